@@ -1,0 +1,3 @@
+//! The `lockstride` command.
+
+fn main() {}

@@ -1,0 +1,10 @@
+//! Deterministic 3D character movement, prediction and rollback, in integer arithmetic only.
+
+#![no_std]
+#![forbid(unsafe_code)]
+#![deny(clippy::float_arithmetic, clippy::disallowed_types)]
+
+#[cfg(not(target_endian = "little"))]
+compile_error!("Lockstride's state is little-endian bytes; this target is not supported");
+
+extern crate alloc;
