@@ -8,3 +8,7 @@
 compile_error!("Lockstride's state is little-endian bytes; this target is not supported");
 
 extern crate alloc;
+
+mod file;
+
+pub use file::FileError;
