@@ -1,3 +1,5 @@
 //! The `lockstride` command.
 
-fn main() {}
+fn main() -> std::process::ExitCode {
+    lockstride_cli::main()
+}

@@ -1,0 +1,45 @@
+//! The inside of the `lockstride` command.
+//!
+//! **This is not a public API.** It is a library only so that the project's own benchmarks can load
+//! and run scenes, and any release may change it. Games depend on the `lockstride` crate.
+
+#![doc(hidden)]
+#![forbid(unsafe_code)]
+
+pub mod error;
+pub mod input;
+pub mod output;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+/// Deterministic fixed-point character movement, prediction and rollback.
+#[derive(Parser)]
+#[command(name = "lockstride", version, after_help = EXIT_STATUSES)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+const EXIT_STATUSES: &str = "Exit status: 0 done, 1 a check failed, 2 unusable input.";
+
+#[derive(Subcommand)]
+enum Command {}
+
+impl Command {
+    fn run(self) -> error::Result<()> {
+        match self {}
+    }
+}
+
+/// Runs the command that the process's arguments name.
+pub fn main() -> ExitCode {
+    match Arguments::parse().command.map_or(Ok(()), Command::run) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            output::print_note(format_args!("error: {error}"));
+            error.exit_code()
+        }
+    }
+}
