@@ -12,3 +12,5 @@ extern crate alloc;
 mod file;
 
 pub use file::FileError;
+
+pub mod math;

@@ -1,0 +1,102 @@
+//! Decimal text and serde, both exact.
+
+use core::fmt;
+use core::str::FromStr;
+
+use fixed::types::I32F32;
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+
+use super::Fx;
+
+/// Why text is not an [`Fx`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum ParseFxError {
+    /// The text is not of the form `-12.5` or `1e-3`.
+    #[error("not a decimal number")]
+    Invalid,
+    /// The number lies beyond [`Fx::MIN`] or [`Fx::MAX`].
+    #[error("outside the range of a fixed-point number, -2147483648 to 2147483647.9999999998")]
+    OutOfRange,
+}
+
+/// Reads decimal text, with an optional sign and exponent, to the nearest value. Any number of
+/// digits count. An exact tie, which takes 33 decimals, goes to the even raw value.
+impl FromStr for Fx {
+    type Err = ParseFxError;
+
+    fn from_str(text: &str) -> Result<Self, ParseFxError> {
+        match I32F32::overflowing_from_str(text) {
+            Ok((value, false)) => Ok(Self(value)),
+            Ok((_, true)) => Err(ParseFxError::OutOfRange),
+            Err(_) => Err(ParseFxError::Invalid),
+        }
+    }
+}
+
+/// Prints the shortest decimal that reads back as the same value, or to a precision as in `{:.3}`.
+impl fmt::Display for Fx {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(&self.0, formatter)
+    }
+}
+
+impl fmt::Debug for Fx {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, formatter)
+    }
+}
+
+/// Prints `(a, b, ...)` on one line, each number with the formatter's options.
+pub(super) fn write_tuple(values: &[Fx], formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+    for (index, value) in values.iter().enumerate() {
+        formatter.write_str(if index == 0 { "(" } else { ", " })?;
+        fmt::Display::fmt(value, formatter)?;
+    }
+    formatter.write_str(")")
+}
+
+/// A decimal string in formats that people read, since their numbers pass through floats; the raw
+/// `i64` in binary formats.
+impl Serialize for Fx {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        if serializer.is_human_readable() {
+            serializer.collect_str(self)
+        } else {
+            serializer.serialize_i64(self.raw())
+        }
+    }
+}
+
+/// Reads what [`Serialize`] writes and, in formats that people read, whole numbers too.
+impl<'de> Deserialize<'de> for Fx {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        if deserializer.is_human_readable() {
+            deserializer.deserialize_any(DecimalVisitor)
+        } else {
+            i64::deserialize(deserializer).map(Self::from_raw)
+        }
+    }
+}
+
+struct DecimalVisitor;
+
+impl de::Visitor<'_> for DecimalVisitor {
+    type Value = Fx;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str("a whole number, or a decimal in quotes such as \"0.25\"")
+    }
+
+    fn visit_str<E: de::Error>(self, text: &str) -> Result<Fx, E> {
+        text.parse().map_err(E::custom)
+    }
+
+    fn visit_i64<E: de::Error>(self, value: i64) -> Result<Fx, E> {
+        i32::try_from(value).map(Fx::from_int).map_err(|_| E::custom(ParseFxError::OutOfRange))
+    }
+
+    fn visit_u64<E: de::Error>(self, value: u64) -> Result<Fx, E> {
+        self.visit_i64(value.try_into().unwrap_or(i64::MAX))
+    }
+}
