@@ -20,3 +20,7 @@ pub use quat::Quat;
 pub use rng::Rng;
 pub use text::ParseFxError;
 pub use vec3::Vec3;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/numbers.md")]
+struct Manual;

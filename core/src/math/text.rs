@@ -26,12 +26,28 @@ impl FromStr for Fx {
     type Err = ParseFxError;
 
     fn from_str(text: &str) -> Result<Self, ParseFxError> {
+        // `fixed` also takes these as separator and exponent mark, which no other language does.
+        if text.contains(['_', '@']) {
+            return Err(ParseFxError::Invalid);
+        }
         match I32F32::overflowing_from_str(text) {
             Ok((value, false)) => Ok(Self(value)),
             Ok((_, true)) => Err(ParseFxError::OutOfRange),
-            Err(_) => Err(ParseFxError::Invalid),
+            Err(_) => parse_with_vast_exponent(text).unwrap_or(Err(ParseFxError::Invalid)),
         }
     }
+}
+
+/// A well-formed number whose exponent is too long for `fixed` is 0 or out of range.
+fn parse_with_vast_exponent(text: &str) -> Option<Result<Fx, ParseFxError>> {
+    let (digits, exponent) = text.split_once(['e', 'E'])?;
+    I32F32::overflowing_from_str(digits).ok()?;
+    let magnitude = exponent.strip_prefix(['+', '-']).unwrap_or(exponent);
+    if magnitude.is_empty() || !magnitude.bytes().all(|byte| byte.is_ascii_digit()) {
+        return None;
+    }
+    let is_zero = exponent.starts_with('-') || !digits.contains(|c| ('1'..='9').contains(&c));
+    Some(if is_zero { Ok(Fx::ZERO) } else { Err(ParseFxError::OutOfRange) })
 }
 
 /// Prints the shortest decimal that reads back as the same value, or to a precision as in `{:.3}`.
