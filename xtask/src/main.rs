@@ -1,5 +1,8 @@
 //! The project's own chores: `cargo xtask --help`.
 
+mod generate;
+mod header;
+
 use std::path::Path;
 use std::process::Command;
 
@@ -9,10 +12,15 @@ use clap::Parser;
 /// Lockstride's own chores.
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
-enum Task {}
+enum Task {
+    /// Rewrite the generated files
+    Generate(generate::Arguments),
+}
 
 fn main() -> Result<()> {
-    match Task::try_parse()? {}
+    match Task::parse() {
+        Task::Generate(arguments) => generate::run(&arguments),
+    }
 }
 
 /// The repository's top folder.

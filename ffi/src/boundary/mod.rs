@@ -1,0 +1,29 @@
+//! What every export is built from: the panic guard, handles, and access to the caller's memory.
+
+mod failure;
+mod growable;
+mod handle;
+mod memory;
+
+pub(crate) use failure::{Failure, Result, catch, guard};
+pub(crate) use growable::{Growable, read_growable, write_default};
+pub(crate) use handle::{Exclusive, borrow, free};
+pub(crate) use memory::{Buffer, Out, array, check_reserved, read, read_optional, text};
+
+/// Converts both ways between a C struct and the core type that has the same bytes.
+macro_rules! same_bytes {
+    ($C:ty, $Core:ty) => {
+        impl From<$Core> for $C {
+            fn from(value: $Core) -> Self {
+                bytemuck::must_cast(value)
+            }
+        }
+
+        impl $C {
+            pub(crate) fn core(self) -> $Core {
+                bytemuck::must_cast(self)
+            }
+        }
+    };
+}
+pub(crate) use same_bytes;

@@ -1,0 +1,40 @@
+//! Lockstride's C ABI. `include/lockstride.h` is generated from this crate and is its reference;
+//! Rust programs use the `lockstride` crate.
+//!
+//! Each public module becomes a chapter of the header, in the order below, and its comments become
+//! the header's prose, so they are written for C programmers. [`rules`] has the calling rules.
+//!
+//! To add a function:
+//!
+//! 1. Write it out in full. The generators for C and C# read source text and expand no macros.
+//! 2. Put its body in `guard`, and touch the caller's memory only through `boundary`. Take every
+//!    `Out` before doing any work, so that a null output changes nothing.
+//! 3. A struct that the caller fills either starts with `size` and implements `Growable`, or has
+//!    `reserved` fields that `check_reserved` holds to zero. A struct that the library fills has
+//!    `reserved` fields. Deriving `Pod` proves that no padding is hidden.
+//! 4. Run `cargo xtask generate`, and call the function from a program in `tests/c`.
+
+#![allow(
+    clippy::missing_safety_doc,
+    unsafe_op_in_unsafe_fn,
+    reason = "every export has the same contract, in `rules`, and only passes it on to `boundary`"
+)]
+
+#[deny(unsafe_op_in_unsafe_fn)]
+mod boundary;
+
+// The blank lines keep rustfmt from sorting the chapters.
+
+pub mod rules;
+
+pub mod status;
+
+pub mod fx;
+
+pub mod vec3;
+
+pub mod quat;
+
+pub mod pose;
+
+pub mod rng;

@@ -1,0 +1,29 @@
+//! `cargo xtask generate`: the files that are made from source and committed.
+
+use std::fs;
+
+use anyhow::{Context, Result, ensure};
+
+use crate::{header, root};
+
+#[derive(clap::Args)]
+pub(crate) struct Arguments {
+    /// Change nothing, and fail if a file is out of date
+    #[arg(long)]
+    check: bool,
+}
+
+pub(crate) fn run(arguments: &Arguments) -> Result<()> {
+    update("include/lockstride.h", &header::generate()?, arguments.check)
+}
+
+fn update(name: &str, wanted: &str, check: bool) -> Result<()> {
+    let path = root().join(name);
+    if fs::read_to_string(&path).is_ok_and(|found| found == wanted) {
+        return Ok(());
+    }
+    ensure!(!check, "{name} is out of date; run `cargo xtask generate`");
+    fs::write(&path, wanted).with_context(|| format!("cannot write {name}"))?;
+    println!("wrote {name}");
+    Ok(())
+}
