@@ -14,3 +14,4 @@ mod file;
 pub use file::FileError;
 
 pub mod math;
+pub mod world;

@@ -1,0 +1,159 @@
+//! The callbacks that a game writes.
+
+use core::marker::PhantomData;
+
+use super::{Data, Input, ObjectId, Outcome, PlayerId, Sim};
+
+/// What an object does. The implementing struct is its CONFIG: the designer's read-only numbers.
+///
+/// Whatever a callback must remember belongs in STATE. Anything kept elsewhere is not rolled back.
+#[allow(unused_variables)]
+pub trait Behaviour: Data {
+    /// What changes from tick to tick; `()` for nothing.
+    type State: Data;
+    /// What the object's owner controls it with; `()` for nothing.
+    type Input: Input;
+
+    /// Runs once, in the tick after the object was created, before any `simulate` of that tick.
+    fn on_create(&self, state: &mut Self::State, sim: &mut Sim) -> Outcome {
+        Ok(())
+    }
+
+    /// Runs on each tick, in the order in which objects were created.
+    fn simulate(&self, input: &Self::Input, state: &mut Self::State, sim: &mut Sim) -> Outcome {
+        Ok(())
+    }
+
+    /// Runs on each tick, after every `simulate`.
+    fn late_simulate(
+        &self,
+        input: &Self::Input,
+        state: &mut Self::State,
+        sim: &mut Sim,
+    ) -> Outcome {
+        Ok(())
+    }
+
+    /// A character has begun to touch a trigger. Both objects are told, the trigger first.
+    fn on_trigger_enter(&self, other: ObjectId, state: &mut Self::State, sim: &mut Sim) -> Outcome {
+        Ok(())
+    }
+
+    /// A character has stopped touching a trigger. `other` may have been deleted.
+    fn on_trigger_exit(&self, other: ObjectId, state: &mut Self::State, sim: &mut Sim) -> Outcome {
+        Ok(())
+    }
+
+    /// Runs at the end of the tick that deleted the object, if `on_create` has run.
+    fn on_delete(&self, state: &mut Self::State, sim: &mut Sim) -> Outcome {
+        Ok(())
+    }
+}
+
+/// The callbacks that belong to the game as a whole. They keep what they must remember in an
+/// object, which [`single`](super::Snapshot::single) finds.
+#[allow(unused_variables)]
+pub trait Rules: Send + Sync + 'static {
+    /// Runs once, in tick 0, after the first level's placements have been created.
+    fn on_start(&self, sim: &mut Sim) -> Outcome {
+        Ok(())
+    }
+
+    /// Runs after `on_start`, and at the end of each tick that changed the level.
+    fn on_level_loaded(&self, sim: &mut Sim) -> Outcome {
+        Ok(())
+    }
+
+    /// A player has joined. The payload is theirs, so do not trust it.
+    fn on_player_joined(&self, player: PlayerId, payload: &[u8], sim: &mut Sim) -> Outcome {
+        Ok(())
+    }
+
+    /// A player has left. Whatever they still own afterwards becomes unowned.
+    fn on_player_left(&self, player: PlayerId, sim: &mut Sim) -> Outcome {
+        Ok(())
+    }
+
+    /// A player has sent a command. Ignore a bad one: an error would stop the match for everybody.
+    fn on_command(&self, player: PlayerId, command: &[u8], sim: &mut Sim) -> Outcome {
+        Ok(())
+    }
+}
+
+/// One of [`Behaviour`]'s callbacks, as a value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Callback {
+    /// [`Behaviour::on_create`]
+    Create,
+    /// [`Behaviour::simulate`]
+    Simulate,
+    /// [`Behaviour::late_simulate`]
+    LateSimulate,
+    /// [`Behaviour::on_trigger_enter`], with the other object.
+    TriggerEnter(ObjectId),
+    /// [`Behaviour::on_trigger_exit`], with the other object.
+    TriggerExit(ObjectId),
+    /// [`Behaviour::on_delete`]
+    Delete,
+}
+
+impl Callback {
+    pub(super) fn name(self) -> &'static str {
+        match self {
+            Self::Create => "OnCreate",
+            Self::Simulate => "Simulate",
+            Self::LateSimulate => "LateSimulate",
+            Self::TriggerEnter(_) => "OnTriggerEnter",
+            Self::TriggerExit(_) => "OnTriggerExit",
+            Self::Delete => "OnDelete",
+        }
+    }
+}
+
+/// A behaviour whose structs are known only by their schemas, as when it is written in C.
+pub trait RawBehaviour: Send + Sync + 'static {
+    /// Runs a callback. [`Sim::pointers`] leads to its STATE, INPUT and CONFIG.
+    fn call(&self, callback: Callback, sim: &mut Sim) -> Outcome;
+
+    /// Whether `callback` does anything. One that does not may be skipped. Asked once, when the
+    /// game is built.
+    fn handles(&self, callback: Callback) -> bool {
+        let _ = callback;
+        true
+    }
+}
+
+/// Runs a Rust behaviour on a copy of its state, which leaves `sim` free to be borrowed.
+pub(super) struct Typed<B>(pub(super) PhantomData<B>);
+
+impl<B: Behaviour> Typed<B> {
+    /// Inlined into each callback, so that the copies of an empty one are optimized away.
+    #[inline(always)]
+    fn with_state(
+        sim: &mut Sim,
+        callback: impl FnOnce(&B, &B::Input, &mut B::State, &mut Sim) -> Outcome,
+    ) -> Outcome {
+        let config = B::read(sim.own_config());
+        let input = B::Input::read(sim.own_input());
+        let mut state = B::State::read(sim.own_state());
+        callback(&config, &input, &mut state, sim)?;
+        state.write(sim.own_state());
+        Ok(())
+    }
+}
+
+impl<B: Behaviour> RawBehaviour for Typed<B> {
+    fn call(&self, callback: Callback, sim: &mut Sim) -> Outcome {
+        match callback {
+            Callback::Simulate => Self::with_state(sim, B::simulate),
+            Callback::LateSimulate => Self::with_state(sim, B::late_simulate),
+            _ => Self::with_state(sim, |config, _, state, sim| match callback {
+                Callback::Create => config.on_create(state, sim),
+                Callback::TriggerEnter(other) => config.on_trigger_enter(other, state, sim),
+                Callback::TriggerExit(other) => config.on_trigger_exit(other, state, sim),
+                _ => config.on_delete(state, sim),
+            }),
+        }
+    }
+}

@@ -1,0 +1,377 @@
+//! Rust values that the world can keep as plain bytes.
+
+use alloc::{boxed::Box, vec, vec::Vec};
+
+use super::schema_builder::MAX_STRUCT_BYTES;
+use super::{Angle, Axis, Field, FieldType, ObjectId, PlayerId, PrefabId, Press, Scalar, Schema};
+use crate::math::{Fx, Pose, Quat, Rng, Vec3};
+
+/// A type that can be STATE, INPUT, CONFIG, an event, or a field of one.
+///
+/// Declare your own with [`schema!`](crate::schema). Its bytes are laid out as a 64-bit C compiler
+/// would lay them out, on every target, and any bytes can be read.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be part of the simulation",
+    label = "this type has no schema",
+    note = "floats differ between machines: use `Fx`, `Axis` or `Angle`",
+    note = "pointers, `usize` and collections cannot be saved: use ids, `u32` and fixed arrays",
+    note = "declare your own structs and enums inside `lockstride::schema!`"
+)]
+pub trait Data: Copy + Send + Sync + 'static {
+    /// Bytes in the world's memory, with padding.
+    const SIZE: usize;
+    /// What its offset in a struct is a multiple of.
+    const ALIGN: usize;
+
+    /// Its type as a field of a struct.
+    fn field_type() -> FieldType;
+
+    /// Zero, false, none or no rotation.
+    fn blank() -> Self;
+
+    /// Reads it from the first [`SIZE`](Self::SIZE) bytes. Panics if there are fewer.
+    fn read(bytes: &[u8]) -> Self;
+
+    /// Writes it to the first [`SIZE`](Self::SIZE) bytes. Panics if there are fewer.
+    fn write(&self, bytes: &mut [u8]);
+
+    /// Its fields. A type that is not a struct has one, called `value`.
+    fn schema() -> Schema {
+        match Self::field_type() {
+            FieldType::Struct(schema) => schema,
+            other => {
+                Schema::from_checked_fields("", Self::SIZE, vec![Field::new("value", 0, other)])
+            }
+        }
+    }
+}
+
+/// The packed bytes of `value`, for a command, a join's payload or a placement's CONFIG.
+pub fn pack<T: Data>(value: &T) -> Vec<u8> {
+    let mut packed = Vec::new();
+    T::schema().pack(&bytes_of(value), &mut packed);
+    packed
+}
+
+/// Reads what [`pack`] wrote. `None` if the length is wrong.
+pub fn unpack<T: Data>(packed: &[u8]) -> Option<T> {
+    let schema = T::schema();
+    (packed.len() == schema.packed_size()).then(|| {
+        let mut bytes = vec![0; T::SIZE];
+        schema.unpack(packed, &mut bytes);
+        T::read(&bytes)
+    })
+}
+
+pub(super) fn bytes_of<T: Data>(value: &T) -> Vec<u8> {
+    let mut bytes = vec![0; T::SIZE];
+    value.write(&mut bytes);
+    bytes
+}
+
+/// Works out offsets for the code that [`schema!`](crate::schema) writes.
+#[doc(hidden)]
+#[derive(Clone, Copy)]
+pub struct Layout {
+    end: usize,
+    pub align: usize,
+}
+
+impl Layout {
+    pub const EMPTY: Self = Self { end: 0, align: 1 };
+
+    /// Returns the offset of a next field of type `T`.
+    #[inline(always)]
+    pub const fn next<T: Data>(&mut self) -> usize {
+        let offset = self.end.next_multiple_of(T::ALIGN);
+        self.end = offset + T::SIZE;
+        if T::ALIGN > self.align {
+            self.align = T::ALIGN;
+        }
+        offset
+    }
+
+    pub const fn with<T: Data>(mut self) -> Self {
+        self.next::<T>();
+        self
+    }
+
+    pub const fn size(self) -> usize {
+        assert!(self.end <= MAX_STRUCT_BYTES, "a struct in `schema!` is limited to 4 MiB");
+        self.end.next_multiple_of(self.align)
+    }
+
+    pub fn describe(name: &str, size: usize, fields: &[Field]) -> FieldType {
+        FieldType::Struct(Schema::from_checked_fields(name, size, fields.to_vec()))
+    }
+}
+
+/// Declares structs and enums that the world can save, hash, send and compare by field name.
+///
+/// Each gets `Clone`, `Copy`, `Debug`, `PartialEq`, `Eq`, `Default` and [`Data`]. A field of an
+/// INPUT struct that ends in `=> keep` holds its value when extrapolation ends. An enum has no
+/// fields, takes one byte and defaults to its first variant.
+///
+/// ```
+/// use lockstride::world::{Angle, Axis, Press};
+///
+/// lockstride::schema! {
+///     pub enum Weapon { Fists, Bow }
+///     pub struct Controls {
+///         pub walk: [Axis; 2],
+///         pub yaw: Angle,
+///         pub fire: Press,
+///         pub weapon: Weapon => keep,
+///     }
+/// }
+/// ```
+///
+/// A float is refused where it is written:
+///
+/// ```compile_fail,E0277
+/// lockstride::schema! { struct Health { points: f32 } }
+/// ```
+#[macro_export]
+macro_rules! schema {
+    ($($(#[$attribute:meta])* $visibility:vis $keyword:ident $name:ident $body:tt)*) => {
+        $($crate::__schema_item! { $(#[$attribute])* $visibility $keyword $name $body })*
+    };
+}
+
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __schema_item {
+    ($(#[$attribute:meta])* $visibility:vis struct $name:ident;) => {
+        $(#[$attribute])*
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+        $visibility struct $name;
+
+        $crate::__schema_fields! { $name {} }
+    };
+    ($(#[$attribute:meta])* $visibility:vis struct $name:ident {
+        $($(#[$field_attribute:meta])* $field_visibility:vis $field:ident: $type:ty
+            $(=> $mark:ident)?),* $(,)?
+    }) => {
+        $(#[$attribute])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        $visibility struct $name {
+            $($(#[$field_attribute])* $field_visibility $field: $type),*
+        }
+
+        impl ::core::default::Default for $name {
+            fn default() -> Self {
+                <Self as $crate::world::Data>::blank()
+            }
+        }
+
+        $crate::__schema_fields! { $name { $($field: $type $(=> $mark)?),* } }
+    };
+    ($(#[$attribute:meta])* $visibility:vis enum $name:ident {
+        $(#[$first_attribute:meta])* $first:ident
+        $(, $(#[$variant_attribute:meta])* $variant:ident)* $(,)?
+    }) => {
+        $(#[$attribute])*
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+        #[repr(u8)]
+        $visibility enum $name {
+            $(#[$first_attribute])* #[default] $first,
+            $($(#[$variant_attribute])* $variant),*
+        }
+
+        impl $crate::world::Data for $name {
+            const SIZE: usize = 1;
+            const ALIGN: usize = 1;
+
+            fn field_type() -> $crate::world::FieldType {
+                <u8 as $crate::world::Data>::field_type()
+            }
+
+            fn blank() -> Self {
+                Self::$first
+            }
+
+            #[inline]
+            fn read(bytes: &[u8]) -> Self {
+                let variants = [Self::$first, $(Self::$variant),*];
+                variants.get(usize::from(bytes[0])).copied().unwrap_or(Self::$first)
+            }
+
+            #[inline]
+            fn write(&self, bytes: &mut [u8]) {
+                bytes[0] = *self as u8;
+            }
+        }
+    };
+}
+
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __schema_fields {
+    ($name:ident { $($field:ident: $type:ty $(=> $mark:ident)?),* }) => {
+        #[allow(unused_mut, unused_variables)]
+        impl $crate::world::Data for $name {
+            const SIZE: usize = $crate::world::Layout::EMPTY$(.with::<$type>())*.size();
+            const ALIGN: usize = $crate::world::Layout::EMPTY$(.with::<$type>())*.align;
+
+            fn field_type() -> $crate::world::FieldType {
+                let mut layout = $crate::world::Layout::EMPTY;
+                $crate::world::Layout::describe(stringify!($name), Self::SIZE, &[$(
+                    $crate::world::Field::new(
+                        stringify!($field),
+                        layout.next::<$type>(),
+                        <$type as $crate::world::Data>::field_type(),
+                    )$(.$mark())?
+                ),*])
+            }
+
+            fn blank() -> Self {
+                Self { $($field: <$type as $crate::world::Data>::blank()),* }
+            }
+
+            #[inline]
+            fn read(bytes: &[u8]) -> Self {
+                let (bytes, mut layout) = (&bytes[..Self::SIZE], $crate::world::Layout::EMPTY);
+                Self {
+                    $($field: $crate::world::Data::read(&bytes[layout.next::<$type>()..])),*
+                }
+            }
+
+            #[inline]
+            fn write(&self, bytes: &mut [u8]) {
+                let (bytes, mut layout) = (&mut bytes[..Self::SIZE], $crate::world::Layout::EMPTY);
+                $($crate::world::Data::write(&self.$field, &mut bytes[layout.next::<$type>()..]);)*
+            }
+        }
+    };
+}
+
+/// `type: scalar, the integer that stores it, from that integer, to that integer;`
+macro_rules! scalars {
+    ($($type:ty: $scalar:ident, $integer:ty, $from:expr, $to:expr;)*) => {$(
+        impl Data for $type {
+            const SIZE: usize = size_of::<$integer>();
+            const ALIGN: usize = Self::SIZE;
+
+            fn field_type() -> FieldType {
+                FieldType::Scalar(Scalar::$scalar)
+            }
+
+            fn blank() -> Self {
+                $from(<$integer>::default())
+            }
+
+            #[inline]
+            fn read(bytes: &[u8]) -> Self {
+                $from(bytemuck::pod_read_unaligned::<$integer>(&bytes[..Self::SIZE]))
+            }
+
+            #[inline]
+            fn write(&self, bytes: &mut [u8]) {
+                bytes[..Self::SIZE].copy_from_slice(&$to(*self).to_le_bytes());
+            }
+        }
+    )*};
+}
+
+scalars! {
+    u8: U8, u8, u8::from, u8::from;
+    i8: I8, i8, i8::from, i8::from;
+    u16: U16, u16, u16::from, u16::from;
+    i16: I16, i16, i16::from, i16::from;
+    u32: U32, u32, u32::from, u32::from;
+    i32: I32, i32, i32::from, i32::from;
+    u64: U64, u64, u64::from, u64::from;
+    i64: I64, i64, i64::from, i64::from;
+    bool: Bool, u8, |byte| byte != 0, u8::from;
+    Press: Press, u8, |byte| Press(byte != 0), |press: Press| u8::from(press.0);
+    Axis: Axis, i16, Axis::from_raw, Axis::raw;
+    Angle: Angle, u16, Angle::from_raw, Angle::raw;
+    Fx: Fx, i64, Fx::from_raw, Fx::raw;
+    ObjectId: Object, u64, ObjectId::from_raw, ObjectId::raw;
+    PlayerId: Player, u32, PlayerId::from_raw, PlayerId::raw;
+    PrefabId: Prefab, u64, PrefabId::from_raw, PrefabId::raw;
+}
+
+/// Structs of 64-bit fields, whose bytes are already in the world's layout.
+macro_rules! plain_structs {
+    ($($name:ident = $blank:expr, { $($field:ident: $type:ty),* })*) => {$(
+        impl Data for $name {
+            const SIZE: usize = size_of::<Self>();
+            const ALIGN: usize = 8;
+
+            fn field_type() -> FieldType {
+                let mut layout = Layout::EMPTY;
+                let fields =
+                    [$(Field::new(stringify!($field), layout.next::<$type>(), <$type>::field_type())),*];
+                Layout::describe(stringify!($name), Self::SIZE, &fields)
+            }
+
+            fn blank() -> Self {
+                $blank
+            }
+
+            #[inline]
+            fn read(bytes: &[u8]) -> Self {
+                bytemuck::pod_read_unaligned(&bytes[..Self::SIZE])
+            }
+
+            #[inline]
+            fn write(&self, bytes: &mut [u8]) {
+                bytes[..Self::SIZE].copy_from_slice(bytemuck::bytes_of(self));
+            }
+        }
+
+        const _: () = assert!(Layout::EMPTY$(.with::<$type>())*.size() == size_of::<$name>());
+    )*};
+}
+
+plain_structs! {
+    Vec3 = Vec3::ZERO, { x: Fx, y: Fx, z: Fx }
+    Quat = Quat::IDENTITY, { x: Fx, y: Fx, z: Fx, w: Fx }
+    Pose = Pose::IDENTITY, { position: Vec3, rotation: Quat }
+    Rng = Rng::new(0), { state: u64 }
+}
+
+impl Data for () {
+    const SIZE: usize = 0;
+    const ALIGN: usize = 1;
+
+    fn field_type() -> FieldType {
+        FieldType::Struct(Schema::empty())
+    }
+
+    fn blank() {}
+
+    #[inline]
+    fn read(_: &[u8]) {}
+
+    #[inline]
+    fn write(&self, _: &mut [u8]) {}
+}
+
+impl<T: Data, const COUNT: usize> Data for [T; COUNT] {
+    const SIZE: usize = T::SIZE * COUNT;
+    const ALIGN: usize = T::ALIGN;
+
+    fn field_type() -> FieldType {
+        FieldType::Array(Box::new(T::field_type()), COUNT)
+    }
+
+    fn blank() -> Self {
+        [T::blank(); COUNT]
+    }
+
+    #[inline]
+    fn read(bytes: &[u8]) -> Self {
+        let bytes = &bytes[..Self::SIZE];
+        core::array::from_fn(|index| T::read(&bytes[index * T::SIZE..]))
+    }
+
+    #[inline]
+    fn write(&self, bytes: &mut [u8]) {
+        let bytes = &mut bytes[..Self::SIZE];
+        for (index, element) in self.iter().enumerate() {
+            element.write(&mut bytes[index * T::SIZE..]);
+        }
+    }
+}

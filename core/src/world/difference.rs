@@ -1,0 +1,141 @@
+//! Names what differs between two states, and plants faults to prove that it does.
+
+use alloc::string::{String, ToString};
+use alloc::{format, vec::Vec};
+use core::fmt;
+
+use super::objects::Entry;
+use super::snapshot::Globals;
+use super::{Data, ObjectId, Schema, Snapshot};
+
+/// One field that has different values in two snapshots.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Difference {
+    /// The object, or none for the state of the world itself.
+    pub object: ObjectId,
+    /// The name of the object's prefab; empty for the world itself.
+    pub prefab: String,
+    /// Such as `Health.points` or `Object.pose.position.x`.
+    pub field: String,
+    /// The value in the snapshot that was asked.
+    pub ours: String,
+    /// The value in the other.
+    pub theirs: String,
+}
+
+impl fmt::Display for Difference {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { object, prefab, field, ours, theirs } = self;
+        match object.is_none() {
+            true => write!(formatter, "the world's `{field}`")?,
+            false => write!(formatter, "`{field}` of object {object} (`{prefab}`)")?,
+        }
+        write!(formatter, " is {ours} here and {theirs} there")
+    }
+}
+
+struct Report {
+    found: Vec<Difference>,
+    limit: usize,
+}
+
+impl Report {
+    fn add(&mut self, of: (ObjectId, &str), field: &str, values: [impl ToString; 2]) {
+        if self.found.len() < self.limit {
+            let [ours, theirs] = values.map(|value| value.to_string());
+            let (object, prefab, field) = (of.0, of.1.into(), field.into());
+            self.found.push(Difference { object, prefab, field, ours, theirs });
+        }
+    }
+
+    fn compare(&mut self, of: (ObjectId, &str), schema: &Schema, structs: [&[u8]; 2]) {
+        for (index, leaf) in schema.leaves().iter().enumerate() {
+            let values = structs.map(|bytes| leaf.read(bytes));
+            if values[0] != values[1] && self.found.len() < self.limit {
+                self.add(of, &schema.leaf_name(index), values.map(|bits| leaf.kind.describe(bits)));
+            }
+        }
+    }
+
+    fn compare_sets<T: Ord>(&mut self, sets: [&[T]; 2], name: impl Fn(&T) -> String) {
+        for item in sets.into_iter().flatten() {
+            let present = sets.map(|set| set.binary_search(item).is_ok());
+            if present[0] != present[1] {
+                self.add(WORLD, &name(item), present);
+            }
+        }
+    }
+}
+
+const WORLD: (ObjectId, &str) = (ObjectId::NONE, "");
+
+impl Snapshot {
+    /// Up to `limit` fields that differ from `other`'s: the world's first, then each object's in
+    /// creation order. There are some exactly when the hashes differ.
+    pub fn differences(&self, other: &Snapshot, limit: usize) -> Vec<Difference> {
+        let mut report = Report { found: Vec::new(), limit };
+        if self.game.0.layout_hash != other.game.0.layout_hash {
+            report.add(WORLD, "game", [self, other].map(|side| format!("{:?}", side.game)));
+            return report.found;
+        }
+        let globals = [self, other].map(|side| bytemuck::bytes_of(&side.globals));
+        report.compare(WORLD, &Globals::schema(), globals);
+
+        for &entry in &self.objects.entries {
+            self.compare_object(entry, other, &mut report);
+        }
+        for &entry in other.objects.entries.iter().filter(|entry| !self.exists(entry.id)) {
+            report.add((entry.id, other.kind(entry).name()), "exists", [false, true]);
+        }
+        let ours = self.objects().filter(|&id| other.exists(id));
+        let theirs = other.objects().filter(|&id| self.exists(id));
+        if let Some((place, (ours, theirs))) =
+            ours.zip(theirs).enumerate().find(|(_, (a, b))| a != b)
+        {
+            report.add(WORLD, &format!("objects[{place}]"), [ours, theirs]);
+        }
+
+        report.compare_sets([&self.colliders_off, &other.colliders_off], |index| {
+            format!("level collider {index} is off")
+        });
+        report.compare_sets([&self.touches, &other.touches], |[trigger, character]| {
+            format!("trigger {trigger} touches {character}")
+        });
+        report.found
+    }
+
+    fn compare_object(&self, entry: Entry, other: &Snapshot, report: &mut Report) {
+        let kind = self.kind(entry);
+        let of = (entry.id, kind.name());
+        match other.find_live(entry.id) {
+            None => report.add(of, "exists", [true, false]),
+            Some(twin) if twin.prefab != entry.prefab => {
+                report.add(of, "prefab", [kind.name(), other.kind(twin).name()]);
+            }
+            Some(twin) => {
+                let records = [self.objects.record(entry), other.objects.record(twin)];
+                report.compare(of, &kind.schema, records);
+            }
+        }
+    }
+
+    /// For testing how a desync is handled: flips the lowest bit of a behaviour's field, named as
+    /// in a [`Difference`]. Returns whether the object has that field.
+    pub fn flip_bit(&mut self, id: ObjectId, field: &str) -> bool {
+        let Some(entry) = self.find_live(id) else { return false };
+        let schema = self.kind(entry).schema.clone();
+        // The head is left out: it has rules that a flipped bit could break.
+        let named = |&(index, leaf): &(usize, &super::Leaf)| {
+            leaf.offset as usize >= super::objects::Head::SIZE && schema.leaf_name(index) == field
+        };
+        let Some((_, leaf)) = schema.leaves().iter().enumerate().find(named) else { return false };
+        self.objects.record_mut(entry)[leaf.offset as usize] ^= 1;
+        true
+    }
+
+    /// For testing a long match without waiting for it: renumbers the tick.
+    pub fn set_tick(&mut self, tick: u64) {
+        self.globals.tick = tick;
+    }
+}

@@ -1,0 +1,227 @@
+//! A finished game definition, laid out for the tick to run fast.
+
+use alloc::{boxed::Box, string::String, sync::Arc, vec::Vec};
+use core::any::{Any, TypeId};
+use core::fmt;
+use core::ops::Range;
+
+use super::aligned::AlignedBytes;
+use super::{
+    Behaviour, BehaviourId, Callback, Data, EventKind, Fingerprint, Input, InputType, ObjectId,
+    PrefabId, RawBehaviour, Rules, Schema,
+};
+use crate::math::{Fx, Pose};
+
+/// A game's behaviours, prefabs, levels and rules. It never changes, and is cheap to clone and to
+/// share between worlds and threads. [`GameBuilder`](super::GameBuilder) makes one.
+pub struct Game(pub(super) Arc<Definition>);
+
+pub(super) struct Definition {
+    pub(super) tick_rate: u32,
+    pub(super) delta: Fx,
+    pub(super) max_state_bytes: usize,
+    /// The memory that objects can take up within `max_state_bytes`, padding included.
+    pub(super) max_record_bytes: usize,
+    pub(super) input_types: Vec<InputType>,
+    pub(super) input_schema: Schema,
+    pub(super) neutral_input: AlignedBytes,
+    pub(super) behaviours: Vec<BehaviourType>,
+    pub(super) events: Vec<EventType>,
+    /// In order of id, so that the order of registration does not matter.
+    pub(super) prefabs: Vec<PrefabType>,
+    pub(super) levels: Vec<LevelType>,
+    /// Those of all levels, end to end.
+    pub(super) placements: Vec<PlacedObject>,
+    pub(super) rules: Vec<Arc<dyn Rules>>,
+    pub(super) resources: Vec<Arc<dyn Any + Send + Sync>>,
+    pub(super) fingerprint: Fingerprint,
+    /// Equal for two games whose states are laid out alike in memory.
+    pub(super) layout_hash: u64,
+}
+
+#[derive(Clone)]
+pub(super) struct BehaviourType {
+    pub(super) name: String,
+    pub(super) rust_type: Option<TypeId>,
+    pub(super) state: Schema,
+    pub(super) config: Schema,
+    pub(super) input: Option<super::InputId>,
+    pub(super) callbacks: Arc<dyn RawBehaviour>,
+}
+
+#[derive(Clone)]
+pub(super) struct EventType {
+    pub(super) rust_type: Option<TypeId>,
+    pub(super) schema: Schema,
+}
+
+pub(super) struct PrefabType {
+    pub(super) id: PrefabId,
+    /// An object's record: its head, its built-in parts and each behaviour's STATE.
+    pub(super) schema: Schema,
+    /// The record that a new object starts with.
+    pub(super) record: AlignedBytes,
+    /// Each behaviour's CONFIG.
+    pub(super) config_schema: Schema,
+    pub(super) config: AlignedBytes,
+    pub(super) slots: Box<[Slot]>,
+}
+
+impl PrefabType {
+    pub(super) fn name(&self) -> &str {
+        self.schema.name()
+    }
+
+    /// What an object counts for against the limit: its size in a stored snapshot, which unlike
+    /// its size in memory is the same on every machine.
+    pub(super) fn stored_bytes(&self) -> usize {
+        size_of::<ObjectId>() + size_of::<PrefabId>() + self.schema.packed_size()
+    }
+
+    #[inline]
+    pub(super) fn slot_of<B: Behaviour>(&self) -> Option<&Slot> {
+        self.slots.iter().find(|slot| slot.rust_type == Some(TypeId::of::<B>()))
+    }
+
+    pub(super) fn slot(&self, behaviour: BehaviourId) -> Option<&Slot> {
+        self.slots.iter().find(|slot| slot.behaviour == behaviour)
+    }
+}
+
+/// One behaviour of one prefab.
+pub(super) struct Slot {
+    pub(super) behaviour: BehaviourId,
+    pub(super) rust_type: Option<TypeId>,
+    /// Within the object's record.
+    pub(super) state: Range<usize>,
+    /// Within the prefab's or the placement's CONFIG.
+    pub(super) config: Range<usize>,
+    /// Within the owner's input record.
+    pub(super) input: Range<usize>,
+    pub(super) callbacks: Arc<dyn RawBehaviour>,
+    /// A [`callback_bit`] for each callback that does something.
+    pub(super) handled: u8,
+}
+
+#[inline]
+pub(super) fn callback_bit(callback: Callback) -> u8 {
+    match callback {
+        Callback::Create => 1,
+        Callback::Simulate => 2,
+        Callback::LateSimulate => 4,
+        Callback::TriggerEnter(_) => 8,
+        Callback::TriggerExit(_) => 16,
+        Callback::Delete => 32,
+    }
+}
+
+pub(super) struct LevelType {
+    pub(super) placements: Range<usize>,
+}
+
+pub(super) struct PlacedObject {
+    pub(super) id: ObjectId,
+    pub(super) prefab: u16,
+    pub(super) pose: Pose,
+    /// Replaces the prefab's.
+    pub(super) config: Option<AlignedBytes>,
+}
+
+impl Definition {
+    pub(super) fn prefab_index(&self, id: PrefabId) -> Option<u16> {
+        prefab_index(&self.prefabs, id)
+    }
+
+    /// An object's CONFIG. `placement` is one more than an index, or zero.
+    #[inline]
+    pub(super) fn config(&self, prefab: u16, placement: u32) -> &[u8] {
+        let placed = placement.checked_sub(1).and_then(|index| self.placements.get(index as usize));
+        let config = placed.and_then(|placed| placed.config.as_ref());
+        config.unwrap_or(&self.prefabs[usize::from(prefab)].config)
+    }
+}
+
+pub(super) fn prefab_index(prefabs: &[PrefabType], id: PrefabId) -> Option<u16> {
+    prefabs.binary_search_by_key(&id, |prefab| prefab.id).ok().map(|index| index as u16)
+}
+
+impl Game {
+    /// Ticks in a second.
+    pub fn tick_rate(&self) -> u32 {
+        self.0.tick_rate
+    }
+
+    /// The length of a tick, in seconds.
+    pub fn delta(&self) -> Fx {
+        self.0.delta
+    }
+
+    /// What must match between machines.
+    pub fn fingerprint(&self) -> &Fingerprint {
+        &self.0.fingerprint
+    }
+
+    /// The layout of a player's input record, which has a field for each INPUT type.
+    pub fn input_schema(&self) -> &Schema {
+        &self.0.input_schema
+    }
+
+    /// The INPUT types, in order of id.
+    pub fn input_types(&self) -> &[InputType] {
+        &self.0.input_types
+    }
+
+    /// The INPUT type `I`, if the game uses it.
+    pub fn input_type<I: Input>(&self) -> Option<&InputType> {
+        self.0.input_types.iter().find(|kind| kind.rust_type == Some(TypeId::of::<I>()))
+    }
+
+    /// The id of the behaviour `B`, if the game uses it.
+    pub fn behaviour_id<B: Behaviour>(&self) -> Option<BehaviourId> {
+        let wanted = Some(TypeId::of::<B>());
+        let index = self.0.behaviours.iter().position(|kind| kind.rust_type == wanted)?;
+        Some(BehaviourId::from_index(index as u32))
+    }
+
+    /// The layout of a behaviour's STATE.
+    pub fn state_schema(&self, behaviour: BehaviourId) -> Option<&Schema> {
+        Some(&self.0.behaviours.get(behaviour.index())?.state)
+    }
+
+    /// The id of the event type `E`, if the game has it.
+    pub fn event_kind<E: Data>(&self) -> Option<EventKind> {
+        let wanted = Some(TypeId::of::<E>());
+        let index = self.0.events.iter().position(|kind| kind.rust_type == wanted)?;
+        Some(EventKind::from_index(index as u32))
+    }
+
+    /// The name and layout of an event type.
+    pub fn event_schema(&self, kind: EventKind) -> Option<&Schema> {
+        Some(&self.0.events.get(kind.index())?.schema)
+    }
+
+    /// The name of a prefab, if the game has it.
+    pub fn prefab_name(&self, prefab: PrefabId) -> Option<&str> {
+        Some(self.0.prefabs[usize::from(self.0.prefab_index(prefab)?)].name())
+    }
+}
+
+impl Clone for Game {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+
+    #[inline]
+    fn clone_from(&mut self, source: &Self) {
+        // Worlds on other threads share the count, so leave it alone when nothing changes.
+        if !Arc::ptr_eq(&self.0, &source.0) {
+            *self = source.clone();
+        }
+    }
+}
+
+impl fmt::Debug for Game {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "Game({:016x})", self.0.fingerprint.hash())
+    }
+}

@@ -1,0 +1,122 @@
+//! A running world: step, save and restore.
+
+use core::fmt;
+use core::ops::Deref;
+
+use super::sim::{Call, Scratch};
+use super::stored::check_game;
+use super::tick::TickOutcome;
+use super::{Events, Game, ObjectId, Sim, SimError, Snapshot, SnapshotError, TickError, TickInput};
+
+/// A running simulation. It dereferences to the [`Snapshot`] of its latest tick.
+///
+/// It needs no session: `step`, `save`, `restore` and `hash` are enough for any rollback library.
+pub struct World {
+    game: Game,
+    state: Snapshot,
+    /// The state from before the latest step.
+    before: Snapshot,
+    /// Set while a tick runs, and left set if it fails or panics: `state` is then half made, and
+    /// `before` is what counts.
+    is_unfinished: bool,
+    scratch: Scratch,
+    no_events: Events,
+}
+
+impl World {
+    /// Runs tick 0, which creates the first level's placements and calls `on_start`. All random
+    /// streams derive from `seed`.
+    pub fn new(game: &Game, seed: u64) -> Result<Self, TickError> {
+        let mut world = Self::from_snapshot(&Snapshot::empty(game, seed));
+        world.run(&TickInput::new(game), |sim| sim.start())?;
+        Ok(world)
+    }
+
+    /// A world that goes on from `snapshot`.
+    pub fn from_snapshot(snapshot: &Snapshot) -> Self {
+        let game = snapshot.game.clone();
+        Self {
+            state: snapshot.clone(),
+            before: Snapshot::empty(&game, 0),
+            is_unfinished: false,
+            scratch: Scratch::default(),
+            no_events: Events::default(),
+            game,
+        }
+    }
+
+    /// Simulates one tick. If a callback fails, the world stays at the tick before.
+    pub fn step(&mut self, input: &TickInput) -> Result<(), TickError> {
+        if input.game().0.layout_hash != self.game.0.layout_hash {
+            return Err(TickError {
+                tick: self.tick().wrapping_add(1),
+                object: ObjectId::NONE,
+                place: "its input".into(),
+                cause: SimError::failed("the input was made for another game"),
+            });
+        }
+        self.run(input, |sim| sim.tick_once())
+    }
+
+    fn run(
+        &mut self,
+        input: &TickInput,
+        tick: impl FnOnce(&mut Sim) -> TickOutcome,
+    ) -> TickOutcome {
+        if self.is_unfinished {
+            self.state.copy_state_from(&self.before);
+        } else {
+            self.before.copy_state_from(&self.state);
+        }
+        self.is_unfinished = true;
+        self.scratch.events.clear();
+        self.scratch.deleted.clear();
+        let (state, scratch) = (&mut self.state, &mut self.scratch);
+        tick(&mut Sim { state, game: &self.game.0, input, scratch, call: Call::default() })?;
+        self.is_unfinished = false;
+        Ok(())
+    }
+
+    /// The latest tick that succeeded.
+    #[inline]
+    pub fn snapshot(&self) -> &Snapshot {
+        if self.is_unfinished { &self.before } else { &self.state }
+    }
+
+    /// The events of the last step. There are none after a failed step or a restore.
+    pub fn events(&self) -> &Events {
+        if self.is_unfinished { &self.no_events } else { &self.scratch.events }
+    }
+
+    /// Copies the state into `snapshot`, reusing its memory.
+    pub fn save(&self, snapshot: &mut Snapshot) {
+        snapshot.clone_from(self.snapshot());
+    }
+
+    /// Goes to the state in `snapshot`, which may come from another world of the same game.
+    pub fn restore(&mut self, snapshot: &Snapshot) -> Result<(), SnapshotError> {
+        if snapshot.game.0.layout_hash != self.game.0.layout_hash {
+            check_game(&self.game, snapshot.game.fingerprint().stored_state())?;
+            return Err(SnapshotError::OtherGame("struct layouts or limits"));
+        }
+        self.state.copy_state_from(snapshot);
+        self.is_unfinished = false;
+        self.scratch.events.clear();
+        Ok(())
+    }
+}
+
+impl Deref for World {
+    type Target = Snapshot;
+
+    #[inline]
+    fn deref(&self) -> &Snapshot {
+        self.snapshot()
+    }
+}
+
+impl fmt::Debug for World {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "World(tick {}, {} objects)", self.tick(), self.objects().count())
+    }
+}

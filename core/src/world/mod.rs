@@ -1,0 +1,61 @@
+//! Objects, players and the tick: a game's whole state, and the only code that may change it.
+//!
+//! A [`GameBuilder`] collects [`Prefab`]s, their [`Behaviour`]s and the [`Rules`] into a [`Game`].
+//! A [`World`] runs that game, one [`TickInput`] at a time, and callbacks act through a [`Sim`].
+//! The state is a [`Snapshot`]: plain bytes under [`Schema`]s, which give saving, hashing and named
+//! differences without a serializer.
+
+mod aligned;
+mod assemble;
+mod behaviour;
+mod builder;
+mod controls;
+mod data;
+mod difference;
+mod error;
+mod events;
+mod fingerprint;
+mod game;
+mod ids;
+mod input;
+mod lifecycle;
+mod objects;
+mod pointers;
+mod prefab;
+mod schema;
+mod schema_builder;
+mod sim;
+mod snapshot;
+mod spawner;
+mod stored;
+mod tick;
+mod tick_input;
+mod transform;
+
+pub use assemble::GameError;
+pub use behaviour::{Behaviour, Callback, RawBehaviour, Rules};
+pub use builder::GameBuilder;
+pub use controls::{Angle, Axis, Press};
+#[doc(hidden)]
+pub use data::Layout;
+pub use data::{Data, pack, unpack};
+pub use difference::Difference;
+pub use error::{Outcome, SimError, TickError};
+pub use events::{Event, Events};
+pub use fingerprint::Fingerprint;
+pub use game::Game;
+pub use ids::{BehaviourId, EventKind, InputId, MAX_PLAYERS, ObjectId, PlayerId, PrefabId};
+pub use input::{Input, InputSettings, InputType, RawInput};
+pub use lifecycle::World;
+pub use pointers::Pointers;
+pub use prefab::Prefab;
+pub use schema::{Field, FieldType, Leaf, Scalar, Schema};
+pub use schema_builder::{SchemaBuilder, SchemaError};
+pub use sim::Sim;
+pub use snapshot::Snapshot;
+pub use spawner::PlayerSpawner;
+pub use stored::SnapshotError;
+pub use tick_input::{Join, TickInput};
+
+/// Raised by every change to Lockstride that alters a simulated bit.
+pub const SIMULATION_REVISION: u32 = 1;

@@ -1,0 +1,185 @@
+//! The store of objects: their records end to end in creation order, and an index by id.
+//!
+//! Saving it is a few `memcpy`s. Records move only in [`Objects::remove_deleted`], at the end of a
+//! tick.
+
+use alloc::vec::Vec;
+use core::ops::Range;
+
+use bytemuck::{Pod, Zeroable};
+
+use super::aligned::AlignedBytes;
+use super::game::Definition;
+use super::{BehaviourId, ObjectId, PlayerId};
+use crate::math::{Pose, Rng};
+
+crate::schema! {
+    /// What every record starts with.
+    #[derive(Pod, Zeroable)]
+    #[repr(C)]
+    pub(super) struct Head {
+        pub(super) pose: Pose,
+        pub(super) random: Rng,
+        pub(super) owner: PlayerId,
+        /// How many objects it has created.
+        pub(super) spawns: u32,
+        /// One more than its index among the game's placements, or zero.
+        pub(super) placement: u32,
+        /// Counts, and wraps, so that a view notices even if it misses the tick.
+        pub(super) teleports: u8,
+        /// Until `on_create` runs.
+        pub(super) is_new: u8,
+        pub(super) is_at_edge: u8,
+        pub(super) is_collider_off: u8,
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Entry {
+    pub(super) id: ObjectId,
+    /// Of its record, in bytes.
+    offset: u32,
+    pub(super) prefab: u16,
+    /// Only ever set in the middle of a tick.
+    pub(super) is_deleted: bool,
+}
+
+impl Entry {
+    /// Turns a place in the record into a place in the store.
+    #[inline]
+    pub(super) fn locate(self, range: &Range<usize>) -> Range<usize> {
+        self.offset as usize + range.start..self.offset as usize + range.end
+    }
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Objects {
+    pub(super) entries: Vec<Entry>,
+    pub(super) records: AlignedBytes,
+    /// The sum of `PrefabType::stored_bytes`.
+    pub(super) stored_bytes: usize,
+    /// Open addressing on the id, at most half full: one more than an index, or zero.
+    table: Vec<u32>,
+    /// For each behaviour, the first index that has it and one past the last.
+    spans: Vec<[u32; 2]>,
+}
+
+impl Objects {
+    pub(super) fn copy_from(&mut self, source: &Self) {
+        self.entries.clone_from(&source.entries);
+        self.records.clone_from(&source.records);
+        self.stored_bytes = source.stored_bytes;
+        self.table.clone_from(&source.table);
+        self.spans.clone_from(&source.spans);
+    }
+
+    /// Finds deleted objects too.
+    #[inline]
+    pub(super) fn index_of(&self, id: ObjectId) -> Option<usize> {
+        let mask = self.table.len().checked_sub(1)?;
+        let mut place = id.raw() as usize & mask;
+        loop {
+            let index = self.table[place].checked_sub(1)? as usize;
+            if self.entries[index].id == id {
+                return Some(index);
+            }
+            place = (place + 1) & mask;
+        }
+    }
+
+    /// No object outside this range has the behaviour.
+    pub(super) fn span(&self, behaviour: BehaviourId) -> Range<usize> {
+        self.spans.get(behaviour.index()).map_or(0..0, |&[start, end]| start as usize..end as usize)
+    }
+
+    #[inline]
+    pub(super) fn part<T: Pod>(&self, entry: Entry, offset: usize) -> &T {
+        bytemuck::from_bytes(&self.records[entry.locate(&(offset..offset + size_of::<T>()))])
+    }
+
+    #[inline]
+    pub(super) fn part_mut<T: Pod>(&mut self, entry: Entry, offset: usize) -> &mut T {
+        let range = entry.locate(&(offset..offset + size_of::<T>()));
+        bytemuck::from_bytes_mut(&mut self.records[range])
+    }
+
+    #[inline]
+    pub(super) fn head(&self, entry: Entry) -> &Head {
+        self.part(entry, 0)
+    }
+
+    #[inline]
+    pub(super) fn head_mut(&mut self, entry: Entry) -> &mut Head {
+        self.part_mut(entry, 0)
+    }
+
+    /// The record, and whatever follows it.
+    pub(super) fn record(&self, entry: Entry) -> &[u8] {
+        &self.records[entry.offset as usize..]
+    }
+
+    pub(super) fn record_mut(&mut self, entry: Entry) -> &mut [u8] {
+        &mut self.records[entry.offset as usize..]
+    }
+
+    /// Appends a copy of the prefab's record under a new id. Also returns how many places in the
+    /// index were found taken.
+    pub(super) fn push(&mut self, id: ObjectId, prefab: u16, game: &Definition) -> (Entry, u64) {
+        let kind = &game.prefabs[usize::from(prefab)];
+        let offset = self.records.grow(kind.record.len());
+        self.records[offset..].copy_from_slice(&kind.record);
+        self.stored_bytes += kind.stored_bytes();
+        let entry = Entry { id, offset: offset as u32, prefab, is_deleted: false };
+        self.entries.push(entry);
+        let probes = if self.entries.len() * 2 > self.table.len() {
+            self.reindex(game)
+        } else {
+            self.index(self.entries.len() - 1, game)
+        };
+        (entry, probes)
+    }
+
+    /// Closes the gaps, keeping the order.
+    pub(super) fn remove_deleted(&mut self, game: &Definition) {
+        let (records, stored_bytes) = (&mut self.records, &mut self.stored_bytes);
+        let mut end = 0;
+        self.entries.retain_mut(|entry| {
+            let kind = &game.prefabs[usize::from(entry.prefab)];
+            if entry.is_deleted {
+                *stored_bytes -= kind.stored_bytes();
+                return false;
+            }
+            if entry.offset as usize != end {
+                records.copy_within(entry.locate(&(0..kind.record.len())), end);
+                entry.offset = end as u32;
+            }
+            end += kind.record.len();
+            true
+        });
+        self.records.resize(end);
+        self.reindex(game);
+    }
+
+    fn reindex(&mut self, game: &Definition) -> u64 {
+        self.table.clear();
+        self.table.resize((self.entries.len() * 2).next_power_of_two().max(16), 0);
+        self.spans.clear();
+        self.spans.resize(game.behaviours.len(), [0, 0]);
+        (0..self.entries.len()).map(|index| self.index(index, game)).sum()
+    }
+
+    fn index(&mut self, index: usize, game: &Definition) -> u64 {
+        let entry = self.entries[index];
+        for slot in &game.prefabs[usize::from(entry.prefab)].slots {
+            let span = &mut self.spans[slot.behaviour.index()];
+            *span = [if span[1] == 0 { index as u32 } else { span[0] }, index as u32 + 1];
+        }
+        let mask = self.table.len() - 1;
+        let (mut place, mut probes) = (entry.id.raw() as usize & mask, 0);
+        while self.table[place] != 0 {
+            (place, probes) = ((place + 1) & mask, probes + 1);
+        }
+        self.table[place] = index as u32 + 1;
+        probes
+    }
+}

@@ -1,0 +1,56 @@
+//! The seam for behaviours in other languages: addresses that stay valid through a callback.
+//!
+//! Making a pointer is safe, so the code that follows them can live elsewhere. Records move only
+//! when the store grows or at the end of a tick, and before the first pointer is handed out the
+//! store is given all the room that it can ever need.
+
+use super::{BehaviourId, ObjectId, Sim, SimError};
+
+/// Where the running behaviour's structs are. Each starts on a multiple of 8 bytes, has its
+/// schema's size, and stays there until the callback returns, whatever is called meanwhile.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Pointers {
+    /// Its STATE.
+    pub state: *mut u8,
+    /// Its owner's INPUT.
+    pub input: *const u8,
+    /// Its CONFIG.
+    pub config: *const u8,
+}
+
+impl Sim<'_> {
+    /// The running behaviour's structs. In [`Rules`](super::Rules) they have no bytes.
+    ///
+    /// Fails only if `max_state_bytes` of memory cannot be reserved.
+    #[inline]
+    pub fn pointers(&mut self) -> Result<Pointers, SimError> {
+        Ok(Pointers {
+            state: self.pinned_records()?.wrapping_add(self.call.state.start),
+            input: self.call.input.as_ptr(),
+            config: self.call.config.as_ptr(),
+        })
+    }
+
+    /// The STATE of any object's behaviour, on the terms of [`Pointers`].
+    pub fn state_pointer(
+        &mut self,
+        id: ObjectId,
+        behaviour: BehaviourId,
+    ) -> Result<*mut [u8], SimError> {
+        let entry = self.entry(id)?;
+        let slot = self.kind(entry).slot(behaviour);
+        let range = entry.locate(&slot.ok_or(SimError::Lacks(id, "such behaviour"))?.state);
+        let start = self.pinned_records()?.wrapping_add(range.start);
+        Ok(core::ptr::slice_from_raw_parts_mut(start, range.len()))
+    }
+
+    #[inline]
+    fn pinned_records(&mut self) -> Result<*mut u8, SimError> {
+        let records = &mut self.state.objects.records;
+        if !records.reserve_total(self.game.max_record_bytes) {
+            return Err(SimError::Full("there is not enough memory for max_state_bytes"));
+        }
+        Ok(records.pointer())
+    }
+}

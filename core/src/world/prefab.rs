@@ -1,0 +1,56 @@
+//! Recipes for objects.
+
+use alloc::{string::String, vec::Vec};
+
+use super::builder::GameBuilder;
+use super::data::bytes_of;
+use super::{Behaviour, BehaviourId};
+
+/// A kind of object: its behaviours in the order in which they run, and its built-in parts.
+///
+/// Every object has a pose, an owner and a random stream.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Prefab {
+    pub(super) name: String,
+    pub(super) behaviours: Vec<Attached>,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Attached {
+    pub(super) source: Source,
+    pub(super) config: Vec<u8>,
+    pub(super) state: Vec<u8>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Source {
+    /// Registers the behaviour if it is new to the game.
+    Rust(fn(&mut GameBuilder) -> BehaviourId),
+    Raw(BehaviourId),
+}
+
+impl Prefab {
+    /// An empty prefab, whose id is [`PrefabId::named`](super::PrefabId::named) of `name`.
+    pub fn new(name: &str) -> Self {
+        Self { name: name.into(), behaviours: Vec::new() }
+    }
+
+    /// Adds a behaviour, with its CONFIG and its starting STATE.
+    pub fn with<B: Behaviour>(mut self, config: B, state: B::State) -> Self {
+        let source = Source::Rust(GameBuilder::behaviour::<B>);
+        self.behaviours.push(Attached {
+            source,
+            config: bytes_of(&config),
+            state: bytes_of(&state),
+        });
+        self
+    }
+
+    /// Adds a behaviour by id, with the bytes of its CONFIG and starting STATE structs.
+    pub fn with_raw(mut self, behaviour: BehaviourId, config: &[u8], state: &[u8]) -> Self {
+        let source = Source::Raw(behaviour);
+        self.behaviours.push(Attached { source, config: config.into(), state: state.into() });
+        self
+    }
+}

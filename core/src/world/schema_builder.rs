@@ -1,0 +1,112 @@
+//! Schemas from tables, for structs that another language has laid out.
+
+use alloc::{format, string::String, vec::Vec};
+
+use super::schema::depth;
+use super::{Field, FieldType, Schema};
+
+/// The largest struct, in bytes.
+pub(super) const MAX_STRUCT_BYTES: usize = 4 << 20;
+/// Bounds the recursion that names a field.
+const MAX_DEPTH: usize = 32;
+
+/// Why a table does not describe a usable struct. Fields are named as `Struct.field`.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum SchemaError {
+    /// The field is a float.
+    #[error("`{0}` is a float, and floats differ between machines: use Fx, Axis or Angle")]
+    Float(String),
+    /// The field is a pointer or a reference.
+    #[error("`{0}` is a pointer, which cannot be saved or sent: use an object id or an index")]
+    Pointer(String),
+    /// The field ends past the end of the struct.
+    #[error("`{0}` does not fit inside its struct")]
+    OutOfBounds(String),
+    /// Two fields share bytes.
+    #[error("`{0}` overlaps `{1}`")]
+    Overlap(String, String),
+    /// Two fields have this name.
+    #[error("`{0}` is listed twice")]
+    Duplicate(String),
+    /// A field of this struct has an empty name.
+    #[error("a field of `{0}` has no name")]
+    Unnamed(String),
+    /// The struct is over the size limit.
+    #[error("`{0}` is larger than {MAX_STRUCT_BYTES} bytes")]
+    TooLarge(String),
+    /// The field nests structs and arrays past the limit.
+    #[error("`{0}` is nested more than {MAX_DEPTH} deep")]
+    TooDeep(String),
+}
+
+/// Builds a [`Schema`] at run time. Bytes that no field covers are padding.
+#[derive(Clone, Debug)]
+pub struct SchemaBuilder {
+    name: String,
+    size: usize,
+    fields: Vec<Field>,
+}
+
+impl SchemaBuilder {
+    /// Starts the table of a struct of `size` bytes.
+    pub fn new(name: &str, size: usize) -> Self {
+        Self { name: name.into(), size, fields: Vec::new() }
+    }
+
+    /// Adds the next field. The order must be the same on every machine; the offsets need not be.
+    pub fn field(&mut self, field: Field) -> &mut Self {
+        self.fields.push(field);
+        self
+    }
+
+    /// Checks the table.
+    pub fn build(&self) -> Result<Schema, SchemaError> {
+        if self.size > MAX_STRUCT_BYTES {
+            return Err(SchemaError::TooLarge(self.name.clone()));
+        }
+        self.fields.iter().try_for_each(|field| self.check(field))?;
+
+        let mut sorted: Vec<&Field> = self.fields.iter().collect();
+        sorted.sort_by_key(|field| &field.name);
+        if let Some(pair) = sorted.windows(2).find(|pair| pair[0].name == pair[1].name) {
+            return Err(SchemaError::Duplicate(self.path(pair[0])));
+        }
+        sorted.retain(|field| field.kind.size() > 0);
+        sorted.sort_by_key(|field| field.offset);
+        let overlaps = |pair: &&[&Field]| pair[0].offset + pair[0].kind.size() > pair[1].offset;
+        if let Some(pair) = sorted.windows(2).find(overlaps) {
+            return Err(SchemaError::Overlap(self.path(pair[0]), self.path(pair[1])));
+        }
+        Ok(Schema::from_checked_fields(&self.name, self.size, self.fields.clone()))
+    }
+
+    fn check(&self, field: &Field) -> Result<(), SchemaError> {
+        if field.name.is_empty() {
+            return Err(SchemaError::Unnamed(self.name.clone()));
+        }
+        if depth(&field.kind) >= MAX_DEPTH {
+            return Err(SchemaError::TooDeep(self.path(field)));
+        }
+        let mut element = &field.kind;
+        while let FieldType::Array(inner, _) = element {
+            // Checked at every level: an outer count of zero would hide an enormous inner one.
+            if element.size() > MAX_STRUCT_BYTES {
+                return Err(SchemaError::OutOfBounds(self.path(field)));
+            }
+            element = inner;
+        }
+        match element {
+            FieldType::Float => Err(SchemaError::Float(self.path(field))),
+            FieldType::Pointer => Err(SchemaError::Pointer(self.path(field))),
+            _ if field.offset.saturating_add(field.kind.size()) > self.size => {
+                Err(SchemaError::OutOfBounds(self.path(field)))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn path(&self, field: &Field) -> String {
+        format!("{}.{}", self.name, field.name)
+    }
+}

@@ -1,0 +1,224 @@
+//! The whole state of a world at one tick, and every way to read it.
+
+use alloc::vec::Vec;
+
+use bytemuck::{Pod, Zeroable};
+
+use super::game::{PrefabType, Slot};
+use super::objects::{Entry, Objects};
+use super::{Behaviour, BehaviourId, Data, Game, MAX_PLAYERS, ObjectId, PlayerId, PrefabId};
+use crate::math::{Pose, Rng};
+
+crate::schema! {
+    /// The state that belongs to no object.
+    #[derive(Pod, Zeroable)]
+    #[repr(C)]
+    pub(super) struct Globals {
+        pub(super) tick: u64,
+        pub(super) seed: u64,
+        /// For `Rules`.
+        pub(super) random: Rng,
+        /// A bit for each seat.
+        pub(super) players: u64,
+        pub(super) bots: u64,
+        pub(super) spawns: u64,
+        pub(super) level: u32,
+        /// One more than the level to load at the end of a tick, or zero.
+        pub(super) next_level: u32,
+        /// They outlast a player, so that the seat's next one gets other ids.
+        pub(super) player_spawns: [u32; MAX_PLAYERS],
+    }
+}
+
+/// The whole state of a world at one tick. Reads are copies, and a dead id reads as none.
+///
+/// [`World`](super::World) and [`Sim`](super::Sim) both dereference to it. `clone_from` reuses
+/// memory.
+#[derive(Debug)]
+pub struct Snapshot {
+    pub(super) game: Game,
+    pub(super) globals: Globals,
+    pub(super) objects: Objects,
+    /// The indices of the level's colliders that are switched off, in order.
+    pub(super) colliders_off: Vec<u32>,
+    /// Each trigger beside a character that it touches, in order.
+    pub(super) touches: Vec<[ObjectId; 2]>,
+    /// The object whose callback is running. It can still read itself after it has been deleted.
+    pub(super) running: Option<Entry>,
+}
+
+impl Snapshot {
+    pub(super) fn empty(game: &Game, seed: u64) -> Self {
+        Self {
+            game: game.clone(),
+            globals: Globals { seed, random: Rng::from_stream(seed, 0), ..Globals::blank() },
+            objects: Objects::default(),
+            colliders_off: Vec::new(),
+            touches: Vec::new(),
+            running: None,
+        }
+    }
+
+    #[inline]
+    pub(super) fn find(&self, id: ObjectId) -> Option<Entry> {
+        match self.running {
+            Some(entry) if entry.id == id => Some(entry),
+            _ => self.find_live(id),
+        }
+    }
+
+    #[inline]
+    pub(super) fn find_live(&self, id: ObjectId) -> Option<Entry> {
+        Some(self.objects.entries[self.objects.index_of(id)?]).filter(|entry| !entry.is_deleted)
+    }
+
+    #[inline]
+    pub(super) fn kind(&self, entry: Entry) -> &PrefabType {
+        &self.game.0.prefabs[usize::from(entry.prefab)]
+    }
+
+    /// The game that it is a state of.
+    pub fn game(&self) -> &Game {
+        &self.game
+    }
+
+    /// How many ticks have been simulated. In a callback, the current one counts.
+    pub fn tick(&self) -> u64 {
+        self.globals.tick
+    }
+
+    /// The index of the active level.
+    pub fn level(&self) -> u32 {
+        self.globals.level
+    }
+
+    /// The players, in order of seat. The iterator does not borrow the snapshot.
+    pub fn players(&self) -> impl Iterator<Item = PlayerId> + use<> {
+        let mut seats = self.globals.players;
+        core::iter::from_fn(move || {
+            let player = PlayerId::from_seat(seats.trailing_zeros() as usize);
+            seats &= !player.bit();
+            (!player.is_none()).then_some(player)
+        })
+    }
+
+    /// Whether the player is in the world.
+    pub fn has_player(&self, player: PlayerId) -> bool {
+        self.globals.players & player.bit() != 0
+    }
+
+    /// Whether the authority supplies the player's input.
+    pub fn is_bot(&self, player: PlayerId) -> bool {
+        self.globals.bots & player.bit() != 0
+    }
+
+    /// Every object, in creation order.
+    pub fn objects(&self) -> impl Iterator<Item = ObjectId> {
+        self.objects.entries.iter().filter(|entry| !entry.is_deleted).map(|entry| entry.id)
+    }
+
+    /// Whether the object has been created and not deleted.
+    pub fn exists(&self, id: ObjectId) -> bool {
+        self.find_live(id).is_some()
+    }
+
+    /// The object's prefab.
+    pub fn prefab(&self, id: ObjectId) -> Option<PrefabId> {
+        Some(self.kind(self.find(id)?).id)
+    }
+
+    /// The player who controls the object, or nobody.
+    pub fn owner(&self, id: ObjectId) -> PlayerId {
+        self.find(id).map_or(PlayerId::NONE, |entry| self.objects.head(entry).owner)
+    }
+
+    /// Where the object is and how it is turned.
+    pub fn pose(&self, id: ObjectId) -> Option<Pose> {
+        Some(self.objects.head(self.find(id)?).pose)
+    }
+
+    /// Whether the object's last move was stopped by the edge of the world, 32,000 m out.
+    pub fn is_at_edge(&self, id: ObjectId) -> bool {
+        self.find(id).is_some_and(|entry| self.objects.head(entry).is_at_edge != 0)
+    }
+
+    /// The STATE of the object's behaviour `B`.
+    ///
+    /// A Rust behaviour that asks for its own gets it as it was when the callback began.
+    pub fn get<B: Behaviour>(&self, id: ObjectId) -> Option<B::State> {
+        let entry = self.find(id)?;
+        Some(B::State::read(self.slot_state(entry, self.kind(entry).slot_of::<B>()?)))
+    }
+
+    /// The CONFIG of the object's behaviour `B`.
+    pub fn config<B: Behaviour>(&self, id: ObjectId) -> Option<B> {
+        let entry = self.find(id)?;
+        Some(B::read(self.slot_config(entry, self.kind(entry).slot_of::<B>()?)))
+    }
+
+    /// The objects that have the behaviour `B`, in creation order.
+    pub fn all<B: Behaviour>(&self) -> impl Iterator<Item = ObjectId> {
+        let behaviour = self.game.behaviour_id::<B>();
+        behaviour.into_iter().flat_map(|behaviour| self.all_with(behaviour))
+    }
+
+    /// The object that has the behaviour `B`, if there is exactly one.
+    pub fn single<B: Behaviour>(&self) -> Option<ObjectId> {
+        let mut all = self.all::<B>();
+        all.next().filter(|_| all.next().is_none())
+    }
+
+    /// [`all`](Self::all), by the behaviour's id.
+    pub fn all_with(&self, behaviour: BehaviourId) -> impl Iterator<Item = ObjectId> {
+        let entries = self.objects.entries[self.objects.span(behaviour)].iter();
+        entries.filter(move |&&entry| self.has(entry, behaviour)).map(|entry| entry.id)
+    }
+
+    pub(super) fn has(&self, entry: Entry, behaviour: BehaviourId) -> bool {
+        !entry.is_deleted && self.kind(entry).slot(behaviour).is_some()
+    }
+
+    /// [`get`](Self::get), by the behaviour's id.
+    pub fn state_bytes(&self, id: ObjectId, behaviour: BehaviourId) -> Option<&[u8]> {
+        let entry = self.find(id)?;
+        Some(self.slot_state(entry, self.kind(entry).slot(behaviour)?))
+    }
+
+    /// [`config`](Self::config), by the behaviour's id. The bytes last as long as the game.
+    pub fn config_bytes(&self, id: ObjectId, behaviour: BehaviourId) -> Option<&[u8]> {
+        let entry = self.find(id)?;
+        Some(self.slot_config(entry, self.kind(entry).slot(behaviour)?))
+    }
+
+    #[inline]
+    fn slot_state(&self, entry: Entry, slot: &Slot) -> &[u8] {
+        &self.objects.records[entry.locate(&slot.state)]
+    }
+
+    fn slot_config(&self, entry: Entry, slot: &Slot) -> &[u8] {
+        let placement = self.objects.head(entry).placement;
+        &self.game.0.config(entry.prefab, placement)[slot.config.clone()]
+    }
+
+    /// Copies everything but the game.
+    pub(super) fn copy_state_from(&mut self, source: &Self) {
+        self.globals = source.globals;
+        self.objects.copy_from(&source.objects);
+        self.colliders_off.clone_from(&source.colliders_off);
+        self.touches.clone_from(&source.touches);
+        self.running = None;
+    }
+}
+
+impl Clone for Snapshot {
+    fn clone(&self) -> Self {
+        let mut copy = Self::empty(&self.game, 0);
+        copy.copy_state_from(self);
+        copy
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        self.game.clone_from(&source.game);
+        self.copy_state_from(source);
+    }
+}

@@ -1,0 +1,215 @@
+//! The order of a tick.
+
+use alloc::{format, string::String};
+
+use super::game::callback_bit;
+use super::objects::Entry;
+use super::sim::Call;
+use super::{Callback, ObjectId, Outcome, PlayerId, Rules, Sim, SimError, TickError};
+
+pub(super) type TickOutcome = Result<(), TickError>;
+
+impl Sim<'_> {
+    /// Tick 0: no object simulates, so its state is the spawn.
+    pub(super) fn start(&mut self) -> TickOutcome {
+        self.create_placements()?;
+        self.call_rules("OnStart", PlayerId::NONE, |rules, sim| rules.on_start(sim))?;
+        self.announce_level()?;
+        self.finish_tick()
+    }
+
+    pub(super) fn tick_once(&mut self) -> TickOutcome {
+        self.state.globals.tick = self.state.globals.tick.wrapping_add(1);
+        // Objects that are created from here on lie past this, and wait for the next tick.
+        let count = self.objects.entries.len();
+        if self.input.has_messages() {
+            self.handle_players()?;
+        }
+        self.greet_new_objects(count)?;
+        self.call_each(count, Callback::Simulate)?;
+        self.call_each(count, Callback::LateSimulate)?;
+        self.finish_tick()
+    }
+
+    fn handle_players(&mut self) -> TickOutcome {
+        let input = self.input;
+        for player in input.leaves() {
+            if self.has_player(player) {
+                self.state.globals.players &= !player.bit();
+                self.state.globals.bots &= !player.bit();
+                self.call_rules("OnPlayerLeft", player, |rules, sim| {
+                    rules.on_player_left(player, sim)
+                })?;
+                self.disown(player);
+            }
+        }
+        for join in input.joins() {
+            let player = join.player;
+            if player.seat().is_some() && !self.has_player(player) {
+                self.state.globals.players |= player.bit();
+                self.state.globals.bots |= if join.is_bot { player.bit() } else { 0 };
+                self.call_rules("OnPlayerJoined", player, |rules, sim| {
+                    rules.on_player_joined(player, join.payload, sim)
+                })?;
+            }
+        }
+        for (player, command) in input.commands() {
+            if self.has_player(player) {
+                self.call_rules("OnCommand", player, |rules, sim| {
+                    rules.on_command(player, command, sim)
+                })?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Or the seat's next player would inherit these objects.
+    fn disown(&mut self, player: PlayerId) {
+        let objects = &mut self.state.objects;
+        for index in 0..objects.entries.len() {
+            let head = objects.head_mut(objects.entries[index]);
+            if head.owner == player {
+                head.owner = PlayerId::NONE;
+            }
+        }
+    }
+
+    fn greet_new_objects(&mut self, count: usize) -> TickOutcome {
+        // The new ones are the last ones.
+        let is_old = |&entry: &Entry| self.objects.head(entry).is_new == 0;
+        let first = self.objects.entries[..count].iter().rposition(is_old).map_or(0, |old| old + 1);
+        for index in first..count {
+            let entry = self.objects.entries[index];
+            if !entry.is_deleted {
+                self.state.objects.head_mut(entry).is_new = 0;
+                self.call_object(index, Callback::Create)?;
+            }
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn call_each(&mut self, count: usize, callback: Callback) -> TickOutcome {
+        (0..count).try_for_each(|index| self.call_object(index, callback))
+    }
+
+    /// Runs one callback on each behaviour of an object, for as long as it lives.
+    #[inline(always)]
+    pub(super) fn call_object(&mut self, index: usize, callback: Callback) -> TickOutcome {
+        let game = self.game;
+        let entry = self.objects.entries[index];
+        self.state.running = Some(entry);
+        for slot in &game.prefabs[usize::from(entry.prefab)].slots {
+            if self.objects.entries[index].is_deleted && callback != Callback::Delete {
+                break;
+            }
+            if slot.handled & callback_bit(callback) == 0 {
+                continue;
+            }
+            let head = self.objects.head(entry);
+            self.call = Call {
+                state: entry.locate(&slot.state),
+                config: &game.config(entry.prefab, head.placement)[slot.config.clone()],
+                input: &self.input.input(head.owner)[slot.input.clone()],
+                has_copy: slot.rust_type.is_some(),
+                player: PlayerId::NONE,
+            };
+            if let Err(cause) = slot.callbacks.call(callback, self) {
+                let behaviour = &game.behaviours[slot.behaviour.index()].name;
+                return Err(self.object_failure(entry, behaviour, callback, cause));
+            }
+        }
+        Ok(())
+    }
+
+    fn call_rules(
+        &mut self,
+        name: &str,
+        player: PlayerId,
+        callback: impl Fn(&dyn Rules, &mut Sim) -> Outcome,
+    ) -> TickOutcome {
+        self.state.running = None;
+        self.call = Call { player, ..Call::default() };
+        for rules in &self.game.rules {
+            callback(&**rules, self).map_err(|cause| self.failure(name.into(), cause))?;
+        }
+        Ok(())
+    }
+
+    fn finish_tick(&mut self) -> TickOutcome {
+        self.remove_deleted()?;
+        if let Some(level) = self.state.globals.next_level.checked_sub(1) {
+            self.change_level(level)?;
+        }
+        self.state.running = None;
+        Ok(())
+    }
+
+    fn remove_deleted(&mut self) -> TickOutcome {
+        // `on_delete` may add to the list. It ends, since what is created now gets no callback.
+        let mut next = 0;
+        while let Some(&index) = self.scratch.deleted.get(next) {
+            next += 1;
+            if self.objects.head(self.objects.entries[index as usize]).is_new == 0 {
+                self.call_object(index as usize, Callback::Delete)?;
+            }
+        }
+        if next > 0 {
+            self.state.running = None;
+            self.scratch.deleted.clear();
+            self.state.objects.remove_deleted(self.game);
+        }
+        Ok(())
+    }
+
+    fn change_level(&mut self, level: u32) -> TickOutcome {
+        self.state.globals.next_level = 0;
+        for index in 0..self.objects.entries.len() {
+            let entry = self.objects.entries[index];
+            if self.objects.head(entry).placement != 0 {
+                self.delete(entry.id);
+            }
+        }
+        self.remove_deleted()?;
+        self.state.globals.level = level;
+        self.state.colliders_off.clear();
+        self.create_placements()?;
+        self.announce_level()?;
+        self.remove_deleted()
+    }
+
+    fn announce_level(&mut self) -> TickOutcome {
+        self.call_rules("OnLevelLoaded", PlayerId::NONE, |rules, sim| rules.on_level_loaded(sim))
+    }
+
+    fn create_placements(&mut self) -> TickOutcome {
+        self.state.running = None;
+        let game = self.game;
+        for index in game.levels[self.level() as usize].placements.clone() {
+            let placed = &game.placements[index];
+            let entry = self.insert(placed.id.raw(), placed.prefab, placed.pose);
+            let entry =
+                entry.map_err(|cause| self.failure("the level's placements".into(), cause))?;
+            self.state.objects.head_mut(entry).placement = index as u32 + 1;
+        }
+        Ok(())
+    }
+
+    #[cold]
+    pub(super) fn failure(&self, place: String, cause: SimError) -> TickError {
+        TickError { tick: self.tick(), object: ObjectId::NONE, place, cause }
+    }
+
+    #[cold]
+    fn object_failure(
+        &self,
+        entry: Entry,
+        behaviour: &str,
+        callback: Callback,
+        cause: SimError,
+    ) -> TickError {
+        let (callback, id, prefab) = (callback.name(), entry.id, self.kind(entry).name());
+        let place = format!("{behaviour}.{callback} of object {id} (`{prefab}`)");
+        TickError { object: id, ..self.failure(place, cause) }
+    }
+}

@@ -1,0 +1,8 @@
+//! The world, the ledger and the view, through the public API.
+
+mod common;
+mod objects;
+mod players;
+mod raw;
+mod schemas;
+mod snapshots;
