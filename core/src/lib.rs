@@ -14,4 +14,5 @@ mod file;
 pub use file::FileError;
 
 pub mod math;
+pub mod view;
 pub mod world;

@@ -50,13 +50,23 @@ impl Events {
 
     /// The one at `index`.
     pub fn get(&self, index: usize) -> Option<Event<'_>> {
-        let (event, payload) = self.events.get(index)?;
-        Some(Event { payload: &self.payloads[payload.clone()], ..*event })
+        (index < self.len()).then(|| self.at(index))
     }
 
     /// Each in turn.
-    pub fn iter(&self) -> impl Iterator<Item = Event<'_>> {
-        (0..self.len()).filter_map(|index| self.get(index))
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = Event<'_>> {
+        (0..self.len()).map(|index| self.at(index))
+    }
+
+    pub(crate) fn at(&self, index: usize) -> Event<'_> {
+        let (event, payload) = &self.events[index];
+        Event { payload: &self.payloads[payload.clone()], ..*event }
+    }
+
+    /// Returns its index.
+    pub(crate) fn push(&mut self, event: Event<'_>) -> usize {
+        self.push_blank(event, event.payload.len()).copy_from_slice(event.payload);
+        self.len() - 1
     }
 
     pub(crate) fn clear(&mut self) {
@@ -69,7 +79,7 @@ impl Events {
     }
 
     /// Adds an event with a payload of `size` zeros, and returns that to be filled in.
-    pub(crate) fn push_blank(&mut self, event: Event<'_>, size: usize) -> &mut [u8] {
+    pub(super) fn push_blank(&mut self, event: Event<'_>, size: usize) -> &mut [u8] {
         let start = self.payloads.grow(size);
         self.events.push((Event { payload: &[], ..event }, start..start + size));
         &mut self.payloads[start..start + size]

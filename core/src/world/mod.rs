@@ -52,6 +52,7 @@ pub use prefab::Prefab;
 pub use schema::{Field, FieldType, Leaf, Scalar, Schema};
 pub use schema_builder::{SchemaBuilder, SchemaError};
 pub use sim::Sim;
+pub(crate) use snapshot::Sample;
 pub use snapshot::Snapshot;
 pub use spawner::PlayerSpawner;
 pub use stored::SnapshotError;

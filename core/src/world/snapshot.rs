@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use bytemuck::{Pod, Zeroable};
 
 use super::game::{PrefabType, Slot};
-use super::objects::{Entry, Objects};
+use super::objects::{Entry, Head, Objects};
 use super::{Behaviour, BehaviourId, Data, Game, MAX_PLAYERS, ObjectId, PlayerId, PrefabId};
 use crate::math::{Pose, Rng};
 
@@ -28,6 +28,17 @@ crate::schema! {
         /// They outlast a player, so that the seat's next one gets other ids.
         pub(super) player_spawns: [u32; MAX_PLAYERS],
     }
+}
+
+/// What the view needs of an object.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Sample {
+    pub(crate) id: ObjectId,
+    pub(crate) prefab: PrefabId,
+    pub(crate) pose: Pose,
+    pub(crate) owner: PlayerId,
+    /// Changes with each teleport.
+    pub(crate) teleports: u8,
 }
 
 /// The whole state of a world at one tick. Reads are copies, and a dead id reads as none.
@@ -198,6 +209,13 @@ impl Snapshot {
     fn slot_config(&self, entry: Entry, slot: &Slot) -> &[u8] {
         let placement = self.objects.head(entry).placement;
         &self.game.0.config(entry.prefab, placement)[slot.config.clone()]
+    }
+
+    pub(crate) fn samples(&self) -> impl Iterator<Item = Sample> {
+        self.objects.entries.iter().map(|&entry| {
+            let &Head { pose, owner, teleports, .. } = self.objects.head(entry);
+            Sample { id: entry.id, prefab: self.kind(entry).id, pose, owner, teleports }
+        })
     }
 
     /// Copies everything but the game.

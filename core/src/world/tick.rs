@@ -190,7 +190,11 @@ impl Sim<'_> {
             let entry = self.insert(placed.id.raw(), placed.prefab, placed.pose);
             let entry =
                 entry.map_err(|cause| self.failure("the level's placements".into(), cause))?;
-            self.state.objects.head_mut(entry).placement = index as u32 + 1;
+            let tick = self.tick();
+            let head = self.state.objects.head_mut(entry);
+            head.placement = index as u32 + 1;
+            // A reloaded level's objects have their old ids, and must not glide back to the start.
+            head.teleports = tick as u8;
         }
         Ok(())
     }

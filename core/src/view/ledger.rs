@@ -1,0 +1,250 @@
+//! Turns the events of ticks that are simulated many times into events that happen once.
+
+use alloc::vec::Vec;
+use core::mem::swap;
+
+use crate::world::{Event, EventKind, Events, ObjectId};
+
+/// How sure an event is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum EventStatus {
+    /// A predicted tick raised it. It will be delivered once more, confirmed or cancelled.
+    Predicted,
+    /// It really happened.
+    Confirmed,
+    /// It was predicted and did not happen.
+    Cancelled,
+}
+
+/// News of one event.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Delivery<'a> {
+    /// The same in both deliveries of one event, and never zero. Local to this machine.
+    pub serial: u64,
+    /// How sure the event now is.
+    pub status: EventStatus,
+    /// Whether the game hears of it for the first time, which is when to play a sound.
+    pub is_first: bool,
+    /// As last raised: a replay may have shifted its tick and payload.
+    pub event: Event<'a>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Standing {
+    /// Part of the timeline as last simulated.
+    Raised,
+    /// Its tick has been undone in this update, and no replay has raised it yet.
+    Rewound,
+    /// A whole replay went by without it. It may still turn up a little later.
+    Missing,
+    /// Settled by a reset, and waiting to be delivered.
+    Ended(EventStatus),
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Pending {
+    serial: u64,
+    /// Grows with each raise, so that deliveries follow the simulation's order.
+    order: u64,
+    tick: u64,
+    source: (ObjectId, EventKind),
+    standing: Standing,
+    is_announced: bool,
+    /// Its index in the store.
+    event: usize,
+}
+
+/// Delivers each event as predicted and then as confirmed or cancelled, or as confirmed alone, and
+/// never twice.
+///
+/// An update is [`begin_update`](Self::begin_update); any of [`rewind`](Self::rewind),
+/// [`record`](Self::record), [`verify`](Self::verify) and [`reset`](Self::reset); and
+/// [`end_update`](Self::end_update). The game then reads [`deliveries`](Self::deliveries).
+#[derive(Debug)]
+pub struct Ledger {
+    /// How far an event that a replay has missed may shift and still be the same event.
+    grace_ticks: u64,
+    verified_tick: Option<u64>,
+    serials: u64,
+    raises: u64,
+    was_reset: bool,
+    /// In order of serial.
+    pending: Vec<Pending>,
+    /// Indices of the rewound and the missing, in order of source and then age.
+    unmatched: Vec<usize>,
+    store: Events,
+    /// The store as the last update left it, which its deliveries point into.
+    delivered_store: Events,
+    delivered: Vec<(EventStatus, Pending)>,
+}
+
+impl Ledger {
+    /// An empty ledger for a game with this tick rate.
+    pub fn new(tick_rate: u32) -> Self {
+        Self {
+            grace_ticks: u64::from(tick_rate.div_ceil(10)),
+            verified_tick: None,
+            serials: 0,
+            raises: 0,
+            was_reset: false,
+            pending: Vec::new(),
+            unmatched: Vec::new(),
+            store: Events::default(),
+            delivered_store: Events::default(),
+            delivered: Vec::new(),
+        }
+    }
+
+    /// What the last update delivered: cancellations first, then the rest in the order raised.
+    pub fn deliveries(&self) -> impl ExactSizeIterator<Item = Delivery<'_>> {
+        self.delivered.iter().map(|&(status, pending)| Delivery {
+            serial: pending.serial,
+            status,
+            is_first: !pending.is_announced,
+            event: self.delivered_store.at(pending.event),
+        })
+    }
+
+    /// The same for a listener who wants verified events only: each is confirmed, and the first.
+    pub fn verified(&self) -> impl Iterator<Item = Delivery<'_>> {
+        let confirmed = self.deliveries().filter(|news| news.status == EventStatus::Confirmed);
+        confirmed.map(|news| Delivery { is_first: true, ..news })
+    }
+
+    /// Whether the last update loaded a snapshot. The events of the ticks that it skipped are
+    /// lost, so whatever the game has built from events should be rebuilt from state.
+    pub fn was_reset(&self) -> bool {
+        self.was_reset
+    }
+
+    /// Forgets the last deliveries.
+    pub fn begin_update(&mut self) {
+        self.delivered.clear();
+        self.was_reset = false;
+    }
+
+    /// The world has been restored to `tick`, and the ticks after it will be simulated again.
+    pub fn rewind(&mut self, tick: u64) {
+        let kept = tick.max(self.verified_tick.unwrap_or(0));
+        for pending in &mut self.pending {
+            if pending.standing == Standing::Raised && pending.tick > kept {
+                pending.standing = Standing::Rewound;
+            }
+        }
+        self.list_unmatched();
+    }
+
+    /// Takes the events of a tick that has just been simulated, for the first time or again.
+    pub fn record(&mut self, events: &Events) {
+        for event in events.iter() {
+            if Some(event.tick) <= self.verified_tick {
+                continue;
+            }
+            self.raises += 1;
+            let raised = Pending {
+                serial: self.serials + 1,
+                order: self.raises,
+                tick: event.tick,
+                source: (event.object, event.kind),
+                standing: Standing::Raised,
+                is_announced: false,
+                event: self.store.push(event),
+            };
+            if let Some(index) = self.take_match(&raised) {
+                let Pending { serial, is_announced, .. } = self.pending[index];
+                self.pending[index] = Pending { serial, is_announced, ..raised };
+            } else {
+                self.serials += 1;
+                self.pending.push(raised);
+            }
+        }
+    }
+
+    /// The oldest rewound event of the same object and type; or a missing one that is close by and
+    /// closer than that, so that an old mistake does not swallow a new event.
+    fn take_match(&mut self, raised: &Pending) -> Option<usize> {
+        let pending = &self.pending;
+        let start = self.unmatched.partition_point(|&index| pending[index].source < raised.source);
+        let candidates = (start..self.unmatched.len())
+            .map(|place| (place, &pending[self.unmatched[place]]))
+            .take_while(|(_, old)| old.source == raised.source)
+            .map(|(place, old)| (place, old.standing, old.tick.abs_diff(raised.tick)));
+        let rewound = candidates.clone().find(|&(_, standing, _)| standing == Standing::Rewound);
+        let mut older = candidates.take_while(|&candidate| Some(candidate) != rewound);
+        let reach = rewound.map_or(u64::MAX, |(.., shift)| shift).min(self.grace_ticks + 1);
+        let (place, ..) = older.find(|&(.., shift)| shift < reach).or(rewound)?;
+        Some(self.unmatched.remove(place))
+    }
+
+    /// All ticks up to `tick` are final, as last recorded.
+    pub fn verify(&mut self, tick: u64) {
+        self.verified_tick = self.verified_tick.max(Some(tick));
+    }
+
+    /// A snapshot has been loaded: cancels whatever is not yet verified.
+    pub fn reset(&mut self) {
+        for index in 0..self.pending.len() {
+            let ending = self.ending(&self.pending[index]).unwrap_or(EventStatus::Cancelled);
+            self.pending[index].standing = Standing::Ended(ending);
+        }
+        self.unmatched.clear();
+        self.verified_tick = None;
+        self.was_reset = true;
+    }
+
+    fn ending(&self, pending: &Pending) -> Option<EventStatus> {
+        let is_verified = |tick| Some(tick) <= self.verified_tick;
+        match pending.standing {
+            Standing::Ended(status) => Some(status),
+            Standing::Raised => is_verified(pending.tick).then_some(EventStatus::Confirmed),
+            Standing::Rewound | Standing::Missing => {
+                let is_overdue = is_verified(pending.tick.saturating_add(self.grace_ticks));
+                (is_overdue || !pending.is_announced).then_some(EventStatus::Cancelled)
+            }
+        }
+    }
+
+    /// Works out what to tell the game.
+    pub fn end_update(&mut self) {
+        swap(&mut self.store, &mut self.delivered_store);
+        self.store.clear();
+        self.delivered.clear();
+        let mut pending = core::mem::take(&mut self.pending);
+        pending.retain_mut(|pending| {
+            let ending = self.ending(pending);
+            match (ending, pending.is_announced) {
+                // Come and gone before the game heard of it; or no news.
+                (Some(EventStatus::Cancelled), false) | (None, true) => {}
+                (Some(status), _) => self.delivered.push((status, *pending)),
+                (None, false) => self.delivered.push((EventStatus::Predicted, *pending)),
+            }
+            if ending.is_none() {
+                pending.is_announced = true;
+                pending.event = self.store.push(self.delivered_store.at(pending.event));
+                if pending.standing == Standing::Rewound {
+                    pending.standing = Standing::Missing;
+                }
+            }
+            ending.is_none()
+        });
+        self.pending = pending;
+        self.delivered.sort_unstable_by_key(|&(status, pending)| {
+            (status != EventStatus::Cancelled, pending.order)
+        });
+        self.list_unmatched();
+    }
+
+    fn list_unmatched(&mut self) {
+        let pending = &self.pending;
+        let is_unmatched = |&index: &usize| {
+            matches!(pending[index].standing, Standing::Rewound | Standing::Missing)
+        };
+        self.unmatched.clear();
+        self.unmatched.extend((0..pending.len()).filter(is_unmatched));
+        // Age is by tick: one that first appeared in a correction is older than its serial says.
+        let key =
+            |&index: &usize| (pending[index].source, pending[index].tick, pending[index].order);
+        self.unmatched.sort_unstable_by_key(key);
+    }
+}
