@@ -13,6 +13,7 @@ mod file;
 
 pub use file::FileError;
 
+pub mod collision;
 pub mod math;
 pub mod view;
 pub mod world;

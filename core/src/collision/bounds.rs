@@ -1,0 +1,79 @@
+//! Axis-aligned boxes on the broad phase's grid.
+
+use super::units::Point;
+
+/// The grid is this many bits coarser than a [`Point`].
+const GRID_BITS: u32 = 8;
+
+/// A closed box in steps of 2^-16 m. It rounds outward and saturates just past the world's edge.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Bounds {
+    pub(crate) min: [i32; 3],
+    pub(crate) max: [i32; 3],
+}
+
+impl Bounds {
+    /// Overlaps nothing, and changes nothing in a union.
+    pub(crate) const EMPTY: Self = Self { min: [i32::MAX; 3], max: [i32::MIN; 3] };
+
+    pub(crate) fn between(min: Point, max: Point) -> Self {
+        // One short of the limits, so that not even the largest box overlaps `EMPTY`.
+        const LIMIT: i64 = i32::MAX as i64 - 1;
+        let narrow = |each: i64| each.clamp(-LIMIT, LIMIT) as i32;
+        Self {
+            min: min.to_array().map(|each| narrow(each >> GRID_BITS)),
+            max: max.to_array().map(|each| narrow(-(-each >> GRID_BITS))),
+        }
+    }
+
+    pub(crate) fn around(centre: Point, half: Point) -> Self {
+        Self::between(centre - half, centre + half)
+    }
+
+    /// The box of everything within `margin` of the line from `a` to `b`.
+    pub(crate) fn of_line(a: Point, b: Point, margin: i64) -> Self {
+        let margin = Point::splat(margin);
+        Self::between(a.zip(b, i64::min) - margin, a.zip(b, i64::max) + margin)
+    }
+
+    pub(crate) fn of_points(points: impl IntoIterator<Item = Point>) -> Self {
+        points.into_iter().fold(Self::EMPTY, |all, each| all.union(&Self::between(each, each)))
+    }
+
+    pub(crate) fn corners(&self) -> (Point, Point) {
+        let widen = |[x, y, z]: [i32; 3]| {
+            Point::new(x.into(), y.into(), z.into()).map(|each| each << GRID_BITS)
+        };
+        (widen(self.min), widen(self.max))
+    }
+
+    pub(crate) fn centre_and_half(&self) -> (Point, Point) {
+        let (min, max) = self.corners();
+        ((min + max).map(|each| each / 2), (max - min).map(|each| each / 2))
+    }
+
+    /// Per axis, in grid steps.
+    pub(crate) fn size(&self) -> [i64; 3] {
+        [0, 1, 2].map(|axis| (i64::from(self.max[axis]) - i64::from(self.min[axis])).max(0))
+    }
+
+    pub(crate) fn grown(&self, by: Point) -> Self {
+        let (min, max) = self.corners();
+        Self::between(min - by, max + by)
+    }
+
+    pub(crate) fn union(&self, other: &Self) -> Self {
+        Self {
+            min: [0, 1, 2].map(|axis| self.min[axis].min(other.min[axis])),
+            max: [0, 1, 2].map(|axis| self.max[axis].max(other.max[axis])),
+        }
+    }
+
+    pub(crate) fn overlaps(&self, other: &Self) -> bool {
+        (0..3).all(|axis| self.min[axis] <= other.max[axis] && other.min[axis] <= self.max[axis])
+    }
+
+    pub(crate) fn contains(&self, other: &Self) -> bool {
+        (0..3).all(|axis| self.min[axis] <= other.min[axis] && other.max[axis] <= self.max[axis])
+    }
+}

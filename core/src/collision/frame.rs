@@ -1,0 +1,124 @@
+//! Rigid changes of coordinates, in the narrow phase's formats.
+
+use super::bounds::Bounds;
+use super::units::{Point, Unit, round_off_wide, times_far};
+use crate::math::{Pose, Quat};
+
+/// An origin and three axes. "Outer" coordinates are those that it is itself given in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Frame {
+    pub(crate) origin: Point,
+    /// `None` when not turned, which is common and costs no products.
+    axes: Option<Axes>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Axes([Unit; 3]);
+
+impl Axes {
+    const IDENTITY: Self = Self([Unit::X, Unit::UP, Unit::Z]);
+
+    /// Divides by the quaternion's length, so any value gives a rotation. Zero gives none.
+    fn of(rotation: Quat) -> Option<Self> {
+        let parts = [rotation.x, rotation.y, rotation.z, rotation.w].map(|each| each.raw());
+        if parts[..3] == [0; 3] {
+            return None;
+        }
+        // The largest part gets 33 bits: `norm` is under 2^69 and `inverse` under 2^58.
+        let bits = parts.iter().fold(0, |all, each| all | each.unsigned_abs()).ilog2() + 1;
+        let [x, y, z, w] =
+            parts.map(|each| i128::from(round_off_wide(i128::from(each) << 34, bits + 1)));
+        let norm = x * x + y * y + z * z + w * w;
+        let inverse = (1 << 122) / norm;
+        let axis = |each: [i128; 3]| {
+            Unit::from_array(each.map(|each| round_off_wide(each * inverse, 122 - 30)))
+        };
+        Some(Self([
+            axis([norm - 2 * (y * y + z * z), 2 * (x * y + z * w), 2 * (x * z - y * w)]),
+            axis([2 * (x * y - z * w), norm - 2 * (x * x + z * z), 2 * (y * z + x * w)]),
+            axis([2 * (x * z + y * w), 2 * (y * z - x * w), norm - 2 * (x * x + y * y)]),
+        ]))
+    }
+
+    fn transposed(self) -> Self {
+        let rows = self.0.map(Unit::to_array);
+        Self([0, 1, 2].map(|column| Unit::from_array(rows.map(|row| row[column]))))
+    }
+
+    fn project(self, offset: Point) -> Point {
+        let [x, y, z] = self.0.map(|axis| offset.along_far(axis));
+        Point::new(x, y, z)
+    }
+
+    /// Half the size of the box around a turned box, rounded up.
+    fn project_extent(self, half: Point) -> Point {
+        let [x, y, z] = self.0.map(|axis| {
+            let each = half.zip(axis.as_point(), |half, share| times_far(half, share.abs()));
+            each.x + each.y + each.z + (half.largest() >> 26) + 4
+        });
+        Point::new(x, y, z)
+    }
+}
+
+impl Frame {
+    pub(crate) const IDENTITY: Self = Self { origin: Point::ZERO, axes: None };
+
+    pub(crate) fn of(pose: &Pose) -> Self {
+        Self { origin: Point::of(pose.position), axes: Axes::of(pose.rotation) }
+    }
+
+    /// Some frame whose y axis is `up`.
+    pub(crate) fn with_up(origin: Point, up: Unit) -> Self {
+        let helper = if up.z().abs() <= up.x().abs() { Unit::Z } else { Unit::X };
+        let right = up.cross(helper).as_point().split().map_or(Unit::X, |(unit, _)| unit);
+        let axes = Axes([right, up, right.cross(up)]);
+        Self { origin, axes: (axes != Axes::IDENTITY).then_some(axes) }
+    }
+
+    /// `other`, which shares this frame's outer coordinates, as seen from inside this frame.
+    pub(crate) fn frame_in(&self, other: &Self) -> Self {
+        let axes = match self.axes {
+            None => other.axes,
+            Some(_) => {
+                Some(Axes(other.axes.unwrap_or(Axes::IDENTITY).0.map(|axis| self.unit_in(axis))))
+            }
+        };
+        Self { origin: self.point_in(other.origin), axes }
+    }
+
+    pub(crate) fn offset_in(&self, outer: Point) -> Point {
+        self.axes.map_or(outer, |axes| axes.project(outer))
+    }
+
+    pub(crate) fn offset_out(&self, inner: Point) -> Point {
+        self.axes.map_or(inner, |axes| axes.transposed().project(inner))
+    }
+
+    pub(crate) fn point_in(&self, outer: Point) -> Point {
+        self.offset_in(outer - self.origin)
+    }
+
+    pub(crate) fn point_out(&self, inner: Point) -> Point {
+        self.offset_out(inner) + self.origin
+    }
+
+    pub(crate) fn unit_in(&self, outer: Unit) -> Unit {
+        Unit::from_array(self.offset_in(outer.as_point()).to_array())
+    }
+
+    pub(crate) fn unit_out(&self, inner: Unit) -> Unit {
+        Unit::from_array(self.offset_out(inner.as_point()).to_array())
+    }
+
+    pub(crate) fn bounds_in(&self, outer: &Bounds) -> Bounds {
+        let (centre, half) = outer.centre_and_half();
+        let half = self.axes.map_or(half, |axes| axes.project_extent(half));
+        Bounds::around(self.point_in(centre), half)
+    }
+
+    pub(crate) fn bounds_out(&self, inner: &Bounds) -> Bounds {
+        let (centre, half) = inner.centre_and_half();
+        let half = self.axes.map_or(half, |axes| axes.transposed().project_extent(half));
+        Bounds::around(self.point_out(centre), half)
+    }
+}

@@ -1,0 +1,186 @@
+//! The level file: what was given to the builder, and nothing that is derived from it.
+//!
+//! Loading goes through the builder, so a file meets the same checks and limits as memory does.
+
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::error::{LevelError, at_most};
+use super::level::{Level, LevelBuilder, Placement, Surface};
+use super::shape::{Form, Heightfield, Shape};
+use crate::file::{Content, FileError, Format, Reader, Tag, Writer, put, put_list};
+
+const FORMAT: Format = Format { name: "level", magic: *b"LKSLEVEL", version: 1 };
+
+const SHAPES: Tag = *b"SHAP";
+const COLLIDERS: Tag = *b"COLL";
+const PLACEMENTS: Tag = *b"PLAC";
+
+const MESH: u32 = 1;
+const CUBOID: u32 = 2;
+const CAPSULE: u32 = 3;
+const HULL: u32 = 4;
+const HEIGHTFIELD: u32 = 5;
+
+impl Form {
+    pub(super) fn write(&self, bytes: &mut Vec<u8>) {
+        match self {
+            Self::Mesh { vertices, triangles } => {
+                put(bytes, MESH);
+                put_list(bytes, vertices);
+                put_list(bytes, triangles);
+            }
+            &Self::Cuboid { size } => {
+                put(bytes, CUBOID);
+                put(bytes, size);
+            }
+            &Self::Capsule { radius, height } => {
+                put(bytes, CAPSULE);
+                put(bytes, [radius, height]);
+            }
+            Self::Hull { points, .. } => {
+                put(bytes, HULL);
+                put_list(bytes, points);
+            }
+            Self::Heightfield(field) => {
+                put(bytes, HEIGHTFIELD);
+                put(bytes, field.columns);
+                put(bytes, field.spacing);
+                put_list(bytes, &field.heights);
+                put_list(bytes, &field.holes);
+            }
+        }
+    }
+}
+
+fn read_shape(content: &mut Content<'_>) -> Result<Shape, LevelError> {
+    match content.take()? {
+        MESH => Shape::from_snapped_mesh(content.list()?, content.list()?),
+        CUBOID => Shape::cuboid(content.take()?),
+        CAPSULE => Shape::capsule(content.take()?, content.take()?),
+        HULL => Shape::from_snapped_hull(content.list()?),
+        HEIGHTFIELD => Shape::from_snapped_heightfield(Heightfield {
+            columns: content.take()?,
+            spacing: content.take()?,
+            heights: content.list()?,
+            holes: content.list()?,
+        }),
+        _ => Err(content.malformed("unknown kind of shape").into()),
+    }
+}
+
+impl LevelBuilder {
+    fn write_shapes(&self, bytes: &mut Vec<u8>) {
+        put(bytes, self.shapes.len() as u32);
+        self.shapes.iter().for_each(|shape| shape.form.write(bytes));
+    }
+
+    fn write_colliders(&self, bytes: &mut Vec<u8>) {
+        put(bytes, self.instances.len() as u32);
+        for instance in &self.instances {
+            put(bytes, instance.shape);
+            put(bytes, instance.pose);
+            put(bytes, instance.surface.layer);
+            put(bytes, instance.surface.tag);
+        }
+    }
+
+    fn write_placements(&self, bytes: &mut Vec<u8>) {
+        put(bytes, self.placements.len() as u32);
+        for placement in &self.placements {
+            put_list(bytes, placement.prefab.as_bytes());
+            put(bytes, placement.pose);
+            put_list(bytes, &placement.config);
+        }
+    }
+
+    /// Leaves out the container, so that a new format version need not change a level's hash.
+    pub(super) fn content_hash(&self) -> u64 {
+        let mut bytes = Vec::new();
+        put(&mut bytes, self.shapes.len() as u32);
+        self.shapes.iter().for_each(|shape| put(&mut bytes, shape.hash));
+        self.write_colliders(&mut bytes);
+        self.write_placements(&mut bytes);
+        xxh3_64(&bytes)
+    }
+
+    /// Shapes are stored in order of first use, so each is read, and counted against the limits,
+    /// only when a collider needs it.
+    fn read_colliders(
+        &mut self,
+        mut shapes: Content<'_>,
+        mut colliders: Content<'_>,
+    ) -> Result<(), LevelError> {
+        let shape_count: u32 = shapes.take()?;
+        at_most(shape_count as usize, Self::MAX_COLLIDERS, "shapes")?;
+        for _ in 0..colliders.take::<u32>()? {
+            let index = colliders.take::<u32>()? as usize;
+            let shape = match self.shapes.get(index) {
+                Some(shape) => shape.clone(),
+                None if index == self.shapes.len() => read_shape(&mut shapes)?,
+                None => return Err(colliders.malformed("a collider uses no stored shape").into()),
+            };
+            let pose = colliders.take()?;
+            self.add(&shape, pose, Surface { layer: colliders.take()?, tag: colliders.take()? })?;
+        }
+        if self.shapes.len() as u32 != shape_count {
+            return Err(shapes.malformed("a shape is repeated or unused").into());
+        }
+        Ok(shapes.finish().and(colliders.finish())?)
+    }
+
+    fn read_placements(&mut self, mut content: Content<'_>) -> Result<(), LevelError> {
+        for _ in 0..content.take::<u32>()? {
+            let prefab = String::from_utf8(content.list()?)
+                .map_err(|_| content.malformed("a prefab's name is not UTF-8"))?;
+            self.add_placement(Placement {
+                prefab,
+                pose: content.take()?,
+                config: content.list()?,
+            })?;
+        }
+        Ok(content.finish()?)
+    }
+
+    /// The builder that a level file was made from.
+    pub(crate) fn from_bytes(bytes: &[u8]) -> Result<Self, LevelError> {
+        let mut reader = Reader::new(&FORMAT, bytes)?;
+        let mut sections = [None, None, None];
+        while let Some((tag, content)) = reader.section()? {
+            if let Some(known) =
+                [SHAPES, COLLIDERS, PLACEMENTS].iter().position(|&each| each == tag)
+                && let Some(earlier) = sections[known].replace(content)
+            {
+                return Err(earlier.malformed("this section is repeated").into());
+            }
+        }
+        let [Some(shapes), Some(colliders), Some(placements)] = sections else {
+            let offset = bytes.len() as u64;
+            return Err(FileError::Malformed { offset, cause: "a section is missing" }.into());
+        };
+        let mut builder = Self::new();
+        builder.read_colliders(shapes, colliders)?;
+        builder.read_placements(placements)?;
+        Ok(builder)
+    }
+}
+
+impl Level {
+    /// The level as a file.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let (source, mut bytes) = (&self.0.source, Vec::new());
+        let mut writer = Writer::new(&FORMAT, &mut bytes);
+        writer.section(SHAPES, |bytes| source.write_shapes(bytes));
+        writer.section(COLLIDERS, |bytes| source.write_colliders(bytes));
+        writer.section(PLACEMENTS, |bytes| source.write_placements(bytes));
+        writer.finish();
+        bytes
+    }
+
+    /// Loads what [`to_bytes`](Self::to_bytes) gave, in this release or any earlier one.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, LevelError> {
+        LevelBuilder::from_bytes(bytes).map(LevelBuilder::build)
+    }
+}

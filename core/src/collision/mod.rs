@@ -1,0 +1,43 @@
+//! Shapes, levels, moving colliders and queries.
+//!
+//! A [`Level`] holds what never moves. A [`Space`] adds what does, and answers queries.
+
+mod bounds;
+mod collider;
+mod error;
+mod frame;
+mod geometry;
+mod hull;
+mod level;
+mod level_file;
+mod primitive;
+mod probe;
+mod proximity;
+mod query;
+mod rest;
+mod roster;
+mod scene;
+mod shape;
+mod solid;
+mod space;
+mod surroundings;
+mod tree;
+pub(crate) mod units;
+mod upright;
+
+pub use collider::{Collider, ColliderId};
+pub use error::LevelError;
+pub use level::{Level, LevelBuilder, LevelSummary, Placement, Surface};
+pub use query::{Filter, Hit};
+pub use shape::Shape;
+pub use space::Space;
+pub use units::WORLD_EXTENT;
+
+pub(crate) use bounds::Bounds;
+pub(crate) use frame::Frame;
+pub(crate) use primitive::{Contact, Edge, Primitive, Rod};
+pub(crate) use rest::Rest;
+pub(crate) use scene::{Figure, Moment, Mover, Owner};
+pub(crate) use surroundings::{Company, Handle, RestRange, Sight, Surroundings, Touch};
+pub(crate) use tree::Shortcut;
+pub(crate) use upright::Axis;

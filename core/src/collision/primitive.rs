@@ -1,0 +1,185 @@
+//! The two primitives that every shape is made of, with what queries need worked out ahead.
+
+use super::bounds::Bounds;
+use super::frame::Frame;
+use super::units::{METRE, Point, Unit};
+
+/// No primitive is longer, which keeps offsets from it to a nearby character under 512 m.
+pub(crate) const LONGEST_EDGE: i64 = 200 * METRE;
+
+/// A line segment, which may have no length.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Edge {
+    pub(crate) start: Point,
+    pub(crate) length: i64,
+    pub(crate) direction: Unit,
+    /// The x and z of the direction as seen from above, of length one.
+    heading: [i32; 2],
+    /// The cosine of the climb: 0 for a vertical edge.
+    run: i32,
+}
+
+impl Edge {
+    pub(crate) fn between(start: Point, end: Point) -> Self {
+        let (direction, length) = (end - start).split().unwrap_or((Unit::UP, 0));
+        Self::new(start, direction, length)
+    }
+
+    pub(crate) fn new(start: Point, direction: Unit, length: i64) -> Self {
+        let (heading, run) = direction.flattened().unwrap_or((Unit::X, 0));
+        let heading = [heading.x() as i32, heading.z() as i32];
+        Self { start, length, direction, heading, run: run as i32 }
+    }
+
+    pub(crate) fn end(&self) -> Point {
+        self.start + self.direction.times_far(self.length)
+    }
+
+    pub(crate) fn run(&self) -> i64 {
+        self.run.into()
+    }
+
+    /// The level direction at a right angle to the edge that leads out of the edge's triangle.
+    pub(crate) fn across(&self) -> Unit {
+        let [x, z] = self.heading.map(i64::from);
+        Unit::from_array([-z, 0, x])
+    }
+
+    /// Seen from above, how far `point` is along the edge and how far [across](Self::across).
+    pub(crate) fn plan_offset(&self, point: Point) -> (i64, i64) {
+        let [x, z] = self.heading.map(i64::from);
+        let offset = (point - self.start).with_y(0);
+        (offset.along(Unit::from_array([x, 0, z])), offset.along(self.across()))
+    }
+
+    /// This edge in the outer coordinates of `frame`.
+    pub(crate) fn placed(&self, frame: &Frame) -> Self {
+        self.moved(frame.point_out(self.start), frame.unit_out(self.direction))
+    }
+
+    /// This edge in the inner coordinates of `frame`.
+    pub(crate) fn seen_from(&self, frame: &Frame) -> Self {
+        self.moved(frame.point_in(self.start), frame.unit_in(self.direction))
+    }
+
+    fn moved(&self, start: Point, direction: Unit) -> Self {
+        if direction == self.direction {
+            Self { start, ..*self }
+        } else {
+            Self::new(start, direction, self.length)
+        }
+    }
+}
+
+/// A triangle that blocks from both sides.
+#[derive(Clone, Copy, Debug)]
+#[repr(C)] // Most tests end after the normal and the first corner, so those share a cache line.
+pub(crate) struct Triangle {
+    /// Never points down. The edges wind around it.
+    pub(crate) normal: Unit,
+    /// The index of its collider in the level.
+    pub(crate) collider: u32,
+    pub(crate) bottom: i64,
+    pub(crate) top: i64,
+    pub(crate) edges: [Edge; 3],
+    /// For each edge, the direction in the plane that leads out of the triangle.
+    pub(crate) outward: [Unit; 3],
+}
+
+/// The unit normal that the corners wind around. `None` if they enclose no area.
+pub(crate) fn normal_of([a, b, c]: [Point; 3]) -> Option<Unit> {
+    Unit::of_wide((b - a).cross(c - a))
+}
+
+impl Triangle {
+    pub(crate) fn new(corners: [Point; 3], collider: u32) -> Option<Self> {
+        let (normal, [a, b, c]) = (normal_of(corners)?, corners);
+        let (normal, b, c) = if normal.y() < 0 { (-normal, c, b) } else { (normal, b, c) };
+        let edges = [Edge::between(a, b), Edge::between(b, c), Edge::between(c, a)];
+        Some(Self::from_edges(normal, edges, collider))
+    }
+
+    fn from_edges(normal: Unit, edges: [Edge; 3], collider: u32) -> Self {
+        let [a, b, c] = edges.each_ref().map(|edge| edge.start.y);
+        let outward = edges.each_ref().map(|edge| edge.direction.cross(normal));
+        Self { normal, collider, bottom: a.min(b).min(c), top: a.max(b).max(c), edges, outward }
+    }
+
+    pub(crate) fn corners(&self) -> [Point; 3] {
+        self.edges.each_ref().map(|edge| edge.start)
+    }
+
+    /// This triangle in the outer coordinates of `frame`.
+    pub(crate) fn placed(&self, frame: &Frame) -> Self {
+        let normal = frame.unit_out(self.normal);
+        let edges = self.edges.each_ref().map(|edge| edge.placed(frame));
+        if normal.y() >= 0 {
+            return Self::from_edges(normal, edges, self.collider);
+        }
+        let reversed = |edge: usize| Edge {
+            start: edges[(edge + 1) % 3].start,
+            direction: -edges[edge].direction,
+            heading: edges[edge].heading.map(|each| -each),
+            ..edges[edge]
+        };
+        Self::from_edges(-normal, [2, 1, 0].map(reversed), self.collider)
+    }
+}
+
+/// Everything within `radius` of a segment: a capsule, a sphere or a character.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Rod {
+    pub(crate) axis: Edge,
+    pub(crate) radius: i64,
+    /// The index of its collider in the level.
+    pub(crate) collider: u32,
+}
+
+impl Rod {
+    pub(crate) fn upright(start: Point, length: i64, radius: i64) -> Self {
+        let axis =
+            Edge { start, length, direction: Unit::UP, heading: [Unit::X.x() as i32, 0], run: 0 };
+        Self { axis, radius, collider: 0 }
+    }
+
+    pub(crate) fn bounds(&self) -> Bounds {
+        Bounds::of_line(self.axis.start, self.axis.end(), self.radius)
+    }
+
+    pub(crate) fn placed(&self, frame: &Frame) -> Self {
+        Self { axis: self.axis.placed(frame), ..*self }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Primitive<'a> {
+    Triangle(&'a Triangle),
+    Rod(&'a Rod),
+}
+
+impl Primitive<'_> {
+    pub(crate) fn collider(self) -> u32 {
+        match self {
+            Self::Triangle(triangle) => triangle.collider,
+            Self::Rod(rod) => rod.collider,
+        }
+    }
+}
+
+/// A place on a primitive's surface.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Contact {
+    pub(crate) point: Point,
+    /// Out of the surface, toward whatever touches it.
+    pub(crate) normal: Unit,
+    /// In a triangle's interior, where the normal holds for the surroundings too.
+    pub(crate) on_face: bool,
+}
+
+/// The nearest approach of a segment to a primitive.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Approach {
+    /// Negative inside a rod or through a triangle.
+    pub(crate) distance: i64,
+    pub(crate) contact: Contact,
+}

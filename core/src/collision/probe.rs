@@ -1,0 +1,198 @@
+//! The search for the one best hit, which casts and closest points share.
+
+use super::bounds::Bounds;
+use super::collider::ColliderId;
+use super::frame::Frame;
+use super::primitive::{Approach, Contact, Edge, Primitive};
+use super::proximity::TOUCHING;
+use super::query::Hit;
+use super::scene::{Body, Owner};
+use super::tree::Search;
+use super::units::{Point, Unit};
+
+/// Covers rounding, so that pruning never loses a hit or a tie and the tree's shape cannot show.
+fn slack(distance: i64) -> i64 {
+    8 * TOUCHING + (distance.abs() >> 24)
+}
+
+/// A question whose answers are ranked by a distance.
+pub(super) trait Probe {
+    fn seen_from(&self, frame: &Frame) -> Self;
+    fn segment(&self) -> &Edge;
+    /// Around every answer whose distance is at most `limit`.
+    fn bounds(&self, limit: i64) -> Bounds;
+    /// No answer inside `bounds` is nearer. `None` if there can be none.
+    fn least_distance(&self, bounds: &Bounds) -> Option<i64>;
+    fn answer(&self, primitive: Primitive<'_>, limit: i64) -> Option<(i64, Contact)>;
+    /// The answer when the segment starts inside a solid.
+    fn answer_inside(&self, exit: Approach) -> (i64, Contact);
+}
+
+pub(super) struct Cast {
+    pub(super) segment: Edge,
+    pub(super) radius: i64,
+    pub(super) direction: Unit,
+}
+
+impl Probe for Cast {
+    fn seen_from(&self, frame: &Frame) -> Self {
+        Self {
+            segment: self.segment.seen_from(frame),
+            direction: frame.unit_in(self.direction),
+            ..*self
+        }
+    }
+
+    fn segment(&self) -> &Edge {
+        &self.segment
+    }
+
+    fn bounds(&self, limit: i64) -> Bounds {
+        let (start, end) = (self.segment.start, self.segment.end());
+        let (travel, margin) = (self.direction.times_far(limit), self.radius + slack(limit));
+        Bounds::of_line(start, end, margin).union(&Bounds::of_line(
+            start + travel,
+            end + travel,
+            margin,
+        ))
+    }
+
+    fn least_distance(&self, bounds: &Bounds) -> Option<i64> {
+        // Grow the box by the capsule, and test the path of the capsule's middle against that.
+        let half_axis = self.segment.direction.times_far(self.segment.length / 2);
+        let (centre, half) = bounds.centre_and_half();
+        let offset = centre - self.segment.start - half_axis;
+        let margin = self.radius + slack(offset.largest() + half.largest() + self.segment.length);
+        let half = half + half_axis.map(i64::abs) + Point::splat(margin);
+        let (direction, spread) =
+            (self.direction.as_point(), self.direction.as_point().map(i64::abs));
+        let [halves, spreads] = [half, spread].map(|each| each.to_array().map(i128::from));
+        let misses = offset.cross(direction).into_iter().enumerate().any(|(axis, aside)| {
+            let (a, b) = ((axis + 1) % 3, (axis + 2) % 3);
+            aside.abs() > halves[a] * spreads[b] + halves[b] * spreads[a]
+        });
+        (!misses).then(|| ((offset.dot(direction) - half.dot(spread)) >> 30) as i64)
+    }
+
+    fn answer(&self, primitive: Primitive<'_>, limit: i64) -> Option<(i64, Contact)> {
+        primitive.sweep(&self.segment, self.radius, self.direction, limit)
+    }
+
+    fn answer_inside(&self, exit: Approach) -> (i64, Contact) {
+        (0, exit.contact)
+    }
+}
+
+/// The surface nearest to a segment of no length.
+pub(super) struct Nearest(pub(super) Edge);
+
+impl Probe for Nearest {
+    fn seen_from(&self, frame: &Frame) -> Self {
+        Self(self.0.seen_from(frame))
+    }
+
+    fn segment(&self) -> &Edge {
+        &self.0
+    }
+
+    fn bounds(&self, limit: i64) -> Bounds {
+        Bounds::around(self.0.start, Point::splat(limit.max(0) + slack(limit)))
+    }
+
+    fn least_distance(&self, bounds: &Bounds) -> Option<i64> {
+        let (min, max) = bounds.corners();
+        let distance = (self.0.start.zip(min, i64::max).zip(max, i64::min) - self.0.start).length();
+        // Inside its box the point may be inside a rod, by any amount.
+        Some(if distance <= TOUCHING { i64::MIN } else { distance - slack(distance) })
+    }
+
+    fn answer(&self, primitive: Primitive<'_>, limit: i64) -> Option<(i64, Contact)> {
+        let Approach { distance, contact } = primitive.approach(&self.0);
+        (distance <= limit).then_some((distance, contact))
+    }
+
+    fn answer_inside(&self, exit: Approach) -> (i64, Contact) {
+        (exit.distance, exit.contact)
+    }
+}
+
+/// Distance first. Then a solid before a surface, collider, and primitive.
+type Rank = (i64, bool, ColliderId, u32);
+
+pub(super) struct Best {
+    limit: i64,
+    found: Option<(Rank, Hit)>,
+}
+
+impl Best {
+    pub(super) const fn new(limit: i64) -> Self {
+        Self { limit, found: None }
+    }
+
+    pub(super) const fn limit(&self) -> i64 {
+        self.limit
+    }
+
+    pub(super) fn hit(&self) -> Option<Hit> {
+        self.found.map(|(_, hit)| hit)
+    }
+
+    pub(super) fn search(&mut self, probe: &impl Probe, body: &Body<'_>, mask: u32) {
+        let probe = probe.seen_from(&body.frame);
+        let segment = probe.segment();
+        body.solid_exits(segment.start, segment.end(), mask, |collider, exit| {
+            let (distance, contact) = probe.answer_inside(exit);
+            let owner = body.owner(collider);
+            self.offer((distance, false, owner.id, collider), owner, &body.frame, &contact);
+        });
+        let bounds = probe.bounds(self.limit);
+        body.parts.geometry.tree.search(&mut BodySearch { best: self, probe, body, mask, bounds });
+    }
+
+    /// For a primitive in world coordinates that is all of its collider.
+    pub(super) fn consider(&mut self, probe: &impl Probe, owner: Owner, primitive: Primitive<'_>) {
+        if let Some((distance, contact)) = probe.answer(primitive, self.limit) {
+            self.offer((distance, true, owner.id, 0), owner, &Frame::IDENTITY, &contact);
+        }
+    }
+
+    fn offer(&mut self, rank: Rank, owner: Owner, frame: &Frame, contact: &Contact) {
+        if self.found.is_none_or(|(best, _)| rank < best) {
+            self.limit = rank.0;
+            self.found = Some((rank, Hit::new(owner, frame, contact, rank.0)));
+        }
+    }
+}
+
+struct BodySearch<'a, P> {
+    best: &'a mut Best,
+    probe: P,
+    body: &'a Body<'a>,
+    mask: u32,
+    bounds: Bounds,
+}
+
+impl<P: Probe> Search for BodySearch<'_, P> {
+    fn bounds(&self) -> Bounds {
+        self.bounds
+    }
+
+    fn least_score(&self, bounds: &Bounds) -> Option<i64> {
+        self.probe.least_distance(bounds)
+    }
+
+    fn best_score(&self) -> i64 {
+        self.best.limit
+    }
+
+    fn visit(&mut self, item: u32) {
+        let primitive = self.body.parts.geometry.primitive(item);
+        if self.body.has(primitive.collider(), self.mask)
+            && let Some((distance, contact)) = self.probe.answer(primitive, self.best.limit)
+        {
+            let owner = self.body.owner(primitive.collider());
+            self.best.offer((distance, true, owner.id, item), owner, &self.body.frame, &contact);
+            self.bounds = self.probe.bounds(self.best.limit);
+        }
+    }
+}

@@ -1,0 +1,158 @@
+//! Distances and sweeps of a segment in any direction and at any distance, for queries.
+
+use super::primitive::{Approach, Contact, Edge, Primitive, Triangle};
+use super::units::{METRE, Point, Unit, over};
+
+/// A sweep has arrived when this near, and a ray this near a triangle's edge hits it, so that none
+/// slips between two triangles.
+pub(crate) const TOUCHING: i64 = METRE >> 20;
+/// Each round at least halves the gap, and most sweeps take two or three.
+const SWEEP_ROUNDS: u32 = 64;
+
+/// A point on the querying segment and a point on the primitive.
+type Pair = (Point, Point);
+
+fn nearer(a: Pair, b: Pair) -> Pair {
+    let squared = |(from, to): Pair| (from - to).dot(from - to);
+    if squared(b) < squared(a) { b } else { a }
+}
+
+impl Edge {
+    fn nearest_to(&self, point: Point) -> Point {
+        let along = (point - self.start).along_far(self.direction);
+        self.start + self.direction.times_far(along.clamp(0, self.length))
+    }
+
+    fn nearest_pair(&self, other: &Self) -> Pair {
+        let (own, theirs) = (self.direction, other.direction);
+        // Where this line crosses the plane that holds the other line and is square to the gap.
+        let across = own.cross(theirs).as_point().split();
+        let along = across.map_or(0, |(across, sine)| {
+            over((other.start - self.start).along_far(theirs.cross(across)), sine)
+        });
+        let on_other = other.nearest_to(self.start + own.times_far(along.clamp(0, self.length)));
+        let on_self = self.nearest_to(on_other);
+        (on_self, other.nearest_to(on_self))
+    }
+}
+
+impl Triangle {
+    fn height_of(&self, point: Point) -> i64 {
+        (point - self.edges[0].start).along_far(self.normal)
+    }
+
+    /// Whether `point` is over or under the face, or within `slack` of that.
+    fn covers(&self, point: Point, slack: i64) -> bool {
+        let is_inside =
+            |(edge, &outward): (&Edge, _)| (point - edge.start).along_far(outward) <= slack;
+        self.edges.iter().zip(&self.outward).all(is_inside)
+    }
+
+    fn approach(&self, segment: &Edge) -> Approach {
+        let (start, end) = (segment.start, segment.end());
+        let (start_height, end_height) = (self.height_of(start), self.height_of(end));
+        let normal = if start_height + end_height < 0 { -self.normal } else { self.normal };
+        let on_face = |point: Point, distance: i64| Approach {
+            distance,
+            contact: Contact { point, normal, on_face: true },
+        };
+        let (near, height) = if start_height.abs() <= end_height.abs() {
+            (start, start_height)
+        } else {
+            (end, end_height)
+        };
+        let projected = |point: Point, height: i64| point - self.normal.times_far(height);
+        if start_height.signum() * end_height.signum() < 0 {
+            let whole = start_height.abs() + end_height.abs();
+            let crossing = start + (end - start).share(start_height.abs(), whole);
+            if self.covers(crossing, 0) {
+                return on_face(crossing, 0);
+            }
+        } else if self.covers(near, 0) {
+            return on_face(projected(near, height), height.abs());
+        }
+        let [a, b, c] = self.edges.each_ref().map(|edge| segment.nearest_pair(edge));
+        let mut pair = nearer(nearer(a, b), c);
+        for (point, height) in [(start, start_height), (end, end_height)] {
+            if self.covers(point, 0) {
+                pair = nearer(pair, (point, projected(point, height)));
+            }
+        }
+        rounded(pair, 0, normal)
+    }
+
+    fn ray(&self, origin: Point, direction: Unit, limit: i64) -> Option<(i64, Contact)> {
+        let (height, slope) = (self.height_of(origin), direction.dot(self.normal));
+        if slope == 0 || height.signum() == slope.signum() {
+            return None;
+        }
+        let distance = over(height.abs(), slope.abs());
+        if distance > limit {
+            return None;
+        }
+        let point = origin + direction.times_far(distance);
+        let normal = if slope < 0 { self.normal } else { -self.normal };
+        // Slack pushes a sliver's tip far out, so the box trims it.
+        let [a, b, c] = self.corners();
+        let (min, max) = (a.zip(b, i64::min).zip(c, i64::min), a.zip(b, i64::max).zip(c, i64::max));
+        let outside = point.zip(min, i64::max).zip(max, i64::min) - point;
+        (self.covers(point, TOUCHING) && outside.largest() <= TOUCHING + (distance >> 27))
+            .then_some((distance, Contact { point, normal, on_face: true }))
+    }
+}
+
+/// The approach to the surface that lies `radius` around the second point.
+fn rounded((from, to): Pair, radius: i64, normal_if_touching: Unit) -> Approach {
+    let (normal, distance) = (from - to).split().unwrap_or((normal_if_touching, 0));
+    let contact = Contact { point: to + normal.times(radius), normal, on_face: false };
+    Approach { distance: distance - radius, contact }
+}
+
+impl Primitive<'_> {
+    pub(crate) fn approach(self, segment: &Edge) -> Approach {
+        match self {
+            Self::Triangle(triangle) => triangle.approach(segment),
+            Self::Rod(rod) => {
+                rounded(segment.nearest_pair(&rod.axis), rod.radius, rod.axis.across())
+            }
+        }
+    }
+
+    /// How far a capsule moves before it touches, if at most `limit`. Zero if it starts
+    /// overlapping; one that only touches may leave.
+    ///
+    /// The gap is convex in the distance moved, so Newton's method never steps past the touch.
+    pub(crate) fn sweep(
+        self,
+        segment: &Edge,
+        radius: i64,
+        direction: Unit,
+        limit: i64,
+    ) -> Option<(i64, Contact)> {
+        if let (Self::Triangle(triangle), 0, 0) = (self, radius, segment.length) {
+            return triangle.ray(segment.start, direction, limit);
+        }
+        // With no radius at all, the gap to a triangle has no direction once it is closed.
+        let radius =
+            if matches!(self, Self::Triangle(_)) { radius.max(4 * TOUCHING) } else { radius };
+        let mut moved = 0;
+        for _ in 0..SWEEP_ROUNDS {
+            let mut now = *segment;
+            now.start = segment.start + direction.times_far(moved);
+            let Approach { distance, contact } = self.approach(&now);
+            let (gap, closing) = (distance - radius, -contact.normal.dot(direction));
+            if gap < -TOUCHING || (gap <= TOUCHING && (closing > 0 || moved > 0)) {
+                return Some((moved, contact));
+            } else if closing <= 0 {
+                return None;
+            }
+            // A long step stops a little short, since its direction is only good to 30 bits.
+            let step = over(gap, closing);
+            moved += step - (step >> 24);
+            if moved > limit {
+                return None;
+            }
+        }
+        None
+    }
+}

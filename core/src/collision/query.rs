@@ -1,0 +1,264 @@
+//! Casts, overlaps and closest points.
+//!
+//! Every query is total: a zero direction hits nothing, and a negative radius or distance is zero.
+
+use alloc::vec::Vec;
+
+use super::bounds::Bounds;
+use super::collider::ColliderId;
+use super::frame::Frame;
+use super::primitive::{Approach, Contact, Edge, Primitive};
+use super::probe::{Best, Cast, Nearest, Probe};
+use super::scene::{Body, Moment, Owner};
+use super::space::Space;
+use super::units::{METRE, Point, Unit, length_of, metres_of};
+use crate::math::{Fx, Vec3};
+
+/// Where something was touched.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Hit {
+    /// On the collider's surface.
+    pub point: Vec3,
+    /// Of length one, out of the surface toward whatever touched it.
+    pub normal: Vec3,
+    /// For a cast, how far it went. For an overlap or a closest point, the gap, which is negative
+    /// inside. For a character's move, zero.
+    pub distance: Fx,
+    /// What was touched.
+    pub collider: ColliderId,
+    /// That collider's [tag](super::Surface::tag).
+    pub tag: u64,
+}
+
+impl Hit {
+    /// `contact` is inside `frame`.
+    pub(crate) fn new(owner: Owner, frame: &Frame, contact: &Contact, distance: i64) -> Self {
+        Self {
+            point: frame.point_out(contact.point).metres(),
+            normal: frame.unit_out(contact.normal).vector(),
+            distance: metres_of(distance),
+            collider: owner.id,
+            tag: owner.tag,
+        }
+    }
+}
+
+/// What a query may find.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Filter {
+    pub(super) mask: u32,
+    ignore: Option<u64>,
+    triggers: bool,
+}
+
+impl Default for Filter {
+    fn default() -> Self {
+        Self::ALL
+    }
+}
+
+impl Filter {
+    /// Everything on every layer, except triggers.
+    pub const ALL: Self = Self { mask: u32::MAX, ignore: None, triggers: false };
+
+    /// Only the layers whose bits are set in `mask`.
+    #[must_use]
+    pub const fn layers(self, mask: u32) -> Self {
+        Self { mask, ..self }
+    }
+
+    /// Without the character and the moving collider that have this id.
+    #[must_use]
+    pub const fn ignoring(self, id: u64) -> Self {
+        Self { ignore: Some(id), ..self }
+    }
+
+    /// With triggers too.
+    #[must_use]
+    pub const fn with_triggers(self) -> Self {
+        Self { triggers: true, ..self }
+    }
+}
+
+fn size_of(metres: Fx) -> i64 {
+    length_of(metres).max(0)
+}
+
+/// Past the world's diagonal, so a longer reach from within the world finds nothing more.
+fn reach_of(metres: Fx) -> i64 {
+    size_of(metres).min(250_000 * METRE)
+}
+
+fn segment_of(a: Vec3, b: Vec3) -> Edge {
+    Edge::between(Point::of(a), Point::of(b))
+}
+
+impl Space {
+    /// The first thing on a ray, within `max_distance`. `direction` may have any length.
+    ///
+    /// A cast that starts inside something hits it at distance zero.
+    pub fn cast_ray(
+        &self,
+        origin: Vec3,
+        direction: Vec3,
+        max_distance: Fx,
+        filter: Filter,
+    ) -> Option<Hit> {
+        self.cast_sphere(origin, Fx::ZERO, direction, max_distance, filter)
+    }
+
+    /// The first thing that a moving sphere touches.
+    pub fn cast_sphere(
+        &self,
+        centre: Vec3,
+        radius: Fx,
+        direction: Vec3,
+        max_distance: Fx,
+        filter: Filter,
+    ) -> Option<Hit> {
+        self.cast_capsule([centre; 2], radius, direction, max_distance, filter)
+    }
+
+    /// The first thing that a moving capsule touches. `ends` are the centres of its caps.
+    pub fn cast_capsule(
+        &self,
+        ends: [Vec3; 2],
+        radius: Fx,
+        direction: Vec3,
+        max_distance: Fx,
+        filter: Filter,
+    ) -> Option<Hit> {
+        let (segment, direction) = (segment_of(ends[0], ends[1]), Unit::of(direction)?);
+        self.best(
+            Cast { segment, radius: size_of(radius), direction },
+            reach_of(max_distance),
+            filter,
+        )
+    }
+
+    /// The nearest surface within `max_distance` of a point. For a point inside solids, the way out
+    /// of the one that it is deepest in.
+    pub fn closest_point(&self, point: Vec3, max_distance: Fx, filter: Filter) -> Option<Hit> {
+        self.best(Nearest(segment_of(point, point)), reach_of(max_distance), filter)
+    }
+
+    /// Replaces `hits` with one for each collider that a sphere overlaps, in order of
+    /// [`ColliderId`]. Each is that collider's deepest point.
+    pub fn overlap_sphere(&self, centre: Vec3, radius: Fx, filter: Filter, hits: &mut Vec<Hit>) {
+        self.overlap_capsule([centre; 2], radius, filter, hits);
+    }
+
+    /// [`overlap_sphere`](Self::overlap_sphere) for a capsule. `ends` are the centres of its caps.
+    pub fn overlap_capsule(
+        &self,
+        ends: [Vec3; 2],
+        radius: Fx,
+        filter: Filter,
+        hits: &mut Vec<Hit>,
+    ) {
+        let (segment, radius) = (segment_of(ends[0], ends[1]), size_of(radius));
+        hits.clear();
+        let rank = |hit: &Hit| {
+            let [point, normal] = [hit.point, hit.normal].map(|each| [each.x, each.y, each.z]);
+            (hit.collider, hit.distance, point, normal, hit.tag)
+        };
+        let mut add =
+            |hit: Hit| match hits.binary_search_by_key(&hit.collider, |each| each.collider) {
+                Ok(same) if rank(&hit) < rank(&hits[same]) => hits[same] = hit,
+                Ok(_) => {}
+                Err(position) => hits.insert(position, hit),
+            };
+        let bounds = Bounds::of_line(segment.start, segment.end(), radius);
+        self.each_body(&bounds, filter, |body| {
+            body.overlaps(&segment, radius, filter.mask, &mut add)
+        });
+        self.each_figure(&bounds, filter, |owner, rod| {
+            let Approach { distance, contact } = rod.approach(&segment);
+            if distance <= radius {
+                add(Hit::new(owner, &Frame::IDENTITY, &contact, distance - radius));
+            }
+        });
+    }
+
+    fn best(&self, probe: impl Probe, limit: i64, filter: Filter) -> Option<Hit> {
+        let mut best = Best::new(limit);
+        best.search(&probe, &self.scene.level_body(), filter.mask);
+        let bounds = probe.bounds(best.limit());
+        self.each_mover(&bounds, filter, |body| best.search(&probe, body, filter.mask));
+        self.each_figure(&bounds, filter, |owner, rod| best.consider(&probe, owner, rod));
+        best.hit()
+    }
+
+    fn each_body(&self, bounds: &Bounds, filter: Filter, mut visit: impl FnMut(&Body<'_>)) {
+        visit(&self.scene.level_body());
+        self.each_mover(bounds, filter, visit);
+    }
+
+    fn each_mover(&self, bounds: &Bounds, filter: Filter, mut visit: impl FnMut(&Body<'_>)) {
+        let movers = &self.scene.movers;
+        movers.overlapping(bounds, |slot| {
+            let mover = &movers[slot];
+            let is_wanted = filter.triggers || !mover.collider.is_trigger();
+            if mover.is_enabled && is_wanted && filter.ignore != Some(movers.id(slot)) {
+                visit(&self.scene.mover_body(slot, Moment::START));
+            }
+        });
+    }
+
+    fn each_figure(
+        &self,
+        bounds: &Bounds,
+        filter: Filter,
+        mut visit: impl FnMut(Owner, Primitive<'_>),
+    ) {
+        let figures = &self.scene.figures;
+        self.scene.figures_near(bounds, filter.mask, |slot| {
+            if filter.ignore != Some(figures.id(slot)) {
+                visit(self.scene.figure_owner(slot), Primitive::Rod(&figures[slot].rod));
+            }
+        });
+    }
+}
+
+impl Body<'_> {
+    /// Visits a hit for every primitive and solid that the capsule overlaps, in no particular order.
+    pub(crate) fn overlaps(
+        &self,
+        segment: &Edge,
+        radius: i64,
+        mask: u32,
+        mut visit: impl FnMut(Hit),
+    ) {
+        let (segment, geometry) = (segment.seen_from(&self.frame), &self.parts.geometry);
+        let (start, end) = (segment.start, segment.end());
+        let mut report = |collider: u32, Approach { distance, contact }: Approach| {
+            if distance <= radius && self.has(collider, mask) {
+                visit(Hit::new(self.owner(collider), &self.frame, &contact, distance - radius));
+            }
+        };
+        geometry.tree.overlapping(&Bounds::of_line(start, end, radius), |item| {
+            let primitive = geometry.primitive(item);
+            report(primitive.collider(), primitive.approach(&segment));
+        });
+        self.solid_exits(start, end, mask, report);
+    }
+
+    /// Visits the way out of each solid that a segment in the body's own coordinates enters, in no
+    /// particular order.
+    pub(crate) fn solid_exits(
+        &self,
+        start: Point,
+        end: Point,
+        mask: u32,
+        mut visit: impl FnMut(u32, Approach),
+    ) {
+        let geometry = &self.parts.geometry;
+        geometry.solid_tree.overlapping(&Bounds::of_line(start, end, 0), |item| {
+            let solid = &geometry.solids[item as usize];
+            if let Some(exit) = solid.exit(start, end).filter(|_| self.has(solid.collider, mask)) {
+                visit(solid.collider, exit);
+            }
+        });
+    }
+}

@@ -1,0 +1,226 @@
+//! What a space holds: a level, moving colliders and characters.
+
+use alloc::vec::Vec;
+
+use super::bounds::Bounds;
+use super::collider::{Collider, ColliderId};
+use super::frame::Frame;
+use super::level::{Built, Level, Surface};
+use super::primitive::{Primitive, Rod};
+use super::roster::Roster;
+use super::units::{Point, round_off, times_far};
+use crate::math::{Fx, Pose, Quat};
+
+/// A moment during the colliders' pending moves: `step` of `steps`.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Moment {
+    pub(crate) step: i64,
+    pub(crate) steps: i64,
+}
+
+impl Moment {
+    pub(crate) const START: Self = Self { step: 0, steps: 1 };
+    pub(crate) const END: Self = Self { step: 1, steps: 1 };
+}
+
+/// A pose, and the same in the narrow phase's formats.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Station {
+    pub(crate) pose: Pose,
+    pub(crate) frame: Frame,
+}
+
+impl Station {
+    pub(crate) fn of(pose: Pose) -> Self {
+        let mut frame = Frame::of(&pose);
+        frame.origin = frame.origin.clamped_to_world();
+        Self { pose, frame }
+    }
+}
+
+/// A [`Collider`] in a space.
+#[derive(Clone, Debug)]
+pub(crate) struct Mover {
+    pub(crate) collider: Collider,
+    pub(crate) is_enabled: bool,
+    pub(crate) now: Station,
+    /// Where a pending move ends.
+    pub(crate) next: Option<Station>,
+}
+
+impl Mover {
+    pub(crate) fn parts(&self) -> &Built {
+        &self.collider.parts.0
+    }
+
+    pub(crate) fn blocks(&self, mask: u32) -> bool {
+        self.is_enabled && !self.collider.is_trigger() && self.parts().layers & mask != 0
+    }
+
+    pub(crate) fn frame_at(&self, moment: Moment) -> Frame {
+        let Some(next) = self.next.as_ref().filter(|_| moment.step > 0) else {
+            return self.now.frame;
+        };
+        if moment.step == moment.steps {
+            return next.frame;
+        }
+        let mut frame = self.now.frame;
+        if let Some([from, to]) = self.turn() {
+            let share = Fx::from_ratio(moment.step as i32, moment.steps as i32);
+            let [x, y, z, w] =
+                [0, 1, 2, 3].map(|part| from[part] + (to[part] - from[part]) * share);
+            frame = Frame::of(&Pose { rotation: Quat { x, y, z, w }, ..Pose::IDENTITY });
+        }
+        let (from, to) = (self.now.frame.origin, next.frame.origin);
+        frame.origin = from + (to - from).share(moment.step, moment.steps);
+        frame
+    }
+
+    /// The two ends of the pending turn as unit quaternions, the short way round.
+    fn turn(&self) -> Option<[[Fx; 4]; 2]> {
+        let (from, to) = (self.now.pose.rotation, self.next?.pose.rotation);
+        if from == to {
+            return None;
+        }
+        let [from, to] = [from, to].map(Quat::normalize).map(|q| [q.x, q.y, q.z, q.w]);
+        let agreement = (0..4).fold(Fx::ZERO, |sum, part| sum + from[part] * to[part]);
+        Some([from, if agreement < Fx::ZERO { to.map(|part| -part) } else { to }])
+    }
+
+    /// The farthest that the pending move takes any of the collider's points that are within
+    /// `lever` of its origin, were it all at its fastest rate.
+    pub(crate) fn travel(&self, lever: i64) -> i64 {
+        let Some(next) = &self.next else { return 0 };
+        (next.frame.origin - self.now.frame.origin).length() + self.swing(lever)
+    }
+
+    fn swing(&self, lever: i64) -> i64 {
+        let Some([from, to]) = self.turn() else { return 0 };
+        let squared: i128 =
+            (0..4).map(|part| i128::from((to[part] - from[part]).raw()).pow(2)).sum();
+        let chord = round_off(squared.isqrt() as i64, 2) + 1;
+        let (min, max) = self.parts().geometry.bounds.corners();
+        let reach = min.zip(max, |low, high| low.abs().max(high.abs())).length();
+        // A blend of two quaternions turns at most 2.83 times as fast as its chord is long.
+        3 * times_far(lever.min(reach), chord)
+    }
+
+    /// Around the collider now and all through its pending move.
+    pub(crate) fn bounds(&self) -> Bounds {
+        let local = &self.parts().geometry.bounds;
+        if *local == Bounds::EMPTY {
+            return Bounds::EMPTY;
+        }
+        let now = self.now.frame.bounds_out(local);
+        let Some(next) = &self.next else { return now };
+        now.union(&next.frame.bounds_out(local)).grown(Point::splat(self.swing(i64::MAX) / 2))
+    }
+}
+
+/// A character, as others meet it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Figure {
+    pub(crate) rod: Rod,
+    pub(crate) skin: i64,
+    pub(crate) surface: Surface,
+    /// The layers that block it.
+    pub(crate) mask: u32,
+}
+
+impl Figure {
+    /// Always mutual, or one could walk into the other and shove it.
+    pub(crate) const fn meets(&self, other: &Self) -> bool {
+        self.surface.is_in(other.mask) && other.surface.is_in(self.mask)
+    }
+
+    /// Between the two surfaces, skins aside.
+    pub(crate) fn gap_to(&self, other: &Self) -> i64 {
+        Primitive::Rod(&other.rod).approach(&self.rod.axis).distance - self.rod.radius
+    }
+
+    pub(crate) fn bounds(&self) -> Bounds {
+        Rod { radius: self.rod.radius + self.skin, ..self.rod }.bounds()
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Scene {
+    pub(crate) level: Level,
+    /// The level's colliders that are switched off, sorted.
+    pub(super) disabled: Vec<u32>,
+    /// Identifies the level and which of its colliders are on. Never zero.
+    pub(crate) level_stamp: u64,
+    pub(crate) movers: Roster<Mover>,
+    pub(crate) figures: Roster<Figure>,
+    /// Has a bit for every character's layer, and perhaps for some that have gone.
+    pub(super) figure_layers: u32,
+}
+
+/// A set of primitives with coordinates of its own: the level, or a moving collider.
+#[derive(Clone, Copy)]
+pub(crate) struct Body<'a> {
+    pub(crate) parts: &'a Built,
+    pub(crate) frame: Frame,
+    /// `None` for the level.
+    mover: Option<u64>,
+    disabled: &'a [u32],
+}
+
+impl Body<'_> {
+    pub(crate) fn has(&self, collider: u32, mask: u32) -> bool {
+        self.parts.surfaces[collider as usize].is_in(mask)
+            && self.disabled.binary_search(&collider).is_err()
+    }
+
+    /// Whether [`has`](Self::has) holds for every collider.
+    pub(crate) const fn has_all(&self, mask: u32) -> bool {
+        self.parts.layers & !mask == 0 && self.disabled.is_empty()
+    }
+
+    pub(crate) fn owner(&self, collider: u32) -> Owner {
+        let id = self.mover.map_or(ColliderId::Level(collider), ColliderId::Moving);
+        Owner { id, tag: self.parts.surfaces[collider as usize].tag }
+    }
+}
+
+/// Whose a primitive is.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Owner {
+    pub(crate) id: ColliderId,
+    pub(crate) tag: u64,
+}
+
+impl Scene {
+    pub(crate) fn level_body(&self) -> Body<'_> {
+        Body { parts: &self.level.0, frame: Frame::IDENTITY, mover: None, disabled: &self.disabled }
+    }
+
+    pub(crate) fn mover_body(&self, slot: usize, moment: Moment) -> Body<'_> {
+        let mover = &self.movers[slot];
+        let id = self.movers.id(slot);
+        Body { parts: mover.parts(), frame: mover.frame_at(moment), mover: Some(id), disabled: &[] }
+    }
+
+    pub(crate) fn figure_owner(&self, slot: usize) -> Owner {
+        Owner {
+            id: ColliderId::Character(self.figures.id(slot)),
+            tag: self.figures[slot].surface.tag,
+        }
+    }
+
+    /// Visits the slots of the characters near `bounds` that are on a layer in `mask`.
+    pub(crate) fn figures_near(&self, bounds: &Bounds, mask: u32, mut visit: impl FnMut(usize)) {
+        if self.figure_layers & mask != 0 {
+            self.figures.overlapping(bounds, |slot| {
+                if self.figures[slot].surface.is_in(mask) {
+                    visit(slot);
+                }
+            });
+        }
+    }
+
+    pub(crate) fn set_figure(&mut self, id: u64, figure: Figure) -> usize {
+        self.figure_layers |= 1 << (figure.surface.layer % 32);
+        self.figures.set(id, figure, figure.bounds())
+    }
+}

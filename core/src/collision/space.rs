@@ -1,0 +1,188 @@
+//! The space that characters move in and queries look at.
+
+use alloc::vec::Vec;
+
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use super::collider::Collider;
+use super::level::Level;
+use super::query::Hit;
+use super::roster::Roster;
+use super::scene::{Mover, Scene, Station};
+use super::surroundings::Candidates;
+use super::tree::Shortcut;
+use crate::math::Pose;
+
+/// A level, with moving colliders, triggers and characters under the caller's own ids.
+///
+/// A space only mirrors the caller's state and is never saved. After a rollback, tell it again
+/// where things are, with [`set_collider`](Self::set_collider) and
+/// [`Character::sync`](crate::character::Character::sync). No result depends on what it held before
+/// or on the order in which things were added.
+#[derive(Clone, Debug)]
+pub struct Space {
+    pub(crate) scene: Scene,
+    /// The ids of colliders that may have a move pending.
+    pub(crate) moving: Vec<u64>,
+    pub(crate) scratch: Scratch,
+}
+
+/// Memory that moves reuse, so that they allocate none.
+#[derive(Clone, Debug)]
+pub(crate) struct Scratch {
+    pub(crate) candidates: [Candidates; 2],
+    /// By character slot. Any is valid for any character, if slower.
+    pub(crate) shortcuts: Vec<Shortcut>,
+    pub(crate) hits: Vec<Hit>,
+    /// Characters waiting their turn, each with the id of whatever moves it.
+    pub(crate) queue: Vec<(u64, u64)>,
+}
+
+impl Space {
+    /// A space that holds only the level.
+    pub fn new(level: Level) -> Self {
+        let scene = Scene {
+            level,
+            disabled: Vec::new(),
+            level_stamp: 0,
+            movers: Roster::new(),
+            figures: Roster::new(),
+            figure_layers: 0,
+        };
+        let scratch = Scratch {
+            candidates: [Candidates::new(), Candidates::new()],
+            shortcuts: Vec::new(),
+            hits: Vec::with_capacity(16),
+            queue: Vec::with_capacity(256),
+        };
+        let mut space = Self { scene, moving: Vec::new(), scratch };
+        space.restamp();
+        space
+    }
+
+    /// The level.
+    pub const fn level(&self) -> &Level {
+        &self.scene.level
+    }
+
+    /// Changes the level and switches all its colliders on. Everything else stays.
+    pub fn set_level(&mut self, level: Level) {
+        if !alloc::sync::Arc::ptr_eq(&level.0, &self.scene.level.0) {
+            self.scratch.shortcuts.fill(Shortcut::NONE);
+        }
+        self.scene.level = level;
+        self.scene.disabled.clear();
+        self.restamp();
+    }
+
+    /// Switches one of the level's colliders on or off. False if there is no such collider.
+    pub fn set_level_collider_enabled(&mut self, index: u32, is_enabled: bool) -> bool {
+        if index as usize >= self.scene.level.0.surfaces.len() {
+            return false;
+        }
+        match (self.scene.disabled.binary_search(&index), is_enabled) {
+            (Ok(position), true) => drop(self.scene.disabled.remove(position)),
+            (Err(position), false) => self.scene.disabled.insert(position, index),
+            _ => return true,
+        }
+        self.restamp();
+        true
+    }
+
+    /// Adds a collider, switched on, or replaces the one with that id. It appears at `pose` without
+    /// carrying or sweeping anything, and a pending move is dropped.
+    pub fn set_collider(&mut self, id: u64, collider: &Collider, pose: Pose) {
+        let mover = Mover {
+            collider: collider.clone(),
+            is_enabled: true,
+            now: Station::of(pose),
+            next: None,
+        };
+        let bounds = mover.bounds();
+        self.scene.movers.set(id, mover, bounds);
+        self.moving.reserve(self.scene.movers.len().saturating_sub(self.moving.len()));
+    }
+
+    /// Asks for a collider to move, in a straight line and by the shortest turn. It stays where it
+    /// is until [`advance_colliders`](crate::character::advance_colliders) moves all at once. False
+    /// if there is no such collider.
+    pub fn move_collider(&mut self, id: u64, to: Pose) -> bool {
+        let Some(slot) = self.scene.movers.slot(id) else { return false };
+        let mover = &mut self.scene.movers[slot];
+        let was_pending = mover.next.is_some();
+        mover.next = (to != mover.now.pose).then(|| Station::of(to));
+        if mover.next.is_some() && !was_pending {
+            if self.moving.len() == self.moving.capacity() {
+                self.moving.sort_unstable();
+                self.moving.dedup();
+            }
+            self.moving.push(id);
+        }
+        true
+    }
+
+    /// Whether [`advance_colliders`](crate::character::advance_colliders) may have work to do.
+    pub fn has_pending_moves(&self) -> bool {
+        !self.moving.is_empty()
+    }
+
+    /// Where a collider is now, whatever move is pending.
+    pub fn collider_pose(&self, id: u64) -> Option<Pose> {
+        self.scene.movers.get(id).map(|mover| mover.now.pose)
+    }
+
+    /// Switches a collider on or off. False if there is no such collider.
+    pub fn set_collider_enabled(&mut self, id: u64, is_enabled: bool) -> bool {
+        let slot = self.scene.movers.slot(id);
+        slot.map(|slot| self.scene.movers[slot].is_enabled = is_enabled).is_some()
+    }
+
+    /// False if there is no such collider.
+    pub fn remove_collider(&mut self, id: u64) -> bool {
+        self.scene.movers.remove(id).is_some()
+    }
+
+    /// Takes a character out until it next moves or syncs. False if there is no such character.
+    pub fn remove_character(&mut self, id: u64) -> bool {
+        self.scene.figures.remove(id).is_some()
+    }
+
+    /// Removes every moving collider and character and switches all the level's colliders on,
+    /// keeping the memory.
+    pub fn clear(&mut self) {
+        self.scene.movers.clear();
+        self.scene.figures.clear();
+        self.scene.figure_layers = 0;
+        self.moving.clear();
+        self.scene.disabled.clear();
+        self.restamp();
+    }
+
+    /// Has the broad phase cover the pending moves, and leaves only real ones in `moving`.
+    pub(crate) fn begin_moves(&mut self) {
+        let movers = &mut self.scene.movers;
+        self.moving.sort_unstable();
+        self.moving.dedup();
+        self.moving.retain(|&id| {
+            let slot = movers.slot(id).filter(|&slot| movers[slot].next.is_some());
+            slot.map(|slot| movers.set_bounds(slot, movers[slot].bounds())).is_some()
+        });
+    }
+
+    pub(crate) fn finish_moves(&mut self) {
+        let movers = &mut self.scene.movers;
+        for id in self.moving.drain(..) {
+            if let Some(slot) = movers.slot(id) {
+                let mover = &mut movers[slot];
+                mover.now = mover.next.take().unwrap_or(mover.now);
+                let bounds = mover.bounds();
+                movers.set_bounds(slot, bounds);
+            }
+        }
+    }
+
+    fn restamp(&mut self) {
+        let disabled = bytemuck::cast_slice(&self.scene.disabled);
+        self.scene.level_stamp = xxh3_64_with_seed(disabled, self.scene.level.hash()) | 1;
+    }
+}

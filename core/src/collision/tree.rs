@@ -1,0 +1,226 @@
+//! A static tree of boxes, eight wide. Its shape affects speed and never a result.
+
+mod build;
+
+use alloc::vec::Vec;
+
+use wide::i32x8;
+
+pub(crate) use self::build::Split;
+use super::bounds::Bounds;
+
+const WIDTH: usize = 8;
+
+#[derive(Clone, Debug)]
+struct Node {
+    /// Per axis, then per child. An unused child has [`Bounds::EMPTY`].
+    min: [[i32; WIDTH]; 3],
+    max: [[i32; WIDTH]; 3],
+    children: [u32; WIDTH],
+    /// A bit for each child that is an item and not a node.
+    items: u32,
+}
+
+impl Node {
+    /// A bit for each child that overlaps `bounds`.
+    #[inline]
+    fn overlapping(&self, bounds: &Bounds) -> u32 {
+        let apart = |axis: usize| {
+            i32x8::new(self.min[axis]).simd_gt(i32x8::splat(bounds.max[axis]))
+                | i32x8::splat(bounds.min[axis]).simd_gt(i32x8::new(self.max[axis]))
+        };
+        !(apart(0) | apart(1) | apart(2)).to_bitmask() & 0xff
+    }
+
+    fn bounds(&self, child: usize) -> Bounds {
+        Bounds { min: self.min.map(|axis| axis[child]), max: self.max.map(|axis| axis[child]) }
+    }
+}
+
+/// The positions of the set bits of a child mask.
+fn children(mut mask: u32) -> impl Iterator<Item = usize> {
+    core::iter::from_fn(move || {
+        let child = (mask != 0).then(|| mask.trailing_zeros() as usize % WIDTH);
+        mask &= mask.wrapping_sub(1);
+        child
+    })
+}
+
+/// A search for the best item, which narrows as it finds better ones.
+pub(crate) trait Search {
+    /// A box outside which nothing can be better.
+    fn bounds(&self) -> Bounds;
+    /// The least score that anything in `bounds` could have, or `None` if it is out of reach.
+    fn least_score(&self, bounds: &Bounds) -> Option<i64>;
+    /// The score to equal or beat.
+    fn best_score(&self) -> i64;
+    fn visit(&mut self, item: u32);
+}
+
+/// Items are numbered in the order of the boxes that the tree was built from.
+#[derive(Clone, Debug)]
+pub(crate) struct Tree {
+    /// The root is first. Building bounds the depth, and so the recursion below.
+    nodes: Vec<Node>,
+}
+
+impl Tree {
+    /// Visits each item that overlaps `bounds`, in no particular order.
+    pub(crate) fn overlapping(&self, bounds: &Bounds, mut visit: impl FnMut(u32)) {
+        self.descend(0, bounds, &mut |_, node, mask| {
+            children(mask).for_each(|child| visit(node.children[child]));
+        });
+    }
+
+    /// [`overlapping`](Self::overlapping), which skips the descent while `bounds` stays near
+    /// where it was the last time that `shortcut` was used.
+    #[inline]
+    pub(crate) fn overlapping_near(
+        &self,
+        bounds: &Bounds,
+        shortcut: &mut Shortcut,
+        mut visit: impl FnMut(u32),
+    ) {
+        if !shortcut.region.contains(bounds) {
+            shortcut.refill(self, bounds);
+        }
+        let Some(leaves) = shortcut.leaves.get(..shortcut.count) else {
+            return self.overlapping(bounds, visit);
+        };
+        for &leaf in leaves {
+            let node = &self.nodes[leaf as usize];
+            for child in children(node.overlapping(bounds) & node.items) {
+                visit(node.children[child]);
+            }
+        }
+    }
+
+    fn descend(&self, index: u32, bounds: &Bounds, visit: &mut impl FnMut(u32, &Node, u32)) {
+        let node = &self.nodes[index as usize];
+        let mask = node.overlapping(bounds);
+        if mask & node.items != 0 {
+            visit(index, node, mask & node.items);
+        }
+        for child in children(mask & !node.items) {
+            self.descend(node.children[child], bounds, visit);
+        }
+    }
+
+    /// Visits the items that could be best, the most promising first.
+    pub(crate) fn search(&self, search: &mut impl Search) {
+        self.search_from(0, search);
+    }
+
+    fn search_from(&self, index: u32, search: &mut impl Search) {
+        let node = &self.nodes[index as usize];
+        let mut queue = [(0, 0); WIDTH];
+        let mut count = 0;
+        for child in children(node.overlapping(&search.bounds())) {
+            if let Some(score) = search.least_score(&node.bounds(child)) {
+                queue[count] = (score, child);
+                count += 1;
+            }
+        }
+        queue[..count].sort_unstable();
+        for &(score, child) in &queue[..count] {
+            if score > search.best_score() {
+                return;
+            } else if node.items & 1 << child != 0 {
+                search.visit(node.children[child]);
+            } else {
+                self.search_from(node.children[child], search);
+            }
+        }
+    }
+}
+
+/// The nodes of one tree that hold items around a slowly moving box.
+#[derive(Clone, Debug)]
+pub(crate) struct Shortcut {
+    region: Bounds,
+    leaves: [u32; 56],
+    /// More than `leaves` holds where the geometry is too dense for a shortcut.
+    count: usize,
+}
+
+impl Shortcut {
+    pub(crate) const NONE: Self = Self { region: Bounds::EMPTY, leaves: [0; 56], count: 0 };
+    /// Per axis, in 2^-16 m: several ticks of running. More means more leaves to test each time.
+    const PADDING: [i32; 3] = [40_000, 20_000, 40_000];
+
+    #[inline(never)]
+    fn refill(&mut self, tree: &Tree, bounds: &Bounds) {
+        let lowest = i32::MIN + 2;
+        let highest = i32::MAX - 1;
+        let region = Bounds {
+            min: [0, 1, 2].map(|i| bounds.min[i].saturating_sub(Self::PADDING[i]).max(lowest)),
+            max: [0, 1, 2].map(|i| bounds.max[i].saturating_add(Self::PADDING[i]).min(highest)),
+        };
+        self.region = region;
+        self.count = 0;
+        tree.descend(0, &region, &mut |index, _, _| {
+            if let Some(slot) = self.leaves.get_mut(self.count) {
+                *slot = index;
+            }
+            self.count += 1;
+        });
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    fn any_bounds(size: i32) -> impl Strategy<Value = Bounds> {
+        let coordinate = || prop_oneof![9 => -400_000..400_000, 1 => -2_000_000_000..2_000_000_000];
+        ([coordinate(), coordinate(), coordinate()], [0..size, 0..size, 0..size]).prop_map(
+            |(min, size)| Bounds { min, max: [0, 1, 2].map(|axis| min[axis] + size[axis]) },
+        )
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig {
+            cases: 40,
+            rng_seed: RngSeed::Fixed(1),
+            failure_persistence: None,
+            ..ProptestConfig::default()
+        })]
+
+        /// `Bounds::overlaps` is the scalar path that the vector one must equal.
+        #[test]
+        fn every_tree_finds_what_scalar_tests_find(
+            boxes in prop::collection::vec(any_bounds(200_000), 0..900),
+            queries in prop::collection::vec(any_bounds(600_000), 20),
+        ) {
+            for split in [Split::Cheapest, Split::Scattered] {
+                let tree = Tree::new(&boxes, split);
+                let mut shortcut = Shortcut::NONE;
+                for query in &queries {
+                    let wanted: Vec<u32> =
+                        (0..).zip(&boxes).filter(|(_, b)| b.overlaps(query)).map(|(i, _)| i).collect();
+                    let (mut direct, mut near) = (Vec::new(), Vec::new());
+                    tree.overlapping(query, |item| direct.push(item));
+                    tree.overlapping_near(query, &mut shortcut, |item| near.push(item));
+                    direct.sort_unstable();
+                    near.sort_unstable();
+                    prop_assert_eq!(&direct, &wanted);
+                    prop_assert_eq!(&near, &wanted);
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn boxes_that_only_touch_overlap_and_piles_stay_shallow() {
+        let unit = Bounds { min: [0; 3], max: [1; 3] };
+        let tree = Tree::new(&alloc::vec![unit; 100_000], Split::Cheapest);
+        for (start, wanted) in [(1, 100_000), (2, 0)] {
+            let mut found = 0;
+            tree.overlapping(&Bounds { min: [start, 0, 0], max: [5; 3] }, |_| found += 1);
+            assert_eq!(found, wanted);
+        }
+    }
+}
