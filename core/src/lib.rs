@@ -13,6 +13,7 @@ mod file;
 
 pub use file::FileError;
 
+pub mod character;
 pub mod collision;
 pub mod math;
 pub mod view;

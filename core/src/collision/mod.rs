@@ -35,7 +35,7 @@ pub use units::WORLD_EXTENT;
 
 pub(crate) use bounds::Bounds;
 pub(crate) use frame::Frame;
-pub(crate) use primitive::{Contact, Edge, Primitive, Rod};
+pub(crate) use primitive::{Approach, Contact, Edge, Primitive, Rod};
 pub(crate) use rest::Rest;
 pub(crate) use scene::{Figure, Moment, Mover, Owner};
 pub(crate) use surroundings::{Company, Handle, RestRange, Sight, Surroundings, Touch};

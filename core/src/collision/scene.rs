@@ -20,7 +20,6 @@ pub(crate) struct Moment {
 
 impl Moment {
     pub(crate) const START: Self = Self { step: 0, steps: 1 };
-    pub(crate) const END: Self = Self { step: 1, steps: 1 };
 }
 
 /// A pose, and the same in the narrow phase's formats.
@@ -118,7 +117,7 @@ impl Mover {
 }
 
 /// A character, as others meet it.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Figure {
     pub(crate) rod: Rod,
     pub(crate) skin: i64,
@@ -139,7 +138,8 @@ impl Figure {
     }
 
     pub(crate) fn bounds(&self) -> Bounds {
-        Rod { radius: self.rod.radius + self.skin, ..self.rod }.bounds()
+        let (axis, reach) = (&self.rod.axis, Point::splat(self.rod.radius + self.skin));
+        Bounds::between(axis.start - reach, axis.start.raised(axis.length) + reach)
     }
 }
 
@@ -221,6 +221,32 @@ impl Scene {
 
     pub(crate) fn set_figure(&mut self, id: u64, figure: Figure) -> usize {
         self.figure_layers |= 1 << (figure.surface.layer % 32);
-        self.figures.set(id, figure, figure.bounds())
+        match self.figures.slot(id) {
+            Some(slot) if self.figures[slot] == figure => slot,
+            _ => self.figures.set(id, figure, figure.bounds()),
+        }
+    }
+
+    pub(crate) fn move_figure(&mut self, slot: usize, start: Point, length: i64) {
+        let figure = &mut self.figures[slot];
+        (figure.rod.axis.start, figure.rod.axis.length) = (start, length);
+        let bounds = figure.bounds();
+        self.figures.set_bounds(slot, bounds);
+    }
+
+    /// Replaces `triggers` with the ids of those that a character overlaps, in order.
+    pub(crate) fn triggers_touching(&self, id: u64, figure: &Figure, triggers: &mut Vec<u64>) {
+        triggers.clear();
+        self.movers.overlapping(&figure.bounds(), |slot| {
+            let (mover, trigger) = (&self.movers[slot], self.movers.id(slot));
+            if mover.is_enabled && mover.collider.is_trigger() && trigger != id {
+                let mut is_touched = false;
+                let Rod { axis, radius, .. } = figure.rod;
+                self.mover_body(slot, Moment::START)
+                    .overlaps(&axis, radius, figure.mask, |_| is_touched = true);
+                triggers.extend(is_touched.then_some(trigger));
+            }
+        });
+        triggers.sort_unstable();
     }
 }

@@ -35,7 +35,7 @@ pub(crate) struct Scratch {
     pub(crate) shortcuts: Vec<Shortcut>,
     pub(crate) hits: Vec<Hit>,
     /// Characters waiting their turn, each with the id of whatever moves it.
-    pub(crate) queue: Vec<(u64, u64)>,
+    pub(crate) queue: Vec<(u64, Option<u64>)>,
 }
 
 impl Space {

@@ -138,7 +138,7 @@ impl<'a> Surroundings<'a> {
         slot: usize,
         frame: Option<&'a Frame>,
     ) -> Self {
-        near.region = Bounds::EMPTY;
+        (near.region, near.has_moving) = (Bounds::EMPTY, false);
         let level = &scene.level.0.geometry.triangles;
         Self { scene, level, near, spare, shortcut, slot, frame, sight: Sight::ALL }
     }
@@ -155,6 +155,15 @@ impl<'a> Surroundings<'a> {
     /// Whether anything gathered belongs to a moving collider or a character.
     pub(crate) fn has_moving(&self) -> bool {
         self.near.has_moving
+    }
+
+    /// Whether a moving collider or another character is near `region`, without gathering.
+    pub(crate) fn has_company(&self, region: &Bounds) -> bool {
+        let region = self.frame.map_or(*region, |frame| frame.bounds_out(region));
+        let mut is_found = false;
+        self.movers_near(&region, |_| is_found = true);
+        self.scene.figures_near(&region, self.figure().mask, |slot| is_found |= slot != self.slot);
+        is_found
     }
 
     /// Makes sure that everything in `region` is gathered. Handles from before may be void.
@@ -177,7 +186,7 @@ impl<'a> Surroundings<'a> {
         answer
     }
 
-    fn figure(&self) -> &'a Figure {
+    pub(crate) fn figure(&self) -> &'a Figure {
         &self.scene.figures[self.slot]
     }
 
@@ -382,20 +391,19 @@ impl<'a> Surroundings<'a> {
     }
 
     /// The longest of the ways out of the solids that the axis is inside.
-    pub(crate) fn solid_exit(&self, axis: &Axis, in_level: bool) -> Option<(Owner, Approach)> {
+    pub(crate) fn solid_exit(&self, axis: &Axis, in_level: bool) -> Option<Approach> {
         let ends = [axis.bottom, axis.bottom.raised(axis.length)];
         let [start, end] = ends.map(|end| self.frame.map_or(end, |frame| frame.point_out(end)));
-        let mut worst: Option<((i64, ColliderId, u32), Owner, Approach)> = None;
+        let mut worst: Option<((i64, ColliderId, u32), Approach)> = None;
         let mut search = |body: Body<'_>| {
             let (start, end) = (body.frame.point_in(start), body.frame.point_in(end));
             body.solid_exits(start, end, self.figure().mask, |collider, mut exit| {
-                let owner = body.owner(collider);
-                let rank = (exit.distance, owner.id, collider);
+                let rank = (exit.distance, body.owner(collider).id, collider);
                 if worst.is_none_or(|(worst, ..)| rank < worst) {
                     let placement = self.placement_of(&body.frame);
                     exit.contact.point = placement.point_out(exit.contact.point);
                     exit.contact.normal = placement.unit_out(exit.contact.normal);
-                    worst = Some((rank, owner, exit));
+                    worst = Some((rank, exit));
                 }
             });
         };
@@ -406,6 +414,6 @@ impl<'a> Surroundings<'a> {
             let region = Bounds::of_line(start, end, 0);
             self.movers_near(&region, |slot| search(self.scene.mover_body(slot, moment)));
         }
-        worst.map(|(_, owner, exit)| (owner, exit))
+        worst.map(|(_, exit)| exit)
     }
 }

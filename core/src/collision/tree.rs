@@ -26,8 +26,8 @@ impl Node {
     #[inline]
     fn overlapping(&self, bounds: &Bounds) -> u32 {
         let apart = |axis: usize| {
-            i32x8::new(self.min[axis]).simd_gt(i32x8::splat(bounds.max[axis]))
-                | i32x8::splat(bounds.min[axis]).simd_gt(i32x8::new(self.max[axis]))
+            i32x8::from_array(self.min[axis]).simd_gt(i32x8::splat(bounds.max[axis]))
+                | i32x8::splat(bounds.min[axis]).simd_gt(i32x8::from_array(self.max[axis]))
         };
         !(apart(0) | apart(1) | apart(2)).to_bitmask() & 0xff
     }

@@ -1,0 +1,32 @@
+//! Characters: the controller, which knows where one can go, and the motor, where it wants to.
+//!
+//! Neither needs a world. An engine with entities of its own keeps a [`Character`] and a [`Motor`]
+//! in each, and one [`Space`](crate::collision::Space) for all.
+
+mod crowd;
+mod fields;
+mod footing;
+mod gauge;
+mod motor;
+mod motor_settings;
+mod movement;
+mod planes;
+mod recover;
+mod report;
+mod ride;
+mod settings;
+mod sideways;
+mod slide;
+mod state;
+mod steps;
+mod vertical;
+mod walker;
+
+pub use crowd::{Crowd, advance_colliders};
+pub use motor::{Motor, MotorInput};
+pub use motor_settings::MotorSettings;
+pub use report::{CollisionFlags, Ground, Moved, Stance};
+pub use settings::{CharacterSettings, CharacterShape, SettingError};
+pub use state::Character;
+
+pub(crate) use fields::{FieldKind, StateField};

@@ -1,0 +1,170 @@
+//! A move, as a sequence of named steps.
+
+use super::gauge::{Gauge, OVERLAP};
+use super::recover::Room;
+use super::report::{CollisionFlags, Moved};
+use super::state::Character;
+use super::walker::Walker;
+use crate::collision::units::{Point, WORLD_EDGE};
+use crate::collision::{ColliderId, Space};
+use crate::math::Vec3;
+
+impl Character {
+    /// Moves by `displacement` as far as the space allows, like Unity's `Move`. It adds no gravity.
+    ///
+    /// The character goes up, then sideways, then down. It slides along walls, follows walkable
+    /// ground without losing horizontal speed, takes steps, and never ends inside anything unless it
+    /// says [`CRUSHED`](CollisionFlags::CRUSHED). Any upward part leaves the ground. Each of the
+    /// three legs stops after 16,384 radii.
+    pub fn move_by<'a>(&mut self, space: &'a mut Space, displacement: Vec3) -> Moved<'a> {
+        let before = self.position;
+        space.scratch.hits.clear();
+        let mut flags = self.walk_in(space, |walker, character| {
+            walker.travel(character, Point::of(displacement));
+            walker.flags
+        });
+        if self.is_grounded() {
+            flags |= CollisionFlags::BELOW;
+        }
+        if self.was_crushed != 0 {
+            flags |= CollisionFlags::CRUSHED;
+        }
+        (self.flags, self.was_crushed, self.carried) = (flags.0, 0, Vec3::ZERO);
+        Moved { displacement: self.position - before, flags, hits: &space.scratch.hits }
+    }
+
+    /// Pushes the character clear of whatever it overlaps and finds its ground again, without a
+    /// move. Use it when something has appeared on a character that will not move in this tick.
+    pub fn settle(&mut self, space: &mut Space) {
+        let room = self.walk_in(space, |walker, _| {
+            let room = walker.recover();
+            if room != Room::None {
+                walker.find_ground();
+            }
+            room
+        });
+        self.set_crushed(room != Room::Enough);
+    }
+
+    pub(super) const fn set_crushed(&mut self, is_crushed: bool) {
+        self.flags &= !CollisionFlags::CRUSHED.0;
+        if is_crushed {
+            self.flags |= CollisionFlags::CRUSHED.0;
+        }
+    }
+
+    /// Tells the space where the character is, and changes nothing else. Call it after creating a
+    /// character or copying one back, so that other characters and queries meet it.
+    pub fn sync(&self, space: &mut Space) {
+        space.scene.set_figure(self.id, Gauge::of(self).figure(self));
+    }
+
+    /// Replaces `triggers` with the ids of the triggers that the character overlaps, in order.
+    ///
+    /// A trigger notices a character whose mask has the trigger's layer.
+    pub fn triggers(&self, space: &Space, triggers: &mut alloc::vec::Vec<u64>) {
+        space.scene.triggers_touching(self.id, &Gauge::of(self).figure(self), triggers);
+    }
+}
+
+impl Walker<'_> {
+    fn travel(&mut self, character: &mut Character, displacement: Point) {
+        let displacement = self.within_world(displacement);
+        let Point { x, y: rise, z } = self.own_offset(displacement);
+        // A tilted frame leaves a trace of rise in a level move, which must not leave the ground.
+        let rise = if self.around.frame.is_some() && rise.abs() < OVERLAP { 0 } else { rise };
+        let sideways = Point::new(x, 0, z).split();
+        let is_idle = sideways.is_none() && (rise == 0 || (rise < 0 && self.ground().is_some()));
+        let on_level =
+            self.support.is_none_or(|support| matches!(support.owner.id, ColliderId::Level(_)));
+
+        self.shrink(character);
+        self.look_ahead(sideways.map_or(0, |(_, distance)| distance), rise, is_idle);
+        let mut is_disturbed = !self.is_settled || self.around.has_moving() || !on_level;
+        if is_disturbed || character.wanted_height > character.height {
+            is_disturbed = true;
+            if !self.make_room(character) {
+                return;
+            }
+        }
+
+        let start = self.centre;
+        if rise > 0 {
+            self.rise(rise);
+        }
+        if let Some((direction, distance)) = sideways {
+            self.go_sideways(Point::new(x, 0, z), direction, distance, rise > 0);
+        }
+        if is_disturbed && self.centre == start && rise <= 0 {
+            self.find_ground();
+        }
+        if rise < 0 {
+            self.fall(-rise);
+        }
+    }
+
+    fn within_world(&mut self, displacement: Point) -> Point {
+        let position = self.position_at(self.centre);
+        if (position + displacement).largest() <= WORLD_EDGE {
+            return displacement;
+        }
+        self.flags |= CollisionFlags::WORLD_EDGE;
+        (position + displacement).clamped_to_world() - position
+    }
+
+    /// Gathers once for the whole of an ordinary move, or for the start of a long one.
+    fn look_ahead(&mut self, distance: i64, rise: i64, is_idle: bool) {
+        if is_idle
+            && self.is_settled
+            && !self.around.has_company(&self.region(self.centre, 0, 0, 0))
+        {
+            return;
+        }
+        let most = 2 * self.gauge.stride();
+        let (distance, rise) = (distance.min(most), rise.clamp(-most, most));
+        let (down, up) = self.vertical_range(distance);
+        let region =
+            self.region(self.centre, distance + rise.abs(), down - rise.min(0), up + rise.max(0));
+        self.around.cover(&region);
+    }
+
+    /// Recovers from any overlap and grows if it can. False if there is no room to move in.
+    fn make_room(&mut self, character: &mut Character) -> bool {
+        let mut room = self.recover();
+        if room == Room::Enough && self.grow(character) {
+            room = self.recover();
+        }
+        if room != Room::Enough {
+            self.flags |= CollisionFlags::CRUSHED;
+        }
+        room != Room::None
+    }
+
+    fn shrink(&mut self, character: &mut Character) {
+        if character.wanted_height < character.height {
+            character.height = character.wanted_height;
+            self.gauge.length = Gauge::axis_length(character, character.height);
+            self.gauge.step = self.gauge.step.min(self.gauge.length + self.gauge.radius);
+        }
+    }
+
+    /// Half the skin is room enough, so that a wall that leans a little does not keep it down.
+    fn grow(&mut self, character: &mut Character) -> bool {
+        if character.wanted_height <= character.height {
+            return false;
+        }
+        let (length, old_length) =
+            (Gauge::axis_length(character, character.wanted_height), self.gauge.length);
+        self.gauge.length = length;
+        self.around.cover(&self.region(self.centre, 0, 0, 0));
+        let reach = (self.gauge.radius + self.gauge.reach) / 2 - OVERLAP;
+        let has_room = self.around.deepest(&self.axis_at(self.centre), reach).is_none();
+        if has_room {
+            character.height = character.wanted_height;
+            self.is_settled = false;
+        } else {
+            self.gauge.length = old_length;
+        }
+        has_room
+    }
+}

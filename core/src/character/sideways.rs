@@ -1,0 +1,175 @@
+//! The sideways leg of a move.
+
+use super::footing::Pose;
+use super::gauge::{OVERLAP, SLACK};
+use super::report::CollisionFlags;
+use super::slide::{Walls, Way};
+use super::walker::Walker;
+use crate::collision::units::{ONE, Point, Unit};
+
+/// Bounds the time that any one leg of a move takes.
+pub(super) const MAX_SUBSTEPS: i64 = 1 << 16;
+/// A failed substep is tried again this many times, each at half the length.
+pub(super) const HALVINGS: u32 = 3;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Outcome {
+    Moved,
+    /// Walls hold it where it is.
+    Held,
+    /// No clear pose ahead was found, though there may be one.
+    Failed,
+}
+
+impl Walker<'_> {
+    /// `wish` is `distance` along `direction`. A character on its way up does not land.
+    pub(super) fn go_sideways(
+        &mut self,
+        wish: Point,
+        direction: Unit,
+        distance: i64,
+        is_rising: bool,
+    ) {
+        let stride = self.gauge.stride();
+        let count = if distance <= stride { 1 } else { (distance + stride - 1) / stride };
+        let length = if count == 1 { distance } else { distance / count + 1 };
+        let mut done = Point::ZERO;
+        for substep in 1..=count.min(MAX_SUBSTEPS) {
+            let total = wish.share(substep, count);
+            if !self.stride(total - done, direction, length, is_rising) {
+                return;
+            }
+            done = total;
+        }
+    }
+
+    /// One substep. False if the character could not move.
+    fn stride(
+        &mut self,
+        mut wish: Point,
+        direction: Unit,
+        mut length: i64,
+        is_rising: bool,
+    ) -> bool {
+        for _ in 0..=HALVINGS {
+            match self.try_stride(wish, direction, length, is_rising) {
+                Outcome::Failed => (wish, length) = (wish.map(|each| each / 2), length / 2 + 1),
+                outcome => return outcome == Outcome::Moved,
+            }
+        }
+        false
+    }
+
+    fn try_stride(
+        &mut self,
+        wish: Point,
+        direction: Unit,
+        length: i64,
+        is_rising: bool,
+    ) -> Outcome {
+        let (down, up) = self.vertical_range(length);
+        self.around.cover(&self.region(self.centre, length, down, up));
+        let way = if self.ground().is_some() { Way::Walk } else { Way::Glide };
+        let mut walls = Walls::NONE;
+        let pose = self.slide(self.centre + wish, length, way, &mut walls);
+        let is_slide = walls.all().next().is_some();
+        self.report_walls(&walls);
+        let outcome =
+            pose.map_or(Outcome::Failed, |pose| self.judge(pose.centre, direction, is_slide));
+        match pose {
+            Some(pose) if outcome == Outcome::Moved => self.arrive(&pose, way, length, is_rising),
+            _ if way == Way::Walk && (outcome == Outcome::Failed || self.may_hop(&walls)) => {
+                if self.hop(wish, direction, length) { Outcome::Moved } else { outcome }
+            }
+            _ => outcome,
+        }
+    }
+
+    /// A slide must gain on the wish. That is why a character in a corner holds still.
+    fn judge(&self, end: Point, direction: Unit, is_slide: bool) -> Outcome {
+        let offset = (end - self.centre).with_y(0);
+        if !is_slide || (offset.largest() > OVERLAP && offset.along(direction) > 0) {
+            Outcome::Moved
+        } else if offset.largest() <= SLACK {
+            Outcome::Held
+        } else {
+            Outcome::Failed
+        }
+    }
+
+    fn arrive(&mut self, pose: &Pose, way: Way, length: i64, is_rising: bool) -> Outcome {
+        let mut ground = pose.footing;
+        if let (Way::Glide, Some(mut footing)) = (way, pose.footing) {
+            let is_ceiling = pose.centre.y < self.centre.y;
+            if is_ceiling {
+                footing.rest.contact.normal = -footing.rest.contact.normal;
+            }
+            let flag = if is_ceiling { CollisionFlags::ABOVE } else { CollisionFlags::BELOW };
+            self.report(footing.handle, &footing.rest.contact, flag);
+            ground = ground.filter(|_| !is_ceiling && !is_rising);
+        }
+        if !self.commit(pose.centre, ground.map(|footing| self.support_on(&footing))) {
+            return Outcome::Held;
+        }
+        if way == Way::Walk && ground.is_none() {
+            self.sink_into_wedge(length);
+        }
+        Outcome::Moved
+    }
+
+    /// Whether walls that hold the character down on its ground might let it by a little higher up.
+    fn may_hop(&self, walls: &Walls) -> bool {
+        let is_flat = self
+            .ground()
+            .is_some_and(|ground| ground.is_face && ground.normal.y() > ONE - (ONE >> 12));
+        !is_flat && walls.all().any(|wall| wall.contact.normal.y() > ONE >> 6)
+    }
+
+    /// Lifts, glides and falls back. This is how a character walks along a crease between steep faces,
+    /// or through any other place where the ground is no height function. True if it gained on the
+    /// wish, and changes nothing otherwise.
+    fn hop(&mut self, wish: Point, direction: Unit, length: i64) -> bool {
+        let (start, support, flags, hit_count) =
+            (self.centre, self.support, self.flags, self.hits.len());
+        let lift = self.gauge.climb(length).min(self.gauge.stride());
+        self.rise(lift);
+        let has_glided = self.try_stride(wish, direction, length, false) == Outcome::Moved;
+        if has_glided {
+            self.fall(self.centre.y - start.y + self.gauge.drop(length).min(self.gauge.stride()));
+        }
+        let offset = self.centre - start;
+        let is_walk =
+            offset.with_y(0).length() <= length + SLACK && offset.along(direction) > length / 16;
+        // Ending on a steep face would only start a slide back, and so a jitter.
+        let is_stable = self.support.map_or(offset.y <= 0, |support| support.is_walkable);
+        self.flags = flags;
+        self.hits.truncate(hit_count);
+        if !(has_glided && is_walk && is_stable) {
+            (self.centre, self.support) = (start, support);
+        }
+        self.centre != start
+    }
+
+    /// Finds what the character stands on, when something other than its own move may have changed it.
+    pub(super) fn find_ground(&mut self) {
+        if self.ground().is_none() {
+            return self.touch_down();
+        }
+        let (down, up) = self.vertical_range(0);
+        self.around.cover(&self.region(self.centre, 0, down, up));
+        match self.place_on_ground(self.centre, 0) {
+            (Pose { centre, footing: Some(footing) }, None) => {
+                // Rounding in a tilted frame must not make a standing character creep.
+                let is_same = (centre.y - self.centre.y).abs() <= OVERLAP / 8;
+                self.commit(
+                    if is_same { self.centre } else { centre },
+                    Some(self.support_on(&footing)),
+                );
+            }
+            _ => {
+                self.support = None;
+                self.sink_into_wedge(SLACK);
+            }
+        }
+    }
+}

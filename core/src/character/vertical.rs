@@ -1,0 +1,177 @@
+//! The upward and downward legs of a move.
+
+use super::footing::Footing;
+use super::gauge::{OVERLAP, SLACK};
+use super::report::CollisionFlags;
+use super::sideways::{HALVINGS, MAX_SUBSTEPS};
+use super::slide::{Wall, Walls, Way};
+use super::walker::{Support, Walker};
+use crate::collision::units::{Point, Unit, over};
+use crate::collision::{Rest, RestRange};
+
+/// How a slide up or down ended.
+enum Slide {
+    /// Past what it met, if anything.
+    Passed(Point),
+    /// Against a gentle face, or between steep ones that leave no way on.
+    Stopped(Point),
+}
+
+impl Walker<'_> {
+    pub(super) fn rise(&mut self, distance: i64) {
+        self.support = None;
+        self.in_substeps(distance, Self::rise_once);
+    }
+
+    pub(super) fn fall(&mut self, distance: i64) {
+        if self.ground().is_none() {
+            self.in_substeps(distance, Self::fall_once);
+        }
+    }
+
+    /// Stops when `substep` returns false.
+    fn in_substeps(&mut self, mut distance: i64, mut substep: impl FnMut(&mut Self, i64) -> bool) {
+        for _ in 0..MAX_SUBSTEPS {
+            let length = distance.min(self.gauge.stride());
+            distance -= length;
+            if length <= 0 || !substep(self, length) {
+                return;
+            }
+        }
+    }
+
+    fn rise_once(&mut self, length: i64) -> bool {
+        self.around.cover(&self.region(self.centre, length, 0, length));
+        let mut spot = self.centre.raised(length);
+        let Some(first) = self.obstacle_at(spot) else { return self.commit(spot, None) };
+        // A gentle ceiling stops it straight below, with no slip.
+        let mut obstacle = Some(first);
+        for _ in 0..4 {
+            let Some(ceiling) =
+                obstacle.filter(|touch| self.gauge.is_gentle(-touch.contact.normal))
+            else {
+                break;
+            };
+            let overlap = over(self.gauge.reach - ceiling.distance, -ceiling.contact.normal.y());
+            spot.y = (spot.y - overlap).max(self.centre.y);
+            obstacle = self.obstacle_at(spot);
+            if obstacle.is_none() {
+                self.report(ceiling.handle, &ceiling.contact, CollisionFlags::ABOVE);
+                self.commit(spot, None);
+                return false;
+            }
+        }
+        let mut walls = Walls::NONE;
+        let slide = self.slide_vertically(length, &mut walls);
+        self.report_walls(&walls);
+        match slide {
+            Slide::Passed(centre) => self.commit(centre, None),
+            Slide::Stopped(centre) => {
+                self.flags |= CollisionFlags::ABOVE;
+                self.commit(centre, None);
+                false
+            }
+        }
+    }
+
+    fn fall_once(&mut self, length: i64) -> bool {
+        self.around.cover(&self.region(self.centre, length, length, 0));
+        let target = self.centre.raised(-length);
+        if self.obstacle_at(target).is_none() {
+            return self.commit(target, None);
+        } else if self.land(length) {
+            return false;
+        }
+        let mut walls = Walls::NONE;
+        let slide = self.slide_vertically(-length, &mut walls);
+        self.report_walls(&walls);
+        let lowest =
+            walls.touched().max_by_key(|wall| wall.contact.normal.y()).or(walls.all().next());
+        match slide {
+            Slide::Passed(centre) => {
+                let steep = lowest.filter(|wall| wall.contact.normal.y() > 0);
+                self.commit(centre, steep.map(|wall| self.support_against(wall, centre, false)))
+            }
+            Slide::Stopped(centre) => {
+                self.commit(centre, lowest.map(|wall| self.support_against(wall, centre, true)));
+                false
+            }
+        }
+    }
+
+    /// Lands straight down on a gentle contact within `length`, so that a landing never slips.
+    fn land(&mut self, length: i64) -> bool {
+        let (gauge, centre) = (self.gauge, self.centre);
+        let range =
+            RestRange { lowest: centre.y - length, highest_point: centre.y, least_normal_y: 0 };
+        let is_landing =
+            |rest: &Rest| gauge.is_gentle(rest.contact.normal) && rest.height <= centre.y + SLACK;
+        let Some((handle, rest)) = self.around.highest_rest(centre, gauge.reach, range, is_landing)
+        else {
+            return false;
+        };
+        let centre = centre.with_y(rest.height);
+        let is_clear = self.obstacle_at(centre).is_none();
+        if is_clear {
+            self.report(handle, &rest.contact, CollisionFlags::BELOW);
+            self.commit(centre, Some(self.support_on(&Footing { handle, rest })));
+        }
+        is_clear
+    }
+
+    /// Slides up by `rise`, or down if that is negative.
+    fn slide_vertically(&mut self, rise: i64, walls: &mut Walls) -> Slide {
+        for halvings in 0..=HALVINGS {
+            let rise = rise / (1 << halvings);
+            let target = self.centre.raised(rise);
+            *walls = Walls::NONE;
+            let Some(pose) = self.slide(target, rise.abs(), Way::Free, walls) else { continue };
+            let gain = (pose.centre.y - self.centre.y) * rise.signum();
+            if gain < -SLACK {
+                continue;
+            }
+            let opposes =
+                |normal: Unit| self.gauge.is_gentle(if rise < 0 { normal } else { -normal });
+            let push = (pose.centre - target).split().filter(|&(_, length)| length > OVERLAP);
+            let is_stopped = push.is_some_and(|(direction, _)| opposes(direction))
+                || walls.touched().any(|wall| opposes(wall.contact.normal));
+            let centre = if gain > 0 { pose.centre } else { self.centre };
+            return if is_stopped { Slide::Stopped(centre) } else { Slide::Passed(centre) };
+        }
+        Slide::Stopped(self.centre)
+    }
+
+    fn support_against(&self, wall: &Wall, centre: Point, is_walkable: bool) -> Support {
+        let is_gentle = self.gauge.is_gentle(wall.contact.normal);
+        Support {
+            is_walkable,
+            owner: self.around.owner(wall.handle),
+            normal: if is_walkable && !is_gentle { Unit::UP } else { wall.contact.normal },
+            is_face: wall.contact.on_face && is_gentle,
+            foothold: (wall.contact.point.y - centre.y).min(0),
+        }
+    }
+
+    /// For a character that has just lost its ground by moving `distance`: keeps it grounded if
+    /// steep faces hold it up just below.
+    pub(super) fn sink_into_wedge(&mut self, distance: i64) {
+        let (start, flags, hit_count) = (self.centre, self.flags, self.hits.len());
+        self.fall(
+            self.gauge.drop(distance).min(self.gauge.climb(distance) + self.gauge.stride() / 4)
+                + SLACK,
+        );
+        self.flags = flags;
+        self.hits.truncate(hit_count);
+        if self.ground().is_none() || (self.centre - start).with_y(0).largest() > distance + SLACK {
+            (self.centre, self.support) = (start, None);
+        } else if (self.centre - start).largest() <= OVERLAP {
+            self.centre = start;
+        }
+    }
+
+    /// Grounds a character in the air that is in fact touching gentle ground.
+    pub(super) fn touch_down(&mut self) {
+        self.around.cover(&self.region(self.centre, 0, SLACK, 0));
+        self.land(SLACK);
+    }
+}

@@ -1,0 +1,180 @@
+//! A character in mid-move: its state in the narrow phase's formats, with what is around it.
+//!
+//! The steps of a move are methods on [`Walker`], each in a file of its own. They all work in the
+//! character's own frame, in which up is +y.
+
+use alloc::vec::Vec;
+
+use super::gauge::{Gauge, OVERLAP, SLACK};
+use super::report::{CollisionFlags, Ground, Moved};
+use super::state::Character;
+use crate::collision::units::{ONE, Point, Unit, WORLD_EDGE, length_of, metres_of};
+use crate::collision::{
+    Axis, Bounds, Contact, Frame, Handle, Hit, Owner, Shortcut, Space, Surroundings, Touch,
+};
+use crate::math::{Fx, Vec3};
+
+/// What a character rests against.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Support {
+    pub(super) is_walkable: bool,
+    pub(super) owner: Owner,
+    pub(super) normal: Unit,
+    /// Whether `normal` is a face's, and so tells the height of the ground nearby.
+    pub(super) is_face: bool,
+    /// The height that steps are measured from, relative to the centre of the lower cap.
+    pub(super) foothold: i64,
+}
+
+pub(super) struct Walker<'a> {
+    pub(super) around: Surroundings<'a>,
+    pub(super) gauge: Gauge,
+    /// The centre of the lower cap.
+    pub(super) centre: Point,
+    pub(super) support: Option<Support>,
+    pub(super) flags: CollisionFlags,
+    /// Whether it is known to be clear of the level, and its support to be there.
+    pub(super) is_settled: bool,
+    /// From the character's position to `centre`.
+    centre_offset: i64,
+    pub(super) hits: &'a mut Vec<Hit>,
+}
+
+/// Hits on one collider whose normals differ by less on every axis are one hit.
+const SAME_NORMAL: Fx = Fx::from_ratio(1, 100);
+
+impl Character {
+    /// Has `act` move the character, then stores the outcome in it and in the space.
+    #[inline]
+    pub(super) fn walk_in<T>(
+        &mut self,
+        space: &mut Space,
+        act: impl FnOnce(&mut Walker<'_>, &mut Self) -> T,
+    ) -> T {
+        let gauge = Gauge::of(self);
+        let figure = gauge.figure(self);
+        let slot = space.scene.set_figure(self.id, figure);
+        let scratch = &mut space.scratch;
+        if scratch.shortcuts.len() <= slot {
+            scratch.shortcuts.resize(slot + 1, Shortcut::NONE);
+        }
+        let is_tilted = self.is_sphere != 0 && self.up != Vec3::UP;
+        let start = figure.rod.axis.start;
+        let frame = is_tilted.then(|| Frame::with_up(start, Unit::of(self.up).unwrap_or(Unit::UP)));
+        let shortcut = &mut scratch.shortcuts[slot];
+        let mut walker = Walker {
+            around: Surroundings::new(
+                &space.scene,
+                &mut scratch.candidates,
+                shortcut,
+                slot,
+                frame.as_ref(),
+            ),
+            gauge,
+            centre: if is_tilted { Point::ZERO } else { start },
+            support: self.support(frame.as_ref()),
+            flags: CollisionFlags::NONE,
+            is_settled: self.settled_in == space.scene.level_stamp,
+            centre_offset: gauge.centre_offset(self),
+            hits: &mut scratch.hits,
+        };
+        let outcome = act(&mut walker, self);
+        let (centre, length) = (walker.in_world(walker.centre), walker.gauge.length);
+        self.position = centre.raised(-walker.centre_offset).metres();
+        self.settled_in = if walker.is_settled { space.scene.level_stamp } else { 0 };
+        self.set_support(walker.support, frame.as_ref());
+        if centre != start || length != gauge.length {
+            space.scene.move_figure(slot, centre, length);
+        }
+        outcome
+    }
+
+    fn support(&self, frame: Option<&Frame>) -> Option<Support> {
+        let owner = Owner { id: self.ground_collider()?, tag: self.ground_tag };
+        let normal = Unit::from_array(
+            self.ground_normal.to_array().map(|each| (each.raw() >> 2).clamp(-ONE, ONE)),
+        );
+        Some(Support {
+            is_walkable: self.is_grounded(),
+            owner,
+            normal: frame.map_or(normal, |frame| frame.unit_in(normal)),
+            is_face: self.is_on_face != 0,
+            foothold: length_of(self.foothold).clamp(-WORLD_EDGE, WORLD_EDGE),
+        })
+    }
+
+    fn set_support(&mut self, support: Option<Support>, frame: Option<&Frame>) {
+        let Some(Support { is_walkable, owner, normal, is_face, foothold }) = support else {
+            return self.leave_ground();
+        };
+        self.ground = if is_walkable { Ground::Walkable } else { Ground::Steep } as u8;
+        self.set_ground_collider(owner.id);
+        self.ground_tag = owner.tag;
+        self.ground_normal = frame.map_or(normal, |frame| frame.unit_out(normal)).vector();
+        (self.is_on_face, self.foothold) = (is_face.into(), metres_of(foothold));
+    }
+}
+
+impl Walker<'_> {
+    /// Its support, if that is walkable.
+    pub(super) fn ground(&self) -> Option<&Support> {
+        self.support.as_ref().filter(|support| support.is_walkable)
+    }
+
+    pub(super) fn in_world(&self, point: Point) -> Point {
+        self.around.frame.map_or(point, |frame| frame.point_out(point))
+    }
+
+    /// An offset in the world as one in the character's frame.
+    pub(super) fn own_offset(&self, offset: Point) -> Point {
+        self.around.frame.map_or(offset, |frame| frame.offset_in(offset))
+    }
+
+    /// The character's position, in the world, if its lower cap were at `centre`.
+    pub(super) fn position_at(&self, centre: Point) -> Point {
+        self.in_world(centre).raised(-self.centre_offset)
+    }
+
+    pub(super) const fn axis_at(&self, centre: Point) -> Axis {
+        Axis { bottom: centre, length: self.gauge.length }
+    }
+
+    /// Around the capsule at `centre`, shifted by up to these distances.
+    pub(super) fn region(&self, centre: Point, aside: i64, down: i64, up: i64) -> Bounds {
+        let reach = self.gauge.reach + SLACK;
+        let (aside, up) = (reach + aside, reach + up + self.gauge.length);
+        Bounds::between(
+            centre - Point::new(aside, reach + down, aside),
+            centre + Point::new(aside, up, aside),
+        )
+    }
+
+    /// What the capsule would be deepest in at `centre`. `None` means that the pose is clear.
+    pub(super) fn obstacle_at(&self, centre: Point) -> Option<Touch> {
+        self.around.deepest(&self.axis_at(centre), self.gauge.reach - OVERLAP)
+    }
+
+    /// Takes a pose that was found clear, unless it is outside the world.
+    pub(super) fn commit(&mut self, centre: Point, support: Option<Support>) -> bool {
+        let is_inside = self.position_at(centre).is_in_world();
+        if is_inside {
+            (self.centre, self.support) = (centre, support);
+        } else {
+            self.flags |= CollisionFlags::WORLD_EDGE;
+        }
+        is_inside
+    }
+
+    pub(super) fn report(&mut self, handle: Handle, contact: &Contact, flag: CollisionFlags) {
+        self.flags |= flag;
+        let frame = self.around.frame.unwrap_or(&Frame::IDENTITY);
+        let hit = Hit::new(self.around.owner(handle), frame, contact, 0);
+        let is_same = |other: &Hit| {
+            let apart = (other.normal - hit.normal).abs().to_array();
+            other.collider == hit.collider && apart.iter().all(|&each| each < SAME_NORMAL)
+        };
+        if self.hits.len() < Moved::MAX_HITS && !self.hits.iter().any(is_same) {
+            self.hits.push(hit);
+        }
+    }
+}
