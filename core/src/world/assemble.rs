@@ -1,17 +1,19 @@
 //! Checks the pieces of a game and lays them out.
 
-use alloc::{format, string::String, sync::Arc, vec, vec::Vec};
+use alloc::{format, string::String, sync::Arc, vec::Vec};
 
 use super::aligned::AlignedBytes;
 use super::builder::GameBuilder;
-use super::game::{Definition, LevelType, PrefabType, Slot, callback_bit};
+use super::game::{Definition, Parts, PrefabType, Slot, callback_bit};
 use super::ids::mix;
 use super::objects::Head;
+use super::placements::resolve;
 use super::prefab::Source;
 use super::schema::Stack;
 use super::{
     Callback, Data, Fingerprint, Game, InputId, InputType, ObjectId, Prefab, PrefabId, Schema,
 };
+use crate::collision::Level;
 use crate::math::Fx;
 
 const MAX_TICK_RATE: u32 = 1000;
@@ -78,6 +80,10 @@ pub(super) fn assemble(builder: &GameBuilder) -> Result<Game, GameError> {
     if let Some(pair) = prefabs.windows(2).find(|pair| pair[0].id == pair[1].id) {
         return Err(GameError::Duplicate { kind: "prefabs", name: pair[0].name().into() });
     }
+    let (levels, placements) = match builder.levels.as_slice() {
+        [] => resolve(&[Level::empty()], &prefabs)?,
+        levels => resolve(levels, &prefabs)?,
+    };
 
     let mut definition = Definition {
         tick_rate: builder.tick_rate,
@@ -90,8 +96,8 @@ pub(super) fn assemble(builder: &GameBuilder) -> Result<Game, GameError> {
         behaviours: builder.behaviours.clone(),
         events: builder.events.clone(),
         prefabs,
-        levels: vec![LevelType { placements: 0..0 }],
-        placements: Vec::new(),
+        levels,
+        placements,
         rules: builder.rules.clone(),
         resources: builder.resources.clone(),
         fingerprint: Fingerprint::blank(),
@@ -204,6 +210,7 @@ fn lay_out(
         config_schema: config.stack.finish(&prefab.name),
         config: config.bytes,
         slots: slots.into(),
+        parts: Parts { collider: prefab.collider.clone(), trigger: prefab.trigger.clone() },
     })
 }
 

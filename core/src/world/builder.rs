@@ -12,6 +12,7 @@ use super::{
     Behaviour, BehaviourId, Data, EventKind, Game, GameError, Input, InputId, InputSettings,
     Prefab, RawBehaviour, RawInput, Rules, Schema,
 };
+use crate::collision::Level;
 
 /// Collects the pieces of a [`Game`]. [`build`](Self::build) reports any mistake.
 #[derive(Clone)]
@@ -24,6 +25,7 @@ pub struct GameBuilder {
     pub(super) events: Vec<EventType>,
     /// Their behaviours are all `Source::Raw`.
     pub(super) prefabs: Vec<Prefab>,
+    pub(super) levels: Vec<Level>,
     pub(super) rules: Vec<Arc<dyn Rules>>,
     pub(super) resources: Vec<Arc<dyn Any + Send + Sync>>,
 }
@@ -53,6 +55,7 @@ impl GameBuilder {
             behaviours: Vec::new(),
             events: Vec::new(),
             prefabs: Vec::new(),
+            levels: Vec::new(),
             rules: Vec::new(),
             resources: Vec::new(),
         }
@@ -74,6 +77,12 @@ impl GameBuilder {
     /// fails. A game that uses [`Sim::pointers`](super::Sim::pointers) reserves it all up front.
     pub fn max_state_bytes(&mut self, bytes: u32) -> &mut Self {
         self.max_state_bytes = bytes;
+        self
+    }
+
+    /// Adds a level. A world starts in the first, or in an empty one if there is none.
+    pub fn level(&mut self, level: Level) -> &mut Self {
+        self.levels.push(level);
         self
     }
 

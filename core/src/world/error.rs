@@ -23,6 +23,9 @@ pub enum SimError {
     /// The game has no level with this index.
     #[error("the game has no level {0}")]
     NoLevel(u32),
+    /// The active level has no collider with this index.
+    #[error("the level has no collider {0}")]
+    NoLevelCollider(u32),
     /// The object's prefab lacks a behaviour or a built-in part.
     #[error("object {0} has no {1}")]
     Lacks(ObjectId, &'static str),

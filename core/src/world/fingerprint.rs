@@ -13,6 +13,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::game::Definition;
 use super::ids::mix;
 use super::{SIMULATION_REVISION, Schema};
+use crate::collision::Collider;
 use crate::file::put;
 
 const LEFT_OUT: u16 = u16::MAX;
@@ -91,14 +92,16 @@ impl Fingerprint {
         }
         for prefab in &game.prefabs {
             let (name, schema) = (prefab.name(), &prefab.schema);
-            let parts = [schema.hash(), packed_hash(schema, &prefab.record)];
+            let [collider, trigger] = [&prefab.parts.collider, &prefab.parts.trigger]
+                .map(|part| part.as_ref().map_or(0, Collider::hash));
+            let parts = [schema.hash(), packed_hash(schema, &prefab.record), collider, trigger];
             print.add(Kind::Prefab, format!("prefab `{name}`"), &parts);
             let config = packed_hash(&prefab.config_schema, &prefab.config);
             print.add(Kind::Config, format!("the CONFIG of prefab `{name}`"), &[config]);
             print.stored_state[0] = mix(mix(print.stored_state[0], prefab.id.raw()), schema.hash());
         }
-        for index in 0..game.levels.len() {
-            print.add(Kind::Level, format!("level {index}"), &[]);
+        for (index, level) in game.levels.iter().enumerate() {
+            print.add(Kind::Level, format!("level {index}"), &[level.level.hash()]);
         }
         print.stored_state[1] = print.kind_hash(Kind::Level as usize);
         print.add(Kind::Setting, format!("the build id `{build_id}`"), &[]);

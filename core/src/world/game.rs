@@ -10,6 +10,7 @@ use super::{
     Behaviour, BehaviourId, Callback, Data, EventKind, Fingerprint, Input, InputType, ObjectId,
     PrefabId, RawBehaviour, Rules, Schema,
 };
+use crate::collision::{Collider, Level};
 use crate::math::{Fx, Pose};
 
 /// A game's behaviours, prefabs, levels and rules. It never changes, and is cheap to clone and to
@@ -65,6 +66,13 @@ pub(super) struct PrefabType {
     pub(super) config_schema: Schema,
     pub(super) config: AlignedBytes,
     pub(super) slots: Box<[Slot]>,
+    pub(super) parts: Parts,
+}
+
+/// A prefab's built-in parts.
+pub(super) struct Parts {
+    pub(super) collider: Option<Collider>,
+    pub(super) trigger: Option<Collider>,
 }
 
 impl PrefabType {
@@ -116,6 +124,7 @@ pub(super) fn callback_bit(callback: Callback) -> u8 {
 }
 
 pub(super) struct LevelType {
+    pub(super) level: Level,
     pub(super) placements: Range<usize>,
 }
 
@@ -198,6 +207,17 @@ impl Game {
     /// The name and layout of an event type.
     pub fn event_schema(&self, kind: EventKind) -> Option<&Schema> {
         Some(&self.0.events.get(kind.index())?.schema)
+    }
+
+    /// The level at `index`, in the order added.
+    pub fn level(&self, index: u32) -> Option<&Level> {
+        Some(&self.0.levels.get(index as usize)?.level)
+    }
+
+    /// The id that the object at a level's placement has while that level is active.
+    pub fn placed_object(&self, level: u32, placement: u32) -> Option<ObjectId> {
+        let placements = self.0.levels.get(level as usize)?.placements.clone();
+        Some(self.0.placements[placements].get(placement as usize)?.id)
     }
 
     /// The name of a prefab, if the game has it.

@@ -7,6 +7,7 @@ use super::sim::{Call, Scratch};
 use super::stored::check_game;
 use super::tick::TickOutcome;
 use super::{Events, Game, ObjectId, Sim, SimError, Snapshot, SnapshotError, TickError, TickInput};
+use crate::collision::Space;
 
 /// A running simulation. It dereferences to the [`Snapshot`] of its latest tick.
 ///
@@ -19,6 +20,9 @@ pub struct World {
     /// Set while a tick runs, and left set if it fails or panics: `state` is then half made, and
     /// `before` is what counts.
     is_unfinished: bool,
+    space: Space,
+    /// Whether the space mirrors some other state. It is rebuilt when next needed.
+    is_space_stale: bool,
     scratch: Scratch,
     no_events: Events,
 }
@@ -39,6 +43,8 @@ impl World {
             state: snapshot.clone(),
             before: Snapshot::empty(&game, 0),
             is_unfinished: false,
+            space: Space::new(game.0.levels[0].level.clone()),
+            is_space_stale: true,
             scratch: Scratch::default(),
             no_events: Events::default(),
             game,
@@ -68,13 +74,24 @@ impl World {
         } else {
             self.before.copy_state_from(&self.state);
         }
-        self.is_unfinished = true;
+        self.space();
+        (self.is_unfinished, self.is_space_stale) = (true, true);
         self.scratch.events.clear();
         self.scratch.deleted.clear();
-        let (state, scratch) = (&mut self.state, &mut self.scratch);
-        tick(&mut Sim { state, game: &self.game.0, input, scratch, call: Call::default() })?;
-        self.is_unfinished = false;
+        let (state, space, scratch) = (&mut self.state, &mut self.space, &mut self.scratch);
+        tick(&mut Sim { state, game: &self.game.0, input, space, scratch, call: Call::default() })?;
+        (self.is_unfinished, self.is_space_stale) = (false, false);
         Ok(())
+    }
+
+    /// For queries from outside the simulation, such as a camera's.
+    pub fn space(&mut self) -> &Space {
+        if self.is_space_stale {
+            let published = if self.is_unfinished { &self.before } else { &self.state };
+            published.mirror(&mut self.space);
+            self.is_space_stale = false;
+        }
+        &self.space
     }
 
     /// The latest tick that succeeded.
@@ -100,7 +117,7 @@ impl World {
             return Err(SnapshotError::OtherGame("struct layouts or limits"));
         }
         self.state.copy_state_from(snapshot);
-        self.is_unfinished = false;
+        (self.is_unfinished, self.is_space_stale) = (false, true);
         self.scratch.events.clear();
         Ok(())
     }

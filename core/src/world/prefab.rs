@@ -5,6 +5,7 @@ use alloc::{string::String, vec::Vec};
 use super::builder::GameBuilder;
 use super::data::bytes_of;
 use super::{Behaviour, BehaviourId};
+use crate::collision::Collider;
 
 /// A kind of object: its behaviours in the order in which they run, and its built-in parts.
 ///
@@ -14,6 +15,8 @@ use super::{Behaviour, BehaviourId};
 pub struct Prefab {
     pub(super) name: String,
     pub(super) behaviours: Vec<Attached>,
+    pub(super) collider: Option<Collider>,
+    pub(super) trigger: Option<Collider>,
 }
 
 #[derive(Clone, Debug)]
@@ -33,7 +36,21 @@ pub(super) enum Source {
 impl Prefab {
     /// An empty prefab, whose id is [`PrefabId::named`](super::PrefabId::named) of `name`.
     pub fn new(name: &str) -> Self {
-        Self { name: name.into(), behaviours: Vec::new() }
+        Self { name: name.into(), behaviours: Vec::new(), collider: None, trigger: None }
+    }
+
+    /// Gives it a kinematic collider, which follows its pose and carries and pushes characters.
+    /// One that came from [`Collider::into_trigger`] becomes its trigger instead.
+    pub fn collider(self, collider: Collider) -> Self {
+        if collider.is_trigger() {
+            return self.trigger(collider);
+        }
+        Self { collider: Some(collider), ..self }
+    }
+
+    /// Gives it a trigger of this geometry, which follows its pose and notices characters.
+    pub fn trigger(self, geometry: Collider) -> Self {
+        Self { trigger: Some(geometry.into_trigger()), ..self }
     }
 
     /// Adds a behaviour, with its CONFIG and its starting STATE.

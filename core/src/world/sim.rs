@@ -12,6 +12,7 @@ use super::{
     Behaviour, Data, Event, EventKind, Events, Input, InputId, ObjectId, Outcome, PlayerId,
     PrefabId, SimError, Snapshot, TickInput,
 };
+use crate::collision::Space;
 use crate::math::{Fx, Pose, Rng};
 
 const MAX_EVENTS: usize = 1 << 16;
@@ -25,6 +26,7 @@ pub struct Sim<'a> {
     pub(super) state: &'a mut Snapshot,
     pub(super) game: &'a Definition,
     pub(super) input: &'a TickInput,
+    pub(super) space: &'a mut Space,
     pub(super) scratch: &'a mut Scratch,
     pub(super) call: Call<'a>,
 }
@@ -130,7 +132,7 @@ impl<'a> Sim<'a> {
         let head = objects.head_mut(entry);
         head.random = Rng::from_stream(self.state.globals.seed, id.raw());
         head.is_new = 1;
-        self.place(entry, pose);
+        self.put(entry, pose);
         Ok(entry)
     }
 
@@ -142,6 +144,7 @@ impl<'a> Sim<'a> {
         let Some(index) = live else { return false };
         objects.entries[index].is_deleted = true;
         self.scratch.deleted.push(index as u32);
+        self.state.unmirror_object(self.state.objects.entries[index], self.space);
         true
     }
 

@@ -28,6 +28,7 @@ impl Sim<'_> {
         self.greet_new_objects(count)?;
         self.call_each(count, Callback::Simulate)?;
         self.call_each(count, Callback::LateSimulate)?;
+        self.settle_colliders();
         self.finish_tick()
     }
 
@@ -141,6 +142,8 @@ impl Sim<'_> {
         if let Some(level) = self.state.globals.next_level.checked_sub(1) {
             self.change_level(level)?;
         }
+        // The last callbacks may have moved colliders too, and no move may stay pending.
+        self.settle_colliders();
         self.state.running = None;
         Ok(())
     }
@@ -173,6 +176,7 @@ impl Sim<'_> {
         self.remove_deleted()?;
         self.state.globals.level = level;
         self.state.colliders_off.clear();
+        self.space.set_level(self.game.levels[level as usize].level.clone());
         self.create_placements()?;
         self.announce_level()?;
         self.remove_deleted()

@@ -1,16 +1,23 @@
-//! Moving and turning objects.
+//! Moving and turning objects, with their built-in parts.
 
 use super::objects::Entry;
 use super::{ObjectId, Outcome, Sim};
-use crate::math::{Fx, Pose, Quat, Vec3};
-
-/// The world is the cube within this of the origin.
-const EDGE: Fx = Fx::from_int(32_000);
+use crate::collision::WORLD_EXTENT;
+use crate::math::{Pose, Quat, Vec3};
 
 impl Sim<'_> {
-    /// Moves an object. The view blends from where it was.
+    /// Moves an object, and the view blends from where it was. A collider sweeps there, carrying
+    /// and pushing characters; a character is simply put there.
     pub fn set_pose(&mut self, id: ObjectId, pose: Pose) -> Outcome {
-        self.place(self.entry(id)?, pose);
+        let entry = self.entry(id)?;
+        let pose = self.write_pose(entry, pose);
+        let parts = &self.game.prefabs[usize::from(entry.prefab)].parts;
+        if parts.collider.is_some() {
+            self.space.move_collider(id.raw(), pose);
+        }
+        if parts.trigger.is_some() && self.exists(id) {
+            self.state.mirror_trigger(entry, self.space);
+        }
         Ok(())
     }
 
@@ -26,18 +33,34 @@ impl Sim<'_> {
         self.set_pose(id, Pose { position, rotation })
     }
 
-    /// Puts an object somewhere without passing through what lies between. The view snaps.
+    /// Puts an object somewhere without passing through what lies between. The view snaps, and a
+    /// collider leaves its riders behind.
     pub fn teleport(&mut self, id: ObjectId, pose: Pose) -> Outcome {
         let entry = self.entry(id)?;
         let head = self.state.objects.head_mut(entry);
         head.teleports = head.teleports.wrapping_add(1);
-        self.place(entry, pose);
+        self.put(entry, pose);
         Ok(())
     }
 
-    pub(super) fn place(&mut self, entry: Entry, pose: Pose) {
+    pub(super) fn put(&mut self, entry: Entry, pose: Pose) {
+        self.write_pose(entry, pose);
+        self.mirror_if_alive(entry);
+    }
+
+    /// A deleted object may still act in its own callback, but must not come back into the space.
+    pub(super) fn mirror_if_alive(&mut self, entry: Entry) {
+        if self.exists(entry.id) {
+            self.state.mirror_object(entry, self.space);
+        }
+    }
+
+    #[inline]
+    fn write_pose(&mut self, entry: Entry, pose: Pose) -> Pose {
+        let position = pose.position.map(|value| value.clamp(-WORLD_EXTENT, WORLD_EXTENT));
         let head = self.state.objects.head_mut(entry);
-        head.pose = Pose::new(pose.position.map(|value| value.clamp(-EDGE, EDGE)), pose.rotation);
-        head.is_at_edge = u8::from(head.pose.position != pose.position);
+        head.pose = Pose::new(position, pose.rotation);
+        head.is_at_edge = u8::from(position != pose.position);
+        head.pose
     }
 }

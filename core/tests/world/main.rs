@@ -1,7 +1,10 @@
 //! The world, the ledger and the view, through the public API.
 
+mod allocation;
 mod common;
+mod ggrs_sync_test;
 mod ledger;
+mod levels;
 mod objects;
 mod players;
 mod raw;

@@ -1,0 +1,91 @@
+//! Queries, and switching colliders off and on.
+
+use super::mirror::{COLLIDER, TRIGGER};
+use super::stored::MAX_COLLIDERS_OFF;
+use super::{ObjectId, Outcome, Sim, SimError, Snapshot};
+use crate::collision::{Filter, Space};
+
+impl Snapshot {
+    /// Whether the object has a collider that is switched on.
+    pub fn is_collider_enabled(&self, id: ObjectId) -> bool {
+        self.find(id).is_some_and(|entry| {
+            self.kind(entry).parts.collider.is_some()
+                && self.objects.head(entry).parts_off & COLLIDER == 0
+        })
+    }
+
+    /// Whether the object has a trigger that is switched on.
+    pub fn is_trigger_enabled(&self, id: ObjectId) -> bool {
+        self.find(id).is_some_and(|entry| {
+            self.kind(entry).parts.trigger.is_some()
+                && self.objects.head(entry).parts_off & TRIGGER == 0
+        })
+    }
+
+    /// Whether the active level has a collider with this index that is switched on.
+    pub fn is_level_collider_enabled(&self, index: u32) -> bool {
+        let level = &self.game.0.levels[self.level() as usize].level;
+        index < level.summary().colliders && self.colliders_off.binary_search(&index).is_err()
+    }
+}
+
+impl Sim<'_> {
+    /// For casts, overlaps and closest points. Colliders that have been moved in this tick get
+    /// there first. [`object_of`](Snapshot::object_of) tells whose a hit is.
+    pub fn space(&mut self) -> &Space {
+        self.settle_colliders();
+        self.space
+    }
+
+    /// A filter that finds everything except triggers and this object.
+    pub fn others(&self) -> Filter {
+        Filter::ALL.ignoring(self.id().raw())
+    }
+
+    /// Switches an object's collider on or off.
+    pub fn set_collider_enabled(&mut self, id: ObjectId, is_enabled: bool) -> Outcome {
+        let entry = self.entry(id)?;
+        self.kind(entry).parts.collider.as_ref().ok_or(SimError::Lacks(id, "collider"))?;
+        self.switch_part(entry, COLLIDER, is_enabled);
+        Ok(())
+    }
+
+    /// Switches an object's trigger on or off. Characters inside it exit and enter accordingly.
+    pub fn set_trigger_enabled(&mut self, id: ObjectId, is_enabled: bool) -> Outcome {
+        let entry = self.entry(id)?;
+        self.kind(entry).parts.trigger.as_ref().ok_or(SimError::Lacks(id, "trigger"))?;
+        self.switch_part(entry, TRIGGER, is_enabled);
+        Ok(())
+    }
+
+    fn switch_part(&mut self, entry: super::objects::Entry, bit: u8, is_enabled: bool) {
+        if (self.objects.head(entry).parts_off & bit == 0) != is_enabled {
+            // A move that is already asked for is made by the parts as they were.
+            self.settle_colliders();
+            self.state.objects.head_mut(entry).parts_off ^= bit;
+            self.mirror_if_alive(entry);
+        }
+    }
+
+    /// Switches one of the active level's colliders on or off, until the next level is loaded.
+    pub fn set_level_collider_enabled(&mut self, index: u32, is_enabled: bool) -> Outcome {
+        let off = &mut self.state.colliders_off;
+        if !is_enabled && off.len() >= MAX_COLLIDERS_OFF {
+            return Err(SimError::Full("65536 of the level's colliders may be off at once"));
+        }
+        if !self.space.set_level_collider_enabled(index, is_enabled) {
+            return Err(SimError::NoLevelCollider(index));
+        }
+        match (off.binary_search(&index), is_enabled) {
+            (Ok(place), true) => drop(off.remove(place)),
+            (Err(place), false) => off.insert(place, index),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    pub(super) fn settle_colliders(&mut self) {
+        self.space.begin_moves();
+        self.space.finish_moves();
+    }
+}

@@ -1,0 +1,74 @@
+//! Keeps the collision space in step with the state.
+//!
+//! The space is only a cache. Between ticks it is a function of the state, and after a restore it
+//! is rebuilt from nothing.
+
+use super::objects::Entry;
+use super::{ObjectId, Snapshot};
+use crate::collision::{Collider, ColliderId, Space};
+
+/// Bits of `Head::parts_off`.
+pub(super) const COLLIDER: u8 = 1;
+pub(super) const TRIGGER: u8 = 2;
+
+impl Snapshot {
+    /// The object that a query has hit. `None` for the level.
+    pub fn object_of(&self, collider: ColliderId) -> Option<ObjectId> {
+        match collider {
+            ColliderId::Moving(id) | ColliderId::Character(id) => {
+                [id, !id].map(ObjectId::from_raw).into_iter().find(|&id| self.find(id).is_some())
+            }
+            ColliderId::Level(_) => None,
+        }
+    }
+
+    /// An object's parts go under its own id, except for a trigger beside a solid collider.
+    pub(super) fn trigger_id(&self, entry: Entry) -> u64 {
+        if self.kind(entry).parts.collider.is_some() { !entry.id.raw() } else { entry.id.raw() }
+    }
+
+    pub(super) fn mirror(&self, space: &mut Space) {
+        space.clear();
+        space.set_level(self.game.0.levels[self.level() as usize].level.clone());
+        for &index in &self.colliders_off {
+            space.set_level_collider_enabled(index, false);
+        }
+        for &entry in self.objects.entries.iter().filter(|entry| !entry.is_deleted) {
+            self.mirror_object(entry, space);
+        }
+    }
+
+    /// Puts an object's parts where the state says, without sweeping anything on the way.
+    pub(super) fn mirror_object(&self, entry: Entry, space: &mut Space) {
+        if let Some(collider) = &self.kind(entry).parts.collider {
+            self.mirror_part(entry, entry.id.raw(), collider, COLLIDER, space);
+        }
+        self.mirror_trigger(entry, space);
+    }
+
+    #[inline]
+    pub(super) fn mirror_trigger(&self, entry: Entry, space: &mut Space) {
+        if let Some(trigger) = &self.kind(entry).parts.trigger {
+            self.mirror_part(entry, self.trigger_id(entry), trigger, TRIGGER, space);
+        }
+    }
+
+    fn mirror_part(&self, entry: Entry, id: u64, part: &Collider, bit: u8, space: &mut Space) {
+        let head = self.objects.head(entry);
+        if head.parts_off & bit == 0 {
+            space.set_collider(id, part, head.pose);
+        } else {
+            space.remove_collider(id);
+        }
+    }
+
+    pub(super) fn unmirror_object(&self, entry: Entry, space: &mut Space) {
+        let parts = &self.kind(entry).parts;
+        if parts.collider.is_some() {
+            space.remove_collider(entry.id.raw());
+        }
+        if parts.trigger.is_some() {
+            space.remove_collider(self.trigger_id(entry));
+        }
+    }
+}
