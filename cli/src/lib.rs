@@ -6,8 +6,10 @@
 #![doc(hidden)]
 #![forbid(unsafe_code)]
 
+mod bake;
 pub mod error;
 pub mod input;
+pub mod model;
 pub mod output;
 
 use std::process::ExitCode;
@@ -19,23 +21,28 @@ use clap::{Parser, Subcommand};
 #[command(name = "lockstride", version, after_help = EXIT_STATUSES)]
 struct Arguments {
     #[command(subcommand)]
-    command: Option<Command>,
+    command: Command,
 }
 
 const EXIT_STATUSES: &str = "Exit status: 0 done, 1 a check failed, 2 unusable input.";
 
 #[derive(Subcommand)]
-enum Command {}
+enum Command {
+    /// Turn an OBJ, glTF or GLB model into a level file
+    Bake(bake::Arguments),
+}
 
 impl Command {
     fn run(self) -> error::Result<()> {
-        match self {}
+        match self {
+            Self::Bake(arguments) => bake::run(&arguments),
+        }
     }
 }
 
 /// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
-    match Arguments::parse().command.map_or(Ok(()), Command::run) {
+    match Arguments::parse().command.run() {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             output::print_note(format_args!("error: {error}"));
