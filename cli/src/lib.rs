@@ -11,6 +11,8 @@ pub mod error;
 pub mod input;
 pub mod model;
 pub mod output;
+pub mod run;
+pub mod scene;
 
 use std::process::ExitCode;
 
@@ -28,6 +30,8 @@ const EXIT_STATUSES: &str = "Exit status: 0 done, 1 a check failed, 2 unusable i
 
 #[derive(Subcommand)]
 enum Command {
+    /// Run scripted characters in a scene
+    Run(run::Arguments),
     /// Turn an OBJ, glTF or GLB model into a level file
     Bake(bake::Arguments),
 }
@@ -35,6 +39,7 @@ enum Command {
 impl Command {
     fn run(self) -> error::Result<()> {
         match self {
+            Self::Run(arguments) => run::run(&arguments),
             Self::Bake(arguments) => bake::run(&arguments),
         }
     }

@@ -1,0 +1,284 @@
+//! A scene's `[[collider]]` tables.
+
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use lockstride::collision::{Collider, Level, LevelBuilder, LevelError, Shape, Surface};
+use lockstride::math::{Fx, Pose, Quat, Vec3};
+
+use super::reader::{Table, Value};
+use super::{MAX_INPUTS, MAX_SPEED, MAX_TICKS};
+use crate::error::{Error, Result};
+use crate::model::{self, Conversion, Geometry, Up};
+
+/// Each is an object of the world.
+const MAX_MOVERS: usize = 10_000;
+/// For vertices, triangles and heights. The limit on the size of the file is the tighter one.
+const MAX_ITEMS: usize = 3 * Level::MAX_TRIANGLES as usize;
+
+/// A collider that moves.
+#[derive(Clone)]
+pub(crate) struct Mover {
+    pub(crate) collider: Collider,
+    pub(crate) motion: Motion,
+}
+
+/// A mover's path.
+#[derive(Clone, Copy)]
+pub(crate) struct Motion {
+    start: Pose,
+    velocity: Vec3,
+    spin_degrees: Fx,
+    reverse_every: Option<u32>,
+    tick_rate: u32,
+}
+
+impl Motion {
+    /// The pose after so many ticks, worked out afresh so that no rounding adds up.
+    pub(crate) fn pose(&self, ticks: u32) -> Pose {
+        let ticks = match self.reverse_every {
+            Some(run) => run - (ticks % (2 * run)).abs_diff(run),
+            None => ticks,
+        };
+        let (elapsed, rate) = (Fx::from(ticks as i32), Fx::from(self.tick_rate as i32));
+        let position = self.start.position + self.velocity.map(|v| v.mul_div(elapsed, rate));
+        // Two whole turns, a quaternion's period, are dropped before they can overflow.
+        let swept = i128::from(self.spin_degrees.raw()) * i128::from(ticks);
+        let swept = Fx::from_raw((swept % i128::from((rate * 720).raw())) as i64);
+        Pose::new(position, Quat::from_yaw_degrees(swept / rate) * self.start.rotation)
+    }
+}
+
+/// A collider going off or on.
+#[derive(Clone)]
+pub(crate) struct Switch {
+    pub(crate) tick: u32,
+    pub(crate) target: Target,
+    pub(crate) enabled: bool,
+}
+
+/// What one `[[collider]]` became.
+#[derive(Clone)]
+pub(crate) enum Target {
+    /// These colliders of the level; a level file brings several.
+    Level(Range<u32>),
+    /// An index into the movers.
+    Mover(usize),
+}
+
+/// Gathers a scene's colliders.
+pub(super) struct Colliders<'a> {
+    folder: &'a Path,
+    tick_rate: u32,
+    level_colliders: u32,
+    moving_triangles: u32,
+    pub(super) level: LevelBuilder,
+    pub(super) movers: Vec<Mover>,
+    pub(super) switches: Vec<Switch>,
+    pub(super) files: Vec<PathBuf>,
+    /// A bit for each layer in use.
+    pub(super) layers: u32,
+}
+
+/// A shape, where it lies in its collider, and what it is made of.
+type Part = (Shape, Pose, Surface);
+
+impl<'a> Colliders<'a> {
+    /// Paths start from `folder`.
+    pub(super) fn new(folder: &'a Path, tick_rate: u32) -> Self {
+        Self {
+            folder,
+            tick_rate,
+            level_colliders: 0,
+            moving_triangles: 0,
+            level: LevelBuilder::new(),
+            movers: Vec::new(),
+            switches: Vec::new(),
+            files: Vec::new(),
+            layers: 0,
+        }
+    }
+
+    pub(super) fn read(&mut self, table: &mut Table) -> Result<()> {
+        let parts = self.read_parts(table)?;
+        let position = table.optional("position", super::point)?.unwrap_or_default();
+        let rotation = table.optional("rotation", Value::vector)?.unwrap_or_default();
+        let pose = Pose::new(position, Quat::from_euler_degrees(rotation));
+        let target = match self.read_motion(table, pose)? {
+            Some(motion) => self.add_mover(table, &parts, motion)?,
+            None => {
+                add_parts(&mut self.level, &parts, pose).map_err(|cause| table.error(cause))?;
+                let first = self.level_colliders;
+                self.level_colliders += parts.len() as u32;
+                Target::Level(first..self.level_colliders)
+            }
+        };
+        self.read_switches(table, &target)
+    }
+
+    fn read_parts(&mut self, table: &mut Table) -> Result<Vec<Part>> {
+        let geometry = match table.require("shape")?.choice(SHAPES)? {
+            Some(read) => Geometry::Mesh(read(table)?.map_err(|cause| refusal(table, cause))?),
+            None => self.read_file(table)?,
+        };
+        let mut parts = match geometry {
+            Geometry::Mesh(shape) => vec![(shape, Pose::IDENTITY, Surface::default())],
+            Geometry::Level(level) => level
+                .colliders()
+                .map(|(shape, pose, made_of)| (shape.clone(), pose, made_of))
+                .collect(),
+        };
+        if let Some(layer) = table.optional("layer", super::layer)? {
+            parts.iter_mut().for_each(|(_, _, surface)| surface.layer = layer);
+        }
+        self.layers |= parts.iter().fold(0, |layers, (_, _, surface)| layers | 1 << surface.layer);
+        Ok(parts)
+    }
+
+    fn read_file(&mut self, table: &mut Table) -> Result<Geometry> {
+        let value = table.require("path")?;
+        // A scene written on Windows opens everywhere.
+        let path = self.folder.join(value.text()?.replace('\\', "/"));
+        let mut conversion = Conversion::default();
+        table.set(&mut conversion.scale, "scale", |value| {
+            let scale = Some(value.float()?).filter(|scale| scale.is_finite() && *scale > 0.0);
+            scale.ok_or_else(|| value.expected("a number above 0"))
+        })?;
+        table.set(&mut conversion.up, "up", |value| value.choice(&[("y", Up::Y), ("z", Up::Z)]))?;
+        table.set(&mut conversion.mirror_x, "mirror_x", Value::boolean)?;
+        let geometry = model::load_listing_files(&path, &conversion, &mut self.files);
+        self.files.push(path);
+        geometry.map_err(|cause| value.error(cause))
+    }
+
+    fn read_motion(&self, table: &mut Table, start: Pose) -> Result<Option<Motion>> {
+        let velocity = table.optional("velocity", |value| value.vector_within(MAX_SPEED))?;
+        let spin = table.optional("spin", |value| {
+            // A collider takes the shortest turn, so half a turn in a tick has no direction.
+            let limit = 180 * self.tick_rate as i32;
+            Some(value.number()?).filter(|spin| spin.abs() < limit.into()).ok_or_else(|| {
+                value
+                    .expected(format_args!("under {limit} either way, which is half a turn a tick"))
+            })
+        })?;
+        let reverse_every = table.optional("reverse_every", |value| value.whole(1..=MAX_TICKS))?;
+        match (velocity, spin, reverse_every) {
+            (None, None, None) => Ok(None),
+            (None, None, _) => Err(table.error_at("reverse_every", "needs `velocity` or `spin`")),
+            _ => Ok(Some(Motion {
+                start,
+                velocity: velocity.unwrap_or_default(),
+                spin_degrees: spin.unwrap_or_default(),
+                reverse_every,
+                tick_rate: self.tick_rate,
+            })),
+        }
+    }
+
+    fn add_mover(&mut self, table: &Table, parts: &[Part], motion: Motion) -> Result<Target> {
+        if self.movers.len() == MAX_MOVERS {
+            return Err(table.error(format_args!("more than {MAX_MOVERS} colliders move")));
+        }
+        let mut builder = LevelBuilder::new();
+        add_parts(&mut builder, parts, Pose::IDENTITY).map_err(|cause| table.error(cause))?;
+        let parts = builder.build();
+        self.moving_triangles += parts.summary().triangles;
+        if self.moving_triangles > Level::MAX_TRIANGLES {
+            return Err(
+                table.error(format_args!("more than {} triangles move", Level::MAX_TRIANGLES))
+            );
+        }
+        self.movers.push(Mover { collider: Collider::from_level(parts), motion });
+        Ok(Target::Mover(self.movers.len() - 1))
+    }
+
+    fn read_switches(&mut self, table: &mut Table, target: &Target) -> Result<()> {
+        let switch = |tick, enabled| Switch { tick, target: target.clone(), enabled };
+        if table.optional("enabled", Value::boolean)? == Some(false) {
+            self.switches.push(switch(0, false));
+        }
+        let read_input = |input: &mut Table| {
+            let tick = super::tick(input.require("tick")?)?;
+            Ok(switch(tick, input.require("enabled")?.boolean()?))
+        };
+        self.switches.extend(table.each("inputs", MAX_INPUTS, read_input)?);
+        Ok(())
+    }
+}
+
+fn add_parts(builder: &mut LevelBuilder, parts: &[Part], pose: Pose) -> Result<(), LevelError> {
+    parts.iter().try_for_each(|(shape, local, surface)| {
+        builder.add(shape, pose * *local, *surface).map(drop)
+    })
+}
+
+/// Puts the library's refusal of a shape on the line of the key that it is about.
+fn refusal(table: &Table, cause: LevelError) -> Error {
+    match cause {
+        LevelError::OutOfRange { name, allowed } => table.out_of_range(name, allowed),
+        LevelError::NoSuchVertex { .. } => table.error_at("triangles", cause),
+        LevelError::NotAHull => table.error_at("points", cause),
+        _ => table.error(cause),
+    }
+}
+
+/// Reads one kind of shape's keys. The inner result is the library's verdict on their values.
+type ReadShape = fn(&mut Table) -> Result<Result<Shape, LevelError>>;
+
+const SHAPES: &[(&str, Option<ReadShape>)] = &[
+    ("box", Some(|table| Ok(Shape::cuboid(table.require("size")?.vector()?)))),
+    ("sphere", Some(|table| Ok(Shape::sphere(table.require("radius")?.number()?)))),
+    ("capsule", Some(read_capsule)),
+    ("hull", Some(read_hull)),
+    ("mesh", Some(read_mesh)),
+    ("heightfield", Some(read_heightfield)),
+    ("file", None),
+];
+
+fn read_capsule(table: &mut Table) -> Result<Result<Shape, LevelError>> {
+    Ok(Shape::capsule(table.require("radius")?.number()?, table.require("height")?.number()?))
+}
+
+fn read_hull(table: &mut Table) -> Result<Result<Shape, LevelError>> {
+    let points = table.require("points")?.list(Shape::MAX_HULL_POINTS as usize, super::point)?;
+    Ok(Shape::convex_hull(&points))
+}
+
+fn read_mesh(table: &mut Table) -> Result<Result<Shape, LevelError>> {
+    let vertices = table.require("vertices")?.list(MAX_ITEMS, super::point)?;
+    let Some(last) = (vertices.len() as u32).checked_sub(1) else {
+        return Err(table.error_at("vertices", "is empty"));
+    };
+    let triangles = table.require("triangles")?.list(MAX_ITEMS, |triangle| {
+        triangle.array("three vertex numbers, as in [0, 1, 2]", |index| index.whole(0..=last))
+    })?;
+    Ok(Shape::mesh(&vertices, &triangles))
+}
+
+fn read_heightfield(table: &mut Table) -> Result<Result<Shape, LevelError>> {
+    let mut columns = None;
+    let rows = table.require("heights")?.list(MAX_ITEMS, |row| {
+        let heights = row.list(MAX_ITEMS, Value::number)?;
+        let columns = *columns.get_or_insert(heights.len());
+        if heights.len() != columns {
+            return Err(row.expected(format_args!("{columns} heights, as in the first row")));
+        }
+        Ok(heights)
+    })?;
+    let columns = columns.unwrap_or(0) as u32;
+    if columns < 2 || rows.len() < 2 {
+        return Err(table.error_at("heights", "needs at least 2 rows of 2 heights"));
+    }
+    let spacing = table.optional("spacing", |value| value.array("[x, z]", Value::number))?;
+    let read_hole = |hole: Value| {
+        let [x, z] = hole.array("a cell, as in [x, z]", |index| index.whole(0..=u32::MAX))?;
+        let (last_x, last_z) = (columns - 2, rows.len() as u32 - 2);
+        if x > last_x || z > last_z {
+            return Err(hole.expected(format_args!("a cell from [0, 0] to [{last_x}, {last_z}]")));
+        }
+        Ok(z * (columns - 1) + x)
+    };
+    let holes = table.optional("holes", |holes| holes.list(MAX_ITEMS, read_hole))?;
+    let (spacing, holes) = (spacing.unwrap_or([Fx::ONE; 2]), holes.unwrap_or_default());
+    Ok(Shape::heightfield(&rows.concat(), columns, spacing, &holes))
+}
