@@ -4,9 +4,10 @@ use alloc::{format, string::String, sync::Arc, vec::Vec};
 
 use super::aligned::AlignedBytes;
 use super::builder::GameBuilder;
-use super::game::{Definition, Parts, PrefabType, Slot, callback_bit};
+use super::game::{Definition, PrefabType, Slot, callback_bit};
 use super::ids::mix;
 use super::objects::Head;
+use super::parts::Parts;
 use super::placements::resolve;
 use super::prefab::Source;
 use super::schema::Stack;
@@ -95,6 +96,7 @@ pub(super) fn assemble(builder: &GameBuilder) -> Result<Game, GameError> {
         input_schema,
         behaviours: builder.behaviours.clone(),
         events: builder.events.clone(),
+        has_triggers: prefabs.iter().any(|prefab| prefab.parts.trigger.is_some()),
         prefabs,
         levels,
         placements,
@@ -167,6 +169,7 @@ fn lay_out(
     let refuse = |cause: String| GameError::Prefab { name: prefab.name.clone(), cause };
     let (mut record, mut config) = (Filled::default(), Filled::default());
     record.push("Object", &Head::schema(), bytemuck::bytes_of(&Head::blank()));
+    let parts = Parts::lay_out(prefab, &mut record).map_err(refuse)?;
 
     let mut slots: Vec<Slot> = Vec::new();
     for attached in &prefab.behaviours {
@@ -210,7 +213,7 @@ fn lay_out(
         config_schema: config.stack.finish(&prefab.name),
         config: config.bytes,
         slots: slots.into(),
-        parts: Parts { collider: prefab.collider.clone(), trigger: prefab.trigger.clone() },
+        parts,
     })
 }
 

@@ -1,6 +1,7 @@
 //! Queries, and switching colliders off and on.
 
-use super::mirror::{COLLIDER, TRIGGER};
+use super::mirror::{COLLIDER_OFF, TRIGGER_OFF};
+use super::objects::Entry;
 use super::stored::MAX_COLLIDERS_OFF;
 use super::{ObjectId, Outcome, Sim, SimError, Snapshot};
 use crate::collision::{Filter, Space};
@@ -10,7 +11,7 @@ impl Snapshot {
     pub fn is_collider_enabled(&self, id: ObjectId) -> bool {
         self.find(id).is_some_and(|entry| {
             self.kind(entry).parts.collider.is_some()
-                && self.objects.head(entry).parts_off & COLLIDER == 0
+                && self.objects.head(entry).part_flags & COLLIDER_OFF == 0
         })
     }
 
@@ -18,7 +19,7 @@ impl Snapshot {
     pub fn is_trigger_enabled(&self, id: ObjectId) -> bool {
         self.find(id).is_some_and(|entry| {
             self.kind(entry).parts.trigger.is_some()
-                && self.objects.head(entry).parts_off & TRIGGER == 0
+                && self.objects.head(entry).part_flags & TRIGGER_OFF == 0
         })
     }
 
@@ -46,7 +47,7 @@ impl Sim<'_> {
     pub fn set_collider_enabled(&mut self, id: ObjectId, is_enabled: bool) -> Outcome {
         let entry = self.entry(id)?;
         self.kind(entry).parts.collider.as_ref().ok_or(SimError::Lacks(id, "collider"))?;
-        self.switch_part(entry, COLLIDER, is_enabled);
+        self.switch_part(entry, COLLIDER_OFF, is_enabled);
         Ok(())
     }
 
@@ -54,16 +55,16 @@ impl Sim<'_> {
     pub fn set_trigger_enabled(&mut self, id: ObjectId, is_enabled: bool) -> Outcome {
         let entry = self.entry(id)?;
         self.kind(entry).parts.trigger.as_ref().ok_or(SimError::Lacks(id, "trigger"))?;
-        self.switch_part(entry, TRIGGER, is_enabled);
+        self.switch_part(entry, TRIGGER_OFF, is_enabled);
         Ok(())
     }
 
-    fn switch_part(&mut self, entry: super::objects::Entry, bit: u8, is_enabled: bool) {
-        if (self.objects.head(entry).parts_off & bit == 0) != is_enabled {
+    fn switch_part(&mut self, entry: Entry, bit: u8, is_enabled: bool) {
+        if (self.objects.head(entry).part_flags & bit == 0) != is_enabled {
             // A move that is already asked for is made by the parts as they were.
             self.settle_colliders();
-            self.state.objects.head_mut(entry).parts_off ^= bit;
-            self.mirror_if_alive(entry);
+            self.state.objects.head_mut(entry).part_flags ^= bit;
+            self.replace_parts(entry);
         }
     }
 
@@ -79,13 +80,9 @@ impl Sim<'_> {
         match (off.binary_search(&index), is_enabled) {
             (Ok(place), true) => drop(off.remove(place)),
             (Err(place), false) => off.insert(place, index),
-            _ => {}
+            _ => return Ok(()),
         }
+        self.unsettle_all();
         Ok(())
-    }
-
-    pub(super) fn settle_colliders(&mut self) {
-        self.space.begin_moves();
-        self.space.finish_moves();
     }
 }

@@ -3,6 +3,7 @@
 use alloc::{boxed::Box, string::String};
 
 use super::{ObjectId, PlayerId, PrefabId, Schema};
+use crate::character::SettingError;
 
 /// What a callback returns. An error undoes the whole tick.
 pub type Outcome = Result<(), SimError>;
@@ -43,6 +44,9 @@ pub enum SimError {
     /// A behaviour used `set` or `update` on the state that it is itself working on.
     #[error("a behaviour changes its own state through its `state` argument")]
     OwnState,
+    /// A character or a motor refused a value.
+    #[error(transparent)]
+    Setting(#[from] SettingError),
     /// A limit was reached.
     #[error("the world is full: {0}")]
     Full(&'static str),

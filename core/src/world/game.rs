@@ -6,11 +6,12 @@ use core::fmt;
 use core::ops::Range;
 
 use super::aligned::AlignedBytes;
+use super::parts::Parts;
 use super::{
     Behaviour, BehaviourId, Callback, Data, EventKind, Fingerprint, Input, InputType, ObjectId,
     PrefabId, RawBehaviour, Rules, Schema,
 };
-use crate::collision::{Collider, Level};
+use crate::collision::Level;
 use crate::math::{Fx, Pose};
 
 /// A game's behaviours, prefabs, levels and rules. It never changes, and is cheap to clone and to
@@ -30,6 +31,7 @@ pub(super) struct Definition {
     pub(super) events: Vec<EventType>,
     /// In order of id, so that the order of registration does not matter.
     pub(super) prefabs: Vec<PrefabType>,
+    pub(super) has_triggers: bool,
     pub(super) levels: Vec<LevelType>,
     /// Those of all levels, end to end.
     pub(super) placements: Vec<PlacedObject>,
@@ -67,12 +69,6 @@ pub(super) struct PrefabType {
     pub(super) config: AlignedBytes,
     pub(super) slots: Box<[Slot]>,
     pub(super) parts: Parts,
-}
-
-/// A prefab's built-in parts.
-pub(super) struct Parts {
-    pub(super) collider: Option<Collider>,
-    pub(super) trigger: Option<Collider>,
 }
 
 impl PrefabType {

@@ -76,8 +76,7 @@ impl World {
         }
         self.space();
         (self.is_unfinished, self.is_space_stale) = (true, true);
-        self.scratch.events.clear();
-        self.scratch.deleted.clear();
+        self.scratch.begin_tick();
         let (state, space, scratch) = (&mut self.state, &mut self.space, &mut self.scratch);
         tick(&mut Sim { state, game: &self.game.0, input, space, scratch, call: Call::default() })?;
         (self.is_unfinished, self.is_space_stale) = (false, false);

@@ -30,8 +30,8 @@ crate::schema! {
         /// Until `on_create` runs.
         pub(super) is_new: u8,
         pub(super) is_at_edge: u8,
-        /// A bit each for its collider and its trigger.
-        pub(super) parts_off: u8,
+        /// The bits are listed in `mirror`.
+        pub(super) part_flags: u8,
     }
 }
 

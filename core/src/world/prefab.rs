@@ -5,6 +5,7 @@ use alloc::{string::String, vec::Vec};
 use super::builder::GameBuilder;
 use super::data::bytes_of;
 use super::{Behaviour, BehaviourId};
+use crate::character::{CharacterSettings, MotorSettings};
 use crate::collision::Collider;
 
 /// A kind of object: its behaviours in the order in which they run, and its built-in parts.
@@ -15,6 +16,8 @@ use crate::collision::Collider;
 pub struct Prefab {
     pub(super) name: String,
     pub(super) behaviours: Vec<Attached>,
+    pub(super) character: Option<CharacterSettings>,
+    pub(super) motor: Option<MotorSettings>,
     pub(super) collider: Option<Collider>,
     pub(super) trigger: Option<Collider>,
 }
@@ -36,7 +39,25 @@ pub(super) enum Source {
 impl Prefab {
     /// An empty prefab, whose id is [`PrefabId::named`](super::PrefabId::named) of `name`.
     pub fn new(name: &str) -> Self {
-        Self { name: name.into(), behaviours: Vec::new(), collider: None, trigger: None }
+        Self {
+            name: name.into(),
+            behaviours: Vec::new(),
+            character: None,
+            motor: None,
+            collider: None,
+            trigger: None,
+        }
+    }
+
+    /// Gives it a character, for [`Sim::move_character`](super::Sim::move_character). The object's
+    /// position is the character's.
+    pub fn character(self, settings: CharacterSettings) -> Self {
+        Self { character: Some(settings), ..self }
+    }
+
+    /// Gives its character a motor, for [`Sim::step_motor`](super::Sim::step_motor).
+    pub fn motor(self, settings: MotorSettings) -> Self {
+        Self { motor: Some(settings), ..self }
     }
 
     /// Gives it a kinematic collider, which follows its pose and carries and pushes characters.

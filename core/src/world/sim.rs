@@ -12,7 +12,7 @@ use super::{
     Behaviour, Data, Event, EventKind, Events, Input, InputId, ObjectId, Outcome, PlayerId,
     PrefabId, SimError, Snapshot, TickInput,
 };
-use crate::collision::Space;
+use crate::collision::{Hit, Space};
 use crate::math::{Fx, Pose, Rng};
 
 const MAX_EVENTS: usize = 1 << 16;
@@ -37,6 +37,23 @@ pub(super) struct Scratch {
     pub(super) events: Events,
     /// Indices of objects, in the order deleted.
     pub(super) deleted: Vec<u32>,
+    /// Of the last move.
+    pub(super) hits: Vec<Hit>,
+    /// Whether any character may be marked as unsettled.
+    pub(super) has_unsettled: bool,
+    pub(super) touches: Vec<[ObjectId; 2]>,
+    pub(super) ids: Vec<u64>,
+    pub(super) entries: Vec<Entry>,
+}
+
+impl Scratch {
+    /// A failed tick may have left anything behind.
+    pub(super) fn begin_tick(&mut self) {
+        self.events.clear();
+        self.deleted.clear();
+        self.entries.clear();
+        self.has_unsettled = false;
+    }
 }
 
 /// The callback that is running.
@@ -48,6 +65,8 @@ pub(super) struct Call<'a> {
     pub(super) input: &'a [u8],
     /// Whether it works on a copy of its STATE, which would overwrite a change made by id.
     pub(super) has_copy: bool,
+    /// Whether it has moved a character. Until then, the hits are somebody else's.
+    pub(super) has_moved: bool,
     /// The player whom a callback of the rules is about.
     pub(super) player: PlayerId,
 }
@@ -144,7 +163,9 @@ impl<'a> Sim<'a> {
         let Some(index) = live else { return false };
         objects.entries[index].is_deleted = true;
         self.scratch.deleted.push(index as u32);
-        self.state.unmirror_object(self.state.objects.entries[index], self.space);
+        let entry = self.objects.entries[index];
+        self.unsettle_around(entry);
+        self.state.unmirror_object(entry, self.space);
         true
     }
 

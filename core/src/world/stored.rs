@@ -172,6 +172,9 @@ impl Snapshot {
             if probes > 4096 + 32 * u64::from(count) {
                 return Err(content.malformed("the object ids are not hashes"));
             }
+            if self.character_of(entry).is_some_and(|character| character.id() != id.raw()) {
+                return Err(content.malformed("a character does not have its object's id"));
+            }
             let head = self.objects.head(entry);
             if !head.owner.is_none() && !self.has_player(head.owner) {
                 return Err(content.malformed("an object's owner is not among the players"));

@@ -15,7 +15,9 @@ impl Sim<'_> {
         self.create_placements()?;
         self.call_rules("OnStart", PlayerId::NONE, |rules, sim| rules.on_start(sim))?;
         self.announce_level()?;
-        self.finish_tick()
+        self.finish_tick()?;
+        self.settle_colliders();
+        Ok(())
     }
 
     pub(super) fn tick_once(&mut self) -> TickOutcome {
@@ -28,8 +30,12 @@ impl Sim<'_> {
         self.greet_new_objects(count)?;
         self.call_each(count, Callback::Simulate)?;
         self.call_each(count, Callback::LateSimulate)?;
-        self.settle_colliders();
-        self.finish_tick()
+        self.settle_characters();
+        self.update_touches()?;
+        self.finish_tick()?;
+        // The last callbacks may have moved things too.
+        self.settle_characters();
+        Ok(())
     }
 
     fn handle_players(&mut self) -> TickOutcome {
@@ -79,6 +85,8 @@ impl Sim<'_> {
         // The new ones are the last ones.
         let is_old = |&entry: &Entry| self.objects.head(entry).is_new == 0;
         let first = self.objects.entries[..count].iter().rposition(is_old).map_or(0, |old| old + 1);
+        // Tick 0 leaves its characters exactly where they were put.
+        self.scratch.has_unsettled |= first < count;
         for index in first..count {
             let entry = self.objects.entries[index];
             if !entry.is_deleted {
@@ -100,7 +108,12 @@ impl Sim<'_> {
         let game = self.game;
         let entry = self.objects.entries[index];
         self.state.running = Some(entry);
-        for slot in &game.prefabs[usize::from(entry.prefab)].slots {
+        let kind = &game.prefabs[usize::from(entry.prefab)];
+        if kind.parts.character.is_some() {
+            // So that it reads the position that its platform has brought it to.
+            self.settle_colliders();
+        }
+        for slot in &kind.slots {
             if self.objects.entries[index].is_deleted && callback != Callback::Delete {
                 break;
             }
@@ -113,6 +126,7 @@ impl Sim<'_> {
                 config: &game.config(entry.prefab, head.placement)[slot.config.clone()],
                 input: &self.input.input(head.owner)[slot.input.clone()],
                 has_copy: slot.rust_type.is_some(),
+                has_moved: false,
                 player: PlayerId::NONE,
             };
             if let Err(cause) = slot.callbacks.call(callback, self) {
@@ -142,8 +156,6 @@ impl Sim<'_> {
         if let Some(level) = self.state.globals.next_level.checked_sub(1) {
             self.change_level(level)?;
         }
-        // The last callbacks may have moved colliders too, and no move may stay pending.
-        self.settle_colliders();
         self.state.running = None;
         Ok(())
     }
@@ -159,7 +171,10 @@ impl Sim<'_> {
         }
         if next > 0 {
             self.state.running = None;
-            self.scratch.deleted.clear();
+            for index in self.scratch.deleted.drain(..) {
+                // Again, since one that moved in its own callback has come back.
+                self.state.unmirror_object(self.state.objects.entries[index as usize], self.space);
+            }
             self.state.objects.remove_deleted(self.game);
         }
         Ok(())
@@ -173,10 +188,13 @@ impl Sim<'_> {
                 self.delete(entry.id);
             }
         }
+        self.settle_colliders();
+        self.update_touches()?;
         self.remove_deleted()?;
         self.state.globals.level = level;
         self.state.colliders_off.clear();
         self.space.set_level(self.game.levels[level as usize].level.clone());
+        self.unsettle_all();
         self.create_placements()?;
         self.announce_level()?;
         self.remove_deleted()

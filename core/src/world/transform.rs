@@ -7,36 +7,50 @@ use crate::math::{Pose, Quat, Vec3};
 
 impl Sim<'_> {
     /// Moves an object, and the view blends from where it was. A collider sweeps there, carrying
-    /// and pushing characters; a character is simply put there.
+    /// and pushing characters; a character is put there, and pushed clear of what it lands in.
     pub fn set_pose(&mut self, id: ObjectId, pose: Pose) -> Outcome {
-        let entry = self.entry(id)?;
-        let pose = self.write_pose(entry, pose);
-        let parts = &self.game.prefabs[usize::from(entry.prefab)].parts;
-        if parts.collider.is_some() {
-            self.space.move_collider(id.raw(), pose);
-        }
-        if parts.trigger.is_some() && self.exists(id) {
-            self.state.mirror_trigger(entry, self.space);
-        }
-        Ok(())
+        self.change_pose(id, |_| pose)
     }
 
     /// [`set_pose`](Self::set_pose), keeping the rotation.
     pub fn set_position(&mut self, id: ObjectId, position: Vec3) -> Outcome {
-        let rotation = self.objects.head(self.entry(id)?).pose.rotation;
-        self.set_pose(id, Pose { position, rotation })
+        self.change_pose(id, |pose| Pose { position, ..pose })
     }
 
-    /// [`set_pose`](Self::set_pose), keeping the position.
+    /// [`set_pose`](Self::set_pose), keeping the position. A character's rotation is only its
+    /// facing, which a turning platform turns too.
     pub fn set_rotation(&mut self, id: ObjectId, rotation: Quat) -> Outcome {
-        let position = self.objects.head(self.entry(id)?).pose.position;
-        self.set_pose(id, Pose { position, rotation })
+        self.change_pose(id, |pose| Pose { rotation, ..pose })
     }
 
-    /// Puts an object somewhere without passing through what lies between. The view snaps, and a
-    /// collider leaves its riders behind.
+    #[inline]
+    fn change_pose(&mut self, id: ObjectId, change: impl FnOnce(Pose) -> Pose) -> Outcome {
+        let entry = self.entry(id)?;
+        let parts = &self.game.prefabs[usize::from(entry.prefab)].parts;
+        if parts.character.is_some() {
+            self.settle_colliders();
+        }
+        let before = self.objects.head(entry).pose;
+        let pose = change(before);
+        if parts.character.is_none() {
+            let pose = self.write_pose(entry, pose);
+            if parts.collider.is_some() {
+                self.space.move_collider(id.raw(), pose);
+            }
+        } else if pose.position == before.position {
+            self.state.objects.head_mut(entry).pose = pose;
+        } else {
+            self.put(entry, pose);
+        }
+        self.state.mirror_trigger(entry, self.space);
+        Ok(())
+    }
+
+    /// Puts an object somewhere without passing through what lies between. The view snaps, a
+    /// collider leaves its riders behind, and a motor keeps its velocity.
     pub fn teleport(&mut self, id: ObjectId, pose: Pose) -> Outcome {
         let entry = self.entry(id)?;
+        self.settle_colliders();
         let head = self.state.objects.head_mut(entry);
         head.teleports = head.teleports.wrapping_add(1);
         self.put(entry, pose);
@@ -45,14 +59,19 @@ impl Sim<'_> {
 
     pub(super) fn put(&mut self, entry: Entry, pose: Pose) {
         self.write_pose(entry, pose);
-        self.mirror_if_alive(entry);
+        if let Some(character) = self.state.character_mut(entry) {
+            *character = character.with_id(entry.id.raw());
+            character.teleport(pose.position);
+            self.unsettle(entry);
+        }
+        self.replace_parts(entry);
     }
 
-    /// A deleted object may still act in its own callback, but must not come back into the space.
-    pub(super) fn mirror_if_alive(&mut self, entry: Entry) {
-        if self.exists(entry.id) {
-            self.state.mirror_object(entry, self.space);
-        }
+    /// Puts the object's parts into the space anew, and has the characters at both ends settle.
+    pub(super) fn replace_parts(&mut self, entry: Entry) {
+        self.unsettle_around(entry);
+        self.state.mirror_object(entry, self.space);
+        self.unsettle_around(entry);
     }
 
     #[inline]

@@ -1,6 +1,7 @@
 //! The world, the ledger and the view, through the public API.
 
 mod allocation;
+mod characters;
 mod common;
 mod ggrs_sync_test;
 mod ledger;
