@@ -16,5 +16,7 @@ pub use file::FileError;
 pub mod character;
 pub mod collision;
 pub mod math;
+pub mod net;
+pub mod session;
 pub mod view;
 pub mod world;

@@ -38,6 +38,7 @@ mod tick_input;
 mod transform;
 mod triggers;
 
+pub(crate) use aligned::AlignedBytes;
 pub use assemble::GameError;
 pub use behaviour::{Behaviour, Callback, RawBehaviour, Rules};
 pub use builder::GameBuilder;

@@ -1,0 +1,23 @@
+//! What the authority knows of a client from one connection to the next.
+
+use alloc::vec::Vec;
+
+use crate::net::secrets::Secret;
+use crate::world::PlayerId;
+
+pub(super) struct Member {
+    pub ticket: Secret,
+    pub players: Vec<PlayerId>,
+    /// Whether its players have been let into the world.
+    pub has_joined: bool,
+    pub commands_taken: u64,
+    /// The stamp of the hello that opened its newest connection.
+    pub stamp_us: u64,
+}
+
+impl Member {
+    /// A spectator, or a client that never got in, has nothing to come back to.
+    pub(super) fn is_worth_holding(&self) -> bool {
+        self.has_joined && !self.players.is_empty()
+    }
+}

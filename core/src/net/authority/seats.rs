@@ -1,0 +1,251 @@
+//! Who is in the match, and what each of them puts into the next tick.
+
+use alloc::collections::VecDeque;
+use alloc::vec::Vec;
+
+use crate::net::error::check_length;
+use crate::net::input::{Extrapolator, InputQueue, Sampler, count_presses, sanitize};
+use crate::net::settings::{MAX_PAYLOAD_BYTES, MAX_WAITING_COMMANDS};
+use crate::net::{Endpoint, SessionCallbacks, SessionError, Settings, Stats};
+use crate::world::{Game, MAX_PLAYERS, Outcome, PlayerId, Snapshot, TickInput};
+
+/// A client sends one command a tick, so this works off a backlog.
+const COMMANDS_PER_TICK: usize = 2;
+
+/// Who supplies a player's input.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Source {
+    Local,
+    Bot,
+    Remote,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Presence {
+    /// Kept for a client that is still loading.
+    Reserved,
+    Joining,
+    Present,
+}
+
+pub(super) struct Seat {
+    player: PlayerId,
+    source: Source,
+    presence: Presence,
+    is_leaving: bool,
+    payload: Vec<u8>,
+    /// None for a remote player.
+    sampler: Option<Sampler>,
+    /// The last tick that `sampler` has made input for.
+    sampled_tick: u64,
+    pub(super) queue: InputQueue,
+    pub(super) commands: VecDeque<Vec<u8>>,
+}
+
+impl Seat {
+    fn new(
+        game: &Game,
+        player: PlayerId,
+        source: Source,
+        presence: Presence,
+        payload: &[u8],
+    ) -> Self {
+        let is_bot = source == Source::Bot;
+        Self {
+            player,
+            source,
+            presence,
+            is_leaving: false,
+            payload: payload.to_vec(),
+            sampler: (source != Source::Remote).then(|| Sampler::new(game, player, is_bot)),
+            sampled_tick: 0,
+            queue: InputQueue::new(game),
+            commands: VecDeque::new(),
+        }
+    }
+
+    /// A leave waits for the join and the commands that came before it.
+    fn leaves_now(&self) -> bool {
+        self.is_leaving && self.presence == Presence::Present && self.commands.is_empty()
+    }
+}
+
+pub(crate) struct Seats {
+    game: Game,
+    /// In order of player.
+    seats: Vec<Seat>,
+    extrapolator: Extrapolator,
+}
+
+impl Seats {
+    /// Whoever is already in the world is played from this machine.
+    pub(super) fn new(world: &Snapshot) -> Self {
+        let game = world.game();
+        let seat = |player| {
+            let source = if world.is_bot(player) { Source::Bot } else { Source::Local };
+            Seat::new(game, player, source, Presence::Present, &[])
+        };
+        let mut seats: Vec<_> = world.players().map(seat).collect();
+        seats.sort_unstable_by_key(|seat| seat.player);
+        Self { game: game.clone(), seats, extrapolator: Extrapolator::new(game) }
+    }
+
+    pub(super) fn free(&self, settings: &Settings) -> usize {
+        (settings.max_players as usize).saturating_sub(self.seats.len())
+    }
+
+    pub(super) fn get_mut(&mut self, player: PlayerId) -> Option<&mut Seat> {
+        let index = self.seats.binary_search_by_key(&player, |seat| seat.player).ok()?;
+        Some(&mut self.seats[index])
+    }
+
+    pub(crate) fn local_players(&self) -> impl Iterator<Item = PlayerId> {
+        let staying = self.seats.iter().filter(|seat| !seat.is_leaving);
+        staying.filter(|seat| seat.source == Source::Local).map(|seat| seat.player)
+    }
+
+    /// Takes the lowest free seat.
+    pub(crate) fn add(
+        &mut self,
+        settings: &Settings,
+        source: Source,
+        payload: &[u8],
+    ) -> Result<PlayerId, SessionError> {
+        check_length("join payload", payload, MAX_PAYLOAD_BYTES)?;
+        let is_taken = |index| {
+            self.seats.get(index).is_some_and(|seat: &Seat| seat.player.seat() == Some(index))
+        };
+        let free = (0..MAX_PLAYERS).find(|&index| !is_taken(index));
+        let index = free.filter(|_| self.free(settings) > 0).ok_or(SessionError::Full)?;
+        let player = PlayerId::from_seat(index);
+        let presence =
+            if source == Source::Remote { Presence::Reserved } else { Presence::Joining };
+        self.seats.insert(index, Seat::new(&self.game, player, source, presence, payload));
+        Ok(player)
+    }
+
+    /// Lets a reserved seat's player join.
+    pub(super) fn open(&mut self, player: PlayerId) {
+        if let Some(seat) = self.get_mut(player).filter(|seat| seat.presence == Presence::Reserved)
+        {
+            seat.presence = Presence::Joining;
+        }
+    }
+
+    pub(super) fn release(&mut self, player: PlayerId) {
+        self.seats.retain(|seat| seat.player != player || seat.presence != Presence::Reserved);
+        if let Some(seat) = self.get_mut(player) {
+            seat.is_leaving = true;
+        }
+    }
+
+    fn own(&mut self, player: PlayerId) -> Result<&mut Seat, SessionError> {
+        let seat = self.get_mut(player).filter(|seat| seat.sampler.is_some() && !seat.is_leaving);
+        seat.ok_or(SessionError::UnknownPlayer(player))
+    }
+
+    pub(crate) fn remove_own(&mut self, player: PlayerId) -> Result<(), SessionError> {
+        self.own(player)?.is_leaving = true;
+        Ok(())
+    }
+
+    pub(crate) fn send_command(
+        &mut self,
+        player: PlayerId,
+        command: &[u8],
+    ) -> Result<(), SessionError> {
+        let commands = &mut self.own(player)?.commands;
+        if commands.len() >= MAX_WAITING_COMMANDS {
+            return Err(SessionError::TooManyCommands);
+        }
+        commands.push_back(command.to_vec());
+        Ok(())
+    }
+
+    pub(super) fn sample_frame(
+        &mut self,
+        endpoint: &mut Endpoint,
+        world: &Snapshot,
+        game: &mut dyn SessionCallbacks,
+    ) -> Outcome {
+        let staying = self.seats.iter_mut().filter(|seat| !seat.is_leaving);
+        let mut samplers = staying.filter_map(|seat| seat.sampler.as_mut());
+        samplers.try_for_each(|sampler| sampler.sample_frame(game, world, &mut endpoint.stats))
+    }
+
+    /// Makes each local input exactly once, so a change of delay makes several in one tick or none.
+    /// A player's first is for the tick after its join, when its objects first simulate.
+    pub(super) fn sample_tick(
+        &mut self,
+        endpoint: &mut Endpoint,
+        world: &Snapshot,
+        game: &mut dyn SessionCallbacks,
+    ) -> Outcome {
+        let playing = |seat: &&mut Seat| seat.presence == Presence::Present && !seat.is_leaving;
+        for seat in self.seats.iter_mut().filter(playing) {
+            let Some(sampler) = &mut seat.sampler else { continue };
+            let is_delayed = seat.source == Source::Local;
+            let delay = if is_delayed { endpoint.settings.input_delay_ticks.into() } else { 0 };
+            let due = world.tick() + 1 + delay;
+            let first = if seat.sampled_tick == 0 { due } else { seat.sampled_tick + 1 };
+            for tick in first..=due {
+                sampler.sample_tick(game, world, &mut endpoint.stats)?;
+                sampler.take(seat.queue.early.insert(tick));
+                seat.sampled_tick = tick;
+            }
+        }
+        Ok(())
+    }
+
+    /// Fills `sealed` for the tick after `world`'s. It is whole even if an input callback fails,
+    /// with neutral input for that player, so no client can stop the match through one.
+    pub(super) fn seal(
+        &mut self,
+        stats: &mut Stats,
+        world: &Snapshot,
+        sealed: &mut TickInput,
+    ) -> Outcome {
+        let tick = world.tick() + 1;
+        let mut outcome = Ok(());
+        sealed.clear();
+        self.seats.retain(|seat| {
+            if seat.leaves_now() {
+                sealed.leave(seat.player);
+            }
+            !seat.leaves_now()
+        });
+        for seat in self.seats.iter_mut().filter(|seat| seat.presence != Presence::Reserved) {
+            let player = seat.player;
+            if seat.presence == Presence::Joining {
+                sealed.join(
+                    player,
+                    seat.source == Source::Bot,
+                    &core::mem::take(&mut seat.payload),
+                );
+                seat.presence = Presence::Present;
+                sealed.set_stand_in(player, true);
+                continue;
+            }
+            for command in seat.commands.drain(..seat.commands.len().min(COMMANDS_PER_TICK)) {
+                sealed.command(player, &command);
+            }
+            let row = sealed.input_mut(player);
+            let is_real = seat.queue.take(tick, row, stats);
+            outcome = outcome.and(match is_real {
+                true => sanitize(&self.game, player, row),
+                false => self.extrapolator.guess(player, tick, row),
+            });
+            sealed.set_stand_in(player, !is_real);
+            stats.stand_ins += u64::from(!is_real);
+        }
+        outcome
+    }
+
+    /// After `world` has stepped `sealed`.
+    pub(super) fn settle(&mut self, stats: &mut Stats, sealed: &TickInput, world: &Snapshot) {
+        self.extrapolator.observe(sealed, world);
+        for seat in self.seats.iter().filter(|seat| seat.sampler.is_some()) {
+            stats.presses_applied += count_presses(&self.game, sealed.input(seat.player));
+        }
+    }
+}

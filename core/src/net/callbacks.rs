@@ -1,0 +1,124 @@
+//! How a session calls out of the simulation: to the game, and to the view and the event ledger.
+
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use super::Peer;
+use crate::world::{Input, InputId, Outcome, PlayerId, SimError, Snapshot, TickInput, World};
+
+/// The part of a game that lives on one machine, outside the simulation. It may read devices, use
+/// floats and keep state. `()` has no callbacks.
+#[allow(unused_variables)]
+pub trait SessionCallbacks {
+    /// `UpdateInput`: once a frame for each local player and bot. Sample devices here.
+    fn update_input(&mut self, input: &mut InputContext) -> Outcome {
+        Ok(())
+    }
+
+    /// `GetFinalInput`: once a tick for each local player and bot, just before its input is sent.
+    fn get_final_input(&mut self, input: &mut InputContext) -> Outcome {
+        Ok(())
+    }
+
+    /// On an authority, decides on a client that runs the same game and for which there is room.
+    /// One that comes back to held seats is not asked about again.
+    fn admit(&mut self, applicant: &mut Applicant) -> Admission {
+        Admission::Accept
+    }
+
+    /// Once for each tick that becomes final here, in order, with the world after it. Ticks that a
+    /// client skips by loading a snapshot are left out.
+    fn on_verified_tick(&mut self, input: &TickInput, world: &Snapshot) {}
+}
+
+impl SessionCallbacks for () {}
+
+/// One player's input, to fill in. Held fields keep their last values; presses start false.
+pub struct InputContext<'a> {
+    pub(super) player: PlayerId,
+    pub(super) is_bot: bool,
+    pub(super) world: &'a Snapshot,
+    pub(super) row: &'a mut [u8],
+}
+
+impl<'a> InputContext<'a> {
+    /// Whose input this is.
+    pub fn player(&self) -> PlayerId {
+        self.player
+    }
+
+    /// Whether that player is a bot.
+    pub fn is_bot(&self) -> bool {
+        self.is_bot
+    }
+
+    /// The newest tick on this machine, predicted or not.
+    pub fn world(&self) -> &'a Snapshot {
+        self.world
+    }
+
+    /// Changes the player's value of one INPUT type. Fails if no behaviour uses the type.
+    pub fn update<I: Input>(&mut self, change: impl FnOnce(&mut I)) -> Outcome {
+        let Some(kind) = self.world.game().input_type::<I>() else {
+            let name = core::any::type_name::<I>();
+            return Err(SimError::failed(format!("no behaviour has `{name}` as its INPUT")));
+        };
+        let mut value = I::read(&self.row[kind.range()]);
+        change(&mut value);
+        value.write(&mut self.row[kind.range()]);
+        Ok(())
+    }
+
+    /// The same value as bytes that start on a multiple of 8, for a type known only by its schema.
+    pub fn bytes_mut(&mut self, input: InputId) -> Option<&mut [u8]> {
+        let kind = self.world.game().input_types().get(input.index())?;
+        Some(&mut self.row[kind.range()])
+    }
+}
+
+/// A client that wants to join.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Applicant {
+    /// Where it is.
+    pub peer: Peer,
+    /// How many seats it wants; 0 for a spectator.
+    pub players: u32,
+    /// What it sent. Every client sees what is left here, so take any password out.
+    pub payload: Vec<u8>,
+}
+
+/// The game's answer to an [`Applicant`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Admission {
+    /// Let it in.
+    Accept,
+    /// Turn it away, and tell it this.
+    Refuse(String),
+}
+
+/// Follows the timeline that the player sees.
+pub(crate) trait Observer {
+    /// A snapshot has replaced both worlds.
+    fn loaded(&mut self, world: &World);
+
+    /// Everything predicted after `tick` is void.
+    fn rewound(&mut self, tick: u64);
+
+    /// `world` has stepped a final tick. With `was_predicted`, the very same tick has been
+    /// reported as predicted and still stands.
+    fn verified(&mut self, world: &World, was_predicted: bool);
+
+    /// The predicted world has been set back to the verified one.
+    fn restored(&mut self, world: &World);
+
+    /// `world` has stepped a predicted tick, for the first time or again.
+    fn predicted(&mut self, world: &World);
+}
+
+pub(crate) struct Hooks<'a> {
+    pub game: &'a mut dyn SessionCallbacks,
+    pub observer: &'a mut dyn Observer,
+}

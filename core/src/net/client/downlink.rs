@@ -1,0 +1,64 @@
+//! Reads sealed ticks from the authority's stream.
+
+use crate::net::stream::Receiver;
+use crate::net::transfer::Unpacked;
+use crate::net::wire::Malformed;
+use crate::net::wire::bytes::first_item;
+use crate::net::wire::records::down;
+use crate::net::wire::sealed::TickCoder;
+use crate::world::TickInput;
+
+/// A client with this much that it has not simulated starts over from a snapshot.
+pub(super) const MAX_UNREAD_BYTES: usize = 8 << 20;
+
+#[derive(Clone, Copy)]
+pub(super) enum Next {
+    /// [`Downlink::sealed`] is the next tick. With it may come the hash of the world after it.
+    Tick {
+        hash: Option<u64>,
+    },
+    End {
+        hash: u64,
+    },
+}
+
+pub(super) struct Downlink {
+    coder: TickCoder,
+    pub(super) sealed: TickInput,
+    hash: Option<u64>,
+    next: Option<Next>,
+}
+
+impl Downlink {
+    pub(super) fn new(start: &Unpacked) -> Result<Self, Malformed> {
+        let game = start.snapshot.game();
+        let mut coder = TickCoder::new(game, start.snapshot.players());
+        coder.read_baseline(&start.baseline)?;
+        Ok(Self { coder, sealed: TickInput::new(game), hash: None, next: None })
+    }
+
+    /// Gives the same answer until `advance`, so a tick that fails can be tried again.
+    pub(super) fn peek(&mut self, receiver: &mut Receiver) -> Result<Option<Next>, Malformed> {
+        while self.next.is_none()
+            && let Some(mut item) = first_item(receiver.unread(), MAX_UNREAD_BYTES)?
+        {
+            match item.kind {
+                down::MESSAGES => TickCoder::read_messages(item.body, &mut self.sealed)?,
+                down::HASH => self.hash = Some(item.body.u64()?),
+                down::TICK => {
+                    self.coder.read_inputs(item.body, &mut self.sealed)?;
+                    self.next = Some(Next::Tick { hash: self.hash.take() });
+                }
+                down::END => self.next = Some(Next::End { hash: item.body.u64()? }),
+                _ => {}
+            }
+            receiver.consume(item.size);
+        }
+        Ok(self.next)
+    }
+
+    pub(super) fn advance(&mut self) {
+        self.next = None;
+        self.sealed.clear();
+    }
+}

@@ -1,0 +1,240 @@
+//! One update of a connected client: load, verify, repair, make input, predict.
+
+use alloc::string::ToString;
+
+use super::clock::Clock;
+use super::downlink::{Downlink, MAX_UNREAD_BYTES, Next};
+use super::players::LocalPlayers;
+use super::repair::Repair;
+use super::replica::Replica;
+use crate::net::connection::Connection;
+use crate::net::stream::Log;
+use crate::net::wire::bytes::Put;
+use crate::net::wire::handshake::Welcome;
+use crate::net::wire::packet::{Lane, Side};
+use crate::net::wire::records::up;
+use crate::net::wire::{Malformed, require};
+use crate::net::{
+    Cause, Disconnect, Endpoint, Hooks, Notice, Peer, SessionError, Status, transfer,
+};
+use crate::world::Snapshot;
+
+/// A repair that takes longer gives way to a reconnect, which needs no backlog.
+const MAX_REPAIR_US: u64 = 30_000_000;
+
+/// Why an update ends early.
+pub(super) enum Stop {
+    /// A callback failed; the connection goes on.
+    Failed(SessionError),
+    Leave(Disconnect),
+}
+
+impl<E: Into<SessionError>> From<E> for Stop {
+    fn from(error: E) -> Self {
+        Self::Failed(error.into())
+    }
+}
+
+impl From<Malformed> for Stop {
+    fn from(_: Malformed) -> Self {
+        Self::Leave(Cause::Violation.into())
+    }
+}
+
+pub(super) struct Online {
+    pub connection: Connection,
+    pub clock: Clock,
+    /// `Loading`, `Running` or `Ended`.
+    pub status: Status,
+    uplink: Log,
+    /// None until the world has arrived.
+    downlink: Option<Downlink>,
+    repair: Option<Repair>,
+    welcome_tick: u64,
+    /// The last tick that has come due, whether or not it could be predicted.
+    due_tick: u64,
+}
+
+impl Online {
+    pub(super) fn new(endpoint: &Endpoint, peer: Peer, welcome: &Welcome) -> Self {
+        let &Welcome { token, packet_bytes, tick, .. } = welcome;
+        Self {
+            connection: Connection::new(peer, Side::Client, token, packet_bytes, endpoint.now_us),
+            clock: Clock::default(),
+            status: Status::Loading,
+            uplink: Log::new(),
+            downlink: None,
+            repair: None,
+            welcome_tick: tick,
+            due_tick: 0,
+        }
+    }
+
+    pub(super) fn update(
+        &mut self,
+        endpoint: &mut Endpoint,
+        replica: &mut Replica,
+        players: &mut LocalPlayers,
+        hooks: &mut Hooks,
+    ) -> Result<(), Stop> {
+        let unread_bytes = self.connection.receiver(Lane::Ticks).unread().len();
+        let unacked_bytes = self.uplink.since(self.connection.acked(Lane::Ticks)).len();
+        if unread_bytes.max(unacked_bytes) > MAX_UNREAD_BYTES {
+            return Err(Stop::Leave(Cause::FellBehind.into()));
+        }
+        if let Some(echo) = self.connection.round_trip.poll_echo() {
+            self.clock.handle_echo(
+                endpoint,
+                echo,
+                self.welcome_tick.max(replica.verified().tick()),
+            );
+        }
+        self.read_snapshot(replica, hooks)?;
+        if self.status == Status::Ended || !self.clock.is_set() {
+            return Ok(());
+        }
+        let has_players = !players.ids().is_empty();
+        self.clock.update(endpoint, &self.connection, has_players, self.status == Status::Running);
+
+        let is_caught_up = self.verify(endpoint, replica, players, hooks)?;
+        self.advance_repair(endpoint, replica)?;
+        if self.status == Status::Loading && is_caught_up && players.poll_joined(replica.verified())
+        {
+            self.status = Status::Running;
+            self.due_tick = self.clock.shown_tick();
+        }
+
+        let mut target = replica.verified().tick();
+        if self.status == Status::Running && has_players {
+            let ticks = self.clock.input_ticks(endpoint, replica.verified().tick());
+            let stats = &mut endpoint.stats;
+            target = self.clock.shown_tick().min(*ticks.end());
+            players.sample_ticks(
+                stats,
+                replica.predicted(),
+                hooks.game,
+                ticks,
+                &mut self.uplink,
+            )?;
+            let due_tick = self.clock.shown_tick();
+            stats.stalled_ticks += due_tick.saturating_sub(self.due_tick.max(replica.limit()));
+            self.due_tick = due_tick;
+        }
+        Ok(replica.predict(&mut endpoint.stats, players, target, hooks.observer)?)
+    }
+
+    fn read_snapshot(&mut self, replica: &mut Replica, hooks: &mut Hooks) -> Result<(), Stop> {
+        let receiver = self.connection.receiver(Lane::Snapshots);
+        let repair = self.repair.as_mut().filter(|repair| !repair.has_snapshot());
+        if self.downlink.is_some() && repair.is_none() {
+            return Ok(require(receiver.unread().is_empty())?);
+        }
+        let arrived = transfer::poll(receiver, replica.verified().game()).map_err(Stop::Leave)?;
+        let Some(arrived) = arrived else { return Ok(()) };
+        if let Some(repair) = repair {
+            require(arrived.snapshot.tick() >= repair.tick())?;
+            repair.handle_snapshot(&arrived.snapshot);
+            return Ok(());
+        }
+        require(arrived.snapshot.tick() >= replica.verified().tick())?;
+        self.downlink = Some(Downlink::new(&arrived)?);
+        replica.load(&arrived.snapshot, hooks.observer);
+        self.uplink.tail().put_item(up::READY, |_| {});
+        Ok(())
+    }
+
+    /// Steps the sealed ticks that are here and due. Returns whether that was all of them.
+    fn verify(
+        &mut self,
+        endpoint: &mut Endpoint,
+        replica: &mut Replica,
+        players: &mut LocalPlayers,
+        hooks: &mut Hooks,
+    ) -> Result<bool, Stop> {
+        // Twice what time can bring, so that a client which is behind gains ground.
+        for _ in 0..2 * endpoint.catch_up_ticks() {
+            let Some(downlink) = &mut self.downlink else { break };
+            match downlink.peek(self.connection.receiver(Lane::Ticks))? {
+                Some(Next::Tick { hash })
+                    if replica.verified().tick() < self.clock.shown_tick() =>
+                {
+                    let sealed = &downlink.sealed;
+                    replica.verify(&mut endpoint.stats, sealed, hooks.observer)?;
+                    let world = replica.verified();
+                    players.handle_sealed(endpoint, world.tick(), sealed);
+                    hooks.game.on_verified_tick(sealed, world);
+                    if let Some(repair) = &mut self.repair {
+                        repair.handle_verified(sealed);
+                    }
+                    downlink.advance();
+                    if let Some(hash) = hash {
+                        self.check_hash(endpoint, world, hash);
+                    }
+                }
+                Some(Next::End { hash }) => {
+                    if self.check_hash(endpoint, replica.verified(), hash) {
+                        replica.settle(hooks.observer);
+                        self.uplink.tail().put_item(up::DONE, |_| {});
+                        self.status = Status::Ended;
+                    }
+                    return Ok(true);
+                }
+                _ => return Ok(true),
+            }
+        }
+        Ok(false)
+    }
+
+    /// Whether `world` is known to be right. If it is newly found wrong, asks for a repair.
+    fn check_hash(&mut self, endpoint: &mut Endpoint, world: &Snapshot, hash: u64) -> bool {
+        if self.repair.is_none() && world.hash() != hash {
+            endpoint.stats.desyncs += 1;
+            self.uplink.tail().put_item(up::REPAIR, |body| body.put_varint(world.tick()));
+            self.repair = Some(Repair::new(world));
+        }
+        self.repair.is_none()
+    }
+
+    fn advance_repair(
+        &mut self,
+        endpoint: &mut Endpoint,
+        replica: &mut Replica,
+    ) -> Result<(), Stop> {
+        let Some(repair) = &mut self.repair else { return Ok(()) };
+        let tick = replica.verified().tick();
+        let mut report = repair.poll_report(replica.verified());
+        if report.is_none() {
+            repair.catch_up(tick, 4 * endpoint.catch_up_ticks())?;
+            report = repair.poll_report(replica.verified());
+        }
+        if let Some(report) = report {
+            let reason = Disconnect::new(Cause::Desynced, report.to_string());
+            endpoint.notify(Notice::Desync(report));
+            if endpoint.stats.desyncs > u64::from(endpoint.settings.max_repairs) {
+                return Err(Stop::Leave(reason));
+            }
+        }
+        if let Some(mended) = repair.mended(tick) {
+            replica.mend(mended);
+            endpoint.stats.repairs += 1;
+            self.repair = None;
+        } else if repair.backlog_ticks() > endpoint.rate.ticks_in(MAX_REPAIR_US) {
+            return Err(Stop::Leave(Cause::FellBehind.into()));
+        }
+        Ok(())
+    }
+
+    /// A desync is reported even if the connection ends before it can be named.
+    pub(super) fn abandon_repair(&mut self, endpoint: &mut Endpoint) {
+        if let Some(report) = self.repair.take().and_then(Repair::abandon) {
+            endpoint.notify(Notice::Desync(report));
+        }
+    }
+
+    pub(super) fn transmit(&mut self, endpoint: &mut Endpoint, players: &mut LocalPlayers) {
+        let acked = self.connection.acked(Lane::Ticks);
+        players.handle_ack(acked);
+        self.uplink.forget_before(acked);
+        self.connection.transmit(endpoint, self.uplink.since(acked), &[]);
+    }
+}

@@ -1,0 +1,206 @@
+//! A client's own players, and the stream of what they do.
+
+use alloc::collections::VecDeque;
+use alloc::vec;
+use alloc::vec::Vec;
+use core::ops::RangeInclusive;
+
+use super::replica::Replica;
+use crate::net::input::{InputRing, LatePresses, Sampler, count_presses, sanitize};
+use crate::net::settings::MAX_WAITING_COMMANDS;
+use crate::net::stream::Log;
+use crate::net::wire::bits::BitWriter;
+use crate::net::wire::bytes::Put;
+use crate::net::wire::handshake::Welcome;
+use crate::net::wire::records::up;
+use crate::net::wire::rows;
+use crate::net::{Endpoint, SessionCallbacks, SessionError, Stats};
+use crate::world::{Game, Outcome, PlayerId, Snapshot, TickInput};
+
+struct LocalPlayer {
+    sampler: Sampler,
+    /// The raw input last sent, which the next is coded against.
+    sent: Vec<u8>,
+    /// Sanitized, as the authority will seal it.
+    predicted: InputRing,
+    late: LatePresses,
+}
+
+struct Command {
+    /// The player's place in the list.
+    index: u8,
+    bytes: Vec<u8>,
+    /// Where it ends in this connection's stream, once written.
+    end: Option<u64>,
+}
+
+/// Outlives a connection, so that presses and commands last through a reconnect.
+pub(crate) struct LocalPlayers {
+    game: Game,
+    ids: Vec<PlayerId>,
+    players: Vec<LocalPlayer>,
+    /// Whether they have entered the world. Until then there is nothing for a press to act on.
+    have_joined: bool,
+    /// The tick that the authority takes the next input to be for.
+    next_tick: u64,
+    commands: VecDeque<Command>,
+    commands_acked: u64,
+}
+
+impl LocalPlayers {
+    pub(super) fn new(game: &Game) -> Self {
+        Self {
+            game: game.clone(),
+            ids: Vec::new(),
+            players: Vec::new(),
+            have_joined: false,
+            next_tick: 0,
+            commands: VecDeque::new(),
+            commands_acked: 0,
+        }
+    }
+
+    pub(crate) fn ids(&self) -> &[PlayerId] {
+        &self.ids
+    }
+
+    pub(super) fn handle_welcome(&mut self, welcome: &Welcome, resumed: bool) {
+        let game = self.game.clone();
+        if !resumed || self.ids != welcome.players {
+            let player = |&id| LocalPlayer {
+                sampler: Sampler::new(&game, id, false),
+                sent: vec![0; game.input_schema().size()],
+                predicted: InputRing::new(&game),
+                late: LatePresses::new(game.input_schema()),
+            };
+            let players = welcome.players.iter().map(player).collect();
+            *self = Self { ids: welcome.players.clone(), players, ..Self::new(&game) };
+        }
+        self.next_tick = 0;
+        self.players.iter_mut().for_each(|player| player.sent.fill(0));
+        // Commands that arrived, though word of it did not get back, must not be sent twice.
+        let arrived = welcome.commands_taken.saturating_sub(self.commands_acked);
+        self.commands.drain(..arrived.min(self.commands.len() as u64) as usize);
+        self.commands.iter_mut().for_each(|command| command.end = None);
+        self.commands_acked = welcome.commands_taken;
+    }
+
+    /// Whether all of them are in `world`.
+    pub(super) fn poll_joined(&mut self, world: &Snapshot) -> bool {
+        self.have_joined = self.ids.iter().all(|&id| world.has_player(id));
+        self.have_joined
+    }
+
+    /// Writes the input that `player` will have on `tick`, if it is ours and has been made.
+    pub(super) fn predict(
+        &self,
+        player: PlayerId,
+        verified_tick: u64,
+        tick: u64,
+        row: &mut [u8],
+    ) -> bool {
+        let Some(index) = self.ids.iter().position(|&id| id == player) else { return false };
+        let LocalPlayer { predicted, late, .. } = &self.players[index];
+        let Some(input) = predicted.get(tick) else { return false };
+        row.copy_from_slice(input);
+        late.apply(predicted, verified_tick, tick, row);
+        true
+    }
+
+    pub(super) fn handle_sealed(&mut self, endpoint: &mut Endpoint, tick: u64, sealed: &TickInput) {
+        let allowance_ticks = endpoint.rate.ticks_in(endpoint.settings.max_press_lateness_us);
+        for (player, &id) in self.players.iter_mut().zip(&self.ids) {
+            player.late.observe(
+                tick,
+                player.predicted.get(tick),
+                sealed.input(id),
+                allowance_ticks,
+            );
+            endpoint.stats.presses_applied += count_presses(&self.game, sealed.input(id));
+        }
+    }
+
+    pub(super) fn sample_frame(
+        &mut self,
+        stats: &mut Stats,
+        replica: &Replica,
+        game: &mut dyn SessionCallbacks,
+    ) -> Outcome {
+        let mut players = self.players.iter_mut().filter(|_| self.have_joined);
+        players.try_for_each(|player| player.sampler.sample_frame(game, replica.predicted(), stats))
+    }
+
+    /// Makes and sends the input for those of `ticks` that have none yet.
+    pub(super) fn sample_ticks(
+        &mut self,
+        stats: &mut Stats,
+        world: &Snapshot,
+        game: &mut dyn SessionCallbacks,
+        ticks: RangeInclusive<u64>,
+        log: &mut Log,
+    ) -> Outcome {
+        for tick in self.next_tick.max(*ticks.start())..=*ticks.end() {
+            for player in &mut self.players {
+                player.sampler.sample_tick(game, world, stats)?;
+            }
+            self.write_input(tick, log);
+            self.write_command(log);
+            let mut outcome = Ok(());
+            for (player, &id) in self.players.iter_mut().zip(&self.ids) {
+                outcome = outcome.and(sanitize(&self.game, id, player.predicted.insert(tick)));
+            }
+            outcome?;
+        }
+        Ok(())
+    }
+
+    fn write_input(&mut self, tick: u64, log: &mut Log) {
+        if tick != self.next_tick {
+            log.tail().put_item(up::SEEK, |body| body.put_varint(tick));
+        }
+        self.next_tick = tick + 1;
+        log.tail().put_item(up::INPUT, |body| {
+            let mut bits = BitWriter::new(body);
+            for player in &mut self.players {
+                let row = player.predicted.insert(tick);
+                player.sampler.take(row);
+                rows::write(&mut bits, self.game.input_schema().leaves(), &mut player.sent, row);
+            }
+        });
+    }
+
+    /// One a tick, which the authority always keeps up with.
+    fn write_command(&mut self, log: &mut Log) {
+        if let Some(command) = self.commands.iter_mut().find(|command| command.end.is_none()) {
+            log.tail().put_item(up::COMMAND, |body| {
+                body.push(command.index);
+                body.extend_from_slice(&command.bytes);
+            });
+            command.end = Some(log.end());
+        }
+    }
+
+    pub(crate) fn send_command(
+        &mut self,
+        player: PlayerId,
+        command: &[u8],
+    ) -> Result<(), SessionError> {
+        let index = self.ids.iter().position(|&id| id == player);
+        let index = index.ok_or(SessionError::UnknownPlayer(player))? as u8;
+        if self.commands.len() >= MAX_WAITING_COMMANDS {
+            return Err(SessionError::TooManyCommands);
+        }
+        self.commands.push_back(Command { index, bytes: command.to_vec(), end: None });
+        Ok(())
+    }
+
+    pub(super) fn handle_ack(&mut self, acked: u64) {
+        while self
+            .commands
+            .pop_front_if(|command| command.end.is_some_and(|end| end <= acked))
+            .is_some()
+        {
+            self.commands_acked += 1;
+        }
+    }
+}

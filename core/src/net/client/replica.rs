@@ -1,0 +1,185 @@
+//! A client's two worlds: the verified one steps each sealed tick once, and the predicted one runs
+//! ahead on guesses.
+//!
+//! A rollback copies the first into the second and steps forward again. Nothing is saved on the
+//! way, so it costs its ticks and one copy.
+
+use alloc::vec::Vec;
+
+use super::players::LocalPlayers;
+use crate::net::input::Extrapolator;
+use crate::net::{Endpoint, Observer, SessionError, Stats};
+use crate::world::{
+    Game, MAX_PLAYERS, ObjectId, Outcome, PlayerId, Snapshot, TickError, TickInput, World,
+};
+
+pub(crate) struct Replica {
+    verified: World,
+    predicted: World,
+    extrapolator: Extrapolator,
+    /// What each predicted tick was stepped with, by tick modulo the prediction limit.
+    guesses: Vec<TickInput>,
+    scratch: TickInput,
+    trust: Trust,
+}
+
+/// How the predicted world stands against what is now known.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Trust {
+    Sound,
+    /// The sealed ticks were as guessed, but they may change the guesses that follow them.
+    Unchecked,
+    /// It has to be restored, and the observer has been told.
+    Void,
+    /// It has to be restored, and the observer has yet to be told.
+    Undermined,
+}
+
+impl Replica {
+    pub(super) fn new(game: &Game, endpoint: &Endpoint) -> Result<Self, TickError> {
+        let roomy_input = || {
+            let mut input = TickInput::new(game);
+            input.input_mut(PlayerId::from_seat(MAX_PLAYERS - 1));
+            input
+        };
+        let limit = endpoint.rate.ticks_in(endpoint.settings.max_prediction_us);
+        let verified = World::new(game, 0)?;
+        Ok(Self {
+            predicted: World::from_snapshot(&verified),
+            verified,
+            extrapolator: Extrapolator::new(game),
+            guesses: (0..limit).map(|_| roomy_input()).collect(),
+            scratch: roomy_input(),
+            trust: Trust::Sound,
+        })
+    }
+
+    pub(crate) fn verified(&self) -> &Snapshot {
+        &self.verified
+    }
+
+    pub(crate) fn predicted(&self) -> &Snapshot {
+        &self.predicted
+    }
+
+    /// The last tick that may be predicted.
+    pub(super) fn limit(&self) -> u64 {
+        self.verified.tick() + self.guesses.len() as u64
+    }
+
+    fn slot(&self, tick: u64) -> usize {
+        (tick % self.guesses.len() as u64) as usize
+    }
+
+    pub(super) fn load(&mut self, snapshot: &Snapshot, observer: &mut dyn Observer) {
+        restore(&mut self.verified, snapshot);
+        restore(&mut self.predicted, snapshot);
+        self.extrapolator = Extrapolator::new(snapshot.game());
+        self.trust = Trust::Sound;
+        observer.loaded(&self.verified);
+    }
+
+    /// Replaces the verified world with a mended one of the same tick.
+    pub(super) fn mend(&mut self, snapshot: &Snapshot) {
+        restore(&mut self.verified, snapshot);
+        self.trust = Trust::Undermined;
+    }
+
+    pub(crate) fn flip_bit(&mut self, object: ObjectId, field: &str) -> bool {
+        let mut damaged = self.verified().clone();
+        let is_flipped = damaged.flip_bit(object, field);
+        self.mend(&damaged);
+        is_flipped
+    }
+
+    fn discard_prediction(&mut self, stats: &mut Stats, tick: u64, observer: &mut dyn Observer) {
+        if self.trust != Trust::Void {
+            self.trust = Trust::Void;
+            stats.rollbacks += u64::from(self.predicted.tick() > tick);
+            observer.rewound(tick);
+        }
+    }
+
+    pub(super) fn verify(
+        &mut self,
+        stats: &mut Stats,
+        sealed: &TickInput,
+        observer: &mut dyn Observer,
+    ) -> Result<(), TickError> {
+        self.verified.step(sealed)?;
+        self.extrapolator.observe(sealed, &self.verified);
+        let tick = self.verified.tick();
+        let was_predicted = matches!(self.trust, Trust::Sound | Trust::Unchecked)
+            && tick <= self.predicted.tick()
+            && self.guesses[self.slot(tick)] == *sealed;
+        if was_predicted {
+            self.trust = Trust::Unchecked;
+        } else {
+            self.discard_prediction(stats, tick - 1, observer);
+        }
+        observer.verified(&self.verified, was_predicted);
+        Ok(())
+    }
+
+    /// Drops whatever was predicted past the verified tick.
+    pub(super) fn settle(&mut self, observer: &mut dyn Observer) {
+        observer.rewound(self.verified.tick());
+        self.restore_predicted(observer);
+    }
+
+    fn restore_predicted(&mut self, observer: &mut dyn Observer) {
+        restore(&mut self.predicted, &self.verified);
+        self.trust = Trust::Sound;
+        observer.restored(&self.predicted);
+    }
+
+    /// Rolls back if need be, and predicts up to `target`, but never past the limit or backwards.
+    pub(super) fn predict(
+        &mut self,
+        stats: &mut Stats,
+        players: &LocalPlayers,
+        target: u64,
+        observer: &mut dyn Observer,
+    ) -> Result<(), SessionError> {
+        let reached = self.predicted.tick();
+        if self.trust == Trust::Unchecked && self.guesses_stand(players) {
+            self.trust = Trust::Sound;
+        }
+        if self.trust != Trust::Sound {
+            self.discard_prediction(stats, self.verified.tick(), observer);
+            self.restore_predicted(observer);
+        }
+        for tick in self.predicted.tick() + 1..=target.max(reached).min(self.limit()) {
+            self.guess(players, tick)?;
+            self.predicted.step(&self.scratch)?;
+            let slot = self.slot(tick);
+            core::mem::swap(&mut self.scratch, &mut self.guesses[slot]);
+            stats.resimulated_ticks += u64::from(tick <= reached);
+            observer.predicted(&self.predicted);
+        }
+        Ok(())
+    }
+
+    /// Without this check, a player who keeps a key down would be predicted to stop at the
+    /// extrapolation cap, and would jerk forward only when that tick was sealed.
+    fn guesses_stand(&mut self, players: &LocalPlayers) -> bool {
+        (self.verified.tick() + 1..=self.predicted.tick()).all(|tick| {
+            self.guess(players, tick).is_ok() && self.scratch == self.guesses[self.slot(tick)]
+        })
+    }
+
+    fn guess(&mut self, players: &LocalPlayers, tick: u64) -> Outcome {
+        self.scratch.clear();
+        for player in self.verified.players() {
+            let row = self.scratch.input_mut(player);
+            if !players.predict(player, self.verified.tick(), tick, row) {
+                self.extrapolator.guess(player, tick, row)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+fn restore(world: &mut World, snapshot: &Snapshot) {
+    world.restore(snapshot).expect("a session's worlds and snapshots are all of one game");
+}

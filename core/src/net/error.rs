@@ -1,0 +1,67 @@
+//! Why a call on a session failed.
+
+use crate::world::{PlayerId, SimError, TickError};
+
+/// A call that a session could not carry out. Trouble on the network is not an error: it is a
+/// [`Notice`](super::Notice).
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum SessionError {
+    /// A setting or an argument is outside its range.
+    #[error("`{name}` is {value}, but must be from {min} to {max}")]
+    OutOfRange {
+        /// The setting or argument.
+        name: &'static str,
+        /// What was given.
+        value: u64,
+        /// The least allowed.
+        min: u64,
+        /// The most allowed.
+        max: u64,
+    },
+    /// A join payload or a command is too long.
+    #[error("the {what} is {bytes} bytes long, but at most {limit} fit")]
+    TooLong {
+        /// Which of the two.
+        what: &'static str,
+        /// Its length.
+        bytes: usize,
+        /// The most allowed.
+        limit: usize,
+    },
+    /// A simulation callback failed. The next update tries the same tick again.
+    #[error(transparent)]
+    Tick(#[from] TickError),
+    /// An input callback failed. Queued presses are kept.
+    #[error("an input callback failed: {0}")]
+    Input(#[from] SimError),
+    /// Only an offline session, a host or a server can do this.
+    #[error("only the authority can do this, and this session is a client")]
+    NotAuthority,
+    /// The player is not one that this call can act on.
+    #[error("{0} is absent, or is played on another machine")]
+    UnknownPlayer(PlayerId),
+    /// No such peer is connected.
+    #[error("peer {0} is not connected")]
+    UnknownPeer(super::Peer),
+    /// Every seat is taken.
+    #[error("every seat is taken")]
+    Full,
+    /// Commands are being sent faster than ticks can seal them.
+    #[error("too many commands are waiting to be sealed; try again after an update")]
+    TooManyCommands,
+    /// The match has ended or the session is closed.
+    #[error("the match is over")]
+    Over,
+}
+
+pub(crate) fn check_length(
+    what: &'static str,
+    bytes: &[u8],
+    limit: usize,
+) -> Result<(), SessionError> {
+    if bytes.len() > limit {
+        return Err(SessionError::TooLong { what, bytes: bytes.len(), limit });
+    }
+    Ok(())
+}

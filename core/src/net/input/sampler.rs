@@ -1,0 +1,53 @@
+//! Asks the game for a local player's input, frame by frame, and deals it out tick by tick.
+
+use super::buffer::InputBuffer;
+use crate::net::{InputContext, SessionCallbacks, Stats};
+use crate::world::{Game, Outcome, PlayerId, Snapshot};
+
+pub(crate) struct Sampler {
+    player: PlayerId,
+    is_bot: bool,
+    buffer: InputBuffer,
+}
+
+impl Sampler {
+    pub(crate) fn new(game: &Game, player: PlayerId, is_bot: bool) -> Self {
+        Self { player, is_bot, buffer: InputBuffer::new(game.input_schema()) }
+    }
+
+    pub(crate) fn sample_frame(
+        &mut self,
+        game: &mut dyn SessionCallbacks,
+        world: &Snapshot,
+        stats: &mut Stats,
+    ) -> Outcome {
+        self.sample(world, stats, |input| game.update_input(input))
+    }
+
+    pub(crate) fn sample_tick(
+        &mut self,
+        game: &mut dyn SessionCallbacks,
+        world: &Snapshot,
+        stats: &mut Stats,
+    ) -> Outcome {
+        self.sample(world, stats, |input| game.get_final_input(input))
+    }
+
+    fn sample(
+        &mut self,
+        world: &Snapshot,
+        stats: &mut Stats,
+        callback: impl FnOnce(&mut InputContext) -> Outcome,
+    ) -> Outcome {
+        let (player, is_bot) = (self.player, self.is_bot);
+        let outcome =
+            callback(&mut InputContext { player, is_bot, world, row: &mut self.buffer.row });
+        stats.presses_made += self.buffer.queue_presses(stats);
+        outcome
+    }
+
+    /// The raw input for one tick.
+    pub(crate) fn take(&mut self, out: &mut [u8]) {
+        self.buffer.take(out);
+    }
+}

@@ -1,0 +1,111 @@
+//! One direction of a simulated network.
+
+use alloc::collections::VecDeque;
+use alloc::vec::Vec;
+
+use super::{Datagram, Peer};
+use crate::math::{Fx, Rng};
+
+/// Like a full router, a link loses what it has no room for.
+const MAX_IN_FLIGHT: usize = 4096;
+
+/// What a [`Link`] does to datagrams. The default is a perfect link. Chances run from 0 to 1.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct LinkSettings {
+    /// The mean time that a datagram takes, one way.
+    pub delay_us: u64,
+    /// Each takes up to this much more or less, evenly spread, and so may overtake another.
+    pub jitter_us: u64,
+    /// The chance that a datagram is lost.
+    pub loss: Fx,
+    /// The chance that it arrives twice.
+    pub repeat: Fx,
+    /// The chance that it is held back for up to `reorder_us` more.
+    pub reorder: Fx,
+    /// See `reorder`.
+    pub reorder_us: u64,
+    /// The chance that it arrives with a bit flipped, cut short or lengthened.
+    pub damage: Fx,
+}
+
+impl LinkSettings {
+    /// For each direction of a link with this round trip, which jitter changes by up to
+    /// `jitter_ms` either way, and this loss in each direction.
+    pub fn new(round_trip_ms: u32, jitter_ms: u32, loss_percent: u32) -> Self {
+        Self {
+            delay_us: u64::from(round_trip_ms) * 500,
+            jitter_us: u64::from(jitter_ms) * 500,
+            loss: Fx::from_ratio(loss_percent.min(100) as i32, 100),
+            ..Self::default()
+        }
+    }
+}
+
+struct InFlight {
+    due_us: u64,
+    peer: Peer,
+    bytes: Vec<u8>,
+}
+
+/// Delays, loses, repeats, reorders and damages datagrams. The same seed and traffic give the same
+/// faults. It works on a virtual clock, or on a real one in front of a socket.
+pub struct Link {
+    /// A change applies to the datagrams sent after it.
+    pub settings: LinkSettings,
+    rng: Rng,
+    /// In order of arrival.
+    in_flight: VecDeque<InFlight>,
+    /// Buffers to use again; the last holds the datagram that was received last.
+    spare: Vec<Vec<u8>>,
+}
+
+impl Link {
+    /// An empty link.
+    pub fn new(settings: LinkSettings, seed: u64) -> Self {
+        Self { settings, rng: Rng::new(seed), in_flight: VecDeque::new(), spare: Vec::new() }
+    }
+
+    /// Puts a datagram on the link. Its `peer` comes out unchanged.
+    pub fn send(&mut self, now_us: u64, datagram: Datagram) {
+        let copies = 1 + usize::from(self.rng.chance(self.settings.repeat));
+        for _ in 0..copies {
+            if self.rng.chance(self.settings.loss) || self.in_flight.len() == MAX_IN_FLIGHT {
+                continue;
+            }
+            let mut bytes = self.spare.pop().unwrap_or_default();
+            bytes.clear();
+            bytes.extend_from_slice(datagram.bytes);
+            if self.rng.chance(self.settings.damage) {
+                self.damage(&mut bytes);
+            }
+            let due_us = now_us.saturating_add(self.draw_delay_us());
+            let place = self.in_flight.partition_point(|other| other.due_us <= due_us);
+            self.in_flight.insert(place, InFlight { due_us, peer: datagram.peer, bytes });
+        }
+    }
+
+    /// The next datagram that has arrived by `now_us`.
+    pub fn receive(&mut self, now_us: u64) -> Option<Datagram<'_>> {
+        let InFlight { peer, bytes, .. } =
+            self.in_flight.pop_front_if(|next| next.due_us <= now_us)?;
+        self.spare.push(bytes);
+        self.spare.last().map(|bytes| Datagram { peer, bytes })
+    }
+
+    fn draw_delay_us(&mut self) -> u64 {
+        let LinkSettings { delay_us, jitter_us, reorder, reorder_us, .. } = self.settings;
+        let spread_us = self.rng.below(jitter_us.saturating_mul(2).saturating_add(1));
+        let held_us = if self.rng.chance(reorder) { self.rng.below(reorder_us) } else { 0 };
+        delay_us.saturating_add(spread_us).saturating_sub(jitter_us).saturating_add(held_us)
+    }
+
+    fn damage(&mut self, bytes: &mut Vec<u8>) {
+        let place = self.rng.below(bytes.len() as u64) as usize;
+        match (self.rng.below(3), bytes.get_mut(place)) {
+            (0, Some(byte)) => *byte ^= 1 << self.rng.below(8),
+            (1, Some(_)) => bytes.truncate(place),
+            _ => bytes.extend(self.rng.next_u64().to_le_bytes()),
+        }
+    }
+}

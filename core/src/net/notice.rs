@@ -1,0 +1,179 @@
+//! What a session tells its game about the network.
+
+use alloc::string::String;
+use core::fmt;
+
+use super::Peer;
+use crate::world::Difference;
+
+/// Where a session stands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Status {
+    /// A client is waiting for the authority to answer.
+    Connecting,
+    /// A client was accepted, and is fetching the world and catching up.
+    Loading,
+    /// The match is being played.
+    Running,
+    /// A client lost its connection and is asking for its seats back.
+    Reconnecting,
+    /// The authority has sealed the final tick, and waits for its clients to verify it.
+    Ending,
+    /// The match was played to its final tick, which is now the verified one.
+    Ended,
+    /// The session stopped before the end of the match.
+    Closed,
+}
+
+/// Something that happened on the network.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Notice {
+    /// A connection opened.
+    Connected {
+        /// Its other end.
+        peer: Peer,
+        /// Whether the client came back to seats that were held for it.
+        resumed: bool,
+    },
+    /// Nothing has come from a peer for [`warn_after_us`](super::Settings::warn_after_us).
+    Silent {
+        /// Which one.
+        peer: Peer,
+    },
+    /// A silent peer is back.
+    Heard {
+        /// Which one.
+        peer: Peer,
+    },
+    /// A connection closed or was refused. A client's [`Status`] says whether it is trying again.
+    Disconnected {
+        /// Its other end.
+        peer: Peer,
+        /// Why.
+        reason: Disconnect,
+    },
+    /// This client's world differed from the authority's.
+    Desync(Desync),
+    /// A client found a desync and asked this authority for a snapshot.
+    RepairRequested {
+        /// Which one.
+        peer: Peer,
+        /// The tick whose hash differed.
+        tick: u64,
+    },
+}
+
+/// A tick on which a client and the authority disagreed.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Desync {
+    /// The first tick whose hash differed.
+    pub tick: u64,
+    /// The first field that differed: `ours` is the client's value, `theirs` the authority's.
+    /// `None` if it was gone before the two worlds could be compared.
+    pub difference: Option<Difference>,
+}
+
+impl fmt::Display for Desync {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.difference {
+            Some(difference) => write!(f, "desync at tick {}: {difference}", self.tick),
+            None => write!(f, "desync at tick {}, in state that has since changed", self.tick),
+        }
+    }
+}
+
+/// Why a connection closed or was refused.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Disconnect {
+    /// The kind of reason.
+    pub cause: Cause,
+    /// What differed, the game's own words, or the desync report; may be empty.
+    pub detail: String,
+}
+
+impl Disconnect {
+    pub(crate) fn new(cause: Cause, detail: impl Into<String>) -> Self {
+        Self { cause, detail: detail.into() }
+    }
+}
+
+impl From<Cause> for Disconnect {
+    fn from(cause: Cause) -> Self {
+        Self::new(cause, "")
+    }
+}
+
+impl fmt::Display for Disconnect {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.cause.describe())?;
+        if self.detail.is_empty() { Ok(()) } else { write!(f, ": {}", self.detail) }
+    }
+}
+
+/// The kinds of [`Disconnect`]. The numbers go on the wire.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+#[repr(u8)]
+pub enum Cause {
+    /// A reason that this version does not know.
+    Other = 0,
+    /// The client closed its session.
+    Left = 1,
+    /// The authority closed its session, or another match has taken its place.
+    AuthorityLeft = 2,
+    /// The other end was silent for too long.
+    TimedOut = 3,
+    /// The two ends run different games or versions.
+    Incompatible = 4,
+    /// There is no room.
+    Full = 5,
+    /// The game refused the join.
+    Refused = 6,
+    /// The game removed the client.
+    Removed = 7,
+    /// The match has ended.
+    MatchOver = 8,
+    /// The client is so far behind that a new snapshot is cheaper. It reconnects.
+    FellBehind = 9,
+    /// A newer connection has the same ticket or peer.
+    Replaced = 10,
+    /// There were more desyncs than [`max_repairs`](super::Settings::max_repairs).
+    Desynced = 11,
+    /// The other end holds the token but broke the protocol.
+    Violation = 12,
+}
+
+impl Cause {
+    const ALL: [(Self, &str); 13] = [
+        (Self::Other, "the connection was closed"),
+        (Self::Left, "the client left"),
+        (Self::AuthorityLeft, "the authority left"),
+        (Self::TimedOut, "there was no answer"),
+        (Self::Incompatible, "the authority and the client run different games"),
+        (Self::Full, "the match is full"),
+        (Self::Refused, "the join was refused"),
+        (Self::Removed, "the client was removed"),
+        (Self::MatchOver, "the match is over"),
+        (Self::FellBehind, "the client fell too far behind"),
+        (Self::Replaced, "a newer connection took this one's place"),
+        (Self::Desynced, "there were too many desyncs"),
+        (Self::Violation, "the protocol was broken"),
+    ];
+
+    pub(crate) fn from_code(code: u8) -> Self {
+        Self::ALL.get(usize::from(code)).map_or(Self::Other, |&(cause, _)| cause)
+    }
+
+    fn describe(self) -> &'static str {
+        Self::ALL[self as usize].1
+    }
+
+    /// Whether the client comes back, and the authority holds its seats.
+    pub(crate) fn is_passing(self) -> bool {
+        matches!(self, Self::TimedOut | Self::FellBehind)
+    }
+}

@@ -1,0 +1,75 @@
+//! Counters and gauges.
+
+use super::Peer;
+use crate::world::PlayerId;
+
+/// What a session has done since it was made, and how its link stands now.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Stats {
+    /// Times that a client went back to its verified tick and simulated forward again.
+    pub rollbacks: u64,
+    /// Ticks that a client predicted again after rollbacks.
+    pub resimulated_ticks: u64,
+    /// Ticks that came due while a client waited at its prediction limit.
+    pub stalled_ticks: u64,
+    /// Presses that this machine's players and bots made.
+    pub presses_made: u64,
+    /// Those of them that are in verified ticks.
+    pub presses_applied: u64,
+    /// Presses that overflowed a queue here, or that reached this authority too late.
+    pub presses_dropped: u64,
+    /// Inputs that this authority extrapolated because they had not arrived.
+    pub stand_ins: u64,
+    /// Hash mismatches that this client found.
+    pub desyncs: u64,
+    /// Those of them that a snapshot has mended.
+    pub repairs: u64,
+    /// Times that this client connected again.
+    pub reconnects: u64,
+    /// Bytes of the datagrams polled, without the transport's headers.
+    pub bytes_sent: u64,
+    /// Bytes of the datagrams handled, rejected ones included.
+    pub bytes_received: u64,
+    /// Datagrams polled.
+    pub packets_sent: u64,
+    /// Datagrams handled.
+    pub packets_received: u64,
+    /// Datagrams dropped as damaged, forged, repeated, stale or far in the future.
+    pub packets_rejected: u64,
+    /// The length of the longest datagram polled.
+    pub largest_packet: u64,
+    /// The input delay in force, automatic part included.
+    pub input_delay_ticks: u32,
+}
+
+/// One connection, as this end sees it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct PeerInfo<'a> {
+    /// Its other end.
+    pub peer: Peer,
+    /// The client's players; none for a spectator.
+    pub players: &'a [PlayerId],
+    /// The mean round trip, including the wait for each end's next frame.
+    pub round_trip_us: u64,
+    /// The share of packets lost on the way here, rounded up to one of a few steps.
+    pub incoming_loss_percent: u8,
+    /// The same on the way there.
+    pub outgoing_loss_percent: u8,
+    /// Whether it has been silent for [`warn_after_us`](super::Settings::warn_after_us).
+    pub is_silent: bool,
+}
+
+impl<'a> PeerInfo<'a> {
+    pub(crate) fn new(connection: &super::connection::Connection, players: &'a [PlayerId]) -> Self {
+        Self {
+            peer: connection.peer,
+            players,
+            round_trip_us: connection.round_trip.mean_us(),
+            incoming_loss_percent: connection.incoming_loss().percent(),
+            outgoing_loss_percent: connection.outgoing_loss().percent(),
+            is_silent: connection.is_silent(),
+        }
+    }
+}

@@ -1,0 +1,102 @@
+//! Puts a stream back in order and knows what is missing from it.
+
+use alloc::vec::Vec;
+use core::ops::Range;
+
+use super::{Log, MAX_GAPS};
+
+#[derive(Default)]
+pub(crate) struct Receiver {
+    log: Log,
+    /// How far past `received` the sender may go.
+    window: u64,
+    read: u64,
+    /// Everything before this has arrived.
+    received: u64,
+    /// What has arrived past a gap, in order and not touching.
+    islands: Vec<Range<u64>>,
+    /// The furthest that the sender is known to have got.
+    known_end: u64,
+}
+
+impl Receiver {
+    pub(crate) fn new(window: u64) -> Self {
+        Self { log: Log::new(), window, islands: Vec::with_capacity(MAX_GAPS), ..Self::default() }
+    }
+
+    pub(crate) fn received(&self) -> u64 {
+        self.received
+    }
+
+    /// Whether an honest sender could have sent this.
+    pub(crate) fn accepts(&self, offset: u64, bytes: &[u8]) -> bool {
+        offset.saturating_add(bytes.len() as u64) <= self.received + self.window
+    }
+
+    pub(crate) fn handle_data(&mut self, offset: u64, bytes: &[u8]) {
+        let (start, end) = (offset.max(self.received), offset + bytes.len() as u64);
+        self.known_end = self.known_end.max(end);
+        if start >= end {
+            return;
+        }
+        let first = self.islands.partition_point(|island| island.end < start);
+        let last = self.islands.partition_point(|island| island.start <= end);
+        if first == last && start > self.received && self.islands.len() == MAX_GAPS {
+            return; // as good as lost: it will be asked for again
+        }
+        self.log.write_at(start, &bytes[(start - offset) as usize..]);
+        let touching = self.islands.drain(first..last);
+        let merged = touching.fold(start..end, |a, b| a.start.min(b.start)..a.end.max(b.end));
+        if merged.start == self.received {
+            self.received = merged.end;
+        } else {
+            self.islands.insert(first, merged);
+        }
+    }
+
+    pub(crate) fn missing(&self) -> impl Iterator<Item = Range<u64>> {
+        let starts = [self.received].into_iter().chain(self.islands.iter().map(|i| i.end));
+        let ends = self.islands.iter().map(|island| island.start).chain([self.known_end]);
+        starts.zip(ends).map(|(start, end)| start..end).filter(|gap| !gap.is_empty())
+    }
+
+    pub(crate) fn unread(&self) -> &[u8] {
+        &self.log.since(self.read)[..(self.received - self.read) as usize]
+    }
+
+    pub(crate) fn consume(&mut self, count: usize) {
+        self.read += count as u64;
+        self.log.forget_before(self.read);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn overlapping_pieces_in_any_order_make_the_stream() {
+        let mut receiver = Receiver::new(100);
+        receiver.handle_data(6, b"gh");
+        receiver.handle_data(2, b"cd");
+        receiver.handle_data(10, b"");
+        assert!(receiver.missing().eq([0..2, 4..6, 8..10]));
+        receiver.handle_data(3, b"defg");
+        assert!(receiver.missing().eq([0..2, 8..10]) && receiver.unread().is_empty());
+        receiver.handle_data(0, b"abc");
+        assert_eq!(receiver.unread(), b"abcdefgh");
+        receiver.consume(7);
+        receiver.handle_data(5, b"fghij");
+        assert_eq!((receiver.unread(), receiver.missing().count()), (&b"hij"[..], 0));
+    }
+
+    #[test]
+    fn a_stream_full_of_holes_costs_bounded_memory_and_still_completes() {
+        let mut receiver = Receiver::new(1000);
+        (1..1000).step_by(2).for_each(|offset| receiver.handle_data(offset, &[offset as u8]));
+        assert_eq!(receiver.islands.len(), MAX_GAPS);
+        assert!(!receiver.accepts(1000, &[0]) && !receiver.accepts(u64::MAX, &[0]));
+        (0..1000).for_each(|offset| receiver.handle_data(offset, &[offset as u8]));
+        assert!(receiver.unread().iter().copied().eq((0..1000).map(|offset| offset as u8)));
+    }
+}

@@ -1,0 +1,30 @@
+//! The kinds of item in the two tick streams. A reader skips those that it does not know.
+
+/// From the authority. The first two belong to the `TICK` that follows them.
+pub(crate) mod down {
+    /// Joins, leaves and commands.
+    pub(crate) const MESSAGES: u8 = 0;
+    /// The hash of the world after the tick.
+    pub(crate) const HASH: u8 = 1;
+    /// Everyone's input.
+    pub(crate) const TICK: u8 = 2;
+    /// There are no more ticks; holds the final hash.
+    pub(crate) const END: u8 = 3;
+}
+
+/// From a client. Players are named by their place in the connection's own list, so there is no
+/// way to speak for another.
+pub(crate) mod up {
+    /// The input of each of the client's players for the next tick.
+    pub(crate) const INPUT: u8 = 0;
+    /// Which tick the next `INPUT` is for.
+    pub(crate) const SEEK: u8 = 1;
+    /// A player and a command.
+    pub(crate) const COMMAND: u8 = 2;
+    /// The client has the world, and its players can join.
+    pub(crate) const READY: u8 = 3;
+    /// The hash of this tick differed: send a snapshot.
+    pub(crate) const REPAIR: u8 = 4;
+    /// The client has verified the final tick.
+    pub(crate) const DONE: u8 = 5;
+}

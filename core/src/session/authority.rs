@@ -1,0 +1,53 @@
+//! What only an authority can do.
+
+use super::{Role, Session};
+use crate::net::{Authority, Cause, Disconnect, Endpoint, Peer, SessionError, Source};
+use crate::world::PlayerId;
+
+impl Session {
+    fn authority_mut(&mut self) -> Result<(&mut Authority, &mut Endpoint), SessionError> {
+        match &mut self.role {
+            Role::Authority(authority) => Ok((authority, &mut self.endpoint)),
+            Role::Client(_) => Err(SessionError::NotAuthority),
+        }
+    }
+
+    /// Adds a person who plays on the authority's machine. They join in the next tick.
+    pub fn add_local_player(&mut self, payload: &[u8]) -> Result<PlayerId, SessionError> {
+        self.add_player(Source::Local, payload).inspect(|_| self.set_view_enabled(true))
+    }
+
+    /// Adds a bot, which joins in the next tick. Its input comes from this machine's input
+    /// callbacks, with no input delay.
+    pub fn add_bot(&mut self, payload: &[u8]) -> Result<PlayerId, SessionError> {
+        self.add_player(Source::Bot, payload)
+    }
+
+    fn add_player(&mut self, source: Source, payload: &[u8]) -> Result<PlayerId, SessionError> {
+        self.check_playing()?;
+        let (authority, endpoint) = self.authority_mut()?;
+        authority.seats.add(&endpoint.settings, source, payload)
+    }
+
+    /// Makes one of the authority's own players or bots leave.
+    pub fn remove_player(&mut self, player: PlayerId) -> Result<(), SessionError> {
+        self.check_playing()?;
+        self.authority_mut()?.0.seats.remove_own(player)
+    }
+
+    /// Disconnects a client and tells it why. Its players leave. To keep it out, refuse it in
+    /// [`admit`](crate::net::SessionCallbacks::admit).
+    pub fn remove_peer(&mut self, peer: Peer, reason: &str) -> Result<(), SessionError> {
+        let (authority, endpoint) = self.authority_mut()?;
+        authority.remove_peer(endpoint, peer, Disconnect::new(Cause::Removed, reason))
+    }
+
+    /// Makes the present tick the final one. Keep updating: the status is
+    /// [`Ending`](crate::net::Status::Ending) until each client has verified that tick's hash, left,
+    /// or been gone for as long as its seat is held.
+    pub fn end_match(&mut self) -> Result<(), SessionError> {
+        let (authority, endpoint) = self.authority_mut()?;
+        authority.end_match(endpoint);
+        Ok(())
+    }
+}

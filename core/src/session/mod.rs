@@ -1,0 +1,197 @@
+//! The one object that a game drives, whether it is offline, a host, a server or a client.
+//!
+//! Each frame, a game hands a [`Session`] the datagrams that came, updates it, sends the datagrams
+//! that it polls, and draws. A [`VirtualMatch`] does that for a whole match on a virtual clock.
+
+mod authority;
+mod observers;
+mod role;
+mod start;
+mod virtual_match;
+
+pub use virtual_match::{Machine, VirtualMatch};
+
+use self::observers::Observers;
+use self::role::Role;
+use crate::math::Fx;
+use crate::net::{
+    Authority, Client, Datagram, Disconnect, Endpoint, Hooks, MAX_COMMAND_BYTES, Notice, Peer,
+    PeerInfo, SessionCallbacks, SessionError, Settings, Stats, Status, Ticket, check_length,
+};
+use crate::world::{ObjectId, PlayerId, Snapshot};
+
+/// One machine's part in a match.
+///
+/// It has no socket, clock or thread. Times are microseconds from any start, on a clock that does
+/// not go back; one that does is taken to stand still.
+pub struct Session {
+    role: Role,
+    endpoint: Endpoint,
+    observers: Observers,
+}
+
+impl Session {
+    /// Takes in a datagram from `peer`. Any bytes are safe: what is not wanted is counted in
+    /// [`Stats::packets_rejected`] and dropped.
+    pub fn handle_datagram(&mut self, now_us: u64, peer: Peer, bytes: &[u8]) {
+        let endpoint = &mut self.endpoint;
+        endpoint.set_time(now_us);
+        endpoint.stats.packets_received += 1;
+        endpoint.stats.bytes_received += bytes.len() as u64;
+        let handled = match &mut self.role {
+            Role::Authority(authority) => authority.handle_datagram(endpoint, peer, bytes),
+            Role::Client(client) => client.handle_datagram(endpoint, peer, bytes),
+        };
+        endpoint.stats.packets_rejected += u64::from(handled.is_err());
+    }
+
+    /// Runs one frame: samples input, runs the ticks that are due, rolls back if need be, and queues
+    /// datagrams. The first call starts the clock.
+    ///
+    /// If a callback fails, the session shows the tick before the failure, keeps its connections,
+    /// and tries again in the next update.
+    pub fn update(
+        &mut self,
+        now_us: u64,
+        callbacks: &mut dyn SessionCallbacks,
+    ) -> Result<(), SessionError> {
+        self.endpoint.set_time(now_us);
+        self.begin_observing();
+        let endpoint = &mut self.endpoint;
+        let mut hooks = Hooks { game: callbacks, observer: &mut self.observers };
+        let outcome = match &mut self.role {
+            Role::Authority(authority) => authority.update(endpoint, &mut hooks),
+            Role::Client(client) => client.update(endpoint, &mut hooks),
+        };
+        self.end_observing();
+        self.endpoint.updated_us = Some(self.endpoint.now_us);
+        outcome
+    }
+
+    /// The next datagram to send. Call it until it gives `None`, after each update.
+    pub fn poll_transmit(&mut self) -> Option<Datagram<'_>> {
+        self.endpoint.poll_transmit()
+    }
+
+    /// The next thing that happened on the network. The newest 1,024 are kept.
+    pub fn poll_notice(&mut self) -> Option<Notice> {
+        self.endpoint.poll_notice()
+    }
+
+    /// The newest tick on this machine: what the player sees. On a client it may yet be corrected,
+    /// and until the world has arrived it is the game's tick 0.
+    pub fn predicted(&self) -> &Snapshot {
+        self.role.predicted()
+    }
+
+    /// The newest tick that is final. It never goes back. On an authority it is also the predicted
+    /// one.
+    pub fn verified(&self) -> &Snapshot {
+        match &self.role {
+            Role::Authority(authority) => &authority.world,
+            Role::Client(client) => client.replica.verified(),
+        }
+    }
+
+    /// How much of a tick had passed since the predicted one at the last update, from 0 to 1.
+    pub fn tick_fraction(&self) -> Fx {
+        match &self.role {
+            Role::Authority(authority) => authority.fraction(),
+            Role::Client(client) => client.fraction(),
+        }
+    }
+
+    /// Where the session stands.
+    pub fn status(&self) -> Status {
+        match &self.role {
+            Role::Authority(authority) => authority.status(),
+            Role::Client(client) => client.status(),
+        }
+    }
+
+    /// Why the status is [`Status::Closed`], if it is.
+    pub fn close_reason(&self) -> Option<&Disconnect> {
+        match &self.role {
+            Role::Authority(authority) => authority.close_reason(),
+            Role::Client(client) => client.close_reason(),
+        }
+    }
+
+    /// Whether this session seals ticks: offline, as a host or as a server.
+    pub fn is_authority(&self) -> bool {
+        matches!(self.role, Role::Authority(_))
+    }
+
+    /// The people who play on this machine. A client learns of its own when it is accepted.
+    pub fn local_players(&self) -> impl Iterator<Item = PlayerId> {
+        self.role.local_players()
+    }
+
+    /// The open connections: an authority's clients, or a client's authority.
+    pub fn peers(&self) -> impl Iterator<Item = PeerInfo<'_>> {
+        let clients = self.role.as_authority().into_iter().flat_map(Authority::peers);
+        clients.chain(self.role.as_client().and_then(Client::peer))
+    }
+
+    /// A client's claim on its seats. Keep it to come back after the program restarts; within one
+    /// run the session reconnects by itself.
+    pub fn ticket(&self) -> Option<Ticket> {
+        self.role.as_client()?.ticket()
+    }
+
+    /// Counters and gauges.
+    pub fn stats(&self) -> &Stats {
+        &self.endpoint.stats
+    }
+
+    /// The settings in force.
+    pub fn settings(&self) -> &Settings {
+        &self.endpoint.settings
+    }
+
+    /// Changes [`Settings::input_delay_ticks`]. No press is lost or doubled.
+    pub fn set_input_delay(&mut self, ticks: u32) -> Result<(), SessionError> {
+        let settings = Settings { input_delay_ticks: ticks, ..self.endpoint.settings.clone() };
+        settings.validate(self.verified().game().tick_rate())?;
+        self.endpoint.settings = settings;
+        Ok(())
+    }
+
+    /// Sends a command from a local player or a bot. Commands are sealed once each, in order, and
+    /// are not predicted.
+    pub fn send_command(&mut self, player: PlayerId, command: &[u8]) -> Result<(), SessionError> {
+        self.check_playing()?;
+        check_length("command", command, MAX_COMMAND_BYTES)?;
+        match &mut self.role {
+            Role::Authority(authority) => authority.seats.send_command(player, command),
+            Role::Client(client) => client.players.send_command(player, command),
+        }
+    }
+
+    fn check_playing(&self) -> Result<(), SessionError> {
+        match self.status() {
+            Status::Ending | Status::Ended | Status::Closed => Err(SessionError::Over),
+            _ => Ok(()),
+        }
+    }
+
+    /// Leaves at once: a client gives up its seats, and an authority stops the match where it
+    /// stands. Send what [`poll_transmit`](Self::poll_transmit) then gives; another second of
+    /// updates repeats it, in case it is lost.
+    pub fn close(&mut self) {
+        match &mut self.role {
+            Role::Authority(authority) => authority.close(&mut self.endpoint),
+            Role::Client(client) => client.close(&mut self.endpoint),
+        }
+    }
+
+    /// Causes a desync, to show or test its repair: flips one bit of a field, named as in
+    /// `"Score.points"`, in a client's verified world. Returns false if there is no such field or
+    /// this is not a client.
+    pub fn corrupt_verified(&mut self, object: ObjectId, field: &str) -> bool {
+        match &mut self.role {
+            Role::Authority(_) => false,
+            Role::Client(client) => client.replica.flip_bit(object, field),
+        }
+    }
+}

@@ -1,0 +1,109 @@
+//! Feeds the event ledger and the view from the ticks that a session steps.
+
+use super::{Role, Session};
+use crate::net::{Observer, Status};
+use crate::view::{Ledger, View};
+use crate::world::{Game, World};
+
+pub(super) struct Observers {
+    ledger: Ledger,
+    view: View,
+    is_view_enabled: bool,
+}
+
+impl Observers {
+    pub(super) fn new(game: &Game) -> Self {
+        Self {
+            ledger: Ledger::new(game.tick_rate()),
+            view: View::new(game),
+            is_view_enabled: false,
+        }
+    }
+
+    fn view(&mut self) -> Option<&mut View> {
+        self.is_view_enabled.then_some(&mut self.view)
+    }
+}
+
+impl Observer for Observers {
+    fn loaded(&mut self, world: &World) {
+        self.ledger.reset();
+        self.ledger.verify(world.tick());
+        if let Some(view) = self.view() {
+            view.reset();
+            view.record_verified(world);
+        }
+    }
+
+    fn rewound(&mut self, tick: u64) {
+        self.ledger.rewind(tick);
+    }
+
+    fn verified(&mut self, world: &World, was_predicted: bool) {
+        if !was_predicted {
+            self.ledger.record(world.events());
+        }
+        self.ledger.verify(world.tick());
+        if let Some(view) = self.view() {
+            view.record_verified(world);
+        }
+    }
+
+    fn restored(&mut self, world: &World) {
+        if let Some(view) = self.view() {
+            view.record_predicted(world);
+        }
+    }
+
+    fn predicted(&mut self, world: &World) {
+        self.ledger.record(world.events());
+        self.restored(world);
+    }
+}
+
+impl Session {
+    pub(super) fn begin_observing(&mut self) {
+        self.observers.ledger.begin_update();
+        // Where an authority starts from: its objects, and the events of a new world's tick 0.
+        if let (Role::Authority(authority), None) = (&self.role, self.endpoint.updated_us) {
+            self.observers.verified(&authority.world, false);
+        }
+    }
+
+    pub(super) fn end_observing(&mut self) {
+        self.observers.ledger.end_update();
+        let fraction = self.tick_fraction();
+        if let Some(view) = self.observers.view() {
+            view.set_local_players(self.role.local_players());
+            view.update(self.endpoint.since_update_us(), fraction);
+        }
+    }
+
+    /// The events that the last update delivered.
+    pub fn events(&self) -> &Ledger {
+        &self.observers.ledger
+    }
+
+    /// What to draw, as of the last update.
+    pub fn view(&self) -> &View {
+        &self.observers.view
+    }
+
+    /// The view, to change its settings.
+    pub fn view_mut(&mut self) -> &mut View {
+        &mut self.observers.view
+    }
+
+    /// Whether updates keep the view current. They do, except on a dedicated server until it is
+    /// given a local player. Switch it off on a machine that draws nothing.
+    pub fn set_view_enabled(&mut self, is_enabled: bool) {
+        if is_enabled && !self.observers.is_view_enabled {
+            self.observers.view.reset();
+            // Before the first update there is nothing to show, or that update will show it.
+            if self.endpoint.updated_us.is_some() && self.status() != Status::Connecting {
+                self.observers.view.record_predicted(self.role.predicted());
+            }
+        }
+        self.observers.is_view_enabled = is_enabled;
+    }
+}

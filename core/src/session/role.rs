@@ -1,0 +1,33 @@
+//! Which end of the protocol a session is.
+
+use alloc::boxed::Box;
+
+use crate::net::{Authority, Client};
+use crate::world::{PlayerId, Snapshot};
+
+pub(super) enum Role {
+    Authority(Box<Authority>),
+    Client(Box<Client>),
+}
+
+impl Role {
+    pub(super) fn as_authority(&self) -> Option<&Authority> {
+        if let Self::Authority(authority) = self { Some(authority) } else { None }
+    }
+
+    pub(super) fn as_client(&self) -> Option<&Client> {
+        if let Self::Client(client) = self { Some(client) } else { None }
+    }
+
+    pub(super) fn predicted(&self) -> &Snapshot {
+        match self {
+            Self::Authority(authority) => &authority.world,
+            Self::Client(client) => client.replica.predicted(),
+        }
+    }
+
+    pub(super) fn local_players(&self) -> impl Iterator<Item = PlayerId> {
+        let hosted = self.as_authority().into_iter().flat_map(|it| it.seats.local_players());
+        hosted.chain(self.as_client().into_iter().flat_map(|it| it.players.ids().iter().copied()))
+    }
+}

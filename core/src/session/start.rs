@@ -1,0 +1,88 @@
+//! The ways to start a session.
+
+use alloc::boxed::Box;
+
+use super::observers::Observers;
+use super::{Role, Session};
+use crate::net::{Authority, Client, Endpoint, JoinRequest, Peer, SessionError, Settings};
+use crate::world::{Game, World};
+
+impl Session {
+    /// A game on this machine alone, with one local player who joins with `payload`.
+    ///
+    /// In a world restored from a save, the players and bots carry on as this machine's, and a new
+    /// player is added only if there is none.
+    pub fn offline(
+        world: World,
+        settings: &Settings,
+        payload: &[u8],
+    ) -> Result<Self, SessionError> {
+        Self::authority(world, settings, None)?.with_a_player(payload)
+    }
+
+    /// The same as [`offline`](Self::offline), and clients can join.
+    ///
+    /// `entropy` is where the secret tokens come from. Take it from the operating system's random
+    /// source, anew for each session.
+    pub fn host(
+        world: World,
+        settings: &Settings,
+        entropy: [u8; 16],
+        payload: &[u8],
+    ) -> Result<Self, SessionError> {
+        Self::server(world, settings, entropy)?.with_a_player(payload)
+    }
+
+    /// A dedicated server: a [`host`](Self::host) that adds no player of its own.
+    pub fn server(
+        world: World,
+        settings: &Settings,
+        entropy: [u8; 16],
+    ) -> Result<Self, SessionError> {
+        Self::authority(world, settings, Some(entropy))
+    }
+
+    /// A player or a spectator that connects to `authority`, which need not be running yet.
+    /// `entropy` is as for [`host`](Self::host).
+    pub fn client(
+        game: &Game,
+        settings: &Settings,
+        entropy: [u8; 16],
+        authority: Peer,
+        request: JoinRequest,
+    ) -> Result<Self, SessionError> {
+        let endpoint = endpoint(game, settings)?;
+        let client = Client::new(game, &endpoint, authority, entropy, request)?;
+        Ok(Self::new(Role::Client(Box::new(client)), endpoint))
+    }
+
+    fn authority(
+        world: World,
+        settings: &Settings,
+        entropy: Option<[u8; 16]>,
+    ) -> Result<Self, SessionError> {
+        let endpoint = endpoint(world.game(), settings)?;
+        let authority = Authority::new(world, &endpoint, entropy)?;
+        Ok(Self::new(Role::Authority(Box::new(authority)), endpoint))
+    }
+
+    fn new(role: Role, endpoint: Endpoint) -> Self {
+        let observers = Observers::new(role.predicted().game());
+        let mut session = Self { role, endpoint, observers };
+        session.set_view_enabled(!session.is_authority());
+        session
+    }
+
+    fn with_a_player(mut self, payload: &[u8]) -> Result<Self, SessionError> {
+        self.set_view_enabled(true);
+        if self.local_players().next().is_none() {
+            self.add_local_player(payload)?;
+        }
+        Ok(self)
+    }
+}
+
+fn endpoint(game: &Game, settings: &Settings) -> Result<Endpoint, SessionError> {
+    settings.validate(game.tick_rate())?;
+    Ok(Endpoint::new(settings, game.tick_rate()))
+}
