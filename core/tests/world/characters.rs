@@ -64,7 +64,7 @@ impl Behaviour for Deck {
 
     fn simulate(&self, _: &(), state: &mut DeckState, sim: &mut Sim) -> Outcome {
         let pose = sim.pose(sim.id()).unwrap();
-        if sim.tick() % 100 == 0 {
+        if sim.tick().is_multiple_of(100) {
             state.velocity = -state.velocity;
         }
         sim.set_position(sim.id(), pose.position + state.velocity * sim.delta())?;
@@ -320,7 +320,7 @@ fn fairground() -> GameBuilder {
         let pose = at(sim.random().range(-9, 9), 1, 0);
         match sim.random().below(8) {
             0 | 1 if count < 24 => {
-                drop(sim.create([CRATE, COIN, STATUE, RUNNER][pick as usize % 4], pose)?)
+                sim.create([CRATE, COIN, STATUE, RUNNER][pick as usize % 4], pose)?;
             }
             2 if pick > 5 => drop(sim.delete(id)),
             3 => sim.teleport(id, pose)?,

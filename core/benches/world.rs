@@ -1,0 +1,111 @@
+//! What a world adds to the work that it wraps: `cargo bench -p lockstride --bench world`.
+//!
+//! Each row alternates the two sides and keeps the best time of each.
+
+#![allow(clippy::disallowed_types, reason = "timings never reach the simulation")]
+
+use std::hint::black_box;
+use std::time::{Duration, Instant};
+
+use lockstride::character::{Character, CharacterSettings, Motor, MotorInput, MotorSettings};
+use lockstride::collision::{Level, LevelBuilder, Shape, Space, Surface};
+use lockstride::math::{Fx, Pose, Vec3};
+use lockstride::world::*;
+
+const COUNT: i32 = 1000;
+const ROUNDS: u32 = 300;
+
+lockstride::schema! { struct Pacer; }
+
+impl Behaviour for Pacer {
+    type State = ();
+    type Input = ();
+
+    fn simulate(&self, _: &(), _: &mut (), sim: &mut Sim) -> Outcome {
+        sim.step_motor(sim.id(), &pace(sim.tick()))?;
+        Ok(())
+    }
+}
+
+struct Crowd;
+
+impl Rules for Crowd {
+    fn on_start(&self, sim: &mut Sim) -> Outcome {
+        for index in 0..COUNT {
+            sim.create(PrefabId::named("pacer"), Pose::at(start(index)))?;
+        }
+        Ok(())
+    }
+}
+
+fn start(index: i32) -> Vec3 {
+    Vec3::from_ints(index % 32 * 4 - 64, 0, index / 32 * 4 - 64)
+}
+
+fn pace(tick: u64) -> MotorInput {
+    MotorInput::new(if tick % 120 < 60 { Vec3::RIGHT } else { Vec3::LEFT }, false)
+}
+
+/// Flat ground is the cheapest for a character, so the world's share is at its largest.
+fn floor() -> Level {
+    let slab = Shape::cuboid(Vec3::from_ints(190, 2, 190)).unwrap();
+    let mut level = LevelBuilder::new();
+    level.add(&slab, Pose::at(Vec3::DOWN), Surface::default()).unwrap();
+    level.build()
+}
+
+fn compare(what: &str, mut ours: impl FnMut(), against: &str, mut theirs: impl FnMut()) {
+    let mut best = [Duration::MAX; 2];
+    for _ in 0..ROUNDS {
+        for (best, work) in best.iter_mut().zip([&mut ours as &mut dyn FnMut(), &mut theirs]) {
+            work();
+            let started = Instant::now();
+            work();
+            *best = started.elapsed().min(*best);
+        }
+    }
+    let [ours, theirs] = best.map(|time| time.as_secs_f64() * 1e9 / f64::from(COUNT));
+    println!("{what}: {ours:.1} ns an object, {:.2} times {against} ({theirs:.1})", ours / theirs);
+}
+
+fn main() {
+    let (settings, motor) = (CharacterSettings::default(), MotorSettings::default());
+    let pacer = Prefab::new("pacer").character(settings).motor(motor).with(Pacer, ());
+    let game = GameBuilder::new().level(floor()).prefab(pacer).rules(Crowd).build().unwrap();
+    let (mut world, input) = (World::new(&game, 0).unwrap(), TickInput::new(&game));
+
+    let (mut space, mut tick) = (Space::new(floor()), 0);
+    let new = |index| Character::new(index as u64, &settings, start(index)).unwrap();
+    let mut bare: Vec<_> =
+        (0..COUNT).map(|index| (new(index), Motor::new(&motor).unwrap())).collect();
+    let mut bare_tick = || {
+        tick += 1;
+        for (character, motor) in &mut bare {
+            black_box(motor.step(character, &mut space, &pace(tick), Fx::from_ratio(1, 60)));
+        }
+    };
+    compare("a tick", || world.step(&input).unwrap(), "the motors alone", &mut bare_tick);
+
+    let mut saved = world.snapshot().clone();
+    let (mut here, mut there) = (world.to_bytes(), world.to_bytes());
+    println!("{} bytes an object", here.len() / COUNT as usize);
+    let mut two_copies = || {
+        black_box(&mut there).copy_from_slice(&here);
+        black_box(&mut here).copy_from_slice(&there);
+    };
+    let save_and_restore = || {
+        world.save(black_box(&mut saved));
+        world.restore(&saved).unwrap();
+    };
+    compare("save and restore", save_and_restore, "two copies", &mut two_copies);
+    let hash = || _ = black_box(world.hash());
+    compare("a hash", hash, "two copies", &mut two_copies);
+
+    let mut plain = World::from_snapshot(&saved);
+    let roll_back = || {
+        world.restore(&saved).unwrap();
+        (0..9).for_each(|_| world.step(&input).unwrap());
+    };
+    let nine_ticks = || (0..9).for_each(|_| plain.step(&input).unwrap());
+    compare("a restore and 9 ticks", roll_back, "9 ticks", nine_ticks);
+}
