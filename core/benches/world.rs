@@ -101,11 +101,10 @@ fn main() {
     let hash = || _ = black_box(world.hash());
     compare("a hash", hash, "two copies", &mut two_copies);
 
-    let mut plain = World::from_snapshot(&saved);
-    let roll_back = || {
+    // The first step after a restore pays this on top of its tick.
+    let restore_and_rebuild = || {
         world.restore(&saved).unwrap();
-        (0..9).for_each(|_| world.step(&input).unwrap());
+        black_box(world.space());
     };
-    let nine_ticks = || (0..9).for_each(|_| plain.step(&input).unwrap());
-    compare("a restore and 9 ticks", roll_back, "9 ticks", nine_ticks);
+    compare("a restore with its rebuild", restore_and_rebuild, "the motors alone", bare_tick);
 }

@@ -13,3 +13,7 @@ mod settings;
 pub use ledger::{Delivery, EventStatus, Ledger};
 pub use scene::{Shown, View, ViewObject};
 pub use settings::{Timeline, ViewSettings};
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/view.md")]
+struct Manual;

@@ -67,3 +67,11 @@ pub use tick_input::{Join, TickInput};
 
 /// Raised by every change to Lockstride that alters a simulated bit.
 pub const SIMULATION_REVISION: u32 = 1;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/world.md")]
+struct StartManual;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/objects-and-events.md")]
+struct ObjectsManual;

@@ -6,6 +6,7 @@ mod common;
 mod ggrs_sync_test;
 mod ledger;
 mod levels;
+mod matches;
 mod objects;
 mod players;
 mod raw;
