@@ -10,6 +10,37 @@
  *   Rotations
  *   Poses
  *   Random numbers
+ *   Shapes
+ *   Levels
+ *   Colliders
+ *   Spaces
+ *   Queries
+ *   Character settings
+ *   Characters
+ *   Motor settings
+ *   Motors
+ *   Moving platforms
+ *   Objects and players
+ *   Input fields
+ *   Schemas
+ *   Reading state
+ *   The simulation context
+ *   Characters and colliders in a world
+ *   INPUT types
+ *   Behaviours
+ *   Rules
+ *   Prefabs
+ *   Games
+ *   Snapshots
+ *   Tick inputs
+ *   Worlds
+ *   Session settings
+ *   Starting a session
+ *   Sessions
+ *   The network
+ *   Events
+ *   The view
+ *   The link simulator
  *
  * It is generated from ffi/src by `cargo xtask generate`; do not edit it.
  * SPDX-License-Identifier: MIT OR Apache-2.0
@@ -18,14 +49,8 @@
 #ifndef LOCKSTRIDE_H
 #define LOCKSTRIDE_H
 
+#include <stddef.h>
 #include <stdint.h>
-
-// The `LksFx` nearest a literal number, as in `LKS_FX(0.3)`. For a variable, use
-// `lks_fx_from_int` or `lks_fx_from_double`.
-#define LKS_FX(literal) ((int64_t)((literal) * 4294967296.0 + ((literal) < 0 ? -0.5 : 0.5)))
-
-// Pi, as an `LksFx`.
-#define LKS_PI LKS_FX(3.14159265358979323846)
 
 #ifdef __cplusplus
 extern "C" {
@@ -55,13 +80,13 @@ extern "C" {
  * serves one call at a time, on any thread; a second call, from another thread or from a callback,
  * gets `LKS_BUSY`. The library has no global state and starts no threads.
  *
- * Structs. Integers have fixed widths and all padding is spelled out, so a struct has the same
- * layout on every target. A truth value is 0 or 1; any other number passed in counts as 1.
+ * Structs. Integers have fixed widths and all padding is spelled out, so only the width of a
+ * pointer differs between targets. A truth value is 0 or 1; any other number counts as 1.
  * A program built with this header runs with any later library of the same `LKS_ABI_VERSION`:
  *
  * - A struct that starts with `size` may gain fields. Fill it with its `_default` function, as in
- *   `lks_motor_settings_default(&settings, sizeof settings)`, and then change what you want.
- *   Fields that your header lacks keep their defaults.
+ *   `lks_motor_settings_default(&settings, sizeof settings, NULL)`, and then change what you
+ *   want. Fields that your header lacks keep their defaults.
  * - Every other struct keeps its size for good. Its `reserved` fields must be 0 when you pass it
  *   in, so start from `{0}`.
  *
@@ -295,6 +320,13 @@ LksFx lks_fx_atan2(LksFx y, LksFx x);
 // The angle of the point (x, y), exact at every multiple of 45.
 LksFx lks_fx_atan2_degrees(LksFx y, LksFx x);
 
+// The `LksFx` nearest a literal number, as in `LKS_FX(0.3)`. For a variable, use
+// `lks_fx_from_int` or `lks_fx_from_double`.
+#define LKS_FX(literal) ((LksFx)((literal) * 4294967296.0 + ((literal) < 0 ? -0.5 : 0.5)))
+
+// Pi, as an `LksFx`.
+#define LKS_PI LKS_FX(3.14159265358979323846)
+
 /* =================================================================================================
  * Vectors
  *
@@ -310,85 +342,85 @@ typedef struct LksVec3 {
 } LksVec3;
 
 // A vector from its components, for languages without compound literals.
-struct LksVec3 lks_vec3_make(LksFx x, LksFx y, LksFx z);
+LksVec3 lks_vec3_make(LksFx x, LksFx y, LksFx z);
 
 // The sum.
-struct LksVec3 lks_vec3_add(struct LksVec3 a, struct LksVec3 b);
+LksVec3 lks_vec3_add(LksVec3 a, LksVec3 b);
 
 // `a - b`.
-struct LksVec3 lks_vec3_sub(struct LksVec3 a, struct LksVec3 b);
+LksVec3 lks_vec3_sub(LksVec3 a, LksVec3 b);
 
 // The opposite vector.
-struct LksVec3 lks_vec3_neg(struct LksVec3 vector);
+LksVec3 lks_vec3_neg(LksVec3 vector);
 
 // Each component times `factor`.
-struct LksVec3 lks_vec3_mul(struct LksVec3 vector, LksFx factor);
+LksVec3 lks_vec3_mul(LksVec3 vector, LksFx factor);
 
 // Each component over `divisor`.
-struct LksVec3 lks_vec3_div(struct LksVec3 vector, LksFx divisor);
+LksVec3 lks_vec3_div(LksVec3 vector, LksFx divisor);
 
 // The product on each axis.
-struct LksVec3 lks_vec3_scale(struct LksVec3 vector, struct LksVec3 factors);
+LksVec3 lks_vec3_scale(LksVec3 vector, LksVec3 factors);
 
 // The magnitude of each component.
-struct LksVec3 lks_vec3_abs(struct LksVec3 vector);
+LksVec3 lks_vec3_abs(LksVec3 vector);
 
 // The lesser value on each axis.
-struct LksVec3 lks_vec3_min(struct LksVec3 a, struct LksVec3 b);
+LksVec3 lks_vec3_min(LksVec3 a, LksVec3 b);
 
 // The greater value on each axis.
-struct LksVec3 lks_vec3_max(struct LksVec3 a, struct LksVec3 b);
+LksVec3 lks_vec3_max(LksVec3 a, LksVec3 b);
 
 // The dot product.
-LksFx lks_vec3_dot(struct LksVec3 a, struct LksVec3 b);
+LksFx lks_vec3_dot(LksVec3 a, LksVec3 b);
 
 // The cross product: right crossed with up is forward.
-struct LksVec3 lks_vec3_cross(struct LksVec3 a, struct LksVec3 b);
+LksVec3 lks_vec3_cross(LksVec3 a, LksVec3 b);
 
 // The length.
-LksFx lks_vec3_length(struct LksVec3 vector);
+LksFx lks_vec3_length(LksVec3 vector);
 
 // The square of the length. It is 0 below 11 micrometres and saturates above 46 km.
-LksFx lks_vec3_length_squared(struct LksVec3 vector);
+LksFx lks_vec3_length_squared(LksVec3 vector);
 
 // The distance between two points.
-LksFx lks_vec3_distance(struct LksVec3 a, struct LksVec3 b);
+LksFx lks_vec3_distance(LksVec3 a, LksVec3 b);
 
 // The same direction with a length of 1. Zero stays zero.
-struct LksVec3 lks_vec3_normalize(struct LksVec3 vector);
+LksVec3 lks_vec3_normalize(LksVec3 vector);
 
 // The same direction with another length. Zero stays zero.
-struct LksVec3 lks_vec3_with_length(struct LksVec3 vector, LksFx length);
+LksVec3 lks_vec3_with_length(LksVec3 vector, LksFx length);
 
 // Shortens the vector if it is longer than `max_length`.
-struct LksVec3 lks_vec3_clamp_magnitude(struct LksVec3 vector, LksFx max_length);
+LksVec3 lks_vec3_clamp_magnitude(LksVec3 vector, LksFx max_length);
 
 // The part that lies along `direction`, which may have any length.
-struct LksVec3 lks_vec3_project(struct LksVec3 vector, struct LksVec3 direction);
+LksVec3 lks_vec3_project(LksVec3 vector, LksVec3 direction);
 
 // The part that lies in the plane with this normal, which may have any length.
-struct LksVec3 lks_vec3_project_on_plane(struct LksVec3 vector, struct LksVec3 normal);
+LksVec3 lks_vec3_project_on_plane(LksVec3 vector, LksVec3 normal);
 
 // The vector after a bounce off the plane with this normal, which may have any length.
-struct LksVec3 lks_vec3_reflect(struct LksVec3 vector, struct LksVec3 normal);
+LksVec3 lks_vec3_reflect(LksVec3 vector, LksVec3 normal);
 
 // The angle between two directions, from 0 to pi; 0 if either is zero.
-LksFx lks_vec3_angle_to(struct LksVec3 from, struct LksVec3 to);
+LksFx lks_vec3_angle_to(LksVec3 from, LksVec3 to);
 
 // The angle between two directions, from 0 to 180; 0 if either is zero.
-LksFx lks_vec3_angle_to_degrees(struct LksVec3 from, struct LksVec3 to);
+LksFx lks_vec3_angle_to_degrees(LksVec3 from, LksVec3 to);
 
 // The point a fraction `t` of the way, with `t` held within 0 to 1.
-struct LksVec3 lks_vec3_lerp(struct LksVec3 from, struct LksVec3 to, LksFx t);
+LksVec3 lks_vec3_lerp(LksVec3 from, LksVec3 to, LksFx t);
 
 // Like `lks_vec3_lerp`, but a `t` outside 0 to 1 extrapolates.
-struct LksVec3 lks_vec3_lerp_unclamped(struct LksVec3 from, struct LksVec3 to, LksFx t);
+LksVec3 lks_vec3_lerp_unclamped(LksVec3 from, LksVec3 to, LksFx t);
 
 // Moves by `max_distance` in a straight line, or exactly to `to` if that is nearer.
-struct LksVec3 lks_vec3_move_towards(struct LksVec3 from, struct LksVec3 to, LksFx max_distance);
+LksVec3 lks_vec3_move_towards(LksVec3 from, LksVec3 to, LksFx max_distance);
 
 // Turns by at most `max_radians` toward the direction of `to`, keeping its length.
-struct LksVec3 lks_vec3_rotate_towards(struct LksVec3 from, struct LksVec3 to, LksFx max_radians);
+LksVec3 lks_vec3_rotate_towards(LksVec3 from, LksVec3 to, LksFx max_radians);
 
 /* =================================================================================================
  * Rotations
@@ -407,70 +439,70 @@ typedef struct LksQuat {
 } LksQuat;
 
 // No rotation.
-struct LksQuat lks_quat_identity(void);
+LksQuat lks_quat_identity(void);
 
 // A turn about an axis of any length. A zero axis gives no rotation.
-struct LksQuat lks_quat_from_axis_angle(LksVec3 axis, LksFx radians);
+LksQuat lks_quat_from_axis_angle(LksVec3 axis, LksFx radians);
 
 // The same in degrees.
-struct LksQuat lks_quat_from_axis_angle_degrees(LksVec3 axis, LksFx degrees);
+LksQuat lks_quat_from_axis_angle_degrees(LksVec3 axis, LksFx degrees);
 
 // A turn about the y axis.
-struct LksQuat lks_quat_from_yaw(LksFx radians);
+LksQuat lks_quat_from_yaw(LksFx radians);
 
 // The same in degrees.
-struct LksQuat lks_quat_from_yaw_degrees(LksFx degrees);
+LksQuat lks_quat_from_yaw_degrees(LksFx degrees);
 
 // Turns about z, then x, then y.
-struct LksQuat lks_quat_from_euler(LksVec3 radians);
+LksQuat lks_quat_from_euler(LksVec3 radians);
 
 // The same in degrees, like Unity's `Quaternion.Euler`.
-struct LksQuat lks_quat_from_euler_degrees(LksVec3 degrees);
+LksQuat lks_quat_from_euler_degrees(LksVec3 degrees);
 
 // The shortest turn from one direction to another, each of any length.
-struct LksQuat lks_quat_from_to_rotation(LksVec3 from, LksVec3 to);
+LksQuat lks_quat_from_to_rotation(LksVec3 from, LksVec3 to);
 
 // The rotation that points +z along `forward`, with +y as near to `up` as that allows.
-struct LksQuat lks_quat_look_rotation(LksVec3 forward, LksVec3 up);
+LksQuat lks_quat_look_rotation(LksVec3 forward, LksVec3 up);
 
 // Turns by `b` and then by `a`.
-struct LksQuat lks_quat_mul(struct LksQuat a, struct LksQuat b);
+LksQuat lks_quat_mul(LksQuat a, LksQuat b);
 
 // Turns a vector.
-LksVec3 lks_quat_rotate(struct LksQuat rotation, LksVec3 vector);
+LksVec3 lks_quat_rotate(LksQuat rotation, LksVec3 vector);
 
 // The opposite turn.
-struct LksQuat lks_quat_inverse(struct LksQuat rotation);
+LksQuat lks_quat_inverse(LksQuat rotation);
 
 // The same rotation with a length of 1. Zero becomes no rotation.
-struct LksQuat lks_quat_normalize(struct LksQuat rotation);
+LksQuat lks_quat_normalize(LksQuat rotation);
 
 // The cosine of half the angle between two rotations, or its negative.
-LksFx lks_quat_dot(struct LksQuat a, struct LksQuat b);
+LksFx lks_quat_dot(LksQuat a, LksQuat b);
 
 // The heading, from -pi to pi: 0 faces +z and a quarter turn faces +x.
-LksFx lks_quat_yaw(struct LksQuat rotation);
+LksFx lks_quat_yaw(LksQuat rotation);
 
 // The heading, from -180 to 180.
-LksFx lks_quat_yaw_degrees(struct LksQuat rotation);
+LksFx lks_quat_yaw_degrees(LksQuat rotation);
 
 // The angles that `lks_quat_from_euler_degrees` turns into this rotation.
-LksVec3 lks_quat_to_euler_degrees(struct LksQuat rotation);
+LksVec3 lks_quat_to_euler_degrees(LksQuat rotation);
 
 // The angle of the shortest turn between two rotations, from 0 to pi.
-LksFx lks_quat_angle_to(struct LksQuat from, struct LksQuat to);
+LksFx lks_quat_angle_to(LksQuat from, LksQuat to);
 
 // The same, from 0 to 180.
-LksFx lks_quat_angle_to_degrees(struct LksQuat from, struct LksQuat to);
+LksFx lks_quat_angle_to_degrees(LksQuat from, LksQuat to);
 
 // A cheap blend the short way round, with `t` held within 0 to 1.
-struct LksQuat lks_quat_lerp(struct LksQuat from, struct LksQuat to, LksFx t);
+LksQuat lks_quat_lerp(LksQuat from, LksQuat to, LksFx t);
 
 // The rotation a fraction `t` of the short way, with `t` held within 0 to 1.
-struct LksQuat lks_quat_slerp(struct LksQuat from, struct LksQuat to, LksFx t);
+LksQuat lks_quat_slerp(LksQuat from, LksQuat to, LksFx t);
 
 // Turns by `max_radians`, or exactly to `to` if that is nearer.
-struct LksQuat lks_quat_rotate_towards(struct LksQuat from, struct LksQuat to, LksFx max_radians);
+LksQuat lks_quat_rotate_towards(LksQuat from, LksQuat to, LksFx max_radians);
 
 /* =================================================================================================
  * Poses
@@ -486,25 +518,25 @@ typedef struct LksPose {
 } LksPose;
 
 // At the origin, with no rotation.
-struct LksPose lks_pose_identity(void);
+LksPose lks_pose_identity(void);
 
 // A pose with no rotation.
-struct LksPose lks_pose_at(LksVec3 position);
+LksPose lks_pose_at(LksVec3 position);
 
 // The child's pose in the world.
-struct LksPose lks_pose_mul(struct LksPose parent, struct LksPose child);
+LksPose lks_pose_mul(LksPose parent, LksPose child);
 
 // The pose that undoes this one.
-struct LksPose lks_pose_inverse(struct LksPose pose);
+LksPose lks_pose_inverse(LksPose pose);
 
 // Takes a local point into the world.
-LksVec3 lks_pose_transform_point(struct LksPose pose, LksVec3 local);
+LksVec3 lks_pose_transform_point(LksPose pose, LksVec3 local);
 
 // Takes a point of the world into the local frame.
-LksVec3 lks_pose_inverse_transform_point(struct LksPose pose, LksVec3 world);
+LksVec3 lks_pose_inverse_transform_point(LksPose pose, LksVec3 world);
 
 // The pose a fraction `t` of the way, with `t` held within 0 to 1.
-struct LksPose lks_pose_lerp(struct LksPose from, struct LksPose to, LksFx t);
+LksPose lks_pose_lerp(LksPose from, LksPose to, LksFx t);
 
 /* =================================================================================================
  * Random numbers
@@ -520,31 +552,2509 @@ typedef struct LksRng {
 } LksRng;
 
 // One of many unrelated streams of a seed, such as one for each entity.
-struct LksRng lks_rng_from_stream(uint64_t seed, uint64_t stream);
+LksRng lks_rng_from_stream(uint64_t seed, uint64_t stream);
 
 // 64 random bits.
-uint64_t lks_rng_next_u64(struct LksRng *rng);
+uint64_t lks_rng_next_u64(LksRng *rng);
 
 // 32 random bits.
-uint32_t lks_rng_next_u32(struct LksRng *rng);
+uint32_t lks_rng_next_u32(LksRng *rng);
 
 // A number from 0 up to but not including 1.
-LksFx lks_rng_next_fx(struct LksRng *rng);
+LksFx lks_rng_next_fx(LksRng *rng);
 
 // A whole number from 0 up to but not including `bound`; 0 if `bound` is 0.
-uint64_t lks_rng_below(struct LksRng *rng, uint64_t bound);
+uint64_t lks_rng_below(LksRng *rng, uint64_t bound);
 
 // A whole number from `min` up to but not including `max`; `min` if there is none.
-int32_t lks_rng_range(struct LksRng *rng, int32_t min, int32_t max);
+int32_t lks_rng_range(LksRng *rng, int32_t min, int32_t max);
 
 // A number from `min` up to but not including `max`; `min` if there is none.
-LksFx lks_rng_range_fx(struct LksRng *rng, LksFx min, LksFx max);
+LksFx lks_rng_range_fx(LksRng *rng, LksFx min, LksFx max);
 
 // 1 with this probability, and otherwise 0.
-uint32_t lks_rng_chance(struct LksRng *rng, LksFx probability);
+uint32_t lks_rng_chance(LksRng *rng, LksFx probability);
 
 // A direction of length 1, all equally likely.
-LksVec3 lks_rng_direction(struct LksRng *rng);
+LksVec3 lks_rng_direction(LksRng *rng);
+
+/* =================================================================================================
+ * Shapes
+ *
+ * A shape is checked geometry in its own coordinates, to put in a level or a collider. Boxes,
+ * spheres, capsules and hulls are solid. Meshes and heightfields are shells that block from both
+ * sides. Vertices and heights snap to 2^-16 m.
+ */
+
+// Geometry. It never changes.
+typedef struct LksShape LksShape;
+
+// A triangle mesh, from three `indices` for each triangle. Winding does not matter, and triangles
+// with no area are dropped.
+LksStatus lks_shape_new_mesh(const LksVec3 *vertices,
+                             uint32_t vertex_count,
+                             const uint32_t *indices,
+                             uint32_t index_count,
+                             LksShape **shape,
+                             LksError *error);
+
+// A box around the origin, by its full size. One side may be zero.
+LksStatus lks_shape_new_box(LksVec3 size, LksShape **shape, LksError *error);
+
+// A sphere around the origin, with a radius of up to 100 m.
+LksStatus lks_shape_new_sphere(LksFx radius, LksShape **shape, LksError *error);
+
+// A capsule around the origin, along y. `height` includes the caps and is at most 200 m.
+LksStatus lks_shape_new_capsule(LksFx radius,
+                                LksFx height,
+                                LksShape **shape,
+                                LksError *error);
+
+// The smallest convex solid that holds all of 4 to 256 points.
+LksStatus lks_shape_new_convex_hull(const LksVec3 *points,
+                                    uint32_t point_count,
+                                    LksShape **shape,
+                                    LksError *error);
+
+// Terrain that starts at the origin and extends toward +x and +z. `heights` holds `rows` rows of
+// `columns` samples; x grows along a row and z from row to row. `holes` lists the cells to leave
+// out, numbered `row * (columns - 1) + column`.
+LksStatus lks_shape_new_heightfield(const LksFx *heights,
+                                    uint32_t columns,
+                                    uint32_t rows,
+                                    LksFx spacing_x,
+                                    LksFx spacing_z,
+                                    const uint32_t *holes,
+                                    uint32_t hole_count,
+                                    LksShape **shape,
+                                    LksError *error);
+
+// Frees a shape.
+void lks_shape_free(LksShape *shape);
+
+/* =================================================================================================
+ * Levels
+ *
+ * A level holds the colliders that never move, within 32,000 m of the origin along each axis. Load
+ * one that `lockstride bake` wrote, or build one from shapes.
+ */
+
+// Static colliders and placements. It never changes.
+typedef struct LksLevel LksLevel;
+
+// Collects what a level is to hold.
+typedef struct LksLevelBuilder LksLevelBuilder;
+
+// What a collider is to the game.
+typedef struct LksSurface {
+    // From 0 to 31. Bit `layer` of a mask selects it.
+    uint32_t layer;
+    // Must be 0.
+    uint32_t reserved_0;
+    // Your own number, such as a material, which comes back with every hit.
+    uint64_t tag;
+    // Must be 0.
+    uint64_t reserved[2];
+} LksSurface;
+
+// A level's size and identity.
+typedef struct LksLevelSummary {
+    // Identifies the content. Equal on every machine, whether built or loaded.
+    uint64_t hash;
+    // How many colliders were added.
+    uint32_t colliders;
+    // How many placements were added.
+    uint32_t placements;
+    // The triangles of all meshes, boxes, hulls and heightfields that have an area.
+    uint32_t triangles;
+    // The triangles that were dropped for having none.
+    uint32_t degenerate;
+    // The lowest corner of the box around the colliders.
+    LksVec3 min;
+    // The highest corner.
+    LksVec3 max;
+    // For later releases.
+    uint64_t reserved[4];
+} LksLevelSummary;
+
+// An object that a world creates when it enters the level. The pointers last as long as the level.
+typedef struct LksPlacement {
+    // Where it starts.
+    LksPose pose;
+    // The name of its prefab, which does not end in a zero byte.
+    const char *prefab;
+    // Its packed CONFIG.
+    const uint8_t *config;
+    // In bytes.
+    uint32_t prefab_length;
+    // In bytes.
+    uint32_t config_length;
+    // For later releases.
+    uint64_t reserved[2];
+} LksPlacement;
+
+// A builder with nothing in it.
+LksStatus lks_level_builder_new(LksLevelBuilder **builder, LksError *error);
+
+// Adds a collider. `index`, which may be NULL, gets its number, counted from 0. A NULL `surface`
+// is layer 0 and tag 0. A refusal changes nothing.
+LksStatus lks_level_builder_add(LksLevelBuilder *builder,
+                                const LksShape *shape,
+                                LksPose pose,
+                                const LksSurface *surface,
+                                uint32_t *index,
+                                LksError *error);
+
+// Adds an object of the prefab with this name, for a world to create when it enters the level.
+// `config` is empty for the prefab's own CONFIG, or else holds that of each of its behaviours in
+// turn, from `lks_schema_pack`. `index`, which may be NULL, gets the placement's number.
+LksStatus lks_level_builder_add_placement(LksLevelBuilder *builder,
+                                          const char *prefab,
+                                          LksPose pose,
+                                          const uint8_t *config,
+                                          uint32_t config_length,
+                                          uint32_t *index,
+                                          LksError *error);
+
+// Makes a level of what has been added so far. The builder can go on being used.
+LksStatus lks_level_builder_build(LksLevelBuilder *builder,
+                                  LksLevel **level,
+                                  LksError *error);
+
+// Frees a builder.
+void lks_level_builder_free(LksLevelBuilder *builder);
+
+// Loads a level file of this release or an earlier one. Any bytes are safe.
+LksStatus lks_level_from_bytes(const uint8_t *bytes,
+                               uint64_t length,
+                               LksLevel **level,
+                               LksError *error);
+
+// Writes the level as a file.
+LksStatus lks_level_to_bytes(const LksLevel *level,
+                             uint8_t *bytes,
+                             uint64_t capacity,
+                             uint64_t *length,
+                             LksError *error);
+
+// Gives the level's hash, counts and bounds.
+LksStatus lks_level_summary(const LksLevel *level,
+                            LksLevelSummary *summary,
+                            LksError *error);
+
+// Lists three corners for each triangle, for drawing. Spheres and capsules have none.
+LksStatus lks_level_triangles(const LksLevel *level,
+                              LksVec3 *corners,
+                              uint32_t capacity,
+                              uint32_t *count,
+                              LksError *error);
+
+// Gives one of the level's placements.
+LksStatus lks_level_placement(const LksLevel *level,
+                              uint32_t index,
+                              LksPlacement *placement,
+                              LksError *error);
+
+// Frees a level.
+void lks_level_free(LksLevel *level);
+
+/* =================================================================================================
+ * Colliders
+ *
+ * A collider is rigid geometry that is ready to move: a lift, a door or a trigger. It turns about
+ * its own origin. Any number of entities or prefabs can share one. A trigger notices characters
+ * and blocks nothing.
+ */
+
+// Geometry that can move. It never changes; a space or a world holds its pose.
+typedef struct LksCollider LksCollider;
+
+// A collider of one shape. A NULL `surface` is layer 0 and tag 0.
+LksStatus lks_collider_new(const LksShape *shape,
+                           const LksSurface *surface,
+                           uint32_t is_trigger,
+                           LksCollider **collider,
+                           LksError *error);
+
+// All of a level's colliders as one compound, each with its own layer and tag.
+LksStatus lks_collider_from_level(const LksLevel *parts,
+                                  uint32_t is_trigger,
+                                  LksCollider **collider,
+                                  LksError *error);
+
+// A new handle to the collider's geometry in its own coordinates, to draw, hash or store.
+LksStatus lks_collider_parts(const LksCollider *collider, LksLevel **parts, LksError *error);
+
+// Frees a collider.
+void lks_collider_free(LksCollider *collider);
+
+/* =================================================================================================
+ * Spaces
+ *
+ * A space is for an engine that has its own entities and netcode: a level, with moving colliders,
+ * triggers and characters under ids of your choice. A world has a space of its own.
+ *
+ * A space only mirrors your state, and is never saved. After a rollback, tell it again where
+ * things are: `lks_space_clear`, then `lks_space_set_collider` and `lks_character_sync` for each.
+ * No result depends on what it held before, or on the order in which things were added.
+ */
+
+// What characters move in and queries look at.
+typedef struct LksSpace LksSpace;
+
+// A space that holds only `level`, which may be NULL for none.
+LksStatus lks_space_new(const LksLevel *level, LksSpace **space, LksError *error);
+
+// Changes the level, which may be NULL, and switches all its colliders on. Everything else stays.
+LksStatus lks_space_set_level(LksSpace *space, const LksLevel *level, LksError *error);
+
+// Switches one of the level's colliders on or off.
+LksStatus lks_space_set_level_collider_enabled(LksSpace *space,
+                                               uint32_t index,
+                                               uint32_t is_enabled,
+                                               LksError *error);
+
+// Adds a collider, switched on, or replaces the one with that id. It appears at `pose` without
+// carrying or sweeping anything, and a pending move is dropped.
+LksStatus lks_space_set_collider(LksSpace *space,
+                                 uint64_t id,
+                                 const LksCollider *collider,
+                                 LksPose pose,
+                                 LksError *error);
+
+// Asks for a collider to move, in a straight line and by the shortest turn. It stays where it is
+// until `lks_space_advance_colliders` moves all at once.
+LksStatus lks_space_move_collider(LksSpace *space, uint64_t id, LksPose to, LksError *error);
+
+// Gives where a collider is now, whatever move is pending.
+LksStatus lks_space_collider_pose(const LksSpace *space,
+                                  uint64_t id,
+                                  LksPose *pose,
+                                  LksError *error);
+
+// Switches a collider on or off.
+LksStatus lks_space_set_collider_enabled(LksSpace *space,
+                                         uint64_t id,
+                                         uint32_t is_enabled,
+                                         LksError *error);
+
+// Takes a collider out.
+LksStatus lks_space_remove_collider(LksSpace *space, uint64_t id, LksError *error);
+
+// Takes a character out until it next moves or syncs.
+LksStatus lks_space_remove_character(LksSpace *space, uint64_t id, LksError *error);
+
+// Removes every moving collider and character and switches all the level's colliders on, keeping
+// the memory.
+LksStatus lks_space_clear(LksSpace *space, LksError *error);
+
+// Frees a space.
+void lks_space_free(LksSpace *space);
+
+/* =================================================================================================
+ * Queries
+ *
+ * A query looks at a space: your own, or inside a world the one that `lks_sim_space` gives.
+ * A NULL `filter` finds everything but triggers. A direction may have any length; zero hits
+ * nothing. Finding nothing is a success, with a hit that is all zeros:
+ *
+ *     LksHit hit;
+ *     LksFilter others = lks_filter_ignoring(my_id);
+ *     lks_space_cast_ray(space, eye, forward, LKS_FX(50), &others, &hit, NULL);
+ *     if (hit.collider.kind == LKS_COLLIDER_CHARACTER) damage(hit.collider.id);
+ */
+
+// What a query may find. Start from `lks_filter_all` or `lks_filter_ignoring`.
+typedef struct LksFilter {
+    // Bit n admits layer n.
+    uint32_t mask;
+    // Whether triggers are found.
+    uint32_t finds_triggers;
+    // The id of a character and a moving collider to pass through, if `has_ignore`.
+    uint64_t ignore;
+    // Whether `ignore` counts.
+    uint32_t has_ignore;
+    // Must be 0.
+    uint32_t reserved[7];
+} LksFilter;
+
+// One of the `LKS_COLLIDER_` constants. Later releases may add kinds.
+typedef uint32_t LksColliderKind;
+
+// Which collider something touched. When all else is equal, results are in order of kind and id.
+typedef struct LksColliderId {
+    // What the id stands for.
+    LksColliderKind kind;
+    // For later releases.
+    uint32_t reserved;
+    // An index or your own id, by `kind`.
+    uint64_t id;
+} LksColliderId;
+
+// Where something was touched.
+typedef struct LksHit {
+    // On the collider's surface.
+    LksVec3 point;
+    // Of length one, out of the surface toward whatever touched it.
+    LksVec3 normal;
+    // For a cast, how far it went. For an overlap or a closest point, the gap, which is negative
+    // inside. For a character's move, zero.
+    LksFx distance;
+    // What was touched.
+    LksColliderId collider;
+    // That collider's tag.
+    uint64_t tag;
+    // For later releases.
+    uint64_t reserved[2];
+} LksHit;
+
+// Nothing.
+#define LKS_COLLIDER_NONE 0
+
+// One of the level's colliders; the id is its index.
+#define LKS_COLLIDER_LEVEL 1
+
+// A moving collider or a trigger. In a world, the id is its object.
+#define LKS_COLLIDER_MOVING 2
+
+// A character. In a world, the id is its object.
+#define LKS_COLLIDER_CHARACTER 3
+
+// Everything on every layer, except triggers.
+LksFilter lks_filter_all(void);
+
+// The same, without the character and the moving collider that have this id.
+LksFilter lks_filter_ignoring(uint64_t id);
+
+// Finds the first thing on a ray. A cast that starts inside something hits it at distance zero.
+LksStatus lks_space_cast_ray(const LksSpace *space,
+                             LksVec3 origin,
+                             LksVec3 direction,
+                             LksFx max_distance,
+                             const LksFilter *filter,
+                             LksHit *hit,
+                             LksError *error);
+
+// Finds the first thing that a moving sphere touches.
+LksStatus lks_space_cast_sphere(const LksSpace *space,
+                                LksVec3 centre,
+                                LksFx radius,
+                                LksVec3 direction,
+                                LksFx max_distance,
+                                const LksFilter *filter,
+                                LksHit *hit,
+                                LksError *error);
+
+// Finds the first thing that a moving capsule touches. `a` and `b` are the centres of its caps.
+LksStatus lks_space_cast_capsule(const LksSpace *space,
+                                 LksVec3 a,
+                                 LksVec3 b,
+                                 LksFx radius,
+                                 LksVec3 direction,
+                                 LksFx max_distance,
+                                 const LksFilter *filter,
+                                 LksHit *hit,
+                                 LksError *error);
+
+// Finds the nearest surface within `max_distance`. For a point inside solids, that is the way out
+// of the one that it is deepest in.
+LksStatus lks_space_closest_point(const LksSpace *space,
+                                  LksVec3 point,
+                                  LksFx max_distance,
+                                  const LksFilter *filter,
+                                  LksHit *hit,
+                                  LksError *error);
+
+// Lists the deepest point of each collider that a sphere overlaps.
+LksStatus lks_space_overlap_sphere(const LksSpace *space,
+                                   LksVec3 centre,
+                                   LksFx radius,
+                                   const LksFilter *filter,
+                                   LksHit *hits,
+                                   uint32_t capacity,
+                                   uint32_t *count,
+                                   LksError *error);
+
+// The same for a capsule. `a` and `b` are the centres of its caps.
+LksStatus lks_space_overlap_capsule(const LksSpace *space,
+                                    LksVec3 a,
+                                    LksVec3 b,
+                                    LksFx radius,
+                                    const LksFilter *filter,
+                                    LksHit *hits,
+                                    uint32_t capacity,
+                                    uint32_t *count,
+                                    LksError *error);
+
+/* =================================================================================================
+ * Character settings
+ *
+ * Lengths are in metres. A setting that is out of range is refused by name.
+ */
+
+// One of the `LKS_CHARACTER_` constants.
+typedef uint32_t LksCharacterShape;
+
+// A character's size and limits.
+typedef struct LksCharacterSettings {
+    // Set by `lks_character_settings_default`.
+    uint32_t size;
+    // A capsule by default.
+    LksCharacterShape shape;
+    // From 0.01 to 5; 0.5 by default. A move is cut into quarters of this, so a small radius at a
+    // high speed costs more.
+    LksFx radius;
+    // Standing, caps included. From twice the radius to 20; 2 by default.
+    LksFx height;
+    // From twice the radius to `height`. The default, 0, stands for 60% of `height`, or as low as
+    // the radius allows.
+    LksFx crouch_height;
+    // From twice the radius to the crouching height. The default, 0, stands for twice the radius.
+    LksFx prone_height;
+    // The gap kept to surfaces, from 0 to the radius; 0.02 by default. It is given up before a
+    // character counts as crushed. Too much and the character floats and sticks in doorways.
+    LksFx skin;
+    // The highest ledge that it walks onto, inclusive, from 0 to `height`; 0.3 by default. At 0 it
+    // takes no steps, though its round foot still rolls over what it meets at a walkable angle.
+    LksFx step_height;
+    // The steepest walkable slope in degrees, inclusive, from 0 to 90; 45 by default. Values over
+    // 85 act as 85.
+    LksFx slope_limit;
+    // The longest drop over which it stays on the ground, from 0 to 20; 0.3 by default. Under the
+    // height of a stair it hops down stairs. At 0 it also flies off the crests of slopes.
+    LksFx snap_distance;
+    // Its own layer and tag, as queries and other characters see them.
+    LksSurface surface;
+    // A bit for each layer that blocks it; all by default. Two characters block each other only if
+    // each has the other's layer here.
+    uint32_t mask;
+    // Whether a moving collider carries it when it stands there. True by default.
+    uint32_t rides_platforms;
+} LksCharacterSettings;
+
+// Upright along y, with steps and stances. Its position is its feet.
+#define LKS_CHARACTER_CAPSULE 0
+
+// Any direction can be up. It takes no steps, and rides over whatever it meets at a walkable
+// angle. Its position is its centre, and the heights and `step_height` do not apply.
+#define LKS_CHARACTER_SPHERE 1
+
+// A capsule 2 m tall and 1 m wide, with the limits of Unity's controller.
+LksStatus lks_character_settings_default(LksCharacterSettings *settings,
+                                         uint32_t size,
+                                         LksError *error);
+
+/* =================================================================================================
+ * Characters
+ *
+ * A character is a controller: it knows where a capsule or a sphere can go. Without a world, keep
+ * an `LksCharacter` in each entity and move it through a space:
+ *
+ *     lks_character_init(&entity->character, entity->id, NULL, spawn, &error);
+ *     lks_character_move(&entity->character, space, displacement, NULL, &error);
+ *
+ * To save it, `memcpy` it. To roll back, copy it back and call `lks_character_sync`.
+ */
+
+// All of a controller's state, settings included. It has no pointers or padding, so it can be
+// copied, compared, hashed and sent as bytes. Its size never changes: it has room to spare.
+typedef struct LksCharacter {
+    // Read it with `lks_character_info`.
+    uint64_t opaque[48];
+} LksCharacter;
+
+// A named height: one of the `LKS_STANCE_` constants.
+typedef uint32_t LksStance;
+
+// What a character met: any of the `LKS_COLLISION_` bits. The first three are Unity's.
+typedef uint32_t LksCollisionFlags;
+
+// What is under a character: one of the `LKS_GROUND_` constants.
+typedef uint32_t LksGround;
+
+// A character as it stands.
+typedef struct LksCharacterInfo {
+    // The id that it was made with.
+    uint64_t id;
+    // A capsule's lowest point, or a sphere's centre.
+    LksVec3 position;
+    // The direction against gravity, of length one.
+    LksVec3 up;
+    // The height that it has now, which is less than it wants while there is no room.
+    LksFx height;
+    // The lowest stance that is as tall as it is now.
+    LksStance stance;
+    // What it met in its last move, and whether a collider has crushed it since.
+    LksCollisionFlags flags;
+    // What is under it.
+    LksGround ground;
+    // Whether that is `LKS_GROUND_WALKABLE`.
+    uint32_t is_grounded;
+    // The normal of the surface under it: on a step's edge, that of the top. Zero in the air.
+    LksVec3 ground_normal;
+    // What it stands on or slides down.
+    LksColliderId ground_collider;
+    // That collider's tag.
+    uint64_t ground_tag;
+    // How far its platform last carried it. Zero again after each move.
+    LksVec3 carried;
+    // For later releases.
+    uint64_t reserved[12];
+} LksCharacterInfo;
+
+// The outcome of a move.
+typedef struct LksMoved {
+    // How far the character really went.
+    LksVec3 displacement;
+    // What it met.
+    LksCollisionFlags flags;
+    // How many of `hits` are set.
+    uint32_t hit_count;
+    // For later releases.
+    uint64_t reserved[4];
+    // The first walls and ceilings that it met and the ground that it landed on, each once.
+    LksHit hits[16];
+} LksMoved;
+
+// Nothing.
+#define LKS_GROUND_AIR 0
+
+// Something too steep to stand on, down which it slides.
+#define LKS_GROUND_STEEP 1
+
+// Walkable ground, the edge of a step, or steep faces that hold it up between them.
+#define LKS_GROUND_WALKABLE 2
+
+// At `height`.
+#define LKS_STANCE_STANDING 0
+
+// At `crouch_height`.
+#define LKS_STANCE_CROUCHING 1
+
+// At `prone_height`. The capsule stays upright.
+#define LKS_STANCE_PRONE 2
+
+// A wall, or a slope too steep to walk.
+#define LKS_COLLISION_SIDES 1
+
+// A ceiling.
+#define LKS_COLLISION_ABOVE 2
+
+// Walkable ground.
+#define LKS_COLLISION_BELOW 4
+
+// There is no room, and it overlaps something.
+#define LKS_COLLISION_CRUSHED 8
+
+// It was stopped by the edge of the world.
+#define LKS_COLLISION_WORLD_EDGE 16
+
+// Makes a standing character in the air. `id` names it to the space and in hits. NULL `settings`
+// are the defaults. If it overlaps something, its first move pushes it clear.
+LksStatus lks_character_init(LksCharacter *character,
+                             uint64_t id,
+                             const LksCharacterSettings *settings,
+                             LksVec3 position,
+                             LksError *error);
+
+// Gives its position, ground, stance and flags.
+LksStatus lks_character_info(const LksCharacter *character,
+                             LksCharacterInfo *info,
+                             LksError *error);
+
+// Moves by `displacement` as far as the space allows, like Unity's `Move`. It adds no gravity.
+//
+// The character slides along walls, follows walkable ground without losing horizontal speed, takes
+// steps, and never ends inside anything unless it says `LKS_COLLISION_CRUSHED`. Any upward part
+// leaves the ground. `moved` may be NULL.
+LksStatus lks_character_move(LksCharacter *character,
+                             LksSpace *space,
+                             LksVec3 displacement,
+                             LksMoved *moved,
+                             LksError *error);
+
+// Pushes it clear of whatever it overlaps and finds its ground again, without a move. Use it when
+// something has appeared on a character that will not move in this tick.
+LksStatus lks_character_settle(LksCharacter *character, LksSpace *space, LksError *error);
+
+// Tells the space where it is, and changes nothing else. Call it after making a character or
+// copying one back, so that other characters, colliders and queries meet it.
+LksStatus lks_character_sync(const LksCharacter *character,
+                             LksSpace *space,
+                             LksError *error);
+
+// Lists the ids of the triggers that it overlaps, in order. A trigger notices a character whose
+// mask has the trigger's layer.
+LksStatus lks_character_triggers(const LksCharacter *character,
+                                 const LksSpace *space,
+                                 uint64_t *triggers,
+                                 uint32_t capacity,
+                                 uint32_t *count,
+                                 LksError *error);
+
+// Puts it somewhere else, in the air, without touching anything on the way. Others see the change
+// at its next move or settle.
+LksStatus lks_character_teleport(LksCharacter *character, LksVec3 position, LksError *error);
+
+// Asks for any height. The feet stay put. The next move shrinks it at once, and each move tries to
+// grow it until there is room.
+LksStatus lks_character_set_height(LksCharacter *character, LksFx height, LksError *error);
+
+// Asks for a stance's height, in the same way.
+LksStatus lks_character_set_stance(LksCharacter *character,
+                                   LksStance stance,
+                                   LksError *error);
+
+// Turns a sphere's up direction, which may have any length but zero. A capsule's is always +y.
+LksStatus lks_character_set_up(LksCharacter *character, LksVec3 up, LksError *error);
+
+// Lets go of the ground, so that the next move neither snaps down nor steps, and no platform
+// carries it.
+LksStatus lks_character_leave_ground(LksCharacter *character, LksError *error);
+
+// Fills a struct of `size` bytes with its settings.
+LksStatus lks_character_settings(const LksCharacter *character,
+                                 LksCharacterSettings *settings,
+                                 uint32_t size,
+                                 LksError *error);
+
+// Changes its settings, keeping the position and the wanted stance.
+LksStatus lks_character_set_settings(LksCharacter *character,
+                                     const LksCharacterSettings *settings,
+                                     LksError *error);
+
+/* =================================================================================================
+ * Motor settings
+ *
+ * Metres and seconds; nothing may be negative. A rate of `LKS_INSTANT` makes its change at once,
+ * and a rate of zero never does.
+ */
+
+// How a motor moves its character.
+typedef struct LksMotorSettings {
+    // Set by `lks_motor_settings_default`.
+    uint32_t size;
+    // How many more jumps it has before it lands, up to 255; none by default.
+    uint32_t air_jumps;
+    // Whether it keeps a platform's sideways and upward velocity on leaving it; true by default.
+    // Without that, a jump on a train lands further back.
+    uint32_t inherits_platform_velocity;
+    // Must be 0.
+    uint32_t reserved;
+    // The speed of a `walk` of length one when standing, up to 1,000; 5 by default.
+    LksFx speed;
+    // Likewise when crouching; 2.5 by default.
+    LksFx crouch_speed;
+    // Likewise when prone; 1 by default.
+    LksFx prone_speed;
+    // The rate of reaching the wanted velocity on the ground; 60 by default. Low feels like ice.
+    LksFx ground_acceleration;
+    // The same rate when the wanted speed is lower than the present one; 60 by default.
+    LksFx ground_braking;
+    // The rate of reaching the wanted velocity in the air; 20 by default. At 0 it cannot steer.
+    LksFx air_acceleration;
+    // The same rate when the wanted speed is lower than the present one; 5 by default.
+    LksFx air_braking;
+    // Against the character's up direction, up to 10,000; 10 by default.
+    LksFx gravity;
+    // The fastest fall, up to 1,000; 55 by default.
+    LksFx max_fall_speed;
+    // The fastest slide down steep ground, as a speed of fall, up to 1,000; 55 by default. At 0 a
+    // character clings to any slope, though it cannot climb or jump from it.
+    LksFx slide_speed;
+    // How high a jump goes at a gravity scale of one, up to 1,000; 1 by default.
+    LksFx jump_height;
+    // For how long after walking off an edge it may still jump, up to 10; 0 by default. About 0.1
+    // forgives a late press.
+    LksFx coyote_time;
+    // For how long a press in the air waits for a landing, up to 10; 0 by default. About 0.1
+    // forgives an early press.
+    LksFx jump_buffer_time;
+    // The rate at which an impulse fades on the ground; 20 by default.
+    LksFx ground_knockback_braking;
+    // The rate at which its sideways part fades in the air; 2 by default.
+    LksFx air_knockback_braking;
+} LksMotorSettings;
+
+// The rate of a change that takes no time.
+#define LKS_INSTANT 9223372036854775807
+
+// A person who runs at 5 m/s and jumps 1 m.
+LksStatus lks_motor_settings_default(LksMotorSettings *settings,
+                                     uint32_t size,
+                                     LksError *error);
+
+/* =================================================================================================
+ * Motors
+ *
+ * A motor turns input into a character's moves, with acceleration, gravity, jumps and knockback.
+ * It is optional: a game with physics of its own calls `lks_character_move` instead.
+ */
+
+// All of a motor's state, settings included, on the same terms as an `LksCharacter`.
+typedef struct LksMotor {
+    // Read it with `lks_motor_info`.
+    uint64_t opaque[48];
+} LksMotor;
+
+// A motor as it stands.
+typedef struct LksMotorInfo {
+    // The velocity that it moves with. While it rides, that is relative to its platform.
+    LksVec3 velocity;
+    // What gravity is multiplied by.
+    LksFx gravity_scale;
+    // Whether the last step began a jump.
+    uint32_t has_jumped;
+    // For later releases.
+    uint32_t reserved[15];
+} LksMotorInfo;
+
+// What a player or a bot asks of a motor for one step. All zeros is neutral.
+typedef struct LksMotorInput {
+    // The wanted velocity in the world, as a multiple of the stance's speed. Its part along the up
+    // direction is ignored. It is not clamped, so a length over one is a sprint.
+    LksVec3 walk;
+    // Set for the one step in which jump was pressed.
+    uint32_t jump;
+    // Must be 0.
+    uint32_t reserved[9];
+} LksMotorInput;
+
+// Makes a motor at rest. NULL `settings` are the defaults.
+LksStatus lks_motor_init(LksMotor *motor, const LksMotorSettings *settings, LksError *error);
+
+// Gives its velocity and more.
+LksStatus lks_motor_info(const LksMotor *motor, LksMotorInfo *info, LksError *error);
+
+// Moves the character through `delta` seconds. `moved` may be NULL.
+LksStatus lks_motor_step(LksMotor *motor,
+                         LksCharacter *character,
+                         LksSpace *space,
+                         const LksMotorInput *input,
+                         LksFx delta,
+                         LksMoved *moved,
+                         LksError *error);
+
+// Changes the velocity at the next step. Input does not cancel it: it fades at the knockback
+// rates, or ends against a wall. An upward part leaves the ground.
+LksStatus lks_motor_add_impulse(LksMotor *motor, LksVec3 velocity, LksError *error);
+
+// Replaces all velocity, as an impulse on a motor at rest would. Use zero after a teleport.
+LksStatus lks_motor_set_velocity(LksMotor *motor, LksVec3 velocity, LksError *error);
+
+// Multiplies gravity from now on: zero on a ladder, more than one to cut a jump short.
+LksStatus lks_motor_set_gravity_scale(LksMotor *motor, LksFx scale, LksError *error);
+
+// Fills a struct of `size` bytes with its settings.
+LksStatus lks_motor_settings(const LksMotor *motor,
+                             LksMotorSettings *settings,
+                             uint32_t size,
+                             LksError *error);
+
+// Changes its settings, keeping the velocity.
+LksStatus lks_motor_set_settings(LksMotor *motor,
+                                 const LksMotorSettings *settings,
+                                 LksError *error);
+
+/* =================================================================================================
+ * Moving platforms
+ *
+ * A tick without a world goes: `lks_space_move_collider` for each platform, then
+ * `lks_space_advance_colliders`, then each character's move.
+ */
+
+// Makes all pending collider moves at once. Riders are carried, and characters in the way are
+// pushed and push each other. One that is left with no room says `LKS_COLLISION_CRUSHED`.
+//
+// `characters` points to each character in the space, in any order; they must be in sync with it.
+// `turns`, which may be NULL, gets for each how far its platform turned: turn its facing by that.
+LksStatus lks_space_advance_colliders(LksSpace *space,
+                                      LksCharacter *const *characters,
+                                      uint32_t count,
+                                      LksQuat *turns,
+                                      LksError *error);
+
+/* =================================================================================================
+ * Objects and players
+ *
+ * The chapters from here on describe worlds. A game registers behaviours, which have a STATE
+ * struct, a read-only CONFIG struct, perhaps an INPUT struct, and callbacks. A prefab is a list of
+ * behaviours with built-in parts, and an object is made from a prefab. The world owns all state,
+ * so it can save, restore, hash and send it.
+ *
+ * Every id is a small value that is the same on every machine, and 0 means none.
+ */
+
+// The number of seats in a world.
+#define LKS_MAX_PLAYERS 64
+
+// Names a prefab. It is a hash of the name, so it can be kept in CONFIG.
+typedef uint64_t LksPrefabId;
+
+// Names an object for its whole life. It can be kept in STATE; once the object is deleted it gives
+// `LKS_NOT_FOUND`.
+typedef uint64_t LksObjectId;
+
+// Names a player: their seat plus one. A seat is free for somebody else once its player has left.
+typedef uint32_t LksPlayerId;
+
+// Names a behaviour. They count from 1 in the order added.
+typedef uint32_t LksBehaviourId;
+
+// Names an INPUT type. They count from 1 in the order added.
+typedef uint32_t LksInputId;
+
+// Names an event type. They count from 1 in the order added.
+typedef uint32_t LksEventKind;
+
+// The id of the prefab with this name, whether or not a game has one; 0 for NULL.
+LksPrefabId lks_prefab_named(const char *name);
+
+// In a placement's CONFIG, stands for the object at placement `index` of the same level.
+LksObjectId lks_object_of_placement(uint32_t index);
+
+// Raised by every release that alters a simulated bit. Machines play together only if it matches.
+uint32_t lks_simulation_revision(void);
+
+/* =================================================================================================
+ * Input fields
+ *
+ * These three types are made for INPUT structs: small on the wire, and the way from a device's
+ * float into the simulation, as in `input->x = lks_axis_from_fx(lks_fx_from_double(stick_x))`.
+ */
+
+// A value from -1 to 1, in steps of 1/32767.
+typedef int16_t LksAxis;
+
+// A direction that wraps, in 65,536 steps to the turn. It keeps its value when extrapolation ends.
+typedef uint16_t LksAngle;
+
+// A one-shot button, pressed if not 0. Each press is applied in exactly one tick and is never
+// extrapolated. Every other kind of field is held.
+typedef uint8_t LksPress;
+
+// An axis at 1. Its negative is an axis at -1.
+#define LKS_AXIS_MAX 32767
+
+// The nearest step to `value`, held within -1 to 1.
+LksAxis lks_axis_from_fx(LksFx value);
+
+// The value, from -1 to 1.
+LksFx lks_axis_to_fx(LksAxis axis);
+
+// The nearest step to `degrees`, wrapped.
+LksAngle lks_angle_from_degrees(LksFx degrees);
+
+// The nearest step to `radians`, wrapped.
+LksAngle lks_angle_from_radians(LksFx radians);
+
+// From -180 up to 180, exactly.
+LksFx lks_angle_degrees(LksAngle angle);
+
+// From -pi up to pi.
+LksFx lks_angle_radians(LksAngle angle);
+
+/* =================================================================================================
+ * Schemas
+ *
+ * A schema names and types the fields of one of your structs. From it the library hashes, sends
+ * and compares the struct, so you write no serializer. List every field: bytes that no field
+ * covers count as padding, and are neither hashed nor sent.
+ *
+ *     typedef struct Controls { LksAxis walk[2]; LksPress jump; } Controls;
+ *     LksField fields[] = {
+ *         LKS_ARRAY_FIELD(Controls, walk, LKS_TYPE_AXIS),
+ *         LKS_FIELD(Controls, jump, LKS_TYPE_PRESS),
+ *     };
+ *     lks_schema_new("Controls", sizeof(Controls), fields, 2, &schema, &error);
+ */
+
+// A flag for a field of an INPUT type: it keeps its value when extrapolation ends.
+#define LKS_FIELD_KEEP 1
+
+// The fields of a struct. It never changes.
+typedef struct LksSchema LksSchema;
+
+// One of the `LKS_TYPE_` constants.
+typedef uint32_t LksType;
+
+// One row of a struct's table. The macros at the end of this chapter fill one.
+typedef struct LksField {
+    // For messages. It must be the same on every machine, as must the order of the rows.
+    const char *name;
+    // For `LKS_TYPE_STRUCT`; otherwise NULL.
+    const LksSchema *schema;
+    // Its type, or that of its elements.
+    LksType kind;
+    // Bytes from the start of the struct. It may differ between machines.
+    uint32_t offset;
+    // The bytes of the whole field, to catch a wrong `kind`.
+    uint32_t size;
+    // The length of an array, or 0 for a single value.
+    uint32_t count;
+    // 0 or `LKS_FIELD_KEEP`.
+    uint32_t flags;
+    // Must be 0.
+    uint32_t reserved[3];
+} LksField;
+
+// One byte, true if not 0.
+#define LKS_TYPE_BOOL 1
+
+// An `LksPress`.
+#define LKS_TYPE_PRESS 2
+
+// An `LksAxis`.
+#define LKS_TYPE_AXIS 3
+
+// An `LksAngle`.
+#define LKS_TYPE_ANGLE 4
+
+// A `uint8_t`.
+#define LKS_TYPE_U8 5
+
+// An `int8_t`.
+#define LKS_TYPE_I8 6
+
+// A `uint16_t`.
+#define LKS_TYPE_U16 7
+
+// An `int16_t`.
+#define LKS_TYPE_I16 8
+
+// A `uint32_t`.
+#define LKS_TYPE_U32 9
+
+// An `int32_t`.
+#define LKS_TYPE_I32 10
+
+// A `uint64_t`.
+#define LKS_TYPE_U64 11
+
+// An `int64_t`.
+#define LKS_TYPE_I64 12
+
+// An `LksFx`.
+#define LKS_TYPE_FX 13
+
+// An `LksObjectId`.
+#define LKS_TYPE_OBJECT 14
+
+// An `LksPlayerId`.
+#define LKS_TYPE_PLAYER 15
+
+// An `LksPrefabId`.
+#define LKS_TYPE_PREFAB 16
+
+// An `LksVec3`.
+#define LKS_TYPE_VEC3 17
+
+// An `LksQuat`.
+#define LKS_TYPE_QUAT 18
+
+// An `LksPose`.
+#define LKS_TYPE_POSE 19
+
+// An `LksRng`.
+#define LKS_TYPE_RNG 20
+
+// A struct that the field's `schema` describes.
+#define LKS_TYPE_STRUCT 21
+
+// Always refused, by the field's name. For tables made by reflection.
+#define LKS_TYPE_FLOAT 22
+
+// Always refused, likewise.
+#define LKS_TYPE_POINTER 23
+
+// Checks the table of a struct of `size` bytes. A refusal names the field.
+LksStatus lks_schema_new(const char *name,
+                         uint32_t size,
+                         const LksField *fields,
+                         uint32_t field_count,
+                         LksSchema **schema,
+                         LksError *error);
+
+// Writes a struct's fields end to end, which is the same on every machine: for a command, a join's
+// payload or a placement's CONFIG.
+LksStatus lks_schema_pack(const LksSchema *schema,
+                          const void *value,
+                          uint32_t size,
+                          uint8_t *packed,
+                          uint32_t capacity,
+                          uint32_t *length,
+                          LksError *error);
+
+// Reads what `lks_schema_pack` wrote. Any bytes are safe; the wrong length is `LKS_BAD_DATA`.
+LksStatus lks_schema_unpack(const LksSchema *schema,
+                            const uint8_t *packed,
+                            uint32_t length,
+                            void *value,
+                            uint32_t size,
+                            LksError *error);
+
+// Frees a schema.
+void lks_schema_free(LksSchema *schema);
+
+// The row for one member of a struct.
+#define LKS_FIELD(Struct, member, kind) LKS_FIELD_OF(Struct, member, kind, NULL, 0, 0)
+
+// The row for a member that is a fixed array.
+#define LKS_ARRAY_FIELD(Struct, member, kind)                                                      \
+    LKS_FIELD_OF(Struct, member, kind, NULL,                                                       \
+                 sizeof(((Struct *)0)->member) / sizeof(((Struct *)0)->member[0]), 0)
+
+// The row for a member that is a struct with a schema of its own.
+#define LKS_STRUCT_FIELD(Struct, member, schema)                                                   \
+    LKS_FIELD_OF(Struct, member, LKS_TYPE_STRUCT, schema, 0, 0)
+
+// A row with every choice, such as an array of structs or a field with flags.
+#define LKS_FIELD_OF(Struct, member, kind, schema, count, flags)                                   \
+    {#member, (schema), (kind), offsetof(Struct, member), sizeof(((Struct *)0)->member),           \
+     (count), (flags), {0, 0, 0}}
+
+/* =================================================================================================
+ * Reading state
+ *
+ * A reader shows the state of a world, a session, a snapshot or the running tick, so the same
+ * functions read them all. It belongs to what it shows and is never freed. Reads are copies:
+ * outside the simulation there is no way to write. While a world or a session is stepping, its own
+ * reader answers `LKS_BUSY`; callbacks use the one that they are given, or `lks_sim_reader`.
+ */
+
+// Something whose state can be read.
+typedef struct LksReader LksReader;
+
+// The state as a whole.
+typedef struct LksWorldInfo {
+    // How many ticks have been simulated. In a callback, the current one counts.
+    uint64_t tick;
+    // The index of the active level.
+    uint32_t level;
+    // Ticks in a second.
+    uint32_t tick_rate;
+    // Bit `id - 1` is set for each player in the world.
+    uint64_t players;
+    // Likewise for those whose input the authority supplies.
+    uint64_t bots;
+    // For later releases.
+    uint64_t reserved[4];
+} LksWorldInfo;
+
+// What every object has.
+typedef struct LksObjectInfo {
+    // Where it is and how it is turned. A character's position is its feet.
+    LksPose pose;
+    // What it was made from.
+    LksPrefabId prefab;
+    // The player who controls it, or 0.
+    LksPlayerId owner;
+    // Whether its last move was stopped by the edge of the world.
+    uint32_t is_at_edge;
+    // Whether it has a collider that is switched on.
+    uint32_t is_collider_enabled;
+    // Whether it has a trigger that is switched on.
+    uint32_t is_trigger_enabled;
+    // For later releases.
+    uint64_t reserved[4];
+} LksObjectInfo;
+
+// Gives the tick, the level and the players.
+LksStatus lks_read_world(const LksReader *reader,
+                         LksWorldInfo *info,
+                         LksError *error);
+
+// Gives a hash of the whole state, the same on every machine.
+LksStatus lks_read_hash(const LksReader *reader, uint64_t *hash, LksError *error);
+
+// Lists the objects that have `behaviour`, or all objects if it is 0, in creation order.
+LksStatus lks_read_objects(const LksReader *reader,
+                           LksBehaviourId behaviour,
+                           LksObjectId *objects,
+                           uint32_t capacity,
+                           uint32_t *count,
+                           LksError *error);
+
+// Gives the object that has `behaviour`; `LKS_NOT_FOUND` unless there is exactly one.
+LksStatus lks_read_single(const LksReader *reader,
+                          LksBehaviourId behaviour,
+                          LksObjectId *object,
+                          LksError *error);
+
+// Gives an object's pose, prefab and owner. With a NULL `info`, it only checks that there is one.
+LksStatus lks_read_object(const LksReader *reader,
+                          LksObjectId object,
+                          LksObjectInfo *info,
+                          LksError *error);
+
+// Copies the STATE of an object's behaviour into a struct of `size` bytes.
+LksStatus lks_read_state(const LksReader *reader,
+                         LksObjectId object,
+                         LksBehaviourId behaviour,
+                         void *state,
+                         uint32_t size,
+                         LksError *error);
+
+// Copies the CONFIG of an object's behaviour into a struct of `size` bytes.
+LksStatus lks_read_config(const LksReader *reader,
+                          LksObjectId object,
+                          LksBehaviourId behaviour,
+                          void *config,
+                          uint32_t size,
+                          LksError *error);
+
+// Writes the state as a file or a message, for `lks_snapshot_from_bytes` on any machine.
+LksStatus lks_read_bytes(const LksReader *reader,
+                         uint8_t *bytes,
+                         uint64_t capacity,
+                         uint64_t *length,
+                         LksError *error);
+
+// Describes up to `limit` fields that differ between two states, one on each line, with object,
+// name and both values. The text is empty if the hashes are equal; `length` counts its zero byte.
+LksStatus lks_read_differences(const LksReader *reader,
+                               const LksReader *other,
+                               uint32_t limit,
+                               char *text,
+                               uint32_t capacity,
+                               uint32_t *length,
+                               LksError *error);
+
+/* =================================================================================================
+ * The simulation context
+ *
+ * Each simulation callback gets an `LksSim`, through which it sees and changes the world. It lasts
+ * until the callback returns, as do all pointers that it gives, even across a create or a delete.
+ * At any other time it answers `LKS_WRONG_PHASE`, or 0 or NULL where there is no status.
+ *
+ * A callback that returns a status other than `LKS_OK` undoes the whole tick. If that status came
+ * from a call on the sim, the call's message becomes the tick's, so pass NULL for `error`:
+ *
+ *     LksStatus status = lks_sim_create(sim, config->bullet, muzzle, &bullet, NULL);
+ *     if (status != LKS_OK) return status;
+ *
+ * A callback cannot ask who the local player is or whether the tick is a replay, since a branch on
+ * either would desync. Whatever it must remember belongs in STATE.
+ */
+
+// What a callback sees and does.
+typedef struct LksSim LksSim;
+
+// The object whose callback this is; 0 in the game's rules.
+LksObjectId lks_sim_id(const LksSim *sim);
+
+// The length of a tick, in seconds.
+LksFx lks_sim_delta(const LksSim *sim);
+
+// This object's own random stream, so that nobody else's draws change its numbers. The rules share
+// one.
+LksRng *lks_sim_random(LksSim *sim);
+
+// Reads the tick that is being made.
+const LksReader *lks_sim_reader(const LksSim *sim);
+
+// Gives the tick's failure a message of your own: `return lks_sim_fail(sim, "no ammo table");`.
+LksStatus lks_sim_fail(LksSim *sim, const char *message);
+
+// Creates an unowned object. It can be used at once, and gets `on_create` and its first `simulate`
+// in the next tick. `object` may be NULL.
+LksStatus lks_sim_create(LksSim *sim,
+                         LksPrefabId prefab,
+                         LksPose pose,
+                         LksObjectId *object,
+                         LksError *error);
+
+// Deletes an object, if it is still there: two hits may end the same target in one tick. From now
+// on its id stands for nothing, except in its own callbacks; `on_delete` runs as the tick ends.
+LksStatus lks_sim_delete(LksSim *sim, LksObjectId object, LksError *error);
+
+// Gives the address of the STATE of any object's behaviour, a struct of `size` bytes, to change.
+LksStatus lks_sim_state(LksSim *sim,
+                        LksObjectId object,
+                        LksBehaviourId behaviour,
+                        uint32_t size,
+                        void **state,
+                        LksError *error);
+
+// Gives an object to a player, or to nobody with 0.
+LksStatus lks_sim_set_owner(LksSim *sim,
+                            LksObjectId object,
+                            LksPlayerId owner,
+                            LksError *error);
+
+// Copies a player's input into a struct of `size` bytes. It is neutral if they are not there.
+LksStatus lks_sim_input(const LksSim *sim,
+                        LksPlayerId player,
+                        LksInputId kind,
+                        void *input,
+                        uint32_t size,
+                        LksError *error);
+
+// Moves and turns an object. The view blends from where it was, and a collider carries its riders.
+LksStatus lks_sim_set_pose(LksSim *sim, LksObjectId object, LksPose pose, LksError *error);
+
+// The same, keeping the rotation.
+LksStatus lks_sim_set_position(LksSim *sim,
+                               LksObjectId object,
+                               LksVec3 position,
+                               LksError *error);
+
+// The same, keeping the position.
+LksStatus lks_sim_set_rotation(LksSim *sim,
+                               LksObjectId object,
+                               LksQuat rotation,
+                               LksError *error);
+
+// Puts an object somewhere without passing through what lies between. The view snaps.
+LksStatus lks_sim_teleport(LksSim *sim, LksObjectId object, LksPose pose, LksError *error);
+
+// Raises an event, a struct of `size` bytes, which reaches the game after the update.
+LksStatus lks_sim_raise(LksSim *sim,
+                        LksEventKind kind,
+                        const void *event,
+                        uint32_t size,
+                        LksError *error);
+
+// Changes to the game's level `index`, or reloads it, as the tick ends. The old level's placed
+// objects are deleted and the new one's are created; all other objects stay.
+LksStatus lks_sim_load_level(LksSim *sim, uint32_t index, LksError *error);
+
+/* =================================================================================================
+ * Characters and colliders in a world
+ *
+ * Built-in parts change only through functions. The common changes have one here. For any other,
+ * read a copy, change it with the functions of the earlier chapters, and set it:
+ *
+ *     LksMotor motor;
+ *     lks_read_motor(lks_sim_reader(sim), self, &motor, NULL);
+ *     lks_motor_set_gravity_scale(&motor, 0, NULL);
+ *     lks_sim_set_motor(sim, self, &motor, NULL);
+ */
+
+// Gives the position, ground, stance and flags of an object's character.
+LksStatus lks_read_character_info(const LksReader *reader,
+                                  LksObjectId object,
+                                  LksCharacterInfo *info,
+                                  LksError *error);
+
+// Copies an object's character.
+LksStatus lks_read_character(const LksReader *reader,
+                             LksObjectId object,
+                             LksCharacter *character,
+                             LksError *error);
+
+// Copies an object's motor.
+LksStatus lks_read_motor(const LksReader *reader,
+                         LksObjectId object,
+                         LksMotor *motor,
+                         LksError *error);
+
+// Gives whether the active level has a collider with this index that is switched on.
+LksStatus lks_read_level_collider_enabled(const LksReader *reader,
+                                          uint32_t index,
+                                          uint32_t *is_enabled,
+                                          LksError *error);
+
+// The world's space, for queries only. Colliders that were moved in this tick get there first.
+const LksSpace *lks_sim_space(LksSim *sim);
+
+// As `lks_character_move`, for an object's character. `moved` may be NULL.
+LksStatus lks_sim_move_character(LksSim *sim,
+                                 LksObjectId object,
+                                 LksVec3 displacement,
+                                 LksMoved *moved,
+                                 LksError *error);
+
+// Has an object's motor move its character through this tick. `moved` may be NULL.
+LksStatus lks_sim_step_motor(LksSim *sim,
+                             LksObjectId object,
+                             const LksMotorInput *input,
+                             LksMoved *moved,
+                             LksError *error);
+
+// As `lks_character_set_stance`, for an object's character.
+LksStatus lks_sim_set_stance(LksSim *sim, LksObjectId object, LksStance stance, LksError *error);
+
+// As `lks_motor_add_impulse`, for an object's motor.
+LksStatus lks_sim_add_impulse(LksSim *sim, LksObjectId object, LksVec3 velocity, LksError *error);
+
+// Replaces an object's character with a copy of it that you have changed.
+LksStatus lks_sim_set_character(LksSim *sim,
+                                LksObjectId object,
+                                const LksCharacter *character,
+                                LksError *error);
+
+// Replaces an object's motor.
+LksStatus lks_sim_set_motor(LksSim *sim,
+                            LksObjectId object,
+                            const LksMotor *motor,
+                            LksError *error);
+
+// Switches an object's collider on or off.
+LksStatus lks_sim_set_collider_enabled(LksSim *sim,
+                                       LksObjectId object,
+                                       uint32_t is_enabled,
+                                       LksError *error);
+
+// Switches an object's trigger on or off. Characters inside it exit and enter accordingly.
+LksStatus lks_sim_set_trigger_enabled(LksSim *sim,
+                                      LksObjectId object,
+                                      uint32_t is_enabled,
+                                      LksError *error);
+
+// Switches one of the active level's colliders on or off, until the next level is loaded.
+LksStatus lks_sim_set_level_collider_enabled(LksSim *sim,
+                                             uint32_t index,
+                                             uint32_t is_enabled,
+                                             LksError *error);
+
+/* =================================================================================================
+ * INPUT types
+ *
+ * Each player has one value of each INPUT type on each tick. The callbacks here must do the same
+ * on every machine; those that sample devices belong to a session.
+ */
+
+// Fills or changes one player's INPUT struct.
+typedef LksStatus (*LksInputFn)(void *user, LksPlayerId player, void *input);
+
+// Describes an INPUT type. Either callback may be NULL.
+typedef struct LksInputDef {
+    // Set by `lks_input_def_default`.
+    uint32_t size;
+    // Whether the last input is repeated when one is missing. On by default.
+    uint32_t extrapolate;
+    // It is repeated for at most ceil(factor x tick rate / 6) ticks. The default, 0.8, gives 8
+    // ticks at 60 Hz. Lower, and other players stutter on a slow link; higher, and they overshoot
+    // when they stop.
+    LksFx repeat_factor;
+    // Its fields. The schema's name becomes the type's.
+    const LksSchema *schema;
+    // Passed to each callback.
+    void *user;
+    // Clamps what was sent, on the sender and on the authority, so that a modified client gains
+    // nothing.
+    LksInputFn sanitize_input;
+    // Changes a copy of the last input that stands in for a missing one: switch off here whatever
+    // must not repeat. Presses are already off.
+    LksInputFn modify_extrapolated_input;
+} LksInputDef;
+
+// An INPUT type with no schema or callbacks.
+LksStatus lks_input_def_default(LksInputDef *def, uint32_t size, LksError *error);
+
+/* =================================================================================================
+ * Behaviours
+ *
+ * A behaviour is what an object does. Its callbacks get its structs by address: CONFIG, the
+ * designer's read-only numbers; its owner's INPUT, all zeros if it has no owner; and STATE.
+ *
+ * A tick runs the rules' `on_player_left`, `on_player_joined` and `on_command`; `on_create` for
+ * new objects; `simulate` and then `late_simulate`, by object in creation order and then by place
+ * in the prefab; the carrying and pushing of characters; trigger callbacks; and deletions.
+ */
+
+// Runs at the start or the end of an object's life.
+typedef LksStatus (*LksLifeFn)(void *user, LksSim *sim, const void *config, void *state);
+
+// Runs on each tick.
+typedef LksStatus (*LksSimulateFn)(void *user,
+                                   LksSim *sim,
+                                   const void *config,
+                                   const void *input,
+                                   void *state);
+
+// Runs when a character and a trigger meet or part. `other` is whichever this object is not.
+typedef LksStatus (*LksTriggerFn)(void *user,
+                                  LksSim *sim,
+                                  const void *config,
+                                  void *state,
+                                  LksObjectId other);
+
+// Describes a behaviour. Any callback may be NULL.
+typedef struct LksBehaviourDef {
+    // Set by `lks_behaviour_def_default`.
+    uint32_t size;
+    // The INPUT type that it reads, or 0.
+    LksInputId input;
+    // For messages. It must be the same on every machine.
+    const char *name;
+    // What changes from tick to tick, or NULL.
+    const LksSchema *state;
+    // What never does, or NULL.
+    const LksSchema *config;
+    // Passed to each callback. What it points to is not rolled back, so keep that constant.
+    void *user;
+    // Runs once, in the tick after the object was created.
+    LksLifeFn on_create;
+    // Runs on each tick.
+    LksSimulateFn simulate;
+    // Runs on each tick, after every `simulate`.
+    LksSimulateFn late_simulate;
+    // A character has begun to touch a trigger. Both objects are told, the trigger first.
+    LksTriggerFn on_trigger_enter;
+    // A character has stopped touching a trigger. `other` may have been deleted.
+    LksTriggerFn on_trigger_exit;
+    // Runs at the end of the tick that deleted the object, if `on_create` has run.
+    LksLifeFn on_delete;
+} LksBehaviourDef;
+
+// A behaviour with no name, structs or callbacks.
+LksStatus lks_behaviour_def_default(LksBehaviourDef *def, uint32_t size, LksError *error);
+
+/* =================================================================================================
+ * Rules
+ *
+ * These callbacks belong to the game as a whole. They keep what they must remember in an object,
+ * which `lks_read_single` finds.
+ */
+
+// Runs when something happens to the game.
+typedef LksStatus (*LksGameFn)(void *user, LksSim *sim);
+
+// Runs with bytes from a player. Ignore bad ones: a failure would stop the match for everybody.
+typedef LksStatus (*LksMessageFn)(void *user,
+                                  LksSim *sim,
+                                  LksPlayerId player,
+                                  const uint8_t *bytes,
+                                  uint32_t length);
+
+// Runs when something happens to a player.
+typedef LksStatus (*LksPlayerFn)(void *user, LksSim *sim, LksPlayerId player);
+
+// Describes a set of rules. Any callback may be NULL.
+typedef struct LksRulesDef {
+    // Set by `lks_rules_def_default`.
+    uint32_t size;
+    // Must be 0.
+    uint32_t reserved;
+    // Passed to each callback. What it points to is not rolled back, so keep that constant.
+    void *user;
+    // Runs once, in tick 0, after the first level's placements have been created.
+    LksGameFn on_start;
+    // Runs after `on_start`, and at the end of each tick that changed the level.
+    LksGameFn on_level_loaded;
+    // A player has joined, with this payload.
+    LksMessageFn on_player_joined;
+    // A player has left. Whatever they still own afterwards becomes unowned.
+    LksPlayerFn on_player_left;
+    // A player has sent a command.
+    LksMessageFn on_command;
+} LksRulesDef;
+
+// Rules with no callbacks.
+LksStatus lks_rules_def_default(LksRulesDef *def, uint32_t size, LksError *error);
+
+/* =================================================================================================
+ * Prefabs
+ *
+ * A prefab is a kind of object: its behaviours in the order in which they run, and its built-in
+ * parts. Every object also has a pose, an owner and a random stream.
+ */
+
+// One behaviour of a prefab.
+typedef struct LksPrefabBehaviour {
+    // Its CONFIG struct.
+    const void *config;
+    // Its starting STATE struct.
+    const void *state;
+    // The bytes of `config`; 0 if it has none.
+    uint32_t config_size;
+    // The bytes of `state`; 0 if it has none.
+    uint32_t state_size;
+    // Which behaviour.
+    LksBehaviourId behaviour;
+    // Must be 0.
+    uint32_t reserved[3];
+} LksPrefabBehaviour;
+
+// Describes a prefab. A part that is NULL is left out.
+typedef struct LksPrefabDef {
+    // Set by `lks_prefab_def_default`.
+    uint32_t size;
+    // The length of `behaviours`.
+    uint32_t behaviour_count;
+    // Its id is made from this.
+    const char *name;
+    // In the order in which they run.
+    const LksPrefabBehaviour *behaviours;
+    // A character, for `lks_sim_move_character`. The object's position is the character's.
+    const LksCharacterSettings *character;
+    // A motor for that character, for `lks_sim_step_motor`.
+    const LksMotorSettings *motor;
+    // A collider, which follows the object's pose and carries and pushes characters.
+    const LksCollider *collider;
+    // A trigger, which follows the object's pose and notices characters.
+    const LksCollider *trigger;
+} LksPrefabDef;
+
+// A prefab with no name, behaviours or parts.
+LksStatus lks_prefab_def_default(LksPrefabDef *def, uint32_t size, LksError *error);
+
+/* =================================================================================================
+ * Games
+ *
+ * A game is the definition that all its worlds share. Every machine must add the same things in
+ * the same order. Mistakes that involve several pieces show at `lks_game_builder_build`.
+ */
+
+// Behaviours, prefabs, levels and rules. It never changes. Its callbacks can run for as long as
+// any world, session or snapshot of it lives, on the threads that step them.
+typedef struct LksGame LksGame;
+
+// Collects the pieces of a game.
+typedef struct LksGameBuilder LksGameBuilder;
+
+// An empty game at 60 ticks a second.
+LksStatus lks_game_builder_new(LksGameBuilder **builder, LksError *error);
+
+// Sets the ticks in a second, from 1 to 1,000. Higher answers input sooner, and makes rollback
+// dearer.
+LksStatus lks_game_builder_set_tick_rate(LksGameBuilder *builder,
+                                         uint32_t ticks_per_second,
+                                         LksError *error);
+
+// Names this version of your code, which the library cannot compare for itself.
+LksStatus lks_game_builder_set_build_id(LksGameBuilder *builder,
+                                        const char *id,
+                                        LksError *error);
+
+// Sets the most that all objects may hold, up to 512 MiB; 16 MiB by default. Past it, a create
+// fails. Each world reserves this much address space, so that STATE never moves during a tick.
+LksStatus lks_game_builder_set_max_state_bytes(LksGameBuilder *builder,
+                                               uint32_t bytes,
+                                               LksError *error);
+
+// Adds a level. They count from 0, and a world starts in the first.
+LksStatus lks_game_builder_add_level(LksGameBuilder *builder,
+                                     const LksLevel *level,
+                                     LksError *error);
+
+// Adds an INPUT type.
+LksStatus lks_game_builder_add_input(LksGameBuilder *builder,
+                                     const LksInputDef *def,
+                                     LksInputId *id,
+                                     LksError *error);
+
+// Adds an event type, which takes its name from the schema.
+LksStatus lks_game_builder_add_event(LksGameBuilder *builder,
+                                     const LksSchema *schema,
+                                     LksEventKind *kind,
+                                     LksError *error);
+
+// Adds a behaviour, for prefabs to use.
+LksStatus lks_game_builder_add_behaviour(LksGameBuilder *builder,
+                                         const LksBehaviourDef *def,
+                                         LksBehaviourId *id,
+                                         LksError *error);
+
+// Adds a prefab. `id`, which may be NULL, gets `lks_prefab_named` of its name.
+LksStatus lks_game_builder_add_prefab(LksGameBuilder *builder,
+                                      const LksPrefabDef *def,
+                                      LksPrefabId *id,
+                                      LksError *error);
+
+// Adds a set of rules. Several sets run in the order added.
+LksStatus lks_game_builder_add_rules(LksGameBuilder *builder,
+                                     const LksRulesDef *def,
+                                     LksError *error);
+
+// Adds ready-made rules that create an object of `prefab` for each player who joins, and delete it
+// when they leave. Seats take the spawn points in turn. These are the objects of the prefab
+// `marker`, if that is not 0 and the level has any, or else `points`, or else the origin.
+LksStatus lks_game_builder_add_player_spawner(LksGameBuilder *builder,
+                                              LksPrefabId prefab,
+                                              LksPrefabId marker,
+                                              const LksPose *points,
+                                              uint32_t point_count,
+                                              LksError *error);
+
+// Checks the pieces and makes the game.
+LksStatus lks_game_builder_build(LksGameBuilder *builder,
+                                 LksGame **game,
+                                 LksError *error);
+
+// Frees a builder.
+void lks_game_builder_free(LksGameBuilder *builder);
+
+// Gives one number for all that must match between machines: the simulation's revision, the tick
+// rate, schemas, prefabs, CONFIG, levels and the build id. Sessions compare these by themselves.
+LksStatus lks_game_fingerprint(const LksGame *game, uint64_t *hash, LksError *error);
+
+// Writes a prefab's name. The `length` counts the zero byte.
+LksStatus lks_game_prefab_name(const LksGame *game,
+                               LksPrefabId prefab,
+                               char *name,
+                               uint32_t capacity,
+                               uint32_t *length,
+                               LksError *error);
+
+// Gives the id that a placement's object has while its level is active.
+LksStatus lks_game_placed_object(const LksGame *game,
+                                 uint32_t level,
+                                 uint32_t placement,
+                                 LksObjectId *object,
+                                 LksError *error);
+
+// Frees a game.
+void lks_game_free(LksGame *game);
+
+/* =================================================================================================
+ * Snapshots
+ *
+ * A snapshot is a copy of a world's whole state. Keep a ring of them for rollback: saving into one
+ * again reuses its memory.
+ */
+
+// A saved state.
+typedef struct LksSnapshot LksSnapshot;
+
+// A snapshot of what `from` shows.
+LksStatus lks_snapshot_new(const LksReader *from, LksSnapshot **snapshot, LksError *error);
+
+// Loads what `lks_read_bytes` wrote, for a game with the same prefab schemas and levels. Any bytes
+// are safe, to load and then to simulate.
+LksStatus lks_snapshot_from_bytes(const LksGame *game,
+                                  const uint8_t *bytes,
+                                  uint64_t length,
+                                  LksSnapshot **snapshot,
+                                  LksError *error);
+
+// Replaces the snapshot with what `from` shows.
+LksStatus lks_snapshot_save(LksSnapshot *snapshot, const LksReader *from, LksError *error);
+
+// Reads the snapshot. NULL gives NULL.
+const LksReader *lks_snapshot_reader(const LksSnapshot *snapshot);
+
+// Frees a snapshot.
+void lks_snapshot_free(LksSnapshot *snapshot);
+
+/* =================================================================================================
+ * Tick inputs
+ *
+ * A tick input holds everything from outside that one tick depends on: each player's input, and
+ * who joins, leaves or sends a command. You need one only to step a world yourself. The tick
+ * ignores the join of a player who is present, and anything else from one who is not.
+ */
+
+// The input of one tick.
+typedef struct LksTickInput LksTickInput;
+
+// Neutral input for everybody, and no joins, leaves or commands.
+LksStatus lks_tick_input_new(const LksGame *game, LksTickInput **tick, LksError *error);
+
+// Makes it as new, and keeps its memory.
+LksStatus lks_tick_input_clear(LksTickInput *tick, LksError *error);
+
+// Sets a player's value of one INPUT type from a struct of `size` bytes. No callback runs, so
+// sanitize what came from another machine first.
+LksStatus lks_tick_input_set(LksTickInput *tick,
+                             LksPlayerId player,
+                             LksInputId kind,
+                             const void *input,
+                             uint32_t size,
+                             LksError *error);
+
+// Adds a player's arrival, with the payload that `on_player_joined` gets.
+LksStatus lks_tick_input_join(LksTickInput *tick,
+                              LksPlayerId player,
+                              uint32_t is_bot,
+                              const uint8_t *payload,
+                              uint32_t length,
+                              LksError *error);
+
+// Adds a player's departure. Leaves come before joins, so a seat can change hands in one tick.
+LksStatus lks_tick_input_leave(LksTickInput *tick, LksPlayerId player, LksError *error);
+
+// Adds a command from a player.
+LksStatus lks_tick_input_command(LksTickInput *tick,
+                                 LksPlayerId player,
+                                 const uint8_t *command,
+                                 uint32_t length,
+                                 LksError *error);
+
+// Frees a tick input. While a world is stepping with it, it gives `LKS_BUSY` and frees nothing.
+LksStatus lks_tick_input_free(LksTickInput *tick, LksError *error);
+
+/* =================================================================================================
+ * Worlds
+ *
+ * A world is a running simulation that you step yourself, as under a rollback library of your own.
+ * Step, save with `lks_snapshot_save`, restore, and compare with `lks_read_hash`. Most games use a
+ * session instead, which does all this for them.
+ */
+
+// A running simulation.
+typedef struct LksWorld LksWorld;
+
+// Something that happened in a tick.
+typedef struct LksEvent {
+    // The tick that raised it.
+    uint64_t tick;
+    // The object whose callback raised it; 0 if the rules did.
+    LksObjectId object;
+    // Its type.
+    LksEventKind kind;
+    // The bytes of its struct.
+    uint32_t payload_size;
+    // Its struct, which lasts until the world or session is next changed.
+    const void *payload;
+    // For later releases.
+    const void *reserved[3];
+} LksEvent;
+
+// Runs tick 0, which creates the first level's placements and calls `on_start`. All random streams
+// derive from `seed`.
+LksStatus lks_world_new(const LksGame *game,
+                        uint64_t seed,
+                        LksWorld **world,
+                        LksError *error);
+
+// A world that goes on from a snapshot.
+LksStatus lks_world_from_snapshot(const LksSnapshot *snapshot,
+                                  LksWorld **world,
+                                  LksError *error);
+
+// Simulates one tick. If a callback fails, the world stays at the tick before.
+LksStatus lks_world_step(LksWorld *world, const LksTickInput *tick, LksError *error);
+
+// Goes to the state in a snapshot, which may come from another world of the same game.
+LksStatus lks_world_restore(LksWorld *world, const LksSnapshot *snapshot, LksError *error);
+
+// Reads the latest tick that succeeded, whichever that is at the time. NULL gives NULL.
+const LksReader *lks_world_reader(const LksWorld *world);
+
+// Lists the events of the last step. There are none after a failed step or a restore.
+LksStatus lks_world_events(const LksWorld *world,
+                           LksEvent *events,
+                           uint32_t capacity,
+                           uint32_t *count,
+                           LksError *error);
+
+// Frees a world. From inside one of its own callbacks, it gives `LKS_BUSY` and frees nothing.
+LksStatus lks_world_free(LksWorld *world, LksError *error);
+
+/* =================================================================================================
+ * Session settings
+ *
+ * None of these changes the simulation, so machines may differ. Times are in microseconds.
+ */
+
+// The longest join payload.
+#define LKS_MAX_PAYLOAD_BYTES 512
+
+// The longest command.
+#define LKS_MAX_COMMAND_BYTES 256
+
+// How a session behaves.
+typedef struct LksSessionSettings {
+    // Set by `lks_session_settings_default`.
+    uint32_t size;
+    // The largest datagram, from 400 to 16,384 bytes; a connection uses the smaller of its two
+    // ends' values. Above the path's MTU, datagrams are split or lost.
+    uint32_t max_packet_bytes;
+    // Seats in the match, bots and local players included; at most 64.
+    uint32_t max_players;
+    // How many seats one connection may ask for, as for a split screen.
+    uint32_t max_players_per_connection;
+    // Connections without a seat. Each costs as much bandwidth as a player.
+    uint32_t max_spectators;
+    // Ticks from sampling a local player's input to simulating it. Each hides a tick of round
+    // trip from prediction, and makes the controls that much slower.
+    uint32_t input_delay_ticks;
+    // How much faster or slower than real time a client runs to follow the authority, from 1 to
+    // 50. More is noticed as a change of speed; less recovers slowly from a change in latency.
+    uint32_t max_slew_percent;
+    // Ticks between the authority's hashes. Each costs a pass over the world and 10 bytes.
+    uint32_t hash_interval_ticks;
+    // How many desyncs are repaired. The next one ends the connection with its report.
+    uint32_t max_repairs;
+    // The pace of a snapshot to one client. Too fast for the link, it crowds out ticks.
+    uint32_t snapshot_bytes_per_second;
+    // How far a client runs past its last verified tick before it stalls; at most 2 s. More means
+    // longer rollbacks; less means input delay on shorter links.
+    uint64_t max_prediction_us;
+    // How far input delay rises by itself to cover a round trip that prediction does not; at most
+    // 2 s. A client on a still longer link stalls.
+    uint64_t max_input_delay_us;
+    // The most time that one update simulates. After a longer pause an authority lets the rest
+    // go, and a client catches up over several updates. Below a frame's length, the game slows.
+    uint64_t max_catch_up_us;
+    // A press that reaches the authority later than this is dropped rather than applied.
+    uint64_t max_press_lateness_us;
+    // Silence before `LKS_NOTICE_SILENT`.
+    uint64_t warn_after_us;
+    // Silence before a connection is dropped. The client then tries to reconnect.
+    uint64_t drop_after_us;
+    // How long a dropped client's players stay in the world, waiting for it.
+    uint64_t hold_seat_us;
+    // How long a client tries to connect or reconnect.
+    uint64_t connect_timeout_us;
+} LksSessionSettings;
+
+// Settings that suit a match over the internet.
+LksStatus lks_session_settings_default(LksSessionSettings *settings,
+                                       uint32_t size,
+                                       LksError *error);
+
+/* =================================================================================================
+ * Starting a session
+ *
+ * A session is one machine's part in a match. The authority seals each tick's input and never
+ * rolls back. A client runs ahead on guesses, and simulates again when a sealed tick differs from
+ * one. The game's code is the same in every mode.
+ *
+ * The callbacks here live outside the simulation, so they may read devices, use floats and keep
+ * state. They all run inside `lks_session_update`.
+ */
+
+// One of the `LKS_MODE_` constants.
+typedef uint32_t LksMode;
+
+// Your transport's name for another machine: an index into a table of addresses, a Steam id, or
+// anything else that stays the same while that machine is connected.
+typedef uint64_t LksPeer;
+
+// Whose input is wanted. It lasts until the callback returns, and later releases may add fields.
+typedef struct LksInputContext {
+    // The newest tick on this machine, predicted or not.
+    const LksReader *reader;
+    // A local player or a bot.
+    LksPlayerId player;
+    // Which of the two.
+    uint32_t is_bot;
+    // The INPUT type to fill. The callback runs once for each of the game's.
+    LksInputId kind;
+    // The bytes of its struct.
+    uint32_t size;
+} LksInputContext;
+
+// Fills an INPUT struct. Held fields keep their last values; presses are 0 on entry.
+typedef LksStatus (*LksSampleFn)(void *user, const LksInputContext *context, void *input);
+
+// A client that wants to join. It lasts until the callback returns, and later releases may add
+// fields.
+typedef struct LksApplicant {
+    // Where it is.
+    LksPeer peer;
+    // How many seats it wants; 0 for a spectator.
+    uint32_t players;
+    // The bytes of `payload` that count. You may change it.
+    uint32_t payload_length;
+    // What it sent. Every client sees what you leave here, so take any password out.
+    uint8_t payload[512];
+    // Empty on entry. To turn the client away, write here what it is to be told.
+    char refusal[256];
+} LksApplicant;
+
+// Decides on a client. A failure turns it away too.
+typedef LksStatus (*LksAdmitFn)(void *user, LksApplicant *applicant);
+
+// Looks at a tick. A failure is reported by the update, but cannot undo the tick.
+typedef LksStatus (*LksTickFn)(void *user, const LksReader *reader);
+
+// Describes a session. Only `game` is always needed.
+typedef struct LksSessionDef {
+    // Set by `lks_session_def_default`.
+    uint32_t size;
+    // Offline by default.
+    LksMode mode;
+    // For an authority: what the world's random streams derive from.
+    uint64_t seed;
+    // For a client or a spectator: whom to connect to.
+    LksPeer authority;
+    // Needed in every mode but offline: where secret tokens come from. Take it from the operating
+    // system's random source, anew for each session.
+    uint8_t entropy[16];
+    // For a client: how many seats it wants. 1 by default; more for a split screen.
+    uint32_t players;
+    // At most `LKS_MAX_PAYLOAD_BYTES`.
+    uint32_t payload_length;
+    // What this machine's players join with, for `admit` and `on_player_joined`.
+    const uint8_t *payload;
+    // What is played.
+    const LksGame *game;
+    // NULL for the defaults.
+    const LksSessionSettings *settings;
+    // For an authority: a save to go on from, whose players carry on as this machine's. Or NULL.
+    const LksSnapshot *snapshot;
+    // For a client: the 16 bytes of an old `lks_session_ticket` to get its seats back, or NULL.
+    const uint8_t *ticket;
+    // Passed to each callback.
+    void *user;
+    // `UpdateInput`: once a frame for each local player and bot. Sample devices here.
+    LksSampleFn update_input;
+    // `GetFinalInput`: once a tick for each of them, just before the input is sent.
+    LksSampleFn get_final_input;
+    // On an authority, for each new client that runs the same game and for which there is room.
+    LksAdmitFn admit;
+    // Once for each tick that becomes final here, except those skipped by loading a snapshot.
+    LksTickFn on_verified_tick;
+} LksSessionDef;
+
+// A game on this machine alone, with one local player.
+#define LKS_MODE_OFFLINE 0
+
+// The same, and clients can join.
+#define LKS_MODE_HOST 1
+
+// A dedicated server: a host with no player of its own.
+#define LKS_MODE_SERVER 2
+
+// Connects to an authority, which need not be running yet, and plays.
+#define LKS_MODE_CLIENT 3
+
+// Connects and only watches.
+#define LKS_MODE_SPECTATOR 4
+
+// An offline session with no game and no callbacks.
+LksStatus lks_session_def_default(LksSessionDef *def, uint32_t size, LksError *error);
+
+/* =================================================================================================
+ * Sessions
+ *
+ * A session has no clock or thread: call `lks_session_update` once a frame. Times are microseconds
+ * from any start, on a clock that does not go back.
+ */
+
+// One machine's part in a match.
+typedef struct LksSession LksSession;
+
+// Where a session stands: one of the `LKS_PHASE_` constants.
+typedef uint32_t LksPhase;
+
+// A session as of its last update.
+typedef struct LksSessionInfo {
+    // Where it stands.
+    LksPhase phase;
+    // Whether it seals ticks: offline, as a host or as a server.
+    uint32_t is_authority;
+    // Bit `id - 1` is set for each person who plays on this machine.
+    uint64_t local_players;
+    // The first of them, or 0. A client learns of its players when it is accepted.
+    LksPlayerId local_player;
+    // Whether the update loaded a snapshot. The events of the ticks that it skipped are lost, so
+    // rebuild from state whatever you have built from events.
+    uint32_t was_reset;
+    // How much of a tick has passed since the predicted one, from 0 to 1.
+    LksFx tick_fraction;
+    // For later releases.
+    uint64_t reserved[4];
+} LksSessionInfo;
+
+// A client is waiting for the authority to answer.
+#define LKS_PHASE_CONNECTING 1
+
+// A client was accepted, and is fetching the world and catching up.
+#define LKS_PHASE_LOADING 2
+
+// The match is being played.
+#define LKS_PHASE_RUNNING 3
+
+// A client lost its connection and is asking for its seats back.
+#define LKS_PHASE_RECONNECTING 4
+
+// The authority has sealed the final tick, and waits for its clients to verify it.
+#define LKS_PHASE_ENDING 5
+
+// The match was played to its final tick, which is now the verified one.
+#define LKS_PHASE_ENDED 6
+
+// The session stopped before the end of the match.
+#define LKS_PHASE_CLOSED 7
+
+// Starts a session. Unless it goes on from a snapshot, this runs tick 0.
+LksStatus lks_session_new(const LksSessionDef *def, LksSession **session, LksError *error);
+
+// Runs one frame: samples input, runs the ticks that are due, rolls back if need be, works out
+// events and the view, and queues datagrams. The first call starts the clock. If a callback fails,
+// the session shows the tick before the failure, and tries again in the next update.
+LksStatus lks_session_update(LksSession *session, uint64_t now_us, LksError *error);
+
+// Reads the newest tick on this machine. On a client it may yet be corrected. NULL gives NULL.
+const LksReader *lks_session_predicted(const LksSession *session);
+
+// Reads the newest tick that is final. On an authority it is the predicted one. NULL gives NULL.
+const LksReader *lks_session_verified(const LksSession *session);
+
+// Gives the phase and the local players.
+LksStatus lks_session_info(const LksSession *session,
+                           LksSessionInfo *info,
+                           LksError *error);
+
+// On an authority, adds a person or a bot who joins in the next tick. A bot's input comes from
+// this machine's input callbacks. `player` may be NULL.
+LksStatus lks_session_add_player(LksSession *session,
+                                 uint32_t is_bot,
+                                 const uint8_t *payload,
+                                 uint32_t length,
+                                 LksPlayerId *player,
+                                 LksError *error);
+
+// Makes one of the authority's own players or bots leave.
+LksStatus lks_session_remove_player(LksSession *session,
+                                    LksPlayerId player,
+                                    LksError *error);
+
+// Sends a command from a local player or a bot, for `on_command`. Commands are sealed once each,
+// in order, and are not predicted.
+LksStatus lks_session_send_command(LksSession *session,
+                                   LksPlayerId player,
+                                   const uint8_t *command,
+                                   uint32_t length,
+                                   LksError *error);
+
+// Changes `input_delay_ticks`. No press is lost or doubled.
+LksStatus lks_session_set_input_delay(LksSession *session, uint32_t ticks, LksError *error);
+
+// On an authority, makes the present tick the final one. Keep updating until the phase is
+// `LKS_PHASE_ENDED`, so that each client can verify that tick.
+LksStatus lks_session_end_match(LksSession *session, LksError *error);
+
+// Leaves at once: a client gives up its seats, and an authority stops the match where it stands.
+// Send what `lks_session_poll_transmit` then gives.
+LksStatus lks_session_close(LksSession *session, LksError *error);
+
+// Frees a session. From inside one of its own callbacks, it gives `LKS_BUSY` and frees nothing.
+LksStatus lks_session_free(LksSession *session, LksError *error);
+
+/* =================================================================================================
+ * The network
+ *
+ * A session has no socket. Each frame, hand it the datagrams that came, update it, and send what
+ * it gives you, over UDP or anything else. Datagrams may be lost, repeated or reordered.
+ * Encryption is the transport's job. Trouble on the network is not a status but a notice.
+ *
+ *     while (receive(&peer, bytes, &length))
+ *         lks_session_handle_datagram(session, now_us, peer, bytes, length, NULL);
+ *     lks_session_update(session, now_us, &error);
+ *     while (!lks_session_poll_transmit(session, &peer, bytes, 1200, &length, NULL) && length)
+ *         send(peer, bytes, length);
+ */
+
+// One of the `LKS_NOTICE_` constants. Skip a kind that you do not know.
+typedef uint32_t LksNoticeKind;
+
+// Why a connection closed or was refused: one of the `LKS_CAUSE_` constants.
+typedef uint32_t LksCause;
+
+// Something that happened on the network. Fields that do not apply are 0.
+typedef struct LksNotice {
+    // What happened.
+    LksNoticeKind kind;
+    // For a disconnection.
+    LksCause cause;
+    // The other end.
+    LksPeer peer;
+    // For a desync or a repair, the first tick whose hash differed.
+    uint64_t tick;
+    // For a desync, the first object that differed.
+    LksObjectId object;
+    // For later releases.
+    uint64_t reserved[4];
+    // For a disconnection or a desync, the report in words, ending in a zero byte.
+    char text[1024];
+} LksNotice;
+
+// One connection, as this end sees it.
+typedef struct LksPeerInfo {
+    // Its other end.
+    LksPeer peer;
+    // Bit `id - 1` is set for each of the client's players.
+    uint64_t players;
+    // The mean round trip, including the wait for each end's next frame.
+    uint64_t round_trip_us;
+    // The share of packets lost on the way here.
+    uint16_t incoming_loss_percent;
+    // The same on the way there.
+    uint16_t outgoing_loss_percent;
+    // Whether it has been silent for `warn_after_us`.
+    uint32_t is_silent;
+    // For later releases.
+    uint64_t reserved[4];
+} LksPeerInfo;
+
+// What a session has done since it was made.
+typedef struct LksStats {
+    // Times that a client went back to its verified tick and simulated forward again.
+    uint64_t rollbacks;
+    // Ticks that a client predicted again after rollbacks.
+    uint64_t resimulated_ticks;
+    // Ticks that came due while a client waited at its prediction limit.
+    uint64_t stalled_ticks;
+    // Presses that this machine's players and bots made.
+    uint64_t presses_made;
+    // Those of them that are in verified ticks.
+    uint64_t presses_applied;
+    // Presses that overflowed a queue here, or that reached this authority too late.
+    uint64_t presses_dropped;
+    // Inputs that this authority extrapolated because they had not arrived.
+    uint64_t stand_ins;
+    // Hash mismatches that this client found.
+    uint64_t desyncs;
+    // Those of them that a snapshot has mended.
+    uint64_t repairs;
+    // Times that this client connected again.
+    uint64_t reconnects;
+    // Bytes of the datagrams polled, without the transport's headers.
+    uint64_t bytes_sent;
+    // Bytes of the datagrams handled, rejected ones included.
+    uint64_t bytes_received;
+    // Datagrams polled.
+    uint64_t packets_sent;
+    // Datagrams handled.
+    uint64_t packets_received;
+    // Datagrams dropped as damaged, forged, repeated, stale or far in the future.
+    uint64_t packets_rejected;
+    // The length of the longest datagram polled.
+    uint64_t largest_packet;
+    // The input delay in force, automatic part included.
+    uint64_t input_delay_ticks;
+    // For later releases.
+    uint64_t reserved[15];
+} LksStats;
+
+// A reason that this version does not know.
+#define LKS_CAUSE_OTHER 0
+
+// The client closed its session.
+#define LKS_CAUSE_LEFT 1
+
+// The authority closed its session, or another match has taken its place.
+#define LKS_CAUSE_AUTHORITY_LEFT 2
+
+// The other end was silent for too long.
+#define LKS_CAUSE_TIMED_OUT 3
+
+// The two ends run different games or versions.
+#define LKS_CAUSE_INCOMPATIBLE 4
+
+// There is no room.
+#define LKS_CAUSE_FULL 5
+
+// The game refused the join.
+#define LKS_CAUSE_REFUSED 6
+
+// The game removed the client.
+#define LKS_CAUSE_REMOVED 7
+
+// The match has ended.
+#define LKS_CAUSE_MATCH_OVER 8
+
+// The client is so far behind that a new snapshot is cheaper. It reconnects.
+#define LKS_CAUSE_FELL_BEHIND 9
+
+// A newer connection has the same ticket or peer.
+#define LKS_CAUSE_REPLACED 10
+
+// There were more desyncs than `max_repairs`.
+#define LKS_CAUSE_DESYNCED 11
+
+// The other end holds the token but broke the protocol.
+#define LKS_CAUSE_VIOLATION 12
+
+// There is no notice.
+#define LKS_NOTICE_NONE 0
+
+// A connection opened.
+#define LKS_NOTICE_CONNECTED 1
+
+// A client came back to seats that were held for it.
+#define LKS_NOTICE_RESUMED 2
+
+// Nothing has come from a peer for `warn_after_us`.
+#define LKS_NOTICE_SILENT 3
+
+// A silent peer is back.
+#define LKS_NOTICE_HEARD 4
+
+// A connection closed or was refused. A client's phase says whether it is trying again.
+#define LKS_NOTICE_DISCONNECTED 5
+
+// This client's world differed from the authority's. The text names the field and both values.
+#define LKS_NOTICE_DESYNC 6
+
+// A client found a desync and asked this authority for a snapshot.
+#define LKS_NOTICE_REPAIR_REQUESTED 7
+
+// Takes in a datagram. Any bytes are safe: what is not wanted is counted and dropped.
+LksStatus lks_session_handle_datagram(LksSession *session,
+                                      uint64_t now_us,
+                                      LksPeer peer,
+                                      const uint8_t *bytes,
+                                      uint32_t length,
+                                      LksError *error);
+
+// Gives the next datagram to send, or a `length` of 0 when there are no more. `capacity` must be
+// at least `max_packet_bytes`, which is 1,200 by default.
+LksStatus lks_session_poll_transmit(LksSession *session,
+                                    LksPeer *peer,
+                                    uint8_t *bytes,
+                                    uint32_t capacity,
+                                    uint32_t *length,
+                                    LksError *error);
+
+// Gives the next notice, or one of the kind `LKS_NOTICE_NONE`. The newest 1,024 are kept.
+LksStatus lks_session_poll_notice(LksSession *session, LksNotice *notice, LksError *error);
+
+// Gives why the phase is `LKS_PHASE_CLOSED`, as a disconnection; otherwise `LKS_NOTICE_NONE`.
+LksStatus lks_session_close_reason(const LksSession *session,
+                                   LksNotice *notice,
+                                   LksError *error);
+
+// Lists the open connections: an authority's clients, or a client's authority.
+LksStatus lks_session_peers(const LksSession *session,
+                            LksPeerInfo *peers,
+                            uint32_t capacity,
+                            uint32_t *count,
+                            LksError *error);
+
+// On an authority, disconnects a client and tells it why. Its players leave.
+LksStatus lks_session_remove_peer(LksSession *session,
+                                  LksPeer peer,
+                                  const char *reason,
+                                  LksError *error);
+
+// Writes the 16 bytes of a client's claim on its seats. Keep them, privately, to come back after
+// the program restarts; within one run a session reconnects by itself.
+LksStatus lks_session_ticket(const LksSession *session, uint8_t *ticket, LksError *error);
+
+// Gives the session's counters.
+LksStatus lks_session_stats(const LksSession *session, LksStats *stats, LksError *error);
+
+// Causes a desync, to show or test its repair: flips one bit of a field, named as in
+// "Score.points", in a client's verified world.
+LksStatus lks_session_corrupt_verified(LksSession *session,
+                                       LksObjectId object,
+                                       const char *field,
+                                       LksError *error);
+
+/* =================================================================================================
+ * Events
+ *
+ * An event that a tick raises reaches you after the update: as predicted and later as confirmed or
+ * cancelled, or as confirmed alone. However often its tick is simulated again, it never fires
+ * twice. Play a sound when `is_first` is set.
+ */
+
+// How sure an event is: one of the `LKS_EVENT_` constants.
+typedef uint32_t LksEventStatus;
+
+// News of one event.
+typedef struct LksDelivery {
+    // As last raised: a replay may have shifted its tick and payload.
+    LksEvent event;
+    // The same in both deliveries of one event, and never 0. Local to this machine.
+    uint64_t serial;
+    // How sure the event now is.
+    LksEventStatus status;
+    // Whether you hear of it for the first time.
+    uint32_t is_first;
+    // For later releases.
+    uint64_t reserved[2];
+} LksDelivery;
+
+// A predicted tick raised it. It will be delivered once more.
+#define LKS_EVENT_PREDICTED 1
+
+// It really happened.
+#define LKS_EVENT_CONFIRMED 2
+
+// It was predicted and did not happen.
+#define LKS_EVENT_CANCELLED 3
+
+// Lists what the last update delivered: cancellations first, then the rest in the order raised.
+LksStatus lks_session_events(const LksSession *session,
+                             LksDelivery *deliveries,
+                             uint32_t capacity,
+                             uint32_t *count,
+                             LksError *error);
+
+// The same for a listener who wants verified events only: each is confirmed, and the first.
+LksStatus lks_session_verified_events(const LksSession *session,
+                                      LksDelivery *deliveries,
+                                      uint32_t capacity,
+                                      uint32_t *count,
+                                      LksError *error);
+
+/* =================================================================================================
+ * The view
+ *
+ * After each update the view says what to draw and where: blended between ticks, with corrections
+ * smoothed. It never feeds the simulation. `UpdateView` is a loop over `LKS_VIEW_SHOWN`, reading
+ * STATE through `lks_session_predicted` or `lks_session_verified`.
+ */
+
+// One of the `LKS_VIEW_` constants.
+typedef uint32_t LksViewList;
+
+// An object as it is drawn.
+typedef struct LksShown {
+    // The object.
+    LksObjectId id;
+    // What to draw for it.
+    LksPrefabId prefab;
+    // Where to draw it.
+    LksPose pose;
+    // The player who controls it, or 0.
+    LksPlayerId owner;
+    // Whether that player is on this machine.
+    uint32_t is_owner;
+    // For later releases.
+    uint64_t reserved[2];
+} LksShown;
+
+// Which ticks an object is drawn from: one of the `LKS_TIMELINE_` constants.
+typedef uint32_t LksTimeline;
+
+// How an object is shown. Machines may differ.
+typedef struct LksViewSettings {
+    // Set by `lks_view_settings_default`.
+    uint32_t size;
+    // Which ticks it is drawn from.
+    LksTimeline timeline;
+    // In metres; 5 by default. A larger correction snaps. Too low, and the object pops; too high,
+    // and it glides through walls.
+    LksFx snap_distance;
+    // The same for a correction of its rotation; 50 by default.
+    LksFx snap_degrees;
+    // How long a correction takes to fade; 150,000 by default, and 0 for no smoothing. Too short,
+    // and the object jerks; too long, and it is drawn where it cannot be hit.
+    uint32_t fade_us;
+    // On the verified timeline, how long it coasts when ticks stop coming; 0 by default. More
+    // hides longer gaps, and overshoots further.
+    uint32_t max_extrapolation_us;
+} LksViewSettings;
+
+// Everything to draw on this frame.
+#define LKS_VIEW_SHOWN 0
+
+// What is drawn on this frame and was not on the last.
+#define LKS_VIEW_APPEARED 1
+
+// What was drawn on the last frame, as it was then, and is not on this one.
+#define LKS_VIEW_DISAPPEARED 2
+
+// The latest, with corrections smoothed. It is where the local player can touch it.
+#define LKS_TIMELINE_PREDICTED 0
+
+// Verified ticks only, a little in the past. It is never wrong, and always late.
+#define LKS_TIMELINE_VERIFIED 1
+
+// Predicted if a local player owns it, and verified otherwise.
+#define LKS_TIMELINE_PREDICTED_IF_OWNED 2
+
+// Lists objects of the view.
+LksStatus lks_view_list(const LksSession *session,
+                        LksViewList list,
+                        LksShown *objects,
+                        uint32_t capacity,
+                        uint32_t *count,
+                        LksError *error);
+
+// Gives one object; `LKS_NOT_FOUND` if it is not drawn on this frame.
+LksStatus lks_view_get(const LksSession *session,
+                       LksObjectId object,
+                       LksShown *shown,
+                       LksError *error);
+
+// The predicted timeline, with smoothing.
+LksStatus lks_view_settings_default(LksViewSettings *settings,
+                                    uint32_t size,
+                                    LksError *error);
+
+// Sets how objects are shown unless their prefab or they themselves have settings.
+LksStatus lks_view_set_settings(LksSession *session,
+                                const LksViewSettings *settings,
+                                LksError *error);
+
+// Sets how the objects of one prefab are shown.
+LksStatus lks_view_set_prefab_settings(LksSession *session,
+                                       LksPrefabId prefab,
+                                       const LksViewSettings *settings,
+                                       LksError *error);
+
+// Sets how one object is shown, for as long as it exists.
+LksStatus lks_view_set_object_settings(LksSession *session,
+                                       LksObjectId object,
+                                       const LksViewSettings *settings,
+                                       LksError *error);
+
+// Sets how far the verified timeline runs behind the newest verified tick: 100,000 by default, and
+// at most 2,000,000. Too little, and objects pause whenever a packet is late.
+LksStatus lks_view_set_verified_delay(LksSession *session, uint32_t delay_us, LksError *error);
+
+// Switches the view off or on. It is on at first, except on a dedicated server.
+LksStatus lks_view_set_enabled(LksSession *session, uint32_t is_enabled, LksError *error);
+
+/* =================================================================================================
+ * The link simulator
+ *
+ * A link is one direction of a bad network, to test your game with. The same seed and traffic give
+ * the same faults. It works on a virtual clock, or on a real one in front of a socket.
+ */
+
+// Delays, loses, repeats, reorders and damages datagrams.
+typedef struct LksLink LksLink;
+
+// What a link does to datagrams. Chances run from 0 to 1.
+typedef struct LksLinkSettings {
+    // Set by `lks_link_settings_default`.
+    uint32_t size;
+    // Must be 0.
+    uint32_t reserved;
+    // The mean time that a datagram takes, one way.
+    uint64_t delay_us;
+    // Each takes up to this much more or less, and so may overtake another.
+    uint64_t jitter_us;
+    // The chance that a datagram is lost.
+    LksFx loss;
+    // The chance that it arrives twice.
+    LksFx repeat;
+    // The chance that it is held back for up to `reorder_us` more.
+    LksFx reorder;
+    // See `reorder`.
+    uint64_t reorder_us;
+    // The chance that it arrives with a bit flipped, cut short or lengthened.
+    LksFx damage;
+} LksLinkSettings;
+
+// A perfect link.
+LksStatus lks_link_settings_default(LksLinkSettings *settings,
+                                    uint32_t size,
+                                    LksError *error);
+
+// An empty link.
+LksStatus lks_link_new(const LksLinkSettings *settings,
+                       uint64_t seed,
+                       LksLink **link,
+                       LksError *error);
+
+// Changes what happens to the datagrams sent from now on.
+LksStatus lks_link_set_settings(LksLink *link,
+                                const LksLinkSettings *settings,
+                                LksError *error);
+
+// Puts a datagram on the link. Its `peer` comes out unchanged.
+LksStatus lks_link_send(LksLink *link,
+                        uint64_t now_us,
+                        LksPeer peer,
+                        const uint8_t *bytes,
+                        uint32_t length,
+                        LksError *error);
+
+// Gives the next datagram that has arrived by `now_us`, or a `length` of 0 when there are no more.
+// One that does not fit stays until it does.
+LksStatus lks_link_receive(LksLink *link,
+                           uint64_t now_us,
+                           LksPeer *peer,
+                           uint8_t *bytes,
+                           uint32_t capacity,
+                           uint32_t *length,
+                           LksError *error);
+
+// Frees a link.
+void lks_link_free(LksLink *link);
 
 #ifdef __cplusplus
 }

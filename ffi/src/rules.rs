@@ -1,53 +1,115 @@
-//! Calling rules
+//! Rules
 //!
-//! These hold for every function, and are not repeated.
-//!
-//! Statuses. A function that can fail returns an `LksStatus`, 0 for success. Its last argument,
-//! `error`, may be NULL; if it is not, a failure puts a message there. Outputs are written only on
-//! success.
-//!
-//! Pointers. NULL where a value is needed is a status, not a crash; the comment says where NULL is
-//! allowed. An array may be NULL when its count is 0. Any other pointer must be valid, but need not
-//! be aligned. Strings are UTF-8 and end in a zero byte. The library copies what it is given, and
-//! keeps no pointer of yours but callbacks and their `user` pointers.
-//!
-//! Buffers. You own them. A function that fills one takes its `capacity` and sets `count` or
-//! `length`. If the buffer is too small it returns `LKS_SHORT_BUFFER`, leaves the buffer alone and
-//! sets the count that is needed, so a capacity of 0 asks for the size.
-//!
-//! Handles. Each is made by a `_new` function or the like, and ended by its `_free`, which accepts
-//! NULL. Handles keep what they need of each other, so they can be freed in any order. One that is
-//! only ever passed as `const` after it is made never changes, and threads may share it. Any other
-//! serves one call at a time, on any thread; a second call, from another thread or from a callback,
-//! gets `LKS_BUSY`. The library has no global state and starts no threads.
-//!
-//! Structs. Integers have fixed widths and all padding is spelled out, so a struct has the same
-//! layout on every target. A truth value is 0 or 1; any other number passed in counts as 1.
-//! A program built with this header runs with any later library of the same `LKS_ABI_VERSION`:
-//!
-//! - A struct that starts with `size` may gain fields. Fill it with its `_default` function, as in
-//!   `lks_motor_settings_default(&settings, sizeof settings)`, and then change what you want.
-//!   Fields that your header lacks keep their defaults.
-//! - Every other struct keeps its size for good. Its `reserved` fields must be 0 when you pass it
-//!   in, so start from `{0}`.
-//!
-//! Callbacks. They use the C calling convention, run on the calling thread, and return a status.
-//! No exception or `longjmp` may leave one.
-//!
-//! Faults. A fault inside the library is caught and returned as `LKS_PANIC`. From then on the
-//! handle in use answers `LKS_POISONED`, and can only be freed.
+//! These callbacks belong to the game as a whole. They keep what they must remember in an object,
+//! which `lks_read_single` finds.
 
-/// Changes only if programs built with an older header would stop working.
-pub const LKS_ABI_VERSION: u32 = 1;
+use std::ffi::c_void;
+use std::mem::offset_of;
 
-/// The `LKS_ABI_VERSION` of the library that is loaded. Compare the two at start-up.
-#[unsafe(no_mangle)]
-pub extern "C" fn lks_abi_version() -> u32 {
-    LKS_ABI_VERSION
+use lockstride::world::{Outcome, PlayerId, Rules, Sim};
+
+use crate::boundary::{Growable, Shared, guard, write_default};
+use crate::context::lend;
+use crate::ids::LksPlayerId;
+use crate::sim::LksSim;
+use crate::status::{LksError, LksStatus};
+
+/// Runs when something happens to the game.
+pub type LksGameFn = Option<unsafe extern "C" fn(user: *mut c_void, sim: *mut LksSim) -> LksStatus>;
+
+/// Runs when something happens to a player.
+pub type LksPlayerFn = Option<
+    unsafe extern "C" fn(user: *mut c_void, sim: *mut LksSim, player: LksPlayerId) -> LksStatus,
+>;
+
+/// Runs with bytes from a player. Ignore bad ones: a failure would stop the match for everybody.
+pub type LksMessageFn = Option<
+    unsafe extern "C" fn(
+        user: *mut c_void,
+        sim: *mut LksSim,
+        player: LksPlayerId,
+        bytes: *const u8,
+        length: u32,
+    ) -> LksStatus,
+>;
+
+/// Describes a set of rules. Any callback may be NULL.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct LksRulesDef {
+    /// Set by `lks_rules_def_default`.
+    pub size: u32,
+    /// Must be 0.
+    pub reserved: u32,
+    /// Passed to each callback. What it points to is not rolled back, so keep that constant.
+    pub user: *mut c_void,
+    /// Runs once, in tick 0, after the first level's placements have been created.
+    pub on_start: LksGameFn,
+    /// Runs after `on_start`, and at the end of each tick that changed the level.
+    pub on_level_loaded: LksGameFn,
+    /// A player has joined, with this payload.
+    pub on_player_joined: LksMessageFn,
+    /// A player has left. Whatever they still own afterwards becomes unowned.
+    pub on_player_left: LksPlayerFn,
+    /// A player has sent a command.
+    pub on_command: LksMessageFn,
 }
 
-/// The library's release, such as "0.1.0". The string lasts for good.
+// SAFETY: it holds integers and nullable pointers.
+unsafe impl Growable for LksRulesDef {
+    const FIRST_SIZE: usize = offset_of!(Self, on_command) + size_of::<LksMessageFn>();
+}
+
+impl Shared<LksRulesDef> {
+    fn tell(&self, callback: LksGameFn, sim: &mut Sim) -> Outcome {
+        // SAFETY: the caller gave the function for exactly these arguments.
+        callback.map_or(Ok(()), |f| lend(sim, |sim| unsafe { f(self.0.user, sim) }))
+    }
+
+    fn deliver(
+        &self,
+        callback: LksMessageFn,
+        player: PlayerId,
+        bytes: &[u8],
+        sim: &mut Sim,
+    ) -> Outcome {
+        let Some(callback) = callback else { return Ok(()) };
+        let (user, length) = (self.0.user, bytes.len() as u32);
+        // SAFETY: the caller gave the function for exactly these arguments.
+        lend(sim, |sim| unsafe { callback(user, sim, player.raw(), bytes.as_ptr(), length) })
+    }
+}
+
+impl Rules for Shared<LksRulesDef> {
+    fn on_start(&self, sim: &mut Sim) -> Outcome {
+        self.tell(self.0.on_start, sim)
+    }
+
+    fn on_level_loaded(&self, sim: &mut Sim) -> Outcome {
+        self.tell(self.0.on_level_loaded, sim)
+    }
+
+    fn on_player_joined(&self, player: PlayerId, payload: &[u8], sim: &mut Sim) -> Outcome {
+        self.deliver(self.0.on_player_joined, player, payload, sim)
+    }
+
+    fn on_player_left(&self, player: PlayerId, sim: &mut Sim) -> Outcome {
+        let Some(callback) = self.0.on_player_left else { return Ok(()) };
+        // SAFETY: the caller gave the function for exactly these arguments.
+        lend(sim, |sim| unsafe { callback(self.0.user, sim, player.raw()) })
+    }
+
+    fn on_command(&self, player: PlayerId, command: &[u8], sim: &mut Sim) -> Outcome {
+        self.deliver(self.0.on_command, player, command, sim)
+    }
+}
+
+/// Rules with no callbacks.
 #[unsafe(no_mangle)]
-pub extern "C" fn lks_version() -> *const std::ffi::c_char {
-    concat!(env!("CARGO_PKG_VERSION"), "\0").as_ptr().cast()
+pub unsafe extern "C" fn lks_rules_def_default(
+    def: *mut LksRulesDef,
+    size: u32,
+    error: *mut LksError,
+) -> LksStatus {
+    guard(error, || write_default(def, size, "def"))
 }

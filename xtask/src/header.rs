@@ -28,6 +28,10 @@ pub(crate) fn generate() -> Result<String> {
         contents += &format!(" *   {title}\n");
         chapters += &heading(&source);
         chapters += &declarations(&path, &source, config.clone())?;
+        let macros = path.with_extension("h");
+        if macros.exists() {
+            chapters += &(read(&macros)? + "\n");
+        }
     }
     let template = read(&ffi.join("lockstride.h.in"))?;
     Ok(template.replace(CONTENTS, &contents).replace(CHAPTERS, &chapters))
@@ -65,7 +69,12 @@ fn declarations(path: &Path, source: &str, mut config: cbindgen::Config) -> Resu
     let bindings = cbindgen::Builder::new().with_config(config).with_src(path).generate()?;
     let mut bytes = Vec::new();
     bindings.write(&mut bytes);
-    let text = String::from_utf8(bytes)?;
+    // It says `struct LksVec3` within that struct's own module, and `LksVec3` elsewhere.
+    let untag = |line: &str| match line.starts_with("typedef struct ") {
+        true => format!("{line}\n"),
+        false => line.replace("struct Lks", "Lks") + "\n",
+    };
+    let text: String = String::from_utf8(bytes)?.lines().map(untag).collect();
 
     // It also leaves out, with only a line in its log, whatever it cannot translate.
     for name in source.lines().filter_map(declared_value) {

@@ -3,6 +3,7 @@
 use std::fmt::Display;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
+use super::fixed_text;
 use crate::status::*;
 
 pub(crate) type Result<T = (), E = Failure> = std::result::Result<T, E>;
@@ -27,6 +28,10 @@ impl Failure {
         Self::new(LKS_INVALID_ARGUMENT, message)
     }
 
+    pub(crate) fn not_found(message: impl Display) -> Self {
+        Self::new(LKS_NOT_FOUND, message)
+    }
+
     pub(crate) fn bad_data(message: impl Display) -> Self {
         Self::new(LKS_BAD_DATA, message)
     }
@@ -36,13 +41,13 @@ impl Failure {
         Self::invalid(format_args!("`{name}` is {value}, which is not one of its constants"))
     }
 
+    /// Says where it happened.
+    pub(crate) fn within(self, place: impl Display) -> Self {
+        Self::new(self.status, format_args!("{place}: {}", self.message))
+    }
+
     pub(crate) fn to_c(&self) -> LksError {
-        let mut error = LksError { status: self.status, message: [0; _] };
-        let kept = self.message.floor_char_boundary(error.message.len() - 1);
-        for (to, &byte) in error.message.iter_mut().zip(&self.message.as_bytes()[..kept]) {
-            *to = byte as _;
-        }
-        error
+        LksError { status: self.status, message: fixed_text(&self.message) }
     }
 }
 

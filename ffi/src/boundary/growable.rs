@@ -14,8 +14,11 @@ pub(crate) unsafe trait Growable: Copy {
     /// Its size when it was first released. This never changes.
     const FIRST_SIZE: usize;
 
-    /// Has the defaults, and any `size`.
-    fn defaults() -> Self;
+    /// Has the defaults, and any `size`. Unless overridden, every field is zero or null.
+    fn defaults() -> Self {
+        // SAFETY: any bytes are a valid value.
+        unsafe { std::mem::zeroed() }
+    }
 }
 
 fn check_size<T: Growable>(size: u32, name: &str) -> Result<usize> {
@@ -30,17 +33,28 @@ fn check_size<T: Growable>(size: u32, name: &str) -> Result<usize> {
     Ok(size as usize)
 }
 
-/// Fills the `size` bytes at `pointer`. Fields that only a later header knows become zero.
+/// Fills the `size` bytes at `pointer` with the defaults.
 pub(crate) unsafe fn write_default<T: Growable>(pointer: *mut T, size: u32, name: &str) -> Result {
+    // SAFETY: the caller's promise is passed on.
+    unsafe { write_growable(pointer, size, T::defaults(), name) }
+}
+
+/// Fills the `size` bytes at `pointer`. Fields that only a later header knows become zero.
+pub(crate) unsafe fn write_growable<T: Growable>(
+    pointer: *mut T,
+    size: u32,
+    value: T,
+    name: &str,
+) -> Result {
     if pointer.is_null() {
         return Err(Failure::null(name));
     }
     let length = check_size::<T>(size, name)?;
-    let (to, defaults) = (pointer.cast::<u8>(), T::defaults());
+    let to = pointer.cast::<u8>();
     // SAFETY: `length` bytes are writable, and the copy stays within both structs.
     unsafe {
         to.write_bytes(0, length);
-        to.copy_from_nonoverlapping((&raw const defaults).cast(), length.min(size_of::<T>()));
+        to.copy_from_nonoverlapping((&raw const value).cast(), length.min(size_of::<T>()));
         to.cast::<u32>().write_unaligned(size);
     }
     Ok(())

@@ -24,6 +24,19 @@ pub(crate) unsafe fn free<H>(handle: *mut H) {
     }
 }
 
+/// Ends a handle that callbacks run under, unless this is one of them.
+pub(crate) unsafe fn free_if_idle<H>(
+    handle: *mut H,
+    check_idle: impl FnOnce(&H) -> Result,
+) -> Result {
+    // SAFETY: it is null or live, and the check shows that no call is using it.
+    unsafe {
+        handle.as_ref().map_or(Ok(()), check_idle)?;
+        free(handle);
+    }
+    Ok(())
+}
+
 /// The inside of a handle that changes. It never waits: a second user gets a status.
 pub(crate) struct Exclusive<T>(Mutex<T>);
 
@@ -45,8 +58,8 @@ impl<T> Exclusive<T> {
         })
     }
 
-    pub(crate) fn is_busy(&self) -> bool {
-        matches!(self.0.try_lock(), Err(TryLockError::WouldBlock))
+    pub(crate) fn check_idle(&self, name: &str) -> Result {
+        self.lock(name).err().filter(|failure| failure.status == LKS_BUSY).map_or(Ok(()), Err)
     }
 }
 
@@ -62,6 +75,6 @@ mod tests {
         assert_eq!(failure.status, LKS_PANIC);
         assert!(failure.message.contains("index out of bounds"), "{}", failure.message);
         assert_eq!(handle.lock("list").unwrap_err().status, LKS_POISONED);
-        assert!(!handle.is_busy(), "a poisoned handle can still be freed");
+        assert!(handle.check_idle("list").is_ok(), "a poisoned handle can still be freed");
     }
 }

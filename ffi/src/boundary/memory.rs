@@ -46,6 +46,29 @@ pub(crate) unsafe fn array<'a, T: Pod>(
     ))
 }
 
+/// Reads an array of structs that hold pointers, one by one.
+pub(crate) unsafe fn items<T: Copy>(
+    pointer: *const T,
+    count: u32,
+    name: &str,
+) -> Result<impl Iterator<Item = T> + use<T>> {
+    if pointer.is_null() && count > 0 {
+        return Err(Failure::null(name));
+    }
+    // SAFETY: if there are any, it is not null, so it holds `count` elements.
+    Ok((0..count as usize).map(move |index| unsafe { pointer.add(index).read_unaligned() }))
+}
+
+/// Copies `bytes` to a place that has room for them.
+pub(crate) unsafe fn write_bytes(to: *mut u8, bytes: &[u8], name: &str) -> Result {
+    if to.is_null() && !bytes.is_empty() {
+        return Err(Failure::null(name));
+    }
+    // SAFETY: if there are any, it is not null, so it has the room. The copy allows overlap.
+    unsafe { to.copy_from(bytes.as_ptr(), bytes.len()) };
+    Ok(())
+}
+
 /// Borrows a string for this call.
 pub(crate) unsafe fn text<'a>(pointer: *const c_char, name: &str) -> Result<&'a str> {
     if pointer.is_null() {
@@ -54,6 +77,12 @@ pub(crate) unsafe fn text<'a>(pointer: *const c_char, name: &str) -> Result<&'a 
     // SAFETY: it is not null, so it ends in a zero byte.
     let text = unsafe { CStr::from_ptr(pointer) };
     text.to_str().map_err(|_| Failure::invalid(format!("`{name}` is not UTF-8")))
+}
+
+/// Text for an array in a struct: cut between characters if need be, and ending in a zero byte.
+pub(crate) fn fixed_text<const N: usize>(text: &str) -> [c_char; N] {
+    let kept = &text.as_bytes()[..text.floor_char_boundary(N - 1)];
+    std::array::from_fn(|i| kept.get(i).map_or(0, |&byte| byte as c_char))
 }
 
 /// Reserved fields can gain a meaning later only if no program has ever put anything in them.
@@ -120,17 +149,36 @@ impl<T: Copy, N: Into<u64> + TryFrom<usize>> Buffer<T, N> {
     }
 
     pub(crate) fn fill(self, items: impl ExactSizeIterator<Item = T>) -> Result {
-        let (needed, capacity) = (items.len(), self.capacity);
-        self.count.set(N::try_from(needed).map_err(|_| Failure::invalid("too many results"))?)?;
-        if needed as u64 > capacity {
-            let message = format_args!("the buffer has room for {capacity} and needs {needed}");
-            return Err(Failure::new(LKS_SHORT_BUFFER, message));
+        self.write(items.len(), items)
+    }
+
+    /// For a list of unknown length, which is gone through twice so that nothing is allocated.
+    pub(crate) fn fill_from<I: Iterator<Item = T>>(self, items: impl Fn() -> I) -> Result {
+        self.write(items().count(), items())
+    }
+
+    /// Refuses the buffer, and tells the caller what is needed, if it is too small.
+    pub(crate) fn with_room(self, needed: usize) -> Result<Self> {
+        let capacity = self.capacity;
+        if needed as u64 <= capacity {
+            return Ok(self);
         }
-        for (index, item) in items.take(needed).enumerate() {
+        self.set_count(needed)?;
+        let message = format_args!("the buffer has room for {capacity} and needs {needed}");
+        Err(Failure::new(LKS_SHORT_BUFFER, message))
+    }
+
+    fn write(self, count: usize, items: impl Iterator<Item = T>) -> Result {
+        let buffer = self.with_room(count)?;
+        for (index, item) in items.take(count).enumerate() {
             // SAFETY: whoever made this promised room for `capacity` items, and `index` is less.
-            unsafe { self.items.add(index).write_unaligned(item) };
+            unsafe { buffer.items.add(index).write_unaligned(item) };
         }
-        Ok(())
+        buffer.set_count(count)
+    }
+
+    fn set_count(self, count: usize) -> Result {
+        self.count.set(N::try_from(count).map_err(|_| Failure::invalid("too many results"))?)
     }
 }
 

@@ -1,14 +1,20 @@
 //! What every export is built from: the panic guard, handles, and access to the caller's memory.
 
+mod callback;
 mod failure;
 mod growable;
 mod handle;
 mod memory;
+mod opaque;
 
+pub(crate) use callback::{Shared, outcome};
 pub(crate) use failure::{Failure, Result, catch, guard};
-pub(crate) use growable::{Growable, read_growable, write_default};
-pub(crate) use handle::{Exclusive, borrow, free};
-pub(crate) use memory::{Buffer, Out, array, check_reserved, read, read_optional, text};
+pub(crate) use growable::{Growable, read_growable, write_default, write_growable};
+pub(crate) use handle::{Exclusive, borrow, free, free_if_idle};
+pub(crate) use memory::{
+    Buffer, Out, array, check_reserved, fixed_text, items, read, read_optional, text, write_bytes,
+};
+pub(crate) use opaque::Opaque;
 
 /// Converts both ways between a C struct and the core type that has the same bytes.
 macro_rules! same_bytes {

@@ -30,8 +30,11 @@ static inline void check_that(int holds, const char *what, const char *file, int
      check_that((call) == (wanted) && error.status == (wanted) && strstr(error.message, (words)),  \
                 #call " should give " #wanted " and say " #words, __FILE__, __LINE__))
 
-#define V(x, y, z) lks_vec3_make(LKS_FX(x), LKS_FX(y), LKS_FX(z))
 #define COUNT(array) ((uint32_t)(sizeof(array) / sizeof *(array)))
+
+static inline LksVec3 V(double x, double y, double z) {
+    return lks_vec3_make(lks_fx_from_double(x), lks_fx_from_double(y), lks_fx_from_double(z));
+}
 
 static inline int within(LksFx value, double wanted, double tolerance) {
     double difference = lks_fx_to_double(value) - wanted;
@@ -41,5 +44,59 @@ static inline int within(LksFx value, double wanted, double tolerance) {
 }
 
 static inline int same(LksVec3 a, LksVec3 b) { return a.x == b.x && a.y == b.y && a.z == b.z; }
+
+// Declares a struct that starts with its size, and fills it with its defaults.
+#define DEFAULTS(Type, name, fill)                                                                 \
+    Type name;                                                                                     \
+    OK(fill(&name, sizeof name, &error))
+
+static inline LksShape *new_box(LksVec3 size) {
+    LksShape *shape;
+    OK(lks_shape_new_box(size, &shape, &error));
+    return shape;
+}
+
+// Adds a shape to a level, and frees it.
+static inline void add(LksLevelBuilder *builder, LksShape *shape, LksVec3 at, uint64_t tag) {
+    LksSurface surface = {.tag = tag};
+    OK(lks_level_builder_add(builder, shape, lks_pose_at(at), &surface, NULL, &error));
+    lks_shape_free(shape);
+}
+
+// A builder that holds a floor 60 m wide, whose top is at y = 0.
+static inline LksLevelBuilder *new_floor(void) {
+    LksLevelBuilder *builder;
+    OK(lks_level_builder_new(&builder, &error));
+    add(builder, new_box(V(60, 1, 60)), V(0, -0.5, 0), 0);
+    return builder;
+}
+
+// Builds the level, and frees the builder.
+static inline LksLevel *finish(LksLevelBuilder *builder) {
+    LksLevel *level;
+    OK(lks_level_builder_build(builder, &level, &error));
+    lks_level_builder_free(builder);
+    return level;
+}
+
+static inline LksCollider *new_box_collider(LksVec3 size, uint32_t is_trigger) {
+    LksShape *shape = new_box(size);
+    LksCollider *collider;
+    OK(lks_collider_new(shape, NULL, is_trigger, &collider, &error));
+    lks_shape_free(shape);
+    return collider;
+}
+
+static inline uint64_t hash_of(const LksReader *reader) {
+    uint64_t hash;
+    OK(lks_read_hash(reader, &hash, &error));
+    return hash;
+}
+
+static inline uint64_t tick_of(const LksReader *reader) {
+    LksWorldInfo info;
+    OK(lks_read_world(reader, &info, &error));
+    return info.tick;
+}
 
 #endif

@@ -41,12 +41,11 @@ pub(crate) fn run_c(source: &str, link: Link) -> String {
     succeed(run.args(words).env("LD_LIBRARY_PATH", &libraries))
 }
 
-pub(crate) fn check_header() {
+/// Compiles the header alone, as C++.
+pub(crate) fn check_syntax(flags: &[&str]) {
     let header = Path::new(env!("CARGO_MANIFEST_DIR")).join("../include/lockstride.h");
-    // Unreal Engine defines these two as macros.
-    let unreal = ["-Dcheck=@", "-Dverify=@"];
-    let flags = ["-std=c++11", "-Wpadded", "-fsyntax-only", "-x", "c++"];
-    succeed(compiler("CXX", "c++").args(unreal).args(flags).arg(header));
+    let as_cpp = ["-std=c++11", "-fsyntax-only", "-x", "c++"];
+    succeed(compiler("CXX", "c++").args(flags).args(as_cpp).arg(header));
 }
 
 fn compiler(variable: &str, default: &str) -> Command {

@@ -19,7 +19,8 @@ static void numbers(void) {
     CHECK(lks_fx_floor(F(-1.25)) == F(-2) && lks_fx_ceil(F(1.25)) == F(2));
     CHECK(lks_fx_round(F(1.5)) == F(2) && lks_fx_trunc(F(-1.75)) == F(-1));
     CHECK(lks_fx_fract(F(-1.75)) == F(-0.75) && lks_fx_clamp(F(5), F(1), F(2)) == F(2));
-    CHECK(lks_fx_lerp(F(2), F(6), F(2)) == F(6) && lks_fx_lerp_unclamped(F(2), F(6), F(2)) == F(10));
+    CHECK(lks_fx_lerp(F(2), F(6), F(2)) == F(6) &&
+          lks_fx_lerp_unclamped(F(2), F(6), F(2)) == F(10));
     CHECK(lks_fx_move_towards(F(5), F(1), F(1.5)) == F(3.5) && lks_fx_sqrt(F(6.25)) == F(2.5));
     ABOUT(lks_fx_exp(F(1)), 2.7182818);
     ABOUT(lks_fx_ln(F(10)), 2.3025851);

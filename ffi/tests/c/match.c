@@ -1,0 +1,263 @@
+// The walker's game on a server with two clients and a spectator, over bad links.
+
+#include "walker.h"
+
+enum { SERVER, FIRST, SECOND, SPECTATOR, INTRUDER, MACHINES };
+
+typedef struct Machine {
+    LksSession *session;
+    LksLink *up, *down;
+    int jumps_heard, jumps_confirmed, jumps_cancelled, jumps_verified, appeared, disappeared;
+    LksNotice last[LKS_NOTICE_REPAIR_REQUESTED + 1];
+} Machine;
+
+static Machine machines[MACHINES];
+static uint64_t frame;
+static LksGame *game;
+
+static LksStatus update_input(void *user, const LksInputContext *context, void *input) {
+    (void)user;
+    ((Controls *)input)->jump = !context->is_bot && (frame == 150 || frame == 300);
+    return LKS_OK;
+}
+
+// The game forbids walking toward -x, so sanitizing leaves only the slow walk on z.
+static LksStatus get_final_input(void *user, const LksInputContext *context, void *input) {
+    Controls *controls = input;
+    (void)user, (void)context;
+    controls->walk[0] = -LKS_AXIS_MAX;
+    controls->walk[1] = frame % 80 < 40 ? 4000 : -4000;
+    return LKS_OK;
+}
+
+static LksStatus admit(void *user, LksApplicant *applicant) {
+    (void)user;
+    if (applicant->payload_length != 6 || memcmp(applicant->payload, "sesame", 6) != 0)
+        strcpy(applicant->refusal, "wrong password");
+    applicant->payload_length = 0;
+    return LKS_OK;
+}
+
+static void start(int index, LksMode mode, const char *password, const uint8_t *ticket) {
+    DEFAULTS(LksSessionDef, def, lks_session_def_default);
+    def.game = game;
+    def.mode = mode;
+    def.authority = SERVER;
+    // A real program takes these from the operating system.
+    memset(def.entropy, 1 + index + (ticket ? 100 : 0), sizeof def.entropy);
+    def.payload = (const uint8_t *)password;
+    def.payload_length = (uint32_t)strlen(password);
+    def.ticket = ticket;
+    def.update_input = update_input;
+    def.get_final_input = get_final_input;
+    def.admit = admit;
+    OK(lks_session_new(&def, &machines[index].session, &error));
+}
+
+static void connect_links(void) {
+    DEFAULTS(LksLinkSettings, link, lks_link_settings_default);
+    for (uint64_t i = FIRST; i < MACHINES; i++) {
+        OK(lks_link_new(&link, i, &machines[i].up, &error));
+        OK(lks_link_new(&link, i + 100, &machines[i].down, &error));
+    }
+    link.delay_us = 50000;
+    link.jitter_us = 10000;
+    link.loss = link.repeat = LKS_FX(0.05);
+    for (int i = FIRST; i < MACHINES; i++) {
+        OK(lks_link_set_settings(machines[i].up, &link, &error));
+        OK(lks_link_set_settings(machines[i].down, &link, &error));
+    }
+}
+
+static void deliver(LksLink *link, LksSession *to, uint64_t now_us) {
+    for (;;) {
+        uint8_t bytes[1200];
+        uint32_t length;
+        LksPeer from;
+        // Asking for the length must not lose the datagram.
+        if (lks_link_receive(link, now_us, &from, NULL, 0, &length, NULL) == LKS_OK) return;
+        OK(lks_link_receive(link, now_us, &from, bytes, sizeof bytes, &length, &error));
+        CHECK(length > 0);
+        OK(lks_session_handle_datagram(to, now_us, from, bytes, length, &error));
+    }
+}
+
+static void listen_to(Machine *machine) {
+    LksDelivery news[16];
+    LksShown shown[8];
+    LksNotice notice;
+    uint32_t count;
+    OK(lks_session_events(machine->session, news, COUNT(news), &count, &error));
+    for (uint32_t i = 0; i < count; i++) {
+        machine->jumps_heard += news[i].is_first != 0;
+        machine->jumps_confirmed += news[i].status == LKS_EVENT_CONFIRMED;
+        machine->jumps_cancelled += news[i].status == LKS_EVENT_CANCELLED;
+    }
+    OK(lks_session_verified_events(machine->session, news, COUNT(news), &count, &error));
+    machine->jumps_verified += (int)count;
+    OK(lks_view_list(machine->session, LKS_VIEW_APPEARED, shown, COUNT(shown), &count, &error));
+    machine->appeared += (int)count;
+    OK(lks_view_list(machine->session, LKS_VIEW_DISAPPEARED, shown, COUNT(shown), &count, &error));
+    machine->disappeared += (int)count;
+    do {
+        OK(lks_session_poll_notice(machine->session, &notice, &error));
+        machine->last[notice.kind] = notice;
+    } while (notice.kind != LKS_NOTICE_NONE);
+}
+
+static void run_until(uint64_t last_frame) {
+    for (; frame < last_frame; frame++) {
+        uint64_t now_us = frame * 16667;
+        for (LksPeer i = 0; i < MACHINES; i++) {
+            Machine *machine = &machines[i];
+            if (i != SERVER) {
+                deliver(machine->up, machines[SERVER].session, now_us);
+                deliver(machine->down, machine->session, now_us);
+            }
+            OK(lks_session_update(machine->session, now_us, &error));
+            listen_to(machine);
+            for (;;) {
+                uint8_t bytes[1200];
+                uint32_t length;
+                LksPeer to;
+                OK(lks_session_poll_transmit(machine->session, &to, bytes, sizeof bytes, &length,
+                                             &error));
+                if (length == 0) break;
+                LksLink *link = i == SERVER ? machines[to].down : machine->up;
+                OK(lks_link_send(link, now_us, i, bytes, length, &error));
+            }
+        }
+    }
+}
+
+static LksSessionInfo info_of(int index) {
+    LksSessionInfo info;
+    OK(lks_session_info(machines[index].session, &info, &error));
+    return info;
+}
+
+static LksObjectId own_object(int index) {
+    LksShown shown[8];
+    uint32_t count;
+    OK(lks_view_list(machines[index].session, LKS_VIEW_SHOWN, shown, COUNT(shown), &count, &error));
+    while (count-- > 0)
+        if (shown[count].is_owner) return shown[count].id;
+    return 0;
+}
+
+static void joining(void) {
+    CHECK(info_of(FIRST).phase == LKS_PHASE_CONNECTING && info_of(SERVER).is_authority);
+    run_until(120);
+    CHECK(info_of(FIRST).phase == LKS_PHASE_RUNNING && info_of(FIRST).local_player != 0);
+    CHECK(info_of(SPECTATOR).phase == LKS_PHASE_RUNNING && info_of(SPECTATOR).local_players == 0);
+    CHECK(machines[SPECTATOR].appeared == 2 && own_object(FIRST) != own_object(SECOND));
+
+    LksNotice notice;
+    OK(lks_session_close_reason(machines[INTRUDER].session, &notice, &error));
+    CHECK(notice.cause == LKS_CAUSE_REFUSED && strstr(notice.text, "wrong password"));
+    LksPeerInfo peers[MACHINES];
+    uint32_t count;
+    OK(lks_session_peers(machines[SERVER].session, peers, MACHINES, &count, &error));
+    CHECK(count == 3 && peers[0].round_trip_us > 80000 && peers[0].round_trip_us < 200000);
+    FAILS(LKS_WRONG_PHASE, "authority", lks_session_end_match(machines[FIRST].session, &error));
+}
+
+static void jumping_and_watching(void) {
+    LksSession *first = machines[FIRST].session;
+    LksObjectId self = own_object(FIRST);
+    DEFAULTS(LksViewSettings, late, lks_view_settings_default);
+    DEFAULTS(LksViewSettings, prompt, lks_view_settings_default);
+    late.timeline = LKS_TIMELINE_VERIFIED;
+    OK(lks_view_set_settings(first, &late, &error));
+    OK(lks_view_set_prefab_settings(first, lks_prefab_named("Player"), &late, &error));
+    OK(lks_view_set_object_settings(first, self, &prompt, &error));
+    OK(lks_view_set_verified_delay(first, 200000, &error));
+    OK(lks_view_set_enabled(machines[SERVER].session, 1, &error));
+    OK(lks_session_set_input_delay(machines[SECOND].session, 2, &error));
+
+    // Both have jumped. This player is drawn in the air at once, and the other only later.
+    run_until(160);
+    LksShown own, other;
+    OK(lks_view_get(first, self, &own, &error));
+    OK(lks_view_get(first, own_object(SECOND), &other, &error));
+    CHECK(own.pose.position.y > LKS_FX(0.4) && other.pose.position.y < LKS_FX(0.1));
+    CHECK(own.pose.position.x == 0 && machines[SERVER].appeared == 2);
+    CHECK(tick_of(lks_session_predicted(first)) > tick_of(lks_session_verified(first)));
+
+    run_until(400);
+    for (int i = SERVER; i <= SPECTATOR; i++) {
+        CHECK(machines[i].jumps_confirmed == 4 && machines[i].jumps_verified == 4);
+        CHECK(machines[i].jumps_heard == 4 + machines[i].jumps_cancelled);
+    }
+}
+
+static void faults(void) {
+    LksObjectId self = own_object(FIRST);
+    OK(lks_session_corrupt_verified(machines[FIRST].session, self, "Walker.jumps", &error));
+    uint8_t ticket[16];
+    LksPlayerId second = info_of(SECOND).local_player, bot;
+    OK(lks_session_ticket(machines[SECOND].session, ticket, &error));
+    OK(lks_session_free(machines[SECOND].session, &error));
+    start(SECOND, LKS_MODE_CLIENT, "sesame", ticket);
+    OK(lks_session_add_player(machines[SERVER].session, 1, NULL, 0, &bot, &error));
+    run_until(560);
+
+    LksNotice *desync = &machines[FIRST].last[LKS_NOTICE_DESYNC];
+    CHECK(desync->object == self && strstr(desync->text, "Walker.jumps"));
+    CHECK(machines[SERVER].last[LKS_NOTICE_REPAIR_REQUESTED].peer == FIRST);
+    CHECK(machines[SERVER].last[LKS_NOTICE_RESUMED].peer == SECOND);
+    CHECK(info_of(SECOND).local_player == second);
+    LksStats stats;
+    OK(lks_session_stats(machines[FIRST].session, &stats, &error));
+    CHECK(stats.repairs == 1 && stats.rollbacks > 0 && stats.presses_applied == 2);
+
+    OK(lks_session_remove_player(machines[SERVER].session, bot, &error));
+    OK(lks_session_remove_peer(machines[SERVER].session, SPECTATOR, "closing time", &error));
+    run_until(620);
+    CHECK(machines[FIRST].appeared == 3 && machines[FIRST].disappeared == 1);
+    CHECK(strstr(machines[SPECTATOR].last[LKS_NOTICE_DISCONNECTED].text, "closing time"));
+}
+
+static void ending_and_resuming(void) {
+    OK(lks_session_end_match(machines[SERVER].session, &error));
+    run_until(720);
+    const LksReader *final = lks_session_verified(machines[SERVER].session);
+    for (int i = SERVER; i <= SECOND; i++) {
+        CHECK(info_of(i).phase == LKS_PHASE_ENDED);
+        CHECK(hash_of(lks_session_verified(machines[i].session)) == hash_of(final));
+    }
+
+    LksSnapshot *save;
+    LksSession *offline;
+    OK(lks_snapshot_new(final, &save, &error));
+    DEFAULTS(LksSessionDef, def, lks_session_def_default);
+    def.game = game;
+    def.snapshot = save;
+    OK(lks_session_new(&def, &offline, &error));
+    CHECK(hash_of(lks_session_predicted(offline)) == hash_of(final));
+    lks_snapshot_free(save);
+    OK(lks_session_free(offline, &error));
+}
+
+int main(void) {
+    game = new_game();
+    start(SERVER, LKS_MODE_SERVER, "", NULL);
+    start(FIRST, LKS_MODE_CLIENT, "sesame", NULL);
+    start(SECOND, LKS_MODE_CLIENT, "sesame", NULL);
+    start(SPECTATOR, LKS_MODE_SPECTATOR, "sesame", NULL);
+    start(INTRUDER, LKS_MODE_CLIENT, "barley", NULL);
+    connect_links();
+
+    joining();
+    jumping_and_watching();
+    faults();
+    ending_and_resuming();
+
+    lks_game_free(game);
+    for (int i = 0; i < MACHINES; i++) {
+        OK(lks_session_free(machines[i].session, &error));
+        lks_link_free(machines[i].up);
+        lks_link_free(machines[i].down);
+    }
+    return 0;
+}
