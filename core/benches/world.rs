@@ -1,19 +1,18 @@
 //! What a world adds to the work that it wraps: `cargo bench -p lockstride --bench world`.
 //!
-//! Each row alternates the two sides and keeps the best time of each.
+//! Each row alternates the two sides and keeps the median time of each.
 
 #![allow(clippy::disallowed_types, reason = "timings never reach the simulation")]
 
 use std::hint::black_box;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use lockstride::character::{Character, CharacterSettings, Motor, MotorInput, MotorSettings};
 use lockstride::collision::{Level, LevelBuilder, Shape, Space, Surface};
 use lockstride::math::{Fx, Pose, Vec3};
 use lockstride::world::*;
 
-const COUNT: i32 = 1000;
-const ROUNDS: u32 = 300;
+const ROUNDS: usize = 600;
 
 lockstride::schema! { struct Pacer; }
 
@@ -27,11 +26,11 @@ impl Behaviour for Pacer {
     }
 }
 
-struct Crowd;
+struct Crowd(i32);
 
 impl Rules for Crowd {
     fn on_start(&self, sim: &mut Sim) -> Outcome {
-        for index in 0..COUNT {
+        for index in 0..self.0 {
             sim.create(PrefabId::named("pacer"), Pose::at(start(index)))?;
         }
         Ok(())
@@ -54,41 +53,58 @@ fn floor() -> Level {
     level.build()
 }
 
-fn compare(what: &str, mut ours: impl FnMut(), against: &str, mut theirs: impl FnMut()) {
-    let mut best = [Duration::MAX; 2];
+fn compare(
+    count: i32,
+    what: &str,
+    mut ours: impl FnMut(),
+    against: &str,
+    mut theirs: impl FnMut(),
+) {
+    let mut times = [Vec::new(), Vec::new()];
     for _ in 0..ROUNDS {
-        for (best, work) in best.iter_mut().zip([&mut ours as &mut dyn FnMut(), &mut theirs]) {
+        for (times, work) in times.iter_mut().zip([&mut ours as &mut dyn FnMut(), &mut theirs]) {
             work();
             let started = Instant::now();
             work();
-            *best = started.elapsed().min(*best);
+            times.push(started.elapsed());
         }
     }
-    let [ours, theirs] = best.map(|time| time.as_secs_f64() * 1e9 / f64::from(COUNT));
-    println!("{what}: {ours:.1} ns an object, {:.2} times {against} ({theirs:.1})", ours / theirs);
+    let [ours, theirs] = times.map(|mut times| {
+        times.sort();
+        times[ROUNDS / 2].as_secs_f64() * 1e9 / f64::from(count)
+    });
+    println!(
+        "  {what}: {ours:.1} ns an object, {:.2} times {against} ({theirs:.1})",
+        ours / theirs
+    );
 }
 
 fn main() {
+    [64, 1000].into_iter().for_each(measure);
+}
+
+fn measure(count: i32) {
+    println!("{count} objects");
     let (settings, motor) = (CharacterSettings::default(), MotorSettings::default());
     let pacer = Prefab::new("pacer").character(settings).motor(motor).with(Pacer, ());
-    let game = GameBuilder::new().level(floor()).prefab(pacer).rules(Crowd).build().unwrap();
+    let game = GameBuilder::new().level(floor()).prefab(pacer).rules(Crowd(count)).build().unwrap();
     let (mut world, input) = (World::new(&game, 0).unwrap(), TickInput::new(&game));
 
     let (mut space, mut tick) = (Space::new(floor()), 0);
     let new = |index| Character::new(index as u64, &settings, start(index)).unwrap();
     let mut bare: Vec<_> =
-        (0..COUNT).map(|index| (new(index), Motor::new(&motor).unwrap())).collect();
+        (0..count).map(|index| (new(index), Motor::new(&motor).unwrap())).collect();
     let mut bare_tick = || {
         tick += 1;
         for (character, motor) in &mut bare {
             black_box(motor.step(character, &mut space, &pace(tick), Fx::from_ratio(1, 60)));
         }
     };
-    compare("a tick", || world.step(&input).unwrap(), "the motors alone", &mut bare_tick);
+    compare(count, "a tick", || world.step(&input).unwrap(), "the motors alone", &mut bare_tick);
 
     let mut saved = world.snapshot().clone();
     let (mut here, mut there) = (world.to_bytes(), world.to_bytes());
-    println!("{} bytes an object", here.len() / COUNT as usize);
+    println!("  {} bytes an object", here.len() / count as usize);
     let mut two_copies = || {
         black_box(&mut there).copy_from_slice(&here);
         black_box(&mut here).copy_from_slice(&there);
@@ -97,14 +113,20 @@ fn main() {
         world.save(black_box(&mut saved));
         world.restore(&saved).unwrap();
     };
-    compare("save and restore", save_and_restore, "two copies", &mut two_copies);
+    compare(count, "save and restore", save_and_restore, "two copies", &mut two_copies);
     let hash = || _ = black_box(world.hash());
-    compare("a hash", hash, "two copies", &mut two_copies);
+    compare(count, "a hash", hash, "two copies", &mut two_copies);
 
     // The first step after a restore pays this on top of its tick.
     let restore_and_rebuild = || {
         world.restore(&saved).unwrap();
         black_box(world.space());
     };
-    compare("a restore with its rebuild", restore_and_rebuild, "the motors alone", bare_tick);
+    compare(
+        count,
+        "a restore with its rebuild",
+        restore_and_rebuild,
+        "the motors alone",
+        bare_tick,
+    );
 }

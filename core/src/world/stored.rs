@@ -8,6 +8,9 @@
 //! COFF  count:u32  level collider:u32...
 //! TRIG  count:u32  (trigger:u64  character:u64)...
 //! ```
+//!
+//! A record holds the fields of `Head`, `Character` and `Motor`, and the first hash covers them. A
+//! change to those, or to `Globals`, needs a new format version and a reader for the old one.
 
 use alloc::vec::Vec;
 
@@ -140,6 +143,10 @@ impl Snapshot {
         let levels = self.game.0.levels.len() as u32;
         if globals.level >= levels || globals.next_level > levels {
             return Err(content.malformed("the game has no such level"));
+        }
+        // So that whatever counts ticks can add to them without a check.
+        if globals.tick >= 1 << 62 {
+            return Err(content.malformed("the tick is out of range"));
         }
         if globals.bots & !globals.players != 0 {
             return Err(content.malformed("a bot is not among the players"));
