@@ -1,0 +1,162 @@
+//! Seeded random scenes: nobody inside anything unless crushed, no overflow, the same bits again.
+
+use lockstride::character::{CharacterShape, CollisionFlags, MotorInput, Stance};
+use lockstride::collision::{Shape, Space};
+use lockstride::math::Rng;
+
+use crate::oracle::{Thing, V, float, floats, fx, length, sub, vec3};
+use crate::stage::*;
+
+pub(crate) struct Dice(pub(crate) Rng);
+
+impl Dice {
+    pub(crate) fn between(&mut self, low: f64, high: f64) -> f64 {
+        low + (high - low) * float(self.0.next_fx())
+    }
+
+    pub(crate) fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
+        *self.0.choose(choices).unwrap()
+    }
+
+    pub(crate) fn point(&mut self, reach: f64) -> V {
+        [(); 3].map(|()| self.between(-reach, reach))
+    }
+
+    /// Any kind of shape, about `size` across, anywhere within `reach`.
+    pub(crate) fn thing(&mut self, size: f64, reach: f64) -> Thing {
+        let thing = match self.0.below(6) {
+            0 | 1 => Thing::block([0.0; 3], [(); 3].map(|()| self.between(0.02, 1.0) * size)),
+            2 => {
+                let radius = self.between(0.02, 0.4) * size;
+                Thing::capsule(radius, radius * self.pick(&[2.0, 3.0, 6.0]))
+            }
+            3 => Thing::hull(&[(); 7].map(|()| self.point(size / 2.0))),
+            4 => Thing::mesh(&[(); 3].map(|()| [(); 3].map(|()| self.point(size / 2.0)))),
+            _ => {
+                let heights = [(); 16].map(|()| fx(self.between(0.0, size / 4.0)));
+                Thing::shell(Shape::heightfield(&heights, 4, [fx(size / 3.0); 2], &[4]).unwrap())
+            }
+        };
+        let [x, y, z] = self.point(reach);
+        let turn = [(); 3].map(|()| self.between(-180.0, 180.0) * self.pick(&[0.0, 0.0, 0.1, 1.0]));
+        thing.at([x, y / 4.0, z]).turned(turn)
+    }
+}
+
+/// How many scenes to run. Set `LOCKSTRIDE_SEEDS` for a longer hunt.
+pub(crate) fn seeds(usual: u64) -> std::ops::Range<u64> {
+    0..std::env::var("LOCKSTRIDE_SEEDS").map_or(usual, |count| count.parse().unwrap())
+}
+
+fn scene(dice: &mut Dice) -> (Stage, f64) {
+    let scale = dice.pick(&[0.05, 0.5, 1.0, 1.0, 1.0, 8.0]);
+    let mut things: Vec<_> = (0..dice.0.below(25)).map(|_| dice.thing(4.0 * scale, 5.0 * scale)).collect();
+    let edge = 7.0 * scale;
+    things.push(Thing::block([-2.0 * edge, -2.0 * scale, -2.0 * edge], [2.0 * edge, -scale, 2.0 * edge]));
+    things.push(Thing::fence(&[[-edge, -edge], [edge, -edge], [edge, edge], [-edge, edge], [-edge, -edge]], 9.0 * scale).at([0.0, -scale, 0.0]));
+    let mut stage = Stage::new(&things).at_rate(dice.pick(&[10, 30, 60, 240])).crushing();
+    for _ in 0..dice.pick(&[0, 0, 1, 4]) {
+        let speed = dice.pick(&[0.0, 2.0 * scale, 2.0 * scale, 57.0]);
+        let spin = dice.pick(&[0.0, 60.0, 400.0]);
+        stage = stage.platform(dice.thing(4.0 * scale, 4.0 * scale), dice.point(speed), dice.point(spin));
+    }
+    for _ in 0..dice.pick(&[1, 2, 5]) {
+        let [x, y, z] = dice.point(5.0 * scale);
+        stage = stage.custom([x, y.abs() / 2.0, z], |it, motor| {
+            let radius = dice.between(0.2, 0.6) * scale;
+            it.shape = dice.pick(&[CharacterShape::Capsule, CharacterShape::Capsule, CharacterShape::Sphere]);
+            (it.radius, it.height) = (fx(radius), fx(radius * dice.pick(&[2.0, 3.0, 4.1])));
+            it.skin = fx(radius * dice.pick(&[0.0, 0.04, 0.04, 0.3]));
+            it.step_height = fx(radius * dice.pick(&[0.0, 0.6, 1.9]));
+            it.snap_distance = fx(radius * dice.pick(&[0.0, 0.6, 4.0]));
+            it.slope_limit = fx(dice.pick(&[0.0, 30.0, 45.0, 45.0, 90.0]));
+            (motor.gravity, motor.jump_height) = (fx(10.0 * scale), fx(scale));
+        });
+    }
+    (stage, scale)
+}
+
+/// One tick's choices, as a function of the tick so that it can be run again.
+fn tick(stage: &mut Stage, seed: u64, tick: u64, scale: f64) {
+    let mut dice = Dice(Rng::from_stream(seed, tick / 12));
+    let mut inputs = Vec::new();
+    for character in &mut stage.characters {
+        let speed = dice.pick(&[0.0, 0.01, 4.0, 4.0, 9.0, 60.0]) * scale;
+        inputs.push(MotorInput::new(vec3(dice.point(speed)), dice.0.below(4) == 0));
+        character.set_stance(dice.pick(&[Stance::Standing, Stance::Standing, Stance::Crouching, Stance::Prone]));
+        if character.settings().shape == CharacterShape::Sphere {
+            let [x, _, z] = dice.point(1.5);
+            character.set_up(vec3([x, 1.0, z])).unwrap();
+        }
+    }
+    for platform in &mut stage.platforms {
+        let position = floats(platform.thing.pose.position);
+        if length(position) > 6.0 * scale && crate::oracle::dot(position, platform.velocity) > 0.0 {
+            platform.velocity = sub([0.0; 3], platform.velocity);
+        }
+    }
+    stage.advance(&inputs);
+}
+
+/// The state of `saved` in a space that has seen none of its history.
+fn restored(saved: &Stage) -> Stage {
+    let mut stage = Stage { space: Space::new(saved.space.level().clone()), ..saved.clone() };
+    for character in stage.characters.iter().rev() {
+        character.sync(&mut stage.space);
+    }
+    for (index, platform) in stage.platforms.iter().enumerate().rev() {
+        stage.space.set_collider(Stage::FIRST_PLATFORM + index as u64, &platform.collider, platform.thing.pose);
+    }
+    stage
+}
+
+#[test]
+fn nobody_is_inside_anything_and_a_rollback_gives_the_same_bits() {
+    let (mut ticks, mut crushed, mut grounded) = (0, 0, 0);
+    for seed in seeds(60) {
+        println!("seed {seed}");
+        let (mut stage, scale) = scene(&mut Dice(Rng::new(seed)));
+        let mut was_clear = vec![false; stage.characters.len()];
+        for round in 0..12 {
+            let mut again = restored(&stage);
+            for now in round * 10..round * 10 + 10 {
+                tick(&mut stage, seed, now, scale);
+                tick(&mut again, seed, now, scale);
+                assert_eq!((&stage.characters, &stage.motors), (&again.characters, &again.motors));
+                stage.check();
+                for (character, was_clear) in stage.characters.iter().zip(&mut was_clear) {
+                    let is_crushed = character.flags().contains(CollisionFlags::CRUSHED);
+                    let (axis, radius) = axis_of(character);
+                    if is_crushed && *was_clear {
+                        let is_clear = |thing: &Thing| thing.distance(axis, radius) > radius - EXACT;
+                        assert!(stage.fixed.iter().all(is_clear), "crushed into the level at tick {now}");
+                    }
+                    *was_clear |= !is_crushed;
+                    ticks += 1;
+                    crushed += i32::from(is_crushed);
+                    grounded += i32::from(character.is_grounded());
+                }
+            }
+        }
+    }
+    assert!(crushed > 0 && crushed < ticks / 10 && grounded > ticks / 10, "{crushed} crushed and {grounded} grounded of {ticks}");
+}
+
+/// A grounded character touches something, to within its skin.
+#[test]
+fn ground_is_never_reported_over_a_gap() {
+    for seed in seeds(60) {
+        let mut dice = Dice(Rng::from_stream(seed, 1));
+        let things: Vec<_> = (0..40).map(|_| dice.thing(3.0, 4.0)).chain([Thing::floor().at([0.0, -1.5, 0.0])]).collect();
+        let mut stage = Stage::new(&things).walker([0.0, 4.0, 0.0]).crushing();
+        for _ in 0..20 {
+            let [x, _, z] = stage.position(0);
+            let input = MotorInput::new(vec3(sub(dice.point(6.0), [x, 0.0, z])), dice.0.below(5) == 0);
+            for sample in stage.run(20, input).iter().filter(|sample| sample.is_grounded()) {
+                let (axis, radius) = axis_of(&sample.character);
+                let gap = things.iter().fold(1.0, |least, thing| thing.distance([axis[0]; 2], least)) - radius;
+                assert!(gap < SKIN + 0.001, "seed {seed}: a gap of {gap} under {sample:#?}");
+            }
+        }
+    }
+}
