@@ -80,12 +80,14 @@ impl Walker<'_> {
 
         self.shrink(character);
         self.look_ahead(sideways.map_or(0, |(_, distance)| distance), rise, is_idle);
-        let mut is_disturbed = !self.is_settled || self.around.has_moving() || !on_level;
-        if is_disturbed || character.wanted_height > character.height {
-            is_disturbed = true;
-            if !self.make_room(character) {
-                return;
-            }
+        let (is_new, has_turned) =
+            (!self.is_settled, core::mem::take(&mut character.has_turned) != 0);
+        let may_overlap =
+            is_new || self.around.has_moving() || character.wanted_height > character.height;
+        if may_overlap && !self.make_room(character) {
+            return;
+        } else if is_new && rise <= 0 && self.ground().is_none() {
+            self.touch_down();
         }
 
         let start = self.centre;
@@ -95,7 +97,7 @@ impl Walker<'_> {
         if let Some((direction, distance)) = sideways {
             self.go_sideways(Point::new(x, 0, z), direction, distance, rise > 0);
         }
-        if is_disturbed && self.centre == start && rise <= 0 {
+        if (may_overlap || has_turned || !on_level) && self.centre == start && rise <= 0 {
             self.find_ground();
         }
         if rise < 0 {

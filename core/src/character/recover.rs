@@ -118,7 +118,10 @@ impl Walker<'_> {
             };
             if round == 0 {
                 // Planes that nearly face each other meet far away. That is a crush, not a way out.
-                limit = 2 * plane.depth + self.gauge.reach;
+                // Nor is it worth a lurch to win back skin that the level has taken.
+                let is_skin_deep =
+                    !keeps_to_level && plane.depth <= self.gauge.reach - self.gauge.radius;
+                limit = 2 * plane.depth + if is_skin_deep { 0 } else { self.gauge.reach };
             }
             planes[round % MAX_PLANES] = plane.measured_back(spot - start);
             let correction = shortest_correction(&planes[..MAX_PLANES.min(round + 1)])?;

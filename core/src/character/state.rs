@@ -55,7 +55,10 @@ plain_state! {
         flags: u8,
         /// Set between a crush by a moving collider and the next move, which reports it too.
         was_crushed: u8,
-        reserved: u32,
+        /// Set between a change of `up` and the next move, which must find the ground again.
+        has_turned: u8,
+        reserved: u8,
+        reserved_pair: u16,
     }
 }
 
@@ -231,8 +234,7 @@ impl Character {
             return Err(refusal("+y for a capsule, with a y of 1", up.y));
         }
         if up != self.up {
-            self.up = up;
-            self.settled_in = 0;
+            (self.up, self.has_turned) = (up, 1);
         }
         Ok(())
     }

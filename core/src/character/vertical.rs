@@ -93,6 +93,7 @@ impl Walker<'_> {
                 self.commit(centre, steep.map(|wall| self.support_against(wall, centre, false)))
             }
             Slide::Stopped(centre) => {
+                let centre = self.without_slip(centre, &walls).unwrap_or(centre);
                 self.commit(centre, lowest.map(|wall| self.support_against(wall, centre, true)));
                 false
             }
@@ -117,6 +118,19 @@ impl Walker<'_> {
             self.commit(centre, Some(self.support_on(&Footing { handle, rest })));
         }
         is_clear
+    }
+
+    /// Takes back the part of a fall that ran along the crease in which it ended.
+    fn without_slip(&self, end: Point, walls: &Walls) -> Option<Point> {
+        let mut normals = walls.touched().map(|wall| wall.contact.normal);
+        let first = normals.next()?;
+        let sine = |crease: &Point| crease.largest();
+        let (crease, _) =
+            normals.map(|other| first.cross(other).as_point()).max_by_key(sine)?.split()?;
+        let (heading, run) =
+            crease.flattened().filter(|&(_, run)| run >= self.gauge.gentle_normal_y)?;
+        let centre = end - crease.times(over((end - self.centre).along(heading), run));
+        (centre.y <= self.centre.y + SLACK && self.obstacle_at(centre).is_none()).then_some(centre)
     }
 
     /// Slides up by `rise`, or down if that is negative.

@@ -9,7 +9,10 @@ use crate::stage::*;
 #[test]
 fn a_character_blocks_another_at_any_speed_and_is_not_shoved() {
     for speed in [0.5, 8.0, 900.0] {
-        let mut stage = Stage::new(&[Thing::floor()]).walker(ON_FLOOR).custom([1.5, 0.1, 0.0], |it, _| it.skin = fx(0.1)).settled();
+        let mut stage = Stage::new(&[Thing::floor()])
+            .walker(ON_FLOOR)
+            .custom([1.5, 0.1, 0.0], |it, _| it.skin = fx(0.1))
+            .settled();
         let before = stage.position(1);
         assert_near(stage.end(60, walk(speed, 0.0)).x, 0.4, EXACT);
         assert_eq!(stage.position(1), before);
@@ -19,7 +22,8 @@ fn a_character_blocks_another_at_any_speed_and_is_not_shoved() {
 
 #[test]
 fn a_character_slides_around_another() {
-    let mut stage = Stage::new(&[Thing::floor()]).walker([0.0, SKIN, 0.1]).walker([2.0, SKIN, 0.0]).settled();
+    let mut stage =
+        Stage::new(&[Thing::floor()]).walker([0.0, SKIN, 0.1]).walker([2.0, SKIN, 0.0]).settled();
     let end = stage.end(120, walk(5.0, 0.0));
     assert!(end.x > 6.0);
     assert_near(end.z, 1.0 + SKIN, 0.01);
@@ -30,7 +34,9 @@ fn blocking_is_mutual_or_absent() {
     for blind in [0, 1] {
         let mut stage = Stage::new(&[Thing::floor()]);
         for (index, x) in [0.0, 2.0].into_iter().enumerate() {
-            stage = stage.custom([x, SKIN, 0.0], |it, _| (it.surface.layer, it.mask) = (1, if index == blind { 1 } else { 3 }));
+            stage = stage.custom([x, SKIN, 0.0], |it, _| {
+                (it.surface.layer, it.mask) = (1, if index == blind { 1 } else { 3 })
+            });
         }
         assert_near(stage.end(60, walk(4.0, 0.0)).x, 4.0, EXACT);
         assert_eq!(stage.position(1)[0], 2.0);
@@ -39,7 +45,8 @@ fn blocking_is_mutual_or_absent() {
 
 #[test]
 fn a_character_stands_on_another_until_that_one_leaves() {
-    let mut stage = Stage::new(&[Thing::floor()]).walker(ON_FLOOR).walker([-0.2, 2.5, 0.0]).settled();
+    let mut stage =
+        Stage::new(&[Thing::floor()]).walker(ON_FLOOR).walker([-0.2, 2.5, 0.0]).settled();
     assert_eq!(stage.characters[1].ground_collider(), Some(ColliderId::Character(0)));
     let perch = stage.position(1);
     stage.run(60, walk(0.0, 0.0));
@@ -68,7 +75,11 @@ fn a_platform_carries_a_pile_and_a_tight_pair() {
 #[test]
 fn a_wall_pushes_a_whole_queue() {
     for speed in [2.0, 60.0] {
-        let mut stage = Stage::new(&[Thing::floor()]).platform(Thing::block([-2.0, 0.0, -9.0], [-1.0, 4.0, 9.0]), [0.0; 3], [0.0; 3]);
+        let mut stage = Stage::new(&[Thing::floor()]).platform(
+            Thing::block([-2.0, 0.0, -9.0], [-1.0, 4.0, 9.0]),
+            [0.0; 3],
+            [0.0; 3],
+        );
         for x in [2.4, 0.0, 3.6, 1.2] {
             stage = stage.walker([x, SKIN, 0.0]);
         }
@@ -81,8 +92,12 @@ fn a_wall_pushes_a_whole_queue() {
 
 #[test]
 fn characters_spawned_on_one_spot_come_apart() {
-    let mut stage = (0..12).fold(Stage::new(&[Thing::floor()]).crushing(), |stage, _| stage.walker(ON_FLOOR));
-    let outward: Vec<_> = (0..12).map(|index| f64::from(index).sin_cos()).map(|(x, z)| walk(3.0 * x, 3.0 * z)).collect();
+    let mut stage =
+        (0..12).fold(Stage::new(&[Thing::floor()]).crushing(), |stage, _| stage.walker(ON_FLOOR));
+    let outward: Vec<_> = (0..12)
+        .map(|index| f64::from(index).sin_cos())
+        .map(|(x, z)| walk(3.0 * x, 3.0 * z))
+        .collect();
     for _ in 0..90 {
         stage.advance(&outward);
         stage.check();

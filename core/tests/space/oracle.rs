@@ -106,11 +106,19 @@ impl Thing {
     }
 
     pub(crate) fn capsule(radius: f64, height: f64) -> Self {
-        Self::of(Shape::capsule(fx(radius), fx(height)).unwrap(), false, Some((height / 2.0 - radius, radius)))
+        Self::of(
+            Shape::capsule(fx(radius), fx(height)).unwrap(),
+            false,
+            Some((height / 2.0 - radius, radius)),
+        )
     }
 
     pub(crate) fn hull(points: &[V]) -> Self {
-        Self::of(Shape::convex_hull(&points.iter().copied().map(vec3).collect::<Vec<_>>()).unwrap(), true, None)
+        Self::of(
+            Shape::convex_hull(&points.iter().copied().map(vec3).collect::<Vec<_>>()).unwrap(),
+            true,
+            None,
+        )
     }
 
     pub(crate) fn shell(shape: Shape) -> Self {
@@ -120,7 +128,8 @@ impl Thing {
     /// A mesh of convex polygons.
     pub(crate) fn mesh<const CORNERS: usize>(polygons: &[[V; CORNERS]]) -> Self {
         let vertices: Vec<_> = polygons.iter().flatten().copied().map(vec3).collect();
-        let fan = |first: u32| (1..CORNERS as u32 - 1).map(move |i| [first, first + i, first + i + 1]);
+        let fan =
+            |first: u32| (1..CORNERS as u32 - 1).map(move |i| [first, first + i, first + i + 1]);
         let triangles: Vec<_> = (0..vertices.len() as u32).step_by(CORNERS).flat_map(fan).collect();
         Self::shell(Shape::mesh(&vertices, &triangles).unwrap())
     }
@@ -168,7 +177,8 @@ impl Thing {
     fn local(&self, point: V) -> V {
         let [x, y, z, w] = self.pose.rotation.to_array().map(float);
         let offset = sub(point, floats(self.pose.position));
-        let twice = cross([x, y, z], offset).map(|each| -2.0 * each / (x * x + y * y + z * z + w * w));
+        let twice =
+            cross([x, y, z], offset).map(|each| -2.0 * each / (x * x + y * y + z * z + w * w));
         add_scaled(add_scaled(offset, twice, w), cross([x, y, z], twice), -1.0)
     }
 
@@ -176,10 +186,16 @@ impl Thing {
     pub(crate) fn distance(&self, ends: [V; 2], cap: f64) -> f64 {
         let ends = ends.map(|end| self.local(end));
         if let Some((half, radius)) = self.rod {
-            return cap.min(least_along(ends, |point| to_segment(point, [0.0, -half, 0.0], [0.0, half, 0.0])) - radius);
+            return cap.min(
+                least_along(ends, |point| to_segment(point, [0.0, -half, 0.0], [0.0, half, 0.0]))
+                    - radius,
+            );
         }
-        let (middle, half) = (add_scaled(ends[0], sub(ends[1], ends[0]), 0.5), length(sub(ends[1], ends[0])) / 2.0);
-        let outside = |point| self.triangles.iter().map(|&each| height_over(each, point)).fold(f64::MIN, f64::max);
+        let (middle, half) =
+            (add_scaled(ends[0], sub(ends[1], ends[0]), 0.5), length(sub(ends[1], ends[0])) / 2.0);
+        let outside = |point| {
+            self.triangles.iter().map(|&each| height_over(each, point)).fold(f64::MIN, f64::max)
+        };
         if self.is_solid && outside(middle) < half {
             let depth = least_along(ends, outside);
             if depth < 0.0 {
@@ -188,7 +204,10 @@ impl Thing {
         }
         self.triangles.iter().fold(cap, |least, &triangle| {
             let [first, last] = ends.map(|end| height_over(triangle, end));
-            if first.min(last) > least || first.max(last) < -least || to_triangle(middle, triangle) - half > least {
+            if first.min(last) > least
+                || first.max(last) < -least
+                || to_triangle(middle, triangle) - half > least
+            {
                 return least;
             }
             least.min(least_along(ends, |point| to_triangle(point, triangle)))

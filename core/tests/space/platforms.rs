@@ -26,9 +26,17 @@ fn on_deck(stage: &Stage, character: usize) -> [f64; 3] {
 
 #[test]
 fn a_rider_keeps_its_place_on_any_deck() {
-    let motions = [([0.0, -100.0, 0.0], STILL), ([70.0, 70.0, 3.0], STILL), ([1.0, 0.5, 0.0], [0.0, 400.0, 0.0])];
+    let motions = [
+        ([0.0, -100.0, 0.0], STILL),
+        ([70.0, 70.0, 3.0], STILL),
+        ([1.0, 0.5, 0.0], [0.0, 400.0, 0.0]),
+    ];
     for (velocity, spin) in motions {
-        let mut stage = riding(Stage::new(&[]).platform(deck(), STILL, STILL).walker([3.0, SKIN, 1.0]), velocity, spin);
+        let mut stage = riding(
+            Stage::new(&[]).platform(deck(), STILL, STILL).walker([3.0, SKIN, 1.0]),
+            velocity,
+            spin,
+        );
         let place = on_deck(&stage, 0);
         assert_grounded(&stage.run(3000, walk(0.0, 0.0)));
         assert_near(length(sub(on_deck(&stage, 0), place)), 0.0, 1e-4);
@@ -37,7 +45,8 @@ fn a_rider_keeps_its_place_on_any_deck() {
 
 #[test]
 fn a_rocking_deck_does_not_shuffle_its_rider_off() {
-    let mut stage = Stage::new(&[]).platform(deck(), STILL, STILL).walker([3.0, SKIN, 1.0]).settled();
+    let mut stage =
+        Stage::new(&[]).platform(deck(), STILL, STILL).walker([3.0, SKIN, 1.0]).settled();
     let place = on_deck(&stage, 0);
     for swing in 0..40 {
         stage.platforms[0].spin = [0.0, 0.0, if (swing + 1) % 4 < 2 { 40.0 } else { -40.0 }];
@@ -58,10 +67,14 @@ fn a_turntable_turns_its_rider() {
             self.1 = turn * self.1;
         }
     }
-    let mut stage = Stage::new(&[]).platform(deck(), STILL, STILL).walker([3.0, SKIN, 0.0]).settled();
+    let mut stage =
+        Stage::new(&[]).platform(deck(), STILL, STILL).walker([3.0, SKIN, 0.0]).settled();
     let mut rider = Facing(stage.characters[0], Quat::IDENTITY);
     for degrees in 1..=70 {
-        let pose = Pose::new(stage.platforms[0].thing.pose.position, Quat::from_yaw_degrees(fx(degrees.into())));
+        let pose = Pose::new(
+            stage.platforms[0].thing.pose.position,
+            Quat::from_yaw_degrees(fx(degrees.into())),
+        );
         stage.space.move_collider(Stage::FIRST_PLATFORM, pose);
         advance_colliders(&mut stage.space, &mut rider);
     }
@@ -70,7 +83,9 @@ fn a_turntable_turns_its_rider() {
 
 #[test]
 fn riding_can_be_switched_off() {
-    let stage = Stage::new(&[]).platform(deck(), STILL, STILL).custom(ON_FLOOR, |it, _| it.rides_platforms = false);
+    let stage = Stage::new(&[])
+        .platform(deck(), STILL, STILL)
+        .custom(ON_FLOOR, |it, _| it.rides_platforms = false);
     let end = riding(stage, [2.0, 1.0, 0.0], STILL).end(60, walk(0.0, 0.0));
     assert_eq!(end.x, 0.0);
     assert_near(end.y, 1.0 + SKIN, EXACT);
@@ -79,7 +94,9 @@ fn riding_can_be_switched_off() {
 #[test]
 fn a_jump_keeps_the_platform_velocity_if_asked() {
     for (inherits, lands_at) in [(true, 0.0), (false, -2.65)] {
-        let stage = Stage::new(&[]).platform(deck(), STILL, STILL).custom(ON_FLOOR, |_, it| it.inherits_platform_velocity = inherits);
+        let stage = Stage::new(&[])
+            .platform(deck(), STILL, STILL)
+            .custom(ON_FLOOR, |_, it| it.inherits_platform_velocity = inherits);
         let mut stage = riding(stage, [3.0, 0.0, 0.0], STILL);
         stage.run(5, walk(0.0, 0.0));
         stage.step(jump(0.0, 0.0));
@@ -91,7 +108,11 @@ fn a_jump_keeps_the_platform_velocity_if_asked() {
 #[test]
 fn a_jump_works_on_a_fast_lift_going_either_way() {
     for speed in [8.0, -8.0] {
-        let mut stage = riding(Stage::new(&[]).platform(deck(), STILL, STILL).walker(ON_FLOOR), [0.0, speed, 0.0], STILL);
+        let mut stage = riding(
+            Stage::new(&[]).platform(deck(), STILL, STILL).walker(ON_FLOOR),
+            [0.0, speed, 0.0],
+            STILL,
+        );
         stage.run(5, walk(0.0, 0.0));
         stage.step(jump(0.0, 0.0));
         assert!(stage.run(50, walk(0.0, 0.0)).iter().all(|sample| !sample.is_grounded()));
@@ -104,7 +125,10 @@ fn a_thin_wall_at_any_speed_pushes_and_never_passes() {
     for rate in [10, 60] {
         for speed in [2.0, 40.0, 100.0] {
             let wall = Thing::fence(&[[-0.7, -9.0], [-0.7, 9.0]], 5.0);
-            let mut stage = Stage::new(&[Thing::floor()]).at_rate(rate).platform(wall, STILL, STILL).walker(ON_FLOOR);
+            let mut stage = Stage::new(&[Thing::floor()])
+                .at_rate(rate)
+                .platform(wall, STILL, STILL)
+                .walker(ON_FLOOR);
             stage = riding(stage, [speed, 0.0, 0.0], STILL);
             let samples = stage.run(rate / 2, walk(0.0, 0.0));
             assert_grounded(&samples);
@@ -116,7 +140,8 @@ fn a_thin_wall_at_any_speed_pushes_and_never_passes() {
 #[test]
 fn a_fast_blade_sweeps_a_character_ahead_of_it() {
     let blade = Thing::fence(&[[0.0, 0.0], [0.0, 8.0]], 5.0);
-    let stage = Stage::new(&[Thing::floor()]).platform(blade, STILL, STILL).walker([1.0, SKIN, 5.0]);
+    let stage =
+        Stage::new(&[Thing::floor()]).platform(blade, STILL, STILL).walker([1.0, SKIN, 5.0]);
     let mut stage = riding(stage, STILL, [0.0, 1100.0, 0.0]);
     stage.run(3, walk(0.0, 0.0));
     assert_near(on_deck(&stage, 0)[0], 0.5 + SKIN, 0.01);
@@ -126,7 +151,11 @@ fn a_fast_blade_sweeps_a_character_ahead_of_it() {
 fn a_fast_deck_carries_nobody_through_a_wall() {
     let long_deck = Thing::block([-70.0, -0.2, -4.0], [4.0, 0.0, 4.0]);
     let wall = Thing::fence(&[[3.0, -9.0], [3.0, 9.0]], 5.0);
-    let mut stage = riding(Stage::new(&[wall]).platform(long_deck, STILL, STILL).walker(ON_FLOOR), [100.0, 0.0, 0.0], STILL);
+    let mut stage = riding(
+        Stage::new(&[wall]).platform(long_deck, STILL, STILL).walker(ON_FLOOR),
+        [100.0, 0.0, 0.0],
+        STILL,
+    );
     let samples = stage.run(30, walk(0.0, 0.0));
     assert_grounded(&samples);
     assert_near(samples[29].x, 2.5 - SKIN, EXACT);
@@ -135,7 +164,9 @@ fn a_fast_deck_carries_nobody_through_a_wall() {
 #[test]
 fn a_crush_is_reported_while_it_lasts_and_the_level_wins() {
     let roof = Thing::profile(&[[-9.0, 3.0], [9.0, 3.0]]);
-    let stage = Stage::new(&[roof]).platform(Thing::block([-4.0, -3.0, -4.0], [4.0, 0.0, 4.0]), STILL, STILL).walker(ON_FLOOR);
+    let stage = Stage::new(&[roof])
+        .platform(Thing::block([-4.0, -3.0, -4.0], [4.0, 0.0, 4.0]), STILL, STILL)
+        .walker(ON_FLOOR);
     let mut stage = riding(stage.crushing(), [0.0, 1.0, 0.0], STILL);
     let up = stage.run(90, walk(0.0, 0.0));
     stage.platforms[0].velocity[1] = -1.0;
@@ -152,17 +183,27 @@ fn a_crush_is_reported_while_it_lasts_and_the_level_wins() {
 #[test]
 fn a_crush_that_passes_within_one_tick_is_still_reported() {
     let wall = |x: f64| Thing::fence(&[[x, -9.0], [x, 9.0]], 9.0);
-    let stage = Stage::new(&[Thing::floor(), wall(0.6)]).at_rate(10).platform(wall(-2.0), STILL, STILL).walker(ON_FLOOR);
+    let stage = Stage::new(&[Thing::floor(), wall(0.6)])
+        .at_rate(10)
+        .platform(wall(-2.0), STILL, STILL)
+        .walker(ON_FLOOR);
     let mut stage = riding(stage.crushing(), [100.0, 0.0, 0.0], STILL);
     let samples = stage.run(2, walk(0.0, 0.0));
-    assert_eq!(samples.iter().map(|sample| sample.has(CollisionFlags::CRUSHED)).collect::<Vec<_>>(), [true, false]);
+    assert_eq!(
+        samples.iter().map(|sample| sample.has(CollisionFlags::CRUSHED)).collect::<Vec<_>>(),
+        [true, false]
+    );
     assert!(samples[1].x <= 0.1);
 }
 
 #[test]
 fn the_parts_of_a_fast_lift_move_together() {
     let roof = Thing::block([-4.0, 2.1, -4.0], [4.0, 2.2, 4.0]);
-    let mut stage = Stage::new(&[]).platform(deck(), STILL, STILL).platform(roof, STILL, STILL).walker(ON_FLOOR).settled();
+    let mut stage = Stage::new(&[])
+        .platform(deck(), STILL, STILL)
+        .platform(roof, STILL, STILL)
+        .walker(ON_FLOOR)
+        .settled();
     for platform in &mut stage.platforms {
         platform.velocity = [0.0, 90.0, 0.0];
     }
@@ -175,7 +216,11 @@ fn a_platform_that_is_switched_off_or_removed_drops_its_rider() {
         let mut stage = Stage::new(&[]).platform(deck(), STILL, STILL).walker(ON_FLOOR).settled();
         stage.platforms.clear();
         let id = Stage::FIRST_PLATFORM;
-        assert!(if removes { stage.space.remove_collider(id) } else { stage.space.set_collider_enabled(id, false) });
+        assert!(if removes {
+            stage.space.remove_collider(id)
+        } else {
+            stage.space.set_collider_enabled(id, false)
+        });
         assert!(stage.end(30, walk(0.0, 0.0)).y < -1.0);
     }
 }
@@ -183,16 +228,24 @@ fn a_platform_that_is_switched_off_or_removed_drops_its_rider() {
 #[test]
 fn triggers_notice_characters_and_block_nothing() {
     let mut stage = Stage::new(&[Thing::floor()]).custom(ON_FLOOR, |it, _| it.mask = !(1 << 9));
-    let zones = [(30, Thing::block([2.0, -9.0, -9.0], [8.0, 9.0, 9.0])), (20, Thing::capsule(1.0, 2.0).at([6.0, 1.0, 0.0]))];
+    let zones = [
+        (30, Thing::block([2.0, -9.0, -9.0], [8.0, 9.0, 9.0])),
+        (20, Thing::capsule(1.0, 2.0).at([6.0, 1.0, 0.0])),
+    ];
     for (id, zone) in zones {
         stage.space.set_collider(id, &zone.collider().into_trigger(), zone.pose);
     }
-    stage.space.set_collider(10, &Thing::capsule(50.0, 100.0).on(9, 0).collider().into_trigger(), Pose::at(Vec3::ZERO));
+    stage.space.set_collider(
+        10,
+        &Thing::capsule(50.0, 100.0).on(9, 0).collider().into_trigger(),
+        Pose::at(Vec3::ZERO),
+    );
     let (mut seen, mut triggers) = (Vec::new(), Vec::new());
     for _ in 0..100 {
         let x = stage.step(walk(5.9, 0.0)).x;
         stage.characters[0].triggers(&stage.space, &mut triggers);
-        let wanted = [(20, 4.5..7.5), (30, 1.5..8.5)].into_iter().filter(|(_, range)| range.contains(&x));
+        let wanted =
+            [(20, 4.5..7.5), (30, 1.5..8.5)].into_iter().filter(|(_, range)| range.contains(&x));
         assert_eq!(triggers, wanted.map(|(id, _)| id).collect::<Vec<_>>());
         seen.push(triggers.len());
     }

@@ -21,7 +21,9 @@ fn scene(dice: &mut Dice) -> (Stage, Vec<(ColliderId, Thing)>) {
     }
     for id in 0..3 {
         let feet = dice.point(5.0);
-        let figure = Thing::capsule(0.5, 2.0).at(add_scaled(feet, [0.0, 1.0, 0.0], 1.0)).on(id as u8, id + 5);
+        let figure = Thing::capsule(0.5, 2.0)
+            .at(add_scaled(feet, [0.0, 1.0, 0.0], 1.0))
+            .on(id as u8, id + 5);
         stage = stage.custom(feet, |it, _| it.surface = figure.surface);
         all.push((ColliderId::Character(id), figure));
     }
@@ -35,12 +37,15 @@ fn with_scenes(check: impl Fn(&mut Dice, &Stage, Filter, &[&(ColliderId, Thing)]
         let mut dice = Dice(Rng::new(seed));
         let (stage, all) = scene(&mut dice);
         for _ in 0..40 {
-            let (mask, ignored) = (dice.pick(&[7, 7, 5, 2]), dice.pick(&[1, Stage::FIRST_PLATFORM, 99]));
+            let (mask, ignored) =
+                (dice.pick(&[7, 7, 5, 2]), dice.pick(&[1, Stage::FIRST_PLATFORM, 99]));
             let is_seen = |(id, thing): &&(ColliderId, Thing)| {
-                mask >> thing.surface.layer & 1 != 0 && ![ColliderId::Moving(ignored), ColliderId::Character(ignored)].contains(id)
+                mask >> thing.surface.layer & 1 != 0
+                    && ![ColliderId::Moving(ignored), ColliderId::Character(ignored)].contains(id)
             };
             let seen: Vec<_> = all.iter().filter(is_seen).collect();
-            let is_found = check(&mut dice, &stage, Filter::ALL.layers(mask).ignoring(ignored), &seen);
+            let is_found =
+                check(&mut dice, &stage, Filter::ALL.layers(mask).ignoring(ignored), &seen);
             *if is_found { &mut found } else { &mut missed } += 1;
         }
     }
@@ -52,7 +57,8 @@ fn nearest(things: &[&(ColliderId, Thing)], ends: [V; 2]) -> f64 {
 }
 
 fn assert_on_surface(hit: &Hit, things: &[&(ColliderId, Thing)]) {
-    let (_, thing) = things.iter().find(|(id, _)| *id == hit.collider).expect("the filter leaves it out");
+    let (_, thing) =
+        things.iter().find(|(id, _)| *id == hit.collider).expect("the filter leaves it out");
     assert_eq!(hit.tag, thing.surface.tag);
     assert_near(thing.distance([floats(hit.point); 2], 1.0), 0.0, CLOSE);
     assert_near(length(floats(hit.normal)), 1.0, 1e-6);
@@ -68,10 +74,14 @@ fn casts_stop_at_the_first_touch() {
         let direction = aim.map(|each| each / length(aim));
         let hit = match (radius, half) {
             (0.0, 0.0) => stage.space.cast_ray(vec3(start), vec3(aim), fx(limit), filter),
-            (_, 0.0) => stage.space.cast_sphere(vec3(start), fx(radius), vec3(aim), fx(limit), filter),
+            (_, 0.0) => {
+                stage.space.cast_sphere(vec3(start), fx(radius), vec3(aim), fx(limit), filter)
+            }
             _ => stage.space.cast_capsule(ends.map(vec3), fx(radius), vec3(aim), fx(limit), filter),
         };
-        let gap_at = |moved: f64| nearest(things, ends.map(|end| add_scaled(end, direction, moved))) - radius;
+        let gap_at = |moved: f64| {
+            nearest(things, ends.map(|end| add_scaled(end, direction, moved))) - radius
+        };
         let travel = hit.map_or(limit, |hit| float(hit.distance));
         // Advancing by the gap skips nothing, so this shows that the way was free.
         let mut moved = 0.0;
@@ -94,7 +104,8 @@ fn casts_stop_at_the_first_touch() {
 fn overlaps_list_each_collider_once_and_in_order() {
     with_scenes(|dice, stage, filter, things| {
         let [x, y, z] = dice.point(7.0);
-        let (start, radius, half) = ([x, y / 3.0, z], dice.between(0.01, 1.5), dice.pick(&[0.0, 2.0]));
+        let (start, radius, half) =
+            ([x, y / 3.0, z], dice.between(0.01, 1.5), dice.pick(&[0.0, 2.0]));
         let ends = [start, add_scaled(start, dice.point(1.0), half)];
         let mut hits = Vec::new();
         if half == 0.0 {
@@ -104,8 +115,12 @@ fn overlaps_list_each_collider_once_and_in_order() {
         }
         let gaps = things.iter().map(|(id, thing)| (*id, thing.distance(ends, 9.0) - radius));
         let wanted: Vec<_> = gaps.filter(|(_, gap)| *gap <= 0.0).collect();
-        assert_eq!(hits.iter().map(|hit| hit.collider).collect::<Vec<_>>(), wanted.iter().map(|each| each.0).collect::<Vec<_>>());
-        for (hit, (_, gap)) in hits.iter().zip(wanted).filter(|(_, (_, gap))| gap + radius > CLOSE) {
+        assert_eq!(
+            hits.iter().map(|hit| hit.collider).collect::<Vec<_>>(),
+            wanted.iter().map(|each| each.0).collect::<Vec<_>>()
+        );
+        for (hit, (_, gap)) in hits.iter().zip(wanted).filter(|(_, (_, gap))| gap + radius > CLOSE)
+        {
             assert_near(float(hit.distance), gap, CLOSE);
             assert_on_surface(hit, things);
         }
@@ -123,7 +138,11 @@ fn the_closest_point_is_the_closest() {
         assert_eq!(hit.is_some(), wanted <= limit);
         if let Some(hit) = hit {
             assert_near(float(hit.distance), wanted, CLOSE);
-            assert_near(length(sub(add_scaled(floats(hit.point), floats(hit.normal), wanted), point)), 0.0, CLOSE);
+            assert_near(
+                length(sub(add_scaled(floats(hit.point), floats(hit.normal), wanted), point)),
+                0.0,
+                CLOSE,
+            );
             assert_on_surface(&hit, things);
         }
         hit.is_some()
@@ -132,10 +151,19 @@ fn the_closest_point_is_the_closest() {
 
 #[test]
 fn no_ray_slips_between_triangles() {
-    let space = Stage::new(&[Thing::mesh(&[[[-900.0, -90.0, -900.0], [900.0, 90.0, -900.0], [900.0, 90.0, 900.0], [-900.0, -90.0, 900.0]]])]).space;
-    for (x, z) in (-7..8).flat_map(|x| (-7..8).map(move |z| (f64::from(x) * 112.5, f64::from(z) * 112.5))) {
+    let space = Stage::new(&[Thing::mesh(&[[
+        [-900.0, -90.0, -900.0],
+        [900.0, 90.0, -900.0],
+        [900.0, 90.0, 900.0],
+        [-900.0, -90.0, 900.0],
+    ]])])
+    .space;
+    for (x, z) in
+        (-7..8).flat_map(|x| (-7..8).map(move |z| (f64::from(x) * 112.5, f64::from(z) * 112.5)))
+    {
         let (origin, target) = ([31.0, 4000.0, -17.0], [x, x / 10.0, z]);
-        let hit = space.cast_ray(vec3(origin), vec3(sub(target, origin)), Fx::MAX, Filter::ALL).unwrap();
+        let hit =
+            space.cast_ray(vec3(origin), vec3(sub(target, origin)), Fx::MAX, Filter::ALL).unwrap();
         assert_near(length(sub(floats(hit.point), target)), 0.0, 1e-4);
     }
 }
@@ -143,7 +171,8 @@ fn no_ray_slips_between_triangles() {
 #[test]
 fn ties_go_to_the_lowest_id_and_triggers_count_only_when_asked() {
     let slab = Thing::block([-1.0, -1.0, -1.0], [1.0, 0.0, 1.0]);
-    let mut stage = Stage::new(&[slab.clone(), slab.clone()]).platform(slab.clone(), [0.0; 3], [0.0; 3]);
+    let mut stage =
+        Stage::new(&[slab.clone(), slab.clone()]).platform(slab.clone(), [0.0; 3], [0.0; 3]);
     stage.space.set_collider(7, &slab.collider().into_trigger(), slab.at([0.0, 1.0, 0.0]).pose);
     let mut first = |filter, off: Option<u32>| {
         off.map(|index| stage.space.set_level_collider_enabled(index, false));
@@ -162,11 +191,23 @@ fn any_numbers_are_safe_to_ask_about() {
     let (stage, _) = scene(&mut dice);
     let mut hits = Vec::new();
     for _ in 0..3000 {
-        let mut number = || dice.pick(&[Fx::MIN, Fx::MAX, Fx::ZERO, Fx::ZERO, Fx::from_raw(1), Fx::ONE, fx(-40_000.0)]);
+        let mut number = || {
+            dice.pick(&[
+                Fx::MIN,
+                Fx::MAX,
+                Fx::ZERO,
+                Fx::ZERO,
+                Fx::from_raw(1),
+                Fx::ONE,
+                fx(-40_000.0),
+            ])
+        };
         let [a, b, direction] = [(); 3].map(|()| Vec3::new(number(), number(), number()));
         let (radius, limit) = (number(), number());
         let hit = stage.space.cast_capsule([a, b], radius, direction, limit, Filter::ALL);
-        assert!(hit.is_none_or(|hit| direction != Vec3::ZERO && hit.distance <= limit.max(Fx::ZERO)));
+        assert!(
+            hit.is_none_or(|hit| direction != Vec3::ZERO && hit.distance <= limit.max(Fx::ZERO))
+        );
         stage.space.cast_ray(a, direction, limit, Filter::ALL);
         stage.space.closest_point(a, limit, Filter::ALL);
         stage.space.overlap_capsule([a, b], radius, Filter::ALL, &mut hits);

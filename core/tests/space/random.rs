@@ -50,21 +50,39 @@ pub(crate) fn seeds(usual: u64) -> std::ops::Range<u64> {
 
 fn scene(dice: &mut Dice) -> (Stage, f64) {
     let scale = dice.pick(&[0.05, 0.5, 1.0, 1.0, 1.0, 8.0]);
-    let mut things: Vec<_> = (0..dice.0.below(25)).map(|_| dice.thing(4.0 * scale, 5.0 * scale)).collect();
+    let mut things: Vec<_> =
+        (0..dice.0.below(25)).map(|_| dice.thing(4.0 * scale, 5.0 * scale)).collect();
     let edge = 7.0 * scale;
-    things.push(Thing::block([-2.0 * edge, -2.0 * scale, -2.0 * edge], [2.0 * edge, -scale, 2.0 * edge]));
-    things.push(Thing::fence(&[[-edge, -edge], [edge, -edge], [edge, edge], [-edge, edge], [-edge, -edge]], 9.0 * scale).at([0.0, -scale, 0.0]));
+    things.push(Thing::block(
+        [-2.0 * edge, -2.0 * scale, -2.0 * edge],
+        [2.0 * edge, -scale, 2.0 * edge],
+    ));
+    things.push(
+        Thing::fence(
+            &[[-edge, -edge], [edge, -edge], [edge, edge], [-edge, edge], [-edge, -edge]],
+            9.0 * scale,
+        )
+        .at([0.0, -scale, 0.0]),
+    );
     let mut stage = Stage::new(&things).at_rate(dice.pick(&[10, 30, 60, 240])).crushing();
     for _ in 0..dice.pick(&[0, 0, 1, 4]) {
         let speed = dice.pick(&[0.0, 2.0 * scale, 2.0 * scale, 57.0]);
         let spin = dice.pick(&[0.0, 60.0, 400.0]);
-        stage = stage.platform(dice.thing(4.0 * scale, 4.0 * scale), dice.point(speed), dice.point(spin));
+        stage = stage.platform(
+            dice.thing(4.0 * scale, 4.0 * scale),
+            dice.point(speed),
+            dice.point(spin),
+        );
     }
     for _ in 0..dice.pick(&[1, 2, 5]) {
         let [x, y, z] = dice.point(5.0 * scale);
         stage = stage.custom([x, y.abs() / 2.0, z], |it, motor| {
             let radius = dice.between(0.2, 0.6) * scale;
-            it.shape = dice.pick(&[CharacterShape::Capsule, CharacterShape::Capsule, CharacterShape::Sphere]);
+            it.shape = dice.pick(&[
+                CharacterShape::Capsule,
+                CharacterShape::Capsule,
+                CharacterShape::Sphere,
+            ]);
             (it.radius, it.height) = (fx(radius), fx(radius * dice.pick(&[2.0, 3.0, 4.1])));
             it.skin = fx(radius * dice.pick(&[0.0, 0.04, 0.04, 0.3]));
             it.step_height = fx(radius * dice.pick(&[0.0, 0.6, 1.9]));
@@ -83,7 +101,12 @@ fn tick(stage: &mut Stage, seed: u64, tick: u64, scale: f64) {
     for character in &mut stage.characters {
         let speed = dice.pick(&[0.0, 0.01, 4.0, 4.0, 9.0, 60.0]) * scale;
         inputs.push(MotorInput::new(vec3(dice.point(speed)), dice.0.below(4) == 0));
-        character.set_stance(dice.pick(&[Stance::Standing, Stance::Standing, Stance::Crouching, Stance::Prone]));
+        character.set_stance(dice.pick(&[
+            Stance::Standing,
+            Stance::Standing,
+            Stance::Crouching,
+            Stance::Prone,
+        ]));
         if character.settings().shape == CharacterShape::Sphere {
             let [x, _, z] = dice.point(1.5);
             character.set_up(vec3([x, 1.0, z])).unwrap();
@@ -105,7 +128,11 @@ fn restored(saved: &Stage) -> Stage {
         character.sync(&mut stage.space);
     }
     for (index, platform) in stage.platforms.iter().enumerate().rev() {
-        stage.space.set_collider(Stage::FIRST_PLATFORM + index as u64, &platform.collider, platform.thing.pose);
+        stage.space.set_collider(
+            Stage::FIRST_PLATFORM + index as u64,
+            &platform.collider,
+            platform.thing.pose,
+        );
     }
     stage
 }
@@ -128,8 +155,12 @@ fn nobody_is_inside_anything_and_a_rollback_gives_the_same_bits() {
                     let is_crushed = character.flags().contains(CollisionFlags::CRUSHED);
                     let (axis, radius) = axis_of(character);
                     if is_crushed && *was_clear {
-                        let is_clear = |thing: &Thing| thing.distance(axis, radius) > radius - EXACT;
-                        assert!(stage.fixed.iter().all(is_clear), "crushed into the level at tick {now}");
+                        let is_clear =
+                            |thing: &Thing| thing.distance(axis, radius) > radius - EXACT;
+                        assert!(
+                            stage.fixed.iter().all(is_clear),
+                            "crushed into the level at tick {now}"
+                        );
                     }
                     *was_clear |= !is_crushed;
                     ticks += 1;
@@ -139,7 +170,10 @@ fn nobody_is_inside_anything_and_a_rollback_gives_the_same_bits() {
             }
         }
     }
-    assert!(crushed > 0 && crushed < ticks / 10 && grounded > ticks / 10, "{crushed} crushed and {grounded} grounded of {ticks}");
+    assert!(
+        crushed > 0 && crushed < ticks / 10 && grounded > ticks / 10,
+        "{crushed} crushed and {grounded} grounded of {ticks}"
+    );
 }
 
 /// A grounded character touches something, to within its skin.
@@ -147,14 +181,20 @@ fn nobody_is_inside_anything_and_a_rollback_gives_the_same_bits() {
 fn ground_is_never_reported_over_a_gap() {
     for seed in seeds(60) {
         let mut dice = Dice(Rng::from_stream(seed, 1));
-        let things: Vec<_> = (0..40).map(|_| dice.thing(3.0, 4.0)).chain([Thing::floor().at([0.0, -1.5, 0.0])]).collect();
+        let things: Vec<_> = (0..40)
+            .map(|_| dice.thing(3.0, 4.0))
+            .chain([Thing::floor().at([0.0, -1.5, 0.0])])
+            .collect();
         let mut stage = Stage::new(&things).walker([0.0, 4.0, 0.0]).crushing();
         for _ in 0..20 {
             let [x, _, z] = stage.position(0);
-            let input = MotorInput::new(vec3(sub(dice.point(6.0), [x, 0.0, z])), dice.0.below(5) == 0);
+            let input =
+                MotorInput::new(vec3(sub(dice.point(6.0), [x, 0.0, z])), dice.0.below(5) == 0);
             for sample in stage.run(20, input).iter().filter(|sample| sample.is_grounded()) {
                 let (axis, radius) = axis_of(&sample.character);
-                let gap = things.iter().fold(1.0, |least, thing| thing.distance([axis[0]; 2], least)) - radius;
+                let gap =
+                    things.iter().fold(1.0, |least, thing| thing.distance([axis[0]; 2], least))
+                        - radius;
                 assert!(gap < SKIN + 0.001, "seed {seed}: a gap of {gap} under {sample:#?}");
             }
         }

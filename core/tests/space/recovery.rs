@@ -7,8 +7,11 @@ use crate::stage::*;
 
 #[test]
 fn a_spawn_deep_in_any_solid_leaves_by_the_nearest_way() {
-    let corners: Vec<_> = (0..8).map(|i| [1, 2, 4].map(|bit| if i & bit == 0 { -10.0 } else { 10.0 })).collect();
-    for solid in [Thing::block([-10.0; 3], [10.0; 3]), Thing::hull(&corners), Thing::capsule(10.0, 40.0)] {
+    let corners: Vec<_> =
+        (0..8).map(|i| [1, 2, 4].map(|bit| if i & bit == 0 { -10.0 } else { 10.0 })).collect();
+    for solid in
+        [Thing::block([-10.0; 3], [10.0; 3]), Thing::hull(&corners), Thing::capsule(10.0, 40.0)]
+    {
         let end = Stage::new(&[solid]).walker([6.0, -1.0, 0.0]).step(walk(0.0, 0.0));
         assert_near(end.x, 10.5 + SKIN, EXACT);
     }
@@ -26,7 +29,9 @@ fn a_spawn_in_a_wall_of_many_solids_gets_out() {
 
 #[test]
 fn a_spawn_through_a_mesh_floor_rises_out_of_it() {
-    let end = Stage::new(&[Thing::profile(&[[-9.0, 0.0], [9.0, 0.0]])]).walker([0.0, -0.8, 0.0]).step(walk(0.0, 0.0));
+    let end = Stage::new(&[Thing::profile(&[[-9.0, 0.0], [9.0, 0.0]])])
+        .walker([0.0, -0.8, 0.0])
+        .step(walk(0.0, 0.0));
     assert_near(end.y, SKIN, EXACT);
     assert!(end.is_grounded());
 }
@@ -53,7 +58,8 @@ fn the_skin_is_given_up_before_a_crush_is_reported() {
 fn a_collider_that_appears_pushes_a_character_but_not_through_a_wall() {
     let wall = Thing::fence(&[[0.6, -20.0], [0.6, 20.0]], 20.0);
     let mut stage = Stage::new(&[Thing::floor(), wall]).walker(ON_FLOOR).settled().crushing();
-    stage = stage.platform(Thing::block([-15.0, -9.0, -15.0], [2.0, 15.0, 15.0]), [0.0; 3], [0.0; 3]);
+    stage =
+        stage.platform(Thing::block([-15.0, -9.0, -15.0], [2.0, 15.0, 15.0]), [0.0; 3], [0.0; 3]);
     stage.characters[0].settle(&mut stage.space);
     assert!(stage.characters[0].flags().contains(CollisionFlags::CRUSHED));
     assert!(stage.position(0)[0] < 0.1);

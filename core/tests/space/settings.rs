@@ -1,6 +1,8 @@
 //! Settings that are refused, and state that is garbage.
 
-use lockstride::character::{Character, CharacterSettings, Motor, MotorSettings, Stance, advance_colliders};
+use lockstride::character::{
+    Character, CharacterSettings, Motor, MotorSettings, Stance, advance_colliders,
+};
 use lockstride::math::{Fx, Rng, Vec3};
 
 use crate::oracle::{Thing, fx};
@@ -27,19 +29,26 @@ fn bad_settings_are_refused_by_name() {
     }
     let mut motor = MotorSettings::default();
     motor.coyote_time = fx(-0.5);
-    assert_eq!(Motor::new(&motor).unwrap_err().to_string(), "`coyote_time` must be from 0 to 10 s, but is -0.5");
+    assert_eq!(
+        Motor::new(&motor).unwrap_err().to_string(),
+        "`coyote_time` must be from 0 to 10 s, but is -0.5"
+    );
 
     let mut character = Character::new(1, &CharacterSettings::default(), Vec3::ZERO).unwrap();
     assert_eq!(character.set_height(fx(0.9)).unwrap_err().name, "height");
-    assert_eq!(character.set_up(Vec3::X).unwrap_err().name, "up");
-    assert_eq!(Character::new(1, &character.settings(), Vec3::splat(Fx::MIN)).unwrap_err().name, "position");
+    assert_eq!(character.set_up(Vec3::RIGHT).unwrap_err().name, "up");
+    assert_eq!(
+        Character::new(1, &character.settings(), Vec3::splat(Fx::MIN)).unwrap_err().name,
+        "position"
+    );
 }
 
 #[test]
 fn a_height_of_twice_the_radius_is_allowed_however_both_round() {
     for centimetres in 1..=500 {
         let mut settings = CharacterSettings::default();
-        (settings.radius, settings.height) = (Fx::from_ratio(centimetres, 100), Fx::from_ratio(centimetres, 50));
+        (settings.radius, settings.height) =
+            (Fx::from_ratio(centimetres, 100), Fx::from_ratio(centimetres, 50));
         (settings.skin, settings.step_height) = (Fx::ZERO, Fx::ZERO);
         let character = Character::new(1, &settings, Vec3::ZERO).unwrap();
         assert_eq!(character.settings().check(), Ok(()));
@@ -62,12 +71,18 @@ fn any_bytes_are_safe_to_move() {
     fn damage(bytes: &mut [u8], dice: &mut Rng) {
         for _ in 0..dice.below(6) {
             let word = dice.below(bytes.len() as u64 / 8) as usize * 8;
-            let value = [i64::MIN, i64::MAX, 0, -1, dice.next_u64() as i64 >> dice.below(40)][dice.below(5) as usize];
+            let value = [i64::MIN, i64::MAX, 0, -1, dice.next_u64() as i64 >> dice.below(40)]
+                [dice.below(5) as usize];
             bytes[word..word + 8].copy_from_slice(&value.to_le_bytes());
         }
     }
-    let things = [Thing::floor(), crate::walking::hill(40.0), Thing::capsule(0.4, 3.0).at([-1.0, 0.0, 0.0])];
-    let mut start = Stage::new(&things).platform(Thing::block([-1.0, 0.0, -1.0], [1.0, 0.2, 1.0]), [0.1, 0.0, 0.0], [0.0, 30.0, 0.0]);
+    let things =
+        [Thing::floor(), crate::walking::hill(40.0), Thing::capsule(0.4, 3.0).at([-1.0, 0.0, 0.0])];
+    let mut start = Stage::new(&things).platform(
+        Thing::block([-1.0, 0.0, -1.0], [1.0, 0.2, 1.0]),
+        [0.1, 0.0, 0.0],
+        [0.0, 30.0, 0.0],
+    );
     start = start.walker([0.0, 0.3, 0.0]).walker([0.0, 0.3, 1.1]).settled();
     let mut dice = Rng::new(5);
     for _ in 0..1500 {

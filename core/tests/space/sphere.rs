@@ -34,8 +34,11 @@ fn it_walks_and_jumps_around_a_planet() {
 
 #[test]
 fn it_stands_still_and_walks_on_a_wall_or_a_ceiling() {
-    let walls = [Thing::block([3.0, -30.0, -30.0], [4.0, 30.0, 30.0]), Thing::block([-30.0, 3.0, -30.0], [30.0, 4.0, 30.0])];
-    for (up, axis) in [(-Vec3::X, 0), (-Vec3::UP, 1), (vec3([-1.0, 0.3, 0.2]), 0)] {
+    let walls = [
+        Thing::block([3.0, -30.0, -30.0], [4.0, 30.0, 30.0]),
+        Thing::block([-30.0, 3.0, -30.0], [30.0, 4.0, 30.0]),
+    ];
+    for (up, axis) in [(-Vec3::RIGHT, 0), (-Vec3::UP, 1), (vec3([-1.0, 0.3, 0.2]), 0)] {
         let mut stage = ball(&walls, [0.0; 3]);
         stage.characters[0].set_up(up).unwrap();
         stage.run(60, walk(0.0, 0.0));

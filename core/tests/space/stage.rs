@@ -1,12 +1,13 @@
 //! A small engine around the public API, which checks on every tick that nobody is inside anything.
 
 use lockstride::character::{
-    Character, CharacterSettings, CharacterShape, CollisionFlags, Motor, MotorInput, MotorSettings, advance_colliders,
+    Character, CharacterSettings, CharacterShape, CollisionFlags, Motor, MotorInput, MotorSettings,
+    advance_colliders,
 };
 use lockstride::collision::{Collider, LevelBuilder, Space};
 use lockstride::math::{Fx, Pose, Quat};
 
-use crate::oracle::{Thing, V, add_scaled, float, floats, fx, length, least_along, sub, vec3};
+use crate::oracle::{Thing, V, add_scaled, float, floats, fx, least_along, length, sub, vec3};
 
 pub(crate) const SKIN: f64 = 0.02;
 pub(crate) const ON_FLOOR: V = [0.0, SKIN, 0.0];
@@ -108,7 +109,11 @@ impl Stage {
 
     pub(crate) fn platform(mut self, thing: Thing, velocity: V, spin: V) -> Self {
         let collider = thing.collider();
-        self.space.set_collider(Self::FIRST_PLATFORM + self.platforms.len() as u64, &collider, thing.pose);
+        self.space.set_collider(
+            Self::FIRST_PLATFORM + self.platforms.len() as u64,
+            &collider,
+            thing.pose,
+        );
         self.platforms.push(Platform { thing, collider, velocity, spin });
         self
     }
@@ -117,10 +122,15 @@ impl Stage {
         self.custom(position, |_, _| {})
     }
 
-    pub(crate) fn custom(mut self, position: V, adjust: impl FnOnce(&mut CharacterSettings, &mut MotorSettings)) -> Self {
+    pub(crate) fn custom(
+        mut self,
+        position: V,
+        adjust: impl FnOnce(&mut CharacterSettings, &mut MotorSettings),
+    ) -> Self {
         let (mut settings, mut motor) = (CharacterSettings::default(), direct_motor());
         adjust(&mut settings, &mut motor);
-        let character = Character::new(self.characters.len() as u64, &settings, vec3(position)).unwrap();
+        let character =
+            Character::new(self.characters.len() as u64, &settings, vec3(position)).unwrap();
         character.sync(&mut self.space);
         self.characters.push(character);
         self.motors.push(Motor::new(&motor).unwrap());
@@ -152,22 +162,33 @@ impl Stage {
         self.advance(&[input]);
         self.check();
         let [x, y, z] = self.position(0);
-        Sample { x, y, z, stride: (x - before[0]).hypot(z - before[2]), character: self.characters[0] }
+        Sample {
+            x,
+            y,
+            z,
+            stride: (x - before[0]).hypot(z - before[2]),
+            character: self.characters[0],
+        }
     }
 
     /// One tick, unchecked.
     pub(crate) fn advance(&mut self, inputs: &[MotorInput]) {
         let delta = 1.0 / f64::from(self.rate);
-        for (id, Platform { thing, velocity, spin, .. }) in (Self::FIRST_PLATFORM..).zip(&mut self.platforms) {
+        for (id, Platform { thing, velocity, spin, .. }) in
+            (Self::FIRST_PLATFORM..).zip(&mut self.platforms)
+        {
             thing.pose.position += vec3(velocity.map(|each| each * delta));
             if *spin != [0.0; 3] {
                 let turn = Quat::from_euler_degrees(vec3(spin.map(|each| each * delta)));
-                thing.pose = Pose::new(thing.pose.position, (turn * thing.pose.rotation).normalize());
+                thing.pose =
+                    Pose::new(thing.pose.position, (turn * thing.pose.rotation).normalize());
             }
             assert!(self.space.move_collider(id, thing.pose));
         }
         advance_colliders(&mut self.space, &mut self.characters[..]);
-        for (index, (character, motor)) in self.characters.iter_mut().zip(&mut self.motors).enumerate() {
+        for (index, (character, motor)) in
+            self.characters.iter_mut().zip(&mut self.motors).enumerate()
+        {
             let input = inputs.get(index).copied().unwrap_or_default();
             motor.step(character, &mut self.space, &input, Fx::from_ratio(1, self.rate));
         }
@@ -187,7 +208,9 @@ impl Stage {
             }
             for other in self.characters.iter().filter(|other| other.id() > character.id()) {
                 let is_excused = is_crushed || other.flags().contains(CollisionFlags::CRUSHED);
-                let meets = |a: &Character, b: &Character| a.settings().mask >> b.settings().surface.layer & 1 != 0;
+                let meets = |a: &Character, b: &Character| {
+                    a.settings().mask >> b.settings().surface.layer & 1 != 0
+                };
                 if !is_excused && meets(character, other) && meets(other, character) {
                     let gap = gap_between(character, other);
                     assert!(gap > -EXACT, "{gap} m between {character:#?} and {other:#?}");
@@ -210,7 +233,9 @@ pub(crate) fn axis_of(character: &Character) -> ([V; 2], f64) {
 
 pub(crate) fn gap_between(a: &Character, b: &Character) -> f64 {
     let ((axis, radius), ([bottom, top], other_radius)) = (axis_of(a), axis_of(b));
-    let to_other = |point: V| length(sub(point, [bottom[0], point[1].clamp(bottom[1], top[1].max(bottom[1])), bottom[2]]));
+    let to_other = |point: V| {
+        length(sub(point, [bottom[0], point[1].clamp(bottom[1], top[1].max(bottom[1])), bottom[2]]))
+    };
     least_along(axis, to_other) - radius - other_radius
 }
 
@@ -231,7 +256,11 @@ pub(crate) fn assert_still(samples: &[Sample]) {
 #[track_caller]
 pub(crate) fn assert_strides(samples: &[Sample], wanted: f64) {
     for (tick, sample) in samples.iter().enumerate() {
-        assert!((sample.stride - wanted).abs() < EXACT, "tick {tick} covers {}, not {wanted}: {sample:#?}", sample.stride);
+        assert!(
+            (sample.stride - wanted).abs() < EXACT,
+            "tick {tick} covers {}, not {wanted}: {sample:#?}",
+            sample.stride
+        );
     }
 }
 

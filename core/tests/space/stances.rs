@@ -17,7 +17,10 @@ fn a_character_grows_as_soon_as_there_is_room() {
     for sample in stage.run(90, walk(3.0, 0.0)) {
         assert_near(sample.y, SKIN, EXACT);
         if !(5.5..5.6).contains(&sample.x) {
-            assert_eq!(sample.character.stance(), if sample.x < 5.5 { Stance::Prone } else { Stance::Standing });
+            assert_eq!(
+                sample.character.stance(),
+                if sample.x < 5.5 { Stance::Prone } else { Stance::Standing }
+            );
         }
     }
 }
@@ -43,9 +46,11 @@ fn a_character_does_not_stand_up_into_one_on_its_back() {
 
 #[test]
 fn each_stance_has_its_speed() {
-    let mut stage = Stage::new(&[Thing::floor()])
-        .custom(ON_FLOOR, |_, it| [it.speed, it.crouch_speed, it.prone_speed] = [6.0, 3.0, 1.5].map(fx));
-    for (stance, speed) in [(Stance::Prone, 1.5), (Stance::Standing, 6.0), (Stance::Crouching, 3.0)] {
+    let mut stage = Stage::new(&[Thing::floor()]).custom(ON_FLOOR, |_, it| {
+        [it.speed, it.crouch_speed, it.prone_speed] = [6.0, 3.0, 1.5].map(fx)
+    });
+    for (stance, speed) in [(Stance::Prone, 1.5), (Stance::Standing, 6.0), (Stance::Crouching, 3.0)]
+    {
         stage.characters[0].set_stance(stance);
         assert_strides(&stage.run(5, walk(0.6, 0.8))[1..], speed / 60.0);
     }

@@ -10,7 +10,8 @@ fn ledge(height: f64) -> Thing {
 fn stairs(rise: f64, run: f64) -> Thing {
     let mut points = vec![[-30.0, 0.0]];
     for stair in (0..8).map(f64::from) {
-        points.extend([[1.5 + stair * run, stair * rise], [1.5 + stair * run, (stair + 1.0) * rise]]);
+        points
+            .extend([[1.5 + stair * run, stair * rise], [1.5 + stair * run, (stair + 1.0) * rise]]);
     }
     points.push([60.0, 8.0 * rise]);
     Thing::profile(&points)
@@ -39,7 +40,9 @@ fn the_step_height_is_inclusive_at_any_speed_and_size() {
 fn with_no_step_height_a_kerb_stops_any_speed() {
     for speed in [0.5, 5.0, 7.4, 15.0, 100.0] {
         for start in [0.0, 0.03, 0.07, 0.11] {
-            let mut stage = Stage::new(&[Thing::floor(), ledge(0.2)]).custom([start, SKIN, 0.0], |it, _| it.step_height = fx(0.0)).settled();
+            let mut stage = Stage::new(&[Thing::floor(), ledge(0.2)])
+                .custom([start, SKIN, 0.0], |it, _| it.step_height = fx(0.0))
+                .settled();
             assert_near(highest(&stage.run(200, walk(speed, 0.0))), SKIN, EXACT);
         }
     }
@@ -63,7 +66,8 @@ fn stairs_are_climbed_and_descended_on_the_ground_at_full_speed() {
 #[test]
 fn stairs_are_climbed_while_rubbing_a_wall() {
     let wall = Thing::fence(&[[-9.0, 0.55], [40.0, 0.55]], 9.0);
-    let samples = Stage::new(&[stairs(0.25, 0.3), wall]).walker(ON_FLOOR).settled().run(90, walk(4.0, 3.0));
+    let samples =
+        Stage::new(&[stairs(0.25, 0.3), wall]).walker(ON_FLOOR).settled().run(90, walk(4.0, 3.0));
     assert_grounded(&samples);
     assert_strides(&samples[2..], 4.0 / 60.0);
 }
@@ -81,19 +85,34 @@ fn a_character_rests_half_way_up_a_step() {
 fn bevels_fences_and_logs_within_the_step_height_are_steps() {
     let obstacles = |height: f64| {
         [
-            Thing::profile(&[[1.5, 0.0], [1.5 + height * 0.8, height], [3.0, height], [3.0 + height * 0.8, 0.0]]),
+            Thing::profile(&[
+                [1.5, 0.0],
+                [1.5 + height * 0.8, height],
+                [3.0, height],
+                [3.0 + height * 0.8, 0.0],
+            ]),
             Thing::fence(&[[2.0, -9.0], [2.0, 9.0]], height),
-            Thing::capsule(height / 2.0, 18.0).turned([90.0, 0.0, 0.0]).at([2.0, height / 2.0, 0.0]),
+            Thing::capsule(height / 2.0, 18.0).turned([90.0, 0.0, 0.0]).at([
+                2.0,
+                height / 2.0,
+                0.0,
+            ]),
         ]
     };
     for speed in [1.0, 6.0] {
         for obstacle in obstacles(0.28) {
-            let samples = Stage::new(&[Thing::floor(), obstacle]).walker(ON_FLOOR).settled().run((300.0 / speed) as i32, walk(speed, 0.0));
+            let samples = Stage::new(&[Thing::floor(), obstacle])
+                .walker(ON_FLOOR)
+                .settled()
+                .run((300.0 / speed) as i32, walk(speed, 0.0));
             assert_grounded(&samples);
             assert_strides(&samples, speed / 60.0);
         }
         for obstacle in obstacles(0.4) {
-            let samples = Stage::new(&[Thing::floor(), obstacle]).walker(ON_FLOOR).settled().run(180, walk(speed, 0.0));
+            let samples = Stage::new(&[Thing::floor(), obstacle])
+                .walker(ON_FLOOR)
+                .settled()
+                .run(180, walk(speed, 0.0));
             assert_near(highest(&samples), SKIN, EXACT);
         }
     }
@@ -102,7 +121,8 @@ fn bevels_fences_and_logs_within_the_step_height_are_steps() {
 #[test]
 fn a_wall_of_stacked_boxes_or_thin_mouldings_is_no_ladder() {
     for setback in [0.0, 0.02] {
-        let course = |i: f64| Thing::block([1.5 + i * setback, i * 0.2, -9.0], [5.0, (i + 1.0) * 0.2, 9.0]);
+        let course =
+            |i: f64| Thing::block([1.5 + i * setback, i * 0.2, -9.0], [5.0, (i + 1.0) * 0.2, 9.0]);
         let things: Vec<_> = (0..12).map(f64::from).map(course).chain([Thing::floor()]).collect();
         let samples = Stage::new(&things).walker(ON_FLOOR).settled().run(90, walk(5.0, 1.0));
         assert_near(highest(&samples), SKIN, EXACT);
@@ -113,7 +133,11 @@ fn a_wall_of_stacked_boxes_or_thin_mouldings_is_no_ladder() {
 #[test]
 fn a_step_at_the_top_of_a_ramp_is_measured_from_the_ramp() {
     let ramp = Thing::profile(&[[-9.0, 0.0], [1.0, 0.0], [4.0, 1.5], [4.0, 1.79], [20.0, 1.79]]);
-    assert_near(Stage::new(&[ramp]).walker(ON_FLOOR).settled().end(120, walk(3.0, 0.0)).y, 1.79 + SKIN, EXACT);
+    assert_near(
+        Stage::new(&[ramp]).walker(ON_FLOOR).settled().end(120, walk(3.0, 0.0)).y,
+        1.79 + SKIN,
+        EXACT,
+    );
 }
 
 #[test]
@@ -136,21 +160,39 @@ fn there_is_no_stepping_in_the_air() {
 
 #[test]
 fn the_snap_distance_tells_a_stair_from_a_cliff() {
-    for (snap, height, stays) in [(0.3, 0.3, true), (0.3, 0.34, false), (1.5, 1.5, true), (0.0, 0.1, false)] {
+    for (snap, height, stays) in
+        [(0.3, 0.3, true), (0.3, 0.34, false), (1.5, 1.5, true), (0.0, 0.1, false)]
+    {
         for speed in [1.0, 9.0] {
-            let mut stage = Stage::new(&[Thing::floor(), ledge(height)]).custom([2.5, height + SKIN, 0.0], |it, _| it.snap_distance = fx(snap)).settled();
+            let mut stage = Stage::new(&[Thing::floor(), ledge(height)])
+                .custom([2.5, height + SKIN, 0.0], |it, _| it.snap_distance = fx(snap))
+                .settled();
             let samples = stage.run((180.0 / speed) as i32, walk(-speed, 0.0));
             if speed > 1.0 || snap > 0.0 {
-                assert_eq!(samples.iter().all(Sample::is_grounded), stays, "{height} m at {speed} m/s");
+                assert_eq!(
+                    samples.iter().all(Sample::is_grounded),
+                    stays,
+                    "{height} m at {speed} m/s"
+                );
             }
-            assert!(samples.iter().all(|sample| sample.stride > speed / 60.0 - EXACT), "slowed by the brink");
+            assert!(
+                samples.iter().all(|sample| sample.stride > speed / 60.0 - EXACT),
+                "slowed by the brink"
+            );
         }
     }
 }
 
 #[test]
 fn a_brink_is_not_hung_from() {
-    let ramp = Thing::hull(&[[0.0, 0.0, 0.0], [0.0, 0.0, -4.0], [12.0, 0.0, 0.0], [12.0, 0.0, -4.0], [12.0, 5.0, 0.0], [12.0, 5.0, -4.0]]);
+    let ramp = Thing::hull(&[
+        [0.0, 0.0, 0.0],
+        [0.0, 0.0, -4.0],
+        [12.0, 0.0, 0.0],
+        [12.0, 0.0, -4.0],
+        [12.0, 5.0, 0.0],
+        [12.0, 5.0, -4.0],
+    ]);
     let mut stage = Stage::new(&[Thing::floor(), ramp]).walker([-1.0, SKIN, 0.45]).settled();
     assert!(highest(&stage.run(150, walk(4.0, 0.0))) < 0.35);
 }
@@ -159,8 +201,14 @@ fn a_brink_is_not_hung_from() {
 fn cracks_and_gaps_narrower_than_the_character_are_walked_over() {
     for gap in [0.01, 0.4, 0.9] {
         for speed in [0.5, 5.0] {
-            let sides = [Thing::block([-9.0, -5.0, -9.0], [1.0, 0.0, 9.0]), Thing::block([1.0 + gap, -5.0, -9.0], [19.0, 0.0, 9.0])];
-            let samples = Stage::new(&sides).walker(ON_FLOOR).settled().run((180.0 / speed) as i32, walk(speed, 0.0));
+            let sides = [
+                Thing::block([-9.0, -5.0, -9.0], [1.0, 0.0, 9.0]),
+                Thing::block([1.0 + gap, -5.0, -9.0], [19.0, 0.0, 9.0]),
+            ];
+            let samples = Stage::new(&sides)
+                .walker(ON_FLOOR)
+                .settled()
+                .run((180.0 / speed) as i32, walk(speed, 0.0));
             assert_grounded(&samples);
             assert_strides(&samples, speed / 60.0);
         }

@@ -15,9 +15,13 @@ pub(crate) fn hill(degrees: f64) -> Thing {
 
 #[test]
 fn seams_between_tiles_and_colliders_cannot_be_felt() {
-    let tile = |x: f64, z: f64, side: f64| [[x, 0.0, z], [x + side, 0.0, z], [x + side, 0.0, z + side], [x, 0.0, z + side]];
+    let tile = |x: f64, z: f64, side: f64| {
+        [[x, 0.0, z], [x + side, 0.0, z], [x + side, 0.0, z + side], [x, 0.0, z + side]]
+    };
     let mut things = vec![Thing::mesh(&[tile(-9.0, -3.0, 10.0)])];
-    things.extend((0..400).map(|i| Thing::mesh(&[tile(1.0 + f64::from(i % 20) * 0.3, f64::from(i / 20) * 0.3 - 1.0, 0.3)])));
+    things.extend((0..400).map(|i| {
+        Thing::mesh(&[tile(1.0 + f64::from(i % 20) * 0.3, f64::from(i / 20) * 0.3 - 1.0, 0.3)])
+    }));
     things.push(Thing::block([7.0, -1.0, -9.0], [30.0, 0.0, 9.0]));
     let samples = Stage::new(&things).walker(ON_FLOOR).settled().run(150, walk(4.0, 1.0));
     assert_grounded(&samples);
@@ -29,11 +33,14 @@ fn seams_between_tiles_and_colliders_cannot_be_felt() {
 fn a_wall_of_bricks_at_any_angle_keeps_the_speed_along_it() {
     for degrees in [0.0, 17.0, 45.0, 200.0_f64] {
         let (sine, cosine) = degrees.to_radians().sin_cos();
-        let turned = |along: f64, aside: f64| (along * cosine + aside * sine, aside * cosine - along * sine);
+        let turned =
+            |along: f64, aside: f64| (along * cosine + aside * sine, aside * cosine - along * sine);
         let mut things = vec![Thing::floor()];
         for brick in -3..30 {
             let (x, z) = turned(f64::from(brick) * 0.7, 0.8);
-            things.push(Thing::block([0.0; 3], [0.7, 3.0, 0.5]).at([x, 1.5, z]).turned([0.0, degrees, 0.0]));
+            things.push(
+                Thing::block([0.0; 3], [0.7, 3.0, 0.5]).at([x, 1.5, z]).turned([0.0, degrees, 0.0]),
+            );
         }
         for along in [0.05, 0.5, 6.0] {
             let (x, z) = turned(along, 3.0);
@@ -46,7 +53,11 @@ fn a_wall_of_bricks_at_any_angle_keeps_the_speed_along_it() {
 #[test]
 fn slow_moves_add_up_and_slide() {
     let wall = Thing::block([-9.0, 0.0, 0.52], [9.0, 3.0, 1.0]);
-    let end = Stage::new(&[Thing::floor(), wall]).at_rate(240).walker(ON_FLOOR).settled().end(960, walk(0.005, 0.005));
+    let end = Stage::new(&[Thing::floor(), wall])
+        .at_rate(240)
+        .walker(ON_FLOOR)
+        .settled()
+        .end(960, walk(0.005, 0.005));
     assert_near(end.x, 0.02, EXACT);
 }
 
@@ -55,7 +66,9 @@ fn corners_hold_still_and_let_go() {
     for degrees in [8.0, 40.0, 75.0, 120.0, 170.0_f64] {
         let (aside, back) = (degrees / 2.0).to_radians().sin_cos();
         let arm = |side: f64| [12.0 - 25.0 * back, 25.0 * aside * side];
-        let mut stage = Stage::new(&[Thing::floor(), Thing::fence(&[arm(1.0), [12.0, 0.0], arm(-1.0)], 5.0)]).walker(ON_FLOOR);
+        let mut stage =
+            Stage::new(&[Thing::floor(), Thing::fence(&[arm(1.0), [12.0, 0.0], arm(-1.0)], 5.0)])
+                .walker(ON_FLOOR);
         let end = stage.end(200, walk(7.0, 0.1));
         assert_near((12.0 - end.x) * aside, 0.5 + SKIN, EXACT);
         assert_still(&stage.run(30, walk(7.0, 0.1)));
@@ -67,7 +80,8 @@ fn corners_hold_still_and_let_go() {
 fn a_gap_between_posts_holds_still_or_lets_through() {
     for (gap, passes) in [(0.9, false), (1.03, false), (1.06, true)] {
         let post = |side: f64| Thing::capsule(0.2, 6.0).at([2.0, 1.0, side * (gap / 2.0 + 0.2)]);
-        let mut stage = Stage::new(&[Thing::floor(), post(1.0), post(-1.0)]).walker([0.0, SKIN, 0.15]);
+        let mut stage =
+            Stage::new(&[Thing::floor(), post(1.0), post(-1.0)]).walker([0.0, SKIN, 0.15]);
         assert_eq!(stage.end(120, walk(6.0, 0.0)).x > 3.0, passes, "a gap of {gap}");
         if !passes {
             assert_still(&stage.run(30, walk(6.0, 0.0)));
@@ -79,7 +93,10 @@ fn a_gap_between_posts_holds_still_or_lets_through() {
 fn a_lintel_only_just_too_low_is_slid_along() {
     for room in [1.7, 2.0, 2.035] {
         let lintel = Thing::block([1.0, room, -40.0], [9.0, 4.0, 40.0]);
-        let samples = Stage::new(&[Thing::floor(), lintel]).walker(ON_FLOOR).settled().run(60, walk(7.0, 2.0));
+        let samples = Stage::new(&[Thing::floor(), lintel])
+            .walker(ON_FLOOR)
+            .settled()
+            .run(60, walk(7.0, 2.0));
         assert_strides(&samples[20..], 2.0 / 60.0);
     }
 }
@@ -88,7 +105,9 @@ fn a_lintel_only_just_too_low_is_slid_along() {
 fn the_slope_limit_is_inclusive() {
     for limit in [25.0, 45.0, 70.0] {
         for (degrees, climbs) in [(limit, true), (limit + 0.5, false)] {
-            let mut stage = Stage::new(&[hill(degrees)]).custom(ON_FLOOR, |it, _| it.slope_limit = fx(limit)).settled();
+            let mut stage = Stage::new(&[hill(degrees)])
+                .custom(ON_FLOOR, |it, _| it.slope_limit = fx(limit))
+                .settled();
             let samples = stage.run(60, walk(4.0, 0.0));
             assert_grounded(&samples);
             if climbs {
@@ -127,7 +146,8 @@ fn a_steep_slope_is_slid_down_and_never_climbed() {
 #[test]
 fn a_crease_between_steep_faces_is_ground_to_stand_walk_and_jump_on() {
     for tilt in [0.0, 20.0, -20.0] {
-        let crease = Thing::profile(&[[-3.0, 6.0], [0.0, 0.0], [2.0, 6.0]]).turned([tilt, 0.0, 0.0]);
+        let crease =
+            Thing::profile(&[[-3.0, 6.0], [0.0, 0.0], [2.0, 6.0]]).turned([tilt, 0.0, 0.0]);
         let mut stage = Stage::new(&[crease]).walker([-0.4, 3.0, 0.0]);
         stage.run(90, walk(0.0, 0.0));
         assert_still(&stage.run(20, walk(0.0, 0.0)));
@@ -156,9 +176,14 @@ fn a_ceiling_ends_a_jump_and_a_sloping_one_does_not_stop_the_run() {
 
 #[test]
 fn nothing_is_tunnelled_at_any_speed() {
-    let mut stage = Stage::new(&[Thing::profile(&[[-90.0, 0.0], [90.0, 0.0]]), Thing::fence(&[[40.0, -9.0], [40.0, 9.0]], 5.0)])
-        .walker([0.0, 3000.0, 0.0]);
-    for (displacement, wanted) in [([0.0, -1e9, 0.0], ON_FLOOR), ([5000.0, 0.0, 0.0], [39.5 - SKIN, SKIN, 0.0])] {
+    let mut stage = Stage::new(&[
+        Thing::profile(&[[-90.0, 0.0], [90.0, 0.0]]),
+        Thing::fence(&[[40.0, -9.0], [40.0, 9.0]], 5.0),
+    ])
+    .walker([0.0, 3000.0, 0.0]);
+    for (displacement, wanted) in
+        [([0.0, -1e9, 0.0], ON_FLOOR), ([5000.0, 0.0, 0.0], [39.5 - SKIN, SKIN, 0.0])]
+    {
         stage.characters[0].move_by(&mut stage.space, vec3(displacement));
         for (found, wanted) in stage.position(0).into_iter().zip(wanted) {
             assert_near(found, wanted, EXACT);
@@ -178,7 +203,9 @@ fn the_edge_of_the_world_stops_a_character_and_says_so() {
 #[test]
 fn a_path_is_the_same_anywhere_in_the_world() {
     let path = |shift: [f64; 3]| {
-        let things = [hill(30.0).turned([5.0, 20.0, 0.0]), Thing::fence(&[[-4.0, 1.0], [9.0, 3.0]], 9.0)].map(|thing| thing.at(shift));
+        let things =
+            [hill(30.0).turned([5.0, 20.0, 0.0]), Thing::fence(&[[-4.0, 1.0], [9.0, 3.0]], 9.0)]
+                .map(|thing| thing.at(shift));
         let mut stage = Stage::new(&things).walker([shift[0], shift[1] + 0.5, shift[2]]);
         let samples = [stage.run(90, walk(4.0, 2.0)), stage.run(90, jump(-2.0, 1.0))].concat();
         samples.iter().map(|sample| sample.character.position() - vec3(shift)).collect::<Vec<_>>()
@@ -189,7 +216,8 @@ fn a_path_is_the_same_anywhere_in_the_world() {
 #[test]
 fn terrain_is_walked_and_its_holes_are_fallen_through() {
     let heights: Vec<_> = (0..21 * 5).map(|i| fx((f64::from(i % 21) * 0.8).sin() * 0.7)).collect();
-    let terrain = Thing::shell(Shape::heightfield(&heights, 21, [fx(2.0), fx(3.0)], &[20 + 15]).unwrap());
+    let terrain =
+        Thing::shell(Shape::heightfield(&heights, 21, [fx(2.0), fx(3.0)], &[20 + 15]).unwrap());
     let mut stage = Stage::new(&[terrain]).walker([1.0, 0.5, 4.5]).settled();
     let samples = stage.run(300, walk(5.0, 0.0));
     assert_grounded(&samples);
@@ -200,18 +228,25 @@ fn terrain_is_walked_and_its_holes_are_fallen_through() {
 
 #[test]
 fn a_move_reports_what_it_met() {
-    let things = [Thing::floor().on(0, 7), Thing::block([1.0, 0.0, -4.0], [2.0, 3.0, 4.0]).on(3, 99)];
+    let things =
+        [Thing::floor().on(0, 7), Thing::block([1.0, 0.0, -4.0], [2.0, 3.0, 4.0]).on(3, 99)];
     let mut stage = Stage::new(&things).walker([0.0, 0.5, 0.0]);
     let moved = stage.characters[0].move_by(&mut stage.space, vec3([2.0, -1.0, 1.0]));
     assert_eq!(moved.flags, CollisionFlags::SIDES | CollisionFlags::BELOW);
     let hits: Vec<_> = moved.hits.iter().map(|hit| (hit.collider, hit.tag, hit.normal)).collect();
-    assert_eq!(hits, [(ColliderId::Level(1), 99, -Vec3::X), (ColliderId::Level(0), 7, Vec3::UP)]);
+    assert_eq!(
+        hits,
+        [(ColliderId::Level(1), 99, -Vec3::RIGHT), (ColliderId::Level(0), 7, Vec3::UP)]
+    );
     assert_eq!((float(moved.hits[0].point.x), float(moved.hits[1].point.y)), (1.0, 0.0));
     for (found, wanted) in floats(moved.displacement).into_iter().zip([0.48, -0.48, 1.0]) {
         assert_near(found, wanted, EXACT);
     }
     let character = stage.characters[0];
-    assert_eq!((character.ground_collider(), character.ground_tag()), (Some(ColliderId::Level(0)), 7));
+    assert_eq!(
+        (character.ground_collider(), character.ground_tag()),
+        (Some(ColliderId::Level(0)), 7)
+    );
 }
 
 #[test]
