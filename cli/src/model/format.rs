@@ -56,7 +56,7 @@ impl Format {
             (Ok(Some('{')), _) => Ok(Self::Gltf(text?)),
             (_, "glb") => Err("byte 0: a GLB file starts with `glTF`, and this does not".into()),
             (_, "level") => Err("byte 0: this is not the start of a Lockstride level".into()),
-            (Ok(_), "gltf") => Ok(Self::Gltf(text?)),
+            (Ok(_), "gltf" | "json") => Ok(Self::Gltf(text?)),
             (Ok(_), _) => Ok(Self::Obj(text?)),
             (Err(cause), _) => Err(format!("{cause}; {READABLE}")),
         }

@@ -10,6 +10,9 @@ use super::mesh::Point;
 /// 4,096 corners, or a whole level of them at 256 corners each.
 const MAX_CLIPPING_WORK: u64 = 1 << 30;
 const MAX_CONCAVE_CORNERS: usize = 4096;
+/// The share by which the ears' area may differ from the outline's. A smaller crossing is a slip at
+/// one corner, and a fan over the whole face would do more harm.
+const CROSSING_TOLERANCE: f64 = 0.01;
 
 /// Keeps its memory from face to face.
 #[derive(Default)]
@@ -27,15 +30,20 @@ impl Triangulator {
         let facing = fan.clone().map(normal_of).fold([0.0; 3], |sum, n| from_fn(|i| sum[i] + n[i]));
         let is_flipped = |triangle| dot(normal_of(triangle), facing) < 0.0;
 
-        self.indices.clear();
         // A fan with no flipped triangle covers the face exactly. It also folds a bent quad along
         // the diagonal that other importers choose.
-        if !fan.clone().any(is_flipped) {
-            self.indices.extend(fan.flatten());
-            return Ok(self.indices.as_chunks().0);
+        let mut is_fan = !fan.clone().any(is_flipped);
+        if !is_fan {
+            self.clip_ears(corners, facing)?;
+            // Ear clipping leaves holes in an outline that crosses itself, and a fan never does.
+            let ears = self.indices.as_chunks().0.iter();
+            let covered: f64 = ears.map(|&ear| dot(normal_of(ear), facing).abs()).sum();
+            is_fan = (covered / dot(facing, facing) - 1.0).abs() > CROSSING_TOLERANCE;
         }
-
-        self.clip_ears(corners, facing)?;
+        if is_fan {
+            self.indices.clear();
+            self.indices.extend(fan.flatten());
+        }
         let triangles = self.indices.as_chunks_mut().0;
         for triangle in triangles.iter_mut().filter(|triangle| is_flipped(**triangle)) {
             triangle.swap(1, 2);
@@ -119,6 +127,12 @@ mod tests {
                 }
             }
         }
+    }
+
+    #[test]
+    fn a_bow_tie_leaves_no_hole() {
+        let tie = [[0., 0., 0.], [4., 0., 0.], [1., 0., 3.], [2., 0., 3.]];
+        assert_eq!(Triangulator::default().cut(&tie).unwrap(), [[0, 1, 2], [0, 3, 2]]);
     }
 
     #[test]

@@ -16,6 +16,16 @@ fn the_level_opens_and_has_the_reported_hash() {
     assert_shape(&report, 5.0, [0., 1., 0.], [3., 1., 3.]);
 }
 
+/// Pins every rounding from text to level. It may change only with the level format.
+#[test]
+fn the_same_model_gives_the_same_level_on_every_machine() {
+    let folder =
+        Folder::with("ell.obj", ELL.replace("v 3", "v 3.0000076293").replace("v 1", "v 1.1"));
+    let report = folder.bake(&["ell.obj", "--scale", "0.3", "--up", "z"]);
+    assert_shape(&report, 0.468, [0., 0., -0.3], [0.9, 0.9, -0.3]);
+    assert_eq!(report["hash"], "3c94061c399ae942");
+}
+
 #[test]
 fn flags_scale_turn_and_mirror() {
     let folder = Folder::with("ell.obj", ELL);

@@ -142,6 +142,13 @@ fn whatever_is_not_geometry_may_be_missing_or_broken() {
 }
 
 #[test]
+fn an_integer_may_be_written_with_a_point() {
+    let model =
+        Model::rectangle().with("nodes/0/mesh", json!(0.0)).with("accessors/1/count", json!(6.0));
+    assert_eq!(model.bake(), Model::rectangle().bake());
+}
+
+#[test]
 fn strips_and_fans_are_cut_and_lines_are_skipped() {
     for (mode, order) in [(5, [0u32, 1, 3, 2]), (6, [0, 1, 2, 3])] {
         let mut model = Model::rectangle();

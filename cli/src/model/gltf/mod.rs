@@ -7,6 +7,7 @@ mod accessor;
 mod buffers;
 mod document;
 mod glb;
+mod json;
 mod primitive;
 mod scene;
 mod transform;
@@ -41,7 +42,7 @@ pub(super) fn read(
     mesh: &mut Mesh,
     files: &mut Vec<PathBuf>,
 ) -> Result<(), String> {
-    let document = Document::parse(json)?;
+    let document = Document::parse(&json::prepare(json)?)?;
     let placed = scene::placed_meshes(&document)?;
     check_triangle_count(&document, &placed)?;
 
