@@ -1,6 +1,8 @@
 //! Decimal text and serde, both exact.
 
-use core::fmt;
+use alloc::format;
+use core::fmt::{self, Write};
+use core::iter;
 use core::str::FromStr;
 
 use fixed::types::I32F32;
@@ -53,8 +55,40 @@ fn parse_with_vast_exponent(text: &str) -> Option<Result<Fx, ParseFxError>> {
 /// Prints the shortest decimal that reads back as the same value, or to a precision as in `{:.3}`.
 impl fmt::Display for Fx {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Display::fmt(&self.0, formatter)
+        // Not `fixed`'s own, which prints the neighbours of a short decimal as that decimal.
+        let magnitude = self.raw().unsigned_abs();
+        let fraction = magnitude as u32;
+        let decimals = formatter.precision().unwrap_or_else(|| fewest_decimals(fraction) as usize);
+        // Any further digits are zeros.
+        let exact = decimals.min(Self::FRACTION_BITS as usize);
+        let (digits, scale) = (to_decimals(fraction, exact as u32), 10_u128.pow(exact as u32));
+        let whole = u128::from(magnitude >> Self::FRACTION_BITS) + digits / scale;
+        let mut text = format!("{whole}");
+        if decimals > 0 {
+            write!(text, ".{:0exact$}", digits % scale)?;
+            text.extend(iter::repeat_n('0', decimals - exact));
+        }
+        formatter.pad_integral(self.raw() >= 0 || whole + digits == 0, "", &text)
     }
+}
+
+/// The nearest count of 10^-`decimals`, for up to 32 decimals.
+fn to_decimals(fraction: u32, decimals: u32) -> u128 {
+    // Times 10^n is times 5^n and a shorter shift. At most 32 + 75 + 1 bits.
+    let doubled =
+        (u128::from(fraction) * 5_u128.pow(decimals) * 2) >> (Fx::FRACTION_BITS - decimals);
+    doubled.div_ceil(2)
+}
+
+fn fewest_decimals(fraction: u32) -> u32 {
+    /// 10^-10 is less than a step, so this many always do.
+    const MOST: u32 = 10;
+    let is_within_half_a_step = |&decimals: &u32| {
+        let scale = 10_u128.pow(decimals);
+        let printed = to_decimals(fraction, decimals) << Fx::FRACTION_BITS;
+        printed.abs_diff(u128::from(fraction) * scale) * 2 < scale
+    };
+    (0..MOST).find(is_within_half_a_step).unwrap_or(MOST)
 }
 
 impl fmt::Debug for Fx {

@@ -11,7 +11,9 @@ proptest! {
 
     #[test]
     fn text_is_the_shortest_that_reads_back(a in any_fx(), digits in -999_999_i32..999_999) {
-        for value in [a, Fx::from_ratio(digits, 10_000)] {
+        let short = [Fx::from_ratio(digits, 10), Fx::from_ratio(digits, 10_000)];
+        let neighbours = short.map(|value| [value - Fx::EPSILON, value, value + Fx::EPSILON]);
+        for value in neighbours.concat().into_iter().chain([a]) {
             let text = value.to_string();
             assert_eq!(fx(&text), value);
             let decimals = text.split_once('.').map_or(0, |(_, decimals)| decimals.len());
@@ -28,6 +30,17 @@ proptest! {
         let scale = 10_i128.pow(decimals);
         let error = i128::from(value.raw()) * scale - (i128::from(digits) << 32);
         assert!(error.abs() * 2 <= scale);
+    }
+
+    #[test]
+    fn text_beside_a_tie_reads_to_the_nearer_side(fraction in any::<u32>(), whole in 0..i32::MAX) {
+        let below = Fx::from(whole) + Fx::from_raw(fraction.into());
+        let exact = u128::from(fraction) * 5_u128.pow(32);
+        assert_eq!(format!("{below:.34}"), format!("{whole}.{exact:032}00"));
+        let tie = exact * 10 + 5_u128.pow(33);
+        assert_eq!(fx(&format!("{whole}.{:033}999", tie - 1)), below);
+        assert_eq!(fx(&format!("{whole}.{tie:033}001")), below + Fx::EPSILON);
+        assert_eq!(fx(&format!("{whole}.{tie:033}")).raw(), (below.raw() + 1) & !1);
     }
 
     #[test]
@@ -85,6 +98,16 @@ fn a_digit_far_out_decides_a_tie() {
     let half_step = "0.000000000116415321826934814453125";
     assert_eq!(fx(half_step), Fx::ZERO);
     assert_eq!(fx(&format!("{half_step}{}1", "0".repeat(5000))), Fx::EPSILON);
+}
+
+#[test]
+fn printing_takes_the_usual_options() {
+    assert_eq!(
+        format!("{:7}|{:<5}|{:+06.2}", fx("-1.5"), fx("2"), fx("0.125")),
+        "   -1.5|2    |+00.13"
+    );
+    assert_eq!(format!("{:.2} {:.0} {:.1}", fx("9.999"), fx("-2.5"), fx("-0.01")), "10.00 -3 0.0");
+    assert_eq!(format!("{} {:.0}", Fx::MIN, Fx::MAX), "-2147483648 2147483648");
 }
 
 #[test]
