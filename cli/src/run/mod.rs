@@ -1,5 +1,6 @@
 //! `lockstride run`: plays a scene through the same world, motor and controller as a game uses.
 
+mod behaviours;
 mod game;
 mod rollback;
 mod trace;
@@ -90,7 +91,7 @@ pub fn play(
     Ok(Report {
         ticks: scene.ticks,
         characters,
-        hash: hex(run.hash()),
+        hash: hex(run.world.hash()),
         ns_per_character_tick: (mean * 10.0).round() / 10.0,
     })
 }

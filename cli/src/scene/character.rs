@@ -39,6 +39,7 @@ impl Actor {
         [motor.ground_acceleration, motor.ground_braking] = [MotorSettings::INSTANT; 2];
         [motor.air_acceleration, motor.air_braking] = [MotorSettings::INSTANT; 2];
         [motor.max_fall_speed, motor.slide_speed] = [Fx::from(MAX_SPEED); 2];
+        motor.inherits_platform_velocity = false;
         motor
     }
 
@@ -134,6 +135,8 @@ pub(super) fn separate_ghosts(actors: &mut [Actor], collider_layers: u32) -> Res
         actor.settings.mask &= !(1 << spare);
         if !actor.hits_characters {
             actor.settings.surface.layer = spare as u8;
+            // Not needed to pass through them, but it saves looking for other characters.
+            actor.settings.mask &= collider_layers;
         }
     }
     Ok(())

@@ -5,6 +5,7 @@ mod collider;
 mod reader;
 mod script;
 
+use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
 use lockstride::collision::{Level, WORLD_EXTENT};
@@ -15,7 +16,7 @@ use self::collider::Colliders;
 pub(crate) use self::collider::{Mover, Switch, Target};
 use self::reader::{Source, Table, Value};
 pub use self::script::{Action, Cue};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::input::{MIB, read_text};
 
 const MAX_FILE_BYTES: u64 = 32 * MIB;
@@ -29,6 +30,7 @@ const MAX_INPUTS: usize = 1_000_000;
 const MAX_SPEED: i32 = 1000;
 
 /// A scene that has been checked and is ready to run.
+#[derive(Clone)]
 pub struct Scene {
     /// How many ticks it lasts.
     pub ticks: u32,
@@ -61,6 +63,11 @@ impl Scene {
     /// Whether no collider moves or is switched.
     pub fn is_static(&self) -> bool {
         self.movers.is_empty() && self.switches.is_empty()
+    }
+
+    /// A fault of the scene as a whole.
+    pub(crate) fn error(&self, cause: impl Display) -> Error {
+        Error::in_file(&self.files[0], cause)
     }
 
     fn read(path: &Path, table: &mut Table) -> Result<Self> {
