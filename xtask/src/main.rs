@@ -1,5 +1,6 @@
 //! The project's own chores: `cargo xtask --help`.
 
+mod bench;
 mod generate;
 mod header;
 
@@ -13,12 +14,15 @@ use clap::Parser;
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
 enum Task {
+    /// Time characters beside Jolt's and Rapier's
+    Bench(bench::Arguments),
     /// Rewrite the generated files
     Generate(generate::Arguments),
 }
 
 fn main() -> Result<()> {
     match Task::parse() {
+        Task::Bench(arguments) => bench::run(&arguments),
         Task::Generate(arguments) => generate::run(&arguments),
     }
 }

@@ -1,0 +1,37 @@
+//! `cargo xtask bench`: builds and runs the benchmark in `tests/peers`, which is a package apart so
+//! that nothing else waits for Jolt and Rapier.
+
+use std::ffi::OsString;
+use std::process::Command;
+
+use anyhow::{Context, Result};
+
+use crate::{cargo, root};
+
+#[derive(clap::Args)]
+pub(crate) struct Arguments {
+    /// Scene files to time, in place of the built-in scene
+    #[arg(value_name = "SCENE.toml")]
+    scenes: Vec<OsString>,
+    /// How many times each controller runs each scene; the median counts
+    #[arg(long, value_name = "N", default_value_t = 7, value_parser = clap::value_parser!(u16).range(1..))]
+    rounds: u16,
+    /// Leave out Jolt, which needs cmake, a C++ compiler and some minutes to build
+    #[arg(long)]
+    no_jolt: bool,
+}
+
+pub(crate) fn run(arguments: &Arguments) -> Result<()> {
+    let mut command = cargo();
+    command
+        .args(["run", "--release", "--manifest-path"])
+        .arg(root().join("tests/peers/Cargo.toml"));
+    if arguments.no_jolt {
+        command.arg("--no-default-features");
+    } else {
+        let cmake = std::env::var_os("CMAKE").unwrap_or_else(|| "cmake".into());
+        let found = Command::new(cmake).arg("--version").output();
+        found.context("building Jolt needs cmake: install it, or pass --no-jolt")?;
+    }
+    crate::run(command.arg("--").arg(arguments.rounds.to_string()).args(&arguments.scenes))
+}
