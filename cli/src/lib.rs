@@ -7,12 +7,18 @@
 #![forbid(unsafe_code)]
 
 mod bake;
+mod demo;
 pub mod error;
+pub mod game;
 pub mod input;
+mod join;
 pub mod model;
 pub mod output;
 pub mod run;
 pub mod scene;
+mod serve;
+mod setup;
+mod udp;
 
 use std::process::ExitCode;
 
@@ -30,6 +36,12 @@ const EXIT_STATUSES: &str = "Exit status: 0 done, 1 a check failed, 2 unusable i
 
 #[derive(Subcommand)]
 enum Command {
+    /// Play a match of the sample game between bots, over a simulated network
+    Demo(demo::Arguments),
+    /// Run a server of the sample game, over UDP
+    Serve(serve::Arguments),
+    /// Join or watch a match on a server
+    Join(join::Arguments),
     /// Run scripted characters in a scene
     Run(run::Arguments),
     /// Turn an OBJ, glTF or GLB model into a level file
@@ -39,6 +51,9 @@ enum Command {
 impl Command {
     fn run(self) -> error::Result<()> {
         match self {
+            Self::Demo(arguments) => demo::run(&arguments),
+            Self::Serve(arguments) => serve::run(&arguments),
+            Self::Join(arguments) => join::run(&arguments),
             Self::Run(arguments) => run::run(&arguments),
             Self::Bake(arguments) => bake::run(&arguments),
         }

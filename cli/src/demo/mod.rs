@@ -1,0 +1,87 @@
+//! `lockstride demo`: a whole match of the sample game in one process, on a virtual clock.
+
+mod play;
+mod report;
+
+use clap::value_parser;
+use lockstride::math::Fx;
+use lockstride::net::LinkSettings;
+use lockstride::world::MAX_PLAYERS;
+
+use self::play::Demo;
+use self::report::Report;
+use crate::error::{Error, Result};
+use crate::game::TICK_RATE;
+use crate::output::{print_json, print_line};
+use crate::setup::{LevelArgument, MAX_SECONDS};
+
+#[derive(clap::Args)]
+#[command(allow_negative_numbers = true)]
+pub(crate) struct Arguments {
+    #[command(flatten)]
+    level: LevelArgument,
+    /// How many bots play, each on a machine of its own; at most 64
+    #[arg(long, value_name = "N", default_value_t = 4)]
+    #[arg(value_parser = value_parser!(u32).range(1..=MAX_PLAYERS as i64))]
+    players: u32,
+    /// How long they play, in the game's time
+    #[arg(long, value_name = "S", default_value_t = 20)]
+    #[arg(value_parser = value_parser!(u32).range(1..=MAX_SECONDS))]
+    seconds: u32,
+    /// The round trip to the server, in milliseconds
+    #[arg(long, value_name = "MS", default_value_t = 100)]
+    #[arg(value_parser = value_parser!(u32).range(0..=10_000))]
+    rtt: u32,
+    /// How much a round trip varies either way, in milliseconds
+    #[arg(long, value_name = "MS", default_value_t = 20)]
+    #[arg(value_parser = value_parser!(u32).range(0..=10_000))]
+    jitter: u32,
+    /// The share of packets lost in each direction
+    #[arg(long, value_name = "PERCENT", default_value = "2", value_parser = percentage)]
+    loss: Fx,
+    /// Decides the spawns, the bots' whims and the link's faults
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+    /// Have the last player join halfway
+    #[arg(long)]
+    late_join: bool,
+    /// Flip a bit of the first player's score on their own machine, to see the desync repaired
+    #[arg(long, value_name = "TICK")]
+    corrupt_at: Option<u64>,
+    /// Print the result as one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+fn percentage(text: &str) -> Result<Fx, &'static str> {
+    let number = text.strip_suffix('%').unwrap_or(text).parse().ok();
+    let is_in_range = |number: &Fx| (Fx::ZERO..=Fx::from_int(100)).contains(number);
+    number.filter(is_in_range).ok_or("it must be a number from 0 to 100")
+}
+
+impl Arguments {
+    /// How many ticks the bots play.
+    fn ticks(&self) -> u64 {
+        u64::from(self.seconds * TICK_RATE)
+    }
+
+    fn link(&self) -> LinkSettings {
+        let mut link = LinkSettings::new(self.rtt, self.jitter, 0);
+        link.loss = self.loss / 100;
+        link
+    }
+}
+
+pub(crate) fn run(arguments: &Arguments) -> Result<()> {
+    let ticks = arguments.ticks();
+    if let Some(tick) = arguments.corrupt_at.filter(|&tick| tick > ticks) {
+        return Err(Error::unusable(format_args!(
+            "--corrupt-at is {tick}, but play ends at tick {ticks}; lower it or raise --seconds"
+        )));
+    }
+    let game = arguments.level.game()?;
+    let demo = Demo::play(&game, arguments).map_err(Error::check_failed)?;
+    let report = Report::of(&demo);
+    if arguments.json { print_json(&report) } else { print_line(report.table(arguments)) }?;
+    report.disagreement().map_or(Ok(()), |cause| Err(Error::check_failed(cause)))
+}

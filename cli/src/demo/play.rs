@@ -1,0 +1,124 @@
+//! The course of a demo match: play, the faults that were asked for, a quiet phase and the end.
+
+use indicatif::{ProgressBar, ProgressFinish};
+use lockstride::math::Rng;
+use lockstride::net::{Desync, JoinRequest, Notice, SessionError, Settings, Status};
+use lockstride::session::{Machine, Session, VirtualMatch};
+use lockstride::world::{Game, World};
+
+use super::Arguments;
+use crate::game::{Bot, TICK_RATE, avatar_of};
+
+/// The machines' places in the match.
+const SERVER: usize = 0;
+const FIRST_PLAYER: usize = 1;
+
+/// How long the quiet phase waits for a client that is still connecting.
+const MAX_JOIN_TICKS: u64 = 60 * TICK_RATE as u64;
+/// How long it waits for presses on their way. One that was dropped never comes.
+const MAX_PRESS_TICKS: u64 = 3 * TICK_RATE as u64;
+
+pub(super) struct Demo {
+    table: VirtualMatch<Bot>,
+    /// The tick that `--corrupt-at` gave, until the bit has been flipped.
+    corrupt_at: Option<u64>,
+    /// Each with the number of the player whose machine found it.
+    pub(super) desyncs: Vec<(usize, Desync)>,
+}
+
+impl Demo {
+    pub(super) fn play(game: &Game, arguments: &Arguments) -> Result<Self, SessionError> {
+        let &Arguments { seed, players, late_join, corrupt_at, .. } = arguments;
+        let world = World::new(game, seed)?;
+        let table = VirtualMatch::new(world, &Settings::default(), seed, bot(seed, SERVER))?;
+        let mut demo = Self { table, corrupt_at, desyncs: Vec::new() };
+
+        for _ in u32::from(late_join)..players {
+            demo.add_player(arguments)?;
+        }
+        // It shows only on a terminal.
+        let progress = ProgressBar::new(arguments.ticks()).with_finish(ProgressFinish::AndClear);
+        for tick in 1..=arguments.ticks() {
+            demo.run_to(tick)?;
+            if late_join && tick == arguments.ticks() / 2 {
+                demo.add_player(arguments)?;
+            }
+            progress.inc(1);
+        }
+
+        demo.table.machines_mut().iter_mut().for_each(|machine| machine.callbacks.rest());
+        demo.wait_for_clients(MAX_JOIN_TICKS, |client| client.status() == Status::Running)?;
+        demo.wait_for_clients(MAX_PRESS_TICKS, |client| {
+            client.stats().presses_applied == client.stats().presses_made
+        })?;
+        // The report compares the hashes itself, since it also counts a client that has dropped out.
+        demo.table.finish()?;
+        (0..demo.table.machines().len()).for_each(|index| demo.after_frame(index));
+        Ok(demo)
+    }
+
+    pub(super) fn server(&self) -> &Session {
+        &self.table.machines()[SERVER].session
+    }
+
+    pub(super) fn clients(&self) -> impl Iterator<Item = &Session> {
+        self.table.machines()[FIRST_PLAYER..].iter().map(|machine| &machine.session)
+    }
+
+    fn add_player(&mut self, arguments: &Arguments) -> Result<(), SessionError> {
+        let bot = bot(arguments.seed, self.table.machines().len());
+        let index = self.table.add_client(JoinRequest::player(&[]), arguments.link(), bot)?;
+        self.table.machines_mut()[index].session.set_view_enabled(false);
+        Ok(())
+    }
+
+    fn run_to(&mut self, tick: u64) -> Result<(), SessionError> {
+        while self.server().verified().tick() < tick
+            && let Some(index) = self.table.step_until(u64::MAX)?
+        {
+            self.after_frame(index);
+        }
+        Ok(())
+    }
+
+    fn wait_for_clients(
+        &mut self,
+        most_ticks: u64,
+        is_ready: fn(&Session) -> bool,
+    ) -> Result<(), SessionError> {
+        let start = self.server().verified().tick();
+        for tick in start + 1..=start + most_ticks {
+            let is_done = |client: &Session| is_ready(client) || client.status() == Status::Closed;
+            if self.corrupt_at.is_none() && self.clients().all(is_done) {
+                break;
+            }
+            self.run_to(tick)?;
+        }
+        Ok(())
+    }
+
+    fn after_frame(&mut self, index: usize) {
+        let Machine { session, .. } = &mut self.table.machines_mut()[index];
+        while let Some(notice) = session.poll_notice() {
+            if let Notice::Desync(desync) = notice {
+                self.desyncs.push((index, desync));
+            }
+        }
+        if index == FIRST_PLAYER {
+            self.corrupt_at.take_if(|&mut tick| corrupt_score(session, tick));
+        }
+    }
+}
+
+fn bot(seed: u64, machine: usize) -> Bot {
+    Bot::new(Rng::from_stream(seed, machine as u64))
+}
+
+/// Flips the bit once the client has verified `tick` and is playing. Returns whether it did.
+fn corrupt_score(client: &mut Session, tick: u64) -> bool {
+    if client.status() != Status::Running || client.verified().tick() < tick {
+        return false;
+    }
+    let avatar = client.local_players().find_map(|player| avatar_of(client.verified(), player));
+    avatar.is_some_and(|avatar| client.corrupt_verified(avatar, "Score.hits"))
+}

@@ -1,0 +1,64 @@
+//! Joining, leaving, scores, and coming back after a fall.
+
+use lockstride::math::Vec3;
+use lockstride::world::{Behaviour, ObjectId, Outcome, PlayerId, Rules, Sim, SimError, Snapshot};
+
+use super::events::Fell;
+use super::player::PLAYER;
+use super::spawns::Spawns;
+
+lockstride::schema! {
+    /// Keeps a player's score, and brings them back when they fall off.
+    pub struct Score;
+
+    /// A player's score.
+    pub struct ScoreState {
+        /// How many of their bolts have struck somebody.
+        pub hits: u32,
+        /// How often they have fallen off.
+        pub falls: u32,
+    }
+}
+
+/// The object that `player` controls.
+pub fn avatar_of(world: &Snapshot, player: PlayerId) -> Option<ObjectId> {
+    world.all::<Score>().find(|&avatar| world.owner(avatar) == player)
+}
+
+fn spawns<'a>(sim: &Sim<'a>) -> Result<&'a Spawns, SimError> {
+    sim.resource().ok_or_else(|| SimError::failed("the game has no spawn points"))
+}
+
+pub(super) struct FreeForAll;
+
+impl Rules for FreeForAll {
+    fn on_player_joined(&self, player: PlayerId, _payload: &[u8], sim: &mut Sim) -> Outcome {
+        let pose = spawns(sim)?.choose(sim);
+        let avatar = sim.create(PLAYER, pose)?;
+        sim.set_owner(avatar, player)
+    }
+
+    fn on_player_left(&self, player: PlayerId, sim: &mut Sim) -> Outcome {
+        if let Some(avatar) = avatar_of(sim, player) {
+            sim.delete(avatar);
+        }
+        Ok(())
+    }
+}
+
+impl Behaviour for Score {
+    type State = ScoreState;
+    type Input = ();
+
+    fn late_simulate(&self, _: &(), score: &mut ScoreState, sim: &mut Sim) -> Outcome {
+        let (me, spawns) = (sim.id(), spawns(sim)?);
+        if sim.pose(me).is_some_and(|pose| spawns.is_lost(pose.position)) {
+            score.falls = score.falls.saturating_add(1);
+            let pose = spawns.choose(sim);
+            sim.teleport(me, pose)?;
+            sim.update_motor(me, |motor| motor.set_velocity(Vec3::ZERO))?;
+            sim.raise(&Fell { player: sim.owner(me) })?;
+        }
+        Ok(())
+    }
+}

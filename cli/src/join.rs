@@ -1,0 +1,135 @@
+//! `lockstride join`: a client of the sample game, over UDP.
+
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
+use std::path::PathBuf;
+
+use lockstride::net::{Cause, JoinRequest, Notice, Settings, Status};
+use lockstride::session::Session;
+
+use crate::error::{Error, Result};
+use crate::setup::LevelArgument;
+use crate::udp::{DEFAULT_ADDRESS, Socket, Station, TicketFile, entropy, parse_address};
+
+#[derive(clap::Args)]
+pub(crate) struct Arguments {
+    /// The server: HOST:PORT, or either alone
+    #[arg(default_value_t = DEFAULT_ADDRESS, value_parser = parse_server)]
+    address: SocketAddr,
+    /// Take a seat and let a bot play it, instead of watching
+    #[arg(long)]
+    bot: bool,
+    /// Keep the claim on the seat in this file, to get it back after a crash or a kill
+    #[arg(long, value_name = "FILE", requires = "bot")]
+    ticket: Option<PathBuf>,
+    #[command(flatten)]
+    level: LevelArgument,
+    /// Print the result as one JSON object, and the log on standard error
+    #[arg(long)]
+    json: bool,
+}
+
+fn parse_server(text: &str) -> Result<SocketAddr, String> {
+    let mut address = parse_address(text)?;
+    if address.port() == 0 {
+        return Err("no server is on port 0; give the port that it printed".into());
+    }
+    // A server that listens on every address prints this one, and is on this machine.
+    if address.ip().is_unspecified() {
+        address.set_ip(match address.ip() {
+            IpAddr::V4(_) => Ipv4Addr::LOCALHOST.into(),
+            IpAddr::V6(_) => Ipv6Addr::LOCALHOST.into(),
+        });
+    }
+    Ok(address)
+}
+
+/// A socket that is open to a network only if the server is on one.
+fn socket_for(server: SocketAddr) -> Result<Socket> {
+    let ip = match server.ip() {
+        IpAddr::V4(ip) if ip.is_loopback() => Ipv4Addr::LOCALHOST.into(),
+        IpAddr::V6(ip) if ip.is_loopback() => Ipv6Addr::LOCALHOST.into(),
+        IpAddr::V4(_) => Ipv4Addr::UNSPECIFIED.into(),
+        IpAddr::V6(_) => Ipv6Addr::UNSPECIFIED.into(),
+    };
+    Socket::bind(SocketAddr::new(ip, 0))
+        .map_err(|cause| Error::unusable(format_args!("cannot reach {server}: {cause}")))
+}
+
+pub(crate) fn run(arguments: &Arguments) -> Result<()> {
+    let &Arguments { address, bot, json, .. } = arguments;
+    let game = arguments.level.game()?;
+    let ticket_path = arguments.ticket.as_deref();
+    let ticket_file = ticket_path.map(|path| TicketFile::open(path, address)).transpose()?;
+    let mut request = if bot { JoinRequest::player(&[]) } else { JoinRequest::spectator(&[]) };
+    request.ticket = ticket_file.as_ref().and_then(TicketFile::ticket);
+
+    let mut socket = socket_for(address)?;
+    let server = socket.dial(address);
+    let session = Session::client(&game, &Settings::default(), entropy()?, server, request)
+        .map_err(Error::check_failed)?;
+
+    let mut station = Station::new(session, socket, json)?;
+    station.log.tell(format_args!("Connecting to {address}"))?;
+    play(&mut station, ticket_file).and(station.close())?;
+    check_ending(&station.session, address)?;
+    station.log.report(&station.session)
+}
+
+fn play(station: &mut Station, mut ticket_file: Option<TicketFile>) -> Result<()> {
+    while !is_finished(&station.session) && !station.poll_interrupt() {
+        let was_running = station.session.status() == Status::Running;
+        station.run_frame()?;
+        if let (Some(file), Some(ticket)) = (&mut ticket_file, station.session.ticket()) {
+            file.keep(ticket)?;
+        }
+        tell_of_notices(station)?;
+        if !was_running && station.session.status() == Status::Running {
+            station.log.tell(match station.session.local_players().next() {
+                Some(player) => format!("Playing as {player}"),
+                None => "Watching; add --bot to take a seat".into(),
+            })?;
+        }
+    }
+    Ok(())
+}
+
+fn is_finished(session: &Session) -> bool {
+    match session.status() {
+        // The server hangs up once it has heard that the final tick is verified.
+        Status::Ended => session.peers().next().is_none(),
+        status => status == Status::Closed,
+    }
+}
+
+fn tell_of_notices(Station { session, log, .. }: &mut Station) -> Result<()> {
+    while let Some(notice) = session.poll_notice() {
+        match notice {
+            Notice::Connected { resumed: true, .. } => log.tell("Connected; the seat was held"),
+            Notice::Connected { .. } => log.tell("Connected"),
+            Notice::Silent { .. } => log.tell("The server has gone silent"),
+            Notice::Heard { .. } => log.tell("The server is heard again"),
+            Notice::Disconnected { reason, .. } if session.status() == Status::Reconnecting => {
+                log.tell(format_args!("Reconnecting: {reason}"))
+            }
+            Notice::Disconnected { reason, .. } if reason.cause == Cause::AuthorityLeft => {
+                log.tell(format_args!("Disconnected: {reason}"))
+            }
+            Notice::Desync(desync) => log.tell(format_args!("Repairing a {desync}")),
+            _ => Ok(()),
+        }?;
+    }
+    Ok(())
+}
+
+/// Fails unless the match ended, or one of the two ends chose to leave it.
+fn check_ending(session: &Session, server: SocketAddr) -> Result<()> {
+    let Some(reason) = session.close_reason() else { return Ok(()) };
+    let advice = match reason.cause {
+        Cause::Left | Cause::AuthorityLeft => return Ok(()),
+        Cause::Desynced => return Err(Error::check_failed(reason)),
+        Cause::Incompatible => "; both need the same --level and the same version",
+        Cause::TimedOut => "; is `lockstride serve` running there?",
+        _ => "",
+    };
+    Err(Error::unusable(format_args!("{server}: {reason}{advice}")))
+}

@@ -1,0 +1,123 @@
+//! `lockstride serve`: a dedicated server of the sample game, over UDP.
+
+use std::net::SocketAddr;
+
+use clap::value_parser;
+use lockstride::net::{Cause, Notice, Peer, Settings, Status};
+use lockstride::session::Session;
+use lockstride::world::{MAX_PLAYERS, World};
+
+use crate::error::{Error, Result};
+use crate::game::TICK_RATE;
+use crate::setup::{LevelArgument, MAX_SECONDS, counted};
+use crate::udp::{DEFAULT_ADDRESS, Socket, Station, entropy, parse_address};
+
+#[derive(clap::Args)]
+#[command(allow_negative_numbers = true)]
+pub(crate) struct Arguments {
+    /// Where to listen: HOST:PORT, or either alone. 0.0.0.0 lets other machines in; port 0 takes
+    /// any free one
+    #[arg(default_value_t = DEFAULT_ADDRESS, value_parser = parse_address)]
+    address: SocketAddr,
+    #[command(flatten)]
+    level: LevelArgument,
+    /// How many bots play on the server itself
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    #[arg(value_parser = value_parser!(u32).range(0..=MAX_PLAYERS as i64))]
+    bots: u32,
+    /// End the match after this long, instead of at Ctrl-C
+    #[arg(long, value_name = "S", value_parser = value_parser!(u32).range(1..=MAX_SECONDS))]
+    seconds: Option<u32>,
+    /// Print the result as one JSON object, and the log on standard error
+    #[arg(long)]
+    json: bool,
+}
+
+pub(crate) fn run(arguments: &Arguments) -> Result<()> {
+    let &Arguments { address, bots, seconds, json, .. } = arguments;
+    let game = arguments.level.game()?;
+    let unusable = |cause| Error::unusable(format_args!("cannot listen on {address}: {cause}"));
+    let socket = Socket::bind(address).map_err(unusable)?;
+    let address = socket.local_address().map_err(unusable)?;
+
+    let world = World::new(&game, u64::from_le_bytes(entropy()?)).map_err(Error::check_failed)?;
+    let mut session =
+        Session::server(world, &Settings::default(), entropy()?).map_err(Error::check_failed)?;
+    for _ in 0..bots {
+        session.add_bot(&[]).map_err(Error::check_failed)?;
+    }
+
+    let mut server = Server { station: Station::new(session, socket, json)?, desync: None };
+    server.station.log.tell(format_args!("Listening on {address}"))?;
+    let outcome = server.play(seconds).and_then(|()| server.end_match());
+    outcome.and(server.station.close())?;
+    server.station.log.report(&server.station.session)?;
+    server.desync.map_or(Ok(()), Err)
+}
+
+struct Server {
+    station: Station,
+    /// Set if a client was lost to desyncs that repair did not cure.
+    desync: Option<Error>,
+}
+
+impl Server {
+    fn play(&mut self, seconds: Option<u32>) -> Result<()> {
+        let ticks = seconds.map_or(u64::MAX, |seconds| (seconds * TICK_RATE).into());
+        while self.station.session.verified().tick() < ticks && !self.station.poll_interrupt() {
+            self.run_frame()?;
+        }
+        Ok(())
+    }
+
+    /// Lets the connected clients verify the final tick. It does not wait for a held seat.
+    fn end_match(&mut self) -> Result<()> {
+        let Station { session, log, .. } = &mut self.station;
+        session.end_match().map_err(Error::check_failed)?;
+        if let waiting @ 1.. = session.peers().count() as u64 {
+            let clients = counted(waiting, "client");
+            log.tell(format_args!("Ending: waiting for {clients} to finish; Ctrl-C stops now"))?;
+        }
+        while self.station.session.status() == Status::Ending
+            && self.station.session.peers().next().is_some()
+            && !self.station.poll_interrupt()
+        {
+            self.run_frame()?;
+        }
+        Ok(())
+    }
+
+    fn run_frame(&mut self) -> Result<()> {
+        self.station.run_frame()?;
+        while let Some(notice) = self.station.session.poll_notice() {
+            let (peer, news) = match &notice {
+                &Notice::Connected { peer, resumed } => {
+                    let verb = if resumed { "came back" } else { "connected" };
+                    (peer, format!("{verb} as {}", self.role_of(peer)))
+                }
+                &Notice::Silent { peer } => (peer, "has gone silent".into()),
+                &Notice::Heard { peer } => (peer, "is heard again".into()),
+                Notice::Disconnected { peer, reason } => (*peer, format!("is gone: {reason}")),
+                &Notice::RepairRequested { peer, tick } => {
+                    (peer, format!("found a desync at tick {tick}"))
+                }
+                _ => continue,
+            };
+            let address = self.station.socket.address_of(peer);
+            let line = format!("{} {news}", address.map_or("A client".into(), |it| it.to_string()));
+            self.station.log.tell(&line)?;
+            if let Notice::Disconnected { reason, .. } = notice
+                && reason.cause == Cause::Desynced
+            {
+                self.desync = Some(Error::check_failed(line));
+            }
+        }
+        Ok(())
+    }
+
+    fn role_of(&self, peer: Peer) -> String {
+        let client = self.station.session.peers().find(|client| client.peer == peer);
+        let player = client.and_then(|client| client.players.first());
+        player.map_or("a spectator".into(), ToString::to_string)
+    }
+}

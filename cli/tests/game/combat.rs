@@ -1,0 +1,74 @@
+//! Bolts, scores, and players who come and go.
+
+use lockstride::world::{PlayerId, Press};
+use lockstride_cli::game::{Bolt, Controls, Fell, Fired, Struck, avatar_of};
+
+use crate::stage::*;
+
+fn fire(degrees: i32) -> Controls {
+    Controls { fire: Press(true), ..facing(degrees) }
+}
+
+fn bolts(stage: &Stage) -> usize {
+    stage.world.all::<Bolt>().count()
+}
+
+#[test]
+fn a_bolt_knocks_its_target_back_scores_and_is_gone() {
+    let mut stage = Stage::with_ada_at(0.0, 0.0).and(BOB, 6.0, 0.0);
+    stage.play(fire(EAST), 10);
+    assert_eq!((bolts(&stage), stage.score(ADA).hits), (1, 0));
+    stage.wait(5);
+    assert_eq!((bolts(&stage), stage.score(ADA).hits, stage.score(BOB).hits), (0, 1, 0));
+    assert!(!stage.body(BOB).is_grounded());
+
+    stage.wait(60);
+    assert_near(stage.feet(BOB)[0], 10.4, 0.3);
+    assert_near(stage.feet(BOB)[2], 0.0, 0.001);
+    assert_near(stage.feet(ADA)[0], 0.0, 0.001);
+    assert_eq!(stage.raised::<Struck>(), [Struck { shooter: ADA, target: BOB }]);
+}
+
+#[test]
+fn a_bolt_strikes_at_point_blank_and_can_knock_a_player_off() {
+    let mut stage = Stage::with_ada_at(17.15, 0.0).and(BOB, 18.0, 0.0);
+    stage.play(fire(EAST), 180);
+    assert_eq!(stage.raised::<Fell>(), [Fell { player: BOB }]);
+    assert_eq!((stage.score(ADA).hits, stage.score(BOB).falls), (1, 1));
+}
+
+#[test]
+fn a_wall_stops_a_bolt() {
+    let mut stage = Stage::with_ada_at(2.5, -7.5).and(BOB, 2.5, -15.0);
+    stage.play(fire(SOUTH), 2);
+    assert_eq!((bolts(&stage), stage.raised::<Fired>().len()), (0, 1));
+    stage.wait(30);
+    assert_eq!(stage.raised::<Struck>(), []);
+}
+
+#[test]
+fn a_crouch_ducks_a_bolt_which_then_expires() {
+    let mut stage = Stage::with_ada_at(6.0, 0.0).and(BOB, 0.0, 0.0);
+    stage.next.set(BOB, &fire(EAST));
+    stage.play(Controls { crouch: true, ..facing(WEST) }, 90);
+    assert_eq!(bolts(&stage), 1);
+    stage.wait(1);
+    assert_eq!((bolts(&stage), stage.raised::<Struck>()), (0, vec![]));
+}
+
+#[test]
+fn a_gun_fires_four_times_a_second_at_most() {
+    let mut stage = Stage::with_ada_at(0.0, 0.0);
+    (0..60).for_each(|_| stage.play(fire(EAST), 1));
+    assert_eq!((bolts(&stage), stage.raised::<Fired>().len()), (4, 4));
+}
+
+#[test]
+fn a_bolt_outlives_a_shooter_who_leaves() {
+    let mut stage = Stage::with_ada_at(0.0, 0.0).and(BOB, 6.0, 0.0);
+    stage.play(fire(EAST), 1);
+    stage.next.leave(ADA);
+    stage.wait(30);
+    assert_eq!(avatar_of(&stage.world, ADA), None);
+    assert_eq!(stage.raised::<Struck>(), [Struck { shooter: PlayerId::NONE, target: BOB }]);
+}

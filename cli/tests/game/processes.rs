@@ -1,0 +1,190 @@
+//! `lockstride serve` and `lockstride join`, as separate processes on loopback.
+//!
+//! Every step waits for a line of output or an exit, so a slow machine only makes them take longer.
+
+use std::fs;
+use std::io::{BufRead, BufReader};
+use std::net::UdpSocket;
+use std::process::{Child, Stdio};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use serde_json::Value;
+
+use crate::{FLOOR_OBJ, assert_refused, lockstride};
+
+/// Turns a hang into a failure.
+const PATIENCE: Duration = Duration::from_secs(180);
+
+/// A command that runs with `--json`, and is killed when dropped.
+struct Process {
+    child: Child,
+    lines: Receiver<String>,
+    log: String,
+    deadline: Instant,
+}
+
+impl Process {
+    fn start(arguments: &[&str]) -> Self {
+        let mut command = lockstride(arguments);
+        command.arg("--json").stdout(Stdio::piped()).stderr(Stdio::piped());
+        let mut child = command.spawn().unwrap();
+        let (log, (sender, lines)) = (child.stderr.take().unwrap(), mpsc::channel());
+        thread::spawn(move || {
+            BufReader::new(log).lines().map_while(Result::ok).try_for_each(|it| sender.send(it))
+        });
+        Self { child, lines, log: String::new(), deadline: Instant::now() + PATIENCE }
+    }
+
+    /// A server on a free port, and its address.
+    fn serve(arguments: &[&str]) -> (Self, String) {
+        let mut server = Self::start(&[&["serve", "0"], arguments].concat());
+        let address = server.wait_for("Listening on ");
+        assert!(address.starts_with("127.0.0.1:"), "{address} is not on loopback");
+        (server, address)
+    }
+
+    /// `None` once the process has ended.
+    #[track_caller]
+    fn next_line(&mut self) -> Option<String> {
+        match self.lines.recv_timeout(self.deadline.saturating_duration_since(Instant::now())) {
+            Err(RecvTimeoutError::Timeout) => panic!("it hangs, after:\n{}", self.log),
+            line => line.ok().inspect(|line| self.log.extend([line, "\n"])),
+        }
+    }
+
+    /// Waits for a line with these words, and gives what follows them.
+    #[track_caller]
+    fn wait_for(&mut self, words: &str) -> String {
+        while let Some(line) = self.next_line() {
+            if let Some((_, rest)) = line.split_once(words) {
+                return rest.into();
+            }
+        }
+        panic!("it ended without saying {words:?}:\n{}", self.log)
+    }
+
+    #[track_caller]
+    fn wait_for_exit(&mut self, status: i32) {
+        while self.next_line().is_some() {}
+        assert_eq!(self.child.wait().unwrap().code(), Some(status), "{}", self.log);
+    }
+
+    /// Waits for a clean exit.
+    #[track_caller]
+    fn report(&mut self) -> Value {
+        self.wait_for_exit(0);
+        serde_json::from_reader(self.child.stdout.take().unwrap()).unwrap()
+    }
+
+    /// `INT` is what Ctrl-C sends.
+    #[cfg(unix)]
+    fn signal(&self, name: &str) {
+        let mut kill = std::process::Command::new("sh");
+        kill.args(["-c", r#"kill -s "$0" "$1""#, name, &self.child.id().to_string()]);
+        assert!(kill.status().unwrap().success());
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_killed_client_gets_its_seat_back_and_all_reach_the_same_hash() {
+    let folder = tempfile::tempdir().unwrap();
+    let ticket = folder.path().join("ticket");
+    let (mut server, address) = Process::serve(&[]);
+    let with_ticket = ["join", &address, "--bot", "--ticket", ticket.to_str().unwrap()];
+
+    let mut steady = Process::start(&["join", &address, "--bot"]);
+    assert_eq!(steady.wait_for("Playing as "), "player 1");
+    let mut doomed = Process::start(&with_ticket);
+    assert_eq!(doomed.wait_for("Playing as "), "player 2");
+    doomed.wait_for("2 players in the match");
+    drop(doomed);
+    server.wait_for("has gone silent");
+
+    let mut restarted = Process::start(&with_ticket);
+    restarted.wait_for("the seat was held");
+    assert_eq!(restarted.wait_for("Playing as "), "player 2");
+    restarted.wait_for("2 players in the match");
+
+    server.signal("INT");
+    let result = server.report();
+    assert_eq!(result["players"].as_array().unwrap().len(), 2, "{result}");
+    assert_eq!((steady.report(), restarted.report()), (result.clone(), result));
+    assert!(!server.log.contains("desync"), "{}", server.log);
+}
+
+#[cfg(unix)]
+#[test]
+fn ctrl_c_frees_a_clients_seat_and_a_spectator_sees_the_match_out() {
+    let (mut server, address) = Process::serve(&["--bots", "2"]);
+    let mut spectator = Process::start(&["join", &address]);
+    spectator.wait_for("Watching");
+    let mut player = Process::start(&["join", &address, "--bot"]);
+    assert_eq!(player.wait_for("Playing as "), "player 3");
+
+    player.signal("INT");
+    assert_eq!(player.report()["ended"], false);
+    server.wait_for("the client left");
+    server.wait_for("2 players in the match");
+
+    server.signal("TERM");
+    assert_eq!(spectator.report(), server.report());
+}
+
+#[cfg(unix)]
+#[test]
+fn ctrl_c_stops_a_client_that_gets_no_answer() {
+    let mute = UdpSocket::bind("127.0.0.1:0").unwrap();
+    let mut client = Process::start(&["join", &mute.local_addr().unwrap().to_string()]);
+    client.wait_for("Connecting to");
+    client.signal("INT");
+    assert_eq!(client.report()["ticks"], 0);
+}
+
+#[test]
+fn a_timed_match_ends_by_itself_whatever_else_reaches_its_port() {
+    let (mut server, address) = Process::serve(&["--bots", "3", "--seconds", "1"]);
+    let stray = UdpSocket::bind("127.0.0.1:0").unwrap();
+    for length in [0, 1, 1200, 4000] {
+        stray.send_to(&vec![0xa5; length], &address).unwrap();
+    }
+    let result = server.report();
+    assert!(result["ticks"].as_u64().unwrap() >= 60, "{result}");
+    assert_eq!(result["players"].as_array().unwrap().len(), 3);
+}
+
+#[test]
+fn a_client_in_another_level_is_told_so() {
+    let level = tempfile::NamedTempFile::new().unwrap();
+    fs::write(&level, FLOOR_OBJ).unwrap();
+    let (_server, address) = Process::serve(&["--level", level.path().to_str().unwrap()]);
+    let mut client = Process::start(&["join", &address, "--bot"]);
+    client.wait_for("the same --level");
+    client.wait_for_exit(2);
+}
+
+#[test]
+fn bad_arguments_are_refused_and_no_other_file_is_taken_for_a_ticket() {
+    let taken = UdpSocket::bind("127.0.0.1:0").unwrap();
+    let address = &taken.local_addr().unwrap().to_string();
+    assert_refused(&["serve", address], &format!("cannot listen on {address}"));
+    assert_refused(&["serve", "127.0.0.1:99999"], "the port must be");
+    assert_refused(&["serve", "0", "--bots", "65"], "--bots");
+    assert_refused(&["join", "0"], "port 0");
+    assert_refused(&["join", address, "--ticket", "seat"], "--bot");
+
+    let notes = tempfile::NamedTempFile::new().unwrap();
+    fs::write(&notes, "my notes").unwrap();
+    let path = notes.path().to_str().unwrap();
+    assert_refused(&["join", address, "--bot", "--ticket", path], "is not a ticket file");
+    assert_eq!(fs::read_to_string(&notes).unwrap(), "my notes");
+}
