@@ -9,6 +9,7 @@ mod ieee;
 mod pose;
 mod quat;
 mod rng;
+mod root;
 mod text;
 mod trigonometry;
 mod vec3;
@@ -20,6 +21,8 @@ pub use quat::Quat;
 pub use rng::Rng;
 pub use text::ParseFxError;
 pub use vec3::Vec3;
+
+pub(crate) use root::floor_root;
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/numbers.md")]

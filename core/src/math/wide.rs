@@ -1,6 +1,6 @@
 //! 128-bit intermediates, and the one rounding rule: to nearest, ties away from zero.
 
-use super::Fx;
+use super::{Fx, floor_root};
 
 /// The exact product, in units of 2^-64. Its magnitude is at most 2^126.
 #[inline]
@@ -54,7 +54,7 @@ pub(super) const fn quotient(numerator: i128, denominator: i128) -> Fx {
 /// The integer nearest the square root. There are no ties.
 #[inline]
 pub(super) const fn root(value: u128) -> i128 {
-    let floor = value.isqrt();
+    let floor = if value >> 64 == 0 { floor_root(value as u64) as u128 } else { value.isqrt() };
     // (floor + 1/2)^2 is floor^2 + floor + 1/4.
     (floor + (value - floor * floor > floor) as u128) as i128
 }
