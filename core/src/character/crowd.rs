@@ -80,11 +80,12 @@ fn find_affected(
     queue: &mut Vec<(u64, Option<u64>)>,
 ) {
     let scene = &space.scene;
-    let margin = Point::splat(METRE / 64);
+    let margin = METRE / 64;
     for slot in space.moving.iter().filter_map(|&id| scene.movers.slot(id)) {
         if scene.movers[slot].blocks(u32::MAX) {
-            let region = scene.movers.bounds(slot).grown(margin);
-            scene.figures.overlapping(&region, |slot| queue.push((scene.figures.id(slot), None)));
+            let region = scene.movers.bounds(slot).grown(Point::splat(margin));
+            scene
+                .figures_near(&region, u32::MAX, |slot| queue.push((scene.figures.id(slot), None)));
         }
     }
     queue.sort_unstable();
@@ -96,23 +97,18 @@ fn find_affected(
         queue[next].1 = carrier;
         next += 1;
         let Some(slot) = scene.figures.slot(id).filter(|_| carrier.is_some()) else { continue };
-        scene.figures_near(
-            &scene.figures.bounds(slot).grown(margin),
-            scene.figures[slot].mask,
-            |other| {
-                let other = scene.figures.id(other);
-                let stands_on_it = |each: &mut Character| {
-                    each.ground_collider() == Some(ColliderId::Character(id))
-                };
-                if other != id
-                    && crowd.character(other).is_some_and(stands_on_it)
-                    && queue[..reached].binary_search_by_key(&other, |each| each.0).is_err()
-                    && queue[reached..].iter().all(|each| each.0 != other)
-                {
-                    queue.push((other, None));
-                }
-            },
-        );
+        scene.figures_near(&scene.figure(slot).bounds(margin), scene.figure(slot).mask, |other| {
+            let other = scene.figures.id(other);
+            let stands_on_it =
+                |each: &mut Character| each.ground_collider() == Some(ColliderId::Character(id));
+            if other != id
+                && crowd.character(other).is_some_and(stands_on_it)
+                && queue[..reached].binary_search_by_key(&other, |each| each.0).is_err()
+                && queue[reached..].iter().all(|each| each.0 != other)
+            {
+                queue.push((other, None));
+            }
+        });
     }
     queue.sort_unstable();
 }
@@ -163,9 +159,9 @@ fn pass_pushes_on(
         next += 1;
         let Some(slot) = space.scene.figures.slot(pusher) else { continue };
         let (scene, first_new) = (&space.scene, queue.len());
-        let figure = &scene.figures[slot];
-        scene.figures_near(scene.figures.bounds(slot), figure.mask, |other_slot| {
-            let (other, id) = (&scene.figures[other_slot], scene.figures.id(other_slot));
+        let figure = scene.figure(slot);
+        scene.figures_near(&figure.bounds(0), figure.mask, |other_slot| {
+            let (other, id) = (scene.figure(other_slot), scene.figures.id(other_slot));
             let is_inside = || other.gap_to(figure) < figure.skin.max(other.skin) - 2 * OVERLAP;
             if id != pusher
                 && (is_first || pushed_by != Some(id))

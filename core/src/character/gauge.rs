@@ -3,7 +3,7 @@
 use super::settings::{MAX_HEIGHT, MAX_RADIUS, MIN_RADIUS};
 use super::state::Character;
 use crate::collision::units::{METRE, ONE, Point, Unit};
-use crate::collision::{Figure, Rod, Surface};
+use crate::collision::{Figure, Surface};
 use crate::math::Fx;
 
 /// A pose is clear when nothing is this far into its skin: 4 micrometres, a few times the rounding
@@ -31,7 +31,7 @@ pub(super) struct Gauge {
 
 fn clamped(metres: Fx, least: Fx, most: Fx) -> i64 {
     // Never negative, so halves round up as in `length_of`, without its wide sum.
-    (metres.raw().clamp(least.raw(), most.raw()) + 128) >> 8
+    (metres.raw().max(least.raw()).min(most.raw()) + 128) >> 8
 }
 
 impl Gauge {
@@ -85,7 +85,9 @@ impl Gauge {
         let centre =
             Point::of(character.position).clamped_to_world().raised(self.centre_offset(character));
         Figure {
-            rod: Rod::upright(centre, self.length, self.radius),
+            centre,
+            length: self.length,
+            radius: self.radius,
             skin: self.reach - self.radius,
             surface: Surface { layer: character.layer, tag: character.tag },
             mask: character.mask,

@@ -215,7 +215,7 @@ impl Motor {
         }
         let (mean_upward, mut upward) = self.fall(upward, character.ground(), delta);
         // The platform has moved it sideways for this step already, so that part starts with the next.
-        let sideways = self.walk + knockback + self.inherited;
+        let sideways = limited(self.walk + knockback + self.inherited);
         let moved = character.move_by(space, up.join(sideways, mean_upward) * delta);
 
         if character.is_grounded() {
@@ -285,7 +285,7 @@ impl Motor {
         } else {
             self.max_fall_speed
         };
-        let limited = |speed: Fx| speed.max(-fastest).min(MAX_SPEED);
+        let limited = |speed: Fx| speed.max(-fastest).max(-MAX_SPEED).min(MAX_SPEED);
         let (start, end) =
             (limited(upward), limited(upward - self.gravity * self.gravity_scale * delta));
         ((start + end) / 2, end)

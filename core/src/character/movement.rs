@@ -5,9 +5,12 @@ use super::recover::Room;
 use super::report::{CollisionFlags, Moved};
 use super::state::Character;
 use super::walker::Walker;
-use crate::collision::units::{Point, WORLD_EDGE};
+use crate::collision::units::{METRE, Point};
 use crate::collision::{ColliderId, Space};
 use crate::math::Vec3;
+
+/// The longest move through the air that is first tried in one piece.
+const FREE_FLIGHT: i64 = 8 * METRE;
 
 impl Character {
     /// Moves by `displacement` as far as the space allows, like Unity's `Move`. It adds no gravity.
@@ -73,17 +76,21 @@ impl Walker<'_> {
         let Point { x, y: rise, z } = self.own_offset(displacement);
         // A tilted frame leaves a trace of rise in a level move, which must not leave the ground.
         let rise = if self.around.frame.is_some() && rise.abs() < OVERLAP { 0 } else { rise };
-        let sideways = Point::new(x, 0, z).split();
-        let is_idle = sideways.is_none() && (rise == 0 || (rise < 0 && self.ground().is_some()));
+        let sideways = Point::new(x, 0, z);
         let on_level =
             self.support.is_none_or(|support| matches!(support.owner.id, ColliderId::Level(_)));
 
         self.shrink(character);
-        self.look_ahead(sideways.map_or(0, |(_, distance)| distance), rise, is_idle);
+        let is_routine = self.is_settled && character.wanted_height <= character.height;
+        if self.look_ahead(sideways.rough_run(), rise)
+            && is_routine
+            && self.commit(self.centre + sideways.with_y(rise), None)
+        {
+            return;
+        }
         let (is_new, has_turned) =
             (!self.is_settled, core::mem::take(&mut character.has_turned) != 0);
-        let may_overlap =
-            is_new || self.around.has_moving() || character.wanted_height > character.height;
+        let may_overlap = !is_routine || self.around.has_moving();
         if may_overlap && !self.make_room(character) {
             return;
         } else if is_new && rise <= 0 && self.ground().is_none() {
@@ -94,8 +101,8 @@ impl Walker<'_> {
         if rise > 0 {
             self.rise(rise);
         }
-        if let Some((direction, distance)) = sideways {
-            self.go_sideways(Point::new(x, 0, z), direction, distance, rise > 0);
+        if sideways != Point::ZERO {
+            self.go_sideways(sideways, rise > 0);
         }
         if (may_overlap || has_turned || !on_level) && self.centre == start && rise <= 0 {
             self.find_ground();
@@ -107,27 +114,39 @@ impl Walker<'_> {
 
     fn within_world(&mut self, displacement: Point) -> Point {
         let position = self.position_at(self.centre);
-        if (position + displacement).largest() <= WORLD_EDGE {
+        if (position + displacement).is_in_world() {
             return displacement;
         }
         self.flags |= CollisionFlags::WORLD_EDGE;
         (position + displacement).clamped_to_world() - position
     }
 
-    /// Gathers once for the whole of an ordinary move, or for the start of a long one.
-    fn look_ahead(&mut self, distance: i64, rise: i64, is_idle: bool) {
+    /// Gathers once for the whole of an ordinary move. True if the character is in the air with
+    /// nothing near its path.
+    fn look_ahead(&mut self, run: i64, rise: i64) -> bool {
+        let is_grounded = self.ground().is_some();
+        let is_idle = run == 0 && (rise == 0 || (rise < 0 && is_grounded));
         if is_idle
             && self.is_settled
             && !self.around.has_company(&self.region(self.centre, 0, 0, 0))
         {
-            return;
+            return false;
         }
-        let most = 2 * self.gauge.stride();
-        let (distance, rise) = (distance.min(most), rise.clamp(-most, most));
-        let (down, up) = self.vertical_range(distance);
-        let region =
-            self.region(self.centre, distance + rise.abs(), down - rise.min(0), up + rise.max(0));
-        self.around.cover(&region);
+        // A grounded character falls only if it walks off an edge, and gathers again then.
+        let rise = if is_grounded { rise.max(0) } else { rise };
+        let is_short = run.max(rise.abs()) <= 2 * self.gauge.stride();
+        if !is_short && (is_grounded || run.max(rise.abs()) > FREE_FLIGHT) {
+            self.around.cover(&self.region(self.centre, 0, 0, 0));
+            return false;
+        }
+        let (down, up) = self.vertical_range(run.min(self.gauge.stride()));
+        let aside = if is_short { run + rise.abs() } else { run };
+        self.around.cover(&self.region(self.centre, aside, down - rise.min(0), up + rise.max(0)));
+        if !is_short {
+            // So much would slow every substep.
+            self.around.forget();
+        }
+        !is_grounded && !is_idle && self.around.is_empty()
     }
 
     /// Recovers from any overlap and grows if it can. False if there is no room to move in.

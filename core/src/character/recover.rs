@@ -173,6 +173,6 @@ impl Walker<'_> {
 
     /// Whether recovery has not had to thin the skin.
     fn has_full_skin(&self) -> bool {
-        self.gauge.reach == self.gauge.radius + self.around.figure().skin
+        self.gauge.reach == self.gauge.radius + self.around.figure.skin
     }
 }

@@ -81,12 +81,9 @@ impl Walker<'_> {
         // Twice: what reaches the character can take it to where other things are moving.
         for _ in 0..2 {
             let slack = travel;
-            self.around.movers_near(
-                &self.around.figure().bounds().grown(Point::splat(slack)),
-                |slot| {
-                    travel = travel.max(travel_of(&self.around.scene.movers[slot], slack));
-                },
-            );
+            self.around.movers_near(&self.around.figure.bounds(slack), |slot| {
+                travel = travel.max(travel_of(&self.around.scene.movers[slot], slack));
+            });
         }
         (travel / self.gauge.stride() + 1).min(MAX_STEPS)
     }

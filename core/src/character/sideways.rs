@@ -5,7 +5,7 @@ use super::gauge::{OVERLAP, SLACK};
 use super::report::CollisionFlags;
 use super::slide::{Walls, Way};
 use super::walker::Walker;
-use crate::collision::units::{ONE, Point, Unit};
+use crate::collision::units::{ONE, Point};
 
 /// Bounds the time that any one leg of a move takes.
 pub(super) const MAX_SUBSTEPS: i64 = 1 << 16;
@@ -22,21 +22,14 @@ enum Outcome {
 }
 
 impl Walker<'_> {
-    /// `wish` is `distance` along `direction`. A character on its way up does not land.
-    pub(super) fn go_sideways(
-        &mut self,
-        wish: Point,
-        direction: Unit,
-        distance: i64,
-        is_rising: bool,
-    ) {
+    /// A character on its way up does not land.
+    pub(super) fn go_sideways(&mut self, wish: Point, is_rising: bool) {
         let stride = self.gauge.stride();
-        let count = if distance <= stride { 1 } else { (distance + stride - 1) / stride };
-        let length = if count == 1 { distance } else { distance / count + 1 };
+        let count = if wish.rough_run() <= stride { 1 } else { (wish.length() - 1) / stride + 1 };
         let mut done = Point::ZERO;
-        for substep in 1..=count.min(MAX_SUBSTEPS) {
+        for substep in 1..count.min(MAX_SUBSTEPS) + 1 {
             let total = wish.share(substep, count);
-            if !self.stride(total - done, direction, length, is_rising) {
+            if !self.stride(total - done, is_rising) {
                 return;
             }
             done = total;
@@ -44,51 +37,41 @@ impl Walker<'_> {
     }
 
     /// One substep. False if the character could not move.
-    fn stride(
-        &mut self,
-        mut wish: Point,
-        direction: Unit,
-        mut length: i64,
-        is_rising: bool,
-    ) -> bool {
-        for _ in 0..=HALVINGS {
-            match self.try_stride(wish, direction, length, is_rising) {
-                Outcome::Failed => (wish, length) = (wish.map(|each| each / 2), length / 2 + 1),
+    fn stride(&mut self, mut wish: Point, is_rising: bool) -> bool {
+        for _ in 0..HALVINGS + 1 {
+            match self.try_stride(wish, is_rising) {
+                Outcome::Failed => wish = wish.map(|each| each / 2),
                 outcome => return outcome == Outcome::Moved,
             }
         }
         false
     }
 
-    fn try_stride(
-        &mut self,
-        wish: Point,
-        direction: Unit,
-        length: i64,
-        is_rising: bool,
-    ) -> Outcome {
+    fn try_stride(&mut self, wish: Point, is_rising: bool) -> Outcome {
+        let length = wish.rough_run();
         let (down, up) = self.vertical_range(length);
         self.around.cover(&self.region(self.centre, length, down, up));
         let way = if self.ground().is_some() { Way::Walk } else { Way::Glide };
-        let mut walls = Walls::NONE;
+        let mut walls = Walls::new();
         let pose = self.slide(self.centre + wish, length, way, &mut walls);
-        let is_slide = walls.all().next().is_some();
+        if let (Some(pose), true) = (&pose, walls.is_empty()) {
+            return self.arrive(pose, way, length, is_rising);
+        }
         self.report_walls(&walls);
-        let outcome =
-            pose.map_or(Outcome::Failed, |pose| self.judge(pose.centre, direction, is_slide));
+        let outcome = pose.map_or(Outcome::Failed, |pose| self.judge(pose.centre, wish));
         match pose {
             Some(pose) if outcome == Outcome::Moved => self.arrive(&pose, way, length, is_rising),
             _ if way == Way::Walk && (outcome == Outcome::Failed || self.may_hop(&walls)) => {
-                if self.hop(wish, direction, length) { Outcome::Moved } else { outcome }
+                if self.hop(wish) { Outcome::Moved } else { outcome }
             }
             _ => outcome,
         }
     }
 
     /// A slide must gain on the wish. That is why a character in a corner holds still.
-    fn judge(&self, end: Point, direction: Unit, is_slide: bool) -> Outcome {
+    fn judge(&self, end: Point, wish: Point) -> Outcome {
         let offset = (end - self.centre).with_y(0);
-        if !is_slide || (offset.largest() > OVERLAP && offset.along(direction) > 0) {
+        if offset.largest() > OVERLAP && offset.dot(wish) > 0 {
             Outcome::Moved
         } else if offset.largest() <= SLACK {
             Outcome::Held
@@ -128,12 +111,13 @@ impl Walker<'_> {
     /// Lifts, glides and falls back. This is how a character walks along a crease between steep faces,
     /// or through any other place where the ground is no height function. True if it gained on the
     /// wish, and changes nothing otherwise.
-    fn hop(&mut self, wish: Point, direction: Unit, length: i64) -> bool {
+    fn hop(&mut self, wish: Point) -> bool {
+        let Some((direction, length)) = wish.split() else { return false };
         let (start, support, flags, hit_count) =
             (self.centre, self.support, self.flags, self.hits.len());
         let lift = self.gauge.climb(length).min(self.gauge.stride());
         self.rise(lift);
-        let has_glided = self.try_stride(wish, direction, length, false) == Outcome::Moved;
+        let has_glided = self.try_stride(wish, false) == Outcome::Moved;
         if has_glided {
             self.fall(self.centre.y - start.y + self.gauge.drop(length).min(self.gauge.stride()));
         }

@@ -4,6 +4,8 @@
 //! pose, and moves to the point nearest the target that satisfies them. Once the nearest face is
 //! satisfied its coplanar neighbours are clear and never become planes, so seams do not snag.
 
+use arrayvec::ArrayVec;
+
 use super::footing::{Footing, Pose};
 use super::gauge::{OVERLAP, SLACK};
 use super::planes::{MAX_PLANES, Plane, shortest_correction};
@@ -36,24 +38,29 @@ pub(super) struct Wall {
 }
 
 /// Everything that a slide has met.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Walls {
-    walls: [Option<Wall>; MAX_PLANES],
-    added: usize,
-}
+#[derive(Debug)]
+pub(super) struct Walls(ArrayVec<Wall, MAX_PLANES>);
 
 impl Walls {
-    pub(super) const NONE: Self = Self { walls: [None; MAX_PLANES], added: 0 };
+    pub(super) fn new() -> Self {
+        Self(ArrayVec::new())
+    }
 
     fn add(&mut self, handle: Handle, contact: Contact) {
         if !self.all().any(|wall| wall.handle == handle) {
-            self.walls[self.added % MAX_PLANES] = Some(Wall { handle, contact, is_touched: true });
-            self.added += 1;
+            if self.0.is_full() {
+                self.0.remove(0);
+            }
+            self.0.push(Wall { handle, contact, is_touched: true });
         }
     }
 
+    pub(super) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     pub(super) fn all(&self) -> impl Iterator<Item = &Wall> {
-        self.walls.iter().map_while(Option::as_ref)
+        self.0.iter()
     }
 
     pub(super) fn touched(&self) -> impl Iterator<Item = &Wall> {
@@ -62,7 +69,7 @@ impl Walls {
 }
 
 impl Walker<'_> {
-    /// The clear pose nearest to `target`, which is `distance` away and at most a stride. Fills
+    /// The clear pose nearest to `target`, which is about `distance` away: a stride at most. Fills
     /// `walls`. The region that the slide can reach must be covered.
     pub(super) fn slide(
         &mut self,
@@ -82,7 +89,7 @@ impl Walker<'_> {
             };
             match obstacle {
                 Some(touch) => walls.add(touch.handle, touch.contact),
-                None if walls.added == 0 => return Some(pose),
+                None if walls.is_empty() => return Some(pose),
                 None => {
                     clear = Some(pose);
                     refinements += 1;
@@ -98,6 +105,7 @@ impl Walker<'_> {
         clear
     }
 
+    #[inline(never)]
     fn next_spot(
         &self,
         target: Point,
@@ -106,10 +114,9 @@ impl Walker<'_> {
         way: Way,
         walls: &mut Walls,
     ) -> Option<Point> {
-        let mut planes = [Plane::default(); MAX_PLANES];
-        let mut count = 0;
+        let mut planes = ArrayVec::<Plane, MAX_PLANES>::new();
         let spot = if way == Way::Free { pose.centre } else { pose.centre.with_y(target.y) };
-        for wall in walls.walls.iter_mut().map_while(Option::as_mut) {
+        for wall in &mut walls.0 {
             let primitive = self.around.primitive(wall.handle);
             let Some(approach) = self.approach(primitive, pose.centre) else {
                 wall.is_touched = false;
@@ -121,17 +128,15 @@ impl Walker<'_> {
                 Way::Free => Some(Plane { normal: approach.contact.normal, depth }),
                 _ => self.upright_plane(primitive, &approach, pose, distance),
             };
-            if let Some(plane) = plane {
-                planes[count] = plane.measured_back(spot - target);
-                count += 1;
-            }
+            planes.extend(plane.map(|plane| plane.measured_back(spot - target)));
         }
-        let offset = target + shortest_correction(&planes[..count])? - self.centre;
+        let offset = target + shortest_correction(&planes)? - self.centre;
         // Sliding never goes further than the move itself.
-        if offset.dot(offset) <= i128::from(distance + OVERLAP).pow(2) {
+        let wish = target - self.centre;
+        if offset.dot(offset) <= wish.dot(wish) + i128::from(distance * OVERLAP) {
             return Some(self.centre + offset);
         }
-        Some(self.centre + offset.split()?.0.times(distance))
+        Some(self.centre + offset.split()?.0.times(wish.length()))
     }
 
     fn approach(&self, primitive: Primitive<'_>, centre: Point) -> Option<Approach> {

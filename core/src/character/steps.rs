@@ -8,7 +8,7 @@ use super::footing::Footing;
 use super::gauge::{OVERLAP, SLACK};
 use super::walker::Walker;
 use crate::collision::units::{ONE, Point, Unit, over, times};
-use crate::collision::{Axis, Bounds, Edge, Rest, RestRange};
+use crate::collision::{Axis, Edge, Region, Rest, RestRange};
 
 /// Probes are spheres of this share of the radius. A tread narrower than one is a wall's moulding.
 const PROBE_SHARE: i64 = 8;
@@ -117,7 +117,7 @@ impl Walker<'_> {
         let spacing = radius.max(self.gauge.step / TOP_PROBES);
         let (gauge, start) = (self.gauge, point.with_y(limit + radius));
         let end = point - outward.times(TOP_PROBES * spacing);
-        self.around.aside(&Bounds::of_line(start, end, radius + SLACK), |around| {
+        self.around.aside(&Region::of_line(start, end, radius + SLACK), |around| {
             let mut last_height = point.y;
             for count in 1..=TOP_PROBES {
                 let probe = start - outward.times(count * spacing);
@@ -154,11 +154,9 @@ impl Walker<'_> {
                 edge.y - depth - gauge.climb(ahead).min(gauge.radius),
                 edge.y + gauge.step + SLACK,
             );
-            let half = radius + SLACK;
-            let region = Bounds::between(
-                probe.with_y(lowest) - Point::new(half, 0, half),
-                probe.with_y(highest) + Point::new(half, 0, half),
-            );
+            let half = Point::new(radius + SLACK, 0, radius + SLACK);
+            let region =
+                Region { min: probe.with_y(lowest) - half, max: probe.with_y(highest) + half };
             let range =
                 RestRange { lowest, highest_point: highest, least_normal_y: gauge.gentle_normal_y };
             let accept = |rest: &Rest| {

@@ -61,7 +61,7 @@ impl Walker<'_> {
                 return false;
             }
         }
-        let mut walls = Walls::NONE;
+        let mut walls = Walls::new();
         let slide = self.slide_vertically(length, &mut walls);
         self.report_walls(&walls);
         match slide {
@@ -82,7 +82,7 @@ impl Walker<'_> {
         } else if self.land(length) {
             return false;
         }
-        let mut walls = Walls::NONE;
+        let mut walls = Walls::new();
         let slide = self.slide_vertically(-length, &mut walls);
         self.report_walls(&walls);
         let lowest =
@@ -138,7 +138,7 @@ impl Walker<'_> {
         for halvings in 0..=HALVINGS {
             let rise = rise / (1 << halvings);
             let target = self.centre.raised(rise);
-            *walls = Walls::NONE;
+            *walls = Walls::new();
             let Some(pose) = self.slide(target, rise.abs(), Way::Free, walls) else { continue };
             let gain = (pose.centre.y - self.centre.y) * rise.signum();
             if gain < -SLACK {

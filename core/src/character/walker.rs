@@ -10,7 +10,7 @@ use super::report::{CollisionFlags, Ground, Moved};
 use super::state::Character;
 use crate::collision::units::{ONE, Point, Unit, WORLD_EDGE, length_of, metres_of};
 use crate::collision::{
-    Axis, Bounds, Contact, Frame, Handle, Hit, Owner, Shortcut, Space, Surroundings, Touch,
+    Axis, Contact, Figure, Frame, Handle, Hit, Owner, Region, Shortcut, Space, Surroundings, Touch,
 };
 use crate::math::{Fx, Vec3};
 
@@ -53,13 +53,17 @@ impl Character {
     ) -> T {
         let gauge = Gauge::of(self);
         let figure = gauge.figure(self);
-        let slot = space.scene.set_figure(self.id, figure);
+        let slot = space
+            .scene
+            .figures
+            .slot(self.id)
+            .unwrap_or_else(|| space.scene.set_figure(self.id, figure));
         let scratch = &mut space.scratch;
         if scratch.shortcuts.len() <= slot {
             scratch.shortcuts.resize(slot + 1, Shortcut::NONE);
         }
         let is_tilted = self.is_sphere != 0 && self.up != Vec3::UP;
-        let start = figure.rod.axis.start;
+        let start = figure.centre;
         let frame = is_tilted.then(|| Frame::with_up(start, Unit::of(self.up).unwrap_or(Unit::UP)));
         let shortcut = &mut scratch.shortcuts[slot];
         let mut walker = Walker {
@@ -67,7 +71,7 @@ impl Character {
                 &space.scene,
                 &mut scratch.candidates,
                 shortcut,
-                slot,
+                (slot, &figure),
                 frame.as_ref(),
             ),
             gauge,
@@ -83,9 +87,7 @@ impl Character {
         self.position = centre.raised(-walker.centre_offset).metres();
         self.settled_in = if walker.is_settled { space.scene.level_stamp } else { 0 };
         self.set_support(walker.support, frame.as_ref());
-        if centre != start || length != gauge.length {
-            space.scene.move_figure(slot, centre, length);
-        }
+        space.scene.move_figure(slot, Figure { centre, length, ..figure });
         outcome
     }
 
@@ -140,13 +142,13 @@ impl Walker<'_> {
     }
 
     /// Around the capsule at `centre`, shifted by up to these distances.
-    pub(super) fn region(&self, centre: Point, aside: i64, down: i64, up: i64) -> Bounds {
+    pub(super) fn region(&self, centre: Point, aside: i64, down: i64, up: i64) -> Region {
         let reach = self.gauge.reach + SLACK;
         let (aside, up) = (reach + aside, reach + up + self.gauge.length);
-        Bounds::between(
-            centre - Point::new(aside, reach + down, aside),
-            centre + Point::new(aside, up, aside),
-        )
+        Region {
+            min: centre - Point::new(aside, reach + down, aside),
+            max: centre + Point::new(aside, up, aside),
+        }
     }
 
     /// What the capsule would be deepest in at `centre`. `None` means that the pose is clear.
@@ -155,6 +157,7 @@ impl Walker<'_> {
     }
 
     /// Takes a pose that was found clear, unless it is outside the world.
+    #[inline]
     pub(super) fn commit(&mut self, centre: Point, support: Option<Support>) -> bool {
         let is_inside = self.position_at(centre).is_in_world();
         if is_inside {

@@ -5,6 +5,38 @@ use super::units::Point;
 /// The grid is this many bits coarser than a [`Point`].
 const GRID_BITS: u32 = 8;
 
+/// A box at full precision, which is cheaper to make than [`Bounds`] and is often only compared.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Region {
+    pub(crate) min: Point,
+    pub(crate) max: Point,
+}
+
+impl Region {
+    pub(crate) const EMPTY: Self =
+        Self { min: Point::splat(i64::MAX), max: Point::splat(i64::MIN) };
+
+    /// The box of everything within `margin` of the line from `a` to `b`.
+    pub(crate) fn of_line(a: Point, b: Point, margin: i64) -> Self {
+        let margin = Point::splat(margin);
+        Self { min: a.zip(b, i64::min) - margin, max: a.zip(b, i64::max) + margin }
+    }
+
+    pub(crate) const fn contains(&self, other: &Self) -> bool {
+        let (min, max) = (self.min, self.max);
+        min.x <= other.min.x
+            && min.y <= other.min.y
+            && min.z <= other.min.z
+            && other.max.x <= max.x
+            && other.max.y <= max.y
+            && other.max.z <= max.z
+    }
+
+    pub(crate) fn bounds(&self) -> Bounds {
+        Bounds::between(self.min, self.max)
+    }
+}
+
 /// A closed box in steps of 2^-16 m. It rounds outward and saturates just past the world's edge.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Bounds {
@@ -30,10 +62,8 @@ impl Bounds {
         Self::between(centre - half, centre + half)
     }
 
-    /// The box of everything within `margin` of the line from `a` to `b`.
     pub(crate) fn of_line(a: Point, b: Point, margin: i64) -> Self {
-        let margin = Point::splat(margin);
-        Self::between(a.zip(b, i64::min) - margin, a.zip(b, i64::max) + margin)
+        Region::of_line(a, b, margin).bounds()
     }
 
     pub(crate) fn of_points(points: impl IntoIterator<Item = Point>) -> Self {

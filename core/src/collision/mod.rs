@@ -3,8 +3,10 @@
 //! A [`Level`] holds what never moves. A [`Space`] adds what does, and answers queries.
 
 mod bounds;
+mod candidates;
 mod collider;
 mod error;
+mod figure;
 mod frame;
 mod geometry;
 mod hull;
@@ -33,11 +35,13 @@ pub use shape::Shape;
 pub use space::Space;
 pub use units::WORLD_EXTENT;
 
-pub(crate) use bounds::Bounds;
+pub(crate) use bounds::Region;
+pub(crate) use candidates::{Handle, RestRange, Touch};
+pub(crate) use figure::Figure;
 pub(crate) use frame::Frame;
-pub(crate) use primitive::{Approach, Contact, Edge, Primitive, Rod};
+pub(crate) use primitive::{Approach, Contact, Edge, Primitive};
 pub(crate) use rest::Rest;
-pub(crate) use scene::{Figure, Moment, Mover, Owner};
-pub(crate) use surroundings::{Company, Handle, RestRange, Sight, Surroundings, Touch};
+pub(crate) use scene::{Moment, Mover, Owner};
+pub(crate) use surroundings::{Company, Sight, Surroundings};
 pub(crate) use tree::Shortcut;
 pub(crate) use upright::Axis;

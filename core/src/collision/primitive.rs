@@ -8,7 +8,7 @@ use super::units::{METRE, Point, Unit};
 pub(crate) const LONGEST_EDGE: i64 = 200 * METRE;
 
 /// A line segment, which may have no length.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Edge {
     pub(crate) start: Point,
     pub(crate) length: i64,
@@ -127,7 +127,7 @@ impl Triangle {
 }
 
 /// Everything within `radius` of a segment: a capsule, a sphere or a character.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Rod {
     pub(crate) axis: Edge,
     pub(crate) radius: i64,

@@ -215,7 +215,10 @@ impl Space {
         let figures = &self.scene.figures;
         self.scene.figures_near(bounds, filter.mask, |slot| {
             if filter.ignore != Some(figures.id(slot)) {
-                visit(self.scene.figure_owner(slot), Primitive::Rod(&figures[slot].rod));
+                visit(
+                    self.scene.figure_owner(slot),
+                    Primitive::Rod(&self.scene.figure(slot).rod()),
+                );
             }
         });
     }

@@ -18,10 +18,11 @@ impl Primitive<'_> {
     pub(crate) fn rest(self, centre: Point, radius: i64) -> Option<Rest> {
         match self {
             Self::Triangle(triangle) => {
-                let bound = triangle.plane_rest(centre, radius);
-                triangle
-                    .face_rest(centre.with_y(bound), radius)
-                    .or_else(|| triangle.rim_rest(centre.with_y(bound), radius))
+                let on_plane = centre.with_y(triangle.plane_rest(centre, radius));
+                match triangle.rim_bound(on_plane, radius) {
+                    None => Some(triangle.face_rest(on_plane, radius)),
+                    Some(bound) => triangle.rim_rest(centre.with_y(bound), radius),
+                }
             }
             Self::Rod(rod) => rod.rest(centre, radius),
         }
@@ -31,7 +32,7 @@ impl Primitive<'_> {
 impl Triangle {
     /// The rest height on the whole plane, which no part of the triangle exceeds. It is capped a
     /// little above any that the triangle could give, which keeps later offsets short.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn plane_rest(&self, centre: Point, radius: i64) -> i64 {
         let (normal, corner) = (self.normal, self.edges[0].start);
         if normal.y() == ONE && normal.x() == 0 && normal.z() == 0 {
@@ -41,29 +42,33 @@ impl Triangle {
         }
         let (x, z) = (centre.x - corner.x, centre.z - corner.z);
         let height = corner.y + (radius * ONE - x * normal.x() - z * normal.z()) / normal.y();
-        height.clamp(self.bottom - radius, self.top + radius + 16)
+        height.max(self.bottom - radius).min(self.top + radius + 16)
     }
 
-    /// The rest for a sphere at its [`plane_rest`](Self::plane_rest), if it touches the face.
-    #[inline]
-    pub(crate) fn face_rest(&self, centre: Point, radius: i64) -> Option<Rest> {
+    /// For a sphere at its [`plane_rest`](Self::plane_rest): `None` if it touches the face, and
+    /// otherwise a height that its rest on the rim does not exceed.
+    #[inline(always)]
+    pub(crate) fn rim_bound(&self, centre: Point, radius: i64) -> Option<i64> {
         let is_capped = centre.y <= self.bottom - radius || centre.y >= self.top + radius + 16;
         if is_capped || self.normal.y() < NEARLY_VERTICAL {
-            return None;
+            return Some(centre.y);
         }
-        let is_inside =
-            |edge: usize| (centre - self.edges[edge].start).along(self.outward[edge]) <= 0;
-        (is_inside(0) && is_inside(1) && is_inside(2)).then(|| {
-            let point = centre - self.normal.times(radius);
-            Rest {
-                height: centre.y,
-                contact: Contact { point, normal: self.normal, on_face: true },
-            }
-        })
+        let outside =
+            |edge: usize| (centre - self.edges[edge].start).along_exact(self.outward[edge]);
+        let outside = outside(0).max(outside(1)).max(outside(2));
+        // Missing the face by d, up to the radius, leaves a gap of over d^2 / (3 * radius).
+        let gap = || (outside >> 30).min(radius).pow(2) >> ((3 * radius).ilog2() + 1);
+        (outside > 0).then(|| centre.y - gap())
     }
 
-    /// The rest on an edge or corner, for a sphere at its [`plane_rest`](Self::plane_rest) that
-    /// misses the face. Never above that, even by rounding, so that callers can prune exactly.
+    /// For a sphere at its [`plane_rest`](Self::plane_rest) that touches the face.
+    pub(crate) fn face_rest(&self, centre: Point, radius: i64) -> Rest {
+        let point = centre - self.normal.times(radius);
+        Rest { height: centre.y, contact: Contact { point, normal: self.normal, on_face: true } }
+    }
+
+    /// The rest on an edge or corner, for a sphere at its [`rim_bound`](Self::rim_bound). Never
+    /// above that, even by rounding, so that callers can prune exactly.
     pub(crate) fn rim_rest(&self, centre: Point, radius: i64) -> Option<Rest> {
         let has_inside = self.normal.y() >= NEARLY_VERTICAL;
         // Where the sphere touches the plane, as seen from above.

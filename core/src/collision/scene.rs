@@ -4,9 +4,9 @@ use alloc::vec::Vec;
 
 use super::bounds::Bounds;
 use super::collider::{Collider, ColliderId};
+use super::figure::Listed;
 use super::frame::Frame;
-use super::level::{Built, Level, Surface};
-use super::primitive::{Primitive, Rod};
+use super::level::{Built, Level};
 use super::roster::Roster;
 use super::units::{Point, round_off, times_far};
 use crate::math::{Fx, Pose, Quat};
@@ -116,33 +116,6 @@ impl Mover {
     }
 }
 
-/// A character, as others meet it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Figure {
-    pub(crate) rod: Rod,
-    pub(crate) skin: i64,
-    pub(crate) surface: Surface,
-    /// The layers that block it.
-    pub(crate) mask: u32,
-}
-
-impl Figure {
-    /// Always mutual, or one could walk into the other and shove it.
-    pub(crate) const fn meets(&self, other: &Self) -> bool {
-        self.surface.is_in(other.mask) && other.surface.is_in(self.mask)
-    }
-
-    /// Between the two surfaces, skins aside.
-    pub(crate) fn gap_to(&self, other: &Self) -> i64 {
-        Primitive::Rod(&other.rod).approach(&self.rod.axis).distance - self.rod.radius
-    }
-
-    pub(crate) fn bounds(&self) -> Bounds {
-        let (axis, reach) = (&self.rod.axis, Point::splat(self.rod.radius + self.skin));
-        Bounds::between(axis.start - reach, axis.start.raised(axis.length) + reach)
-    }
-}
-
 #[derive(Clone, Debug)]
 pub(crate) struct Scene {
     pub(crate) level: Level,
@@ -151,7 +124,7 @@ pub(crate) struct Scene {
     /// Identifies the level and which of its colliders are on. Never zero.
     pub(crate) level_stamp: u64,
     pub(crate) movers: Roster<Mover>,
-    pub(crate) figures: Roster<Figure>,
+    pub(crate) figures: Roster<Listed>,
     /// Has a bit for every character's layer, and perhaps for some that have gone.
     pub(super) figure_layers: u32,
 }
@@ -199,54 +172,5 @@ impl Scene {
         let mover = &self.movers[slot];
         let id = self.movers.id(slot);
         Body { parts: mover.parts(), frame: mover.frame_at(moment), mover: Some(id), disabled: &[] }
-    }
-
-    pub(crate) fn figure_owner(&self, slot: usize) -> Owner {
-        Owner {
-            id: ColliderId::Character(self.figures.id(slot)),
-            tag: self.figures[slot].surface.tag,
-        }
-    }
-
-    /// Visits the slots of the characters near `bounds` that are on a layer in `mask`.
-    pub(crate) fn figures_near(&self, bounds: &Bounds, mask: u32, mut visit: impl FnMut(usize)) {
-        if self.figure_layers & mask != 0 {
-            self.figures.overlapping(bounds, |slot| {
-                if self.figures[slot].surface.is_in(mask) {
-                    visit(slot);
-                }
-            });
-        }
-    }
-
-    pub(crate) fn set_figure(&mut self, id: u64, figure: Figure) -> usize {
-        self.figure_layers |= 1 << (figure.surface.layer % 32);
-        match self.figures.slot(id) {
-            Some(slot) if self.figures[slot] == figure => slot,
-            _ => self.figures.set(id, figure, figure.bounds()),
-        }
-    }
-
-    pub(crate) fn move_figure(&mut self, slot: usize, start: Point, length: i64) {
-        let figure = &mut self.figures[slot];
-        (figure.rod.axis.start, figure.rod.axis.length) = (start, length);
-        let bounds = figure.bounds();
-        self.figures.set_bounds(slot, bounds);
-    }
-
-    /// Replaces `triggers` with the ids of those that a character overlaps, in order.
-    pub(crate) fn triggers_touching(&self, id: u64, figure: &Figure, triggers: &mut Vec<u64>) {
-        triggers.clear();
-        self.movers.overlapping(&figure.bounds(), |slot| {
-            let (mover, trigger) = (&self.movers[slot], self.movers.id(slot));
-            if mover.is_enabled && mover.collider.is_trigger() && trigger != id {
-                let mut is_touched = false;
-                let Rod { axis, radius, .. } = figure.rod;
-                self.mover_body(slot, Moment::START)
-                    .overlaps(&axis, radius, figure.mask, |_| is_touched = true);
-                triggers.extend(is_touched.then_some(trigger));
-            }
-        });
-        triggers.sort_unstable();
     }
 }

@@ -4,12 +4,12 @@ use alloc::vec::Vec;
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
+use super::candidates::Candidates;
 use super::collider::Collider;
 use super::level::Level;
 use super::query::Hit;
 use super::roster::Roster;
 use super::scene::{Mover, Scene, Station};
-use super::surroundings::Candidates;
 use super::tree::Shortcut;
 use crate::math::Pose;
 
@@ -87,6 +87,13 @@ impl Space {
         }
         self.restamp();
         true
+    }
+
+    /// Switches off exactly these of the level's colliders, which are sorted, and the others on.
+    pub(crate) fn set_disabled_level_colliders(&mut self, indices: &[u32]) {
+        self.scene.disabled.clear();
+        self.scene.disabled.extend_from_slice(indices);
+        self.restamp();
     }
 
     /// Adds a collider, switched on, or replaces the one with that id. It appears at `pose` without

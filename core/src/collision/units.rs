@@ -29,7 +29,7 @@ pub(crate) const fn round_off_wide(value: i128, bits: u32) -> i64 {
 
 /// Under 2^56 for any `Fx`.
 pub(crate) const fn length_of(metres: Fx) -> i64 {
-    round_off_wide(metres.raw() as i128, 8)
+    metres.raw().saturating_add(128 + (metres.raw() >> 63)) >> 8
 }
 
 pub(crate) const fn metres_of(length: i64) -> Fx {
@@ -116,18 +116,30 @@ impl Point {
         self.x.abs().max(self.y.abs()).max(self.z.abs())
     }
 
-    pub(crate) fn is_in_world(self) -> bool {
-        self.largest() <= WORLD_EDGE
+    /// Whether no coordinate is further than `limit` from zero.
+    pub(crate) const fn is_within(self, limit: i64) -> bool {
+        let span = 2 * limit as u64;
+        (self.x + limit) as u64 <= span
+            && (self.y + limit) as u64 <= span
+            && (self.z + limit) as u64 <= span
+    }
+
+    pub(crate) const fn is_in_world(self) -> bool {
+        self.is_within(WORLD_EDGE)
     }
 
     pub(crate) fn clamped_to_world(self) -> Self {
-        self.map(|each| each.clamp(-WORLD_EDGE, WORLD_EDGE))
+        if self.is_in_world() { self } else { self.map(|each| each.clamp(-WORLD_EDGE, WORLD_EDGE)) }
     }
 
     /// Budget: no longer than 2^33 (512 m).
     pub(crate) fn along(self, unit: Unit) -> i64 {
-        let [x, y, z] = unit.to_array();
-        round_off(self.x * x + self.y * y + self.z * z, 30)
+        round_off(self.along_exact(unit), 30)
+    }
+
+    /// [`along`](Self::along) before rounding, in steps of 2^-54 m, for comparisons.
+    pub(crate) const fn along_exact(self, unit: Unit) -> i64 {
+        self.x * unit.x() + self.y * unit.y() + self.z * unit.z()
     }
 
     /// [`along`](Self::along) for any length.
@@ -165,6 +177,12 @@ impl Point {
         let unit = Unit::from_array(scaled.to_array().map(|each| round_off(each * inverse, 32)));
         let length = if bits < 31 { round_off(length, 31 - bits) } else { length << (bits - 31) };
         Some((unit, length))
+    }
+
+    /// At least the length as seen from above, and at most 12% more, without a root.
+    pub(crate) fn rough_run(self) -> i64 {
+        let (x, z) = (self.x.abs(), self.z.abs());
+        x.max(z) + (x.min(z) + 1) / 2
     }
 
     /// The share `part / whole` of this offset, for `part` from 0 to `whole`.

@@ -6,7 +6,7 @@
 //! Budget: the primitive is within 512 m of the segment, and a reach is under 128 m.
 
 use super::primitive::{Approach, Contact, Edge, Primitive, Rod, Triangle};
-use super::units::{ONE, Point, Unit, over, root, square, times};
+use super::units::{ONE, Point, Unit, over, root, round_off, square, times};
 
 /// Seen from above, a face whose normal rises less than this has no inside to speak of.
 pub(super) const NEARLY_VERTICAL: i64 = ONE >> 12;
@@ -58,23 +58,35 @@ impl Primitive<'_> {
 }
 
 impl Triangle {
-    #[inline]
+    /// Tries the planes that could separate the two first: the face's and those around the edges.
+    #[inline(always)]
     pub(crate) fn near(&self, axis: &Axis, reach: i64) -> Option<Nearness> {
-        let below = (axis.bottom - self.edges[0].start).along(self.normal);
-        let above = below + times(axis.length, self.normal.y());
-        if below >= reach || above <= -reach {
+        let (bottom, exact_reach) = (axis.bottom, reach << 30);
+        let below = (bottom - self.edges[0].start).along_exact(self.normal);
+        let above = below + axis.length * self.normal.y();
+        if below >= exact_reach
+            || above <= -exact_reach
+            || bottom.y - self.top >= reach
+            || self.bottom - bottom.y - axis.length >= reach
+        {
             return None;
         }
-        self.near_plane(axis, reach, below, above)
+        for (edge, outward) in self.edges.iter().zip(&self.outward) {
+            let outside = (bottom - edge.start).along_exact(*outward);
+            if outside + axis.length * outward.y().min(0) >= exact_reach {
+                return None;
+            }
+        }
+        self.near_plane(axis, reach, round_off(below, 30), round_off(above, 30))
     }
 
     /// `below` and `above` are the heights of the axis's ends over the plane.
     fn near_plane(&self, axis: &Axis, reach: i64, below: i64, above: i64) -> Option<Nearness> {
         let top = axis.bottom.y + axis.length;
         let height = if self.top <= axis.bottom.y {
-            (axis.bottom.y - self.top < reach).then_some(self.top)?
+            self.top
         } else if self.bottom >= top {
-            (self.bottom - top < reach).then_some(self.bottom)?
+            self.bottom
         } else if let Some(height) = self.nearest_edge_height(axis.bottom, reach)? {
             height
         } else if below < 0 && above > 0 {
@@ -127,8 +139,8 @@ impl Triangle {
         let mut on_face = true;
         let mut nearest: Option<(u64, Point)> = None;
         for (edge, &outward) in self.edges.iter().zip(&self.outward) {
-            let outside = (on_axis - edge.start).along(outward);
-            if outside >= reach {
+            let outside = (on_axis - edge.start).along_exact(outward);
+            if outside >= reach << 30 {
                 return None;
             } else if outside > 0 {
                 on_face = false;

@@ -8,7 +8,7 @@ use core::ops::{
 use bytemuck::{Pod, Zeroable};
 use fixed::types::I32F32;
 
-use super::wide::{narrow, product, quotient, root, saturate, shift_rounded};
+use super::wide::{product, quotient, root, rounded_product, saturate, shift_rounded};
 
 /// A Q32.32 fixed-point number: a signed 64-bit count of 2^-32, from about -2.1e9 to 2.1e9.
 ///
@@ -216,7 +216,7 @@ pub(super) use operator;
 
 operator!(Add add, AddAssign add_assign, |a: Fx, b: Fx| Fx(a.0.saturating_add(b.0)));
 operator!(Sub sub, SubAssign sub_assign, |a: Fx, b: Fx| Fx(a.0.saturating_sub(b.0)));
-operator!(Mul mul, MulAssign mul_assign, |a: Fx, b: Fx| narrow(product(a, b)));
+operator!(Mul mul, MulAssign mul_assign, |a: Fx, b: Fx| rounded_product(a, b));
 operator!(Div div, DivAssign div_assign, |a: Fx, b: Fx| a.mul_div(Fx::ONE, b));
 operator!(Rem rem, RemAssign rem_assign, |a: Fx, b: Fx| {
     Fx::from_raw(a.raw().checked_rem(b.raw()).unwrap_or(0))

@@ -20,6 +20,14 @@ pub(super) const fn narrow(value: i128) -> Fx {
     saturate(shift_rounded(value, Fx::FRACTION_BITS))
 }
 
+/// [`narrow`] of one product, which leaves room to round it without a check.
+#[inline]
+pub(super) const fn rounded_product(a: Fx, b: Fx) -> Fx {
+    let value = product(a, b);
+    let half = (1 << (Fx::FRACTION_BITS - 1)) - (value < 0) as u64;
+    saturate((value + half as i128) >> Fx::FRACTION_BITS)
+}
+
 /// The `Fx` with this raw value, or the end of the range that it lies beyond.
 #[inline]
 pub(super) const fn saturate(raw: i128) -> Fx {

@@ -34,9 +34,7 @@ impl Snapshot {
     pub(super) fn mirror(&self, space: &mut Space) {
         space.clear();
         space.set_level(self.game.0.levels[self.level() as usize].level.clone());
-        for &index in &self.colliders_off {
-            space.set_level_collider_enabled(index, false);
-        }
+        space.set_disabled_level_colliders(&self.colliders_off);
         for &entry in self.objects.entries.iter().filter(|entry| !entry.is_deleted) {
             self.mirror_object(entry, space);
         }
