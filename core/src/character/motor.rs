@@ -109,6 +109,7 @@ impl Up {
     }
 }
 
+#[inline(always)]
 fn approach(velocity: Vec3, wanted: Vec3, rate: Fx, delta: Fx) -> Vec3 {
     if rate == MotorSettings::INSTANT || velocity == wanted {
         wanted
@@ -117,8 +118,11 @@ fn approach(velocity: Vec3, wanted: Vec3, rate: Fx, delta: Fx) -> Vec3 {
     }
 }
 
+#[inline(always)]
 fn limited(velocity: Vec3) -> Vec3 {
-    let is_slow = velocity.to_array().iter().all(|each| each.raw().unsigned_abs() < 512 << 32);
+    // Under 512 m/s on every axis, which takes no root.
+    let shifted = |each: Fx| each.raw().wrapping_add(512 << 32) as u64;
+    let is_slow = (shifted(velocity.x) | shifted(velocity.y) | shifted(velocity.z)) < 1024 << 32;
     if is_slow { velocity } else { velocity.clamp_magnitude(MAX_SPEED) }
 }
 
@@ -215,7 +219,12 @@ impl Motor {
         }
         let (mean_upward, mut upward) = self.fall(upward, character.ground(), delta);
         // The platform has moved it sideways for this step already, so that part starts with the next.
-        let sideways = limited(self.walk + knockback + self.inherited);
+        let is_only_walking = knockback == Vec3::ZERO && self.inherited == Vec3::ZERO;
+        let sideways = limited(if is_only_walking {
+            self.walk
+        } else {
+            self.walk + knockback + self.inherited
+        });
         let moved = character.move_by(space, up.join(sideways, mean_upward) * delta);
 
         if character.is_grounded() {
@@ -288,7 +297,7 @@ impl Motor {
         let limited = |speed: Fx| speed.max(-fastest).max(-MAX_SPEED).min(MAX_SPEED);
         let (start, end) =
             (limited(upward), limited(upward - self.gravity * self.gravity_scale * delta));
-        ((start + end) / 2, end)
+        (Fx::from_raw((start.raw() + end.raw()) / 2), end)
     }
 
     /// So that no speed is stored up against a wall and let go at its end.

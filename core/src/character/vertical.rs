@@ -130,7 +130,9 @@ impl Walker<'_> {
         let (heading, run) =
             crease.flattened().filter(|&(_, run)| run >= self.gauge.gentle_normal_y)?;
         let centre = end - crease.times(over((end - self.centre).along(heading), run));
-        (centre.y <= self.centre.y + SLACK && self.obstacle_at(centre).is_none()).then_some(centre)
+        let nearest = self.around.deepest(&self.axis_at(centre), self.gauge.reach + SLACK)?;
+        (centre.y <= self.centre.y + SLACK && nearest.distance >= self.gauge.reach - OVERLAP)
+            .then_some(centre)
     }
 
     /// Slides up by `rise`, or down if that is negative.

@@ -100,10 +100,14 @@ impl Bounds {
     }
 
     pub(crate) fn overlaps(&self, other: &Self) -> bool {
-        (0..3).all(|axis| self.min[axis] <= other.max[axis] && other.min[axis] <= self.max[axis])
+        let meets =
+            |axis: usize| self.min[axis] <= other.max[axis] && other.min[axis] <= self.max[axis];
+        meets(0) && meets(1) && meets(2)
     }
 
     pub(crate) fn contains(&self, other: &Self) -> bool {
-        (0..3).all(|axis| self.min[axis] <= other.min[axis] && other.max[axis] <= self.max[axis])
+        let holds =
+            |axis: usize| self.min[axis] <= other.min[axis] && other.max[axis] <= self.max[axis];
+        holds(0) && holds(1) && holds(2)
     }
 }

@@ -11,6 +11,9 @@ use super::scene::{Body, Owner};
 use super::units::Point;
 use super::upright::{Axis, Nearness};
 
+/// More than any distance is off by. Pruning leaves this margin, so it cannot change an answer.
+const ROUNDING: i64 = 32;
+
 /// Names a primitive until the next gather. Its order does not depend on any tree, so it breaks
 /// ties: the level's own triangles by index, then the copies, which are made in order of id.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -164,18 +167,19 @@ impl Candidates {
 
     /// The primitive nearest to the axis, if any is nearer than `reach`.
     pub(super) fn deepest(&self, level: &[Triangle], axis: &Axis, reach: i64) -> Option<Touch> {
-        // The margin is more than the rounding in a rest, so the short list gives the same answer.
         let is_seated = self
             .seated
-            .is_some_and(|(centre, radius)| centre == axis.bottom && reach <= radius - 32);
+            .is_some_and(|(centre, radius)| centre == axis.bottom && reach <= radius - ROUNDING);
         let mut best: Option<(Handle, Nearness)> = None;
         let mut offer = |handle: Handle, new: Nearness| {
             if best.is_none_or(|(other, old)| (new.distance, handle) < (old.distance, other)) {
                 best = Some((handle, new));
             }
         };
+        let mut narrowed = reach;
         for &handle in if is_seated { &self.suspects } else { &self.listed } {
-            if let Some(nearness) = triangle_of(level, &self.copies, handle).near(axis, reach) {
+            if let Some(nearness) = triangle_of(level, &self.copies, handle).near(axis, narrowed) {
+                narrowed = narrowed.min(nearness.distance.max(0) + ROUNDING);
                 offer(handle, nearness);
             }
         }

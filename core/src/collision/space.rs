@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use xxhash_rust::xxh3::xxh3_64_with_seed;
+use xxhash_rust::xxh3::xxh3_64;
 
 use super::candidates::Candidates;
 use super::collider::Collider;
@@ -85,7 +85,7 @@ impl Space {
             (Err(position), false) => self.scene.disabled.insert(position, index),
             _ => return true,
         }
-        self.restamp();
+        self.scene.level_stamp ^= stamp_of(index);
         true
     }
 
@@ -189,7 +189,12 @@ impl Space {
     }
 
     fn restamp(&mut self) {
-        let disabled = bytemuck::cast_slice(&self.scene.disabled);
-        self.scene.level_stamp = xxh3_64_with_seed(disabled, self.scene.level.hash()) | 1;
+        let stamps = self.scene.disabled.iter().map(|&index| stamp_of(index));
+        self.scene.level_stamp = stamps.fold(self.scene.level.hash() | 1, |all, each| all ^ each);
     }
+}
+
+/// What a switched-off collider adds to the level's stamp. Even, so that the stamp is never zero.
+fn stamp_of(index: u32) -> u64 {
+    xxh3_64(&index.to_le_bytes()) << 1
 }

@@ -146,7 +146,7 @@ pub(crate) struct Shortcut {
 impl Shortcut {
     pub(crate) const NONE: Self = Self { region: Bounds::EMPTY, leaves: [0; 56], count: 0 };
     /// Per axis, in 2^-16 m: several ticks of running. More means more leaves to test each time.
-    const PADDING: [i32; 3] = [40_000, 20_000, 40_000];
+    const PADDING: [i32; 3] = [30_000, 12_000, 30_000];
 
     #[inline(never)]
     fn refill(&mut self, tree: &Tree, bounds: &Bounds) {

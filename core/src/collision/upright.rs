@@ -71,11 +71,17 @@ impl Triangle {
         {
             return None;
         }
+        let mut outside = 0;
         for (edge, outward) in self.edges.iter().zip(&self.outward) {
-            let outside = (bottom - edge.start).along_exact(*outward);
-            if outside + axis.length * outward.y().min(0) >= exact_reach {
+            let at_bottom = (bottom - edge.start).along_exact(*outward);
+            outside = outside.max(at_bottom + axis.length * outward.y().min(0));
+            if outside >= exact_reach {
                 return None;
             }
+        }
+        // The two gaps are at a right angle to each other.
+        if square(outside >> 30) + square(below.max(-above).max(0) >> 30) >= square(reach) {
+            return None;
         }
         self.near_plane(axis, reach, round_off(below, 30), round_off(above, 30))
     }
