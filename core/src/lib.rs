@@ -20,3 +20,7 @@ pub mod net;
 pub mod session;
 pub mod view;
 pub mod world;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../README.md")]
+struct Readme;

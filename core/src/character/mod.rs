@@ -30,3 +30,10 @@ pub use settings::{CharacterSettings, CharacterShape, SettingError};
 pub use state::Character;
 
 pub(crate) use fields::{FieldKind, StateField};
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/characters.md")]
+struct Manual;
+
+#[cfg(test)]
+mod tree_shape_tests;

@@ -45,3 +45,10 @@ pub(crate) use scene::{Moment, Mover, Owner};
 pub(crate) use surroundings::{Company, Sight, Surroundings};
 pub(crate) use tree::Shortcut;
 pub(crate) use upright::Axis;
+
+#[cfg(test)]
+pub(crate) use tree::Split;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/collision.md")]
+struct Manual;

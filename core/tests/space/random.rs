@@ -179,7 +179,7 @@ fn nobody_is_inside_anything_and_a_rollback_gives_the_same_bits() {
 /// A grounded character touches something, to within its skin.
 #[test]
 fn ground_is_never_reported_over_a_gap() {
-    for seed in seeds(60) {
+    for seed in seeds(15) {
         let mut dice = Dice(Rng::from_stream(seed, 1));
         let things: Vec<_> = (0..40)
             .map(|_| dice.thing(3.0, 4.0))

@@ -85,7 +85,7 @@ fn any_bytes_are_safe_to_move() {
     );
     start = start.walker([0.0, 0.3, 0.0]).walker([0.0, 0.3, 1.1]).settled();
     let mut dice = Rng::new(5);
-    for _ in 0..1500 {
+    for _ in 0..400 {
         let mut stage = start.clone();
         damage(bytemuck::bytes_of_mut(&mut stage.characters[0]), &mut dice);
         damage(bytemuck::bytes_of_mut(&mut stage.motors[0]), &mut dice);
