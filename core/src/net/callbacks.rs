@@ -5,6 +5,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use super::Peer;
+use crate::collision::Space;
 use crate::world::{Input, InputId, Outcome, PlayerId, SimError, Snapshot, TickInput, World};
 
 /// The part of a game that lives on one machine, outside the simulation. It may read devices, use
@@ -39,6 +40,7 @@ pub struct InputContext<'a> {
     pub(super) player: PlayerId,
     pub(super) is_bot: bool,
     pub(super) world: &'a Snapshot,
+    pub(super) space: &'a Space,
     pub(super) row: &'a mut [u8],
 }
 
@@ -56,6 +58,11 @@ impl<'a> InputContext<'a> {
     /// The newest tick on this machine, predicted or not.
     pub fn world(&self) -> &'a Snapshot {
         self.world
+    }
+
+    /// That tick's level, colliders and characters, for a bot's line of sight or a cursor's ray.
+    pub fn space(&self) -> &'a Space {
+        self.space
     }
 
     /// Changes the player's value of one INPUT type. Fails if no behaviour uses the type.

@@ -120,6 +120,7 @@ impl Connection {
         position: u32,
     ) -> Result<Option<Disconnect>, Malformed> {
         let writer = if self.side == Side::Client { Side::Authority } else { Side::Client };
+        require(datagram.len() <= self.packet_bytes)?;
         let packet = Packet::open(datagram, &self.token, writer, self.arrivals.newest())?;
         require(self.arrivals.is_new(packet.number))?;
         packet.frames().try_for_each(|frame| self.check(frame?))?;
@@ -180,10 +181,8 @@ impl Connection {
     /// Sends what is due. `ticks` and `snapshot` are each lane's bytes from `acked` on.
     pub(crate) fn transmit(&mut self, endpoint: &mut Endpoint, ticks: &[u8], snapshot: &[u8]) {
         let now_us = endpoint.now_us;
-        // Ticks are urgent and small, so a request is answered several times in a round trip.
-        let round_trip_us = self.round_trip.mean_us();
-        self.senders[0].poll_round(now_us, round_trip_us / 4);
-        self.senders[1].poll_round(now_us, round_trip_us + self.round_trip.spread_us());
+        let round_trip_us = self.round_trip.mean_us() + self.round_trip.spread_us();
+        self.senders.iter_mut().for_each(|sender| sender.expire_answers(now_us, round_trip_us));
         self.paced_us = self.paced_us.max(now_us.saturating_sub(MAX_BURST_US));
         let packet_us = self.packet_bytes as u64 * 1_000_000
             / u64::from(endpoint.settings.snapshot_bytes_per_second);

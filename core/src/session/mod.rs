@@ -13,6 +13,7 @@ pub use virtual_match::{Machine, VirtualMatch};
 
 use self::observers::Observers;
 use self::role::Role;
+use crate::collision::Space;
 use crate::math::Fx;
 use crate::net::{
     Authority, Client, Datagram, Disconnect, Endpoint, Hooks, MAX_COMMAND_BYTES, Notice, Peer,
@@ -90,6 +91,14 @@ impl Session {
         match &self.role {
             Role::Authority(authority) => &authority.world,
             Role::Client(client) => client.replica.verified(),
+        }
+    }
+
+    /// The predicted tick's level, colliders and characters, for queries such as a camera's.
+    pub fn space(&mut self) -> &Space {
+        match &mut self.role {
+            Role::Authority(authority) => authority.world.space(),
+            Role::Client(client) => client.replica.predicted_mut().space(),
         }
     }
 
@@ -195,3 +204,11 @@ impl Session {
         }
     }
 }
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/input.md")]
+struct InputManual;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/networking.md")]
+struct NetworkingManual;

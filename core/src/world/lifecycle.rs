@@ -93,6 +93,12 @@ impl World {
         &self.space
     }
 
+    /// Both at once, which two separate borrows would not allow.
+    pub(crate) fn snapshot_and_space(&mut self) -> (&Snapshot, &Space) {
+        self.space();
+        (self.snapshot(), &self.space)
+    }
+
     /// The latest tick that succeeded.
     #[inline]
     pub fn snapshot(&self) -> &Snapshot {

@@ -114,10 +114,10 @@ impl Authority {
         endpoint: &mut Endpoint,
         hooks: &mut Hooks,
     ) -> Result<(), SessionError> {
-        self.seats.sample_frame(endpoint, &self.world, hooks.game)?;
+        self.seats.sample_frame(endpoint, &mut self.world, hooks.game)?;
         while self.world.tick() < tick_at(self.position) {
             if !self.is_sealed {
-                self.seats.sample_tick(endpoint, &self.world, hooks.game)?;
+                self.seats.sample_tick(endpoint, &mut self.world, hooks.game)?;
                 self.is_sealed = true;
                 self.seats.seal(&mut endpoint.stats, &self.world, &mut self.sealed)?;
             }

@@ -127,6 +127,7 @@ impl Remote {
     }
 
     pub(super) fn transmit(&mut self, endpoint: &mut Endpoint, feed: &mut Feed, world: &Snapshot) {
+        self.connection.round_trip.poll_echo();
         let acked = self.connection.acked(Lane::Snapshots);
         self.parcel.take_if(|(parcel, start)| acked == *start + parcel.len() as u64);
         if self.origin.is_none() && self.connection.is_established() {

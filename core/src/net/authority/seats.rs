@@ -7,7 +7,7 @@ use crate::net::error::check_length;
 use crate::net::input::{Extrapolator, InputQueue, Sampler, count_presses, sanitize};
 use crate::net::settings::{MAX_PAYLOAD_BYTES, MAX_WAITING_COMMANDS};
 use crate::net::{Endpoint, SessionCallbacks, SessionError, Settings, Stats};
-use crate::world::{Game, MAX_PLAYERS, Outcome, PlayerId, Snapshot, TickInput};
+use crate::world::{Game, MAX_PLAYERS, Outcome, PlayerId, Snapshot, TickInput, World};
 
 /// A client sends one command a tick, so this works off a backlog.
 const COMMANDS_PER_TICK: usize = 2;
@@ -165,7 +165,7 @@ impl Seats {
     pub(super) fn sample_frame(
         &mut self,
         endpoint: &mut Endpoint,
-        world: &Snapshot,
+        world: &mut World,
         game: &mut dyn SessionCallbacks,
     ) -> Outcome {
         let staying = self.seats.iter_mut().filter(|seat| !seat.is_leaving);
@@ -178,7 +178,7 @@ impl Seats {
     pub(super) fn sample_tick(
         &mut self,
         endpoint: &mut Endpoint,
-        world: &Snapshot,
+        world: &mut World,
         game: &mut dyn SessionCallbacks,
     ) -> Outcome {
         let playing = |seat: &&mut Seat| seat.presence == Presence::Present && !seat.is_leaving;

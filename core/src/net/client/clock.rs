@@ -86,13 +86,14 @@ impl Clock {
             let lead_ticks = (input - in_hand) / TICK + copies;
             self.need_delay(lead_ticks - i128::from(rate.ticks_in(settings.max_prediction_us)));
             let automatic = self.needed_delay_ticks.min(rate.ticks_in(settings.max_input_delay_us));
-            endpoint.stats.input_delay_ticks = settings.input_delay_ticks.max(automatic as u32);
-            input - i128::from(endpoint.stats.input_delay_ticks) * TICK
+            input - i128::from(automatic.max(settings.input_delay_ticks.into())) * TICK
         } else {
             in_hand - TICK - retries(connection.incoming_loss())
         };
         self.input = if is_running { follow(endpoint, self.input, input) } else { input };
         self.shown = if is_running { follow(endpoint, self.shown, shown) } else { shown };
+        let delay = if has_players { self.input - self.shown } else { 0 };
+        endpoint.stats.input_delay_ticks = tick_at(delay + TICK / 2) as u32;
     }
 
     fn need_delay(&mut self, ticks: i128) {

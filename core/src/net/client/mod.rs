@@ -147,7 +147,11 @@ impl Client {
 
     fn advance(&mut self, endpoint: &mut Endpoint, hooks: &mut Hooks) -> Result<(), SessionError> {
         if !matches!(self.status(), Status::Ended | Status::Closed) {
-            self.players.sample_frame(&mut endpoint.stats, &self.replica, hooks.game)?;
+            self.players.sample_frame(
+                &mut endpoint.stats,
+                self.replica.predicted_mut(),
+                hooks.game,
+            )?;
         }
         let State::Online(online) = &mut self.state else { return Ok(()) };
         match online.update(endpoint, &mut self.replica, &mut self.players, hooks) {

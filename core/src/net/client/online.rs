@@ -111,7 +111,7 @@ impl Online {
             target = self.clock.shown_tick().min(*ticks.end());
             players.sample_ticks(
                 stats,
-                replica.predicted(),
+                replica.predicted_mut(),
                 hooks.game,
                 ticks,
                 &mut self.uplink,

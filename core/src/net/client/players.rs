@@ -5,7 +5,6 @@ use alloc::vec;
 use alloc::vec::Vec;
 use core::ops::RangeInclusive;
 
-use super::replica::Replica;
 use crate::net::input::{InputRing, LatePresses, Sampler, count_presses, sanitize};
 use crate::net::settings::MAX_WAITING_COMMANDS;
 use crate::net::stream::Log;
@@ -15,7 +14,7 @@ use crate::net::wire::handshake::Welcome;
 use crate::net::wire::records::up;
 use crate::net::wire::rows;
 use crate::net::{Endpoint, SessionCallbacks, SessionError, Stats};
-use crate::world::{Game, Outcome, PlayerId, Snapshot, TickInput};
+use crate::world::{Game, Outcome, PlayerId, Snapshot, TickInput, World};
 
 struct LocalPlayer {
     sampler: Sampler,
@@ -123,18 +122,18 @@ impl LocalPlayers {
     pub(super) fn sample_frame(
         &mut self,
         stats: &mut Stats,
-        replica: &Replica,
+        world: &mut World,
         game: &mut dyn SessionCallbacks,
     ) -> Outcome {
         let mut players = self.players.iter_mut().filter(|_| self.have_joined);
-        players.try_for_each(|player| player.sampler.sample_frame(game, replica.predicted(), stats))
+        players.try_for_each(|player| player.sampler.sample_frame(game, world, stats))
     }
 
     /// Makes and sends the input for those of `ticks` that have none yet.
     pub(super) fn sample_ticks(
         &mut self,
         stats: &mut Stats,
-        world: &Snapshot,
+        world: &mut World,
         game: &mut dyn SessionCallbacks,
         ticks: RangeInclusive<u64>,
         log: &mut Log,

@@ -10,7 +10,7 @@ use super::players::LocalPlayers;
 use crate::net::input::Extrapolator;
 use crate::net::{Endpoint, Observer, SessionError, Stats};
 use crate::world::{
-    Game, MAX_PLAYERS, ObjectId, Outcome, PlayerId, Snapshot, TickError, TickInput, World,
+    Game, MAX_PLAYERS, ObjectId, Outcome, PlayerId, SimError, Snapshot, TickError, TickInput, World,
 };
 
 pub(crate) struct Replica {
@@ -60,6 +60,11 @@ impl Replica {
 
     pub(crate) fn predicted(&self) -> &Snapshot {
         &self.predicted
+    }
+
+    /// For its queries, which may first have to bring a cache up to date.
+    pub(crate) fn predicted_mut(&mut self) -> &mut World {
+        &mut self.predicted
     }
 
     /// The last tick that may be predicted.
@@ -142,7 +147,7 @@ impl Replica {
         observer: &mut dyn Observer,
     ) -> Result<(), SessionError> {
         let reached = self.predicted.tick();
-        if self.trust == Trust::Unchecked && self.guesses_stand(players) {
+        if self.trust == Trust::Unchecked && self.guesses_stand(players)? {
             self.trust = Trust::Sound;
         }
         if self.trust != Trust::Sound {
@@ -162,10 +167,14 @@ impl Replica {
 
     /// Without this check, a player who keeps a key down would be predicted to stop at the
     /// extrapolation cap, and would jerk forward only when that tick was sealed.
-    fn guesses_stand(&mut self, players: &LocalPlayers) -> bool {
-        (self.verified.tick() + 1..=self.predicted.tick()).all(|tick| {
-            self.guess(players, tick).is_ok() && self.scratch == self.guesses[self.slot(tick)]
-        })
+    fn guesses_stand(&mut self, players: &LocalPlayers) -> Result<bool, SimError> {
+        for tick in self.verified.tick() + 1..=self.predicted.tick() {
+            self.guess(players, tick)?;
+            if self.scratch != self.guesses[self.slot(tick)] {
+                return Ok(false);
+            }
+        }
+        Ok(true)
     }
 
     fn guess(&mut self, players: &LocalPlayers, tick: u64) -> Outcome {

@@ -1,65 +1,87 @@
 //! Stands in for missing input. The authority and its clients use the same rule, so a client
 //! predicts a silent player exactly.
 
-use core::ops::Range;
+use alloc::vec::Vec;
 
 use super::presses;
 use crate::net::wire::sealed::seat_of;
 use crate::world::{AlignedBytes, Game, MAX_PLAYERS, Outcome, PlayerId, Snapshot, TickInput};
 
+#[derive(Clone)]
+struct Memory {
+    /// The last real input, and its tick.
+    last: AlignedBytes,
+    tick: Option<u64>,
+    /// The stand-ins up to the cap and past it. A rollback asks for them on each of its ticks, so
+    /// they are worked out once.
+    repeated: AlignedBytes,
+    neutral: AlignedBytes,
+    are_current: bool,
+}
+
 pub(crate) struct Extrapolator {
     game: Game,
-    /// Each seat's last real input, and its tick.
-    rows: AlignedBytes,
-    ticks: [Option<u64>; MAX_PLAYERS],
+    seats: Vec<Memory>,
 }
 
 impl Extrapolator {
     pub(crate) fn new(game: &Game) -> Self {
-        let rows = AlignedBytes::zeroed(game.input_schema().size() * MAX_PLAYERS);
-        Self { game: game.clone(), rows, ticks: [None; MAX_PLAYERS] }
-    }
-
-    fn row(&self, player: PlayerId) -> Range<usize> {
-        let size = self.game.input_schema().size();
-        seat_of(player) * size..(seat_of(player) + 1) * size
+        let [last, repeated, neutral] = [game.input_schema().size(); 3].map(AlignedBytes::zeroed);
+        let memory = Memory { last, tick: None, repeated, neutral, are_current: false };
+        Self { game: game.clone(), seats: alloc::vec![memory; MAX_PLAYERS] }
     }
 
     /// Learns from the sealed tick that `world` has just stepped.
     pub(crate) fn observe(&mut self, input: &TickInput, world: &Snapshot) {
-        for player in input.leaves() {
-            let row = self.row(player);
-            self.rows[row].fill(0);
-            self.ticks[seat_of(player)] = None;
-        }
+        input.leaves().for_each(|player| self.seats[seat_of(player)].tick = None);
         for player in world.players() {
-            let (row, tick) = (self.row(player), &mut self.ticks[seat_of(player)]);
+            let memory = &mut self.seats[seat_of(player)];
             let is_real = !input.is_stand_in(player);
             // A newcomer never saw a silent player's last input, but the stand-in holds its aim.
-            if is_real || tick.is_none() {
-                self.rows[row].copy_from_slice(input.input(player));
-                *tick = is_real.then_some(world.tick());
+            if is_real || memory.tick.is_none() {
+                memory.last.copy_from_slice(input.input(player));
+                memory.tick = is_real.then_some(world.tick());
+                memory.are_current = false;
             }
         }
     }
 
-    /// Writes the stand-in for `tick`; neutral, if a callback fails.
-    pub(crate) fn guess(&self, player: PlayerId, tick: u64, out: &mut [u8]) -> Outcome {
-        let age = self.ticks[seat_of(player)].map_or(u64::MAX, |last| tick - last);
-        out.copy_from_slice(&self.rows[self.row(player)]);
-        let outcome = self.game.input_types().iter().try_for_each(|kind| {
-            let value = &mut out[kind.range()];
-            let release = |value: &mut [u8]| presses(kind.schema()).for_each(|l| l.write(value, 0));
-            if age <= u64::from(kind.extrapolation_ticks()) {
-                release(value);
-                kind.modify_extrapolated(player, value)?;
-            } else {
-                let fleeting = kind.schema().leaves().iter().filter(|leaf| !leaf.keep);
-                fleeting.for_each(|leaf| leaf.write(value, 0));
-            }
-            release(value);
-            Ok(())
+    /// Writes the stand-in for `tick`, unless a callback fails.
+    pub(crate) fn guess(&mut self, player: PlayerId, tick: u64, out: &mut [u8]) -> Outcome {
+        let memory = &mut self.seats[seat_of(player)];
+        if !memory.are_current {
+            memory.prepare(&self.game, player)?;
+        }
+        let age = memory.tick.map_or(u64::MAX, |last| tick - last);
+        for kind in self.game.input_types() {
+            let is_repeated = age <= u64::from(kind.extrapolation_ticks());
+            let row = if is_repeated { &memory.repeated } else { &memory.neutral };
+            out[kind.range()].copy_from_slice(&row[kind.range()]);
+        }
+        Ok(())
+    }
+}
+
+impl Memory {
+    fn prepare(&mut self, game: &Game, player: PlayerId) -> Outcome {
+        let schema = game.input_schema();
+        let release = |row: &mut [u8]| presses(schema).for_each(|leaf| leaf.write(row, 0));
+        release(&mut self.last);
+        self.neutral.clone_from(&self.last);
+        for leaf in schema.leaves().iter().filter(|leaf| !leaf.keep) {
+            leaf.write(&mut self.neutral, 0);
+        }
+        self.repeated.clone_from(&self.last);
+        // If this fails, the player is neutral from here on rather than failing on every tick.
+        self.are_current = true;
+        let mut kinds = game.input_types().iter().filter(|kind| kind.extrapolation_ticks() > 0);
+        let outcome = kinds.try_for_each(|kind| {
+            kind.modify_extrapolated(player, &mut self.repeated[kind.range()])
         });
-        outcome.inspect_err(|_| out.fill(0))
+        if outcome.is_err() {
+            self.repeated.clone_from(&self.neutral);
+        }
+        release(&mut self.repeated);
+        outcome
     }
 }

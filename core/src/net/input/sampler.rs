@@ -2,7 +2,7 @@
 
 use super::buffer::InputBuffer;
 use crate::net::{InputContext, SessionCallbacks, Stats};
-use crate::world::{Game, Outcome, PlayerId, Snapshot};
+use crate::world::{Game, Outcome, PlayerId, World};
 
 pub(crate) struct Sampler {
     player: PlayerId,
@@ -18,7 +18,7 @@ impl Sampler {
     pub(crate) fn sample_frame(
         &mut self,
         game: &mut dyn SessionCallbacks,
-        world: &Snapshot,
+        world: &mut World,
         stats: &mut Stats,
     ) -> Outcome {
         self.sample(world, stats, |input| game.update_input(input))
@@ -27,7 +27,7 @@ impl Sampler {
     pub(crate) fn sample_tick(
         &mut self,
         game: &mut dyn SessionCallbacks,
-        world: &Snapshot,
+        world: &mut World,
         stats: &mut Stats,
     ) -> Outcome {
         self.sample(world, stats, |input| game.get_final_input(input))
@@ -35,13 +35,14 @@ impl Sampler {
 
     fn sample(
         &mut self,
-        world: &Snapshot,
+        world: &mut World,
         stats: &mut Stats,
         callback: impl FnOnce(&mut InputContext) -> Outcome,
     ) -> Outcome {
+        let (world, space) = world.snapshot_and_space();
         let (player, is_bot) = (self.player, self.is_bot);
         let outcome =
-            callback(&mut InputContext { player, is_bot, world, row: &mut self.buffer.row });
+            callback(&mut InputContext { player, is_bot, world, space, row: &mut self.buffer.row });
         stats.presses_made += self.buffer.queue_presses(stats);
         outcome
     }

@@ -11,6 +11,8 @@ use crate::net::wire::packet::{Lane, PacketWriter};
 
 /// The most packets in a row that carry one byte.
 pub(crate) const MAX_COPIES: usize = 16;
+/// About a packet.
+const SMALL_REQUEST_BYTES: u64 = 1200;
 
 pub(crate) struct Sender {
     lane: Lane,
@@ -22,9 +24,9 @@ pub(crate) struct Sender {
     recent: [u64; MAX_COPIES],
     /// What the newest receipt asks for.
     requested: Vec<Range<u64>>,
-    /// Requests are answered in rounds, lowest offset first; this round has got this far.
-    answered: u64,
-    round_began_us: u64,
+    /// What has been sent again lately, and when; in order and not overlapping. Receipts go on asking
+    /// for a round trip after the answer has left.
+    answers: Vec<(Range<u64>, u64)>,
 }
 
 impl Sender {
@@ -36,8 +38,7 @@ impl Sender {
             sent: 0,
             recent: [0; MAX_COPIES],
             requested: Vec::with_capacity(MAX_GAPS),
-            answered: 0,
-            round_began_us: 0,
+            answers: Vec::with_capacity(MAX_GAPS),
         }
     }
 
@@ -61,17 +62,34 @@ impl Sender {
         }
     }
 
-    /// Starts on the requests again if the last round is over and began `interval_us` ago: receipts
-    /// go on asking for a round trip after the answer has left.
-    pub(crate) fn poll_round(&mut self, now_us: u64, interval_us: u64) {
-        if self.next_request().is_none() && now_us - self.round_began_us >= interval_us {
-            self.answered = 0;
-        }
+    /// Lets what is still missing be sent once more. A small request is answered several times in a
+    /// round trip, since that is cheap and everything behind it waits.
+    pub(crate) fn expire_answers(&mut self, now_us: u64, round_trip_us: u64) {
+        let requested: u64 = self.requested.iter().map(|range| range.end - range.start).sum();
+        let is_small = requested <= SMALL_REQUEST_BYTES;
+        let life_us = if is_small { round_trip_us / 4 } else { round_trip_us * 5 / 4 };
+        self.answers
+            .retain(|(range, sent_us)| range.end > self.acked && now_us - sent_us < life_us);
     }
 
-    fn next_request(&self) -> Option<Range<u64>> {
-        let mut rest = self.requested.iter().map(|range| range.start.max(self.answered)..range.end);
-        rest.find(|range| !range.is_empty())
+    /// The first requested bytes that have not been sent lately, and their place among the answers.
+    fn next_request(&self) -> Option<(usize, Range<u64>)> {
+        let mut place = 0;
+        self.requested.iter().filter(|_| self.answers.len() < MAX_GAPS).find_map(|range| {
+            let (mut start, mut end) = (range.start, range.end);
+            while let Some((answer, _)) = self.answers.get(place) {
+                if answer.start > start {
+                    end = end.min(answer.start);
+                    break;
+                }
+                start = start.max(answer.end);
+                if start >= end {
+                    return None;
+                }
+                place += 1;
+            }
+            (start < end).then_some((place, start..end))
+        })
     }
 
     fn end(&self, unacked: &[u8]) -> u64 {
@@ -99,12 +117,13 @@ impl Sender {
         let end = self.end(unacked);
 
         let kept_for_new = (end - self.sent).min(packet.room() / 2);
-        while let Some(request) = self.next_request().filter(|_| packet.room() > kept_for_new) {
-            if self.answered == 0 {
-                self.round_began_us = now_us;
-            }
-            self.answered = request.end.min(request.start + packet.room() - kept_for_new);
-            packet.data(self.lane, request.start, bytes(request.start..self.answered));
+        while packet.room() > kept_for_new
+            && let Some((place, request)) = self.next_request()
+        {
+            let answer =
+                request.start..request.end.min(request.start + packet.room() - kept_for_new);
+            packet.data(self.lane, answer.start, bytes(answer.clone()));
+            self.answers.insert(place, (answer, now_us));
         }
 
         let room = packet.room();

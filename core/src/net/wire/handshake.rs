@@ -66,6 +66,7 @@ pub(crate) enum Message<'a> {
 
 /// The nonce and the message.
 pub(crate) fn read(datagram: &[u8]) -> Result<(u64, Message<'_>), Malformed> {
+    require(datagram.len() <= *PACKET_BYTES.end() as usize)?;
     let (checked, checksum) = datagram.split_last_chunk().ok_or(Malformed)?;
     let mut body = Reader(checked);
     let kind = body.u8()?;
