@@ -1,0 +1,232 @@
+//! Neither end trusts what it receives.
+
+use lockstride::math::Rng;
+use lockstride::net::{Cause, Datagram, JoinRequest, Notice, Settings, Status};
+use lockstride::session::Session;
+
+use crate::forger::{self, COMMAND, DATA, Forger, PEER, RECEIPT, REPAIR, SNAPSHOT_DATA, UNKNOWN};
+use crate::forger::{data, drain, item, packet, varint};
+use crate::game::{self, Hand, runner};
+use crate::table::{Table, link};
+
+fn noise(rng: &mut Rng, max_length: u64) -> Vec<u8> {
+    (0..rng.below(max_length)).map(|_| rng.next_u32() as u8).collect()
+}
+
+/// Plays one match. With `is_attacked`, each real datagram is followed by bad ones.
+/// Returns the final hash, the bytes sent, and how many datagrams were bad and were rejected.
+fn play(is_attacked: bool) -> (u64, u64, u64, u64) {
+    let mut table = Table::new().seat(2, link(0));
+    table[1].callbacks = Hand::mashing(1);
+    let rejected =
+        |table: &Table| table.stats(0).packets_rejected + table.stats(1).packets_rejected;
+    let (mut rng, mut bad, rejected_before) = (Rng::new(5), 0, rejected(&table));
+    let deadline_us = table.0.now_us() + 3_000_000;
+    while let Some(sender) = table.0.step_until(deadline_us).unwrap() {
+        let (target, peer) = if sender == 0 { (1, 0) } else { (0, 1) };
+        let link = if sender == 0 { &mut table[1].downlink } else { &mut table[1].uplink };
+        let Some(real) = link.receive(u64::MAX).map(|datagram| datagram.bytes.to_vec()) else {
+            continue;
+        };
+        let mut flipped = real.clone();
+        flipped[rng.below(real.len() as u64) as usize] ^= 1 << rng.below(8);
+        let mut attack = vec![
+            (target, peer, real[..rng.below(real.len() as u64) as usize].to_vec()),
+            (target, peer, noise(&mut rng, 2000)),
+            (target, peer, flipped),
+            (target, peer, real.clone()),
+            (target, peer, packet(&[9; 16], sender == 0, 30_000, &[])),
+            (target, 2, real.clone()),
+            (target, 99, real.clone()),
+            (1 - target, 1 - peer, real.clone()),
+        ];
+        attack.retain(|_| is_attacked);
+        bad += attack.len() as u64;
+        for (index, peer, bytes) in [(target, peer, real)].into_iter().chain(attack) {
+            table[index].session.handle_datagram(0, peer, &bytes);
+        }
+    }
+    let (sent, rejected) = (table.stats(0).bytes_sent, rejected(&table) - rejected_before);
+    table.assert_clean_agreement();
+    (table[0].session.verified().hash(), sent, bad, rejected)
+}
+
+#[test]
+fn truncated_random_repeated_and_wrong_token_packets_are_counted_and_dropped_and_change_nothing() {
+    let (hash, sent, bad, rejected) = play(true);
+    assert!(bad > 2000);
+    assert_eq!(rejected, bad);
+    assert_eq!(play(false), (hash, sent, 0, 0));
+}
+
+#[test]
+fn far_future_packets_are_counted_and_dropped_at_bounded_cost_and_change_nothing() {
+    let (mut forger, mut honest) = (Forger::seated(), Forger::seated());
+    let tick = forger.server.verified().tick();
+    let frames = [
+        data(DATA, 1 << 20, &[1]),
+        data(DATA, u64::MAX, &[1]),
+        data(SNAPSHOT_DATA, 0, &[1]),
+        item(RECEIPT, &varint(1 << 40)),
+        item(RECEIPT, &[varint(0), varint(1), varint(u64::MAX)].concat()),
+        // A good frame does not count if a bad one follows it.
+        [data(DATA, forger.offset, &item(COMMAND, &[0])), vec![0xff]].concat(),
+    ];
+    let memory = allocation_counter::measure(|| {
+        frames.iter().for_each(|frames| forger.send_frames(frames));
+        forger.server.handle_datagram(0, PEER, &packet(&forger.token, false, 1 << 40, &[]));
+        for far in [tick + 1000, 1 << 40, u64::MAX] {
+            forger.send_records(&[forger::seek(far), forger::input(&[Some(1)])]);
+        }
+    });
+    assert!(memory.bytes_max < 1000 && memory.bytes_current == 0, "{memory:?}");
+    assert_eq!(forger.server.stats().packets_rejected, 10);
+    for _ in 0..1100 {
+        for side in [&mut forger, &mut honest] {
+            side.send_frames(&[]);
+            side.run_ticks(1);
+        }
+        assert_eq!(forger.server.verified().hash(), honest.server.verified().hash());
+    }
+}
+
+#[test]
+fn unknown_frames_and_records_are_skipped() {
+    let mut forger = Forger::seated();
+    let records = [item(UNKNOWN, &[1, 2, 3]), item(COMMAND, &[0])].concat();
+    forger.send_frames(&[item(UNKNOWN, &[0xff; 40]), data(DATA, forger.offset, &records)].concat());
+    forger.run_ticks(1);
+    assert_eq!(runner(forger.server.verified(), forger.player).commands, 1);
+    assert_eq!(forger.server.stats().packets_rejected, 0);
+}
+
+#[test]
+fn a_client_that_floods_or_overflows_is_disconnected() {
+    let floods = [
+        (vec![item(COMMAND, &[0]); 100], Cause::Violation),
+        (vec![item(COMMAND, &[0; 300])], Cause::Violation),
+        (vec![varint(1 << 50)], Cause::Violation),
+        (vec![item(REPAIR, &[1]); 5], Cause::Desynced),
+    ];
+    for (records, cause) in floods {
+        let mut forger = Forger::seated();
+        forger.send_records(&records);
+        forger.run_ticks(40);
+        let last = std::iter::from_fn(|| forger.server.poll_notice()).last();
+        assert!(matches!(last, Some(Notice::Disconnected { reason, .. }) if reason.cause == cause));
+        assert!(forger.server.verified().players().eq([forger.victim]));
+    }
+}
+
+/// How much of the tick stream a packet's first frame acknowledges.
+fn receipt(packet: &[u8]) -> u64 {
+    assert_eq!(u64::from(packet[3] & 15), RECEIPT);
+    let digits = &packet[4..5 + packet[4..].iter().take_while(|&&byte| byte >= 0x80).count()];
+    digits.iter().rev().fold(0, |value, &byte| value << 7 | u64::from(byte & 0x7f))
+}
+
+#[test]
+fn random_frames_under_the_right_token_never_panic_either_end() {
+    let mut rng = Rng::new(11);
+    let (mut forged_ticks, mut forged_presses) = (0, 0);
+    for _ in 0..200 {
+        let Forger { server, client, token, mut now_us, victim, .. } = Forger::welcomed();
+        // Each end, the peer that it hears from, and how much of that peer's stream it has.
+        let mut ends = [(server, PEER, 0), (client, 0, 0)];
+        for _ in 0..5 + rng.below(4) * 10 {
+            now_us += forger::TICK_US;
+            for index in 0..2 {
+                ends[index].0.update(now_us, &mut ()).unwrap();
+                for bytes in drain(&mut ends[index].0) {
+                    let (session, peer, _) = &mut ends[1 - index];
+                    session.handle_datagram(now_us, *peer, &bytes);
+                }
+            }
+        }
+        now_us += 4 * forger::TICK_US; // long enough for a heartbeat
+        for (session, _, offset) in &mut ends {
+            session.update(now_us, &mut ()).unwrap();
+            *offset = receipt(&drain(session)[0]);
+        }
+        let honest_tick = ends[1].0.verified().tick();
+        for number in 1000..1030 {
+            now_us += forger::TICK_US;
+            for (session, peer, offset) in &mut ends {
+                let kind = if rng.below(2) == 0 { rng.below(7) } else { 2 - *peer / PEER * 2 };
+                let record = item(kind, &noise(&mut rng, 60));
+                let frames = match rng.below(20) {
+                    0..=3 => item(rng.below(6), &noise(&mut rng, 14)),
+                    4 => data(SNAPSHOT_DATA, 0, &record),
+                    _ => data(DATA, *offset, &record),
+                };
+                *offset +=
+                    if frames == data(DATA, *offset, &record) { record.len() as u64 } else { 0 };
+                session.handle_datagram(
+                    now_us,
+                    *peer,
+                    &packet(&token, *peer == 0, number, &frames),
+                );
+                _ = session.update(now_us, &mut ());
+            }
+            let world = ends[0].0.verified();
+            forged_presses += world.players().filter(|&id| runner(world, id).shots > 0).count();
+        }
+        let [(server, ..), (client, ..)] = &ends;
+        assert!(server.verified().has_player(victim));
+        forged_ticks += client.verified().tick().saturating_sub(honest_tick);
+    }
+    assert!(
+        forged_ticks > 20 && forged_presses > 20,
+        "the noise never got past the decoders: {forged_ticks}, {forged_presses}"
+    );
+}
+
+#[test]
+fn an_address_gets_nothing_larger_than_its_request_and_no_state_until_it_proves_itself() {
+    let (game, settings) = (game::game(), Settings::default());
+    let mut server = Session::server(game::world(&game), &settings, [1; 16]).unwrap();
+    let mut client =
+        Session::client(&game, &settings, [2; 16], 0, JoinRequest::player(&[])).unwrap();
+    client.update(0, &mut ()).unwrap();
+    let first = drain(&mut client).remove(0);
+    server.handle_datagram(0, PEER, &first);
+    client.handle_datagram(0, 0, &drain(&mut server)[0]);
+    client.update(0, &mut ()).unwrap();
+    let proved = drain(&mut client).remove(0);
+
+    // One address's proof is no good for another, or for itself after a while.
+    let mut flood = |now_us, peers: std::ops::Range<u64>, hello: &[u8]| {
+        for peer in peers {
+            server.handle_datagram(now_us, peer, hello);
+            server.update(now_us, &mut ()).unwrap();
+            let Some(Datagram { peer: to, bytes }) = server.poll_transmit() else {
+                panic!("no challenge")
+            };
+            assert!(to == peer && bytes.len() < hello.len());
+            assert!(server.poll_transmit().is_none() && server.peers().count() == 0);
+        }
+    };
+    let memory = allocation_counter::measure(|| {
+        flood(0, 100..2000, &first);
+        flood(0, 100..2000, &proved);
+    });
+    assert_eq!(memory.count_total, 0);
+    flood(11_000_000, PEER..PEER + 1, &proved);
+}
+
+#[test]
+fn a_flood_of_hellos_costs_bounded_work_and_does_not_disturb_the_match() {
+    let mut table = Table::new().seat(1, link(50));
+    let mut stranger =
+        Session::client(&game::game(), &Settings::default(), [2; 16], 0, JoinRequest::player(&[]))
+            .unwrap();
+    stranger.update(0, &mut ()).unwrap();
+    let hello = drain(&mut stranger).remove(0);
+    let before = table.stats(0);
+    table.watch_frames(0, 200, |table| {
+        (1000..4000).for_each(|peer| table[0].session.handle_datagram(0, peer, &hello));
+    });
+    assert!(table.stats(0).packets_sent - before.packets_sent < 13 * 520);
+    assert_eq!((table.stats(0).stand_ins, table.status(1)), (before.stand_ins, Status::Running));
+    table.assert_clean_agreement();
+}

@@ -1,0 +1,16 @@
+//! Whole matches on a virtual clock. Each file is one kind of thing that goes wrong in prediction
+//! and rollback, and each test's name says what must hold.
+
+mod bad_packets;
+mod chaos;
+mod desyncs;
+mod forger;
+mod game;
+mod input;
+mod joining;
+mod link;
+mod memory;
+mod modes;
+mod table;
+mod time;
+mod traffic;

@@ -1,0 +1,117 @@
+//! Memory stays flat, and a steady frame allocates nothing.
+
+use allocation_counter::{measure, opt_out};
+use lockstride::net::{Cause, Datagram, JoinRequest, Link, LinkSettings, Notice, Settings};
+use lockstride::session::Session;
+
+use crate::game::{self, Hand};
+use crate::table::{Table, dead_link, link};
+
+const HOUR_MS: u64 = 3_600_000;
+
+/// One tick and one frame a second, so that a day takes a moment.
+fn slow_table() -> Table {
+    let game = game::builder(1).tick_rate(1).build().unwrap();
+    Table::with(game::world(&game), &Settings::default(), 1)
+}
+
+#[test]
+fn memory_is_flat_over_24_virtual_hours_with_players_and_with_none() {
+    for players in [2, 0] {
+        let mut table = slow_table();
+        (0..players)
+            .for_each(|seed| _ = table.join(LinkSettings::new(100, 20, 1), Hand::mashing(seed)));
+        table.run_ms(HOUR_MS);
+        let memory = measure(|| table.run_ms(23 * HOUR_MS));
+        // The queues of notices, which nobody polls here, fill up to their bound.
+        assert!(memory.bytes_max < 400_000, "{memory:?}");
+        let later = measure(|| table.run_ms(HOUR_MS));
+        assert!(later.bytes_current <= 0, "{later:?}");
+        assert!(table.tick(0) >= 24 * 3600);
+        table.assert_clean_agreement();
+    }
+}
+
+#[test]
+fn a_silent_spectator_costs_bounded_memory_and_is_dropped() {
+    let mut table = Table::new().seat(4, link(50));
+    (1..=4).for_each(|index| table[index].callbacks = Hand::mashing(index as u64));
+    let spectator = table.watch(link(50));
+    table.run_ms(3000);
+    table.notices(0);
+    table[spectator].set_links(dead_link());
+    let memory = measure(|| table.run_ms(60_000));
+    assert!(memory.bytes_max < 32 * 1024 && memory.bytes_current < 0, "{memory:?}");
+    let [Notice::Silent { .. }, Notice::Disconnected { peer, reason }] = &table.notices(0)[..]
+    else {
+        panic!("not warned of and dropped");
+    };
+    assert_eq!((*peer, reason.cause, table[0].session.peers().count()), (5, Cause::TimedOut, 4));
+}
+
+#[test]
+fn a_client_that_falls_megabytes_behind_starts_over_from_a_snapshot() {
+    let mut table = Table::new().seat(1, link(50));
+    let bots: Vec<_> = (0..60).map(|_| table[0].session.add_bot(&[]).unwrap()).collect();
+    table.freeze(1, 4000);
+    table.watch_frames(0, 3000, |table| {
+        bots.iter().chain(&bots).for_each(|&bot| _ = table[0].session.send_command(bot, &[1; 256]));
+    });
+    let fell_behind = |notice: &_| matches!(notice, Notice::Disconnected { reason, .. } if reason.cause == Cause::FellBehind);
+    assert!(table.notices(0).iter().any(fell_behind));
+    table.run_ms(2000);
+    table.assert_clean_agreement();
+    assert_eq!(table.stats(1).reconnects, 1);
+}
+
+#[test]
+fn a_game_that_never_polls_loses_datagrams_rather_than_memory() {
+    let request = JoinRequest::player(&[0; 500]);
+    let patient = crate::table::settings(|settings| settings.connect_timeout_us = u64::MAX);
+    let mut client = Session::client(&game::game(), &patient, [1; 16], 0, request).unwrap();
+    let mut run = |frames: std::ops::Range<u64>| {
+        measure(|| frames.for_each(|frame| client.update(frame * 100_000, &mut ()).unwrap()))
+    };
+    run(0..20_000);
+    assert_eq!(run(20_000..40_000).count_total, 0);
+}
+
+#[test]
+fn a_steady_frame_allocates_nothing() {
+    let (game, settings) = (game::game(), Settings::default());
+    let client = |seed, request| Session::client(&game, &settings, [seed; 16], 0, request).unwrap();
+    let mut sessions = [
+        Session::host(game::world(&game), &settings, [0; 16], &[]).unwrap(),
+        client(1, JoinRequest::player(&[])),
+        client(2, JoinRequest::player(&[])),
+        client(3, JoinRequest::spectator(&[])),
+        Session::offline(game::world(&game), &settings, &[]).unwrap(),
+    ];
+    sessions[0].add_bot(&[]).unwrap();
+    let mut hands = [0, 1, 2, 3, 4].map(Hand::mashing);
+    let mut inboxes = [0, 1, 2, 3, 4].map(|seed| Link::new(LinkSettings::new(120, 30, 10), seed));
+    let mut run = |frames: std::ops::Range<u64>| {
+        for now_us in frames.map(|frame| frame * 7000) {
+            for (index, (session, hand)) in sessions.iter_mut().zip(&mut hands).enumerate() {
+                // The network's own buffers are not the session's.
+                let mut arrived = vec![];
+                opt_out(|| {
+                    let copy = |datagram: Datagram| (datagram.peer, datagram.bytes.to_vec());
+                    arrived.extend(std::iter::from_fn(|| inboxes[index].receive(now_us).map(copy)));
+                });
+                arrived
+                    .iter()
+                    .for_each(|(peer, bytes)| session.handle_datagram(now_us, *peer, bytes));
+                session.update(now_us, hand).unwrap();
+                while let Some(Datagram { peer, bytes }) = session.poll_transmit() {
+                    opt_out(|| {
+                        inboxes[peer as usize].send(now_us, Datagram { peer: index as u64, bytes })
+                    });
+                }
+            }
+        }
+    };
+    run(0..1000);
+    assert_eq!(measure(|| run(1000..5000)).count_total, 0);
+    assert!(sessions[1].stats().rollbacks > 1000 && sessions[3].verified().tick() > 2000);
+}
