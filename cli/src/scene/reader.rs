@@ -203,10 +203,10 @@ impl<'a> Value<'a> {
         self.value.get_ref().as_str().ok_or_else(|| self.expected("text in quotes"))
     }
 
-    /// One of a few words, as the value that goes with it.
+    /// One of a few words in any letter case, as the value that goes with it.
     pub(super) fn choice<T: Copy>(self, choices: &[(&str, T)]) -> Result<T> {
-        let word = self.value.get_ref().as_str();
-        let found = choices.iter().find(|(name, _)| Some(*name) == word);
+        let word = self.value.get_ref().as_str().unwrap_or_default();
+        let found = choices.iter().find(|(name, _)| name.eq_ignore_ascii_case(word));
         found.map(|&(_, choice)| choice).ok_or_else(|| {
             let names: Vec<_> = choices.iter().map(|(name, _)| format!("\"{name}\"")).collect();
             self.expected(format_args!("one of {}", names.join(", ")))

@@ -69,6 +69,7 @@ fn a_scene_reads_the_same_however_it_was_saved() {
     let windows = format!("\u{feff}{}", text.replace('\n', "\r\n"));
     for bytes in [
         windows.clone().into_bytes(),
+        text.replace("box", "Box").into_bytes(),
         windows.encode_utf16().flat_map(u16::to_le_bytes).collect(),
         windows.encode_utf16().flat_map(u16::to_be_bytes).collect(),
         [b"# caf\xe9\n", text.trim_end().as_bytes()].concat(),
