@@ -87,6 +87,7 @@ extern "C" {
  * - A struct that starts with `size` may gain fields. Fill it with its `_default` function, as in
  *   `lks_motor_settings_default(&settings, sizeof settings, NULL)`, and then change what you
  *   want. Fields that your header lacks keep their defaults.
+ * - A struct that is only shown to a callback may gain fields at its end.
  * - Every other struct keeps its size for good. Its `reserved` fields must be 0 when you pass it
  *   in, so start from `{0}`.
  *
@@ -854,7 +855,7 @@ void lks_space_free(LksSpace *space);
 /* =================================================================================================
  * Queries
  *
- * A query looks at a space: your own, or inside a world the one that `lks_sim_space` gives.
+ * A query looks at a space: your own, or that of a world, a session or the running tick.
  * A NULL `filter` finds everything but triggers. A direction may have any length; zero hits
  * nothing. Finding nothing is a success, with a hit that is all zeros:
  *
@@ -2324,6 +2325,9 @@ LksStatus lks_world_restore(LksWorld *world, const LksSnapshot *snapshot, LksErr
 // Reads the latest tick that succeeded, whichever that is at the time. NULL gives NULL.
 const LksReader *lks_world_reader(const LksWorld *world);
 
+// That tick's space, for queries such as a camera's. NULL gives NULL.
+const LksSpace *lks_world_space(const LksWorld *world);
+
 // Lists the events of the last step. There are none after a failed step or a restore.
 LksStatus lks_world_events(const LksWorld *world,
                            LksEvent *events,
@@ -2419,6 +2423,8 @@ typedef uint64_t LksPeer;
 typedef struct LksInputContext {
     // The newest tick on this machine, predicted or not.
     const LksReader *reader;
+    // That tick's space, for queries such as a bot's line of sight or a cursor's ray.
+    const LksSpace *space;
     // A local player or a bot.
     LksPlayerId player;
     // Which of the two.
@@ -2576,6 +2582,9 @@ const LksReader *lks_session_predicted(const LksSession *session);
 
 // Reads the newest tick that is final. On an authority it is the predicted one. NULL gives NULL.
 const LksReader *lks_session_verified(const LksSession *session);
+
+// The predicted tick's space, for queries such as a camera's. NULL gives NULL.
+const LksSpace *lks_session_space(const LksSession *session);
 
 // Gives the phase and the local players.
 LksStatus lks_session_info(const LksSession *session,

@@ -28,6 +28,7 @@
 //! - A struct that starts with `size` may gain fields. Fill it with its `_default` function, as in
 //!   `lks_motor_settings_default(&settings, sizeof settings, NULL)`, and then change what you
 //!   want. Fields that your header lacks keep their defaults.
+//! - A struct that is only shown to a callback may gain fields at its end.
 //! - Every other struct keeps its size for good. Its `reserved` fields must be 0 when you pass it
 //!   in, so start from `{0}`.
 //!

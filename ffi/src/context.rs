@@ -8,11 +8,13 @@
 use std::cell::{Cell, RefCell};
 use std::ptr;
 
+use lockstride::collision::Space;
 use lockstride::world::{Outcome, Sim, SimError, Snapshot};
 
 use crate::boundary::{Failure, Result, catch, guard, outcome};
 use crate::reader::{LksReader, Source};
 use crate::sim::LksSim;
+use crate::space::{Keeper, LksSpace};
 use crate::status::*;
 
 struct Context<'a, 'b> {
@@ -24,6 +26,7 @@ struct Context<'a, 'b> {
 thread_local! {
     static CURRENT: Cell<*mut LksSim> = const { Cell::new(ptr::null_mut()) };
     static SHOWN: Cell<*const Snapshot> = const { Cell::new(ptr::null()) };
+    static SHOWN_SPACE: Cell<*const Space> = const { Cell::new(ptr::null()) };
 }
 
 /// Runs a C callback, which cannot unwind, with `sim` as this thread's context.
@@ -103,6 +106,23 @@ pub(crate) fn show(
 pub(crate) fn with_shown<T>(look: impl FnOnce(&Snapshot) -> Result<T>) -> Result<T> {
     // SAFETY: if it is not null, `show` is further up this thread's stack and borrows the state.
     look(unsafe { SHOWN.get().as_ref() }.ok_or_else(outside_callback)?)
+}
+
+/// As [`show`], with a space to query.
+pub(crate) fn show_space(
+    space: &Space,
+    callback: impl FnOnce(*const LksSpace) -> LksStatus,
+) -> LksStatus {
+    static SPACE: LksSpace = LksSpace(Keeper::InputCallback);
+    let outer = SHOWN_SPACE.replace(space);
+    let status = callback(&SPACE);
+    SHOWN_SPACE.set(outer);
+    status
+}
+
+pub(crate) fn with_shown_space<T>(look: impl FnOnce(&Space) -> Result<T>) -> Result<T> {
+    // SAFETY: if it is not null, `show_space` is further up this thread's stack and borrows it.
+    look(unsafe { SHOWN_SPACE.get().as_ref() }.ok_or_else(outside_callback)?)
 }
 
 fn outside_callback() -> Failure {

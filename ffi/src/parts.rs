@@ -21,7 +21,7 @@ use crate::ids::LksObjectId;
 use crate::motor::{LksMotor, LksMotorInput, read_input};
 use crate::reader::{LksReader, guard_read, lacks};
 use crate::sim::LksSim;
-use crate::space::LksSpace;
+use crate::space::{Keeper, LksSpace};
 use crate::status::{LksError, LksStatus};
 use crate::vec3::LksVec3;
 
@@ -86,7 +86,7 @@ pub unsafe extern "C" fn lks_read_level_collider_enabled(
 /// The world's space, for queries only. Colliders that were moved in this tick get there first.
 #[unsafe(no_mangle)]
 pub extern "C" fn lks_sim_space(sim: *mut LksSim) -> *const LksSpace {
-    static SPACE: LksSpace = LksSpace(None);
+    static SPACE: LksSpace = LksSpace(Keeper::RunningCallback);
     with_sim(sim, |_| Ok(&raw const SPACE)).unwrap_or(ptr::null())
 }
 

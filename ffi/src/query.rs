@@ -1,6 +1,6 @@
 //! Queries
 //!
-//! A query looks at a space: your own, or inside a world the one that `lks_sim_space` gives.
+//! A query looks at a space: your own, or that of a world, a session or the running tick.
 //! A NULL `filter` finds everything but triggers. A direction may have any length; zero hits
 //! nothing. Finding nothing is a success, with a hit that is all zeros:
 //!

@@ -17,6 +17,7 @@ use crate::fx::LksFx;
 use crate::ids::{LksPlayerId, seat_bits, some_player};
 use crate::reader::{LksReader, Source};
 use crate::session_def::{Callbacks, LksSessionDef};
+use crate::space::{Keeper, LksSpace};
 use crate::status::*;
 
 /// One machine's part in a match.
@@ -26,6 +27,7 @@ pub struct LksSession {
     def: LksSessionDef,
     predicted: LksReader,
     verified: LksReader,
+    space: LksSpace,
 }
 
 /// Where a session stands: one of the `LKS_PHASE_` constants.
@@ -109,7 +111,8 @@ pub unsafe extern "C" fn lks_session_new(
         let session = Arc::new(Exclusive::new(def.start()?));
         let predicted = LksReader(Source::Predicted(session.clone()));
         let verified = LksReader(Source::Verified(session.clone()));
-        out.set_new(LksSession { session, def, predicted, verified })
+        let space = LksSpace(Keeper::Session(session.clone()));
+        out.set_new(LksSession { session, def, predicted, verified, space })
     })
 }
 
@@ -139,6 +142,12 @@ pub unsafe extern "C" fn lks_session_predicted(session: *const LksSession) -> *c
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn lks_session_verified(session: *const LksSession) -> *const LksReader {
     borrow(session, "session").map_or(ptr::null(), |session| &session.verified)
+}
+
+/// The predicted tick's space, for queries such as a camera's. NULL gives NULL.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn lks_session_space(session: *const LksSession) -> *const LksSpace {
+    borrow(session, "session").map_or(ptr::null(), |session| &session.space)
 }
 
 /// Gives the phase and the local players.

@@ -17,12 +17,13 @@ use lockstride::world::{Outcome, Snapshot, TickInput, World};
 use crate::boundary::{
     Failure, Growable, Result, array, borrow, guard, outcome, read_optional, write_default,
 };
-use crate::context::show;
+use crate::context::{show, show_space};
 use crate::game::LksGame;
 use crate::ids::{LksInputId, LksPlayerId, from_index};
 use crate::reader::LksReader;
 use crate::session_settings::{LksSessionSettings, read_settings};
 use crate::snapshot::LksSnapshot;
+use crate::space::LksSpace;
 use crate::status::{LKS_CALLBACK_FAILED, LKS_OK, LksError, LksStatus};
 
 /// Your transport's name for another machine: an index into a table of addresses, a Steam id, or
@@ -49,6 +50,8 @@ pub const LKS_MODE_SPECTATOR: LksMode = 4;
 pub struct LksInputContext {
     /// The newest tick on this machine, predicted or not.
     pub reader: *const LksReader,
+    /// That tick's space, for queries such as a bot's line of sight or a cursor's ray.
+    pub space: *const LksSpace,
     /// A local player or a bot.
     pub player: LksPlayerId,
     /// Which of the two.
@@ -193,14 +196,16 @@ impl<'a> Callbacks<'a> {
     fn sample(&self, callback: LksSampleFn, input: &mut InputContext) -> Outcome {
         let Some(callback) = callback else { return Ok(()) };
         let (world, player, is_bot) = (input.world(), input.player().raw(), input.is_bot().into());
+        let space = input.space();
         for id in world.game().input_types().iter().map(|kind| kind.id()) {
             let Some(bytes) = input.bytes_mut(id) else { continue };
             let (kind, size) = (from_index(id.index()), bytes.len() as u32);
-            outcome(show(world, |reader| {
-                let context = LksInputContext { reader, player, is_bot, kind, size };
+            let mut call = |reader, space| {
+                let context = LksInputContext { reader, space, player, is_bot, kind, size };
                 // SAFETY: the caller gave the function for exactly these arguments.
                 unsafe { callback(self.def.user, &context, bytes.as_mut_ptr().cast()) }
-            }))?;
+            };
+            outcome(show(world, |reader| show_space(space, |space| call(reader, space))))?;
         }
         Ok(())
     }

@@ -7,30 +7,42 @@
 //! things are: `lks_space_clear`, then `lks_space_set_collider` and `lks_character_sync` for each.
 //! No result depends on what it held before, or on the order in which things were added.
 
-use std::sync::MutexGuard;
+use std::sync::{Arc, MutexGuard};
 
 use lockstride::collision::{Level, Space};
+use lockstride::session::Session;
+use lockstride::world::World;
 
 use crate::boundary::{Exclusive, Failure, Out, Result, borrow, free, guard};
 use crate::collider::LksCollider;
-use crate::context::with_current;
+use crate::context::{with_current, with_shown_space};
 use crate::crowd::Members;
 use crate::level::LksLevel;
 use crate::pose::LksPose;
 use crate::status::{LKS_WRONG_PHASE, LksError, LksStatus};
 
 /// What characters move in and queries look at.
-pub struct LksSpace(pub(crate) Option<Owned>);
+pub struct LksSpace(pub(crate) Keeper);
 
-/// What a space has unless it stands for the running callback's.
+/// Whose space it is.
+pub(crate) enum Keeper {
+    Caller(Box<Owned>),
+    RunningCallback,
+    InputCallback,
+    World(Arc<Exclusive<World>>),
+    Session(Arc<Exclusive<Session>>),
+}
+
 pub(crate) struct Owned {
     space: Exclusive<Space>,
     pub(crate) crowd: Exclusive<Members>,
 }
 
 pub(crate) unsafe fn owned<'a>(space: *const LksSpace) -> Result<&'a Owned> {
-    let owned = borrow(space, "space")?.0.as_ref();
-    owned.ok_or_else(|| Failure::new(LKS_WRONG_PHASE, "a world's space takes only queries"))
+    match &borrow(space, "space")?.0 {
+        Keeper::Caller(owned) => Ok(owned),
+        _ => Err(Failure::new(LKS_WRONG_PHASE, "a world's space takes only queries")),
+    }
 }
 
 pub(crate) unsafe fn lock<'a>(space: *const LksSpace) -> Result<MutexGuard<'a, Space>> {
@@ -41,9 +53,12 @@ pub(crate) unsafe fn with_space<T>(
     space: *const LksSpace,
     look: impl FnOnce(&Space) -> Result<T>,
 ) -> Result<T> {
-    match borrow(space, "space")?.0 {
-        Some(_) => look(&*lock(space)?),
-        None => with_current(|sim| look(sim.space())),
+    match &borrow(space, "space")?.0 {
+        Keeper::Caller(owned) => look(&*owned.space.lock("space")?),
+        Keeper::RunningCallback => with_current(|sim| look(sim.space())),
+        Keeper::InputCallback => with_shown_space(look),
+        Keeper::World(world) => look(world.lock("world")?.space()),
+        Keeper::Session(session) => look(session.lock("session")?.space()),
     }
 }
 
@@ -71,7 +86,7 @@ pub unsafe extern "C" fn lks_space_new(
             space: Exclusive::new(Space::new(level_or_empty(level))),
             crowd: Exclusive::new(Members::default()),
         };
-        Out::new(space, "space")?.set_new(LksSpace(Some(owned)))
+        Out::new(space, "space")?.set_new(LksSpace(Keeper::Caller(Box::new(owned))))
     })
 }
 

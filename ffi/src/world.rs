@@ -14,6 +14,7 @@ use crate::game::LksGame;
 use crate::ids::{LksEventKind, LksObjectId, from_index};
 use crate::reader::{LksReader, Source};
 use crate::snapshot::LksSnapshot;
+use crate::space::{Keeper, LksSpace};
 use crate::status::{LKS_CALLBACK_FAILED, LksError, LksStatus};
 use crate::tick_input::{self, LksTickInput};
 
@@ -21,6 +22,7 @@ use crate::tick_input::{self, LksTickInput};
 pub struct LksWorld {
     world: Arc<Exclusive<World>>,
     reader: LksReader,
+    space: LksSpace,
 }
 
 /// Something that happened in a tick.
@@ -63,7 +65,8 @@ impl From<TickError> for Failure {
 impl LksWorld {
     fn new(world: World) -> Self {
         let world = Arc::new(Exclusive::new(world));
-        Self { reader: LksReader(Source::World(world.clone())), world }
+        let space = LksSpace(Keeper::World(world.clone()));
+        Self { reader: LksReader(Source::World(world.clone())), space, world }
     }
 }
 
@@ -133,6 +136,12 @@ pub unsafe extern "C" fn lks_world_restore(
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn lks_world_reader(world: *const LksWorld) -> *const LksReader {
     borrow(world, "world").map_or(std::ptr::null(), |world| &world.reader)
+}
+
+/// That tick's space, for queries such as a camera's. NULL gives NULL.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn lks_world_space(world: *const LksWorld) -> *const LksSpace {
+    borrow(world, "world").map_or(std::ptr::null(), |world| &world.space)
 }
 
 /// Lists the events of the last step. There are none after a failed step or a restore.

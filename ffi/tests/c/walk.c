@@ -10,8 +10,16 @@ static Controls script(uint64_t tick) {
     return controls;
 }
 
+// A camera behind the wall looks back along the course.
+static void check_wall(const LksSpace *space) {
+    LksHit hit;
+    OK(lks_space_cast_ray(space, V(20, 2, 0), V(-1, 0, 0), LKS_FX(30), NULL, &hit, &error));
+    CHECK(within(hit.distance, 8, 1e-3));
+}
+
 static LksStatus update_input(void *user, const LksInputContext *context, void *input) {
     CHECK(context->kind == CONTROLS && context->size == sizeof(Controls) && context->player == 1);
+    check_wall(context->space);
     ++*(int *)user;
     *(Controls *)input = script(tick_of(context->reader) + 1);
     return LKS_OK;
@@ -53,6 +61,7 @@ static uint64_t play_offline(const LksGame *game) {
         }
     }
     CHECK(samples == frames && jumps == 1);
+    check_wall(lks_session_space(session));
     check_outcome(reader);
     uint64_t hash = hash_of(reader);
     OK(lks_session_free(session, &error));
@@ -86,6 +95,7 @@ static uint64_t play_with_rollback(const LksGame *game) {
         CHECK(hash_of(reader) == straight);
         OK(lks_snapshot_save(ring[tick % DEPTH], reader, &error));
     }
+    check_wall(lks_world_space(world));
     check_outcome(reader);
     uint64_t hash = hash_of(reader);
     for (int i = 0; i < DEPTH; i++) lks_snapshot_free(ring[i]);
