@@ -25,7 +25,7 @@ pub(crate) struct Arguments {
     #[arg(value_parser = value_parser!(u32).range(1..=MAX_PLAYERS as i64))]
     players: u32,
     /// How long they play, in the game's time
-    #[arg(long, value_name = "S", default_value_t = 20)]
+    #[arg(long, value_name = "S", default_value_t = 10)]
     #[arg(value_parser = value_parser!(u32).range(1..=MAX_SECONDS))]
     seconds: u32,
     /// The round trip to the server, in milliseconds

@@ -12,7 +12,7 @@ use super::{Controls, TICK_RATE};
 /// The most that the hand on the mouse turns in a tick.
 const MAX_TURN_DEGREES: Fx = Fx::from_int(3);
 
-/// Plays all of one machine's players: shakily faces the nearest rival, and acts on a whim.
+/// Plays all of one machine's players: runs shakily at the nearest rival, and acts on a whim.
 pub struct Bot {
     rng: Rng,
     is_resting: bool,
@@ -55,6 +55,9 @@ impl SessionCallbacks for Bot {
             if self.is_resting {
                 (controls.strafe, controls.forward) = (Axis::ZERO, Axis::ZERO);
                 return;
+            }
+            if controls.forward == Axis::ZERO {
+                controls.forward = Axis::MAX;
             }
             controls.yaw = self.turn(controls.yaw, aim_degrees);
             if self.rng.below(TICK_RATE.into()) == 0 {

@@ -83,6 +83,7 @@ fn scatter(level: &Level) -> impl Iterator<Item = Spot> {
         let drawn = rng.below(total);
         let triangle = triangles.get(running_totals.partition_point(|&sum| sum <= drawn))?;
         let &[a, b, c] = triangle;
+        // Without the root, spots would crowd toward `a`.
         let point = a.lerp(b.lerp(c, rng.next_fx()), rng.next_fx().sqrt());
         Some(Spot { feet: point + Vec3::UP * DROP, faces_up: upward_area(triangle) > Fx::ZERO })
     })
