@@ -48,7 +48,7 @@ impl Walker<'_> {
             .seat(spot, distance, self.gauge.gentle_normal_y)
             .or_else(|| self.seat(spot, distance, 0));
         let mut pose = seat
-            .filter(|seat| self.can_sink_to(spot, seat))
+            .filter(|seat| self.can_reach_height(spot.with_y(seat.rest.height)))
             .map_or(level, |seat| Pose::on(spot, seat));
         let mut obstacle = self.obstacle_at(pose.centre);
         for _ in 0..TRIES {
@@ -131,17 +131,18 @@ impl Walker<'_> {
         Some(Footing { handle, rest })
     }
 
-    /// Whether a long snap passes through nothing, such as a steep roof.
-    fn can_sink_to(&self, spot: Point, seat: &Footing) -> bool {
-        let spacing = self.gauge.length + self.gauge.radius;
+    /// Whether a long snap, or a climb up a very steep slope, passes through nothing on its way to
+    /// `end`. Poses nearer than `spacing` overlap, so most need no query.
+    #[inline]
+    pub(super) fn can_reach_height(&self, end: Point) -> bool {
+        let (rise, spacing) = (end.y - self.centre.y, self.gauge.length + self.gauge.radius);
+        // Thin enough to pass what the stride has brought nearer, and thick enough to leave no gaps.
+        let reach = self.gauge.radius * 5 / 8;
         (1..)
-            .map(|count| self.centre.y - count * spacing)
-            .take_while(|&height| height > seat.rest.height)
-            .all(|height| {
-                self.around
-                    .deepest(&self.axis_at(spot.with_y(height)), self.gauge.radius * 3 / 4)
-                    .is_none()
-            })
+            .map(|count| count * spacing)
+            .take_while(|&distance| distance < rise.abs())
+            .map(|distance| end.with_y(self.centre.y + distance * rise.signum()))
+            .all(|centre| self.around.deepest(&self.axis_at(centre), reach).is_none())
     }
 
     /// Whether the way to `pose` leads along its ground and away from what it touches.

@@ -89,6 +89,7 @@ impl Walker<'_> {
             };
             match obstacle {
                 Some(touch) => walls.add(touch.handle, touch.contact),
+                None if !self.can_reach_height(pose.centre) => break,
                 None if walls.is_empty() => return Some(pose),
                 None => {
                     clear = Some(pose);

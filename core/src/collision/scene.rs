@@ -124,6 +124,7 @@ pub(crate) struct Scene {
     /// Identifies the level and which of its colliders are on. Never zero.
     pub(crate) level_stamp: u64,
     pub(crate) movers: Roster<Mover>,
+    /// Its boxes depend on history, so search it only through [`Scene::figures_near`].
     pub(crate) figures: Roster<Listed>,
     /// Has a bit for every character's layer, and perhaps for some that have gone.
     pub(super) figure_layers: u32,

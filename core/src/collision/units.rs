@@ -7,7 +7,7 @@
 
 use core::ops::{Add, Neg, Sub};
 
-use crate::math::{Fx, Vec3};
+use crate::math::{Fx, Vec3, floor_root};
 
 pub(crate) const METRE: i64 = 1 << 24;
 /// The length of a [`Unit`].
@@ -61,7 +61,7 @@ pub(crate) const fn square(value: i64) -> u64 {
 }
 
 pub(crate) const fn root(square: u64) -> i64 {
-    square.isqrt() as i64
+    floor_root(square) as i64
 }
 
 /// A position or an offset, in steps of 2^-24 m.

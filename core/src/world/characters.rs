@@ -217,7 +217,7 @@ fn characters_near(space: &Space, collider: u64, ids: &mut Vec<u64>) {
     let scene = &space.scene;
     if let Some(slot) = scene.movers.slot(collider) {
         let region = scene.movers.bounds(slot).grown(Point::splat(METRE / 64));
-        scene.figures.overlapping(&region, |slot| ids.push(scene.figures.id(slot)));
+        scene.figures_near(&region, u32::MAX, |slot| ids.push(scene.figures.id(slot)));
     }
 }
 

@@ -203,7 +203,11 @@ impl Stage {
             for thing in self.fixed.iter().chain(movers).filter(|_| !is_crushed) {
                 if character.settings().mask >> thing.surface.layer & 1 != 0 {
                     let depth = radius - thing.distance(axis, radius);
-                    assert!(depth < EXACT, "{depth} m inside a collider: {character:#?}");
+                    assert!(
+                        depth < EXACT,
+                        "{depth} m inside a collider at {:?}: {character:#?}",
+                        thing.pose
+                    );
                 }
             }
             for other in self.characters.iter().filter(|other| other.id() > character.id()) {
