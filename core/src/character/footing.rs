@@ -41,6 +41,7 @@ impl Walker<'_> {
     }
 
     /// The pose of a grounded character that moves to `spot`, and what it would be deepest in there.
+    #[inline(always)]
     pub(super) fn place_on_ground(&mut self, spot: Point, distance: i64) -> (Pose, Option<Touch>) {
         let level = Pose { centre: spot.with_y(self.centre.y), footing: None };
         // Steep triangles are ground only along their crests, so they can wait until all else fails.
@@ -76,6 +77,7 @@ impl Walker<'_> {
 
     /// The pose of a character in the air that moves to `spot`, and what it would be deepest in there.
     /// Gentle floors lift it and gentle ceilings lower it, so that neither acts as a wall.
+    #[inline(always)]
     pub(super) fn place_in_air(&mut self, spot: Point, distance: i64) -> (Pose, Option<Touch>) {
         let mut pose = Pose { centre: spot.with_y(self.centre.y), footing: None };
         let mut obstacle = self.obstacle_at(pose.centre);
@@ -133,9 +135,12 @@ impl Walker<'_> {
 
     /// Whether a long snap, or a climb up a very steep slope, passes through nothing on its way to
     /// `end`. Poses nearer than `spacing` overlap, so most need no query.
-    #[inline]
+    #[inline(always)]
     pub(super) fn can_reach_height(&self, end: Point) -> bool {
         let (rise, spacing) = (end.y - self.centre.y, self.gauge.length + self.gauge.radius);
+        if rise.abs() <= spacing {
+            return true;
+        }
         // Thin enough to pass what the stride has brought nearer, and thick enough to leave no gaps.
         let reach = self.gauge.radius * 5 / 8;
         (1..)
@@ -159,6 +164,7 @@ impl Walker<'_> {
     }
 
     /// The walkable support that a footing gives.
+    #[inline(always)]
     pub(super) fn support_on(&self, footing: &Footing) -> Support {
         let Rest { height, contact } = footing.rest;
         let surface = match self.around.primitive(footing.handle) {

@@ -111,19 +111,22 @@ impl Up {
 
 #[inline(always)]
 fn approach(velocity: Vec3, wanted: Vec3, rate: Fx, delta: Fx) -> Vec3 {
-    if rate == MotorSettings::INSTANT || velocity == wanted {
-        wanted
-    } else {
-        velocity.move_towards(wanted, rate * delta)
+    let Vec3 { mut x, mut y, mut z } = wanted;
+    // By parts, which keeps the usual case in registers.
+    if rate != MotorSettings::INSTANT && velocity != wanted {
+        Vec3 { x, y, z } = velocity.move_towards(wanted, rate * delta);
     }
+    Vec3 { x, y, z }
 }
 
 #[inline(always)]
-fn limited(velocity: Vec3) -> Vec3 {
-    // Under 512 m/s on every axis, which takes no root.
-    let shifted = |each: Fx| each.raw().wrapping_add(512 << 32) as u64;
-    let is_slow = (shifted(velocity.x) | shifted(velocity.y) | shifted(velocity.z)) < 1024 << 32;
-    if is_slow { velocity } else { velocity.clamp_magnitude(MAX_SPEED) }
+fn capped(speed: Fx) -> Fx {
+    Fx::from_raw(speed.raw().clamp(-MAX_SPEED.raw(), MAX_SPEED.raw()))
+}
+
+#[inline(always)]
+fn limited(Vec3 { x, y, z }: Vec3) -> Vec3 {
+    Vec3::new(capped(x), capped(y), capped(z))
 }
 
 impl Motor {
@@ -294,7 +297,7 @@ impl Motor {
         } else {
             self.max_fall_speed
         };
-        let limited = |speed: Fx| speed.max(-fastest).max(-MAX_SPEED).min(MAX_SPEED);
+        let limited = |speed: Fx| capped(speed.max(-fastest));
         let (start, end) =
             (limited(upward), limited(upward - self.gravity * self.gravity_scale * delta));
         (Fx::from_raw((start.raw() + end.raw()) / 2), end)

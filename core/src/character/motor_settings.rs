@@ -3,7 +3,7 @@
 use super::settings::{SettingError, within};
 use crate::math::Fx;
 
-/// No part of a motor's velocity is faster, in metres a second.
+/// A motor is never faster along any axis, in metres a second.
 pub(super) const MAX_SPEED: Fx = Fx::from_int(1000);
 
 /// How a [`Motor`](super::Motor) moves its character. Metres and seconds; nothing may be negative.

@@ -80,6 +80,7 @@ impl Walker<'_> {
         }
     }
 
+    #[inline(always)]
     fn arrive(&mut self, pose: &Pose, way: Way, length: i64, is_rising: bool) -> Outcome {
         let mut ground = pose.footing;
         if let (Way::Glide, Some(mut footing)) = (way, pose.footing) {

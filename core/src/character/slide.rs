@@ -71,6 +71,7 @@ impl Walls {
 impl Walker<'_> {
     /// The clear pose nearest to `target`, which is about `distance` away: a stride at most. Fills
     /// `walls`. The region that the slide can reach must be covered.
+    #[inline(always)]
     pub(super) fn slide(
         &mut self,
         target: Point,

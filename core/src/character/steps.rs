@@ -76,13 +76,18 @@ impl Walker<'_> {
     }
 
     /// The costly part of the rules, for a footing that is within reach.
+    #[inline(always)]
     pub(super) fn is_ground(&mut self, footing: &Footing, spot: Point) -> bool {
+        let is_plain = self.gauge.is_gentle(footing.rest.contact.normal)
+            && footing.rest.height <= self.centre.y + SLACK;
+        is_plain || self.is_rise_or_step(footing, spot)
+    }
+
+    fn is_rise_or_step(&mut self, footing: &Footing, spot: Point) -> bool {
         let Rest { height, contact } = footing.rest;
         if self.gauge.is_gentle(contact.normal) {
             let is_step = || self.reach_rule(self.gauge.stride(), None).allows_step(&footing.rest);
-            return height <= self.centre.y + SLACK
-                || is_step()
-                || self.meets_gently(footing, spot);
+            return is_step() || self.meets_gently(footing, spot);
         }
         let Some((outward, _)) = contact.normal.flattened() else { return false };
         let is_rising = height > self.centre.y + SLACK;

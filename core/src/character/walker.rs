@@ -56,7 +56,7 @@ impl Character {
         let slot = space
             .scene
             .figures
-            .slot(self.id)
+            .slot_in_turn(self.id)
             .unwrap_or_else(|| space.scene.set_figure(self.id, figure));
         let scratch = &mut space.scratch;
         if scratch.shortcuts.len() <= slot {
@@ -91,6 +91,7 @@ impl Character {
         outcome
     }
 
+    #[inline(always)]
     fn support(&self, frame: Option<&Frame>) -> Option<Support> {
         let owner = Owner { id: self.ground_collider()?, tag: self.ground_tag };
         let normal = Unit::from_array(
@@ -105,6 +106,7 @@ impl Character {
         })
     }
 
+    #[inline(always)]
     fn set_support(&mut self, support: Option<Support>, frame: Option<&Frame>) {
         let Some(Support { is_walkable, owner, normal, is_face, foothold }) = support else {
             return self.leave_ground();
@@ -157,7 +159,7 @@ impl Walker<'_> {
     }
 
     /// Takes a pose that was found clear, unless it is outside the world.
-    #[inline]
+    #[inline(always)]
     pub(super) fn commit(&mut self, centre: Point, support: Option<Support>) -> bool {
         let is_inside = self.position_at(centre).is_in_world();
         if is_inside {

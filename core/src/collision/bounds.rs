@@ -48,14 +48,17 @@ impl Bounds {
     /// Overlaps nothing, and changes nothing in a union.
     pub(crate) const EMPTY: Self = Self { min: [i32::MAX; 3], max: [i32::MIN; 3] };
 
+    #[inline]
     pub(crate) fn between(min: Point, max: Point) -> Self {
         // One short of the limits, so that not even the largest box overlaps `EMPTY`.
         const LIMIT: i64 = i32::MAX as i64 - 1;
-        let narrow = |each: i64| each.clamp(-LIMIT, LIMIT) as i32;
-        Self {
-            min: min.to_array().map(|each| narrow(each >> GRID_BITS)),
-            max: max.to_array().map(|each| narrow(-(-each >> GRID_BITS))),
+        let mut min = min.map(|each| each >> GRID_BITS);
+        let mut max = max.map(|each| -(-each >> GRID_BITS));
+        if !(min.is_within(LIMIT) && max.is_within(LIMIT)) {
+            [min, max] = [min, max].map(|corner| corner.map(|each| each.clamp(-LIMIT, LIMIT)));
         }
+        let narrow = |Point { x, y, z }| [x as i32, y as i32, z as i32];
+        Self { min: narrow(min), max: narrow(max) }
     }
 
     pub(crate) fn around(centre: Point, half: Point) -> Self {

@@ -85,7 +85,7 @@ impl Scene {
         self.figures.set(id, Listed { figure, anchor: figure.centre }, figure.bounds(LEEWAY))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn move_figure(&mut self, slot: usize, figure: Figure) {
         self.figure_layers |= 1 << (figure.surface.layer % 32);
         let listed = &mut self.figures[slot];

@@ -65,6 +65,7 @@ pub(crate) struct Roster<T> {
     /// The first slot in each. A power of two of them.
     buckets: Vec<u32>,
     layers: [Layer; CELL_BITS.len()],
+    next_in_turn: usize,
 }
 
 impl<T> Roster<T> {
@@ -75,6 +76,7 @@ impl<T> Roster<T> {
             slot_by_id: HashTable::new(),
             buckets: alloc::vec![NONE; 64],
             layers: Default::default(),
+            next_in_turn: 0,
         }
     }
 
@@ -86,6 +88,15 @@ impl<T> Roster<T> {
     #[inline]
     pub(crate) fn slot(&self, id: u64) -> Option<usize> {
         self.slot_by_id.find(scramble(id), |each| each.0 == id).map(|each| each.1 as usize)
+    }
+
+    /// [`slot`](Self::slot), which is quicker when things are asked for in the order of their slots.
+    #[inline]
+    pub(crate) fn slot_in_turn(&mut self, id: u64) -> Option<usize> {
+        let is_next = self.places.get(self.next_in_turn).is_some_and(|place| place.id == id);
+        let slot = if is_next { self.next_in_turn } else { self.slot(id)? };
+        self.next_in_turn = slot + 1;
+        Some(slot)
     }
 
     pub(crate) fn get(&self, id: u64) -> Option<&T> {

@@ -116,8 +116,13 @@ impl<'a> Surroundings<'a> {
         answer
     }
 
+    #[inline(always)]
     fn in_world(&self, region: &Region) -> Bounds {
-        self.frame.map_or_else(|| region.bounds(), |frame| frame.bounds_out(&region.bounds()))
+        let bounds = region.bounds();
+        match self.frame {
+            None => bounds,
+            Some(frame) => frame.bounds_out(&bounds),
+        }
     }
 
     fn placement_of(&self, frame: &Frame) -> Frame {
@@ -218,6 +223,7 @@ impl<'a> Surroundings<'a> {
         self.near.primitive(self.level, handle)
     }
 
+    #[inline]
     pub(crate) fn owner(&self, handle: Handle) -> Owner {
         let collider = self.primitive(handle).collider();
         if handle.is_copy() {

@@ -31,13 +31,14 @@ pub(super) const fn rounded_product(a: Fx, b: Fx) -> Fx {
 /// The `Fx` with this raw value, or the end of the range that it lies beyond.
 #[inline]
 pub(super) const fn saturate(raw: i128) -> Fx {
-    if raw as i64 as i128 == raw {
-        Fx::from_raw(raw as i64)
-    } else if raw < 0 {
-        Fx::MIN
-    } else {
-        Fx::MAX
-    }
+    if raw as i64 as i128 == raw { Fx::from_raw(raw as i64) } else { end_of_range(raw < 0) }
+}
+
+/// Out of line, so that the usual case costs one predicted branch.
+#[cold]
+#[inline(never)]
+const fn end_of_range(is_negative: bool) -> Fx {
+    if is_negative { Fx::MIN } else { Fx::MAX }
 }
 
 /// `value / 2^bits`, rounded, for `bits` from 1 to 127.
