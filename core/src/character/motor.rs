@@ -98,12 +98,14 @@ struct Up(Option<Vec3>);
 
 impl Up {
     /// The sideways part and the upward speed.
+    #[inline(always)]
     fn split(self, velocity: Vec3) -> (Vec3, Fx) {
         let Some(up) = self.0 else { return (Vec3 { y: Fx::ZERO, ..velocity }, velocity.y) };
         let upward = velocity.dot(up);
         (velocity - up * upward, upward)
     }
 
+    #[inline(always)]
     fn join(self, sideways: Vec3, upward: Fx) -> Vec3 {
         self.0.map_or(Vec3 { y: upward, ..sideways }, |up| sideways + up * upward)
     }

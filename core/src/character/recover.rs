@@ -142,10 +142,8 @@ impl Walker<'_> {
     fn overlap_at(&mut self, centre: Point, may_be_buried: bool) -> Option<Plane> {
         self.around.cover(&self.region(centre, 0, 0, 0));
         let exit = self.around.solid_exit(&self.axis_at(centre), may_be_buried);
-        let Approach { distance, contact } = exit.or_else(|| {
-            self.obstacle_at(centre)
-                .map(|touch| Approach { distance: touch.distance, contact: touch.contact })
-        })?;
+        let Approach { distance, contact } =
+            exit.or_else(|| self.obstacle_at(centre).map(|touch| touch.approach()))?;
         Some(Plane { normal: contact.normal, depth: self.gauge.reach - distance })
     }
 

@@ -82,17 +82,18 @@ impl Walker<'_> {
 
     #[inline(always)]
     fn arrive(&mut self, pose: &Pose, way: Way, length: i64, is_rising: bool) -> Outcome {
-        let mut ground = pose.footing;
-        if let (Way::Glide, Some(mut footing)) = (way, pose.footing) {
+        let mut ground = pose.footing.as_ref();
+        if let (Way::Glide, Some(footing)) = (way, ground) {
             let is_ceiling = pose.centre.y < self.centre.y;
+            let mut contact = footing.rest.contact;
             if is_ceiling {
-                footing.rest.contact.normal = -footing.rest.contact.normal;
+                contact.normal = -contact.normal;
             }
             let flag = if is_ceiling { CollisionFlags::ABOVE } else { CollisionFlags::BELOW };
-            self.report(footing.handle, &footing.rest.contact, flag);
+            self.report(footing.handle, &contact, flag);
             ground = ground.filter(|_| !is_ceiling && !is_rising);
         }
-        if !self.commit(pose.centre, ground.map(|footing| self.support_on(&footing))) {
+        if !self.commit(pose.centre, ground.map(|footing| self.support_on(footing))) {
             return Outcome::Held;
         }
         if way == Way::Walk && ground.is_none() {

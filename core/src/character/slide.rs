@@ -12,7 +12,7 @@ use super::planes::{MAX_PLANES, Plane, shortest_correction};
 use super::report::CollisionFlags;
 use super::walker::Walker;
 use crate::collision::units::{ONE, Point, Unit, over, root, square, times};
-use crate::collision::{Approach, Contact, Handle, Primitive};
+use crate::collision::{Approach, Contact, Handle, Primitive, Touch};
 
 /// Most slides take two. Running out is safe: the pose is refused.
 const ROUNDS: u32 = 12;
@@ -55,6 +55,17 @@ impl Walls {
         }
     }
 
+    /// Whether a clear pose needs no refining: it met nothing, or slid along one upright face.
+    fn is_exact(&self, way: Way) -> bool {
+        match self.0.as_slice() {
+            [] => true,
+            [Wall { contact, .. }] => {
+                way != Way::Free && contact.on_face && contact.normal.y().abs() < ONE >> 12
+            }
+            _ => false,
+        }
+    }
+
     pub(super) fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
@@ -91,13 +102,17 @@ impl Walker<'_> {
             match obstacle {
                 Some(touch) => walls.add(touch.handle, touch.contact),
                 None if !self.can_reach_height(pose.centre) => break,
-                None if walls.is_empty() => return Some(pose),
+                None if walls.is_exact(way) => return Some(pose),
                 None => {
                     clear = Some(pose);
                     refinements += 1;
                 }
             }
-            let Some(next) = self.next_spot(target, distance, &pose, way, walls) else { break };
+            let Some(next) =
+                self.next_spot(target, distance, (&pose, obstacle.as_ref()), way, walls)
+            else {
+                break;
+            };
             let is_snug = (next - spot).largest() <= SLACK / 4;
             if next == spot || (obstacle.is_none() && (is_snug || refinements > REFINEMENTS)) {
                 break;
@@ -112,7 +127,7 @@ impl Walker<'_> {
         &self,
         target: Point,
         distance: i64,
-        pose: &Pose,
+        (pose, obstacle): (&Pose, Option<&Touch>),
         way: Way,
         walls: &mut Walls,
     ) -> Option<Point> {
@@ -120,7 +135,8 @@ impl Walker<'_> {
         let spot = if way == Way::Free { pose.centre } else { pose.centre.with_y(target.y) };
         for wall in &mut walls.0 {
             let primitive = self.around.primitive(wall.handle);
-            let Some(approach) = self.approach(primitive, pose.centre) else {
+            let known = obstacle.filter(|touch| touch.handle == wall.handle).map(Touch::approach);
+            let Some(approach) = known.or_else(|| self.approach(primitive, pose.centre)) else {
                 wall.is_touched = false;
                 continue;
             };

@@ -20,6 +20,7 @@ const ROUNDING: i64 = 32;
 pub(crate) struct Handle(pub(super) u32);
 
 impl Handle {
+    const NONE: Self = Self(u32::MAX);
     const FIRST_COPY: u32 = 1 << 30;
     const FIRST_ROD: u32 = 1 << 31;
 
@@ -34,6 +35,12 @@ pub(crate) struct Touch {
     pub(crate) handle: Handle,
     pub(crate) distance: i64,
     pub(crate) contact: Contact,
+}
+
+impl Touch {
+    pub(crate) const fn approach(&self) -> Approach {
+        Approach { distance: self.distance, contact: self.contact }
+    }
 }
 
 /// Where to look for a rest height.
@@ -75,6 +82,8 @@ struct Highest<F> {
     found: Option<(Handle, Rest)>,
     /// What a rest must reach to be worth working out.
     least: i64,
+    /// The handle of the best rest if that is on a face.
+    face: Handle,
     accept: F,
 }
 
@@ -90,12 +99,18 @@ impl<F: Fn(&Rest) -> bool> Highest<F> {
         let is_accepted = (self.accept)(&new);
         if is_accepted {
             (self.found, self.least) = (Some((handle, new)), new.height);
+            self.face = if new.contact.on_face { handle } else { Handle::NONE };
         }
         is_accepted
     }
 
+    /// The least height with which a triangle's face could win.
+    fn least_for(&self, handle: Handle) -> i64 {
+        self.least + i64::from(self.face < handle)
+    }
+
     fn least_for_rim(&self) -> i64 {
-        self.least + i64::from(self.found.is_some_and(|(_, rest)| rest.contact.on_face))
+        self.least + i64::from(self.face != Handle::NONE)
     }
 }
 
@@ -202,7 +217,7 @@ impl Candidates {
         range: RestRange,
         accept: impl Fn(&Rest) -> bool,
     ) -> Option<(Handle, Rest)> {
-        let mut highest = Highest { found: None, least: range.lowest, accept };
+        let mut highest = Highest { found: None, least: range.lowest, face: Handle::NONE, accept };
         self.suspects.clear();
         self.rims.clear();
         // Faces first: they take no square root, and on flat ground no rim can beat them.
@@ -213,7 +228,7 @@ impl Candidates {
                 continue;
             }
             let on_plane = centre.with_y(triangle.plane_rest(centre, radius));
-            if on_plane.y < highest.least {
+            if on_plane.y < highest.least_for(handle) {
                 continue;
             }
             match triangle.rim_bound(on_plane, radius) {

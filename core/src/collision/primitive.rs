@@ -73,7 +73,7 @@ impl Edge {
 
 /// A triangle that blocks from both sides.
 #[derive(Clone, Copy, Debug)]
-#[repr(C)] // Most tests end after the normal and the first corner, so those share a cache line.
+#[repr(C, align(64))] // Most tests end by the first corner, which is within two cache lines.
 pub(crate) struct Triangle {
     /// Never points down. The edges wind around it.
     pub(crate) normal: Unit,
@@ -81,9 +81,11 @@ pub(crate) struct Triangle {
     pub(crate) collider: u32,
     pub(crate) bottom: i64,
     pub(crate) top: i64,
-    pub(crate) edges: [Edge; 3],
+    /// From the first corner to the edge that faces it, in steps of 2^-54 m.
+    pub(super) altitude: i64,
     /// For each edge, the direction in the plane that leads out of the triangle.
     pub(crate) outward: [Unit; 3],
+    pub(crate) edges: [Edge; 3],
 }
 
 /// The unit normal that the corners wind around. `None` if they enclose no area.
@@ -102,7 +104,21 @@ impl Triangle {
     fn from_edges(normal: Unit, edges: [Edge; 3], collider: u32) -> Self {
         let [a, b, c] = edges.each_ref().map(|edge| edge.start.y);
         let outward = edges.each_ref().map(|edge| edge.direction.cross(normal));
-        Self { normal, collider, bottom: a.min(b).min(c), top: a.max(b).max(c), edges, outward }
+        let altitude = (edges[1].start - edges[0].start).along_exact(outward[1]);
+        let (bottom, top) = (a.min(b).min(c), a.max(b).max(c));
+        Self { normal, collider, bottom, top, altitude, outward, edges }
+    }
+
+    /// How far outside each edge a point is, given its offset from the first corner, in steps of
+    /// 2^-54 m. Budget: the point is within 512 m of every corner.
+    #[inline(always)]
+    pub(crate) const fn outside(&self, offset: Point) -> [i64; 3] {
+        let [first, second, third] = self.outward;
+        [
+            offset.along_exact(first),
+            offset.along_exact(second) - self.altitude,
+            offset.along_exact(third),
+        ]
     }
 
     pub(crate) fn corners(&self) -> [Point; 3] {

@@ -53,9 +53,8 @@ impl Triangle {
         if is_capped || self.normal.y() < NEARLY_VERTICAL {
             return Some(centre.y);
         }
-        let outside =
-            |edge: usize| (centre - self.edges[edge].start).along_exact(self.outward[edge]);
-        let outside = outside(0).max(outside(1)).max(outside(2));
+        let [first, second, third] = self.outside(centre - self.edges[0].start);
+        let outside = first.max(second).max(third);
         // Missing the face by d, up to the radius, leaves a gap of over d^2 / (3 * radius).
         let gap = || (outside >> 30).min(radius).pow(2) >> ((3 * radius).ilog2() + 1);
         (outside > 0).then(|| centre.y - gap())

@@ -146,6 +146,9 @@ impl<'a> Surroundings<'a> {
     fn gather_level(&mut self, region: &Bounds) {
         let (body, mask) = (self.scene.level_body(), self.figure.mask);
         let (geometry, near) = (&body.parts.geometry, &mut *self.near);
+        if !geometry.bounds.overlaps(region) {
+            return;
+        }
         let usable_in_place = if self.frame.is_some() { 0 } else { self.level.len() as u32 };
         let has_all = body.has_all(mask);
         geometry.tree.overlapping_near(region, self.shortcut, |item| {

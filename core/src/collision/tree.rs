@@ -12,6 +12,7 @@ use super::bounds::Bounds;
 const WIDTH: usize = 8;
 
 #[derive(Clone, Debug)]
+#[repr(align(64))]
 struct Node {
     /// Per axis, then per child. An unused child has [`Bounds::EMPTY`].
     min: [[i32; WIDTH]; 3],

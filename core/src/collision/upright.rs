@@ -62,7 +62,8 @@ impl Triangle {
     #[inline(always)]
     pub(crate) fn near(&self, axis: &Axis, reach: i64) -> Option<Nearness> {
         let (bottom, exact_reach) = (axis.bottom, reach << 30);
-        let below = (bottom - self.edges[0].start).along_exact(self.normal);
+        let offset = bottom - self.edges[0].start;
+        let below = offset.along_exact(self.normal);
         let above = below + axis.length * self.normal.y();
         if below >= exact_reach
             || above <= -exact_reach
@@ -71,14 +72,9 @@ impl Triangle {
         {
             return None;
         }
-        let mut outside = 0;
-        for (edge, outward) in self.edges.iter().zip(&self.outward) {
-            let at_bottom = (bottom - edge.start).along_exact(*outward);
-            outside = outside.max(at_bottom + axis.length * outward.y().min(0));
-            if outside >= exact_reach {
-                return None;
-            }
-        }
+        let at_bottom = self.outside(offset);
+        let least = |edge: usize| at_bottom[edge] + axis.length * self.outward[edge].y().min(0);
+        let outside = least(0).max(least(1)).max(least(2)).max(0).min(exact_reach);
         // The two gaps are at a right angle to each other.
         if square(outside >> 30) + square(below.max(-above).max(0) >> 30) >= square(reach) {
             return None;
