@@ -2750,7 +2750,7 @@ typedef struct LksStats {
 // The match has ended.
 #define LKS_CAUSE_MATCH_OVER 8
 
-// The client is so far behind that a new snapshot is cheaper. It reconnects.
+// The client is far behind, or stuck on a tick, and needs a new snapshot. It reconnects.
 #define LKS_CAUSE_FELL_BEHIND 9
 
 // A newer connection has the same ticket or peer.

@@ -45,7 +45,7 @@ pub const LKS_CAUSE_REFUSED: LksCause = 6;
 pub const LKS_CAUSE_REMOVED: LksCause = 7;
 /// The match has ended.
 pub const LKS_CAUSE_MATCH_OVER: LksCause = 8;
-/// The client is so far behind that a new snapshot is cheaper. It reconnects.
+/// The client is far behind, or stuck on a tick, and needs a new snapshot. It reconnects.
 pub const LKS_CAUSE_FELL_BEHIND: LksCause = 9;
 /// A newer connection has the same ticket or peer.
 pub const LKS_CAUSE_REPLACED: LksCause = 10;

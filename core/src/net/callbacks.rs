@@ -111,6 +111,9 @@ pub(crate) trait Observer {
     /// A snapshot has replaced both worlds.
     fn loaded(&mut self, world: &World);
 
+    /// The player is to see `world` from now on, even if later ticks have been shown.
+    fn snapped(&mut self, world: &World);
+
     /// Everything predicted after `tick` is void.
     fn rewound(&mut self, tick: u64);
 

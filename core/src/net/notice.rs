@@ -137,7 +137,7 @@ pub enum Cause {
     Removed = 7,
     /// The match has ended.
     MatchOver = 8,
-    /// The client is so far behind that a new snapshot is cheaper. It reconnects.
+    /// The client is far behind, or stuck on a tick, and needs a new snapshot. It reconnects.
     FellBehind = 9,
     /// A newer connection has the same ticket or peer.
     Replaced = 10,

@@ -29,6 +29,10 @@ impl Observer for Observers {
     fn loaded(&mut self, world: &World) {
         self.ledger.reset();
         self.ledger.verify(world.tick());
+        self.snapped(world);
+    }
+
+    fn snapped(&mut self, world: &World) {
         if let Some(view) = self.view() {
             view.reset();
             view.record_verified(world);
@@ -71,6 +75,9 @@ impl Session {
     }
 
     pub(super) fn end_observing(&mut self) {
+        if matches!(self.status(), Status::Ended | Status::Closed) {
+            self.observers.ledger.settle();
+        }
         self.observers.ledger.end_update();
         let fraction = self.tick_fraction();
         if let Some(view) = self.observers.view() {

@@ -40,7 +40,7 @@ impl<C> Machine<C> {
     }
 
     /// What its own clock read at its last frame. Machines' clocks start far apart.
-    pub fn clock_us(&self) -> u64 {
+    fn clock_us(&self) -> u64 {
         (self.clock.0 / 1_000_000) as u64
     }
 

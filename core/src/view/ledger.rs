@@ -38,7 +38,7 @@ enum Standing {
     Rewound,
     /// A whole replay went by without it. It may still turn up a little later.
     Missing,
-    /// Settled by a reset, and waiting to be delivered.
+    /// Settled, and waiting to be delivered.
     Ended(EventStatus),
 }
 
@@ -184,13 +184,18 @@ impl Ledger {
 
     /// A snapshot has been loaded: cancels whatever is not yet verified.
     pub fn reset(&mut self) {
+        self.settle();
+        self.verified_tick = None;
+        self.was_reset = true;
+    }
+
+    /// No more ticks will be verified: cancels whatever is still pending.
+    pub(crate) fn settle(&mut self) {
         for index in 0..self.pending.len() {
             let ending = self.ending(&self.pending[index]).unwrap_or(EventStatus::Cancelled);
             self.pending[index].standing = Standing::Ended(ending);
         }
         self.unmatched.clear();
-        self.verified_tick = None;
-        self.was_reset = true;
     }
 
     fn ending(&self, pending: &Pending) -> Option<EventStatus> {

@@ -133,9 +133,4 @@ impl Snapshot {
         self.objects.record_mut(entry)[leaf.offset as usize] ^= 1;
         true
     }
-
-    /// For testing a long match without waiting for it: renumbers the tick.
-    pub fn set_tick(&mut self, tick: u64) {
-        self.globals.tick = tick;
-    }
 }

@@ -167,7 +167,7 @@ impl Game {
     }
 
     /// The layout of a player's input record, which has a field for each INPUT type.
-    pub fn input_schema(&self) -> &Schema {
+    pub(crate) fn input_schema(&self) -> &Schema {
         &self.0.input_schema
     }
 
@@ -198,11 +198,6 @@ impl Game {
         let wanted = Some(TypeId::of::<E>());
         let index = self.0.events.iter().position(|kind| kind.rust_type == wanted)?;
         Some(EventKind::from_index(index as u32))
-    }
-
-    /// The name and layout of an event type.
-    pub fn event_schema(&self, kind: EventKind) -> Option<&Schema> {
-        Some(&self.0.events.get(kind.index())?.schema)
     }
 
     /// The level at `index`, in the order added.

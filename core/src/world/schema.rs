@@ -193,18 +193,12 @@ impl Leaf {
     }
 
     /// Its bits, zero-extended.
-    ///
-    /// # Panics
-    /// If `bytes` is shorter than the struct.
-    pub fn read(self, bytes: &[u8]) -> u64 {
+    pub(crate) fn read(self, bytes: &[u8]) -> u64 {
         bytes[self.range()].iter().rev().fold(0, |bits, &byte| bits << 8 | u64::from(byte))
     }
 
     /// Sets it to the low bits of `bits`.
-    ///
-    /// # Panics
-    /// If `bytes` is shorter than the struct.
-    pub fn write(self, bytes: &mut [u8], bits: u64) {
+    pub(crate) fn write(self, bytes: &mut [u8], bits: u64) {
         bytes[self.range()].copy_from_slice(&bits.to_le_bytes()[..self.kind.size()]);
     }
 }

@@ -10,7 +10,8 @@
 //! ```
 //!
 //! A record holds the fields of `Head`, `Character` and `Motor`, and the first hash covers them. A
-//! change to those, or to `Globals`, needs a new format version and a reader for the old one.
+//! change to those, or to `Globals`, needs a new format version and a reader for the old one. The
+//! test below and `tests/world/old_files.rs` fail until it has both.
 
 use alloc::vec::Vec;
 
@@ -93,19 +94,14 @@ impl Snapshot {
     /// The snapshot as a file or a message, which any machine can load.
     pub fn to_bytes(&self) -> Vec<u8> {
         let mut bytes = Vec::new();
-        self.write_bytes(&mut bytes);
-        bytes
-    }
-
-    /// Appends what [`to_bytes`](Self::to_bytes) returns.
-    pub fn write_bytes(&self, bytes: &mut Vec<u8>) {
-        let mut writer = Writer::new(&FORMAT, bytes);
+        let mut writer = Writer::new(&FORMAT, &mut bytes);
         writer.section(GAME, |bytes| put(bytes, self.game.fingerprint().stored_state()));
         for tag in STATE_SECTIONS {
             writer
                 .section(tag, |bytes| self.visit_section(tag, |run| bytes.extend_from_slice(run)));
         }
         writer.finish();
+        bytes
     }
 
     /// Loads a snapshot of a game with the same prefab schemas and levels; CONFIG and code may have
@@ -213,4 +209,29 @@ fn read_set<T: bytemuck::Pod + Ord>(
         return Err(content.malformed("a list is too long or out of order"));
     }
     Ok(set)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::world::ids::mix;
+    use crate::world::{Data, GameBuilder, Prefab};
+
+    /// The names, types and order of the built-in fields, in each version of the format. A version
+    /// that has been released keeps its number.
+    const LAYOUTS: [u64; FORMAT.version as usize] = [0x5c26_0687_3b07_e0f6];
+
+    #[test]
+    fn the_built_in_fields_are_those_of_this_format_version() {
+        let all_parts = Prefab::new("").character(Default::default()).motor(Default::default());
+        let game = GameBuilder::new().prefab(all_parts).build().unwrap();
+        let layout = mix(Globals::schema().hash(), game.0.prefabs[0].schema.hash());
+        assert_eq!(
+            LAYOUTS.last(),
+            Some(&layout),
+            "`Globals`, `Head`, `Character` or `Motor` has changed, which would orphan stored \
+             snapshots: raise `FORMAT.version`, add {layout:#x} to `LAYOUTS`, and have `from_bytes` \
+             convert the older versions"
+        );
+    }
 }

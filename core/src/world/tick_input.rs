@@ -9,9 +9,9 @@ use super::{Game, Input, MAX_PLAYERS, PlayerId};
 
 /// A sealed input set: each player's input, and who joins, leaves or sends a command.
 ///
-/// A player's input is one record, laid out by [`Game::input_schema`], that holds a value of every
-/// INPUT type. All zeros is neutral. The tick ignores the join of a player who is present, and the
-/// leave, command or input of one who is not.
+/// A player's input is one record, which holds a value of every INPUT type at that type's
+/// [`range`](super::InputType::range). All zeros is neutral. The tick ignores the join of a player
+/// who is present, and the leave, command or input of one who is not.
 pub struct TickInput {
     game: Game,
     /// Nobody's, and then each seat's up to the highest that has been written.
@@ -141,8 +141,12 @@ impl TickInput {
     }
 
     /// Whether there is any join, leave or command.
-    pub fn has_messages(&self) -> bool {
+    pub(crate) fn has_messages(&self) -> bool {
         !self.messages.is_empty()
+    }
+
+    pub(crate) fn message_count(&self) -> usize {
+        self.messages.len()
     }
 
     /// The leaves, in the order added.

@@ -103,17 +103,20 @@ fn unknown_frames_and_records_are_skipped() {
 #[test]
 fn a_client_that_floods_or_overflows_is_disconnected() {
     let floods = [
-        (vec![item(COMMAND, &[0]); 100], Cause::Violation),
-        (vec![item(COMMAND, &[0; 300])], Cause::Violation),
-        (vec![varint(1 << 50)], Cause::Violation),
-        (vec![item(REPAIR, &[1]); 5], Cause::Desynced),
+        (vec![item(COMMAND, &[0]); 400], Cause::Violation, "too many commands"),
+        (vec![item(COMMAND, &[0; 300])], Cause::Violation, "a command is too long"),
+        (vec![item(COMMAND, &[1])], Cause::Violation, "no player of this client's"),
+        (vec![item(forger::INPUT, &[])], Cause::Violation, "a record is malformed"),
+        (vec![varint(1 << 50)], Cause::Violation, "a record is too long"),
+        (vec![item(REPAIR, &[1]); 5], Cause::Desynced, "too many desyncs"),
     ];
-    for (records, cause) in floods {
+    for (records, cause, words) in floods {
         let mut forger = Forger::seated();
         forger.send_records(&records);
-        forger.run_ticks(40);
+        forger.run_ticks(150);
         let last = std::iter::from_fn(|| forger.server.poll_notice()).last();
-        assert!(matches!(last, Some(Notice::Disconnected { reason, .. }) if reason.cause == cause));
+        let Some(Notice::Disconnected { reason, .. }) = last else { panic!("{last:?}") };
+        assert!(reason.cause == cause && reason.to_string().contains(words), "{reason}");
         assert!(forger.server.verified().players().eq([forger.victim]));
     }
 }
@@ -123,6 +126,31 @@ fn receipt(packet: &[u8]) -> u64 {
     assert_eq!(u64::from(packet[3] & 15), RECEIPT);
     let digits = &packet[4..5 + packet[4..].iter().take_while(|&&byte| byte >= 0x80).count()];
     digits.iter().rev().fold(0, |value, &byte| value << 7 | u64::from(byte & 0x7f))
+}
+
+#[test]
+fn an_authority_that_sends_messages_and_never_their_tick_is_left() {
+    const MESSAGES: u64 = 0;
+    const LEAVE: u64 = 0;
+    let Forger { mut server, mut client, token, mut now_us, .. } = Forger::welcomed();
+    while client.status() != Status::Running {
+        now_us += forger::TICK_US;
+        server.update(now_us, &mut ()).unwrap();
+        drain(&mut server).iter().for_each(|bytes| client.handle_datagram(now_us, 0, bytes));
+        client.update(now_us, &mut ()).unwrap();
+        drain(&mut client).iter().for_each(|bytes| server.handle_datagram(now_us, PEER, bytes));
+    }
+    now_us += 4 * forger::TICK_US; // long enough for a heartbeat
+    client.update(now_us, &mut ()).unwrap();
+    let start = receipt(&drain(&mut client)[0]);
+    let record = item(MESSAGES, &item(LEAVE, &[9]).repeat(100));
+    for count in 0..20 {
+        let frames = data(DATA, start + count * record.len() as u64, &record);
+        client.handle_datagram(now_us, 0, &packet(&token, true, 1000 + count, &frames));
+        client.update(now_us, &mut ()).unwrap();
+    }
+    let reason = client.close_reason().map(ToString::to_string);
+    assert_eq!(reason.unwrap(), "the protocol was broken: a sealed tick is malformed");
 }
 
 #[test]

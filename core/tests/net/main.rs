@@ -4,6 +4,7 @@
 mod bad_packets;
 mod chaos;
 mod desyncs;
+mod failures;
 mod forger;
 mod game;
 mod input;

@@ -7,8 +7,6 @@ use lockstride::session::Session;
 use crate::game::{self, Hand};
 use crate::table::{Table, dead_link, link};
 
-const HOUR_MS: u64 = 3_600_000;
-
 /// One tick and one frame a second, so that a day takes a moment.
 fn slow_table() -> Table {
     let game = game::builder(1).tick_rate(1).build().unwrap();
@@ -21,12 +19,16 @@ fn memory_is_flat_over_24_virtual_hours_with_players_and_with_none() {
         let mut table = slow_table();
         (0..players)
             .for_each(|seed| _ = table.join(LinkSettings::new(100, 20, 1), Hand::mashing(seed)));
-        table.run_ms(HOUR_MS);
-        let memory = measure(|| table.run_ms(23 * HOUR_MS));
-        // The queues of notices, which nobody polls here, fill up to their bound.
-        assert!(memory.bytes_max < 400_000, "{memory:?}");
-        let later = measure(|| table.run_ms(HOUR_MS));
-        assert!(later.bytes_current <= 0, "{later:?}");
+        let mut run_minutes = |minutes| {
+            for _ in 0..minutes {
+                table.run_ms(60_000);
+                (0..table.len()).for_each(|index| drop(table.notices(index)));
+            }
+        };
+        run_minutes(61);
+        // A leak of one byte a tick would come to 82,800.
+        let memory = measure(|| run_minutes(23 * 60));
+        assert!(memory.bytes_max < 16 * 1024, "{memory:?}");
         assert!(table.tick(0) >= 24 * 3600);
         table.assert_clean_agreement();
     }

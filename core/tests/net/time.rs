@@ -1,7 +1,7 @@
 //! Freezes, skew, long links and large tick numbers.
 
 use lockstride::net::{LinkSettings, Notice, Settings, Status};
-use lockstride::world::{Axis, World};
+use lockstride::world::{Axis, Snapshot, World};
 
 use crate::game::{self, Hand, runner};
 use crate::table::{Table, dead_link, link, settings};
@@ -158,13 +158,23 @@ fn with_no_prediction_a_client_plays_in_lockstep() {
     table.assert_clean_agreement();
 }
 
+/// A new world, with the tick rewritten in its stored form.
+fn world_at(tick: u64) -> World {
+    let game = game::game();
+    let mut bytes = game::world(&game).to_bytes();
+    let header = bytes.windows(4).position(|tag| tag == b"GLOB").unwrap();
+    let length = u32::from_le_bytes(bytes[header + 4..][..4].try_into().unwrap());
+    let (globals, rest) = bytes[header + 12..].split_at_mut(length as usize);
+    globals[..8].copy_from_slice(&tick.to_le_bytes());
+    rest[..8].copy_from_slice(&xxhash_rust::xxh3::xxh3_64(globals).to_le_bytes());
+    World::from_snapshot(&Snapshot::from_bytes(&game, &bytes).unwrap())
+}
+
 #[test]
 fn tick_numbers_that_pass_2_to_the_15_16_and_32_are_fine() {
     // The last is where a position on the wire wraps.
     for boundary in [1 << 15, 1 << 16, 1 << 32, 1 << 60, (1 << 32) / 250] {
-        let mut start = game::world(&game::game()).snapshot().clone();
-        start.set_tick(boundary - 200);
-        let mut table = Table::with(World::from_snapshot(&start), &Settings::default(), boundary);
+        let mut table = Table::with(world_at(boundary - 200), &Settings::default(), boundary);
         (0..2).for_each(|seed| _ = table.join(LinkSettings::new(100, 20, 5), Hand::mashing(seed)));
         table.run_ms(7000);
         table.rest();

@@ -3,11 +3,13 @@
 mod allocation;
 mod characters;
 mod common;
+mod endings;
 mod ggrs_sync_test;
 mod ledger;
 mod levels;
 mod matches;
 mod objects;
+mod old_files;
 mod players;
 mod raw;
 mod schemas;

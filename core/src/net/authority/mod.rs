@@ -115,11 +115,14 @@ impl Authority {
         hooks: &mut Hooks,
     ) -> Result<(), SessionError> {
         self.seats.sample_frame(endpoint, &mut self.world, hooks.game)?;
+        // Reported only at the end, or one client's input could hold the match to a tick an update.
+        let mut sealing = Ok(());
         while self.world.tick() < tick_at(self.position) {
             if !self.is_sealed {
                 self.seats.sample_tick(endpoint, &mut self.world, hooks.game)?;
                 self.is_sealed = true;
-                self.seats.seal(&mut endpoint.stats, &self.world, &mut self.sealed)?;
+                let outcome = self.seats.seal(&mut endpoint.stats, &self.world, &mut self.sealed);
+                sealing = sealing.and(outcome);
             }
             self.world.step(&self.sealed)?;
             self.is_sealed = false;
@@ -130,7 +133,7 @@ impl Authority {
             hooks.observer.verified(&self.world, false);
             hooks.game.on_verified_tick(&self.sealed, &self.world);
         }
-        Ok(())
+        Ok(sealing?)
     }
 
     pub(crate) fn remove_peer(

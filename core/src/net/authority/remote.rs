@@ -17,7 +17,7 @@ use crate::net::wire::bytes::{Reader, first_item};
 use crate::net::wire::handshake::Welcome;
 use crate::net::wire::packet::{Lane, Side};
 use crate::net::wire::records::up;
-use crate::net::wire::{Malformed, TICK_LIMIT, require, rows};
+use crate::net::wire::{Malformed, TICK_LIMIT, rows};
 use crate::net::{Cause, Disconnect, Endpoint, Notice};
 use crate::world::Snapshot;
 
@@ -25,6 +25,15 @@ use crate::world::Snapshot;
 const MAX_BACKLOG_BYTES: u64 = 4 << 20;
 /// Room for a command, and for records that later versions may add.
 const MAX_OTHER_RECORD_BYTES: usize = 1024;
+
+/// How a client broke the protocol.
+pub(super) struct Violation(pub &'static str);
+
+impl From<Malformed> for Violation {
+    fn from(_: Malformed) -> Self {
+        Self("a record is malformed")
+    }
+}
 
 pub(super) struct Remote {
     pub member: Member,
@@ -88,11 +97,12 @@ impl Remote {
         endpoint: &mut Endpoint,
         seats: &mut Seats,
         world: &Snapshot,
-    ) -> Result<(), Malformed> {
+    ) -> Result<(), Violation> {
         let row_bytes = rows::max_bytes(world.game().input_schema().leaves());
         let limit = MAX_OTHER_RECORD_BYTES.max(row_bytes * self.member.players.len());
         let receiver = self.connection.receiver(Lane::Ticks);
-        while let Some(item) = first_item(receiver.unread(), limit)? {
+        let too_long = |Malformed| Violation("a record is too long");
+        while let Some(item) = first_item(receiver.unread(), limit).map_err(too_long)? {
             self.reader.read(endpoint, seats, world, &mut self.member, item.kind, item.body)?;
             receiver.consume(item.size);
         }
@@ -167,7 +177,7 @@ impl UplinkReader {
         member: &mut Member,
         kind: u8,
         mut body: Reader,
-    ) -> Result<(), Malformed> {
+    ) -> Result<(), Violation> {
         match kind {
             up::INPUT => {
                 let mut bits = BitReader::new(body.0);
@@ -183,12 +193,19 @@ impl UplinkReader {
             }
             up::SEEK => self.next_tick = body.varint()?.min(TICK_LIMIT),
             up::COMMAND => {
-                let player = member.players.get(usize::from(body.u8()?)).ok_or(Malformed)?;
-                let commands = &mut seats.get_mut(*player).ok_or(Malformed)?.commands;
-                // An honest client can have a full queue here and another on its way.
-                require(commands.len() < 2 * MAX_WAITING_COMMANDS)?;
-                require(body.0.len() <= MAX_COMMAND_BYTES)?;
-                commands.push_back(body.0.to_vec());
+                let player = member.players.get(usize::from(body.u8()?));
+                let seat = player.and_then(|&player| seats.get_mut(player));
+                let seat = seat.ok_or(Violation("a command is from no player of this client's"))?;
+                if body.0.len() > MAX_COMMAND_BYTES {
+                    return Err(Violation("a command is too long"));
+                }
+                // An honest client sends one with each input, however far ahead that is, and its
+                // whole queue again after a reconnect.
+                let limit = InputRing::reach(endpoint.rate) as usize + MAX_WAITING_COMMANDS;
+                if seat.commands.len() >= limit {
+                    return Err(Violation("too many commands are waiting"));
+                }
+                seat.commands.push_back(body.0.to_vec());
                 member.commands_taken += 1;
             }
             up::READY => {

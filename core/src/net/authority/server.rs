@@ -8,7 +8,7 @@ use alloc::vec::Vec;
 use super::feed::Feed;
 use super::gate::{Candidate, Gate, refuse};
 use super::member::Member;
-use super::remote::Remote;
+use super::remote::{Remote, Violation};
 use super::seats::{Seats, Source};
 use crate::net::connection::Connection;
 use crate::net::farewell::Farewell;
@@ -81,8 +81,8 @@ impl Server {
             remote.connection.handle_packet(endpoint.now_us, datagram, position)?
         {
             self.detach(endpoint, seats, index, reason);
-        } else if remote.read_uplink(endpoint, seats, world).is_err() {
-            self.dismiss(endpoint, seats, index, Cause::Violation.into());
+        } else if let Err(Violation(detail)) = remote.read_uplink(endpoint, seats, world) {
+            self.dismiss(endpoint, seats, index, Disconnect::new(Cause::Violation, detail));
             return Err(Malformed);
         }
         Ok(())

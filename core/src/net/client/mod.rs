@@ -126,10 +126,12 @@ impl Client {
     ) -> Result<(), SessionError> {
         // After a freeze this long, whatever was waiting in the socket is from a dead connection.
         let was_frozen = endpoint.since_update_us() >= endpoint.settings.drop_after_us;
-        if let State::Online(online) = &mut self.state
-            && (online.connection.poll_timeout(endpoint) || was_frozen)
-        {
-            self.leave(endpoint, Cause::TimedOut.into());
+        if let State::Online(online) = &mut self.state {
+            if online.connection.poll_timeout(endpoint) || was_frozen {
+                self.leave(endpoint, Cause::TimedOut.into());
+            } else if online.has_fallen_behind() {
+                self.leave(endpoint, Cause::FellBehind.into());
+            }
         }
         let outcome = self.advance(endpoint, hooks);
         match &mut self.state {

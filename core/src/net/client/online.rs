@@ -17,7 +17,7 @@ use crate::net::wire::{Malformed, require};
 use crate::net::{
     Cause, Disconnect, Endpoint, Hooks, Notice, Peer, SessionError, Status, transfer,
 };
-use crate::world::Snapshot;
+use crate::world::{Snapshot, TickError};
 
 /// A repair that takes longer gives way to a reconnect, which needs no backlog.
 const MAX_REPAIR_US: u64 = 30_000_000;
@@ -35,10 +35,8 @@ impl<E: Into<SessionError>> From<E> for Stop {
     }
 }
 
-impl From<Malformed> for Stop {
-    fn from(_: Malformed) -> Self {
-        Self::Leave(Cause::Violation.into())
-    }
+fn violation(detail: &str) -> impl FnOnce(Malformed) -> Stop {
+    move |Malformed| Stop::Leave(Disconnect::new(Cause::Violation, detail))
 }
 
 pub(super) struct Online {
@@ -53,6 +51,8 @@ pub(super) struct Online {
     welcome_tick: u64,
     /// The last tick that has come due, whether or not it could be predicted.
     due_tick: u64,
+    /// Since when the next sealed tick has been failing here.
+    stuck_us: Option<u64>,
 }
 
 impl Online {
@@ -67,7 +67,15 @@ impl Online {
             repair: None,
             welcome_tick: tick,
             due_tick: 0,
+            stuck_us: None,
         }
+    }
+
+    /// Whether more has piled up in either direction than is worth catching up on.
+    pub(super) fn has_fallen_behind(&mut self) -> bool {
+        let unread_bytes = self.connection.receiver(Lane::Ticks).unread().len();
+        let unacked_bytes = self.uplink.since(self.connection.acked(Lane::Ticks)).len();
+        unread_bytes.max(unacked_bytes) > MAX_UNREAD_BYTES
     }
 
     pub(super) fn update(
@@ -77,11 +85,6 @@ impl Online {
         players: &mut LocalPlayers,
         hooks: &mut Hooks,
     ) -> Result<(), Stop> {
-        let unread_bytes = self.connection.receiver(Lane::Ticks).unread().len();
-        let unacked_bytes = self.uplink.since(self.connection.acked(Lane::Ticks)).len();
-        if unread_bytes.max(unacked_bytes) > MAX_UNREAD_BYTES {
-            return Err(Stop::Leave(Cause::FellBehind.into()));
-        }
         if let Some(echo) = self.connection.round_trip.poll_echo() {
             self.clock.handle_echo(
                 endpoint,
@@ -96,8 +99,10 @@ impl Online {
         let has_players = !players.ids().is_empty();
         self.clock.update(endpoint, &self.connection, has_players, self.status == Status::Running);
 
-        let is_caught_up = self.verify(endpoint, replica, players, hooks)?;
+        let verified = self.verify(endpoint, replica, players, hooks);
+        // Even after a failed tick, since the desync under repair may be what made it fail.
         self.advance_repair(endpoint, replica)?;
+        let is_caught_up = verified?;
         if self.status == Status::Loading && is_caught_up && players.poll_joined(replica.verified())
         {
             self.status = Status::Running;
@@ -127,17 +132,20 @@ impl Online {
         let receiver = self.connection.receiver(Lane::Snapshots);
         let repair = self.repair.as_mut().filter(|repair| !repair.has_snapshot());
         if self.downlink.is_some() && repair.is_none() {
-            return Ok(require(receiver.unread().is_empty())?);
+            return require(receiver.unread().is_empty())
+                .map_err(violation("a snapshot came unasked"));
         }
         let arrived = transfer::poll(receiver, replica.verified().game()).map_err(Stop::Leave)?;
         let Some(arrived) = arrived else { return Ok(()) };
         if let Some(repair) = repair {
-            require(arrived.snapshot.tick() >= repair.tick())?;
+            require(arrived.snapshot.tick() >= repair.tick())
+                .map_err(violation("a repair is older than its desync"))?;
             repair.handle_snapshot(&arrived.snapshot);
             return Ok(());
         }
-        require(arrived.snapshot.tick() >= replica.verified().tick())?;
-        self.downlink = Some(Downlink::new(&arrived)?);
+        require(arrived.snapshot.tick() >= replica.verified().tick())
+            .map_err(violation("a snapshot is older than the verified tick"))?;
+        self.downlink = Some(Downlink::new(&arrived).map_err(violation("a snapshot is damaged"))?);
         replica.load(&arrived.snapshot, hooks.observer);
         self.uplink.tail().put_item(up::READY, |_| {});
         Ok(())
@@ -154,12 +162,17 @@ impl Online {
         // Twice what time can bring, so that a client which is behind gains ground.
         for _ in 0..2 * endpoint.catch_up_ticks() {
             let Some(downlink) = &mut self.downlink else { break };
-            match downlink.peek(self.connection.receiver(Lane::Ticks))? {
+            let next = downlink.peek(self.connection.receiver(Lane::Ticks));
+            match next.map_err(violation("a sealed tick is malformed"))? {
                 Some(Next::Tick { hash })
                     if replica.verified().tick() < self.clock.shown_tick() =>
                 {
                     let sealed = &downlink.sealed;
-                    replica.verify(&mut endpoint.stats, sealed, hooks.observer)?;
+                    if let Err(error) = replica.verify(&mut endpoint.stats, sealed, hooks.observer)
+                    {
+                        return Err(self.handle_failed_tick(endpoint, error));
+                    }
+                    self.stuck_us = None;
                     let world = replica.verified();
                     players.handle_sealed(endpoint, world.tick(), sealed);
                     hooks.game.on_verified_tick(sealed, world);
@@ -183,6 +196,16 @@ impl Online {
             }
         }
         Ok(false)
+    }
+
+    /// The authority stepped this tick, so if it goes on failing, this world has gone wrong. No hash
+    /// will show that, since none can be reached: only a new snapshot helps.
+    fn handle_failed_tick(&mut self, endpoint: &Endpoint, error: TickError) -> Stop {
+        let stuck_us = *self.stuck_us.get_or_insert(endpoint.now_us);
+        if endpoint.now_us - stuck_us < endpoint.settings.drop_after_us {
+            return error.into();
+        }
+        Stop::Leave(Disconnect::new(Cause::FellBehind, error.to_string()))
     }
 
     /// Whether `world` is known to be right. If it is newly found wrong, asks for a repair.

@@ -10,7 +10,7 @@ use super::players::LocalPlayers;
 use crate::net::input::Extrapolator;
 use crate::net::{Endpoint, Observer, SessionError, Stats};
 use crate::world::{
-    Game, MAX_PLAYERS, ObjectId, Outcome, PlayerId, SimError, Snapshot, TickError, TickInput, World,
+    Game, MAX_PLAYERS, ObjectId, Outcome, PlayerId, Snapshot, TickError, TickInput, World,
 };
 
 pub(crate) struct Replica {
@@ -130,6 +130,7 @@ impl Replica {
     pub(super) fn settle(&mut self, observer: &mut dyn Observer) {
         observer.rewound(self.verified.tick());
         self.restore_predicted(observer);
+        observer.snapped(&self.verified);
     }
 
     fn restore_predicted(&mut self, observer: &mut dyn Observer) {
@@ -147,7 +148,9 @@ impl Replica {
         observer: &mut dyn Observer,
     ) -> Result<(), SessionError> {
         let reached = self.predicted.tick();
-        if self.trust == Trust::Unchecked && self.guesses_stand(players)? {
+        // A guess is whole even if a callback fails on it, so that is reported only at the end.
+        let mut guessed = Ok(());
+        if self.trust == Trust::Unchecked && self.guesses_stand(players, &mut guessed) {
             self.trust = Trust::Sound;
         }
         if self.trust != Trust::Sound {
@@ -155,37 +158,35 @@ impl Replica {
             self.restore_predicted(observer);
         }
         for tick in self.predicted.tick() + 1..=target.max(reached).min(self.limit()) {
-            self.guess(players, tick)?;
+            self.guess(players, tick, &mut guessed);
             self.predicted.step(&self.scratch)?;
             let slot = self.slot(tick);
             core::mem::swap(&mut self.scratch, &mut self.guesses[slot]);
             stats.resimulated_ticks += u64::from(tick <= reached);
             observer.predicted(&self.predicted);
         }
-        Ok(())
+        Ok(guessed?)
     }
 
     /// Without this check, a player who keeps a key down would be predicted to stop at the
     /// extrapolation cap, and would jerk forward only when that tick was sealed.
-    fn guesses_stand(&mut self, players: &LocalPlayers) -> Result<bool, SimError> {
-        for tick in self.verified.tick() + 1..=self.predicted.tick() {
-            self.guess(players, tick)?;
-            if self.scratch != self.guesses[self.slot(tick)] {
-                return Ok(false);
-            }
-        }
-        Ok(true)
+    fn guesses_stand(&mut self, players: &LocalPlayers, outcome: &mut Outcome) -> bool {
+        (self.verified.tick() + 1..=self.predicted.tick()).all(|tick| {
+            self.guess(players, tick, outcome);
+            self.scratch == self.guesses[self.slot(tick)]
+        })
     }
 
-    fn guess(&mut self, players: &LocalPlayers, tick: u64) -> Outcome {
+    fn guess(&mut self, players: &LocalPlayers, tick: u64, outcome: &mut Outcome) {
         self.scratch.clear();
         for player in self.verified.players() {
             let row = self.scratch.input_mut(player);
-            if !players.predict(player, self.verified.tick(), tick, row) {
-                self.extrapolator.guess(player, tick, row)?;
+            if !players.predict(player, self.verified.tick(), tick, row)
+                && let Err(error) = self.extrapolator.guess(player, tick, row)
+            {
+                *outcome = Err(error);
             }
         }
-        Ok(())
     }
 }
 

@@ -46,19 +46,17 @@ impl Extrapolator {
         }
     }
 
-    /// Writes the stand-in for `tick`, unless a callback fails.
+    /// Writes the stand-in for `tick`. If a callback fails, that is the neutral one.
     pub(crate) fn guess(&mut self, player: PlayerId, tick: u64, out: &mut [u8]) -> Outcome {
         let memory = &mut self.seats[seat_of(player)];
-        if !memory.are_current {
-            memory.prepare(&self.game, player)?;
-        }
+        let outcome = if memory.are_current { Ok(()) } else { memory.prepare(&self.game, player) };
         let age = memory.tick.map_or(u64::MAX, |last| tick - last);
         for kind in self.game.input_types() {
             let is_repeated = age <= u64::from(kind.extrapolation_ticks());
             let row = if is_repeated { &memory.repeated } else { &memory.neutral };
             out[kind.range()].copy_from_slice(&row[kind.range()]);
         }
-        Ok(())
+        outcome
     }
 }
 

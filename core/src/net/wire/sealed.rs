@@ -16,6 +16,8 @@ const LEAVE: u8 = 0;
 const JOIN: u8 = 1;
 const JOIN_AS_BOT: u8 = 2;
 const COMMAND: u8 = 3;
+/// In one tick: twice a leave, a join and two commands for every seat.
+const MAX_MESSAGES: usize = 8 * MAX_PLAYERS;
 
 pub(crate) fn seat_of(player: PlayerId) -> usize {
     player.seat().expect("every player in a session has a seat")
@@ -83,6 +85,7 @@ impl TickCoder {
 
     pub(crate) fn read_messages(mut body: Reader, input: &mut TickInput) -> Result<(), Malformed> {
         while !body.is_empty() {
+            require(input.message_count() < MAX_MESSAGES)?;
             let (kind, mut message) = body.item()?;
             let player = player_in_seat(message.u8()?)?;
             let bytes = message.0;
