@@ -102,7 +102,8 @@ impl Session {
     }
 
     /// Whether updates keep the view current. They do, except on a dedicated server until it is
-    /// given a local player. Switch it off on a machine that draws nothing.
+    /// given a local player. Switch it off on a machine that draws nothing. The view then stays as
+    /// it was, its lists of changes included.
     pub fn set_view_enabled(&mut self, is_enabled: bool) {
         if is_enabled && !self.observers.is_view_enabled {
             self.observers.view.reset();
