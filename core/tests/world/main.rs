@@ -8,6 +8,7 @@ mod ggrs_sync_test;
 mod ledger;
 mod levels;
 mod matches;
+mod meddling;
 mod objects;
 mod old_files;
 mod players;
