@@ -6,7 +6,7 @@ use super::report::{CollisionFlags, Moved};
 use super::state::Character;
 use super::walker::Walker;
 use crate::collision::units::{METRE, Point};
-use crate::collision::{ColliderId, Space};
+use crate::collision::{ColliderId, Company, Sight, Space};
 use crate::math::Vec3;
 
 /// The longest move through the air that is first tried in one piece.
@@ -102,6 +102,9 @@ impl Walker<'_> {
             self.rise(rise);
         }
         if sideways != Point::ZERO {
+            if may_overlap && self.can_shoulder() {
+                self.around.set_sight(Sight { company: Company::Shouldering, ..Sight::ALL });
+            }
             self.go_sideways(sideways, rise > 0);
         }
         if (may_overlap || has_turned || !on_level) && self.centre == start && rise <= 0 {
@@ -110,6 +113,10 @@ impl Walker<'_> {
         if rise < 0 {
             self.fall(-rise);
         }
+    }
+
+    fn can_shoulder(&self) -> bool {
+        self.is_settled && self.around.frame.is_none() && self.around.bears_a_character()
     }
 
     fn within_world(&mut self, displacement: Point) -> Point {

@@ -38,6 +38,11 @@ impl Figure {
         self.surface.is_in(other.mask) && other.surface.is_in(self.mask)
     }
 
+    /// Whether it is high enough that the two could touch only within about 45 degrees of the top.
+    pub(crate) const fn is_on_top_of(&self, other: &Self) -> bool {
+        self.centre.y - other.centre.y - other.length >= (self.radius + other.radius) * 7 / 10
+    }
+
     pub(crate) fn rod(&self) -> Rod {
         Rod::upright(self.centre, self.length, self.radius)
     }

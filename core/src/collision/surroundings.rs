@@ -16,6 +16,9 @@ use super::upright::Axis;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Company {
     All,
+    /// All, but without the skin toward those on its head. They win it back when they next move, so
+    /// a character can walk out from under another.
+    Shouldering,
     /// Those that the character did not overlap at first, so that it can walk out of a pile.
     Apart,
     Only(u64),
@@ -94,6 +97,17 @@ impl<'a> Surroundings<'a> {
         self.movers_near(&region, |_| is_found = true);
         self.scene.figures_near(&region, self.figure.mask, |slot| is_found |= slot != self.slot);
         is_found
+    }
+
+    /// Whether a gathered character is on this one's head.
+    pub(crate) fn bears_a_character(&self) -> bool {
+        self.near.owners.iter().any(|owner| {
+            let ColliderId::Character(id) = owner.id else { return false };
+            self.scene
+                .figures
+                .slot(id)
+                .is_some_and(|slot| self.scene.figure(slot).is_on_top_of(self.figure))
+        })
     }
 
     /// Makes sure that everything in `region` is gathered. Handles from before may be void.
@@ -216,7 +230,10 @@ impl<'a> Surroundings<'a> {
             let (other, rod) = (scene.figure(slot), scene.figure(slot).rod());
             let axis = self.frame.map_or(rod.axis, |frame| rod.axis.seen_from(frame));
             // Both keep the thicker skin, so neither stops where the other would be pushed.
-            let radius = rod.radius + (other.skin - own.skin).max(0);
+            let mut radius = rod.radius + (other.skin - own.skin).max(0);
+            if self.sight.company == Company::Shouldering && other.is_on_top_of(own) {
+                radius = (rod.radius - own.skin * 7 / 8).max(0);
+            }
             near.add_rod(Rod { axis, radius, ..rod }, scene.figure_owner(slot));
         }
         near.slots.clear();

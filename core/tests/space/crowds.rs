@@ -56,6 +56,16 @@ fn a_character_stands_on_another_until_that_one_leaves() {
 }
 
 #[test]
+fn a_character_is_not_pinned_by_one_on_its_head() {
+    for offset in [0.05, 0.3, 0.6] {
+        let mut stage =
+            Stage::new(&[Thing::floor()]).walker(ON_FLOOR).walker([offset, 2.1, 0.0]).settled();
+        assert!(stage.characters[1].is_grounded());
+        assert!(stage.end(90, walk(4.0, 0.0)).x > 2.0, "an offset of {offset}");
+    }
+}
+
+#[test]
 fn a_platform_carries_a_pile_and_a_tight_pair() {
     let deck = Thing::block([-4.0, -0.2, -4.0], [4.0, 0.0, 4.0]);
     let mut stage = Stage::new(&[]).platform(deck, [0.0; 3], [0.0; 3]);

@@ -200,3 +200,49 @@ fn ground_is_never_reported_over_a_gap() {
         }
     }
 }
+
+/// Holding one direction in a jumble, a character makes way or holds still. It does not shake, and
+/// it does not stop where it could go on.
+#[test]
+fn a_held_direction_never_jitters_or_sticks() {
+    let (mut stops, mut faults) = (0, Vec::new());
+    for seed in seeds(25) {
+        let mut dice = Dice(Rng::from_stream(seed, 2));
+        let things: Vec<_> = (0..30)
+            .map(|_| dice.thing(4.0, 5.0))
+            .chain([Thing::floor().at([0.0, -1.5, 0.0])])
+            .collect();
+        let start = Stage::new(&things).walker([0.0, 4.0, 0.0]).crushing();
+        for _ in 0..12 {
+            let (mut stage, speed) = (start.clone(), dice.pick(&[1.0, 5.0]));
+            let heading = dice.between(0.0, 6.3);
+            let input = walk(speed * heading.cos(), speed * heading.sin());
+            let mut position = || {
+                stage.advance(&[input]);
+                stage.position(0)
+            };
+            let path: Vec<_> = (0..400).map(|_| position()).skip(340).collect();
+            let walked: f64 = path.windows(2).map(|pair| length(sub(pair[1], pair[0]))).sum();
+            if walked > 0.001 && length(sub(path[59], path[0])) < walked / 10.0 {
+                faults.push(format!(
+                    "seed {seed}, heading {heading}: {walked} m of jitter at {:?}",
+                    path[0]
+                ));
+            } else if walked == 0.0
+                && !stage.characters[0].flags().contains(CollisionFlags::CRUSHED)
+            {
+                stops += 1;
+                let (axis, radius) = axis_of(&stage.characters[0]);
+                let is_free = |turn: f64| {
+                    let step = [(heading + turn).cos(), 0.0, (heading + turn).sin()];
+                    let ends = axis.map(|end| crate::oracle::add_scaled(end, step, speed / 120.0));
+                    things.iter().all(|thing| thing.distance(ends, 1.0) > radius + SKIN + 0.001)
+                };
+                if [-0.8, -0.4, 0.0, 0.4, 0.8].into_iter().any(is_free) {
+                    faults.push(format!("seed {seed}, heading {heading}: stuck at {:?}", path[0]));
+                }
+            }
+        }
+    }
+    assert!(stops > 10 && faults.is_empty(), "{stops} stops; {faults:#?}");
+}
