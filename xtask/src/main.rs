@@ -3,6 +3,8 @@
 mod bench;
 mod generate;
 mod header;
+mod test;
+mod tools;
 
 use std::path::Path;
 use std::process::Command;
@@ -18,12 +20,16 @@ enum Task {
     Bench(bench::Arguments),
     /// Rewrite the generated files
     Generate(generate::Arguments),
+    /// Run a check that needs other tools, and install them
+    #[command(subcommand)]
+    Test(test::Suite),
 }
 
 fn main() -> Result<()> {
     match Task::parse() {
         Task::Bench(arguments) => bench::run(&arguments),
         Task::Generate(arguments) => generate::run(&arguments),
+        Task::Test(suite) => test::run(&suite),
     }
 }
 

@@ -1,0 +1,67 @@
+//! Installs the programs that a task needs and the machine lacks.
+
+#![allow(dead_code)]
+
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::{env, fs};
+
+use anyhow::{Context, Result, ensure};
+
+use crate::{root, run};
+
+/// Where downloaded tools are kept: `LOCKSTRIDE_TOOLS`, or `target/tools`.
+pub(crate) fn folder() -> PathBuf {
+    env::var_os("LOCKSTRIDE_TOOLS").map_or_else(|| root().join("target/tools"), PathBuf::from)
+}
+
+/// Whether `program` is on the `PATH`.
+pub(crate) fn is_on_path(program: &str) -> bool {
+    let file = Path::new(program).with_extension(env::consts::EXE_EXTENSION);
+    env::split_paths(&env::var_os("PATH").unwrap_or_default())
+        .any(|folder| folder.join(program).is_file() || folder.join(&file).is_file())
+}
+
+/// Installs those of these Debian packages that are missing.
+pub(crate) fn debian(packages: &[&str]) -> Result<()> {
+    let missing: Vec<_> = packages.iter().copied().filter(|name| !is_installed(name)).collect();
+    if missing.is_empty() {
+        return Ok(());
+    }
+    ensure!(is_on_path("apt-get"), "this needs Debian or Ubuntu, for: {}", missing.join(" "));
+    eprintln!("installing {}", missing.join(" "));
+    run(apt_get().args(["update", "-qq"]))?;
+    run(apt_get().args(["install", "-y", "-qq", "--no-install-recommends"]).args(missing))
+}
+
+fn is_installed(package: &str) -> bool {
+    let query = Command::new("dpkg-query").args(["-W", "-f=${db:Status-Status}", package]).output();
+    query.is_ok_and(|output| output.stdout.starts_with(b"installed"))
+}
+
+fn apt_get() -> Command {
+    let is_root = Command::new("id").arg("-u").output().is_ok_and(|id| id.stdout == b"0\n");
+    let mut command = Command::new(if is_root { "env" } else { "sudo" });
+    command
+        .args(["DEBIAN_FRONTEND=noninteractive", "apt-get", "-o", "DPkg::Lock::Timeout=600"])
+        .stdout(Stdio::null());
+    command
+}
+
+/// The prefix of the conda-forge environment `name`, made by `micromamba create ARGUMENTS` unless
+/// it already was.
+pub(crate) fn conda(name: &str, arguments: &[&str]) -> Result<PathBuf> {
+    let prefix = folder().join(name);
+    let (stamp, wanted) = (prefix.join("made-from.txt"), arguments.join(" "));
+    if fs::read_to_string(&stamp).is_ok_and(|made_from| made_from == wanted) {
+        return Ok(prefix);
+    }
+    ensure!(is_on_path("micromamba"), "install micromamba and run again; it fetches: {wanted}");
+    eprintln!("installing {wanted}");
+    run(Command::new("micromamba")
+        .args(["create", "--yes", "--quiet", "--channel", "conda-forge", "--prefix"])
+        .arg(&prefix)
+        .args(arguments))?;
+    fs::write(&stamp, wanted).with_context(|| format!("cannot write {}", stamp.display()))?;
+    Ok(prefix)
+}
