@@ -8,6 +8,7 @@
 //! Numbers are little-endian and checks are XXH3. A header has a check of its own, so a damaged
 //! length is never believed. Readers skip tags that they do not know.
 
+use alloc::string::String;
 use alloc::vec::Vec;
 
 use bytemuck::Pod;
@@ -19,6 +20,8 @@ pub(crate) type Tag = [u8; 4];
 /// Tells a whole file from one that was cut between two sections.
 const END: Tag = *b"END ";
 const SECTION_HEADER_BYTES: usize = 12;
+/// What a section takes besides its content.
+pub(crate) const EMPTY_SECTION_BYTES: u64 = SECTION_HEADER_BYTES as u64 + 8;
 
 /// One kind of file.
 pub(crate) struct Format {
@@ -85,6 +88,11 @@ impl<'a> Writer<'a> {
         bytes.extend_from_slice(&format.version.to_le_bytes());
         let check = header_check(&bytes[start..]);
         bytes.extend_from_slice(&check);
+        Self { bytes }
+    }
+
+    /// Goes on with a file whose start has been written, perhaps to another buffer.
+    pub(crate) fn resume(bytes: &'a mut Vec<u8>) -> Self {
         Self { bytes }
     }
 
@@ -173,6 +181,19 @@ pub(crate) struct Content<'a> {
 }
 
 impl<'a> Content<'a> {
+    /// For bytes that were unpacked from a section. Offsets count from their start.
+    pub(crate) fn new(bytes: &'a [u8]) -> Self {
+        Self { bytes, offset: 0 }
+    }
+
+    pub(crate) fn offset(&self) -> u64 {
+        self.offset
+    }
+
+    pub(crate) fn remaining(&self) -> usize {
+        self.bytes.len()
+    }
+
     pub(crate) fn malformed(&self, cause: &'static str) -> FileError {
         FileError::Malformed { offset: self.offset, cause }
     }
@@ -195,6 +216,11 @@ impl<'a> Content<'a> {
         let count = u64::from(self.take::<u32>()?);
         let bytes = self.bytes(count * size_of::<T>() as u64)?;
         Ok(bytes.chunks_exact(size_of::<T>()).map(bytemuck::pod_read_unaligned).collect())
+    }
+
+    /// Reads a list of bytes as text.
+    pub(crate) fn text(&mut self) -> Result<String, FileError> {
+        String::from_utf8(self.list()?).map_err(|_| self.malformed("a name is not UTF-8"))
     }
 
     pub(crate) fn finish(&self) -> Result<(), FileError> {

@@ -17,6 +17,7 @@ pub mod character;
 pub mod collision;
 pub mod math;
 pub mod net;
+pub mod replay;
 pub mod session;
 pub mod view;
 pub mod world;

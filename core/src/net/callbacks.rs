@@ -114,6 +114,15 @@ pub(crate) trait Observer {
     /// The player is to see `world` from now on, even if later ticks have been shown.
     fn snapped(&mut self, world: &World);
 
+    /// The player is to see `world` afresh, though the final ticks have not been interrupted.
+    fn reset(&mut self, world: &World);
+
+    /// `world` has stepped `input`, which is final.
+    fn sealed(&mut self, input: &TickInput, world: &World);
+
+    /// The final state `wrong` gives way to `right`, of the same tick.
+    fn mended(&mut self, wrong: &Snapshot, right: &Snapshot);
+
     /// Everything predicted after `tick` is void.
     fn rewound(&mut self, tick: u64);
 

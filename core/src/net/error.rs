@@ -1,5 +1,8 @@
 //! Why a call on a session failed.
 
+use alloc::boxed::Box;
+
+use crate::replay::{ReplayError, SyncFailure};
 use crate::world::{PlayerId, SimError, TickError};
 
 /// A call that a session could not carry out. Trouble on the network is not an error: it is a
@@ -36,7 +39,7 @@ pub enum SessionError {
     #[error("an input callback failed: {0}")]
     Input(#[from] SimError),
     /// Only an offline session, a host or a server can do this.
-    #[error("only the authority can do this, and this session is a client")]
+    #[error("only the authority can do this, and this session is a client or a playback")]
     NotAuthority,
     /// The player is not one that this call can act on.
     #[error("{0} is absent, or is played on another machine")]
@@ -53,6 +56,28 @@ pub enum SessionError {
     /// The match has ended or the session is closed.
     #[error("the match is over")]
     Over,
+    /// A replay cannot be played, or not past this point.
+    #[error(transparent)]
+    Replay(ReplayError),
+    /// Only a playback can do this.
+    #[error("only a session that plays a replay can do this")]
+    NotPlayback,
+    /// There is a recording that has not ended, or whose last bytes have not been polled.
+    #[error("the last recording must first be stopped and polled to its end")]
+    AlreadyRecording,
+    /// The sync test found a tick that does not repeat, and has switched itself off. The update
+    /// did all its work.
+    #[error(transparent)]
+    SyncTest(Box<SyncFailure>),
+}
+
+impl From<ReplayError> for SessionError {
+    fn from(error: ReplayError) -> Self {
+        match error {
+            ReplayError::Tick(error) => Self::Tick(error),
+            error => Self::Replay(error),
+        }
+    }
 }
 
 pub(crate) fn check_length(

@@ -54,7 +54,7 @@ pub enum Notice {
         /// Why.
         reason: Disconnect,
     },
-    /// This client's world differed from the authority's.
+    /// This client's world differed from the authority's, or this playback's from the recorded one.
     Desync(Desync),
     /// A client found a desync and asked this authority for a snapshot.
     RepairRequested {
@@ -62,6 +62,12 @@ pub enum Notice {
         peer: Peer,
         /// The tick whose hash differed.
         tick: u64,
+    },
+    /// The replay that is played comes from another revision of the simulation. Its keyframes are
+    /// shown exactly, and the ticks between them as this revision simulates them.
+    OtherRevision {
+        /// The revision that recorded it.
+        revision: u32,
     },
 }
 

@@ -8,7 +8,7 @@ impl Session {
     fn authority_mut(&mut self) -> Result<(&mut Authority, &mut Endpoint), SessionError> {
         match &mut self.role {
             Role::Authority(authority) => Ok((authority, &mut self.endpoint)),
-            Role::Client(_) => Err(SessionError::NotAuthority),
+            Role::Client(_) | Role::Playback(_) => Err(SessionError::NotAuthority),
         }
     }
 

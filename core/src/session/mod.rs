@@ -1,12 +1,15 @@
-//! The one object that a game drives, whether it is offline, a host, a server or a client.
+//! The one object that a game drives, whether it is offline, a host, a server, a client or a
+//! playback.
 //!
 //! Each frame, a game hands a [`Session`] the datagrams that came, updates it, sends the datagrams
 //! that it polls, and draws. A [`VirtualMatch`] does that for a whole match on a virtual clock.
 
 mod authority;
 mod observers;
+mod playback;
 mod role;
 mod start;
+mod taps;
 mod virtual_match;
 
 pub use virtual_match::{Machine, VirtualMatch};
@@ -42,6 +45,7 @@ impl Session {
         let handled = match &mut self.role {
             Role::Authority(authority) => authority.handle_datagram(endpoint, peer, bytes),
             Role::Client(client) => client.handle_datagram(endpoint, peer, bytes),
+            Role::Playback(_) => return endpoint.stats.packets_rejected += 1,
         };
         endpoint.stats.packets_rejected += u64::from(handled.is_err());
     }
@@ -63,10 +67,12 @@ impl Session {
         let outcome = match &mut self.role {
             Role::Authority(authority) => authority.update(endpoint, &mut hooks),
             Role::Client(client) => client.update(endpoint, &mut hooks),
+            Role::Playback(playback) => playback.update(endpoint, &mut hooks),
         };
         self.end_observing();
         self.endpoint.updated_us = Some(self.endpoint.now_us);
-        outcome
+        // A finding comes only once, and a failed callback is tried again.
+        self.observers.taps.poll_sync_failure().and(outcome)
     }
 
     /// The next datagram to send. Call it until it gives `None`, after each update.
@@ -85,12 +91,13 @@ impl Session {
         self.role.predicted()
     }
 
-    /// The newest tick that is final. It never goes back. On an authority it is also the predicted
-    /// one.
+    /// The newest tick that is final. It goes back only by a seek. Except on a client, it is also
+    /// the predicted one.
     pub fn verified(&self) -> &Snapshot {
         match &self.role {
             Role::Authority(authority) => &authority.world,
             Role::Client(client) => client.replica.verified(),
+            Role::Playback(playback) => &playback.player.world,
         }
     }
 
@@ -99,6 +106,7 @@ impl Session {
         match &mut self.role {
             Role::Authority(authority) => authority.world.space(),
             Role::Client(client) => client.replica.predicted_mut().space(),
+            Role::Playback(playback) => playback.player.world.space(),
         }
     }
 
@@ -107,6 +115,7 @@ impl Session {
         match &self.role {
             Role::Authority(authority) => authority.fraction(),
             Role::Client(client) => client.fraction(),
+            Role::Playback(playback) => playback.fraction(),
         }
     }
 
@@ -115,6 +124,7 @@ impl Session {
         match &self.role {
             Role::Authority(authority) => authority.status(),
             Role::Client(client) => client.status(),
+            Role::Playback(playback) => playback.status(),
         }
     }
 
@@ -123,6 +133,7 @@ impl Session {
         match &self.role {
             Role::Authority(authority) => authority.close_reason(),
             Role::Client(client) => client.close_reason(),
+            Role::Playback(playback) => playback.close_reason(),
         }
     }
 
@@ -174,6 +185,7 @@ impl Session {
         match &mut self.role {
             Role::Authority(authority) => authority.seats.send_command(player, command),
             Role::Client(client) => client.players.send_command(player, command),
+            Role::Playback(_) => Err(SessionError::UnknownPlayer(player)),
         }
     }
 
@@ -191,6 +203,7 @@ impl Session {
         match &mut self.role {
             Role::Authority(authority) => authority.close(&mut self.endpoint),
             Role::Client(client) => client.close(&mut self.endpoint),
+            Role::Playback(playback) => playback.close(),
         }
     }
 
@@ -199,7 +212,7 @@ impl Session {
     /// this is not a client.
     pub fn corrupt_verified(&mut self, object: ObjectId, field: &str) -> bool {
         match &mut self.role {
-            Role::Authority(_) => false,
+            Role::Authority(_) | Role::Playback(_) => false,
             Role::Client(client) => client.replica.flip_bit(object, field),
         }
     }

@@ -1,14 +1,16 @@
 //! Feeds the event ledger and the view from the ticks that a session steps.
 
+use super::taps::Taps;
 use super::{Role, Session};
 use crate::net::{Observer, Status};
 use crate::view::{Ledger, View};
-use crate::world::{Game, World};
+use crate::world::{Game, Snapshot, TickInput, World};
 
 pub(super) struct Observers {
     ledger: Ledger,
     view: View,
     is_view_enabled: bool,
+    pub(super) taps: Taps,
 }
 
 impl Observers {
@@ -17,6 +19,7 @@ impl Observers {
             ledger: Ledger::new(game.tick_rate()),
             view: View::new(game),
             is_view_enabled: false,
+            taps: Taps::default(),
         }
     }
 
@@ -26,7 +29,20 @@ impl Observers {
 }
 
 impl Observer for Observers {
+    fn sealed(&mut self, input: &TickInput, world: &World) {
+        self.taps.handle_tick(input, world);
+    }
+
+    fn mended(&mut self, wrong: &Snapshot, right: &Snapshot) {
+        self.taps.handle_repair(wrong, right);
+    }
+
     fn loaded(&mut self, world: &World) {
+        self.taps.handle_jump(world);
+        self.reset(world);
+    }
+
+    fn reset(&mut self, world: &World) {
         self.ledger.reset();
         self.ledger.verify(world.tick());
         self.snapped(world);
@@ -80,9 +96,13 @@ impl Session {
         }
         self.observers.ledger.end_update();
         let fraction = self.tick_fraction();
+        let elapsed_us = match &self.role {
+            Role::Playback(playback) => playback.scale_us(self.endpoint.since_update_us()),
+            _ => self.endpoint.since_update_us(),
+        };
         if let Some(view) = self.observers.view() {
             view.set_local_players(self.role.local_players());
-            view.update(self.endpoint.since_update_us(), fraction);
+            view.update(elapsed_us, fraction);
         }
     }
 

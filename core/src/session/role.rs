@@ -2,12 +2,14 @@
 
 use alloc::boxed::Box;
 
+use super::playback::Playback;
 use crate::net::{Authority, Client};
 use crate::world::{PlayerId, Snapshot};
 
 pub(super) enum Role {
     Authority(Box<Authority>),
     Client(Box<Client>),
+    Playback(Box<Playback>),
 }
 
 impl Role {
@@ -23,6 +25,7 @@ impl Role {
         match self {
             Self::Authority(authority) => &authority.world,
             Self::Client(client) => client.replica.predicted(),
+            Self::Playback(playback) => &playback.player.world,
         }
     }
 

@@ -3,8 +3,10 @@
 use alloc::boxed::Box;
 
 use super::observers::Observers;
+use super::playback::Playback;
 use super::{Role, Session};
-use crate::net::{Authority, Client, Endpoint, JoinRequest, Peer, SessionError, Settings};
+use crate::net::{Authority, Client, Endpoint, JoinRequest, Notice, Peer, SessionError, Settings};
+use crate::replay::Replay;
 use crate::world::{Game, World};
 
 impl Session {
@@ -54,6 +56,21 @@ impl Session {
         let endpoint = endpoint(game, settings)?;
         let client = Client::new(game, &endpoint, authority, entropy, request)?;
         Ok(Self::new(Role::Client(Box::new(client)), endpoint))
+    }
+
+    /// Plays a replay with `game`'s code, and with the recorded levels, CONFIG and tick rate. It
+    /// has no players of its own, so the input callbacks do not run.
+    pub fn playback(
+        game: &Game,
+        settings: &Settings,
+        replay: &Replay,
+    ) -> Result<Self, SessionError> {
+        let playback = Playback::new(game, replay)?;
+        let mut endpoint = endpoint(playback.player.world.game(), settings)?;
+        if replay.info().is_of_other_revision() {
+            endpoint.notify(Notice::OtherRevision { revision: replay.info().revision });
+        }
+        Ok(Self::new(Role::Playback(playback), endpoint))
     }
 
     fn authority(

@@ -17,10 +17,10 @@ use super::{
 use crate::collision::Level;
 use crate::math::Fx;
 
-const MAX_TICK_RATE: u32 = 1000;
+pub(super) const MAX_TICK_RATE: u32 = 1000;
 const MAX_STATE_BYTES: u32 = 512 << 20;
 /// Leaves room for several inputs in a packet.
-const MAX_INPUT_BYTES: usize = 512;
+pub(super) const MAX_INPUT_BYTES: usize = 512;
 const MAX_PREFABS: usize = 1 << 16;
 
 /// Why a game could not be built.
@@ -89,6 +89,7 @@ pub(super) fn assemble(builder: &GameBuilder) -> Result<Game, GameError> {
     let mut definition = Definition {
         tick_rate: builder.tick_rate,
         delta: Fx::from_ratio(1, builder.tick_rate as i32),
+        build_id: builder.build_id.clone(),
         max_state_bytes: builder.max_state_bytes as usize,
         max_record_bytes: max_record_bytes(&prefabs, builder.max_state_bytes)?,
         neutral_input: AlignedBytes::zeroed(input_schema.size()),
@@ -259,7 +260,7 @@ fn max_record_bytes(prefabs: &[PrefabType], limit: u32) -> Result<usize, GameErr
     Ok(most as usize)
 }
 
-fn layout_hash(game: &Definition) -> u64 {
+pub(super) fn layout_hash(game: &Definition) -> u64 {
     let schemas = game.prefabs.iter().map(|prefab| &prefab.schema).chain([&game.input_schema]);
     let offsets = schemas.flat_map(|schema| {
         let offsets = schema.leaves().iter().map(|leaf| u64::from(leaf.offset));

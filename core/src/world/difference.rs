@@ -6,7 +6,7 @@ use core::fmt;
 
 use super::objects::Entry;
 use super::snapshot::Globals;
-use super::{Data, ObjectId, Schema, Snapshot};
+use super::{Data, Event, Events, ObjectId, Schema, Snapshot};
 
 /// One field that has different values in two snapshots.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -24,24 +24,31 @@ pub struct Difference {
     pub theirs: String,
 }
 
-impl fmt::Display for Difference {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { object, prefab, field, ours, theirs } = self;
-        match object.is_none() {
-            true => write!(formatter, "the world's `{field}`")?,
-            false => write!(formatter, "`{field}` of object {object} (`{prefab}`)")?,
+impl Difference {
+    /// The field and whose it is, in words.
+    pub(crate) fn subject(&self) -> String {
+        let Self { object, prefab, field, .. } = self;
+        match (object.is_none(), prefab.is_empty()) {
+            (true, _) => format!("the world's `{field}`"),
+            (false, true) => format!("`{field}` of object {object}"),
+            (false, false) => format!("`{field}` of object {object} (`{prefab}`)"),
         }
-        write!(formatter, " is {ours} here and {theirs} there")
     }
 }
 
-struct Report {
-    found: Vec<Difference>,
-    limit: usize,
+impl fmt::Display for Difference {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{} is {} here and {} there", self.subject(), self.ours, self.theirs)
+    }
+}
+
+pub(super) struct Report {
+    pub(super) found: Vec<Difference>,
+    pub(super) limit: usize,
 }
 
 impl Report {
-    fn add(&mut self, of: (ObjectId, &str), field: &str, values: [impl ToString; 2]) {
+    pub(super) fn add(&mut self, of: (ObjectId, &str), field: &str, values: [impl ToString; 2]) {
         if self.found.len() < self.limit {
             let [ours, theirs] = values.map(|value| value.to_string());
             let (object, prefab, field) = (of.0, of.1.into(), field.into());
@@ -58,7 +65,7 @@ impl Report {
         }
     }
 
-    fn compare_sets<T: Ord>(&mut self, sets: [&[T]; 2], name: impl Fn(&T) -> String) {
+    pub(super) fn compare_sets<T: Ord>(&mut self, sets: [&[T]; 2], name: impl Fn(&T) -> String) {
         for item in sets.into_iter().flatten() {
             let present = sets.map(|set| set.binary_search(item).is_ok());
             if present[0] != present[1] {
@@ -68,7 +75,7 @@ impl Report {
     }
 }
 
-const WORLD: (ObjectId, &str) = (ObjectId::NONE, "");
+pub(super) const WORLD: (ObjectId, &str) = (ObjectId::NONE, "");
 
 impl Snapshot {
     /// Up to `limit` fields that differ from `other`'s: the world's first, then each object's in
@@ -118,6 +125,26 @@ impl Snapshot {
                 report.compare(of, &kind.schema, records);
             }
         }
+    }
+
+    /// The first difference between two lists of the events of this tick.
+    pub(crate) fn event_difference(&self, ours: &Events, theirs: &Events) -> Option<Difference> {
+        let mut pairs = (0..ours.len().max(theirs.len())).map(|at| [ours.get(at), theirs.get(at)]);
+        let pair = pairs.find(|[ours, theirs]| ours != theirs)?;
+        // If one list goes on without an event, that is the one to name.
+        let event = pair[usize::from(theirs.len() > ours.len())]?;
+        let schema = &self.game.0.events[event.kind.index()].schema;
+        let of = (event.object, self.find(event.object).map_or("", |it| self.kind(it).name()));
+        let is_alike = |other: &Event| (other.object, other.kind) == (event.object, event.kind);
+        let mut report = Report { found: Vec::new(), limit: 1 };
+        match pair.map(|event| event.filter(is_alike)) {
+            [Some(ours), Some(theirs)] => {
+                report.compare(of, schema, [ours.payload, theirs.payload])
+            }
+            pair => report.add(of, "raised", pair.map(|event| event.is_some())),
+        }
+        let found = report.found.pop()?;
+        Some(Difference { field: format!("event {}.{}", schema.name(), found.field), ..found })
     }
 
     /// For testing how a desync is handled: flips the lowest bit of a behaviour's field, named as

@@ -18,9 +18,11 @@ use crate::math::{Fx, Pose};
 /// share between worlds and threads. [`GameBuilder`](super::GameBuilder) makes one.
 pub struct Game(pub(super) Arc<Definition>);
 
+#[derive(Clone)]
 pub(super) struct Definition {
     pub(super) tick_rate: u32,
     pub(super) delta: Fx,
+    pub(super) build_id: String,
     pub(super) max_state_bytes: usize,
     /// The memory that objects can take up within `max_state_bytes`, padding included.
     pub(super) max_record_bytes: usize,
@@ -58,6 +60,7 @@ pub(super) struct EventType {
     pub(super) schema: Schema,
 }
 
+#[derive(Clone)]
 pub(super) struct PrefabType {
     pub(super) id: PrefabId,
     /// An object's record: its head, its built-in parts and each behaviour's STATE.
@@ -93,6 +96,7 @@ impl PrefabType {
 }
 
 /// One behaviour of one prefab.
+#[derive(Clone)]
 pub(super) struct Slot {
     pub(super) behaviour: BehaviourId,
     pub(super) rust_type: Option<TypeId>,
@@ -119,11 +123,13 @@ pub(super) fn callback_bit(callback: Callback) -> u8 {
     }
 }
 
+#[derive(Clone)]
 pub(super) struct LevelType {
     pub(super) level: Level,
     pub(super) placements: Range<usize>,
 }
 
+#[derive(Clone)]
 pub(super) struct PlacedObject {
     pub(super) id: ObjectId,
     pub(super) prefab: u16,

@@ -94,6 +94,7 @@ impl<I: Input> RawInput for TypedInput<I> {
 }
 
 /// One INPUT type of a game.
+#[derive(Clone)]
 pub struct InputType {
     pub(super) id: InputId,
     pub(super) rust_type: Option<TypeId>,

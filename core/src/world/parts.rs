@@ -10,6 +10,7 @@ use crate::character::{Character, FieldKind, Motor, StateField};
 use crate::collision::Collider;
 use crate::math::{Fx, Vec3};
 
+#[derive(Clone)]
 pub(super) struct Parts {
     /// Offsets in the record. A motor comes after its character.
     pub(super) character: Option<usize>,

@@ -277,6 +277,10 @@ impl Schema {
         self.0.packed_size
     }
 
+    pub(super) fn fields(&self) -> &[Field] {
+        &self.0.fields
+    }
+
     /// Every scalar, in declared order.
     pub fn leaves(&self) -> &[Leaf] {
         &self.0.leaves

@@ -22,12 +22,12 @@ use super::{Game, ObjectId, PrefabId, Snapshot};
 use crate::FileError;
 use crate::file::{Content, Format, Reader, Tag, Writer, put};
 
-const FORMAT: Format = Format { name: "snapshot", magic: *b"LKSSNAP\n", version: 1 };
+pub(super) const FORMAT: Format = Format { name: "snapshot", magic: *b"LKSSNAP\n", version: 1 };
 const GAME: Tag = *b"GAME";
-const GLOBALS: Tag = *b"GLOB";
-const OBJECTS: Tag = *b"OBJS";
-const COLLIDERS_OFF: Tag = *b"COFF";
-const TOUCHES: Tag = *b"TRIG";
+pub(super) const GLOBALS: Tag = *b"GLOB";
+pub(super) const OBJECTS: Tag = *b"OBJS";
+pub(super) const COLLIDERS_OFF: Tag = *b"COFF";
+pub(super) const TOUCHES: Tag = *b"TRIG";
 const STATE_SECTIONS: [Tag; 4] = [GLOBALS, OBJECTS, COLLIDERS_OFF, TOUCHES];
 
 /// The most pairs of a trigger and a character that may touch at once.
@@ -200,7 +200,7 @@ pub(super) fn check_game(game: &Game, [prefabs, levels]: [u64; 2]) -> Result<(),
     }
 }
 
-fn read_set<T: bytemuck::Pod + Ord>(
+pub(super) fn read_set<T: bytemuck::Pod + Ord>(
     content: &mut Content,
     limit: usize,
 ) -> Result<Vec<T>, FileError> {

@@ -50,16 +50,21 @@ impl Behaviour for Runner {
     type Input = Pad;
 
     fn simulate(&self, pad: &Pad, state: &mut RunnerState, sim: &mut Sim) -> Outcome {
-        state.position += i64::from(pad.x.raw().signum()) * (self.speed + i64::from(pad.boost));
+        // Wrapping, since a damaged replay can bring any CONFIG and any state.
+        let speed = self.speed.wrapping_add(pad.boost.into());
+        state.position =
+            state.position.wrapping_add(speed.wrapping_mul(pad.x.raw().signum().into()));
         state.facing = pad.aim;
         state.last_boost = pad.boost;
-        state.shots += u32::from(pad.fire.0);
+        state.shots = state.shots.wrapping_add(pad.fire.0.into());
         let digest = [pad.x.raw() as u16, pad.z.raw() as u16, pad.aim.raw(), pad.sprint.into()];
         state.trail =
             digest.iter().fold(state.trail, |sum, &part| sum.wrapping_mul(31) ^ u64::from(part));
         let target = pad.shove.0.then(|| sim.all::<Runner>().find(|&id| id != sim.id()));
         if let Some(target) = target.flatten() {
-            sim.update::<Runner>(target, |other| other.position += KNOCKBACK)?;
+            sim.update::<Runner>(target, |other| {
+                other.position = other.position.wrapping_add(KNOCKBACK)
+            })?;
         }
         Ok(())
     }
@@ -80,7 +85,9 @@ impl Rules for Referee {
     }
 
     fn on_command(&self, player: PlayerId, _: &[u8], sim: &mut Sim) -> Outcome {
-        sim.update::<Runner>(object_of(sim, player), |state| state.commands += 1)
+        sim.update::<Runner>(object_of(sim, player), |state| {
+            state.commands = state.commands.wrapping_add(1)
+        })
     }
 }
 

@@ -131,6 +131,7 @@ impl Authority {
                 server.publish(&self.sealed, &self.world);
             }
             hooks.observer.verified(&self.world, false);
+            hooks.observer.sealed(&self.sealed, &self.world);
             hooks.game.on_verified_tick(&self.sealed, &self.world);
         }
         Ok(sealing?)

@@ -101,7 +101,7 @@ impl Online {
 
         let verified = self.verify(endpoint, replica, players, hooks);
         // Even after a failed tick, since the desync under repair may be what made it fail.
-        self.advance_repair(endpoint, replica)?;
+        self.advance_repair(endpoint, replica, hooks)?;
         let is_caught_up = verified?;
         if self.status == Status::Loading && is_caught_up && players.poll_joined(replica.verified())
         {
@@ -222,6 +222,7 @@ impl Online {
         &mut self,
         endpoint: &mut Endpoint,
         replica: &mut Replica,
+        hooks: &mut Hooks,
     ) -> Result<(), Stop> {
         let Some(repair) = &mut self.repair else { return Ok(()) };
         let tick = replica.verified().tick();
@@ -238,6 +239,7 @@ impl Online {
             }
         }
         if let Some(mended) = repair.mended(tick) {
+            hooks.observer.mended(replica.verified(), mended);
             replica.mend(mended);
             endpoint.stats.repairs += 1;
             self.repair = None;

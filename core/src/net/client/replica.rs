@@ -123,6 +123,7 @@ impl Replica {
             self.discard_prediction(stats, tick - 1, observer);
         }
         observer.verified(&self.verified, was_predicted);
+        observer.sealed(sealed, &self.verified);
         Ok(())
     }
 

@@ -1,0 +1,36 @@
+//! Recordings of matches: writing, opening, verifying and comparing them; and the sync test.
+//!
+//! Any [`Session`](crate::session::Session) can record itself, and can play a [`Replay`] back. There
+//! are no files here: a recording is polled out as bytes, and a replay is opened from bytes.
+
+mod compare;
+mod cursor;
+mod error;
+mod format;
+mod open;
+mod player;
+mod recorder;
+mod sync_test;
+mod ticks;
+mod verify;
+
+pub use compare::{Comparison, Parting};
+pub use error::ReplayError;
+pub use format::MAX_REPLAY_BYTES;
+pub use open::{Replay, ReplayInfo};
+pub use recorder::RecordSettings;
+pub use sync_test::SyncFailure;
+pub use verify::{Mismatch, Verdict};
+
+pub(crate) use player::{Player, Progress};
+pub(crate) use recorder::Recorder;
+pub(crate) use sync_test::SyncTest;
+pub(crate) use ticks::{MAX_COMMAND_BYTES, MAX_PAYLOAD_BYTES};
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/replays.md")]
+struct Manual;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/determinism.md")]
+struct DeterminismManual;

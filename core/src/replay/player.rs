@@ -1,0 +1,161 @@
+//! Simulates a replay, checks it against its hashes, and puts it right at its keyframes.
+
+use alloc::{boxed::Box, vec::Vec};
+
+use super::cursor::{Cursor, Entry};
+use super::open::Keyframe;
+use super::{Mismatch, Replay, ReplayError};
+use crate::world::{Game, Snapshot, TickInput, World};
+
+pub(crate) struct Player {
+    pub world: World,
+    /// What the last tick was stepped with.
+    pub input: TickInput,
+    cursor: Cursor,
+    /// The first tick whose hash differed since the world was last known to be right.
+    parted_at: Option<u64>,
+    /// One that has yet to be polled.
+    mismatch: Option<Mismatch>,
+}
+
+/// One thing that playing did.
+pub(crate) enum Progress {
+    /// The world stepped `input`.
+    Stepped,
+    /// A keyframe of the same tick took the place of this state.
+    Mended(Box<Snapshot>),
+    /// The world went on to a later keyframe.
+    Jumped,
+}
+
+impl Player {
+    pub(crate) fn new(game: &Game, replay: &Replay) -> Result<Self, ReplayError> {
+        let game = replay.recorded_game(game)?;
+        let first = replay.0.parts[0].as_keyframe().ok_or(ReplayError::Empty)?;
+        let mut cursor = Cursor::new(replay);
+        cursor.go_to(1);
+        Ok(Self {
+            world: World::from_snapshot(&load(replay, first, &game)?),
+            input: TickInput::new(&game),
+            cursor,
+            parted_at: None,
+            mismatch: None,
+        })
+    }
+
+    pub(crate) fn replay(&self) -> &Replay {
+        &self.cursor.replay
+    }
+
+    pub(crate) fn is_at_end(&self) -> bool {
+        self.cursor.entry().is_none()
+    }
+
+    /// Each run of wrong hashes, once: at the next keyframe, which can name a field, or at the end.
+    /// Poll after each [`advance`](Self::advance).
+    pub(crate) fn poll_mismatch(&mut self) -> Option<Mismatch> {
+        let is_at_end = self.is_at_end();
+        self.mismatch.take().or_else(|| {
+            Some(Mismatch { tick: self.parted_at.take_if(|_| is_at_end)?, difference: None })
+        })
+    }
+
+    /// Does the next thing. The tick goes up only while it is under `limit`, though a jump may then
+    /// pass that. After a failure it stands where it stood.
+    pub(crate) fn advance(&mut self, limit: u64) -> Result<Option<Progress>, ReplayError> {
+        while let Some(entry) = self.cursor.entry() {
+            if entry.tick > self.world.tick() && self.world.tick() >= limit {
+                break;
+            }
+            let progress = self.pass(entry)?;
+            if progress.is_some() {
+                return Ok(progress);
+            }
+        }
+        Ok(None)
+    }
+
+    fn pass(&mut self, entry: Entry) -> Result<Option<Progress>, ReplayError> {
+        match entry.is_keyframe {
+            true => self.pass_keyframe(self.cursor.place),
+            false => self.step(entry.hash).map(Some),
+        }
+    }
+
+    fn step(&mut self, hash: u64) -> Result<Progress, ReplayError> {
+        if let Some(sealed) = self.cursor.sealed()? {
+            sealed.fill(self.world.game().input_schema(), &mut self.input);
+        }
+        if let Err(error) = self.world.step(&self.input) {
+            // A world that has gone astray can fail where the recorded one did not.
+            let is_astray = self.parted_at.is_some() || self.replay().info().is_of_other_revision();
+            let mut later = self.replay().0.parts.iter().enumerate().skip(self.cursor.place);
+            let next = later.find(|(_, part)| part.as_keyframe().is_some()).filter(|_| is_astray);
+            let Some((place, _)) = next else { return Err(error.into()) };
+            self.parted_at.get_or_insert(error.tick);
+            return self.pass_keyframe(place).map(|_| Progress::Jumped);
+        }
+        self.cursor.advance()?;
+        if self.parted_at.is_none() && self.world.hash() != hash {
+            self.parted_at = Some(self.world.tick());
+        }
+        Ok(Progress::Stepped)
+    }
+
+    /// Loads the keyframe at `place`, unless the world is that already.
+    fn pass_keyframe(&mut self, place: usize) -> Result<Option<Progress>, ReplayError> {
+        let replay = self.replay().clone();
+        let Some(keyframe) = replay.0.parts[place].as_keyframe() else { return Ok(None) };
+        let is_now = keyframe.tick == self.world.tick();
+        let (mut progress, mut difference) = (None, None);
+        if !is_now || keyframe.hash != self.world.hash() {
+            let recorded = load(&replay, keyframe, self.world.game())?;
+            if is_now && !keyframe.is_jump {
+                self.parted_at.get_or_insert(keyframe.tick);
+                difference = self.world.differences(&recorded, 1).pop();
+            }
+            progress = Some(match is_now {
+                true => Progress::Mended(Box::new(self.world.snapshot().clone())),
+                false => Progress::Jumped,
+            });
+            self.world = World::from_snapshot(&recorded);
+        }
+        if let Some(tick) = self.parted_at.take() {
+            let difference = difference.map(|difference| (keyframe.tick, difference));
+            self.mismatch.get_or_insert(Mismatch { tick, difference });
+        }
+        self.cursor.go_to(place + 1);
+        Ok(progress)
+    }
+
+    /// Goes to `tick`, or to the last one before it that the replay holds, or else to the first.
+    pub(crate) fn seek(&mut self, tick: u64) -> Result<(), ReplayError> {
+        let replay = self.replay().clone();
+        let tick = tick.max(replay.info().first_tick);
+        if let Some((place, keyframe)) = replay.keyframes_until(tick).next()
+            && (place >= self.cursor.place || tick < self.world.tick())
+        {
+            self.world = World::from_snapshot(&load(&replay, keyframe, self.world.game())?);
+            self.cursor.go_to(place + 1);
+            self.parted_at = None;
+        }
+        while let Some(entry) = self.cursor.entry().filter(|entry| entry.tick <= tick) {
+            self.pass(entry)?;
+        }
+        Ok(())
+    }
+}
+
+fn load(replay: &Replay, keyframe: &Keyframe, game: &Game) -> Result<Snapshot, ReplayError> {
+    let &Keyframe { tick, hash, ref block, .. } = keyframe;
+    let mut bytes = Vec::new();
+    block.unpack(&replay.0.file, game.max_snapshot_bytes(), &mut bytes)?;
+    let snapshot = Snapshot::from_bytes(game, &bytes)
+        .map_err(|cause| ReplayError::Keyframe { tick, cause })?;
+    // Another revision may hash the same state differently.
+    if snapshot.tick() != tick || (snapshot.hash() != hash && !replay.info().is_of_other_revision())
+    {
+        return Err(block.malformed("a keyframe is not the state that it says").into());
+    }
+    Ok(snapshot)
+}

@@ -1,0 +1,187 @@
+//! Writes a replay as the ticks come, in sections that each stand on their own.
+
+use alloc::vec::Vec;
+
+use super::MAX_REPLAY_BYTES;
+use super::format::{FORMAT, GAME, JUMP, KEYFRAME, LEVEL, TICKS, put_block};
+use super::ticks::Sealed;
+use crate::file::{EMPTY_SECTION_BYTES, Tag, Writer, put, put_list};
+use crate::world::{Blueprint, Game, Snapshot, TickInput};
+
+/// A section of ticks ends after a second, or once it holds this much.
+const SECTION_BYTES: usize = 256 << 10;
+
+/// How a session records. Two recordings of a match compare best with equal settings.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct RecordSettings {
+    /// Ticks between copies of the whole state; at least 1, and 120 by default. Fewer make a larger
+    /// file; more make seeking slower, and a desync's field is named further from its cause.
+    pub keyframe_interval_ticks: u32,
+    /// The recording ends itself, whole, rather than grow past this. The default is also the most:
+    /// [`MAX_REPLAY_BYTES`].
+    pub max_bytes: u64,
+}
+
+impl Default for RecordSettings {
+    fn default() -> Self {
+        Self { keyframe_interval_ticks: 120, max_bytes: MAX_REPLAY_BYTES }
+    }
+}
+
+pub(crate) struct Recorder {
+    settings: RecordSettings,
+    /// Whole sections, of which the first `polled` bytes have been handed out.
+    output: Vec<u8>,
+    polled: usize,
+    file_bytes: u64,
+    is_finished: bool,
+    /// The last tick recorded, once there is one.
+    tick: Option<u64>,
+    /// Whether the last section is a keyframe, with no tick since.
+    is_at_keyframe: bool,
+    /// The section of ticks that is being filled.
+    hashes: Vec<u64>,
+    ticks: Vec<u8>,
+    sealed: Sealed,
+}
+
+impl Recorder {
+    pub(crate) fn new(game: &Game, settings: &RecordSettings) -> Self {
+        let mut output = Vec::new();
+        let mut writer = Writer::new(&FORMAT, &mut output);
+        writer.section(GAME, |bytes| Blueprint::of(game).write(bytes));
+        for level in (0..).map_while(|index| game.level(index)) {
+            writer.section(LEVEL, |bytes| {
+                put(bytes, level.hash());
+                put_block(bytes, &level.to_bytes());
+            });
+        }
+        Self {
+            settings: settings.clone(),
+            file_bytes: output.len() as u64,
+            output,
+            polled: 0,
+            is_finished: false,
+            tick: None,
+            is_at_keyframe: false,
+            hashes: Vec::new(),
+            ticks: Vec::new(),
+            sealed: Sealed::new(game.input_schema().packed_size()),
+        }
+    }
+
+    /// How long the file would be if it ended with the last whole section.
+    pub(crate) fn least_bytes(&self) -> u64 {
+        self.file_bytes + EMPTY_SECTION_BYTES
+    }
+
+    pub(crate) fn is_finished(&self) -> bool {
+        self.is_finished
+    }
+
+    pub(crate) fn is_drained(&self) -> bool {
+        self.polled == self.output.len()
+    }
+
+    pub(crate) fn poll(&mut self, max_bytes: usize) -> Option<&[u8]> {
+        let start = self.polled;
+        self.polled += max_bytes.min(self.output.len() - start);
+        Some(&self.output[start..self.polled]).filter(|bytes| !bytes.is_empty())
+    }
+
+    /// `world` has stepped `input`.
+    pub(crate) fn handle_tick(&mut self, input: &TickInput, world: &Snapshot) {
+        if self.is_finished || self.tick.is_none_or(|tick| tick + 1 != world.tick()) {
+            return self.handle_jump(world);
+        }
+        (self.tick, self.is_at_keyframe) = (Some(world.tick()), false);
+        self.hashes.push(world.hash());
+        self.sealed.write(input, world, &mut self.ticks);
+        // On multiples, so that all recordings of a match have keyframes of the same ticks.
+        if world.tick().is_multiple_of(self.settings.keyframe_interval_ticks.into()) {
+            self.write_keyframe(KEYFRAME, world);
+        } else if self.hashes.len() >= world.game().tick_rate() as usize
+            || self.ticks.len() >= SECTION_BYTES
+        {
+            self.write_ticks();
+        }
+    }
+
+    /// `world` has been loaded. Time cannot go back in a replay, so that ends it.
+    pub(crate) fn handle_jump(&mut self, world: &Snapshot) {
+        if self.tick.is_some_and(|tick| world.tick() < tick) {
+            self.write_ticks();
+            return self.write_end();
+        }
+        self.write_keyframe(JUMP, world);
+    }
+
+    /// Keeps both states, which is what lets a desync be named afterwards.
+    pub(crate) fn handle_repair(&mut self, wrong: &Snapshot, right: &Snapshot) {
+        self.write_present(wrong);
+        self.handle_jump(right);
+    }
+
+    pub(crate) fn finish(&mut self, world: &Snapshot) {
+        self.write_present(world);
+        self.write_ticks();
+        self.write_end();
+    }
+
+    fn write_present(&mut self, world: &Snapshot) {
+        if self.tick == Some(world.tick()) && !self.is_at_keyframe {
+            self.write_keyframe(KEYFRAME, world);
+        }
+    }
+
+    fn write_keyframe(&mut self, tag: Tag, world: &Snapshot) {
+        self.write_ticks();
+        if self.is_finished {
+            return;
+        }
+        (self.tick, self.is_at_keyframe) = (Some(world.tick()), true);
+        let start = self.begin_section();
+        Writer::resume(&mut self.output).section(tag, |bytes| {
+            put(bytes, [world.tick(), world.hash()]);
+            put_block(bytes, &world.to_bytes());
+        });
+        self.end_section(start);
+    }
+
+    fn write_ticks(&mut self) {
+        let Some(last) = self.tick.filter(|_| !self.hashes.is_empty()) else { return };
+        let start = self.begin_section();
+        Writer::resume(&mut self.output).section(TICKS, |bytes| {
+            put(bytes, last + 1 - self.hashes.len() as u64);
+            put_list(bytes, &self.hashes);
+            put_block(bytes, &self.ticks);
+        });
+        self.hashes.clear();
+        self.ticks.clear();
+        self.sealed.begin_section();
+        self.end_section(start);
+    }
+
+    /// Returns where it starts in the output.
+    fn begin_section(&mut self) -> usize {
+        if self.polled >= self.output.len() / 2 {
+            self.output.drain(..core::mem::take(&mut self.polled));
+        }
+        self.output.len()
+    }
+
+    fn end_section(&mut self, start: usize) {
+        self.file_bytes += (self.output.len() - start) as u64;
+        if self.least_bytes() > self.settings.max_bytes {
+            self.output.truncate(start);
+            self.write_end();
+        }
+    }
+
+    fn write_end(&mut self) {
+        if !core::mem::replace(&mut self.is_finished, true) {
+            Writer::resume(&mut self.output).finish();
+        }
+    }
+}

@@ -1,0 +1,72 @@
+//! Simulates a whole replay again, as fast as it goes.
+
+use alloc::{string::String, vec::Vec};
+use core::fmt;
+
+use super::{Player, Replay, ReplayError};
+use crate::world::{Blueprint, Difference, Game};
+
+/// How a replay played.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Verdict {
+    /// The tick that it ended on.
+    pub last_tick: u64,
+    /// The world's hash there.
+    pub hash: u64,
+    /// `None` if every stored hash was reproduced.
+    pub first_mismatch: Option<Mismatch>,
+    /// What differs between the game "here" and the one that recorded "there", in words, and may
+    /// explain a mismatch: revision, build id, and prefabs' colliders.
+    pub setup: Vec<String>,
+}
+
+/// A place where simulating a replay does not give what was recorded.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Mismatch {
+    /// The first tick whose hash differs.
+    pub tick: u64,
+    /// The tick of the next keyframe, and the first field that differs there: `ours` is simulated
+    /// and `theirs` recorded. `None` if the two agree again by then, or there is no keyframe.
+    pub difference: Option<(u64, Difference)>,
+}
+
+impl fmt::Display for Mismatch {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "the simulation parts from the recording at tick {}", self.tick)?;
+        match &self.difference {
+            Some((tick, difference)) => write!(formatter, "; at tick {tick}, {difference}"),
+            None => Ok(()),
+        }
+    }
+}
+
+/// One line: that every hash matches, or where they part and what may be the cause.
+impl fmt::Display for Verdict {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Some(mismatch) = &self.first_mismatch else {
+            return formatter.write_str("every hash matches");
+        };
+        write!(formatter, "{mismatch}")?;
+        self.setup.iter().try_for_each(|line| write!(formatter, "; {line}"))
+    }
+}
+
+impl Replay {
+    /// Simulates every tick with `game`'s code and the recorded levels and CONFIG, and compares
+    /// every hash. After a mismatch it goes on from the next keyframe.
+    pub fn verify(&self, game: &Game) -> Result<Verdict, ReplayError> {
+        let mut player = Player::new(game, self)?;
+        let mut first_mismatch = None;
+        loop {
+            let progress = player.advance(u64::MAX)?;
+            first_mismatch = first_mismatch.or(player.poll_mismatch());
+            if progress.is_none() {
+                let (last_tick, hash) = (player.world.tick(), player.world.hash());
+                let setup = Blueprint::of(player.world.game()).differences(&self.0.game, 1);
+                return Ok(Verdict { last_tick, hash, first_mismatch, setup });
+            }
+        }
+    }
+}

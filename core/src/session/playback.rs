@@ -1,0 +1,140 @@
+//! A session that takes its sealed ticks from a replay.
+
+use alloc::boxed::Box;
+
+use super::{Role, Session};
+use crate::math::Fx;
+use crate::net::{Cause, Desync, Disconnect, Endpoint, Hooks, Notice, SessionError, Status};
+use crate::replay::{Mismatch, Player, Progress, Replay};
+use crate::world::Game;
+
+const MAX_SPEED_PERCENT: u32 = 100_000;
+/// A tick, in the units that microseconds x ticks a second x percent come to.
+const TICK: u128 = 100 * 1_000_000;
+
+pub(super) struct Playback {
+    pub(super) player: Player,
+    speed_percent: u32,
+    /// How far the clock is past the world's tick.
+    lead: u128,
+    /// Whether the world has been moved since the observers last saw it.
+    has_moved: bool,
+    close_reason: Option<Disconnect>,
+}
+
+impl Playback {
+    pub(super) fn new(game: &Game, replay: &Replay) -> Result<Box<Self>, SessionError> {
+        let player = Player::new(game, replay)?;
+        Ok(Box::new(Self {
+            player,
+            speed_percent: 100,
+            lead: 0,
+            has_moved: true,
+            close_reason: None,
+        }))
+    }
+
+    pub(super) fn status(&self) -> Status {
+        match self.close_reason {
+            Some(_) => Status::Closed,
+            None if self.player.is_at_end() => Status::Ended,
+            None => Status::Running,
+        }
+    }
+
+    pub(super) fn close_reason(&self) -> Option<&Disconnect> {
+        self.close_reason.as_ref()
+    }
+
+    pub(super) fn close(&mut self) {
+        self.close_reason = Some(Cause::Left.into());
+    }
+
+    /// How much of the match's time passes in `duration_us`.
+    pub(super) fn scale_us(&self, duration_us: u64) -> u64 {
+        duration_us.saturating_mul(self.speed_percent.into()) / 100
+    }
+
+    pub(super) fn fraction(&self) -> Fx {
+        match self.status() {
+            Status::Running => Fx::from_ratio(self.lead.min(TICK) as i32, TICK as i32),
+            _ => Fx::ONE,
+        }
+    }
+
+    pub(super) fn update(
+        &mut self,
+        endpoint: &mut Endpoint,
+        hooks: &mut Hooks,
+    ) -> Result<(), SessionError> {
+        if self.close_reason.is_some() {
+            return Ok(());
+        }
+        if core::mem::take(&mut self.has_moved) {
+            hooks.observer.reset(&self.player.world);
+        }
+        // As on an authority, time that one update cannot simulate is let go.
+        let elapsed_us = endpoint.since_update_us().min(endpoint.settings.max_catch_up_us);
+        let speed = self.player.world.game().tick_rate() * self.speed_percent;
+        self.lead += u128::from(elapsed_us) * u128::from(speed);
+        let limit = self.player.world.tick() + (self.lead / TICK) as u64;
+        self.lead %= TICK;
+        loop {
+            let progress = self.player.advance(limit)?;
+            self.report_mismatch(endpoint);
+            let Player { world, input, .. } = &self.player;
+            match progress {
+                None => return Ok(()),
+                Some(Progress::Stepped) => {
+                    hooks.observer.verified(world, false);
+                    hooks.observer.sealed(input, world);
+                    hooks.game.on_verified_tick(input, world);
+                }
+                Some(Progress::Mended(wrong)) => hooks.observer.mended(&wrong, world),
+                Some(Progress::Jumped) => hooks.observer.loaded(world),
+            }
+        }
+    }
+
+    /// Another revision is expected to differ, and has been announced once already.
+    fn report_mismatch(&mut self, endpoint: &mut Endpoint) {
+        if let Some(Mismatch { tick, difference }) = self.player.poll_mismatch()
+            && !self.player.replay().info().is_of_other_revision()
+        {
+            endpoint.stats.desyncs += 1;
+            let difference = difference.map(|(_, difference)| difference);
+            endpoint.notify(Notice::Desync(Desync { tick, difference }));
+        }
+    }
+}
+
+impl Session {
+    fn playback_mut(&mut self) -> Result<&mut Playback, SessionError> {
+        match &mut self.role {
+            Role::Playback(playback) if playback.close_reason.is_some() => Err(SessionError::Over),
+            Role::Playback(playback) => Ok(playback),
+            _ => Err(SessionError::NotPlayback),
+        }
+    }
+
+    /// In playback, goes to `tick` at once, or to the last before it that the replay holds, or else
+    /// to its first. The ticks on the way raise no events, and the next update reports a reset.
+    pub fn seek(&mut self, tick: u64) -> Result<(), SessionError> {
+        let playback = self.playback_mut()?;
+        let outcome = playback.player.seek(tick);
+        (playback.lead, playback.has_moved) = (0, true);
+        self.observers.taps.handle_jump(self.role.predicted());
+        Ok(outcome?)
+    }
+
+    /// In playback, sets the speed: 100 is as recorded, 0 pauses, and 100,000 is the most.
+    pub fn set_playback_speed(&mut self, percent: u32) -> Result<(), SessionError> {
+        let playback = self.playback_mut()?;
+        if percent > MAX_SPEED_PERCENT {
+            let (value, max) = (percent.into(), MAX_SPEED_PERCENT.into());
+            return Err(SessionError::OutOfRange { name: "percent", value, min: 0, max });
+        }
+        playback.speed_percent = percent;
+        Ok(())
+    }
+}
