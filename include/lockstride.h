@@ -34,12 +34,14 @@
  *   Snapshots
  *   Tick inputs
  *   Worlds
+ *   Replays
  *   Session settings
  *   Starting a session
  *   Sessions
  *   The network
  *   Events
  *   The view
+ *   Recording, playback and the sync test
  *   The link simulator
  *
  * It is generated from ffi/src by `cargo xtask generate`; do not edit it.
@@ -161,6 +163,9 @@ typedef struct LksError {
 
 // The handle met `LKS_PANIC` earlier.
 #define LKS_POISONED 11
+
+// The sync test found a tick that does not repeat. The message names the field.
+#define LKS_SYNC_TEST_FAILED 12
 
 // A status's name, such as "LKS_BUSY", or "unknown". The string lasts for good.
 const char *lks_status_name(LksStatus status);
@@ -2339,6 +2344,109 @@ LksStatus lks_world_events(const LksWorld *world,
 LksStatus lks_world_free(LksWorld *world, LksError *error);
 
 /* =================================================================================================
+ * Replays
+ *
+ * A replay is a recording, opened. To watch it, start a session in `LKS_MODE_PLAYBACK`. It never
+ * changes, so threads may share it.
+ */
+
+// A recording, opened.
+typedef struct LksReplay LksReplay;
+
+// How a replay's file ends: one of the `LKS_ENDING_` constants.
+typedef uint32_t LksEnding;
+
+// What a replay holds.
+typedef struct LksReplayInfo {
+    // The tick of its first state.
+    uint64_t first_tick;
+    // The last tick that can be played.
+    uint64_t last_tick;
+    // The recorded hash of that tick.
+    uint64_t last_hash;
+    // How many copies of the whole state it holds.
+    uint64_t keyframes;
+    // How often after the start the recording machine's world was replaced: repairs and reconnects.
+    uint64_t jumps;
+    // Ticks in a second.
+    uint32_t tick_rate;
+    // How many levels it holds.
+    uint32_t levels;
+    // The revision of the simulation that recorded it.
+    uint32_t revision;
+    // Whether that is not this library's. If so, playback is exact only at the keyframes.
+    uint32_t is_of_other_revision;
+    // How its file ends.
+    LksEnding ending;
+    // For later releases.
+    uint32_t reserved[9];
+    // The game's build id, ending in a zero byte.
+    char build_id[256];
+} LksReplayInfo;
+
+// What verifying or comparing found.
+typedef struct LksReplayReport {
+    // Whether some tick differs. If none does, `tick` and `object` are 0.
+    uint32_t differs;
+    // For later releases.
+    uint32_t reserved_0;
+    // The first tick that differs.
+    uint64_t tick;
+    // The first object that differs, if one is known.
+    LksObjectId object;
+    // How many ticks were found to agree before that. Two replays may have none in common.
+    uint64_t agreed_ticks;
+    // For later releases.
+    uint64_t reserved[4];
+    // The finding in words, with fields and values, ending in a zero byte.
+    char text[2048];
+} LksReplayReport;
+
+// The recording was finished.
+#define LKS_ENDING_WHOLE 0
+
+// It stops early, as after a crash.
+#define LKS_ENDING_CUT_SHORT 1
+
+// What follows its last tick is damaged.
+#define LKS_ENDING_DAMAGED 2
+
+// Opens a recording of any game, of up to 1 GiB, and copies it. Any bytes are safe. A file that is
+// cut or damaged after its first keyframe opens up to that place, and its info says so.
+LksStatus lks_replay_from_bytes(const uint8_t *bytes,
+                                uint64_t length,
+                                LksReplay **replay,
+                                LksError *error);
+
+// Describes a replay.
+LksStatus lks_replay_info(const LksReplay *replay,
+                          LksReplayInfo *info,
+                          LksError *error);
+
+// Loads one of a replay's levels, counting from 0. Free it with `lks_level_free`.
+LksStatus lks_replay_level(const LksReplay *replay,
+                           uint32_t index,
+                           LksLevel **level,
+                           LksError *error);
+
+// Simulates every tick with the game's code and the recorded levels and CONFIG, and compares every
+// hash. A mismatch is not a failure: the report tells of it.
+LksStatus lks_replay_verify(const LksReplay *replay,
+                            const LksGame *game,
+                            LksReplayReport *report,
+                            LksError *error);
+
+// Finds where two recordings of a match part, without the game. The text calls them "here" and
+// "there".
+LksStatus lks_replay_compare(const LksReplay *here,
+                             const LksReplay *there,
+                             LksReplayReport *report,
+                             LksError *error);
+
+// Frees a replay. Sessions that play it go on.
+void lks_replay_free(LksReplay *replay);
+
+/* =================================================================================================
  * Session settings
  *
  * None of these changes the simulation, so machines may differ. Times are in microseconds.
@@ -2469,8 +2577,8 @@ typedef struct LksSessionDef {
     uint64_t seed;
     // For a client or a spectator: whom to connect to.
     LksPeer authority;
-    // Needed in every mode but offline: where secret tokens come from. Take it from the operating
-    // system's random source, anew for each session.
+    // Needed in every mode that has a network: where secret tokens come from. Take it from the
+    // operating system's random source, anew for each session.
     uint8_t entropy[16];
     // For a client: how many seats it wants. 1 by default; more for a split screen.
     uint32_t players;
@@ -2496,6 +2604,10 @@ typedef struct LksSessionDef {
     LksAdmitFn admit;
     // Once for each tick that becomes final here, except those skipped by loading a snapshot.
     LksTickFn on_verified_tick;
+    // For playback: what to play. It may be freed once the session has started.
+    const LksReplay *replay;
+    // Must be NULL.
+    const void *reserved;
 } LksSessionDef;
 
 // A game on this machine alone, with one local player.
@@ -2512,6 +2624,9 @@ typedef struct LksSessionDef {
 
 // Connects and only watches.
 #define LKS_MODE_SPECTATOR 4
+
+// Plays `replay`, with the game's code and the recorded levels, CONFIG and tick rate.
+#define LKS_MODE_PLAYBACK 5
 
 // An offline session with no game and no callbacks.
 LksStatus lks_session_def_default(LksSessionDef *def, uint32_t size, LksError *error);
@@ -2661,7 +2776,7 @@ typedef struct LksNotice {
     LksObjectId object;
     // For later releases.
     uint64_t reserved[4];
-    // For a disconnection or a desync, the report in words, ending in a zero byte.
+    // For a disconnection, a desync or another revision, the report in words, ending in a zero byte.
     char text[1024];
 } LksNotice;
 
@@ -2780,11 +2895,15 @@ typedef struct LksStats {
 // A connection closed or was refused. A client's phase says whether it is trying again.
 #define LKS_NOTICE_DISCONNECTED 5
 
-// This client's world differed from the authority's. The text names the field and both values.
+// This client's world differed from the authority's, or this playback's from the recorded one. The
+// text names the field and both values.
 #define LKS_NOTICE_DESYNC 6
 
 // A client found a desync and asked this authority for a snapshot.
 #define LKS_NOTICE_REPAIR_REQUESTED 7
+
+// The replay comes from another revision of the simulation, and is exact only at its keyframes.
+#define LKS_NOTICE_OTHER_REVISION 8
 
 // Takes in a datagram. Any bytes are safe: what is not wanted is counted and dropped.
 LksStatus lks_session_handle_datagram(LksSession *session,
@@ -2995,6 +3114,69 @@ LksStatus lks_view_set_verified_delay(LksSession *session, uint32_t delay_us, Lk
 
 // Switches the view off or on. It is on at first, except on a dedicated server.
 LksStatus lks_view_set_enabled(LksSession *session, uint32_t is_enabled, LksError *error);
+
+/* =================================================================================================
+ * Recording, playback and the sync test
+ *
+ * Any session can record its verified ticks. It has no file: append what it gives you to one. A
+ * file that a crash cuts short lacks about its last second.
+ *
+ *     lks_session_update(session, now_us, &error);
+ *     while (!lks_session_poll_recording(session, bytes, sizeof bytes, &length, NULL) && length)
+ *         fwrite(bytes, 1, length, file);
+ *     fflush(file);
+ */
+
+// How a session records.
+typedef struct LksRecordSettings {
+    // Set by `lks_record_settings_default`.
+    uint32_t size;
+    // Ticks between copies of the whole state; at least 1, and 120 by default. Fewer make a larger
+    // file; more make seeking slower, and a desync's field is named further from its cause.
+    uint32_t keyframe_interval_ticks;
+    // The recording ends itself, whole, rather than grow past this. The default is also the most:
+    // 1 GiB.
+    uint64_t max_bytes;
+} LksRecordSettings;
+
+// A keyframe every 120 ticks, and the highest size limit.
+LksStatus lks_record_settings_default(LksRecordSettings *settings,
+                                      uint32_t size,
+                                      LksError *error);
+
+// Starts to record, from the present tick or from when the world arrives. `settings` may be NULL.
+LksStatus lks_session_start_recording(LksSession *session,
+                                      const LksRecordSettings *settings,
+                                      LksError *error);
+
+// Takes the next bytes of the recording, as many as fit. Call it until `length` is 0.
+LksStatus lks_session_poll_recording(LksSession *session,
+                                     uint8_t *bytes,
+                                     uint32_t capacity,
+                                     uint32_t *length,
+                                     LksError *error);
+
+// Ends the recording, if there is one. Poll once more for its last bytes. It also ends by itself:
+// with the match, at its size limit, or when playback goes back.
+LksStatus lks_session_stop_recording(LksSession *session, LksError *error);
+
+// Gives whether a recording has started and not ended.
+LksStatus lks_session_is_recording(const LksSession *session,
+                                   uint32_t *is_recording,
+                                   LksError *error);
+
+// In playback, goes to `tick` at once, or to the last before it that the replay holds, or else to
+// its first. The ticks on the way raise no events, and the next update reports a reset.
+LksStatus lks_session_seek(LksSession *session, uint64_t tick, LksError *error);
+
+// In playback, sets the speed: 100 is as recorded, 0 pauses, and 100,000 is the most.
+LksStatus lks_session_set_playback_speed(LksSession *session, uint32_t percent, LksError *error);
+
+// Switches the sync test on, in any mode, or off with 0. Each tick that becomes final is then run
+// again in a fresh world, and again after a rewind by `rewind_ticks`, of at most 120. The first one
+// whose state or events change makes `lks_session_update` return `LKS_SYNC_TEST_FAILED`, and the
+// test switches itself off. It is for development: a tick costs `rewind_ticks` + 2 ticks.
+LksStatus lks_session_set_sync_test(LksSession *session, uint32_t rewind_ticks, LksError *error);
 
 /* =================================================================================================
  * The link simulator

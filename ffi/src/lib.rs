@@ -91,6 +91,8 @@ pub mod tick_input;
 
 pub mod world;
 
+pub mod replay;
+
 pub mod session_settings;
 
 pub mod session_def;
@@ -102,5 +104,7 @@ pub mod network;
 pub mod events;
 
 pub mod view;
+
+pub mod recording;
 
 pub mod link;

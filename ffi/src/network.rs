@@ -69,10 +69,13 @@ pub const LKS_NOTICE_SILENT: LksNoticeKind = 3;
 pub const LKS_NOTICE_HEARD: LksNoticeKind = 4;
 /// A connection closed or was refused. A client's phase says whether it is trying again.
 pub const LKS_NOTICE_DISCONNECTED: LksNoticeKind = 5;
-/// This client's world differed from the authority's. The text names the field and both values.
+/// This client's world differed from the authority's, or this playback's from the recorded one. The
+/// text names the field and both values.
 pub const LKS_NOTICE_DESYNC: LksNoticeKind = 6;
 /// A client found a desync and asked this authority for a snapshot.
 pub const LKS_NOTICE_REPAIR_REQUESTED: LksNoticeKind = 7;
+/// The replay comes from another revision of the simulation, and is exact only at its keyframes.
+pub const LKS_NOTICE_OTHER_REVISION: LksNoticeKind = 8;
 
 /// Something that happened on the network. Fields that do not apply are 0.
 #[repr(C)]
@@ -90,7 +93,7 @@ pub struct LksNotice {
     pub object: LksObjectId,
     /// For later releases.
     pub reserved: [u64; 4],
-    /// For a disconnection or a desync, the report in words, ending in a zero byte.
+    /// For a disconnection, a desync or another revision, the report in words, ending in a zero byte.
     pub text: [c_char; 1024],
 }
 
@@ -181,6 +184,10 @@ impl LksNotice {
             },
             Notice::RepairRequested { peer, tick } => {
                 Self { tick, ..Self::about(LKS_NOTICE_REPAIR_REQUESTED, peer) }
+            }
+            Notice::OtherRevision { revision } => {
+                let text = format!("the replay was recorded by simulation revision {revision}");
+                Self { text: fixed_text(&text), ..Self::about(LKS_NOTICE_OTHER_REVISION, 0) }
             }
             _ => unreachable!("{notice:?} has no constant in the C ABI"),
         }

@@ -74,6 +74,9 @@ impl From<SessionError> for Failure {
         let status = match error {
             SessionError::Tick(_) | SessionError::Input(_) => LKS_CALLBACK_FAILED,
             SessionError::NotAuthority | SessionError::Over => LKS_WRONG_PHASE,
+            SessionError::NotPlayback | SessionError::AlreadyRecording => LKS_WRONG_PHASE,
+            SessionError::SyncTest(_) => LKS_SYNC_TEST_FAILED,
+            SessionError::Replay(error) => return error.into(),
             SessionError::UnknownPlayer(_) | SessionError::UnknownPeer(_) => LKS_NOT_FOUND,
             SessionError::Full | SessionError::TooManyCommands => LKS_LIMIT_REACHED,
             _ => LKS_INVALID_ARGUMENT,

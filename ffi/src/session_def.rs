@@ -15,12 +15,14 @@ use lockstride::session::Session;
 use lockstride::world::{Outcome, Snapshot, TickInput, World};
 
 use crate::boundary::{
-    Failure, Growable, Result, array, borrow, guard, outcome, read_optional, write_default,
+    Failure, Growable, Result, array, borrow, check_reserved, guard, outcome, read_optional,
+    write_default,
 };
 use crate::context::{show, show_space};
 use crate::game::LksGame;
 use crate::ids::{LksInputId, LksPlayerId, from_index};
 use crate::reader::LksReader;
+use crate::replay::LksReplay;
 use crate::session_settings::{LksSessionSettings, read_settings};
 use crate::snapshot::LksSnapshot;
 use crate::space::LksSpace;
@@ -43,6 +45,8 @@ pub const LKS_MODE_SERVER: LksMode = 2;
 pub const LKS_MODE_CLIENT: LksMode = 3;
 /// Connects and only watches.
 pub const LKS_MODE_SPECTATOR: LksMode = 4;
+/// Plays `replay`, with the game's code and the recorded levels, CONFIG and tick rate.
+pub const LKS_MODE_PLAYBACK: LksMode = 5;
 
 /// Whose input is wanted. It lasts until the callback returns, and later releases may add fields.
 #[repr(C)]
@@ -108,8 +112,8 @@ pub struct LksSessionDef {
     pub seed: u64,
     /// For a client or a spectator: whom to connect to.
     pub authority: LksPeer,
-    /// Needed in every mode but offline: where secret tokens come from. Take it from the operating
-    /// system's random source, anew for each session.
+    /// Needed in every mode that has a network: where secret tokens come from. Take it from the
+    /// operating system's random source, anew for each session.
     pub entropy: [u8; 16],
     /// For a client: how many seats it wants. 1 by default; more for a split screen.
     pub players: u32,
@@ -135,11 +139,15 @@ pub struct LksSessionDef {
     pub admit: LksAdmitFn,
     /// Once for each tick that becomes final here, except those skipped by loading a snapshot.
     pub on_verified_tick: LksTickFn,
+    /// For playback: what to play. It may be freed once the session has started.
+    pub replay: *const LksReplay,
+    /// Must be NULL.
+    pub reserved: *const c_void,
 }
 
 // SAFETY: it holds integers and nullable pointers.
 unsafe impl Growable for LksSessionDef {
-    const FIRST_SIZE: usize = offset_of!(Self, on_verified_tick) + size_of::<LksTickFn>();
+    const FIRST_SIZE: usize = offset_of!(Self, reserved) + size_of::<*const c_void>();
 
     fn defaults() -> Self {
         // SAFETY: any bytes are a valid value.
@@ -149,6 +157,7 @@ unsafe impl Growable for LksSessionDef {
 
 impl LksSessionDef {
     pub(crate) unsafe fn start(&self) -> Result<Session> {
+        check_reserved(&self.reserved.addr(), "def")?;
         let game = borrow(self.game, "def.game")?.0.clone();
         let settings = read_settings(self.settings)?;
         let payload = array(self.payload, self.payload_length, "def.payload")?.into_owned();
@@ -175,6 +184,9 @@ impl LksSessionDef {
                 request.players = if self.mode == LKS_MODE_CLIENT { self.players } else { 0 };
                 request.ticket = read_optional(self.ticket.cast()).map(Ticket);
                 Session::client(&game, &settings, entropy()?, self.authority, request)
+            }
+            LKS_MODE_PLAYBACK => {
+                Session::playback(&game, &settings, &borrow(self.replay, "def.replay")?.0)
             }
             other => return Err(Failure::bad_constant("def.mode", other)),
         }?)

@@ -35,6 +35,8 @@ pub const LKS_LIMIT_REACHED: LksStatus = 9;
 pub const LKS_PANIC: LksStatus = 10;
 /// The handle met `LKS_PANIC` earlier.
 pub const LKS_POISONED: LksStatus = 11;
+/// The sync test found a tick that does not repeat. The message names the field.
+pub const LKS_SYNC_TEST_FAILED: LksStatus = 12;
 
 /// A failure in words. It need not be initialised, and success leaves it alone.
 #[repr(C)]
@@ -62,6 +64,7 @@ pub extern "C" fn lks_status_name(status: LksStatus) -> *const c_char {
         LKS_LIMIT_REACHED => c"LKS_LIMIT_REACHED",
         LKS_PANIC => c"LKS_PANIC",
         LKS_POISONED => c"LKS_POISONED",
+        LKS_SYNC_TEST_FAILED => c"LKS_SYNC_TEST_FAILED",
         _ => c"unknown",
     }
     .as_ptr()

@@ -32,6 +32,11 @@ fn a_networked_match_agrees() {
 }
 
 #[test]
+fn a_match_is_recorded_played_back_and_sync_tested() {
+    run_c(include_str!("replay.c"), Link::Shared);
+}
+
+#[test]
 fn misuse_gets_a_status() {
     run_c(include_str!("misuse.c"), Link::Shared);
 }

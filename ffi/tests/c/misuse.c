@@ -288,8 +288,8 @@ static void sessions(LksGame *game) {
     DEFAULTS(LksSessionDef, def, lks_session_def_default);
     FAILS(LKS_NULL_POINTER, "def.game", lks_session_new(&def, &session, &error));
     def.game = game;
-    def.mode = 5;
-    FAILS(LKS_INVALID_ARGUMENT, "`def.mode` is 5", lks_session_new(&def, &session, &error));
+    def.mode = 99;
+    FAILS(LKS_INVALID_ARGUMENT, "`def.mode` is 99", lks_session_new(&def, &session, &error));
     def.mode = LKS_MODE_HOST;
     FAILS(LKS_INVALID_ARGUMENT, "entropy", lks_session_new(&def, &session, &error));
     DEFAULTS(LksSessionSettings, settings, lks_session_settings_default);
