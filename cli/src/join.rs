@@ -7,6 +7,7 @@ use lockstride::net::{Cause, JoinRequest, Notice, Settings, Status};
 use lockstride::session::Session;
 
 use crate::error::{Error, Result};
+use crate::record::{RecordArguments, Recording};
 use crate::setup::LevelArgument;
 use crate::udp::{DEFAULT_ADDRESS, Socket, Station, TicketFile, entropy, parse_address};
 
@@ -23,6 +24,8 @@ pub(crate) struct Arguments {
     ticket: Option<PathBuf>,
     #[command(flatten)]
     level: LevelArgument,
+    #[command(flatten)]
+    record: RecordArguments,
     /// Print the result as one JSON object, and the log on standard error
     #[arg(long)]
     json: bool,
@@ -68,17 +71,25 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
     let session = Session::client(&game, &Settings::default(), entropy()?, server, request)
         .map_err(Error::check_failed)?;
 
+    let mut recording = arguments.record.create(arguments.level.path())?;
     let mut station = Station::new(session, socket, json)?;
     station.log.tell(format_args!("Connecting to {address}"))?;
-    play(&mut station, ticket_file).and(station.close())?;
+    let outcome = play(&mut station, ticket_file, &mut recording);
+    let recorded = recording.map_or(Ok(()), |recording| recording.finish(&mut station.session));
+    outcome.and(station.close()).and(recorded)?;
     check_ending(&station.session, address)?;
     station.log.report(&station.session)
 }
 
-fn play(station: &mut Station, mut ticket_file: Option<TicketFile>) -> Result<()> {
+fn play(
+    station: &mut Station,
+    mut ticket_file: Option<TicketFile>,
+    recording: &mut Option<Recording>,
+) -> Result<()> {
     while !is_finished(&station.session) && !station.poll_interrupt() {
         let was_running = station.session.status() == Status::Running;
         station.run_frame()?;
+        recording.iter_mut().for_each(|recording| recording.follow(&mut station.session));
         if let (Some(file), Some(ticket)) = (&mut ticket_file, station.session.ticket()) {
             file.keep(ticket)?;
         }

@@ -14,6 +14,8 @@ pub mod input;
 mod join;
 pub mod model;
 pub mod output;
+mod record;
+mod replay;
 pub mod run;
 pub mod scene;
 mod serve;
@@ -42,6 +44,9 @@ enum Command {
     Serve(serve::Arguments),
     /// Join or watch a match on a server
     Join(join::Arguments),
+    /// Verify, describe or compare recorded matches
+    #[command(subcommand)]
+    Replay(replay::Command),
     /// Run scripted characters in a scene
     Run(run::Arguments),
     /// Turn an OBJ, glTF or GLB model into a level file
@@ -54,6 +59,7 @@ impl Command {
             Self::Demo(arguments) => demo::run(&arguments),
             Self::Serve(arguments) => serve::run(&arguments),
             Self::Join(arguments) => join::run(&arguments),
+            Self::Replay(command) => command.run(),
             Self::Run(arguments) => run::run(&arguments),
             Self::Bake(arguments) => bake::run(&arguments),
         }

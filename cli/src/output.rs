@@ -91,7 +91,7 @@ fn draft_beside(
     Ok((file, draft))
 }
 
-fn unwritable(path: &Path, cause: io::Error) -> Error {
+pub(crate) fn unwritable(path: &Path, cause: io::Error) -> Error {
     match cause.kind() {
         io::ErrorKind::NotFound => Error::in_file(path, "cannot be written: its folder is missing"),
         _ => Error::in_file(path, format!("cannot be written: {cause}")),

@@ -9,6 +9,7 @@ use lockstride::world::{MAX_PLAYERS, World};
 
 use crate::error::{Error, Result};
 use crate::game::TICK_RATE;
+use crate::record::{RecordArguments, Recording};
 use crate::setup::{LevelArgument, MAX_SECONDS, counted};
 use crate::udp::{DEFAULT_ADDRESS, Socket, Station, entropy, parse_address};
 
@@ -28,6 +29,8 @@ pub(crate) struct Arguments {
     /// End the match after this long, instead of at Ctrl-C
     #[arg(long, value_name = "S", value_parser = value_parser!(u32).range(1..=MAX_SECONDS))]
     seconds: Option<u32>,
+    #[command(flatten)]
+    record: RecordArguments,
     /// Print the result as one JSON object, and the log on standard error
     #[arg(long)]
     json: bool,
@@ -47,16 +50,22 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
         session.add_bot(&[]).map_err(Error::check_failed)?;
     }
 
-    let mut server = Server { station: Station::new(session, socket, json)?, desync: None };
+    let mut recording = arguments.record.create(arguments.level.path())?;
+    recording.iter_mut().for_each(|recording| recording.follow(&mut session));
+
+    let station = Station::new(session, socket, json)?;
+    let mut server = Server { station, recording, desync: None };
     server.station.log.tell(format_args!("Listening on {address}"))?;
     let outcome = server.play(seconds).and_then(|()| server.end_match());
-    outcome.and(server.station.close())?;
+    let recorded = server.recording.map_or(Ok(()), |it| it.finish(&mut server.station.session));
+    outcome.and(server.station.close()).and(recorded)?;
     server.station.log.report(&server.station.session)?;
     server.desync.map_or(Ok(()), Err)
 }
 
 struct Server {
     station: Station,
+    recording: Option<Recording>,
     /// Set if a client was lost to desyncs that repair did not cure.
     desync: Option<Error>,
 }
@@ -89,6 +98,7 @@ impl Server {
 
     fn run_frame(&mut self) -> Result<()> {
         self.station.run_frame()?;
+        self.recording.iter_mut().for_each(|recording| recording.follow(&mut self.station.session));
         while let Some(notice) = self.station.session.poll_notice() {
             let (peer, news) = match &notice {
                 &Notice::Connected { peer, resumed } => {

@@ -13,6 +13,7 @@ use self::report::Report;
 use crate::error::{Error, Result};
 use crate::game::TICK_RATE;
 use crate::output::{print_json, print_line};
+use crate::record::RecordArguments;
 use crate::setup::{LevelArgument, MAX_SECONDS};
 
 #[derive(clap::Args)]
@@ -45,9 +46,15 @@ pub(crate) struct Arguments {
     /// Have the last player join halfway
     #[arg(long)]
     late_join: bool,
-    /// Flip a bit of the first player's score on their own machine, to see the desync repaired
+    /// Flip a bit of the first player's score on their own machine, to see the desync repaired.
+    /// --record then records that machine instead of the server
     #[arg(long, value_name = "TICK")]
     corrupt_at: Option<u64>,
+    /// Have the server run every tick again, in a fresh world and after a rewind by this many
+    #[arg(long, value_name = "TICKS", value_parser = value_parser!(u32).range(1..=120))]
+    sync_test: Option<u32>,
+    #[command(flatten)]
+    record: RecordArguments,
     /// Print the result as one JSON object
     #[arg(long)]
     json: bool,
@@ -80,7 +87,9 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
         )));
     }
     let game = arguments.level.game()?;
-    let demo = Demo::play(&game, arguments).map_err(Error::check_failed)?;
+    let recording = arguments.record.create(arguments.level.path())?;
+    let mut demo = Demo::play(&game, arguments, recording).map_err(Error::check_failed)?;
+    demo.finish_recording()?;
     let report = Report::of(&demo);
     if arguments.json { print_json(&report) } else { print_line(report.table(arguments)) }?;
     report.disagreement().map_or(Ok(()), |cause| Err(Error::check_failed(cause)))

@@ -8,6 +8,7 @@ use lockstride::world::{Game, World};
 
 use super::Arguments;
 use crate::game::{Bot, TICK_RATE, avatar_of};
+use crate::record::Recording;
 
 /// The machines' places in the match.
 const SERVER: usize = 0;
@@ -24,14 +25,24 @@ pub(super) struct Demo {
     corrupt_at: Option<u64>,
     /// Each with the number of the player whose machine found it.
     pub(super) desyncs: Vec<(usize, Desync)>,
+    /// With the machine that it follows.
+    recording: Option<(usize, Recording)>,
 }
 
 impl Demo {
-    pub(super) fn play(game: &Game, arguments: &Arguments) -> Result<Self, SessionError> {
+    pub(super) fn play(
+        game: &Game,
+        arguments: &Arguments,
+        recording: Option<Recording>,
+    ) -> Result<Self, SessionError> {
         let &Arguments { seed, players, late_join, corrupt_at, .. } = arguments;
         let world = World::new(game, seed)?;
-        let table = VirtualMatch::new(world, &Settings::default(), seed, bot(seed, SERVER))?;
-        let mut demo = Self { table, corrupt_at, desyncs: Vec::new() };
+        let mut table = VirtualMatch::new(world, &Settings::default(), seed, bot(seed, SERVER))?;
+        table.machines_mut()[SERVER].session.set_sync_test(arguments.sync_test.unwrap_or(0))?;
+        let recorded = if corrupt_at.is_some() { FIRST_PLAYER } else { SERVER };
+        let recording = recording.map(|recording| (recorded, recording));
+        let mut demo = Self { table, corrupt_at, desyncs: Vec::new(), recording };
+        demo.after_frame(SERVER);
 
         for _ in u32::from(late_join)..players {
             demo.add_player(arguments)?;
@@ -55,6 +66,11 @@ impl Demo {
         demo.table.finish()?;
         (0..demo.table.machines().len()).for_each(|index| demo.after_frame(index));
         Ok(demo)
+    }
+
+    pub(super) fn finish_recording(&mut self) -> crate::error::Result<()> {
+        let Some((index, recording)) = self.recording.take() else { return Ok(()) };
+        recording.finish(&mut self.table.machines_mut()[index].session)
     }
 
     pub(super) fn server(&self) -> &Session {
@@ -103,6 +119,9 @@ impl Demo {
             if let Notice::Desync(desync) = notice {
                 self.desyncs.push((index, desync));
             }
+        }
+        if let Some((_, recording)) = self.recording.as_mut().filter(|it| it.0 == index) {
+            recording.follow(session);
         }
         if index == FIRST_PLAYER {
             self.corrupt_at.take_if(|&mut tick| corrupt_score(session, tick));

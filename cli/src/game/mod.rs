@@ -24,6 +24,8 @@ pub use self::player::Controls;
 pub use self::rules::{Score, ScoreState, avatar_of};
 pub use self::spawns::Spawns;
 
+/// How its build id starts.
+pub const NAME: &str = "sample game";
 /// Ticks in a second.
 pub const TICK_RATE: u32 = 60;
 
@@ -36,7 +38,7 @@ pub fn builder(level: Level) -> Result<GameBuilder, SetupError> {
         .ok_or("there is no flat place where a player can stand; is it in metres, with y up?")?;
     let mut game = GameBuilder::new();
     game.tick_rate(TICK_RATE)
-        .build_id(concat!("sample game ", env!("CARGO_PKG_VERSION")))
+        .build_id(&format!("{NAME} {}", env!("CARGO_PKG_VERSION")))
         .level(level)
         .resource(spawns)
         .rules(rules::FreeForAll)

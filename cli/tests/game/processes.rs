@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 
 use serde_json::Value;
 
-use crate::{FLOOR_OBJ, assert_refused, lockstride};
+use crate::{FLOOR_OBJ, assert_refused, lockstride, run};
 
 /// Turns a hang into a failure.
 const PATIENCE: Duration = Duration::from_secs(180);
@@ -160,6 +160,29 @@ fn a_timed_match_ends_by_itself_whatever_else_reaches_its_port() {
     let result = server.report();
     assert!(result["ticks"].as_u64().unwrap() >= 60, "{result}");
     assert_eq!(result["players"].as_array().unwrap().len(), 3);
+}
+
+#[cfg(unix)]
+#[test]
+fn both_ends_record_and_a_killed_clients_recording_still_plays() {
+    let folder = tempfile::tempdir().unwrap();
+    let files = ["server", "client"].map(|name| folder.path().join(name));
+    let [here, there] = files.each_ref().map(|file| file.to_str().unwrap());
+    let (mut server, address) = Process::serve(&["--bots", "1", "--record", here]);
+    let arguments = ["join", &address, "--bot", "--record", there, "--keyframe-ticks", "1"];
+    let mut client = Process::start(&arguments);
+    client.wait_for("2 players in the match");
+    drop(client);
+    server.wait_for("has gone silent");
+    server.signal("INT");
+    let result = server.report();
+
+    let verified = run(&["replay", "verify", here, "--json"]);
+    let verdict: Value = serde_json::from_slice(&verified.stdout).unwrap();
+    assert!(verdict["hash"] == result["hash"] && verdict["fault"].is_null(), "{verdict}");
+    let diff = run(&["replay", "diff", here, there]);
+    let note = String::from_utf8_lossy(&diff.stderr);
+    assert!(verified.status.success() && diff.status.success() && note.contains("cut short"));
 }
 
 #[test]

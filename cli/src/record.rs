@@ -1,0 +1,86 @@
+//! `--record`: streams a session's recording to a file as it is played.
+
+use std::fs::{self, File};
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use lockstride::net::Status;
+use lockstride::replay::RecordSettings;
+use lockstride::session::Session;
+
+use crate::error::{Error, Result};
+use crate::output::{print_note, unwritable};
+
+#[derive(clap::Args)]
+pub(crate) struct RecordArguments {
+    /// Record the match, for `lockstride replay`
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
+    /// Ticks between the recording's keyframes; 1 lets `replay diff` see inside every tick
+    #[arg(long, value_name = "N", requires = "record")]
+    #[arg(default_value_t = RecordSettings::default().keyframe_interval_ticks)]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..))]
+    keyframe_ticks: u32,
+}
+
+impl RecordArguments {
+    /// Creates the file, if one was asked for. It must not be `input`.
+    pub(crate) fn create(&self, input: Option<&Path>) -> Result<Option<Recording>> {
+        let Some(path) = &self.record else { return Ok(None) };
+        let real = |path: &Path| fs::canonicalize(path).ok();
+        if real(path).is_some_and(|path| input.and_then(real) == Some(path)) {
+            return Err(Error::in_file(path, "is also an input; name another file to write"));
+        }
+        let mut settings = RecordSettings::default();
+        settings.keyframe_interval_ticks = self.keyframe_ticks;
+        let file = File::create(path).map_err(|cause| unwritable(path, cause))?;
+        Ok(Some(Recording { path: path.clone(), file, settings: Some(settings), failure: None }))
+    }
+}
+
+pub(crate) struct Recording {
+    path: PathBuf,
+    /// Unbuffered, so that a crash loses only what the session has not yet handed over.
+    file: File,
+    /// Until it has started.
+    settings: Option<RecordSettings>,
+    /// It does not stop the match, and is returned at the end.
+    failure: Option<Error>,
+}
+
+impl Recording {
+    /// Call it after each of the session's frames. The first call starts the recording.
+    pub(crate) fn follow(&mut self, session: &mut Session) {
+        if self.failure.is_none()
+            && let Err(error) = self.write(session)
+        {
+            session.stop_recording();
+            print_note(format_args!("warning: the match goes on unrecorded: {error}"));
+            self.failure = Some(error);
+        }
+    }
+
+    fn write(&mut self, session: &mut Session) -> Result<()> {
+        if let Some(settings) = self.settings.take() {
+            session.start_recording(&settings).map_err(|it| Error::in_file(&self.path, it))?;
+        }
+        self.drain(session)?;
+        if !session.is_recording() && session.status() == Status::Running {
+            return Err(Error::in_file(&self.path, "has reached the size limit of a replay"));
+        }
+        Ok(())
+    }
+
+    fn drain(&mut self, session: &mut Session) -> Result<()> {
+        while let Some(bytes) = session.poll_recording(usize::MAX) {
+            self.file.write_all(bytes).map_err(|cause| unwritable(&self.path, cause))?;
+        }
+        Ok(())
+    }
+
+    /// Writes the last bytes.
+    pub(crate) fn finish(mut self, session: &mut Session) -> Result<()> {
+        session.stop_recording();
+        self.failure.take().map_or_else(|| self.drain(session), Err)
+    }
+}

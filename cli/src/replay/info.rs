@@ -1,0 +1,64 @@
+//! `lockstride replay info`.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use serde::Serialize;
+
+use super::{OneFile, check_undamaged, open, print_escaped};
+use crate::error::Result;
+use crate::output::{hex, print_json};
+
+#[derive(Serialize)]
+struct Report<'a> {
+    build_id: &'a str,
+    revision: u32,
+    tick_rate: u32,
+    first_tick: u64,
+    /// The last one.
+    ticks: u64,
+    hash: String,
+    keyframes: u64,
+    jumps: u64,
+    levels: Vec<String>,
+    /// Each with its parts and behaviours.
+    prefabs: BTreeMap<&'a str, Vec<&'a str>>,
+    fault: Option<String>,
+}
+
+pub(super) fn run(&OneFile { ref file, json }: &OneFile) -> Result<()> {
+    let replay = open(file)?;
+    let info = replay.info();
+    let report = Report {
+        build_id: &info.build_id,
+        revision: info.revision,
+        tick_rate: info.tick_rate,
+        first_tick: info.first_tick,
+        ticks: info.last_tick,
+        hash: hex(info.last_hash),
+        keyframes: info.keyframes,
+        jumps: info.jumps,
+        levels: info.levels.iter().copied().map(hex).collect(),
+        prefabs: replay.prefabs().map(|(name, parts)| (name, parts.collect())).collect(),
+        fault: info.fault.as_ref().map(ToString::to_string),
+    };
+    if json { print_json(&report) } else { print_escaped(&report) }?;
+    check_undamaged(file, &replay)
+}
+
+impl fmt::Display for Report<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let &Self { first_tick, ticks, tick_rate, keyframes, jumps, .. } = self;
+        let seconds = (ticks - first_tick) as f64 / f64::from(tick_rate);
+        writeln!(f, "build id   {}", self.build_id)?;
+        writeln!(f, "revision   {}", self.revision)?;
+        writeln!(f, "ticks      {first_tick} to {ticks}: {seconds:.1} s at {tick_rate} Hz")?;
+        writeln!(f, "last hash  {}", self.hash)?;
+        writeln!(f, "keyframes  {keyframes}, {jumps} of them for a repair or a reconnect")?;
+        writeln!(f, "levels     {}", self.levels.join(" "))?;
+        for (name, parts) in &self.prefabs {
+            writeln!(f, "prefab     {name}: {}", parts.join(", "))?;
+        }
+        write!(f, "file       {}", self.fault.as_deref().unwrap_or("whole"))
+    }
+}
