@@ -1,6 +1,8 @@
 //! The project's own chores: `cargo xtask --help`.
 
 mod bench;
+#[allow(dead_code)]
+mod cross;
 mod generate;
 mod header;
 mod test;
