@@ -37,14 +37,32 @@ impl Walker<'_> {
     }
 
     /// One substep. False if the character could not move.
-    fn stride(&mut self, mut wish: Point, is_rising: bool) -> bool {
+    fn stride(&mut self, wish: Point, is_rising: bool) -> bool {
+        let mut part = wish;
         for _ in 0..HALVINGS + 1 {
-            match self.try_stride(wish, is_rising) {
-                Outcome::Failed => wish = wish.map(|each| each / 2),
+            match self.try_stride(part, is_rising) {
+                Outcome::Failed => part = part.map(|each| each / 2),
+                Outcome::Held if self.ground().is_some_and(|ground| !ground.is_face) => break,
                 outcome => return outcome == Outcome::Moved,
             }
         }
-        false
+        self.ground().is_some() && self.let_go(wish)
+    }
+
+    /// The last resort on a brink or a bevel that is in the way of the ground below it: goes on
+    /// level, into the air. True if that is worth it, and changes nothing otherwise.
+    #[cold]
+    fn let_go(&mut self, wish: Point) -> bool {
+        let (start, support) = (self.centre, self.support.take());
+        let (flags, hit_count) = (self.flags, self.hits.len());
+        self.try_stride(wish, false);
+        // For a smaller gain it would slide back further than it came, and climb again.
+        let has_gained = 4 * (self.centre - start).dot(wish) > wish.dot(wish);
+        if !has_gained {
+            (self.centre, self.support, self.flags) = (start, support, flags);
+            self.hits.truncate(hit_count);
+        }
+        has_gained
     }
 
     fn try_stride(&mut self, wish: Point, is_rising: bool) -> Outcome {
@@ -55,12 +73,12 @@ impl Walker<'_> {
         let mut walls = Walls::new();
         let pose = self.slide(self.centre + wish, length, way, &mut walls);
         if let (Some(pose), true) = (&pose, walls.is_empty()) {
-            return self.arrive(pose, way, length, is_rising);
+            return self.arrive(pose, way, wish, is_rising);
         }
         self.report_walls(&walls);
         let outcome = pose.map_or(Outcome::Failed, |pose| self.judge(pose.centre, wish));
         match pose {
-            Some(pose) if outcome == Outcome::Moved => self.arrive(&pose, way, length, is_rising),
+            Some(pose) if outcome == Outcome::Moved => self.arrive(&pose, way, wish, is_rising),
             _ if way == Way::Walk && (outcome == Outcome::Failed || self.may_hop(&walls)) => {
                 if self.hop(wish) { Outcome::Moved } else { outcome }
             }
@@ -81,7 +99,7 @@ impl Walker<'_> {
     }
 
     #[inline(always)]
-    fn arrive(&mut self, pose: &Pose, way: Way, length: i64, is_rising: bool) -> Outcome {
+    fn arrive(&mut self, pose: &Pose, way: Way, wish: Point, is_rising: bool) -> Outcome {
         let mut ground = pose.footing.as_ref();
         if let (Way::Glide, Some(footing)) = (way, ground) {
             let is_ceiling = pose.centre.y < self.centre.y;
@@ -93,11 +111,25 @@ impl Walker<'_> {
             self.report(footing.handle, &contact, flag);
             ground = ground.filter(|_| !is_ceiling && !is_rising);
         }
-        if !self.commit(pose.centre, ground.map(|footing| self.support_on(footing))) {
+        if way == Way::Walk && ground.is_none() {
+            return self.walk_off(pose.centre, wish);
+        }
+        let support = ground.map(|footing| self.support_on(footing));
+        if self.commit(pose.centre, support) { Outcome::Moved } else { Outcome::Held }
+    }
+
+    /// Takes a pose with no ground under it.
+    #[inline(never)]
+    fn walk_off(&mut self, end: Point, wish: Point) -> Outcome {
+        let (start, support) = (self.centre, self.support);
+        if !self.commit(end, None) {
             return Outcome::Held;
         }
-        if way == Way::Walk && ground.is_none() {
-            self.sink_into_wedge(length);
+        self.sink_into_wedge(wish.rough_run());
+        // Sinking back behind where it came from would start a jitter.
+        if self.centre != end && (self.centre - start).dot(wish) <= 0 {
+            (self.centre, self.support) = (start, support);
+            return Outcome::Held;
         }
         Outcome::Moved
     }
