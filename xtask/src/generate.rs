@@ -4,7 +4,7 @@ use std::fs;
 
 use anyhow::{Context, Result, ensure};
 
-use crate::{header, root};
+use crate::{header, root, unity_meta};
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -14,7 +14,10 @@ pub(crate) struct Arguments {
 }
 
 pub(crate) fn run(arguments: &Arguments) -> Result<()> {
-    update("include/lockstride.h", &header::generate()?, arguments.check)
+    update("include/lockstride.h", &header::generate()?, arguments.check)?;
+    // Last, since other generated files are in the package.
+    let package = root().join(unity_meta::PACKAGE);
+    if arguments.check { unity_meta::check(&package) } else { unity_meta::write(&package) }
 }
 
 fn update(name: &str, wanted: &str, check: bool) -> Result<()> {

@@ -7,6 +7,7 @@ mod generate;
 mod header;
 mod test;
 mod tools;
+mod unity_meta;
 
 use std::path::Path;
 use std::process::Command;
