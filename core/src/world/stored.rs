@@ -11,7 +11,7 @@
 //!
 //! A record holds the fields of `Head`, `Character` and `Motor`, and the first hash covers them. A
 //! change to those, or to `Globals`, needs a new format version and a reader for the old one. The
-//! test below and `tests/world/old_files.rs` fail until it has both.
+//! test below and `tests/golden/src/kept.rs` fail until it has both.
 
 use alloc::vec::Vec;
 

@@ -10,7 +10,6 @@ mod levels;
 mod matches;
 mod meddling;
 mod objects;
-mod old_files;
 mod players;
 mod raw;
 mod schemas;
