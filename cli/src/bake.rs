@@ -9,6 +9,7 @@ use lockstride::math::Vec3;
 use crate::error::Result;
 use crate::model::{self, Conversion};
 use crate::output::{OutputFile, hex, print_json, print_line};
+use crate::progress;
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -27,6 +28,7 @@ pub(crate) struct Arguments {
 pub(crate) fn run(arguments: &Arguments) -> Result<()> {
     let Arguments { model, output, conversion, json } = arguments;
     let mut inputs = vec![model.clone()];
+    let progress = progress::spinner("Baking");
     let level = model::load_listing_files(model, conversion, &mut inputs)?.into_level(model)?;
 
     let inputs: Vec<_> = inputs.iter().map(PathBuf::as_path).collect();
@@ -35,6 +37,7 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
     file.finish()?;
 
     let report = Report::of(&level);
+    drop(progress);
     if *json {
         print_json(&report)
     } else {

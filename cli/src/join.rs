@@ -31,7 +31,7 @@ pub(crate) struct Arguments {
     json: bool,
 }
 
-fn parse_server(text: &str) -> Result<SocketAddr, String> {
+pub(crate) fn parse_server(text: &str) -> Result<SocketAddr, String> {
     let mut address = parse_address(text)?;
     if address.port() == 0 {
         return Err("no server is on port 0; give the port that it printed".into());
@@ -47,7 +47,7 @@ fn parse_server(text: &str) -> Result<SocketAddr, String> {
 }
 
 /// A socket that is open to a network only if the server is on one.
-fn socket_for(server: SocketAddr) -> Result<Socket> {
+pub(crate) fn socket_for(server: SocketAddr) -> Result<Socket> {
     let ip = match server.ip() {
         IpAddr::V4(ip) if ip.is_loopback() => Ipv4Addr::LOCALHOST.into(),
         IpAddr::V6(ip) if ip.is_loopback() => Ipv6Addr::LOCALHOST.into(),
@@ -133,7 +133,7 @@ fn tell_of_notices(Station { session, log, .. }: &mut Station) -> Result<()> {
 }
 
 /// Fails unless the match ended, or one of the two ends chose to leave it.
-fn check_ending(session: &Session, server: SocketAddr) -> Result<()> {
+pub(crate) fn check_ending(session: &Session, server: SocketAddr) -> Result<()> {
     let Some(reason) = session.close_reason() else { return Ok(()) };
     let advice = match reason.cause {
         Cause::Left | Cause::AuthorityLeft => return Ok(()),

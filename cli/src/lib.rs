@@ -4,7 +4,7 @@
 //! and run scenes, and any release may change it. Games depend on the `lockstride` crate.
 
 #![doc(hidden)]
-#![forbid(unsafe_code)]
+#![deny(unsafe_code)]
 
 mod bake;
 mod demo;
@@ -16,11 +16,18 @@ pub mod model;
 pub mod output;
 mod record;
 mod replay;
+#[cfg(feature = "window")]
+mod play;
+mod progress;
 pub mod run;
 pub mod scene;
 mod serve;
 mod setup;
 mod udp;
+#[cfg(feature = "window")]
+mod view;
+#[cfg(feature = "window")]
+mod window;
 
 use std::process::ExitCode;
 
@@ -38,6 +45,12 @@ const EXIT_STATUSES: &str = "Exit status: 0 done, 1 a check failed, 2 unusable i
 
 #[derive(Subcommand)]
 enum Command {
+    /// Play the sample game in a window, over a link as bad as you like
+    #[cfg(feature = "window")]
+    Play(play::Arguments),
+    /// Play, step and scrub through a replay or a scene in a window
+    #[cfg(feature = "window")]
+    View(view::Arguments),
     /// Play a match of the sample game between bots, over a simulated network
     Demo(demo::Arguments),
     /// Run a server of the sample game, over UDP
@@ -56,6 +69,10 @@ enum Command {
 impl Command {
     fn run(self) -> error::Result<()> {
         match self {
+            #[cfg(feature = "window")]
+            Self::Play(arguments) => play::run(&arguments),
+            #[cfg(feature = "window")]
+            Self::View(arguments) => view::run(&arguments),
             Self::Demo(arguments) => demo::run(&arguments),
             Self::Serve(arguments) => serve::run(&arguments),
             Self::Join(arguments) => join::run(&arguments),

@@ -1,6 +1,5 @@
 //! The course of a demo match: play, the faults that were asked for, a quiet phase and the end.
 
-use indicatif::{ProgressBar, ProgressFinish};
 use lockstride::math::Rng;
 use lockstride::net::{Desync, JoinRequest, Notice, SessionError, Settings, Status};
 use lockstride::session::{Machine, Session, VirtualMatch};
@@ -8,6 +7,7 @@ use lockstride::world::{Game, World};
 
 use super::Arguments;
 use crate::game::{Bot, TICK_RATE, avatar_of};
+use crate::progress;
 use crate::record::Recording;
 
 /// The machines' places in the match.
@@ -47,8 +47,7 @@ impl Demo {
         for _ in u32::from(late_join)..players {
             demo.add_player(arguments)?;
         }
-        // It shows only on a terminal.
-        let progress = ProgressBar::new(arguments.ticks()).with_finish(ProgressFinish::AndClear);
+        let progress = progress::bar("Playing", arguments.ticks());
         for tick in 1..=arguments.ticks() {
             demo.run_to(tick)?;
             if late_join && tick == arguments.ticks() / 2 {

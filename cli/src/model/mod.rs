@@ -20,6 +20,7 @@ use self::mesh::Mesh;
 pub use self::mesh::{Conversion, Up};
 pub(crate) use self::polygon::area;
 use crate::error::{Error, Result};
+use crate::progress;
 use crate::input::{MIB, read_bytes};
 
 /// The most that one file may hold, and the most that a model's buffers may hold together.
@@ -40,6 +41,7 @@ pub fn load(path: &Path, conversion: &Conversion) -> Result<Geometry> {
 
 /// Loads a model or a level file as a level.
 pub fn load_level(path: &Path, conversion: &Conversion) -> Result<Level> {
+    let _progress = progress::spinner("Loading the level");
     load(path, conversion)?.into_level(path)
 }
 

@@ -9,10 +9,11 @@ use std::path::{Path, PathBuf};
 
 use lockstride::FileError;
 use lockstride::replay::{MAX_REPLAY_BYTES, Replay};
-use lockstride::world::{Difference, SIMULATION_REVISION};
+use lockstride::world::{Difference, Game, SIMULATION_REVISION};
 use serde::Serialize;
 
 use crate::error::{Error, Result};
+use crate::game::{self, SetupError};
 use crate::input::read_bytes;
 use crate::output::{hex, print_line, print_note};
 
@@ -61,6 +62,18 @@ fn open(path: &Path) -> Result<Replay> {
         ));
     }
     Ok(replay)
+}
+
+/// The sample game, in the replay's level. `advice` is what to do in any other game.
+pub(crate) fn game_of(replay: &Replay, advice: &str) -> Result<Game, SetupError> {
+    if !replay.info().build_id.starts_with(game::NAME) {
+        return Err(format!(
+            "is not of the sample game, the only one whose code this command has; {advice} in the \
+             game that recorded it"
+        )
+        .into());
+    }
+    Ok(game::builder(replay.level(0)?)?.build()?)
 }
 
 /// A cut is what a crash leaves. Any other fault is an error, once the sound part has been used.

@@ -3,10 +3,11 @@
 use lockstride::replay::{Replay, Verdict};
 use serde::Serialize;
 
-use super::{Field, OneFile, check_undamaged, open};
+use super::{Field, OneFile, check_undamaged, game_of, open};
 use crate::error::{Error, Result};
-use crate::game::{self, SetupError};
+use crate::game::SetupError;
 use crate::output::{hex, print_json, print_line};
+use crate::progress;
 
 #[derive(Serialize)]
 struct Report<'a> {
@@ -50,10 +51,6 @@ pub(super) fn run(&OneFile { ref file, json }: &OneFile) -> Result<()> {
 }
 
 fn simulate(replay: &Replay) -> Result<Verdict, SetupError> {
-    if !replay.info().build_id.starts_with(game::NAME) {
-        return Err("is not of the sample game, the only one whose code this command has; \
-                    call `Replay::verify` or `lks_replay_verify` in the game that recorded it"
-            .into());
-    }
-    Ok(replay.verify(&game::builder(replay.level(0)?)?.build()?)?)
+    let _progress = progress::spinner("Simulating");
+    Ok(replay.verify(&game_of(replay, "call `Replay::verify` or `lks_replay_verify`")?)?)
 }

@@ -29,6 +29,17 @@ impl<'a> Run<'a> {
         Ok(Self { scene, world, input: TickInput::new(&game), characters })
     }
 
+    /// The same world, for a caller that steps it with neutral input.
+    #[cfg(feature = "window")]
+    pub(crate) fn spawn(scene: &'a Scene) -> Result<World> {
+        Ok(Self::new(scene)?.world)
+    }
+
+    /// The hash of the world.
+    pub fn hash(&self) -> u64 {
+        self.world.hash()
+    }
+
     /// How many ticks have been played.
     pub fn tick(&self) -> u64 {
         self.world.tick()

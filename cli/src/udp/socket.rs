@@ -5,7 +5,7 @@ use std::hash::BuildHasher;
 use std::io::{self, ErrorKind};
 use std::net::{SocketAddr, UdpSocket};
 
-use lockstride::net::Peer;
+use lockstride::net::{Datagram, Peer};
 use lockstride::session::Session;
 
 /// More than the session's default `max_packet_bytes`.
@@ -52,15 +52,24 @@ impl Socket {
     }
 
     pub(super) fn receive(&mut self, session: &mut Session, now_us: u64) {
+        self.forget_strangers(session);
+        self.receive_each(|Datagram { peer, bytes }| session.handle_datagram(now_us, peer, bytes));
+    }
+
+    pub(crate) fn forget_strangers(&mut self, session: &Session) {
         if self.addresses.len() > MAX_ADDRESSES {
             let kept: Vec<_> = session.peers().map(|info| info.peer).chain(self.dialled).collect();
             self.addresses.retain(|peer, _| kept.contains(peer));
         }
+    }
+
+    /// Hands over the datagrams that have come.
+    pub(crate) fn receive_each(&mut self, mut take: impl FnMut(Datagram)) {
         let mut buffer = [0; BUFFER_BYTES];
         for _ in 0..MAX_DATAGRAMS_PER_FRAME {
             match self.socket.recv_from(&mut buffer) {
                 Ok((length, from)) => {
-                    session.handle_datagram(now_us, self.remember(from), &buffer[..length]);
+                    take(Datagram { peer: self.remember(from), bytes: &buffer[..length] });
                 }
                 Err(error) if error.kind() == ErrorKind::WouldBlock => break,
                 // Windows reports here a datagram that was too long, or a send that was refused.
@@ -71,10 +80,14 @@ impl Socket {
 
     pub(super) fn send(&mut self, session: &mut Session) {
         while let Some(datagram) = session.poll_transmit() {
-            if let Some(address) = self.address_of(datagram.peer) {
-                // A failed send is a lost datagram, which the session copes with.
-                let _ = self.socket.send_to(datagram.bytes, address);
-            }
+            self.send_one(datagram);
+        }
+    }
+
+    pub(crate) fn send_one(&self, datagram: Datagram) {
+        if let Some(address) = self.address_of(datagram.peer) {
+            // A failed send is a lost datagram, which the session copes with.
+            let _ = self.socket.send_to(datagram.bytes, address);
         }
     }
 }

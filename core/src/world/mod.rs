@@ -14,6 +14,7 @@ mod characters;
 mod colliders;
 mod controls;
 mod data;
+mod debug;
 mod difference;
 mod error;
 mod events;

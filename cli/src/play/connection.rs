@@ -1,0 +1,184 @@
+//! The player's client, and the faulty link that joins it to a server.
+
+use std::net::SocketAddr;
+use std::thread;
+use std::time::{Duration, Instant};
+
+use lockstride::math::Rng;
+use lockstride::net::{
+    Datagram, JoinRequest, Link, LinkSettings, Peer, SessionCallbacks, Settings, Status,
+};
+use lockstride::session::Session;
+use lockstride::world::{Game, ObjectId, World};
+
+use crate::error::{Error, Result};
+use crate::game::{Bot, TICK_RATE, avatar_of};
+use crate::join::{check_ending, socket_for};
+use crate::udp::{Socket, entropy};
+
+const TICK_US: u64 = 1_000_000u64.div_ceil(TICK_RATE as u64);
+/// What each end of a link within this process calls the other.
+const OTHER_END: Peer = 0;
+/// A longer frame slows a match within this process down, since nobody else is kept waiting.
+const MAX_LOCAL_FRAME_US: u64 = 250_000;
+/// How long such a match may run unseen while its player joins.
+const MAX_JOIN_TICKS: u32 = 30 * TICK_RATE;
+/// A goodbye is repeated for this many ticks, in case it is lost.
+const GOODBYE_TICKS: u32 = TICK_RATE / 4;
+
+/// What the sliders set.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+pub(super) struct Faults {
+    /// In milliseconds.
+    pub(super) rtt: u32,
+    pub(super) jitter: u32,
+    /// In percent.
+    pub(super) loss: u32,
+}
+
+impl Faults {
+    pub(super) const NONE: Self = Self { rtt: 0, jitter: 0, loss: 0 };
+    pub(super) const USUAL: Self = Self { rtt: 100, jitter: 20, loss: 2 };
+    pub(super) const WORST: Self = Self { rtt: 800, jitter: 200, loss: 50 };
+    pub(super) const PRESETS: [(&str, Self); 4] = [
+        ("None", Self::NONE),
+        ("Fair", Self::USUAL),
+        ("Bad", Self { rtt: 250, jitter: 50, loss: 10 }),
+        ("Awful", Self { rtt: 500, jitter: 120, loss: 25 }),
+    ];
+}
+
+enum Server {
+    Local { session: Box<Session>, bots: Bot, next_frame_us: u64 },
+    Remote { socket: Socket, address: SocketAddr },
+}
+
+pub(super) struct Connection {
+    pub(super) client: Session,
+    /// They apply to whatever is sent next.
+    pub(super) faults: Faults,
+    /// How long the client's last update took.
+    pub(super) cost: Duration,
+    server: Server,
+    uplink: Link,
+    downlink: Link,
+    now_us: u64,
+}
+
+impl Connection {
+    /// To a server in this process, which it has joined by the time that this returns.
+    pub(super) fn local(game: &Game, bots: u32, seed: u64, faults: Faults) -> Result<Self> {
+        // No datagram leaves the process, so the tokens need not be secret.
+        let (settings, secret) = (Settings::default(), u128::from(seed).to_le_bytes());
+        let world = World::new(game, seed).map_err(Error::check_failed)?;
+        let mut session = Session::server(world, &settings, secret).map_err(Error::check_failed)?;
+        for _ in 0..bots {
+            session.add_bot(&[]).map_err(Error::check_failed)?;
+        }
+        let (session, bots) = (Box::new(session), Bot::new(Rng::new(seed)));
+        let server = Server::Local { session, bots, next_frame_us: 0 };
+        let mut connection = Self::new(game, server, OTHER_END, secret, faults)?;
+        for _ in 0..MAX_JOIN_TICKS {
+            if connection.avatar().is_some() {
+                break;
+            }
+            connection.frame(TICK_US, &mut ())?;
+        }
+        Ok(connection)
+    }
+
+    pub(super) fn remote(game: &Game, address: SocketAddr, faults: Faults) -> Result<Self> {
+        let mut socket = socket_for(address)?;
+        let peer = socket.dial(address);
+        Self::new(game, Server::Remote { socket, address }, peer, entropy()?, faults)
+    }
+
+    fn new(game: &Game, server: Server, peer: Peer, secret: [u8; 16], faults: Faults) -> Result<Self> {
+        let request = JoinRequest::player(&[]);
+        let client = Session::client(game, &Settings::default(), secret, peer, request);
+        let client = client.map_err(Error::check_failed)?;
+        let seed = u128::from_le_bytes(secret) as u64;
+        let [uplink, downlink] = [seed, !seed].map(|seed| Link::new(LinkSettings::default(), seed));
+        Ok(Self { client, faults, cost: Duration::ZERO, server, uplink, downlink, now_us: 0 })
+    }
+
+    /// The server's, unless it is in this process.
+    pub(super) fn address(&self) -> Option<SocketAddr> {
+        if let Server::Remote { address, .. } = self.server { Some(address) } else { None }
+    }
+
+    /// The player's object, once it is drawn.
+    pub(super) fn avatar(&self) -> Option<ObjectId> {
+        let avatar = avatar_of(self.client.predicted(), self.client.local_players().next()?)?;
+        self.client.view().get(avatar).map(|shown| shown.id)
+    }
+
+    /// Runs the server's frames that are due, and then one of the client's.
+    pub(super) fn frame(&mut self, elapsed_us: u64, hands: &mut dyn SessionCallbacks) -> Result<()> {
+        let Faults { rtt, jitter, loss } = self.faults;
+        let link = LinkSettings::new(rtt, jitter, loss);
+        (self.uplink.settings, self.downlink.settings) = (link, link);
+        let is_local = self.address().is_none();
+        self.now_us += if is_local { elapsed_us.min(MAX_LOCAL_FRAME_US) } else { elapsed_us };
+
+        self.serve()?;
+        while let Some(Datagram { peer, bytes }) = self.downlink.receive(self.now_us) {
+            self.client.handle_datagram(self.now_us, peer, bytes);
+        }
+        let start = Instant::now();
+        self.client.update(self.now_us, hands).map_err(Error::check_failed)?;
+        self.cost = start.elapsed();
+        while let Some(datagram) = self.client.poll_transmit() {
+            self.uplink.send(self.now_us, datagram);
+        }
+        // Again, so that a link with no faults adds no frame of delay.
+        self.serve()
+    }
+
+    fn serve(&mut self) -> Result<()> {
+        let Self { client, server, uplink, downlink, now_us, .. } = self;
+        match server {
+            Server::Local { session, bots, next_frame_us } => {
+                while *next_frame_us <= *now_us {
+                    let then_us = std::mem::replace(next_frame_us, *next_frame_us + TICK_US);
+                    while let Some(Datagram { peer, bytes }) = uplink.receive(then_us) {
+                        session.handle_datagram(then_us, peer, bytes);
+                    }
+                    session.update(then_us, bots).map_err(Error::check_failed)?;
+                    while let Some(datagram) = session.poll_transmit() {
+                        downlink.send(then_us, datagram);
+                    }
+                }
+            }
+            Server::Remote { socket, .. } => {
+                socket.forget_strangers(client);
+                socket.receive_each(|datagram| downlink.send(*now_us, datagram));
+                while let Some(datagram) = uplink.receive(*now_us) {
+                    socket.send_one(datagram);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Fails if the client was refused, or has lost its server for good.
+    pub(super) fn check(&self) -> Result<()> {
+        match (self.address(), self.client.close_reason()) {
+            (Some(address), _) => check_ending(&self.client, address),
+            (None, reason) => reason.map_or(Ok(()), |reason| Err(Error::check_failed(reason))),
+        }
+    }
+
+    /// Gives up the seat, so that a real server does not hold it.
+    pub(super) fn leave(&mut self) -> Result<()> {
+        if self.address().is_none() || self.client.status() == Status::Closed {
+            return Ok(());
+        }
+        self.faults = Faults::NONE;
+        self.client.close();
+        (0..GOODBYE_TICKS).try_for_each(|_| {
+            thread::sleep(Duration::from_micros(TICK_US));
+            self.frame(TICK_US, &mut ())
+        })
+    }
+}

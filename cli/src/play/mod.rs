@@ -1,0 +1,83 @@
+//! `lockstride play`: the sample game in a window, over a link as bad as you like.
+
+mod connection;
+mod extras;
+mod hands;
+mod meters;
+mod panels;
+mod playground;
+mod report;
+#[cfg(test)]
+mod tests;
+
+use std::net::SocketAddr;
+
+use clap::value_parser;
+use lockstride::world::MAX_PLAYERS;
+
+use self::connection::{Connection, Faults};
+use self::playground::Playground;
+use crate::error::Result;
+use crate::join::parse_server;
+use crate::record::RecordArguments;
+use crate::setup::LevelArgument;
+use crate::window::{self, WindowArguments};
+
+#[derive(clap::Args)]
+#[command(allow_negative_numbers = true)]
+pub(crate) struct Arguments {
+    #[command(flatten)]
+    level: LevelArgument,
+    /// Join `lockstride serve` at HOST:PORT, or either alone, instead of a server in this process
+    #[arg(long, value_name = "ADDRESS", value_parser = parse_server)]
+    #[arg(num_args = 0..=1, default_missing_value = "127.0.0.1")]
+    connect: Option<SocketAddr>,
+    /// How many bots play
+    #[arg(long, value_name = "N", default_value_t = 3, conflicts_with = "connect")]
+    #[arg(value_parser = value_parser!(u32).range(0..MAX_PLAYERS as i64))]
+    bots: u32,
+    /// Decides the spawns, the bots' whims and the link's faults
+    #[arg(long, value_name = "N", default_value_t = 1, conflicts_with = "connect")]
+    seed: u64,
+    /// The round trip to start with, in milliseconds [default: 100, or 0 with --connect]
+    #[arg(long, value_name = "MS")]
+    #[arg(value_parser = value_parser!(u32).range(0..=Faults::WORST.rtt.into()))]
+    rtt: Option<u32>,
+    /// How much a round trip varies either way, in milliseconds [default: 20, or 0 likewise]
+    #[arg(long, value_name = "MS")]
+    #[arg(value_parser = value_parser!(u32).range(0..=Faults::WORST.jitter.into()))]
+    jitter: Option<u32>,
+    /// The share of packets lost in each direction [default: 2, or 0 likewise]
+    #[arg(long, value_name = "PERCENT")]
+    #[arg(value_parser = value_parser!(u32).range(0..=Faults::WORST.loss.into()))]
+    loss: Option<u32>,
+    #[command(flatten)]
+    record: RecordArguments,
+    /// When the window closes, print the result as one JSON object
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    window: WindowArguments,
+}
+
+impl Arguments {
+    fn start(&self) -> Result<Playground> {
+        let usual = if self.connect.is_some() { Faults::NONE } else { Faults::USUAL };
+        let faults = Faults {
+            rtt: self.rtt.unwrap_or(usual.rtt),
+            jitter: self.jitter.unwrap_or(usual.jitter),
+            loss: self.loss.unwrap_or(usual.loss),
+        };
+        let game = self.level.game()?;
+        let connection = match self.connect {
+            Some(address) => Connection::remote(&game, address, faults)?,
+            None => Connection::local(&game, self.bots, self.seed, faults)?,
+        };
+        Ok(Playground::new(connection, self.record.create(self.level.path())?, self.json))
+    }
+}
+
+pub(crate) fn run(arguments: &Arguments) -> Result<()> {
+    let level = arguments.level.path();
+    window::open("Lockstride", &arguments.window, level.as_slice(), || arguments.start())
+}

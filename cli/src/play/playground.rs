@@ -1,0 +1,203 @@
+//! One frame of `play`: keys, the match, the camera, and then the picture.
+
+use lockstride::character::Character;
+use lockstride::net::{InputContext, SessionCallbacks};
+use lockstride::view::ViewSettings;
+use lockstride::world::{ObjectId, Outcome, Snapshot, TickInput};
+use macroquad::math::DVec3;
+
+use super::connection::{Connection, Faults};
+use super::extras::{self, Puffs};
+use super::hands::Hands;
+use super::meters::Meters;
+use super::panels;
+use super::report::Report;
+use crate::error::Result;
+use crate::record::Recording;
+use crate::window::camera::Camera;
+use crate::window::input::{Input, Key};
+use crate::window::overlay::Overlay;
+use crate::window::picture::Picture;
+use crate::window::stage::{Figure, Stage};
+use crate::window::{App, contacts};
+
+/// The camera's distance at the start, and its longest, in metres.
+const REACH: f64 = 6.5;
+const MAX_REACH: f64 = 40.0;
+
+#[derive(Clone, Copy, serde::Serialize)]
+pub(super) struct Switches {
+    pub(super) ghosts: bool,
+    pub(super) smoothing: bool,
+    pub(super) contacts: bool,
+    pub(super) panels: bool,
+}
+
+pub(super) struct Playground {
+    pub(super) connection: Connection,
+    pub(super) switches: Switches,
+    pub(super) meters: Meters,
+    pub(super) camera: Camera,
+    pub(super) has_mouse: bool,
+    stage: Stage,
+    puffs: Puffs,
+    /// The middle of the level, which the player starts by facing.
+    landmark: Option<DVec3>,
+    recording: Option<Recording>,
+    is_over: bool,
+    json: bool,
+}
+
+impl Playground {
+    pub(super) fn new(connection: Connection, recording: Option<Recording>, json: bool) -> Self {
+        let stage = Stage::new(connection.client.predicted());
+        let (middle, radius) = stage.extent();
+        Self {
+            switches: Switches { ghosts: true, smoothing: true, contacts: false, panels: true },
+            meters: Meters::new(&connection.client),
+            // The whole level, until there is a player to follow.
+            camera: Camera::new(middle, radius * 1.5, 35.0),
+            has_mouse: false,
+            stage,
+            puffs: Puffs::default(),
+            landmark: Some(middle),
+            recording,
+            is_over: false,
+            json,
+            connection,
+        }
+    }
+
+    fn player(&self) -> Option<(Character, Figure)> {
+        let (client, avatar) = (&self.connection.client, self.connection.avatar()?);
+        let character = client.predicted().character(avatar)?;
+        Some((character, Figure::new(&character, client.view().pose(avatar)?.position)))
+    }
+
+    fn obey(&mut self, input: &Input, seconds: f64) {
+        let Self { switches, connection, camera, .. } = self;
+        for key in input.presses() {
+            match key {
+                Key::G => switches.ghosts ^= true,
+                Key::M => switches.smoothing ^= true,
+                Key::N => switches.contacts ^= true,
+                Key::H => switches.panels ^= true,
+                Key::Escape => self.is_over |= !std::mem::take(&mut self.has_mouse),
+                _ => {}
+            }
+            if let Some(number) = [Key::Key1, Key::Key2, Key::Key3, Key::Key4].iter().position(|it| *it == key) {
+                connection.faults = Faults::PRESETS[number].1;
+            }
+        }
+        if self.has_mouse || input.is_right_down {
+            camera.turn_by_mouse(input.motion);
+        }
+        camera.turn_by_arrows(input, seconds);
+        if input.wheel != 0.0 {
+            camera.zoom(input.wheel, MAX_REACH);
+        }
+    }
+
+    fn simulate(&mut self, input: &Input, elapsed_us: u64) -> Result<()> {
+        let Self { connection, meters, .. } = self;
+        let mut view = ViewSettings::default();
+        view.fade_us *= u32::from(self.switches.smoothing);
+        connection.client.view_mut().set_settings(view);
+
+        let hands = Hands { input, yaw_degrees: self.camera.yaw_degrees, has_mouse: self.has_mouse };
+        connection.frame(elapsed_us, &mut Callbacks { hands, meters, avatar: connection.avatar() })?;
+        meters.record(&connection.client, connection.cost, elapsed_us);
+        self.recording.iter_mut().for_each(|recording| recording.follow(&mut connection.client));
+        connection.check()
+    }
+
+    fn face_landmark(&mut self) {
+        if let Some((_, figure)) = self.player()
+            && let Some(landmark) = self.landmark.take()
+        {
+            let toward = landmark - figure.centre;
+            self.camera = Camera::new(figure.centre, REACH, 14.0);
+            self.camera.yaw_degrees = toward.x.atan2(toward.z).to_degrees();
+        }
+    }
+
+    fn picture(&mut self, seconds: f64) -> Picture {
+        let (client, player) = (&self.connection.client, self.player());
+        self.stage.update(client.predicted(), client.view());
+        if let Some((_, figure)) = player.filter(|_| self.landmark.is_none()) {
+            self.camera.follow(figure.centre, figure.height * 0.62, &self.stage.scenery, seconds);
+        }
+        let mut picture = Picture::new(self.camera.lens());
+        self.stage.draw(client.predicted(), client.view(), &mut picture);
+        self.puffs.update(client, seconds);
+        self.puffs.draw(&self.stage, &mut picture);
+        if self.switches.ghosts {
+            extras::draw_ghosts(client, &self.stage, &mut picture);
+        }
+        if let Some((character, figure)) = player {
+            self.stage.draw_footing(&character, figure, &mut picture);
+            if self.switches.contacts {
+                contacts::draw(&self.stage, &character, figure, &mut picture);
+            }
+        }
+        picture
+    }
+}
+
+impl App for Playground {
+    fn frame(&mut self, input: &Input, elapsed_us: u64) -> Result<Picture> {
+        let seconds = elapsed_us as f64 / 1e6;
+        self.face_landmark();
+        self.obey(input, seconds.min(0.25));
+        self.simulate(input, elapsed_us)?;
+        let mut picture = self.picture(seconds);
+
+        let mut overlay = Overlay::new((!self.has_mouse).then_some(input));
+        if self.switches.panels {
+            let client = &self.connection.client;
+            extras::draw_names(client, &self.stage, &picture, input.size, &mut overlay);
+            panels::show(self, input.size, &mut overlay);
+        }
+        self.has_mouse |= input.click.is_some_and(|place| !overlay.covers(place));
+        picture.marks = overlay.marks;
+        Ok(picture)
+    }
+
+    fn has_mouse(&self) -> bool {
+        self.has_mouse
+    }
+
+    fn needs_real_time(&self) -> bool {
+        self.connection.address().is_some()
+    }
+
+    fn is_over(&self) -> bool {
+        self.is_over
+    }
+
+    fn close(&mut self) -> Result<()> {
+        let client = &mut self.connection.client;
+        let recorded = self.recording.take().map_or(Ok(()), |recording| recording.finish(client));
+        self.connection.leave().and(recorded)
+    }
+
+    fn report(&self) -> Result<()> {
+        Report::of(self).print(self.json)
+    }
+}
+
+struct Callbacks<'a> {
+    hands: Hands<'a>,
+    meters: &'a mut Meters,
+    avatar: Option<ObjectId>,
+}
+
+impl SessionCallbacks for Callbacks<'_> {
+    fn update_input(&mut self, context: &mut InputContext) -> Outcome {
+        self.hands.update_input(context)
+    }
+
+    fn on_verified_tick(&mut self, _: &TickInput, world: &Snapshot) {
+        self.meters.judge(world, self.avatar);
+    }
+}

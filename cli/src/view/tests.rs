@@ -1,0 +1,199 @@
+//! The viewer, driven as a window would drive it.
+
+use std::path::Path;
+use std::time::Instant;
+
+use lockstride::math::Rng;
+use lockstride::net::Settings;
+use lockstride::replay::RecordSettings;
+use lockstride::session::Session;
+use lockstride::world::World;
+use macroquad::math::{Vec2, dvec3, vec2};
+
+use super::fields::sections;
+use super::footage::Footage;
+use super::viewer::Viewer;
+use crate::game::{self, Bot};
+use crate::run::Run;
+use crate::scene::Scene;
+use crate::window::input::{Button, Input, Key};
+use crate::window::overlay::find_text;
+use crate::window::picture::{Finish, Picture};
+use crate::window::{App, STEADY_FRAME_US};
+
+/// One character walks along x at 1 m/s; another stands, as does a door until tick 100.
+const SCENE: &str = r#"
+    ticks = 1200
+    [[collider]]
+    shape = "box"
+    size = [60, 1, 60]
+    position = [0, -0.5, 0]
+    [[collider]]
+    shape = "box"
+    size = [1, 2, 1]
+    position = [-9, 1, 9]
+    inputs = [{ tick = 100, enabled = false }]
+    [[character]]
+    position = [0, 0.02, 0]
+    inputs = [{ tick = 0, move = [1, 0] }]
+    [[character]]
+    position = [-2, 0.02, 3]
+"#;
+
+fn scene() -> Scene {
+    Scene::parse(Path::new("walk.toml"), SCENE).unwrap()
+}
+
+struct Desk {
+    viewer: Viewer,
+    input: Input,
+}
+
+impl Desk {
+    fn new(footage: Footage, tick: Option<u64>) -> Self {
+        let mut input = Input::default();
+        input.size = vec2(1280.0, 720.0);
+        Self { viewer: Viewer::new(footage, tick, false).unwrap(), input }
+    }
+
+    fn of_scene(tick: Option<u64>) -> Self {
+        Self::new(Footage::of_scene(&scene()).unwrap(), tick)
+    }
+
+    /// Runs a frame, and as many more as the footage needs to catch up.
+    fn frame(&mut self) -> Picture {
+        loop {
+            let picture = self.viewer.frame(&self.input, STEADY_FRAME_US).unwrap();
+            self.input.end_frame();
+            if !self.viewer.footage.is_short_of(self.viewer.timeline.tick()) {
+                return picture;
+            }
+        }
+    }
+
+    fn tap(&mut self, keys: &[Key]) -> Picture {
+        for &key in keys {
+            self.input.key_down(key);
+            self.input.key_up(key);
+        }
+        self.frame()
+    }
+
+    fn click(&mut self, at: Vec2) -> Picture {
+        self.input.move_pointer(at);
+        self.input.button_down(Button::Left, at);
+        self.input.button_up(Button::Left, at);
+        self.frame();
+        self.frame()
+    }
+
+    fn tick(&self) -> u64 {
+        self.viewer.footage.world().tick()
+    }
+}
+
+#[test]
+fn it_plays_pauses_steps_and_scrubs() {
+    let mut desk = Desk::of_scene(None);
+    (0..30).for_each(|_| drop(desk.frame()));
+    assert_eq!(desk.tick(), 31);
+    desk.tap(&[Key::Space]);
+    let paused = desk.tick();
+    desk.frame();
+    assert_eq!(desk.tick(), paused);
+    desk.tap(&[Key::Right, Key::Right, Key::Right, Key::Left]);
+    assert_eq!(desk.tick(), paused + 2);
+    let marks = desk.tap(&[Key::LeftShift, Key::Right]).marks;
+    assert_eq!(desk.tick(), paused + 62);
+
+    let above_the_buttons = find_text(&marks, "Play").unwrap().0.y - 12.0;
+    desk.click(vec2(640.0, above_the_buttons));
+    assert_eq!(desk.tick(), 600);
+    desk.tap(&[Key::Home]);
+    assert_eq!(desk.tick(), 0);
+}
+
+#[test]
+fn a_scene_has_the_hashes_of_run_in_any_order_of_seeking() {
+    let mut hashes = Vec::new();
+    let keep = |run: &Run| {
+        hashes.push(run.hash());
+        Ok(())
+    };
+    crate::run::play(&scene(), 0, keep).unwrap();
+
+    let (mut footage, mut rng) = (Footage::of_scene(&scene()).unwrap(), Rng::new(1));
+    for tick in [20, 3, 1200, 0, 1024].into_iter().chain((0..40).map(|_| rng.below(1201))) {
+        // With no time to spare, it must still get there.
+        footage.seek(tick, Instant::now()).unwrap();
+        while footage.is_short_of(tick) {
+            footage.seek(tick, Instant::now()).unwrap();
+        }
+        assert_eq!((footage.world().tick(), footage.world().hash()), (tick, hashes[tick as usize]));
+    }
+}
+
+#[test]
+fn the_fields_are_those_of_the_tick_and_the_changed_ones_are_marked() {
+    let mut desk = Desk::of_scene(Some(90));
+    assert!(find_text(&desk.frame().marks, "1.500   0.020   0.000").is_some());
+    desk.tap(&[Key::Left]);
+
+    let Viewer { footage, earlier, selected, .. } = &desk.viewer;
+    let sections = sections(footage.world(), earlier.as_ref(), selected.unwrap());
+    let names: Vec<_> = sections.iter().map(|section| section.name.as_str()).collect();
+    assert_eq!(names, ["Object", "Script", "Character", "Motor"]);
+    let [position, rotation, ..] = &sections[0].rows[..] else { panic!("too few rows") };
+    assert_eq!((position.brief(), position.has_changed), ("1.483   0.020   0.000".into(), true));
+    assert_eq!((rotation.values.len(), rotation.has_changed), (4, false));
+}
+
+#[test]
+fn a_click_selects_what_is_under_it_and_tab_goes_round() {
+    let mut desk = Desk::of_scene(Some(0));
+    let lens = desk.frame().lens;
+    let objects: Vec<_> = desk.viewer.footage.world().objects().collect();
+    let [switchboard, walker, stander] = objects[..] else { panic!("{objects:?}") };
+    assert_eq!(desk.viewer.selected, Some(walker));
+
+    desk.click(lens.project(dvec3(-2.0, 1.0, 3.0), desk.input.size).unwrap());
+    assert_eq!(desk.viewer.selected, Some(stander));
+    desk.tap(&[Key::Tab]);
+    assert_eq!(desk.viewer.selected, Some(switchboard));
+    desk.click(vec2(100.0, 500.0));
+    assert_eq!(desk.viewer.selected, None);
+}
+
+#[test]
+fn a_collider_that_is_switched_off_is_not_drawn() {
+    let mut desk = Desk::of_scene(Some(100));
+    let mut boxes = |key: Key| {
+        let solids = desk.tap(&[key]).solids;
+        solids.iter().find(|it| it.finish == Finish::Terrain).unwrap().mesh.triangles.len() / 36
+    };
+    assert_eq!([boxes(Key::Right), boxes(Key::Left)], [1, 2]);
+}
+
+#[test]
+fn a_replay_shows_the_recorded_ticks_even_if_it_was_cut_short() {
+    let game = game::builder(game::arena().unwrap()).unwrap().build().unwrap();
+    let world = World::new(&game, 1).unwrap();
+    let mut session = Session::offline(world, &Settings::default(), &[]).unwrap();
+    session.start_recording(&RecordSettings::default()).unwrap();
+    let (mut bot, mut bytes, mut hashes) = (Bot::new(Rng::new(1)), Vec::new(), Vec::new());
+    for frame in 0..400 {
+        session.update(frame * STEADY_FRAME_US, &mut bot).unwrap();
+        hashes.push((session.verified().tick(), session.verified().hash()));
+        bytes.extend_from_slice(session.poll_recording(usize::MAX).unwrap_or_default());
+    }
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, &bytes[..bytes.len() - 1]).unwrap();
+
+    let mut desk = Desk::new(Footage::open(file.path()).unwrap(), None);
+    for (tick, hash) in [200, 7, 201, 200].map(|frame| hashes[frame]) {
+        desk.viewer.timeline.go_to(tick);
+        assert!(find_text(&desk.frame().marks, "The recording was cut short").is_some());
+        assert_eq!((desk.tick(), desk.viewer.footage.world().hash()), (tick, hash));
+    }
+    assert!(find_text(&desk.frame().marks, "hits").is_some(), "the player's score is not listed");
+}

@@ -1,0 +1,254 @@
+//! One frame of `view`: keys, the timeline, the camera, and then the picture.
+
+use std::time::{Duration, Instant};
+
+use lockstride::view::View;
+use lockstride::world::{ObjectId, Snapshot};
+use macroquad::math::{DAffine3, DVec3, Vec2, dvec3};
+
+use super::footage::Footage;
+use super::inspector::Inspector;
+use super::panels;
+use super::timeline::Timeline;
+use crate::error::Result;
+use crate::output::{hex, print_json};
+use crate::progress;
+use crate::window::camera::Camera;
+use crate::window::input::{Input, Key};
+use crate::window::overlay::Overlay;
+use crate::window::picture::{Finish, Picture, Solid};
+use crate::window::stage::{Figure, Stage};
+use crate::window::units::fixed;
+use crate::window::{App, contacts, palette};
+
+/// How long a frame may simulate for, on its way to a tick that is far off.
+const SEEK_BUDGET: Duration = Duration::from_millis(30);
+/// The camera's distance from a selected object at the start, in metres.
+const REACH: f64 = 9.0;
+/// A button that comes up within this of where it went down was clicked, and not dragged.
+const CLICK_SLACK: f32 = 4.0;
+
+pub(super) struct Viewer {
+    pub(super) footage: Footage,
+    pub(super) timeline: Timeline,
+    pub(super) inspector: Inspector,
+    /// The last world that was shown before this one.
+    pub(super) earlier: Option<Snapshot>,
+    pub(super) selected: Option<ObjectId>,
+    view: View,
+    stage: Stage,
+    camera: Camera,
+    is_following: bool,
+    shows_contacts: bool,
+    shows_panels: bool,
+    is_over: bool,
+    json: bool,
+}
+
+impl Viewer {
+    pub(super) fn new(footage: Footage, tick: Option<u64>, json: bool) -> Result<Self> {
+        let (world, stage) = (footage.world(), Stage::new(footage.world()));
+        let (middle, radius) = stage.extent();
+        let mut view = View::new(world.game());
+        view.record_verified(world);
+        let mut viewer = Self {
+            timeline: Timeline::new(footage.ticks(), world.game().tick_rate()),
+            inspector: Inspector::default(),
+            earlier: None,
+            selected: None,
+            view,
+            stage,
+            camera: Camera::new(middle, radius * 1.8, 26.0),
+            is_following: true,
+            shows_contacts: true,
+            shows_panels: true,
+            is_over: false,
+            json,
+            footage,
+        };
+        viewer.camera.yaw_degrees = 25.0;
+        if let Some(tick) = tick {
+            viewer.timeline.go_to(tick);
+            let progress = progress::bar("Simulating", tick);
+            viewer.seek()?;
+            while viewer.footage.is_short_of(tick) {
+                progress.set_position(viewer.footage.world().tick());
+                viewer.seek()?;
+            }
+        }
+        Ok(viewer)
+    }
+
+    fn obey(&mut self, input: &Input) {
+        let is_shifted = input.is_held(Key::LeftShift) || input.is_held(Key::RightShift);
+        let stride = if is_shifted { self.timeline.tick_rate.into() } else { 1 };
+        for (key, is_repeat) in input.strokes() {
+            match key {
+                Key::Left => self.timeline.step(-stride),
+                Key::Right => self.timeline.step(stride),
+                _ if is_repeat => {}
+                Key::Space => self.timeline.toggle(),
+                Key::Home => self.timeline.go_to(self.timeline.first),
+                Key::End => self.timeline.go_to(self.timeline.last),
+                Key::Up => self.timeline.change_speed(1),
+                Key::Down => self.timeline.change_speed(-1),
+                Key::Tab => self.select_next(is_shifted),
+                Key::F => self.is_following = true,
+                Key::N => self.shows_contacts ^= true,
+                Key::H => self.shows_panels ^= true,
+                Key::Escape => self.is_over = true,
+                _ => {}
+            }
+        }
+    }
+
+    fn select_next(&mut self, is_backward: bool) {
+        let mut objects: Vec<_> = self.footage.world().objects().collect();
+        if is_backward {
+            objects.reverse();
+        }
+        let place = objects.iter().position(|&id| Some(id) == self.selected);
+        let next = objects.get(place.map_or(0, |place| place + 1)).or(objects.first());
+        (self.selected, self.is_following) = (next.copied(), true);
+    }
+
+    /// Brings the footage to the timeline's tick, by way of the one before, to blend and compare.
+    fn seek(&mut self) -> Result<()> {
+        let (tick, deadline) = (self.timeline.tick(), Instant::now() + SEEK_BUDGET);
+        if self.footage.world().tick() == tick {
+            return Ok(());
+        }
+        self.view.reset();
+        self.footage.seek(tick.saturating_sub(1), deadline)?;
+        self.view.record_verified(self.footage.world());
+        self.earlier = Some(self.footage.world().clone());
+        self.footage.seek(tick, deadline)?;
+        self.view.record_verified(self.footage.world());
+        Ok(())
+    }
+
+    /// At first the first character is selected, as soon as there is one.
+    fn select_by_default(&mut self) {
+        let world = self.footage.world();
+        if self.selected.is_none()
+            && self.is_following
+            && let Some(id) = world.objects().find(|&id| world.character(id).is_some())
+        {
+            (self.selected, self.camera.reach) = (Some(id), REACH);
+        }
+    }
+
+    fn figure(&self, id: ObjectId) -> Option<Figure> {
+        Stage::figure(self.footage.world(), self.view.get(id)?)
+    }
+
+    fn move_camera(&mut self, input: &Input, seconds: f64) {
+        let keys = [[Key::A, Key::D], [Key::Q, Key::E], [Key::S, Key::W]];
+        let flight = DVec3::from(keys.map(|[less, more]| input.axis(less, more)));
+        self.is_following &= flight == DVec3::ZERO;
+        match self.selected.filter(|_| self.is_following).and_then(|id| Some((id, self.figure(id)?))) {
+            Some((id, figure)) if self.footage.world().debug_collider(id).is_none() => {
+                self.camera.follow(figure.centre, figure.height / 4.0, &self.stage.scenery, seconds);
+            }
+            // The middle of a collider is no place to sweep a camera from.
+            Some((_, figure)) => self.camera.look_at(figure.centre),
+            None => self.camera.fly(flight * self.camera.reach * seconds),
+        }
+    }
+
+    /// What the mouse does off the panels.
+    fn use_mouse(&mut self, input: &Input, overlay: &Overlay) {
+        let drag = input.drag().filter(|&[from, _]| !overlay.covers(from));
+        if input.is_right_down || (drag.is_some() && input.click.is_none()) {
+            self.camera.turn_by_mouse(input.motion);
+        }
+        if input.wheel != 0.0 && !overlay.covers(input.pointer) {
+            self.camera.zoom(input.wheel, self.stage.extent().1 * 4.0 + 50.0);
+        }
+        if let Some([from, to]) = drag.filter(|_| input.has_dropped())
+            && from.distance(to) < CLICK_SLACK
+        {
+            self.selected = self.pick(to, input.size);
+            self.is_following = self.selected.is_some();
+        }
+    }
+
+    /// The nearest object under a place in the window, unless the level hides it.
+    fn pick(&self, place: Vec2, size: Vec2) -> Option<ObjectId> {
+        let lens = self.camera.lens();
+        let ray = lens.ray(place, size);
+        let blocker = self.stage.first_along(lens.eye, ray);
+        let world = self.footage.world();
+        let others = world.objects().filter(|&id| world.debug_collider(id).is_none());
+        let hits = others.filter_map(|id| Some((self.figure(id)?.along(lens.eye, ray)?, Some(id))));
+        hits.chain(blocker).min_by(|a, b| a.0.total_cmp(&b.0))?.1
+    }
+
+    fn picture(&mut self) -> Picture {
+        let (world, mut picture) = (self.footage.world(), Picture::new(self.camera.lens()));
+        self.stage.draw(world, &self.view, &mut picture);
+        let Some((id, figure)) = self.selected.and_then(|id| Some((id, self.figure(id)?))) else {
+            return picture;
+        };
+        if let Some(character) = world.character(id) {
+            self.stage.draw_footing(&character, figure, &mut picture);
+            if self.shows_contacts {
+                contacts::draw(&self.stage, &character, figure, &mut picture);
+            }
+        }
+        // A pointer over it, of one size on the screen.
+        let length = picture.lens.eye.distance(figure.centre) * 0.05;
+        let tail = figure.centre + DVec3::Y * (figure.height / 2.0 + length * 1.2);
+        let down = DAffine3::from_translation(tail) * DAffine3::from_rotation_x(std::f64::consts::PI);
+        let pointer = Solid::new(&self.stage.arrow, Finish::Marker, palette::TEXT, down);
+        picture.solids.push(pointer.scaled(dvec3(2.2, 1.0, 2.2) * length));
+        picture
+    }
+}
+
+#[derive(serde::Serialize)]
+struct Report {
+    tick: u64,
+    hash: String,
+    /// The name of the selected object's prefab.
+    selected: Option<String>,
+}
+
+impl App for Viewer {
+    fn frame(&mut self, input: &Input, elapsed_us: u64) -> Result<Picture> {
+        let seconds = (elapsed_us as f64 / 1e6).min(0.25);
+        // The timeline waits for a scene that cannot be simulated as fast as it is played.
+        if !self.footage.is_short_of(self.timeline.tick()) {
+            self.timeline.advance(seconds);
+        }
+        self.obey(input);
+        self.seek()?;
+        self.view.update(elapsed_us, fixed(self.timeline.fraction()));
+        self.stage.update(self.footage.world(), &self.view);
+        self.select_by_default();
+        self.move_camera(input, seconds);
+        let mut picture = self.picture();
+
+        let mut overlay = Overlay::new(Some(input));
+        if self.shows_panels {
+            panels::show(self, input, &mut overlay);
+        }
+        self.use_mouse(input, &overlay);
+        picture.marks = overlay.marks;
+        Ok(picture)
+    }
+
+    fn is_over(&self) -> bool {
+        self.is_over
+    }
+
+    fn report(&self) -> Result<()> {
+        if !self.json {
+            return Ok(());
+        }
+        let world = self.footage.world();
+        let selected = self.selected.and_then(|id| world.game().prefab_name(world.prefab(id)?));
+        let selected = selected.map(Into::into);
+        print_json(&Report { tick: world.tick(), hash: hex(world.hash()), selected })
+    }
+}

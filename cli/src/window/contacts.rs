@@ -1,0 +1,94 @@
+//! What a character stands on and touches, as arrows and in words.
+
+use lockstride::character::{Character, CollisionFlags, Ground, Stance};
+use lockstride::collision::Filter;
+use lockstride::world::{ObjectId, Snapshot};
+use macroquad::color::Color;
+use macroquad::math::{DAffine3, DQuat, DVec3};
+
+use super::palette;
+use super::picture::{Finish, Picture, Solid};
+use super::stage::{Figure, Stage};
+use super::units::{fixed, fixeds, float, floats};
+
+/// A surface within the skin and this many metres more counts as touched.
+const SLACK: f64 = 0.03;
+/// Normals within about 10 degrees are of one surface.
+const SAME_COSINE: f64 = 0.985;
+
+pub(crate) struct Contact {
+    pub(crate) point: DVec3,
+    pub(crate) normal: DVec3,
+    colour: Color,
+}
+
+/// The ground first, as the character knows it. A snapshot keeps no other contact, so walls and
+/// ceilings are found by feeling about from inside the figure.
+pub(crate) fn find(stage: &Stage, character: &Character, figure: Figure) -> Vec<Contact> {
+    let Figure { centre, radius, height, up } = figure;
+    let [low, high] = [-1.0, 1.0].map(|end| centre + up * end * (height / 2.0 - radius));
+    let mut contacts = Vec::new();
+    if character.ground() != Ground::Air {
+        let normal = floats(character.ground_normal());
+        let colour = palette::of_ground(character.ground());
+        contacts.push(Contact { point: low - normal * radius, normal, colour });
+    }
+    let (side, ahead) = up.any_orthonormal_pair();
+    let around = (0..8).map(|step| f64::from(step * 45).to_radians());
+    let around = around.map(|angle| side * angle.cos() + ahead * angle.sin());
+    let feelers = around.flat_map(|outward| [centre, low, high].map(|from| (from, outward)));
+    let reach = radius + float(character.settings().skin) + SLACK;
+    for (from, outward) in feelers.chain([(high, up)]) {
+        let tip = fixeds(from + outward * radius / 2.0);
+        let Some(hit) = stage.scenery.closest_point(tip, fixed(reach), Filter::ALL) else {
+            continue;
+        };
+        let (point, normal) = (floats(hit.point), floats(hit.normal));
+        if point.distance(from) <= reach
+            && contacts.iter().all(|known| known.normal.dot(normal) < SAME_COSINE)
+        {
+            contacts.push(Contact { point, normal, colour: palette::RED });
+        }
+    }
+    contacts
+}
+
+/// Adds an arrow for each contact, and a ring in the colour of the ground state.
+pub(crate) fn draw(stage: &Stage, character: &Character, figure: Figure, picture: &mut Picture) {
+    let along = |normal: DVec3, point: DVec3| {
+        let turn = DQuat::from_rotation_arc(DVec3::Y, normal.try_normalize().unwrap_or(DVec3::Y));
+        DAffine3::from_rotation_translation(turn, point)
+    };
+    let contacts = find(stage, character, figure);
+    for &Contact { point, normal, colour } in &contacts {
+        let arrow = Solid::new(&stage.arrow, Finish::Marker, colour, along(normal, point));
+        picture.solids.push(arrow.scaled([figure.radius * 2.0; 3]));
+    }
+    let ground = contacts.first().filter(|_| character.ground() != Ground::Air);
+    let (normal, point) = ground.map_or((figure.up, figure.feet()), |it| (it.normal, it.point));
+    let colour = palette::of_ground(character.ground());
+    let ring = Solid::new(&stage.ring, Finish::Glow, colour, along(normal, point));
+    picture.solids.push(ring.scaled([figure.radius * 1.4; 3]));
+}
+
+/// Such as "On the ground · 21° · 6.0 m/s", with the colour of that ground state.
+pub(crate) fn describe(world: &Snapshot, id: ObjectId) -> Option<(Color, String)> {
+    let character = world.character(id)?;
+    let up = floats(character.up());
+    let slope = floats(character.ground_normal()).dot(up).clamp(-1.0, 1.0).acos().to_degrees();
+    let mut words = vec![match character.ground() {
+        Ground::Walkable => format!("On the ground  ·  {slope:.0}°"),
+        Ground::Steep => format!("Too steep  ·  {slope:.0}°"),
+        Ground::Air => "In the air".into(),
+    }];
+    words.extend(world.motor(id).map(|it| format!("{:.1} m/s", float(it.velocity().length()))));
+    let facts = [
+        (character.stance() == Stance::Crouching, "crouching"),
+        (character.stance() == Stance::Prone, "prone"),
+        (character.flags().contains(CollisionFlags::SIDES), "wall"),
+        (character.flags().contains(CollisionFlags::ABOVE), "ceiling"),
+        (character.flags().contains(CollisionFlags::CRUSHED), "crushed"),
+    ];
+    words.extend(facts.iter().filter(|fact| fact.0).map(|fact| fact.1.to_owned()));
+    Some((palette::of_ground(character.ground()), words.join("  ·  ")))
+}
