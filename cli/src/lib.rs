@@ -14,11 +14,11 @@ pub mod input;
 mod join;
 pub mod model;
 pub mod output;
-mod record;
-mod replay;
 #[cfg(feature = "window")]
 mod play;
 mod progress;
+mod record;
+mod replay;
 pub mod run;
 pub mod scene;
 mod serve;
@@ -70,9 +70,9 @@ impl Command {
     fn run(self) -> error::Result<()> {
         match self {
             #[cfg(feature = "window")]
-            Self::Play(arguments) => play::run(&arguments),
+            Self::Play(arguments) => play::run(arguments),
             #[cfg(feature = "window")]
-            Self::View(arguments) => view::run(&arguments),
+            Self::View(arguments) => view::run(arguments),
             Self::Demo(arguments) => demo::run(&arguments),
             Self::Serve(arguments) => serve::run(&arguments),
             Self::Join(arguments) => join::run(&arguments),

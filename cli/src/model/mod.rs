@@ -20,8 +20,8 @@ use self::mesh::Mesh;
 pub use self::mesh::{Conversion, Up};
 pub(crate) use self::polygon::area;
 use crate::error::{Error, Result};
-use crate::progress;
 use crate::input::{MIB, read_bytes};
+use crate::progress;
 
 /// The most that one file may hold, and the most that a model's buffers may hold together.
 const MAX_FILE_BYTES: u64 = 1024 * MIB;

@@ -93,7 +93,13 @@ impl Connection {
         Self::new(game, Server::Remote { socket, address }, peer, entropy()?, faults)
     }
 
-    fn new(game: &Game, server: Server, peer: Peer, secret: [u8; 16], faults: Faults) -> Result<Self> {
+    fn new(
+        game: &Game,
+        server: Server,
+        peer: Peer,
+        secret: [u8; 16],
+        faults: Faults,
+    ) -> Result<Self> {
         let request = JoinRequest::player(&[]);
         let client = Session::client(game, &Settings::default(), secret, peer, request);
         let client = client.map_err(Error::check_failed)?;
@@ -114,7 +120,11 @@ impl Connection {
     }
 
     /// Runs the server's frames that are due, and then one of the client's.
-    pub(super) fn frame(&mut self, elapsed_us: u64, hands: &mut dyn SessionCallbacks) -> Result<()> {
+    pub(super) fn frame(
+        &mut self,
+        elapsed_us: u64,
+        hands: &mut dyn SessionCallbacks,
+    ) -> Result<()> {
         let Faults { rtt, jitter, loss } = self.faults;
         let link = LinkSettings::new(rtt, jitter, loss);
         (self.uplink.settings, self.downlink.settings) = (link, link);

@@ -20,7 +20,8 @@ pub(super) fn draw_ghosts(client: &Session, stage: &Stage, picture: &mut Picture
         let Some(character) = client.verified().character(shown.id) else { continue };
         let figure = Figure::new(&character, character.position());
         // A little smaller, so that it is hidden inside a player who stands still.
-        let figure = Figure { radius: figure.radius * 0.96, height: figure.height * 0.98, ..figure };
+        let figure =
+            Figure { radius: figure.radius * 0.96, height: figure.height * 0.98, ..figure };
         picture.solids.push(stage.capsule(figure, Finish::Ghost, colour_of(shown, 0)));
     }
 }
@@ -30,7 +31,13 @@ pub(super) fn name_of(world: &Snapshot, player: PlayerId) -> String {
 }
 
 /// Over the heads of the other players who are near and in sight.
-pub(super) fn draw_names(client: &Session, stage: &Stage, picture: &Picture, size: Vec2, overlay: &mut Overlay) {
+pub(super) fn draw_names(
+    client: &Session,
+    stage: &Stage,
+    picture: &Picture,
+    size: Vec2,
+    overlay: &mut Overlay,
+) {
     let (world, lens) = (client.predicted(), picture.lens);
     for shown in client.view().shown().filter(|shown| !shown.is_owner) {
         let Some(character) = world.character(shown.id) else { continue };
@@ -80,7 +87,8 @@ impl Puffs {
     pub(super) fn draw(&self, stage: &Stage, picture: &mut Picture) {
         for puff in &self.0 {
             let left = 1.0 - puff.seconds / PUFF_SECONDS;
-            let (colour, place) = (puff.colour.with_alpha(left as f32), DAffine3::from_translation(puff.centre));
+            let (colour, place) =
+                (puff.colour.with_alpha(left as f32), DAffine3::from_translation(puff.centre));
             let solid = Solid::new(&stage.ball, Finish::Ghost, colour, place);
             picture.solids.push(solid.scaled(puff.size * (1.0 - 0.7 * left * left)));
         }

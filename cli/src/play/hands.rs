@@ -29,7 +29,9 @@ impl SessionCallbacks for Hands<'_> {
                 forward: fixed(input.axis(Key::S, Key::W)).into(),
                 yaw: Angle::from_degrees(fixed(yaw_degrees)),
                 jump: Press(input.was_pressed(Key::Space)),
-                dash: Press(input.was_pressed(Key::LeftShift) || input.was_pressed(Key::RightShift)),
+                dash: Press(
+                    input.was_pressed(Key::LeftShift) || input.was_pressed(Key::RightShift),
+                ),
                 fire: Press(input.was_pressed(Key::F) || (has_mouse && input.click.is_some())),
                 crouch: input.is_held(Key::C) || input.is_held(Key::LeftControl),
             };

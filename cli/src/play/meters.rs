@@ -45,7 +45,8 @@ impl Series {
 
     /// Likewise.
     pub(super) fn mean(&self) -> f32 {
-        self.last_second().fold(0.0, |sum, it| sum + it) / self.0.len().clamp(1, SAMPLES_A_SECOND) as f32
+        self.last_second().fold(0.0, |sum, it| sum + it)
+            / self.0.len().clamp(1, SAMPLES_A_SECOND) as f32
     }
 }
 
@@ -53,14 +54,17 @@ impl Series {
 pub(super) fn ceiling(series: &[&Series], least: f32) -> f32 {
     let most = series.iter().flat_map(|it| it.samples()).fold(least, f32::max);
     let power = 10f32.powf(most.log10().floor());
-    [1.0, 2.0, 5.0].map(|step| step * power).into_iter().find(|&it| it >= most).unwrap_or(power * 10.0)
+    [1.0, 2.0, 5.0]
+        .map(|step| step * power)
+        .into_iter()
+        .find(|&it| it >= most)
+        .unwrap_or(power * 10.0)
 }
 
 /// The frames since the last sample.
 #[derive(Default)]
 struct Tally {
     elapsed_us: u64,
-    frames: u32,
     depth: u64,
     errors: [f64; 2],
     cost: Duration,
@@ -78,8 +82,6 @@ pub(super) struct Meters {
     pub(super) cost: Series,
     /// Up and down, in kilobytes a second.
     pub(super) traffic: [Series; 2],
-    /// Frames a second.
-    pub(super) frame_rate: Series,
     tally: Tally,
     stats: Stats,
     /// Ticks that are not yet verified, each with where it first put the players.
@@ -112,7 +114,6 @@ impl Meters {
         tally.cost = tally.cost.max(cost);
         tally.bytes[0] += new.bytes_sent - old.bytes_sent;
         tally.bytes[1] += new.bytes_received - old.bytes_received;
-        tally.frames += 1;
         tally.elapsed_us += elapsed_us;
         if tally.elapsed_us >= SAMPLE_US {
             self.sample();
@@ -129,13 +130,12 @@ impl Meters {
     }
 
     fn sample(&mut self) {
-        let Tally { elapsed_us, frames, depth, errors, cost, bytes } = std::mem::take(&mut self.tally);
+        let Tally { elapsed_us, depth, errors, cost, bytes } = std::mem::take(&mut self.tally);
         let seconds = elapsed_us as f64 / 1e6;
         // A long frame fills several, so that the time axis holds at any frame rate.
         for _ in 0..((elapsed_us + SAMPLE_US / 2) / SAMPLE_US).min(SAMPLES as u64) {
             self.depth.push(depth as f64);
             self.cost.push(cost.as_secs_f64() * 1000.0);
-            self.frame_rate.push(f64::from(frames) / seconds);
             for side in 0..2 {
                 self.corrections[side].push(errors[side] * 100.0);
                 self.traffic[side].push(bytes[side] as f64 / 1000.0 / seconds);

@@ -11,9 +11,10 @@ mod report;
 mod tests;
 
 use std::net::SocketAddr;
+use std::path::Path;
 
 use clap::value_parser;
-use lockstride::world::MAX_PLAYERS;
+use lockstride::world::{Game, MAX_PLAYERS};
 
 use self::connection::{Connection, Faults};
 use self::playground::Playground;
@@ -61,23 +62,23 @@ pub(crate) struct Arguments {
 }
 
 impl Arguments {
-    fn start(&self) -> Result<Playground> {
+    fn start(&self, game: &Game) -> Result<Playground> {
         let usual = if self.connect.is_some() { Faults::NONE } else { Faults::USUAL };
         let faults = Faults {
             rtt: self.rtt.unwrap_or(usual.rtt),
             jitter: self.jitter.unwrap_or(usual.jitter),
             loss: self.loss.unwrap_or(usual.loss),
         };
-        let game = self.level.game()?;
         let connection = match self.connect {
-            Some(address) => Connection::remote(&game, address, faults)?,
-            None => Connection::local(&game, self.bots, self.seed, faults)?,
+            Some(address) => Connection::remote(game, address, faults)?,
+            None => Connection::local(game, self.bots, self.seed, faults)?,
         };
         Ok(Playground::new(connection, self.record.create(self.level.path())?, self.json))
     }
 }
 
-pub(crate) fn run(arguments: &Arguments) -> Result<()> {
-    let level = arguments.level.path();
-    window::open("Lockstride", &arguments.window, level.as_slice(), || arguments.start())
+pub(crate) fn run(arguments: Arguments) -> Result<()> {
+    let (game, level) = (arguments.level.game()?, arguments.level.path().map(Path::to_owned));
+    let window = arguments.window.clone();
+    window::open("Lockstride", window, level.as_slice(), move || arguments.start(&game))
 }

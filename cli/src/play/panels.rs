@@ -30,7 +30,8 @@ pub(super) fn show(playground: &mut Playground, size: Vec2, overlay: &mut Overla
     overlay.switch(column.row(24.0), ("M", "Smooth corrections"), &mut switches.smoothing);
     overlay.switch(column.row(24.0), ("N", "Contact normals"), &mut switches.contacts);
 
-    let area = Rect::new(size.x - MARGIN - WIDTH, MARGIN, WIDTH, 4.0 * (LINE + PLOT_HEIGHT + 6.0) + 16.0);
+    let area =
+        Rect::new(size.x - MARGIN - WIDTH, MARGIN, WIDTH, 4.0 * (LINE + PLOT_HEIGHT + 6.0) + 16.0);
     graphs(meters, &mut overlay.panel(area), overlay);
     scores(&connection.client, vec2(area.x, area.bottom() + 8.0), overlay);
 
@@ -45,11 +46,19 @@ pub(super) fn show(playground: &mut Playground, size: Vec2, overlay: &mut Overla
     overlay.marks.push(Mark::Hints { centre: vec2(size.x / 2.0, size.y - MARGIN - 15.0), hints });
 }
 
-fn network(Connection { faults, client, .. }: &mut Connection, column: &mut Column, overlay: &mut Overlay) {
+fn network(
+    Connection { faults, client, .. }: &mut Connection,
+    column: &mut Column,
+    overlay: &mut Overlay,
+) {
     let title = column.row(LINE + 4.0);
     overlay.text(title, "Network", Style::BOLD);
     if let Some(server) = client.peers().next() {
-        overlay.text(title, format!("ping {} ms", server.round_trip_us / 1000), Style::FAINT.right());
+        overlay.text(
+            title,
+            format!("ping {} ms", server.round_trip_us / 1000),
+            Style::FAINT.right(),
+        );
     }
     for (label, value, most, step, unit) in [
         ("Round trip", &mut faults.rtt, Faults::WORST.rtt, 10, " ms"),
@@ -75,7 +84,11 @@ fn network(Connection { faults, client, .. }: &mut Connection, column: &mut Colu
     column.row(4.0);
     let ahead = client.predicted().tick().saturating_sub(client.verified().tick());
     let delay = client.stats().input_delay_ticks;
-    overlay.text(column.row(LINE), format!("{ahead} ticks ahead, input delay {delay}"), Style::FAINT);
+    overlay.text(
+        column.row(LINE),
+        format!("{ahead} ticks ahead, input delay {delay}"),
+        Style::FAINT,
+    );
 }
 
 fn graphs(meters: &Meters, column: &mut Column, overlay: &mut Overlay) {
@@ -98,17 +111,31 @@ fn graphs(meters: &Meters, column: &mut Column, overlay: &mut Overlay) {
         let scale = Rect::new(plot.x + 4.0, plot.y, plot.w, 14.0);
         overlay.text(scale, format!("{top} {unit}"), Style::SMALL);
     };
-    graph("Rollback depth", "ticks", 10.0, &[(depth, VIOLET, format!("{:.0} ticks", depth.peak()))]);
-    graph("Correction", "cm", 10.0, &[
-        (own, BLUE, format!("you {:.0}", own.peak())),
-        (others, AMBER, format!("others {:.0}", others.peak())),
-    ]);
-    let reading = format!("{:.2} ms at {:.0} fps", cost.mean(), meters.frame_rate.mean());
-    graph("Frame cost", "ms", 1.0, &[(cost, GREEN, reading)]);
-    graph("Traffic", "kB/s", 5.0, &[
-        (up, RED, format!("up {:.1}", up.mean())),
-        (down, TEAL, format!("down {:.1}", down.mean())),
-    ]);
+    graph(
+        "Rollback depth",
+        "ticks",
+        10.0,
+        &[(depth, VIOLET, format!("{:.0} ticks", depth.peak()))],
+    );
+    graph(
+        "Correction",
+        "cm",
+        10.0,
+        &[
+            (own, BLUE, format!("you {:.0}", own.peak())),
+            (others, AMBER, format!("others {:.0}", others.peak())),
+        ],
+    );
+    graph("Frame cost", "ms", 1.0, &[(cost, GREEN, format!("{:.2} ms", cost.mean()))]);
+    graph(
+        "Traffic",
+        "kB/s",
+        5.0,
+        &[
+            (up, RED, format!("up {:.1}", up.mean())),
+            (down, TEAL, format!("down {:.1}", down.mean())),
+        ],
+    );
 }
 
 /// The leaders, and always the local player.

@@ -85,7 +85,9 @@ impl Playground {
                 Key::Escape => self.is_over |= !std::mem::take(&mut self.has_mouse),
                 _ => {}
             }
-            if let Some(number) = [Key::Key1, Key::Key2, Key::Key3, Key::Key4].iter().position(|it| *it == key) {
+            if let Some(number) =
+                [Key::Key1, Key::Key2, Key::Key3, Key::Key4].iter().position(|it| *it == key)
+            {
                 connection.faults = Faults::PRESETS[number].1;
             }
         }
@@ -104,8 +106,10 @@ impl Playground {
         view.fade_us *= u32::from(self.switches.smoothing);
         connection.client.view_mut().set_settings(view);
 
-        let hands = Hands { input, yaw_degrees: self.camera.yaw_degrees, has_mouse: self.has_mouse };
-        connection.frame(elapsed_us, &mut Callbacks { hands, meters, avatar: connection.avatar() })?;
+        let hands =
+            Hands { input, yaw_degrees: self.camera.yaw_degrees, has_mouse: self.has_mouse };
+        connection
+            .frame(elapsed_us, &mut Callbacks { hands, meters, avatar: connection.avatar() })?;
         meters.record(&connection.client, connection.cost, elapsed_us);
         self.recording.iter_mut().for_each(|recording| recording.follow(&mut connection.client));
         connection.check()
@@ -116,7 +120,7 @@ impl Playground {
             && let Some(landmark) = self.landmark.take()
         {
             let toward = landmark - figure.centre;
-            self.camera = Camera::new(figure.centre, REACH, 14.0);
+            self.camera = Camera::new(figure.centre, REACH, 17.0);
             self.camera.yaw_degrees = toward.x.atan2(toward.z).to_degrees();
         }
     }

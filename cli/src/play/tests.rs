@@ -36,10 +36,11 @@ struct Desk {
 
 impl Desk {
     fn new(flags: &[&str]) -> Self {
-        let command = Command::parse_from([&["play"], flags].concat());
+        let Command { arguments } = Command::parse_from([&["play"], flags].concat());
+        let playground = arguments.start(&arguments.level.game().unwrap()).unwrap();
         let mut input = Input::default();
         input.size = vec2(1280.0, 720.0);
-        Self { playground: command.arguments.start().unwrap(), input, frame_us: STEADY_FRAME_US }
+        Self { playground, input, frame_us: STEADY_FRAME_US }
     }
 
     /// Alone in `ROOM`, at rest, and facing its middle.
@@ -117,7 +118,8 @@ fn pressing_forward_moves_the_player_where_the_camera_looks_at_any_frame_rate() 
 #[test]
 fn each_key_moves_the_player_its_way_on_the_screen() {
     let mut desk = Desk::in_room(&[]);
-    for (key, way) in [(Key::D, Vec2::X), (Key::A, -Vec2::X), (Key::W, -Vec2::Y), (Key::S, Vec2::Y)] {
+    for (key, way) in [(Key::D, Vec2::X), (Key::A, -Vec2::X), (Key::W, -Vec2::Y), (Key::S, Vec2::Y)]
+    {
         let (lens, start) = (desk.run(0.5).lens, desk.drawn());
         desk.hold(key, 0.3);
         let [from, to] = [start, desk.drawn()].map(|it| lens.project(it, desk.input.size).unwrap());
@@ -190,7 +192,10 @@ fn the_sliders_act_on_the_link_and_the_graphs_show_it() {
     let ping_ms = desk.client().peers().next().unwrap().round_trip_us / 1000;
     assert!((390..450).contains(&ping_ms), "{ping_ms}");
     let (deep, large) = readings(&desk);
-    assert!(shallow < 6.0 && deep > 15.0 && large > slight * 3.0, "{shallow} {deep} {slight} {large}");
+    assert!(
+        shallow < 6.0 && deep > 15.0 && large > slight * 3.0,
+        "{shallow} {deep} {slight} {large}"
+    );
 
     let received = |desk: &mut Desk| {
         let before = desk.client().stats().clone();
@@ -228,8 +233,11 @@ fn smoothing_softens_the_jumps_of_rivals_and_changes_nothing_simulated() {
                 bodies.map(|solid| solid.place.translation).take(3).collect()
             })
             .collect();
-        let jerk = |it: &[Vec<DVec3>], rival: usize| (it[0][rival] + it[2][rival] - it[1][rival] * 2.0).length().min(1.0);
-        let total: f64 = paths.windows(3).flat_map(|it| (0..3).map(move |rival| jerk(it, rival))).sum();
+        let jerk = |it: &[Vec<DVec3>], rival: usize| {
+            (it[0][rival] + it[2][rival] - it[1][rival] * 2.0).length().min(1.0)
+        };
+        let total: f64 =
+            paths.windows(3).flat_map(|it| (0..3).map(move |rival| jerk(it, rival))).sum();
         (total, desk.client().verified().hash())
     });
     assert!(smooth < raw / 2.0, "{smooth} and {raw}");

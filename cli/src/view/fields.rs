@@ -3,7 +3,7 @@
 use lockstride::world::{ObjectId, Snapshot};
 
 /// The built-in parts. They are long, so a game's own behaviours come first.
-const PARTS: [&str; 3] = ["Character", "Motor", "Body"];
+const PARTS: [&str; 3] = ["Body", "Motor", "Character"];
 
 /// The fields of a behaviour or a built-in part.
 pub(super) struct Section {
@@ -54,6 +54,6 @@ pub(super) fn sections(world: &Snapshot, earlier: Option<&Snapshot>, id: ObjectI
             None => rows.push(Row { name: name.into(), values: vec![value], has_changed }),
         }
     }
-    sections.sort_by_key(|section| PARTS.contains(&section.name.as_str()));
+    sections.sort_by_key(|section| PARTS.iter().position(|part| *part == section.name));
     sections
 }

@@ -68,7 +68,9 @@ impl Footage {
         let warning = match &info.fault {
             Some(FileError::CutShort { .. }) => Some("The recording was cut short"),
             Some(_) => Some("The rest of the recording is damaged"),
-            None if info.is_of_other_revision() => Some("From another revision: only keyframes are exact"),
+            None if info.is_of_other_revision() => {
+                Some("From another revision: only keyframes are exact")
+            }
             None => None,
         };
         Ok(Self {
@@ -124,7 +126,8 @@ impl Footage {
 
 impl Reel {
     fn seek(&mut self, tick: u64, deadline: Instant) -> Result<(), SetupError> {
-        let nearest = &self.keyframes[((tick / self.interval) as usize).min(self.keyframes.len() - 1)];
+        let nearest =
+            &self.keyframes[((tick / self.interval) as usize).min(self.keyframes.len() - 1)];
         if !(nearest.tick()..=tick).contains(&self.world.tick()) {
             self.world.restore(nearest)?;
         }

@@ -10,7 +10,8 @@ use crate::window::palette::{AMBER, BLUE, WELL};
 
 pub(super) const WIDTH: f32 = 370.0;
 const ROW: f32 = 18.0;
-const NAME_WIDTH: f32 = 140.0;
+/// A little more than most letters take.
+const LETTER: f32 = 7.2;
 /// Rows for a notch of the wheel.
 const SCROLL_ROWS: isize = 3;
 
@@ -85,7 +86,7 @@ impl Inspector {
 }
 
 fn field(row: &Row, area: Rect, overlay: &mut Overlay) {
-    let name_width = if row.values.len() > 2 { NAME_WIDTH } else { NAME_WIDTH + 50.0 };
+    let name_width = (row.name.chars().count() as f32 * LETTER + 24.0).min(area.w * 0.7);
     overlay.text(Rect { x: area.x + 12.0, w: name_width - 16.0, ..area }, &row.name, Style::FAINT);
     let style = if row.has_changed { Style::PLAIN.coloured(AMBER) } else { Style::PLAIN };
     let value = Rect { x: area.x + name_width, w: area.w - name_width, ..area };

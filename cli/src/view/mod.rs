@@ -31,23 +31,13 @@ pub(crate) struct Arguments {
     window: WindowArguments,
 }
 
-impl Arguments {
-    fn start(&self, footage: Footage) -> Result<Viewer> {
-        let ticks = footage.ticks();
-        if let Some(tick) = self.tick.filter(|tick| !ticks.contains(tick)) {
-            let (first, last) = ticks.into_inner();
-            let cause = format!("--tick is {tick}, but it runs from tick {first} to {last}");
-            return Err(Error::in_file(&self.file, cause));
-        }
-        Viewer::new(footage, self.tick, self.json)
+pub(crate) fn run(Arguments { file, tick, json, window }: Arguments) -> Result<()> {
+    let footage = Footage::open(&file)?;
+    if let Some(tick) = tick.filter(|tick| !footage.ticks().contains(tick)) {
+        let (first, last) = footage.ticks().into_inner();
+        let cause = format!("--tick is {tick}, but it runs from tick {first} to {last}");
+        return Err(Error::in_file(&file, cause));
     }
-}
-
-pub(crate) fn run(arguments: &Arguments) -> Result<()> {
-    // Before the display is looked for, so that a bad file is reported on any machine.
-    let footage = Footage::open(&arguments.file)?;
-    let files = footage.files.clone();
-    let inputs: Vec<_> = files.iter().map(PathBuf::as_path).collect();
-    let title = format!("Lockstride: {}", footage.name());
-    window::open(&title, &arguments.window, &inputs, || arguments.start(footage))
+    let (title, inputs) = (format!("Lockstride: {}", footage.name()), footage.files.clone());
+    window::open(&title, window, &inputs, move || Viewer::new(footage, tick, json))
 }

@@ -41,7 +41,8 @@ pub(super) fn show(viewer: &mut Viewer, input: &Input, overlay: &mut Overlay) {
     let about = format!("{}     hash {}", footage.name(), hex(world.hash()));
     overlay.text(Rect { x: row.x + 620.0, w: row.w - 620.0, ..row }, about, Style::FAINT.right());
 
-    let room = Rect::new(size.x - MARGIN - inspector::WIDTH, MARGIN, inspector::WIDTH, top - 8.0 - MARGIN);
+    let room =
+        Rect::new(size.x - MARGIN - inspector::WIDTH, MARGIN, inspector::WIDTH, top - 8.0 - MARGIN);
     let mut badges = Vec::new();
     if footage.is_short_of(timeline.tick()) {
         badges.push((AMBER, format!("Simulating: tick {} of {}", world.tick(), timeline.tick())));

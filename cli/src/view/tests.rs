@@ -136,15 +136,15 @@ fn a_scene_has_the_hashes_of_run_in_any_order_of_seeking() {
 #[test]
 fn the_fields_are_those_of_the_tick_and_the_changed_ones_are_marked() {
     let mut desk = Desk::of_scene(Some(90));
-    assert!(find_text(&desk.frame().marks, "1.500   0.020   0.000").is_some());
+    assert!(find_text(&desk.frame().marks, "1.500   0.020   0").is_some());
     desk.tap(&[Key::Left]);
 
     let Viewer { footage, earlier, selected, .. } = &desk.viewer;
     let sections = sections(footage.world(), earlier.as_ref(), selected.unwrap());
     let names: Vec<_> = sections.iter().map(|section| section.name.as_str()).collect();
-    assert_eq!(names, ["Object", "Script", "Character", "Motor"]);
+    assert_eq!(names, ["Object", "Script", "Motor", "Character"]);
     let [position, rotation, ..] = &sections[0].rows[..] else { panic!("too few rows") };
-    assert_eq!((position.brief(), position.has_changed), ("1.483   0.020   0.000".into(), true));
+    assert_eq!((position.brief(), position.has_changed), ("1.483   0.020   0".into(), true));
     assert_eq!((rotation.values.len(), rotation.has_changed), (4, false));
 }
 

@@ -21,7 +21,15 @@ impl Timeline {
     /// Playing, from the start.
     pub(super) fn new(ticks: RangeInclusive<u64>, tick_rate: u32) -> Self {
         let (first, last) = ticks.into_inner();
-        Self { first, last, tick_rate, tick: first, fraction: 1.0, is_playing: true, speed: REAL_TIME }
+        Self {
+            first,
+            last,
+            tick_rate,
+            tick: first,
+            fraction: 1.0,
+            is_playing: true,
+            speed: REAL_TIME,
+        }
     }
 
     pub(super) fn tick(&self) -> u64 {
@@ -51,7 +59,8 @@ impl Timeline {
         }
         self.fraction += seconds * self.speed() * f64::from(self.tick_rate);
         let ticks = self.fraction.ceil() - 1.0;
-        (self.tick, self.fraction) = (self.tick.saturating_add(ticks as u64), self.fraction - ticks);
+        (self.tick, self.fraction) =
+            (self.tick.saturating_add(ticks as u64), self.fraction - ticks);
         if self.tick > self.last {
             self.go_to(self.last);
         }
@@ -66,7 +75,8 @@ impl Timeline {
 
     /// Pauses exactly on a tick, so that the picture is of the fields beside it.
     pub(super) fn go_to(&mut self, tick: u64) {
-        (self.tick, self.fraction, self.is_playing) = (tick.clamp(self.first, self.last), 1.0, false);
+        (self.tick, self.fraction, self.is_playing) =
+            (tick.clamp(self.first, self.last), 1.0, false);
     }
 
     pub(super) fn step(&mut self, ticks: i64) {
@@ -74,7 +84,9 @@ impl Timeline {
     }
 
     pub(super) fn scrub(&mut self, share: f32) {
-        self.go_to(self.first + ((self.last - self.first) as f64 * f64::from(share)).round() as u64);
+        self.go_to(
+            self.first + ((self.last - self.first) as f64 * f64::from(share)).round() as u64,
+        );
     }
 
     pub(super) fn change_speed(&mut self, notches: isize) {
@@ -95,7 +107,10 @@ mod tests {
         timeline.advance(0.25);
         assert_eq!(timeline.tick(), 138);
         timeline.advance(9.0);
-        assert_eq!((timeline.tick(), timeline.fraction(), timeline.is_playing()), (200, 1.0, false));
+        assert_eq!(
+            (timeline.tick(), timeline.fraction(), timeline.is_playing()),
+            (200, 1.0, false)
+        );
         timeline.toggle();
         assert_eq!((timeline.tick(), timeline.is_playing()), (100, true));
     }

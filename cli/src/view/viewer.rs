@@ -146,9 +146,18 @@ impl Viewer {
         let keys = [[Key::A, Key::D], [Key::Q, Key::E], [Key::S, Key::W]];
         let flight = DVec3::from(keys.map(|[less, more]| input.axis(less, more)));
         self.is_following &= flight == DVec3::ZERO;
-        match self.selected.filter(|_| self.is_following).and_then(|id| Some((id, self.figure(id)?))) {
+        match self
+            .selected
+            .filter(|_| self.is_following)
+            .and_then(|id| Some((id, self.figure(id)?)))
+        {
             Some((id, figure)) if self.footage.world().debug_collider(id).is_none() => {
-                self.camera.follow(figure.centre, figure.height / 4.0, &self.stage.scenery, seconds);
+                self.camera.follow(
+                    figure.centre,
+                    figure.height / 4.0,
+                    &self.stage.scenery,
+                    seconds,
+                );
             }
             // The middle of a collider is no place to sweep a camera from.
             Some((_, figure)) => self.camera.look_at(figure.centre),
@@ -199,7 +208,8 @@ impl Viewer {
         // A pointer over it, of one size on the screen.
         let length = picture.lens.eye.distance(figure.centre) * 0.05;
         let tail = figure.centre + DVec3::Y * (figure.height / 2.0 + length * 1.2);
-        let down = DAffine3::from_translation(tail) * DAffine3::from_rotation_x(std::f64::consts::PI);
+        let down =
+            DAffine3::from_translation(tail) * DAffine3::from_rotation_x(std::f64::consts::PI);
         let pointer = Solid::new(&self.stage.arrow, Finish::Marker, palette::TEXT, down);
         picture.solids.push(pointer.scaled(dvec3(2.2, 1.0, 2.2) * length));
         picture

@@ -26,7 +26,7 @@ use crate::error::Result;
 /// How long each frame lasts under `--frames`.
 pub(crate) const STEADY_FRAME_US: u64 = 16_667;
 
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 #[command(next_help_heading = "Window")]
 pub(crate) struct WindowArguments {
     /// Draw this many frames, each a sixtieth of a second of the game's time, and exit
@@ -66,11 +66,11 @@ pub(crate) trait App: 'static {
 
     fn is_over(&self) -> bool;
 
-    /// Prints the result, after the last frame of a run that went well.
-    fn report(&self) -> Result<()>;
-
-    /// Runs last, however the run went.
+    /// Runs after the last frame, even one that failed.
     fn close(&mut self) -> Result<()> {
         Ok(())
     }
+
+    /// Prints the result, if nothing has failed.
+    fn report(&self) -> Result<()>;
 }

@@ -14,17 +14,39 @@ pub(crate) const LINE: f32 = 20.0;
 pub(crate) type Hint = (&'static str, &'static str);
 
 pub(crate) enum Mark {
-    Box { area: Rect, radius: f32, colour: Color },
+    Box {
+        area: Rect,
+        radius: f32,
+        colour: Color,
+    },
     /// Centred on the area's height, and cut short if it is wider.
-    Text { area: Rect, text: String, style: Style },
+    Text {
+        area: Rect,
+        text: String,
+        style: Style,
+    },
     /// A line through the points, tinted down to `floor`.
-    Plot { points: Vec<Vec2>, floor: f32, colour: Color },
+    Plot {
+        points: Vec<Vec2>,
+        floor: f32,
+        colour: Color,
+    },
     /// Small words that stand on a place in the picture.
-    Tag { foot: Vec2, text: String },
+    Tag {
+        foot: Vec2,
+        text: String,
+    },
     /// A dot and some words, on a panel of their size.
-    Badge { centre: Vec2, colour: Color, text: String },
+    Badge {
+        centre: Vec2,
+        colour: Color,
+        text: String,
+    },
     /// Likewise, a row of keys.
-    Hints { centre: Vec2, hints: Vec<Hint> },
+    Hints {
+        centre: Vec2,
+        hints: Vec<Hint>,
+    },
 }
 
 #[derive(Clone, Copy)]

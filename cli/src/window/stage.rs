@@ -40,7 +40,8 @@ impl Figure {
     /// About how far along a ray it is, if the ray meets it. `direction` has length one.
     pub(crate) fn along(&self, from: DVec3, direction: DVec3) -> Option<f64> {
         let half = self.up * (self.height / 2.0 - self.radius).max(0.0);
-        let mut spine = [0.0, -0.5, 0.5, -1.0, 1.0].map(|it| self.centre + half * it - from).into_iter();
+        let mut spine =
+            [0.0, -0.5, 0.5, -1.0, 1.0].map(|it| self.centre + half * it - from).into_iter();
         let near = spine.find(|it| it.reject_from_normalized(direction).length() <= self.radius)?;
         Some(near.dot(direction) - self.radius).filter(|&range| range > 0.0)
     }
@@ -107,8 +108,13 @@ impl Stage {
     }
 
     /// The same with no limit, and the object that stops it unless the level does.
-    pub(crate) fn first_along(&self, from: DVec3, direction: DVec3) -> Option<(f64, Option<ObjectId>)> {
-        let hit = self.scenery.cast_ray(fixeds(from), fixeds(direction), WORLD_EXTENT, Filter::ALL)?;
+    pub(crate) fn first_along(
+        &self,
+        from: DVec3,
+        direction: DVec3,
+    ) -> Option<(f64, Option<ObjectId>)> {
+        let hit =
+            self.scenery.cast_ray(fixeds(from), fixeds(direction), WORLD_EXTENT, Filter::ALL)?;
         let object = if let ColliderId::Moving(id) = hit.collider { Some(id) } else { None };
         Some((float(hit.distance), object.map(ObjectId::from_raw)))
     }
@@ -132,7 +138,12 @@ impl Stage {
     }
 
     /// Shades the ground under a character, and colours slopes by what it can walk.
-    pub(crate) fn draw_footing(&self, character: &Character, figure: Figure, picture: &mut Picture) {
+    pub(crate) fn draw_footing(
+        &self,
+        character: &Character,
+        figure: Figure,
+        picture: &mut Picture,
+    ) {
         let drop = self.cast(figure.centre, -figure.up, 50.0);
         picture.spot = drop.map(|drop| (figure.centre - figure.up * drop, figure.radius * 1.2));
         // Slopes mean nothing to one whose up can turn.
@@ -180,7 +191,11 @@ impl Stage {
         self.cached(collider.hash(), shapes)
     }
 
-    fn cached<'a>(&mut self, key: u64, shapes: impl Iterator<Item = (&'a Shape, Pose)>) -> Rc<Mesh> {
+    fn cached<'a>(
+        &mut self,
+        key: u64,
+        shapes: impl Iterator<Item = (&'a Shape, Pose)>,
+    ) -> Rc<Mesh> {
         Rc::clone(self.meshes.entry(key).or_insert_with(|| Rc::new(Mesh::of_shapes(shapes))))
     }
 
@@ -200,7 +215,7 @@ impl Stage {
         let facing = DAffine3 { translation: head, ..transform(shown.pose) };
         for (colour, offset, size) in [
             (palette::INK, dvec3(0.0, 0.1, 0.55), [0.72, 0.36, 0.56]),
-            (palette::TEXT, dvec3(0.0, -0.65, -0.78), [0.5, 0.62, 0.36]),
+            (palette::TEXT, dvec3(0.0, -0.75, -0.8), [0.62, 0.85, 0.42]),
         ] {
             let place = facing * DAffine3::from_translation(offset * radius);
             let part = Solid::new(&self.ball, Finish::Glossy, colour, place);
@@ -211,7 +226,9 @@ impl Stage {
     fn draw_bolt(&self, place: DAffine3, to: &mut Vec<Solid>) {
         to.push(Solid::new(&self.ball, Finish::Glow, palette::AMBER, place).scaled([0.15; 3]));
         let behind = place * DAffine3::from_translation(DVec3::NEG_Z * 0.45);
-        to.push(Solid::new(&self.ball, Finish::Glow, palette::ORANGE, behind).scaled([0.1, 0.1, 0.55]));
+        to.push(
+            Solid::new(&self.ball, Finish::Glow, palette::ORANGE, behind).scaled([0.1, 0.1, 0.55]),
+        );
     }
 
     fn draw_ladder(&self, trigger: &Collider, place: DAffine3, to: &mut Vec<Solid>) {

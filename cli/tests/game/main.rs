@@ -8,6 +8,8 @@ mod processes;
 mod replay;
 mod spawns;
 mod stage;
+#[cfg(feature = "window")]
+mod window;
 
 use std::process::{Command, Output};
 

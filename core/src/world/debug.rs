@@ -20,11 +20,19 @@ impl Snapshot {
 
     /// The object's collider, if it is switched on.
     pub fn debug_collider(&self, id: ObjectId) -> Option<&Collider> {
-        self.kind(self.find_live(id)?).parts.collider.as_ref().filter(|_| self.is_collider_enabled(id))
+        self.kind(self.find_live(id)?)
+            .parts
+            .collider
+            .as_ref()
+            .filter(|_| self.is_collider_enabled(id))
     }
 
     /// The object's trigger, if it is switched on.
     pub fn debug_trigger(&self, id: ObjectId) -> Option<&Collider> {
-        self.kind(self.find_live(id)?).parts.trigger.as_ref().filter(|_| self.is_trigger_enabled(id))
+        self.kind(self.find_live(id)?)
+            .parts
+            .trigger
+            .as_ref()
+            .filter(|_| self.is_trigger_enabled(id))
     }
 }

@@ -84,7 +84,8 @@ impl Brush<'_> {
             text.push('…');
             width = self.width(&text, style);
         }
-        let start = vec2(area.x + (area.w - width) * style.align, area.center().y + style.size * 0.36);
+        let start =
+            vec2(area.x + (area.w - width) * style.align, area.center().y + style.size * 0.36);
         // Text that starts between pixels is blurred.
         let start = (start * self.zoom * screen_dpi_scale()).round() / screen_dpi_scale();
         let (font, font_size) = self.font(style);

@@ -6,7 +6,7 @@ mod pipelines;
 mod solids;
 
 use std::cell::Cell;
-use std::path::Path;
+use std::path::PathBuf;
 use std::rc::Rc;
 use std::thread;
 use std::time::{Duration, Instant};
@@ -31,20 +31,22 @@ const OVERLAY_SIZE: Vec2 = vec2(1120.0, 640.0);
 /// Spares the processor where nothing waits for the screen.
 const SHORTEST_FRAME: Duration = Duration::from_millis(4);
 
-/// Shows what `start` makes until it is over. `inputs` are the files that it reads.
+/// Opens a window, and shows what `start` then makes until it is over. `inputs` are the files that
+/// the command reads.
 pub(crate) fn open<A: App>(
     title: &str,
-    arguments: &WindowArguments,
-    inputs: &[&Path],
-    start: impl FnOnce() -> Result<A>,
+    arguments: WindowArguments,
+    inputs: &[PathBuf],
+    start: impl FnOnce() -> Result<A> + 'static,
 ) -> Result<()> {
-    let &WindowArguments { frames, ref screenshot, size: (width, height), plain } = arguments;
-    let screenshot = screenshot.as_ref().map(|it| OutputFile::create(it, inputs)).transpose()?;
+    let WindowArguments { frames, screenshot, size: (width, height), plain } = arguments;
+    let inputs: Vec<_> = inputs.iter().map(PathBuf::as_path).collect();
+    let screenshot = screenshot.map(|path| OutputFile::create(&path, &inputs)).transpose()?;
     let frames = frames.or(screenshot.as_ref().map(|_| 1));
     let backend = display::find()?;
-    let mut app = start()?;
 
-    let mut conf = Conf { window_title: title.into(), high_dpi: true, icon: None, ..Conf::default() };
+    let mut conf =
+        Conf { window_title: title.into(), high_dpi: true, icon: None, ..Conf::default() };
     (conf.window_width, conf.window_height) = (width.into(), height.into());
     conf.sample_count = if plain { 1 } else { 4 };
     conf.platform.linux_backend = backend;
@@ -52,10 +54,12 @@ pub(crate) fn open<A: App>(
 
     let outcome = Rc::new(Cell::new(Ok(())));
     let kept = Rc::clone(&outcome);
-    display::run(conf, async move {
+    let life = async move {
+        let mut app = start()?;
         let shown = show(&mut app, frames, screenshot, plain).await;
-        kept.set(shown.and_then(|()| app.report()).and(app.close()));
-    })?;
+        shown.and(app.close()).and_then(|()| app.report())
+    };
+    display::run(conf, async move { kept.set(life.await) })?;
     outcome.replace(Ok(()))
 }
 
@@ -111,7 +115,8 @@ fn save_screen(mut file: OutputFile) -> Result<()> {
     let image = get_screen_data();
     // The rows come bottom first, and the screen's alpha means nothing.
     let rows = image.bytes.chunks_exact(usize::from(image.width).max(1) * 4).rev();
-    let pixels: Vec<u8> = rows.flat_map(|row| row.chunks_exact(4)).flat_map(|it| &it[..3]).copied().collect();
+    let pixels: Vec<u8> =
+        rows.flat_map(|row| row.chunks_exact(4)).flat_map(|it| &it[..3]).copied().collect();
     let mut bytes = Vec::new();
     let mut encoder = png::Encoder::new(&mut bytes, image.width.into(), image.height.into());
     encoder.set_color(png::ColorType::Rgb);

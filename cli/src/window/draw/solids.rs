@@ -69,7 +69,8 @@ impl Renderer {
             let [colour, shadow_map] = [TextureFormat::RGBA8, TextureFormat::Depth].map(|format| {
                 let mut texture = TextureParams { format, ..TextureParams::default() };
                 (texture.width, texture.height) = (side, side);
-                (texture.min_filter, texture.mag_filter) = (FilterMode::Nearest, FilterMode::Nearest);
+                (texture.min_filter, texture.mag_filter) =
+                    (FilterMode::Nearest, FilterMode::Nearest);
                 gl.new_render_texture(texture)
             });
             let corner = |(x, y)| Vertex { position: vec3(x, y, 1.0), end: 0.0, normal: Vec3::Z };
@@ -95,7 +96,8 @@ impl Renderer {
         solids.sort_by(|a, b| a.finish.cmp(&b.finish).then(depth(a).total_cmp(&depth(b))));
         let up_to = |last: Finish| solids.partition_point(|solid| solid.finish <= last);
         let (lit, opaque) = (&solids[..up_to(Finish::Patched)], &solids[..up_to(Finish::Glow)]);
-        let (ghosts, markers) = solids[opaque.len()..].split_at(up_to(Finish::Ghost) - opaque.len());
+        let (ghosts, markers) =
+            solids[opaque.len()..].split_at(up_to(Finish::Ghost) - opaque.len());
         let shared = frame_uniforms(picture, size, self.shadow_pass.is_some());
 
         with_backend(|gl| {
