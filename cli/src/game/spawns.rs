@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use lockstride::collision::{Filter, Level, Space, WORLD_EXTENT};
+use lockstride::collision::{Filter, Level, LevelBuilder, Shape, Space, Surface, WORLD_EXTENT};
 use lockstride::math::{Fx, Pose, Rng, Vec3};
 use lockstride::world::Sim;
 
@@ -37,11 +37,7 @@ impl Spawns {
         let is_safe = |spot: &Spot| has_room(&space, spot.feet) && has_footing(&space, spot.feet);
         let spots = scatter(level).take(MOST_TRIES).filter(is_safe).take(MOST_SPOTS).collect();
 
-        // Only the main area is used, so that nobody starts on a roof or sealed in a hollow pillar.
-        let worth = |area: &Vec<Spot>| -> u32 {
-            area.iter().map(|spot| if spot.faces_up { 4 } else { 1 }).sum()
-        };
-        let main = areas(&space, spots).into_iter().min_by_key(|area| Reverse(worth(area)))?;
+        let main = main_area(&space, spots)?;
         Some(Self {
             points: main.iter().map(|spot| spot.feet).collect(),
             lost_below: (level.summary().min.y - ABYSS).max(-WORLD_EXTENT),
@@ -66,10 +62,26 @@ impl Spawns {
     }
 }
 
+/// Where play belongs, so that nobody starts on a roof or sealed in a hollow pillar.
+fn main_area(space: &Space, spots: Vec<Spot>) -> Option<Vec<Spot>> {
+    let mut areas = areas(space, spots);
+    if areas.len() > 1 {
+        let floors = floors(space.level());
+        let is_floor = |spot: &Spot| spot.faces_up && !is_over_a_room(space, &floors, spot.feet);
+        let worth = |spot: &Spot| if is_floor(spot) { 4 } else { 1 };
+        areas.sort_by_cached_key(|area| Reverse(area.iter().map(worth).sum::<u32>()));
+    }
+    let mut main = areas.into_iter().next()?;
+    // A skylight joins the rooms to the back of their ceiling.
+    if main.iter().filter(|spot| spot.faces_up).count() * 4 >= main.len() {
+        main.retain(|spot| spot.faces_up);
+    }
+    Some(main)
+}
+
 /// Endless spots on the level's triangles, spread evenly as seen from above.
 fn scatter(level: &Level) -> impl Iterator<Item = Spot> {
     let triangles = level.triangles();
-    let upward_area = |&[a, b, c]: &[Vec3; 3]| (b - a).cross(c - a).y;
     let mut total = 0;
     let add = |triangle| {
         // 41 bits for each of at most 2^22 triangles.
@@ -86,6 +98,33 @@ fn scatter(level: &Level) -> impl Iterator<Item = Spot> {
         // Without the root, spots would crowd toward `a`.
         let point = a.lerp(b.lerp(c, rng.next_fx()), rng.next_fx().sqrt());
         Some(Spot { feet: point + Vec3::UP * DROP, faces_up: upward_area(triangle) > Fx::ZERO })
+    })
+}
+
+fn upward_area(&[a, b, c]: &[Vec3; 3]) -> Fx {
+    (b - a).cross(c - a).y
+}
+
+/// Only the triangles that are wound as floors, since a query does not tell of winding.
+fn floors(level: &Level) -> Space {
+    let mut triangles = level.triangles();
+    triangles.retain(|triangle| upward_area(triangle) > Fx::ZERO);
+    let corners: Vec<_> =
+        (0..triangles.len() as u32).map(|n| [0, 1, 2].map(|i| 3 * n + i)).collect();
+    let mut floors = LevelBuilder::new();
+    // If they make no mesh, no spot counts as a roof.
+    let _ = Shape::mesh(triangles.as_flattened(), &corners)
+        .and_then(|mesh| floors.add(&mesh, Pose::IDENTITY, Surface::default()));
+    Space::new(floors.build())
+}
+
+/// Whether there is a ceiling under the ground here, and headroom between that and a floor.
+fn is_over_a_room(space: &Space, floors: &Space, feet: Vec3) -> bool {
+    let underground = feet - Vec3::UP * (DROP + Fx::from_ratio(1, 100));
+    let below = |space: &Space| space.cast_ray(underground, Vec3::DOWN, WORLD_EXTENT, Filter::ALL);
+    below(space).zip(below(floors)).is_some_and(|(ceiling, floor)| {
+        // A hit at once is from inside a solid.
+        ceiling.distance > Fx::ZERO && floor.distance - ceiling.distance >= HEIGHT
     })
 }
 

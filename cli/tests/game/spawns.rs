@@ -59,6 +59,26 @@ fn players_start_in_a_room_and_not_on_its_roof_or_inside_its_pillar() {
 }
 
 #[test]
+fn players_start_in_a_room_that_a_skylight_joins_to_its_roof() {
+    let mut room = shell([40, 4, 40], [0, 2, 0], true);
+    let is_ceiling = |corners: &[Vec3; 3]| corners.iter().all(|corner| corner.y > Fx::ONE);
+    room.remove(room.iter().position(is_ceiling).unwrap());
+    points(&mesh(&room)).iter().for_each(|point| assert_near(point[1], 0.1, 0.001));
+}
+
+#[test]
+fn players_start_in_a_building_whose_roof_has_two_faces_and_on_ground_over_a_base_plane() {
+    let building = [shell([20, 4, 20], [0, 2, 0], true), shell([24, 6, 24], [0, 2, 0], false)];
+    points(&mesh(&building.concat())).iter().for_each(|point| assert_near(point[1], 0.1, 0.001));
+
+    let sheet = |half: i32, y: i32| {
+        [(-1, -1), (0, 1), (1, -1)].map(|(x, z)| Vec3::from_ints(x * half, y, z * half))
+    };
+    let terrain = mesh(&[sheet(30, 0), sheet(20, -5)]);
+    points(&terrain).iter().for_each(|point| assert_near(point[1], 0.1, 0.001));
+}
+
+#[test]
 fn players_start_on_a_hollow_slab_and_not_in_it() {
     for [x, y, z] in points(&mesh(&shell([20, 4, 20], [0, -2, 0], false))) {
         assert_near(y, 0.1, 0.001);
