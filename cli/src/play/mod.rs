@@ -38,7 +38,7 @@ pub(crate) struct Arguments {
     #[arg(value_parser = value_parser!(u32).range(0..MAX_PLAYERS as i64))]
     bots: u32,
     /// Decides the spawns, the bots' whims and the link's faults
-    #[arg(long, value_name = "N", default_value_t = 1, conflicts_with = "connect")]
+    #[arg(long, value_name = "N", default_value_t = 5, conflicts_with = "connect")]
     seed: u64,
     /// The round trip to start with, in milliseconds [default: 100, or 0 with --connect]
     #[arg(long, value_name = "MS")]
@@ -73,7 +73,10 @@ impl Arguments {
             Some(address) => Connection::remote(game, address, faults)?,
             None => Connection::local(game, self.bots, self.seed, faults)?,
         };
-        Ok(Playground::new(connection, self.record.create(self.level.path())?, self.json))
+        let recording = self.record.create(self.level.path())?;
+        let mut playground = Playground::new(connection, recording, self.json);
+        playground.settle()?;
+        Ok(playground)
     }
 }
 

@@ -1,10 +1,12 @@
 //! One frame of `play`: keys, the match, the camera, and then the picture.
 
+use std::f64::consts::TAU;
+
 use lockstride::character::Character;
 use lockstride::net::{InputContext, SessionCallbacks};
 use lockstride::view::ViewSettings;
 use lockstride::world::{ObjectId, Outcome, Snapshot, TickInput};
-use macroquad::math::DVec3;
+use macroquad::math::{DQuat, DVec3};
 
 use super::connection::{Connection, Faults};
 use super::extras::{self, Puffs};
@@ -19,7 +21,7 @@ use crate::window::input::{Input, Key};
 use crate::window::overlay::Overlay;
 use crate::window::picture::Picture;
 use crate::window::stage::{Figure, Stage};
-use crate::window::{App, contacts};
+use crate::window::{App, STEADY_FRAME_US, contacts};
 
 /// The camera's distance at the start, and its longest, in metres.
 const REACH: f64 = 6.5;
@@ -41,8 +43,8 @@ pub(super) struct Playground {
     pub(super) has_mouse: bool,
     stage: Stage,
     puffs: Puffs,
-    /// The middle of the level, which the player starts by facing.
-    landmark: Option<DVec3>,
+    /// Whether the camera has gone to the player.
+    is_seated: bool,
     recording: Option<Recording>,
     is_over: bool,
     json: bool,
@@ -60,12 +62,18 @@ impl Playground {
             has_mouse: false,
             stage,
             puffs: Puffs::default(),
-            landmark: Some(middle),
+            is_seated: false,
             recording,
             is_over: false,
             json,
             connection,
         }
+    }
+
+    /// Plays a moment unseen, so that the first picture is of a player who has landed and turned.
+    pub(super) fn settle(&mut self) -> Result<()> {
+        let frames = if self.needs_real_time() { 0 } else { 30 };
+        (0..frames).try_for_each(|_| self.frame(&Input::default(), STEADY_FRAME_US).map(drop))
     }
 
     fn player(&self) -> Option<(Character, Figure)> {
@@ -115,20 +123,27 @@ impl Playground {
         connection.check()
     }
 
-    fn face_landmark(&mut self) {
-        if let Some((_, figure)) = self.player()
-            && let Some(landmark) = self.landmark.take()
-        {
-            let toward = landmark - figure.centre;
-            self.camera = Camera::new(figure.centre, REACH, 17.0);
-            self.camera.yaw_degrees = toward.x.atan2(toward.z).to_degrees();
-        }
+    /// Faces the player toward the middle of the level, as nearly as leaves an open view.
+    fn take_seat(&mut self) {
+        let Some((_, figure)) = self.player().filter(|_| !self.is_seated) else { return };
+        let inward = (self.stage.extent().0 - figure.centre).with_y(0.0).normalize_or(DVec3::Z);
+        let head = figure.centre + DVec3::Y * figure.height / 3.0;
+        let room = |way: DVec3, most: f64| self.stage.cast(head, way, most).unwrap_or(most);
+        let appeal = |&way: &DVec3| {
+            room(way, 12.0) + room(DVec3::Y * 0.4 - way, REACH) * 3.0 + way.dot(inward) * 10.0
+        };
+        let ways =
+            (0..16).map(|step| DQuat::from_rotation_y(f64::from(step) * TAU / 16.0) * inward);
+        let way = ways.max_by(|a, b| appeal(a).total_cmp(&appeal(b))).unwrap_or(inward);
+        self.camera = Camera::new(figure.centre, REACH, 17.0);
+        self.camera.yaw_degrees = way.x.atan2(way.z).to_degrees();
+        self.is_seated = true;
     }
 
     fn picture(&mut self, seconds: f64) -> Picture {
         let (client, player) = (&self.connection.client, self.player());
         self.stage.update(client.predicted(), client.view());
-        if let Some((_, figure)) = player.filter(|_| self.landmark.is_none()) {
+        if let Some((_, figure)) = player.filter(|_| self.is_seated) {
             self.camera.follow(figure.centre, figure.height * 0.62, &self.stage.scenery, seconds);
         }
         let mut picture = Picture::new(self.camera.lens());
@@ -151,7 +166,7 @@ impl Playground {
 impl App for Playground {
     fn frame(&mut self, input: &Input, elapsed_us: u64) -> Result<Picture> {
         let seconds = elapsed_us as f64 / 1e6;
-        self.face_landmark();
+        self.take_seat();
         self.obey(input, seconds.min(0.25));
         self.simulate(input, elapsed_us)?;
         let mut picture = self.picture(seconds);

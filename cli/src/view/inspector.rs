@@ -87,8 +87,10 @@ impl Inspector {
 
 fn field(row: &Row, area: Rect, overlay: &mut Overlay) {
     let name_width = (row.name.chars().count() as f32 * LETTER + 24.0).min(area.w * 0.7);
-    overlay.text(Rect { x: area.x + 12.0, w: name_width - 16.0, ..area }, &row.name, Style::FAINT);
+    let brief = row.brief();
+    let name_room = name_width.max(area.w - brief.len() as f32 * LETTER) - 16.0;
+    overlay.text(Rect { x: area.x + 12.0, w: name_room, ..area }, &row.name, Style::FAINT);
     let style = if row.has_changed { Style::PLAIN.coloured(AMBER) } else { Style::PLAIN };
     let value = Rect { x: area.x + name_width, w: area.w - name_width, ..area };
-    overlay.text(value, row.brief(), style.right());
+    overlay.text(value, brief, style.right());
 }

@@ -47,7 +47,7 @@ pub(crate) fn find(stage: &Stage, character: &Character, figure: Figure) -> Vec<
         if point.distance(from) <= reach
             && contacts.iter().all(|known| known.normal.dot(normal) < SAME_COSINE)
         {
-            contacts.push(Contact { point, normal, colour: palette::RED });
+            contacts.push(Contact { point, normal, colour: palette::TEXT });
         }
     }
     contacts
@@ -81,11 +81,13 @@ pub(crate) fn describe(world: &Snapshot, id: ObjectId) -> Option<(Color, String)
         Ground::Steep => format!("Too steep  ·  {slope:.0}°"),
         Ground::Air => "In the air".into(),
     }];
-    words.extend(world.motor(id).map(|it| format!("{:.1} m/s", float(it.velocity().length()))));
+    // Against a wall, a motor's velocity is more than the character makes.
+    let motor = world.motor(id).filter(|_| !character.flags().contains(CollisionFlags::SIDES));
+    words.extend(motor.map(|it| format!("{:.1} m/s", float(it.velocity().length()))));
     let facts = [
         (character.stance() == Stance::Crouching, "crouching"),
         (character.stance() == Stance::Prone, "prone"),
-        (character.flags().contains(CollisionFlags::SIDES), "wall"),
+        (character.flags().contains(CollisionFlags::SIDES), "against a wall"),
         (character.flags().contains(CollisionFlags::ABOVE), "ceiling"),
         (character.flags().contains(CollisionFlags::CRUSHED), "crushed"),
     ];

@@ -9,7 +9,8 @@ use macroquad::math::{DVec3, Vec2, Vec3, vec2, vec3};
 
 use super::units::{float, floats, transform};
 
-const LATHE_STEPS: u32 = 24;
+/// How many sides a small round thing has.
+const SIDES: u32 = 32;
 /// Faces that meet at more than about 20 degrees get a line between them.
 const CREASE_COSINE: f64 = 0.94;
 /// A shape with more gets no lines: they would take long to find, and be a blur.
@@ -57,7 +58,9 @@ impl Mesh {
             mesh.creases.extend(creases(&triangles).map(|end| vertex(floats(end), DVec3::Y)));
             if let Some((radius, height)) = shape.debug_capsule() {
                 let (radius, stretch) = (float(radius), float(height / 2 - radius));
-                mesh.triangles.extend(Self::ball().triangles.iter().map(|it| {
+                // Enough sides that the flats are within about a centimetre of the real surface.
+                let sides = (radius.sqrt() * 6.0).ceil().clamp(4.0, 32.0) as u32 * 4;
+                mesh.triangles.extend(Self::ball_of(sides).triangles.iter().map(|it| {
                     let shift = DVec3::Y * stretch * f64::from(it.end);
                     vertex(it.position.as_dvec3() * radius + shift, it.normal.as_dvec3())
                 }));
@@ -68,39 +71,43 @@ impl Mesh {
 
     /// A sphere of radius 1, which stretches into a capsule.
     pub(crate) fn ball() -> Self {
-        const STEPS: u32 = LATHE_STEPS / 4;
+        Self::ball_of(SIDES)
+    }
+
+    fn ball_of(sides: u32) -> Self {
+        let steps = sides / 4;
         let half = |end: f32| {
-            (0..=STEPS).map(move |step| {
-                let turns = step as f32 / STEPS as f32 + end.min(0.0);
+            (0..=steps).map(move |step| {
+                let turns = step as f32 / steps as f32 + end.min(0.0);
                 let outward = Vec2::from_angle(turns * FRAC_PI_2);
                 (outward, outward, end)
             })
         };
-        Self::lathe(&half(-1.0).chain(half(1.0)).collect::<Vec<_>>())
+        Self::lathe(sides, &half(-1.0).chain(half(1.0)).collect::<Vec<_>>())
     }
 
     /// From the origin to y = 1.
     pub(crate) fn arrow() -> Self {
         let outline = [[0.0, 0.0], [0.022, 0.0], [0.022, 0.78], [0.075, 0.78], [0.0, 1.0]];
-        Self::lathe(&outline.map(|point| (point.into(), Vec2::X, 0.0)))
+        Self::lathe(SIDES, &outline.map(|point| (point.into(), Vec2::X, 0.0)))
     }
 
     /// A thin one of radius 1, lying flat.
     pub(crate) fn ring() -> Self {
         let outward = (0..=6).map(|step| Vec2::from_angle(step as f32 * TAU / 6.0));
-        Self::lathe(&outward.map(|it| (Vec2::X + it * 0.035, it, 0.0)).collect::<Vec<_>>())
+        Self::lathe(SIDES, &outward.map(|it| (Vec2::X + it * 0.035, it, 0.0)).collect::<Vec<_>>())
     }
 
     /// Turns an outline about y. Each of its points has a place, a normal and an `end`.
-    fn lathe(outline: &[(Vec2, Vec2, f32)]) -> Self {
+    fn lathe(sides: u32, outline: &[(Vec2, Vec2, f32)]) -> Self {
         let vertex = |(place, normal, end): (Vec2, Vec2, f32), step: u32| {
-            let around = Vec2::from_angle((step % LATHE_STEPS) as f32 * TAU / LATHE_STEPS as f32);
+            let around = Vec2::from_angle((step % sides) as f32 * TAU / sides as f32);
             let turn = |flat: Vec2| vec3(flat.x * around.x, flat.y, flat.x * around.y);
             Vertex { position: turn(place), end, normal: turn(vec2(normal.x, normal.y)) }
         };
         let mut mesh = Self::default();
         for pair in outline.windows(2) {
-            for step in 0..LATHE_STEPS {
+            for step in 0..sides {
                 let corners = [(0, 0), (1, 0), (1, 1), (0, 0), (1, 1), (0, 1)];
                 mesh.triangles.extend(corners.map(|(row, next)| vertex(pair[row], step + next)));
             }

@@ -3,7 +3,7 @@
 use lockstride::character::Ground;
 use macroquad::color::Color;
 
-pub(crate) const PANEL: Color = Color::new(0.06, 0.08, 0.12, 0.86);
+pub(crate) const PANEL: Color = Color::new(0.06, 0.08, 0.12, 0.9);
 /// A track, a key or a button on a panel.
 pub(crate) const WELL: Color = Color::new(1.0, 1.0, 1.0, 0.13);
 pub(crate) const TEXT: Color = Color::from_hex(0xf2f5fa);

@@ -206,20 +206,22 @@ impl Stage {
 
     fn draw_character(&self, shown: &Shown, figure: Figure, colour: Color, to: &mut Vec<Solid>) {
         to.push(self.capsule(figure, Finish::Glossy, colour));
-        // Only a player faces anywhere: a visor in front, and a pack behind.
+        // Only a player faces anywhere: a visor in front, and two tanks behind.
         if shown.owner.is_none() {
             return;
         }
         let Figure { centre, radius, height, .. } = figure;
         let head = centre + DVec3::Y * (height / 2.0 - radius);
         let facing = DAffine3 { translation: head, ..transform(shown.pose) };
-        for (colour, offset, size) in [
-            (palette::INK, dvec3(0.0, 0.1, 0.55), [0.72, 0.36, 0.56]),
-            (palette::TEXT, dvec3(0.0, -0.75, -0.8), [0.62, 0.85, 0.42]),
-        ] {
+        let part = |colour: Color, offset: DVec3| {
             let place = facing * DAffine3::from_translation(offset * radius);
-            let part = Solid::new(&self.ball, Finish::Glossy, colour, place);
-            to.push(part.scaled(DVec3::from(size) * radius));
+            Solid::new(&self.ball, Finish::Glossy, colour, place)
+        };
+        to.push(part(palette::INK, dvec3(0.0, 0.1, 0.55)).scaled(dvec3(0.72, 0.36, 0.56) * radius));
+        for side in [-0.26, 0.26] {
+            to.push(
+                part(palette::TEXT, dvec3(side, -0.7, -0.98)).capsule(radius * 0.25, radius * 1.4),
+            );
         }
     }
 

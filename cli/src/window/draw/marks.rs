@@ -30,6 +30,7 @@ impl Painter {
 
     pub(super) fn draw(&self, marks: &[Mark], zoom: f32) {
         let brush = Brush { fonts: &self.fonts, zoom };
+        marks.iter().for_each(|mark| brush.load_letters(mark));
         for mark in marks {
             match mark {
                 &Mark::Box { area, radius, colour } => brush.fill(area, radius, colour),
@@ -41,6 +42,11 @@ impl Painter {
             }
         }
     }
+}
+
+/// No area holds more, and a file may supply any length.
+fn clipped(text: &str) -> String {
+    text.chars().take(300).collect()
 }
 
 struct Brush<'a> {
@@ -74,9 +80,22 @@ impl Brush<'_> {
         measure_text(text, font, size, 1.0).width / self.zoom
     }
 
+    /// A new letter can replace its font's texture, which blanks what the frame has drawn so far.
+    fn load_letters(&self, mark: &Mark) {
+        let load = |text: &str, style: Style| self.width(&(clipped(text) + "…"), style);
+        match mark {
+            Mark::Text { text, style, .. } => load(text, *style),
+            Mark::Tag { text, .. } => load(text, Style::SMALL),
+            Mark::Badge { text, .. } => load(text, Style::PLAIN),
+            Mark::Hints { hints, .. } => {
+                hints.iter().map(|hint| load(&[hint.0, hint.1].concat(), Style::PLAIN)).sum()
+            }
+            Mark::Box { .. } | Mark::Plot { .. } => return,
+        };
+    }
+
     fn text(&self, area: Rect, text: &str, style: Style) {
-        // No area holds more, and a file may supply any length.
-        let mut text: String = text.chars().take(300).collect();
+        let mut text = clipped(text);
         let mut width = self.width(&text, style);
         while width > area.w + 0.5 && text.chars().nth(1).is_some() {
             text.pop();

@@ -3,6 +3,7 @@ const vec3 ZENITH = vec3(0.10, 0.27, 0.66);
 const vec3 HORIZON = vec3(0.64, 0.76, 0.89);
 const vec3 NADIR = vec3(0.20, 0.30, 0.47);
 const vec3 FLAT = vec3(0.58, 0.60, 0.62);
+const vec3 SAND = vec3(0.70, 0.56, 0.36);
 const vec3 RAMP = vec3(0.33, 0.60, 0.36);
 const vec3 STEEP = vec3(0.86, 0.38, 0.15);
 const vec3 WALL = vec3(0.23, 0.30, 0.44);
@@ -49,7 +50,9 @@ float tiles(vec3 at, vec3 normal, float pixel) {
 }
 
 vec3 ground(float upward) {
-    vec3 walkable = mix(RAMP, FLAT, smoothstep(0.9, 0.999, upward));
+    // The tint changes with height, so that a ledge stands out from the floor behind it.
+    vec3 level = mix(FLAT, SAND, abs(sin((place.y + grid.y) * 3.14159 / 8.0)));
+    vec3 walkable = mix(RAMP, level, smoothstep(0.9, 0.999, upward));
     vec3 other = mix(WALL, STEEP, smoothstep(0.08, 0.3, upward));
     return upward > look.y - 0.001 ? walkable : other;
 }
@@ -77,8 +80,10 @@ vec3 shade(vec3 ray, float range) {
 
     float direct = max(dot(normal, sun.xyz), 0.0) * sunlight(normal);
     // The sky is brighter on one side, so that no two walls of a room look alike.
-    vec3 ambient = mix(vec3(0.36, 0.33, 0.31), vec3(0.42, 0.47, 0.58), normal.y * 0.5 + 0.5)
+    vec3 ambient = mix(vec3(0.28, 0.26, 0.25), vec3(0.42, 0.46, 0.55), normal.y * 0.5 + 0.5)
         * (1.0 + dot(normal, vec3(0.1, 0.0, -0.22)));
+    // A lamp at the eye gives depth to what the sun does not reach.
+    ambient += (1.0 - direct) * 0.3 * max(-dot(normal, ray), 0.0) * exp(-range / (look.z * 3.0));
     float glint = pow(max(dot(normal, normalize(sun.xyz - ray)), 0.0), 48.0) * direct * 0.5;
     float rim = pow(clamp(1.0 + dot(normal, ray), 0.0, 1.0), 3.0) * 0.14;
     return paint * (ambient + direct * vec3(0.88, 0.80, 0.64)) + shine * (glint + rim);

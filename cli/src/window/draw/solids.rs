@@ -175,7 +175,7 @@ fn frame_uniforms(picture: &Picture, size: Vec2, has_shadows: bool) -> Uniforms 
         colour: Vec4::ONE,
         sun: SUN.extend(if has_shadows { texel } else { 0.0 }).as_vec4(),
         spot,
-        grid: lens.eye.rem_euclid(DVec3::splat(2.0)).extend(Lens::spread(size.y)).as_vec4(),
+        grid: lens.eye.rem_euclid(DVec3::splat(8.0)).extend(Lens::spread(size.y)).as_vec4(),
         look: vec4(0.0, slope_limit_degrees.to_radians().cos() as f32, lens.reach as f32, 0.0),
     }
 }
