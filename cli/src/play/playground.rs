@@ -99,6 +99,7 @@ impl Playground {
                 connection.faults = Faults::PRESETS[number].1;
             }
         }
+        self.has_mouse &= !input.has_lost_focus;
         if self.has_mouse || input.is_right_down {
             camera.turn_by_mouse(input.motion);
         }
@@ -156,7 +157,8 @@ impl Playground {
         if let Some((character, figure)) = player {
             self.stage.draw_footing(&character, figure, &mut picture);
             if self.switches.contacts {
-                contacts::draw(&self.stage, &character, figure, &mut picture);
+                let space = self.connection.client.space();
+                contacts::draw(&self.stage, space, &character, figure, &mut picture);
             }
         }
         picture

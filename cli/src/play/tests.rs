@@ -213,6 +213,22 @@ fn the_sliders_act_on_the_link_and_the_graphs_show_it() {
 }
 
 #[test]
+fn the_match_outlasts_the_worst_link_and_recovers_when_it_is_mended() {
+    let mut desk = Desk::new(&["--bots", "1", "--rtt", "800", "--jitter", "200", "--loss", "50"]);
+    assert!(
+        desk.playground.connection.avatar().is_some(),
+        "it opened before the player had joined"
+    );
+    desk.run(20.0);
+    assert!(desk.client().stats().input_delay_ticks > 10);
+    desk.tap(Key::Key1);
+    desk.run(12.0);
+    let (client, stats) = (desk.client(), desk.client().stats());
+    assert_eq!((client.status(), stats.input_delay_ticks, stats.desyncs), (Status::Running, 0, 0));
+    assert!(client.predicted().tick() - client.verified().tick() < 6);
+}
+
+#[test]
 fn a_player_who_meets_nobody_is_never_corrected() {
     let mut desk = Desk::in_room(&["--rtt", "200", "--loss", "0", "--jitter", "0"]);
     desk.run(4.0);
@@ -257,6 +273,11 @@ fn a_click_takes_the_mouse_and_escape_frees_it_and_then_quits() {
     assert!(((desk.playground.camera.yaw_degrees - yaw).rem_euclid(360.0) - 20.0).abs() < 1e-3);
     assert_eq!(desk.client().stats().presses_made, 1);
 
+    desk.input.lose_focus();
+    desk.frame();
+    assert!(!desk.playground.has_mouse(), "another window cannot be used");
+
+    desk.drag(middle, middle);
     desk.tap(Key::Escape);
     assert!(!desk.playground.has_mouse() && !desk.playground.is_over());
     desk.tap(Key::Escape);

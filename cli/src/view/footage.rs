@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use lockstride::FileError;
+use lockstride::collision::Space;
 use lockstride::net::Settings;
 use lockstride::replay::{MAX_REPLAY_BYTES, Replay, ReplayError};
 use lockstride::session::Session;
@@ -105,6 +106,13 @@ impl Footage {
         match &self.source {
             Source::Replay(session) => session.verified(),
             Source::Scene(reel) => &reel.world,
+        }
+    }
+
+    pub(super) fn space(&mut self) -> &Space {
+        match &mut self.source {
+            Source::Replay(session) => session.space(),
+            Source::Scene(reel) => reel.world.space(),
         }
     }
 

@@ -127,12 +127,13 @@ impl Viewer {
         Ok(())
     }
 
-    /// At first the first character is selected, as soon as there is one.
+    /// Selects the first character as soon as there is one, and a person's before a bot's.
     fn select_by_default(&mut self) {
         let world = self.footage.world();
+        let characters = world.objects().filter(|&id| world.character(id).is_some());
         if self.selected.is_none()
             && self.is_following
-            && let Some(id) = world.objects().find(|&id| world.character(id).is_some())
+            && let Some(id) = characters.min_by_key(|&id| world.is_bot(world.owner(id)))
         {
             (self.selected, self.camera.reach) = (Some(id), REACH);
         }
@@ -202,7 +203,7 @@ impl Viewer {
         if let Some(character) = world.character(id) {
             self.stage.draw_footing(&character, figure, &mut picture);
             if self.shows_contacts {
-                contacts::draw(&self.stage, &character, figure, &mut picture);
+                contacts::draw(&self.stage, self.footage.space(), &character, figure, &mut picture);
             }
         }
         // A pointer over it, of one size on the screen.

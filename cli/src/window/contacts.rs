@@ -1,7 +1,7 @@
 //! What a character stands on and touches, as arrows and in words.
 
 use lockstride::character::{Character, CollisionFlags, Ground, Stance};
-use lockstride::collision::Filter;
+use lockstride::collision::{Filter, Space};
 use lockstride::world::{ObjectId, Snapshot};
 use macroquad::color::Color;
 use macroquad::math::{DAffine3, DQuat, DVec3};
@@ -16,22 +16,24 @@ const SLACK: f64 = 0.03;
 /// Normals within about 10 degrees are of one surface.
 const SAME_COSINE: f64 = 0.985;
 
-pub(crate) struct Contact {
-    pub(crate) point: DVec3,
-    pub(crate) normal: DVec3,
+struct Contact {
+    /// From the character's centre.
+    offset: DVec3,
+    normal: DVec3,
     colour: Color,
 }
 
 /// The ground first, as the character knows it. A snapshot keeps no other contact, so walls and
 /// ceilings are found by feeling about from inside the figure.
-pub(crate) fn find(stage: &Stage, character: &Character, figure: Figure) -> Vec<Contact> {
-    let Figure { centre, radius, height, up } = figure;
+fn find(space: &Space, character: &Character) -> Vec<Contact> {
+    let Figure { centre, radius, height, up } = Figure::new(character, character.position());
+    let others = Filter::ALL.layers(character.settings().mask).ignoring(character.id());
     let [low, high] = [-1.0, 1.0].map(|end| centre + up * end * (height / 2.0 - radius));
     let mut contacts = Vec::new();
     if character.ground() != Ground::Air {
         let normal = floats(character.ground_normal());
         let colour = palette::of_ground(character.ground());
-        contacts.push(Contact { point: low - normal * radius, normal, colour });
+        contacts.push(Contact { offset: low - normal * radius - centre, normal, colour });
     }
     let (side, ahead) = up.any_orthonormal_pair();
     let around = (0..8).map(|step| f64::from(step * 45).to_radians());
@@ -40,32 +42,41 @@ pub(crate) fn find(stage: &Stage, character: &Character, figure: Figure) -> Vec<
     let reach = radius + float(character.settings().skin) + SLACK;
     for (from, outward) in feelers.chain([(high, up)]) {
         let tip = fixeds(from + outward * radius / 2.0);
-        let Some(hit) = stage.scenery.closest_point(tip, fixed(reach), Filter::ALL) else {
+        let Some(hit) = space.closest_point(tip, fixed(reach), others) else {
             continue;
         };
         let (point, normal) = (floats(hit.point), floats(hit.normal));
         if point.distance(from) <= reach
             && contacts.iter().all(|known| known.normal.dot(normal) < SAME_COSINE)
         {
-            contacts.push(Contact { point, normal, colour: palette::TEXT });
+            contacts.push(Contact { offset: point - centre, normal, colour: palette::TEXT });
         }
     }
     contacts
 }
 
-/// Adds an arrow for each contact, and a ring in the colour of the ground state.
-pub(crate) fn draw(stage: &Stage, character: &Character, figure: Figure, picture: &mut Picture) {
+/// Adds an arrow for each contact, and a ring in the colour of the ground state. `space` is of
+/// the character's tick, and `figure` is where it is drawn.
+pub(crate) fn draw(
+    stage: &Stage,
+    space: &Space,
+    character: &Character,
+    figure: Figure,
+    picture: &mut Picture,
+) {
     let along = |normal: DVec3, point: DVec3| {
         let turn = DQuat::from_rotation_arc(DVec3::Y, normal.try_normalize().unwrap_or(DVec3::Y));
         DAffine3::from_rotation_translation(turn, point)
     };
-    let contacts = find(stage, character, figure);
-    for &Contact { point, normal, colour } in &contacts {
+    let contacts = find(space, character);
+    for &Contact { offset, normal, colour } in &contacts {
+        let point = figure.centre + offset;
         let arrow = Solid::new(&stage.arrow, Finish::Marker, colour, along(normal, point));
         picture.solids.push(arrow.scaled([figure.radius * 2.0; 3]));
     }
     let ground = contacts.first().filter(|_| character.ground() != Ground::Air);
-    let (normal, point) = ground.map_or((figure.up, figure.feet()), |it| (it.normal, it.point));
+    let (normal, point) =
+        ground.map_or((figure.up, figure.feet()), |it| (it.normal, figure.centre + it.offset));
     let colour = palette::of_ground(character.ground());
     let ring = Solid::new(&stage.ring, Finish::Glow, colour, along(normal, point));
     picture.solids.push(ring.scaled([figure.radius * 1.4; 3]));
@@ -87,8 +98,8 @@ pub(crate) fn describe(world: &Snapshot, id: ObjectId) -> Option<(Color, String)
     let facts = [
         (character.stance() == Stance::Crouching, "crouching"),
         (character.stance() == Stance::Prone, "prone"),
-        (character.flags().contains(CollisionFlags::SIDES), "against a wall"),
-        (character.flags().contains(CollisionFlags::ABOVE), "ceiling"),
+        (character.flags().contains(CollisionFlags::SIDES), "blocked"),
+        (character.flags().contains(CollisionFlags::ABOVE), "head bumped"),
         (character.flags().contains(CollisionFlags::CRUSHED), "crushed"),
     ];
     words.extend(facts.iter().filter(|fact| fact.0).map(|fact| fact.1.to_owned()));

@@ -18,6 +18,8 @@ pub(crate) struct Input {
     /// Where the left button went down since the last frame.
     pub(crate) click: Option<Vec2>,
     pub(crate) is_right_down: bool,
+    /// Whether another window has taken the keyboard since the last frame.
+    pub(crate) has_lost_focus: bool,
     /// Where the left button went down, while it stays down.
     drag: Option<Vec2>,
     /// The same and where it came up, for one frame.
@@ -59,13 +61,15 @@ impl Input {
     }
 
     /// A window that has lost the focus hears of no releases.
-    pub(crate) fn release_all(&mut self) {
+    pub(crate) fn lose_focus(&mut self) {
+        self.has_lost_focus = true;
         self.held.clear();
         (self.drag, self.is_right_down) = (None, false);
     }
 
     pub(crate) fn end_frame(&mut self) {
         (self.motion, self.wheel, self.click, self.dropped) = (Vec2::ZERO, 0.0, None, None);
+        self.has_lost_focus = false;
         self.strokes.clear();
     }
 
@@ -121,7 +125,7 @@ mod tests {
         assert_eq!(input.axis(Key::S, Key::W), 0.0);
         assert!(input.is_held(Key::Space) && !input.was_pressed(Key::Space));
 
-        input.release_all();
+        input.lose_focus();
         assert!(!input.is_held(Key::Space));
     }
 }

@@ -166,6 +166,6 @@ impl EventHandler for Listener<'_> {
     }
 
     fn window_minimized_event(&mut self) {
-        self.input.release_all();
+        self.input.lose_focus();
     }
 }
