@@ -4,7 +4,7 @@ use std::fs;
 
 use anyhow::{Context, Result, ensure};
 
-use crate::{header, root, unity_meta};
+use crate::{csharp, header, root, unity_meta};
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -14,7 +14,11 @@ pub(crate) struct Arguments {
 }
 
 pub(crate) fn run(arguments: &Arguments) -> Result<()> {
-    update("include/lockstride.h", &header::generate()?, arguments.check)?;
+    let header = header::generate()?;
+    update("include/lockstride.h", &header, arguments.check)?;
+    for (name, text) in csharp::generate(&header)? {
+        update(&name, &text, arguments.check)?;
+    }
     // Last, since other generated files are in the package.
     let package = root().join(unity_meta::PACKAGE);
     if arguments.check { unity_meta::check(&package) } else { unity_meta::write(&package) }

@@ -3,6 +3,8 @@
 mod bench;
 #[allow(dead_code)]
 mod cross;
+mod csharp;
+mod dotnet;
 mod generate;
 mod header;
 mod test;

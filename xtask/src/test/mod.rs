@@ -1,5 +1,6 @@
 //! `cargo xtask test`: the checks that need more than Rust and a C compiler.
 
+mod dotnet;
 mod window;
 
 use anyhow::Result;
@@ -8,10 +9,13 @@ use anyhow::Result;
 pub(crate) enum Suite {
     /// Run `play` and `view` in a real window under Xvfb, with scripted keys
     Window,
+    /// The C# binding and the Unity layer, on .NET, Mono and Mono's full ahead-of-time mode
+    Dotnet(dotnet::Arguments),
 }
 
 pub(crate) fn run(suite: &Suite) -> Result<()> {
     match suite {
         Suite::Window => window::run(),
+        Suite::Dotnet(arguments) => dotnet::run(arguments),
     }
 }

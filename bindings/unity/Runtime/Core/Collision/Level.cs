@@ -1,0 +1,71 @@
+using System;
+using System.Text;
+using Lockstride.Interop;
+
+namespace Lockstride
+{
+    /// <summary>The colliders that never move, and placements. It never changes, so threads may share it.</summary>
+    public sealed unsafe class Level : NativeObject
+    {
+        internal Level(IntPtr pointer) => Own(pointer, Api.lks_level_free);
+
+        /// <summary>Its hash, counts and bounds.</summary>
+        public LevelSummary Summary
+        {
+            get
+            {
+                LevelSummary summary;
+                Api.lks_level_summary(Handle, &summary);
+                return summary;
+            }
+        }
+
+        /// <summary>Loads a level file of this release or an earlier one. Any bytes are safe.</summary>
+        public static Level FromBytes(ReadOnlySpan<byte> bytes)
+        {
+            IntPtr level;
+            fixed (byte* file = bytes) Api.lks_level_from_bytes(file, (ulong)bytes.Length, &level);
+            return new Level(level);
+        }
+
+        public byte[] ToBytes() => Buffers.Bytes(
+            (bytes, capacity, length) => Api.lks_level_to_bytes(Handle, bytes, capacity, length, Status.ShortBuffer));
+
+        /// <summary>Three corners for each triangle, for drawing. Spheres and capsules have none.</summary>
+        public FxVec3[] Triangles()
+        {
+            uint count;
+            Api.lks_level_triangles(Handle, null, 0, &count, Status.ShortBuffer);
+            var corners = new FxVec3[count];
+            fixed (FxVec3* first = corners) Api.lks_level_triangles(Handle, first, count, &count);
+            return corners;
+        }
+
+        public Placement GetPlacement(int index)
+        {
+            LksPlacement found;
+            Api.lks_level_placement(Handle, (uint)index, &found);
+            var placement = new Placement(
+                Encoding.UTF8.GetString(new ReadOnlySpan<byte>(found.Prefab, (int)found.PrefabLength)),
+                found.Pose,
+                new ReadOnlySpan<byte>(found.Config, (int)found.ConfigLength).ToArray());
+            GC.KeepAlive(this);
+            return placement;
+        }
+    }
+
+    /// <summary>An object that a world creates when it enters a level.</summary>
+    public sealed class Placement
+    {
+        internal Placement(string prefab, FxPose pose, byte[] config)
+        {
+            Prefab = prefab;
+            Pose = pose;
+            Config = config;
+        }
+
+        public string Prefab { get; }
+        public FxPose Pose { get; }
+        internal byte[] Config { get; }
+    }
+}

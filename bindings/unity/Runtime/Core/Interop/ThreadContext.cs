@@ -1,0 +1,118 @@
+using System;
+using System.Runtime.CompilerServices;
+using System.Runtime.InteropServices;
+
+namespace Lockstride.Interop
+{
+    /// <summary>
+    /// What one thread's calls and callbacks share. Callbacks run only on the thread of the call that causes them,
+    /// so their user pointer is just an index into the running game.
+    /// </summary>
+    internal sealed unsafe class ThreadContext
+    {
+        public readonly LksError* Error;
+        /// <summary>Where a move reports. It is too large to clear on the stack for each one.</summary>
+        public readonly LksMoved* Moved;
+        public readonly Sim Sim;
+
+        /// <summary>The session whose update is running, if any.</summary>
+        public Session Session;
+        public Hit[] Hits;
+        public ObjectId[] Ids;
+        public ulong[] Words;
+
+        [ThreadStatic] private static ThreadContext current;
+
+        // The first exception of a callback waits here until the native frames have returned.
+        private CallbackException pending;
+
+        private ThreadContext()
+        {
+            Error = (LksError*)Marshal.AllocHGlobal(sizeof(LksError));
+            Moved = (LksMoved*)Marshal.AllocHGlobal(sizeof(LksMoved));
+            Sim = new Sim(this);
+        }
+
+        ~ThreadContext()
+        {
+            Marshal.FreeHGlobal((IntPtr)Error);
+            Marshal.FreeHGlobal((IntPtr)Moved);
+        }
+
+        public static ThreadContext Current
+        {
+            [MethodImpl(MethodImplOptions.AggressiveInlining)]
+            get => current ?? Start();
+        }
+
+        /// <summary>False if the status is the tolerated one. Otherwise it throws.</summary>
+        public bool Tolerate(Status status, Status tolerated)
+        {
+            if (status == tolerated) return false;
+            string message = Utf8.Decode(Error->Message);
+            throw new LockstrideException(status, $"{message} ({Utf8.Decode(Api.lks_status_name(status))})");
+        }
+
+        /// <summary>Keeps a callback's exception, and gives the status to return. It never throws.</summary>
+        public Status Fail(string callback, Exception cause, string consequence, IntPtr sim = default)
+        {
+            try
+            {
+                var failure = new CallbackException(callback, cause, consequence);
+                pending ??= failure;
+                if (sim != IntPtr.Zero) return Api.lks_sim_fail(sim, failure.Message.Replace('\0', ' '));
+            }
+            catch (Exception)
+            {
+                // The exception's own Message threw. The status alone still undoes the tick.
+            }
+            return Status.CallbackFailed;
+        }
+
+        /// <summary>Must surround every call that can run callbacks.</summary>
+        public static Scope Enter(Game game, Session session = null) => new Scope(Current, game, session);
+
+        private static ThreadContext Start()
+        {
+            Library.Require();
+            return current = new ThreadContext();
+        }
+
+        /// <summary>Puts back what it found, since a callback may step another world.</summary>
+        public readonly struct Scope : IDisposable
+        {
+            private readonly ThreadContext thread;
+            private readonly Sim.Frame outerFrame;
+            private readonly Session outerSession;
+            private readonly CallbackException outerFailure;
+
+            public Scope(ThreadContext thread, Game game, Session session)
+            {
+                this.thread = thread;
+                outerFrame = thread.Sim.Swap(new Sim.Frame { Game = game });
+                (outerSession, thread.Session) = (thread.Session, session);
+                (outerFailure, thread.pending) = (thread.pending, null);
+            }
+
+            /// <summary>What to throw after a call that tolerated <see cref="Status.CallbackFailed"/>.</summary>
+            public LockstrideException FailureOf(bool hasSucceeded)
+            {
+                if (thread.pending != null) return thread.pending;
+                if (hasSucceeded) return thread.Sim.Game.FindChangedTemplate();
+                return new LockstrideException(Status.CallbackFailed, Utf8.Decode(thread.Error->Message));
+            }
+
+            public void Finish(bool hasSucceeded)
+            {
+                if (FailureOf(hasSucceeded) is LockstrideException failure) throw failure;
+            }
+
+            public void Dispose()
+            {
+                thread.Sim.Swap(outerFrame);
+                thread.Session = outerSession;
+                thread.pending = outerFailure;
+            }
+        }
+    }
+}

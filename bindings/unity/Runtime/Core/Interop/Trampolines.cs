@@ -1,0 +1,218 @@
+using System;
+using System.Collections.Generic;
+using System.Runtime.InteropServices;
+
+namespace Lockstride.Interop
+{
+    /// <summary>A callback, named as the method that a game overrides.</summary>
+    internal enum Callback
+    {
+        OnCreate,
+        Simulate,
+        LateSimulate,
+        OnEnterTrigger,
+        OnExitTrigger,
+        OnDelete,
+        SanitizeInput,
+        ModifyExtrapolatedInput,
+        UpdateInput,
+        GetFinalInput,
+        UpdateView,
+        OnShown,
+        OnHidden,
+        OnStart,
+        OnLevelLoaded,
+        OnPlayerJoined,
+        OnPlayerLeft,
+        OnCommand,
+        Admit,
+        OnVerifiedTick,
+    }
+
+    /// <summary>
+    /// Every method that native code calls. IL2CPP needs each to be static, marked and not generic, its delegate to
+    /// be kept alive, and no exception to leave it.
+    /// </summary>
+    internal static unsafe class Trampolines
+    {
+        private const string TickUndone = "The tick was undone, and will fail again.";
+
+        public static IntPtr PointerTo(Callback callback) => Pointers.Table[(int)callback];
+
+        [MonoPInvokeCallback(typeof(LksLifeFn))]
+        private static Status OnCreate(void* user, IntPtr sim, void* config, void* state) =>
+            RunBehaviour(Callback.OnCreate, user, sim, config, null, state, 0);
+
+        [MonoPInvokeCallback(typeof(LksSimulateFn))]
+        private static Status Simulate(void* user, IntPtr sim, void* config, void* input, void* state) =>
+            RunBehaviour(Callback.Simulate, user, sim, config, input, state, 0);
+
+        [MonoPInvokeCallback(typeof(LksSimulateFn))]
+        private static Status LateSimulate(void* user, IntPtr sim, void* config, void* input, void* state) =>
+            RunBehaviour(Callback.LateSimulate, user, sim, config, input, state, 0);
+
+        [MonoPInvokeCallback(typeof(LksTriggerFn))]
+        private static Status OnEnterTrigger(void* user, IntPtr sim, void* config, void* state, ulong other) =>
+            RunBehaviour(Callback.OnEnterTrigger, user, sim, config, null, state, other);
+
+        [MonoPInvokeCallback(typeof(LksTriggerFn))]
+        private static Status OnExitTrigger(void* user, IntPtr sim, void* config, void* state, ulong other) =>
+            RunBehaviour(Callback.OnExitTrigger, user, sim, config, null, state, other);
+
+        [MonoPInvokeCallback(typeof(LksLifeFn))]
+        private static Status OnDelete(void* user, IntPtr sim, void* config, void* state) =>
+            RunBehaviour(Callback.OnDelete, user, sim, config, null, state, 0);
+
+        [MonoPInvokeCallback(typeof(LksInputFn))]
+        private static Status SanitizeInput(void* user, uint player, void* input) =>
+            RunInput(Callback.SanitizeInput, user, input);
+
+        [MonoPInvokeCallback(typeof(LksInputFn))]
+        private static Status ModifyExtrapolatedInput(void* user, uint player, void* input) =>
+            RunInput(Callback.ModifyExtrapolatedInput, user, input);
+
+        [MonoPInvokeCallback(typeof(LksGameFn))]
+        private static Status OnStart(void* user, IntPtr sim) => RunRules(Callback.OnStart, user, sim, 0, null, 0);
+
+        [MonoPInvokeCallback(typeof(LksGameFn))]
+        private static Status OnLevelLoaded(void* user, IntPtr sim) =>
+            RunRules(Callback.OnLevelLoaded, user, sim, 0, null, 0);
+
+        [MonoPInvokeCallback(typeof(LksMessageFn))]
+        private static Status OnPlayerJoined(void* user, IntPtr sim, uint player, byte* bytes, uint length) =>
+            RunRules(Callback.OnPlayerJoined, user, sim, player, bytes, length);
+
+        [MonoPInvokeCallback(typeof(LksPlayerFn))]
+        private static Status OnPlayerLeft(void* user, IntPtr sim, uint player) =>
+            RunRules(Callback.OnPlayerLeft, user, sim, player, null, 0);
+
+        [MonoPInvokeCallback(typeof(LksMessageFn))]
+        private static Status OnCommand(void* user, IntPtr sim, uint player, byte* bytes, uint length) =>
+            RunRules(Callback.OnCommand, user, sim, player, bytes, length);
+
+        [MonoPInvokeCallback(typeof(LksSampleFn))]
+        private static Status UpdateInput(void* user, LksInputContext* context, void* input) =>
+            RunSession(Callback.UpdateInput, context, input);
+
+        [MonoPInvokeCallback(typeof(LksSampleFn))]
+        private static Status GetFinalInput(void* user, LksInputContext* context, void* input) =>
+            RunSession(Callback.GetFinalInput, context, input);
+
+        [MonoPInvokeCallback(typeof(LksAdmitFn))]
+        private static Status Admit(void* user, LksApplicant* applicant) =>
+            RunSession(Callback.Admit, applicant, null);
+
+        [MonoPInvokeCallback(typeof(LksTickFn))]
+        private static Status OnVerifiedTick(void* user, IntPtr reader) =>
+            RunSession(Callback.OnVerifiedTick, (void*)reader, null);
+
+        private static Status RunBehaviour(
+            Callback callback, void* user, IntPtr pointer, void* config, void* input, void* state, ulong other)
+        {
+            ThreadContext thread = ThreadContext.Current;
+            Sim sim = thread.Sim;
+            BehaviourKind kind = null;
+            Status status = Status.Ok;
+            try
+            {
+                sim.Begin(pointer);
+                kind = sim.Game.Behaviours[(int)user];
+                kind.TemplateFor(sim).With(config).Run(callback, input, state, other, sim);
+            }
+            catch (Exception cause)
+            {
+                status = thread.Fail($"{kind?.Name}.{callback}", cause, TickUndone, pointer);
+            }
+            sim.End();
+            return status;
+        }
+
+        private static Status RunRules(
+            Callback callback, void* user, IntPtr pointer, uint player, byte* bytes, uint length)
+        {
+            ThreadContext thread = ThreadContext.Current;
+            Sim sim = thread.Sim;
+            GameRules rules = null;
+            Status status = Status.Ok;
+            try
+            {
+                sim.Begin(pointer);
+                rules = sim.Game.Rules[(int)user];
+                rules.Run(callback, new PlayerId { raw = player }, new ReadOnlySpan<byte>(bytes, (int)length), sim);
+            }
+            catch (Exception cause)
+            {
+                status = thread.Fail($"{rules?.Script.GetType().Name}.{callback}", cause, TickUndone, pointer);
+            }
+            sim.End();
+            return status;
+        }
+
+        private static Status RunInput(Callback callback, void* user, void* input)
+        {
+            ThreadContext thread = ThreadContext.Current;
+            SimBehaviour template = null;
+            try
+            {
+                template = thread.Sim.Game.Inputs[(int)user].TemplateFor(callback);
+                template.Run(callback, input, null, 0, null);
+                return Status.Ok;
+            }
+            catch (Exception cause)
+            {
+                return thread.Fail($"{template?.Name}.{callback}", cause, "The input was not used.");
+            }
+        }
+
+        private static Status RunSession(Callback callback, void* context, void* input)
+        {
+            ThreadContext thread = ThreadContext.Current;
+            try
+            {
+                thread.Session.Callbacks.Run(callback, context, input);
+                return Status.Ok;
+            }
+            catch (Exception cause)
+            {
+                return thread.Fail(callback.ToString(), cause, SessionCallbacks.ConsequenceOf(callback));
+            }
+        }
+
+        // A class apart, so that the methods above have no static state to check on each call.
+        private static class Pointers
+        {
+            private static readonly Dictionary<Callback, Delegate> Delegates = new Dictionary<Callback, Delegate>
+            {
+                [Callback.OnCreate] = new LksLifeFn(OnCreate),
+                [Callback.Simulate] = new LksSimulateFn(Simulate),
+                [Callback.LateSimulate] = new LksSimulateFn(LateSimulate),
+                [Callback.OnEnterTrigger] = new LksTriggerFn(OnEnterTrigger),
+                [Callback.OnExitTrigger] = new LksTriggerFn(OnExitTrigger),
+                [Callback.OnDelete] = new LksLifeFn(OnDelete),
+                [Callback.SanitizeInput] = new LksInputFn(SanitizeInput),
+                [Callback.ModifyExtrapolatedInput] = new LksInputFn(ModifyExtrapolatedInput),
+                [Callback.OnStart] = new LksGameFn(OnStart),
+                [Callback.OnLevelLoaded] = new LksGameFn(OnLevelLoaded),
+                [Callback.OnPlayerJoined] = new LksMessageFn(OnPlayerJoined),
+                [Callback.OnPlayerLeft] = new LksPlayerFn(OnPlayerLeft),
+                [Callback.OnCommand] = new LksMessageFn(OnCommand),
+                [Callback.UpdateInput] = new LksSampleFn(UpdateInput),
+                [Callback.GetFinalInput] = new LksSampleFn(GetFinalInput),
+                [Callback.Admit] = new LksAdmitFn(Admit),
+                [Callback.OnVerifiedTick] = new LksTickFn(OnVerifiedTick),
+            };
+
+            public static readonly IntPtr[] Table = MakeTable();
+
+            private static IntPtr[] MakeTable()
+            {
+                var table = new IntPtr[Enum.GetNames(typeof(Callback)).Length];
+                foreach (KeyValuePair<Callback, Delegate> entry in Delegates)
+                {
+                    table[(int)entry.Key] = Marshal.GetFunctionPointerForDelegate(entry.Value);
+                }
+                return table;
+            }
+        }
+    }
+}

@@ -1,0 +1,204 @@
+using System;
+using System.Runtime.ExceptionServices;
+using Lockstride.Interop;
+
+namespace Lockstride
+{
+    /// <summary>
+    /// One machine's part in a match: offline, host, server, client, spectator or playback. The game's code is the
+    /// same in each. It has no clock or thread, so call <see cref="Update"/> once a frame.
+    /// </summary>
+    public sealed unsafe partial class Session : NativeObject
+    {
+        /// <summary>The longest command.</summary>
+        public const int MaxCommandBytes = Constants.MaxCommandBytes;
+
+        internal readonly SessionCallbacks Callbacks;
+
+        private readonly EventDispatcher events;
+        private bool isUpdating;
+        private Exception firstFailure;
+
+        public Session(Game game, SessionOptions options = null)
+        {
+            options ??= new SessionOptions();
+            Game = game ?? throw new ArgumentNullException(nameof(game));
+            transport = options.Transport;
+            datagram = transport == null ? null : new byte[MaxDatagramBytes];
+            View = new SessionView(this);
+            Callbacks = new SessionCallbacks(game, View, options);
+            events = new EventDispatcher(this);
+
+            using ThreadContext.Scope scope = ThreadContext.Enter(game, this);
+            IntPtr session;
+            bool isStarted = options.Start(game, &session);
+            if (isStarted) Own(session, pointer => Api.lks_session_free(pointer));
+            scope.Finish(isStarted);
+            Predicted = new StateReader(Lend(Api.lks_session_predicted(Handle)), game);
+            Verified = new StateReader(Lend(Api.lks_session_verified(Handle)), game);
+            Space = new CollisionSpace(Lend(Api.lks_session_space(Handle)));
+        }
+
+        public Game Game { get; }
+
+        /// <summary>The newest tick on this machine. On a client it may yet be corrected.</summary>
+        public StateReader Predicted { get; }
+
+        /// <summary>The newest tick that is final. On an authority it is the predicted one.</summary>
+        public StateReader Verified { get; }
+
+        /// <summary>The predicted tick's space, for queries such as a camera's.</summary>
+        public CollisionSpace Space { get; }
+
+        /// <summary>What to draw, and where.</summary>
+        public SessionView View { get; }
+
+        /// <summary>The session as of its last update.</summary>
+        public SessionInfo Info
+        {
+            get
+            {
+                SessionInfo info;
+                Api.lks_session_info(Handle, &info);
+                return info;
+            }
+        }
+
+        public SessionPhase Phase => Info.Phase;
+
+        /// <summary>Whether it seals ticks: offline, as a host or as a server.</summary>
+        public bool IsAuthority => Info.IsAuthority;
+
+        /// <summary>The first person who plays on this machine, or none.</summary>
+        public PlayerId LocalPlayer => Info.LocalPlayer;
+        public PlayerSet LocalPlayers => new PlayerSet(Info.LocalPlayers);
+
+        /// <summary>
+        /// Runs one frame: receives, samples input, runs the ticks that are due, rolls back if need be, sends, and
+        /// then runs the views and the event listeners.
+        /// </summary>
+        /// <param name="nowUs">Microseconds from any start, on a clock that does not go back.</param>
+        /// <exception cref="CallbackException">A callback threw. The rest of the frame has still run.</exception>
+        public void Update(ulong nowUs)
+        {
+            if (isUpdating) throw new InvalidOperationException("A session cannot be updated from inside its own update.");
+            isUpdating = true;
+            try
+            {
+                lastUs = nowUs;
+                Receive();
+                Simulate();
+                Send();
+                Record();
+                Present();
+                if (firstFailure != null) ExceptionDispatchInfo.Capture(firstFailure).Throw();
+            }
+            finally
+            {
+                (isUpdating, firstFailure) = (false, null);
+            }
+        }
+
+        /// <summary>Samples an INPUT type for the people on this machine, in place of their views.</summary>
+        /// <param name="update">Runs once a frame.</param>
+        /// <param name="final">Runs once a tick, just before the input is sent.</param>
+        public void SetSampler<TInput>(InputSampler<TInput> update, InputSampler<TInput> final = null)
+            where TInput : unmanaged => Callbacks.SetSampler(false, update, final);
+
+        /// <summary>The same for this authority's bots. It may use floats, since only its result is simulated.</summary>
+        public void SetBotSampler<TInput>(InputSampler<TInput> update, InputSampler<TInput> final = null)
+            where TInput : unmanaged => Callbacks.SetSampler(true, update, final);
+
+        /// <summary>Hears events of one type after each update, until the result is disposed.</summary>
+        /// <param name="listener">Gets each event as predicted, and again as confirmed or cancelled.</param>
+        /// <param name="verifiedOnly">Hear each once instead, when it is confirmed.</param>
+        public IDisposable Listen<TEvent>(EventListener<TEvent> listener, bool verifiedOnly = false)
+            where TEvent : unmanaged =>
+            events.Add(Game.EventOf(typeof(TEvent)), listener ?? throw new ArgumentNullException(nameof(listener)), verifiedOnly);
+
+        /// <summary>On an authority, adds a person who plays on this machine and joins in the next tick.</summary>
+        public PlayerId AddPlayer(ReadOnlySpan<byte> payload = default) => Add(false, payload);
+
+        /// <summary>The same for a bot, whose input comes from <see cref="SetBotSampler{TInput}"/>.</summary>
+        public PlayerId AddBot(ReadOnlySpan<byte> payload = default) => Add(true, payload);
+
+        /// <summary>Makes one of the authority's own players or bots leave.</summary>
+        public void RemovePlayer(PlayerId player) => Api.lks_session_remove_player(Handle, player);
+
+        /// <summary>Sends a command from a local player or a bot. Commands arrive once each, in order.</summary>
+        public void SendCommand(PlayerId player, ReadOnlySpan<byte> command)
+        {
+            fixed (byte* bytes = command) Api.lks_session_send_command(Handle, player, bytes, (uint)command.Length);
+        }
+
+        /// <summary>Changes <see cref="SessionSettings.InputDelayTicks"/>. No press is lost or doubled.</summary>
+        public void SetInputDelay(int ticks) => Api.lks_session_set_input_delay(Handle, (uint)ticks);
+
+        /// <summary>On an authority, makes this tick the final one. Keep updating until the phase is Ended.</summary>
+        public void EndMatch() => Api.lks_session_end_match(Handle);
+
+        /// <summary>Leaves at once, and tells the other end. A few more updates repeat that, in case it is lost.</summary>
+        public void Close()
+        {
+            Api.lks_session_close(Handle);
+            Send();
+        }
+
+        /// <summary>Ends any recording and hides every view. Call <see cref="Close"/> first to tell the other end.</summary>
+        public override void Dispose()
+        {
+            if (IsDisposed) return;
+            if (ThreadContext.Current.Session == this)
+            {
+                throw new InvalidOperationException("This Session is in use. Dispose it after Update has returned.");
+            }
+            try
+            {
+                StopRecording();
+                View.Binder.HideAll();
+            }
+            finally
+            {
+                base.Dispose();
+            }
+        }
+
+        /// <summary>Keeps the first exception of a frame for its end, so that the rest of the frame is not lost.</summary>
+        internal void Report(string callback, Exception cause)
+        {
+            var failure = new CallbackException(callback, cause, "The simulation is not affected.");
+            if (!isUpdating) throw failure;
+            firstFailure ??= failure;
+        }
+
+        private PlayerId Add(bool isBot, ReadOnlySpan<byte> payload)
+        {
+            PlayerId player;
+            fixed (byte* bytes = payload) Api.lks_session_add_player(Handle, isBot, bytes, (uint)payload.Length, &player);
+            return player;
+        }
+
+        private void Simulate()
+        {
+            using ThreadContext.Scope scope = ThreadContext.Enter(Game, this);
+            try
+            {
+                firstFailure = scope.FailureOf(Api.lks_session_update(Handle, lastUs, Status.CallbackFailed));
+            }
+            catch (LockstrideException finding) when (finding.Status == Status.SyncTestFailed)
+            {
+                firstFailure = finding;
+            }
+        }
+
+        // An object's view hears its last events before it is hidden.
+        private void Present()
+        {
+            events.Collect();
+            View.Binder.ShowAndPlace();
+            events.Deliver();
+            View.Binder.HideMissing();
+            View.Binder.UpdateViews();
+        }
+    }
+}

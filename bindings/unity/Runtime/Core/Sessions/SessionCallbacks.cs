@@ -1,0 +1,120 @@
+using System;
+using Lockstride.Interop;
+
+namespace Lockstride
+{
+    /// <summary>Fills an INPUT struct. Held fields keep their last values; presses are off on entry.</summary>
+    public delegate void InputSampler<TInput>(ref TInput input, InputContext context) where TInput : unmanaged;
+
+    /// <summary>Whose input is wanted. It lasts until the sampler returns.</summary>
+    public sealed class InputContext
+    {
+        internal InputContext(Game game)
+        {
+            State = new StateReader(new Handle(), game);
+        }
+
+        public PlayerId Player { get; internal set; }
+        public bool IsBot { get; internal set; }
+
+        /// <summary>The newest tick on this machine.</summary>
+        public StateReader State { get; }
+
+        /// <summary>That tick's space, for queries such as a bot's line of sight or a cursor's ray.</summary>
+        public CollisionSpace Space { get; } = new CollisionSpace(new Handle());
+    }
+
+    /// <summary>The callbacks that a session's update runs outside the simulation.</summary>
+    internal sealed unsafe class SessionCallbacks
+    {
+        private readonly Game game;
+        private readonly SessionView view;
+        private readonly InputContext context;
+        private readonly Sampler[] people, bots;
+        private readonly Action<Applicant> admit;
+        private readonly Action<StateReader> onVerifiedTick;
+
+        public SessionCallbacks(Game game, SessionView view, SessionOptions options)
+        {
+            this.game = game;
+            this.view = view;
+            context = new InputContext(game);
+            people = new Sampler[game.Inputs.Length];
+            bots = new Sampler[game.Inputs.Length];
+            admit = options.Admit;
+            onVerifiedTick = options.OnVerifiedTick;
+        }
+
+        public static string ConsequenceOf(Callback callback) => callback switch
+        {
+            Callback.Admit => "The client was turned away.",
+            Callback.OnVerifiedTick => "The tick stands.",
+            _ => "The update stopped there.",
+        };
+
+        public void SetSampler<TInput>(bool isForBots, InputSampler<TInput> update, InputSampler<TInput> final)
+            where TInput : unmanaged
+        {
+            Sampler sampler = update == null && final == null ? null : new Sampler<TInput> { Update = update, Final = final };
+            (isForBots ? bots : people)[game.InputIdOf(typeof(TInput)) - 1] = sampler;
+        }
+
+        public void Run(Callback callback, void* argument, void* input)
+        {
+            try
+            {
+                if (callback == Callback.Admit) Admit((LksApplicant*)argument);
+                else if (callback == Callback.OnVerifiedTick) ShowTick((IntPtr)argument);
+                else Sample(callback, (LksInputContext*)argument, input);
+            }
+            finally
+            {
+                context.State.Handle.Pointer = context.Space.Handle.Pointer = default;
+            }
+        }
+
+        private void ShowTick(IntPtr reader)
+        {
+            context.State.Handle.Pointer = reader;
+            onVerifiedTick(context.State);
+        }
+
+        private void Sample(Callback callback, LksInputContext* given, void* input)
+        {
+            Sampler sampler = (given->IsBot ? bots : people)[given->Kind - 1];
+            if (sampler == null)
+            {
+                if (!given->IsBot) view.Binder.FindSampler(given->Player, given->Kind, callback)?.Run(callback, input, null, 0, null);
+                return;
+            }
+            (context.Player, context.IsBot) = (given->Player, given->IsBot);
+            (context.State.Handle.Pointer, context.Space.Handle.Pointer) = (given->Reader, given->Space);
+            sampler.Run(callback, input, context);
+        }
+
+        private void Admit(LksApplicant* given)
+        {
+            const int RefusalBytes = 256;
+            var payload = new Span<byte>(given->Payload, SessionOptions.MaxPayloadBytes);
+            var applicant = new Applicant(given->Peer, (int)given->Players, payload.Slice(0, (int)given->PayloadLength).ToArray());
+            admit(applicant);
+            ReadOnlySpan<byte> kept = applicant.Payload;
+            if (!kept.TryCopyTo(payload)) throw new ArgumentException($"A payload has at most {payload.Length} bytes.");
+            given->PayloadLength = (uint)kept.Length;
+            Utf8.Write(applicant.Refusal ?? "", new Span<byte>(given->Refusal, RefusalBytes));
+        }
+
+        private abstract class Sampler
+        {
+            public abstract void Run(Callback callback, void* input, InputContext context);
+        }
+
+        private sealed class Sampler<TInput> : Sampler where TInput : unmanaged
+        {
+            public InputSampler<TInput> Update, Final;
+
+            public override void Run(Callback callback, void* input, InputContext context) =>
+                (callback == Callback.UpdateInput ? Update : Final)?.Invoke(ref *(TInput*)input, context);
+        }
+    }
+}

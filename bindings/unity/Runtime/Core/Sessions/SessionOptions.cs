@@ -1,0 +1,116 @@
+using System;
+using System.Security.Cryptography;
+using Lockstride.Interop;
+
+namespace Lockstride
+{
+    /// <summary>How a session starts. The defaults give an offline game with one player.</summary>
+    public sealed unsafe class SessionOptions
+    {
+        /// <summary>The longest <see cref="Payload"/>.</summary>
+        public const int MaxPayloadBytes = Constants.MaxPayloadBytes;
+
+        private const int SecretBytes = 16;
+
+        public SessionMode Mode { get; set; }
+
+        /// <summary>Needed in every mode that has a network. The session does not dispose it.</summary>
+        public ITransport Transport { get; set; }
+
+        /// <summary>For a client or a spectator: the peer to connect to.</summary>
+        public ulong Authority { get; set; }
+
+        /// <summary>For an authority: what the world's random streams derive from.</summary>
+        public ulong Seed { get; set; }
+
+        /// <summary>For a client: how many seats it wants, as for a split screen.</summary>
+        public int Players { get; set; } = 1;
+
+        /// <summary>What this machine's players join with, for <see cref="Admit"/> and the rules.</summary>
+        public byte[] Payload { get; set; }
+
+        public SessionSettings? Settings { get; set; }
+
+        /// <summary>For an authority: a save to go on from, whose players carry on as this machine's.</summary>
+        public Snapshot Snapshot { get; set; }
+
+        /// <summary>For a client: an earlier <see cref="Session.GetTicket"/>, to get its seats back.</summary>
+        public byte[] Ticket { get; set; }
+
+        /// <summary>For playback: what to play.</summary>
+        public Replay Replay { get; set; }
+
+        /// <summary>On an authority, decides on each new client that runs the same game and has room.</summary>
+        public Action<Applicant> Admit { get; set; }
+
+        /// <summary>Sees each tick that becomes final, except those skipped by loading a snapshot.</summary>
+        public Action<StateReader> OnVerifiedTick { get; set; }
+
+        internal bool Start(Game game, IntPtr* session)
+        {
+            if (Transport == null && Mode != SessionMode.Offline && Mode != SessionMode.Playback)
+            {
+                throw new ArgumentException($"A session in mode {Mode} needs a Transport, such as a UdpTransport.");
+            }
+            if (Ticket != null && Ticket.Length != SecretBytes)
+            {
+                throw new ArgumentException($"A ticket has {SecretBytes} bytes, not {Ticket.Length}.");
+            }
+            using var pins = new Pins();
+            SessionSettings settings = (Settings ?? SessionSettings.Default).Checked;
+            LksSessionDef def = LksSessionDef.Default;
+            def.Mode = Mode;
+            def.Seed = Seed;
+            def.Authority = Authority;
+            def.Players = (uint)Players;
+            def.Payload = pins.Bytes(Payload);
+            def.PayloadLength = (uint)(Payload?.Length ?? 0);
+            def.Game = pins.Pointer(game.Handle);
+            def.Settings = &settings;
+            def.Snapshot = pins.Pointer(Snapshot?.Handle);
+            def.Replay = pins.Pointer(Replay?.Handle);
+            def.Ticket = pins.Bytes(Ticket);
+            def.UpdateInput = Trampolines.PointerTo(Callback.UpdateInput);
+            def.GetFinalInput = Trampolines.PointerTo(Callback.GetFinalInput);
+            if (Admit != null) def.Admit = Trampolines.PointerTo(Callback.Admit);
+            if (OnVerifiedTick != null) def.OnVerifiedTick = Trampolines.PointerTo(Callback.OnVerifiedTick);
+            Entropy.Fill(new Span<byte>(def.Entropy, SecretBytes));
+            return Api.lks_session_new(&def, session, Status.CallbackFailed);
+        }
+    }
+
+    internal static class Entropy
+    {
+        /// <summary>From the operating system's random source.</summary>
+        public static void Fill(Span<byte> secret)
+        {
+            var bytes = new byte[secret.Length];
+            using (var source = new RNGCryptoServiceProvider()) source.GetBytes(bytes);
+            bytes.CopyTo(secret);
+        }
+    }
+
+    /// <summary>A client that wants to join. It is accepted unless it is refused.</summary>
+    public sealed class Applicant
+    {
+        internal Applicant(ulong peer, int players, byte[] payload)
+        {
+            Peer = peer;
+            Players = players;
+            Payload = payload;
+        }
+
+        public ulong Peer { get; }
+
+        /// <summary>How many seats it wants; 0 for a spectator.</summary>
+        public int Players { get; }
+
+        /// <summary>What it sent. Every client sees what is left here, so take any password out.</summary>
+        public byte[] Payload { get; set; }
+
+        internal string Refusal { get; private set; }
+
+        /// <summary>Turns it away, and tells it why.</summary>
+        public void Refuse(string reason) => Refusal = string.IsNullOrEmpty(reason) ? "refused" : reason;
+    }
+}

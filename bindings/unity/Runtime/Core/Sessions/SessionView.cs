@@ -1,0 +1,112 @@
+using System;
+using System.Collections.Generic;
+using Lockstride.Interop;
+
+namespace Lockstride
+{
+    /// <summary>What an engine shows for one object.</summary>
+    public interface IView
+    {
+        /// <summary>Its own instances of the prefab's behaviours, for view and input callbacks. Any may be left out.</summary>
+        IReadOnlyList<SimBehaviour> Behaviours { get; }
+
+        /// <summary>Runs on each frame, before those callbacks.</summary>
+        void Place(in Shown shown);
+    }
+
+    /// <summary>Makes, or takes from a pool, a view for each object that is drawn.</summary>
+    public interface IViewFactory
+    {
+        /// <summary>Null for an object that needs none.</summary>
+        IView Show(in Shown shown);
+
+        void Hide(IView view);
+    }
+
+    /// <summary>
+    /// What to draw and where, as of the last update: blended between ticks, with corrections smoothed. It never feeds
+    /// the simulation, so its settings may differ between machines.
+    /// </summary>
+    public sealed unsafe class SessionView
+    {
+        internal readonly ViewBinder Binder;
+
+        private readonly Session session;
+        private Shown[] shown, appeared, disappeared;
+
+        internal SessionView(Session session)
+        {
+            this.session = session;
+            Binder = new ViewBinder(session) { Factory = TemplateCopies.For(session.Game) };
+        }
+
+        /// <summary>
+        /// At first, views are copies of the templates that have view or input callbacks. Setting it hides all views,
+        /// and the next update shows new ones; null shows none.
+        /// </summary>
+        public IViewFactory Factory
+        {
+            get => Binder.Factory;
+            set
+            {
+                Binder.HideAll();
+                Binder.Factory = value;
+            }
+        }
+
+        /// <summary>Everything to draw on this frame. Like the next two, it lasts until the next update.</summary>
+        public ReadOnlySpan<Shown> Shown => List(LksViewList.Shown, ref shown);
+
+        /// <summary>What is drawn on this frame and was not on the last.</summary>
+        public ReadOnlySpan<Shown> Appeared => List(LksViewList.Appeared, ref appeared);
+
+        /// <summary>What was drawn on the last frame, as it was then, and is not on this one.</summary>
+        public ReadOnlySpan<Shown> Disappeared => List(LksViewList.Disappeared, ref disappeared);
+
+        public bool TryGet(ObjectId id, out Shown shown)
+        {
+            shown = default;
+            fixed (Shown* to = &shown) return Api.lks_view_get(session.Handle, id, to, Status.NotFound);
+        }
+
+        public bool TryGetView(ObjectId id, out IView view) => (view = Binder.ViewOf(id)) != null;
+
+        /// <summary>Sets how objects are shown unless their prefab or they themselves have settings.</summary>
+        public void SetSettings(ViewSettings settings)
+        {
+            settings = settings.Checked;
+            Api.lks_view_set_settings(session.Handle, &settings);
+        }
+
+        public void SetSettings(PrefabId prefab, ViewSettings settings)
+        {
+            settings = settings.Checked;
+            Api.lks_view_set_prefab_settings(session.Handle, prefab, &settings);
+        }
+
+        /// <summary>Sets how one object is shown, for as long as it exists.</summary>
+        public void SetSettings(ObjectId id, ViewSettings settings)
+        {
+            settings = settings.Checked;
+            Api.lks_view_set_object_settings(session.Handle, id, &settings);
+        }
+
+        /// <summary>How far the verified timeline runs behind: 100,000 by default. Too little, and objects pause.</summary>
+        public void SetVerifiedDelay(uint delayUs) => Api.lks_view_set_verified_delay(session.Handle, delayUs);
+
+        /// <summary>It is on at first, except on a dedicated server. While it is off it stays as it was.</summary>
+        public void SetEnabled(bool isEnabled) => Api.lks_view_set_enabled(session.Handle, isEnabled);
+
+        private ReadOnlySpan<Shown> List(LksViewList list, ref Shown[] buffer)
+        {
+            for (uint count = 0; ;)
+            {
+                fixed (Shown* first = Buffers.Reserve(ref buffer, count))
+                {
+                    bool fits = Api.lks_view_list(session.Handle, list, first, (uint)buffer.Length, &count, Status.ShortBuffer);
+                    if (fits) return new ReadOnlySpan<Shown>(buffer, 0, (int)count);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,172 @@
+using System;
+using System.Collections.Generic;
+using Lockstride.Interop;
+
+namespace Lockstride
+{
+    /// <summary>Collects the pieces of a game. Every machine must add the same things in the same order.</summary>
+    public sealed unsafe class GameBuilder
+    {
+        internal readonly List<BehaviourKind> Behaviours = new List<BehaviourKind>();
+        internal readonly List<InputKind> Inputs = new List<InputKind>();
+        internal readonly List<EventKind> Events = new List<EventKind>();
+        internal readonly List<Prefab> Prefabs = new List<Prefab>();
+        internal readonly List<GameRules> Rules = new List<GameRules>();
+
+        private readonly List<LevelEntry> levels = new List<LevelEntry>();
+        private OwnedHandle native;
+        private bool isBuilt;
+
+        /// <summary>Ticks in a second, from 1 to 1,000. Higher answers input sooner, and makes rollback dearer.</summary>
+        public int TickRate { get; set; } = 60;
+
+        /// <summary>Names this version of the game's code, which the library cannot compare for itself.</summary>
+        public string BuildId { get; set; } = "";
+
+        /// <summary>The most that all objects may hold, up to 512 MiB. Past it, a create fails.</summary>
+        public int MaxStateBytes { get; set; } = 16 << 20;
+
+        /// <summary>Lets an engine's own types be CONFIG.</summary>
+        public ConfigConverter Converter { get; set; }
+
+        /// <summary>
+        /// Whether an update throws, naming the field, when a tick has changed a script's own field instead of STATE.
+        /// It makes garbage on every update, so it is for development builds.
+        /// </summary>
+        public bool ChecksTemplates { get; set; }
+
+        /// <summary>Adds a level. They count from 0, and a world starts in the first.</summary>
+        /// <param name="level">It may be disposed once it has been added.</param>
+        /// <param name="placementTemplates">
+        /// For each placement, its behaviours or null. Without them it gets copies of its prefab's, with its CONFIG.
+        /// </param>
+        public GameBuilder AddLevel(Level level, IReadOnlyList<IReadOnlyList<SimBehaviour>> placementTemplates = null)
+        {
+            levels.Add(new LevelEntry(Native(), level, placementTemplates));
+            return this;
+        }
+
+        /// <summary>Adds a prefab, with its behaviours and their INPUT and event types.</summary>
+        /// <exception cref="SchemaException">A struct has a field that cannot be simulated.</exception>
+        public GameBuilder AddPrefab(Prefab prefab)
+        {
+            Native();
+            foreach (SimBehaviour template in prefab.Templates)
+            {
+                if (KindOf(template) == null) AddBehaviour(template);
+            }
+            Prefabs.Add(prefab);
+            return this;
+        }
+
+        /// <summary>Adds an INPUT type that no behaviour has, for <see cref="Sim.Input{T}"/>.</summary>
+        public GameBuilder AddInput<T>() where T : unmanaged
+        {
+            InputOf<T>();
+            return this;
+        }
+
+        /// <summary>Adds an event type, unless it already has been.</summary>
+        public GameBuilder AddEvent<T>() where T : unmanaged => AddEvent(typeof(T));
+
+        /// <inheritdoc cref="AddEvent{T}"/>
+        public GameBuilder AddEvent(Type type)
+        {
+            Native();
+            if (!Events.Exists(kind => kind.Type == type)) Events.Add(new EventKind(type));
+            return this;
+        }
+
+        /// <summary>Adds a set of rules. Several sets run in the order added.</summary>
+        public GameBuilder AddRules(GameRules rules)
+        {
+            Scripts.EventsOf(rules.Script.GetType()).ForEach(type => AddEvent(type));
+            LksRulesDef def = LksRulesDef.Default;
+            def.User = (void*)Rules.Count;
+            def.OnStart = Trampolines.PointerTo(Callback.OnStart);
+            def.OnLevelLoaded = Trampolines.PointerTo(Callback.OnLevelLoaded);
+            def.OnPlayerJoined = Trampolines.PointerTo(Callback.OnPlayerJoined);
+            def.OnPlayerLeft = Trampolines.PointerTo(Callback.OnPlayerLeft);
+            def.OnCommand = Trampolines.PointerTo(Callback.OnCommand);
+            Api.lks_game_builder_add_rules(Native(), &def);
+            Rules.Add(rules);
+            return this;
+        }
+
+        /// <summary>
+        /// Adds rules that create an object for each player who joins, and delete it when they leave. Seats take the
+        /// points in turn, or else the origin.
+        /// </summary>
+        public GameBuilder AddPlayerSpawner(PrefabId prefab, params FxPose[] points) =>
+            AddPlayerSpawner(prefab, PrefabId.None, points);
+
+        /// <summary>The same, at the objects of the prefab <paramref name="marker"/> if the level has any.</summary>
+        public GameBuilder AddPlayerSpawner(PrefabId prefab, PrefabId marker, params FxPose[] points)
+        {
+            fixed (FxPose* first = points)
+            {
+                Api.lks_game_builder_add_player_spawner(Native(), prefab, marker, first, (uint)points.Length);
+            }
+            return this;
+        }
+
+        /// <summary>Checks the pieces and makes the game. A builder makes only one.</summary>
+        public Game Build()
+        {
+            Handle builder = Native();
+            isBuilt = true;
+            try
+            {
+                Register(builder);
+                IntPtr game;
+                Api.lks_game_builder_build(builder, &game);
+                return new Game(game, this, levels);
+            }
+            finally
+            {
+                native.Free();
+            }
+        }
+
+        internal BehaviourKind KindOf(SimBehaviour template) =>
+            Behaviours.Find(kind => kind.Script == template.Script.GetType());
+
+        internal InputKind InputOf<T>() where T : unmanaged
+        {
+            Native();
+            foreach (InputKind kind in Inputs)
+            {
+                if (kind.Type == typeof(T)) return kind;
+            }
+            Inputs.Add(new InputKind(typeof(T), Schema.Of<T>()));
+            return Inputs[Inputs.Count - 1];
+        }
+
+        private void AddBehaviour(SimBehaviour template)
+        {
+            var kind = new BehaviourKind(template, template.AddInputTo(this));
+            Scripts.EventsOf(kind.Script).ForEach(type => AddEvent(type));
+            Behaviours.Add(kind);
+        }
+
+        private void Register(Handle builder)
+        {
+            Api.lks_game_builder_set_tick_rate(builder, (uint)TickRate);
+            Api.lks_game_builder_set_build_id(builder, BuildId ?? "");
+            Api.lks_game_builder_set_max_state_bytes(builder, (uint)MaxStateBytes);
+            for (int index = 0; index < Inputs.Count; index++) Inputs[index].AddTo(builder, index, Behaviours);
+            for (int index = 0; index < Behaviours.Count; index++) Behaviours[index].AddTo(builder, index, Converter);
+            Events.ForEach(kind => kind.AddTo(builder));
+            Prefabs.ForEach(prefab => prefab.AddTo(builder, KindOf));
+        }
+
+        private Handle Native()
+        {
+            if (isBuilt) throw new InvalidOperationException("This GameBuilder has been built. Make a new one.");
+            if (native != null) return native;
+            IntPtr builder;
+            Api.lks_game_builder_new(&builder);
+            return native = new OwnedHandle(builder, nameof(GameBuilder), Api.lks_game_builder_free);
+        }
+    }
+}

@@ -1,0 +1,49 @@
+using System;
+using Lockstride.Interop;
+
+namespace Lockstride
+{
+    /// <summary>
+    /// Callbacks that belong to the game as a whole. Their fields do not roll back, so they keep what they must
+    /// remember in an object, which <see cref="StateReader.Single{T}"/> finds.
+    /// </summary>
+    public abstract class GameRules
+    {
+        protected GameRules() : this(null) { }
+
+        /// <summary>For an adapter that forwards to an engine's own object.</summary>
+        protected GameRules(object script)
+        {
+            Script = script ?? this;
+        }
+
+        internal object Script { get; }
+
+        /// <summary>Runs once, in tick 0, after the first level's placements have been created.</summary>
+        protected virtual void OnStart(Sim sim) { }
+
+        /// <summary>Runs after <see cref="OnStart"/>, and at the end of each tick that changed the level.</summary>
+        protected virtual void OnLevelLoaded(Sim sim) { }
+
+        /// <summary>Ignore a bad payload: an exception would stop the match for everybody.</summary>
+        protected virtual void OnPlayerJoined(PlayerId player, ReadOnlySpan<byte> payload, Sim sim) { }
+
+        /// <summary>Whatever the player still owns afterwards becomes unowned.</summary>
+        protected virtual void OnPlayerLeft(PlayerId player, Sim sim) { }
+
+        /// <summary>Ignore a bad command: an exception would stop the match for everybody.</summary>
+        protected virtual void OnCommand(PlayerId player, ReadOnlySpan<byte> command, Sim sim) { }
+
+        internal void Run(Callback callback, PlayerId player, ReadOnlySpan<byte> bytes, Sim sim)
+        {
+            switch (callback)
+            {
+                case Callback.OnStart: OnStart(sim); break;
+                case Callback.OnLevelLoaded: OnLevelLoaded(sim); break;
+                case Callback.OnPlayerJoined: OnPlayerJoined(player, bytes, sim); break;
+                case Callback.OnPlayerLeft: OnPlayerLeft(player, sim); break;
+                case Callback.OnCommand: OnCommand(player, bytes, sim); break;
+            }
+        }
+    }
+}

@@ -1,0 +1,73 @@
+using System;
+using System.Collections.Generic;
+using Lockstride.Interop;
+
+namespace Lockstride
+{
+    /// <summary>A kind of object: its behaviours and built-in parts. Every object has a pose and an owner.</summary>
+    public sealed unsafe class Prefab
+    {
+        internal readonly List<SimBehaviour> Templates = new List<SimBehaviour>();
+
+        public Prefab(string name)
+        {
+            Name = name ?? throw new ArgumentNullException(nameof(name));
+            Id = PrefabId.Named(name);
+        }
+
+        public string Name { get; }
+        public PrefabId Id { get; }
+
+        /// <summary>A character, for <see cref="Sim.Character"/>. The object's position is the character's.</summary>
+        public CharacterSettings? Character { get; set; }
+
+        /// <summary>A motor for that character, for <see cref="Sim.Motor"/>.</summary>
+        public MotorSettings? Motor { get; set; }
+
+        /// <summary>It follows the object's pose, and carries and pushes characters.</summary>
+        public MovingCollider Collider { get; set; }
+
+        /// <summary>It follows the object's pose, and notices characters.</summary>
+        public MovingCollider Trigger { get; set; }
+
+        /// <summary>Adds a behaviour, which runs after those added before. Its fields must not change again.</summary>
+        public Prefab With(SimBehaviour template)
+        {
+            Templates.Add(template ?? throw new ArgumentNullException(nameof(template)));
+            return this;
+        }
+
+        internal void AddTo(Handle builder, Func<SimBehaviour, BehaviourKind> kindOf)
+        {
+            using var pins = new Pins();
+            var attached = new LksPrefabBehaviour[Templates.Count];
+            for (int index = 0; index < attached.Length; index++)
+            {
+                BehaviourKind kind = kindOf(Templates[index]);
+                byte[] config = kind.Config.Store(Templates[index].Script), state = Templates[index].InitialStateBytes();
+                attached[index] = new LksPrefabBehaviour
+                {
+                    Behaviour = kind.Id,
+                    Config = pins.Bytes(config),
+                    ConfigSize = (uint)config.Length,
+                    State = pins.Bytes(state),
+                    StateSize = (uint)state.Length,
+                };
+            }
+            CharacterSettings character = Character?.Checked ?? default;
+            MotorSettings motor = Motor?.Checked ?? default;
+            LksPrefabDef def = LksPrefabDef.Default;
+            def.Name = pins.Text(Name);
+            def.Character = Character.HasValue ? &character : null;
+            def.Motor = Motor.HasValue ? &motor : null;
+            def.Collider = pins.Pointer(Collider?.Handle);
+            def.Trigger = pins.Pointer(Trigger?.Handle);
+            def.BehaviourCount = (uint)attached.Length;
+            fixed (LksPrefabBehaviour* behaviours = attached)
+            {
+                def.Behaviours = behaviours;
+                Api.lks_game_builder_add_prefab(builder, &def, null);
+            }
+        }
+    }
+}

@@ -1,0 +1,180 @@
+using System;
+using System.Runtime.CompilerServices;
+using Lockstride.Interop;
+
+namespace Lockstride
+{
+    /// <summary>
+    /// What a simulation callback sees and does. It lasts until the callback returns, as do the references that it
+    /// gives. It cannot tell who the local player is or whether the tick is a replay, since a branch on either would
+    /// desync.
+    /// </summary>
+    public sealed unsafe class Sim : StateReader
+    {
+        private const MethodImplOptions Inline = MethodImplOptions.AggressiveInlining;
+
+        internal readonly ThreadContext Thread;
+
+        private readonly CollisionSpace space = new CollisionSpace(new Handle());
+        private IntPtr pointer;
+        // Zero until they are asked for, since each costs a native call.
+        private ObjectId id;
+        private Fx delta;
+
+        internal Sim(ThreadContext thread) : base(new Handle(), null)
+        {
+            Thread = thread;
+        }
+
+        /// <summary>The object whose callback this is; none in the game's rules.</summary>
+        public ObjectId Id
+        {
+            [MethodImpl(Inline)]
+            get => id.raw != 0 ? id : id = Api.lks_sim_id(Pointer);
+        }
+
+        /// <summary>The length of a tick, in seconds.</summary>
+        public Fx Delta
+        {
+            [MethodImpl(Inline)]
+            get => delta.raw != 0 ? delta : delta = Api.lks_sim_delta(Pointer);
+        }
+
+        /// <summary>This object's own random stream, so that nobody else's draws change its numbers.</summary>
+        public ref Rng Random
+        {
+            get
+            {
+                Rng* stream = Api.lks_sim_random(Pointer);
+                if (stream == null) throw Failures.OutsideCallback();
+                return ref *stream;
+            }
+        }
+
+        /// <summary>The level, colliders and characters, for queries.</summary>
+        public CollisionSpace Space
+        {
+            get
+            {
+                if (space.Handle.IsEnded) space.Handle.Pointer = Api.lks_sim_space(Pointer);
+                return space;
+            }
+        }
+
+        /// <summary>This callback's object.</summary>
+        public SimObject Self => new SimObject(this, Id);
+
+        /// <inheritdoc cref="SimObject.Character"/>
+        public SimCharacter Character
+        {
+            [MethodImpl(Inline)]
+            get => new SimCharacter(this, Id);
+        }
+
+        /// <inheritdoc cref="SimObject.Motor"/>
+        public SimMotor Motor => new SimMotor(this, Id);
+
+        /// <inheritdoc cref="SimObject.Pose"/>
+        public FxPose Pose { get => Self.Pose; set => Self.SetPose(value); }
+        public FxVec3 Position { get => Self.Position; set => Self.SetPosition(value); }
+        public FxQuat Rotation { get => Self.Rotation; set => Self.SetRotation(value); }
+
+        /// <inheritdoc cref="SimObject.Owner"/>
+        public PlayerId Owner { get => Self.Owner; set => Self.SetOwner(value); }
+
+        internal IntPtr Pointer
+        {
+            [MethodImpl(Inline)]
+            get => pointer != IntPtr.Zero ? pointer : throw Failures.OutsideCallback();
+        }
+
+        /// <summary>Any object, to read and change.</summary>
+        public SimObject Object(ObjectId id) => new SimObject(this, id);
+
+        /// <inheritdoc cref="SimObject.Teleport"/>
+        public void Teleport(FxPose pose) => Self.Teleport(pose);
+
+        /// <summary>
+        /// Creates an unowned object. It can be used at once, and gets OnCreate and its first Simulate in the next tick.
+        /// </summary>
+        public ObjectId Create(PrefabId prefab, FxPose pose)
+        {
+            ObjectId created;
+            Api.lks_sim_create(Pointer, prefab, pose, &created);
+            return created;
+        }
+
+        /// <summary>Deletes this callback's object. OnDelete runs as the tick ends.</summary>
+        public void Delete() => Delete(Id);
+
+        /// <summary>Deletes an object, if it is still there.</summary>
+        public void Delete(ObjectId id) => Api.lks_sim_delete(Pointer, id);
+
+        /// <summary>The STATE of any object's behaviour, to change.</summary>
+        public ref TState State<TState>(ObjectId id) where TState : unmanaged
+        {
+            foreach (BehaviourKind kind in KindsOf(typeof(TState)))
+            {
+                void* state;
+                bool isFound = Api.lks_sim_state(Pointer, id, kind.Id, (uint)sizeof(TState), &state, Status.NotFound);
+                if (isFound) return ref *(TState*)state;
+            }
+            throw Lacks(id, typeof(TState));
+        }
+
+        /// <summary>A player's input for this tick. It is neutral if they are not there.</summary>
+        public TInput Input<TInput>(PlayerId player) where TInput : unmanaged
+        {
+            TInput input;
+            Api.lks_sim_input(Pointer, player, Game.InputIdOf(typeof(TInput)), &input, (uint)sizeof(TInput));
+            return input;
+        }
+
+        /// <summary>Raises an event, which reaches the game after the update.</summary>
+        public void Raise<TEvent>(in TEvent payload) where TEvent : unmanaged
+        {
+            IntPtr sim = Pointer;
+            EventKind kind = Game.EventOf(typeof(TEvent));
+            if (kind.Route == null) kind.Prepare<TEvent>();
+            fixed (TEvent* bytes = &payload) Api.lks_sim_raise(sim, kind.Id, bytes, (uint)sizeof(TEvent));
+        }
+
+        /// <summary>
+        /// Changes to one of the game's levels, or reloads it, as the tick ends. The old level's placed objects are
+        /// deleted and the new one's are created; all other objects stay.
+        /// </summary>
+        public void LoadLevel(int index) => Api.lks_sim_load_level(Pointer, (uint)index);
+
+        /// <summary>Switches one of the active level's colliders, until the next level is loaded.</summary>
+        public void SetLevelColliderEnabled(int index, bool isEnabled) =>
+            Api.lks_sim_set_level_collider_enabled(Pointer, (uint)index, isEnabled);
+
+        [MethodImpl(Inline)]
+        internal void Begin(IntPtr sim)
+        {
+            pointer = sim;
+            if (Handle.IsEnded) Handle.Pointer = Api.lks_sim_reader(sim);
+        }
+
+        [MethodImpl(Inline)]
+        internal void End()
+        {
+            pointer = default;
+            id.raw = 0;
+        }
+
+        internal Frame Swap(Frame next)
+        {
+            var last = new Frame { Game = Game, Pointer = pointer };
+            (Game, pointer, id, delta) = (next.Game, next.Pointer, default, default);
+            return last;
+        }
+
+        /// <summary>What a call that runs callbacks must put back when it ends.</summary>
+        internal struct Frame
+        {
+            public Game Game;
+            public IntPtr Pointer;
+        }
+    }
+}

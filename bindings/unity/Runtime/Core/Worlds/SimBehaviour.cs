@@ -1,0 +1,188 @@
+using System;
+using Lockstride.Interop;
+
+namespace Lockstride
+{
+    /// <summary>
+    /// What an object does. An instance is either a template or a view. Simulation callbacks run on the one template
+    /// of a prefab or placement, and reach the object through <see cref="Sim"/>: its fields are read-only CONFIG, and
+    /// whatever changes belongs in STATE. View and input callbacks run on an instance for each object that is shown.
+    /// </summary>
+    public abstract unsafe class SimBehaviour
+    {
+        private protected SimBehaviour(object script)
+        {
+            Script = script ?? this;
+        }
+
+        /// <summary>
+        /// This, or the engine's object that it forwards to. Its class names the behaviour, its fields are the CONFIG,
+        /// and a callback runs only if its class overrides a method of that name.
+        /// </summary>
+        public object Script { get; private set; }
+
+        /// <summary>The session that shows this view; null on a template.</summary>
+        public Session Session { get; internal set; }
+
+        /// <summary>The object that this view shows, as it is drawn on this frame.</summary>
+        public Shown Shown { get; internal set; }
+
+        /// <summary>Whether a player on this machine owns the object that this view shows.</summary>
+        public bool IsOwner => Shown.IsOwner;
+
+        internal string Name => Script.GetType().Name;
+        internal abstract Type StateType { get; }
+        internal abstract Schema StateSchema { get; }
+
+        /// <summary>Runs when this view starts to show an object.</summary>
+        protected virtual void OnShown() { }
+
+        /// <summary>Runs when it stops. It may then be used again, for another.</summary>
+        protected virtual void OnHidden() { }
+
+        /// <summary>Another instance with the same fields, as a placement's template or as a view.</summary>
+        protected virtual SimBehaviour Copy()
+        {
+            if (Script != this) throw new NotSupportedException($"The adapter of {Name} must override Copy.");
+            var copy = (SimBehaviour)MemberwiseClone();
+            copy.Script = copy;
+            return copy;
+        }
+
+        internal SimBehaviour MakeCopy() => Copy();
+
+        internal virtual InputKind AddInputTo(GameBuilder builder) => null;
+
+        internal abstract byte[] InitialStateBytes();
+
+        internal abstract void Run(Callback callback, void* input, void* state, ulong other, Sim sim);
+
+        internal abstract void RunView(uint behaviour);
+
+        internal void RunLife(Callback callback)
+        {
+            if (callback == Callback.OnShown) OnShown(); else OnHidden();
+        }
+    }
+
+    /// <summary>The callbacks that behaviours have with or without input. Derive from one of its subclasses.</summary>
+    public abstract unsafe class SimBehaviourBase<TState> : SimBehaviour where TState : unmanaged
+    {
+        private protected SimBehaviourBase(object script) : base(script) { }
+
+        internal sealed override Type StateType => typeof(TState);
+        internal sealed override Schema StateSchema => Schema.Of<TState>();
+
+        /// <summary>The STATE that the prefab's objects start with. It runs once, when the game is built.</summary>
+        protected virtual TState GetInitialState() => default;
+
+        /// <summary>Runs once, in the tick after the object was created.</summary>
+        protected virtual void OnCreate(ref TState state, Sim sim) { }
+
+        /// <summary>A character has begun to touch a trigger. Both objects are told, each of the other.</summary>
+        protected virtual void OnEnterTrigger(ObjectId other, ref TState state, Sim sim) { }
+
+        /// <summary>A character has stopped touching a trigger. The other may have been deleted.</summary>
+        protected virtual void OnExitTrigger(ObjectId other, ref TState state, Sim sim) { }
+
+        /// <summary>Runs at the end of the tick that deleted the object.</summary>
+        protected virtual void OnDelete(ref TState state, Sim sim) { }
+
+        /// <summary>Runs on each frame, with the newest STATE and the last verified one, if there is one yet.</summary>
+        protected virtual void UpdateView(in TState state, TState? verified) { }
+
+        internal sealed override byte[] InitialStateBytes()
+        {
+            TState state = GetInitialState();
+            return new ReadOnlySpan<byte>(&state, sizeof(TState)).ToArray();
+        }
+
+        internal override void Run(Callback callback, void* input, void* state, ulong other, Sim sim)
+        {
+            var id = new ObjectId { raw = other };
+            switch (callback)
+            {
+                case Callback.OnCreate: OnCreate(ref *(TState*)state, sim); break;
+                case Callback.OnEnterTrigger: OnEnterTrigger(id, ref *(TState*)state, sim); break;
+                case Callback.OnExitTrigger: OnExitTrigger(id, ref *(TState*)state, sim); break;
+                case Callback.OnDelete: OnDelete(ref *(TState*)state, sim); break;
+            }
+        }
+
+        internal sealed override void RunView(uint behaviour)
+        {
+            // An object on the verified timeline is still drawn after its predicted deletion.
+            TState predicted, verified;
+            bool isPredicted = Session.Predicted.TryRead(Shown.Id, behaviour, &predicted, sizeof(TState));
+            bool isVerified = Session.Verified.TryRead(Shown.Id, behaviour, &verified, sizeof(TState));
+            if (isPredicted || isVerified) UpdateView(isPredicted ? predicted : verified, isVerified ? verified : (TState?)null);
+        }
+    }
+
+    /// <summary>A behaviour that reads no input.</summary>
+    public abstract unsafe class SimBehaviour<TState> : SimBehaviourBase<TState> where TState : unmanaged
+    {
+        protected SimBehaviour() : base(null) { }
+
+        /// <summary>For an adapter that forwards to an engine's own object.</summary>
+        protected SimBehaviour(object script) : base(script) { }
+
+        /// <summary>Runs on each tick, and again after a rollback.</summary>
+        protected virtual void Simulate(ref TState state, Sim sim) { }
+
+        /// <summary>Runs on each tick, after every <see cref="Simulate"/>.</summary>
+        protected virtual void LateSimulate(ref TState state, Sim sim) { }
+
+        internal sealed override void Run(Callback callback, void* input, void* state, ulong other, Sim sim)
+        {
+            if (callback == Callback.Simulate) Simulate(ref *(TState*)state, sim);
+            else if (callback == Callback.LateSimulate) LateSimulate(ref *(TState*)state, sim);
+            else base.Run(callback, input, state, other, sim);
+        }
+    }
+
+    /// <summary>A behaviour that reads its owner's input, which is all zeros if it has no owner.</summary>
+    public abstract unsafe class SimBehaviour<TInput, TState> : SimBehaviourBase<TState>
+        where TInput : unmanaged
+        where TState : unmanaged
+    {
+        protected SimBehaviour() : base(null) { }
+
+        /// <summary>For an adapter that forwards to an engine's own object.</summary>
+        protected SimBehaviour(object script) : base(script) { }
+
+        /// <summary>Runs on each tick, and again after a rollback.</summary>
+        protected virtual void Simulate(in TInput input, ref TState state, Sim sim) { }
+
+        /// <summary>Runs on each tick, after every <see cref="Simulate"/>.</summary>
+        protected virtual void LateSimulate(in TInput input, ref TState state, Sim sim) { }
+
+        /// <summary>Samples devices, once a frame, on a local player's first view. Presses are off on entry.</summary>
+        protected virtual void UpdateInput(ref TInput input) { }
+
+        /// <summary>Likewise once a tick, just before the input is sent.</summary>
+        protected virtual void GetFinalInput(ref TInput input) { }
+
+        /// <summary>Clamps what was sent, so that a modified client gains nothing. It runs on the first template.</summary>
+        protected virtual void SanitizeInput(ref TInput input) { }
+
+        /// <summary>Changes a repeat of the last input that stands in for a missing one, likewise.</summary>
+        protected virtual void ModifyExtrapolatedInput(ref TInput input) { }
+
+        internal sealed override InputKind AddInputTo(GameBuilder builder) => builder.InputOf<TInput>();
+
+        internal sealed override void Run(Callback callback, void* input, void* state, ulong other, Sim sim)
+        {
+            switch (callback)
+            {
+                case Callback.Simulate: Simulate(in *(TInput*)input, ref *(TState*)state, sim); break;
+                case Callback.LateSimulate: LateSimulate(in *(TInput*)input, ref *(TState*)state, sim); break;
+                case Callback.UpdateInput: UpdateInput(ref *(TInput*)input); break;
+                case Callback.GetFinalInput: GetFinalInput(ref *(TInput*)input); break;
+                case Callback.SanitizeInput: SanitizeInput(ref *(TInput*)input); break;
+                case Callback.ModifyExtrapolatedInput: ModifyExtrapolatedInput(ref *(TInput*)input); break;
+                default: base.Run(callback, input, state, other, sim); break;
+            }
+        }
+    }
+}

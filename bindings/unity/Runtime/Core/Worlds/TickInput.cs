@@ -1,0 +1,45 @@
+using System;
+using Lockstride.Interop;
+
+namespace Lockstride
+{
+    /// <summary>Everything from outside that one tick depends on, for <see cref="World.Step"/>.</summary>
+    public sealed unsafe class TickInput : NativeObject
+    {
+        private readonly Game game;
+
+        /// <summary>Neutral input for everybody, and no joins, leaves or commands.</summary>
+        public TickInput(Game game)
+        {
+            IntPtr tick;
+            Api.lks_tick_input_new(HandleOf(game, nameof(game)), &tick);
+            Own(tick, pointer => Api.lks_tick_input_free(pointer));
+            this.game = game;
+        }
+
+        /// <summary>Makes it as new, and keeps its memory.</summary>
+        public void Clear() => Api.lks_tick_input_clear(Handle);
+
+        /// <summary>No callback runs, so sanitize first what came from another machine.</summary>
+        public void Set<TInput>(PlayerId player, in TInput input) where TInput : unmanaged
+        {
+            fixed (TInput* bytes = &input)
+            {
+                Api.lks_tick_input_set(Handle, player, game.InputIdOf(typeof(TInput)), bytes, (uint)sizeof(TInput));
+            }
+        }
+
+        public void Join(PlayerId player, ReadOnlySpan<byte> payload = default, bool isBot = false)
+        {
+            fixed (byte* bytes = payload) Api.lks_tick_input_join(Handle, player, isBot, bytes, (uint)payload.Length);
+        }
+
+        /// <summary>Leaves come before joins, so a seat can change hands in one tick.</summary>
+        public void Leave(PlayerId player) => Api.lks_tick_input_leave(Handle, player);
+
+        public void Command(PlayerId player, ReadOnlySpan<byte> command)
+        {
+            fixed (byte* bytes = command) Api.lks_tick_input_command(Handle, player, bytes, (uint)command.Length);
+        }
+    }
+}

@@ -1,0 +1,185 @@
+//! What C's names and types are called in C#.
+
+use super::parse::{Constant, Header, Variable};
+
+/// The structs and enums that users see. No name may be one that `UnityEngine` has. The rest keep
+/// their C names, and are internal.
+const PUBLIC: &[(&str, &str)] = &[
+    ("LksCause", "DisconnectCause"),
+    ("LksCharacter", "Character"),
+    ("LksCharacterInfo", "CharacterStatus"),
+    ("LksCharacterSettings", "CharacterSettings"),
+    ("LksCharacterShape", "CharacterShape"),
+    ("LksColliderId", "ColliderId"),
+    ("LksColliderKind", "ColliderKind"),
+    ("LksCollisionFlags", "MoveFlags"),
+    ("LksEnding", "ReplayEnding"),
+    ("LksEventStatus", "EventStatus"),
+    ("LksFilter", "QueryFilter"),
+    ("LksGround", "Ground"),
+    ("LksHit", "Hit"),
+    ("LksLevelSummary", "LevelSummary"),
+    ("LksLinkSettings", "LinkSettings"),
+    ("LksMode", "SessionMode"),
+    ("LksMotor", "Motor"),
+    ("LksMotorInfo", "MotorStatus"),
+    ("LksMotorInput", "MotorInput"),
+    ("LksMotorSettings", "MotorSettings"),
+    ("LksNotice", "Notice"),
+    ("LksNoticeKind", "NoticeKind"),
+    ("LksObjectInfo", "ObjectInfo"),
+    ("LksPeerInfo", "PeerInfo"),
+    ("LksPhase", "SessionPhase"),
+    ("LksRecordSettings", "RecordSettings"),
+    ("LksReplayInfo", "ReplayInfo"),
+    ("LksReplayReport", "ReplayReport"),
+    ("LksSessionInfo", "SessionInfo"),
+    ("LksSessionSettings", "SessionSettings"),
+    ("LksShown", "Shown"),
+    ("LksStance", "Stance"),
+    ("LksStats", "SessionStats"),
+    ("LksStatus", "Status"),
+    ("LksSurface", "Surface"),
+    ("LksTimeline", "Timeline"),
+    ("LksViewSettings", "ViewSettings"),
+];
+
+/// Structs whose C# twins have arithmetic, and are written by hand.
+const MATH: &[(&str, &str)] =
+    &[("LksPose", "FxPose"), ("LksQuat", "FxQuat"), ("LksRng", "Rng"), ("LksVec3", "FxVec3")];
+
+/// Integers in C that are structs with a field `raw` in C#. Some targets pass and return the two
+/// differently, so by value they cross as integers.
+const WRAPPED: &[(&str, &str)] = &[
+    ("LksFx", "Fx"),
+    ("LksObjectId", "ObjectId"),
+    ("LksPlayerId", "PlayerId"),
+    ("LksPrefabId", "PrefabId"),
+];
+
+const PRIMITIVES: &[(&str, &str)] = &[
+    ("char", "byte"),
+    ("int8_t", "sbyte"),
+    ("int16_t", "short"),
+    ("int32_t", "int"),
+    ("int64_t", "long"),
+    ("uint8_t", "byte"),
+    ("uint16_t", "ushort"),
+    ("uint32_t", "uint"),
+    ("uint64_t", "ulong"),
+];
+
+fn look_up(table: &[(&str, &'static str)], name: &str) -> Option<&'static str> {
+    table.iter().find(|(c_name, _)| *c_name == name).map(|&(_, found)| found)
+}
+
+pub(super) fn is_public(name: &str) -> bool {
+    look_up(PUBLIC, name).is_some()
+}
+
+pub(super) fn is_written_by_hand(name: &str) -> bool {
+    look_up(MATH, name).is_some()
+}
+
+pub(super) fn pascal_case(name: &str) -> String {
+    let capitalize = |word: &str| word[..1].to_uppercase() + &word[1..].to_lowercase();
+    name.split('_').filter(|word| !word.is_empty()).map(capitalize).collect()
+}
+
+/// An alias and the constants that are its values.
+pub(super) struct Enum<'a> {
+    pub(super) alias: &'a Variable,
+    pub(super) members: Vec<(String, &'a Constant)>,
+}
+
+impl Variable {
+    pub(super) fn is_wrapped(&self) -> bool {
+        self.stars == 0 && look_up(WRAPPED, &self.kind).is_some()
+    }
+
+    /// C has no `bool` here, so it goes by the header's wording.
+    pub(super) fn is_truth_value(&self) -> bool {
+        let is_question = ["is_", "has_", "was_"].iter().any(|start| self.name.starts_with(start));
+        let is_worded_so = ["Whether", "Set for"].iter().any(|start| self.doc.starts_with(start));
+        (&*self.kind, self.stars, self.length) == ("uint32_t", 0, None)
+            && (is_question || is_worded_so)
+    }
+}
+
+impl Header {
+    /// The aliases whose comments name a family of constants, as in "the `LKS_STANCE_` constants".
+    pub(super) fn enums(&self) -> impl Iterator<Item = Enum<'_>> {
+        self.aliases.iter().filter_map(|(alias, chapter)| {
+            let named = alias.doc.split('`').find(|s| s.starts_with("LKS_") && s.ends_with('_'));
+            let prefix = if alias.name == "LksStatus" { "LKS_" } else { named? };
+            let members = self.constants.iter().filter(|constant| constant.chapter == *chapter);
+            let members = members.filter_map(|constant| {
+                Some((pascal_case(constant.name.strip_prefix(prefix)?), constant))
+            });
+            Some(Enum { alias, members: members.collect() })
+        })
+    }
+
+    pub(super) fn type_name(&self, kind: &str) -> String {
+        let tables = [PUBLIC, MATH, WRAPPED];
+        match tables.iter().find_map(|table| look_up(table, kind)) {
+            Some(name) => name.into(),
+            None if self.enums().any(|found| found.alias.name == kind) => kind.into(),
+            None if self.callbacks.iter().any(|found| found.result.name == kind) => "IntPtr".into(),
+            None => self.underlying(kind),
+        }
+    }
+
+    /// The integer type behind any aliases.
+    pub(super) fn underlying(&self, kind: &str) -> String {
+        match self.aliases.iter().find(|(alias, _)| alias.name == kind) {
+            Some((alias, _)) => self.underlying(&alias.kind),
+            None => look_up(PRIMITIVES, kind).unwrap_or(kind).into(),
+        }
+    }
+
+    /// The type of a field, or of what a pointer reaches.
+    pub(super) fn memory_type(&self, variable: &Variable) -> String {
+        if self.opaques.contains(&variable.kind) {
+            return format!("IntPtr{}", "*".repeat(variable.stars - 1));
+        }
+        self.type_name(&variable.kind) + &"*".repeat(variable.stars)
+    }
+
+    /// The type of a parameter or a result, as it crosses.
+    pub(super) fn abi_type(&self, variable: &Variable) -> String {
+        if variable.is_wrapped() {
+            self.underlying(&variable.kind)
+        } else {
+            self.memory_type(variable)
+        }
+    }
+
+    /// A C comment as a C# one, without the sentences that point to C functions.
+    pub(super) fn summary(&self, doc: &str) -> String {
+        let sentences = doc.split_inclusive(". ").filter(|sentence| !sentence.contains("`lks_"));
+        let mut text: String = sentences.collect();
+        if let Some((start, _)) = text.split_once(": one of the `").or(text.split_once(": any of"))
+        {
+            text = format!("{start}.");
+        }
+        if text.is_empty() || text.starts_with("One of the `") {
+            return String::new();
+        }
+        let text = text.trim().replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
+        let parts = text.split('`').enumerate().map(|(index, part)| match index % 2 {
+            0 => part.into(),
+            _ => format!("<c>{}</c>", self.code_name(part)),
+        });
+        format!("/// <summary>{}</summary>\n", parts.collect::<String>())
+    }
+
+    fn code_name(&self, code: &str) -> String {
+        let member = self.enums().find_map(|found| {
+            let (member, _) = found.members.iter().find(|(_, constant)| constant.name == code)?;
+            Some(format!("{}.{member}", self.type_name(&found.alias.name)))
+        });
+        let is_field = code.chars().all(|c| c.is_ascii_lowercase() || c == '_');
+        member.unwrap_or_else(|| if is_field { pascal_case(code) } else { self.type_name(code) })
+    }
+}

@@ -1,0 +1,147 @@
+//! Reads the small part of C that cbindgen writes.
+
+use anyhow::{Context, Result};
+
+/// A field, a parameter, or a function without its parameters.
+pub(super) struct Variable {
+    pub(super) name: String,
+    /// Without `const` and stars.
+    pub(super) kind: String,
+    pub(super) stars: usize,
+    pub(super) is_const: bool,
+    pub(super) length: Option<usize>,
+    pub(super) doc: String,
+}
+
+/// A function, or the type of a callback.
+pub(super) struct Function {
+    pub(super) result: Variable,
+    pub(super) parameters: Vec<Variable>,
+}
+
+pub(super) struct Struct {
+    pub(super) name: String,
+    pub(super) doc: String,
+    pub(super) fields: Vec<Variable>,
+}
+
+/// A `#define` of a number.
+pub(super) struct Constant {
+    pub(super) name: String,
+    pub(super) value: i64,
+    pub(super) doc: String,
+    pub(super) chapter: usize,
+}
+
+#[derive(Default)]
+pub(super) struct Header {
+    /// Each with the number of its chapter.
+    pub(super) aliases: Vec<(Variable, usize)>,
+    pub(super) opaques: Vec<String>,
+    pub(super) structs: Vec<Struct>,
+    pub(super) callbacks: Vec<Function>,
+    pub(super) functions: Vec<Function>,
+    pub(super) constants: Vec<Constant>,
+}
+
+impl Header {
+    pub(super) fn parse(text: &str) -> Result<Self> {
+        let mut header = Self::default();
+        let (mut lines, mut doc, mut chapter) = (text.lines(), String::new(), 0);
+        while let Some(line) = lines.next() {
+            if let Some(comment) = line.strip_prefix("//") {
+                doc += comment;
+                continue;
+            }
+            let doc = std::mem::take(&mut doc).trim().to_owned();
+            let mut through = |is_last: fn(&str) -> bool| read_through(line, &mut lines, is_last);
+            if line.starts_with("/*") {
+                through(|line| line.ends_with("*/"));
+                chapter += 1;
+            } else if line.starts_with('#') {
+                let directive = through(|line| !line.ends_with('\\'));
+                if let ["#define", name, value] = directive.split(' ').collect::<Vec<_>>()[..]
+                    && let Ok(value) = value.parse()
+                {
+                    header.constants.push(Constant { name: name.into(), value, doc, chapter });
+                }
+            } else if let Some(name) = line.strip_prefix("typedef struct ") {
+                if let Some(name) = name.strip_suffix(" {") {
+                    let fields = fields(&through(|line| line.starts_with('}')))?;
+                    header.structs.push(Struct { name: name.into(), doc, fields });
+                } else {
+                    header.opaques.extend(name.split(' ').next().map(String::from));
+                }
+            } else if !["", "}", "extern \"C\" {"].contains(&line) {
+                let declaration = through(|line| line.ends_with(';'));
+                header.add(declaration.trim_end_matches(';'), &doc, chapter)?;
+            }
+        }
+        Ok(header)
+    }
+
+    fn add(&mut self, declaration: &str, doc: &str, chapter: usize) -> Result<()> {
+        match declaration.strip_prefix("typedef ") {
+            Some(callback) if callback.contains("(*") => {
+                let as_function = callback.replacen("(*", "", 1).replacen(")(", "(", 1);
+                self.callbacks.push(function(&as_function)?);
+            }
+            Some(alias) => self.aliases.push((variable(alias, doc)?, chapter)),
+            None => self.functions.push(function(declaration)?),
+        }
+        Ok(())
+    }
+}
+
+fn read_through<'a>(
+    first: &'a str,
+    rest: &mut impl Iterator<Item = &'a str>,
+    is_last: fn(&str) -> bool,
+) -> String {
+    let mut lines = Vec::new();
+    for line in [first].into_iter().chain(rest) {
+        lines.push(line);
+        if is_last(line) {
+            break;
+        }
+    }
+    lines.join("\n")
+}
+
+fn fields(definition: &str) -> Result<Vec<Variable>> {
+    let (mut fields, mut doc) = (Vec::new(), String::new());
+    for line in definition.lines().filter_map(|line| line.strip_prefix("    ")) {
+        match line.strip_prefix("//") {
+            Some(comment) => doc += comment,
+            None => fields.push(variable(line.trim_end_matches(';'), &std::mem::take(&mut doc))?),
+        }
+    }
+    Ok(fields)
+}
+
+fn function(declaration: &str) -> Result<Function> {
+    let parts = declaration.strip_suffix(')').and_then(|rest| rest.split_once('('));
+    let (result, parameters) = parts.with_context(|| format!("cannot read `{declaration}`"))?;
+    let parameters = parameters.split(',').filter(|&parameter| parameter != "void");
+    Ok(Function {
+        result: variable(result, "")?,
+        parameters: parameters.map(|text| variable(text, "")).collect::<Result<_>>()?,
+    })
+}
+
+fn variable(text: &str, doc: &str) -> Result<Variable> {
+    let (start, length) = match text.strip_suffix(']').and_then(|rest| rest.split_once('[')) {
+        Some((start, length)) => (start, Some(length.parse().with_context(|| text.to_owned())?)),
+        None => (text, None),
+    };
+    let words = start.split(['*', ' ', '\n']).filter(|word| !["", "const"].contains(word));
+    let [kind, name] = words.collect::<Vec<_>>()[..] else { anyhow::bail!("cannot read `{text}`") };
+    Ok(Variable {
+        name: name.into(),
+        kind: kind.into(),
+        stars: start.matches('*').count(),
+        is_const: start.trim_start().starts_with("const "),
+        length,
+        doc: doc.trim().into(),
+    })
+}

@@ -1,0 +1,103 @@
+//! `cargo xtask test dotnet`: builds the C# once, and runs its tests on each runtime.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{env, fs};
+
+use anyhow::{Context, Result, ensure};
+use clap::ValueEnum;
+
+use crate::dotnet::{self, Program, Runtime, Toolchain};
+use crate::root;
+
+/// The test runner's exit status when no name matches.
+const NO_TEST_RAN: i32 = 3;
+
+/// Tests that need a bad native library, and the flag that makes `stale.c` that library.
+const BAD_LIBRARIES: [(&str, Option<&str>); 4] = [
+    ("LibraryTests.AMissingLibraryIsExplained", None),
+    ("LibraryTests.AnotherAbiIsExplained", Some("-DOTHER_ABI")),
+    ("LibraryTests.AnOlderReleaseIsExplained", Some("-DOLDER_RELEASE")),
+    ("LibraryTests.AMissingFunctionIsExplained", Some("-DSAME_NUMBERS")),
+];
+
+#[derive(clap::Args)]
+pub(crate) struct Arguments {
+    /// Run only the tests whose names contain this, and do not check the format
+    filter: Option<String>,
+    /// Run only on this runtime, and do not check the format
+    #[arg(long)]
+    runtime: Option<Runtime>,
+    /// Use the native library in this folder, instead of building it
+    #[arg(long, value_name = "FOLDER")]
+    library: Option<PathBuf>,
+}
+
+pub(crate) fn run(arguments: &Arguments) -> Result<()> {
+    let toolchain = Toolchain::install()?;
+    let library = match &arguments.library {
+        Some(folder) => std::path::absolute(folder)?,
+        None => dotnet::build_library(false)?,
+    };
+    toolchain.build(None)?;
+    if arguments.filter.is_none() && arguments.runtime.is_none() {
+        toolchain.check_format()?;
+    }
+    let walk = walk_in_c(&library)?;
+
+    let is_chosen = |runtime: &&Runtime| arguments.runtime.is_none_or(|only| only == **runtime);
+    let mut has_run_any = false;
+    for &runtime in Runtime::value_variants().iter().filter(is_chosen) {
+        println!("== {runtime:?}");
+        for name in dotnet::projects()?.iter().filter(|name| name.ends_with(".Tests")) {
+            let program = toolchain.program(name, runtime)?;
+            let mut tests = program.command(&library);
+            let status = tests.args(&arguments.filter).env("LOCKSTRIDE_WALK", &walk).status()?;
+            let is_filtered_out = arguments.filter.is_some() && status.code() == Some(NO_TEST_RAN);
+            ensure!(status.success() || is_filtered_out, "{name} on {runtime:?}: {status}");
+            has_run_any |= status.success();
+            if name == "Lockstride.Tests" {
+                has_run_any |= run_with_bad_libraries(&program, arguments.filter.as_deref())?;
+            }
+        }
+    }
+    ensure!(has_run_any, "no test has such a name");
+    Ok(())
+}
+
+fn compiler() -> Command {
+    let mut compiler = Command::new(env::var_os("CC").unwrap_or_else(|| "cc".into()));
+    compiler.current_dir(root()).args(["-std=c99", "-Wall", "-Werror", "-Iinclude"]);
+    compiler
+}
+
+/// The fingerprint and hash of the C walker, which `cargo test` holds equal to the Rust one's.
+fn walk_in_c(library: &Path) -> Result<String> {
+    let program = dotnet::output().join("walk");
+    let mut compile = compiler();
+    compile.args(["ffi/tests/c/walk.c", "-o"]).arg(&program).arg("-L").arg(library);
+    crate::run(compile.args(["-llockstride_ffi", "-lm"]))?;
+    let output = Command::new(&program).env("LD_LIBRARY_PATH", library).output()?;
+    ensure!(output.status.success(), "walk.c failed: {}", String::from_utf8_lossy(&output.stderr));
+    Ok(String::from_utf8(output.stdout).context("walk.c printed no text")?.trim().into())
+}
+
+fn run_with_bad_libraries(program: &Program, filter: Option<&str>) -> Result<bool> {
+    let mut has_run_any = false;
+    for (test, flag) in BAD_LIBRARIES {
+        if !test.contains(filter.unwrap_or_default()) {
+            continue;
+        }
+        let folder = dotnet::output().join("bad-libraries").join(test);
+        fs::create_dir_all(&folder)?;
+        if let Some(flag) = flag {
+            let mut compile = compiler();
+            compile.args(["-shared", "-fPIC", flag, "bindings/dotnet/Lockstride.Tests/stale.c"]);
+            compile.arg(concat!("-DRELEASE=\"", env!("CARGO_PKG_VERSION"), "\""));
+            crate::run(compile.arg("-o").arg(folder.join("liblockstride_ffi.so")))?;
+        }
+        crate::run(program.command(&folder).arg(test))?;
+        has_run_any = true;
+    }
+    Ok(has_run_any)
+}
