@@ -22,6 +22,8 @@ namespace Lockstride
             try
             {
                 if (isListening && address.Address.Equals(IPAddress.IPv6Any)) socket.DualMode = true;
+                // Mono turns this on by itself, and a second host would then take over the first one's port in silence.
+                socket.SetSocketOption(SocketOptionLevel.Socket, SocketOptionName.ReuseAddress, false);
                 if (isListening) socket.Bind(address); else socket.Connect(address);
             }
             catch (SocketException)
