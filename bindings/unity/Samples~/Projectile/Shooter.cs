@@ -16,7 +16,7 @@ namespace Lockstride.Samples
     }
 
     /// <summary>WASD walks, and F fires the way that the player faces.</summary>
-    [RequireComponent(typeof(LockstrideMotor))]
+    [RequireComponent(typeof(LockstrideMotor)), Raises(typeof(ProjectileHit))]
     public class Shooter : Predicted<ShootInput, ShootState>
     {
         [SerializeField] LockstrideView projectile;

@@ -1,0 +1,116 @@
+using System.IO;
+using System.Linq;
+using Lockstride.Editing;
+using Lockstride.Testing;
+using UnityEditor;
+using UnityEditor.Build;
+using UnityEditor.SceneManagement;
+using UnityEngine;
+using UnityEngine.SceneManagement;
+using static Lockstride.UnityTests.Project;
+
+namespace Lockstride.UnityTests
+{
+    /// <summary>When a bake happens, and which asset it goes to.</summary>
+    internal static class BakeTimingTests
+    {
+        private const string AssetPath = "Assets/Test Level.asset";
+
+        [Test]
+        private static void SavingWritesAnAssetBesideTheScene() => Run(project =>
+        {
+            project.Save();
+            Check.Equal(1, AssetDatabase.Assets.Count);
+            Arena();
+            project.Save();
+            Check.Equal(1, Colliders(AssetPath));
+            Check.Equal(0, AssetDatabase.Dirty.Count);
+            Scene reopened = EditorSceneManager.OpenScene(ScenePath, OpenSceneMode.Single);
+            Check.Equal(AssetPath, AssetDatabase.GetAssetPath(All<LockstrideLevel>(reopened).Single().asset));
+        });
+
+        [Test]
+        private static void PlayBakesUnsavedChangesEvenInASceneWithNoFile() => Run(project =>
+        {
+            Arena(Prefab(Add<Walker>("Walker")));
+            Add<LockstrideSpawnPoint>("Point", y: 3);
+            Add<BoxCollider>("Pedestal", y: 1.5f);
+            Machine machine = project.Play();
+            project.Wait(1);
+            SampleTests.Near(new Vector3(0, 2.02f, 0), machine.Own.transform.position);
+            Check.Equal(1, AssetDatabase.Assets.Count);
+
+            EditorApplication.isPlaying = false;
+            EditorSceneManager.SaveScene(SceneManager.GetActiveScene(), ScenePath);
+            Check.Equal(2, Colliders(AssetPath));
+        });
+
+        [Test]
+        private static void ACopyOfASceneGetsItsOwnAssetAndARenamedOneKeepsIt() => Run(project =>
+        {
+            LockstrideLevel level = Arena().GetComponent<LockstrideLevel>();
+            project.Save();
+            Add<BoxCollider>("Extra");
+            EditorSceneManager.SaveScene(project.Scene, "Assets/Copy.unity");
+            Check.Equal((1, 2), (Colliders(AssetPath), Colliders("Assets/Copy Level.asset")));
+
+            LockstrideLevelAsset copy = level.asset;
+            AssetDatabase.Assets.Remove("Assets/Copy.unity");
+            EditorSceneManager.SaveScene(project.Scene, "Assets/Renamed.unity");
+            Check.True(copy == level.asset, "a manager may list this asset among its other levels");
+            Check.Equal("Assets/Renamed.unity", copy.ScenePath);
+        });
+
+        [Test]
+        private static void ABuildBakesScenesThatAreNotOpen() => Run(project =>
+        {
+            var mesh = new Mesh { Vertices = new[] { Vector3.zero, Vector3.right, Vector3.forward }, SubMeshes = new (MeshTopology, int[])[0] };
+            Arena();
+            Add<MeshCollider>("Model").With(model => model.sharedMesh = mesh).gameObject.AddComponent<LockstrideSurface>();
+            project.Save();
+            EditorSceneManager.SaveScene(EditorSceneManager.NewScene(NewSceneSetup.EmptyScene, NewSceneMode.Single), "Assets/Menu.unity");
+            Check.Equal(1, Colliders(AssetPath));
+
+            mesh.SubMeshes = new[] { (MeshTopology.Triangles, new[] { 0, 1, 2 }) };
+            new BakeTriggers().PrepareForBuild(new BuildPlayerContext("Assets/Menu.unity", ScenePath));
+            Check.Equal(2, Colliders(AssetPath));
+            Check.Equal(1, SceneManager.sceneCount);
+            GameObject[] saved = AssetDatabase.LoadAssetAtPath<SceneAsset>(ScenePath).Roots;
+            Check.True(saved.Single(root => root.name == "Model").GetComponent<LockstrideSurface>().ColliderIndex >= 0, "the scene should have been saved");
+
+            mesh.Vertices[1].x = 50_000;
+            Check.Throws<BuildFailedException>(() => new BakeTriggers().PrepareForBuild(new BuildPlayerContext(ScenePath)), "could not bake");
+            Logged("error", "MeshCollider of 'Model'");
+            Check.Equal(1, SceneManager.sceneCount);
+        });
+
+        [Test]
+        private static void ABuildDoesNotSaveTheUsersChanges() => Run(project =>
+        {
+            Arena();
+            project.Save();
+            Add<BoxCollider>("Experiment").gameObject.AddComponent<LockstrideSurface>();
+            EditorSceneManager.MarkSceneDirty(project.Scene);
+            new BakeTriggers().PrepareForBuild(new BuildPlayerContext());
+            Check.Equal(2, Colliders(AssetPath));
+            Check.Equal(2, AssetDatabase.LoadAssetAtPath<SceneAsset>(ScenePath).Roots.Length);
+        });
+
+        [Test]
+        private static void TheStripperIsToldToKeepBothRuntimeAssemblies()
+        {
+            UnityEditor.PackageManager.PackageInfo.Folder = Repository.Path("bindings/unity");
+            string text = File.ReadAllText(new LinkerFile().GenerateAdditionalLinkXmlFile(null, null));
+            foreach (System.Type type in new[] { typeof(Fx), typeof(LockstrideView) })
+            {
+                Check.True(text.Contains($"<assembly fullname=\"{type.Assembly.GetName().Name}\" preserve=\"all\" />"), text);
+            }
+        }
+
+        private static int Colliders(string path)
+        {
+            using Level level = AssetDatabase.LoadAssetAtPath<LockstrideLevelAsset>(path).Load();
+            return (int)level.Summary.Colliders;
+        }
+    }
+}

@@ -1,0 +1,29 @@
+using Lockstride;
+using UnityEngine;
+
+public class Lobby : MonoBehaviour
+{
+    [SerializeField] LockstrideManager manager;
+
+    public string Status { get; private set; }
+
+    void Awake()
+    {
+        manager.Starting += options => options.Seed = 1;
+        manager.Noticed += notice => Status = $"{notice.Kind} {notice.Text}";
+        manager.Started += session =>
+        {
+            if (!session.IsAuthority) return;
+            session.SetBotSampler((ref WalkInput input, InputContext context) => input.X = 1);
+            session.AddBot();
+        };
+    }
+
+    public void Host() => manager.StartMatch(SessionMode.Host);
+
+    public void Join(string address)
+    {
+        manager.Address = address;
+        manager.StartMatch(SessionMode.Client);
+    }
+}

@@ -1,0 +1,4 @@
+using System.Runtime.CompilerServices;
+
+[assembly: InternalsVisibleTo("Lockstride.Unity.Editor")]
+[assembly: InternalsVisibleTo("Lockstride.Unity.Tests")]

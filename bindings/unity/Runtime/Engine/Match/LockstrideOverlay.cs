@@ -1,0 +1,102 @@
+using System;
+using System.Collections.Generic;
+using System.Text;
+using UnityEngine;
+
+namespace Lockstride
+{
+    /// <summary>Buttons to start and stop a match, and its figures. It makes garbage, so leave it out of a finished game.</summary>
+    [AddComponentMenu("Lockstride/Lockstride Overlay")]
+    [DisallowMultipleComponent, RequireComponent(typeof(LockstrideManager))]
+    public sealed class LockstrideOverlay : MonoBehaviour
+    {
+        private const float Width = 260;
+        private const double RefreshSeconds = 0.5;
+
+        private static readonly SessionMode[] Modes =
+            { SessionMode.Offline, SessionMode.Host, SessionMode.Server, SessionMode.Client, SessionMode.Spectator };
+
+        [NonSerialized] private readonly List<PeerInfo> peers = new List<PeerInfo>();
+        [NonSerialized] private LockstrideManager manager;
+        [NonSerialized] private Session measured;
+        [NonSerialized] private SessionStats before;
+        [NonSerialized] private double measuredAt;
+        [NonSerialized] private string text = "";
+
+        // IMGUI lays out and then repaints, and the two passes must draw the same controls. So a click waits for Update.
+        [NonSerialized] private Action clicked;
+
+        private void OnEnable() => manager = GetComponent<LockstrideManager>();
+
+        private void Update()
+        {
+            if (clicked != null) RunClick();
+            Session session = manager.Session;
+            double now = Time.unscaledTimeAsDouble;
+            if (session != measured)
+            {
+                (measured, before, measuredAt, text) = (session, default, now, "");
+            }
+            else if (session != null && now - measuredAt >= RefreshSeconds)
+            {
+                text = Describe(session, now - measuredAt);
+                (before, measuredAt) = (session.Stats, now);
+            }
+        }
+
+        private void OnGUI()
+        {
+            GUILayout.BeginVertical(GUI.skin.box, GUILayout.Width(Width));
+            if (measured == null)
+            {
+                manager.Address = GUILayout.TextField(manager.Address);
+                foreach (SessionMode mode in Modes)
+                {
+                    if (GUILayout.Button(mode.ToString())) clicked = () => manager.StartMatch(mode);
+                }
+            }
+            else if (GUILayout.Button("Stop"))
+            {
+                clicked = manager.Stop;
+            }
+            if (text != "") GUILayout.Label(text);
+            GUILayout.EndVertical();
+        }
+
+        private void RunClick()
+        {
+            Action action = clicked;
+            clicked = null;
+            try
+            {
+                action();
+            }
+            catch (Exception failure)
+            {
+                // A player has no console to read a busy port or a bad address in.
+                text = failure.Message;
+                Debug.LogException(failure, this);
+            }
+        }
+
+        private string Describe(Session session, double seconds)
+        {
+            if (session.Phase == SessionPhase.Closed) return $"Closed: {session.CloseReason.Text}";
+            SessionStats stats = session.Stats;
+            double Rate(ulong now, ulong then) => (now - then) / seconds;
+            var lines = new StringBuilder($"{session.Phase}, tick {session.Predicted.Tick}");
+            if (!session.IsAuthority)
+            {
+                lines.Append($"\nPredicting {(long)(session.Predicted.Tick - session.Verified.Tick)} ticks, input delay {stats.InputDelayTicks}");
+                lines.Append($"\n{Rate(stats.Rollbacks, before.Rollbacks):0} rollbacks/s, {stats.Desyncs} desyncs");
+            }
+            lines.Append($"\nIn {Rate(stats.BytesReceived, before.BytesReceived) / 1000:0.0} kB/s, out {Rate(stats.BytesSent, before.BytesSent) / 1000:0.0} kB/s");
+            session.GetPeers(peers);
+            foreach (PeerInfo peer in peers)
+            {
+                lines.Append($"\nPeer {peer.Peer}: {peer.RoundTripUs / 1000} ms, {peer.IncomingLossPercent}% lost{(peer.IsSilent ? ", silent" : "")}");
+            }
+            return lines.ToString();
+        }
+    }
+}

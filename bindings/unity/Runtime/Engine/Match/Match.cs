@@ -1,0 +1,57 @@
+using System;
+using UnityEngine;
+
+namespace Lockstride
+{
+    /// <summary>Owns all that one match makes, so that it can be freed however far the start got.</summary>
+    internal sealed class Match : IDisposable
+    {
+        private Templates templates;
+        private ViewPool views;
+        private Game game;
+
+        internal Match(ITransport transport) => Transport = transport;
+
+        internal ITransport Transport { get; private set; }
+        internal Session Session { get; private set; }
+
+        internal void BuildGame(LockstrideManager manager, Action<GameBuilder> customise)
+        {
+            Library.Require();
+            templates = new Templates(manager.transform);
+            game = new GameAssembler(manager, templates).Build(customise);
+        }
+
+        internal void Connect(Func<ITransport> openDefault, SimulatedLink link)
+        {
+            Transport ??= openDefault();
+            Transport = link.Wrap(Transport);
+        }
+
+        internal void Begin(SessionOptions options)
+        {
+            Session = new Session(game, options);
+            views = new ViewPool(Session, templates);
+            Session.View.Factory = views;
+        }
+
+        internal void Update(ulong nowUs)
+        {
+            Session.Update(nowUs);
+            if (Debug.isDebugBuild) templates.ReportMoved();
+        }
+
+        public void Dispose()
+        {
+            // These run from the last to the first, and all of them, whatever a script's OnHidden throws.
+            using (Transport)
+            using (templates)
+            using (game)
+            using (views)
+            using (Session)
+            {
+                Session?.Close();
+            }
+        }
+    }
+}

@@ -1,0 +1,64 @@
+using System;
+using System.Collections.Generic;
+using UnityEngine;
+
+namespace Lockstride
+{
+    /// <summary>Binds one GameObject to whichever object it shows.</summary>
+    internal sealed class ViewInstance : IView
+    {
+        private readonly Transform root, graphics;
+
+        // The graphics' own pose, as the designer left it, and the same relative to the root in metres.
+        private readonly Vector3 restPosition, offset;
+        private readonly Quaternion restRotation, turn;
+
+        internal ViewInstance(LockstrideView view)
+        {
+            (View, root) = (view, view.transform);
+            Behaviours = Array.ConvertAll(view.GetComponents<PredictedScript>(), script => script.NewBehaviour());
+            if (view.Graphics == root) return;
+            graphics = view.Graphics;
+            (restPosition, restRotation) = (graphics.localPosition, graphics.localRotation);
+            Quaternion toRoot = Quaternion.Inverse(root.rotation);
+            (offset, turn) = (toRoot * (graphics.position - root.position), toRoot * graphics.rotation);
+        }
+
+        public IReadOnlyList<SimBehaviour> Behaviours { get; }
+
+        internal LockstrideView View { get; }
+
+        public void Place(in Shown shown)
+        {
+            if (View == null) return;
+            (View.owner, View.isOwner) = (shown.Owner, shown.IsOwner);
+            Vector3 position = shown.Pose.position.ToVector3();
+            Quaternion rotation = shown.Pose.rotation.ToQuaternion();
+            if (graphics == null)
+            {
+                root.SetPositionAndRotation(position, rotation);
+                return;
+            }
+            // On the verified timeline an object is drawn for a while after its predicted end.
+            StateReader predicted = View.Session.Predicted;
+            FxPose simulated = predicted.Exists(shown.Id) ? predicted.GetObject(shown.Id).Pose : shown.Pose;
+            root.SetPositionAndRotation(simulated.position.ToVector3(), simulated.rotation.ToQuaternion());
+            graphics.SetPositionAndRotation(position + rotation * offset, rotation * turn);
+        }
+
+        internal void Show(Session session, in Shown shown)
+        {
+            (View.Session, View.id) = (session, shown.Id);
+            Place(shown);
+            View.gameObject.SetActive(true);
+        }
+
+        internal void Hide()
+        {
+            View.gameObject.SetActive(false);
+            (View.Session, View.owner, View.isOwner) = (null, PlayerId.None, false);
+            // The next match measures an object of a scene again, and must not find a correction in the offset.
+            if (graphics != null) (graphics.localPosition, graphics.localRotation) = (restPosition, restRotation);
+        }
+    }
+}

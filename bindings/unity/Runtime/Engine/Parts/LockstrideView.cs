@@ -1,0 +1,91 @@
+using System;
+using UnityEngine;
+
+namespace Lockstride
+{
+    /// <summary>
+    /// Makes a prefab, or an object in a scene, one of the simulation's, and draws it. A serialised field of this type
+    /// is how a predicted script refers to a prefab to create, or to another object of its scene.
+    /// </summary>
+    [AddComponentMenu("Lockstride/Lockstride View")]
+    [DisallowMultipleComponent]
+    public sealed class LockstrideView : MonoBehaviour
+    {
+        [Tooltip("A child that gets the smoothed pose, while this transform gets the newest tick's. Put meshes and cameras under it. With none, this transform is smoothed.")]
+        [SerializeField] internal Transform graphics;
+
+        [Tooltip("Switch an instance off and use it again when its object goes, instead of destroying it.")]
+        [SerializeField] internal bool isPooled = true;
+
+        [Header("Smoothing")]
+        [Tooltip("Predicted is drawn where the local player can touch it. Verified is never wrong, and always late.")]
+        [SerializeField] internal Timeline timeline = Timeline.Predicted;
+
+        [Tooltip("Seconds over which a correction fades; 0 for none. Too short, and the object jerks; too long, and it is drawn where it cannot be hit.")]
+        [SerializeField, Range(0, 2)] internal float fadeTime = 0.15f;
+
+        [Tooltip("Metres. A larger correction snaps. Too low, and the object pops; too high, and it glides through walls.")]
+        [SerializeField] internal Fx snapDistance = 5;
+
+        [Tooltip("Degrees. The same for a correction of its rotation.")]
+        [SerializeField] internal Fx snapAngle = 50;
+
+        [Tooltip("Seconds for which it coasts on the verified timeline when ticks stop coming.")]
+        [SerializeField, Range(0, 2)] internal float maxExtrapolation;
+
+        // Not serialised, even through a script reload, which ends the match that gave them.
+        [NonSerialized] internal PrefabId prefab;
+        [NonSerialized] internal ObjectId id;
+        [NonSerialized] internal PlayerId owner;
+        [NonSerialized] internal bool isOwner, isTemplate;
+
+        /// <summary>
+        /// The object that it shows. One that was placed in a scene has the same id all through the match, on every
+        /// machine, so a simulation callback may use that of a serialised reference.
+        /// </summary>
+        public ObjectId Id => id;
+
+        /// <summary>What its object is made from. On a prefab asset, what to pass to <c>sim.Create</c>.</summary>
+        public PrefabId Prefab => prefab.IsNone ? PrefabId.Named(name) : prefab;
+
+        /// <summary>The player who controls its object, or none. Not for simulation callbacks.</summary>
+        public PlayerId Owner => Visible(this).owner;
+
+        /// <summary>Whether that player is on this machine. Not for simulation callbacks.</summary>
+        public bool IsOwner => Visible(this).isOwner;
+
+        /// <summary>The transform that moves smoothly, for a camera to follow.</summary>
+        public Transform Graphics => graphics != null ? graphics : transform;
+
+        [field: NonSerialized]
+        internal Session Session { get; set; }
+
+        /// <summary>Lets a serialised reference to a prefab be passed to <c>sim.Create</c>.</summary>
+        public static implicit operator PrefabId(LockstrideView prefab) => prefab != null
+            ? prefab.Prefab
+            : throw new ArgumentNullException(nameof(prefab), "A LockstrideView field is empty. Assign a prefab to it in the inspector.");
+
+        internal LockstrideView Visible(Component asker) => !isTemplate ? this : throw new InvalidOperationException(
+            $"{asker.GetType().Name} on '{name}' asked about its view in a simulation callback. The answer differs " +
+            "between machines, so use sim.Id and sim.Owner there.");
+
+        internal ViewSettings ToSettings()
+        {
+            ViewSettings settings = ViewSettings.Default;
+            settings.Timeline = timeline;
+            settings.SnapDistance = snapDistance;
+            settings.SnapDegrees = snapAngle;
+            settings.FadeUs = Microseconds.Of(fadeTime);
+            settings.MaxExtrapolationUs = Microseconds.Of(maxExtrapolation);
+            return settings;
+        }
+
+        private void Reset()
+        {
+            for (int i = 0; i < transform.childCount; i++)
+            {
+                if (transform.GetChild(i).name == "Graphics") graphics = transform.GetChild(i);
+            }
+        }
+    }
+}

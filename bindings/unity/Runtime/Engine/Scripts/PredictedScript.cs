@@ -1,0 +1,70 @@
+using UnityEngine;
+
+namespace Lockstride
+{
+    /// <summary>
+    /// What every predicted script has. Derive from <see cref="Predicted{TState}"/> or
+    /// <see cref="Predicted{TInput, TState}"/>.
+    /// </summary>
+    /// <remarks>
+    /// Callbacks that take a <see cref="Sim"/> run on one inactive copy of the prefab, on behalf of all its objects
+    /// and perhaps many times for one tick. That copy gets no Awake or Start. Input and view callbacks run on the
+    /// instance that is seen.
+    /// </remarks>
+    [RequireComponent(typeof(LockstrideView))]
+    public abstract class PredictedScript : MonoBehaviour
+    {
+        private protected PredictedScript() { }
+
+        /// <summary>The object that this instance shows. Not for simulation callbacks.</summary>
+        public LockstrideView View => TryGetComponent(out LockstrideView view) ? view.Visible(this) : null;
+
+        /// <summary>Whether a player on this machine owns the object. Not for simulation callbacks.</summary>
+        public bool IsOwner => View.IsOwner;
+
+        /// <summary>The running match, or null while the instance is hidden. Not for simulation callbacks.</summary>
+        public Session Session => View.Session;
+
+        /// <summary>The instance has begun to show an object. It may have shown another before, so reset it here.</summary>
+        protected virtual void OnShown() { }
+
+        /// <summary>The object has gone, and the instance is about to be switched off.</summary>
+        protected virtual void OnHidden() { }
+
+        /// <summary>Virtual, so that IL2CPP sees each generic instance at compile time.</summary>
+        internal abstract SimBehaviour NewBehaviour();
+
+        /// <summary>Another template beside this one, to take the CONFIG that a replay was recorded with.</summary>
+        internal PredictedScript CopyTemplate()
+        {
+            PredictedScript copy = Instantiate(this, transform.parent);
+            LockstrideView from = GetComponent<LockstrideView>(), to = copy.GetComponent<LockstrideView>();
+            (to.isTemplate, to.prefab, to.id) = (true, from.prefab, from.id);
+            return copy;
+        }
+    }
+
+    /// <summary>The callbacks that scripts with and without input share.</summary>
+    public abstract class PredictedScript<TState> : PredictedScript where TState : unmanaged
+    {
+        private protected PredictedScript() { }
+
+        /// <summary>The STATE that each object starts with. It is asked for once, as the match starts.</summary>
+        protected virtual TState GetInitialState() => default;
+
+        /// <summary>Runs once, in the tick after the object was created.</summary>
+        protected virtual void OnCreate(ref TState state, Sim sim) { }
+
+        /// <summary>Runs at the end of the tick that deleted the object.</summary>
+        protected virtual void OnDelete(ref TState state, Sim sim) { }
+
+        /// <summary>A trigger has begun to touch something. Both objects are told.</summary>
+        protected virtual void OnEnterTrigger(ObjectId other, ref TState state, Sim sim) { }
+
+        /// <summary>A trigger has stopped touching something. The other object may have been deleted.</summary>
+        protected virtual void OnExitTrigger(ObjectId other, ref TState state, Sim sim) { }
+
+        /// <summary>Runs each frame on the visible instance, with the newest STATE and the last one that is final.</summary>
+        protected virtual void UpdateView(in TState state, TState? verified) { }
+    }
+}
