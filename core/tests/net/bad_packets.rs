@@ -128,10 +128,8 @@ fn receipt(packet: &[u8]) -> u64 {
     digits.iter().rev().fold(0, |value, &byte| value << 7 | u64::from(byte & 0x7f))
 }
 
-#[test]
-fn an_authority_that_sends_messages_and_never_their_tick_is_left() {
-    const MESSAGES: u64 = 0;
-    const LEAVE: u64 = 0;
+/// A running client, its token, the time, and how much of the tick stream it has.
+fn running_client() -> (Session, [u8; 16], u64, u64) {
     let Forger { mut server, mut client, token, mut now_us, .. } = Forger::welcomed();
     while client.status() != Status::Running {
         now_us += forger::TICK_US;
@@ -143,6 +141,28 @@ fn an_authority_that_sends_messages_and_never_their_tick_is_left() {
     now_us += 4 * forger::TICK_US; // long enough for a heartbeat
     client.update(now_us, &mut ()).unwrap();
     let start = receipt(&drain(&mut client)[0]);
+    (client, token, now_us, start)
+}
+
+#[test]
+fn an_update_that_a_bad_tick_cuts_short_still_shows_the_good_ones_before_it() {
+    const MESSAGES: u64 = 0;
+    const TICK: u64 = 2;
+    let (mut client, token, now_us, start) = running_client();
+    let shown = client.predicted().tick();
+    let ticks = item(TICK, &[0]).repeat((shown - client.verified().tick() + 3) as usize);
+    let frames = data(DATA, start, &[ticks, item(MESSAGES, &[0xff])].concat());
+    client.handle_datagram(now_us, 0, &packet(&token, true, 1000, &frames));
+    client.update(now_us + 10 * forger::TICK_US, &mut ()).unwrap();
+    assert_eq!(client.status(), Status::Closed);
+    assert_eq!((client.verified().tick(), client.predicted().tick()), (shown + 3, shown + 3));
+}
+
+#[test]
+fn an_authority_that_sends_messages_and_never_their_tick_is_left() {
+    const MESSAGES: u64 = 0;
+    const LEAVE: u64 = 0;
+    let (mut client, token, now_us, start) = running_client();
     let record = item(MESSAGES, &item(LEAVE, &[9]).repeat(100));
     for count in 0..20 {
         let frames = data(DATA, start + count * record.len() as u64, &record);

@@ -156,7 +156,9 @@ impl Client {
             )?;
         }
         let State::Online(online) = &mut self.state else { return Ok(()) };
-        match online.update(endpoint, &mut self.replica, &mut self.players, hooks) {
+        let outcome = online.update(endpoint, &mut self.replica, &mut self.players, hooks);
+        self.replica.keep_up(&mut endpoint.stats, hooks.observer);
+        match outcome {
             Ok(()) => {}
             Err(Stop::Failed(error)) => return Err(error),
             Err(Stop::Leave(reason)) => self.leave(endpoint, reason),

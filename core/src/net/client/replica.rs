@@ -134,6 +134,14 @@ impl Replica {
         observer.snapped(&self.verified);
     }
 
+    /// For an update that has stopped between verifying and predicting.
+    pub(super) fn keep_up(&mut self, stats: &mut Stats, observer: &mut dyn Observer) {
+        if self.predicted.tick() < self.verified.tick() {
+            self.discard_prediction(stats, self.verified.tick(), observer);
+            self.restore_predicted(observer);
+        }
+    }
+
     fn restore_predicted(&mut self, observer: &mut dyn Observer) {
         restore(&mut self.predicted, &self.verified);
         self.trust = Trust::Sound;
