@@ -15,6 +15,7 @@ pub use file::FileError;
 
 pub mod character;
 pub mod collision;
+pub mod fuzz;
 pub mod math;
 pub mod net;
 pub mod replay;

@@ -108,3 +108,5 @@ pub mod view;
 pub mod recording;
 
 pub mod link;
+
+pub mod fuzz;

@@ -4,6 +4,7 @@ mod allocation;
 mod characters;
 mod common;
 mod endings;
+mod fuzzing;
 mod ggrs_sync_test;
 mod ledger;
 mod levels;

@@ -37,6 +37,11 @@ fn a_match_is_recorded_played_back_and_sync_tested() {
 }
 
 #[test]
+fn a_game_is_fuzzed() {
+    run_c(include_str!("fuzz.c"), Link::Shared);
+}
+
+#[test]
 fn misuse_gets_a_status() {
     run_c(include_str!("misuse.c"), Link::Shared);
 }
