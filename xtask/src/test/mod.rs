@@ -1,6 +1,7 @@
 //! `cargo xtask test`: the checks that need more than Rust and a C compiler.
 
 mod dotnet;
+mod fuzz;
 mod window;
 
 use anyhow::Result;
@@ -11,11 +12,14 @@ pub(crate) enum Suite {
     Window,
     /// The C# binding and the Unity layer, on .NET, Mono and Mono's full ahead-of-time mode
     Dotnet(dotnet::Arguments),
+    /// Run each fuzz target for a few seconds, under AddressSanitizer
+    Fuzz(fuzz::Arguments),
 }
 
 pub(crate) fn run(suite: &Suite) -> Result<()> {
     match suite {
         Suite::Window => window::run(),
         Suite::Dotnet(arguments) => dotnet::run(arguments),
+        Suite::Fuzz(arguments) => fuzz::run(arguments),
     }
 }

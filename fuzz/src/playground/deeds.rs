@@ -1,0 +1,81 @@
+//! Every change that a callback can make to the world.
+
+use lockstride::character::{MotorInput, Stance};
+use lockstride::collision::{Filter, Hit};
+use lockstride::math::{Fx, Pose, Quat, Vec3};
+use lockstride::world::{ObjectId, Outcome, PrefabId, Sim};
+
+use super::PREFABS;
+use super::behaviours::Noise;
+
+const MAX_OBJECTS: usize = 20;
+
+pub(super) fn create(prefab: u8, position: Vec3, sim: &mut Sim) -> Option<ObjectId> {
+    let prefab = PrefabId::named(PREFABS[usize::from(prefab) % PREFABS.len()]);
+    let has_room = sim.objects().count() < MAX_OBJECTS;
+    has_room.then(|| sim.create(prefab, Pose::at(position)).ok())?
+}
+
+pub(super) struct Deed {
+    pub(super) kind: u8,
+    pub(super) target: ObjectId,
+    /// Whatever vector it needs: a few metres at most.
+    pub(super) push: Vec3,
+}
+
+impl Deed {
+    /// A refusal, as of a part that the target lacks, goes into the digest.
+    pub(super) fn commit(&self, seen: &mut u64, sim: &mut Sim) {
+        let is_refused = self.attempt(seen, sim).is_err();
+        *seen = seen.rotate_left(1) ^ u64::from(is_refused);
+    }
+
+    fn attempt(&self, seen: &mut u64, sim: &mut Sim) -> Outcome {
+        let Self { kind, target: id, push } = *self;
+        let Some(Pose { position, .. }) = sim.pose(id) else { return Ok(()) };
+        let (is_on, turn) = (kind & 0xc0 != 0, Quat::from_euler_degrees(push * 45));
+        let filter = sim.others().with_triggers();
+        let mut note = |hit: Option<Hit>| {
+            let bits = hit.map_or(0, |hit| (hit.distance + hit.normal.y + hit.point.z).raw());
+            *seen = seen.rotate_left(7) ^ bits as u64;
+        };
+        match kind % 32 {
+            0 | 1 => _ = create(kind / 8, push * 3, sim),
+            2 if is_on => _ = sim.delete(id),
+            3 => sim.teleport(id, Pose::new(push * 3, turn))?,
+            4 | 5 => sim.set_position(id, position + push)?,
+            6 => sim.set_rotation(id, turn)?,
+            7 => sim.set_collider_enabled(id, is_on)?,
+            8 => sim.set_trigger_enabled(id, is_on)?,
+            9 => sim.set_level_collider_enabled(u32::from(kind / 32 % 2), is_on)?,
+            10 if !is_on => sim.load_level(u32::from(kind / 32))?,
+            11 => sim.set_owner(id, sim.players().last().filter(|_| is_on).unwrap_or_default())?,
+            12 => sim.raise(&Noise { seen: *seen })?,
+            13 => _ = sim.move_character(id, push)?,
+            14 => _ = sim.step_motor(id, &MotorInput::new(push, is_on))?,
+            15 => sim.update_motor(id, |motor| motor.add_impulse(push * 8))?,
+            16 => sim.update_motor(id, |motor| motor.set_gravity_scale(push.x))?,
+            17 => sim.update_character(id, |it| it.set_stance(Stance::Prone))?,
+            18 => sim.update_character(id, |it| it.set_height(push.length() * 3))??,
+            19 => sim.update_character(id, |it| it.set_up(push))??,
+            20 => sim.update_character(id, |it| {
+                let mut settings = it.settings();
+                settings.radius = (Fx::ONE + push.x.abs()) / 4;
+                it.set_settings(&settings)
+            })??,
+            21 => note(sim.space().cast_ray(position, push, Fx::from_int(9), filter)),
+            22 => {
+                let (ends, radius) = ([position, position + Vec3::UP], push.y.abs());
+                note(sim.space().cast_capsule(ends, radius, push, Fx::from_int(4), filter));
+            }
+            23 => note(sim.space().closest_point(position + push, Fx::from_int(4), Filter::ALL)),
+            24 => {
+                let mut hits = Vec::new();
+                sim.space().overlap_sphere(position, push.length(), filter, &mut hits);
+                hits.into_iter().map(Some).for_each(note);
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+}

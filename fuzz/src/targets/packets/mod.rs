@@ -1,0 +1,197 @@
+//! One session, in memory, whose other end is the fuzzer and holds the connection's token. Whatever
+//! it is sent, it neither panics nor goes back in time, and a host's match goes on.
+//!
+//! An input is a byte for the session's kind, and then steps: a separator, a letter and a body.
+//! Checksums, tags, packet numbers and stream offsets are filled in, so that mutations reach the
+//! decoders behind them.
+
+mod transcript;
+mod wire;
+
+use lockstride::math::Rng;
+use lockstride::net::{JoinRequest, Settings, Status};
+use lockstride::session::Session;
+use lockstride::world::World;
+
+pub use transcript::seeds;
+
+use crate::loose::tighten;
+use crate::playground::{BARE, Hands};
+
+const SEPARATOR: [u8; 2] = [0xfe, 0x9d];
+/// Runs a frame. A body makes it that many tenths of a second longer.
+const UPDATE: u8 = b'u';
+/// The body as it is.
+const DATAGRAM: u8 = b'd';
+/// The body with the right nonce, cookie and checksum.
+const HANDSHAKE: u8 = b'h';
+/// A packet that holds the body: a byte of loss, and frames.
+const FRAMES: u8 = b'f';
+/// One record of the tick stream: its kind and its body.
+const RECORD: u8 = b'r';
+/// The next bytes of a stream, after a byte that says which.
+const STREAM: u8 = b's';
+/// A byte of length, that much baseline, and a loose snapshot.
+const SNAPSHOT: u8 = b'p';
+/// Has the game do something, such as send a command or end the match.
+const ACT: u8 = b'a';
+/// Sends from now on as another peer.
+const MOVE: u8 = b'm';
+
+const FRAME_US: u64 = 33_333;
+const MAX_STEPS: usize = 600;
+const CHUNK_BYTES: usize = 360;
+
+struct Rig {
+    session: Session,
+    hands: Hands,
+    now_us: u64,
+    verified_tick: u64,
+    /// What the session has sent since the last step.
+    sent: Vec<Vec<u8>>,
+    peer: u64,
+    /// A client's nonce or an authority's cookie, to send back.
+    echo: Vec<u8>,
+    token: [u8; 16],
+    packets: u64,
+    offsets: [u64; 2],
+}
+
+pub fn run(input: &[u8]) -> bool {
+    let Some((&kind, mut rest)) = input.split_first() else { return false };
+    let mut rig = Rig::new(kind);
+    for _ in 0..MAX_STEPS {
+        let end = rest.windows(2).position(|pair| pair == SEPARATOR);
+        rig.step(&rest[..end.unwrap_or(rest.len())]);
+        let Some(end) = end else { break };
+        rest = &rest[end + SEPARATOR.len()..];
+    }
+    let session = &rig.session;
+    match session.is_authority() {
+        true => session.verified().players().count() > 1,
+        false => session.verified().tick() > 10,
+    }
+}
+
+impl Rig {
+    /// A host, a player, a spectator or a split screen.
+    fn new(kind: u8) -> Self {
+        let (settings, mut request) = (Settings::default(), JoinRequest::player(&[9, 0, 9]));
+        request.players = [0, 1, 0, 2][usize::from(kind % 4)];
+        let session = match kind % 4 {
+            0 => Session::host(World::new(&BARE, 1).unwrap(), &settings, [1; 16], &[]),
+            _ => Session::client(&BARE, &settings, [2; 16], 0, request),
+        };
+        Self {
+            session: session.unwrap(),
+            hands: Hands(Rng::new(kind.into())),
+            now_us: 0,
+            verified_tick: 0,
+            sent: Vec::new(),
+            peer: 0,
+            echo: Vec::new(),
+            token: [0; 16],
+            packets: 0,
+            offsets: [0; 2],
+        }
+    }
+
+    fn step(&mut self, step: &[u8]) {
+        match *step {
+            [UPDATE] => self.update(FRAME_US),
+            [UPDATE, tenths, ..] => self.update(FRAME_US + u64::from(tenths) * 100_000),
+            [DATAGRAM, ref bytes @ ..] => self.deliver(bytes),
+            [HANDSHAKE, ref bytes @ ..] => self.shake_hands(bytes.to_vec()),
+            [FRAMES, loss, ref frames @ ..] => self.send_packet(loss, frames),
+            [RECORD, kind, ref body @ ..] => self.send_stream(0, &wire::item(kind, body)),
+            [STREAM, lane, ref bytes @ ..] => self.send_stream(lane % 2, bytes),
+            [SNAPSHOT, length, ref rest @ ..] => {
+                let (baseline, loose) = rest.split_at(rest.len().min(length.into()));
+                self.send_stream(1, &wire::item(0, &wire::parcel(baseline, &tighten(loose))));
+            }
+            [ACT, act, ..] => self.act(act),
+            [MOVE, peer, ..] => self.peer = peer.into(),
+            _ => {}
+        }
+    }
+
+    fn update(&mut self, elapsed_us: u64) {
+        let session = &mut self.session;
+        let was_hosting = session.is_authority() && session.status() == Status::Running;
+        self.now_us += elapsed_us;
+        session.update(self.now_us, &mut self.hands).unwrap();
+        assert!(!was_hosting || session.status() == Status::Running, "a client stopped the match");
+        assert!(session.verified().tick() >= self.verified_tick, "the verified tick went back");
+        assert!(session.predicted().tick() >= session.verified().tick());
+        self.verified_tick = session.verified().tick();
+        while session.poll_notice().is_some() {}
+
+        self.sent.clear();
+        while let Some(datagram) = self.session.poll_transmit() {
+            let bytes = datagram.bytes.to_vec();
+            assert!(bytes.len() <= self.session.settings().max_packet_bytes as usize);
+            match bytes[0] {
+                wire::HELLO => self.echo = bytes[wire::NONCE].to_vec(),
+                wire::CHALLENGE => self.echo = bytes[wire::SECRET].to_vec(),
+                wire::WELCOME => self.open(&bytes[wire::SECRET]),
+                _ => {}
+            }
+            self.sent.push(bytes);
+        }
+    }
+
+    fn act(&mut self, act: u8) {
+        let session = &mut self.session;
+        let player = session.local_players().next().unwrap_or_default();
+        match act % 8 {
+            0 => _ = session.send_command(player, &[act / 8]),
+            1 => _ = session.end_match(),
+            2 => session.close(),
+            3 => _ = session.remove_peer(self.peer, "removed"),
+            4 => _ = session.set_input_delay((act / 8).into()),
+            5 => _ = session.start_recording(&Default::default()),
+            _ => {
+                let object = session.verified().objects().next().unwrap_or_default();
+                session.corrupt_verified(object, "Motor.gravity_scale");
+            }
+        }
+    }
+
+    fn open(&mut self, token: &[u8]) {
+        if self.token != token {
+            (self.token, self.packets, self.offsets) = (token.try_into().unwrap(), 0, [0; 2]);
+        }
+    }
+
+    fn deliver(&mut self, datagram: &[u8]) {
+        self.session.handle_datagram(self.now_us, self.peer, datagram);
+    }
+
+    fn shake_hands(&mut self, mut bytes: Vec<u8>) {
+        let is_to_authority = self.session.is_authority();
+        let place = if is_to_authority { wire::SECRET } else { wire::NONCE };
+        if let Some(echo) = bytes.get_mut(place).filter(|echo| echo.len() == self.echo.len()) {
+            echo.copy_from_slice(&self.echo);
+        }
+        if let (Some(&wire::WELCOME), Some(token)) = (bytes.first(), bytes.get(wire::SECRET)) {
+            self.open(token);
+        }
+        self.deliver(&wire::with_checksum(&bytes));
+    }
+
+    fn send_packet(&mut self, loss: u8, frames: &[u8]) {
+        // The high bits of the loss byte skip numbers, as if packets had been lost.
+        self.packets += 1 + u64::from(loss / 16).pow(3);
+        let from_authority = !self.session.is_authority();
+        self.deliver(&wire::packet(&self.token, from_authority, self.packets, loss, frames));
+    }
+
+    fn send_stream(&mut self, lane: u8, bytes: &[u8]) {
+        for chunk in bytes.chunks(CHUNK_BYTES) {
+            let offset = &mut self.offsets[usize::from(lane)];
+            let frame = wire::item(lane, &[&wire::varint(*offset), chunk].concat());
+            *offset += chunk.len() as u64;
+            self.send_packet(0, &frame);
+        }
+    }
+}

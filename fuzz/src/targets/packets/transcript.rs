@@ -1,0 +1,86 @@
+//! Seeds: what an honest end sends in a short match, written down as steps.
+
+use super::*;
+use crate::loose::loosen;
+
+const FRAME_COUNT: usize = 36;
+
+/// Drives one session by steps, and keeps them.
+struct Scribe {
+    rig: Rig,
+    input: Vec<u8>,
+    /// What it has been sent of each stream, and how much of that has been made into steps.
+    streams: [(Vec<u8>, usize); 2],
+}
+
+impl Scribe {
+    fn new(kind: u8) -> Self {
+        Self { rig: Rig::new(kind), input: vec![kind], streams: Default::default() }
+    }
+
+    fn write(&mut self, parts: &[&[u8]]) {
+        let step = parts.concat();
+        self.rig.step(&step);
+        self.input.extend([&step[..], &SEPARATOR].concat());
+    }
+
+    fn hear(&mut self, datagrams: &[Vec<u8>]) {
+        for datagram in datagrams {
+            let Some(frames) = wire::frames_of(datagram) else {
+                self.write(&[&[HANDSHAKE], &datagram[..datagram.len() - 8]]);
+                continue;
+            };
+            let mut others = Vec::new();
+            for (kind, mut body) in wire::items(frames) {
+                let Some((stream, _)) = self.streams.get_mut(usize::from(kind)) else {
+                    others.extend(wire::item(kind, body));
+                    continue;
+                };
+                let known = stream.len() - wire::take_varint(&mut body) as usize;
+                stream.extend(body.iter().skip(known));
+            }
+            self.write(&[&[FRAMES, 0], &others]);
+        }
+        // On a perfect link, these small streams end each frame on a whole item.
+        for lane in 0..2 {
+            let (stream, written) = &mut self.streams[lane];
+            let news = stream[std::mem::replace(written, stream.len())..].to_vec();
+            for (kind, body) in wire::items(&news) {
+                if lane == 0 {
+                    self.write(&[&[RECORD, kind], body]);
+                } else {
+                    let (baseline, state) = wire::open_parcel(body);
+                    self.write(&[&[SNAPSHOT, baseline.len() as u8], baseline, &loosen(&state)]);
+                }
+            }
+        }
+    }
+}
+
+/// Both ends of each of a few matches: with commands, a repair and an ending.
+pub fn seeds() -> Vec<Vec<u8>> {
+    let play = |(kind, acts): (u8, &[(usize, usize, u8)])| {
+        let mut ends = [Scribe::new(0), Scribe::new(kind)];
+        for frame in 0..FRAME_COUNT {
+            for side in 0..2 {
+                for &(.., act) in acts.iter().filter(|act| (act.0, act.1) == (frame, side)) {
+                    ends[side].write(&[&[ACT, act]]);
+                }
+                ends[side].write(&[&[UPDATE]]);
+                let sent = ends[side].rig.sent.clone();
+                ends[1 - side].hear(&sent);
+            }
+        }
+        let [host, client] = ends.map(|end| end.input);
+        // A spectator leaves no mark on the host's world by which to tell that its seed works.
+        [client].into_iter().chain((kind != 2).then_some(host))
+    };
+    // Each act is a frame, a side and what it does.
+    let matches: [(u8, &[_]); 4] = [
+        (1, &[(12, 1, 8), (14, 0, 24), (30, 0, 1)]),
+        (1, &[(1, 1, 5), (12, 1, 7)]),
+        (2, &[(32, 0, 2)]),
+        (3, &[(15, 1, 28)]),
+    ];
+    matches.into_iter().flat_map(play).collect()
+}
