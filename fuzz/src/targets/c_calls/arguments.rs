@@ -30,19 +30,19 @@ macro_rules! arguments {
 pub(super) use arguments;
 
 arguments! { call:
-    u8, i16, u16, i32, f64 => call.caller.dice().any();
+    u8, i16, u16, i32, f64 => call.caller.raw();
     u32 => match call.below(32) {
-        30 => call.caller.dice().any(),
-        31 => call.caller.dice().pick(&[u32::MAX, 1000, 64, 65]),
+        30 => call.caller.raw(),
+        31 => call.caller.pick(&[u32::MAX, 1000, 64, 65]),
         small => [1, 0, 1, 2, 3, small as u32][small % 6],
     };
     u64 => match call.below(8) {
         0..4 => object(call),
         4 => lks_prefab_named(NAMES[call.below(4)].as_ptr()),
         5 | 6 => call.below(4) as u64,
-        _ => call.caller.dice().any::<i64>().cast_unsigned().rotate_right(call.below(2) as u32),
+        _ => (call.caller.raw::<i64>() >> call.below(64)).cast_unsigned(),
     };
-    LksFx => call.caller.dice().fx().raw();
+    LksFx => call.caller.fx().raw();
     LksVec3 => LksVec3 { x: call.any(), y: call.any(), z: call.any() };
     LksQuat => match call.below(4) {
         0 | 1 => lks_quat_identity(),

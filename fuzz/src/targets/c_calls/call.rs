@@ -85,7 +85,7 @@ impl<'c, 'a> Call<'c, 'a> {
     }
 
     pub(super) fn buffer<T, N: From<u16>>(&mut self) -> (*mut T, N) {
-        let capacity = self.caller.dice().pick(&[16, 0, 1, 3, 1200]);
+        let capacity = self.caller.pick(&[16, 0, 1, 3, 1200]);
         let capacity = capacity.min(u16::MAX / size_of::<T>() as u16);
         (self.output(usize::from(capacity) * size_of::<T>()), capacity.into())
     }
@@ -109,7 +109,7 @@ impl<'c, 'a> Call<'c, 'a> {
 
     /// A struct that may grow, to write, at its size in this header or in another.
     pub(super) fn sized<T>(&mut self) -> (*mut T, u32) {
-        let size = size_of::<T>().saturating_add_signed(self.caller.dice().pick(&[0, 8, -8, 1]));
+        let size = size_of::<T>().saturating_add_signed(self.caller.pick(&[0, 8, -8, 1]));
         (self.output(size), size as u32)
     }
 
@@ -118,6 +118,15 @@ impl<'c, 'a> Call<'c, 'a> {
         let file = self.caller.file.borrow().clone();
         let length = if self.below(8) < 7 { file.len() } else { self.below(file.len()) };
         (self.copy(&file[..length]), length as u64)
+    }
+
+    pub(super) fn case(&mut self) -> (*const u8, u64) {
+        let (bytes, length) = self.array();
+        (bytes, length.into())
+    }
+
+    pub(super) fn few(&mut self) -> u32 {
+        self.below(8) as u32
     }
 
     /// Mostly a frame later than before.

@@ -5,6 +5,9 @@ use std::any::TypeId;
 use std::cell::{Cell, RefCell, RefMut, UnsafeCell};
 use std::ptr::{null, null_mut};
 
+use arbitrary::Arbitrary;
+use lockstride::math::Fx;
+
 use super::call::Call;
 use super::header::*;
 use super::table::{GROUPS, IN_CALLBACKS};
@@ -99,12 +102,24 @@ impl<'a> Caller<'a> {
         }
     }
 
-    pub(super) fn dice(&self) -> RefMut<'_, Dice<'a>> {
+    fn dice(&self) -> RefMut<'_, Dice<'a>> {
         self.dice.borrow_mut()
     }
 
     pub(super) fn below(&self, bound: usize) -> usize {
         self.dice().below(bound)
+    }
+
+    pub(super) fn pick<T: Copy>(&self, choices: &[T]) -> T {
+        self.dice().pick(choices)
+    }
+
+    pub(super) fn raw<T: Arbitrary<'a> + Default>(&self) -> T {
+        self.dice().any()
+    }
+
+    pub(super) fn fx(&self) -> Fx {
+        self.dice().fx()
     }
 
     pub(super) fn obey(&self, input: &'a [u8]) -> bool {

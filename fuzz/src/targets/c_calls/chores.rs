@@ -109,8 +109,7 @@ unsafe fn read_ticket(call: &mut Call) {
 }
 
 unsafe fn limit_state(call: &mut Call) {
-    let (builder, bytes) =
-        (call.any(), call.caller.dice().pick(&[MAX_STATE_BYTES, 0, 900, u32::MAX]));
+    let (builder, bytes) = (call.any(), call.caller.pick(&[MAX_STATE_BYTES, 0, 900, u32::MAX]));
     call.check("lks_game_builder_set_max_state_bytes", &mut |error| {
         lks_game_builder_set_max_state_bytes(builder, bytes, error)
     });

@@ -54,8 +54,8 @@ unsafe extern "C" fn on_sample(
 unsafe extern "C" fn on_admit(user: *mut c_void, applicant: *mut LksApplicant) -> LksStatus {
     let caller = caller_of(user);
     match caller.below(16) {
-        14 => (*applicant).payload_length = caller.dice().any(),
-        15 => (*applicant).refusal.fill(caller.dice().any()),
+        14 => (*applicant).payload_length = caller.raw(),
+        15 => (*applicant).refusal.fill(caller.raw()),
         _ => {}
     }
     caller.call_back()
@@ -131,7 +131,7 @@ where
 
 arguments! { call:
     LksField => {
-        let (element, count) = (call.caller.dice().pick(&[8, 1, 2, 4, 24, 56]), call.below(3) as u32);
+        let (element, count) = (call.caller.pick(&[8, 1, 2, 4, 24, 56]), call.below(3) as u32);
         LksField {
             name: call.any(),
             schema: optional(call),

@@ -22,7 +22,7 @@ mod table;
 mod header {
     pub(super) use lockstride_ffi::{
         behaviour::*, character::*, character_settings::*, collider::*, controls::*, crowd::*,
-        events::*, fx::*, game::*, ids::*, input::*, level::*, link::*, motor::*,
+        events::*, fuzz::*, fx::*, game::*, ids::*, input::*, level::*, link::*, motor::*,
         motor_settings::*, network::*, parts::*, pose::*, prefab::*, quat::*, query::*, reader::*,
         recording::*, replay::*, rng::*, rules::*, schema::*, session::*, session_def::*,
         session_settings::*, shape::*, sim::*, snapshot::*, space::*, status::*, tick_input::*,
