@@ -43,6 +43,7 @@
  *   The view
  *   Recording, playback and the sync test
  *   The link simulator
+ *   Fuzzing your game
  *
  * It is generated from ffi/src by `cargo xtask generate`; do not edit it.
  * SPDX-License-Identifier: MIT OR Apache-2.0
@@ -3246,6 +3247,27 @@ LksStatus lks_link_receive(LksLink *link,
 
 // Frees a link.
 void lks_link_free(LksLink *link);
+
+/* =================================================================================================
+ * Fuzzing your game
+ *
+ *     int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+ *         if (lks_game_fuzz(game, data, size, 300, 4, &error) == LKS_OK) return 0;
+ *         fprintf(stderr, "%s\n", error.message);
+ *         abort();
+ *     }
+ */
+
+// Reads any bytes as joins, leaves, commands and inputs, for up to `max_ticks` and from 1 to 64
+// players. Plays them straight, with rollbacks, through snapshots' bytes and from a recording.
+// Returns `LKS_SYNC_TEST_FAILED` if the runs part, and `LKS_CALLBACK_FAILED` if a tick fails in
+// the straight one. The message names the tick, and the field or the callback.
+LksStatus lks_game_fuzz(const LksGame *game,
+                        const uint8_t *bytes,
+                        uint64_t length,
+                        uint32_t max_ticks,
+                        uint32_t max_players,
+                        LksError *error);
 
 #ifdef __cplusplus
 }
