@@ -2744,5 +2744,14 @@ namespace Lockstride.Interop
             Library.Require();
             Imports.lks_link_free(link);
         }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static bool lks_game_fuzz(Handle game, byte* bytes, ulong length, uint max_ticks, uint max_players, Status tolerated = Status.Ok)
+        {
+            ThreadContext thread = ThreadContext.Current;
+            var result = Imports.lks_game_fuzz(Handle.PointerOf(game), bytes, length, max_ticks, max_players, thread.Error);
+            GC.KeepAlive(game);
+            return result == Status.Ok || thread.Tolerate(result, tolerated);
+        }
     }
 }
