@@ -1,6 +1,6 @@
 //! Runs each tick again in the ways that a network would, and holds it to its first result.
 
-use alloc::{collections::VecDeque, format, string::String};
+use alloc::{boxed::Box, collections::VecDeque, format, string::String};
 use core::fmt;
 
 use crate::world::{Difference, Events, Snapshot, TickInput, World};
@@ -67,7 +67,11 @@ impl SyncTest {
     }
 
     /// `world` has stepped `input`.
-    pub(crate) fn check(&mut self, input: &TickInput, world: &World) -> Result<(), SyncFailure> {
+    pub(crate) fn check(
+        &mut self,
+        input: &TickInput,
+        world: &World,
+    ) -> Result<(), Box<SyncFailure>> {
         let (state, events) = (world.snapshot().clone(), world.events().clone());
         let latest = Original { input: input.clone(), state, hash: world.hash(), events };
 
@@ -91,7 +95,7 @@ impl SyncTest {
 }
 
 impl Original {
-    fn run_again(&self, world: &mut World, rerun: Rerun) -> Result<(), SyncFailure> {
+    fn run_again(&self, world: &mut World, rerun: Rerun) -> Result<(), Box<SyncFailure>> {
         if let Err(error) = world.step(&self.input) {
             return Err(self.failure(rerun, None, format!("this time {error}")));
         }
@@ -110,7 +114,7 @@ impl Original {
         rerun: Rerun,
         difference: Option<Difference>,
         outcome: String,
-    ) -> SyncFailure {
-        SyncFailure { tick: self.state.tick(), difference, rerun, outcome }
+    ) -> Box<SyncFailure> {
+        Box::new(SyncFailure { tick: self.state.tick(), difference, rerun, outcome })
     }
 }

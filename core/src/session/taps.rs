@@ -27,7 +27,7 @@ impl Taps {
         }
         if let Some(Err(failure)) = self.sync_test.as_mut().map(|test| test.check(input, world)) {
             // The same fault would be found again on every tick.
-            (self.sync_test, self.sync_failure) = (None, Some(Box::new(failure)));
+            (self.sync_test, self.sync_failure) = (None, Some(failure));
         }
     }
 
