@@ -1,7 +1,6 @@
 //! The project's own chores: `cargo xtask --help`.
 
 mod bench;
-#[allow(dead_code)]
 mod cross;
 mod csharp;
 mod dotnet;

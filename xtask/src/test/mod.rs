@@ -2,6 +2,7 @@
 
 mod dotnet;
 mod fuzz;
+mod platforms;
 mod window;
 
 use anyhow::Result;
@@ -14,6 +15,8 @@ pub(crate) enum Suite {
     Dotnet(dotnet::Arguments),
     /// Run each fuzz target for a few seconds, under AddressSanitizer
     Fuzz(fuzz::Arguments),
+    /// Check the golden hashes and exchange replays on other processors and systems
+    Platforms(platforms::Arguments),
 }
 
 pub(crate) fn run(suite: &Suite) -> Result<()> {
@@ -21,5 +24,6 @@ pub(crate) fn run(suite: &Suite) -> Result<()> {
         Suite::Window => window::run(),
         Suite::Dotnet(arguments) => dotnet::run(arguments),
         Suite::Fuzz(arguments) => fuzz::run(arguments),
+        Suite::Platforms(arguments) => platforms::test(arguments),
     }
 }
