@@ -15,14 +15,25 @@ pub(crate) enum Link {
 /// Compiles a C99 program, runs it, and gives what it printed. `$LKS_TEST_RUNNER` can name a
 /// program to run it under, such as `valgrind -q --leak-check=full --error-exitcode=1`.
 pub(crate) fn run_c(source: &str, link: Link) -> String {
+    run(compiler("CC", "cc").arg("-std=c99"), "test.c", source, link)
+}
+
+/// The same for a program that uses the C++ wrapper.
+pub(crate) fn run_cpp(source: &str) -> String {
+    let wrapper = Path::new(env!("CARGO_MANIFEST_DIR")).join("../bindings/cpp/include");
+    let mut compile = compiler("CXX", "c++");
+    compile.args(["-std=c++17", "-fno-exceptions", "-fno-rtti", "-I"]).arg(wrapper);
+    run(&mut compile, "test.cpp", source, Link::Shared)
+}
+
+fn run(compile: &mut Command, name: &str, source: &str, link: Link) -> String {
     let scratch = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
-    let (file, program) = (scratch.path().join("test.c"), scratch.path().join("test"));
+    let (file, program) = (scratch.path().join(name), scratch.path().join("test"));
     std::fs::write(&file, source).unwrap();
 
     // Cargo builds the libraries beside this test's own program.
     let libraries = env::current_exe().unwrap().with_file_name("");
-    let mut compile = compiler("CC", "cc");
-    compile.args(["-std=c99", "-g", "-o"]).arg(&program).arg(&file);
+    compile.args(["-g", "-o"]).arg(&program).arg(&file);
     match link {
         Link::Shared => {
             compile.arg("-L").arg(&libraries).arg("-llockstride_ffi");
@@ -32,7 +43,7 @@ pub(crate) fn run_c(source: &str, link: Link) -> String {
             compile.arg(libraries.join("liblockstride_ffi.a")).args(["-lpthread", "-ldl", "-lm"])
         }
     };
-    succeed(&mut compile);
+    succeed(compile);
 
     let runner = env::var("LKS_TEST_RUNNER").unwrap_or_default();
     let mut words = runner.split_whitespace().map(Path::new).chain([&*program]);

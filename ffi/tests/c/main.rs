@@ -1,10 +1,10 @@
-//! Builds the C programs in this folder against the committed header, and runs them.
+//! Builds the C and C++ programs in this folder against the committed header, and runs them.
 
 mod compiler;
 mod header;
 mod twin;
 
-use compiler::{Link, run_c};
+use compiler::{Link, run_c, run_cpp};
 
 #[test]
 fn math() {
@@ -14,6 +14,11 @@ fn math() {
 #[test]
 fn a_walk_with_rollback_reaches_the_hash_of_its_rust_twin() {
     assert_eq!(run_c(include_str!("walk.c"), Link::Static), twin::walk());
+}
+
+#[test]
+fn the_same_walk_in_cpp_reaches_that_hash() {
+    assert_eq!(run_cpp(include_str!("walk.cpp")), twin::walk());
 }
 
 #[test]
@@ -46,17 +51,25 @@ fn misuse_gets_a_status() {
     run_c(include_str!("misuse.c"), Link::Shared);
 }
 
-/// Each `c` block of the manual is a program, and the block after it is what it prints.
+/// Each `c` or `cpp` block of these pages is a program, and the block after it is what it prints.
 #[test]
 fn the_manuals_programs_print_what_it_says() {
-    let blocks: Vec<_> =
-        include_str!("../../../docs/c.md").split("```").skip(1).step_by(2).collect();
-    let programs: Vec<_> = blocks
-        .windows(2)
-        .filter_map(|pair| Some((pair[0].strip_prefix("c\n")?, pair[1])))
-        .collect();
-    assert!(!programs.is_empty());
-    for (source, printed) in programs {
-        assert_eq!(format!("text\n{}", run_c(source, Link::Shared)), printed);
+    for page in [
+        include_str!("../../../docs/c.md"),
+        include_str!("../../../docs/c-abi.md"),
+        include_str!("../../../docs/cpp.md"),
+    ] {
+        let blocks: Vec<_> = page.split("```").skip(1).step_by(2).collect();
+        let mut programs = 0;
+        for (index, block) in blocks.iter().enumerate() {
+            let printed = match block.split_once('\n') {
+                Some(("c", source)) => run_c(source, Link::Shared),
+                Some(("cpp", source)) => run_cpp(source),
+                _ => continue,
+            };
+            assert_eq!(format!("text\n{printed}"), blocks[index + 1]);
+            programs += 1;
+        }
+        assert!(programs > 0);
     }
 }

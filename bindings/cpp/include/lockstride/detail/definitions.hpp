@@ -1,0 +1,77 @@
+// Adds C++ types to a game as behaviours, INPUT types, events and rules.
+
+#pragma once
+
+#include "callbacks.hpp"
+
+namespace lks::detail {
+
+template <class Input> Result<LksInputId> add_input(LksGameBuilder *builder, Registry &registry) {
+    if (LksInputId known = registry.inputs.find<Input>()) return known;
+    LKS_TRY_ASSIGN(auto def, fetch_sized<LksInputDef>(lks_input_def_default));
+    LKS_TRY_ASSIGN(auto schema, schema_of<Input>());
+    def.schema = schema.get();
+    if constexpr (has_extrapolate<Input>) def.extrapolate = Input::extrapolate;
+    if constexpr (has_repeat_factor<Input>) def.repeat_factor = Fx(Input::repeat_factor).raw();
+    if constexpr (has_sanitize<Input>) def.sanitize_input = input_callback<Input, Call_sanitize>;
+    if constexpr (has_modify_extrapolated<Input>)
+        def.modify_extrapolated_input = input_callback<Input, Call_modify_extrapolated>;
+    LKS_TRY_ASSIGN(auto id, fetch<LksInputId>(lks_game_builder_add_input, builder, &def));
+    registry.inputs.insert<Input>(id);
+    return id;
+}
+
+template <class Event> Outcome add_event(LksGameBuilder *builder, Registry &registry) {
+    if (registry.events.find<Event>()) return {};
+    LKS_TRY_ASSIGN(auto schema, schema_of<Event>());
+    LKS_TRY_ASSIGN(auto kind,
+                   fetch<LksEventKind>(lks_game_builder_add_event, builder, schema.get()));
+    registry.events.insert<Event>(kind);
+    return {};
+}
+
+template <class B>
+Result<LksBehaviourId> add_behaviour(LksGameBuilder *builder, Registry &registry) {
+    if (LksBehaviourId known = registry.behaviours.find<B>()) return known;
+    LKS_TRY_ASSIGN(auto def, fetch_sized<LksBehaviourDef>(lks_behaviour_def_default));
+    LKS_TRY_ASSIGN(auto config, schema_of<B>());
+    Schema state;
+    if constexpr (has_State<B>) {
+        LKS_TRY_ASSIGN(state, schema_of<typename B::State>());
+    }
+    if constexpr (has_Input<B>) {
+        LKS_TRY_ASSIGN(def.input, add_input<typename B::Input>(builder, registry));
+    }
+    def.name = name_of<B>();
+    def.config = config.get();
+    def.state = state.get();
+    def.user = &registry;
+    if constexpr (has_on_create<B>) def.on_create = life_callback<B, Call_on_create>;
+    if constexpr (has_simulate<B>) def.simulate = tick_callback<B, Call_simulate>;
+    if constexpr (has_late_simulate<B>) def.late_simulate = tick_callback<B, Call_late_simulate>;
+    if constexpr (has_on_trigger_enter<B>)
+        def.on_trigger_enter = trigger_callback<B, Call_on_trigger_enter>;
+    if constexpr (has_on_trigger_exit<B>)
+        def.on_trigger_exit = trigger_callback<B, Call_on_trigger_exit>;
+    if constexpr (has_on_delete<B>) def.on_delete = life_callback<B, Call_on_delete>;
+    LKS_TRY_ASSIGN(auto id, fetch<LksBehaviourId>(lks_game_builder_add_behaviour, builder, &def));
+    registry.behaviours.insert<B>(id);
+    return id;
+}
+
+template <class R> Outcome add_rules(LksGameBuilder *builder, Registry &registry, R rules) {
+    LKS_TRY_ASSIGN(auto def, fetch_sized<LksRulesDef>(lks_rules_def_default));
+    auto held = std::make_shared<HeldRules<R>>(HeldRules<R>{&registry, std::move(rules)});
+    registry.owned.push_back(held);
+    def.user = held.get();
+    if constexpr (has_on_start<R>) def.on_start = run_rules<R, Call_on_start>;
+    if constexpr (has_on_level_loaded<R>) def.on_level_loaded = run_rules<R, Call_on_level_loaded>;
+    if constexpr (has_on_player_joined<R>)
+        def.on_player_joined = message_callback<R, Call_on_player_joined>;
+    if constexpr (has_on_player_left<R>)
+        def.on_player_left = player_callback<R, Call_on_player_left>;
+    if constexpr (has_on_command<R>) def.on_command = message_callback<R, Call_on_command>;
+    return call(lks_game_builder_add_rules, builder, &def);
+}
+
+} // namespace lks::detail

@@ -1,0 +1,232 @@
+// The library's lists of constants.
+// It is generated from lockstride.h by `cargo xtask generate`; do not edit it.
+// clang-format off
+
+#pragma once
+
+#include "lockstride.h"
+
+namespace lks {
+
+/// `LKS_OK` or the kind of failure. Later releases may add kinds.
+enum class StatusCode : LksStatus {
+    /// Success.
+    ok = LKS_OK,
+    /// A pointer that is needed is NULL.
+    null_pointer = LKS_NULL_POINTER,
+    /// An argument or a setting is out of range, or is not one of its constants.
+    invalid_argument = LKS_INVALID_ARGUMENT,
+    /// An id or a name stands for nothing, or no longer does.
+    not_found = LKS_NOT_FOUND,
+    /// A buffer is too small. The count that is needed has been set.
+    short_buffer = LKS_SHORT_BUFFER,
+    /// Bytes are damaged, cut short, of another kind, or from another game or a later release.
+    bad_data = LKS_BAD_DATA,
+    /// The call is not allowed at this point.
+    wrong_phase = LKS_WRONG_PHASE,
+    /// The handle is in use by a call that has not returned.
+    busy = LKS_BUSY,
+    /// One of your callbacks returned a status other than `LKS_OK`.
+    callback_failed = LKS_CALLBACK_FAILED,
+    /// A limit on how many or how much has been reached.
+    limit_reached = LKS_LIMIT_REACHED,
+    /// A fault inside the library. Please report it, with the message.
+    panic = LKS_PANIC,
+    /// The handle met `LKS_PANIC` earlier.
+    poisoned = LKS_POISONED,
+    /// The sync test found a tick that does not repeat. The message names the field.
+    sync_test_failed = LKS_SYNC_TEST_FAILED,
+};
+
+/// One of the `LKS_COLLIDER_` constants. Later releases may add kinds.
+enum class ColliderKind : LksColliderKind {
+    /// Nothing.
+    none = LKS_COLLIDER_NONE,
+    /// One of the level's colliders; the id is its index.
+    level = LKS_COLLIDER_LEVEL,
+    /// A moving collider or a trigger. In a world, the id is its object.
+    moving = LKS_COLLIDER_MOVING,
+    /// A character. In a world, the id is its object.
+    character = LKS_COLLIDER_CHARACTER,
+};
+
+/// One of the `LKS_CHARACTER_` constants.
+enum class CharacterShape : LksCharacterShape {
+    /// Upright along y, with steps and stances. Its position is its feet.
+    capsule = LKS_CHARACTER_CAPSULE,
+    /// Any direction can be up. It takes no steps, and rides over whatever it meets at a walkable
+    /// angle. Its position is its centre, and the heights and `step_height` do not apply.
+    sphere = LKS_CHARACTER_SPHERE,
+};
+
+/// A named height: one of the `LKS_STANCE_` constants.
+enum class Stance : LksStance {
+    /// At `height`.
+    standing = LKS_STANCE_STANDING,
+    /// At `crouch_height`.
+    crouching = LKS_STANCE_CROUCHING,
+    /// At `prone_height`. The capsule stays upright.
+    prone = LKS_STANCE_PRONE,
+};
+
+/// What a character met: any of the `LKS_COLLISION_` bits. The first three are Unity's.
+enum class CollisionFlags : LksCollisionFlags {
+    /// A wall, or a slope too steep to walk.
+    sides = LKS_COLLISION_SIDES,
+    /// A ceiling.
+    above = LKS_COLLISION_ABOVE,
+    /// Walkable ground.
+    below = LKS_COLLISION_BELOW,
+    /// There is no room, and it overlaps something.
+    crushed = LKS_COLLISION_CRUSHED,
+    /// It was stopped by the edge of the world.
+    world_edge = LKS_COLLISION_WORLD_EDGE,
+};
+
+constexpr CollisionFlags operator|(CollisionFlags a, CollisionFlags b) {
+    return static_cast<CollisionFlags>(static_cast<LksCollisionFlags>(a) | static_cast<LksCollisionFlags>(b));
+}
+
+/// Whether any of the `wanted` bits is set.
+constexpr bool has(CollisionFlags bits, CollisionFlags wanted) {
+    return (static_cast<LksCollisionFlags>(bits) & static_cast<LksCollisionFlags>(wanted)) != 0;
+}
+
+/// What is under a character: one of the `LKS_GROUND_` constants.
+enum class Ground : LksGround {
+    /// Nothing.
+    air = LKS_GROUND_AIR,
+    /// Something too steep to stand on, down which it slides.
+    steep = LKS_GROUND_STEEP,
+    /// Walkable ground, the edge of a step, or steep faces that hold it up between them.
+    walkable = LKS_GROUND_WALKABLE,
+};
+
+/// How a replay's file ends: one of the `LKS_ENDING_` constants.
+enum class Ending : LksEnding {
+    /// The recording was finished.
+    whole = LKS_ENDING_WHOLE,
+    /// It stops early, as after a crash.
+    cut_short = LKS_ENDING_CUT_SHORT,
+    /// What follows its last tick is damaged.
+    damaged = LKS_ENDING_DAMAGED,
+};
+
+/// One of the `LKS_MODE_` constants.
+enum class Mode : LksMode {
+    /// A game on this machine alone, with one local player.
+    offline = LKS_MODE_OFFLINE,
+    /// The same, and clients can join.
+    host = LKS_MODE_HOST,
+    /// A dedicated server: a host with no player of its own.
+    server = LKS_MODE_SERVER,
+    /// Connects to an authority, which need not be running yet, and plays.
+    client = LKS_MODE_CLIENT,
+    /// Connects and only watches.
+    spectator = LKS_MODE_SPECTATOR,
+    /// Plays `replay`, with the game's code and the recorded levels, CONFIG and tick rate.
+    playback = LKS_MODE_PLAYBACK,
+};
+
+/// Where a session stands: one of the `LKS_PHASE_` constants.
+enum class Phase : LksPhase {
+    /// A client is waiting for the authority to answer.
+    connecting = LKS_PHASE_CONNECTING,
+    /// A client was accepted, and is fetching the world and catching up.
+    loading = LKS_PHASE_LOADING,
+    /// The match is being played.
+    running = LKS_PHASE_RUNNING,
+    /// A client lost its connection and is asking for its seats back.
+    reconnecting = LKS_PHASE_RECONNECTING,
+    /// The authority has sealed the final tick, and waits for its clients to verify it.
+    ending = LKS_PHASE_ENDING,
+    /// The match was played to its final tick, which is now the verified one.
+    ended = LKS_PHASE_ENDED,
+    /// The session stopped before the end of the match.
+    closed = LKS_PHASE_CLOSED,
+};
+
+/// One of the `LKS_NOTICE_` constants. Skip a kind that you do not know.
+enum class NoticeKind : LksNoticeKind {
+    /// There is no notice.
+    none = LKS_NOTICE_NONE,
+    /// A connection opened.
+    connected = LKS_NOTICE_CONNECTED,
+    /// A client came back to seats that were held for it.
+    resumed = LKS_NOTICE_RESUMED,
+    /// Nothing has come from a peer for `warn_after_us`.
+    silent = LKS_NOTICE_SILENT,
+    /// A silent peer is back.
+    heard = LKS_NOTICE_HEARD,
+    /// A connection closed or was refused. A client's phase says whether it is trying again.
+    disconnected = LKS_NOTICE_DISCONNECTED,
+    /// This client's world differed from the authority's, or this playback's from the recorded one. The
+    /// text names the field and both values.
+    desync = LKS_NOTICE_DESYNC,
+    /// A client found a desync and asked this authority for a snapshot.
+    repair_requested = LKS_NOTICE_REPAIR_REQUESTED,
+    /// The replay comes from another revision of the simulation, and is exact only at its keyframes.
+    other_revision = LKS_NOTICE_OTHER_REVISION,
+};
+
+/// Why a connection closed or was refused: one of the `LKS_CAUSE_` constants.
+enum class Cause : LksCause {
+    /// A reason that this version does not know.
+    other = LKS_CAUSE_OTHER,
+    /// The client closed its session.
+    left = LKS_CAUSE_LEFT,
+    /// The authority closed its session, or another match has taken its place.
+    authority_left = LKS_CAUSE_AUTHORITY_LEFT,
+    /// The other end was silent for too long.
+    timed_out = LKS_CAUSE_TIMED_OUT,
+    /// The two ends run different games or versions.
+    incompatible = LKS_CAUSE_INCOMPATIBLE,
+    /// There is no room.
+    full = LKS_CAUSE_FULL,
+    /// The game refused the join.
+    refused = LKS_CAUSE_REFUSED,
+    /// The game removed the client.
+    removed = LKS_CAUSE_REMOVED,
+    /// The match has ended.
+    match_over = LKS_CAUSE_MATCH_OVER,
+    /// The client is far behind, or stuck on a tick, and needs a new snapshot. It reconnects.
+    fell_behind = LKS_CAUSE_FELL_BEHIND,
+    /// A newer connection has the same ticket or peer.
+    replaced = LKS_CAUSE_REPLACED,
+    /// There were more desyncs than `max_repairs`.
+    desynced = LKS_CAUSE_DESYNCED,
+    /// The other end holds the token but broke the protocol.
+    violation = LKS_CAUSE_VIOLATION,
+};
+
+/// How sure an event is: one of the `LKS_EVENT_` constants.
+enum class EventStatus : LksEventStatus {
+    /// A predicted tick raised it. It will be delivered once more.
+    predicted = LKS_EVENT_PREDICTED,
+    /// It really happened.
+    confirmed = LKS_EVENT_CONFIRMED,
+    /// It was predicted and did not happen.
+    cancelled = LKS_EVENT_CANCELLED,
+};
+
+/// One of the `LKS_VIEW_` constants.
+enum class ViewList : LksViewList {
+    /// Everything to draw on this frame.
+    shown = LKS_VIEW_SHOWN,
+    /// What is drawn on this frame and was not on the last.
+    appeared = LKS_VIEW_APPEARED,
+    /// What was drawn on the last frame, as it was then, and is not on this one.
+    disappeared = LKS_VIEW_DISAPPEARED,
+};
+
+/// Which ticks an object is drawn from: one of the `LKS_TIMELINE_` constants.
+enum class Timeline : LksTimeline {
+    /// The latest, with corrections smoothed. It is where the local player can touch it.
+    predicted = LKS_TIMELINE_PREDICTED,
+    /// Verified ticks only, a little in the past. It is never wrong, and always late.
+    verified = LKS_TIMELINE_VERIFIED,
+    /// Predicted if a local player owns it, and verified otherwise.
+    predicted_if_owned = LKS_TIMELINE_PREDICTED_IF_OWNED,
+};
+
+} // namespace lks

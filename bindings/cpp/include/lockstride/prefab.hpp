@@ -1,0 +1,112 @@
+// Kinds of object, and the behaviours that they are made of.
+
+#pragma once
+
+#include "detail/definitions.hpp"
+
+namespace lks {
+
+/// A kind of object: its behaviours in the order in which they run, and its built-in parts.
+///
+/// A behaviour is a struct with an LKS_SCHEMA. Its members are its CONFIG, the designer's read-only
+/// numbers. It may declare any of these, and leaves out the `input` or `state` that it lacks:
+///
+///     using Input = Controls; // its owner's, and all zeros if it has no owner
+///     using State = Tally;    // what changes, and is rolled back
+///     void on_create(Tally &state, lks::Sim &sim) const;
+///     void simulate(const Controls &input, Tally &state, lks::Sim &sim) const;
+///     void late_simulate(const Controls &input, Tally &state, lks::Sim &sim) const;
+///     void on_trigger_enter(Tally &state, lks::ObjectId other, lks::Sim &sim) const;
+///     void on_trigger_exit(Tally &state, lks::ObjectId other, lks::Sim &sim) const;
+///     void on_delete(Tally &state, lks::Sim &sim) const;
+class Prefab {
+  public:
+    explicit Prefab(std::string name) : name_(std::move(name)) {}
+
+    PrefabId id() const { return PrefabId::named(name_.c_str()); }
+
+    /// Adds a behaviour, whose STATE starts as `State{}`.
+    template <class Behaviour> Prefab &with(const Behaviour &config) {
+        if constexpr (detail::has_State<Behaviour>)
+            return with(config, typename Behaviour::State{});
+        else
+            return attach(config, {});
+    }
+    template <class Behaviour>
+    Prefab &with(const Behaviour &config, const typename Behaviour::State &state) {
+        return attach(config, bytes_of(state));
+    }
+
+    /// A character, for `Sim::move_character`. The object's position is the character's.
+    Prefab &character(const CharacterSettings &settings = {}) {
+        character_ = settings;
+        return *this;
+    }
+    /// A motor for that character, for `Sim::step_motor`.
+    Prefab &motor(const MotorSettings &settings = {}) {
+        motor_ = settings;
+        return *this;
+    }
+    /// It follows the object's pose, and carries and pushes characters.
+    Prefab &collider(const Result<Collider> &solid) { return keep(solid, collider_); }
+    /// It follows the object's pose, and notices characters.
+    Prefab &trigger(const Result<Collider> &volume) { return keep(volume, trigger_); }
+
+  private:
+    friend class GameBuilder;
+
+    struct Attached {
+        Result<LksBehaviourId> (*add)(LksGameBuilder *, detail::Registry &);
+        std::vector<std::uint8_t> config, state;
+    };
+
+    template <class T> static std::vector<std::uint8_t> bytes_of(const T &value) {
+        std::vector<std::uint8_t> bytes(sizeof value);
+        if constexpr (!std::is_empty_v<T>) std::memcpy(bytes.data(), &value, sizeof value);
+        return bytes;
+    }
+
+    template <class Behaviour>
+    Prefab &attach(const Behaviour &config, std::vector<std::uint8_t> state) {
+        attached_.push_back({detail::add_behaviour<Behaviour>, bytes_of(config), std::move(state)});
+        return *this;
+    }
+
+    Prefab &keep(const Result<Collider> &part, Collider &place) {
+        if (failure_.ok()) failure_ = part.outcome();
+        place = part.value_or({});
+        return *this;
+    }
+
+    Outcome add_to(LksGameBuilder *builder, detail::Registry &registry) const {
+        LKS_TRY(failure_);
+        std::vector<LksPrefabBehaviour> behaviours;
+        for (const Attached &each : attached_) {
+            LKS_TRY_ASSIGN(LksBehaviourId behaviour, each.add(builder, registry));
+            behaviours.push_back({each.config.data(),
+                                  each.state.data(),
+                                  detail::count(each.config),
+                                  detail::count(each.state),
+                                  behaviour,
+                                  {}});
+        }
+        LKS_TRY_ASSIGN(auto def, detail::fetch_sized<LksPrefabDef>(lks_prefab_def_default));
+        def.name = name_.c_str();
+        def.behaviours = behaviours.data();
+        def.behaviour_count = detail::count(behaviours);
+        if (character_) def.character = detail::to_c(&*character_);
+        if (motor_) def.motor = detail::to_c(&*motor_);
+        def.collider = collider_.raw();
+        def.trigger = trigger_.raw();
+        return detail::call(lks_game_builder_add_prefab, builder, &def, nullptr);
+    }
+
+    std::string name_;
+    std::vector<Attached> attached_;
+    std::optional<CharacterSettings> character_;
+    std::optional<MotorSettings> motor_;
+    Collider collider_, trigger_;
+    Outcome failure_;
+};
+
+} // namespace lks

@@ -1,0 +1,83 @@
+// Casts and overlaps.
+
+#pragma once
+
+#include <optional>
+
+#include "structs.hpp"
+
+namespace lks {
+
+/// What a query may find: by default, everything but triggers.
+struct Filter {
+    using Raw = LksFilter;
+
+    /// Bit n admits layer n.
+    std::uint32_t mask = UINT32_MAX;
+    Flag finds_triggers;
+    /// The id of a character and a moving collider to pass through, if `has_ignore`.
+    std::uint64_t ignore = 0;
+    Flag has_ignore;
+    std::uint32_t reserved[7]{};
+
+    static Filter ignoring(std::uint64_t id) {
+        return detail::pure<Filter>(lks_filter_ignoring, id);
+    }
+    static Filter ignoring(ObjectId object) { return ignoring(object.raw()); }
+};
+
+/// Queries a space that it borrows: your own, or that of a world, a session or the running tick.
+///
+/// A direction may have any length. A cast that starts inside something hits it at distance zero.
+/// A capsule's `a` and `b` are the centres of its caps.
+class SpaceView {
+  public:
+    SpaceView() = default;
+    explicit SpaceView(const LksSpace *borrowed) : space_(borrowed) {}
+
+    Result<std::optional<Hit>> cast_ray(Vec3 origin, Vec3 direction, Fx max_distance,
+                                        const Filter &filter = {}) const {
+        return first(lks_space_cast_ray, space_, origin, direction, max_distance, &filter);
+    }
+    Result<std::optional<Hit>> cast_sphere(Vec3 centre, Fx radius, Vec3 direction, Fx max_distance,
+                                           const Filter &filter = {}) const {
+        return first(lks_space_cast_sphere, space_, centre, radius, direction, max_distance,
+                     &filter);
+    }
+    Result<std::optional<Hit>> cast_capsule(Vec3 a, Vec3 b, Fx radius, Vec3 direction,
+                                            Fx max_distance, const Filter &filter = {}) const {
+        return first(lks_space_cast_capsule, space_, a, b, radius, direction, max_distance,
+                     &filter);
+    }
+    Result<std::optional<Hit>> closest_point(Vec3 point, Fx max_distance,
+                                             const Filter &filter = {}) const {
+        return first(lks_space_closest_point, space_, point, max_distance, &filter);
+    }
+
+    /// Replaces `hits` with the deepest point of each collider that is overlapped.
+    Outcome overlap_sphere(Vec3 centre, Fx radius, std::vector<Hit> &hits,
+                           const Filter &filter = {}) const {
+        return detail::fill(hits, lks_space_overlap_sphere, space_, centre, radius, &filter);
+    }
+    Outcome overlap_capsule(Vec3 a, Vec3 b, Fx radius, std::vector<Hit> &hits,
+                            const Filter &filter = {}) const {
+        return detail::fill(hits, lks_space_overlap_capsule, space_, a, b, radius, &filter);
+    }
+
+    /// Where a moving collider is now, whatever move is pending.
+    Result<Pose> collider_pose(std::uint64_t id) const {
+        return detail::fetch<Pose>(lks_space_collider_pose, space_, id);
+    }
+
+    const LksSpace *raw() const { return space_; }
+
+  private:
+    template <class... Call> static Result<std::optional<Hit>> first(Call... call) {
+        LKS_TRY_ASSIGN(Hit hit, detail::fetch<Hit>(call...));
+        return hit.collider.kind == ColliderKind::none ? std::nullopt : std::optional(hit);
+    }
+
+    const LksSpace *space_ = nullptr;
+};
+
+} // namespace lks

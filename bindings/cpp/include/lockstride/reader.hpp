@@ -1,0 +1,104 @@
+// Reading the state of a world, a session, a snapshot or the running tick.
+
+#pragma once
+
+#include "character.hpp"
+#include "detail/registry.hpp"
+
+namespace lks {
+
+/// Borrows what it shows. Reads are copies: outside the simulation there is no way to write.
+///
+/// A read that returns no Result gives zeros if what is shown is empty, poisoned or in mid-step.
+class Reader {
+  public:
+    Reader() = default;
+
+    /// The tick, the level and the players.
+    WorldInfo world() const { return detail::fetch_or_zero<WorldInfo>(lks_read_world, reader_); }
+    std::uint64_t tick() const { return world().tick; }
+    /// Of the whole state, and the same on every machine.
+    Result<std::uint64_t> hash() const {
+        return detail::fetch<std::uint64_t>(lks_read_hash, reader_);
+    }
+
+    bool exists(ObjectId id) const {
+        return lks_read_object(reader_, id.raw(), nullptr, nullptr) == LKS_OK;
+    }
+    /// An object's pose, prefab and owner.
+    Result<ObjectInfo> object(ObjectId id) const {
+        return detail::fetch<ObjectInfo>(lks_read_object, reader_, id);
+    }
+    /// Replaces `ids` with the objects that have a behaviour, or with all, in creation order.
+    template <class Behaviour = void> Outcome objects(std::vector<ObjectId> &ids) const {
+        LksBehaviourId behaviour = 0;
+        if constexpr (!std::is_void_v<Behaviour>) {
+            LKS_TRY_ASSIGN(behaviour, detail::behaviour_id<Behaviour>(registry_));
+        }
+        return detail::fill(ids, lks_read_objects, reader_, behaviour);
+    }
+    /// The same in a new vector.
+    template <class Behaviour = void> Result<std::vector<ObjectId>> objects() const {
+        std::vector<ObjectId> ids;
+        LKS_TRY(objects<Behaviour>(ids));
+        return ids;
+    }
+    /// The object that has a behaviour, if there is exactly one.
+    template <class Behaviour> Result<ObjectId> single() const {
+        LKS_TRY_ASSIGN(auto behaviour, detail::behaviour_id<Behaviour>(registry_));
+        return detail::fetch<ObjectId>(lks_read_single, reader_, behaviour);
+    }
+
+    template <class Behaviour> Result<typename Behaviour::State> state(ObjectId id) const {
+        LKS_TRY_ASSIGN(auto behaviour, detail::behaviour_id<Behaviour>(registry_));
+        return detail::fetch_sized<typename Behaviour::State>(lks_read_state, reader_, id,
+                                                              behaviour);
+    }
+    template <class Behaviour> Result<Behaviour> config(ObjectId id) const {
+        LKS_TRY_ASSIGN(auto behaviour, detail::behaviour_id<Behaviour>(registry_));
+        return detail::fetch_sized<Behaviour>(lks_read_config, reader_, id, behaviour);
+    }
+
+    /// The position, ground, stance and flags of an object's character.
+    Result<CharacterInfo> character_info(ObjectId id) const {
+        return detail::fetch<CharacterInfo>(lks_read_character_info, reader_, id);
+    }
+    Result<Character> character(ObjectId id) const {
+        return detail::fetch<Character>(lks_read_character, reader_, id);
+    }
+    Result<Motor> motor(ObjectId id) const {
+        return detail::fetch<Motor>(lks_read_motor, reader_, id);
+    }
+    bool is_level_collider_enabled(std::uint32_t index) const {
+        return detail::fetch_or_zero<std::uint32_t>(lks_read_level_collider_enabled, reader_,
+                                                    index) != 0;
+    }
+
+    /// What `GameBuilder::resource` was given, or null.
+    template <class T> const T *resource() const {
+        return registry_ ? static_cast<const T *>(registry_->resources.find<T>()) : nullptr;
+    }
+
+    /// The state as a file or a message, for `Snapshot::from_bytes` on any machine.
+    Result<std::vector<std::uint8_t>> to_bytes() const {
+        return detail::fetch_list<std::uint8_t, std::uint64_t>(lks_read_bytes, reader_);
+    }
+    /// A line for each field that differs, up to `limit`, with object, name and both values.
+    Result<std::string> differences(const Reader &other, std::uint32_t limit = 20) const {
+        return detail::fetch_text(lks_read_differences, reader_, other.reader_, limit);
+    }
+
+    const LksReader *raw() const { return reader_; }
+
+  private:
+    friend detail::Access;
+    friend class Sim;
+
+    Reader(const LksReader *reader, const detail::Registry *registry)
+        : reader_(reader), registry_(registry) {}
+
+    const LksReader *reader_ = nullptr;
+    const detail::Registry *registry_ = nullptr;
+};
+
+} // namespace lks

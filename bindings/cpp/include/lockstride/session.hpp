@@ -1,0 +1,251 @@
+// One machine's part in a match: offline, host, server, client, spectator or playback.
+
+#pragma once
+
+#include "event.hpp"
+#include "link.hpp"
+#include "replay.hpp"
+#include "session_callbacks.hpp"
+#include "snapshot.hpp"
+#include "view.hpp"
+
+namespace lks {
+
+/// A client's claim on its seats.
+using Ticket = std::array<std::uint8_t, 16>;
+
+struct SessionOptions {
+    Mode mode = Mode::offline;
+    SessionSettings settings;
+    /// Needed on a network. Take it from the operating system, anew for each session.
+    std::array<std::uint8_t, 16> entropy{};
+    /// What this machine's players join with, up to 512 bytes.
+    std::vector<std::uint8_t> payload;
+
+    /// For an authority: what the world's random streams derive from.
+    std::uint64_t seed = 0;
+    /// For an authority: a save to go on from, whose players carry on as this machine's.
+    const Snapshot *snapshot = nullptr;
+
+    /// For a client or a spectator: whom to connect to.
+    Peer authority = 0;
+    /// For a client: how many seats it wants.
+    std::uint32_t players = 1;
+    /// For a client: an old `Session::ticket`, to get its seats back.
+    std::optional<Ticket> ticket;
+
+    /// For playback: what to play.
+    Replay replay;
+};
+
+/// It has no clock, thread or socket. Each frame, hand it the datagrams that came, update it, and
+/// send what it gives you. Times are microseconds on a clock that does not go back.
+///
+/// A call that returns no Outcome or Result gives zeros or nothing if the session is empty,
+/// poisoned or in mid-update. Do not destroy a session from inside one of its callbacks.
+class Session {
+  public:
+    Session() = default;
+
+    static Result<Session> create(const Game &game, const SessionOptions &options = {}) {
+        LKS_TRY_ASSIGN(auto def, detail::fetch_sized<LksSessionDef>(lks_session_def_default));
+        if (options.snapshot && !options.snapshot->raw()) return detail::empty_handle("snapshot");
+        def.game = game.raw();
+        def.mode = detail::to_c(options.mode);
+        def.settings = detail::to_c(&options.settings);
+        std::memcpy(def.entropy, options.entropy.data(), sizeof def.entropy);
+        def.payload = options.payload.data();
+        def.payload_length = detail::count(options.payload);
+        def.seed = options.seed;
+        if (options.snapshot) def.snapshot = options.snapshot->raw();
+        def.authority = options.authority;
+        def.players = options.players;
+        if (options.ticket) def.ticket = options.ticket->data();
+        def.replay = options.replay.raw();
+
+        Session session;
+        session.callbacks_ = std::make_unique<detail::SessionCallbacks>();
+        session.callbacks_->registry = detail::Access::registry(game);
+        session.callbacks_->attach_to(def);
+        LKS_TRY_ASSIGN(auto *made, detail::fetch<LksSession *>(lks_session_new, &def));
+        session.handle_.reset(made);
+        return session;
+    }
+
+    /// Once a frame for each local player and bot, calls `sample(Input &, const InputContext &)`.
+    /// Held fields keep their last values, and presses are off on entry.
+    template <class Input, class Sample> Outcome on_update_input(Sample sample) {
+        return set_sampler<Input>(&detail::SessionCallbacks::update_input, std::move(sample));
+    }
+    /// The same once a tick, just before the input is sent.
+    template <class Input, class Sample> Outcome on_final_input(Sample sample) {
+        return set_sampler<Input>(&detail::SessionCallbacks::get_final_input, std::move(sample));
+    }
+    /// On an authority, decides on each new client that runs the same game.
+    Outcome on_admit(std::function<void(Applicant &)> decide) {
+        LKS_TRY(check_idle());
+        callbacks_->admit = std::move(decide);
+        return {};
+    }
+    /// Looks at each tick that becomes final here.
+    Outcome on_verified_tick(std::function<void(const Reader &)> look) {
+        LKS_TRY(check_idle());
+        callbacks_->on_verified_tick = std::move(look);
+        return {};
+    }
+
+    /// Any bytes are safe: what is not wanted is counted and dropped.
+    Outcome handle_datagram(std::uint64_t now_us, Peer from, Bytes bytes) {
+        return detail::call(lks_session_handle_datagram, raw(), now_us, from, bytes.data(),
+                            detail::count(bytes));
+    }
+    /// Runs one frame. If a callback fails, the session shows the tick before the failure, and
+    /// tries again in the next update.
+    Outcome update(std::uint64_t now_us) {
+        LKS_TRY(check_idle());
+        Outcome outcome = detail::call(lks_session_update, raw(), now_us);
+        Outcome thrown = std::exchange(callbacks_->thrown, {});
+        if (outcome.ok() || thrown.ok()) return outcome;
+        return {outcome.code(), outcome.message() + "; " + thrown.message()};
+    }
+    /// The next datagram to send.
+    std::optional<Datagram> poll_transmit() {
+        return detail::poll(buffer_, lks_session_poll_transmit, raw());
+    }
+    /// The next thing that happened on the network.
+    std::optional<Notice> poll_notice() { return notice(lks_session_poll_notice); }
+
+    /// The newest tick on this machine. On a client it may yet be corrected.
+    Reader predicted() const { return reader(lks_session_predicted(handle_.get())); }
+    /// The newest tick that is final.
+    Reader verified() const { return reader(lks_session_verified(handle_.get())); }
+    /// The predicted tick's space, for queries such as a camera's.
+    SpaceView space() const { return SpaceView(lks_session_space(handle_.get())); }
+    View view() { return {raw(), view_lists_}; }
+    /// What the last update delivered: cancellations first, then the rest in the order raised.
+    Span<const Delivery> events() { return events_.refill(registry(), lks_session_events, raw()); }
+    /// The same for a listener who wants verified events only.
+    Span<const Delivery> verified_events() {
+        return verified_events_.refill(registry(), lks_session_verified_events, raw());
+    }
+
+    /// The phase and the local players.
+    SessionInfo info() const {
+        return detail::fetch_or_zero<SessionInfo>(lks_session_info, handle_.get());
+    }
+    Stats stats() const { return detail::fetch_or_zero<Stats>(lks_session_stats, handle_.get()); }
+    /// An authority's clients, or a client's authority.
+    Result<std::vector<PeerInfo>> peers() const {
+        return detail::fetch_list<PeerInfo>(lks_session_peers, handle_.get());
+    }
+    /// Why the phase is `closed`, if it is.
+    std::optional<Notice> close_reason() const { return notice(lks_session_close_reason); }
+    /// Keep it, privately, to come back after the program restarts.
+    Result<Ticket> ticket() const {
+        Ticket claim{};
+        LKS_TRY(detail::call(lks_session_ticket, handle_.get(), claim.data()));
+        return claim;
+    }
+
+    /// On an authority, adds a person on this machine, who joins in the next tick.
+    Result<PlayerId> add_player(Bytes payload = {}) { return add(false, payload); }
+    /// The same for a bot, whose input comes from this machine's input callbacks.
+    Result<PlayerId> add_bot(Bytes payload = {}) { return add(true, payload); }
+    Outcome remove_player(PlayerId player) {
+        return detail::call(lks_session_remove_player, raw(), player);
+    }
+    /// On an authority, disconnects a client and tells it why.
+    Outcome remove_peer(Peer peer, const char *reason) {
+        return detail::call(lks_session_remove_peer, raw(), peer, reason);
+    }
+    /// For the rules' `on_command`. Commands are sealed once each, in order, and not predicted.
+    Outcome send_command(PlayerId from, Bytes command) {
+        return detail::call(lks_session_send_command, raw(), from, command.data(),
+                            detail::count(command));
+    }
+    Outcome set_input_delay(std::uint32_t ticks) {
+        return detail::call(lks_session_set_input_delay, raw(), ticks);
+    }
+    /// Causes a desync, to test its repair: flips a bit of a field such as "Score.points".
+    Outcome corrupt_verified(ObjectId object, const char *field) {
+        return detail::call(lks_session_corrupt_verified, raw(), object, field);
+    }
+
+    /// Records verified ticks, from the present one or from when the world arrives.
+    Outcome start_recording(const RecordSettings &settings = {}) {
+        return detail::call(lks_session_start_recording, raw(), &settings);
+    }
+    /// The next bytes to append to the file, which last until the next poll of any kind. Call it
+    /// until it gives none, after each update and after `stop_recording`.
+    Bytes poll_recording() {
+        if (buffer_.size() < 4096) buffer_.resize(4096);
+        return {buffer_.data(),
+                detail::fetch_or_zero<std::uint32_t>(lks_session_poll_recording, raw(),
+                                                     buffer_.data(), detail::count(buffer_))};
+    }
+    Outcome stop_recording() { return detail::call(lks_session_stop_recording, raw()); }
+    bool is_recording() const {
+        return detail::fetch_or_zero<std::uint32_t>(lks_session_is_recording, handle_.get()) != 0;
+    }
+    /// In playback, goes to `tick` at once. The ticks on the way raise no events.
+    Outcome seek(std::uint64_t tick) { return detail::call(lks_session_seek, raw(), tick); }
+    /// 100 is as recorded, and 0 pauses.
+    Outcome set_playback_speed(std::uint32_t percent) {
+        return detail::call(lks_session_set_playback_speed, raw(), percent);
+    }
+    /// For development: runs each final tick again after a rewind, and fails the update if one does
+    /// not repeat. 0 switches it off.
+    Outcome set_sync_test(std::uint32_t rewind_ticks) {
+        return detail::call(lks_session_set_sync_test, raw(), rewind_ticks);
+    }
+
+    /// On an authority, makes this tick the final one. Keep updating until the phase is `ended`.
+    Outcome end_match() { return detail::call(lks_session_end_match, raw()); }
+    /// Leaves at once. Send what `poll_transmit` then gives.
+    Outcome close() { return detail::call(lks_session_close, raw()); }
+
+    LksSession *raw() { return handle_.get(); }
+
+  private:
+    using Samplers = std::vector<detail::SessionCallbacks::Sampler>;
+
+    const detail::Registry *registry() const {
+        return callbacks_ ? callbacks_->registry.get() : nullptr;
+    }
+    Reader reader(const LksReader *shown) const {
+        return detail::Access::make<Reader>(shown, registry());
+    }
+    Outcome check_idle() const {
+        if (!callbacks_) return detail::empty_handle("session");
+        if (callbacks_->running == 0) return {};
+        return {StatusCode::busy, "the session is running one of its callbacks"};
+    }
+    template <class Input, class Sample>
+    Outcome set_sampler(Samplers detail::SessionCallbacks::*which, Sample sample) {
+        LKS_TRY(check_idle());
+        LKS_TRY_ASSIGN(LksInputId kind, detail::input_id<Input>(registry()));
+        Samplers &samplers = *callbacks_.*which;
+        if (samplers.size() <= kind) samplers.resize(kind + 1);
+        samplers[kind] = [typed = std::move(sample)](void *input,
+                                                     const InputContext &context) mutable {
+            return typed(*static_cast<Input *>(input), context);
+        };
+        return {};
+    }
+    template <class Function> std::optional<Notice> notice(Function function) const {
+        Notice found = detail::fetch_or_zero<Notice>(function, handle_.get());
+        return found.kind == NoticeKind::none ? std::nullopt : std::optional(found);
+    }
+    Result<PlayerId> add(bool is_bot, Bytes payload) {
+        return detail::fetch<PlayerId>(lks_session_add_player, raw(), is_bot, payload.data(),
+                                       detail::count(payload));
+    }
+
+    std::unique_ptr<detail::SessionCallbacks> callbacks_;
+    detail::Owned<LksSession, lks_session_free> handle_;
+    std::vector<std::uint8_t> buffer_;
+    detail::EventList<Delivery, LksDelivery> events_, verified_events_;
+    View::Lists view_lists_;
+};
+
+} // namespace lks

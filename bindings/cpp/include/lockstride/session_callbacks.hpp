@@ -1,0 +1,109 @@
+// What a session calls during an update. These callbacks live outside the simulation, so they may
+// read devices, use floats and keep state.
+
+#pragma once
+
+#include <functional>
+
+#include "detail/guard.hpp"
+#include "reader.hpp"
+
+namespace lks {
+
+/// Whose input is wanted. It lasts until the callback returns.
+struct InputContext {
+    /// A local player or a bot.
+    PlayerId player;
+    bool is_bot = false;
+    /// The newest tick on this machine, predicted or not.
+    Reader reader;
+    /// That tick's space, for a bot's line of sight or a cursor's ray.
+    SpaceView space;
+};
+
+/// A client that wants to join. It lasts until the callback returns.
+class Applicant {
+  public:
+    Peer peer() const { return raw_->peer; }
+    /// How many seats it wants; 0 for a spectator.
+    std::uint32_t players() const { return raw_->players; }
+    Bytes payload() const { return {raw_->payload, raw_->payload_length}; }
+
+    /// Every client sees the payload, so take any password out.
+    Outcome set_payload(Bytes bytes) {
+        if (bytes.size() > sizeof raw_->payload)
+            return {StatusCode::limit_reached, "a payload has at most 512 bytes"};
+        if (!bytes.empty()) std::memmove(raw_->payload, bytes.data(), bytes.size());
+        raw_->payload_length = detail::count(bytes);
+        return {};
+    }
+    /// Turns the client away, and tells it the first 255 bytes of `reason`.
+    void refuse(std::string_view reason) {
+        // To the library, an empty text means no refusal.
+        if (reason.empty() || reason[0] == 0) reason = "refused";
+        raw_->refusal[reason.copy(raw_->refusal, sizeof raw_->refusal - 1)] = 0;
+    }
+
+  private:
+    friend detail::Access;
+
+    explicit Applicant(LksApplicant *raw) : raw_(raw) {}
+
+    LksApplicant *raw_;
+};
+
+namespace detail {
+
+/// It stays in one place while its session moves, since the library points to it.
+struct SessionCallbacks {
+    using Sampler = std::function<void(void *, const InputContext &)>;
+
+    SharedRegistry registry;
+    /// By INPUT id.
+    std::vector<Sampler> update_input, get_final_input;
+    std::function<void(Applicant &)> admit;
+    std::function<void(const Reader &)> on_verified_tick;
+    /// How many are running. None may be replaced then.
+    int running = 0;
+    Outcome thrown;
+
+    void attach_to(LksSessionDef &def) {
+        def.user = this;
+        def.update_input = sample<&SessionCallbacks::update_input>;
+        def.get_final_input = sample<&SessionCallbacks::get_final_input>;
+        def.admit = [](void *user, LksApplicant *raw) {
+            auto &self = *static_cast<SessionCallbacks *>(user);
+            Applicant applicant = Access::make<Applicant>(raw);
+            return self.run(self.admit, applicant);
+        };
+        def.on_verified_tick = [](void *user, const LksReader *raw) {
+            auto &self = *static_cast<SessionCallbacks *>(user);
+            return self.run(self.on_verified_tick, Access::make<Reader>(raw, self.registry.get()));
+        };
+    }
+
+  private:
+    template <class Callback, class... Arguments>
+    LksStatus run(const Callback &callback, Arguments &&...arguments) {
+        if (!callback) return LKS_OK;
+        running++;
+        Outcome outcome = guard([&] { callback(arguments...); });
+        running--;
+        if (!outcome.ok() && thrown.ok()) thrown = outcome;
+        return static_cast<LksStatus>(outcome.code());
+    }
+
+    template <std::vector<Sampler> SessionCallbacks::*which>
+    static LksStatus sample(void *user, const LksInputContext *raw, void *input) {
+        auto &self = *static_cast<SessionCallbacks *>(user);
+        if (raw->kind >= (self.*which).size()) return LKS_OK;
+        InputContext context{PlayerId(raw->player), raw->is_bot != 0,
+                             Access::make<Reader>(raw->reader, self.registry.get()),
+                             SpaceView(raw->space)};
+        return self.run((self.*which)[raw->kind], input, context);
+    }
+};
+
+} // namespace detail
+
+} // namespace lks

@@ -1,0 +1,82 @@
+// What characters move in, for an engine that has its own entities and netcode.
+
+#pragma once
+
+#include "level.hpp"
+#include "query.hpp"
+
+namespace lks {
+
+class Character;
+
+/// A level, with moving colliders, triggers and characters under ids of your choice.
+///
+/// It only mirrors your state. After a rollback, `clear` it, then `set_collider` and
+/// `Character::sync` each thing again.
+class Space : public SpaceView {
+  public:
+    Space() = default;
+    explicit Space(LksSpace *owned) : SpaceView(owned), handle_(owned) {}
+    Space(Space &&other) noexcept : Space(other.release()) {}
+    Space &operator=(Space &&other) noexcept {
+        handle_.reset(other.release());
+        SpaceView::operator=(SpaceView(raw()));
+        return *this;
+    }
+
+    /// A space that holds only `level`, which may be empty.
+    static Result<Space> create(const Level &level = {}) {
+        return detail::make<Space, LksSpace>(lks_space_new, level.raw());
+    }
+
+    Outcome set_level(const Level &level) {
+        return detail::call(lks_space_set_level, raw(), level.raw());
+    }
+    Outcome set_level_collider_enabled(std::uint32_t index, bool is_enabled) {
+        return detail::call(lks_space_set_level_collider_enabled, raw(), index, is_enabled);
+    }
+
+    /// Adds or replaces a collider. It appears at `pose` without carrying or sweeping anything.
+    Outcome set_collider(std::uint64_t id, const Collider &collider, Pose pose) {
+        return detail::call(lks_space_set_collider, raw(), id, collider.raw(), pose);
+    }
+    Outcome set_collider_enabled(std::uint64_t id, bool is_enabled) {
+        return detail::call(lks_space_set_collider_enabled, raw(), id, is_enabled);
+    }
+    /// Asks for a move, which `advance_colliders` makes.
+    Outcome move_collider(std::uint64_t id, Pose to) {
+        return detail::call(lks_space_move_collider, raw(), id, to);
+    }
+    /// Makes all pending moves, carrying and pushing `characters`, which must be all that the space
+    /// holds. `turns`, unless it is empty, gets how far each one's platform turned.
+    Outcome advance_colliders(Span<Character *const> characters, Span<Quat> turns = {}) {
+        if (!turns.empty() && turns.size() != characters.size())
+            return {StatusCode::invalid_argument, "`turns` is not as long as `characters`"};
+        return detail::call(lks_space_advance_colliders, raw(),
+                            reinterpret_cast<LksCharacter *const *>(characters.data()),
+                            detail::count(characters), turns.empty() ? nullptr : turns.data());
+    }
+
+    Outcome remove_collider(std::uint64_t id) {
+        return detail::call(lks_space_remove_collider, raw(), id);
+    }
+    /// Takes a character out until it next moves or syncs.
+    Outcome remove_character(std::uint64_t id) {
+        return detail::call(lks_space_remove_character, raw(), id);
+    }
+    /// Leaves only the level, with all its colliders on.
+    Outcome clear() { return detail::call(lks_space_clear, raw()); }
+
+    using SpaceView::raw;
+    LksSpace *raw() { return handle_.get(); }
+
+  private:
+    LksSpace *release() {
+        SpaceView::operator=(SpaceView());
+        return handle_.release();
+    }
+
+    detail::Owned<LksSpace, lks_space_free> handle_;
+};
+
+} // namespace lks

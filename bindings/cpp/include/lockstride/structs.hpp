@@ -1,0 +1,563 @@
+// Settings and results, with the bytes of the C structs.
+// It is generated from lockstride.h by `cargo xtask generate`; do not edit it.
+// clang-format off
+
+#pragma once
+
+#include "flag.hpp"
+#include "ids.hpp"
+#include "pose.hpp"
+
+namespace lks {
+
+/// What a collider is to the game.
+struct Surface {
+    using Raw = LksSurface;
+
+    /// From 0 to 31. Bit `layer` of a mask selects it.
+    uint32_t layer{};
+    /// Must be 0.
+    uint32_t reserved_0{};
+    /// Your own number, such as a material, which comes back with every hit.
+    uint64_t tag{};
+    /// Must be 0.
+    uint64_t reserved[2]{};
+};
+
+/// A level's size and identity.
+struct LevelSummary {
+    using Raw = LksLevelSummary;
+
+    /// Identifies the content. Equal on every machine, whether built or loaded.
+    uint64_t hash{};
+    /// How many colliders were added.
+    uint32_t colliders{};
+    /// How many placements were added.
+    uint32_t placements{};
+    /// The triangles of all meshes, boxes, hulls and heightfields that have an area.
+    uint32_t triangles{};
+    /// The triangles that were dropped for having none.
+    uint32_t degenerate{};
+    /// The lowest corner of the box around the colliders.
+    Vec3 min{};
+    /// The highest corner.
+    Vec3 max{};
+    /// For later releases.
+    uint64_t reserved[4]{};
+};
+
+/// Which collider something touched. When all else is equal, results are in order of kind and id.
+struct ColliderId {
+    using Raw = LksColliderId;
+
+    /// What the id stands for.
+    ColliderKind kind{};
+    /// For later releases.
+    uint32_t reserved{};
+    /// An index or your own id, by `kind`.
+    uint64_t id{};
+};
+
+/// Where something was touched.
+struct Hit {
+    using Raw = LksHit;
+
+    /// On the collider's surface.
+    Vec3 point{};
+    /// Of length one, out of the surface toward whatever touched it.
+    Vec3 normal{};
+    /// For a cast, how far it went. For an overlap or a closest point, the gap, which is negative
+    /// inside. For a character's move, zero.
+    Fx distance{};
+    /// What was touched.
+    ColliderId collider{};
+    /// That collider's tag.
+    uint64_t tag{};
+    /// For later releases.
+    uint64_t reserved[2]{};
+};
+
+/// A character's size and limits.
+struct CharacterSettings {
+    using Raw = LksCharacterSettings;
+
+    /// The defaults.
+    CharacterSettings() { lks_character_settings_default(reinterpret_cast<Raw *>(this), sizeof(Raw), nullptr); }
+
+    /// Set by `lks_character_settings_default`.
+    uint32_t size{};
+    /// A capsule by default.
+    CharacterShape shape{};
+    /// From 0.01 to 5; 0.5 by default. A move is cut into quarters of this, so a small radius at a
+    /// high speed costs more.
+    Fx radius{};
+    /// Standing, caps included. From twice the radius to 20; 2 by default.
+    Fx height{};
+    /// From twice the radius to `height`. The default, 0, stands for 60% of `height`, or as low as
+    /// the radius allows.
+    Fx crouch_height{};
+    /// From twice the radius to the crouching height. The default, 0, stands for twice the radius.
+    Fx prone_height{};
+    /// The gap kept to surfaces, from 0 to the radius; 0.02 by default. It is given up before a
+    /// character counts as crushed. Too much and the character floats and sticks in doorways.
+    Fx skin{};
+    /// The highest ledge that it walks onto, inclusive, from 0 to `height`; 0.3 by default. At 0 it
+    /// takes no steps, though its round foot still rolls over what it meets at a walkable angle.
+    Fx step_height{};
+    /// The steepest walkable slope in degrees, inclusive, from 0 to 90; 45 by default. Values over
+    /// 85 act as 85.
+    Fx slope_limit{};
+    /// The longest drop over which it stays on the ground, from 0 to 20; 0.3 by default. Under the
+    /// height of a stair it hops down stairs. At 0 it also flies off the crests of slopes.
+    Fx snap_distance{};
+    /// Its own layer and tag, as queries and other characters see them.
+    Surface surface{};
+    /// A bit for each layer that blocks it; all by default. Two characters block each other only if
+    /// each has the other's layer here.
+    uint32_t mask{};
+    /// Whether a moving collider carries it when it stands there. True by default.
+    Flag rides_platforms{};
+};
+
+/// A character as it stands.
+struct CharacterInfo {
+    using Raw = LksCharacterInfo;
+
+    /// The id that it was made with.
+    uint64_t id{};
+    /// A capsule's lowest point, or a sphere's centre.
+    Vec3 position{};
+    /// The direction against gravity, of length one.
+    Vec3 up{};
+    /// The height that it has now, which is less than it wants while there is no room.
+    Fx height{};
+    /// The lowest stance that is as tall as it is now.
+    Stance stance{};
+    /// What it met in its last move, and whether a collider has crushed it since.
+    CollisionFlags flags{};
+    /// What is under it.
+    Ground ground{};
+    /// Whether that is `LKS_GROUND_WALKABLE`.
+    Flag is_grounded{};
+    /// The normal of the surface under it: on a step's edge, that of the top. Zero in the air.
+    Vec3 ground_normal{};
+    /// What it stands on or slides down.
+    ColliderId ground_collider{};
+    /// That collider's tag.
+    uint64_t ground_tag{};
+    /// How far its platform last carried it. Zero again after each move.
+    Vec3 carried{};
+    /// For later releases.
+    uint64_t reserved[12]{};
+};
+
+/// The outcome of a move.
+struct Moved {
+    using Raw = LksMoved;
+
+    /// How far the character really went.
+    Vec3 displacement{};
+    /// What it met.
+    CollisionFlags flags{};
+    /// How many of `hits` are set.
+    uint32_t hit_count{};
+    /// For later releases.
+    uint64_t reserved[4]{};
+    /// The first walls and ceilings that it met and the ground that it landed on, each once.
+    Hit hits[16]{};
+};
+
+/// How a motor moves its character.
+struct MotorSettings {
+    using Raw = LksMotorSettings;
+
+    /// The defaults.
+    MotorSettings() { lks_motor_settings_default(reinterpret_cast<Raw *>(this), sizeof(Raw), nullptr); }
+
+    /// Set by `lks_motor_settings_default`.
+    uint32_t size{};
+    /// How many more jumps it has before it lands, up to 255; none by default.
+    uint32_t air_jumps{};
+    /// Whether it keeps a platform's sideways and upward velocity on leaving it; true by default.
+    /// Without that, a jump on a train lands further back.
+    Flag inherits_platform_velocity{};
+    /// Must be 0.
+    uint32_t reserved{};
+    /// The speed of a `walk` of length one when standing, up to 1,000; 5 by default.
+    Fx speed{};
+    /// Likewise when crouching; 2.5 by default.
+    Fx crouch_speed{};
+    /// Likewise when prone; 1 by default.
+    Fx prone_speed{};
+    /// The rate of reaching the wanted velocity on the ground; 60 by default. Low feels like ice.
+    Fx ground_acceleration{};
+    /// The same rate when the wanted speed is lower than the present one; 60 by default.
+    Fx ground_braking{};
+    /// The rate of reaching the wanted velocity in the air; 20 by default. At 0 it cannot steer.
+    Fx air_acceleration{};
+    /// The same rate when the wanted speed is lower than the present one; 5 by default.
+    Fx air_braking{};
+    /// Against the character's up direction, up to 10,000; 10 by default.
+    Fx gravity{};
+    /// The fastest fall, up to 1,000; 55 by default.
+    Fx max_fall_speed{};
+    /// The fastest slide down steep ground, as a speed of fall, up to 1,000; 55 by default. At 0 a
+    /// character clings to any slope, though it cannot climb or jump from it.
+    Fx slide_speed{};
+    /// How high a jump goes at a gravity scale of one, up to 1,000; 1 by default.
+    Fx jump_height{};
+    /// For how long after walking off an edge it may still jump, up to 10; 0 by default. About 0.1
+    /// forgives a late press.
+    Fx coyote_time{};
+    /// For how long a press in the air waits for a landing, up to 10; 0 by default. About 0.1
+    /// forgives an early press.
+    Fx jump_buffer_time{};
+    /// The rate at which an impulse fades on the ground; 20 by default.
+    Fx ground_knockback_braking{};
+    /// The rate at which its sideways part fades in the air; 2 by default.
+    Fx air_knockback_braking{};
+};
+
+/// A motor as it stands.
+struct MotorInfo {
+    using Raw = LksMotorInfo;
+
+    /// The velocity that it moves with. While it rides, that is relative to its platform.
+    Vec3 velocity{};
+    /// What gravity is multiplied by.
+    Fx gravity_scale{};
+    /// Whether the last step began a jump.
+    Flag has_jumped{};
+    /// For later releases.
+    uint32_t reserved[15]{};
+};
+
+/// The state as a whole.
+struct WorldInfo {
+    using Raw = LksWorldInfo;
+
+    /// How many ticks have been simulated. In a callback, the current one counts.
+    uint64_t tick{};
+    /// The index of the active level.
+    uint32_t level{};
+    /// Ticks in a second.
+    uint32_t tick_rate{};
+    /// Bit `id - 1` is set for each player in the world.
+    PlayerSet players{};
+    /// Likewise for those whose input the authority supplies.
+    PlayerSet bots{};
+    /// For later releases.
+    uint64_t reserved[4]{};
+};
+
+/// What every object has.
+struct ObjectInfo {
+    using Raw = LksObjectInfo;
+
+    /// Where it is and how it is turned. A character's position is its feet.
+    Pose pose{};
+    /// What it was made from.
+    PrefabId prefab{};
+    /// The player who controls it, or 0.
+    PlayerId owner{};
+    /// Whether its last move was stopped by the edge of the world.
+    Flag is_at_edge{};
+    /// Whether it has a collider that is switched on.
+    Flag is_collider_enabled{};
+    /// Whether it has a trigger that is switched on.
+    Flag is_trigger_enabled{};
+    /// For later releases.
+    uint64_t reserved[4]{};
+};
+
+/// What a replay holds.
+struct ReplayInfo {
+    using Raw = LksReplayInfo;
+
+    /// The tick of its first state.
+    uint64_t first_tick{};
+    /// The last tick that can be played.
+    uint64_t last_tick{};
+    /// The recorded hash of that tick.
+    uint64_t last_hash{};
+    /// How many copies of the whole state it holds.
+    uint64_t keyframes{};
+    /// How often after the start the recording machine's world was replaced: repairs and reconnects.
+    uint64_t jumps{};
+    /// Ticks in a second.
+    uint32_t tick_rate{};
+    /// How many levels it holds.
+    uint32_t levels{};
+    /// The revision of the simulation that recorded it.
+    uint32_t revision{};
+    /// Whether that is not this library's. If so, playback is exact only at the keyframes.
+    Flag is_of_other_revision{};
+    /// How its file ends.
+    Ending ending{};
+    /// For later releases.
+    uint32_t reserved[9]{};
+    /// The game's build id, ending in a zero byte.
+    char build_id[256]{};
+};
+
+/// What verifying or comparing found.
+struct ReplayReport {
+    using Raw = LksReplayReport;
+
+    /// Whether some tick differs. If none does, `tick` and `object` are 0.
+    Flag differs{};
+    /// For later releases.
+    uint32_t reserved_0{};
+    /// The first tick that differs.
+    uint64_t tick{};
+    /// The first object that differs, if one is known.
+    ObjectId object{};
+    /// How many ticks were found to agree before that. Two replays may have none in common.
+    uint64_t agreed_ticks{};
+    /// For later releases.
+    uint64_t reserved[4]{};
+    /// The finding in words, with fields and values, ending in a zero byte.
+    char text[2048]{};
+};
+
+/// How a session behaves.
+struct SessionSettings {
+    using Raw = LksSessionSettings;
+
+    /// The defaults.
+    SessionSettings() { lks_session_settings_default(reinterpret_cast<Raw *>(this), sizeof(Raw), nullptr); }
+
+    /// Set by `lks_session_settings_default`.
+    uint32_t size{};
+    /// The largest datagram, from 400 to 16,384 bytes; a connection uses the smaller of its two
+    /// ends' values. Above the path's MTU, datagrams are split or lost.
+    uint32_t max_packet_bytes{};
+    /// Seats in the match, bots and local players included; at most 64.
+    uint32_t max_players{};
+    /// How many seats one connection may ask for, as for a split screen.
+    uint32_t max_players_per_connection{};
+    /// Connections without a seat. Each costs as much bandwidth as a player.
+    uint32_t max_spectators{};
+    /// Ticks from sampling a local player's input to simulating it. Each hides a tick of round
+    /// trip from prediction, and makes the controls that much slower.
+    uint32_t input_delay_ticks{};
+    /// How much faster or slower than real time a client runs to follow the authority, from 1 to
+    /// 50. More is noticed as a change of speed; less recovers slowly from a change in latency.
+    uint32_t max_slew_percent{};
+    /// Ticks between the authority's hashes. Each costs a pass over the world and 10 bytes.
+    uint32_t hash_interval_ticks{};
+    /// How many desyncs are repaired. The next one ends the connection with its report.
+    uint32_t max_repairs{};
+    /// The pace of a snapshot to one client. Too fast for the link, it crowds out ticks.
+    uint32_t snapshot_bytes_per_second{};
+    /// How far a client runs past its last verified tick before it stalls; at most 2 s. More means
+    /// longer rollbacks; less means input delay on shorter links.
+    uint64_t max_prediction_us{};
+    /// How far input delay rises by itself to cover a round trip that prediction does not; at most
+    /// 2 s. A client on a still longer link stalls.
+    uint64_t max_input_delay_us{};
+    /// The most time that one update simulates. After a longer pause an authority lets the rest
+    /// go, and a client catches up over several updates. Below a frame's length, the game slows.
+    uint64_t max_catch_up_us{};
+    /// A press that reaches the authority later than this is dropped rather than applied.
+    uint64_t max_press_lateness_us{};
+    /// Silence before `LKS_NOTICE_SILENT`.
+    uint64_t warn_after_us{};
+    /// Silence before a connection is dropped. The client then tries to reconnect.
+    uint64_t drop_after_us{};
+    /// How long a dropped client's players stay in the world, waiting for it.
+    uint64_t hold_seat_us{};
+    /// How long a client tries to connect or reconnect.
+    uint64_t connect_timeout_us{};
+};
+
+/// A session as of its last update.
+struct SessionInfo {
+    using Raw = LksSessionInfo;
+
+    /// Where it stands.
+    Phase phase{};
+    /// Whether it seals ticks: offline, as a host or as a server.
+    Flag is_authority{};
+    /// Bit `id - 1` is set for each person who plays on this machine.
+    PlayerSet local_players{};
+    /// The first of them, or 0. A client learns of its players when it is accepted.
+    PlayerId local_player{};
+    /// Whether the update loaded a snapshot. The events of the ticks that it skipped are lost, so
+    /// rebuild from state whatever you have built from events.
+    Flag was_reset{};
+    /// How much of a tick has passed since the predicted one, from 0 to 1.
+    Fx tick_fraction{};
+    /// For later releases.
+    uint64_t reserved[4]{};
+};
+
+/// Something that happened on the network. Fields that do not apply are 0.
+struct Notice {
+    using Raw = LksNotice;
+
+    /// What happened.
+    NoticeKind kind{};
+    /// For a disconnection.
+    Cause cause{};
+    /// The other end.
+    Peer peer{};
+    /// For a desync or a repair, the first tick whose hash differed.
+    uint64_t tick{};
+    /// For a desync, the first object that differed.
+    ObjectId object{};
+    /// For later releases.
+    uint64_t reserved[4]{};
+    /// For a disconnection, a desync or another revision, the report in words, ending in a zero byte.
+    char text[1024]{};
+};
+
+/// One connection, as this end sees it.
+struct PeerInfo {
+    using Raw = LksPeerInfo;
+
+    /// Its other end.
+    Peer peer{};
+    /// Bit `id - 1` is set for each of the client's players.
+    PlayerSet players{};
+    /// The mean round trip, including the wait for each end's next frame.
+    uint64_t round_trip_us{};
+    /// The share of packets lost on the way here.
+    uint16_t incoming_loss_percent{};
+    /// The same on the way there.
+    uint16_t outgoing_loss_percent{};
+    /// Whether it has been silent for `warn_after_us`.
+    Flag is_silent{};
+    /// For later releases.
+    uint64_t reserved[4]{};
+};
+
+/// What a session has done since it was made.
+struct Stats {
+    using Raw = LksStats;
+
+    /// Times that a client went back to its verified tick and simulated forward again.
+    uint64_t rollbacks{};
+    /// Ticks that a client predicted again after rollbacks.
+    uint64_t resimulated_ticks{};
+    /// Ticks that came due while a client waited at its prediction limit.
+    uint64_t stalled_ticks{};
+    /// Presses that this machine's players and bots made.
+    uint64_t presses_made{};
+    /// Those of them that are in verified ticks.
+    uint64_t presses_applied{};
+    /// Presses that overflowed a queue here, or that reached this authority too late.
+    uint64_t presses_dropped{};
+    /// Inputs that this authority extrapolated because they had not arrived.
+    uint64_t stand_ins{};
+    /// Hash mismatches that this client found.
+    uint64_t desyncs{};
+    /// Those of them that a snapshot has mended.
+    uint64_t repairs{};
+    /// Times that this client connected again.
+    uint64_t reconnects{};
+    /// Bytes of the datagrams polled, without the transport's headers.
+    uint64_t bytes_sent{};
+    /// Bytes of the datagrams handled, rejected ones included.
+    uint64_t bytes_received{};
+    /// Datagrams polled.
+    uint64_t packets_sent{};
+    /// Datagrams handled.
+    uint64_t packets_received{};
+    /// Datagrams dropped as damaged, forged, repeated, stale or far in the future.
+    uint64_t packets_rejected{};
+    /// The length of the longest datagram polled.
+    uint64_t largest_packet{};
+    /// The input delay in force, automatic part included.
+    uint64_t input_delay_ticks{};
+    /// For later releases.
+    uint64_t reserved[15]{};
+};
+
+/// An object as it is drawn.
+struct Shown {
+    using Raw = LksShown;
+
+    /// The object.
+    ObjectId id{};
+    /// What to draw for it.
+    PrefabId prefab{};
+    /// Where to draw it.
+    Pose pose{};
+    /// The player who controls it, or 0.
+    PlayerId owner{};
+    /// Whether that player is on this machine.
+    Flag is_owner{};
+    /// For later releases.
+    uint64_t reserved[2]{};
+};
+
+/// How an object is shown. Machines may differ.
+struct ViewSettings {
+    using Raw = LksViewSettings;
+
+    /// The defaults.
+    ViewSettings() { lks_view_settings_default(reinterpret_cast<Raw *>(this), sizeof(Raw), nullptr); }
+
+    /// Set by `lks_view_settings_default`.
+    uint32_t size{};
+    /// Which ticks it is drawn from.
+    Timeline timeline{};
+    /// In metres; 5 by default. A larger correction snaps. Too low, and the object pops; too high,
+    /// and it glides through walls.
+    Fx snap_distance{};
+    /// The same for a correction of its rotation; 50 by default.
+    Fx snap_degrees{};
+    /// How long a correction takes to fade; 150,000 by default, and 0 for no smoothing. Too short,
+    /// and the object jerks; too long, and it is drawn where it cannot be hit.
+    uint32_t fade_us{};
+    /// On the verified timeline, how long it coasts when ticks stop coming; 0 by default. More
+    /// hides longer gaps, and overshoots further.
+    uint32_t max_extrapolation_us{};
+};
+
+/// How a session records.
+struct RecordSettings {
+    using Raw = LksRecordSettings;
+
+    /// The defaults.
+    RecordSettings() { lks_record_settings_default(reinterpret_cast<Raw *>(this), sizeof(Raw), nullptr); }
+
+    /// Set by `lks_record_settings_default`.
+    uint32_t size{};
+    /// Ticks between copies of the whole state; at least 1, and 120 by default. Fewer make a larger
+    /// file; more make seeking slower, and a desync's field is named further from its cause.
+    uint32_t keyframe_interval_ticks{};
+    /// The recording ends itself, whole, rather than grow past this. The default is also the most:
+    /// 1 GiB.
+    uint64_t max_bytes{};
+};
+
+/// What a link does to datagrams. Chances run from 0 to 1.
+struct LinkSettings {
+    using Raw = LksLinkSettings;
+
+    /// The defaults.
+    LinkSettings() { lks_link_settings_default(reinterpret_cast<Raw *>(this), sizeof(Raw), nullptr); }
+
+    /// Set by `lks_link_settings_default`.
+    uint32_t size{};
+    /// Must be 0.
+    uint32_t reserved{};
+    /// The mean time that a datagram takes, one way.
+    uint64_t delay_us{};
+    /// Each takes up to this much more or less, and so may overtake another.
+    uint64_t jitter_us{};
+    /// The chance that a datagram is lost.
+    Fx loss{};
+    /// The chance that it arrives twice.
+    Fx repeat{};
+    /// The chance that it is held back for up to `reorder_us` more.
+    Fx reorder{};
+    /// See `reorder`.
+    uint64_t reorder_us{};
+    /// The chance that it arrives with a bit flipped, cut short or lengthened.
+    Fx damage{};
+};
+
+} // namespace lks
