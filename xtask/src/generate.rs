@@ -4,7 +4,7 @@ use std::fs;
 
 use anyhow::{Context, Result, ensure};
 
-use crate::{csharp, header, root, unity_meta};
+use crate::{cpp, csharp, header, root, unity_meta};
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -16,6 +16,9 @@ pub(crate) struct Arguments {
 pub(crate) fn run(arguments: &Arguments) -> Result<()> {
     let header = header::generate()?;
     update("include/lockstride.h", &header, arguments.check)?;
+    for (name, text) in cpp::generate(&header) {
+        update(&name, &text, arguments.check)?;
+    }
     for (name, text) in csharp::generate(&header)? {
         update(&name, &text, arguments.check)?;
     }

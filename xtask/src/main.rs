@@ -1,11 +1,13 @@
 //! The project's own chores: `cargo xtask --help`.
 
 mod bench;
+mod cpp;
 mod cross;
 mod csharp;
 mod dotnet;
 mod generate;
 mod header;
+mod package;
 mod test;
 mod tools;
 mod unity_meta;
@@ -24,6 +26,8 @@ enum Task {
     Bench(bench::Arguments),
     /// Rewrite the generated files
     Generate(generate::Arguments),
+    /// Make the SDK archives and the Unity package
+    Package(package::Arguments),
     /// Run a check that needs other tools, and install them
     #[command(subcommand)]
     Test(test::Suite),
@@ -33,6 +37,7 @@ fn main() -> Result<()> {
     match Task::parse() {
         Task::Bench(arguments) => bench::run(&arguments),
         Task::Generate(arguments) => generate::run(&arguments),
+        Task::Package(arguments) => package::run(&arguments),
         Task::Test(suite) => test::run(&suite),
     }
 }
@@ -52,4 +57,12 @@ fn run(command: &mut Command) -> Result<()> {
     let status = command.status().with_context(|| format!("cannot start {command:?}"))?;
     ensure!(status.success(), "{command:?} failed with {status}");
     Ok(())
+}
+
+/// The same, and gives what it printed.
+fn output_of(command: &mut Command) -> Result<String> {
+    let output = command.stderr(std::process::Stdio::inherit()).output();
+    let output = output.with_context(|| format!("cannot start {command:?}"))?;
+    ensure!(output.status.success(), "{command:?} failed with {}", output.status);
+    Ok(String::from_utf8(output.stdout)?)
 }

@@ -3,6 +3,7 @@
 mod dotnet;
 mod fuzz;
 mod platforms;
+mod sdk;
 mod window;
 
 use anyhow::Result;
@@ -17,6 +18,8 @@ pub(crate) enum Suite {
     Fuzz(fuzz::Arguments),
     /// Check the golden hashes and exchange replays on other processors and systems
     Platforms(platforms::Arguments),
+    /// The C and C++ SDK, unpacked outside the checkout
+    Sdk,
 }
 
 pub(crate) fn run(suite: &Suite) -> Result<()> {
@@ -25,5 +28,6 @@ pub(crate) fn run(suite: &Suite) -> Result<()> {
         Suite::Dotnet(arguments) => dotnet::run(arguments),
         Suite::Fuzz(arguments) => fuzz::run(arguments),
         Suite::Platforms(arguments) => platforms::test(arguments),
+        Suite::Sdk => sdk::run(),
     }
 }

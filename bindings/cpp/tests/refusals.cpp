@@ -1,0 +1,56 @@
+// Mistakes that must not compile. The compiler's errors must hold the words after each `error:`.
+
+#include <lockstride.hpp>
+
+using namespace lks;
+
+// error: a float differs between machines
+struct Floating {
+    float speed;
+};
+LKS_SCHEMA(Floating, speed);
+
+// error: a pointer is not rolled back
+struct Pointing {
+    int *target;
+};
+LKS_SCHEMA(Pointing, target);
+
+// error: char and wchar_t differ between machines
+struct Named {
+    char name[8];
+};
+LKS_SCHEMA(Named, name);
+
+// error: give this enum a base
+enum Loose { only };
+struct Choosing {
+    Loose choice;
+};
+LKS_SCHEMA(Choosing, choice);
+
+// error: decomposes into 2 elements
+struct Forgetful {
+    Fx listed, forgotten;
+};
+LKS_SCHEMA(Forgetful, listed);
+
+// error: list the members of Full
+struct Full {
+    Fx speed;
+};
+LKS_EMPTY_SCHEMA(Full);
+
+// error: describe this struct with LKS_SCHEMA
+struct Undescribed {};
+auto packed = pack(Undescribed());
+
+// error: an _fx literal is a decimal number below
+Fx vast = 2147483648_fx;
+
+// error: Changing::simulate
+struct Changing {
+    void simulate(Sim &);
+};
+LKS_EMPTY_SCHEMA(Changing);
+Prefab changing = Prefab("Changing").with(Changing());

@@ -1,0 +1,66 @@
+//! CMake projects that find the SDK: its samples, the wrapper's tests, and the manual's.
+
+use std::fs;
+use std::num::NonZero;
+use std::path::{Path, PathBuf};
+use std::thread::available_parallelism;
+
+use anyhow::{Context, Result, ensure};
+
+use super::{SANITIZERS, Sdk, WARNINGS, program, raylib, valgrind};
+use crate::package::copy_tree;
+use crate::{output_of, root, run};
+
+pub(super) fn check_samples(sdk: &Sdk) -> Result<()> {
+    let options = [
+        format!("-Draylib_ROOT={}", raylib::install()?.display()),
+        format!("-DCMAKE_C_FLAGS={WARNINGS}"),
+        format!("-DCMAKE_CXX_FLAGS={WARNINGS} -fno-exceptions -fno-rtti"),
+    ];
+    let built = build_against(sdk, &sdk.samples(), "samples", &options)?;
+    ctest(&built)?;
+    run(&mut valgrind(&built.join("match/match")))?;
+    raylib::play(&built.join("raylib/coins"), &sdk.scratch)
+}
+
+pub(super) fn check_wrapper(sdk: &Sdk) -> Result<()> {
+    let project = sdk.scratch.join("wrapper");
+    copy_tree(&root().join("bindings/cpp/tests"), &project)?;
+    let flags = format!("-DCMAKE_CXX_FLAGS={WARNINGS} {SANITIZERS}");
+    ctest(&build_against(sdk, &project, "wrapper", &[flags])?)
+}
+
+/// The manual's first `cmake`, `cpp` and `text` blocks are a project and what it prints.
+pub(super) fn check_manual(sdk: &Sdk) -> Result<()> {
+    let page = fs::read_to_string(sdk.prefix.join("share/lockstride/docs/c.md"))?;
+    let block = |language: &str| {
+        let mut blocks = page.split("```").skip(1).step_by(2);
+        let found = blocks.find_map(|block| block.strip_prefix(language)?.strip_prefix('\n'));
+        found.with_context(|| format!("docs/c.md has no {language} block"))
+    };
+    let project = sdk.scratch.join("manual");
+    fs::create_dir(&project)?;
+    fs::write(project.join("CMakeLists.txt"), block("cmake")?)?;
+    fs::write(project.join("game.cpp"), block("cpp")?)?;
+    let printed =
+        output_of(&mut program(build_against(sdk, &project, "manual", &[])?.join("game")))?;
+    ensure!(printed == block("text")?, "the project in docs/c.md printed:\n{printed}");
+    Ok(())
+}
+
+fn build_against(sdk: &Sdk, project: &Path, name: &str, options: &[String]) -> Result<PathBuf> {
+    let built = sdk.scratch.join(format!("{name}-build"));
+    let prefix = format!("-DCMAKE_PREFIX_PATH={}", sdk.prefix.display());
+    build(project, &built, &[options, &[prefix]].concat())?;
+    Ok(built)
+}
+
+pub(super) fn build(project: &Path, built: &Path, options: &[String]) -> Result<()> {
+    output_of(program("cmake").arg("-S").arg(project).arg("-B").arg(built).args(options))?;
+    let jobs = available_parallelism().map_or(1, NonZero::get).to_string();
+    output_of(program("cmake").arg("--build").arg(built).args(["--parallel", &jobs])).map(drop)
+}
+
+fn ctest(built: &Path) -> Result<()> {
+    run(program("ctest").args(["--output-on-failure", "--no-tests=error"]).current_dir(built))
+}

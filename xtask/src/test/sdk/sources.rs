@@ -1,0 +1,60 @@
+//! Checks on the text of the C and C++ sources.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+
+use super::{Sdk, program};
+use crate::cpp::declarations;
+use crate::{root, run};
+
+pub(super) fn check_format() -> Result<()> {
+    let files = [sources(&root().join("bindings/c"))?, sources(&root().join("bindings/cpp"))?];
+    run(program("clang-format-14").args(["--dry-run", "--Werror"]).args(files.concat()))
+}
+
+/// The wrapper calls each C function, or does the same inline and a test compares the two.
+pub(super) fn check_coverage() -> Result<()> {
+    let mut files = sources(&root().join("bindings/cpp/include"))?;
+    files.push(root().join("bindings/cpp/tests/arithmetic.cpp"));
+    let text = files.iter().map(fs::read_to_string).collect::<Result<String, _>>()?;
+    let code = text.lines().filter(|line| !line.trim_start().starts_with("//"));
+    let words: Vec<_> =
+        code.flat_map(|line| line.split(|c: char| !c.is_alphanumeric() && c != '_')).collect();
+
+    let header = fs::read_to_string(root().join("include/lockstride.h"))?;
+    let mut missing = declarations::read(&header).functions;
+    ensure!(missing.len() > 250, "only {} functions were found in lockstride.h", missing.len());
+    missing.retain(|function| !words.contains(function));
+    ensure!(missing.is_empty(), "the C++ wrapper does not reach {}", missing.join(", "));
+    Ok(())
+}
+
+pub(super) fn check_refusals(sdk: &Sdk) -> Result<()> {
+    let file = root().join("bindings/cpp/tests/refusals.cpp");
+    let mut compile = program("g++");
+    compile.args(["-std=c++17", "-fsyntax-only", "-fno-diagnostics-show-caret", "-I"]);
+    let output = compile.arg(sdk.prefix.join("include")).arg(&file).output()?;
+    let errors = String::from_utf8_lossy(&output.stderr);
+    ensure!(!output.status.success(), "refusals.cpp compiled");
+    for words in
+        fs::read_to_string(file)?.lines().filter_map(|line| line.strip_prefix("// error: "))
+    {
+        ensure!(errors.contains(words), "no error says \"{words}\":\n{errors}");
+    }
+    Ok(())
+}
+
+fn sources(folder: &Path) -> Result<Vec<PathBuf>> {
+    let mut found = Vec::new();
+    for entry in fs::read_dir(folder)? {
+        let path = entry?.path();
+        if path.is_dir() {
+            found.extend(sources(&path)?);
+        } else if path.extension().is_some_and(|e| e == "c" || e == "cpp" || e == "hpp") {
+            found.push(path);
+        }
+    }
+    Ok(found)
+}
