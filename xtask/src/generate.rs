@@ -16,7 +16,7 @@ pub(crate) struct Arguments {
 pub(crate) fn run(arguments: &Arguments) -> Result<()> {
     let header = header::generate()?;
     update("include/lockstride.h", &header, arguments.check)?;
-    for (name, text) in cpp::generate(&header) {
+    for (name, text) in cpp::generate(&header)? {
         update(&name, &text, arguments.check)?;
     }
     for (name, text) in csharp::generate(&header)? {

@@ -4,6 +4,7 @@ mod bench;
 mod cpp;
 mod cross;
 mod csharp;
+mod declarations;
 mod dotnet;
 mod generate;
 mod header;

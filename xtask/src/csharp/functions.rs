@@ -1,7 +1,7 @@
 //! The P/Invoke declarations, and a wrapper for each that keeps the calling rules.
 
 use super::block;
-use super::parse::{Function, Header, Variable};
+use crate::declarations::{Function, Header, Variable};
 
 const KEYWORDS: &[&str] =
     &["base", "checked", "decimal", "event", "fixed", "in", "object", "out", "params", "string"];

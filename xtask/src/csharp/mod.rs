@@ -5,12 +5,11 @@
 
 mod functions;
 mod names;
-mod parse;
 mod types;
 
 use anyhow::Result;
 
-use self::parse::Header;
+use crate::declarations::Header;
 
 const FOLDER: &str = "bindings/unity/Runtime/Core/Generated";
 

@@ -1,6 +1,6 @@
 //! What C's names and types are called in C#.
 
-use super::parse::{Constant, Header, Variable};
+use crate::declarations::{Constant, Header, Variable};
 
 /// The structs and enums that users see. No name may be one that `UnityEngine` has. The rest keep
 /// their C names, and are internal.

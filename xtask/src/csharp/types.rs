@@ -2,7 +2,7 @@
 
 use super::block;
 use super::names::{Enum, is_public, is_written_by_hand, pascal_case};
-use super::parse::{Header, Struct, Variable};
+use crate::declarations::{Header, Struct, Variable};
 
 /// The types that users see, or the others.
 pub(super) fn declare(header: &Header, public: bool) -> String {

@@ -1,13 +1,10 @@
 //! Refuses a shared library that would not load on a player's machine, or lacks a function.
 
-use std::fs;
-
 use anyhow::{Result, ensure};
 
 use super::native::{Libraries, OLDEST_GLIBC, llvm};
 use super::platform::Platform;
-use crate::cpp::declarations;
-use crate::{output_of, root};
+use crate::{declarations, output_of};
 
 /// How the names of the libraries that every installation has begin.
 fn system_prefixes(platform: Platform) -> &'static [&'static str] {
@@ -57,9 +54,8 @@ pub(super) fn check(libraries: &Libraries) -> Result<()> {
     };
     let words: Vec<_> =
         symbols.split_whitespace().map(|word| word.trim_start_matches('_')).collect();
-    let header = fs::read_to_string(root().join("include/lockstride.h"))?;
-    for function in declarations::read(&header).functions {
-        ensure!(words.contains(&function), "{name} does not export {function}");
+    for function in declarations::function_names()? {
+        ensure!(words.contains(&function.as_str()), "{name} does not export {function}");
     }
 
     if platform == Platform::Linux {

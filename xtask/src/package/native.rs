@@ -9,8 +9,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::files::copy_file;
 use super::platform::{Platform, STATIC_LIBRARY};
-use crate::cpp::declarations;
-use crate::{cargo, cross, root, run, tools};
+use crate::{cargo, cross, declarations, root, run, tools};
 
 /// The oldest that Rust's standard library runs on.
 pub(super) const OLDEST_GLIBC: &str = "2.17";
@@ -125,8 +124,7 @@ fn join(slices: &[PathBuf], to: &Path) -> Result<()> {
 
 /// MinGW's import library is not in the form that Microsoft's linker expects.
 fn write_msvc_imports(definition: &Path, to: &Path) -> Result<()> {
-    let header = fs::read_to_string(root().join("include/lockstride.h"))?;
-    let exports = declarations::read(&header).functions.join("\n");
+    let exports = declarations::function_names()?.join("\n");
     fs::write(definition, format!("LIBRARY lockstride_ffi.dll\nEXPORTS\n{exports}\n"))?;
     run(llvm("dlltool")?.args(["-m", "i386:x86-64", "-d"]).arg(definition).arg("-l").arg(to))
 }

@@ -160,12 +160,13 @@ enum class NoticeKind : LksNoticeKind {
     heard = LKS_NOTICE_HEARD,
     /// A connection closed or was refused. A client's phase says whether it is trying again.
     disconnected = LKS_NOTICE_DISCONNECTED,
-    /// This client's world differed from the authority's, or this playback's from the recorded one. The
-    /// text names the field and both values.
+    /// This client's world differed from the authority's, or this playback's from the recorded one.
+    /// The text names the field and both values.
     desync = LKS_NOTICE_DESYNC,
     /// A client found a desync and asked this authority for a snapshot.
     repair_requested = LKS_NOTICE_REPAIR_REQUESTED,
-    /// The replay comes from another revision of the simulation, and is exact only at its keyframes.
+    /// The replay comes from another revision of the simulation, and is exact only at its
+    /// keyframes.
     other_revision = LKS_NOTICE_OTHER_REVISION,
 };
 

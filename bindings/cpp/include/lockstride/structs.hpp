@@ -1,4 +1,4 @@
-// Settings and results, with the bytes of the C structs.
+// Settings and results, with the bytes of C's.
 // It is generated from lockstride.h by `cargo xtask generate`; do not edit it.
 // clang-format off
 
@@ -82,7 +82,9 @@ struct CharacterSettings {
     using Raw = LksCharacterSettings;
 
     /// The defaults.
-    CharacterSettings() { lks_character_settings_default(reinterpret_cast<Raw *>(this), sizeof(Raw), nullptr); }
+    CharacterSettings() {
+        lks_character_settings_default(reinterpret_cast<Raw *>(this), sizeof(Raw), nullptr);
+    }
 
     /// Set by `lks_character_settings_default`.
     uint32_t size{};
@@ -172,7 +174,9 @@ struct MotorSettings {
     using Raw = LksMotorSettings;
 
     /// The defaults.
-    MotorSettings() { lks_motor_settings_default(reinterpret_cast<Raw *>(this), sizeof(Raw), nullptr); }
+    MotorSettings() {
+        lks_motor_settings_default(reinterpret_cast<Raw *>(this), sizeof(Raw), nullptr);
+    }
 
     /// Set by `lks_motor_settings_default`.
     uint32_t size{};
@@ -282,7 +286,8 @@ struct ReplayInfo {
     uint64_t last_hash{};
     /// How many copies of the whole state it holds.
     uint64_t keyframes{};
-    /// How often after the start the recording machine's world was replaced: repairs and reconnects.
+    /// How often after the start the recording machine's world was replaced: repairs and
+    /// reconnects.
     uint64_t jumps{};
     /// Ticks in a second.
     uint32_t tick_rate{};
@@ -325,7 +330,9 @@ struct SessionSettings {
     using Raw = LksSessionSettings;
 
     /// The defaults.
-    SessionSettings() { lks_session_settings_default(reinterpret_cast<Raw *>(this), sizeof(Raw), nullptr); }
+    SessionSettings() {
+        lks_session_settings_default(reinterpret_cast<Raw *>(this), sizeof(Raw), nullptr);
+    }
 
     /// Set by `lks_session_settings_default`.
     uint32_t size{};
@@ -338,8 +345,8 @@ struct SessionSettings {
     uint32_t max_players_per_connection{};
     /// Connections without a seat. Each costs as much bandwidth as a player.
     uint32_t max_spectators{};
-    /// Ticks from sampling a local player's input to simulating it. Each hides a tick of round
-    /// trip from prediction, and makes the controls that much slower.
+    /// Ticks from sampling a local player's input to simulating it. Each hides a tick of round trip
+    /// from prediction, and makes the controls that much slower.
     uint32_t input_delay_ticks{};
     /// How much faster or slower than real time a client runs to follow the authority, from 1 to
     /// 50. More is noticed as a change of speed; less recovers slowly from a change in latency.
@@ -356,8 +363,8 @@ struct SessionSettings {
     /// How far input delay rises by itself to cover a round trip that prediction does not; at most
     /// 2 s. A client on a still longer link stalls.
     uint64_t max_input_delay_us{};
-    /// The most time that one update simulates. After a longer pause an authority lets the rest
-    /// go, and a client catches up over several updates. Below a frame's length, the game slows.
+    /// The most time that one update simulates. After a longer pause an authority lets the rest go,
+    /// and a client catches up over several updates. Below a frame's length, the game slows.
     uint64_t max_catch_up_us{};
     /// A press that reaches the authority later than this is dropped rather than applied.
     uint64_t max_press_lateness_us{};
@@ -408,7 +415,8 @@ struct Notice {
     ObjectId object{};
     /// For later releases.
     uint64_t reserved[4]{};
-    /// For a disconnection, a desync or another revision, the report in words, ending in a zero byte.
+    /// For a disconnection, a desync or another revision, the report in words, ending in a zero
+    /// byte.
     char text[1024]{};
 };
 
@@ -497,7 +505,9 @@ struct ViewSettings {
     using Raw = LksViewSettings;
 
     /// The defaults.
-    ViewSettings() { lks_view_settings_default(reinterpret_cast<Raw *>(this), sizeof(Raw), nullptr); }
+    ViewSettings() {
+        lks_view_settings_default(reinterpret_cast<Raw *>(this), sizeof(Raw), nullptr);
+    }
 
     /// Set by `lks_view_settings_default`.
     uint32_t size{};
@@ -521,7 +531,9 @@ struct RecordSettings {
     using Raw = LksRecordSettings;
 
     /// The defaults.
-    RecordSettings() { lks_record_settings_default(reinterpret_cast<Raw *>(this), sizeof(Raw), nullptr); }
+    RecordSettings() {
+        lks_record_settings_default(reinterpret_cast<Raw *>(this), sizeof(Raw), nullptr);
+    }
 
     /// Set by `lks_record_settings_default`.
     uint32_t size{};
@@ -538,7 +550,9 @@ struct LinkSettings {
     using Raw = LksLinkSettings;
 
     /// The defaults.
-    LinkSettings() { lks_link_settings_default(reinterpret_cast<Raw *>(this), sizeof(Raw), nullptr); }
+    LinkSettings() {
+        lks_link_settings_default(reinterpret_cast<Raw *>(this), sizeof(Raw), nullptr);
+    }
 
     /// Set by `lks_link_settings_default`.
     uint32_t size{};

@@ -6,8 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 
 use super::{Sdk, program};
-use crate::cpp::declarations;
-use crate::{root, run};
+use crate::{declarations, root, run};
 
 pub(super) fn check_format() -> Result<()> {
     let files = [sources(&root().join("bindings/c"))?, sources(&root().join("bindings/cpp"))?];
@@ -23,10 +22,9 @@ pub(super) fn check_coverage() -> Result<()> {
     let words: Vec<_> =
         code.flat_map(|line| line.split(|c: char| !c.is_alphanumeric() && c != '_')).collect();
 
-    let header = fs::read_to_string(root().join("include/lockstride.h"))?;
-    let mut missing = declarations::read(&header).functions;
+    let mut missing = declarations::function_names()?;
     ensure!(missing.len() > 250, "only {} functions were found in lockstride.h", missing.len());
-    missing.retain(|function| !words.contains(function));
+    missing.retain(|function| !words.contains(&function.as_str()));
     ensure!(missing.is_empty(), "the C++ wrapper does not reach {}", missing.join(", "));
     Ok(())
 }

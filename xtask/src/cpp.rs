@@ -1,9 +1,9 @@
 //! Generates the C++ wrapper's enums and plain structs from `lockstride.h`, so that they keep its
 //! layouts and comments and gain C++ types.
 
-pub(crate) mod declarations;
+use anyhow::Result;
 
-use declarations::{Declarations, Item};
+use crate::declarations::{Header, Struct, Variable};
 
 const BANNER: &str =
     "// It is generated from lockstride.h by `cargo xtask generate`; do not edit it.";
@@ -34,43 +34,39 @@ const FLAG_COMMENT: &str = "Whether ";
 
 const KEYWORDS: [&str; 6] = ["auto", "default", "delete", "new", "static", "this"];
 
+const COLUMNS: usize = 100;
+
 /// Each file's path and text.
-pub(crate) fn generate(header: &str) -> [(String, String); 3] {
-    let c = declarations::read(header);
+pub(crate) fn generate(header: &str) -> Result<[(String, String); 3]> {
+    let c = Header::parse(header)?;
     let mut known: Vec<&str> = HAND_WRITTEN.into();
     let (mut enums, mut structs, mut layout) = (String::new(), String::new(), String::new());
-    for alias in c.aliases.iter().filter(|alias| !HIDDEN.contains(&alias.name)) {
-        if let Some(text) = enumeration(&c, alias) {
-            known.push(alias.name);
+    for (alias, chapter) in c.aliases.iter().filter(|(alias, _)| !HIDDEN.contains(&&*alias.name)) {
+        if let Some(text) = enumeration(&c, alias, *chapter) {
+            known.push(&alias.name);
             enums += &text;
         }
     }
-    for (item, fields) in c.structs.iter().filter(|(item, _)| !HIDDEN.contains(&item.name)) {
-        let is_plain = |field: &Item| {
-            let is_struct = c.structs.iter().any(|(other, _)| other.name == field.kind);
-            !field.kind.contains('*')
-                && !field.kind.ends_with("Fn")
-                && (!is_struct || known.contains(&field.kind))
+    for item in c.structs.iter().filter(|item| !HIDDEN.contains(&&*item.name)) {
+        let is_plain = |field: &Variable| {
+            let is_callback = c.callbacks.iter().any(|other| other.result.name == field.kind);
+            let is_struct = c.structs.iter().any(|other| other.name == field.kind);
+            field.stars == 0 && !is_callback && (!is_struct || known.contains(&&*field.kind))
         };
-        if !fields.iter().all(is_plain) {
+        if !item.fields.iter().all(is_plain) {
             continue;
         }
-        layout += &assertions(item, fields);
-        if !known.contains(&item.name) {
-            structs += &structure(&c, item, fields, &known);
-            known.push(item.name);
+        layout += &assertions(item);
+        if !known.contains(&&*item.name) {
+            structs += &structure(&c, item, &known);
+            known.push(&item.name);
         }
     }
-    [
+    Ok([
         file("enums.hpp", "The library's lists of constants.", ENUMS, &enums),
-        file(
-            "structs.hpp",
-            "Settings and results, with the bytes of the C structs.",
-            STRUCTS,
-            &structs,
-        ),
+        file("structs.hpp", "Settings and results, with the bytes of C's.", STRUCTS, &structs),
         file("detail/layout.hpp", "Checks each struct's layout against C's.", LAYOUT, &layout),
-    ]
+    ])
 }
 
 const ENUMS: &str = "#include \"lockstride.h\"\n";
@@ -94,30 +90,34 @@ fn cpp_name(c_name: &str) -> &str {
     if c_name == "LksStatus" { "StatusCode" } else { c_name.trim_start_matches("Lks") }
 }
 
-fn comment(item: &Item, indent: &str) -> String {
-    item.comment
-        .iter()
-        .map(|line| format!("{indent}/// {line}").trim_end().to_owned() + "\n")
-        .collect()
+fn comment(doc: &str, indent: &str) -> String {
+    let mut lines: Vec<String> = Vec::new();
+    for word in doc.split_whitespace() {
+        match lines.last_mut().filter(|line| line.len() + word.len() < COLUMNS) {
+            Some(line) => *line += &format!(" {word}"),
+            None => lines.push(format!("{indent}/// {word}")),
+        }
+    }
+    lines.iter().flat_map(|line| [line, "\n"]).collect()
 }
 
 /// An enum class, if the typedef's comment names the prefix of its constants.
-fn enumeration(c: &Declarations, alias: &Item) -> Option<String> {
-    let (words, is_status) = (alias.comment.join(" "), alias.name == "LksStatus");
-    let named = words.split('`').find(|word| word.starts_with("LKS_") && word.ends_with('_'));
+fn enumeration(c: &Header, alias: &Variable, chapter: usize) -> Option<String> {
+    let (raw, name) = (&alias.name, cpp_name(&alias.name));
+    let is_status = raw == "LksStatus";
+    let named = alias.doc.split('`').find(|word| word.starts_with("LKS_") && word.ends_with('_'));
     let prefix = if is_status { "LKS_" } else { named? };
-    let name = cpp_name(alias.name);
-    let mut text = format!("{}enum class {name} : {} {{\n", comment(alias, ""), alias.name);
-    for constant in c.constants.iter().filter(|each| !is_status || each.chapter == alias.chapter) {
+    let mut text = format!("{}enum class {name} : {raw} {{\n", comment(&alias.doc, ""));
+    for constant in c.constants.iter().filter(|each| !is_status || each.chapter == chapter) {
         let Some(word) = constant.name.strip_prefix(prefix).map(str::to_lowercase) else {
             continue;
         };
         let escape = if KEYWORDS.contains(&word.as_str()) { "_" } else { "" };
-        text += &format!("{}    {word}{escape} = {},\n", comment(constant, "    "), constant.name);
+        text += &comment(&constant.doc, "    ");
+        text += &format!("    {word}{escape} = {},\n", constant.name);
     }
     text += "};\n\n";
-    if words.contains(&format!("`{prefix}` bits")) {
-        let raw = alias.name;
+    if alias.doc.contains(&format!("`{prefix}` bits")) {
         text += &format!(
             "constexpr {name} operator|({name} a, {name} b) {{\n    \
              return static_cast<{name}>(static_cast<{raw}>(a) | static_cast<{raw}>(b));\n}}\n\n\
@@ -129,30 +129,30 @@ fn enumeration(c: &Declarations, alias: &Item) -> Option<String> {
     Some(text)
 }
 
-fn structure(c: &Declarations, item: &Item, fields: &[Item], known: &[&str]) -> String {
-    let name = cpp_name(item.name);
+fn structure(c: &Header, item: &Struct, known: &[&str]) -> String {
+    let (raw, name) = (&item.name, cpp_name(&item.name));
     let mut text =
-        format!("{}struct {name} {{\n    using Raw = {};\n\n", comment(item, ""), item.name);
-    let fills = |function: &&&str| {
-        function.replace('_', "") == format!("{}default", item.name.to_lowercase())
-    };
-    if let Some(fill) = c.functions.iter().find(fills) {
+        format!("{}struct {name} {{\n    using Raw = {raw};\n\n", comment(&item.doc, ""));
+    let wanted = raw.to_lowercase() + "default";
+    let mut functions = c.functions.iter().map(|function| &function.result.name);
+    if let Some(fill) = functions.find(|function| function.replace('_', "") == wanted) {
         text += &format!(
-            "    /// The defaults.\n    {name}() {{ {fill}(reinterpret_cast<Raw *>(this), sizeof(Raw), nullptr); }}\n\n"
+            "    /// The defaults.\n    {name}() {{\n        \
+             {fill}(reinterpret_cast<Raw *>(this), sizeof(Raw), nullptr);\n    }}\n\n"
         );
     }
-    for field in fields {
-        let kind = field_type(field, known);
-        text +=
-            &format!("{}    {kind} {}{}{{}};\n", comment(field, "    "), field.name, field.extent);
+    for field in &item.fields {
+        let extent = field.length.map(|length| format!("[{length}]")).unwrap_or_default();
+        text += &comment(&field.doc, "    ");
+        text += &format!("    {} {}{extent}{{}};\n", field_type(field, known), field.name);
     }
     text + "};\n\n"
 }
 
-fn field_type<'a>(field: &Item<'a>, known: &[&str]) -> &'a str {
+fn field_type<'a>(field: &'a Variable, known: &[&str]) -> &'a str {
     let is_flag = FLAG_NAMES.iter().any(|start| field.name.starts_with(start))
-        || field.comment.first().is_some_and(|line| line.starts_with(FLAG_COMMENT));
-    match field.kind {
+        || field.doc.starts_with(FLAG_COMMENT);
+    match &*field.kind {
         "uint32_t" if is_flag => "Flag",
         "uint64_t" if field.name.ends_with("players") || field.name == "bots" => "PlayerSet",
         kind if known.contains(&kind) => cpp_name(kind),
@@ -160,9 +160,9 @@ fn field_type<'a>(field: &Item<'a>, known: &[&str]) -> &'a str {
     }
 }
 
-fn assertions(item: &Item, fields: &[Item]) -> String {
-    let name = cpp_name(item.name);
-    let offsets = fields.iter().filter(|field| field.name != "opaque");
+fn assertions(item: &Struct) -> String {
+    let name = cpp_name(&item.name);
+    let offsets = item.fields.iter().filter(|field| field.name != "opaque");
     let offsets = offsets.map(|field| format!("LKS_DETAIL_OFFSET({name}, {});\n", field.name));
     format!("LKS_DETAIL_SIZE({name});\n{}\n", offsets.collect::<String>())
 }

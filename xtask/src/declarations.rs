@@ -3,49 +3,49 @@
 use anyhow::{Context, Result};
 
 /// A field, a parameter, or a function without its parameters.
-pub(super) struct Variable {
-    pub(super) name: String,
+pub(crate) struct Variable {
+    pub(crate) name: String,
     /// Without `const` and stars.
-    pub(super) kind: String,
-    pub(super) stars: usize,
-    pub(super) is_const: bool,
-    pub(super) length: Option<usize>,
-    pub(super) doc: String,
+    pub(crate) kind: String,
+    pub(crate) stars: usize,
+    pub(crate) is_const: bool,
+    pub(crate) length: Option<usize>,
+    pub(crate) doc: String,
 }
 
 /// A function, or the type of a callback.
-pub(super) struct Function {
-    pub(super) result: Variable,
-    pub(super) parameters: Vec<Variable>,
+pub(crate) struct Function {
+    pub(crate) result: Variable,
+    pub(crate) parameters: Vec<Variable>,
 }
 
-pub(super) struct Struct {
-    pub(super) name: String,
-    pub(super) doc: String,
-    pub(super) fields: Vec<Variable>,
+pub(crate) struct Struct {
+    pub(crate) name: String,
+    pub(crate) doc: String,
+    pub(crate) fields: Vec<Variable>,
 }
 
 /// A `#define` of a number.
-pub(super) struct Constant {
-    pub(super) name: String,
-    pub(super) value: i64,
-    pub(super) doc: String,
-    pub(super) chapter: usize,
+pub(crate) struct Constant {
+    pub(crate) name: String,
+    pub(crate) value: i64,
+    pub(crate) doc: String,
+    pub(crate) chapter: usize,
 }
 
 #[derive(Default)]
-pub(super) struct Header {
+pub(crate) struct Header {
     /// Each with the number of its chapter.
-    pub(super) aliases: Vec<(Variable, usize)>,
-    pub(super) opaques: Vec<String>,
-    pub(super) structs: Vec<Struct>,
-    pub(super) callbacks: Vec<Function>,
-    pub(super) functions: Vec<Function>,
-    pub(super) constants: Vec<Constant>,
+    pub(crate) aliases: Vec<(Variable, usize)>,
+    pub(crate) opaques: Vec<String>,
+    pub(crate) structs: Vec<Struct>,
+    pub(crate) callbacks: Vec<Function>,
+    pub(crate) functions: Vec<Function>,
+    pub(crate) constants: Vec<Constant>,
 }
 
 impl Header {
-    pub(super) fn parse(text: &str) -> Result<Self> {
+    pub(crate) fn parse(text: &str) -> Result<Self> {
         let mut header = Self::default();
         let (mut lines, mut doc, mut chapter) = (text.lines(), String::new(), 0);
         while let Some(line) = lines.next() {
@@ -91,6 +91,12 @@ impl Header {
         }
         Ok(())
     }
+}
+
+/// The names of the committed header's functions.
+pub(crate) fn function_names() -> Result<Vec<String>> {
+    let text = std::fs::read_to_string(crate::root().join("include/lockstride.h"))?;
+    Ok(Header::parse(&text)?.functions.into_iter().map(|function| function.result.name).collect())
 }
 
 fn read_through<'a>(
