@@ -1,0 +1,141 @@
+using System;
+using System.Collections.Generic;
+using System.IO;
+using System.Reflection;
+using System.Runtime.InteropServices;
+using System.Text;
+using Lockstride.Interop;
+using Lockstride.Testing;
+
+namespace Lockstride.Tests
+{
+    /// <summary>Rules that cover the whole binding, so that new code is held to them by itself.</summary>
+    internal static class BindingTests
+    {
+        private const BindingFlags Any = BindingFlags.Static | BindingFlags.Instance
+            | BindingFlags.Public | BindingFlags.NonPublic | BindingFlags.DeclaredOnly;
+
+        private static readonly string Sources = Repository.Path("bindings/unity/Runtime/Core");
+
+        private static Type[] Types => typeof(Fx).Assembly.GetTypes();
+
+        [Test]
+        private static void EveryCFunctionIsReachableOrHasAManagedTwin()
+        {
+            var used = new HashSet<string>();
+            foreach (string file in Directory.GetFiles(Sources, "*.cs", SearchOption.AllDirectories))
+            {
+                if (!file.EndsWith("Api.g.cs") && !file.EndsWith("Imports.g.cs")) used.UnionWith(FunctionsIn(file));
+            }
+            // Only what ArithmeticTests compares counts as a twin.
+            used.UnionWith(FunctionsIn(Repository.Path("bindings/dotnet/Lockstride.Tests/ArithmeticTests.cs")));
+
+            List<string> declared = FunctionsIn(Repository.Path("include/lockstride.h"));
+            Check.True(declared.Count > 250, $"only {declared.Count} functions were found");
+            Check.Equal("", string.Join(", ", declared.FindAll(name => !used.Contains(name))), "that C# never calls");
+        }
+
+        [Test]
+        private static void StructsHaveTheSizesAndOffsetsOfC()
+        {
+            var twins = new Dictionary<string, Type>();
+            foreach (Type type in Types)
+            {
+                if (type.GetCustomAttribute<NativeNameAttribute>() is NativeNameAttribute native) twins.Add(native.Name, type);
+            }
+            // A test in Rust holds this file against the C compiler.
+            string[] lines = File.ReadAllLines(Repository.Path("ffi/tests/c/layout.txt"));
+            Check.Equal(lines.Length, twins.Count);
+            foreach (string line in lines)
+            {
+                string[] words = line.Split(' ');
+                Type type = twins[words[0]];
+                Check.Equal(words[1], $"{Marshal.SizeOf(type)}:", type.Name);
+                foreach (string word in words.AsSpan(2))
+                {
+                    string name = word.Split('@')[0];
+                    Check.Equal(word, $"{name}@{Marshal.OffsetOf(type, FieldOf(type, name).Name)}", type.Name);
+                }
+                CheckBlittable(type);
+            }
+        }
+
+        [Test]
+        private static void ImportsAreCdeclAndNeedNoMarshalling()
+        {
+            foreach (MethodInfo import in typeof(Imports).GetMethods(Any))
+            {
+                Check.Equal(CallingConvention.Cdecl, import.GetCustomAttribute<DllImportAttribute>().CallingConvention);
+                CheckSignature(import);
+            }
+        }
+
+        [Test]
+        private static void CallbacksKeepTheRulesOfIl2cpp()
+        {
+            // The field is what keeps the delegates alive.
+            FieldInfo field = typeof(Trampolines).GetNestedType("Pointers", Any).GetField("Delegates", Any);
+            var delegates = (Dictionary<Callback, Delegate>)field.GetValue(null);
+            Check.True(field.IsInitOnly && delegates.Count >= 17);
+            foreach (KeyValuePair<Callback, Delegate> entry in delegates)
+            {
+                MethodInfo target = entry.Value.Method;
+                Check.Equal(entry.Key.ToString(), target.Name);
+                Check.True(target.IsStatic && !target.IsGenericMethod && !target.DeclaringType.IsGenericType, target.Name);
+                Check.Equal(entry.Value.GetType(), target.GetCustomAttribute<MonoPInvokeCallbackAttribute>()?.Type, target.Name);
+                var convention = entry.Value.GetType().GetCustomAttribute<UnmanagedFunctionPointerAttribute>();
+                Check.Equal(CallingConvention.Cdecl, convention.CallingConvention);
+                Check.Equal(Marshal.GetFunctionPointerForDelegate(entry.Value), Trampolines.PointerTo(entry.Key));
+                CheckSignature(target);
+            }
+        }
+
+        [Test]
+        private static void NoOtherCodeMakesCallbacksOrCodeAtRunTime()
+        {
+            string[] banned = { "GetFunctionPointerForDelegate", "delegate*", "MakeGeneric", "Reflection.Emit", "Linq.Expressions" };
+            foreach (string file in Directory.GetFiles(Repository.Path("bindings/unity/Runtime"), "*.cs", SearchOption.AllDirectories))
+            {
+                string text = File.ReadAllText(file);
+                string[] found = Array.FindAll(banned, text.Contains);
+                Check.Equal(file.EndsWith("Trampolines.cs") ? banned[0] : "", string.Join(", ", found), file);
+            }
+        }
+
+        private static void CheckSignature(MethodInfo method)
+        {
+            if (method.ReturnType != typeof(void)) CheckBlittable(method.ReturnType);
+            foreach (ParameterInfo parameter in method.GetParameters()) CheckBlittable(parameter.ParameterType);
+        }
+
+        // Then the marshaller's layout is the one in memory.
+        private static void CheckBlittable(Type type)
+        {
+            if (type.IsPointer || type.IsEnum) return;
+            Check.True(type.IsValueType && type != typeof(bool) && type != typeof(char), $"{type} is not blittable");
+            if (type.IsPrimitive) return;
+            foreach (FieldInfo field in Layout.DeclaredFields(type)) CheckBlittable(field.FieldType);
+        }
+
+        // An array of structs or pointers is a run of numbered fields.
+        private static FieldInfo FieldOf(Type type, string name)
+        {
+            string Plain(string text) => text.Replace("_", "").ToLowerInvariant();
+            FieldInfo[] fields = Layout.DeclaredFields(type);
+            return Array.Find(fields, field => Plain(field.Name) == Plain(name))
+                ?? Array.Find(fields, field => Plain(field.Name) == Plain(name) + "0")
+                ?? throw new CheckException($"{type.Name} has no {name}");
+        }
+
+        private static List<string> FunctionsIn(string file)
+        {
+            var code = new StringBuilder();
+            foreach (string line in File.ReadAllLines(file))
+            {
+                if (!line.StartsWith(" *") && !line.StartsWith("/*")) code.AppendLine(line.Split(new[] { "//" }, 0)[0]);
+            }
+            string[] words = code.ToString().Split(" \r\n*.,;()".ToCharArray());
+            return new List<string>(Array.FindAll(words, word => word.StartsWith("lks_", StringComparison.Ordinal)));
+        }
+    }
+}

@@ -1,0 +1,246 @@
+using System;
+using System.Threading;
+using Lockstride.Interop;
+using Lockstride.Testing;
+
+namespace Lockstride.Tests
+{
+    /// <summary>Mistakes give exceptions that say what to do, and never end the process.</summary>
+    internal static class FailureTests
+    {
+        private struct Stick { }
+        private struct Boom { }
+
+        /// <summary>Throws in one callback.</summary>
+        private sealed class Fuse
+        {
+            public Callback? Where;
+
+            public void Burn(Callback callback)
+            {
+                if (callback == Where) throw new DivideByZeroException("planted");
+            }
+        }
+
+        [Raises(typeof(Boom))]
+        private sealed class Faulty : SimBehaviour<Stick, int>
+        {
+            public Fuse Fuse;
+
+            protected override void OnCreate(ref int state, Sim sim) => Fuse.Burn(Callback.OnCreate);
+            protected override void LateSimulate(in Stick input, ref int state, Sim sim) => Fuse.Burn(Callback.LateSimulate);
+            protected override void OnEnterTrigger(ObjectId other, ref int state, Sim sim) => Fuse.Burn(Callback.OnEnterTrigger);
+            protected override void OnExitTrigger(ObjectId other, ref int state, Sim sim) => Fuse.Burn(Callback.OnExitTrigger);
+            protected override void OnDelete(ref int state, Sim sim) => Fuse.Burn(Callback.OnDelete);
+            protected override void UpdateInput(ref Stick input) => Fuse.Burn(Callback.UpdateInput);
+            protected override void GetFinalInput(ref Stick input) => Fuse.Burn(Callback.GetFinalInput);
+            protected override void SanitizeInput(ref Stick input) => Fuse.Burn(Callback.SanitizeInput);
+            protected override void ModifyExtrapolatedInput(ref Stick input) => Fuse.Burn(Callback.ModifyExtrapolatedInput);
+            protected override void UpdateView(in int state, int? verified) => Fuse.Burn(Callback.UpdateView);
+            protected override void OnShown() => Fuse.Burn(Callback.OnShown);
+            protected override void OnHidden() => Fuse.Burn(Callback.OnHidden);
+
+            protected override void Simulate(in Stick input, ref int state, Sim sim)
+            {
+                state++;
+                sim.Motor.Step(FxVec3.Right);
+                sim.Raise(new Boom());
+                Fuse.Burn(Callback.Simulate);
+            }
+        }
+
+        private sealed class FaultyRules : GameRules
+        {
+            public Fuse Fuse;
+
+            protected override void OnStart(Sim sim) => Fuse.Burn(Callback.OnStart);
+            protected override void OnLevelLoaded(Sim sim) => Fuse.Burn(Callback.OnLevelLoaded);
+            protected override void OnPlayerJoined(PlayerId player, ReadOnlySpan<byte> payload, Sim sim) => Fuse.Burn(Callback.OnPlayerJoined);
+            protected override void OnPlayerLeft(PlayerId player, Sim sim) => Fuse.Burn(Callback.OnPlayerLeft);
+            protected override void OnCommand(PlayerId player, ReadOnlySpan<byte> command, Sim sim) => Fuse.Burn(Callback.OnCommand);
+        }
+
+        private sealed class SpitefulException : Exception
+        {
+            public override string Message => throw new NotSupportedException();
+        }
+
+        [Test]
+        private static void AnExceptionInAnyCallbackComesOutOfTheCallThatRanIt()
+        {
+            PlayThroughEveryCallback(new Fuse());
+            foreach (Callback callback in (Callback[])Enum.GetValues(typeof(Callback)))
+            {
+                var failure = Check.Throws<CallbackException>(
+                    () => PlayThroughEveryCallback(new Fuse { Where = callback }),
+                    $"{callback} threw DivideByZeroException: planted", "Fix the callback");
+                Check.True(failure.InnerException is DivideByZeroException);
+            }
+        }
+
+        [Test]
+        private static void AFailedTickIsUndoneAndTriedAgain()
+        {
+            var fuse = new Fuse();
+            using var table = new Table();
+            Session session = table.Add(Stage.Players(new Faulty { Fuse = fuse }).Build(), SessionMode.Offline);
+            int booms = 0;
+            session.Listen((in Boom boom, in EventInfo info) => booms++);
+            table.Run(10);
+            (ulong hash, int before) = (session.Predicted.Hash, booms);
+
+            fuse.Where = Callback.Simulate;
+            Check.Throws<CallbackException>(() => table.Run(1), "Faulty.Simulate", "undone");
+            Check.True(session.Predicted.Hash == hash && booms == before);
+            fuse.Where = null;
+            table.Run(10);
+            Check.Equal(booms, session.Predicted.GetState<int>(session.Predicted.Single<Faulty>()));
+        }
+
+        [Test]
+        private static void SoAreTheRuntimesOwnExceptionsAndOnesThatCannotBeDescribed()
+        {
+            var probe = new Probe();
+            using Game game = Stage.Players(probe).Build();
+            using World world = Stage.Joined(game);
+            probe.OnTick = sim => _ = ((int[])null).Length;
+            Check.Throws<CallbackException>(() => Stage.Step(world, game), "Probe.Simulate threw NullReferenceException");
+            probe.OnTick = sim => throw new SpitefulException();
+            Check.Equal(Status.CallbackFailed, Check.Throws<LockstrideException>(() => Stage.Step(world, game)).Status);
+            probe.OnTick = sim => sim.Raise(new Boom());
+            Check.Throws<CallbackException>(() => Stage.Step(world, game), "[Raises(typeof(Boom))]");
+            probe.OnTick = sim => sim.State<int>(new ObjectId { raw = 5 })++;
+            Check.Throws<CallbackException>(() => Stage.Step(world, game), "no object", "Exists");
+            Check.Equal(1ul, world.State.Tick);
+        }
+
+        [Test]
+        private static void UseAfterDisposeThrows()
+        {
+            Game game = Stage.Players(new Probe()).Build();
+            var session = new Session(game);
+            (World world, Shape shape, LevelBuilder builder) = (new World(game), Shape.Sphere(1), new LevelBuilder());
+            (Snapshot snapshot, Level level) = (new Snapshot(world.State), builder.Build());
+            foreach (IDisposable each in new IDisposable[] { game, session, world, shape, snapshot, level, session, game }) each.Dispose();
+
+            Check.Throws<ObjectDisposedException>(() => session.Update(0), "This Session has been disposed", "Make a new one");
+            Check.Throws<ObjectDisposedException>(() => _ = session.Predicted.Tick, "Session");
+            Check.Throws<ObjectDisposedException>(() => session.Space.CastRay(FxVec3.Up, FxVec3.Down, 5, out _), "Session");
+            Check.Throws<ObjectDisposedException>(() => _ = session.View.Shown.Length, "Session");
+            Check.Throws<ObjectDisposedException>(() => _ = world.State.Hash, "World");
+            Check.Throws<ObjectDisposedException>(() => new World(snapshot), "Snapshot");
+            Check.Throws<ObjectDisposedException>(() => new Session(game), "Game");
+            Check.Throws<ObjectDisposedException>(() => builder.Add(shape, FxPose.Identity), "Shape");
+            Check.Throws<ObjectDisposedException>(() => level.ToBytes(), "Level");
+        }
+
+        [Test]
+        private static void WhatIsInUseOutlivesItsGameAndTheGarbageCollector()
+        {
+            Game game = Stage.Players(new Probe { OnTick = sim => GC.Collect() }).Build();
+            var session = new Session(game);
+            StateReader orphan = Stage.Joined(game).State;
+            for (int index = 0; index < 20; index++) _ = new Session(game);
+            game.Dispose();
+            for (ulong frame = 0; frame < 5; frame++)
+            {
+                session.Update(frame * Stage.FrameUs);
+                GC.WaitForPendingFinalizers();
+            }
+            Check.True(session.Predicted.Tick == 4 && orphan.Tick == 1);
+        }
+
+        [Test]
+        private static void ACallbackCannotPullItsOwnSessionAway()
+        {
+            var probe = new Probe();
+            using var table = new Table();
+            Session session = table.Add(Stage.Players(probe).Build(), SessionMode.Offline);
+            table.Run(3);
+            probe.OnTick = sim => session.Dispose();
+            Check.Throws<CallbackException>(() => table.Run(1), "after Update has returned");
+            probe.OnTick = sim => session.Update(0);
+            Check.Throws<CallbackException>(() => table.Run(1), "inside its own update");
+            probe.OnTick = sim => _ = session.Predicted.Tick;
+            Check.Throws<CallbackException>(() => table.Run(1), "LKS_BUSY");
+
+            using World world = Stage.Joined(session.Game);
+            probe.OnTick = sim => world.Dispose();
+            Check.Throws<CallbackException>(() => Stage.Step(world, session.Game), "This World is in use");
+            probe.OnTick = null;
+            table.Run(1);
+            Stage.Step(world, session.Game);
+        }
+
+        [Test]
+        private static void ASimIsOfNoUseOutsideItsCallback()
+        {
+            Sim kept = null;
+            Exception elsewhere = null;
+            void UseOnAnotherThread()
+            {
+                try { kept.Delete(); } catch (Exception thrown) { elsewhere = thrown; }
+            }
+            using Game game = Stage.Players(new Probe
+            {
+                OnTick = sim =>
+                {
+                    kept = sim;
+                    var thread = new Thread(UseOnAnotherThread);
+                    thread.Start();
+                    thread.Join();
+                },
+            }).Build();
+            using World world = Stage.Joined(game);
+            Stage.Step(world, game);
+
+            Check.Equal(Status.WrongPhase, ((LockstrideException)elsewhere).Status);
+            Check.Throws<InvalidOperationException>(() => kept.Character.Move(FxVec3.Up), "Do not keep it");
+            Check.Throws<InvalidOperationException>(() => kept.Random.NextFx(), "Do not keep it");
+            Check.Throws<InvalidOperationException>(() => kept.Single<Probe>(), "Do not keep it");
+            Check.Equal(Status.WrongPhase, Check.Throws<LockstrideException>(() => _ = kept.Tick).Status);
+        }
+
+        [Test]
+        private static void BadArgumentsAreNamed()
+        {
+            using Game game = new GameBuilder().Build();
+            CharacterSettings thin = CharacterSettings.Default;
+            thin.Radius = 0;
+            Check.Throws<LockstrideException>(() => new Character(1, FxVec3.Zero, thin), "radius");
+            Check.Throws<ArgumentException>(() => new Motor(new MotorSettings { Speed = 3 }), "MotorSettings.Default");
+            Check.Throws<ArgumentException>(() => new Session(game, new SessionOptions { Mode = SessionMode.Host }), "Transport");
+            Check.Throws<ArgumentException>(() => new Session(game, new SessionOptions { Ticket = new byte[3] }), "16 bytes");
+            Check.Throws<ArgumentException>(() => new Prefab("a\0b"), "zero character");
+            Check.Throws<ArgumentNullException>(() => new World((Game)null), "game");
+            Check.Throws<LockstrideException>(() => new GameBuilder { TickRate = -1 }.Build(), "tick rate");
+            Check.Throws<LockstrideException>(() => Shape.Mesh(new FxVec3[3], new[] { 0, 1, -1 }));
+            Check.Equal(Status.BadData, Check.Throws<LockstrideException>(() => Level.FromBytes(new byte[9])).Status);
+            Check.Equal(Status.BadData, Check.Throws<LockstrideException>(() => Snapshot.FromBytes(game, default)).Status);
+        }
+
+        private static void PlayThroughEveryCallback(Fuse fuse)
+        {
+            using LevelBuilder level = Stage.Floor();
+            level.AddPlacement("Zone", Stage.At(2, 1, 0));
+            var player = new Prefab("Player") { Character = CharacterSettings.Default, Motor = MotorSettings.Default };
+            var zone = new Prefab("Zone") { Trigger = new MovingCollider(Shape.Box(FxVec3.One), isTrigger: true) };
+            using Game game = new GameBuilder()
+                .AddLevel(level.Build()).AddPrefab(player.With(new Faulty { Fuse = fuse })).AddPrefab(zone)
+                .AddPlayerSpawner(player.Id, Stage.At(0, 0.02m, 0), Stage.At(0, 0.02m, 5))
+                .AddRules(new FaultyRules { Fuse = fuse })
+                .Build();
+            using var table = new Table();
+            Session host = table.Add(game, SessionMode.Host, new SessionOptions
+            {
+                Admit = applicant => fuse.Burn(Callback.Admit),
+                OnVerifiedTick = state => fuse.Burn(Callback.OnVerifiedTick),
+            });
+            Session client = table.Add(game, SessionMode.Client);
+            host.SendCommand(host.LocalPlayer, new byte[1]);
+            table.Run(90);
+            client.Close();
+            table.Run(30);
+        }
+    }
+}
