@@ -74,7 +74,7 @@ fn script(game: &Game) -> Result<Vec<TickInput>> {
         for (seat, keys) in held.iter_mut().enumerate() {
             let player = PlayerId::from_seat(seat);
             if index == 0 {
-                tick.join(player, &[]);
+                tick.join(player, false, &[]);
             }
             while *keys == (0, 0) || dice.range(0, 60) == 0 {
                 *keys = (dice.range(-1, 2), dice.range(-1, 2));

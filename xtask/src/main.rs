@@ -2,6 +2,7 @@
 
 mod bench;
 mod cpp;
+mod bench_csharp;
 mod cross;
 mod csharp;
 mod declarations;
@@ -25,6 +26,8 @@ use clap::Parser;
 enum Task {
     /// Time characters beside Jolt's and Rapier's
     Bench(bench::Arguments),
+    /// Time a C# script beside the same in Rust
+    BenchCsharp(bench_csharp::Arguments),
     /// Rewrite the generated files
     Generate(generate::Arguments),
     /// Make the SDK archives and the Unity package
@@ -37,6 +40,7 @@ enum Task {
 fn main() -> Result<()> {
     match Task::parse() {
         Task::Bench(arguments) => bench::run(&arguments),
+        Task::BenchCsharp(arguments) => bench_csharp::run(&arguments),
         Task::Generate(arguments) => generate::run(&arguments),
         Task::Package(arguments) => package::run(&arguments),
         Task::Test(suite) => test::run(&suite),

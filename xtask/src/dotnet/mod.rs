@@ -3,7 +3,7 @@
 mod aot;
 
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, Stdio};
 use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
@@ -78,7 +78,8 @@ impl Program {
         if self.runtime == Runtime::Aot {
             command.arg("--full-aot").env("MONO_PATH", self.assembly.with_file_name(""));
         }
-        command.arg(&self.assembly).env("LD_LIBRARY_PATH", library);
+        // Mono leaves a report in the working folder if it crashes.
+        command.arg(&self.assembly).env("LD_LIBRARY_PATH", library).current_dir(output());
         command
     }
 }
@@ -89,12 +90,21 @@ pub(crate) fn output() -> PathBuf {
 }
 
 /// Builds the native library, and gives its folder.
-pub(crate) fn build_library(is_release: bool) -> Result<PathBuf> {
+pub(crate) fn build_library(options: &[&str]) -> Result<PathBuf> {
     let mut build = cargo();
     build.current_dir(root()).args(["build", "--locked", "--package", "lockstride-ffi"]);
-    run(build.args(is_release.then_some("--release")))?;
+    run(build.args(options))?;
     let target = root().join(env::var_os("CARGO_TARGET_DIR").unwrap_or_else(|| "target".into()));
-    Ok(target.join(if is_release { "release" } else { "debug" }))
+    Ok(target.join(if options.contains(&"--release") { "release" } else { "debug" }))
+}
+
+/// Runs a program to its end, and gives what it printed.
+pub(crate) fn printed_by(command: &mut Command) -> Result<String> {
+    let output = command.stderr(Stdio::inherit()).output();
+    let output = output.with_context(|| format!("cannot start {command:?}"))?;
+    let printed = String::from_utf8_lossy(&output.stdout).trim().to_owned();
+    ensure!(output.status.success(), "{command:?} failed with {}:\n{printed}", output.status);
+    Ok(printed)
 }
 
 /// The names of the solution's projects.

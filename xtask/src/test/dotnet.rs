@@ -1,7 +1,8 @@
 //! `cargo xtask test dotnet`: builds the C# once, and runs its tests on each runtime.
 
+use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, Stdio};
 use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
@@ -37,7 +38,7 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
     let toolchain = Toolchain::install()?;
     let library = match &arguments.library {
         Some(folder) => std::path::absolute(folder)?,
-        None => dotnet::build_library(false)?,
+        None => dotnet::build_library(&[])?,
     };
     toolchain.build(None)?;
     if arguments.filter.is_none() && arguments.runtime.is_none() {
@@ -62,6 +63,9 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
         }
     }
     ensure!(has_run_any, "no test has such a name");
+    if arguments.filter.is_none() && is_chosen(&&Runtime::Net) {
+        play_the_sample(&toolchain.program("Server", Runtime::Net)?, &library)?;
+    }
     Ok(())
 }
 
@@ -77,9 +81,30 @@ fn walk_in_c(library: &Path) -> Result<String> {
     let mut compile = compiler();
     compile.args(["ffi/tests/c/walk.c", "-o"]).arg(&program).arg("-L").arg(library);
     crate::run(compile.args(["-llockstride_ffi", "-lm"]))?;
-    let output = Command::new(&program).env("LD_LIBRARY_PATH", library).output()?;
-    ensure!(output.status.success(), "walk.c failed: {}", String::from_utf8_lossy(&output.stderr));
-    Ok(String::from_utf8(output.stdout).context("walk.c printed no text")?.trim().into())
+    dotnet::printed_by(Command::new(&program).env("LD_LIBRARY_PATH", library))
+}
+
+/// The sample server and its client, as two processes, must end on one tick with one hash.
+fn play_the_sample(sample: &Program, library: &Path) -> Result<()> {
+    let mut serve = sample.command(library);
+    let mut server = serve.args(["serve", "127.0.0.1:0", "2"]).stdout(Stdio::piped()).spawn()?;
+    let mut lines = BufReader::new(server.stdout.take().context("it has no output")?).lines();
+    let mut play = || -> Result<_> {
+        let first = lines.next().context("the server printed nothing")??;
+        let address = first.strip_prefix("listening on ").context(first.clone())?;
+        let client = dotnet::printed_by(sample.command(library).args(["join", address]))?;
+        let ending = lines.by_ref().map_while(Result::ok).last().unwrap_or_default();
+        ensure!(ending.contains("hash") && client.ends_with(&ending), "{client}\nbut: {ending}");
+        Ok(ending)
+    };
+    let ending = play();
+    if ending.is_err() {
+        server.kill()?;
+    }
+    let status = server.wait()?;
+    println!("Server: both {}", ending?);
+    ensure!(status.success(), "the server failed with {status}");
+    Ok(())
 }
 
 fn run_with_bad_libraries(program: &Program, filter: Option<&str>) -> Result<bool> {

@@ -1,0 +1,78 @@
+using System;
+using System.Diagnostics;
+using System.Net;
+using System.Net.Sockets;
+using System.Threading;
+using Lockstride;
+
+/// <summary>A dedicated server without an engine, and a client that plays by itself.</summary>
+internal static class Program
+{
+    private const string Usage = "usage: Server serve ADDRESS:PORT [JUMPS]\n       Server join ADDRESS:PORT";
+
+    private static int Main(string[] arguments)
+    {
+        int jumps = 20;
+        if (arguments.Length is < 2 or > 3 || arguments[0] is not ("serve" or "join")
+            || !IPEndPoint.TryParse(arguments[1], out IPEndPoint address)
+            || arguments.Length == 3 && !int.TryParse(arguments[2], out jumps))
+        {
+            Console.Error.WriteLine(Usage);
+            return 2;
+        }
+        try
+        {
+            return arguments[0] == "serve" ? Serve(address, jumps) : Join(address);
+        }
+        catch (Exception failure) when (failure is LockstrideException or SocketException)
+        {
+            Console.Error.WriteLine($"error: {failure.Message}");
+            return 1;
+        }
+    }
+
+    /// <summary>The match ends when somebody has jumped this often.</summary>
+    private static int Serve(IPEndPoint address, int jumps)
+    {
+        using Game game = Jumper.BuildGame();
+        using UdpTransport transport = UdpTransport.Listen(address);
+        using var session = new Session(game, new SessionOptions { Mode = SessionMode.Server, Transport = transport });
+        session.Listen((in Jumped jumped, in EventInfo info) =>
+        {
+            if (jumped.Count == jumps && session.Phase == SessionPhase.Running) session.EndMatch();
+        });
+        Console.WriteLine($"listening on {transport.LocalEndPoint}");
+        return Run(session);
+    }
+
+    private static int Join(IPEndPoint address)
+    {
+        using Game game = Jumper.BuildGame();
+        using UdpTransport transport = UdpTransport.Connect(address);
+        using var session = new Session(game, new SessionOptions { Mode = SessionMode.Client, Transport = transport });
+        session.SetSampler((ref JumperInput input, InputContext context) =>
+        {
+            // Input may come from floats and clocks: only its result is simulated.
+            (input.X, input.Z) = MathF.SinCos(context.State.Tick / 60f);
+            input.Jump = Random.Shared.Next(60) == 0;
+        });
+        return Run(session);
+    }
+
+    private static int Run(Session session)
+    {
+        Stopwatch clock = Stopwatch.StartNew();
+        while (session.Phase is not (SessionPhase.Ended or SessionPhase.Closed))
+        {
+            session.Update((ulong)clock.Elapsed.TotalMicroseconds);
+            while (session.TryPollNotice(out Notice notice)) Console.WriteLine(notice);
+            Thread.Sleep(4);
+        }
+        // The other end may still be waiting to hear that.
+        for (int frame = 0; frame < 15; frame++, Thread.Sleep(16)) session.Update((ulong)clock.Elapsed.TotalMicroseconds);
+
+        if (session.Phase == SessionPhase.Closed) return 1;
+        Console.WriteLine($"ended at tick {session.Verified.Tick} with hash {session.Verified.Hash:x16}");
+        return 0;
+    }
+}
