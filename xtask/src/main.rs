@@ -1,8 +1,8 @@
 //! The project's own chores: `cargo xtask --help`.
 
 mod bench;
-mod cpp;
 mod bench_csharp;
+mod cpp;
 mod cross;
 mod csharp;
 mod declarations;

@@ -59,6 +59,16 @@ namespace Lockstride.Tests
         }
 
         [Test]
+        private static void FuzzingFindsStateKeptOutsideState()
+        {
+            var (dice, bytes) = (new Rng(3), new byte[2000]);
+            for (int index = 0; index < bytes.Length; index++) bytes[index] = (byte)dice.NextUInt32();
+            Stage.Players(new Sprinter()).Build().Fuzz(bytes, maxTicks: 100);
+            Game leaky = Stage.Players(new Leaky()).Build();
+            Check.Equal(Status.SyncTestFailed, Check.Throws<LockstrideException>(() => leaky.Fuzz(bytes), "Leaky").Status);
+        }
+
+        [Test]
         private static void TheSyncTestFindsStateKeptOutsideState()
         {
             using var table = new Table();

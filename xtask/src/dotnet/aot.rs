@@ -8,8 +8,18 @@ use anyhow::{Context, Result};
 
 use crate::run;
 
-/// The part of Mono's class library that the programs load.
-const CLASS_LIBRARY: [&str; 4] = ["mscorlib", "System", "System.Core", "Facades/netstandard"];
+/// The part of Mono's class library that the programs load, and all that it refers to.
+const CLASS_LIBRARY: [&str; 9] = [
+    "mscorlib",
+    "Facades/netstandard",
+    "Mono.Security",
+    "System",
+    "System.Configuration",
+    "System.Core",
+    "System.Numerics",
+    "System.Security",
+    "System.Xml",
+];
 
 /// Gives the folder of the result, which all programs share. Only what has changed is compiled.
 pub(super) fn compile(mono: &Path, program: &Path) -> Result<PathBuf> {

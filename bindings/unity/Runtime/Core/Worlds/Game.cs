@@ -67,6 +67,20 @@ namespace Lockstride
             return id;
         }
 
+        /// <summary>
+        /// Reads any bytes as joins, leaves, commands and inputs, and plays them straight, with rollbacks, through
+        /// snapshots and from a recording. It throws, naming the tick and the field, if the runs part.
+        /// </summary>
+        public void Fuzz(ReadOnlySpan<byte> bytes, int maxTicks = 300, int maxPlayers = 4)
+        {
+            using ThreadContext.Scope scope = ThreadContext.Enter(this);
+            fixed (byte* first = bytes)
+            {
+                scope.Finish(Api.lks_game_fuzz(
+                    Handle, first, (ulong)bytes.Length, (uint)maxTicks, (uint)maxPlayers, Status.CallbackFailed));
+            }
+        }
+
         /// <summary>The behaviours that have this STATE type, or whose script is of this type.</summary>
         internal List<BehaviourKind> KindsOf(Type type) => kindsByType.TryGetValue(type, out List<BehaviourKind> kinds)
             ? kinds : throw Failures.NotFound($"No prefab of this game has a script or a STATE of type {type.Name}.");
