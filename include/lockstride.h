@@ -26,6 +26,9 @@
  *   Reading state
  *   The simulation context
  *   Characters and colliders in a world
+ *   Body settings
+ *   Bodies
+ *   Tethers
  *   INPUT types
  *   Behaviours
  *   Rules
@@ -1037,6 +1040,12 @@ typedef struct LksCharacterSettings {
     uint32_t mask;
     // Whether a moving collider carries it when it stands there. True by default.
     uint32_t rides_platforms;
+    // In kilograms, from 0.01 to 1,000,000; 80 by default. It weighs down the body that it stands
+    // on, and decides how far a body or a tether moves it.
+    LksFx mass;
+    // The most with which it pushes a body or holds against one, in newtons, from 0 to 1,000,000;
+    // 800 by default, which slides a crate of up to 160 kg with the default friction and gravity.
+    LksFx push_force;
 } LksCharacterSettings;
 
 // Upright along y, with steps and stances. Its position is its feet.
@@ -1916,6 +1925,255 @@ LksStatus lks_sim_set_level_collider_enabled(LksSim *sim,
                                              LksError *error);
 
 /* =================================================================================================
+ * Body settings
+ *
+ * Metres, kilograms and seconds. A setting that is out of range is refused by name.
+ */
+
+// One of the `LKS_BODY_` constants.
+typedef uint32_t LksBodyShape;
+
+// Any of the `LKS_LOCK_` bits. The axes are the world's.
+typedef uint32_t LksLocks;
+
+// A body's shape, mass and material.
+typedef struct LksBodySettings {
+    // Set by `lks_body_settings_default`.
+    uint32_t size;
+    // Around the object's position; a sphere by default. It is the prefab's for good, as are its
+    // measurements and `surface`.
+    LksBodyShape shape;
+    // None by default.
+    LksLocks locks;
+    // Whether it stops being simulated while it and all that it touches are still. True by default.
+    uint32_t can_sleep;
+    // A bit for each layer that it meets; all by default. It meets another body or a character
+    // only if each has the other's layer in its mask.
+    uint32_t mask;
+    // Must be 0.
+    uint32_t reserved;
+    // Its own layer and tag.
+    LksSurface surface;
+    // Of a sphere or a capsule, from 0.01 to 20; 0.5 by default.
+    LksFx radius;
+    // Of a capsule, caps included, from twice the radius to 40; 2 by default.
+    LksFx height;
+    // The full size of a box, from 0.02 to 40 on each axis; 1 by default.
+    LksVec3 box_size;
+    // From 0.01 to 1,000,000; 1 by default. A body sinks into one under it that is some hundred
+    // times lighter.
+    LksFx mass;
+    // About its own axes, each above 0. The default, all zeros, stands for that of its shape at
+    // uniform density.
+    LksVec3 inertia;
+    // From 0 to 10; 0.5 by default. Two bodies use the geometric mean of theirs.
+    LksFx friction;
+    // The share of its speed that a bounce keeps, from 0, the default, to 1. Two bodies use the
+    // greater of theirs. Nothing bounces at under 1 m/s.
+    LksFx restitution;
+    // The rate at which its velocity fades, per second, from 0, the default, to 1,000.
+    LksFx drag;
+    // The same for its spin. Without any, a ball on flat ground rolls for ever.
+    LksFx angular_drag;
+    // What the game's gravity is multiplied by, from -100 to 100; 1 by default.
+    LksFx gravity_scale;
+} LksBodySettings;
+
+// A ball of `radius`.
+#define LKS_BODY_SPHERE 0
+
+// A capsule of `radius` and `height`, along its own y axis.
+#define LKS_BODY_CAPSULE 1
+
+// A box of `box_size`.
+#define LKS_BODY_BOX 2
+
+// No movement along x.
+#define LKS_LOCK_MOVE_X 1
+
+// No movement along y.
+#define LKS_LOCK_MOVE_Y 2
+
+// No movement along z.
+#define LKS_LOCK_MOVE_Z 4
+
+// No turn about x.
+#define LKS_LOCK_TURN_X 8
+
+// No turn about y.
+#define LKS_LOCK_TURN_Y 16
+
+// No turn about z.
+#define LKS_LOCK_TURN_Z 32
+
+// A ball of 1 kg, 1 m across.
+LksStatus lks_body_settings_default(LksBodySettings *settings,
+                                    uint32_t size,
+                                    LksError *error);
+
+/* =================================================================================================
+ * Bodies
+ *
+ * A dynamic body is a part of a prefab. It moves its object, between `simulate` and
+ * `late_simulate`, and is also that object's collider. Any change to a body wakes it.
+ *
+ *     LksVec3 kick = {0, LKS_FX(5), 0};
+ *     lks_sim_add_force(sim, ball, kick, LKS_FORCE_MODE_IMPULSE, NULL);
+ */
+
+// How a body moves. Its pose is its object's.
+typedef struct LksBodyInfo {
+    // Of its centre.
+    LksVec3 velocity;
+    // About the world's axes, in radians a second.
+    LksVec3 angular_velocity;
+    // Whether it has come to rest and is not being simulated.
+    uint32_t is_sleeping;
+    // For later releases.
+    uint32_t reserved[7];
+} LksBodyInfo;
+
+// A touch between a body and something else, as one of the two sees it.
+typedef struct LksContact {
+    // The other's collider and tag, the middle of where they touch, and the normal toward this
+    // object. The distance is zero.
+    LksHit hit;
+    // The other object, or 0 for the level.
+    LksObjectId other;
+    // How fast they were closing along the normal when the tick began.
+    LksFx speed;
+    // How hard they pressed along the normal during the tick, in newton seconds.
+    LksFx impulse;
+    // For later releases.
+    uint64_t reserved[2];
+} LksContact;
+
+// One of the `LKS_FORCE_MODE_` constants. They mean what Unity's do.
+typedef uint32_t LksForceMode;
+
+// Newtons, or newton metres, for the length of one tick.
+#define LKS_FORCE_MODE_FORCE 0
+
+// The same whatever the mass: metres, or radians, a second squared.
+#define LKS_FORCE_MODE_ACCELERATION 1
+
+// Newton seconds, or newton metre seconds, at once.
+#define LKS_FORCE_MODE_IMPULSE 2
+
+// The same whatever the mass: metres, or radians, a second.
+#define LKS_FORCE_MODE_VELOCITY_CHANGE 3
+
+// Gives the velocities of an object's body, and whether it sleeps.
+LksStatus lks_read_body(const LksReader *reader,
+                        LksObjectId object,
+                        LksBodyInfo *info,
+                        LksError *error);
+
+// Gives the settings of an object's body. `size` is that of the struct.
+LksStatus lks_read_body_settings(const LksReader *reader,
+                                 LksObjectId object,
+                                 LksBodySettings *settings,
+                                 uint32_t size,
+                                 LksError *error);
+
+// Lists all that an object touched in the last step of the bodies, if it or the other is a body.
+// A collider that it touches on several sides comes once for each.
+LksStatus lks_read_contacts(const LksReader *reader,
+                            LksObjectId object,
+                            LksContact *contacts,
+                            uint32_t capacity,
+                            uint32_t *count,
+                            LksError *error);
+
+// Pushes an object's body at its centre.
+LksStatus lks_sim_add_force(LksSim *sim,
+                            LksObjectId object,
+                            LksVec3 force,
+                            LksForceMode mode,
+                            LksError *error);
+
+// Pushes an object's body at a point of the world, which also turns it.
+LksStatus lks_sim_add_force_at(LksSim *sim,
+                               LksObjectId object,
+                               LksVec3 force,
+                               LksVec3 point,
+                               LksForceMode mode,
+                               LksError *error);
+
+// Turns an object's body about the world's axes.
+LksStatus lks_sim_add_torque(LksSim *sim,
+                             LksObjectId object,
+                             LksVec3 torque,
+                             LksForceMode mode,
+                             LksError *error);
+
+// Replaces the velocity of an object's body.
+LksStatus lks_sim_set_body_velocity(LksSim *sim,
+                                    LksObjectId object,
+                                    LksVec3 velocity,
+                                    LksError *error);
+
+// Replaces the angular velocity of an object's body, in radians a second about the world's axes.
+LksStatus lks_sim_set_body_angular_velocity(LksSim *sim,
+                                            LksObjectId object,
+                                            LksVec3 velocity,
+                                            LksError *error);
+
+// Changes the settings of an object's body, but for its shape and surface. Start from
+// `lks_read_body_settings`. A refusal changes nothing.
+LksStatus lks_sim_set_body_settings(LksSim *sim,
+                                    LksObjectId object,
+                                    const LksBodySettings *settings,
+                                    LksError *error);
+
+// Wakes an object's body, and all that fell asleep with it.
+LksStatus lks_sim_wake_body(LksSim *sim, LksObjectId object, LksError *error);
+
+/* =================================================================================================
+ * Tethers
+ *
+ * A tether keeps two points between a least and a greatest distance: a rope if the least is zero,
+ * and a rod if they are equal. It has no mass and touches nothing. It is a part of an object whose
+ * prefab has `has_tether`, though its ends need not be on that object.
+ */
+
+// Where one end of a tether is tied.
+typedef struct LksAnchor {
+    // A body or a character, which the tether moves; any other object, which it follows; or 0.
+    LksObjectId object;
+    // In the object's own coordinates, or in the world's if there is none. On a body, no further
+    // from the centre than the body's longest diagonal.
+    LksVec3 point;
+} LksAnchor;
+
+// A rope or a rod.
+typedef struct LksTether {
+    // What it joins.
+    LksAnchor ends[2];
+    // From 0 to `max_length`.
+    LksFx min_length;
+    // From 0 to 10,000 m.
+    LksFx max_length;
+    // Must be 0.
+    uint64_t reserved[4];
+} LksTether;
+
+// Gives an object's tether, and the force with which it last pulled, in newtons, which is negative
+// if it pushed. `tension` may be NULL. An untied tether is `LKS_NOT_FOUND`.
+LksStatus lks_read_tether(const LksReader *reader,
+                          LksObjectId object,
+                          LksTether *tether,
+                          LksFx *tension,
+                          LksError *error);
+
+// Ties or changes an object's tether, or unties it if `tether` is NULL. It unties itself when the
+// object at either end is deleted.
+LksStatus lks_sim_set_tether(LksSim *sim,
+                             LksObjectId object,
+                             const LksTether *tether,
+                             LksError *error);
+
+/* =================================================================================================
  * INPUT types
  *
  * Each player has one value of each INPUT type on each tick. The callbacks here must do the same
@@ -1957,8 +2215,9 @@ LksStatus lks_input_def_default(LksInputDef *def, uint32_t size, LksError *error
  * designer's read-only numbers; its owner's INPUT, all zeros if it has no owner; and STATE.
  *
  * A tick runs the rules' `on_player_left`, `on_player_joined` and `on_command`; `on_create` for
- * new objects; `simulate` and then `late_simulate`, by object in creation order and then by place
- * in the prefab; the carrying and pushing of characters; trigger callbacks; and deletions.
+ * new objects; `simulate`, by object in creation order and then by place in the prefab; the
+ * bodies' step and contact callbacks; `late_simulate`; the carrying and pushing of characters;
+ * trigger callbacks; and deletions.
  */
 
 // Runs at the start or the end of an object's life.
@@ -1971,12 +2230,20 @@ typedef LksStatus (*LksSimulateFn)(void *user,
                                    const void *input,
                                    void *state);
 
-// Runs when a character and a trigger meet or part. `other` is whichever this object is not.
+// Runs when a trigger meets or parts from a character or a body. `other` is whichever this object
+// is not.
 typedef LksStatus (*LksTriggerFn)(void *user,
                                   LksSim *sim,
                                   const void *config,
                                   void *state,
                                   LksObjectId other);
+
+// Runs when a body and something else meet or part. `contact` lasts until it returns.
+typedef LksStatus (*LksContactFn)(void *user,
+                                  LksSim *sim,
+                                  const void *config,
+                                  void *state,
+                                  const LksContact *contact);
 
 // Describes a behaviour. Any callback may be NULL.
 typedef struct LksBehaviourDef {
@@ -1998,12 +2265,16 @@ typedef struct LksBehaviourDef {
     LksSimulateFn simulate;
     // Runs on each tick, after every `simulate`.
     LksSimulateFn late_simulate;
-    // A character has begun to touch a trigger. Both objects are told, the trigger first.
+    // A character or a body has begun to touch a trigger. Both are told, the trigger first.
     LksTriggerFn on_trigger_enter;
-    // A character has stopped touching a trigger. `other` may have been deleted.
+    // A character or a body has stopped touching a trigger. `other` may have been deleted.
     LksTriggerFn on_trigger_exit;
     // Runs at the end of the tick that deleted the object, if `on_create` has run.
     LksLifeFn on_delete;
+    // A body has begun to touch something. Both objects are told, right after the bodies' step.
+    LksContactFn on_contact_enter;
+    // A body has stopped touching something, which may have been deleted.
+    LksContactFn on_contact_exit;
 } LksBehaviourDef;
 
 // A behaviour with no name, structs or callbacks.
@@ -2091,8 +2362,14 @@ typedef struct LksPrefabDef {
     const LksMotorSettings *motor;
     // A collider, which follows the object's pose and carries and pushes characters.
     const LksCollider *collider;
-    // A trigger, which follows the object's pose and notices characters.
+    // A trigger, which follows the object's pose and notices characters and bodies.
     const LksCollider *trigger;
+    // A dynamic body, which moves the object and is also its collider.
+    const LksBodySettings *body;
+    // Whether it has a tether, for `lks_sim_set_tether`.
+    uint32_t has_tether;
+    // Must be 0.
+    uint32_t reserved;
 } LksPrefabDef;
 
 // A prefab with no name, behaviours or parts.
@@ -2120,6 +2397,12 @@ LksStatus lks_game_builder_new(LksGameBuilder **builder, LksError *error);
 LksStatus lks_game_builder_set_tick_rate(LksGameBuilder *builder,
                                          uint32_t ticks_per_second,
                                          LksError *error);
+
+// Sets the acceleration of falling bodies: up to 10,000 on each axis, and 10 downward by default.
+// A motor has its own.
+LksStatus lks_game_builder_set_gravity(LksGameBuilder *builder,
+                                       LksVec3 gravity,
+                                       LksError *error);
 
 // Names this version of your code, which the library cannot compare for itself.
 LksStatus lks_game_builder_set_build_id(LksGameBuilder *builder,

@@ -13,6 +13,7 @@ mod file;
 
 pub use file::FileError;
 
+pub mod body;
 pub mod character;
 pub mod collision;
 pub mod fuzz;

@@ -4,14 +4,16 @@
 //! designer's read-only numbers; its owner's INPUT, all zeros if it has no owner; and STATE.
 //!
 //! A tick runs the rules' `on_player_left`, `on_player_joined` and `on_command`; `on_create` for
-//! new objects; `simulate` and then `late_simulate`, by object in creation order and then by place
-//! in the prefab; the carrying and pushing of characters; trigger callbacks; and deletions.
+//! new objects; `simulate`, by object in creation order and then by place in the prefab; the
+//! bodies' step and contact callbacks; `late_simulate`; the carrying and pushing of characters;
+//! trigger callbacks; and deletions.
 
 use std::ffi::{c_char, c_void};
 use std::mem::offset_of;
 
 use lockstride::world::{Callback, Outcome, RawBehaviour, Sim};
 
+use crate::body::LksContact;
 use crate::boundary::{Growable, Shared, guard, write_default};
 use crate::context::lend;
 use crate::ids::{LksInputId, LksObjectId};
@@ -40,7 +42,8 @@ pub type LksLifeFn = Option<
     ) -> LksStatus,
 >;
 
-/// Runs when a character and a trigger meet or part. `other` is whichever this object is not.
+/// Runs when a trigger meets or parts from a character or a body. `other` is whichever this object
+/// is not.
 pub type LksTriggerFn = Option<
     unsafe extern "C" fn(
         user: *mut c_void,
@@ -48,6 +51,17 @@ pub type LksTriggerFn = Option<
         config: *const c_void,
         state: *mut c_void,
         other: LksObjectId,
+    ) -> LksStatus,
+>;
+
+/// Runs when a body and something else meet or part. `contact` lasts until it returns.
+pub type LksContactFn = Option<
+    unsafe extern "C" fn(
+        user: *mut c_void,
+        sim: *mut LksSim,
+        config: *const c_void,
+        state: *mut c_void,
+        contact: *const LksContact,
     ) -> LksStatus,
 >;
 
@@ -73,17 +87,21 @@ pub struct LksBehaviourDef {
     pub simulate: LksSimulateFn,
     /// Runs on each tick, after every `simulate`.
     pub late_simulate: LksSimulateFn,
-    /// A character has begun to touch a trigger. Both objects are told, the trigger first.
+    /// A character or a body has begun to touch a trigger. Both are told, the trigger first.
     pub on_trigger_enter: LksTriggerFn,
-    /// A character has stopped touching a trigger. `other` may have been deleted.
+    /// A character or a body has stopped touching a trigger. `other` may have been deleted.
     pub on_trigger_exit: LksTriggerFn,
     /// Runs at the end of the tick that deleted the object, if `on_create` has run.
     pub on_delete: LksLifeFn,
+    /// A body has begun to touch something. Both objects are told, right after the bodies' step.
+    pub on_contact_enter: LksContactFn,
+    /// A body has stopped touching something, which may have been deleted.
+    pub on_contact_exit: LksContactFn,
 }
 
 // SAFETY: it holds integers and nullable pointers.
 unsafe impl Growable for LksBehaviourDef {
-    const FIRST_SIZE: usize = offset_of!(Self, on_delete) + size_of::<LksLifeFn>();
+    const FIRST_SIZE: usize = offset_of!(Self, on_contact_exit) + size_of::<LksContactFn>();
 }
 
 impl RawBehaviour for Shared<LksBehaviourDef> {
@@ -91,6 +109,17 @@ impl RawBehaviour for Shared<LksBehaviourDef> {
         let (def, user) = (&self.0, self.0.user);
         let at = sim.pointers()?;
         let (config, input, state) = (at.config.cast(), at.input.cast(), at.state.cast());
+        let on_contact = match callback {
+            Callback::ContactEnter => def.on_contact_enter,
+            Callback::ContactExit => def.on_contact_exit,
+            _ => None,
+        };
+        if let Some(f) = on_contact
+            && let Some(contact) = sim.contact().map(LksContact::from)
+        {
+            // SAFETY: the caller gave this function for exactly these arguments.
+            return lend(sim, |sim| unsafe { f(user, sim, config, state, &contact) });
+        }
         lend(sim, |sim| {
             // SAFETY: the caller gave these functions for exactly these arguments.
             let status = unsafe {
@@ -122,6 +151,8 @@ impl RawBehaviour for Shared<LksBehaviourDef> {
             Callback::TriggerEnter(_) => self.0.on_trigger_enter.is_some(),
             Callback::TriggerExit(_) => self.0.on_trigger_exit.is_some(),
             Callback::Delete => self.0.on_delete.is_some(),
+            Callback::ContactEnter => self.0.on_contact_enter.is_some(),
+            Callback::ContactExit => self.0.on_contact_exit.is_some(),
             _ => false,
         }
     }

@@ -59,11 +59,17 @@ pub struct LksCharacterSettings {
     pub mask: u32,
     /// Whether a moving collider carries it when it stands there. True by default.
     pub rides_platforms: u32,
+    /// In kilograms, from 0.01 to 1,000,000; 80 by default. It weighs down the body that it stands
+    /// on, and decides how far a body or a tether moves it.
+    pub mass: LksFx,
+    /// The most with which it pushes a body or holds against one, in newtons, from 0 to 1,000,000;
+    /// 800 by default, which slides a crate of up to 160 kg with the default friction and gravity.
+    pub push_force: LksFx,
 }
 
 // SAFETY: it is `Pod`.
 unsafe impl Growable for LksCharacterSettings {
-    const FIRST_SIZE: usize = offset_of!(Self, rides_platforms) + size_of::<u32>();
+    const FIRST_SIZE: usize = offset_of!(Self, push_force) + size_of::<LksFx>();
 
     fn defaults() -> Self {
         CharacterSettings::default().into()
@@ -91,6 +97,8 @@ impl From<CharacterSettings> for LksCharacterSettings {
             },
             mask: core.mask,
             rides_platforms: core.rides_platforms.into(),
+            mass: core.mass.raw(),
+            push_force: core.push_force.raw(),
         }
     }
 }
@@ -126,6 +134,8 @@ pub(crate) unsafe fn read_settings(
     core.surface = read_surface(&given.surface)?;
     core.mask = given.mask;
     core.rides_platforms = given.rides_platforms != 0;
+    core.mass = fx(given.mass);
+    core.push_force = fx(given.push_force);
     Ok(core)
 }
 

@@ -23,6 +23,7 @@ use crate::prefab::{LksPrefabDef, read_prefab};
 use crate::rules::LksRulesDef;
 use crate::schema::{LksSchema, read_schema, schema_or_empty};
 use crate::status::{LksError, LksStatus};
+use crate::vec3::LksVec3;
 
 /// Behaviours, prefabs, levels and rules. It never changes. Its callbacks can run for as long as
 /// any world, session or snapshot of it lives, on the threads that step them.
@@ -56,6 +57,20 @@ pub unsafe extern "C" fn lks_game_builder_set_tick_rate(
 ) -> LksStatus {
     guard(error, || {
         lock(builder)?.tick_rate(ticks_per_second);
+        Ok(())
+    })
+}
+
+/// Sets the acceleration of falling bodies: up to 10,000 on each axis, and 10 downward by default.
+/// A motor has its own.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn lks_game_builder_set_gravity(
+    builder: *mut LksGameBuilder,
+    gravity: LksVec3,
+    error: *mut LksError,
+) -> LksStatus {
+    guard(error, || {
+        lock(builder)?.gravity(gravity.core());
         Ok(())
     })
 }

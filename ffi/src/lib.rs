@@ -75,6 +75,12 @@ pub mod sim;
 
 pub mod parts;
 
+pub mod body_settings;
+
+pub mod body;
+
+pub mod tether;
+
 pub mod input;
 
 pub mod behaviour;

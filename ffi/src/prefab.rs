@@ -8,6 +8,7 @@ use std::mem::offset_of;
 
 use lockstride::world::{Prefab, PrefabId};
 
+use crate::body_settings::{self, LksBodySettings};
 use crate::boundary::{
     Growable, Result, array, borrow, check_reserved, guard, items, read_growable, text,
     write_default,
@@ -54,17 +55,24 @@ pub struct LksPrefabDef {
     pub motor: *const LksMotorSettings,
     /// A collider, which follows the object's pose and carries and pushes characters.
     pub collider: *const LksCollider,
-    /// A trigger, which follows the object's pose and notices characters.
+    /// A trigger, which follows the object's pose and notices characters and bodies.
     pub trigger: *const LksCollider,
+    /// A dynamic body, which moves the object and is also its collider.
+    pub body: *const LksBodySettings,
+    /// Whether it has a tether, for `lks_sim_set_tether`.
+    pub has_tether: u32,
+    /// Must be 0.
+    pub reserved: u32,
 }
 
 // SAFETY: it holds integers and nullable pointers.
 unsafe impl Growable for LksPrefabDef {
-    const FIRST_SIZE: usize = offset_of!(Self, trigger) + size_of::<*const LksCollider>();
+    const FIRST_SIZE: usize = offset_of!(Self, reserved) + size_of::<u32>();
 }
 
 pub(crate) unsafe fn read_prefab(def: *const LksPrefabDef) -> Result<(PrefabId, Prefab)> {
     let def = read_growable(def, "def")?;
+    check_reserved(&def.reserved, "def")?;
     let name = text(def.name, "def.name")?;
     let mut prefab = Prefab::new(name);
     for each in items(def.behaviours, def.behaviour_count, "def.behaviours")? {
@@ -84,6 +92,12 @@ pub(crate) unsafe fn read_prefab(def: *const LksPrefabDef) -> Result<(PrefabId, 
     }
     if let Ok(trigger) = borrow(def.trigger, "def.trigger") {
         prefab = prefab.trigger(trigger.0.clone());
+    }
+    if !def.body.is_null() {
+        prefab = prefab.body(body_settings::read_settings(def.body)?);
+    }
+    if def.has_tether != 0 {
+        prefab = prefab.tether();
     }
     Ok((PrefabId::named(name), prefab))
 }

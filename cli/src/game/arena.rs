@@ -4,9 +4,9 @@
 //!   +-------------      -------------+   z
 //!   |    stairs [  deck  ] ramp      |   ^
 //!   |          ladder  lift          |   |
-//!     steep bank                         +--> x
+//!     steep bank      ball               +--> x
 //!   |                                |
-//!   |             tunnel             |
+//!   |             tunnel    crates   |
 //!   +-------------      -------------+
 //! ```
 
@@ -62,9 +62,11 @@ pub fn arena() -> Result<Level, LevelError> {
     // What moves or acts is an object, which the level places.
     let (bottom, top) = (decimetres([35, -14, 65]), decimetres([35, 15, 65]));
     let lift = Lift { bottom, top, speed: Fx::from_int(2), wait_ticks: 90 };
-    for (prefab, position, config) in
-        [("lift", bottom, pack(&lift)), ("ladder", decimetres([-30, 15, 79]), Vec::new())]
-    {
+    let fixtures = [("lift", bottom, pack(&lift)), ("ladder", decimetres([-30, 15, 79]), vec![])];
+    let pyramid = [[5, -11], [5, 0], [5, 11], [15, -6], [15, 6], [25, 0]];
+    let crates = pyramid.map(|[y, z]| ("crate", decimetres([120, y, z - 120]), vec![]));
+    let ball = ("ball", decimetres([50, 6, -30]), vec![]);
+    for (prefab, position, config) in fixtures.into_iter().chain(crates).chain([ball]) {
         level.add_placement(Placement {
             prefab: prefab.into(),
             pose: Pose::at(position),

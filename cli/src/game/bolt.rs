@@ -1,5 +1,6 @@
-//! A projectile: it flies straight, knocks back the player whom it strikes, and deletes itself.
+//! A projectile: it flies straight, knocks back what it strikes, and deletes itself.
 
+use lockstride::body::ForceMode;
 use lockstride::collision::Filter;
 use lockstride::math::{Fx, Vec3};
 use lockstride::world::{Behaviour, ObjectId, Outcome, Prefab, PrefabId, Sim};
@@ -16,6 +17,8 @@ lockstride::schema! {
         speed: Fx,
         /// What it adds to its target's velocity, with z along its flight.
         knockback: Vec3,
+        /// What it gives a body, in newton seconds.
+        impulse: Fx,
         life_ticks: u16,
     }
 
@@ -31,6 +34,7 @@ pub(super) fn prefab() -> Prefab {
         radius: Fx::from_ratio(15, 100),
         speed: Fx::from_int(30),
         knockback: Vec3::from_ints(0, 5, 10),
+        impulse: Fx::from_int(120),
         life_ticks: 90,
     };
     Prefab::new("bolt").with(bolt, BoltState::default())
@@ -59,6 +63,12 @@ impl Behaviour for Bolt {
             if sim.exists(state.shooter) {
                 sim.update::<Score>(state.shooter, |it| it.hits = it.hits.saturating_add(1))?;
             }
+        }
+
+        if let Some(hit) = hit
+            && let Some(target) = sim.object_of(hit.collider).filter(|&it| sim.body(it).is_some())
+        {
+            sim.add_force_at(target, ahead * self.impulse, hit.point, ForceMode::Impulse)?;
         }
 
         state.age_ticks = state.age_ticks.saturating_add(1);

@@ -9,10 +9,12 @@ mod bot;
 mod events;
 mod lift;
 mod player;
+mod props;
 mod rules;
 mod spawns;
 
 use lockstride::collision::Level;
+use lockstride::math::Vec3;
 use lockstride::world::GameBuilder;
 
 pub use self::arena::arena;
@@ -21,6 +23,7 @@ pub use self::bot::Bot;
 pub use self::events::{Dashed, Fell, Fired, Jumped, Struck};
 pub use self::lift::Lift;
 pub use self::player::Controls;
+pub use self::props::Prop;
 pub use self::rules::{Score, ScoreState, avatar_of};
 pub use self::spawns::Spawns;
 
@@ -39,6 +42,7 @@ pub fn builder(level: Level) -> Result<GameBuilder, SetupError> {
     let mut game = GameBuilder::new();
     game.tick_rate(TICK_RATE)
         .build_id(&format!("{NAME} {}", env!("CARGO_PKG_VERSION")))
+        .gravity(Vec3::DOWN * player::GRAVITY)
         .level(level)
         .resource(spawns)
         .rules(rules::FreeForAll)
@@ -46,6 +50,8 @@ pub fn builder(level: Level) -> Result<GameBuilder, SetupError> {
         .prefab(bolt::prefab())
         .prefab(lift::prefab()?)
         .prefab(arena::ladder_prefab()?)
+        .prefab(props::crate_prefab())
+        .prefab(props::ball_prefab())
         .event::<Jumped>()
         .event::<Dashed>()
         .event::<Fired>()

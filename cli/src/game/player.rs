@@ -14,6 +14,7 @@ use super::rules::{Score, ScoreState};
 pub(super) const PLAYER: PrefabId = PrefabId::named("player");
 pub(super) const RADIUS: Fx = Fx::from_ratio(4, 10);
 pub(super) const HEIGHT: Fx = Fx::from_ratio(18, 10);
+pub(super) const GRAVITY: Fx = Fx::from_int(20);
 
 lockstride::schema! {
     /// All that a player sends, on each tick.
@@ -52,7 +53,7 @@ pub(super) fn prefab() -> Prefab {
     let mut legs = MotorSettings::default();
     legs.speed = Fx::from_int(6);
     legs.crouch_speed = Fx::from_int(3);
-    legs.gravity = Fx::from_int(20);
+    legs.gravity = GRAVITY;
     legs.jump_height = Fx::from_ratio(12, 10);
     legs.air_jumps = 1;
     legs.coyote_time = Fx::from_ratio(1, 10);

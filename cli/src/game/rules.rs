@@ -25,7 +25,7 @@ pub fn avatar_of(world: &Snapshot, player: PlayerId) -> Option<ObjectId> {
     world.all::<Score>().find(|&avatar| world.owner(avatar) == player)
 }
 
-fn spawns<'a>(sim: &Sim<'a>) -> Result<&'a Spawns, SimError> {
+pub(super) fn spawns<'a>(sim: &Sim<'a>) -> Result<&'a Spawns, SimError> {
     sim.resource().ok_or_else(|| SimError::failed("the game has no spawn points"))
 }
 

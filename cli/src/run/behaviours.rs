@@ -30,7 +30,7 @@ schema! {
     }
 }
 
-fn scene<'a>(sim: &Sim<'a>) -> Result<&'a Scene, SimError> {
+pub(super) fn scene<'a>(sim: &Sim<'a>) -> Result<&'a Scene, SimError> {
     sim.resource().ok_or_else(|| SimError::failed("the game has no scene"))
 }
 

@@ -1,14 +1,15 @@
-//! A scene as a game: its colliders and characters become prefabs, and its scripts behaviours.
+//! A scene as a game: what it holds becomes prefabs, and its scripts behaviours.
 
+use lockstride::body::BodySettings;
 use lockstride::character::{Character, CharacterSettings, MotorSettings};
-use lockstride::math::Pose;
+use lockstride::math::{Pose, Vec3};
 use lockstride::world::{
-    GameBuilder, ObjectId, Outcome, Prefab, PrefabId, Rules, Sim, TickInput, World,
+    Anchor, GameBuilder, ObjectId, Outcome, Prefab, PrefabId, Rules, Sim, Tether, TickInput, World,
 };
 
-use super::behaviours::{Glide, Script, ScriptState, Switchboard};
+use super::behaviours::{Glide, Script, ScriptState, Switchboard, scene};
 use crate::error::Result;
-use crate::scene::Scene;
+use crate::scene::{Holder, Scene};
 
 /// A scene being played.
 pub struct Run<'a> {
@@ -18,6 +19,7 @@ pub struct Run<'a> {
     /// in for input.
     input: TickInput,
     characters: Vec<ObjectId>,
+    bodies: Vec<ObjectId>,
 }
 
 impl<'a> Run<'a> {
@@ -26,7 +28,8 @@ impl<'a> Run<'a> {
         let game = describe(scene).build().map_err(|cause| scene.error(cause))?;
         let world = World::new(&game, 0).map_err(|cause| scene.error(cause))?;
         let characters = world.all::<Script>().collect();
-        Ok(Self { scene, world, input: TickInput::new(&game), characters })
+        let bodies = world.objects().filter(|&id| world.body(id).is_some()).collect();
+        Ok(Self { scene, world, input: TickInput::new(&game), characters, bodies })
     }
 
     /// The same world, for a caller that steps it with neutral input.
@@ -48,6 +51,11 @@ impl<'a> Run<'a> {
     /// In the scene's order.
     pub fn characters(&self) -> impl Iterator<Item = Character> {
         self.characters.iter().filter_map(|&id| self.world.character(id))
+    }
+
+    /// The bodies' poses, in the scene's order.
+    pub fn bodies(&self) -> impl Iterator<Item = Pose> {
+        self.bodies.iter().filter_map(|&id| self.world.pose(id))
     }
 
     pub(super) fn step(&mut self) -> Result<()> {
@@ -87,7 +95,20 @@ fn describe(scene: &Scene) -> GameBuilder {
         });
         spawns.characters.push((prefab, Pose::at(actor.position)));
     }
+    let mut kinds: Vec<(&BodySettings, PrefabId)> = Vec::new();
+    for body in &scene.bodies {
+        let known = kinds.iter().find(|kind| *kind.0 == body.settings).map(|kind| kind.1);
+        spawns.bodies.push(known.unwrap_or_else(|| {
+            let prefab = add(format!("body kind {}", kinds.len()), &|it| it.body(body.settings));
+            kinds.push((&body.settings, prefab));
+            prefab
+        }));
+    }
+    if !scene.tethers.is_empty() {
+        spawns.tether = add("tether".into(), &Prefab::tether);
+    }
     game.tick_rate(scene.tick_rate)
+        .gravity(Vec3::DOWN * scene.gravity)
         .level(scene.level.clone())
         .resource(scene.clone())
         .rules(spawns);
@@ -98,6 +119,8 @@ fn describe(scene: &Scene) -> GameBuilder {
 struct Spawns {
     colliders: Vec<(PrefabId, Pose)>,
     characters: Vec<(PrefabId, Pose)>,
+    bodies: Vec<PrefabId>,
+    tether: PrefabId,
 }
 
 impl Rules for Spawns {
@@ -105,9 +128,28 @@ impl Rules for Spawns {
         for &(prefab, pose) in &self.colliders {
             sim.create(prefab, pose)?;
         }
+        let (scene, mut characters, mut bodies) = (scene(sim)?, Vec::new(), Vec::new());
         for (&(prefab, pose), actor) in self.characters.iter().zip(0..) {
             let id = sim.create(prefab, pose)?;
             sim.update::<Script>(id, |state| state.actor = actor)?;
+            characters.push(id);
+        }
+        for (&prefab, body) in self.bodies.iter().zip(&scene.bodies) {
+            let id = sim.create(prefab, body.pose)?;
+            sim.set_body_velocity(id, body.velocity)?;
+            sim.set_body_angular_velocity(id, body.angular_velocity)?;
+            bodies.push(id);
+        }
+        for link in &scene.tethers {
+            let ends = link.ends.map(|(holder, point)| match holder {
+                Holder::World => Anchor::fixed(point),
+                Holder::Body(index) => Anchor::on(bodies[index], point),
+                Holder::Character(index) => Anchor::on(characters[index], point),
+            });
+            let mut tether = Tether::rope(ends, link.max_length);
+            tether.min_length = link.min_length;
+            let id = sim.create(self.tether, Pose::IDENTITY)?;
+            sim.set_tether(id, Some(tether))?;
         }
         Ok(())
     }

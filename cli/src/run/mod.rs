@@ -12,8 +12,8 @@ use serde::Serialize;
 
 pub use self::game::Run;
 use self::rollback::Rollback;
-use self::trace::Trace;
-use crate::error::Result;
+use self::trace::{BodyTrace, Trace};
+use crate::error::{Error, Result};
 use crate::output::{hex, print_json, print_line};
 use crate::scene::Scene;
 
@@ -25,6 +25,9 @@ pub(crate) struct Arguments {
     /// Write each character's state after each tick
     #[arg(long, value_name = "FILE.csv")]
     trace: Option<PathBuf>,
+    /// Write each body's pose after each tick
+    #[arg(long, value_name = "FILE.csv")]
+    bodies: Option<PathBuf>,
     /// On every tick, go back N ticks and simulate forward again; fail if anything changes
     #[arg(long, value_name = "N", default_value_t = 0, hide_default_value = true)]
     rollback: u32,
@@ -40,28 +43,44 @@ pub struct Report {
     pub ticks: u32,
     /// How many characters it has.
     pub characters: usize,
+    /// How many bodies it has.
+    pub bodies: usize,
     /// The hash of the final world, in hexadecimal.
     pub hash: String,
     /// The time of the tick loop alone, rollbacks included. 0 without ticks or characters.
     pub ns_per_character_tick: f64,
+    /// The same time for each tick as a whole. 0 without ticks.
+    pub ns_per_tick: f64,
 }
 
 pub(crate) fn run(arguments: &Arguments) -> Result<()> {
     let scene = Scene::load(&arguments.scene)?;
+    let place = |path: &Option<PathBuf>| std::path::absolute(path.as_ref()?).ok();
+    if let Some(path) =
+        place(&arguments.trace).filter(|it| Some(it) == place(&arguments.bodies).as_ref())
+    {
+        return Err(Error::in_file(&path, "--trace and --bodies need a file each"));
+    }
     let inputs: Vec<&Path> = scene.files.iter().map(PathBuf::as_path).collect();
     let mut trace = arguments.trace.as_ref().map(|path| Trace::new(path, &inputs)).transpose()?;
-    let report = play(&scene, arguments.rollback, |run| match &mut trace {
-        Some(trace) => trace.write_rows(run),
-        None => Ok(()),
+    let mut bodies = arguments.bodies.as_ref().map(|it| BodyTrace::new(it, &inputs)).transpose()?;
+    let report = play(&scene, arguments.rollback, |run| {
+        trace.as_mut().map_or(Ok(()), |trace| trace.write_rows(run))?;
+        bodies.as_mut().map_or(Ok(()), |bodies| bodies.write_rows(run))
     })?;
+    bodies.map_or(Ok(()), BodyTrace::finish)?;
     trace.map_or(Ok(()), Trace::finish)?;
     if arguments.json {
         return print_json(&report);
     }
-    let Report { ticks, characters, hash, ns_per_character_tick } = report;
+    let Report { ticks, characters, bodies, hash, ns_per_character_tick, ns_per_tick } = report;
+    let (bodies, time) = match bodies {
+        0 => (String::new(), format!("{ns_per_character_tick:.0} ns per character-tick")),
+        _ => (format!("bodies      {bodies}\n"), format!("{ns_per_tick:.0} ns per tick")),
+    };
     print_line(format_args!(
-        "ticks       {ticks}\ncharacters  {characters}\nhash        {hash}\n\
-         time        {ns_per_character_tick:.0} ns per character-tick"
+        "ticks       {ticks}\ncharacters  {characters}\n{bodies}hash        {hash}\n\
+         time        {time}"
     ))
 }
 
@@ -91,7 +110,9 @@ pub fn play(
     Ok(Report {
         ticks: scene.ticks,
         characters,
+        bodies: scene.bodies.len(),
         hash: hex(run.world.hash()),
         ns_per_character_tick: (mean * 10.0).round() / 10.0,
+        ns_per_tick: (elapsed.as_nanos() as f64 / f64::from(scene.ticks.max(1))).round(),
     })
 }

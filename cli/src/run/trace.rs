@@ -1,9 +1,9 @@
-//! The CSV file of every character's state after every tick.
+//! The CSV files of every character's state and every body's pose after every tick.
 
 use std::path::Path;
 
 use lockstride::character::{CollisionFlags, Ground};
-use lockstride::math::Vec3;
+use lockstride::math::{Pose, Quat, Vec3};
 
 use super::Run;
 use crate::error::Result;
@@ -42,6 +42,30 @@ impl Trace {
                 write!(file, "{}{name}", if count == 0 { "" } else { "|" })?;
             }
             writeln!(file)?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn finish(self) -> Result<()> {
+        self.0.finish()
+    }
+}
+
+pub(super) struct BodyTrace(OutputFile);
+
+impl BodyTrace {
+    /// `inputs` are the files that it must not replace.
+    pub(super) fn new(path: &Path, inputs: &[&Path]) -> Result<Self> {
+        let mut file = OutputFile::create(path, inputs)?;
+        writeln!(file, "tick,body,x,y,z,qx,qy,qz,qw")?;
+        Ok(Self(file))
+    }
+
+    pub(super) fn write_rows(&mut self, run: &Run) -> Result<()> {
+        let tick = run.tick();
+        for (index, Pose { position, rotation }) in run.bodies().enumerate() {
+            let (Vec3 { x, y, z }, Quat { x: qx, y: qy, z: qz, w: qw }) = (position, rotation);
+            writeln!(self.0, "{tick},{index},{x},{y},{z},{qx},{qy},{qz},{qw}")?;
         }
         Ok(())
     }

@@ -79,9 +79,9 @@ fn read_settings(table: &mut Table) -> Result<CharacterSettings> {
     table.set(&mut settings.snap_distance, "snap_distance", Value::number)?;
     table.set(&mut settings.rides_platforms, "rides_platforms", Value::boolean)?;
     table.set(&mut settings.surface.layer, "layer", super::layer)?;
-    table.set(&mut settings.mask, "mask", |value| {
-        Ok(value.list(32, super::layer)?.iter().fold(0, |mask, layer| mask | 1 << layer))
-    })?;
+    table.set(&mut settings.mask, "mask", super::mask)?;
+    table.set(&mut settings.mass, "mass", Value::number)?;
+    table.set(&mut settings.push_force, "push_force", Value::number)?;
     Ok(settings)
 }
 
@@ -122,7 +122,7 @@ fn refusal(table: &Table, cause: SettingError) -> Error {
 }
 
 /// Moves the characters that hit no others to a layer of their own, which no mask includes.
-/// `collider_layers` has a bit for each layer that a collider is on.
+/// `collider_layers` has a bit for each layer that a collider or a body is on.
 pub(super) fn separate_ghosts(actors: &mut [Actor], collider_layers: u32) -> Result<(), &str> {
     if actors.iter().all(|actor| actor.hits_characters) {
         return Ok(());

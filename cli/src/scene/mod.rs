@@ -1,5 +1,6 @@
-//! Scene files: colliders and scripted characters in TOML. docs/scenes.md has the format.
+//! Scene files: colliders, bodies and scripted characters in TOML. docs/scenes.md has the format.
 
+mod body;
 mod character;
 mod collider;
 mod reader;
@@ -11,6 +12,8 @@ use std::path::{Path, PathBuf};
 use lockstride::collision::{Level, WORLD_EXTENT};
 use lockstride::math::{Fx, Vec3};
 
+pub use self::body::Prop;
+pub(crate) use self::body::{Holder, Link};
 pub use self::character::Actor;
 use self::collider::Colliders;
 pub(crate) use self::collider::{Mover, Switch, Target};
@@ -24,6 +27,7 @@ const MAX_FILE_BYTES: u64 = 32 * MIB;
 const MAX_TICKS: u32 = 10_000_000;
 const MAX_COLLIDERS: usize = 100_000;
 const MAX_CHARACTERS: usize = 10_000;
+const MAX_BODIES: usize = 10_000;
 /// Of one character or collider.
 const MAX_INPUTS: usize = 1_000_000;
 /// In metres a second along each axis. It is the motor's own limit.
@@ -42,6 +46,9 @@ pub struct Scene {
     pub level: Level,
     /// In the file's order.
     pub characters: Vec<Actor>,
+    /// In the file's order.
+    pub bodies: Vec<Prop>,
+    pub(crate) tethers: Vec<Link>,
     pub(crate) movers: Vec<Mover>,
     /// In order of tick.
     pub(crate) switches: Vec<Switch>,
@@ -84,6 +91,10 @@ impl Scene {
 
         let mut characters =
             table.each("character", MAX_CHARACTERS, |character| Actor::read(character, gravity))?;
+        let bodies = table.each("body", MAX_BODIES, Prop::read)?;
+        let tethers =
+            table.each("tether", MAX_BODIES, |it| Link::read(it, &bodies, characters.len()))?;
+        let layers = bodies.iter().fold(layers, |all, it| all | 1 << it.settings.surface.layer);
         character::separate_ghosts(&mut characters, layers).map_err(|cause| table.error(cause))?;
         Ok(Self {
             ticks,
@@ -91,6 +102,8 @@ impl Scene {
             gravity,
             level: level.build(),
             characters,
+            bodies,
+            tethers,
             movers,
             switches,
             files,
@@ -108,4 +121,8 @@ fn point(value: Value) -> Result<Vec3> {
 
 fn layer(value: Value) -> Result<u8> {
     value.whole(0..=31)
+}
+
+fn mask(value: Value) -> Result<u32> {
+    Ok(value.list(32, layer)?.iter().fold(0, |mask, layer| mask | 1 << layer))
 }

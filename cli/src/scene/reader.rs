@@ -298,7 +298,7 @@ impl<'a> Value<'a> {
     }
 
     /// Hands the table to `read`, and then refuses any key that it did not ask for.
-    fn table<T>(self, read: impl FnOnce(&mut Table) -> Result<T>) -> Result<T> {
+    pub(super) fn table<T>(self, read: impl FnOnce(&mut Table) -> Result<T>) -> Result<T> {
         let entries = self.value.get_ref().as_table().ok_or_else(|| self.expected("a table"))?;
         Table::read(self.source, entries, Some(self), read)
     }

@@ -5,6 +5,7 @@ mod combat;
 mod demo;
 mod movement;
 mod processes;
+mod props;
 mod replay;
 mod spawns;
 mod stage;

@@ -1,5 +1,6 @@
 //! `lockstride run`, from outside.
 
+mod bodies;
 mod command;
 mod examples;
 mod keys;

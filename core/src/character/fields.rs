@@ -19,7 +19,7 @@ pub(crate) struct StateField {
     pub(crate) kind: FieldKind,
 }
 
-pub(super) trait HasKind {
+pub(crate) trait HasKind {
     const KIND: FieldKind;
 }
 
@@ -53,4 +53,4 @@ macro_rules! plain_state {
     };
 }
 
-pub(super) use plain_state;
+pub(crate) use plain_state;

@@ -4,7 +4,7 @@
 //! in each, and one [`Space`](crate::collision::Space) for all.
 
 mod crowd;
-mod fields;
+pub(crate) mod fields;
 mod footing;
 mod gauge;
 mod motor;
@@ -30,6 +30,7 @@ pub use settings::{CharacterSettings, CharacterShape, SettingError};
 pub use state::Character;
 
 pub(crate) use fields::{FieldKind, StateField};
+pub(crate) use settings::within;
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/characters.md")]

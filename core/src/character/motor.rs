@@ -185,6 +185,28 @@ impl Motor {
         self.has_jumped != 0
     }
 
+    /// The sideways velocity that the next step will try for.
+    pub(crate) fn intent(&self, character: &Character, input: &MotorInput, delta: Fx) -> Vec3 {
+        let (mut next, up) = (*self, Up(Some(character.up()).filter(|&up| up != Vec3::UP)));
+        next.steer(character, up.split(input.walk).0, up, delta);
+        up.split(next.velocity()).0
+    }
+
+    /// Takes a change of velocity from a body or a rope. It stops a walk against it before it
+    /// becomes knockback, or the character would spring back when the walk ended.
+    pub(crate) fn absorb(&mut self, change: Vec3) {
+        let stopped = change.project(self.walk).clamp_magnitude(self.walk.length());
+        let stopped = if stopped.dot(self.walk) < Fx::ZERO { stopped } else { Vec3::ZERO };
+        self.walk += stopped;
+        self.add_impulse(change - stopped);
+    }
+
+    /// Gives back the speed that it lost to a body, as to a wall, if the body has given way.
+    pub(crate) fn keep_up(&mut self, direction: Vec3, speed: Fx) {
+        let lack = speed - (self.walk + self.momentum + self.inherited).dot(direction);
+        self.walk = limited(self.walk + direction * lack.max(Fx::ZERO));
+    }
+
     /// Moves the character through `delta` seconds.
     pub fn step<'a>(
         &mut self,

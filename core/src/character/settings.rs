@@ -18,7 +18,7 @@ pub struct SettingError {
     pub value: Fx,
 }
 
-pub(super) fn within(
+pub(crate) fn within(
     name: &'static str,
     value: Fx,
     range: RangeInclusive<Fx>,
@@ -80,6 +80,12 @@ pub struct CharacterSettings {
     /// A bit for each layer that blocks it; all by default. Two characters block each other only if
     /// each has the other's layer here.
     pub mask: u32,
+    /// In kilograms, from 0.01 to 1,000,000; 80 by default. It weighs down the body that it stands
+    /// on, and decides how far a body or a rope moves it.
+    pub mass: Fx,
+    /// The most with which it pushes a body or holds against one, in newtons, from 0 to 1,000,000;
+    /// 800 by default, which slides a crate of up to 160 kg with the default friction and gravity.
+    pub push_force: Fx,
 }
 
 impl Default for CharacterSettings {
@@ -97,6 +103,8 @@ impl Default for CharacterSettings {
             rides_platforms: true,
             surface: Surface::default(),
             mask: u32::MAX,
+            mass: Fx::from_int(80),
+            push_force: Fx::from_int(800),
         }
     }
 }
@@ -121,6 +129,9 @@ impl CharacterSettings {
         within("snap_distance", self.snap_distance, zero..=MAX_HEIGHT, "from 0 to 20 m")?;
         let layer = Fx::from_int(self.surface.layer.into());
         within("layer", layer, zero..=Fx::from_int(31), "from 0 to 31")?;
+        let million = Fx::from_int(1_000_000);
+        within("mass", self.mass, Fx::from_ratio(1, 100)..=million, "from 0.01 to 1000000 kg")?;
+        within("push_force", self.push_force, zero..=million, "from 0 to 1000000 N")?;
         if self.shape == CharacterShape::Sphere {
             return Ok([radius * 2; 3]);
         }

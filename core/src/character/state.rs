@@ -39,6 +39,8 @@ plain_state! {
         step_height: Fx,
         slope_limit: Fx,
         snap_distance: Fx,
+        mass: Fx,
+        push_force: Fx,
         tag: u64,
         mask: u32,
         /// Of the slope limit, in steps of 2^-30.
@@ -133,6 +135,8 @@ impl Character {
             step_height: if is_sphere { Fx::ZERO } else { settings.step_height },
             slope_limit: settings.slope_limit,
             snap_distance: settings.snap_distance,
+            mass: settings.mass,
+            push_force: settings.push_force,
             tag: settings.surface.tag,
             mask: settings.mask,
             slope_cosine: (cosine.raw() >> 2) as u32,
@@ -164,6 +168,8 @@ impl Character {
             rides_platforms: self.rides_platforms != 0,
             surface: Surface { layer: self.layer, tag: self.tag },
             mask: self.mask,
+            mass: self.mass,
+            push_force: self.push_force,
         }
     }
 

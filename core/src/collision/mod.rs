@@ -35,13 +35,13 @@ pub use shape::Shape;
 pub use space::Space;
 pub use units::WORLD_EXTENT;
 
-pub(crate) use bounds::Region;
+pub(crate) use bounds::{Bounds, Region};
 pub(crate) use candidates::{Handle, RestRange, Touch};
 pub(crate) use figure::Figure;
 pub(crate) use frame::Frame;
-pub(crate) use primitive::{Approach, Contact, Edge, Primitive};
+pub(crate) use primitive::{Approach, Contact, Edge, Primitive, Triangle};
 pub(crate) use rest::Rest;
-pub(crate) use scene::{Moment, Mover, Owner};
+pub(crate) use scene::{Body, Moment, Mover, Owner, Station};
 pub(crate) use surroundings::{Company, Sight, Surroundings};
 pub(crate) use tree::Shortcut;
 pub(crate) use upright::Axis;

@@ -157,6 +157,13 @@ impl Body<'_> {
     }
 }
 
+impl Collider {
+    /// As it would be in a space, under `id` and at `frame`.
+    pub(crate) fn placed(&self, id: u64, frame: Frame) -> Body<'_> {
+        Body { parts: &self.parts.0, frame, mover: Some(id), disabled: &[] }
+    }
+}
+
 /// Whose a primitive is.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Owner {

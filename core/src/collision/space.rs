@@ -110,6 +110,15 @@ impl Space {
         self.moving.reserve(self.scene.movers.len().saturating_sub(self.moving.len()));
     }
 
+    /// [`set_collider`](Self::set_collider) for one that is there already.
+    pub(crate) fn place_collider(&mut self, id: u64, pose: Pose) {
+        let movers = &mut self.scene.movers;
+        if let Some(slot) = movers.slot_in_turn(id) {
+            (movers[slot].now, movers[slot].next) = (Station::of(pose), None);
+            movers.set_bounds(slot, movers[slot].bounds());
+        }
+    }
+
     /// Asks for a collider to move, in a straight line and by the shortest turn. It stays where it
     /// is until [`advance_colliders`](crate::character::advance_colliders) moves all at once. False
     /// if there is no such collider.

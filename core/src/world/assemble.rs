@@ -97,6 +97,7 @@ pub(super) fn assemble(builder: &GameBuilder) -> Result<Game, GameError> {
         input_schema,
         behaviours: builder.behaviours.clone(),
         events: builder.events.clone(),
+        has_physics: builder.has_physics,
         has_triggers: prefabs.iter().any(|prefab| prefab.parts.trigger.is_some()),
         prefabs,
         levels,
@@ -119,6 +120,8 @@ fn check_settings(builder: &GameBuilder) -> Result<(), GameError> {
     require((1..=MAX_TICK_RATE).contains(&builder.tick_rate), "the tick rate", "from 1 to 1000")?;
     require(builder.max_state_bytes <= MAX_STATE_BYTES, "max_state_bytes", "at most 512 MiB")?;
     require(builder.prefabs.len() <= MAX_PREFABS, "the number of prefabs", "at most 65536")?;
+    let is_modest = builder.gravity.to_array().iter().all(|it| it.abs() <= Fx::from_int(10_000));
+    require(is_modest, "gravity", "from -10000 to 10000 on each axis")?;
     for behaviour in &builder.behaviours {
         if behaviour.input.is_some_and(|input| input.index() >= builder.inputs.len()) {
             let cause = "its INPUT type is not registered with this game".into();
@@ -170,7 +173,7 @@ fn lay_out(
     let refuse = |cause: String| GameError::Prefab { name: prefab.name.clone(), cause };
     let (mut record, mut config) = (Filled::default(), Filled::default());
     record.push("Object", &Head::schema(), bytemuck::bytes_of(&Head::blank()));
-    let parts = Parts::lay_out(prefab, &mut record).map_err(refuse)?;
+    let parts = Parts::lay_out(prefab, builder, &mut record).map_err(refuse)?;
 
     let mut slots: Vec<Slot> = Vec::new();
     for attached in &prefab.behaviours {
@@ -218,13 +221,15 @@ fn lay_out(
     })
 }
 
-const CALLBACKS: [Callback; 6] = [
+const CALLBACKS: [Callback; 8] = [
     Callback::Create,
     Callback::Simulate,
     Callback::LateSimulate,
     Callback::TriggerEnter(ObjectId::NONE),
     Callback::TriggerExit(ObjectId::NONE),
     Callback::Delete,
+    Callback::ContactEnter,
+    Callback::ContactExit,
 ];
 
 /// A stack of structs, with a value for each.

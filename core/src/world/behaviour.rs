@@ -2,7 +2,7 @@
 
 use core::marker::PhantomData;
 
-use super::{Data, Input, ObjectId, Outcome, PlayerId, Sim};
+use super::{Contact, Data, Input, ObjectId, Outcome, PlayerId, Sim};
 
 /// What an object does. The implementing struct is its CONFIG: the designer's read-only numbers.
 ///
@@ -34,13 +34,33 @@ pub trait Behaviour: Data {
         Ok(())
     }
 
-    /// A character has begun to touch a trigger. Both objects are told, the trigger first.
+    /// A character or a body has begun to touch a trigger. Both are told, the trigger first.
     fn on_trigger_enter(&self, other: ObjectId, state: &mut Self::State, sim: &mut Sim) -> Outcome {
         Ok(())
     }
 
-    /// A character has stopped touching a trigger. `other` may have been deleted.
+    /// A character or a body has stopped touching a trigger. `other` may have been deleted.
     fn on_trigger_exit(&self, other: ObjectId, state: &mut Self::State, sim: &mut Sim) -> Outcome {
+        Ok(())
+    }
+
+    /// A body has begun to touch something. Both objects are told, right after the bodies' step.
+    fn on_contact_enter(
+        &self,
+        contact: &Contact,
+        state: &mut Self::State,
+        sim: &mut Sim,
+    ) -> Outcome {
+        Ok(())
+    }
+
+    /// A body has stopped touching something, which may have been deleted.
+    fn on_contact_exit(
+        &self,
+        contact: &Contact,
+        state: &mut Self::State,
+        sim: &mut Sim,
+    ) -> Outcome {
         Ok(())
     }
 
@@ -96,6 +116,10 @@ pub enum Callback {
     TriggerExit(ObjectId),
     /// [`Behaviour::on_delete`]
     Delete,
+    /// [`Behaviour::on_contact_enter`]. [`Sim::contact`] gives the contact.
+    ContactEnter,
+    /// [`Behaviour::on_contact_exit`], likewise.
+    ContactExit,
 }
 
 impl Callback {
@@ -107,6 +131,8 @@ impl Callback {
             Self::TriggerEnter(_) => "OnTriggerEnter",
             Self::TriggerExit(_) => "OnTriggerExit",
             Self::Delete => "OnDelete",
+            Self::ContactEnter => "OnContactEnter",
+            Self::ContactExit => "OnContactExit",
         }
     }
 }
@@ -152,6 +178,12 @@ impl<B: Behaviour> RawBehaviour for Typed<B> {
                 Callback::Create => config.on_create(state, sim),
                 Callback::TriggerEnter(other) => config.on_trigger_enter(other, state, sim),
                 Callback::TriggerExit(other) => config.on_trigger_exit(other, state, sim),
+                Callback::ContactEnter => {
+                    sim.contact().map_or(Ok(()), |it| config.on_contact_enter(&it, state, sim))
+                }
+                Callback::ContactExit => {
+                    sim.contact().map_or(Ok(()), |it| config.on_contact_exit(&it, state, sim))
+                }
                 _ => config.on_delete(state, sim),
             }),
         }

@@ -13,6 +13,7 @@ use super::{
     Prefab, RawBehaviour, RawInput, Rules, Schema,
 };
 use crate::collision::Level;
+use crate::math::Vec3;
 
 /// Collects the pieces of a [`Game`]. [`build`](Self::build) reports any mistake.
 #[derive(Clone)]
@@ -20,6 +21,9 @@ pub struct GameBuilder {
     pub(super) tick_rate: u32,
     pub(super) build_id: String,
     pub(super) max_state_bytes: u32,
+    pub(super) gravity: Vec3,
+    /// Whether any prefab has a body or a tether.
+    pub(super) has_physics: bool,
     pub(super) inputs: Vec<RegisteredInput>,
     pub(super) behaviours: Vec<BehaviourType>,
     pub(super) events: Vec<EventType>,
@@ -51,6 +55,8 @@ impl GameBuilder {
             tick_rate: 60,
             build_id: String::new(),
             max_state_bytes: 16 << 20,
+            gravity: Vec3::from_ints(0, -10, 0),
+            has_physics: false,
             inputs: Vec::new(),
             behaviours: Vec::new(),
             events: Vec::new(),
@@ -64,6 +70,13 @@ impl GameBuilder {
     /// Ticks in a second, from 1 to 1,000. Higher answers input sooner, and makes rollback dearer.
     pub fn tick_rate(&mut self, ticks_per_second: u32) -> &mut Self {
         self.tick_rate = ticks_per_second;
+        self
+    }
+
+    /// The acceleration of falling bodies: up to 10,000 m/s² on each axis, and 10 downward by
+    /// default. A motor has its own.
+    pub fn gravity(&mut self, gravity: Vec3) -> &mut Self {
+        self.gravity = gravity;
         self
     }
 
@@ -93,6 +106,7 @@ impl GameBuilder {
                 attached.source = Source::Raw(register(self));
             }
         }
+        self.has_physics |= prefab.body.is_some() || prefab.has_tether;
         self.prefabs.push(prefab);
         self
     }

@@ -38,7 +38,7 @@ impl Snapshot {
 
     /// Brings the object's pose to where its character now is.
     #[inline]
-    fn follow_character(&mut self, entry: Entry) {
+    pub(super) fn follow_character(&mut self, entry: Entry) {
         let Some(character) = self.character_of(entry) else { return };
         let (position, flags) = (character.position(), character.flags());
         let head = self.objects.head_mut(entry);
@@ -57,6 +57,9 @@ impl Sim<'_> {
     ) -> Result<Moved<'_>, SimError> {
         let entry = self.entry(id)?;
         self.settle_colliders();
+        if self.game.has_physics {
+            self.note_move(entry, displacement);
+        }
         let character = self.state.character_mut(entry).ok_or(SimError::Lacks(id, "character"))?;
         let moved = keep_hits(character.move_by(self.space, displacement), &mut self.scratch.hits);
         Ok(self.finish_move(entry, moved))
@@ -70,6 +73,9 @@ impl Sim<'_> {
             return Err(SimError::Lacks(id, "motor"));
         };
         self.settle_colliders();
+        if self.game.has_physics {
+            self.note_steering(entry, motor, input);
+        }
         let (before, after) = self.state.objects.record_mut(entry).split_at_mut(motor);
         let character =
             bytemuck::from_bytes_mut(&mut before[character..][..size_of::<Character>()]);
@@ -85,6 +91,9 @@ impl Sim<'_> {
         self.state.follow_character(entry);
         self.state.mirror_trigger(entry, self.space);
         self.call.has_moved = true;
+        if self.game.has_physics {
+            self.note_progress(moved.displacement);
+        }
         Moved { hits: &self.scratch.hits, ..moved }
     }
 
@@ -162,12 +171,20 @@ impl Sim<'_> {
 
     /// For a change to the level.
     pub(super) fn unsettle_all(&mut self) {
-        (0..self.objects.entries.len())
-            .for_each(|index| self.unsettle(self.objects.entries[index]));
+        for index in 0..self.objects.entries.len() {
+            let entry = self.objects.entries[index];
+            self.unsettle(entry);
+            if let Some(body) = self.state.body_mut(entry) {
+                body.wake();
+            }
+        }
     }
 
     /// For a collider that has appeared, or is about to vanish from under those who stand on it.
     pub(super) fn unsettle_around(&mut self, collider: Entry) {
+        if self.game.has_physics {
+            self.wake_around(collider);
+        }
         if self.kind(collider).parts.collider.is_none() {
             return;
         }

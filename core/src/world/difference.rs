@@ -4,6 +4,7 @@ use alloc::string::{String, ToString};
 use alloc::{format, vec::Vec};
 use core::fmt;
 
+use super::contacts::Bond;
 use super::objects::Entry;
 use super::snapshot::Globals;
 use super::{Data, Event, Events, ObjectId, Schema, Snapshot};
@@ -109,6 +110,7 @@ impl Snapshot {
         report.compare_sets([&self.touches, &other.touches], |[trigger, character]| {
             format!("trigger {trigger} touches {character}")
         });
+        report.compare_sets([&self.bonds, &other.bonds], Bond::describe);
         report.found
     }
 

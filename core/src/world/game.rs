@@ -34,6 +34,8 @@ pub(super) struct Definition {
     /// In order of id, so that the order of registration does not matter.
     pub(super) prefabs: Vec<PrefabType>,
     pub(super) has_triggers: bool,
+    /// Whether any prefab has a body or a tether.
+    pub(super) has_physics: bool,
     pub(super) levels: Vec<LevelType>,
     /// Those of all levels, end to end.
     pub(super) placements: Vec<PlacedObject>,
@@ -120,6 +122,8 @@ pub(super) fn callback_bit(callback: Callback) -> u8 {
         Callback::TriggerEnter(_) => 8,
         Callback::TriggerExit(_) => 16,
         Callback::Delete => 32,
+        Callback::ContactEnter => 64,
+        Callback::ContactExit => 128,
     }
 }
 

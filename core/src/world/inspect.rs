@@ -3,9 +3,10 @@
 use alloc::{collections::BTreeMap, format, vec::Vec};
 
 use super::blueprint::PrefabPlan;
+use super::contacts::Bond;
 use super::difference::{Report, WORLD};
+use super::stored::{BONDS, MAX_BONDS, TOUCHES, read_set};
 use super::stored::{COLLIDERS_OFF, FORMAT, GLOBALS, MAX_COLLIDERS_OFF, MAX_TOUCHES, OBJECTS};
-use super::stored::{TOUCHES, read_set};
 use super::{Blueprint, Difference, ObjectId, Outline, SnapshotError};
 use crate::file::Reader;
 
@@ -17,6 +18,7 @@ pub(crate) struct Inspected<'a> {
     objects: BTreeMap<ObjectId, (&'a PrefabPlan, &'a [u8])>,
     colliders_off: Vec<u32>,
     touches: Vec<[ObjectId; 2]>,
+    bonds: Vec<Bond>,
 }
 
 impl<'a> Inspected<'a> {
@@ -24,6 +26,7 @@ impl<'a> Inspected<'a> {
         let mut reader = Reader::new(&FORMAT, bytes)?;
         let (mut order, mut objects) = (Vec::new(), BTreeMap::new());
         let (mut globals, mut colliders_off, mut touches) = (None, Vec::new(), Vec::new());
+        let mut bonds = Vec::new();
         while let Some((tag, mut content)) = reader.section()? {
             match tag {
                 GLOBALS => globals = Some(content.bytes(game.globals.size() as u64)?),
@@ -40,11 +43,12 @@ impl<'a> Inspected<'a> {
                 }
                 COLLIDERS_OFF => colliders_off = read_set(&mut content, MAX_COLLIDERS_OFF)?,
                 TOUCHES => touches = read_set(&mut content, MAX_TOUCHES)?,
+                BONDS => bonds = read_set(&mut content, MAX_BONDS)?,
                 _ => {}
             }
         }
         let globals = (&game.globals, globals.ok_or(SnapshotError::MissingSection)?);
-        Ok(Self { globals, order, objects, colliders_off, touches })
+        Ok(Self { globals, order, objects, colliders_off, touches, bonds })
     }
 
     /// What [`Snapshot::differences`](super::Snapshot::differences) would give.
@@ -85,6 +89,7 @@ impl<'a> Inspected<'a> {
         report.compare_sets([&self.touches, &other.touches], |[trigger, character]| {
             format!("trigger {trigger} touches {character}")
         });
+        report.compare_sets([&self.bonds, &other.bonds], Bond::describe);
         report.found
     }
 }

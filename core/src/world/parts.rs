@@ -5,29 +5,54 @@ use alloc::string::{String, ToString};
 use bytemuck::Pod;
 
 use super::assemble::Filled;
+use super::builder::GameBuilder;
+use super::tethers::Knot;
 use super::{Data, Field, Prefab, Schema};
+use crate::body::{Body, BodySettings, Form};
 use crate::character::{Character, FieldKind, Motor, StateField};
-use crate::collision::Collider;
-use crate::math::{Fx, Vec3};
+use crate::collision::{Collider, Surface};
+use crate::math::{Fx, Pose, Vec3};
 
 #[derive(Clone)]
 pub(super) struct Parts {
     /// Offsets in the record. A motor comes after its character.
     pub(super) character: Option<usize>,
     pub(super) motor: Option<usize>,
+    /// A body has one too.
     pub(super) collider: Option<Collider>,
     pub(super) trigger: Option<Collider>,
+    pub(super) body: Option<BodyPart>,
+    pub(super) tether: Option<usize>,
+    /// In a game with bodies, a kinematic collider's pose when they last stepped.
+    pub(super) trail: Option<usize>,
+}
+
+#[derive(Clone)]
+pub(super) struct BodyPart {
+    pub(super) offset: usize,
+    pub(super) form: Form,
+    pub(super) surface: Surface,
 }
 
 impl Parts {
     /// Appends the parts that have state to `record`.
-    pub(super) fn lay_out(prefab: &Prefab, record: &mut Filled) -> Result<Self, String> {
+    pub(super) fn lay_out(
+        prefab: &Prefab,
+        game: &GameBuilder,
+        record: &mut Filled,
+    ) -> Result<Self, String> {
         if prefab.motor.is_some() && prefab.character.is_none() {
             return Err("it has a motor and no character for it to move".into());
         }
         if prefab.character.is_some() && prefab.collider.is_some() {
             return Err("its character would be stuck inside its own collider".into());
         }
+        if prefab.body.is_some() && (prefab.character.is_some() || prefab.collider.is_some()) {
+            return Err("its body cannot share the object with a character or a collider".into());
+        }
+        let body = prefab.body.map(|it| lay_out_body(&it, game.gravity, record)).transpose()?;
+        let (body, own_collider) = body.unzip();
+        let has_trail = prefab.collider.is_some() && game.has_physics;
         let character = prefab.character.map(|settings| Character::new(0, &settings, Vec3::ZERO));
         let character = character.transpose().map_err(|error| error.to_string())?;
         let motor = prefab.motor.as_ref().map(Motor::new);
@@ -35,10 +60,29 @@ impl Parts {
         Ok(Self {
             character: character.map(|part| push(record, "Character", Character::FIELDS, part)),
             motor: motor.map(|part| push(record, "Motor", Motor::FIELDS, part)),
-            collider: prefab.collider.clone(),
+            collider: own_collider.or_else(|| prefab.collider.clone()),
             trigger: prefab.trigger.clone(),
+            body,
+            tether: prefab.has_tether.then(|| push_blank::<Knot>(record, "Tether")),
+            trail: has_trail.then(|| push_blank::<Pose>(record, "Trail")),
         })
     }
+}
+
+fn lay_out_body(
+    settings: &BodySettings,
+    gravity: Vec3,
+    record: &mut Filled,
+) -> Result<(BodyPart, Collider), String> {
+    let body = Body::new(settings, gravity).map_err(|error| error.to_string())?;
+    let (form, surface) = (Form::of(settings.shape), settings.surface);
+    let collider = settings.shape.solid().and_then(|shape| Collider::new(&shape, surface));
+    let part = BodyPart { offset: push(record, "Body", Body::FIELDS, body), form, surface };
+    Ok((part, collider.map_err(|error| error.to_string())?))
+}
+
+fn push_blank<T: Data + Pod>(record: &mut Filled, name: &str) -> usize {
+    record.push(name, &T::schema(), bytemuck::bytes_of(&T::blank())).start
 }
 
 fn push<T: Pod>(record: &mut Filled, name: &str, fields: &[StateField], part: T) -> usize {

@@ -5,6 +5,7 @@ use alloc::{string::String, vec::Vec};
 use super::builder::GameBuilder;
 use super::data::bytes_of;
 use super::{Behaviour, BehaviourId};
+use crate::body::BodySettings;
 use crate::character::{CharacterSettings, MotorSettings};
 use crate::collision::Collider;
 
@@ -20,6 +21,8 @@ pub struct Prefab {
     pub(super) motor: Option<MotorSettings>,
     pub(super) collider: Option<Collider>,
     pub(super) trigger: Option<Collider>,
+    pub(super) body: Option<BodySettings>,
+    pub(super) has_tether: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -46,6 +49,8 @@ impl Prefab {
             motor: None,
             collider: None,
             trigger: None,
+            body: None,
+            has_tether: false,
         }
     }
 
@@ -69,9 +74,20 @@ impl Prefab {
         Self { collider: Some(collider), ..self }
     }
 
-    /// Gives it a trigger of this geometry, which follows its pose and notices characters.
+    /// Gives it a trigger of this geometry, which follows its pose and notices characters and
+    /// bodies.
     pub fn trigger(self, geometry: Collider) -> Self {
         Self { trigger: Some(geometry.into_trigger()), ..self }
+    }
+
+    /// Gives it a dynamic body, which moves the object and is also its collider.
+    pub fn body(self, settings: BodySettings) -> Self {
+        Self { body: Some(settings), ..self }
+    }
+
+    /// Gives it a tether, which is untied until [`Sim::set_tether`](super::Sim::set_tether).
+    pub fn tether(self) -> Self {
+        Self { has_tether: true, ..self }
     }
 
     /// Adds a behaviour, with its CONFIG and its starting STATE.

@@ -8,6 +8,7 @@ use super::error::check_size;
 use super::game::Definition;
 use super::ids::mix;
 use super::objects::Entry;
+use super::physics::Physics;
 use super::{
     Behaviour, Data, Event, EventKind, Events, Input, InputId, ObjectId, Outcome, PlayerId,
     PrefabId, SimError, Snapshot, TickInput,
@@ -44,6 +45,7 @@ pub(super) struct Scratch {
     pub(super) touches: Vec<[ObjectId; 2]>,
     pub(super) ids: Vec<u64>,
     pub(super) entries: Vec<Entry>,
+    pub(super) physics: Physics,
 }
 
 impl Scratch {
@@ -53,6 +55,7 @@ impl Scratch {
         self.deleted.clear();
         self.entries.clear();
         self.has_unsettled = false;
+        self.physics.begin_tick();
     }
 }
 

@@ -4,6 +4,7 @@ use alloc::vec::Vec;
 
 use bytemuck::{Pod, Zeroable};
 
+use super::contacts::Bond;
 use super::game::{PrefabType, Slot};
 use super::objects::{Entry, Head, Objects};
 use super::{Behaviour, BehaviourId, Data, Game, MAX_PLAYERS, ObjectId, PlayerId, PrefabId};
@@ -52,8 +53,10 @@ pub struct Snapshot {
     pub(super) objects: Objects,
     /// The indices of the level's colliders that are switched off, in order.
     pub(super) colliders_off: Vec<u32>,
-    /// Each trigger beside a character that it touches, in order.
+    /// Each trigger beside a character or a body that it touches, in order.
     pub(super) touches: Vec<[ObjectId; 2]>,
+    /// What the bodies touch, in order.
+    pub(super) bonds: Vec<Bond>,
     /// The object whose callback is running. It can still read itself after it has been deleted.
     pub(super) running: Option<Entry>,
 }
@@ -66,6 +69,7 @@ impl Snapshot {
             objects: Objects::default(),
             colliders_off: Vec::new(),
             touches: Vec::new(),
+            bonds: Vec::new(),
             running: None,
         }
     }
@@ -224,6 +228,7 @@ impl Snapshot {
         self.objects.copy_from(&source.objects);
         self.colliders_off.clone_from(&source.colliders_off);
         self.touches.clone_from(&source.touches);
+        self.bonds.clone_from(&source.bonds);
         self.running = None;
     }
 }

@@ -6,17 +6,19 @@
 //! GLOB  the globals
 //! OBJS  count:u32  then for each: id:u64  prefab:u64  record
 //! COFF  count:u32  level collider:u32...
-//! TRIG  count:u32  (trigger:u64  character:u64)...
+//! TRIG  count:u32  (trigger:u64  character or body:u64)...
+//! BOND  count:u32  contact of a body...
 //! ```
 //!
-//! A record holds the fields of `Head`, `Character` and `Motor`, and the first hash covers them. A
-//! change to those, or to `Globals`, needs a new format version and a reader for the old one. The
+//! A record holds the fields of `Head` and the built-in parts, and the first hash covers them. A
+//! change to those, `Globals` or `Bond` needs a new format version and a reader for the old one. The
 //! test below and `tests/golden/src/kept.rs` fail until it has both.
 
 use alloc::vec::Vec;
 
 use xxhash_rust::xxh3::Xxh3Default;
 
+use super::contacts::Bond;
 use super::snapshot::Globals;
 use super::{Game, ObjectId, PrefabId, Snapshot};
 use crate::FileError;
@@ -28,10 +30,13 @@ pub(super) const GLOBALS: Tag = *b"GLOB";
 pub(super) const OBJECTS: Tag = *b"OBJS";
 pub(super) const COLLIDERS_OFF: Tag = *b"COFF";
 pub(super) const TOUCHES: Tag = *b"TRIG";
-const STATE_SECTIONS: [Tag; 4] = [GLOBALS, OBJECTS, COLLIDERS_OFF, TOUCHES];
+pub(super) const BONDS: Tag = *b"BOND";
+const STATE_SECTIONS: [Tag; 5] = [GLOBALS, OBJECTS, COLLIDERS_OFF, TOUCHES, BONDS];
 
 /// The most pairs of a trigger and a character that may touch at once.
 pub(super) const MAX_TOUCHES: usize = 1 << 16;
+/// The most contacts that bodies may have at once.
+pub(super) const MAX_BONDS: usize = 1 << 16;
 /// The most colliders of a level that may be off at once.
 pub(super) const MAX_COLLIDERS_OFF: usize = 1 << 16;
 
@@ -54,7 +59,8 @@ impl Game {
     /// A bound on the length of [`Snapshot::to_bytes`].
     pub fn max_snapshot_bytes(&self) -> usize {
         let framing = 1024;
-        self.0.max_state_bytes + MAX_TOUCHES * 16 + MAX_COLLIDERS_OFF * 4 + framing
+        let bonds = if self.0.has_physics { MAX_BONDS * size_of::<Bond>() } else { 0 };
+        self.0.max_state_bytes + MAX_TOUCHES * 16 + MAX_COLLIDERS_OFF * 4 + bonds + framing
     }
 }
 
@@ -83,6 +89,10 @@ impl Snapshot {
             COLLIDERS_OFF => {
                 visit(&count(self.colliders_off.len()));
                 visit(bytemuck::cast_slice(&self.colliders_off));
+            }
+            BONDS => {
+                visit(&count(self.bonds.len()));
+                visit(bytemuck::cast_slice(&self.bonds));
             }
             _ => {
                 visit(&count(self.touches.len()));
@@ -123,6 +133,10 @@ impl Snapshot {
                 OBJECTS => snapshot.read_objects(&mut content)?,
                 COLLIDERS_OFF => {
                     snapshot.colliders_off = read_set(&mut content, MAX_COLLIDERS_OFF)?
+                }
+                BONDS => {
+                    let limit = if game.0.has_physics { MAX_BONDS } else { 0 };
+                    snapshot.bonds = read_set(&mut content, limit)?;
                 }
                 _ => snapshot.touches = read_set(&mut content, MAX_TOUCHES)?,
             }
@@ -219,17 +233,19 @@ mod tests {
 
     /// The names, types and order of the built-in fields, in each version of the format. A version
     /// that has been released keeps its number.
-    const LAYOUTS: [u64; FORMAT.version as usize] = [0x5c26_0687_3b07_e0f6];
+    const LAYOUTS: [u64; FORMAT.version as usize] = [0x0534_6428_793f_0455];
 
     #[test]
     fn the_built_in_fields_are_those_of_this_format_version() {
         let all_parts = Prefab::new("").character(Default::default()).motor(Default::default());
-        let game = GameBuilder::new().prefab(all_parts).build().unwrap();
-        let layout = mix(Globals::schema().hash(), game.0.prefabs[0].schema.hash());
+        let body = Prefab::new("body").body(Default::default()).tether();
+        let game = GameBuilder::new().prefab(all_parts).prefab(body).build().unwrap();
+        let records = game.0.prefabs.iter().map(|prefab| prefab.schema.hash());
+        let layout = records.chain([size_of::<Bond>() as u64]).fold(Globals::schema().hash(), mix);
         assert_eq!(
             LAYOUTS.last(),
             Some(&layout),
-            "`Globals`, `Head`, `Character` or `Motor` has changed, which would orphan stored \
+            "`Globals`, `Head`, `Bond` or a built-in part has changed, which would orphan stored \
              snapshots: raise `FORMAT.version`, add {layout:#x} to `LAYOUTS`, and have `from_bytes` \
              convert the older versions"
         );

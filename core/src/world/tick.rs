@@ -29,6 +29,9 @@ impl Sim<'_> {
         }
         self.greet_new_objects(count)?;
         self.call_each(count, Callback::Simulate)?;
+        if self.game.has_physics {
+            self.step_bodies()?;
+        }
         self.call_each(count, Callback::LateSimulate)?;
         self.settle_characters();
         self.update_touches()?;

@@ -7,7 +7,8 @@ use crate::math::{Pose, Quat, Vec3};
 
 impl Sim<'_> {
     /// Moves an object, and the view blends from where it was. A collider sweeps there, carrying
-    /// and pushing characters; a character is put there, and pushed clear of what it lands in.
+    /// and pushing characters; a character is put there, and pushed clear of what it lands in; so
+    /// is a body, which keeps its velocity.
     pub fn set_pose(&mut self, id: ObjectId, pose: Pose) -> Outcome {
         self.change_pose(id, |_| pose)
     }
@@ -32,7 +33,11 @@ impl Sim<'_> {
         }
         let before = self.objects.head(entry).pose;
         let pose = change(before);
-        if parts.character.is_none() {
+        if parts.body.is_some() {
+            if pose != before {
+                self.put(entry, pose);
+            }
+        } else if parts.character.is_none() {
             let pose = self.write_pose(entry, pose);
             if parts.collider.is_some() {
                 self.space.move_collider(id.raw(), pose);
@@ -47,7 +52,7 @@ impl Sim<'_> {
     }
 
     /// Puts an object somewhere without passing through what lies between. The view snaps, a
-    /// collider leaves its riders behind, and a motor keeps its velocity.
+    /// collider leaves its riders behind, and a motor or a body keeps its velocity.
     pub fn teleport(&mut self, id: ObjectId, pose: Pose) -> Outcome {
         let entry = self.entry(id)?;
         self.settle_colliders();

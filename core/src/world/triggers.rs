@@ -40,9 +40,15 @@ impl Sim<'_> {
             let others = owners.filter(|&trigger| trigger.id != entry.id && is_active(trigger));
             touches.extend(others.map(|trigger| [trigger.id, entry.id]));
             if touches.len() > MAX_TOUCHES {
-                let cause = SimError::Full("65536 pairs of a trigger and a character may touch");
-                return Err(self.failure("the triggers".into(), cause));
+                break;
             }
+        }
+        if self.game.has_physics {
+            self.find_bodies_in_triggers(touches);
+        }
+        if touches.len() > MAX_TOUCHES {
+            let cause = SimError::Full("65536 characters and bodies may be in triggers");
+            return Err(self.failure("the triggers".into(), cause));
         }
         touches.sort_unstable();
         touches.dedup();

@@ -164,7 +164,9 @@ static void motors_and_spheres(void) {
                                  LKS_FX(0.1),
                                  {.layer = 3, .tag = 8},
                                  0xFF,
-                                 0},
+                                 0,
+                                 LKS_FX(70),
+                                 LKS_FX(500)},
                          read;
     OK(lks_character_set_settings(&entity.character, &body, &error));
     OK(lks_character_settings(&entity.character, &read, sizeof read, &error));

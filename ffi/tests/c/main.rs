@@ -32,6 +32,11 @@ fn objects_act_on_each_other() {
 }
 
 #[test]
+fn bodies_fall_are_pushed_and_roll_back() {
+    run_c(include_str!("bodies.c"), Link::Shared);
+}
+
+#[test]
 fn a_networked_match_agrees() {
     run_c(include_str!("match.c"), Link::Shared);
 }

@@ -102,6 +102,53 @@ enum class Ground : LksGround {
     walkable = LKS_GROUND_WALKABLE,
 };
 
+/// One of the `LKS_BODY_` constants.
+enum class BodyShape : LksBodyShape {
+    /// A ball of `radius`.
+    sphere = LKS_BODY_SPHERE,
+    /// A capsule of `radius` and `height`, along its own y axis.
+    capsule = LKS_BODY_CAPSULE,
+    /// A box of `box_size`.
+    box = LKS_BODY_BOX,
+};
+
+/// Any of the `LKS_LOCK_` bits. The axes are the world's.
+enum class Locks : LksLocks {
+    /// No movement along x.
+    move_x = LKS_LOCK_MOVE_X,
+    /// No movement along y.
+    move_y = LKS_LOCK_MOVE_Y,
+    /// No movement along z.
+    move_z = LKS_LOCK_MOVE_Z,
+    /// No turn about x.
+    turn_x = LKS_LOCK_TURN_X,
+    /// No turn about y.
+    turn_y = LKS_LOCK_TURN_Y,
+    /// No turn about z.
+    turn_z = LKS_LOCK_TURN_Z,
+};
+
+constexpr Locks operator|(Locks a, Locks b) {
+    return static_cast<Locks>(static_cast<LksLocks>(a) | static_cast<LksLocks>(b));
+}
+
+/// Whether any of the `wanted` bits is set.
+constexpr bool has(Locks bits, Locks wanted) {
+    return (static_cast<LksLocks>(bits) & static_cast<LksLocks>(wanted)) != 0;
+}
+
+/// One of the `LKS_FORCE_MODE_` constants. They mean what Unity's do.
+enum class ForceMode : LksForceMode {
+    /// Newtons, or newton metres, for the length of one tick.
+    force = LKS_FORCE_MODE_FORCE,
+    /// The same whatever the mass: metres, or radians, a second squared.
+    acceleration = LKS_FORCE_MODE_ACCELERATION,
+    /// Newton seconds, or newton metre seconds, at once.
+    impulse = LKS_FORCE_MODE_IMPULSE,
+    /// The same whatever the mass: metres, or radians, a second.
+    velocity_change = LKS_FORCE_MODE_VELOCITY_CHANGE,
+};
+
 /// How a replay's file ends: one of the `LKS_ENDING_` constants.
 enum class Ending : LksEnding {
     /// The recording was finished.

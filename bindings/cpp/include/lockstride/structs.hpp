@@ -119,6 +119,12 @@ struct CharacterSettings {
     uint32_t mask{};
     /// Whether a moving collider carries it when it stands there. True by default.
     Flag rides_platforms{};
+    /// In kilograms, from 0.01 to 1,000,000; 80 by default. It weighs down the body that it stands
+    /// on, and decides how far a body or a tether moves it.
+    Fx mass{};
+    /// The most with which it pushes a body or holds against one, in newtons, from 0 to 1,000,000;
+    /// 800 by default, which slides a crate of up to 160 kg with the default friction and gravity.
+    Fx push_force{};
 };
 
 /// A character as it stands.
@@ -271,6 +277,113 @@ struct ObjectInfo {
     /// Whether it has a trigger that is switched on.
     Flag is_trigger_enabled{};
     /// For later releases.
+    uint64_t reserved[4]{};
+};
+
+/// A body's shape, mass and material.
+struct BodySettings {
+    using Raw = LksBodySettings;
+
+    /// The defaults.
+    BodySettings() {
+        lks_body_settings_default(reinterpret_cast<Raw *>(this), sizeof(Raw), nullptr);
+    }
+
+    /// Set by `lks_body_settings_default`.
+    uint32_t size{};
+    /// Around the object's position; a sphere by default. It is the prefab's for good, as are its
+    /// measurements and `surface`.
+    BodyShape shape{};
+    /// None by default.
+    Locks locks{};
+    /// Whether it stops being simulated while it and all that it touches are still. True by
+    /// default.
+    Flag can_sleep{};
+    /// A bit for each layer that it meets; all by default. It meets another body or a character
+    /// only if each has the other's layer in its mask.
+    uint32_t mask{};
+    /// Must be 0.
+    uint32_t reserved{};
+    /// Its own layer and tag.
+    Surface surface{};
+    /// Of a sphere or a capsule, from 0.01 to 20; 0.5 by default.
+    Fx radius{};
+    /// Of a capsule, caps included, from twice the radius to 40; 2 by default.
+    Fx height{};
+    /// The full size of a box, from 0.02 to 40 on each axis; 1 by default.
+    Vec3 box_size{};
+    /// From 0.01 to 1,000,000; 1 by default. A body sinks into one under it that is some hundred
+    /// times lighter.
+    Fx mass{};
+    /// About its own axes, each above 0. The default, all zeros, stands for that of its shape at
+    /// uniform density.
+    Vec3 inertia{};
+    /// From 0 to 10; 0.5 by default. Two bodies use the geometric mean of theirs.
+    Fx friction{};
+    /// The share of its speed that a bounce keeps, from 0, the default, to 1. Two bodies use the
+    /// greater of theirs. Nothing bounces at under 1 m/s.
+    Fx restitution{};
+    /// The rate at which its velocity fades, per second, from 0, the default, to 1,000.
+    Fx drag{};
+    /// The same for its spin. Without any, a ball on flat ground rolls for ever.
+    Fx angular_drag{};
+    /// What the game's gravity is multiplied by, from -100 to 100; 1 by default.
+    Fx gravity_scale{};
+};
+
+/// How a body moves. Its pose is its object's.
+struct BodyInfo {
+    using Raw = LksBodyInfo;
+
+    /// Of its centre.
+    Vec3 velocity{};
+    /// About the world's axes, in radians a second.
+    Vec3 angular_velocity{};
+    /// Whether it has come to rest and is not being simulated.
+    Flag is_sleeping{};
+    /// For later releases.
+    uint32_t reserved[7]{};
+};
+
+/// A touch between a body and something else, as one of the two sees it.
+struct Contact {
+    using Raw = LksContact;
+
+    /// The other's collider and tag, the middle of where they touch, and the normal toward this
+    /// object. The distance is zero.
+    Hit hit{};
+    /// The other object, or 0 for the level.
+    ObjectId other{};
+    /// How fast they were closing along the normal when the tick began.
+    Fx speed{};
+    /// How hard they pressed along the normal during the tick, in newton seconds.
+    Fx impulse{};
+    /// For later releases.
+    uint64_t reserved[2]{};
+};
+
+/// Where one end of a tether is tied.
+struct Anchor {
+    using Raw = LksAnchor;
+
+    /// A body or a character, which the tether moves; any other object, which it follows; or 0.
+    ObjectId object{};
+    /// In the object's own coordinates, or in the world's if there is none. On a body, no further
+    /// from the centre than the body's longest diagonal.
+    Vec3 point{};
+};
+
+/// A rope or a rod.
+struct Tether {
+    using Raw = LksTether;
+
+    /// What it joins.
+    Anchor ends[2]{};
+    /// From 0 to `max_length`.
+    Fx min_length{};
+    /// From 0 to 10,000 m.
+    Fx max_length{};
+    /// Must be 0.
     uint64_t reserved[4]{};
 };
 

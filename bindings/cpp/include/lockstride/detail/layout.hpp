@@ -80,6 +80,8 @@ LKS_DETAIL_OFFSET(CharacterSettings, snap_distance);
 LKS_DETAIL_OFFSET(CharacterSettings, surface);
 LKS_DETAIL_OFFSET(CharacterSettings, mask);
 LKS_DETAIL_OFFSET(CharacterSettings, rides_platforms);
+LKS_DETAIL_OFFSET(CharacterSettings, mass);
+LKS_DETAIL_OFFSET(CharacterSettings, push_force);
 
 LKS_DETAIL_SIZE(Character);
 
@@ -155,6 +157,48 @@ LKS_DETAIL_OFFSET(ObjectInfo, is_at_edge);
 LKS_DETAIL_OFFSET(ObjectInfo, is_collider_enabled);
 LKS_DETAIL_OFFSET(ObjectInfo, is_trigger_enabled);
 LKS_DETAIL_OFFSET(ObjectInfo, reserved);
+
+LKS_DETAIL_SIZE(BodySettings);
+LKS_DETAIL_OFFSET(BodySettings, size);
+LKS_DETAIL_OFFSET(BodySettings, shape);
+LKS_DETAIL_OFFSET(BodySettings, locks);
+LKS_DETAIL_OFFSET(BodySettings, can_sleep);
+LKS_DETAIL_OFFSET(BodySettings, mask);
+LKS_DETAIL_OFFSET(BodySettings, reserved);
+LKS_DETAIL_OFFSET(BodySettings, surface);
+LKS_DETAIL_OFFSET(BodySettings, radius);
+LKS_DETAIL_OFFSET(BodySettings, height);
+LKS_DETAIL_OFFSET(BodySettings, box_size);
+LKS_DETAIL_OFFSET(BodySettings, mass);
+LKS_DETAIL_OFFSET(BodySettings, inertia);
+LKS_DETAIL_OFFSET(BodySettings, friction);
+LKS_DETAIL_OFFSET(BodySettings, restitution);
+LKS_DETAIL_OFFSET(BodySettings, drag);
+LKS_DETAIL_OFFSET(BodySettings, angular_drag);
+LKS_DETAIL_OFFSET(BodySettings, gravity_scale);
+
+LKS_DETAIL_SIZE(BodyInfo);
+LKS_DETAIL_OFFSET(BodyInfo, velocity);
+LKS_DETAIL_OFFSET(BodyInfo, angular_velocity);
+LKS_DETAIL_OFFSET(BodyInfo, is_sleeping);
+LKS_DETAIL_OFFSET(BodyInfo, reserved);
+
+LKS_DETAIL_SIZE(Contact);
+LKS_DETAIL_OFFSET(Contact, hit);
+LKS_DETAIL_OFFSET(Contact, other);
+LKS_DETAIL_OFFSET(Contact, speed);
+LKS_DETAIL_OFFSET(Contact, impulse);
+LKS_DETAIL_OFFSET(Contact, reserved);
+
+LKS_DETAIL_SIZE(Anchor);
+LKS_DETAIL_OFFSET(Anchor, object);
+LKS_DETAIL_OFFSET(Anchor, point);
+
+LKS_DETAIL_SIZE(Tether);
+LKS_DETAIL_OFFSET(Tether, ends);
+LKS_DETAIL_OFFSET(Tether, min_length);
+LKS_DETAIL_OFFSET(Tether, max_length);
+LKS_DETAIL_OFFSET(Tether, reserved);
 
 LKS_DETAIL_SIZE(ReplayInfo);
 LKS_DETAIL_OFFSET(ReplayInfo, first_tick);

@@ -1904,6 +1904,114 @@ namespace Lockstride.Interop
         }
 
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static bool lks_body_settings_default(LksBodySettings* settings, uint size, Status tolerated = Status.Ok)
+        {
+            ThreadContext thread = ThreadContext.Current;
+            var result = Imports.lks_body_settings_default(settings, size, thread.Error);
+            return result == Status.Ok || thread.Tolerate(result, tolerated);
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static bool lks_read_body(Handle reader, ObjectId @object, LksBodyInfo* info, Status tolerated = Status.Ok)
+        {
+            ThreadContext thread = ThreadContext.Current;
+            var result = Imports.lks_read_body(Handle.PointerOf(reader), @object.raw, info, thread.Error);
+            GC.KeepAlive(reader);
+            return result == Status.Ok || thread.Tolerate(result, tolerated);
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static bool lks_read_body_settings(Handle reader, ObjectId @object, LksBodySettings* settings, uint size, Status tolerated = Status.Ok)
+        {
+            ThreadContext thread = ThreadContext.Current;
+            var result = Imports.lks_read_body_settings(Handle.PointerOf(reader), @object.raw, settings, size, thread.Error);
+            GC.KeepAlive(reader);
+            return result == Status.Ok || thread.Tolerate(result, tolerated);
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static bool lks_read_contacts(Handle reader, ObjectId @object, LksContact* contacts, uint capacity, uint* count, Status tolerated = Status.Ok)
+        {
+            ThreadContext thread = ThreadContext.Current;
+            var result = Imports.lks_read_contacts(Handle.PointerOf(reader), @object.raw, contacts, capacity, count, thread.Error);
+            GC.KeepAlive(reader);
+            return result == Status.Ok || thread.Tolerate(result, tolerated);
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static bool lks_sim_add_force(IntPtr sim, ObjectId @object, FxVec3 force, LksForceMode mode, Status tolerated = Status.Ok)
+        {
+            ThreadContext thread = ThreadContext.Current;
+            var result = Imports.lks_sim_add_force(sim, @object.raw, force, mode, thread.Error);
+            return result == Status.Ok || thread.Tolerate(result, tolerated);
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static bool lks_sim_add_force_at(IntPtr sim, ObjectId @object, FxVec3 force, FxVec3 point, LksForceMode mode, Status tolerated = Status.Ok)
+        {
+            ThreadContext thread = ThreadContext.Current;
+            var result = Imports.lks_sim_add_force_at(sim, @object.raw, force, point, mode, thread.Error);
+            return result == Status.Ok || thread.Tolerate(result, tolerated);
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static bool lks_sim_add_torque(IntPtr sim, ObjectId @object, FxVec3 torque, LksForceMode mode, Status tolerated = Status.Ok)
+        {
+            ThreadContext thread = ThreadContext.Current;
+            var result = Imports.lks_sim_add_torque(sim, @object.raw, torque, mode, thread.Error);
+            return result == Status.Ok || thread.Tolerate(result, tolerated);
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static bool lks_sim_set_body_velocity(IntPtr sim, ObjectId @object, FxVec3 velocity, Status tolerated = Status.Ok)
+        {
+            ThreadContext thread = ThreadContext.Current;
+            var result = Imports.lks_sim_set_body_velocity(sim, @object.raw, velocity, thread.Error);
+            return result == Status.Ok || thread.Tolerate(result, tolerated);
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static bool lks_sim_set_body_angular_velocity(IntPtr sim, ObjectId @object, FxVec3 velocity, Status tolerated = Status.Ok)
+        {
+            ThreadContext thread = ThreadContext.Current;
+            var result = Imports.lks_sim_set_body_angular_velocity(sim, @object.raw, velocity, thread.Error);
+            return result == Status.Ok || thread.Tolerate(result, tolerated);
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static bool lks_sim_set_body_settings(IntPtr sim, ObjectId @object, LksBodySettings* settings, Status tolerated = Status.Ok)
+        {
+            ThreadContext thread = ThreadContext.Current;
+            var result = Imports.lks_sim_set_body_settings(sim, @object.raw, settings, thread.Error);
+            return result == Status.Ok || thread.Tolerate(result, tolerated);
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static bool lks_sim_wake_body(IntPtr sim, ObjectId @object, Status tolerated = Status.Ok)
+        {
+            ThreadContext thread = ThreadContext.Current;
+            var result = Imports.lks_sim_wake_body(sim, @object.raw, thread.Error);
+            return result == Status.Ok || thread.Tolerate(result, tolerated);
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static bool lks_read_tether(Handle reader, ObjectId @object, LksTether* tether, Fx* tension, Status tolerated = Status.Ok)
+        {
+            ThreadContext thread = ThreadContext.Current;
+            var result = Imports.lks_read_tether(Handle.PointerOf(reader), @object.raw, tether, tension, thread.Error);
+            GC.KeepAlive(reader);
+            return result == Status.Ok || thread.Tolerate(result, tolerated);
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static bool lks_sim_set_tether(IntPtr sim, ObjectId @object, LksTether* tether, Status tolerated = Status.Ok)
+        {
+            ThreadContext thread = ThreadContext.Current;
+            var result = Imports.lks_sim_set_tether(sim, @object.raw, tether, thread.Error);
+            return result == Status.Ok || thread.Tolerate(result, tolerated);
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
         public static bool lks_input_def_default(LksInputDef* def, uint size, Status tolerated = Status.Ok)
         {
             ThreadContext thread = ThreadContext.Current;
@@ -1948,6 +2056,15 @@ namespace Lockstride.Interop
         {
             ThreadContext thread = ThreadContext.Current;
             var result = Imports.lks_game_builder_set_tick_rate(Handle.PointerOf(builder), ticks_per_second, thread.Error);
+            GC.KeepAlive(builder);
+            return result == Status.Ok || thread.Tolerate(result, tolerated);
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static bool lks_game_builder_set_gravity(Handle builder, FxVec3 gravity, Status tolerated = Status.Ok)
+        {
+            ThreadContext thread = ThreadContext.Current;
+            var result = Imports.lks_game_builder_set_gravity(Handle.PointerOf(builder), gravity, thread.Error);
             GC.KeepAlive(builder);
             return result == Status.Ok || thread.Tolerate(result, tolerated);
         }

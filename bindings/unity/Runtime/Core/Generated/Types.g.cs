@@ -329,6 +329,10 @@ namespace Lockstride
         private uint rides_platforms;
         /// <summary>Whether a moving collider carries it when it stands there. True by default.</summary>
         public bool RidesPlatforms { readonly get => rides_platforms != 0; set => rides_platforms = value ? 1u : 0u; }
+        /// <summary>In kilograms, from 0.01 to 1,000,000; 80 by default. It weighs down the body that it stands on, and decides how far a body or a tether moves it.</summary>
+        public Fx Mass;
+        /// <summary>The most with which it pushes a body or holds against one, in newtons, from 0 to 1,000,000; 800 by default, which slides a crate of up to 160 kg with the default friction and gravity.</summary>
+        public Fx PushForce;
 
         /// <summary>The defaults, from which every value must start.</summary>
         public static CharacterSettings Default

@@ -1,0 +1,138 @@
+//! A scene's `[[body]]` and `[[tether]]` tables.
+
+use lockstride::body::{BodySettings, BodyShape, Locks};
+use lockstride::math::{Fx, Pose, Quat, Vec3};
+
+use super::reader::{Table, Value};
+use crate::error::Result;
+
+/// In metres a second along each axis.
+const MAX_SPEED: i32 = 500;
+
+/// A dynamic body as it starts.
+#[derive(Clone)]
+pub struct Prop {
+    /// Its shape, mass and material.
+    pub settings: BodySettings,
+    /// That of its centre.
+    pub pose: Pose,
+    /// In metres a second.
+    pub velocity: Vec3,
+    /// In radians a second.
+    pub angular_velocity: Vec3,
+}
+
+/// A rope or a rod.
+#[derive(Clone)]
+pub(crate) struct Link {
+    pub(crate) ends: [(Holder, Vec3); 2],
+    pub(crate) min_length: Fx,
+    pub(crate) max_length: Fx,
+}
+
+/// What an end of a tether is tied to, by its place in the file.
+#[derive(Clone, Copy)]
+pub(crate) enum Holder {
+    World,
+    Body(usize),
+    Character(usize),
+}
+
+type ReadShape = fn(&mut Table) -> Result<BodyShape>;
+
+const SHAPES: &[(&str, ReadShape)] = &[
+    ("sphere", |table| Ok(BodyShape::Sphere { radius: table.require("radius")?.number()? })),
+    ("box", |table| Ok(BodyShape::Cuboid { size: table.require("size")?.vector()? })),
+    ("capsule", |table| {
+        let radius = table.require("radius")?.number()?;
+        Ok(BodyShape::Capsule { radius, height: table.require("height")?.number()? })
+    }),
+];
+
+const LOCKS: &[(&str, Locks)] = &[
+    ("move_x", Locks::MOVE_X),
+    ("move_y", Locks::MOVE_Y),
+    ("move_z", Locks::MOVE_Z),
+    ("turn_x", Locks::TURN_X),
+    ("turn_y", Locks::TURN_Y),
+    ("turn_z", Locks::TURN_Z),
+];
+
+impl Prop {
+    pub(super) fn read(table: &mut Table) -> Result<Self> {
+        let settings = read_settings(table)?;
+        let position = super::point(table.require("position")?)?;
+        let rotation = table.optional("rotation", Value::vector)?.unwrap_or_default();
+        let velocity = table.optional("velocity", |value| value.vector_within(MAX_SPEED))?;
+        let spin = table.optional("spin", |value| value.vector_within(30_000))?.unwrap_or_default();
+        Ok(Self {
+            settings,
+            pose: Pose::new(position, Quat::from_euler_degrees(rotation)),
+            velocity: velocity.unwrap_or_default(),
+            angular_velocity: spin.map(|degrees| degrees.mul_div(Fx::PI, 180.into())),
+        })
+    }
+}
+
+fn read_settings(table: &mut Table) -> Result<BodySettings> {
+    let read_shape = table.require("shape")?.choice(SHAPES)?;
+    let mut settings = BodySettings::new(read_shape(table)?);
+    for (key, setting) in [
+        ("mass", &mut settings.mass),
+        ("friction", &mut settings.friction),
+        ("restitution", &mut settings.restitution),
+        ("drag", &mut settings.drag),
+        ("angular_drag", &mut settings.angular_drag),
+        ("gravity_scale", &mut settings.gravity_scale),
+    ] {
+        table.set(setting, key, Value::number)?;
+    }
+    settings.inertia = table.optional("inertia", Value::vector)?;
+    table.set(&mut settings.locks, "locks", |value| {
+        let locks = value.list(LOCKS.len(), |lock| lock.choice(LOCKS))?;
+        Ok(locks.into_iter().fold(Locks::NONE, |all, lock| all | lock))
+    })?;
+    table.set(&mut settings.can_sleep, "can_sleep", Value::boolean)?;
+    table.set(&mut settings.surface.layer, "layer", super::layer)?;
+    table.set(&mut settings.mask, "mask", super::mask)?;
+    settings.check().map_err(|cause| table.out_of_range(cause.name, cause.allowed))?;
+    Ok(settings)
+}
+
+impl Link {
+    pub(super) fn read(table: &mut Table, bodies: &[Prop], characters: usize) -> Result<Self> {
+        let mut end = |key| table.require(key)?.table(|end| read_end(end, bodies, characters));
+        let ends = [end("from")?, end("to")?];
+        let max_length = table.require("length")?.number_in(0, 10_000)?;
+        let min_length = table.optional("min_length", |value| {
+            let length = Some(value.number()?).filter(|it| (Fx::ZERO..=max_length).contains(it));
+            length.ok_or_else(|| value.expected("a number from 0 to `length`"))
+        })?;
+        Ok(Self { ends, min_length: min_length.unwrap_or_default(), max_length })
+    }
+}
+
+fn read_end(table: &mut Table, bodies: &[Prop], characters: usize) -> Result<(Holder, Vec3)> {
+    let index = |count: usize| {
+        move |value: Value| match count.checked_sub(1) {
+            Some(last) => value.whole(0..=last),
+            None => Err(value.error("the scene has none")),
+        }
+    };
+    let body = table.optional("body", index(bodies.len()))?;
+    let character = table.optional("character", index(characters))?;
+    let point = table.optional("point", super::point)?.unwrap_or_default();
+    let diagonal = |body: usize| match bodies[body].settings.shape {
+        BodyShape::Cuboid { size } => size.length(),
+        round => round.size().y,
+    };
+    match (body, character) {
+        (Some(_), Some(_)) => Err(table.error("an end has a `body` or a `character`, not both")),
+        (Some(body), None) if point.length() > diagonal(body) => {
+            Err(table.error_at("point", "is further from the centre than the body's diagonal"))
+        }
+        (Some(body), None) => Ok((Holder::Body(body), point)),
+        (None, Some(character)) => Ok((Holder::Character(character), point)),
+        (None, None) => Ok((Holder::World, point)),
+    }
+}

@@ -1,0 +1,273 @@
+//! A body's whole state, but for its pose, which is its object's.
+
+use super::fields::plain_state;
+use super::form::Form;
+use super::numbers::{UNITY, free_part};
+use super::settings::{BodySettings, BodyShape, Locks, MAX_FRICTION, MAX_MASS, MIN_MASS};
+use super::turn::{Turn, agility_in_world};
+use crate::character::SettingError;
+use crate::collision::Surface;
+use crate::collision::units::{Point, Unit, length_of, metres_of};
+use crate::math::{Fx, Quat, Vec3};
+
+/// The most that a body may be more agile than a ring of its size. It bounds a contact's products.
+const MAX_AGILITY: Fx = Fx::from_int(256);
+
+const SPHERE: u8 = 0;
+const CAPSULE: u8 = 1;
+const CUBOID: u8 = 2;
+
+/// What a push on a body means. These are Unity's.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ForceMode {
+    /// Newtons, or newton metres, for the length of one tick.
+    #[default]
+    Force,
+    /// The same whatever the mass: m/s², or rad/s².
+    Acceleration,
+    /// Newton seconds, or newton metre seconds, at once.
+    Impulse,
+    /// The same whatever the mass: m/s, or rad/s.
+    VelocityChange,
+}
+
+impl ForceMode {
+    const fn is_resisted_by_mass(self) -> bool {
+        matches!(self, Self::Force | Self::Impulse)
+    }
+
+    const fn is_sudden(self) -> bool {
+        matches!(self, Self::Impulse | Self::VelocityChange)
+    }
+}
+
+plain_state! {
+    /// A copy of a body's state and settings. Its pose is its object's.
+    pub struct Body {
+        velocity: Vec3,
+        angular_velocity: Vec3,
+        /// From the forces on it since the last step.
+        acceleration: Vec3,
+        angular_acceleration: Vec3,
+        /// Names the group that it fell asleep with, until all of that has been woken. Else zero.
+        island: u64,
+        size: Vec3,
+        mass: Fx,
+        /// Zero for that of the shape.
+        inertia: Vec3,
+        /// Per own axis: mass x reach² / inertia.
+        agility: Vec3,
+        friction: Fx,
+        restitution: Fx,
+        drag: Fx,
+        angular_drag: Fx,
+        gravity_scale: Fx,
+        /// The game's. Here it is compared between machines and recorded like any other number.
+        gravity: Vec3,
+        tag: u64,
+        mask: u32,
+        still_ticks: u32,
+        shape: u8,
+        layer: u8,
+        locks: u8,
+        can_sleep: u8,
+        is_sleeping: u8,
+        reserved: u8,
+        reserved_pair: u16,
+    }
+}
+
+impl Body {
+    /// Of its centre, in m/s.
+    pub const fn velocity(&self) -> Vec3 {
+        self.velocity
+    }
+
+    /// About the world's axes, in rad/s.
+    pub const fn angular_velocity(&self) -> Vec3 {
+        self.angular_velocity
+    }
+
+    /// Whether it has come to rest and is not being simulated.
+    pub const fn is_sleeping(&self) -> bool {
+        self.is_sleeping != 0
+    }
+
+    /// The settings.
+    pub fn settings(&self) -> BodySettings {
+        let radius = self.size.x / 2;
+        BodySettings {
+            shape: match self.shape {
+                SPHERE => BodyShape::Sphere { radius },
+                CAPSULE => BodyShape::Capsule { radius, height: self.size.y },
+                _ => BodyShape::Cuboid { size: self.size },
+            },
+            mass: self.mass,
+            inertia: Some(self.inertia).filter(|&inertia| inertia != Vec3::ZERO),
+            friction: self.friction,
+            restitution: self.restitution,
+            drag: self.drag,
+            angular_drag: self.angular_drag,
+            gravity_scale: self.gravity_scale,
+            locks: self.locks(),
+            can_sleep: self.can_sleep != 0,
+            surface: Surface { layer: self.layer, tag: self.tag },
+            mask: self.mask,
+        }
+    }
+
+    /// At rest and awake.
+    pub(crate) fn new(settings: &BodySettings, gravity: Vec3) -> Result<Self, SettingError> {
+        let mut body = Self { gravity, ..bytemuck::Zeroable::zeroed() };
+        body.set_settings(settings)?;
+        Ok(body)
+    }
+
+    /// A refusal changes nothing.
+    pub(crate) fn set_settings(&mut self, settings: &BodySettings) -> Result<(), SettingError> {
+        settings.check()?;
+        let form = Form::of(settings.shape);
+        let reach = metres_of(form.reach);
+        let agility = match settings.inertia {
+            Some(inertia) => inertia.map(|moment| (settings.mass * reach).mul_div(reach, moment)),
+            None => form.gyration().map(|square| Fx::ONE / square),
+        };
+        *self = Self {
+            size: settings.shape.size(),
+            mass: settings.mass,
+            inertia: settings.inertia.unwrap_or(Vec3::ZERO),
+            agility: agility.min(Vec3::splat(MAX_AGILITY)),
+            friction: settings.friction,
+            restitution: settings.restitution,
+            drag: settings.drag,
+            angular_drag: settings.angular_drag,
+            gravity_scale: settings.gravity_scale,
+            tag: settings.surface.tag,
+            mask: settings.mask,
+            shape: match settings.shape {
+                BodyShape::Sphere { .. } => SPHERE,
+                BodyShape::Capsule { .. } => CAPSULE,
+                BodyShape::Cuboid { .. } => CUBOID,
+            },
+            layer: settings.surface.layer,
+            locks: settings.locks.0,
+            can_sleep: settings.can_sleep.into(),
+            ..*self
+        };
+        self.set_velocity(self.velocity);
+        self.set_angular_velocity(self.angular_velocity);
+        Ok(())
+    }
+
+    pub(super) const fn locks(&self) -> Locks {
+        Locks(self.locks % 64)
+    }
+
+    pub(crate) const fn gravity(&self) -> Vec3 {
+        self.gravity
+    }
+
+    pub(crate) const fn mask(&self) -> u32 {
+        self.mask
+    }
+
+    pub(crate) fn mass(&self) -> Fx {
+        self.mass.clamp(MIN_MASS, MAX_MASS)
+    }
+
+    /// In steps of 2^-24.
+    pub(crate) fn friction(&self) -> i64 {
+        length_of(self.friction.clamp(Fx::ZERO, MAX_FRICTION))
+    }
+
+    /// In steps of 2^-24.
+    pub(crate) fn restitution(&self) -> i64 {
+        length_of(self.restitution).clamp(0, UNITY)
+    }
+
+    /// How its spin answers a torque, about the world's axes.
+    pub(super) fn agility(&self, axes: &[Unit; 3]) -> [Point; 3] {
+        let own = Point::of(self.agility).map(|each| each.clamp(1, length_of(MAX_AGILITY)));
+        agility_in_world(own, axes, self.locks().turns())
+    }
+
+    pub(crate) fn set_velocity(&mut self, velocity: Vec3) {
+        self.velocity = free_part(velocity, self.locks().moves());
+    }
+
+    pub(crate) fn set_angular_velocity(&mut self, angular_velocity: Vec3) {
+        self.angular_velocity = free_part(angular_velocity, self.locks().turns());
+    }
+
+    pub(crate) fn add_force(&mut self, force: Vec3, mode: ForceMode) {
+        let change = if mode.is_resisted_by_mass() { force / self.mass() } else { force };
+        if mode.is_sudden() {
+            self.set_velocity(self.velocity + change);
+        } else {
+            self.acceleration += change;
+        }
+    }
+
+    /// `arm` leads from the centre to where the force acts.
+    pub(crate) fn add_force_at(
+        &mut self,
+        (force, arm): (Vec3, Vec3),
+        mode: ForceMode,
+        (form, rotation): (&Form, Quat),
+    ) {
+        self.add_force(force, mode);
+        let per_mass = if mode.is_resisted_by_mass() { force / self.mass() } else { force };
+        self.add_spin(self.answer_to(arm.cross(per_mass), form, rotation), mode);
+    }
+
+    pub(crate) fn add_torque(
+        &mut self,
+        torque: Vec3,
+        mode: ForceMode,
+        (form, rotation): (&Form, Quat),
+    ) {
+        if mode.is_resisted_by_mass() {
+            self.add_spin(self.answer_to(torque / self.mass(), form, rotation), mode);
+        } else {
+            self.add_spin(torque, mode);
+        }
+    }
+
+    fn answer_to(&self, torque_per_mass: Vec3, form: &Form, rotation: Quat) -> Vec3 {
+        let (reach, rows) = (metres_of(form.reach), self.agility(&Turn::of(rotation).axes()));
+        Vec3::from_array(rows.map(|row| row.metres().dot(torque_per_mass / reach) / reach))
+    }
+
+    fn add_spin(&mut self, change: Vec3, mode: ForceMode) {
+        if mode.is_sudden() {
+            self.set_angular_velocity(self.angular_velocity + change);
+        } else {
+            self.angular_acceleration += change;
+        }
+    }
+
+    /// The rest of its island follows at the next step.
+    pub(crate) const fn wake(&mut self) {
+        (self.is_sleeping, self.still_ticks) = (0, 0);
+    }
+
+    pub(crate) const fn island(&self) -> u64 {
+        self.island
+    }
+
+    /// Takes the outcome of a step, which uses up the forces. Returns for how many ticks it has
+    /// been ready to sleep.
+    pub(crate) fn finish_step(&mut self, velocities: [Vec3; 2], is_still: bool) -> u32 {
+        [self.velocity, self.angular_velocity] = velocities;
+        (self.acceleration, self.angular_acceleration, self.island) = (Vec3::ZERO, Vec3::ZERO, 0);
+        let is_ready = is_still && self.can_sleep != 0;
+        self.still_ticks = if is_ready { self.still_ticks.saturating_add(1) } else { 0 };
+        self.still_ticks
+    }
+
+    pub(crate) const fn fall_asleep(&mut self, island: u64) {
+        (self.velocity, self.angular_velocity) = (Vec3::ZERO, Vec3::ZERO);
+        (self.is_sleeping, self.island) = (1, island);
+    }
+}

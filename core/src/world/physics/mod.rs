@@ -1,0 +1,172 @@
+//! The part of a tick that moves bodies. A game with no body and no tether never enters it.
+
+mod meetings;
+mod outcome;
+mod people;
+mod platforms;
+mod roll_call;
+mod ropes;
+mod sensing;
+
+use alloc::vec::Vec;
+
+use self::people::{Shove, Stride};
+use self::platforms::Platform;
+use super::contacts::{Bond, Contact, Pair};
+use super::game::Definition;
+use super::objects::Entry;
+use super::stored::MAX_BONDS;
+use super::tick::TickOutcome;
+use super::{Callback, ObjectId, Sim, SimError, Snapshot};
+use crate::body::{Clock, Placed, Solver, Survey, Turn};
+use crate::collision::units::Point;
+use crate::collision::{Bounds, Figure, Space, Surface};
+
+const TOO_MANY: SimError = SimError::Full("bodies may have 65536 contacts");
+
+/// Memory that steps reuse. None of it is state.
+#[derive(Default)]
+pub(super) struct Physics {
+    /// The characters' moves so far in this tick.
+    strides: Vec<Stride>,
+    /// By the index of the object.
+    roles: Vec<Role>,
+    /// Each has the motion with its own index.
+    members: Vec<Member>,
+    /// Indices of objects, as are the next two.
+    sleepers: Vec<u32>,
+    risers: Vec<u32>,
+    tethers: Vec<u32>,
+    /// The islands to wake.
+    roused: Vec<u64>,
+    platforms: Vec<Platform>,
+    /// How many kinematic colliders stand still.
+    fixtures: usize,
+    /// A member and the id of something near it.
+    neighbours: Vec<(u32, ObjectId)>,
+    near: Vec<(ObjectId, Figure)>,
+    sweep: Vec<(Bounds, u32)>,
+    pairs: Vec<[u32; 2]>,
+    survey: Survey,
+    solver: Solver,
+    sources: Vec<Source>,
+    /// By old bond: whether a new contact has taken its memory.
+    recalled: Vec<bool>,
+    shoves: Vec<Shove>,
+    /// A tether's object and its rope in the solver.
+    ropes: Vec<(Entry, usize)>,
+    /// By member: another of its island, or itself.
+    islands: Vec<u32>,
+    fresh: Vec<Bond>,
+    merged: Vec<Bond>,
+    pub(super) news: Vec<(Bond, Callback)>,
+    /// That of the running callback.
+    pub(super) contact: Option<Contact>,
+}
+
+/// What an object is in this step.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Role {
+    None,
+    Member(u32),
+    Sleeper,
+    /// A kinematic collider that stands still.
+    Fixture,
+    Platform(u32),
+}
+
+/// A body that is awake.
+struct Member {
+    index: u32,
+    entry: Entry,
+    placed: Placed,
+    turn: Turn,
+    /// Where it would go with nothing in the way, and how far its surface might stray from that.
+    travel: Point,
+    leeway: i64,
+    bounds: Bounds,
+    surface: Surface,
+    mask: u32,
+    friction: i64,
+    restitution: i64,
+    /// Whether it has a contact or a taut rope.
+    is_held: bool,
+    /// Whether something that moves of its own accord is at it, so that it may not sleep.
+    is_stirred: bool,
+    /// Whether it is deep enough in the scenery that a short move could take it through.
+    is_squeezed: bool,
+}
+
+/// A contact in the solver that is to become a bond.
+struct Source {
+    manifold: u32,
+    pair: Pair,
+    was_touching: bool,
+    is_remembered: bool,
+}
+
+struct Step<'a> {
+    state: &'a mut Snapshot,
+    game: &'a Definition,
+    space: &'a mut Space,
+    work: &'a mut Physics,
+    clock: Clock,
+}
+
+impl Physics {
+    /// A failed tick may have left anything behind.
+    #[inline]
+    pub(super) fn begin_tick(&mut self) {
+        self.strides.clear();
+        self.contact = None;
+    }
+}
+
+impl Sim<'_> {
+    #[inline(never)]
+    pub(super) fn step_bodies(&mut self) -> TickOutcome {
+        self.settle_colliders();
+        self.state.running = None;
+        let (game, clock) = (self.game, Clock::new(self.game.tick_rate));
+        let work = &mut self.scratch.physics;
+        let outcome = Step { state: self.state, game, space: self.space, work, clock }.run();
+        outcome.map_err(|cause| self.failure("the bodies".into(), cause))?;
+        // Now the bodies carry and push the characters.
+        self.settle_colliders();
+        self.report_contacts()
+    }
+}
+
+impl Step<'_> {
+    fn run(&mut self) -> Result<(), SimError> {
+        self.work.solver.begin(self.clock);
+        self.work.sources.clear();
+        self.work.shoves.clear();
+        self.work.recalled.clear();
+        self.work.recalled.resize(self.state.bonds.len(), false);
+        self.call_roll();
+
+        // What is solved last wins, so the level comes last.
+        self.meet_bodies()?;
+        self.meet_characters()?;
+        self.tie_ropes();
+        self.meet_scenery()?;
+        self.work.solver.run();
+
+        self.shove_characters();
+        self.store_bonds();
+        self.store_bodies();
+        self.store_ropes();
+        Ok(())
+    }
+
+    fn check_room(&self) -> Result<(), SimError> {
+        // The sleepers' bonds stay, and which those are is not known yet.
+        let kept = if self.work.sleepers.is_empty() { 0 } else { self.state.bonds.len() };
+        if self.work.sources.len() + kept > MAX_BONDS { Err(TOO_MANY) } else { Ok(()) }
+    }
+
+    fn role_of(&self, id: ObjectId) -> Role {
+        self.state.objects.index_of(id).map_or(Role::None, |index| self.work.roles[index])
+    }
+}
