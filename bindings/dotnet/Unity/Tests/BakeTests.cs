@@ -129,6 +129,7 @@ namespace Lockstride.UnityTests
             Refuses(() => Add<BoxCollider>("Far", x: 40_000), "BoxCollider of 'Far'");
             Refuses(() => Add<LockstrideSpawnPoint>("Far", x: 40_000), "'Far'", "cannot be placed");
             Refuses(() => Add<LockstrideLevel>("Second"), "second in its scene");
+            Refuses(() => All<LockstrideLevel>(SceneManager.GetActiveScene())[0].gameObject.AddComponent<LockstrideView>(), "above the level's");
             Refuses(() => Add<LockstrideCollider>("Door"), "'Door'", "Is Trigger off");
             Refuses(() => Add<BoxCollider>("Zone").gameObject.AddComponent<LockstrideTrigger>(), "'Zone'", "Is Trigger on");
             Refuses(() => Add<LockstrideCharacter>("Golem").gameObject.AddComponent<LockstrideCollider>(), "'Golem'", "beside a character");

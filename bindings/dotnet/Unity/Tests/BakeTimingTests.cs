@@ -22,6 +22,9 @@ namespace Lockstride.UnityTests
             project.Save();
             Check.Equal(1, AssetDatabase.Assets.Count);
             Arena();
+            AssetDatabase.Folders.Add("Temp");
+            EditorSceneManager.SaveScene(project.Scene, "Temp/0.backup");
+            Check.Equal(2, AssetDatabase.Assets.Count);
             project.Save();
             Check.Equal(1, Colliders(AssetPath));
             Check.Equal(0, AssetDatabase.Dirty.Count);

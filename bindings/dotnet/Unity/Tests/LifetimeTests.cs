@@ -76,6 +76,20 @@ namespace Lockstride.UnityTests
         });
 
         [Test]
+        private static void TheTimeScalePausesAnOfflineMatchAndNoOther() => Run(project =>
+        {
+            Arena();
+            Machine machine = project.Play();
+            Time.timeScale = 0;
+            project.Wait(1);
+            Check.Equal(0UL, machine.Session.Predicted.Tick);
+            machine.Manager.Stop();
+            machine.Manager.StartMatch(SessionMode.Host, new LoopbackNetwork(LinkSettings.Default, 1).Open(0));
+            project.Wait(1);
+            Check.Near(60, (double)machine.Session.Predicted.Tick, 1);
+        });
+
+        [Test]
         private static void StoppingFromACallbackWaitsForTheUpdateToEnd() => Run(project =>
         {
             Arena(Prefab(Add<Quits>("Player")));

@@ -29,7 +29,8 @@ namespace Lockstride.UnityTests
             AssetDatabase.Dirty.Clear();
             AssetDatabase.Folders.RemoveWhere(folder => folder != "Assets");
             (Application.isBatchMode, Application.runInBackground, Application.targetFrameRate) = (false, false, -1);
-            (Debug.isDebugBuild, Time.unscaledTimeAsDouble, Player.LastFileId) = (true, 0, 0);
+            (Time.timeScale, Time.timeAsDouble, Time.unscaledTimeAsDouble) = (1, 0, 0);
+            (Debug.isDebugBuild, Player.LastFileId) = (true, 0);
             Scene = EditorSceneManager.NewScene(NewSceneSetup.EmptyScene, NewSceneMode.Single);
             Debug.Problems.Clear();
         }
@@ -122,6 +123,7 @@ namespace Lockstride.UnityTests
             for (int frame = 0; frame < Math.Max(1, Math.Round(seconds * 75)); frame++)
             {
                 Time.unscaledTimeAsDouble += 1.0 / 75;
+                Time.timeAsDouble += Time.timeScale / 75.0;
                 Machines.ForEach(machine => machine.Frame());
                 eachFrame?.Invoke();
             }

@@ -14,6 +14,8 @@ namespace UnityEngine
 
     public class Time
     {
+        public static float timeScale { get; set; } = 1;
+        public static double timeAsDouble { get; internal set; }
         public static double unscaledTimeAsDouble { get; internal set; }
     }
 

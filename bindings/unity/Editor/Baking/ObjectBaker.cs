@@ -22,9 +22,9 @@ namespace Lockstride.Editing
             {
                 throw new BakeException(inner, "is inside another. Objects cannot nest: put predicted scripts on the outer one, or move this one out.");
             }
-            if (view.TryGetComponent(out LockstrideLevel _))
+            if (view.gameObject.GetComponentsInChildren<LockstrideLevel>(true).Length > 0)
             {
-                throw new BakeException(view, "is on the level's own GameObject, which would be hidden with it. Give it a GameObject of its own.");
+                throw new BakeException(view, "is on or above the level's GameObject, which would be hidden with it. Move one of them.");
             }
             if (!view.Graphics.IsChildOf(view.transform)) throw new BakeException(view, "has Graphics that are not under it.");
             if (view.TryGetComponent(out LockstrideCharacter _) && view.TryGetComponent(out LockstrideCollider solid))

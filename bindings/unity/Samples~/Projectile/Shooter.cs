@@ -56,7 +56,7 @@ namespace Lockstride.Samples
             listening = Session.Listen<ProjectileHit>(OnHit);
         }
 
-        protected override void OnHidden() => listening.Dispose();
+        protected override void OnHidden() => listening?.Dispose();
 
         void OnHit(in ProjectileHit hit, in EventInfo info)
         {

@@ -159,7 +159,7 @@ namespace Lockstride
             isUpdating = true;
             try
             {
-                current.Update((ulong)(Time.unscaledTimeAsDouble * 1e6));
+                current.Update();
             }
             catch (LockstrideException failure)
             {

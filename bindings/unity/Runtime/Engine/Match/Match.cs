@@ -35,9 +35,11 @@ namespace Lockstride
             Session.View.Factory = views;
         }
 
-        internal void Update(ulong nowUs)
+        internal void Update()
         {
-            Session.Update(nowUs);
+            // Time.timeScale pauses or slows a game that nobody else is waiting for.
+            double seconds = Transport == null ? Time.timeAsDouble : Time.unscaledTimeAsDouble;
+            Session.Update((ulong)(seconds * 1e6));
             if (Debug.isDebugBuild) templates.ReportMoved();
         }
 
