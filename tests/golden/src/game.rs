@@ -136,8 +136,8 @@ pub(crate) fn place_slab(level: &mut LevelBuilder, centre: Vec3, mover: Mover) -
     Ok(())
 }
 
-/// Each player gets a `body`, "walker" or "roller", and the seats take `spawns` in turn.
-pub(crate) fn build(level: LevelBuilder, body: &str, spawns: &[Vec3]) -> Result<Game> {
+/// Each player gets an `avatar`, "walker" or "roller", and the seats take `spawns` in turn.
+pub(crate) fn builder(level: LevelBuilder, avatar: &str, spawns: &[Vec3]) -> Result<GameBuilder> {
     let person = |name, shape| {
         let mut settings = CharacterSettings::default();
         settings.shape = shape;
@@ -146,16 +146,16 @@ pub(crate) fn build(level: LevelBuilder, body: &str, spawns: &[Vec3]) -> Result<
         prefab.with(walker, Tally::default())
     };
     let block = |size| Collider::new(&Shape::cuboid(size)?, Surface::default());
-    let spawner = PlayerSpawner::new(PrefabId::named(body));
-    Ok(GameBuilder::new()
-        .level(level.build())
+    let spawner = PlayerSpawner::new(PrefabId::named(avatar));
+    let mut game = GameBuilder::new();
+    game.level(level.build())
         .prefab(person("walker", CharacterShape::Capsule))
         .prefab(person("roller", CharacterShape::Sphere))
         .prefab(Prefab::new("dart").with(Dart, DartState::default()))
         .prefab(Prefab::new("slab").collider(block(cm(400, 50, 400))?).with(Mover::default(), ()))
         .prefab(Prefab::new("goal").trigger(block(cm(300, 300, 300))?))
-        .rules(spawns.iter().fold(spawner, |spawner, &point| spawner.at(Pose::at(point))))
-        .build()?)
+        .rules(spawns.iter().fold(spawner, |spawner, &point| spawner.at(Pose::at(point))));
+    Ok(game)
 }
 
 /// The sum of something over every player.

@@ -6,6 +6,7 @@
 use std::fs;
 use std::path::PathBuf;
 
+use lockstride::body::BodySettings;
 use lockstride::character::{CharacterSettings, MotorInput, MotorSettings};
 use lockstride::collision::{Collider, Level, LevelBuilder, Shape, Surface};
 use lockstride::math::{Fx, Pose, Vec3};
@@ -59,7 +60,7 @@ fn block(x: i32, y: i32, z: i32) -> Result<Shape> {
     Ok(Shape::cuboid(Vec3::from_ints(x, y, z))?)
 }
 
-/// A floor, a wall and a shrine; and out of the way, one of every other kind of shape.
+/// A floor, a wall, a shrine and a stone; and out of the way, one of every other kind of shape.
 fn level() -> Result<Level> {
     let mut level = LevelBuilder::new();
     level.add(&block(60, 2, 60)?, at(0, -1, 0), Surface::default())?;
@@ -78,6 +79,7 @@ fn level() -> Result<Level> {
         level.add(shape, at(i32::from(index) * 4, 1, -20), surface)?;
     }
     place(&mut level, "shrine", at(0, 0, 0))?;
+    place(&mut level, "stone", at(0, 1, 10))?;
     Ok(level.build())
 }
 
@@ -89,6 +91,7 @@ fn game() -> Result<Game> {
     Ok(GameBuilder::new()
         .level(level()?)
         .prefab(pilgrim)
+        .prefab(Prefab::new("stone").body(BodySettings::default()).tether())
         .prefab(
             Prefab::new("shrine").trigger(Collider::new(&block(50, 9, 50)?, Surface::default())?),
         )
@@ -97,7 +100,8 @@ fn game() -> Result<Game> {
 }
 
 /// Each kind of file, as this release writes it. In the snapshot and the replay, a player and a bot
-/// have walked for a second, through a wall that is off, inside a trigger.
+/// have walked for a second, through a wall that is off, inside a trigger. The stone has
+/// fallen to the floor.
 fn present_files() -> Result<[(&'static str, Vec<u8>); 3]> {
     let mut session = Session::offline(World::new(&game()?, 7)?, &Settings::default(), b"Ann")?;
     let mut settings = RecordSettings::default();
@@ -186,6 +190,7 @@ mod tests {
         let [ann, bob] = [0, 1].map(PlayerId::from_seat);
         assert!(stored.tick() == 61 && stored.players().eq([ann, bob]) && stored.is_bot(bob));
         assert!(!stored.is_level_collider_enabled(1));
+        assert_eq!(stored.contacts(stored.game().placed_object(0, 1).unwrap()).count(), 1);
         let (mut world, mut input) = (World::from_snapshot(stored), TickInput::new(stored.game()));
         input.set(bob, &EASTWARD);
         (0..60).for_each(|_| world.step(&input).unwrap());

@@ -3,6 +3,7 @@
 //! `cargo test` checks them on this machine. `cargo xtask test platforms` builds this program for
 //! each platform and asks it the questions in [`USAGE`]. `docs/determinism.md` says when to rewrite.
 
+mod bodies;
 mod case;
 mod console;
 mod game;

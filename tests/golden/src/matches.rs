@@ -7,8 +7,8 @@ use lockstride::session::{Session, VirtualMatch};
 use lockstride::world::{Game, Outcome, Snapshot, TickInput, World};
 
 use crate::case::{Case, Digest, Named, cm};
-use crate::game::{self, Mover, Pad, place, place_slab, total};
-use crate::{Result, terrain};
+use crate::game::{Mover, Pad, place, place_slab, total};
+use crate::{Result, bodies, terrain};
 
 pub(crate) const CASES: &[Named] = &[("match/bots", bots)];
 
@@ -22,7 +22,8 @@ fn arena() -> Result<Game> {
     )?;
     place(&mut level, "goal", Pose::at(cm(400, 100, 400)))?;
     let spawns: Vec<_> = (0..8).map(|seat| cm(seat * 150 - 500, 300, seat % 2 * 300)).collect();
-    game::build(level, "walker", &spawns)
+    bodies::scatter(&mut level, 6)?;
+    bodies::build(level, &spawns)
 }
 
 /// Plays all of one machine's players, and notes the hash of each final tick.
@@ -85,7 +86,7 @@ fn bots() -> Result<Case> {
     let jumps = total(world, |tally| tally.jumps.into());
     let (hits, goals) = (total(world, |tally| tally.hits), total(world, |tally| tally.goals));
     digest.finish(format!(
-        "8 bots make {jumps} jumps, {hits} hits and {goals} goals in 20 s, and a spectator agrees"
+        "8 bots among 6 bodies: {jumps} jumps, {hits} hits and {goals} goals in 20 s; a spectator agrees"
     ))
 }
 

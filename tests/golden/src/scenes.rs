@@ -21,7 +21,7 @@ pub(crate) const CASES: &[Named] = &[
 ];
 
 /// Seats `players`, and steps `ticks` times with what `script` makes of each one's last input.
-fn play(
+pub(crate) fn play(
     game: &Game,
     players: usize,
     ticks: u64,
@@ -55,17 +55,14 @@ fn alone(game: &Game, ticks: u64, story: &str, script: fn(u64, &mut Pad)) -> Res
 }
 
 fn walker_in(level: LevelBuilder, feet: Vec3) -> Result<Game> {
-    game::build(level, "walker", &[feet + cm(0, 2, 0)])
+    Ok(game::builder(level, "walker", &[feet + cm(0, 2, 0)])?.build()?)
 }
 
 fn stairs(origin: Vec3) -> Result<Case> {
     let mut level = floor(origin)?;
     for stair in 0..3 {
-        add_box(
-            &mut level,
-            cm(1000, 25, 400),
-            origin + cm(700 + stair * 40, stair * 25, 0) + cm(0, 25, 0) / 2,
-        )?;
+        let centre = cm(1400 + stair * 80, 25 + stair * 50, 0) / 2;
+        add_box(&mut level, cm(1000, 25, 400), origin + centre)?;
     }
     add_box(&mut level, cm(100, 600, 400), origin + cm(550, 0, 0))?;
     alone(&walker_in(level, origin)?, 90, "up three 0.25 m stairs to a wall", |_, _| {})
@@ -109,13 +106,13 @@ fn crusher() -> Result<Case> {
 fn planet() -> Result<Case> {
     let mut level = LevelBuilder::new();
     level.add(&Shape::sphere(Fx::from_int(6))?, Pose::IDENTITY, Surface::default())?;
-    let game = game::build(level, "roller", &[cm(0, 652, 0)])?;
+    let game = game::builder(level, "roller", &[cm(0, 652, 0)])?.build()?;
     alone(&game, 246, "a sphere goes halfway round a 6 m planet", |_, _| {})
 }
 
 fn crowd() -> Result<Case> {
     let spawns: Vec<Vec3> = (0..16).map(|seat| cm(seat % 4 * 90, 200, seat / 4 * 90)).collect();
-    let (game, mut rng) = (game::build(bowl()?, "walker", &spawns)?, Rng::new(6));
+    let (game, mut rng) = (game::builder(bowl()?, "walker", &spawns)?.build()?, Rng::new(6));
     let (world, digest) = play(&game, 16, 300, |_, pad| pad.wander(&mut rng))?;
     let (jumps, hits) = (total(&world, |it| it.jumps.into()), total(&world, |it| it.hits));
     digest.finish(format!(
