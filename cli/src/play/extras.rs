@@ -6,10 +6,12 @@ use macroquad::color::Color;
 use macroquad::math::{DAffine3, DVec3, Vec2};
 
 use crate::game::{Dashed, Jumped, Struck, avatar_of};
+use crate::window::figure::Figure;
+use crate::window::looks::colour_of;
 use crate::window::overlay::Overlay;
 use crate::window::palette;
 use crate::window::picture::{Finish, Picture, Solid};
-use crate::window::stage::{Figure, Stage, colour_of};
+use crate::window::stage::Stage;
 use crate::window::units::floats;
 
 const PUFF_SECONDS: f64 = 0.3;

@@ -17,10 +17,11 @@ use super::report::Report;
 use crate::error::Result;
 use crate::record::Recording;
 use crate::window::camera::Camera;
+use crate::window::figure::Figure;
 use crate::window::input::{Input, Key};
 use crate::window::overlay::Overlay;
 use crate::window::picture::Picture;
-use crate::window::stage::{Figure, Stage};
+use crate::window::stage::Stage;
 use crate::window::{App, STEADY_FRAME_US, contacts};
 
 /// The camera's distance at the start, and its longest, in metres.

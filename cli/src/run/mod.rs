@@ -15,6 +15,7 @@ use self::rollback::Rollback;
 use self::trace::{BodyTrace, Trace};
 use crate::error::{Error, Result};
 use crate::output::{hex, print_json, print_line};
+use crate::progress;
 use crate::scene::Scene;
 
 #[derive(clap::Args)]
@@ -64,10 +65,13 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
     let inputs: Vec<&Path> = scene.files.iter().map(PathBuf::as_path).collect();
     let mut trace = arguments.trace.as_ref().map(|path| Trace::new(path, &inputs)).transpose()?;
     let mut bodies = arguments.bodies.as_ref().map(|it| BodyTrace::new(it, &inputs)).transpose()?;
+    let progress = progress::bar("Running", scene.ticks.into());
     let report = play(&scene, arguments.rollback, |run| {
+        progress.set_position(run.tick());
         trace.as_mut().map_or(Ok(()), |trace| trace.write_rows(run))?;
         bodies.as_mut().map_or(Ok(()), |bodies| bodies.write_rows(run))
     })?;
+    drop(progress);
     bodies.map_or(Ok(()), BodyTrace::finish)?;
     trace.map_or(Ok(()), Trace::finish)?;
     if arguments.json {

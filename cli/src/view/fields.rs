@@ -3,7 +3,7 @@
 use lockstride::world::{ObjectId, Snapshot};
 
 /// The built-in parts. They are long, so a game's own behaviours come first.
-const PARTS: [&str; 3] = ["Body", "Motor", "Character"];
+const PARTS: [&str; 5] = ["Body", "Tether", "Trail", "Motor", "Character"];
 
 /// The fields of a behaviour or a built-in part.
 pub(super) struct Section {

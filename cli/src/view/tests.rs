@@ -8,7 +8,7 @@ use lockstride::net::Settings;
 use lockstride::replay::RecordSettings;
 use lockstride::session::Session;
 use lockstride::world::World;
-use macroquad::math::{Vec2, dvec3, vec2};
+use macroquad::math::{DVec3, Vec2, dvec3, vec2};
 
 use super::fields::sections;
 use super::footage::Footage;
@@ -172,6 +172,41 @@ fn a_collider_that_is_switched_off_is_not_drawn() {
         solids.iter().find(|it| it.finish == Finish::Terrain).unwrap().mesh.triangles.len() / 36
     };
     assert_eq!([boxes(Key::Right), boxes(Key::Left)], [1, 2]);
+}
+
+#[test]
+fn bodies_and_tethers_are_drawn_where_they_are_and_can_be_picked() {
+    let text = r#"
+        ticks = 60
+        [[body]]
+        shape = "sphere"
+        radius = 0.5
+        position = [2, 0, 0]
+        [[body]]
+        shape = "box"
+        size = [1, 1, 1]
+        position = [-2, 2, 0]
+        [[tether]]
+        from = { point = [0, 0, 0] }
+        to = { body = 0 }
+        length = 2
+    "#;
+    let scene = Scene::parse(Path::new("swing.toml"), text).unwrap();
+    let mut desk = Desk::new(Footage::of_scene(&scene).unwrap(), Some(30));
+    let picture = desk.frame();
+    let places = |finish: Finish| -> Vec<_> {
+        let solids = picture.solids.iter().filter(|solid| solid.finish == finish);
+        solids.map(|solid| solid.place.translation).collect()
+    };
+    let (ball, block, rope) =
+        (places(Finish::Patched)[0], places(Finish::Block)[0], places(Finish::Glossy));
+    assert!(ball.y < -0.5 && (ball.length() - 2.0).abs() < 0.05, "{ball}");
+    assert!(block.distance(dvec3(-2.0, 0.75, 0.0)) < 0.1, "{block}");
+    assert!((rope.iter().sum::<DVec3>() / 8.0).distance(ball / 2.0) < 0.1, "{rope:?}");
+
+    let marks = desk.click(picture.lens.project(block, desk.input.size).unwrap()).marks;
+    assert!(find_text(&marks, "▾ Body").is_some());
+    assert!(desk.frame().lens.pivot.distance(block) < 0.5);
 }
 
 #[test]

@@ -14,10 +14,11 @@ use crate::error::Result;
 use crate::output::{hex, print_json};
 use crate::progress;
 use crate::window::camera::Camera;
+use crate::window::figure::Figure;
 use crate::window::input::{Input, Key};
 use crate::window::overlay::Overlay;
 use crate::window::picture::{Finish, Picture, Solid};
-use crate::window::stage::{Figure, Stage};
+use crate::window::stage::{Stage, fixture_of};
 use crate::window::units::fixed;
 use crate::window::{App, contacts, palette};
 
@@ -140,19 +141,16 @@ impl Viewer {
     }
 
     fn figure(&self, id: ObjectId) -> Option<Figure> {
-        Stage::figure(self.footage.world(), self.view.get(id)?)
+        Figure::of(self.footage.world(), self.view.get(id)?)
     }
 
     fn move_camera(&mut self, input: &Input, seconds: f64) {
         let keys = [[Key::A, Key::D], [Key::Q, Key::E], [Key::S, Key::W]];
         let flight = DVec3::from(keys.map(|[less, more]| input.axis(less, more)));
         self.is_following &= flight == DVec3::ZERO;
-        match self
-            .selected
-            .filter(|_| self.is_following)
-            .and_then(|id| Some((id, self.figure(id)?)))
-        {
-            Some((id, figure)) if self.footage.world().debug_collider(id).is_none() => {
+        let subject = self.selected.filter(|_| self.is_following);
+        match subject.and_then(|id| Some((id, self.figure(id)?))) {
+            Some((id, figure)) if fixture_of(self.footage.world(), id).is_none() => {
                 self.camera.follow(
                     figure.centre,
                     figure.height / 4.0,
@@ -189,7 +187,7 @@ impl Viewer {
         let ray = lens.ray(place, size);
         let blocker = self.stage.first_along(lens.eye, ray);
         let world = self.footage.world();
-        let others = world.objects().filter(|&id| world.debug_collider(id).is_none());
+        let others = world.objects().filter(|&id| fixture_of(world, id).is_none());
         let hits = others.filter_map(|id| Some((self.figure(id)?.along(lens.eye, ray)?, Some(id))));
         hits.chain(blocker).min_by(|a, b| a.0.total_cmp(&b.0))?.1
     }

@@ -6,9 +6,10 @@ use lockstride::world::{ObjectId, Snapshot};
 use macroquad::color::Color;
 use macroquad::math::{DAffine3, DQuat, DVec3};
 
+use super::figure::Figure;
 use super::palette;
 use super::picture::{Finish, Picture, Solid};
-use super::stage::{Figure, Stage};
+use super::stage::Stage;
 use super::units::{fixed, fixeds, float, floats};
 
 /// A surface within the skin and this many metres more counts as touched.

@@ -6,7 +6,9 @@
 pub(crate) mod camera;
 pub(crate) mod contacts;
 mod draw;
+pub(crate) mod figure;
 pub(crate) mod input;
+pub(crate) mod looks;
 mod mesh;
 pub(crate) mod overlay;
 pub(crate) mod palette;

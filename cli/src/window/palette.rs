@@ -17,6 +17,7 @@ pub(crate) const ORANGE: Color = Color::from_hex(0xff8a3d);
 pub(crate) const RED: Color = Color::from_hex(0xff5d6c);
 pub(crate) const VIOLET: Color = Color::from_hex(0xb18cff);
 pub(crate) const TEAL: Color = Color::from_hex(0x3cc8be);
+pub(crate) const WOOD: Color = Color::from_hex(0xc98a4b);
 
 /// The local player's, which nobody else has.
 pub(crate) const YOU: Color = Color::from_hex(0x2f8bff);

@@ -139,7 +139,10 @@ fn view(desktop: &Desktop) -> Result<()> {
 }
 
 fn progress(desktop: &Desktop) -> Result<()> {
+    fs::write(desktop.folder().join("scene.toml"), "ticks = 500")?;
     for (words, sign) in [
+        ("run scene.toml", "of 500, "),
+        ("bake floor.obj -o floor.level", "Baking"),
         ("demo --players 2 --seconds 2 --record match", "of 120, "),
         ("replay verify match", "Simulating"),
     ] {

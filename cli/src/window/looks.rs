@@ -1,0 +1,154 @@
+//! What each object looks like: by its built-in parts, or by its name if it is the sample game's.
+
+use std::rc::Rc;
+
+use lockstride::body::BodyShape;
+use lockstride::collision::Collider;
+use lockstride::math::{Fx, Pose};
+use lockstride::view::{Shown, View};
+use lockstride::world::{PrefabId, Snapshot, Tether};
+use macroquad::color::Color;
+use macroquad::math::{DAffine3, DQuat, DVec3, dvec3};
+
+use super::figure::Figure;
+use super::mesh::Mesh;
+use super::palette;
+use super::picture::{Finish, Picture, Solid};
+use super::stage::Stage;
+use super::units::{float, floats, transform};
+
+impl Stage {
+    /// Adds the level and every object.
+    pub(crate) fn draw(&mut self, world: &Snapshot, view: &View, picture: &mut Picture) {
+        let Picture { solids, lens, .. } = picture;
+        solids.push(Solid::new(&self.terrain, Finish::Terrain, palette::TEXT, DAffine3::IDENTITY));
+        let mut characters = 0;
+        for shown in view.shown() {
+            let place = transform(shown.pose);
+            if let Some(character) = world.character(shown.id) {
+                let figure = Figure::new(&character, shown.pose.position);
+                let colour = colour_of(shown, characters);
+                // A camera that has been pushed up against its subject looks through it.
+                if lens.eye.distance(figure.centre) > figure.height / 2.0 + figure.radius * 1.5 {
+                    self.draw_character(shown, figure, colour, solids);
+                }
+                characters += 1;
+            } else if shown.prefab == PrefabId::named("bolt") {
+                self.draw_bolt(place, solids);
+            }
+            if let Some(collider) = world.debug_collider(shown.id) {
+                let (finish, colour) = match world.body(shown.id).map(|it| it.settings().shape) {
+                    None => (Finish::Block, palette::TEAL),
+                    Some(BodyShape::Cuboid { .. }) => (Finish::Block, palette::WOOD),
+                    Some(_) => (Finish::Patched, palette::ORANGE),
+                };
+                // The camera goes through bodies, and would show the inside of one.
+                let outside = place.inverse().transform_point3(lens.eye).abs()
+                    - floats(collider.parts().summary().max);
+                if world.body(shown.id).is_none() || outside.max_element() > 0.15 {
+                    solids.push(Solid::new(&self.mesh(collider), finish, colour, place));
+                }
+            }
+            if let Some(tether) = world.tether(shown.id) {
+                self.draw_tether(&tether, view, solids);
+            }
+            match world.debug_trigger(shown.id) {
+                Some(trigger) if shown.prefab == PrefabId::named("ladder") => {
+                    self.draw_ladder(trigger, place, solids);
+                }
+                Some(trigger) => {
+                    let colour = palette::AMBER;
+                    solids.push(Solid::new(&self.mesh(trigger), Finish::Ghost, colour, place));
+                }
+                None => {}
+            }
+        }
+    }
+
+    fn mesh(&mut self, collider: &Collider) -> Rc<Mesh> {
+        let shapes = collider.parts().colliders().map(|(shape, pose, _)| (shape, pose));
+        Rc::clone(
+            self.meshes.entry(collider.hash()).or_insert_with(|| Mesh::of_shapes(shapes).into()),
+        )
+    }
+
+    pub(crate) fn capsule(&self, figure: Figure, finish: Finish, colour: Color) -> Solid {
+        let place = DAffine3::from_translation(figure.centre);
+        Solid::new(&self.ball, finish, colour, place).capsule(figure.radius, figure.height)
+    }
+
+    fn draw_character(&self, shown: &Shown, figure: Figure, colour: Color, to: &mut Vec<Solid>) {
+        to.push(self.capsule(figure, Finish::Glossy, colour));
+        // Only a player faces anywhere: a visor in front, and two tanks behind.
+        if shown.owner.is_none() {
+            return;
+        }
+        let Figure { centre, radius, height, .. } = figure;
+        let head = centre + DVec3::Y * (height / 2.0 - radius);
+        let facing = DAffine3 { translation: head, ..transform(shown.pose) };
+        let part = |colour: Color, offset: DVec3| {
+            let place = facing * DAffine3::from_translation(offset * radius);
+            Solid::new(&self.ball, Finish::Glossy, colour, place)
+        };
+        to.push(part(palette::INK, dvec3(0.0, 0.1, 0.55)).scaled(dvec3(0.72, 0.36, 0.56) * radius));
+        for side in [-0.26, 0.26] {
+            to.push(
+                part(palette::TEXT, dvec3(side, -0.7, -0.98)).capsule(radius * 0.25, radius * 1.4),
+            );
+        }
+    }
+
+    fn draw_bolt(&self, place: DAffine3, to: &mut Vec<Solid>) {
+        to.push(Solid::new(&self.ball, Finish::Glow, palette::AMBER, place).scaled([0.15; 3]));
+        let behind = place * DAffine3::from_translation(DVec3::NEG_Z * 0.45);
+        to.push(
+            Solid::new(&self.ball, Finish::Glow, palette::ORANGE, behind).scaled([0.1, 0.1, 0.55]),
+        );
+    }
+
+    fn draw_tether(&self, tether: &Tether, view: &View, to: &mut Vec<Solid>) {
+        const LINKS: u8 = 8;
+        let [start, end] = tether.ends.map(|anchor| {
+            floats(view.pose(anchor.object).unwrap_or(Pose::IDENTITY).transform_point(anchor.point))
+        });
+        // A slack rope hangs in about the parabola of its length.
+        let span = start.distance(end);
+        let slack =
+            if tether.min_length == Fx::ZERO { float(tether.max_length) - span } else { 0.0 };
+        let sag = (0.375 * span * slack.max(0.0)).sqrt();
+        let point = |link: u8| {
+            let share = f64::from(link) / f64::from(LINKS);
+            start.lerp(end, share) - DVec3::Y * sag * 4.0 * share * (1.0 - share)
+        };
+        to.extend(
+            (0..LINKS).map(|link| self.bar([point(link), point(link + 1)], 0.025, palette::INK)),
+        );
+    }
+
+    fn bar(&self, [start, end]: [DVec3; 2], radius: f64, colour: Color) -> Solid {
+        let turn = DQuat::from_rotation_arc(DVec3::Y, (end - start).normalize_or(DVec3::Y));
+        let place = DAffine3::from_rotation_translation(turn, (start + end) / 2.0);
+        let bar = Solid::new(&self.ball, Finish::Glossy, colour, place);
+        bar.capsule(radius, start.distance(end) + radius * 2.0)
+    }
+
+    fn draw_ladder(&self, trigger: &Collider, place: DAffine3, to: &mut Vec<Solid>) {
+        const RUNG_GAP: f64 = 0.3;
+        let DVec3 { x, y, .. } = floats(trigger.parts().summary().max);
+        let rails = [-x, x].map(|x| [(x, -y), (x, y)]);
+        let heights =
+            (1..(2.0 * y / RUNG_GAP).round() as u32).map(|rung| f64::from(rung) * RUNG_GAP - y);
+        for ends in heights.map(|y| [(-x, y), (x, y)]).chain(rails) {
+            let ends = ends.map(|(x, y)| place.transform_point3(dvec3(x, y, 0.0)));
+            to.push(self.bar(ends, 0.04, palette::AMBER));
+        }
+    }
+}
+
+/// A player's colour goes with the seat, and that of any other character with its number.
+pub(crate) fn colour_of(shown: &Shown, number: usize) -> Color {
+    match shown.is_owner {
+        true => palette::YOU,
+        false => palette::of_rival(shown.owner.seat().unwrap_or(number)),
+    }
+}
