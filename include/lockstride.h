@@ -1124,7 +1124,7 @@ typedef struct LksMoved {
     LksVec3 displacement;
     // What it met.
     LksCollisionFlags flags;
-    // How many of `hits` are set.
+    // How many of `hits` are set. The rest are left alone.
     uint32_t hit_count;
     // For later releases.
     uint64_t reserved[4];
@@ -1756,6 +1756,17 @@ LksStatus lks_read_differences(const LksReader *reader,
 // What a callback sees and does.
 typedef struct LksSim LksSim;
 
+// What a callback's `LksSim` pointer points to, for a language in which every call to the library
+// is dear. Only read it, and only during the callback. Later releases may add fields.
+typedef struct LksSimHead {
+    // As `lks_sim_id`.
+    LksObjectId id;
+    // Whether the object has a character, and the callback has not yet used the sim in any way.
+    uint32_t is_ground_known;
+    // If so, whether that character is on walkable ground.
+    uint32_t is_grounded;
+} LksSimHead;
+
 // The object whose callback this is; 0 in the game's rules.
 LksObjectId lks_sim_id(const LksSim *sim);
 
@@ -1766,7 +1777,7 @@ LksFx lks_sim_delta(const LksSim *sim);
 // one.
 LksRng *lks_sim_random(LksSim *sim);
 
-// Reads the tick that is being made.
+// Reads the tick that is being made. It is the same pointer in every callback.
 const LksReader *lks_sim_reader(const LksSim *sim);
 
 // Gives the tick's failure a message of your own: `return lks_sim_fail(sim, "no ammo table");`.
@@ -1872,6 +1883,7 @@ LksStatus lks_read_level_collider_enabled(const LksReader *reader,
                                           LksError *error);
 
 // The world's space, for queries only. Colliders that were moved in this tick get there first.
+// It is the same pointer in every callback.
 const LksSpace *lks_sim_space(LksSim *sim);
 
 // As `lks_character_move`, for an object's character. `moved` may be NULL.

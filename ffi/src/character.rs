@@ -104,7 +104,7 @@ pub struct LksMoved {
     pub displacement: LksVec3,
     /// What it met.
     pub flags: LksCollisionFlags,
-    /// How many of `hits` are set.
+    /// How many of `hits` are set. The rest are left alone.
     pub hit_count: u32,
     /// For later releases.
     pub reserved: [u64; 4],
@@ -150,16 +150,15 @@ pub(crate) unsafe fn report(moved: Moved<'_>, out: *mut LksMoved) -> Result {
     if out.is_null() {
         return Ok(());
     }
-    let mut report = LksMoved {
-        displacement: moved.displacement.into(),
-        flags: moved.flags.bits(),
-        ..Zeroable::zeroed()
-    };
-    for (to, &hit) in report.hits.iter_mut().zip(moved.hits) {
-        *to = hit.into();
-        report.hit_count += 1;
+    // Field by field: clearing the unused hits would cost a fifth as much as a move.
+    let hits = &moved.hits[..moved.hits.len().min(16)];
+    Out::optional(&raw mut (*out).displacement).set(moved.displacement.into())?;
+    Out::optional(&raw mut (*out).flags).set(moved.flags.bits())?;
+    Out::optional(&raw mut (*out).hit_count).set(hits.len() as u32)?;
+    for (index, &hit) in hits.iter().enumerate() {
+        Out::optional(&raw mut (*out).hits[index]).set(hit.into())?;
     }
-    Out::optional(out).set(report)
+    Out::optional(&raw mut (*out).reserved).set([0; _])
 }
 
 pub(crate) fn read_stance(stance: LksStance) -> Result<Stance> {

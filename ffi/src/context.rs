@@ -13,11 +13,14 @@ use lockstride::world::{Outcome, Sim, SimError, Snapshot};
 
 use crate::boundary::{Failure, Result, catch, guard, outcome};
 use crate::reader::{LksReader, Source};
-use crate::sim::LksSim;
+use crate::sim::{LksSim, LksSimHead};
 use crate::space::{Keeper, LksSpace};
 use crate::status::*;
 
+#[repr(C)]
 struct Context<'a, 'b> {
+    /// First, since the caller may read it.
+    head: Cell<LksSimHead>,
     sim: RefCell<&'a mut Sim<'b>>,
     /// Explains the status that the callback may pass on.
     last_failure: Cell<Option<Failure>>,
@@ -31,7 +34,13 @@ thread_local! {
 
 /// Runs a C callback, which cannot unwind, with `sim` as this thread's context.
 pub(crate) fn lend(sim: &mut Sim, callback: impl FnOnce(*mut LksSim) -> LksStatus) -> Outcome {
-    let context = Context { sim: RefCell::new(sim), last_failure: Cell::new(None) };
+    let is_grounded = sim.character(sim.id()).map(|character| character.is_grounded());
+    let head = Cell::new(LksSimHead {
+        id: sim.id().raw(),
+        is_ground_known: is_grounded.is_some().into(),
+        is_grounded: is_grounded.unwrap_or(false).into(),
+    });
+    let context = Context { head, sim: RefCell::new(sim), last_failure: Cell::new(None) };
     let handle = (&raw const context).cast_mut().cast();
     // A callback may step another world.
     let outer = CURRENT.replace(handle);
@@ -67,6 +76,7 @@ pub(crate) fn with_sim<T>(
     // SAFETY: `lend` is further up this thread's stack and holds the context. `body` is generic
     // over its lifetimes, so nothing borrowed from it can escape.
     let context = unsafe { &*current().cast::<Context>() };
+    context.head.update(|head| LksSimHead { is_ground_known: 0, ..head });
     let earlier = context.last_failure.take();
     let result = match &earlier {
         Some(fault) if fault.status == LKS_PANIC => Err(fault.clone()),

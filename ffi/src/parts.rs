@@ -84,6 +84,7 @@ pub unsafe extern "C" fn lks_read_level_collider_enabled(
 }
 
 /// The world's space, for queries only. Colliders that were moved in this tick get there first.
+/// It is the same pointer in every callback.
 #[unsafe(no_mangle)]
 pub extern "C" fn lks_sim_space(sim: *mut LksSim) -> *const LksSpace {
     static SPACE: LksSpace = LksSpace(Keeper::RunningCallback);

@@ -22,7 +22,8 @@ namespace Lockstride.Tests
         [Test]
         private static void EveryCFunctionIsReachableOrHasAManagedTwin()
         {
-            var used = new HashSet<string>();
+            // Sim.Id reads the same from LksSimHead.
+            var used = new HashSet<string> { "lks_sim_id" };
             foreach (string file in Directory.GetFiles(Sources, "*.cs", SearchOption.AllDirectories))
             {
                 if (!file.EndsWith("Api.g.cs") && !file.EndsWith("Imports.g.cs")) used.UnionWith(FunctionsIn(file));

@@ -123,6 +123,7 @@ namespace Lockstride.Tests
             using var scene = new Scene();
             scene.Tick(sim =>
             {
+                Check.Equal(sim.Character.IsGrounded, sim.Character.Status.IsGrounded);
                 sim.Create(PrefabId.Named("Crate"), Stage.At(2, 0.5m, 0));
                 Moved moved = sim.Character.Move(new FxVec3(3, -0.1m, 0));
                 Check.Equal(MoveFlags.Sides | MoveFlags.Below, moved.Flags);
@@ -156,6 +157,21 @@ namespace Lockstride.Tests
                 Check.Near(new FxVec3(-2.02m, 2.02m, 0), sim.Position, 0.02);
                 Check.Equal(Fx.FromRatio(1, sim.TickRate), sim.Delta);
             });
+        }
+
+        [Test]
+        private static void IsGroundedIsNeverStale()
+        {
+            using var scene = new Scene();
+            scene.Tick(sim => sim.Character.Move(FxVec3.Down));
+            scene.Tick(sim =>
+            {
+                Check.True(sim.Character.IsGrounded);
+                sim.Character.Move(FxVec3.Up);
+                Check.True(!sim.Character.IsGrounded);
+            });
+            scene.Tick(sim => Check.True(!sim.Character.IsGrounded));
+            scene.Tick(sim => Check.Throws<LockstrideException>(() => _ = sim.Object(ObjectId.None).Character.IsGrounded));
         }
 
         [Test]

@@ -144,7 +144,7 @@ namespace Lockstride.Interop
         public FxVec3 Displacement;
         /// <summary>What it met.</summary>
         public MoveFlags Flags;
-        /// <summary>How many of <c>Hits</c> are set.</summary>
+        /// <summary>How many of <c>Hits</c> are set. The rest are left alone.</summary>
         public uint HitCount;
         private fixed ulong reserved[4];
         /// <summary>The first walls and ceilings that it met and the ground that it landed on, each once.</summary>
@@ -187,6 +187,19 @@ namespace Lockstride.Interop
         /// <summary>Likewise for those whose input the authority supplies.</summary>
         public ulong Bots;
         private fixed ulong reserved[4];
+    }
+
+    /// <summary>What a callback's <c>LksSim</c> pointer points to, for a language in which every call to the library is dear. Only read it, and only during the callback. Later releases may add fields.</summary>
+    [NativeName("LksSimHead")]
+    internal unsafe partial struct LksSimHead
+    {
+        public ObjectId Id;
+        private uint is_ground_known;
+        /// <summary>Whether the object has a character, and the callback has not yet used the sim in any way.</summary>
+        public bool IsGroundKnown { readonly get => is_ground_known != 0; set => is_ground_known = value ? 1u : 0u; }
+        private uint is_grounded;
+        /// <summary>If so, whether that character is on walkable ground.</summary>
+        public bool IsGrounded { readonly get => is_grounded != 0; set => is_grounded = value ? 1u : 0u; }
     }
 
     /// <summary>A body's shape, mass and material.</summary>

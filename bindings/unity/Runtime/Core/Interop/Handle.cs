@@ -6,7 +6,7 @@ using System.Threading;
 namespace Lockstride.Interop
 {
     /// <summary>A native pointer that becomes zero when it stops being valid.</summary>
-    internal class Handle
+    internal unsafe class Handle
     {
         public IntPtr Pointer;
 
@@ -19,14 +19,15 @@ namespace Lockstride.Interop
             this.owner = owner;
         }
 
-        public bool IsEnded => Pointer == IntPtr.Zero;
+        // Mono would call IntPtr's own operators.
+        public bool IsEnded => (void*)Pointer == null;
 
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
         public static IntPtr PointerOf(Handle handle)
         {
             if (handle == null) return IntPtr.Zero;
             IntPtr pointer = handle.Pointer;
-            return pointer != IntPtr.Zero ? pointer : throw handle.Ended();
+            return (void*)pointer != null ? pointer : throw handle.Ended();
         }
 
         protected virtual Exception Ended() => owner?.Ended() ?? Failures.OutsideCallback();

@@ -32,17 +32,15 @@ namespace Lockstride
         public static FxVec3 Forward => new FxVec3(0, 0, 1);
         public static FxVec3 Back => new FxVec3(0, 0, -1);
 
-        public readonly Fx Magnitude => Fx.FromRaw(WideSquare.Root());
+        // The sum is at most 3 x 2^126, as unsigned.
+        public readonly Fx Magnitude =>
+            Fx.FromRaw((Wide.Product(x.raw, x.raw) + Wide.Product(y.raw, y.raw) + Wide.Product(z.raw, z.raw)).Root());
 
         /// <summary>It is 0 below 11 micrometres and saturates above 46 km; <see cref="Magnitude"/> is not.</summary>
         public readonly Fx SqrMagnitude => Dot(this, this);
 
         /// <summary>The same direction with a length of 1. Zero stays zero.</summary>
         public readonly FxVec3 Normalized => Api.lks_vec3_normalize(this);
-
-        // At most 3 x 2^126, as unsigned.
-        private readonly Wide WideSquare =>
-            Wide.Product(x.raw, x.raw) + Wide.Product(y.raw, y.raw) + Wide.Product(z.raw, z.raw);
 
         /// <inheritdoc cref="Fx.FromDouble"/>
         public static FxVec3 FromFloats(float x, float y, float z) => new FxVec3((Fx)x, (Fx)y, (Fx)z);
@@ -92,9 +90,15 @@ namespace Lockstride
         /// <summary>Shortens the vector if it is longer than <paramref name="maxLength"/>.</summary>
         public static FxVec3 ClampMagnitude(in FxVec3 vector, Fx maxLength)
         {
-            long limit = maxLength.raw < 0 ? 0 : maxLength.raw;
-            bool isLonger = vector.WideSquare.Exceeds(Wide.Product(limit, limit));
-            return isLonger ? Api.lks_vec3_clamp_magnitude(vector, maxLength) : vector;
+            ulong x = Wide.Magnitude(vector.x.raw), y = Wide.Magnitude(vector.y.raw), z = Wide.Magnitude(vector.z.raw);
+            if ((x | y | z | (ulong)maxLength.raw) >> 46 == 0)
+            {
+                // In units of 2^-16, rounded so as to be sure. Each square has at most 61 bits.
+                ulong limit = (ulong)maxLength.raw >> 16;
+                (x, y, z) = ((x + 0xFFFF) >> 16, (y + 0xFFFF) >> 16, (z + 0xFFFF) >> 16);
+                if (x * x + y * y + z * z <= limit * limit) return vector;
+            }
+            return Api.lks_vec3_clamp_magnitude(vector, maxLength);
         }
 
         /// <summary>The part that lies along <paramref name="direction"/>, which may have any length.</summary>

@@ -16,9 +16,8 @@ namespace Lockstride
         internal readonly ThreadContext Thread;
 
         private readonly CollisionSpace space = new CollisionSpace(new Handle());
-        private IntPtr pointer;
-        // Zero until they are asked for, since each costs a native call.
-        private ObjectId id;
+        // A native call costs Mono more than most of what it does, so the commonest questions need none.
+        private LksSimHead* head;
         private Fx delta;
 
         internal Sim(ThreadContext thread) : base(new Handle(), null)
@@ -30,7 +29,7 @@ namespace Lockstride
         public ObjectId Id
         {
             [MethodImpl(Inline)]
-            get => id.raw != 0 ? id : id = Api.lks_sim_id(Pointer);
+            get => Head->Id;
         }
 
         /// <summary>The length of a tick, in seconds.</summary>
@@ -85,7 +84,13 @@ namespace Lockstride
         internal IntPtr Pointer
         {
             [MethodImpl(Inline)]
-            get => pointer != IntPtr.Zero ? pointer : throw Failures.OutsideCallback();
+            get => (IntPtr)Head;
+        }
+
+        internal LksSimHead* Head
+        {
+            [MethodImpl(Inline)]
+            get => head != null ? head : throw Failures.OutsideCallback();
         }
 
         /// <summary>Any object, to read and change.</summary>
@@ -152,21 +157,18 @@ namespace Lockstride
         [MethodImpl(Inline)]
         internal void Begin(IntPtr sim)
         {
-            pointer = sim;
+            head = (LksSimHead*)sim;
             if (Handle.IsEnded) Handle.Pointer = Api.lks_sim_reader(sim);
         }
 
         [MethodImpl(Inline)]
-        internal void End()
-        {
-            pointer = default;
-            id.raw = 0;
-        }
+        internal void End() => head = null;
 
         internal Frame Swap(Frame next)
         {
-            var last = new Frame { Game = Game, Pointer = pointer };
-            (Game, pointer, id, delta) = (next.Game, next.Pointer, default, default);
+            var last = new Frame { Game = Game, Head = head };
+            (Game, delta) = (next.Game, default);
+            head = next.Head;
             return last;
         }
 
@@ -174,7 +176,7 @@ namespace Lockstride
         internal struct Frame
         {
             public Game Game;
-            public IntPtr Pointer;
+            public LksSimHead* Head;
         }
     }
 }

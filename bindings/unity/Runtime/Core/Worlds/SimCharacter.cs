@@ -20,7 +20,11 @@ namespace Lockstride
         public CharacterStatus Status => sim.GetCharacterStatus(id);
 
         /// <summary>Whether it stands on walkable ground.</summary>
-        public bool IsGrounded => Status.IsGrounded;
+        public bool IsGrounded
+        {
+            [MethodImpl(MethodImplOptions.AggressiveInlining)]
+            get => sim.Head->IsGroundKnown && sim.Head->Id == id ? sim.Head->IsGrounded : ReadIsGrounded();
+        }
 
         public CharacterSettings Settings => sim.GetCharacter(id).Settings;
 
@@ -65,6 +69,10 @@ namespace Lockstride
             character.Settings = settings;
             Api.lks_sim_set_character(sim.Pointer, id, &character);
         }
+
+        // Apart, so that callers need not clear room for a status that they seldom use.
+        [MethodImpl(MethodImplOptions.NoInlining)]
+        private bool ReadIsGrounded() => Status.IsGrounded;
     }
 
     /// <summary>An object's motor in the running tick.</summary>
