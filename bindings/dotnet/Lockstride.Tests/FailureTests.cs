@@ -49,6 +49,14 @@ namespace Lockstride.Tests
             }
         }
 
+        private sealed class FaultyBall : SimBehaviour<int>
+        {
+            public Fuse Fuse;
+
+            protected override void OnEnterContact(in BodyContact contact, ref int state, Sim sim) => Fuse.Burn(Callback.OnEnterContact);
+            protected override void OnExitContact(in BodyContact contact, ref int state, Sim sim) => Fuse.Burn(Callback.OnExitContact);
+        }
+
         private sealed class FaultyRules : GameRules
         {
             public Fuse Fuse;
@@ -223,10 +231,14 @@ namespace Lockstride.Tests
         {
             using LevelBuilder level = Stage.Floor();
             level.AddPlacement("Zone", Stage.At(2, 1, 0));
+            level.AddPlacement("Ball", Stage.At(0, 2, -9));
+            BodySettings bouncy = BodySettings.Default;
+            bouncy.Restitution = 0.8m;
             var player = new Prefab("Player") { Character = CharacterSettings.Default, Motor = MotorSettings.Default };
             var zone = new Prefab("Zone") { Trigger = new MovingCollider(Shape.Box(FxVec3.One), isTrigger: true) };
             using Game game = new GameBuilder()
                 .AddLevel(level.Build()).AddPrefab(player.With(new Faulty { Fuse = fuse })).AddPrefab(zone)
+                .AddPrefab(new Prefab("Ball") { Body = bouncy }.With(new FaultyBall { Fuse = fuse }))
                 .AddPlayerSpawner(player.Id, Stage.At(0, 0.02m, 0), Stage.At(0, 0.02m, 5))
                 .AddRules(new FaultyRules { Fuse = fuse })
                 .Build();

@@ -5,6 +5,10 @@ use crate::declarations::{Constant, Header, Variable};
 /// The structs and enums that users see. No name may be one that `UnityEngine` has. The rest keep
 /// their C names, and are internal.
 const PUBLIC: &[(&str, &str)] = &[
+    ("LksAnchor", "TetherAnchor"),
+    ("LksBodyInfo", "BodyStatus"),
+    ("LksBodySettings", "BodySettings"),
+    ("LksBodyShape", "BodyShape"),
     ("LksCause", "DisconnectCause"),
     ("LksCharacter", "Character"),
     ("LksCharacterInfo", "CharacterStatus"),
@@ -13,13 +17,16 @@ const PUBLIC: &[(&str, &str)] = &[
     ("LksColliderId", "ColliderId"),
     ("LksColliderKind", "ColliderKind"),
     ("LksCollisionFlags", "MoveFlags"),
+    ("LksContact", "BodyContact"),
     ("LksEnding", "ReplayEnding"),
     ("LksEventStatus", "EventStatus"),
     ("LksFilter", "QueryFilter"),
+    ("LksForceMode", "PushMode"),
     ("LksGround", "Ground"),
     ("LksHit", "Hit"),
     ("LksLevelSummary", "LevelSummary"),
     ("LksLinkSettings", "LinkSettings"),
+    ("LksLocks", "BodyLocks"),
     ("LksMode", "SessionMode"),
     ("LksMotor", "Motor"),
     ("LksMotorInfo", "MotorStatus"),
@@ -40,6 +47,7 @@ const PUBLIC: &[(&str, &str)] = &[
     ("LksStats", "SessionStats"),
     ("LksStatus", "Status"),
     ("LksSurface", "Surface"),
+    ("LksTether", "Tether"),
     ("LksTimeline", "Timeline"),
     ("LksViewSettings", "ViewSettings"),
 ];
@@ -163,7 +171,7 @@ impl Header {
         {
             text = format!("{start}.");
         }
-        if text.is_empty() || text.starts_with("One of the `") {
+        if text.is_empty() || ["One of the `", "Any of the `"].iter().any(|start| text.starts_with(start)) {
             return String::new();
         }
         let text = text.trim().replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");

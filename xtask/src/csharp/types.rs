@@ -30,7 +30,7 @@ pub(super) fn constants(header: &Header) -> String {
 
 fn declare_enum(header: &Header, found: &Enum, access: &str) -> String {
     let alias = found.alias;
-    let is_flags = alias.name.ends_with("Flags");
+    let is_flags = alias.doc.contains("` bits");
     let mut body = String::from(if is_flags { "None = 0,\n" } else { "" });
     for (name, constant) in &found.members {
         body += &format!("{}{name} = {},\n", header.summary(&constant.doc), constant.value);

@@ -167,7 +167,7 @@ struct Moved {
     Vec3 displacement{};
     /// What it met.
     CollisionFlags flags{};
-    /// How many of `hits` are set.
+    /// How many of `hits` are set. The rest are left alone.
     uint32_t hit_count{};
     /// For later releases.
     uint64_t reserved[4]{};

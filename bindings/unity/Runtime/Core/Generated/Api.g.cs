@@ -1904,7 +1904,7 @@ namespace Lockstride.Interop
         }
 
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
-        public static bool lks_body_settings_default(LksBodySettings* settings, uint size, Status tolerated = Status.Ok)
+        public static bool lks_body_settings_default(BodySettings* settings, uint size, Status tolerated = Status.Ok)
         {
             ThreadContext thread = ThreadContext.Current;
             var result = Imports.lks_body_settings_default(settings, size, thread.Error);
@@ -1912,7 +1912,7 @@ namespace Lockstride.Interop
         }
 
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
-        public static bool lks_read_body(Handle reader, ObjectId @object, LksBodyInfo* info, Status tolerated = Status.Ok)
+        public static bool lks_read_body(Handle reader, ObjectId @object, BodyStatus* info, Status tolerated = Status.Ok)
         {
             ThreadContext thread = ThreadContext.Current;
             var result = Imports.lks_read_body(Handle.PointerOf(reader), @object.raw, info, thread.Error);
@@ -1921,7 +1921,7 @@ namespace Lockstride.Interop
         }
 
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
-        public static bool lks_read_body_settings(Handle reader, ObjectId @object, LksBodySettings* settings, uint size, Status tolerated = Status.Ok)
+        public static bool lks_read_body_settings(Handle reader, ObjectId @object, BodySettings* settings, uint size, Status tolerated = Status.Ok)
         {
             ThreadContext thread = ThreadContext.Current;
             var result = Imports.lks_read_body_settings(Handle.PointerOf(reader), @object.raw, settings, size, thread.Error);
@@ -1930,7 +1930,7 @@ namespace Lockstride.Interop
         }
 
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
-        public static bool lks_read_contacts(Handle reader, ObjectId @object, LksContact* contacts, uint capacity, uint* count, Status tolerated = Status.Ok)
+        public static bool lks_read_contacts(Handle reader, ObjectId @object, BodyContact* contacts, uint capacity, uint* count, Status tolerated = Status.Ok)
         {
             ThreadContext thread = ThreadContext.Current;
             var result = Imports.lks_read_contacts(Handle.PointerOf(reader), @object.raw, contacts, capacity, count, thread.Error);
@@ -1939,7 +1939,7 @@ namespace Lockstride.Interop
         }
 
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
-        public static bool lks_sim_add_force(IntPtr sim, ObjectId @object, FxVec3 force, LksForceMode mode, Status tolerated = Status.Ok)
+        public static bool lks_sim_add_force(IntPtr sim, ObjectId @object, FxVec3 force, PushMode mode, Status tolerated = Status.Ok)
         {
             ThreadContext thread = ThreadContext.Current;
             var result = Imports.lks_sim_add_force(sim, @object.raw, force, mode, thread.Error);
@@ -1947,7 +1947,7 @@ namespace Lockstride.Interop
         }
 
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
-        public static bool lks_sim_add_force_at(IntPtr sim, ObjectId @object, FxVec3 force, FxVec3 point, LksForceMode mode, Status tolerated = Status.Ok)
+        public static bool lks_sim_add_force_at(IntPtr sim, ObjectId @object, FxVec3 force, FxVec3 point, PushMode mode, Status tolerated = Status.Ok)
         {
             ThreadContext thread = ThreadContext.Current;
             var result = Imports.lks_sim_add_force_at(sim, @object.raw, force, point, mode, thread.Error);
@@ -1955,7 +1955,7 @@ namespace Lockstride.Interop
         }
 
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
-        public static bool lks_sim_add_torque(IntPtr sim, ObjectId @object, FxVec3 torque, LksForceMode mode, Status tolerated = Status.Ok)
+        public static bool lks_sim_add_torque(IntPtr sim, ObjectId @object, FxVec3 torque, PushMode mode, Status tolerated = Status.Ok)
         {
             ThreadContext thread = ThreadContext.Current;
             var result = Imports.lks_sim_add_torque(sim, @object.raw, torque, mode, thread.Error);
@@ -1979,7 +1979,7 @@ namespace Lockstride.Interop
         }
 
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
-        public static bool lks_sim_set_body_settings(IntPtr sim, ObjectId @object, LksBodySettings* settings, Status tolerated = Status.Ok)
+        public static bool lks_sim_set_body_settings(IntPtr sim, ObjectId @object, BodySettings* settings, Status tolerated = Status.Ok)
         {
             ThreadContext thread = ThreadContext.Current;
             var result = Imports.lks_sim_set_body_settings(sim, @object.raw, settings, thread.Error);
@@ -1995,7 +1995,7 @@ namespace Lockstride.Interop
         }
 
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
-        public static bool lks_read_tether(Handle reader, ObjectId @object, LksTether* tether, Fx* tension, Status tolerated = Status.Ok)
+        public static bool lks_read_tether(Handle reader, ObjectId @object, Tether* tether, Fx* tension, Status tolerated = Status.Ok)
         {
             ThreadContext thread = ThreadContext.Current;
             var result = Imports.lks_read_tether(Handle.PointerOf(reader), @object.raw, tether, tension, thread.Error);
@@ -2004,7 +2004,7 @@ namespace Lockstride.Interop
         }
 
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
-        public static bool lks_sim_set_tether(IntPtr sim, ObjectId @object, LksTether* tether, Status tolerated = Status.Ok)
+        public static bool lks_sim_set_tether(IntPtr sim, ObjectId @object, Tether* tether, Status tolerated = Status.Ok)
         {
             ThreadContext thread = ThreadContext.Current;
             var result = Imports.lks_sim_set_tether(sim, @object.raw, tether, thread.Error);

@@ -23,7 +23,7 @@ namespace Lockstride.Interop
     internal unsafe delegate Status LksTriggerFn(void* user, IntPtr sim, void* config, void* state, ulong other);
 
     [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
-    internal unsafe delegate Status LksContactFn(void* user, IntPtr sim, void* config, void* state, LksContact* contact);
+    internal unsafe delegate Status LksContactFn(void* user, IntPtr sim, void* config, void* state, BodyContact* contact);
 
     [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
     internal unsafe delegate Status LksGameFn(void* user, IntPtr sim);
@@ -739,25 +739,25 @@ namespace Lockstride.Interop
         public static extern Status lks_sim_set_level_collider_enabled(IntPtr sim, uint index, uint is_enabled, LksError* error);
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern Status lks_body_settings_default(LksBodySettings* settings, uint size, LksError* error);
+        public static extern Status lks_body_settings_default(BodySettings* settings, uint size, LksError* error);
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern Status lks_read_body(IntPtr reader, ulong @object, LksBodyInfo* info, LksError* error);
+        public static extern Status lks_read_body(IntPtr reader, ulong @object, BodyStatus* info, LksError* error);
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern Status lks_read_body_settings(IntPtr reader, ulong @object, LksBodySettings* settings, uint size, LksError* error);
+        public static extern Status lks_read_body_settings(IntPtr reader, ulong @object, BodySettings* settings, uint size, LksError* error);
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern Status lks_read_contacts(IntPtr reader, ulong @object, LksContact* contacts, uint capacity, uint* count, LksError* error);
+        public static extern Status lks_read_contacts(IntPtr reader, ulong @object, BodyContact* contacts, uint capacity, uint* count, LksError* error);
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern Status lks_sim_add_force(IntPtr sim, ulong @object, FxVec3 force, LksForceMode mode, LksError* error);
+        public static extern Status lks_sim_add_force(IntPtr sim, ulong @object, FxVec3 force, PushMode mode, LksError* error);
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern Status lks_sim_add_force_at(IntPtr sim, ulong @object, FxVec3 force, FxVec3 point, LksForceMode mode, LksError* error);
+        public static extern Status lks_sim_add_force_at(IntPtr sim, ulong @object, FxVec3 force, FxVec3 point, PushMode mode, LksError* error);
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern Status lks_sim_add_torque(IntPtr sim, ulong @object, FxVec3 torque, LksForceMode mode, LksError* error);
+        public static extern Status lks_sim_add_torque(IntPtr sim, ulong @object, FxVec3 torque, PushMode mode, LksError* error);
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status lks_sim_set_body_velocity(IntPtr sim, ulong @object, FxVec3 velocity, LksError* error);
@@ -766,16 +766,16 @@ namespace Lockstride.Interop
         public static extern Status lks_sim_set_body_angular_velocity(IntPtr sim, ulong @object, FxVec3 velocity, LksError* error);
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern Status lks_sim_set_body_settings(IntPtr sim, ulong @object, LksBodySettings* settings, LksError* error);
+        public static extern Status lks_sim_set_body_settings(IntPtr sim, ulong @object, BodySettings* settings, LksError* error);
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status lks_sim_wake_body(IntPtr sim, ulong @object, LksError* error);
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern Status lks_read_tether(IntPtr reader, ulong @object, LksTether* tether, Fx* tension, LksError* error);
+        public static extern Status lks_read_tether(IntPtr reader, ulong @object, Tether* tether, Fx* tension, LksError* error);
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern Status lks_sim_set_tether(IntPtr sim, ulong @object, LksTether* tether, LksError* error);
+        public static extern Status lks_sim_set_tether(IntPtr sim, ulong @object, Tether* tether, LksError* error);
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status lks_input_def_default(LksInputDef* def, uint size, LksError* error);

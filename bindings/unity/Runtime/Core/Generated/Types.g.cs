@@ -100,6 +100,46 @@ namespace Lockstride
         Walkable = 2,
     }
 
+    public enum BodyShape
+    {
+        /// <summary>A ball of <c>Radius</c>.</summary>
+        Sphere = 0,
+        /// <summary>A capsule of <c>Radius</c> and <c>Height</c>, along its own y axis.</summary>
+        Capsule = 1,
+        /// <summary>A box of <c>BoxSize</c>.</summary>
+        Box = 2,
+    }
+
+    [Flags]
+    public enum BodyLocks
+    {
+        None = 0,
+        /// <summary>No movement along x.</summary>
+        MoveX = 1,
+        /// <summary>No movement along y.</summary>
+        MoveY = 2,
+        /// <summary>No movement along z.</summary>
+        MoveZ = 4,
+        /// <summary>No turn about x.</summary>
+        TurnX = 8,
+        /// <summary>No turn about y.</summary>
+        TurnY = 16,
+        /// <summary>No turn about z.</summary>
+        TurnZ = 32,
+    }
+
+    public enum PushMode
+    {
+        /// <summary>Newtons, or newton metres, for the length of one tick.</summary>
+        Force = 0,
+        /// <summary>The same whatever the mass: metres, or radians, a second squared.</summary>
+        Acceleration = 1,
+        /// <summary>Newton seconds, or newton metre seconds, at once.</summary>
+        Impulse = 2,
+        /// <summary>The same whatever the mass: metres, or radians, a second.</summary>
+        VelocityChange = 3,
+    }
+
     /// <summary>How a replay's file ends.</summary>
     public enum ReplayEnding
     {
@@ -495,6 +535,110 @@ namespace Lockstride
         private uint is_trigger_enabled;
         /// <summary>Whether it has a trigger that is switched on.</summary>
         public bool IsTriggerEnabled { readonly get => is_trigger_enabled != 0; set => is_trigger_enabled = value ? 1u : 0u; }
+        private fixed ulong reserved[4];
+    }
+
+    /// <summary>A body's shape, mass and material.</summary>
+    [NativeName("LksBodySettings")]
+    public unsafe partial struct BodySettings
+    {
+        private uint size;
+        /// <summary>Around the object's position; a sphere by default. It is the prefab's for good, as are its measurements and <c>Surface</c>.</summary>
+        public BodyShape Shape;
+        /// <summary>None by default.</summary>
+        public BodyLocks Locks;
+        private uint can_sleep;
+        /// <summary>Whether it stops being simulated while it and all that it touches are still. True by default.</summary>
+        public bool CanSleep { readonly get => can_sleep != 0; set => can_sleep = value ? 1u : 0u; }
+        /// <summary>A bit for each layer that it meets; all by default. It meets another body or a character only if each has the other's layer in its mask.</summary>
+        public uint Mask;
+        private uint reserved;
+        /// <summary>Its own layer and tag.</summary>
+        public Surface Surface;
+        /// <summary>Of a sphere or a capsule, from 0.01 to 20; 0.5 by default.</summary>
+        public Fx Radius;
+        /// <summary>Of a capsule, caps included, from twice the radius to 40; 2 by default.</summary>
+        public Fx Height;
+        /// <summary>The full size of a box, from 0.02 to 40 on each axis; 1 by default.</summary>
+        public FxVec3 BoxSize;
+        /// <summary>From 0.01 to 1,000,000; 1 by default. A body sinks into one under it that is some hundred times lighter.</summary>
+        public Fx Mass;
+        /// <summary>About its own axes, each above 0. The default, all zeros, stands for that of its shape at uniform density.</summary>
+        public FxVec3 Inertia;
+        /// <summary>From 0 to 10; 0.5 by default. Two bodies use the geometric mean of theirs.</summary>
+        public Fx Friction;
+        /// <summary>The share of its speed that a bounce keeps, from 0, the default, to 1. Two bodies use the greater of theirs. Nothing bounces at under 1 m/s.</summary>
+        public Fx Restitution;
+        /// <summary>The rate at which its velocity fades, per second, from 0, the default, to 1,000.</summary>
+        public Fx Drag;
+        /// <summary>The same for its spin. Without any, a ball on flat ground rolls for ever.</summary>
+        public Fx AngularDrag;
+        /// <summary>What the game's gravity is multiplied by, from -100 to 100; 1 by default.</summary>
+        public Fx GravityScale;
+
+        /// <summary>The defaults, from which every value must start.</summary>
+        public static BodySettings Default
+        {
+            get
+            {
+                BodySettings value;
+                Api.lks_body_settings_default(&value, (uint)sizeof(BodySettings));
+                return value;
+            }
+        }
+
+        internal readonly BodySettings Checked => size != 0 ? this : throw Failures.NotFromDefault("BodySettings");
+    }
+
+    /// <summary>How a body moves. Its pose is its object's.</summary>
+    [NativeName("LksBodyInfo")]
+    public unsafe partial struct BodyStatus
+    {
+        /// <summary>Of its centre.</summary>
+        public FxVec3 Velocity;
+        /// <summary>About the world's axes, in radians a second.</summary>
+        public FxVec3 AngularVelocity;
+        private uint is_sleeping;
+        /// <summary>Whether it has come to rest and is not being simulated.</summary>
+        public bool IsSleeping { readonly get => is_sleeping != 0; set => is_sleeping = value ? 1u : 0u; }
+        private fixed uint reserved[7];
+    }
+
+    /// <summary>A touch between a body and something else, as one of the two sees it.</summary>
+    [NativeName("LksContact")]
+    public unsafe partial struct BodyContact
+    {
+        /// <summary>The other's collider and tag, the middle of where they touch, and the normal toward this object. The distance is zero.</summary>
+        public Hit Hit;
+        /// <summary>The other object, or 0 for the level.</summary>
+        public ObjectId Other;
+        /// <summary>How fast they were closing along the normal when the tick began.</summary>
+        public Fx Speed;
+        /// <summary>How hard they pressed along the normal during the tick, in newton seconds.</summary>
+        public Fx Impulse;
+        private fixed ulong reserved[2];
+    }
+
+    /// <summary>Where one end of a tether is tied.</summary>
+    [NativeName("LksAnchor")]
+    public unsafe partial struct TetherAnchor
+    {
+        /// <summary>A body or a character, which the tether moves; any other object, which it follows; or 0.</summary>
+        public ObjectId Object;
+        /// <summary>In the object's own coordinates, or in the world's if there is none. On a body, no further from the centre than the body's longest diagonal.</summary>
+        public FxVec3 Point;
+    }
+
+    /// <summary>A rope or a rod.</summary>
+    [NativeName("LksTether")]
+    public unsafe partial struct Tether
+    {
+        /// <summary>What it joins.</summary>
+        public TetherAnchor Ends0, Ends1;
+        /// <summary>From 0 to <c>MaxLength</c>.</summary>
+        public Fx MinLength;
+        /// <summary>From 0 to 10,000 m.</summary>
+        public Fx MaxLength;
         private fixed ulong reserved[4];
     }
 

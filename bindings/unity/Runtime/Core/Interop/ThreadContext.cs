@@ -17,6 +17,7 @@ namespace Lockstride.Interop
 
         /// <summary>The session whose update is running, if any.</summary>
         public Session Session;
+        public BodyContact[] Contacts;
         public Hit[] Hits;
         public ObjectId[] Ids;
         public ulong[] Words;

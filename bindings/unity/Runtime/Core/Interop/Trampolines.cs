@@ -12,6 +12,8 @@ namespace Lockstride.Interop
         LateSimulate,
         OnEnterTrigger,
         OnExitTrigger,
+        OnEnterContact,
+        OnExitContact,
         OnDelete,
         SanitizeInput,
         ModifyExtrapolatedInput,
@@ -41,27 +43,35 @@ namespace Lockstride.Interop
 
         [MonoPInvokeCallback(typeof(LksLifeFn))]
         private static Status OnCreate(void* user, IntPtr sim, void* config, void* state) =>
-            RunBehaviour(Callback.OnCreate, user, sim, config, null, state, 0);
+            RunBehaviour(Callback.OnCreate, user, sim, config, null, state);
 
         [MonoPInvokeCallback(typeof(LksSimulateFn))]
         private static Status Simulate(void* user, IntPtr sim, void* config, void* input, void* state) =>
-            RunBehaviour(Callback.Simulate, user, sim, config, input, state, 0);
+            RunBehaviour(Callback.Simulate, user, sim, config, input, state);
 
         [MonoPInvokeCallback(typeof(LksSimulateFn))]
         private static Status LateSimulate(void* user, IntPtr sim, void* config, void* input, void* state) =>
-            RunBehaviour(Callback.LateSimulate, user, sim, config, input, state, 0);
+            RunBehaviour(Callback.LateSimulate, user, sim, config, input, state);
 
         [MonoPInvokeCallback(typeof(LksTriggerFn))]
         private static Status OnEnterTrigger(void* user, IntPtr sim, void* config, void* state, ulong other) =>
-            RunBehaviour(Callback.OnEnterTrigger, user, sim, config, null, state, other);
+            RunBehaviour(Callback.OnEnterTrigger, user, sim, config, &other, state);
 
         [MonoPInvokeCallback(typeof(LksTriggerFn))]
         private static Status OnExitTrigger(void* user, IntPtr sim, void* config, void* state, ulong other) =>
-            RunBehaviour(Callback.OnExitTrigger, user, sim, config, null, state, other);
+            RunBehaviour(Callback.OnExitTrigger, user, sim, config, &other, state);
+
+        [MonoPInvokeCallback(typeof(LksContactFn))]
+        private static Status OnEnterContact(void* user, IntPtr sim, void* config, void* state, BodyContact* contact) =>
+            RunBehaviour(Callback.OnEnterContact, user, sim, config, contact, state);
+
+        [MonoPInvokeCallback(typeof(LksContactFn))]
+        private static Status OnExitContact(void* user, IntPtr sim, void* config, void* state, BodyContact* contact) =>
+            RunBehaviour(Callback.OnExitContact, user, sim, config, contact, state);
 
         [MonoPInvokeCallback(typeof(LksLifeFn))]
         private static Status OnDelete(void* user, IntPtr sim, void* config, void* state) =>
-            RunBehaviour(Callback.OnDelete, user, sim, config, null, state, 0);
+            RunBehaviour(Callback.OnDelete, user, sim, config, null, state);
 
         [MonoPInvokeCallback(typeof(LksInputFn))]
         private static Status SanitizeInput(void* user, uint player, void* input) =>
@@ -107,7 +117,7 @@ namespace Lockstride.Interop
             RunSession(Callback.OnVerifiedTick, (void*)reader, null);
 
         private static Status RunBehaviour(
-            Callback callback, void* user, IntPtr pointer, void* config, void* input, void* state, ulong other)
+            Callback callback, void* user, IntPtr pointer, void* config, void* argument, void* state)
         {
             ThreadContext thread = ThreadContext.Current;
             Sim sim = thread.Sim;
@@ -117,7 +127,7 @@ namespace Lockstride.Interop
             {
                 sim.Begin(pointer);
                 kind = sim.Game.Behaviours[(int)user];
-                kind.TemplateFor(sim).With(config).Run(callback, input, state, other, sim);
+                kind.TemplateFor(sim).With(config).Run(callback, argument, state, sim);
             }
             catch (Exception cause)
             {
@@ -155,7 +165,7 @@ namespace Lockstride.Interop
             try
             {
                 template = thread.Sim.Game.Inputs[(int)user].TemplateFor(callback);
-                template.Run(callback, input, null, 0, null);
+                template.Run(callback, input, null, null);
                 return Status.Ok;
             }
             catch (Exception cause)
@@ -188,6 +198,8 @@ namespace Lockstride.Interop
                 [Callback.LateSimulate] = new LksSimulateFn(LateSimulate),
                 [Callback.OnEnterTrigger] = new LksTriggerFn(OnEnterTrigger),
                 [Callback.OnExitTrigger] = new LksTriggerFn(OnExitTrigger),
+                [Callback.OnEnterContact] = new LksContactFn(OnEnterContact),
+                [Callback.OnExitContact] = new LksContactFn(OnExitContact),
                 [Callback.OnDelete] = new LksLifeFn(OnDelete),
                 [Callback.SanitizeInput] = new LksInputFn(SanitizeInput),
                 [Callback.ModifyExtrapolatedInput] = new LksInputFn(ModifyExtrapolatedInput),

@@ -84,7 +84,7 @@ namespace Lockstride
             Sampler sampler = (given->IsBot ? bots : people)[given->Kind - 1];
             if (sampler == null)
             {
-                if (!given->IsBot) view.Binder.FindSampler(given->Player, given->Kind, callback)?.Run(callback, input, null, 0, null);
+                if (!given->IsBot) view.Binder.FindSampler(given->Player, given->Kind, callback)?.Run(callback, input, null, null);
                 return;
             }
             (context.Player, context.IsBot) = (given->Player, given->IsBot);

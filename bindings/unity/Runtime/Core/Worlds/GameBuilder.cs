@@ -26,6 +26,9 @@ namespace Lockstride
         /// <summary>The most that all objects may hold, up to 512 MiB. Past it, a create fails.</summary>
         public int MaxStateBytes { get; set; } = 16 << 20;
 
+        /// <summary>The acceleration of falling bodies, up to 10,000 on each axis. A motor has its own.</summary>
+        public FxVec3 Gravity { get; set; } = new FxVec3(0, -10, 0);
+
         /// <summary>Lets an engine's own types be CONFIG.</summary>
         public ConfigConverter Converter { get; set; }
 
@@ -154,6 +157,7 @@ namespace Lockstride
             Api.lks_game_builder_set_tick_rate(builder, (uint)TickRate);
             Api.lks_game_builder_set_build_id(builder, BuildId ?? "");
             Api.lks_game_builder_set_max_state_bytes(builder, (uint)MaxStateBytes);
+            Api.lks_game_builder_set_gravity(builder, Gravity);
             for (int index = 0; index < Inputs.Count; index++) Inputs[index].AddTo(builder, index, Behaviours);
             for (int index = 0; index < Behaviours.Count; index++) Behaviours[index].AddTo(builder, index, Converter);
             Events.ForEach(kind => kind.AddTo(builder));

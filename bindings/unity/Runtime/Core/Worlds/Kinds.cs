@@ -59,6 +59,8 @@ namespace Lockstride
             def.LateSimulate = Wire(Callback.LateSimulate);
             def.OnTriggerEnter = Wire(Callback.OnEnterTrigger);
             def.OnTriggerExit = Wire(Callback.OnExitTrigger);
+            def.OnContactEnter = Wire(Callback.OnEnterContact);
+            def.OnContactExit = Wire(Callback.OnExitContact);
             def.OnDelete = Wire(Callback.OnDelete);
             fixed (uint* id = &Id) Api.lks_game_builder_add_behaviour(builder, &def, id);
         }

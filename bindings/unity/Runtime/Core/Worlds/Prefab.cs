@@ -24,10 +24,16 @@ namespace Lockstride
         /// <summary>A motor for that character, for <see cref="Sim.Motor"/>.</summary>
         public MotorSettings? Motor { get; set; }
 
+        /// <summary>A dynamic body, for <see cref="Sim.Body"/>. It moves the object, and is also its collider.</summary>
+        public BodySettings? Body { get; set; }
+
+        /// <summary>Whether it has a rope or a rod to tie, with <see cref="SimObject.SetTether"/>.</summary>
+        public bool HasTether { get; set; }
+
         /// <summary>It follows the object's pose, and carries and pushes characters.</summary>
         public MovingCollider Collider { get; set; }
 
-        /// <summary>It follows the object's pose, and notices characters.</summary>
+        /// <summary>It follows the object's pose, and notices characters and bodies.</summary>
         public MovingCollider Trigger { get; set; }
 
         /// <summary>Adds a behaviour, which runs after those added before. Its fields must not change again.</summary>
@@ -56,10 +62,13 @@ namespace Lockstride
             }
             CharacterSettings character = Character?.Checked ?? default;
             MotorSettings motor = Motor?.Checked ?? default;
+            BodySettings body = Body?.Checked ?? default;
             LksPrefabDef def = LksPrefabDef.Default;
             def.Name = pins.Text(Name);
             def.Character = Character.HasValue ? &character : null;
             def.Motor = Motor.HasValue ? &motor : null;
+            def.Body = Body.HasValue ? &body : null;
+            def.HasTether = HasTether;
             def.Collider = pins.Pointer(Collider?.Handle);
             def.Trigger = pins.Pointer(Trigger?.Handle);
             def.BehaviourCount = (uint)attached.Length;

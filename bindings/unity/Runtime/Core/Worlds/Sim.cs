@@ -73,6 +73,9 @@ namespace Lockstride
         /// <inheritdoc cref="SimObject.Motor"/>
         public SimMotor Motor => new SimMotor(this, Id);
 
+        /// <inheritdoc cref="SimObject.Body"/>
+        public SimBody Body => new SimBody(this, Id);
+
         /// <inheritdoc cref="SimObject.Pose"/>
         public FxPose Pose { get => Self.Pose; set => Self.SetPose(value); }
         public FxVec3 Position { get => Self.Position; set => Self.SetPosition(value); }

@@ -55,7 +55,8 @@ namespace Lockstride
 
         internal abstract byte[] InitialStateBytes();
 
-        internal abstract void Run(Callback callback, void* input, void* state, ulong other, Sim sim);
+        /// <summary><paramref name="argument"/> points to the callback's INPUT, other object or contact.</summary>
+        internal abstract void Run(Callback callback, void* argument, void* state, Sim sim);
 
         internal abstract void RunView(uint behaviour);
 
@@ -79,11 +80,17 @@ namespace Lockstride
         /// <summary>Runs once, in the tick after the object was created.</summary>
         protected virtual void OnCreate(ref TState state, Sim sim) { }
 
-        /// <summary>A character has begun to touch a trigger. Both objects are told, each of the other.</summary>
+        /// <summary>A character or a body has begun to touch a trigger. Both objects are told, each of the other.</summary>
         protected virtual void OnEnterTrigger(ObjectId other, ref TState state, Sim sim) { }
 
-        /// <summary>A character has stopped touching a trigger. The other may have been deleted.</summary>
+        /// <summary>A character or a body has stopped touching a trigger. The other may have been deleted.</summary>
         protected virtual void OnExitTrigger(ObjectId other, ref TState state, Sim sim) { }
+
+        /// <summary>A body has begun to touch something. Both objects are told, right after the bodies move.</summary>
+        protected virtual void OnEnterContact(in BodyContact contact, ref TState state, Sim sim) { }
+
+        /// <summary>A body has stopped touching something, which may have been deleted.</summary>
+        protected virtual void OnExitContact(in BodyContact contact, ref TState state, Sim sim) { }
 
         /// <summary>Runs at the end of the tick that deleted the object.</summary>
         protected virtual void OnDelete(ref TState state, Sim sim) { }
@@ -97,14 +104,15 @@ namespace Lockstride
             return new ReadOnlySpan<byte>(&state, sizeof(TState)).ToArray();
         }
 
-        internal override void Run(Callback callback, void* input, void* state, ulong other, Sim sim)
+        internal override void Run(Callback callback, void* argument, void* state, Sim sim)
         {
-            var id = new ObjectId { raw = other };
             switch (callback)
             {
                 case Callback.OnCreate: OnCreate(ref *(TState*)state, sim); break;
-                case Callback.OnEnterTrigger: OnEnterTrigger(id, ref *(TState*)state, sim); break;
-                case Callback.OnExitTrigger: OnExitTrigger(id, ref *(TState*)state, sim); break;
+                case Callback.OnEnterTrigger: OnEnterTrigger(*(ObjectId*)argument, ref *(TState*)state, sim); break;
+                case Callback.OnExitTrigger: OnExitTrigger(*(ObjectId*)argument, ref *(TState*)state, sim); break;
+                case Callback.OnEnterContact: OnEnterContact(in *(BodyContact*)argument, ref *(TState*)state, sim); break;
+                case Callback.OnExitContact: OnExitContact(in *(BodyContact*)argument, ref *(TState*)state, sim); break;
                 case Callback.OnDelete: OnDelete(ref *(TState*)state, sim); break;
             }
         }
@@ -130,14 +138,14 @@ namespace Lockstride
         /// <summary>Runs on each tick, and again after a rollback.</summary>
         protected virtual void Simulate(ref TState state, Sim sim) { }
 
-        /// <summary>Runs on each tick, after every <see cref="Simulate"/>.</summary>
+        /// <summary>Runs on each tick, after every <see cref="Simulate"/> and the bodies' step.</summary>
         protected virtual void LateSimulate(ref TState state, Sim sim) { }
 
-        internal sealed override void Run(Callback callback, void* input, void* state, ulong other, Sim sim)
+        internal sealed override void Run(Callback callback, void* argument, void* state, Sim sim)
         {
             if (callback == Callback.Simulate) Simulate(ref *(TState*)state, sim);
             else if (callback == Callback.LateSimulate) LateSimulate(ref *(TState*)state, sim);
-            else base.Run(callback, input, state, other, sim);
+            else base.Run(callback, argument, state, sim);
         }
     }
 
@@ -154,7 +162,7 @@ namespace Lockstride
         /// <summary>Runs on each tick, and again after a rollback.</summary>
         protected virtual void Simulate(in TInput input, ref TState state, Sim sim) { }
 
-        /// <summary>Runs on each tick, after every <see cref="Simulate"/>.</summary>
+        /// <summary>Runs on each tick, after every <see cref="Simulate"/> and the bodies' step.</summary>
         protected virtual void LateSimulate(in TInput input, ref TState state, Sim sim) { }
 
         /// <summary>Samples devices, once a frame, on a local player's first view. Presses are off on entry.</summary>
@@ -171,17 +179,17 @@ namespace Lockstride
 
         internal sealed override InputKind AddInputTo(GameBuilder builder) => builder.InputOf<TInput>();
 
-        internal sealed override void Run(Callback callback, void* input, void* state, ulong other, Sim sim)
+        internal sealed override void Run(Callback callback, void* argument, void* state, Sim sim)
         {
             switch (callback)
             {
-                case Callback.Simulate: Simulate(in *(TInput*)input, ref *(TState*)state, sim); break;
-                case Callback.LateSimulate: LateSimulate(in *(TInput*)input, ref *(TState*)state, sim); break;
-                case Callback.UpdateInput: UpdateInput(ref *(TInput*)input); break;
-                case Callback.GetFinalInput: GetFinalInput(ref *(TInput*)input); break;
-                case Callback.SanitizeInput: SanitizeInput(ref *(TInput*)input); break;
-                case Callback.ModifyExtrapolatedInput: ModifyExtrapolatedInput(ref *(TInput*)input); break;
-                default: base.Run(callback, input, state, other, sim); break;
+                case Callback.Simulate: Simulate(in *(TInput*)argument, ref *(TState*)state, sim); break;
+                case Callback.LateSimulate: LateSimulate(in *(TInput*)argument, ref *(TState*)state, sim); break;
+                case Callback.UpdateInput: UpdateInput(ref *(TInput*)argument); break;
+                case Callback.GetFinalInput: GetFinalInput(ref *(TInput*)argument); break;
+                case Callback.SanitizeInput: SanitizeInput(ref *(TInput*)argument); break;
+                case Callback.ModifyExtrapolatedInput: ModifyExtrapolatedInput(ref *(TInput*)argument); break;
+                default: base.Run(callback, argument, state, sim); break;
             }
         }
     }

@@ -3,7 +3,7 @@ using Lockstride.Interop;
 namespace Lockstride
 {
     /// <summary>One object of the running tick, to read and change.</summary>
-    public readonly struct SimObject
+    public readonly unsafe struct SimObject
     {
         private readonly Sim sim;
 
@@ -22,6 +22,9 @@ namespace Lockstride
 
         /// <summary>The motor of the object's character.</summary>
         public SimMotor Motor => new SimMotor(sim, Id);
+
+        /// <summary>The object's dynamic body.</summary>
+        public SimBody Body => new SimBody(sim, Id);
 
         /// <summary>When it is set, the view blends from where it was, and a collider carries its riders.</summary>
         public FxPose Pose { get => sim.GetObject(Id).Pose; set => SetPose(value); }
@@ -43,6 +46,13 @@ namespace Lockstride
 
         /// <summary>Characters inside the trigger exit and enter accordingly.</summary>
         public void SetTriggerEnabled(bool isEnabled) => Api.lks_sim_set_trigger_enabled(sim.Pointer, Id, isEnabled);
+
+        /// <summary>Ties or changes its tether, or unties it with null. Deleting either end's object unties it.</summary>
+        public void SetTether(Tether? tether)
+        {
+            Tether given = tether.GetValueOrDefault();
+            Api.lks_sim_set_tether(sim.Pointer, Id, tether.HasValue ? &given : null);
+        }
 
         /// <inheritdoc cref="Sim.State{TState}"/>
         public ref TState State<TState>() where TState : unmanaged => ref sim.State<TState>(Id);

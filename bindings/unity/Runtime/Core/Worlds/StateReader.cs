@@ -135,6 +135,46 @@ namespace Lockstride
             return motor;
         }
 
+        /// <summary>The velocities of an object's body, and whether it sleeps.</summary>
+        public BodyStatus GetBodyStatus(ObjectId id)
+        {
+            BodyStatus status;
+            Api.lks_read_body(Handle, id, &status);
+            return status;
+        }
+
+        public BodySettings GetBodySettings(ObjectId id)
+        {
+            BodySettings settings;
+            Api.lks_read_body_settings(Handle, id, &settings, (uint)sizeof(BodySettings));
+            return settings;
+        }
+
+        /// <summary>Fills the list with all that an object touched in the last step of the bodies.</summary>
+        public int GetContacts(ObjectId id, List<BodyContact> contacts)
+        {
+            ref BodyContact[] buffer = ref ThreadContext.Current.Contacts;
+            for (uint count = 0; ;)
+            {
+                fixed (BodyContact* first = Buffers.Reserve(ref buffer, count))
+                {
+                    bool fits = Api.lks_read_contacts(Handle, id, first, (uint)buffer.Length, &count, Status.ShortBuffer);
+                    if (fits) return Buffers.CopyTo(contacts, buffer, count);
+                }
+            }
+        }
+
+        /// <summary>An object's tether, if it is tied, and how hard it last pulled, in newtons.</summary>
+        public bool TryGetTether(ObjectId id, out Tether tether, out Fx tension)
+        {
+            (tether, tension) = (default, default);
+            fixed (Tether* tied = &tether)
+            fixed (Fx* force = &tension)
+            {
+                return Api.lks_read_tether(Handle, id, tied, force, Status.NotFound);
+            }
+        }
+
         public bool IsLevelColliderEnabled(int index)
         {
             uint isEnabled;

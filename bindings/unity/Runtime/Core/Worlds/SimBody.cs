@@ -1,0 +1,72 @@
+using Lockstride.Interop;
+
+namespace Lockstride
+{
+    /// <summary>
+    /// An object's dynamic body in the running tick. Bodies move between Simulate and LateSimulate. Any change to one
+    /// wakes it.
+    /// </summary>
+    public readonly unsafe struct SimBody
+    {
+        private readonly Sim sim;
+        private readonly ObjectId id;
+
+        internal SimBody(Sim sim, ObjectId id)
+        {
+            this.sim = sim;
+            this.id = id;
+        }
+
+        /// <summary>Of its centre.</summary>
+        public FxVec3 Velocity { get => sim.GetBodyStatus(id).Velocity; set => SetVelocity(value); }
+
+        /// <summary>About the world's axes, in radians a second.</summary>
+        public FxVec3 AngularVelocity { get => sim.GetBodyStatus(id).AngularVelocity; set => SetAngularVelocity(value); }
+
+        public bool IsSleeping => sim.GetBodyStatus(id).IsSleeping;
+        public BodySettings Settings => sim.GetBodySettings(id);
+
+        /// <summary>Pushes it at its centre.</summary>
+        public void AddForce(FxVec3 force, PushMode mode = PushMode.Force) => Api.lks_sim_add_force(sim.Pointer, id, force, mode);
+
+        /// <summary>Pushes it at a point of the world, which also turns it.</summary>
+        public void AddForceAt(FxVec3 force, FxVec3 point, PushMode mode = PushMode.Force) =>
+            Api.lks_sim_add_force_at(sim.Pointer, id, force, point, mode);
+
+        /// <summary>Turns it about the world's axes.</summary>
+        public void AddTorque(FxVec3 torque, PushMode mode = PushMode.Force) =>
+            Api.lks_sim_add_torque(sim.Pointer, id, torque, mode);
+
+        public void SetVelocity(FxVec3 velocity) => Api.lks_sim_set_body_velocity(sim.Pointer, id, velocity);
+        public void SetAngularVelocity(FxVec3 velocity) => Api.lks_sim_set_body_angular_velocity(sim.Pointer, id, velocity);
+
+        /// <summary>Changes all but its shape and surface. Start from <see cref="Settings"/>.</summary>
+        public void SetSettings(BodySettings settings)
+        {
+            settings = settings.Checked;
+            Api.lks_sim_set_body_settings(sim.Pointer, id, &settings);
+        }
+
+        /// <summary>Wakes it, and all that fell asleep with it.</summary>
+        public void Wake() => Api.lks_sim_wake_body(sim.Pointer, id);
+    }
+
+    public partial struct TetherAnchor
+    {
+        /// <summary>A point of the world.</summary>
+        public static TetherAnchor At(FxVec3 point) => new TetherAnchor { Point = point };
+
+        /// <summary>A point in an object's own coordinates.</summary>
+        public static TetherAnchor On(ObjectId id, FxVec3 point = default) => new TetherAnchor { Object = id, Point = point };
+    }
+
+    public partial struct Tether
+    {
+        /// <summary>It pulls, and never pushes.</summary>
+        public static Tether Rope(TetherAnchor a, TetherAnchor b, Fx length) => new Tether { Ends0 = a, Ends1 = b, MaxLength = length };
+
+        /// <summary>It keeps its length.</summary>
+        public static Tether Rod(TetherAnchor a, TetherAnchor b, Fx length) =>
+            new Tether { Ends0 = a, Ends1 = b, MinLength = length, MaxLength = length };
+    }
+}
