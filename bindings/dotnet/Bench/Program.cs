@@ -1,5 +1,6 @@
 using System;
 using System.Diagnostics;
+using System.Linq;
 using Lockstride;
 
 // The C# half of `cargo xtask bench-csharp`; ffi/examples/walker.rs is the same in Rust.
@@ -25,23 +26,28 @@ internal sealed class Walker : SimBehaviour<WalkInput, WalkState>
 
 internal static class Program
 {
-    private const int Players = 64, Ticks = 600, Plays = 6;
+    private const int Players = 64, Ticks = 600, Plays = 12;
 
     private static void Main(string[] arguments)
     {
         using Game game = NewGame(crates: int.Parse(arguments[0]));
         TickInput[] ticks = Script(game);
-        (double best, ulong hash) = (double.MaxValue, 0);
+        (long[] best, ulong hash) = (new long[Ticks], 0);
+        Array.Fill(best, long.MaxValue);
         for (int play = 0; play < Plays; play++)
         {
             using var world = new World(game);
             world.Step(ticks[0]);
-            Stopwatch watch = Stopwatch.StartNew();
-            for (int tick = 1; tick <= Ticks; tick++) world.Step(ticks[tick]);
-            best = Math.Min(best, watch.Elapsed.TotalSeconds * 1e9 / (Ticks * Players));
+            for (int tick = 0; tick < Ticks; tick++)
+            {
+                long started = Stopwatch.GetTimestamp();
+                world.Step(ticks[tick + 1]);
+                best[tick] = Math.Min(best[tick], Stopwatch.GetTimestamp() - started);
+            }
             hash = world.State.Hash;
         }
-        Console.WriteLine(FormattableString.Invariant($"{best:F1} {hash:x16}"));
+        double nanoseconds = best.Sum() * 1e9 / Stopwatch.Frequency / (Ticks * Players);
+        Console.WriteLine(FormattableString.Invariant($"{nanoseconds:F1} {hash:x16}"));
     }
 
     private static Game NewGame(int crates)

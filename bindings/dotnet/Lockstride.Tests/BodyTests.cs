@@ -68,8 +68,8 @@ namespace Lockstride.Tests
             {
                 OnTick = sim =>
                 {
-                    sim.Body.Velocity = FxVec3.Forward;
-                    sim.Body.AngularVelocity = FxVec3.Right;
+                    sim.Body.SetVelocity(FxVec3.Forward);
+                    sim.Body.SetAngularVelocity(FxVec3.Right);
                     sim.Body.AddTorque(FxVec3.Up, PushMode.VelocityChange);
                     sim.Body.AddForceAt(FxVec3.Right * 0.4m, sim.Position + FxVec3.Up / 2, PushMode.Impulse);
                     Check.Near(new FxVec3(0.2m, 0, 1), sim.Body.Velocity, 1e-3);

@@ -171,7 +171,9 @@ impl Header {
         {
             text = format!("{start}.");
         }
-        if text.is_empty() || ["One of the `", "Any of the `"].iter().any(|start| text.starts_with(start)) {
+        if text.is_empty()
+            || ["One of the `", "Any of the `"].iter().any(|start| text.starts_with(start))
+        {
             return String::new();
         }
         let text = text.trim().replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");

@@ -18,10 +18,10 @@ namespace Lockstride
         }
 
         /// <summary>Of its centre.</summary>
-        public FxVec3 Velocity { get => sim.GetBodyStatus(id).Velocity; set => SetVelocity(value); }
+        public FxVec3 Velocity => sim.GetBodyStatus(id).Velocity;
 
         /// <summary>About the world's axes, in radians a second.</summary>
-        public FxVec3 AngularVelocity { get => sim.GetBodyStatus(id).AngularVelocity; set => SetAngularVelocity(value); }
+        public FxVec3 AngularVelocity => sim.GetBodyStatus(id).AngularVelocity;
 
         public bool IsSleeping => sim.GetBodyStatus(id).IsSleeping;
         public BodySettings Settings => sim.GetBodySettings(id);
