@@ -138,7 +138,10 @@ impl Meters {
             self.cost.push(cost.as_secs_f64() * 1000.0);
             for side in 0..2 {
                 self.corrections[side].push(errors[side] * 100.0);
-                self.traffic[side].push(bytes[side] as f64 / 1000.0 / seconds);
+                // Eased, since a sample holds only a few datagrams.
+                let rate = bytes[side] as f64 / 1000.0 / seconds;
+                let last = self.traffic[side].samples().next_back().map_or(rate, f64::from);
+                self.traffic[side].push(last + (rate - last) * 0.3);
             }
         }
     }

@@ -108,8 +108,10 @@ fn graphs(meters: &Meters, column: &mut Column, overlay: &mut Overlay) {
             let points = samples.map(|(it, age)| corner - vec2(age.into(), it) * step).collect();
             overlay.marks.push(Mark::Plot { points, floor: plot.bottom(), colour: *colour });
         }
-        let scale = Rect::new(plot.x + 4.0, plot.y, plot.w, 14.0);
-        overlay.text(scale, format!("{top} {unit}"), Style::SMALL);
+        let scale = format!("{top} {unit}");
+        let label = Rect::new(plot.x, plot.y, scale.len() as f32 * 6.0 + 6.0, 14.0);
+        overlay.fill(label, 3.0, palette::PANEL);
+        overlay.text(label, scale, Style::SMALL.centred());
     };
     graph(
         "Rollback depth",
