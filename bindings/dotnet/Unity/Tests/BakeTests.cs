@@ -132,7 +132,7 @@ namespace Lockstride.UnityTests
             Refuses(() => All<LockstrideLevel>(SceneManager.GetActiveScene())[0].gameObject.AddComponent<LockstrideView>(), "above the level's");
             Refuses(() => Add<LockstrideCollider>("Door"), "'Door'", "Is Trigger off");
             Refuses(() => Add<BoxCollider>("Zone").gameObject.AddComponent<LockstrideTrigger>(), "'Zone'", "Is Trigger on");
-            Refuses(() => Add<LockstrideCharacter>("Golem").gameObject.AddComponent<LockstrideCollider>(), "'Golem'", "beside a character");
+            Refuses(() => Add<LockstrideCharacter>("Golem").gameObject.AddComponent<LockstrideCollider>(), "'Golem'", "only one");
             Refuses(() => Add<LockstrideView>("Hat").With(hat => hat.transform.SetParent(Add<LockstrideView>("Head").transform, false)), "'Head/Hat'", "cannot nest");
             Refuses(() => Add<LockstrideView>("Ghost").With(ghost => ghost.graphics = new GameObject("Sheet").transform), "'Ghost'", "not under it");
             Refuses(() => Add<Plate>("Plate").With(plate =>
@@ -158,7 +158,7 @@ namespace Lockstride.UnityTests
             return target;
         }
 
-        private static void Refuses(Func<Component> addCulprit, params string[] words) => Run(project =>
+        internal static void Refuses(Func<Component> addCulprit, params string[] words) => Run(project =>
         {
             var level = Add<LockstrideLevel>("Level");
             project.Save();

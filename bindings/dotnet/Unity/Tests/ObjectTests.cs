@@ -21,6 +21,9 @@ namespace Lockstride.UnityTests
         {
             var motor = Add<LockstrideMotor>("Player");
             Check.Equal(CharacterSettings.Default, motor.GetComponent<LockstrideCharacter>().ToSettings());
+            BodySettings body = BodySettings.Default;
+            var shape = new BakedBody { shape = body.Shape, radius = body.Radius, height = body.Height, boxSize = body.BoxSize };
+            Check.Equal(body, Add<LockstrideBody>("Ball").ToSettings(shape));
             Check.Equal(MotorSettings.Default, motor.ToSettings());
             Check.Equal(ViewSettings.Default, motor.GetComponent<LockstrideView>().ToSettings());
         });

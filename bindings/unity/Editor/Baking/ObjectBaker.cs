@@ -13,6 +13,7 @@ namespace Lockstride.Editing
             var baked = new BakedObject { name = name };
             if (view.TryGetComponent(out LockstrideCollider solid)) baked.collider = Compound(solid, colliders, false);
             if (view.TryGetComponent(out LockstrideTrigger trigger)) baked.trigger = Compound(trigger, colliders, true);
+            if (view.TryGetComponent(out LockstrideBody body)) baked.body = BodyBaker.Bake(body, colliders);
             return baked;
         }
 
@@ -27,9 +28,11 @@ namespace Lockstride.Editing
                 throw new BakeException(view, "is on or above the level's GameObject, which would be hidden with it. Move one of them.");
             }
             if (!view.Graphics.IsChildOf(view.transform)) throw new BakeException(view, "has Graphics that are not under it.");
-            if (view.TryGetComponent(out LockstrideCharacter _) && view.TryGetComponent(out LockstrideCollider solid))
+            MonoBehaviour[] solids = view.GetComponents<MonoBehaviour>()
+                .Where(part => part is LockstrideCharacter || part is LockstrideCollider || part is LockstrideBody).ToArray();
+            if (solids.Length > 1)
             {
-                throw new BakeException(solid, "is beside a character, which is solid already. Remove one of them.");
+                throw new BakeException(solids[solids.Length - 1], "is one too many: an object can be only one of a character, a collider and a body.");
             }
         }
 

@@ -18,7 +18,9 @@ namespace Lockstride
         /// <summary>Level files in the object's own coordinates; empty for none.</summary>
         public byte[] collider = Array.Empty<byte>(), trigger = Array.Empty<byte>();
 
-        internal bool IsSameAs(BakedObject other) => name == other.name && prefab == other.prefab
+        public BakedBody body;
+
+        internal bool IsSameAs(BakedObject other) => name == other.name && prefab == other.prefab && body.Equals(other.body)
             && collider.SequenceEqual(other.collider) && trigger.SequenceEqual(other.trigger);
     }
 }

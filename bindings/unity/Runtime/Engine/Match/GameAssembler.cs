@@ -26,6 +26,7 @@ namespace Lockstride
                 var builder = new GameBuilder
                 {
                     TickRate = manager.tickRate,
+                    Gravity = manager.gravity,
                     BuildId = string.IsNullOrEmpty(manager.buildId) ? Application.version : manager.buildId,
                     Converter = new ViewReferences(templates),
                     ChecksTemplates = Debug.isDebugBuild,
@@ -103,6 +104,8 @@ namespace Lockstride
             var prefab = new Prefab(baked.name) { Collider = ToCollider(baked.collider, false), Trigger = ToCollider(baked.trigger, true) };
             if (template.TryGetComponent(out LockstrideCharacter character)) prefab.Character = character.ToSettings();
             if (template.TryGetComponent(out LockstrideMotor motor)) prefab.Motor = motor.ToSettings();
+            if (template.TryGetComponent(out LockstrideBody body)) prefab.Body = body.ToSettings(baked.body);
+            prefab.HasTether = template.TryGetComponent(out LockstrideTether _);
             foreach (PredictedScript script in template.GetComponents<PredictedScript>()) prefab.With(script.NewBehaviour());
             return prefab;
         }

@@ -44,6 +44,9 @@ namespace Lockstride
         [Tooltip("Ticks in a second. Higher answers input sooner, and makes rollback dearer.")]
         [SerializeField, Range(1, 240)] internal int tickRate = 60;
 
+        [Tooltip("On bodies, in metres a second squared. A motor has its own.")]
+        [SerializeField] internal FxVec3 gravity = new FxVec3(0, -10, 0);
+
         [Tooltip("Names this version of your code: only equal ids play together. Empty stands for the player settings' Version.")]
         [SerializeField] internal string buildId = "";
 

@@ -43,6 +43,12 @@ namespace Lockstride
         [Tooltip("Whether a moving collider carries it when it stands there.")]
         [SerializeField] internal bool ridesPlatforms = true;
 
+        [Tooltip("Kilograms. It weighs down the body that it stands on, and decides how far a body or a tether moves it.")]
+        [SerializeField] internal Fx mass = 80;
+
+        [Tooltip("The most with which it pushes a body, in newtons. 800 slides a crate of up to 160 kg.")]
+        [SerializeField] internal Fx pushForce = 800;
+
         internal CharacterSettings ToSettings()
         {
             CharacterSettings settings = CharacterSettings.Default;
@@ -58,6 +64,8 @@ namespace Lockstride
             settings.Surface = LockstrideSurface.Of(gameObject);
             settings.Mask = unchecked((uint)collidesWith.value);
             settings.RidesPlatforms = ridesPlatforms;
+            settings.Mass = mass;
+            settings.PushForce = pushForce;
             return settings;
         }
     }

@@ -64,6 +64,12 @@ namespace Lockstride
         /// <summary>A trigger has stopped touching something. The other object may have been deleted.</summary>
         protected virtual void OnExitTrigger(ObjectId other, ref TState state, Sim sim) { }
 
+        /// <summary>A body has begun to touch something, which is the level if the contact has no other object.</summary>
+        protected virtual void OnEnterContact(in BodyContact contact, ref TState state, Sim sim) { }
+
+        /// <summary>A body has stopped touching something.</summary>
+        protected virtual void OnExitContact(in BodyContact contact, ref TState state, Sim sim) { }
+
         /// <summary>Runs each frame on the visible instance, with the newest STATE and the last one that is final.</summary>
         protected virtual void UpdateView(in TState state, TState? verified) { }
     }

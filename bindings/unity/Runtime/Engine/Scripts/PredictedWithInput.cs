@@ -51,6 +51,12 @@ namespace Lockstride
             protected override void OnExitTrigger(ObjectId other, ref TState state, Sim sim) =>
                 script.OnExitTrigger(other, ref state, sim);
 
+            protected override void OnEnterContact(in BodyContact contact, ref TState state, Sim sim) =>
+                script.OnEnterContact(contact, ref state, sim);
+
+            protected override void OnExitContact(in BodyContact contact, ref TState state, Sim sim) =>
+                script.OnExitContact(contact, ref state, sim);
+
             // A visible instance can be destroyed at any time, by the game or with its scene.
             protected override void OnShown() { if (script != null) script.OnShown(); }
             protected override void OnHidden() { if (script != null) script.OnHidden(); }

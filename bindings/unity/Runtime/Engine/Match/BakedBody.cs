@@ -1,0 +1,13 @@
+using System;
+
+namespace Lockstride
+{
+    /// <summary>A body's shape in metres, with its object's scale applied.</summary>
+    [Serializable]
+    internal struct BakedBody
+    {
+        public BodyShape shape;
+        public Fx radius, height;
+        public FxVec3 boxSize;
+    }
+}
