@@ -27,9 +27,11 @@ pub(crate) const fn round_off_wide(value: i128, bits: u32) -> i64 {
     ((value + (1 << (bits - 1)) + (value >> 127)) >> bits) as i64
 }
 
-/// Under 2^56 for any `Fx`.
+/// At most 2^55 for any `Fx`.
 pub(crate) const fn length_of(metres: Fx) -> i64 {
-    metres.raw().saturating_add(128 + (metres.raw() >> 63)) >> 8
+    // Shifting first leaves room for the half, so that the sum needs no check.
+    let raw = metres.raw();
+    (raw >> 8) + (((raw & 255) + 128 + (raw >> 63)) >> 8)
 }
 
 pub(crate) const fn metres_of(length: i64) -> Fx {

@@ -25,7 +25,14 @@ pub(super) const fn narrow(value: i128) -> Fx {
 pub(super) const fn rounded_product(a: Fx, b: Fx) -> Fx {
     let value = product(a, b);
     let half = (1 << (Fx::FRACTION_BITS - 1)) - (value < 0) as u64;
-    saturate((value + half as i128) >> Fx::FRACTION_BITS)
+    let rounded = value + half as i128;
+    // By halves. After `saturate`, the compiler makes the next product a slow 128 by 128 bits.
+    let (high, low) = ((rounded >> 64) as i64, rounded as u64);
+    if high as i32 as i64 == high {
+        Fx::from_raw(high << 32 | (low >> 32) as i64)
+    } else {
+        end_of_range(high < 0)
+    }
 }
 
 /// The `Fx` with this raw value, or the end of the range that it lies beyond.

@@ -160,8 +160,8 @@ impl<B: Behaviour> Typed<B> {
         sim: &mut Sim,
         callback: impl FnOnce(&B, &B::Input, &mut B::State, &mut Sim) -> Outcome,
     ) -> Outcome {
-        let config = B::read(sim.own_config());
-        let input = B::Input::read(sim.own_input());
+        let config = B::read(if B::SIZE == 0 { &[] } else { sim.own_config() });
+        let input = B::Input::read(if B::Input::SIZE == 0 { &[] } else { sim.own_input() });
         let mut state = B::State::read(sim.own_state());
         callback(&config, &input, &mut state, sim)?;
         state.write(sim.own_state());

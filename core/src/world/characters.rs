@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 
 use super::mirror::UNSETTLED;
-use super::objects::Entry;
+use super::objects::{Entry, Head};
 use super::{ObjectId, Sim, SimError, Snapshot};
 use crate::character::{
     Character, CollisionFlags, Crowd, Motor, MotorInput, Moved, advance_colliders,
@@ -41,9 +41,14 @@ impl Snapshot {
     pub(super) fn follow_character(&mut self, entry: Entry) {
         let Some(character) = self.character_of(entry) else { return };
         let (position, flags) = (character.position(), character.flags());
-        let head = self.objects.head_mut(entry);
-        head.pose.position = position;
-        head.is_at_edge = flags.contains(CollisionFlags::WORLD_EDGE).into();
+        self.objects.head_mut(entry).follow(position, flags);
+    }
+}
+
+impl Head {
+    fn follow(&mut self, position: Vec3, flags: CollisionFlags) {
+        self.pose.position = position;
+        self.is_at_edge = flags.contains(CollisionFlags::WORLD_EDGE).into();
     }
 }
 
@@ -62,7 +67,8 @@ impl Sim<'_> {
         }
         let character = self.state.character_mut(entry).ok_or(SimError::Lacks(id, "character"))?;
         let moved = keep_hits(character.move_by(self.space, displacement), &mut self.scratch.hits);
-        Ok(self.finish_move(entry, moved))
+        let position = character.position();
+        Ok(self.finish_move(entry, position, moved))
     }
 
     /// Has an object's motor move its character through this tick. See [`Motor::step`].
@@ -77,18 +83,19 @@ impl Sim<'_> {
             self.note_steering(entry, motor, input);
         }
         let (before, after) = self.state.objects.record_mut(entry).split_at_mut(motor);
-        let character =
+        let character: &mut Character =
             bytemuck::from_bytes_mut(&mut before[character..][..size_of::<Character>()]);
         let motor: &mut Motor = bytemuck::from_bytes_mut(&mut after[..size_of::<Motor>()]);
         let moved = motor.step(character, self.space, input, self.game.delta);
-        let moved = keep_hits(moved, &mut self.scratch.hits);
-        Ok(self.finish_move(entry, moved))
+        let (moved, position) = (keep_hits(moved, &mut self.scratch.hits), character.position());
+        Ok(self.finish_move(entry, position, moved))
     }
 
-    #[inline]
-    fn finish_move(&mut self, entry: Entry, moved: Moved<'static>) -> Moved<'_> {
-        self.state.objects.head_mut(entry).part_flags &= !UNSETTLED;
-        self.state.follow_character(entry);
+    #[inline(always)]
+    fn finish_move(&mut self, entry: Entry, position: Vec3, moved: Moved<'static>) -> Moved<'_> {
+        let head = self.state.objects.head_mut(entry);
+        head.part_flags &= !UNSETTLED;
+        head.follow(position, moved.flags);
         self.state.mirror_trigger(entry, self.space);
         self.call.has_moved = true;
         if self.game.has_physics {

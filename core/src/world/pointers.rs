@@ -26,9 +26,9 @@ impl Sim<'_> {
     #[inline]
     pub fn pointers(&mut self) -> Result<Pointers, SimError> {
         Ok(Pointers {
-            state: self.pinned_records()?.wrapping_add(self.call.state.start),
-            input: self.call.input.as_ptr(),
-            config: self.call.config.as_ptr(),
+            state: self.pinned_records()?.wrapping_add(self.own_state_range().start),
+            input: self.own_input().as_ptr(),
+            config: self.own_config().as_ptr(),
         })
     }
 

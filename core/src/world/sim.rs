@@ -5,7 +5,7 @@ use core::any::{Any, type_name};
 use core::ops::{Deref, Range};
 
 use super::error::check_size;
-use super::game::Definition;
+use super::game::{Definition, Slot};
 use super::ids::mix;
 use super::objects::Entry;
 use super::physics::Physics;
@@ -62,12 +62,8 @@ impl Scratch {
 /// The callback that is running.
 #[derive(Default)]
 pub(super) struct Call<'a> {
-    /// Its STATE's place in the store.
-    pub(super) state: Range<usize>,
-    pub(super) config: &'a [u8],
-    pub(super) input: &'a [u8],
-    /// Whether it works on a copy of its STATE, which would overwrite a change made by id.
-    pub(super) has_copy: bool,
+    /// Its behaviour. Most callbacks are empty, so its structs are looked up only on demand.
+    pub(super) slot: Option<&'a Slot>,
     /// Whether it has moved a character. Until then, the hits are somebody else's.
     pub(super) has_moved: bool,
     /// The player whom a callback of the rules is about.
@@ -195,7 +191,9 @@ impl<'a> Sim<'a> {
         let entry = self.entry(id)?;
         let slot = self.state.kind(entry).slot_of::<B>();
         let range = entry.locate(&slot.ok_or(SimError::Lacks(id, type_name::<B>()))?.state);
-        if self.call.has_copy && !range.is_empty() && range == self.call.state {
+        // A Rust callback works on a copy of its STATE, which would overwrite a change made by id.
+        let has_copy = self.call.slot.is_some_and(|slot| slot.rust_type.is_some());
+        if has_copy && !range.is_empty() && range == self.own_state_range() {
             return Err(SimError::OwnState);
         }
         Ok(&mut self.state.objects.records[range])
@@ -287,16 +285,25 @@ impl<'a> Sim<'a> {
 
     #[inline]
     pub(super) fn own_config(&self) -> &'a [u8] {
-        self.call.config
+        let (Some(entry), Some(slot)) = (self.state.running, self.call.slot) else { return &[] };
+        &self.game.config(entry.prefab, self.objects.head(entry).placement)[slot.config.clone()]
     }
 
     #[inline]
     pub(super) fn own_input(&self) -> &'a [u8] {
-        self.call.input
+        let (Some(entry), Some(slot)) = (self.state.running, self.call.slot) else { return &[] };
+        &self.input.input(self.objects.head(entry).owner)[slot.input.clone()]
+    }
+
+    #[inline]
+    pub(super) fn own_state_range(&self) -> Range<usize> {
+        let (Some(entry), Some(slot)) = (self.state.running, self.call.slot) else { return 0..0 };
+        entry.locate(&slot.state)
     }
 
     #[inline]
     pub(super) fn own_state(&mut self) -> &mut [u8] {
-        &mut self.state.objects.records[self.call.state.clone()]
+        let range = self.own_state_range();
+        &mut self.state.objects.records[range]
     }
 }

@@ -123,15 +123,7 @@ impl Sim<'_> {
             if slot.handled & callback_bit(callback) == 0 {
                 continue;
             }
-            let head = self.objects.head(entry);
-            self.call = Call {
-                state: entry.locate(&slot.state),
-                config: &game.config(entry.prefab, head.placement)[slot.config.clone()],
-                input: &self.input.input(head.owner)[slot.input.clone()],
-                has_copy: slot.rust_type.is_some(),
-                has_moved: false,
-                player: PlayerId::NONE,
-            };
+            self.call = Call { slot: Some(slot), ..Call::default() };
             if let Err(cause) = slot.callbacks.call(callback, self) {
                 let behaviour = &game.behaviours[slot.behaviour.index()].name;
                 return Err(self.object_failure(entry, behaviour, callback, cause));
