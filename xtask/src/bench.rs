@@ -1,5 +1,5 @@
-//! `cargo xtask bench`: builds and runs the benchmark in `tests/peers`, which is a package apart so
-//! that nothing else waits for Jolt and Rapier.
+//! `cargo xtask bench`: runs the core's own benchmarks and those in `tests/peers`, which is a
+//! package apart so that nothing else waits for Jolt and Rapier.
 
 use std::ffi::OsString;
 use std::process::Command;
@@ -7,6 +7,9 @@ use std::process::Command;
 use anyhow::{Context, Result};
 
 use crate::{cargo, root};
+
+/// The tables that are in `core/benches`.
+const CORE_TABLES: [&str; 3] = ["world", "rollback", "loading"];
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -16,12 +19,28 @@ pub(crate) struct Arguments {
     /// How many times each controller runs each scene; the median counts
     #[arg(long, value_name = "N", default_value_t = 7, value_parser = clap::value_parser!(u16).range(1..))]
     rounds: u16,
+    /// Print only this table; docs/performance.md lists them
+    #[arg(long, value_name = "TABLE")]
+    only: Option<String>,
     /// Leave out Jolt, which needs cmake, a C++ compiler and some minutes to build
     #[arg(long)]
     no_jolt: bool,
 }
 
 pub(crate) fn run(arguments: &Arguments) -> Result<()> {
+    let only = arguments.only.as_deref();
+    if only.is_none_or(|table| !CORE_TABLES.contains(&table)) {
+        run_peers(arguments, only.unwrap_or("all"))?;
+    }
+    for table in CORE_TABLES.into_iter().filter(|&table| only.is_none_or(|only| only == table)) {
+        println!("\n== {table}");
+        let bench = ["bench", "--quiet", "--package", "lockstride", "--bench", table];
+        crate::run(cargo().current_dir(root()).args(bench))?;
+    }
+    Ok(())
+}
+
+fn run_peers(arguments: &Arguments, table: &str) -> Result<()> {
     let mut command = cargo();
     command
         .args(["run", "--release", "--manifest-path"])
@@ -33,5 +52,5 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
         let found = Command::new(cmake).arg("--version").output();
         found.context("building Jolt needs cmake: install it, or pass --no-jolt")?;
     }
-    crate::run(command.arg("--").arg(arguments.rounds.to_string()).args(&arguments.scenes))
+    crate::run(command.arg("--").args([&arguments.rounds.to_string(), table]).args(&arguments.scenes))
 }

@@ -16,6 +16,30 @@ pub(crate) trait Peer: Sized {
     fn step(&mut self, course: &Course, tick: u32) -> Result<()>;
 
     fn standings(&self) -> Result<Vec<Standing>>;
+
+    /// Finds the first hit and its normal, and gives its distance.
+    fn cast_ray(&self, ray: &Ray) -> Option<f32>;
+}
+
+pub(crate) struct Ray {
+    pub(crate) origin: [f32; 3],
+    /// Of length one.
+    pub(crate) direction: [f32; 3],
+    pub(crate) length: f32,
+}
+
+/// A box that slides and spins, and turns both round after every [`Self::RUN_TICKS`].
+#[derive(Clone, Copy)]
+#[cfg_attr(not(feature = "jolt"), expect(dead_code))]
+pub(crate) struct Platform {
+    pub(crate) size: Vec3,
+    pub(crate) start: Vec3,
+    pub(crate) velocity: Vec3,
+    pub(crate) degrees_a_second: Fx,
+}
+
+impl Platform {
+    pub(crate) const RUN_TICKS: u32 = 120;
 }
 
 /// Where a character is, seen from above, and whether it is on walkable ground.
@@ -38,30 +62,42 @@ pub(crate) struct Course {
     /// The length of a tick in seconds.
     pub(crate) delta: f32,
     pub(crate) gravity: f32,
-    /// Centred on the origin, where floats are finest and Jolt requires them.
+    /// The peers' origin: floats are finest there, and Jolt must stay near it.
+    pub(crate) centre: Vec3,
     pub(crate) vertices: Vec<[f32; 3]>,
     pub(crate) triangles: Vec<[u32; 3]>,
     pub(crate) walkers: Vec<Walker>,
+    #[cfg_attr(not(feature = "jolt"), expect(dead_code))]
+    pub(crate) platforms: Vec<Platform>,
 }
 
 impl Course {
     /// Refuses a scene that would give the peers different work.
     pub(crate) fn new(name: String, scene: Scene) -> Result<Self> {
+        ensure!(scene.is_static(), "the peers get no colliders that move or are switched");
+        ensure!(
+            scene.characters.iter().filter(|actor| actor.hits_characters).count() < 2,
+            "the peers' characters pass through each other: set `hits_characters = false`"
+        );
+        Self::with_platforms(name, scene, Vec::new())
+    }
+
+    /// `platforms` describes the scene's moving colliders.
+    pub(crate) fn with_platforms(
+        name: String,
+        scene: Scene,
+        platforms: Vec<Platform>,
+    ) -> Result<Self> {
         let (actors, summary) = (&scene.characters, scene.level.summary());
         ensure!(
             scene.ticks > 0 && !actors.is_empty(),
             "there are no ticks or no characters to time"
         );
-        ensure!(scene.is_static(), "the peers get no colliders that move or are switched");
         ensure!(
             scene.level.colliders().all(|(shape, ..)| is_made_of_triangles(shape)),
             "the peers get triangles only, so no sphere or capsule colliders"
         );
         ensure!(summary.triangles > 0, "there is nothing to walk on");
-        ensure!(
-            actors.iter().filter(|actor| actor.hits_characters).count() < 2,
-            "the peers' characters pass through each other: set `hits_characters = false`"
-        );
         let centre = summary.min.lerp(summary.max, Fx::HALF);
         let used_layers =
             scene.level.colliders().fold(0, |layers, (_, _, surface)| layers | 1 << surface.layer);
@@ -86,7 +122,14 @@ impl Course {
             })
         };
         let triangles = scene.level.triangles().iter().map(|each| each.map(&mut index)).collect();
-        Ok(Self { vertices, triangles, walkers, ..Self::without_peers(name, scene) })
+        Ok(Self {
+            centre,
+            vertices,
+            triangles,
+            walkers,
+            platforms,
+            ..Self::without_peers(name, scene)
+        })
     }
 
     /// For Lockstride alone.
@@ -96,6 +139,8 @@ impl Course {
             delta: 1.0 / scene.tick_rate as f32,
             gravity: float(scene.gravity),
             scene,
+            centre: Vec3::ZERO,
+            platforms: Vec::new(),
             vertices: Vec::new(),
             triangles: Vec::new(),
             walkers: Vec::new(),
@@ -122,6 +167,8 @@ pub(crate) struct Walker {
     pub(crate) slope_limit_radians: f32,
     pub(crate) snap_distance: f32,
     pub(crate) jump_speed: f32,
+    #[cfg_attr(not(feature = "jolt"), expect(dead_code))]
+    pub(crate) hits_characters: bool,
     /// Each from its tick on.
     moves: Vec<(u32, [f32; 2])>,
     jumps: Vec<u32>,
@@ -147,6 +194,7 @@ impl Walker {
             slope_limit_radians: float(settings.slope_limit.to_radians()),
             snap_distance: float(settings.snap_distance),
             jump_speed: float((gravity * actor.motor.jump_height * 2).sqrt()),
+            hits_characters: actor.hits_characters,
             moves,
             jumps,
         })
@@ -159,6 +207,6 @@ impl Walker {
     }
 }
 
-fn float(value: Fx) -> f32 {
+pub(crate) fn float(value: Fx) -> f32 {
     f32::from_bits(value.to_f32_bits())
 }

@@ -80,49 +80,62 @@ impl Work {
 }
 
 /// One controller's results on one course.
-#[derive(Default)]
 pub(crate) struct Measured {
-    /// Nanoseconds per character-tick, by round.
-    rounds: Vec<f64>,
+    /// Nanoseconds per character-tick.
+    pub(crate) times: Times,
     pub(crate) work: Work,
 }
 
-impl Measured {
-    pub(crate) fn median_ns(&self) -> f64 {
-        median(self.rounds.clone())
-    }
-
-    /// The slowest round less the fastest, as a share of the median.
-    pub(crate) fn spread(&self) -> f64 {
-        let times = || self.rounds.iter().copied();
-        (times().fold(0.0, f64::max) - times().fold(f64::INFINITY, f64::min)) / self.median_ns()
-    }
-
-    /// The median of the ratios within each round, which a machine's drifting speed affects least.
-    pub(crate) fn ratio_to(&self, base: &Self) -> f64 {
-        median(self.rounds.iter().zip(&base.rounds).map(|(time, base)| time / base).collect())
-    }
-}
-
-/// Plays each entry once untimed, to record its work and warm up, and then once in each round. Each
-/// round starts with a different entry.
+/// Plays each entry once untimed, to record its work and warm up, and then in rotation.
 pub(crate) fn interleaved<'a>(
     entries: impl Iterator<Item = (Controller, &'a Course)>,
     rounds: usize,
 ) -> Result<Vec<Measured>> {
     let entries: Vec<_> = entries.collect();
-    let mut results: Vec<Measured> = entries.iter().map(|_| Measured::default()).collect();
-    for ((controller, course), result) in entries.iter().zip(&mut results) {
-        (controller.play)(course, Some(&mut result.work))
+    let mut works: Vec<Work> = entries.iter().map(|_| Work::default()).collect();
+    for ((controller, course), work) in entries.iter().zip(&mut works) {
+        (controller.play)(course, Some(work))
             .with_context(|| format!("{} cannot play {}", controller.name, course.name))?;
     }
+    let play = |index: usize| (entries[index].0.play)(entries[index].1, None);
+    let times = in_rotation(entries.len(), rounds, play)?;
+    Ok(times.into_iter().zip(works).map(|(times, work)| Measured { times, work }).collect())
+}
+
+/// One entry's time in each round.
+#[derive(Clone, Default)]
+pub(crate) struct Times(Vec<f64>);
+
+impl Times {
+    pub(crate) fn median(&self) -> f64 {
+        median(self.0.clone())
+    }
+
+    /// The slowest round less the fastest, as a share of the median.
+    pub(crate) fn spread(&self) -> f64 {
+        let times = || self.0.iter().copied();
+        (times().fold(0.0, f64::max) - times().fold(f64::INFINITY, f64::min)) / self.median()
+    }
+
+    /// The median of the ratios within each round, which a machine's drifting speed affects least.
+    pub(crate) fn ratio_to(&self, base: &Self) -> f64 {
+        median(self.0.iter().zip(&base.0).map(|(time, base)| time / base).collect())
+    }
+}
+
+/// Times each of `count` entries once in each round. Each round starts with a different entry.
+pub(crate) fn in_rotation(
+    count: usize,
+    rounds: usize,
+    mut time: impl FnMut(usize) -> Result<f64>,
+) -> Result<Vec<Times>> {
+    let mut times = vec![Times::default(); count];
     for round in 0..rounds {
-        for index in (0..entries.len()).map(|turn| (round + turn) % entries.len()) {
-            let (controller, course) = entries[index];
-            results[index].rounds.push((controller.play)(course, None)?);
+        for index in (0..count).map(|turn| (round + turn) % count) {
+            times[index].0.push(time(index)?);
         }
     }
-    Ok(results)
+    Ok(times)
 }
 
 fn median(mut values: Vec<f64>) -> f64 {

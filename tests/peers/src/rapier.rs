@@ -1,10 +1,12 @@
 //! Rapier's `KinematicCharacterController`, set up as in Rapier's user guide.
 
+use std::hint::black_box;
+
 use anyhow::Result;
 use rapier3d::control::{CharacterAutostep, CharacterLength, KinematicCharacterController};
 use rapier3d::prelude::{Capsule, ColliderBuilder, PhysicsWorld, Pose, Vector};
 
-use crate::course::{Course, Peer, Standing};
+use crate::course::{Course, Peer, Ray, Standing};
 
 pub(crate) struct Rapier {
     world: PhysicsWorld,
@@ -81,5 +83,11 @@ impl Peer for Rapier {
             grounded,
         };
         Ok(self.characters.iter().map(standing).collect())
+    }
+
+    fn cast_ray(&self, &Ray { origin, direction, length }: &Ray) -> Option<f32> {
+        let ray = rapier3d::prelude::Ray::new(origin.into(), direction.into());
+        let hit = self.world.query_pipeline().cast_ray_and_get_normal(&ray, length, true);
+        black_box(hit).map(|(_, hit)| hit.time_of_impact)
     }
 }

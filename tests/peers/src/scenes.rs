@@ -2,7 +2,9 @@
 
 use std::fmt::Write;
 
-use lockstride::math::{Fx, Rng};
+use lockstride::math::{Fx, Rng, Vec3};
+
+use crate::course::Platform;
 
 const TICKS: u32 = 600;
 const WALKING_SPEED: i32 = 5;
@@ -39,6 +41,10 @@ pub(crate) fn courtyard() -> String {
 
 /// A flat square pen with 9 square metres for each of `count` characters that block each other.
 pub(crate) fn crowd(count: i32) -> String {
+    pen_of(count, Fx::from_ratio(1, 50))
+}
+
+fn pen_of(count: i32, start_height: Fx) -> String {
     let mut dice = Rng::new(1);
     let half_width = Fx::from(9 * count).sqrt() / 2;
     let floor = [half_width * 2, Fx::ONE, half_width * 2];
@@ -47,10 +53,35 @@ pub(crate) fn crowd(count: i32) -> String {
     let columns = Fx::from(count).sqrt().ceil().to_int();
     let place = |cell: i32| half_width * (2 * cell + 1) / columns - half_width;
     for index in 0..count {
-        let feet = [place(index % columns), Fx::from_ratio(1, 50), place(index / columns)];
+        let feet = [place(index % columns), start_height, place(index / columns)];
         scene += &wanderer(feet, true, &mut dice);
     }
     scene
+}
+
+/// The pen of 64 characters, with 16 platforms low enough to step onto. Half slide and half spin.
+pub(crate) fn fairground() -> (String, Vec<Platform>) {
+    let platform = |index: i32| {
+        let slides = (index + index / 4) % 2 == 0;
+        let [x, z] = [index % 4, index / 4].map(|cell| Fx::from(6 * cell - 9));
+        Platform {
+            size: Vec3::new(Fx::from(2), Fx::from_ratio(1, 5), Fx::from(2)),
+            start: Vec3::new(x - Fx::from(i32::from(slides)), Fx::from_ratio(1, 10), z),
+            velocity: if slides { Vec3::RIGHT } else { Vec3::ZERO },
+            degrees_a_second: Fx::from(if slides { 0 } else { 45 }),
+        }
+    };
+    let mut scene = pen_of(64, Fx::HALF);
+    let platforms: Vec<_> = (0..16).map(platform).collect();
+    for &Platform { size, start, velocity, degrees_a_second } in &platforms {
+        scene += &cuboid(size.to_array(), start.to_array(), [0, 0]);
+        let (velocity, run) = (velocity.to_array(), Platform::RUN_TICKS);
+        let _ = writeln!(
+            scene,
+            "velocity = {velocity:?}\nspin = {degrees_a_second}\nreverse_every = {run}"
+        );
+    }
+    (scene, platforms)
 }
 
 fn hill_height(x: Fx, z: Fx) -> Fx {
