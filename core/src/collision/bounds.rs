@@ -3,7 +3,7 @@
 use super::units::Point;
 
 /// The grid is this many bits coarser than a [`Point`].
-const GRID_BITS: u32 = 8;
+pub(super) const GRID_BITS: u32 = 8;
 
 /// A box at full precision, which is cheaper to make than [`Bounds`] and is often only compared.
 #[derive(Clone, Copy, Debug)]

@@ -20,6 +20,7 @@ mod rest;
 mod roster;
 mod scene;
 mod shape;
+mod slabs;
 mod solid;
 mod space;
 mod surroundings;

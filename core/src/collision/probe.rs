@@ -1,13 +1,14 @@
 //! The search for the one best hit, which casts and closest points share.
 
-use super::bounds::Bounds;
+use super::bounds::{Bounds, Region};
 use super::collider::ColliderId;
 use super::frame::Frame;
 use super::primitive::{Approach, Contact, Edge, Primitive};
 use super::proximity::TOUCHING;
 use super::query::Hit;
 use super::scene::{Body, Owner};
-use super::tree::Search;
+use super::slabs::Slabs;
+use super::tree::{Boxes, Search, bounds_of};
 use super::units::{Point, Unit};
 
 /// Covers rounding, so that pruning never loses a hit or a tie and the tree's shape cannot show.
@@ -21,8 +22,9 @@ pub(super) trait Probe {
     fn segment(&self) -> &Edge;
     /// Around every answer whose distance is at most `limit`.
     fn bounds(&self, limit: i64) -> Bounds;
-    /// No answer inside `bounds` is nearer. `None` if there can be none.
-    fn least_distance(&self, bounds: &Bounds) -> Option<i64>;
+    /// Gives a distance that no answer inside a child's box is under, or `None` if it holds none
+    /// within `limit`.
+    fn least_distance(&self, limit: i64) -> impl Fn(&Boxes, usize) -> Option<i64>;
     fn answer(&self, primitive: Primitive<'_>, limit: i64) -> Option<(i64, Contact)>;
     /// The answer when the segment starts inside a solid.
     fn answer_inside(&self, exit: Approach) -> (i64, Contact);
@@ -50,28 +52,17 @@ impl Probe for Cast {
     fn bounds(&self, limit: i64) -> Bounds {
         let (start, end) = (self.segment.start, self.segment.end());
         let (travel, margin) = (self.direction.times_far(limit), self.radius + slack(limit));
-        Bounds::of_line(start, end, margin).union(&Bounds::of_line(
-            start + travel,
-            end + travel,
-            margin,
-        ))
+        let Region { min, max } = Region::of_line(start, end, margin);
+        Bounds::between(min + travel.map(|each| each.min(0)), max + travel.map(|each| each.max(0)))
     }
 
-    fn least_distance(&self, bounds: &Bounds) -> Option<i64> {
-        // Grow the box by the capsule, and test the path of the capsule's middle against that.
-        let half_axis = self.segment.direction.times_far(self.segment.length / 2);
-        let (centre, half) = bounds.centre_and_half();
-        let offset = centre - self.segment.start - half_axis;
-        let margin = self.radius + slack(offset.largest() + half.largest() + self.segment.length);
-        let half = half + half_axis.map(i64::abs) + Point::splat(margin);
-        let (direction, spread) =
-            (self.direction.as_point(), self.direction.as_point().map(i64::abs));
-        let [halves, spreads] = [half, spread].map(|each| each.to_array().map(i128::from));
-        let misses = offset.cross(direction).into_iter().enumerate().any(|(axis, aside)| {
-            let (a, b) = ((axis + 1) % 3, (axis + 2) % 3);
-            aside.abs() > halves[a] * spreads[b] + halves[b] * spreads[a]
-        });
-        (!misses).then(|| ((offset.dot(direction) - half.dot(spread)) >> 30) as i64)
+    fn least_distance(&self, limit: i64) -> impl Fn(&Boxes, usize) -> Option<i64> {
+        let half_axis = (self.segment.end() - self.segment.start).map(|each| each / 2);
+        let margin = self.radius + slack(limit + self.segment.length);
+        let half = half_axis.map(i64::abs) + Point::splat(margin);
+        let slabs = Slabs::new(self.segment.start + half_axis, half, self.direction);
+        #[inline(always)]
+        move |boxes, child| slabs.entry(boxes, child)
     }
 
     fn answer(&self, primitive: Primitive<'_>, limit: i64) -> Option<(i64, Contact)> {
@@ -99,11 +90,14 @@ impl Probe for Nearest {
         Bounds::around(self.0.start, Point::splat(limit.max(0) + slack(limit)))
     }
 
-    fn least_distance(&self, bounds: &Bounds) -> Option<i64> {
-        let (min, max) = bounds.corners();
-        let distance = (self.0.start.zip(min, i64::max).zip(max, i64::min) - self.0.start).length();
-        // Inside its box the point may be inside a rod, by any amount.
-        Some(if distance <= TOUCHING { i64::MIN } else { distance - slack(distance) })
+    fn least_distance(&self, _: i64) -> impl Fn(&Boxes, usize) -> Option<i64> {
+        |boxes, child| {
+            let (min, max) = bounds_of(boxes, child).corners();
+            let distance =
+                (self.0.start.zip(min, i64::max).zip(max, i64::min) - self.0.start).length();
+            // Inside its box the point may be inside a rod, by any amount.
+            Some(if distance <= TOUCHING { i64::MIN } else { distance - slack(distance) })
+        }
     }
 
     fn answer(&self, primitive: Primitive<'_>, limit: i64) -> Option<(i64, Contact)> {
@@ -145,8 +139,10 @@ impl Best {
             let owner = body.owner(collider);
             self.offer((distance, false, owner.id, collider), owner, &body.frame, &contact);
         });
-        let bounds = probe.bounds(self.limit);
-        body.parts.geometry.tree.search(&mut BodySearch { best: self, probe, body, mask, bounds });
+        let (bounds, least_distance) = (probe.bounds(self.limit), probe.least_distance(self.limit));
+        let mut search =
+            BodySearch { best: self, probe: &probe, least_distance, body, mask, bounds };
+        body.parts.geometry.tree.search(&mut search);
     }
 
     /// For a primitive in world coordinates that is all of its collider.
@@ -157,28 +153,30 @@ impl Best {
     }
 
     fn offer(&mut self, rank: Rank, owner: Owner, frame: &Frame, contact: &Contact) {
-        if self.found.is_none_or(|(best, _)| rank < best) {
+        if self.found.as_ref().is_none_or(|(best, _)| rank < *best) {
             self.limit = rank.0;
             self.found = Some((rank, Hit::new(owner, frame, contact, rank.0)));
         }
     }
 }
 
-struct BodySearch<'a, P> {
+struct BodySearch<'a, P, L> {
     best: &'a mut Best,
-    probe: P,
+    probe: &'a P,
+    least_distance: L,
     body: &'a Body<'a>,
     mask: u32,
     bounds: Bounds,
 }
 
-impl<P: Probe> Search for BodySearch<'_, P> {
-    fn bounds(&self) -> Bounds {
-        self.bounds
+impl<P: Probe, L: Fn(&Boxes, usize) -> Option<i64>> Search for BodySearch<'_, P, L> {
+    fn bounds(&self) -> &Bounds {
+        &self.bounds
     }
 
-    fn least_score(&self, bounds: &Bounds) -> Option<i64> {
-        self.probe.least_distance(bounds)
+    #[inline(always)]
+    fn least_score(&self, boxes: &Boxes, child: usize) -> Option<i64> {
+        (self.least_distance)(boxes, child)
     }
 
     fn best_score(&self) -> i64 {
@@ -192,7 +190,6 @@ impl<P: Probe> Search for BodySearch<'_, P> {
         {
             let owner = self.body.owner(primitive.collider());
             self.best.offer((distance, true, owner.id, item), owner, &self.body.frame, &contact);
-            self.bounds = self.probe.bounds(self.best.limit);
         }
     }
 }

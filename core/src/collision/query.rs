@@ -7,7 +7,7 @@ use alloc::vec::Vec;
 use super::bounds::Bounds;
 use super::collider::ColliderId;
 use super::frame::Frame;
-use super::primitive::{Approach, Contact, Edge, Primitive};
+use super::primitive::{Approach, Contact, Edge, Primitive, Rod};
 use super::probe::{Best, Cast, Nearest, Probe};
 use super::scene::{Body, Moment, Owner};
 use super::space::Space;
@@ -94,6 +94,10 @@ fn segment_of(a: Vec3, b: Vec3) -> Edge {
     Edge::between(Point::of(a), Point::of(b))
 }
 
+fn point_of(point: Vec3) -> Edge {
+    Rod::upright(Point::of(point), 0, 0).axis
+}
+
 impl Space {
     /// The first thing on a ray, within `max_distance`. `direction` may have any length.
     ///
@@ -117,7 +121,7 @@ impl Space {
         max_distance: Fx,
         filter: Filter,
     ) -> Option<Hit> {
-        self.cast_capsule([centre; 2], radius, direction, max_distance, filter)
+        self.cast(point_of(centre), radius, direction, max_distance, filter)
     }
 
     /// The first thing that a moving capsule touches. `ends` are the centres of its caps.
@@ -129,7 +133,18 @@ impl Space {
         max_distance: Fx,
         filter: Filter,
     ) -> Option<Hit> {
-        let (segment, direction) = (segment_of(ends[0], ends[1]), Unit::of(direction)?);
+        self.cast(segment_of(ends[0], ends[1]), radius, direction, max_distance, filter)
+    }
+
+    fn cast(
+        &self,
+        segment: Edge,
+        radius: Fx,
+        direction: Vec3,
+        max_distance: Fx,
+        filter: Filter,
+    ) -> Option<Hit> {
+        let direction = Unit::of(direction)?;
         self.best(
             Cast { segment, radius: size_of(radius), direction },
             reach_of(max_distance),
@@ -140,7 +155,7 @@ impl Space {
     /// The nearest surface within `max_distance` of a point. For a point inside solids, the way out
     /// of the one that it is deepest in.
     pub fn closest_point(&self, point: Vec3, max_distance: Fx, filter: Filter) -> Option<Hit> {
-        self.best(Nearest(segment_of(point, point)), reach_of(max_distance), filter)
+        self.best(Nearest(point_of(point)), reach_of(max_distance), filter)
     }
 
     /// Replaces `hits` with one for each collider that a sphere overlaps, in order of
@@ -184,9 +199,11 @@ impl Space {
     fn best(&self, probe: impl Probe, limit: i64, filter: Filter) -> Option<Hit> {
         let mut best = Best::new(limit);
         best.search(&probe, &self.scene.level_body(), filter.mask);
-        let bounds = probe.bounds(best.limit());
-        self.each_mover(&bounds, filter, |body| best.search(&probe, body, filter.mask));
-        self.each_figure(&bounds, filter, |owner, rod| best.consider(&probe, owner, rod));
+        if self.scene.movers.len() + self.scene.figures.len() > 0 {
+            let bounds = probe.bounds(best.limit());
+            self.each_mover(&bounds, filter, |body| best.search(&probe, body, filter.mask));
+            self.each_figure(&bounds, filter, |owner, rod| best.consider(&probe, owner, rod));
+        }
         best.hit()
     }
 
@@ -257,6 +274,9 @@ impl Body<'_> {
         mut visit: impl FnMut(u32, Approach),
     ) {
         let geometry = &self.parts.geometry;
+        if geometry.solids.is_empty() {
+            return;
+        }
         geometry.solid_tree.overlapping(&Bounds::of_line(start, end, 0), |item| {
             let solid = &geometry.solids[item as usize];
             if let Some(exit) = solid.exit(start, end).filter(|_| self.has(solid.collider, mask)) {

@@ -11,12 +11,19 @@ use super::bounds::Bounds;
 
 const WIDTH: usize = 8;
 
+/// The lower and the upper corners of a node's children: per axis, then per child.
+pub(super) type Boxes = [[[i32; WIDTH]; 3]; 2];
+
+pub(super) fn bounds_of(boxes: &Boxes, child: usize) -> Bounds {
+    let [min, max] = boxes.each_ref().map(|corner| corner.each_ref().map(|axis| axis[child]));
+    Bounds { min, max }
+}
+
 #[derive(Clone, Debug)]
 #[repr(align(64))]
 struct Node {
-    /// Per axis, then per child. An unused child has [`Bounds::EMPTY`].
-    min: [[i32; WIDTH]; 3],
-    max: [[i32; WIDTH]; 3],
+    /// An unused child has [`Bounds::EMPTY`].
+    boxes: Boxes,
     children: [u32; WIDTH],
     /// A bit for each child that is an item and not a node.
     items: u32,
@@ -26,15 +33,12 @@ impl Node {
     /// A bit for each child that overlaps `bounds`.
     #[inline]
     fn overlapping(&self, bounds: &Bounds) -> u32 {
+        let [min, max] = &self.boxes;
         let apart = |axis: usize| {
-            i32x8::from_array(self.min[axis]).simd_gt(i32x8::splat(bounds.max[axis]))
-                | i32x8::splat(bounds.min[axis]).simd_gt(i32x8::from_array(self.max[axis]))
+            i32x8::from_array(min[axis]).simd_gt(i32x8::splat(bounds.max[axis]))
+                | i32x8::splat(bounds.min[axis]).simd_gt(i32x8::from_array(max[axis]))
         };
         !(apart(0) | apart(1) | apart(2)).to_bitmask() & 0xff
-    }
-
-    fn bounds(&self, child: usize) -> Bounds {
-        Bounds { min: self.min.map(|axis| axis[child]), max: self.max.map(|axis| axis[child]) }
     }
 }
 
@@ -50,9 +54,9 @@ fn children(mut mask: u32) -> impl Iterator<Item = usize> {
 /// A search for the best item, which narrows as it finds better ones.
 pub(crate) trait Search {
     /// A box outside which nothing can be better.
-    fn bounds(&self) -> Bounds;
-    /// The least score that anything in `bounds` could have, or `None` if it is out of reach.
-    fn least_score(&self, bounds: &Bounds) -> Option<i64>;
+    fn bounds(&self) -> &Bounds;
+    /// The least score that anything in a child's box could have, or `None` if it is out of reach.
+    fn least_score(&self, boxes: &Boxes, child: usize) -> Option<i64>;
     /// The score to equal or beat.
     fn best_score(&self) -> i64;
     fn visit(&mut self, item: u32);
@@ -114,16 +118,18 @@ impl Tree {
 
     fn search_from(&self, index: u32, search: &mut impl Search) {
         let node = &self.nodes[index as usize];
-        let mut queue = [(0, 0); WIDTH];
-        let mut count = 0;
-        for child in children(node.overlapping(&search.bounds())) {
-            if let Some(score) = search.least_score(&node.bounds(child)) {
-                queue[count] = (score, child);
-                count += 1;
-            }
+        // A score is rounded down to make room for its child's number.
+        let (mut queue, mut count) = ([0; WIDTH], 0);
+        for child in children(node.overlapping(search.bounds())) {
+            let score = search.least_score(&node.boxes, child);
+            queue[count % WIDTH] = score.unwrap_or(0) & -(WIDTH as i64) | child as i64;
+            count += usize::from(score.is_some());
         }
-        queue[..count].sort_unstable();
-        for &(score, child) in &queue[..count] {
+        while count > 0 {
+            let first = (0..count).min_by_key(|&place| queue[place % WIDTH]).unwrap_or(0) % WIDTH;
+            let (score, child) = (queue[first] & -(WIDTH as i64), queue[first] as usize % WIDTH);
+            count -= 1;
+            queue[first] = queue[count % WIDTH];
             if score > search.best_score() {
                 return;
             } else if node.items & 1 << child != 0 {

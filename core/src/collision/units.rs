@@ -235,7 +235,11 @@ impl Unit {
 
     /// The direction of any vector but zero.
     pub(crate) fn of(vector: Vec3) -> Option<Self> {
-        Self::of_wide([vector.x, vector.y, vector.z].map(|each| each.raw().into()))
+        let parts @ [x, y, z] = vector.to_array().map(Fx::raw);
+        if (x.unsigned_abs() | y.unsigned_abs() | z.unsigned_abs()) >> 61 == 0 {
+            return Some(Point::new(x, y, z).split()?.0);
+        }
+        Self::of_wide(parts.map(i128::from))
     }
 
     pub(crate) fn of_wide(vector: [i128; 3]) -> Option<Self> {

@@ -46,8 +46,7 @@ impl Tree {
     fn add_node(&mut self, items: &mut [Item], split: Split, depth: u32) -> u32 {
         let index = self.nodes.len();
         let mut node = Node {
-            min: [[i32::MAX; WIDTH]; 3],
-            max: [[i32::MIN; WIDTH]; 3],
+            boxes: [[[i32::MAX; WIDTH]; 3], [[i32::MIN; WIDTH]; 3]],
             children: [0; WIDTH],
             items: 0,
         };
@@ -56,8 +55,8 @@ impl Tree {
             let group = &mut items[group];
             let bounds = group.iter().fold(Bounds::EMPTY, |all, item| all.union(&item.bounds));
             for axis in 0..3 {
-                node.min[axis][child] = bounds.min[axis];
-                node.max[axis][child] = bounds.max[axis];
+                node.boxes[0][axis][child] = bounds.min[axis];
+                node.boxes[1][axis][child] = bounds.max[axis];
             }
             node.children[child] = if let [item] = group {
                 node.items |= 1 << child;
