@@ -8,7 +8,7 @@ use super::proximity::TOUCHING;
 use super::query::Hit;
 use super::scene::{Body, Owner};
 use super::slabs::Slabs;
-use super::tree::{Boxes, Search, bounds_of};
+use super::tree::{Boxes, Search, bounds_of, children, overlapping};
 use super::units::{Point, Unit};
 
 /// Covers rounding, so that pruning never loses a hit or a tie and the tree's shape cannot show.
@@ -22,12 +22,38 @@ pub(super) trait Probe {
     fn segment(&self) -> &Edge;
     /// Around every answer whose distance is at most `limit`.
     fn bounds(&self, limit: i64) -> Bounds;
-    /// Gives a distance that no answer inside a child's box is under, or `None` if it holds none
-    /// within `limit`.
-    fn least_distance(&self, limit: i64) -> impl Fn(&Boxes, usize) -> Option<i64>;
+    /// For the boxes of a tree that lies within `world`.
+    fn pruner(&self, limit: i64, world: &Bounds) -> impl Pruner;
     fn answer(&self, primitive: Primitive<'_>, limit: i64) -> Option<(i64, Contact)>;
     /// The answer when the segment starts inside a solid.
     fn answer_inside(&self, exit: Approach) -> (i64, Contact);
+}
+
+pub(super) trait Pruner {
+    /// Offers each child that could hold an answer, with a distance that none in it is under.
+    fn rank(&self, boxes: &Boxes, offer: impl FnMut(usize, i64));
+}
+
+impl Pruner for Slabs {
+    #[inline(always)]
+    fn rank(&self, boxes: &Boxes, offer: impl FnMut(usize, i64)) {
+        self.enter(boxes, offer);
+    }
+}
+
+/// A point, and the box around it that is within reach.
+struct Surround(Point, Bounds);
+
+impl Pruner for Surround {
+    fn rank(&self, boxes: &Boxes, mut offer: impl FnMut(usize, i64)) {
+        let &Self(point, reach) = self;
+        for child in children(overlapping(boxes, &reach)) {
+            let (min, max) = bounds_of(boxes, child).corners();
+            let distance = (point.zip(min, i64::max).zip(max, i64::min) - point).length();
+            // Inside its box the point may be inside a rod, by any amount.
+            offer(child, if distance <= TOUCHING { i64::MIN } else { distance - slack(distance) });
+        }
+    }
 }
 
 pub(super) struct Cast {
@@ -56,13 +82,14 @@ impl Probe for Cast {
         Bounds::between(min + travel.map(|each| each.min(0)), max + travel.map(|each| each.max(0)))
     }
 
-    fn least_distance(&self, limit: i64) -> impl Fn(&Boxes, usize) -> Option<i64> {
-        let half_axis = (self.segment.end() - self.segment.start).map(|each| each / 2);
+    fn pruner(&self, limit: i64, world: &Bounds) -> impl Pruner {
+        let half_axis = match self.segment.length {
+            0 => Point::ZERO,
+            length => self.segment.direction.times_far(length / 2),
+        };
         let margin = self.radius + slack(limit + self.segment.length);
         let half = half_axis.map(i64::abs) + Point::splat(margin);
-        let slabs = Slabs::new(self.segment.start + half_axis, half, self.direction);
-        #[inline(always)]
-        move |boxes, child| slabs.entry(boxes, child)
+        Slabs::new((self.segment.start + half_axis, half), self.direction, limit, world)
     }
 
     fn answer(&self, primitive: Primitive<'_>, limit: i64) -> Option<(i64, Contact)> {
@@ -90,14 +117,8 @@ impl Probe for Nearest {
         Bounds::around(self.0.start, Point::splat(limit.max(0) + slack(limit)))
     }
 
-    fn least_distance(&self, _: i64) -> impl Fn(&Boxes, usize) -> Option<i64> {
-        |boxes, child| {
-            let (min, max) = bounds_of(boxes, child).corners();
-            let distance =
-                (self.0.start.zip(min, i64::max).zip(max, i64::min) - self.0.start).length();
-            // Inside its box the point may be inside a rod, by any amount.
-            Some(if distance <= TOUCHING { i64::MIN } else { distance - slack(distance) })
-        }
+    fn pruner(&self, limit: i64, _: &Bounds) -> impl Pruner {
+        Surround(self.0.start, self.bounds(limit))
     }
 
     fn answer(&self, primitive: Primitive<'_>, limit: i64) -> Option<(i64, Contact)> {
@@ -139,10 +160,15 @@ impl Best {
             let owner = body.owner(collider);
             self.offer((distance, false, owner.id, collider), owner, &body.frame, &contact);
         });
-        let (bounds, least_distance) = (probe.bounds(self.limit), probe.least_distance(self.limit));
-        let mut search =
-            BodySearch { best: self, probe: &probe, least_distance, body, mask, bounds };
-        body.parts.geometry.tree.search(&mut search);
+        let geometry = &body.parts.geometry;
+        let pruner = probe.pruner(self.limit, &geometry.bounds);
+        geometry.tree.search(&mut BodySearch {
+            best: self,
+            probe: &probe,
+            pruner: &pruner,
+            body,
+            mask,
+        });
     }
 
     /// For a primitive in world coordinates that is all of its collider.
@@ -160,23 +186,18 @@ impl Best {
     }
 }
 
-struct BodySearch<'a, P, L> {
+struct BodySearch<'a, P, R> {
     best: &'a mut Best,
     probe: &'a P,
-    least_distance: L,
+    pruner: &'a R,
     body: &'a Body<'a>,
     mask: u32,
-    bounds: Bounds,
 }
 
-impl<P: Probe, L: Fn(&Boxes, usize) -> Option<i64>> Search for BodySearch<'_, P, L> {
-    fn bounds(&self) -> &Bounds {
-        &self.bounds
-    }
-
+impl<P: Probe, R: Pruner> Search for BodySearch<'_, P, R> {
     #[inline(always)]
-    fn least_score(&self, boxes: &Boxes, child: usize) -> Option<i64> {
-        (self.least_distance)(boxes, child)
+    fn rank(&self, boxes: &Boxes, offer: impl FnMut(usize, i64)) {
+        self.pruner.rank(boxes, offer);
     }
 
     fn best_score(&self) -> i64 {

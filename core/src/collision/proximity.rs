@@ -41,10 +41,9 @@ impl Triangle {
         (point - self.edges[0].start).along_far(self.normal)
     }
 
-    /// Whether `point` is over or under the face, or within `slack` of that.
-    fn covers(&self, point: Point, slack: i64) -> bool {
-        let is_inside =
-            |(edge, &outward): (&Edge, _)| (point - edge.start).along_far(outward) <= slack;
+    /// Whether `point` is over or under the face.
+    fn covers(&self, point: Point) -> bool {
+        let is_inside = |(edge, &outward): (&Edge, _)| (point - edge.start).along_far(outward) <= 0;
         self.edges.iter().zip(&self.outward).all(is_inside)
     }
 
@@ -65,16 +64,16 @@ impl Triangle {
         if start_height.signum() * end_height.signum() < 0 {
             let whole = start_height.abs() + end_height.abs();
             let crossing = start + (end - start).share(start_height.abs(), whole);
-            if self.covers(crossing, 0) {
+            if self.covers(crossing) {
                 return on_face(crossing, 0);
             }
-        } else if self.covers(near, 0) {
+        } else if self.covers(near) {
             return on_face(projected(near, height), height.abs());
         }
         let [a, b, c] = self.edges.each_ref().map(|edge| segment.nearest_pair(edge));
         let mut pair = nearer(nearer(a, b), c);
         for (point, height) in [(start, start_height), (end, end_height)] {
-            if self.covers(point, 0) {
+            if self.covers(point) {
                 pair = nearer(pair, (point, projected(point, height)));
             }
         }
@@ -96,8 +95,12 @@ impl Triangle {
         let [a, b, c] = self.corners();
         let (min, max) = (a.zip(b, i64::min).zip(c, i64::min), a.zip(b, i64::max).zip(c, i64::max));
         let outside = point.zip(min, i64::max).zip(max, i64::min) - point;
-        (self.covers(point, TOUCHING) && outside.largest() <= TOUCHING + (distance >> 27))
-            .then_some((distance, Contact { point, normal, on_face: true }))
+        // Budget: a point in the box is within 512 m of every corner.
+        let is_inside =
+            |(edge, &outward): (&Edge, _)| (point - edge.start).along(outward) <= TOUCHING;
+        (outside.is_within(TOUCHING + (distance >> 27))
+            && self.edges.iter().zip(&self.outward).all(is_inside))
+        .then_some((distance, Contact { point, normal, on_face: true }))
     }
 }
 
@@ -120,8 +123,7 @@ impl Primitive<'_> {
 
     /// How far a capsule moves before it touches, if at most `limit`. Zero if it starts
     /// overlapping; one that only touches may leave.
-    ///
-    /// The gap is convex in the distance moved, so Newton's method never steps past the touch.
+    #[inline]
     pub(crate) fn sweep(
         self,
         segment: &Edge,
@@ -132,6 +134,17 @@ impl Primitive<'_> {
         if let (Self::Triangle(triangle), 0, 0) = (self, radius, segment.length) {
             return triangle.ray(segment.start, direction, limit);
         }
+        self.advance(segment, radius, direction, limit)
+    }
+
+    /// The gap is convex in the distance moved, so Newton's method never steps past the touch.
+    fn advance(
+        self,
+        segment: &Edge,
+        radius: i64,
+        direction: Unit,
+        limit: i64,
+    ) -> Option<(i64, Contact)> {
         // With no radius at all, the gap to a triangle has no direction once it is closed.
         let radius =
             if matches!(self, Self::Triangle(_)) { radius.max(4 * TOUCHING) } else { radius };

@@ -1,74 +1,174 @@
-//! Where a cast enters and leaves the boxes of a tree. It errs toward entering, so that pruning
-//! never loses a hit.
+//! Where a cast enters the eight boxes of a tree's node, all at once in 16 bits.
+//!
+//! Every rounding errs toward entering, so pruning never loses a hit. Along each axis, the distance
+//! to a plane is a shift, which takes the exponent of 1 / direction, and then a product.
 
-use super::bounds::GRID_BITS;
-use super::tree::Boxes;
-use super::units::{ONE, Point, Unit};
+use wide::{i16x8, i32x8};
 
-/// Paces, which are metres of travel per metre along an axis, have this many fraction bits.
-const PACE_BITS: u32 = 12;
-/// A cast that is slower along an axis counts as parallel to it. Budget: 29 + 33 bits.
-const SLOWEST_PACE: i64 = 1 << 29;
-/// Twice the world's reach, in grid steps.
-const FARTHEST: i64 = 1 << 32;
+use super::bounds::{Bounds, GRID_BITS};
+use super::tree::{Boxes, children, overlapping};
+use super::units::{METRE, Point, Unit};
 
-/// How far the cast travels to a plane across one axis: `plane * pace + offset`.
+/// A cast is under 2^13 steps long, which is the least that a saturated crossing can give.
+const LENGTH_BITS: u32 = 13;
+/// A step is at least 4 mm. Finer would make more axes count as parallel.
+const LEAST_STEP_BITS: u32 = 16;
+/// A longer cast is first cut to the part that is near the tree, which keeps its steps fine.
+const LONG: i64 = 128 * METRE;
+
+/// How many steps the cast takes to the planes across one axis.
 #[derive(Clone, Copy)]
 struct Crossing {
-    pace: i64,
-    offset: i64,
+    shift: u32,
+    /// Shifted like the planes. Both are within 2^30.
+    from: i32x8,
+    /// From 1/4 to 1/2, in 2^-16, and negative for a cast toward lower coordinates.
+    pace: i16x8,
 }
 
 impl Crossing {
-    const NEVER: Self = Self { pace: 0, offset: i64::MAX };
+    const AT_ONCE: Self = Self::new(1, 0, 0);
+    const NEVER: Self = Self::new(31, -(1 << 20), i16::MAX);
 
-    fn at(self, plane: i32) -> i64 {
-        i64::from(plane) * self.pace + self.offset
+    const fn new(shift: u32, from: i32, pace: i16) -> Self {
+        Self { shift, from: i32x8::splat(from), pace: i16x8::splat(pace) }
+    }
+
+    #[inline(always)]
+    fn at(&self, planes: [i32; 8]) -> i16x8 {
+        let ahead = (i32x8::from_array(planes) >> self.shift) - self.from;
+        i16x8::mul_keep_high(i16x8::from_i32x8_saturate(ahead), self.pace)
     }
 }
 
 /// A moving box.
-#[derive(Clone, Copy)]
 pub(super) struct Slabs {
     /// Per axis, 1 if it moves toward lower coordinates.
     backward: [usize; 3],
     entries: [Crossing; 3],
     exits: [Crossing; 3],
+    /// Around its whole path, if it is too slow along some axis to have crossings there.
+    swept: Option<Bounds>,
+    /// The distance at which steps are counted from.
+    start: i64,
+    step_bits: u32,
+    steps: i16x8,
 }
 
 impl Slabs {
-    pub(super) fn new(centre: Point, half: Point, direction: Unit) -> Self {
-        let (centre, half, direction) = (centre.to_array(), half.to_array(), direction.to_array());
-        let along = |axis: usize| {
-            // Mirrored, if need be, so that it moves forward.
-            let sign = if direction[axis] < 0 { -1 } else { 1 };
-            let front = ((sign * centre[axis] + half[axis]) >> GRID_BITS) + 1;
-            let back = (sign * centre[axis] - half[axis]) >> GRID_BITS;
-            let pace = (ONE << PACE_BITS) / direction[axis].abs().max(1);
-            let crossing = |from: i64, pace: i64| Crossing {
-                pace: sign * pace,
-                offset: -from.clamp(-FARTHEST, FARTHEST) * pace,
-            };
-            let never_leaves = pace >= SLOWEST_PACE || back < -FARTHEST;
-            let exit = if never_leaves { Crossing::NEVER } else { crossing(back, pace + 1) };
-            (crossing(front, pace.min(SLOWEST_PACE)), exit)
-        };
-        let [x, y, z] = [along(0), along(1), along(2)];
-        Self {
-            backward: direction.map(|each| usize::from(each < 0)),
-            entries: [x.0, y.0, z.0],
-            exits: [x.1, y.1, z.1],
+    /// For a box that goes `limit` along `direction`, toward boxes that are all within `world`.
+    pub(super) fn new(
+        (centre, half): (Point, Point),
+        direction: Unit,
+        limit: i64,
+        world: &Bounds,
+    ) -> Self {
+        let (mut start, mut end) = (0, limit);
+        if limit > LONG {
+            let (middle, reach) = world.centre_and_half();
+            let spread = Unit::from_array(direction.to_array().map(i64::abs));
+            let (ahead, reach) =
+                ((middle - centre).along_far(direction), (reach + half).along_far(spread));
+            // The metre covers rounding, and a direction that is not quite of length one.
+            start = (ahead - reach - METRE).clamp(0, limit);
+            end = (ahead + reach + METRE).clamp(start, limit);
         }
+        let centre = if start == 0 { centre } else { centre + direction.times_far(start) };
+        let step_bits =
+            ((end - start).max(1).ilog2() + 1).max(LEAST_STEP_BITS + LENGTH_BITS) - LENGTH_BITS;
+        let mut slabs = Self {
+            backward: direction.to_array().map(|each| usize::from(each < 0)),
+            entries: [Crossing::AT_ONCE; 3],
+            exits: [Crossing::NEVER; 3],
+            swept: None,
+            start,
+            step_bits,
+            steps: i16x8::splat(((end - start) >> step_bits) as i16),
+        };
+        let mut is_parallel = false;
+        let (lows, highs) = ((centre - half).to_array(), (centre + half).to_array());
+        for (axis, speed) in direction.to_array().into_iter().enumerate() {
+            is_parallel |= !slabs.set_crossings(axis, [lows[axis], highs[axis]], speed);
+        }
+        if is_parallel {
+            let end = centre + direction.times_far(end - start);
+            let (min, max) = (centre.zip(end, i64::min), centre.zip(end, i64::max));
+            slabs.swept = Some(Bounds::between(min - half, max + half));
+        }
+        slabs
     }
 
-    /// The least distance at which it could touch one of `boxes`. `None` if it misses.
+    /// False if it is too slow along this axis, or reaches too far outside the world.
     #[inline(always)]
-    pub(super) fn entry(&self, boxes: &Boxes, child: usize) -> Option<i64> {
-        let plane = |axis: usize, far: usize| boxes[(self.backward[axis] ^ far) & 1][axis][child];
-        let enters = |axis: usize| self.entries[axis].at(plane(axis, 0));
-        let leaves = |axis: usize| self.exits[axis].at(plane(axis, 1));
-        let entry = enters(0).max(enters(1)).max(enters(2)).max(0);
-        (entry <= leaves(0).min(leaves(1)).min(leaves(2)))
-            .then_some(entry >> (PACE_BITS - GRID_BITS))
+    fn set_crossings(&mut self, axis: usize, [low, high]: [i64; 2], speed: i64) -> bool {
+        let exponent = speed.abs().max(1).ilog2();
+        // steps = offset * 2^(GRID_BITS + 30 - step_bits) / speed, of which the pace takes a half.
+        let shift = (self.step_bits + exponent).saturating_sub(GRID_BITS + 31);
+        // A shifted plane is rounded down by up to one.
+        let (low, high) = ((low >> (GRID_BITS + shift)) - 1, (high >> (GRID_BITS + shift)) + 1);
+        if shift == 0 || low <= -(1 << 30) || high >= 1 << 30 {
+            return false;
+        }
+        let pace = ((1 << (exponent + 15)) / speed.abs()).min(i64::from(i16::MAX) - 1) as i16;
+        let (front, back, sign) = if speed < 0 { (low, high, -1) } else { (high, low, 1) };
+        self.entries[axis] = Crossing::new(shift, front as i32, sign * pace);
+        // Two more make up for a pace that was capped.
+        let back = back as i32 - 2 * i32::from(sign);
+        self.exits[axis] = Crossing::new(shift, back, sign * (pace + 1));
+        true
+    }
+
+    /// Offers each child that it could touch, with the least distance at which it could.
+    #[inline(always)]
+    pub(super) fn enter(&self, boxes: &Boxes, mut offer: impl FnMut(usize, i64)) {
+        let planes = |axis: usize, far: usize| boxes[(self.backward[axis] ^ far) & 1][axis];
+        let enters = |axis: usize| self.entries[axis].at(planes(axis, 0));
+        let leaves = |axis: usize| self.exits[axis].at(planes(axis, 1));
+        let entry = enters(0).max(enters(1)).max(enters(2).max(i16x8::ZERO));
+        let exit = leaves(0).min(leaves(1)).min(leaves(2).min(self.steps));
+        let mut mask = !entry.simd_gt(exit).to_bitmask() & 0xff;
+        if let Some(swept) = &self.swept {
+            mask &= overlapping(boxes, swept);
+        }
+        for child in children(mask) {
+            offer(child, self.start + (i64::from(entry.as_array()[child]) << self.step_bits));
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::math::Rng;
+
+    /// Wherever the moving box is, a box that it touches there must be offered by then.
+    #[test]
+    fn no_touched_box_is_missed_and_most_others_are() {
+        let (mut dice, mut passed_by) = (Rng::new(1), 0);
+        for _ in 0..100_000 {
+            let mut roll = |bits: u32| {
+                let size = (dice.next_u64() >> (64 - bits) >> dice.below(bits)) as i64;
+                if dice.below(2) == 0 { size } else { -size }
+            };
+            let mut point = |bits| Point::new(roll(bits), roll(bits), roll(bits));
+            let (place, half, size) = (point(38), point(44).map(i64::abs), point(30).map(i64::abs));
+            let Some((direction, _)) = point(16).split() else { continue };
+            let (distance, corner) = (roll(41).abs(), half.map(|each| each * (each % 3 - 1)));
+            let centre = place - direction.times_far(distance) + corner;
+            let side = size.map(|each| place.x.signum() * each * (each % 3 - 1));
+            let touched = Bounds::of_line(place, place + side, 0);
+            let boxes = [touched.min, touched.max].map(|corner| corner.map(|each| [each; 8]));
+            let entry = |centre: Point, limit: i64| {
+                let mut entry = None;
+                Slabs::new((centre, half + Point::splat(2)), direction, limit, &touched)
+                    .enter(&boxes, |_, least| entry = Some(least));
+                entry
+            };
+            for limit in [distance, distance + METRE, 2 * distance + 1000 * METRE] {
+                assert!(entry(centre, limit).is_some_and(|entry| entry <= distance));
+            }
+            passed_by += u32::from(entry(centre + Point::splat(100 * METRE), distance).is_none());
+        }
+        assert!(passed_by > 50_000, "{passed_by}");
     }
 }

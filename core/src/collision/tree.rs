@@ -27,23 +27,22 @@ struct Node {
     children: [u32; WIDTH],
     /// A bit for each child that is an item and not a node.
     items: u32,
+    /// The children from this one on are unused.
+    count: u8,
 }
 
-impl Node {
-    /// A bit for each child that overlaps `bounds`.
-    #[inline]
-    fn overlapping(&self, bounds: &Bounds) -> u32 {
-        let [min, max] = &self.boxes;
-        let apart = |axis: usize| {
-            i32x8::from_array(min[axis]).simd_gt(i32x8::splat(bounds.max[axis]))
-                | i32x8::splat(bounds.min[axis]).simd_gt(i32x8::from_array(max[axis]))
-        };
-        !(apart(0) | apart(1) | apart(2)).to_bitmask() & 0xff
-    }
+/// A bit for each child that overlaps `bounds`.
+#[inline]
+pub(super) fn overlapping([min, max]: &Boxes, bounds: &Bounds) -> u32 {
+    let apart = |axis: usize| {
+        i32x8::from_array(min[axis]).simd_gt(i32x8::splat(bounds.max[axis]))
+            | i32x8::splat(bounds.min[axis]).simd_gt(i32x8::from_array(max[axis]))
+    };
+    !(apart(0) | apart(1) | apart(2)).to_bitmask() & 0xff
 }
 
 /// The positions of the set bits of a child mask.
-fn children(mut mask: u32) -> impl Iterator<Item = usize> {
+pub(super) fn children(mut mask: u32) -> impl Iterator<Item = usize> {
     core::iter::from_fn(move || {
         let child = (mask != 0).then(|| mask.trailing_zeros() as usize % WIDTH);
         mask &= mask.wrapping_sub(1);
@@ -53,10 +52,8 @@ fn children(mut mask: u32) -> impl Iterator<Item = usize> {
 
 /// A search for the best item, which narrows as it finds better ones.
 pub(crate) trait Search {
-    /// A box outside which nothing can be better.
-    fn bounds(&self) -> &Bounds;
-    /// The least score that anything in a child's box could have, or `None` if it is out of reach.
-    fn least_score(&self, boxes: &Boxes, child: usize) -> Option<i64>;
+    /// Offers each child that is within reach, with the least score that anything in it could have.
+    fn rank(&self, boxes: &Boxes, offer: impl FnMut(usize, i64));
     /// The score to equal or beat.
     fn best_score(&self) -> i64;
     fn visit(&mut self, item: u32);
@@ -94,7 +91,7 @@ impl Tree {
         };
         for &leaf in leaves {
             let node = &self.nodes[leaf as usize];
-            for child in children(node.overlapping(bounds) & node.items) {
+            for child in children(overlapping(&node.boxes, bounds) & node.items) {
                 visit(node.children[child]);
             }
         }
@@ -102,7 +99,7 @@ impl Tree {
 
     fn descend(&self, index: u32, bounds: &Bounds, visit: &mut impl FnMut(u32, &Node, u32)) {
         let node = &self.nodes[index as usize];
-        let mask = node.overlapping(bounds);
+        let mask = overlapping(&node.boxes, bounds);
         if mask & node.items != 0 {
             visit(index, node, mask & node.items);
         }
@@ -120,11 +117,10 @@ impl Tree {
         let node = &self.nodes[index as usize];
         // A score is rounded down to make room for its child's number.
         let (mut queue, mut count) = ([0; WIDTH], 0);
-        for child in children(node.overlapping(search.bounds())) {
-            let score = search.least_score(&node.boxes, child);
-            queue[count % WIDTH] = score.unwrap_or(0) & -(WIDTH as i64) | child as i64;
-            count += usize::from(score.is_some());
-        }
+        search.rank(&node.boxes, |child, score| {
+            queue[count % WIDTH] = score & -(WIDTH as i64) | child as i64;
+            count += usize::from(child < usize::from(node.count));
+        });
         while count > 0 {
             let first = (0..count).min_by_key(|&place| queue[place % WIDTH]).unwrap_or(0) % WIDTH;
             let (score, child) = (queue[first] & -(WIDTH as i64), queue[first] as usize % WIDTH);

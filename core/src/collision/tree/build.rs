@@ -49,6 +49,7 @@ impl Tree {
             boxes: [[[i32::MAX; WIDTH]; 3], [[i32::MIN; WIDTH]; 3]],
             children: [0; WIDTH],
             items: 0,
+            count: 0,
         };
         self.nodes.push(node.clone());
         for (child, group) in groups(items, split, depth).into_iter().enumerate() {
@@ -58,6 +59,7 @@ impl Tree {
                 node.boxes[0][axis][child] = bounds.min[axis];
                 node.boxes[1][axis][child] = bounds.max[axis];
             }
+            node.count += 1;
             node.children[child] = if let [item] = group {
                 node.items |= 1 << child;
                 item.number
