@@ -5,6 +5,7 @@ use core::cmp::Reverse;
 
 use super::bounds::Region;
 use super::frame::Frame;
+use super::placed::Placed;
 use super::primitive::{Approach, Contact, Primitive, Rod, Triangle};
 use super::rest::Rest;
 use super::scene::{Body, Owner};
@@ -62,6 +63,7 @@ pub(crate) struct Candidates {
     pub(super) listed: Vec<Handle>,
     /// Copies in the character's frame. Their `collider` is an index into `owners`.
     copies: Vec<Triangle>,
+    placed: Placed,
     rods: Vec<Rod>,
     pub(super) owners: Vec<Owner>,
     /// The sphere, as centre and radius, that the last rest query found a place for.
@@ -128,6 +130,7 @@ impl Candidates {
             region: Region::EMPTY,
             listed: Vec::with_capacity(2048),
             copies: Vec::with_capacity(128),
+            placed: Placed::new(),
             rods: Vec::with_capacity(64),
             owners: Vec::with_capacity(192),
             seated: None,
@@ -161,7 +164,10 @@ impl Candidates {
             match primitive {
                 Primitive::Triangle(triangle) => {
                     self.listed.push(Handle(Handle::FIRST_COPY + self.copies.len() as u32));
-                    self.copies.push(Triangle { collider, ..triangle.placed(placement) });
+                    let placed = self.placed.get((body.parts.hash, item, *placement), triangle);
+                    let index = self.copies.len();
+                    self.copies.push(*placed);
+                    self.copies[index].collider = collider;
                 }
                 Primitive::Rod(rod) => self.rods.push(Rod { collider, ..rod.placed(placement) }),
             }

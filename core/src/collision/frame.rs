@@ -1,7 +1,7 @@
 //! Rigid changes of coordinates, in the narrow phase's formats.
 
 use super::bounds::Bounds;
-use super::units::{Point, Unit, round_off_wide, times_far};
+use super::units::{METRE, Point, Unit, round_off_wide, times_far};
 use crate::math::{Pose, Quat};
 
 /// An origin and three axes. "Outer" coordinates are those that it is itself given in.
@@ -40,12 +40,23 @@ impl Axes {
         ]))
     }
 
+    #[inline(always)]
     fn transposed(self) -> Self {
         let rows = self.0.map(Unit::to_array);
         Self([0, 1, 2].map(|column| Unit::from_array(rows.map(|row| row[column]))))
     }
 
+    #[inline(always)]
     fn project(self, offset: Point) -> Point {
+        let Self([x, y, z]) = self;
+        if offset.is_within(256 * METRE) {
+            return Point::new(offset.along(x), offset.along(y), offset.along(z));
+        }
+        self.project_far(offset)
+    }
+
+    #[cold]
+    fn project_far(self, offset: Point) -> Point {
         let [x, y, z] = self.0.map(|axis| offset.along_far(axis));
         Point::new(x, y, z)
     }
@@ -84,6 +95,10 @@ impl Frame {
             }
         };
         Self { origin: self.point_in(other.origin), axes }
+    }
+
+    pub(crate) const fn is_turned(&self) -> bool {
+        self.axes.is_some()
     }
 
     pub(crate) fn offset_in(&self, outer: Point) -> Point {

@@ -168,7 +168,7 @@ pub(crate) struct Built {
     pub(crate) surfaces: Vec<Surface>,
     /// A bit for each layer in use.
     pub(crate) layers: u32,
-    hash: u64,
+    pub(super) hash: u64,
     pub(super) source: LevelBuilder,
 }
 

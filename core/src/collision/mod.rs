@@ -12,6 +12,7 @@ mod geometry;
 mod hull;
 mod level;
 mod level_file;
+mod placed;
 mod primitive;
 mod probe;
 mod proximity;

@@ -127,6 +127,13 @@ impl Triangle {
 
     /// This triangle in the outer coordinates of `frame`.
     pub(crate) fn placed(&self, frame: &Frame) -> Self {
+        if !frame.is_turned() {
+            let mut shifted = *self;
+            shifted.edges.iter_mut().for_each(|edge| edge.start = edge.start + frame.origin);
+            (shifted.bottom, shifted.top) =
+                (self.bottom + frame.origin.y, self.top + frame.origin.y);
+            return shifted;
+        }
         let normal = frame.unit_out(self.normal);
         let edges = self.edges.each_ref().map(|edge| edge.placed(frame));
         if normal.y() >= 0 {

@@ -13,6 +13,8 @@ use super::bounds::Bounds;
 const NONE: u32 = u32::MAX;
 /// Cells are 4 m wide in the first layer and four times as wide in each next one.
 const CELL_BITS: [u32; 8] = [18, 20, 22, 24, 26, 28, 30, 31];
+/// Up to this many things are quicker to test one by one.
+const FEW: usize = 24;
 
 fn scramble(value: u64) -> u64 {
     let product = value.wrapping_mul(0x9e37_79b9_7f4a_7c15);
@@ -31,7 +33,13 @@ impl Cell {
         let [x, y, z] = bounds.size();
         let fits = |&bits: &u32| x.max(y).max(z) <= 1 << bits;
         let layer = CELL_BITS.iter().position(fits).unwrap_or(CELL_BITS.len() - 1);
-        Self { layer, index: bounds.min.map(|each| each >> CELL_BITS[layer]) }
+        Self { layer, index: Self::index(layer, bounds.min.map(i64::from)) }
+    }
+
+    /// Levels are mostly flat and near zero height, so cells are tall and one straddles zero.
+    fn index(layer: usize, [x, y, z]: [i64; 3]) -> [i32; 3] {
+        let bits = CELL_BITS[layer];
+        [x >> bits, (y + (2 << bits)) >> (bits + 2), z >> bits].map(|each| each as i32)
     }
 
     fn bucket(self, bucket_count: usize) -> usize {
@@ -174,15 +182,20 @@ impl<T> Roster<T> {
 
     /// Visits the slot of everything that overlaps `bounds`, in no particular order.
     pub(crate) fn overlapping(&self, bounds: &Bounds, mut visit: impl FnMut(usize)) {
+        if self.places.len() <= FEW {
+            let places = self.places.iter().enumerate();
+            return places
+                .filter(|(_, place)| place.bounds.overlaps(bounds))
+                .for_each(|(slot, _)| visit(slot));
+        }
         for (layer, Layer { count, reach }) in self.layers.iter().enumerate() {
             if *count == 0 {
                 continue;
             }
-            let bits = CELL_BITS[layer];
             let back =
                 |axis: usize| (i64::from(bounds.min[axis]) - reach[axis]).max(i32::MIN.into());
-            let first = [0, 1, 2].map(|axis| (back(axis) >> bits) as i32);
-            let last = bounds.max.map(|each| each >> bits);
+            let first = Cell::index(layer, [0, 1, 2].map(back));
+            let last = Cell::index(layer, bounds.max.map(i64::from));
             let cells: i64 =
                 (0..3).map(|axis| i64::from(last[axis] - first[axis] + 1).max(0)).product();
             if cells > self.places.len() as i64 {

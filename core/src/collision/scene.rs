@@ -45,6 +45,34 @@ pub(crate) struct Mover {
     pub(crate) now: Station,
     /// Where a pending move ends.
     pub(crate) next: Option<Station>,
+    /// The turning part of that move.
+    pub(super) turn: Option<Turn>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Turn {
+    /// As unit quaternions, the short way round.
+    ends: [[Fx; 4]; 2],
+    /// Between the ends, in steps of 2^-30.
+    chord: i64,
+    /// From the collider's origin to the farthest corner of its box.
+    reach: i64,
+}
+
+impl Turn {
+    fn new(from: Quat, to: Quat, bounds: &Bounds) -> Self {
+        let [from, to] = [from, to].map(Quat::normalize).map(|q| [q.x, q.y, q.z, q.w]);
+        let agreement = (0..4).fold(Fx::ZERO, |sum, part| sum + from[part] * to[part]);
+        let to = if agreement < Fx::ZERO { to.map(|part| -part) } else { to };
+        let squared: i128 =
+            (0..4).map(|part| i128::from((to[part] - from[part]).raw()).pow(2)).sum();
+        let (min, max) = bounds.corners();
+        Self {
+            ends: [from, to],
+            chord: round_off(squared.isqrt() as i64, 2) + 1,
+            reach: min.zip(max, |low, high| low.abs().max(high.abs())).length(),
+        }
+    }
 }
 
 impl Mover {
@@ -64,7 +92,7 @@ impl Mover {
             return next.frame;
         }
         let mut frame = self.now.frame;
-        if let Some([from, to]) = self.turn() {
+        if let Some(Turn { ends: [from, to], .. }) = self.turn {
             let share = Fx::from_ratio(moment.step as i32, moment.steps as i32);
             let [x, y, z, w] =
                 [0, 1, 2, 3].map(|part| from[part] + (to[part] - from[part]) * share);
@@ -75,15 +103,16 @@ impl Mover {
         frame
     }
 
-    /// The two ends of the pending turn as unit quaternions, the short way round.
-    fn turn(&self) -> Option<[[Fx; 4]; 2]> {
-        let (from, to) = (self.now.pose.rotation, self.next?.pose.rotation);
-        if from == to {
-            return None;
-        }
-        let [from, to] = [from, to].map(Quat::normalize).map(|q| [q.x, q.y, q.z, q.w]);
-        let agreement = (0..4).fold(Fx::ZERO, |sum, part| sum + from[part] * to[part]);
-        Some([from, if agreement < Fx::ZERO { to.map(|part| -part) } else { to }])
+    /// Replaces any pending move.
+    pub(super) fn begin_move(&mut self, to: Pose) {
+        let (from, bounds) = (self.now.pose, &self.collider.parts.0.geometry.bounds);
+        self.next = (to != from).then(|| Station::of(to));
+        self.turn =
+            (to.rotation != from.rotation).then(|| Turn::new(from.rotation, to.rotation, bounds));
+    }
+
+    pub(super) fn finish_move(&mut self) {
+        (self.now, self.turn) = (self.next.take().unwrap_or(self.now), None);
     }
 
     /// The farthest that the pending move takes any of the collider's points that are within
@@ -94,12 +123,7 @@ impl Mover {
     }
 
     fn swing(&self, lever: i64) -> i64 {
-        let Some([from, to]) = self.turn() else { return 0 };
-        let squared: i128 =
-            (0..4).map(|part| i128::from((to[part] - from[part]).raw()).pow(2)).sum();
-        let chord = round_off(squared.isqrt() as i64, 2) + 1;
-        let (min, max) = self.parts().geometry.bounds.corners();
-        let reach = min.zip(max, |low, high| low.abs().max(high.abs())).length();
+        let Some(Turn { chord, reach, .. }) = self.turn else { return 0 };
         // A blend of two quaternions turns at most 2.83 times as fast as its chord is long.
         3 * times_far(lever.min(reach), chord)
     }

@@ -146,7 +146,7 @@ mod tests {
     fn no_touched_box_is_missed_and_most_others_are() {
         let (mut dice, mut passed_by) = (Rng::new(1), 0);
         for _ in 0..100_000 {
-            let mut roll = |bits: u32| {
+            let mut roll = |bits: u64| {
                 let size = (dice.next_u64() >> (64 - bits) >> dice.below(bits)) as i64;
                 if dice.below(2) == 0 { size } else { -size }
             };

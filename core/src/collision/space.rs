@@ -104,6 +104,7 @@ impl Space {
             is_enabled: true,
             now: Station::of(pose),
             next: None,
+            turn: None,
         };
         let bounds = mover.bounds();
         self.scene.movers.set(id, mover, bounds);
@@ -126,7 +127,7 @@ impl Space {
         let Some(slot) = self.scene.movers.slot(id) else { return false };
         let mover = &mut self.scene.movers[slot];
         let was_pending = mover.next.is_some();
-        mover.next = (to != mover.now.pose).then(|| Station::of(to));
+        mover.begin_move(to);
         if mover.next.is_some() && !was_pending {
             if self.moving.len() == self.moving.capacity() {
                 self.moving.sort_unstable();
@@ -190,7 +191,7 @@ impl Space {
         for id in self.moving.drain(..) {
             if let Some(slot) = movers.slot(id) {
                 let mover = &mut movers[slot];
-                mover.now = mover.next.take().unwrap_or(mover.now);
+                mover.finish_move();
                 let bounds = mover.bounds();
                 movers.set_bounds(slot, bounds);
             }
