@@ -21,6 +21,11 @@ const CLASS_LIBRARY: [&str; 9] = [
     "System.Xml",
 ];
 
+/// A program aborts when it has used up the trampolines that were made ahead of time, and the Unity
+/// tests' interfaces and generics need more than the default.
+const OPTIONS: &str =
+    "--aot=full,nodebug,ntrampolines=16384,nrgctx-trampolines=16384,nimt-trampolines=4096";
+
 /// Gives the folder of the result, which all programs share. Only what has changed is compiled.
 pub(super) fn compile(mono: &Path, program: &Path) -> Result<PathBuf> {
     let folder = super::output().join("aot");
@@ -40,7 +45,7 @@ pub(super) fn compile(mono: &Path, program: &Path) -> Result<PathBuf> {
     }
     for source in sources {
         let mut compile = Command::new(mono.join("bin/mono"));
-        compile.arg("--aot=full,nodebug").arg(copy_of(source)).env("MONO_PATH", &folder);
+        compile.arg(OPTIONS).arg(copy_of(source)).env("MONO_PATH", &folder);
         run(compile.stdout(Stdio::null()))?;
     }
     Ok(folder)
