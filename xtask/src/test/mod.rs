@@ -19,7 +19,7 @@ pub(crate) enum Suite {
     /// Check the golden hashes and exchange replays on other processors and systems
     Platforms(platforms::Arguments),
     /// The C and C++ SDK, unpacked outside the checkout
-    Sdk,
+    Sdk(sdk::Arguments),
 }
 
 pub(crate) fn run(suite: &Suite) -> Result<()> {
@@ -28,6 +28,6 @@ pub(crate) fn run(suite: &Suite) -> Result<()> {
         Suite::Dotnet(arguments) => dotnet::run(arguments),
         Suite::Fuzz(arguments) => fuzz::run(arguments),
         Suite::Platforms(arguments) => platforms::test(arguments),
-        Suite::Sdk => sdk::run(),
+        Suite::Sdk(arguments) => sdk::run(arguments),
     }
 }

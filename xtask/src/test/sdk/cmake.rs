@@ -11,16 +11,19 @@ use super::{SANITIZERS, Sdk, WARNINGS, program, raylib, valgrind};
 use crate::package::copy_tree;
 use crate::{output_of, root, run};
 
-pub(super) fn check_samples(sdk: &Sdk) -> Result<()> {
+/// Gives the folder that they were built in.
+pub(super) fn check_samples(sdk: &Sdk) -> Result<PathBuf> {
+    // Some warnings come only from the optimiser.
     let options = [
         format!("-Draylib_ROOT={}", raylib::install()?.display()),
         format!("-DCMAKE_C_FLAGS={WARNINGS}"),
-        format!("-DCMAKE_CXX_FLAGS={WARNINGS} -fno-exceptions -fno-rtti"),
+        format!("-DCMAKE_CXX_FLAGS={WARNINGS} -O2 -fno-exceptions -fno-rtti"),
     ];
     let built = build_against(sdk, &sdk.samples(), "samples", &options)?;
     ctest(&built)?;
     run(&mut valgrind(&built.join("match/match")))?;
-    raylib::play(&built.join("raylib/coins"), &sdk.scratch)
+    raylib::play(&built.join("raylib/coins"), &sdk.scratch)?;
+    Ok(built)
 }
 
 pub(super) fn check_wrapper(sdk: &Sdk) -> Result<()> {
@@ -48,7 +51,12 @@ pub(super) fn check_manual(sdk: &Sdk) -> Result<()> {
     Ok(())
 }
 
-fn build_against(sdk: &Sdk, project: &Path, name: &str, options: &[String]) -> Result<PathBuf> {
+pub(super) fn build_against(
+    sdk: &Sdk,
+    project: &Path,
+    name: &str,
+    options: &[String],
+) -> Result<PathBuf> {
     let built = sdk.scratch.join(format!("{name}-build"));
     let prefix = format!("-DCMAKE_PREFIX_PATH={}", sdk.prefix.display());
     build(project, &built, &[options, &[prefix]].concat())?;

@@ -5,6 +5,7 @@ mod c_programs;
 mod cmake;
 mod raylib;
 mod sources;
+mod windows;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -19,6 +20,13 @@ const WARNINGS: &str =
     "-Wall -Wextra -Wpedantic -Wconversion -Wsign-conversion -Wshadow -Wundef -Werror";
 const SANITIZERS: &str = "-g1 -fsanitize=address,undefined -fno-sanitize-recover=all";
 
+#[derive(clap::Args)]
+pub(crate) struct Arguments {
+    /// Also build the samples against the Windows SDK with MinGW, and run them under Wine
+    #[arg(long)]
+    windows: bool,
+}
+
 /// An unpacked SDK, and a folder to work in beside it.
 struct Sdk {
     prefix: PathBuf,
@@ -31,7 +39,7 @@ impl Sdk {
     }
 }
 
-pub(crate) fn run() -> Result<()> {
+pub(crate) fn run(arguments: &Arguments) -> Result<()> {
     tools::debian(&["clang-format-14", "cmake", "g++", "make", "pkg-config", "valgrind"])?;
     sources::check_format()?;
     sources::check_coverage()?;
@@ -42,17 +50,22 @@ pub(crate) fn run() -> Result<()> {
     let sdk = unpack_and_move(&archives.sdks[0], scratch.path())?;
 
     c_programs::check(&sdk)?;
-    cmake::check_samples(&sdk)?;
+    let samples = cmake::check_samples(&sdk)?;
     cmake::check_wrapper(&sdk)?;
     cmake::check_manual(&sdk)?;
     sources::check_refusals(&sdk)?;
+    if arguments.windows {
+        windows::check(&scratch.path().join("windows"), &samples)?;
+    }
     println!("The SDK passed.");
     Ok(())
 }
 
 fn unpack_and_move(archive: &Path, scratch: &Path) -> Result<Sdk> {
     let unpacked = package::fresh_folder(scratch.join("unpacked"))?;
-    crate::run(Command::new("tar").arg("-xf").arg(archive).current_dir(&unpacked))?;
+    crate::run(
+        Command::new("cmake").args(["-E", "tar", "xf"]).arg(archive).current_dir(&unpacked),
+    )?;
     let top = fs::read_dir(&unpacked)?.next().context("the archive is empty")??;
     let prefix = scratch.join("moved sdk");
     fs::rename(top.path(), &prefix)?;
