@@ -43,7 +43,8 @@ LKS_EMPTY_SCHEMA(Slider);
 
 struct Counter {
     void on_command(PlayerId, Bytes command, Sim &sim) const {
-        sim.edit<Slider>(sim.objects<Slider>()->front())->commands += command[0];
+        for (ObjectId slider : *sim.objects<Slider>())
+            for (std::uint8_t byte : command) sim.edit<Slider>(slider)->commands += byte;
     }
 };
 
@@ -215,6 +216,17 @@ void recording_and_playback() {
     leak = leak_step = 0;
 }
 
+void fuzzing() {
+    Rng rng{1};
+    std::vector<std::uint8_t> bytes(2000);
+    for (std::uint8_t &byte : bytes) byte = static_cast<std::uint8_t>(rng.next_u32());
+    Game game = build_game();
+    OK(game.fuzz(bytes, 100, 4));
+    leak_step = 1;
+    FAILS(sync_test_failed, "unboosted_ticks", game.fuzz(bytes, 100, 4));
+    leak = leak_step = 0;
+}
+
 void misuse() {
     Session session = start(Mode::offline, 0);
     FAILS(not_found, "`Seen` is not an INPUT",
@@ -241,5 +253,6 @@ void misuse() {
 int main() {
     a_match();
     recording_and_playback();
+    fuzzing();
     misuse();
 }

@@ -2,6 +2,8 @@
 
 #include "check.hpp"
 
+void add_namesake(GameBuilder &builder);
+
 namespace {
 
 enum class Colour : std::int16_t { red = -2 };
@@ -96,7 +98,9 @@ Action action;
 struct Referee {
     std::string name;
 
-    void on_start(Sim &sim) const { CHECK(name == "kept" && *sim.resource<int>() == 42); }
+    void on_start(Sim &sim) const {
+        CHECK(name == "kept" && *sim.resource<int>() == 42 && !sim.resource<Gone>());
+    }
     void on_level_loaded(Sim &sim) const { sim.raise(Gone{-1}); }
     void on_player_joined(PlayerId player, Bytes payload, Sim &sim) const {
         ObjectId walker = sim.create(PrefabId::named("Walker"), Pose::at({0, 0.02_fx, 0}));
@@ -111,8 +115,9 @@ Game build_game() {
     LevelBuilder level = with_floor();
     OK(level.add_placement("Door", Pose::at({5, 1, 0})));
     OK(level.add_placement("Bell", Pose::at({2, 1, 0}), Bell{ObjectId::of_placement(0)}));
-    return GameBuilder()
-        .tick_rate(30)
+    GameBuilder builder;
+    add_namesake(builder);
+    return builder.tick_rate(30)
         .max_state_bytes(1 << 16)
         .level(level.build())
         .level(with_floor().build())

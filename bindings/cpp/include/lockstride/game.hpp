@@ -25,6 +25,13 @@ class Game {
         return detail::fetch<ObjectId>(lks_game_placed_object, raw(), level, placement);
     }
 
+    /// Reads any bytes as a match, plays it straight, with rollbacks, through snapshots and from a
+    /// recording, and fails if a tick does or the runs part. Call it from a fuzzer.
+    Outcome fuzz(Bytes bytes, std::uint32_t max_ticks, std::uint32_t max_players) const {
+        return detail::call(lks_game_fuzz, raw(), bytes.data(), bytes.size(), max_ticks,
+                            max_players);
+    }
+
     /// Keep this Game for as long as anything that you make from the handle.
     const LksGame *raw() const { return handle_.get(); }
 
@@ -55,6 +62,11 @@ class GameBuilder {
     /// The most that all objects may hold, up to 512 MiB; 16 MiB by default.
     GameBuilder &max_state_bytes(std::uint32_t bytes) {
         return set(lks_game_builder_set_max_state_bytes, bytes);
+    }
+
+    /// For bodies; 10 downward by default. A motor has its own.
+    GameBuilder &gravity(Vec3 acceleration) {
+        return set(lks_game_builder_set_gravity, acceleration);
     }
 
     /// Levels count from 0, and a world starts in the first.

@@ -148,7 +148,7 @@ class Collider {
         LKS_TRY(shape);
         return make(lks_collider_new, shape->raw(), &surface, false);
     }
-    /// It notices characters and blocks nothing.
+    /// It notices characters and bodies, and blocks nothing.
     static Result<Collider> trigger(const Result<Shape> &shape, const Surface &surface = {}) {
         LKS_TRY(shape);
         return make(lks_collider_new, shape->raw(), &surface, true);

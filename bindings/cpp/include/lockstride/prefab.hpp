@@ -18,6 +18,8 @@ namespace lks {
 ///     void late_simulate(const Controls &input, Tally &state, lks::Sim &sim) const;
 ///     void on_trigger_enter(Tally &state, lks::ObjectId other, lks::Sim &sim) const;
 ///     void on_trigger_exit(Tally &state, lks::ObjectId other, lks::Sim &sim) const;
+///     void on_contact_enter(Tally &state, const lks::Contact &contact, lks::Sim &sim) const;
+///     void on_contact_exit(Tally &state, const lks::Contact &contact, lks::Sim &sim) const;
 ///     void on_delete(Tally &state, lks::Sim &sim) const;
 class Prefab {
   public:
@@ -49,8 +51,18 @@ class Prefab {
     }
     /// It follows the object's pose, and carries and pushes characters.
     Prefab &collider(const Result<Collider> &solid) { return keep(solid, collider_); }
-    /// It follows the object's pose, and notices characters.
+    /// It follows the object's pose, and notices characters and bodies.
     Prefab &trigger(const Result<Collider> &volume) { return keep(volume, trigger_); }
+    /// A dynamic body, which moves the object and is also its collider.
+    Prefab &body(const BodySettings &settings = {}) {
+        body_ = settings;
+        return *this;
+    }
+    /// A rope or a rod, for `Sim::set_tether`.
+    Prefab &tether() {
+        has_tether_ = true;
+        return *this;
+    }
 
   private:
     friend class GameBuilder;
@@ -96,6 +108,8 @@ class Prefab {
         def.behaviour_count = detail::count(behaviours);
         if (character_) def.character = detail::to_c(&*character_);
         if (motor_) def.motor = detail::to_c(&*motor_);
+        if (body_) def.body = detail::to_c(&*body_);
+        def.has_tether = has_tether_;
         def.collider = collider_.raw();
         def.trigger = trigger_.raw();
         return detail::call(lks_game_builder_add_prefab, builder, &def, nullptr);
@@ -105,6 +119,8 @@ class Prefab {
     std::vector<Attached> attached_;
     std::optional<CharacterSettings> character_;
     std::optional<MotorSettings> motor_;
+    std::optional<BodySettings> body_;
+    bool has_tether_ = false;
     Collider collider_, trigger_;
     Outcome failure_;
 };

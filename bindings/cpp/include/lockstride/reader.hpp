@@ -74,6 +74,29 @@ class Reader {
                                                     index) != 0;
     }
 
+    /// The velocities of an object's body, and whether it sleeps.
+    Result<BodyInfo> body(ObjectId id) const {
+        return detail::fetch<BodyInfo>(lks_read_body, reader_, id);
+    }
+    Result<BodySettings> body_settings(ObjectId id) const {
+        return detail::fetch_sized<BodySettings>(lks_read_body_settings, reader_, id);
+    }
+    /// Replaces `touches` with all that an object touched in the last step of the bodies.
+    Outcome contacts(ObjectId id, std::vector<Contact> &touches) const {
+        return detail::fill(touches, lks_read_contacts, reader_, id);
+    }
+    /// One that is untied is not found.
+    Result<Tether> tether(ObjectId id) const {
+        Tether found;
+        LKS_TRY(detail::call(lks_read_tether, reader_, id, &found, nullptr));
+        return found;
+    }
+    /// The force with which it last pulled, in newtons; negative if it pushed.
+    Result<Fx> tether_tension(ObjectId id) const {
+        Tether unused;
+        return detail::fetch<Fx>(lks_read_tether, reader_, id, &unused);
+    }
+
     /// What `GameBuilder::resource` was given, or null.
     template <class T> const T *resource() const {
         return registry_ ? static_cast<const T *>(registry_->resources.find<T>()) : nullptr;

@@ -66,7 +66,10 @@ template <class T> class [[nodiscard]] Result {
     }
 
     T value_or(T fallback) const & { return ok() ? value_ : fallback; }
-    T value_or(T fallback) && { return std::move(ok() ? value_ : fallback); }
+    T value_or(T fallback) && {
+        if (ok()) return std::move(value_);
+        return fallback;
+    }
 
     /// The value. On failure, prints the cause and ends the program. For tools and tests.
     T or_abort() && {
@@ -87,7 +90,8 @@ template <class T> class [[nodiscard]] Result {
         if (::lks::Outcome lks_tried = (__VA_ARGS__).outcome(); !lks_tried.ok()) return lks_tried; \
     } while (false)
 
-/// The same, and keeps the value: `LKS_TRY_ASSIGN(auto level, builder.build());`.
+/// The same, and keeps the value: `LKS_TRY_ASSIGN(auto level, builder.build());`. It is several
+/// statements, so under an `if` it needs braces.
 #define LKS_TRY_ASSIGN(target, ...)                                                                \
     LKS_DETAIL_TRY_ASSIGN(LKS_DETAIL_JOIN(lks_result_, __LINE__), target, (__VA_ARGS__))
 

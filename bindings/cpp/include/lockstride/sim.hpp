@@ -90,6 +90,33 @@ class Sim : public Reader {
         act(lks_sim_set_motor, target, &changed);
     }
 
+    /// Pushes an object's body at its centre. Any change to a body wakes it.
+    void add_force(ObjectId target, Vec3 force, ForceMode mode = ForceMode::force) {
+        act(lks_sim_add_force, target, force, mode);
+    }
+    /// Pushes it at a point of the world, which also turns it.
+    void add_force_at(ObjectId target, Vec3 force, Vec3 point, ForceMode mode = ForceMode::force) {
+        act(lks_sim_add_force_at, target, force, point, mode);
+    }
+    void add_torque(ObjectId target, Vec3 torque, ForceMode mode = ForceMode::force) {
+        act(lks_sim_add_torque, target, torque, mode);
+    }
+    void set_body_velocity(ObjectId target, Vec3 velocity) {
+        act(lks_sim_set_body_velocity, target, velocity);
+    }
+    /// In radians a second about the world's axes.
+    void set_body_angular_velocity(ObjectId target, Vec3 velocity) {
+        act(lks_sim_set_body_angular_velocity, target, velocity);
+    }
+    /// Start from `body_settings`. The shape and the surface cannot change.
+    void set_body_settings(ObjectId target, const BodySettings &settings) {
+        act(lks_sim_set_body_settings, target, &settings);
+    }
+    void wake_body(ObjectId target) { act(lks_sim_wake_body, target); }
+    /// Ties or changes the tether of an object whose prefab has one.
+    void set_tether(ObjectId target, const Tether &tied) { act(lks_sim_set_tether, target, &tied); }
+    void untie_tether(ObjectId target) { act(lks_sim_set_tether, target, nullptr); }
+
     void set_collider_enabled(ObjectId target, bool is_enabled) {
         act(lks_sim_set_collider_enabled, target, is_enabled);
     }

@@ -1,5 +1,5 @@
-// A small game: players race for coins in a yard with stairs, a ramp and a lift. Nothing here knows
-// about the network. The match and the raylib samples both play it.
+// A small game: players race for coins in a yard with stairs, a ramp, a lift and a ball. Nothing
+// here knows about the network. The match and the raylib samples both play it.
 
 #pragma once
 
@@ -83,6 +83,7 @@ struct Lift {
 LKS_SCHEMA(Lift, bottom, rise);
 
 inline constexpr Vec3 lift_size(3, 0.3_fx, 3);
+inline constexpr Fx ball_radius = 0.8_fx;
 
 inline lks::Result<lks::Level> build_level() {
     lks::LevelBuilder level;
@@ -100,6 +101,7 @@ inline lks::Result<lks::Level> build_level() {
     LKS_TRY(box({4, 2, 7}, {-8, -0.2_fx, 1}, lks::Quat::from_euler_degrees({-15, 0, 0})));
 
     LKS_TRY(level.add_placement("Lift", Pose::at(Lift().bottom)));
+    LKS_TRY(level.add_placement("Ball", Pose::at({0, 3, -2})));
     for (int coin = 0; coin < 6; coin++) LKS_TRY(level.add_placement("Coin", Pose::at({0, 9, 0})));
     return level.build();
 }
@@ -110,6 +112,11 @@ inline lks::Result<lks::Game> build_game(const lks::Level &level) {
     motor.gravity = 20;
     motor.jump_height = 1.3_fx;
     motor.coyote_time = motor.jump_buffer_time = 0.1_fx;
+
+    lks::BodySettings ball;
+    ball.radius = ball_radius;
+    ball.restitution = 0.6_fx;
+    ball.angular_drag = 1;
 
     lks::Prefab runner("Runner"), coin("Coin"), lift("Lift");
     runner.character().motor(motor).with(Runner());
@@ -124,6 +131,7 @@ inline lks::Result<lks::Game> build_game(const lks::Level &level) {
         .prefab(runner)
         .prefab(coin)
         .prefab(lift)
+        .prefab(lks::Prefab("Ball").body(ball))
         .event<Collected>()
         .player_spawner(runner.id(), spawns)
         .build();

@@ -87,7 +87,6 @@ lks::Outcome report(const lks::Session &server, const std::vector<Client> &clien
     for (lks::ObjectId runner : *world.objects<coins::Runner>()) {
         std::uint32_t taken = world.state<coins::Runner>(runner)->coins;
         std::printf("player %u has %u coins\n", world.object(runner)->owner.raw(), taken);
-        LKS_TRY(expect(taken > 0, "a player found no coin"));
     }
     for (const Client &client : clients) {
         lks::Stats stats = client.session.stats();
@@ -96,6 +95,7 @@ lks::Outcome report(const lks::Session &server, const std::vector<Client> &clien
                     client.coins_taken_back);
         LKS_TRY(
             expect(client.session.info().phase == lks::Phase::ended, "a client did not finish"));
+        LKS_TRY(expect(client.coins_shown > 0, "a client saw no pickup"));
         LKS_TRY(expect(stats.rollbacks > 0, "a client never rolled back"));
         LKS_TRY(expect(stats.desyncs == 0 && *client.session.verified().hash() == hash,
                        "a client disagrees with the server"));

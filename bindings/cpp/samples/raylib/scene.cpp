@@ -92,6 +92,9 @@ void Scene::draw_world(lks::Session &session) const {
         } else if (object.prefab == lks::PrefabId::named("Coin")) {
             draw_shadow(session.space(), object, 0.3f);
             DrawSphereEx(position, 0.35f, 8, 12, GOLD);
+        } else if (object.prefab == lks::PrefabId::named("Ball")) {
+            draw_shadow(session.space(), object, 0.7f);
+            DrawSphere(position, coins::ball_radius.to_float(), MAROON);
         } else if (object.prefab == lks::PrefabId::named("Lift")) {
             lks::Vec3 size = coins::lift_size;
             DrawCube(position, size.x.to_float(), size.y.to_float(), size.z.to_float(), DARKGREEN);

@@ -38,6 +38,8 @@ LKS_DETAIL_CALLBACK(simulate);
 LKS_DETAIL_CALLBACK(late_simulate);
 LKS_DETAIL_CALLBACK(on_trigger_enter);
 LKS_DETAIL_CALLBACK(on_trigger_exit);
+LKS_DETAIL_CALLBACK(on_contact_enter);
+LKS_DETAIL_CALLBACK(on_contact_exit);
 LKS_DETAIL_CALLBACK(on_delete);
 LKS_DETAIL_CALLBACK(sanitize);
 LKS_DETAIL_CALLBACK(modify_extrapolated);
@@ -92,6 +94,13 @@ template <class B, class Call>
 LksStatus trigger_callback(void *user, LksSim *sim, const void *config, void *state,
                            LksObjectId other) {
     return run_behaviour<B, Call, false>(user, sim, config, nullptr, state, ObjectId(other));
+}
+
+template <class B, class Call>
+LksStatus contact_callback(void *user, LksSim *sim, const void *config, void *state,
+                           const LksContact *contact) {
+    return run_behaviour<B, Call, false>(user, sim, config, nullptr, state,
+                                         same_bytes<Contact>(*contact));
 }
 
 template <class Input, class Call>

@@ -53,6 +53,10 @@ Result<LksBehaviourId> add_behaviour(LksGameBuilder *builder, Registry &registry
         def.on_trigger_enter = trigger_callback<B, Call_on_trigger_enter>;
     if constexpr (has_on_trigger_exit<B>)
         def.on_trigger_exit = trigger_callback<B, Call_on_trigger_exit>;
+    if constexpr (has_on_contact_enter<B>)
+        def.on_contact_enter = contact_callback<B, Call_on_contact_enter>;
+    if constexpr (has_on_contact_exit<B>)
+        def.on_contact_exit = contact_callback<B, Call_on_contact_exit>;
     if constexpr (has_on_delete<B>) def.on_delete = life_callback<B, Call_on_delete>;
     LKS_TRY_ASSIGN(auto id, fetch<LksBehaviourId>(lks_game_builder_add_behaviour, builder, &def));
     registry.behaviours.insert<B>(id);

@@ -6,28 +6,41 @@
 
 namespace lks::detail {
 
-/// A hash of the type's full name. Unlike the address of a static, it is the same in every DLL.
+/// A hash of the type's full name, or 0 if that is in an unnamed namespace.
 template <class T> constexpr std::uint64_t hash_type() {
 #ifdef _MSC_VER
-    const char *name = __FUNCSIG__;
+    std::string_view name = __FUNCSIG__;
 #else
-    const char *name = __PRETTY_FUNCTION__;
+    std::string_view name = __PRETTY_FUNCTION__;
 #endif
     std::uint64_t hash = 0xCBF29CE484222325; // FNV-1a
-    for (; *name != 0; name++) hash = (hash ^ static_cast<unsigned char>(*name)) * 0x100000001B3;
+    for (std::size_t i = 0; i < name.size(); i++) {
+        if (name.substr(i, 9) == "anonymous") return 0;
+        hash = (hash ^ static_cast<unsigned char>(name[i])) * 0x100000001B3;
+    }
     return hash;
 }
 
-template <class T> inline constexpr std::uint64_t type_key = hash_type<T>();
+/// A static's address differs between DLLs, and a name does not. But two files may each have a type
+/// of one name in an unnamed namespace, and no such type leaves its DLL.
+template <class T> std::uint64_t type_key() {
+    constexpr std::uint64_t hash = hash_type<T>();
+    if constexpr (hash != 0) {
+        return hash;
+    } else {
+        static char tag;
+        return reinterpret_cast<std::uintptr_t>(&tag);
+    }
+}
 
 template <class Value> class TypeMap {
   public:
-    template <class T> void insert(Value value) { entries_.push_back({type_key<T>, value}); }
+    template <class T> void insert(Value value) { entries_.push_back({type_key<T>(), value}); }
 
     /// The newest value for the type, or zero.
     template <class T> Value find() const {
         for (std::size_t i = entries_.size(); i-- > 0;)
-            if (entries_[i].first == type_key<T>) return entries_[i].second;
+            if (entries_[i].first == type_key<T>()) return entries_[i].second;
         return {};
     }
 
