@@ -177,10 +177,10 @@ fn a_corner_of_one_mesh_shows_the_floor_and_both_walls() {
 #[test]
 fn the_sliders_act_on_the_link_and_the_graphs_show_it() {
     let mut desk = Desk::new(&["--rtt", "0", "--jitter", "0", "--loss", "0"]);
-    let marks = desk.run(3.0).marks;
+    let marks = desk.run(5.0).marks;
     let readings = |desk: &Desk| {
         let meters = &desk.playground.meters;
-        (meters.depth.peak(), meters.corrections[1].samples().fold(0.0, f32::max))
+        (meters.depth.peak(), meters.corrections[1].samples().sum::<f32>())
     };
     let (shallow, slight) = readings(&desk);
 
