@@ -7,7 +7,7 @@ use lockstride::net::{InputContext, SessionCallbacks};
 use lockstride::schema;
 use lockstride::world::*;
 
-use super::deeds::{Deed, create};
+use super::deeds::{Deed, TIE, create};
 
 schema! {
     pub(super) struct Pad {
@@ -85,6 +85,8 @@ impl Behaviour for Meddler {
     type Input = ();
 
     fn on_create(&self, seen: &mut u64, sim: &mut Sim) -> Outcome {
+        let target = sim.objects().find(|&id| sim.body(id).is_some()).unwrap_or_default();
+        Deed { kind: sim.id().raw() as u8 & 0xe0 | TIE, target, push: Vec3::UP }.commit(seen, sim);
         self.meddle(seen, sim)
     }
 
@@ -104,6 +106,15 @@ impl Behaviour for Meddler {
 
     fn on_trigger_exit(&self, other: ObjectId, seen: &mut u64, sim: &mut Sim) -> Outcome {
         self.on_trigger_enter(other, seen, sim)
+    }
+
+    fn on_contact_enter(&self, contact: &Contact, seen: &mut u64, sim: &mut Sim) -> Outcome {
+        *seen ^= (contact.impulse + contact.speed + contact.point.x).raw() as u64;
+        self.on_trigger_enter(contact.other, seen, sim)
+    }
+
+    fn on_contact_exit(&self, contact: &Contact, seen: &mut u64, sim: &mut Sim) -> Outcome {
+        self.on_contact_enter(contact, seen, sim)
     }
 
     fn on_delete(&self, seen: &mut u64, sim: &mut Sim) -> Outcome {

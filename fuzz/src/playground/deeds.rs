@@ -1,14 +1,17 @@
 //! Every change that a callback can make to the world.
 
+use lockstride::body::{BodyShape, ForceMode, Locks};
 use lockstride::character::{MotorInput, Stance};
 use lockstride::collision::{Filter, Hit};
 use lockstride::math::{Fx, Pose, Quat, Vec3};
-use lockstride::world::{ObjectId, Outcome, PrefabId, Sim};
+use lockstride::world::{Anchor, ObjectId, Outcome, PrefabId, Sim, Tether};
 
 use super::PREFABS;
 use super::behaviours::Noise;
 
 const MAX_OBJECTS: usize = 20;
+/// The kind of deed that ties or unties a tether. The top three bits of any kind are its options.
+pub(super) const TIE: u8 = 30;
 
 pub(super) fn create(prefab: u8, position: Vec3, sim: &mut Sim) -> Option<ObjectId> {
     let prefab = PrefabId::named(PREFABS[usize::from(prefab) % PREFABS.len()]);
@@ -34,13 +37,20 @@ impl Deed {
         let Self { kind, target: id, push } = *self;
         let Some(Pose { position, .. }) = sim.pose(id) else { return Ok(()) };
         let (is_on, turn) = (kind & 0xc0 != 0, Quat::from_euler_degrees(push * 45));
+        let modes = [
+            ForceMode::Force,
+            ForceMode::Acceleration,
+            ForceMode::Impulse,
+            ForceMode::VelocityChange,
+        ];
+        let mode = modes[usize::from(kind / 64)];
         let filter = sim.others().with_triggers();
         let mut note = |hit: Option<Hit>| {
             let bits = hit.map_or(0, |hit| (hit.distance + hit.normal.y + hit.point.z).raw());
             *seen = seen.rotate_left(7) ^ bits as u64;
         };
         match kind % 32 {
-            0 | 1 => _ = create(kind / 8, push * 3, sim),
+            0 | 1 => _ = create(kind / 32 + kind % 2 * 8, push * 3, sim),
             2 if is_on => _ = sim.delete(id),
             3 => sim.teleport(id, Pose::new(push * 3, turn))?,
             4 | 5 => sim.set_position(id, position + push)?,
@@ -73,6 +83,31 @@ impl Deed {
                 let mut hits = Vec::new();
                 sim.space().overlap_sphere(position, push.length(), filter, &mut hits);
                 hits.into_iter().map(Some).for_each(note);
+            }
+            25 => sim.add_force_at(id, push * 9, position + Vec3::RIGHT, mode)?,
+            26 => sim.add_torque(id, push * 9, mode)?,
+            27 => sim.set_body_velocity(id, push * i32::from(kind / 4))?,
+            28 if is_on => sim.set_body_angular_velocity(id, push * 20)?,
+            28 => sim.wake_body(id)?,
+            29 => {
+                let mut settings = sim.body(id).map(|body| body.settings()).unwrap_or_default();
+                settings.locks = Locks::from_bits(u32::from(kind / 32) * 9).unwrap_or_default();
+                (settings.gravity_scale, settings.drag) = (push.y, push.z.abs());
+                if !is_on {
+                    settings.shape = BodyShape::Cuboid { size: push.abs() };
+                }
+                sim.set_body_settings(id, &settings)?;
+            }
+            TIE => {
+                let ends = [Anchor::on(id, push / 4), Anchor::on(sim.id(), Vec3::ZERO)];
+                let ends = if kind & 0x20 == 0 { ends } else { [ends[0], Anchor::fixed(push)] };
+                let tie = if kind & 0x40 == 0 { Tether::rope } else { Tether::rod };
+                sim.set_tether(sim.id(), is_on.then(|| tie(ends, push.length() * 2)))?;
+            }
+            31 => {
+                let impulses = sim.contacts(id).map(|contact| contact.impulse);
+                let sum = impulses.fold(sim.tether_tension(id).unwrap_or_default(), |a, b| a + b);
+                *seen ^= sum.raw() as u64;
             }
             _ => {}
         }

@@ -8,16 +8,18 @@ use std::sync::LazyLock;
 
 pub(crate) use behaviours::Hands;
 use behaviours::{Lift, Meddler, Noise, Pawn, Referee};
+use lockstride::body::{BodySettings, BodyShape, Locks};
 use lockstride::character::MotorSettings;
 use lockstride::collision::{Level, LevelBuilder, Placement};
 use lockstride::math::{Fx, Pose, Quat};
 use lockstride::world::{Game, GameBuilder, GameError, Prefab, pack};
 
 use crate::dice::Dice;
-use crate::oracle::{Thing, vec3};
+use crate::oracle::{Thing, fx, vec3};
 use crate::random_seeds;
 
-const PREFABS: [&str; 7] = ["pawn", "walker", "lantern", "deck", "door", "zone", "ghost"];
+const PREFABS: [&str; 10] =
+    ["pawn", "walker", "crate", "deck", "ball", "lantern", "log", "door", "zone", "ghost"];
 /// How far from the origin things are put, in metres: close, so that they meet.
 const REACH: f64 = 4.0;
 
@@ -61,9 +63,20 @@ fn lift(dice: &mut Dice) -> Lift {
     Lift { velocity, spin: spin * dice.pick(&[0, 1]), period_ticks: 1 + dice.below(60) as u32 }
 }
 
+fn body(shape: BodyShape, dice: &mut Dice) -> BodySettings {
+    let mut it = BodySettings::new(shape);
+    it.mass = fx(dice.pick(&[1.0, 30.0, 0.02, 500.0, 1e6]));
+    it.friction = fx(dice.pick(&[0.5, 0.0, 10.0]));
+    it.restitution = fx(dice.pick(&[0.0, 0.5, 1.0]));
+    it.angular_drag = fx(dice.pick(&[0.0, 5.0]));
+    it.locks = dice.pick(&[Locks::NONE, Locks::NONE, Locks::NONE, Locks::TURN, Locks::MOVE]);
+    it
+}
+
 /// Fails if a level's placements do not suit the prefabs.
 pub(crate) fn game(dice: &mut Dice, levels: &[Level]) -> Result<Game, GameError> {
-    let [pawn, walker, lantern, deck, door, zone, ghost] = PREFABS.map(Prefab::new);
+    let [pawn, walker, cube, deck, ball, lantern, log, door, zone, ghost] =
+        PREFABS.map(Prefab::new);
     let solid = |dice: &mut Dice| dice.thing(3.0, 0.0).collider();
     let meddler = Meddler { idleness: dice.pick(&[1, 0, 7, 255]) };
     let mut motor = MotorSettings::default();
@@ -72,14 +85,18 @@ pub(crate) fn game(dice: &mut Dice, levels: &[Level]) -> Result<Game, GameError>
     let mut game = GameBuilder::new();
     game.tick_rate(dice.pick(&[60, 30, 10, 240])).max_state_bytes(1 << 16);
     game.rules(Referee).event::<Noise>();
-    game.prefab(pawn.character(dice.character(1.0)).motor(motor).with(Pawn, 0));
+    game.prefab(pawn.character(dice.character(1.0)).motor(motor).tether().with(Pawn, 0));
     game.prefab(deck.collider(solid(dice)).with(lift(dice), 0));
     let meddlers = [
         walker.character(dice.character(1.0)).motor(motor),
         lantern.character(dice.character(0.5)).trigger(solid(dice)),
         door.collider(solid(dice)).trigger(solid(dice)),
         zone.trigger(solid(dice)),
-        ghost,
+        ghost.tether(),
+        cube.body(body(BodyShape::Cuboid { size: vec3([(); 3].map(|()| dice.size(2.0))) }, dice)),
+        ball.body(body(BodyShape::Sphere { radius: fx(dice.size(1.0)) }, dice)).tether(),
+        log.body(body(BodyShape::Capsule { radius: Fx::HALF / 2, height: Fx::ONE }, dice))
+            .trigger(solid(dice)),
     ];
     meddlers.into_iter().for_each(|prefab| _ = game.prefab(prefab.with(meddler, 0)));
     levels.iter().for_each(|level| _ = game.level(level.clone()));

@@ -9,8 +9,8 @@ use super::caller::Handle;
 use super::header::*;
 
 /// The first are the starting game's prefabs.
-pub(super) const NAMES: [&CStr; 8] =
-    [c"walker", c"door", c"ghost", c"Thing.bits", c"", c"-1.25", c"a.b[0]\n", c"\xff"];
+pub(super) const NAMES: [&CStr; 9] =
+    [c"walker", c"door", c"ball", c"ghost", c"Thing.bits", c"", c"-1.25", c"a.b[0]\n", c"\xff"];
 
 pub(super) trait Argument {
     fn draw(call: &mut Call) -> Self;
@@ -38,7 +38,7 @@ arguments! { call:
     };
     u64 => match call.below(8) {
         0..4 => object(call),
-        4 => lks_prefab_named(NAMES[call.below(4)].as_ptr()),
+        4 => lks_prefab_named(NAMES[call.below(5)].as_ptr()),
         5 | 6 => call.below(4) as u64,
         _ => (call.caller.raw::<i64>() >> call.below(64)).cast_unsigned(),
     };
@@ -59,6 +59,11 @@ arguments! { call:
     *const LksFilter => tweaked(call, lks_filter_all());
     *const LksCharacterSettings => settings(call, lks_character_settings_default);
     *const LksMotorSettings => settings(call, lks_motor_settings_default);
+    *const LksBodySettings => settings(call, lks_body_settings_default);
+    *const LksTether => {
+        let ends = [(); 2].map(|()| LksAnchor { object: call.any(), point: call.any() });
+        tweaked(call, LksTether { ends, max_length: lks_fx_from_int(2), ..zeroed() })
+    };
     *const LksSessionSettings => settings(call, lks_session_settings_default);
     *const LksViewSettings => settings(call, lks_view_settings_default);
     *const LksLinkSettings => settings(call, lks_link_settings_default);
@@ -95,6 +100,7 @@ arguments! { call:
     *mut u32, *mut u64, *mut LksFx, *mut LksRng, *mut LksPose, *mut LksLevelSummary,
     *mut LksPlacement, *mut LksHit, *mut LksCharacterInfo, *mut LksMoved, *mut LksMotorInfo,
     *mut LksWorldInfo, *mut LksObjectInfo, *mut LksSessionInfo, *mut LksNotice, *mut LksStats,
+    *mut LksBodyInfo, *mut LksTether,
     *mut LksShown, *mut LksReplayInfo, *mut LksReplayReport => output(call);
 }
 

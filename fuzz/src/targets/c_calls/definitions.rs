@@ -22,7 +22,11 @@ unsafe extern "C" fn on_game(user: *mut c_void, sim: *mut LksSim) -> LksStatus {
 /// Each is [`on_game`] with more arguments.
 macro_rules! callbacks {
     ($($name:ident($($Type:ty),*);)*) => {
-        $(unsafe extern "C" fn $name(user: *mut c_void, sim: *mut LksSim, $(_: $Type),*) -> LksStatus {
+        $(unsafe extern "C" fn $name(
+            user: *mut c_void,
+            sim: *mut LksSim,
+            $(_: $Type),*
+        ) -> LksStatus {
             on_game(user, sim)
         })*
     };
@@ -32,6 +36,7 @@ callbacks! {
     on_life(*const c_void, *mut c_void);
     on_tick(*const c_void, *const c_void, *mut c_void);
     on_trigger(*const c_void, *mut c_void, LksObjectId);
+    on_contact(*const c_void, *mut c_void, *const LksContact);
     on_message(LksPlayerId, *const u8, u32);
     on_player(LksPlayerId);
 }
@@ -90,6 +95,8 @@ impl Caller<'_> {
             late_simulate: Some(on_tick),
             on_trigger_enter: Some(on_trigger),
             on_trigger_exit: Some(on_trigger),
+            on_contact_enter: Some(on_contact),
+            on_contact_exit: Some(on_contact),
             on_delete: Some(on_life),
             ..defaults(lks_behaviour_def_default)
         }
@@ -145,7 +152,8 @@ arguments! { call:
     };
     LksPrefabBehaviour => {
         let ((config, config_size), (state, state_size)) = (call.value(), call.value());
-        LksPrefabBehaviour { config, state, config_size, state_size, behaviour: call.any(), ..zeroed() }
+        let behaviour = call.any();
+        LksPrefabBehaviour { config, state, config_size, state_size, behaviour, ..zeroed() }
     };
     *const LksInputDef => {
         let def = call.caller.input_def(call.any());
@@ -169,6 +177,8 @@ arguments! { call:
             motor: optional(call),
             collider: optional(call),
             trigger: optional(call),
+            body: optional(call),
+            has_tether: call.any(),
             ..defaults(lks_prefab_def_default)
         };
         growable(call, def)

@@ -21,12 +21,12 @@ mod table;
 /// What a C program has in scope.
 mod header {
     pub(super) use lockstride_ffi::{
-        behaviour::*, character::*, character_settings::*, collider::*, controls::*, crowd::*,
-        events::*, fuzz::*, fx::*, game::*, ids::*, input::*, level::*, link::*, motor::*,
-        motor_settings::*, network::*, parts::*, pose::*, prefab::*, quat::*, query::*, reader::*,
-        recording::*, replay::*, rng::*, rules::*, schema::*, session::*, session_def::*,
-        session_settings::*, shape::*, sim::*, snapshot::*, space::*, status::*, tick_input::*,
-        vec3::*, view::*, world::*,
+        behaviour::*, body::*, body_settings::*, character::*, character_settings::*, collider::*,
+        controls::*, crowd::*, events::*, fuzz::*, fx::*, game::*, ids::*, input::*, level::*,
+        link::*, motor::*, motor_settings::*, network::*, parts::*, pose::*, prefab::*, quat::*,
+        query::*, reader::*, recording::*, replay::*, rng::*, rules::*, schema::*, session::*,
+        session_def::*, session_settings::*, shape::*, sim::*, snapshot::*, space::*, status::*,
+        tether::*, tick_input::*, vec3::*, view::*, world::*,
     };
 }
 

@@ -41,7 +41,7 @@ pub(super) unsafe fn furnish(caller: &Caller) {
     let slab = make!(caller, lks_shape_new_box(metres(6, 1, 6)));
     let builder = make!(caller, lks_level_builder_new());
     must!(lks_level_builder_add(builder, slab, at(0, -1, 0), null(), null_mut()));
-    for (name, x) in NAMES[1..3].iter().zip([3, 0]) {
+    for (name, x) in NAMES[1..3].iter().zip([3, -1]) {
         let (name, pose) = (name.as_ptr(), at(x, 0, 0));
         must!(lks_level_builder_add_placement(builder, name, pose, null(), 0, null_mut()));
     }
@@ -100,9 +100,11 @@ unsafe fn game(caller: &Caller, level: *const LksLevel, solid: *const LksCollide
         behaviour_count: 1,
         ..defaults(lks_prefab_def_default)
     };
+    let body = defaults(lks_body_settings_default);
     let prefabs = [
         LksPrefabDef { character: &character, motor: &motor, ..bare },
         LksPrefabDef { collider: solid, trigger: solid, ..bare },
+        LksPrefabDef { body: &body, has_tether: 1, ..bare },
         bare,
     ];
     for (name, def) in NAMES.iter().zip(prefabs) {

@@ -58,7 +58,10 @@ const SIM: &[Function] = fallible! {
     lks_sim_move_character(_ _ _ _) lks_sim_step_motor(_ _ _ _) lks_sim_set_stance(_ _ _)
     lks_sim_add_impulse(_ _ _) lks_sim_set_character(_ _ _) lks_sim_set_motor(_ _ _)
     lks_sim_set_collider_enabled(_ _ _) lks_sim_set_trigger_enabled(_ _ _)
-    lks_sim_set_level_collider_enabled(_ _ _)
+    lks_sim_set_level_collider_enabled(_ _ _) lks_sim_add_force(_ _ _ _)
+    lks_sim_add_force_at(_ _ _ _ _) lks_sim_add_torque(_ _ _ _) lks_sim_set_body_velocity(_ _ _)
+    lks_sim_set_body_angular_velocity(_ _ _) lks_sim_set_body_settings(_ _ _) lks_sim_wake_body(_ _)
+    lks_sim_set_tether(_ _ _)
 };
 
 const READS: &[Function] = fallible! {
@@ -67,6 +70,8 @@ const READS: &[Function] = fallible! {
     lks_read_bytes(_ buffer _) lks_read_differences(_ _ _ buffer _) lks_read_character_info(_ _ _)
     lks_read_character(_ _ _) lks_read_motor(_ _ _) lks_read_level_collider_enabled(_ _ _)
     lks_snapshot_new(_ _) lks_snapshot_from_bytes(_ file _) lks_snapshot_save(_ _)
+    lks_read_body(_ _ _) lks_read_body_settings(_ _ sized) lks_read_contacts(_ _ buffer _)
+    lks_read_tether(_ _ _ _)
 };
 
 const LEVELS: &[Function] = fallible! {
@@ -108,7 +113,8 @@ const GAMES: &[Function] = fallible! {
     lks_game_builder_add_behaviour(_ _ _) lks_game_builder_add_prefab(_ _ _)
     lks_game_builder_add_rules(_ _) lks_game_builder_add_player_spawner(_ _ _ array)
     lks_game_builder_build(_ _) lks_game_fingerprint(_ _) lks_game_prefab_name(_ _ buffer _)
-    lks_game_placed_object(_ _ _ _)
+    lks_game_placed_object(_ _ _ _) lks_game_builder_set_gravity(_ _)
+    lks_body_settings_default(sized)
 };
 
 const WORLDS: &[Function] = fallible! {
