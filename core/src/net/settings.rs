@@ -86,6 +86,12 @@ impl Default for Settings {
 }
 
 impl Settings {
+    /// How long an authority waits for its clients to verify the final tick. Input delay alone can
+    /// keep a healthy client that far behind.
+    pub(crate) fn end_patience_us(&self) -> u64 {
+        self.drop_after_us + self.hold_seat_us.max(MAX_LEAD_US)
+    }
+
     pub(crate) fn validate(&self, tick_rate: u32) -> Result<(), SessionError> {
         const MINUTE_US: u64 = 60_000_000;
         const DAY_US: u64 = 24 * 60 * MINUTE_US;

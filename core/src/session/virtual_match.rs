@@ -164,7 +164,7 @@ impl<C: SessionCallbacks> VirtualMatch<C> {
         let is_in_match = |machine: &Machine<C>| machine.session.status() != Status::Closed;
         let in_match: Vec<bool> = self.machines.iter().map(is_in_match).collect();
         let settings = self.machines[0].session.settings();
-        let deadline_us = self.now_us + settings.drop_after_us + settings.hold_seat_us;
+        let deadline_us = self.now_us + settings.end_patience_us();
         while self.machines[0].session.status() == Status::Ending
             && self.step_until(deadline_us)?.is_some()
         {}

@@ -265,6 +265,16 @@ fn a_frame_that_rolls_back_n_ticks_steps_n_plus_one_and_the_authority_steps_each
 }
 
 #[test]
+fn an_impatient_authority_still_waits_out_a_clients_input_delay_at_the_end() {
+    let impatient = settings(|it| (it.drop_after_us, it.hold_seat_us) = (1_000_000, 0));
+    let mut table = Table::with(game::world(&game::game()), &impatient, 1).seat(1, link(50));
+    table[1].session.set_input_delay(100).unwrap();
+    table.run_ms(4000);
+    assert!(table.tick(0) - table.tick(1) > 60, "the client is over a second behind");
+    table.assert_clean_agreement();
+}
+
+#[test]
 fn misuse_is_refused_by_name() {
     fn assert_send<T: Send>() {}
     assert_send::<Session>();

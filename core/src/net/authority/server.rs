@@ -105,7 +105,7 @@ impl Server {
         {
             release(seats, &member);
         }
-        let patience_us = endpoint.settings.drop_after_us + hold_us;
+        let patience_us = endpoint.settings.end_patience_us();
         if self.ended_us.is_some_and(|ended_us| now_us - ended_us >= patience_us) {
             self.dismiss_all(endpoint, seats, Cause::MatchOver);
         }
