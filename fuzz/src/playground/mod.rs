@@ -32,7 +32,8 @@ fn fixed_game(placed: &[&str]) -> Game {
     let bytes = &random_seeds(1, 4096)[0];
     let dice = &mut Dice::new(bytes);
     let levels = [level(dice, 5, placed), level(dice, 1, &placed[..placed.len() / 2])];
-    game(dice, &levels).unwrap()
+    // New dice, so that the prefabs do not depend on what is placed.
+    game(&mut Dice::new(bytes), &levels).unwrap()
 }
 
 /// A floor, `things` more colliders, and these prefabs.

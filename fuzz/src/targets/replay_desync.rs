@@ -8,14 +8,16 @@ use crate::{playground, random_seeds};
 pub fn run(input: &[u8]) -> bool {
     // The case has its own length, so that a change to it leaves the game alone.
     let mut dice = Dice::new(input);
-    let case_bytes = dice.any::<u8>();
+    let (ticks, case_bytes) = (1 + dice.below(64) as u32, dice.any::<u8>());
     let case = dice.bytes(2 * usize::from(case_bytes));
     let levels = [playground::any_level(&mut dice, 7), playground::any_level(&mut dice, 2)];
     let game = playground::game(&mut dice, &levels).unwrap();
-    Harness::new(&game).max_ticks(60).check(case).unwrap().tick() > 0
+    Harness::new(&game).max_ticks(ticks).check(case).unwrap().tick() > 0
 }
 
 pub fn seeds() -> Vec<Vec<u8>> {
-    let with_short_case = |seed: Vec<u8>| [&[50], &seed[..]].concat();
-    random_seeds(24, 700).into_iter().map(with_short_case).collect()
+    // Mostly short: a tick is simulated about seven times, and the fuzzer can lengthen them.
+    let ticks = [3, 5, 8, 12, 5, 20].into_iter().cycle();
+    let with_header = |(seed, ticks): (Vec<u8>, u8)| [&[ticks, 30], &seed[..]].concat();
+    random_seeds(24, 700).into_iter().zip(ticks).map(with_header).collect()
 }

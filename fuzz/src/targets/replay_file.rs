@@ -60,7 +60,7 @@ fn record(game: &Game, seed: u64) -> Vec<u8> {
 }
 
 pub fn seeds() -> Vec<Vec<u8>> {
-    // The last has other levels and CONFIG than the game that plays it.
+    // The last has other levels than the game that plays it.
     let files = [record(&BARE, 0), record(&BARE, 9), record(&FURNISHED, 9)];
     // Keyframes of another revision are not held to their hashes, so changes to them get through.
     let mut foreign = loosen(&files[0]);
