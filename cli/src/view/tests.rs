@@ -165,6 +165,24 @@ fn a_click_selects_what_is_under_it_and_tab_goes_round() {
 }
 
 #[test]
+fn a_drag_orbits_and_keeps_the_selection() {
+    let mut desk = Desk::of_scene(Some(0));
+    let (ahead, selected) = (desk.frame().lens.ahead, desk.viewer.selected);
+    let (from, to) = (vec2(100.0, 300.0), vec2(550.0, 300.0));
+    desk.input.move_pointer(from);
+    desk.input.button_down(Button::Left, from);
+    desk.frame();
+    desk.input.move_pointer(to);
+    desk.frame();
+    desk.input.button_up(Button::Left, to);
+    desk.input.move_pointer(Vec2::ZERO);
+    desk.frame();
+    let turned = desk.frame().lens.ahead;
+    assert!(turned.distance(dvec3(ahead.z, ahead.y, -ahead.x)) < 1e-6, "{ahead} to {turned}");
+    assert_eq!(desk.viewer.selected, selected);
+}
+
+#[test]
 fn a_collider_that_is_switched_off_is_not_drawn() {
     let mut desk = Desk::of_scene(Some(100));
     let mut boxes = |key: Key| {

@@ -167,7 +167,9 @@ impl Viewer {
     /// What the mouse does off the panels.
     fn use_mouse(&mut self, input: &Input, overlay: &Overlay) {
         let drag = input.drag().filter(|&[from, _]| !overlay.covers(from));
-        if input.is_right_down || (drag.is_some() && input.click.is_none()) {
+        // In the frames that begin and end a drag, some of the motion is outside it.
+        let is_dragging = drag.is_some() && input.click.is_none() && !input.has_dropped();
+        if input.is_right_down || is_dragging {
             self.camera.turn_by_mouse(input.motion);
         }
         if input.wheel != 0.0 && !overlay.covers(input.pointer) {

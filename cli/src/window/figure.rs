@@ -32,7 +32,11 @@ impl Figure {
         let part = world.debug_collider(shown.id).or(world.debug_trigger(shown.id));
         let bounds = part.map(|part| part.parts().summary()).map(|it| [it.min, it.max].map(floats));
         let [min, max] = bounds.unwrap_or([-0.25, 0.25].map(DVec3::splat));
-        let (centre, size) = (transform(shown.pose).transform_point3((min + max) / 2.0), max - min);
+        let place = transform(shown.pose);
+        let centre = place.transform_point3((min + max) / 2.0);
+        // Of the upright box around it.
+        let size = DVec3::AXES.map(|axis| (place.matrix3 * (axis * (max - min))).abs());
+        let size: DVec3 = size.iter().sum();
         Some(Self { centre, radius: size.x.max(size.z) / 2.0, height: size.y, up: DVec3::Y })
     }
 
