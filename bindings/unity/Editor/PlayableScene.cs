@@ -8,7 +8,9 @@ using Object = UnityEngine.Object;
 
 namespace Lockstride.Editing
 {
-    /// <summary>Makes a small arena with a manager, spawn points and a player prefab, in a new folder under Assets.</summary>
+    /// <summary>
+    /// Makes a small arena with a manager, spawn points and a player prefab, in a new folder under Assets.
+    /// </summary>
     public sealed class PlayableScene
     {
         private readonly string folder;
@@ -23,7 +25,9 @@ namespace Lockstride.Editing
         /// <summary>What becomes the player's prefab. It has a view and a character.</summary>
         public GameObject Player { get; }
 
-        /// <summary>Offers to save the open scenes, then makes, saves and opens a new one. It overwrites nothing.</summary>
+        /// <summary>
+        /// Offers to save the open scenes, then makes, saves and opens a new one. It overwrites nothing.
+        /// </summary>
         /// <param name="name">Of the scene, and of its folder.</param>
         /// <param name="equip">Adds the player's scripts, and whatever else the scene should have.</param>
         public static void Create(string name, Action<PlayableScene> equip)
@@ -45,7 +49,9 @@ namespace Lockstride.Editing
 #endif
         }
 
-        /// <summary>Saves a prefab that has one predicted script and is drawn as a primitive, this many metres across.</summary>
+        /// <summary>
+        /// Saves a prefab that has one predicted script and is drawn as a primitive, this many metres across.
+        /// </summary>
         public LockstrideView AddPrefab<T>(PrimitiveType shape, float size) where T : PredictedScript
         {
             GameObject root = NewObject(typeof(T).Name, shape, Vector3.zero, size);
@@ -55,12 +61,16 @@ namespace Lockstride.Editing
 
         internal static bool RefusesInPlayMode()
         {
-            if (EditorApplication.isPlayingOrWillChangePlaymode) Debug.LogWarning("Lockstride: leave play mode first.", null);
+            if (EditorApplication.isPlayingOrWillChangePlaymode)
+            {
+                Debug.LogWarning("Lockstride: leave play mode first.", null);
+            }
             return EditorApplication.isPlayingOrWillChangePlaymode;
         }
 
         [MenuItem("Tools/Lockstride/Set Up Playable Scene")]
-        private static void CreateDefault() => Create("Arena", scene => scene.Player.AddComponent<LockstrideKeyboardPlayer>());
+        private static void CreateDefault() =>
+            Create("Arena", scene => scene.Player.AddComponent<LockstrideKeyboardPlayer>());
 
         private static GameObject NewObject(string name, PrimitiveType shape, Vector3 centre, float size)
         {
@@ -104,11 +114,15 @@ namespace Lockstride.Editing
                 float top = 0.25f * (i + 1);
                 Block("Wall", side * new Vector3(0, 1, 15.5f), new Vector3(32, 4, 1), side);
                 Block("Step", new Vector3(8, top / 2, 6 + i), new Vector3(4, top, 1), Quaternion.identity);
-                Put(new GameObject("Spawn Point"), side * new Vector3(0, 0, -4), side).gameObject.AddComponent<LockstrideSpawnPoint>();
+                Put(new GameObject("Spawn Point"), side * new Vector3(0, 0, -4), side)
+                    .gameObject.AddComponent<LockstrideSpawnPoint>();
             }
             foreach (GameObject root in scene.GetRootGameObjects())
             {
-                if (root.TryGetComponent(out Camera _)) root.transform.SetPositionAndRotation(new Vector3(0, 24, -19), Quaternion.Euler(55, 0, 0));
+                if (root.TryGetComponent(out Camera _))
+                {
+                    root.transform.SetPositionAndRotation(new Vector3(0, 24, -19), Quaternion.Euler(55, 0, 0));
+                }
             }
         }
     }

@@ -15,7 +15,8 @@ namespace Lockstride.UnityTests
         private static void PrimitivesFollowUnitysRulesForScale() => Run(project =>
         {
             var box = Add<BoxCollider>("Box");
-            (box.center, box.size, box.transform.localScale) = (Vector3.up, new Vector3(1, 2, 3), new Vector3(-2, 1, 1));
+            (box.center, box.size, box.transform.localScale) =
+                (Vector3.up, new Vector3(1, 2, 3), new Vector3(-2, 1, 1));
             // Under a parent that is turned a quarter about y and twice as large: 4 wide along z, 6 along x, from y = 0 to 4.
             Transform parent = Add<LockstrideLevel>("Parent", x: 10).transform;
             (parent.localRotation, parent.localScale) = (Quaternion.Euler(0, 90, 0), Vector3.one * 2);
@@ -42,7 +43,8 @@ namespace Lockstride.UnityTests
             {
                 Vertices = new[] { (0, 1, 0), (1, 1, 0), (1, 1, 1), (0, 1, 1), (3, 2, 0), (4, 2, 0), (4, 2, 1) }
                     .Select(v => new Vector3(v.Item1, v.Item2, v.Item3)).ToArray(),
-                SubMeshes = new[] { (MeshTopology.Quads, new[] { 0, 1, 2, 3 }), (MeshTopology.Triangles, new[] { 4, 5, 6 }), (MeshTopology.Lines, new[] { 1, 4 }) },
+                SubMeshes = new[] { (MeshTopology.Quads, new[] { 0, 1, 2, 3 }),
+                (MeshTopology.Triangles, new[] { 4, 5, 6 }), (MeshTopology.Lines, new[] { 1, 4 }) },
             };
             var shell = Add<MeshCollider>("Shell");
             (shell.sharedMesh, shell.transform.localScale) = (mesh, new Vector3(1, 3, 1));
@@ -65,8 +67,14 @@ namespace Lockstride.UnityTests
             var heights = new float[5, 5];
             for (int i = 0; i < 25; i++) heights[i / 5, i % 5] = i % 5 / 4f;
             var terrain = Add<TerrainCollider>("Terrain", 100, 1, 0);
-            terrain.terrainData = new TerrainData { size = new Vector3(8, 4, 40), Heights = heights, IsHoleAt = (x, z) => x == 3 && z == 0 };
-            (terrain.transform.localRotation, terrain.transform.localScale) = (Quaternion.Euler(0, 45, 0), Vector3.one * 2);
+            terrain.terrainData = new TerrainData
+            {
+                size = new Vector3(8, 4, 40),
+                Heights = heights,
+                IsHoleAt = (x, z) => x == 3 && z == 0
+            };
+            (terrain.transform.localRotation, terrain.transform.localScale) =
+                (Quaternion.Euler(0, 45, 0), Vector3.one * 2);
 
             using var level = new Probe(project);
             level.TopIs(1.5m, 101, 35);
@@ -125,14 +133,17 @@ namespace Lockstride.UnityTests
         [Test]
         private static void WhatCannotBeBakedIsNamedAndStopsPlay()
         {
-            Refuses(() => Add<SphereCollider>("Sun").With(sun => sun.radius = 500), "SphereCollider of 'Sun'", "radius");
+            Refuses(() => Add<SphereCollider>("Sun").With(sun => sun.radius = 500), "SphereCollider of 'Sun'",
+                "radius");
             Refuses(() => Add<BoxCollider>("Far", x: 40_000), "BoxCollider of 'Far'");
             Refuses(() => Add<LockstrideSpawnPoint>("Far", x: 40_000), "'Far'", "cannot be placed");
             Refuses(() => Add<LockstrideLevel>("Second"), "second in its scene");
             Refuses(() => All<LockstrideLevel>(SceneManager.GetActiveScene())[0].gameObject.AddComponent<LockstrideView>(), "above the level's");
             Refuses(() => Add<LockstrideCollider>("Door"), "'Door'", "Is Trigger off");
-            Refuses(() => Add<BoxCollider>("Zone").gameObject.AddComponent<LockstrideTrigger>(), "'Zone'", "Is Trigger on");
-            Refuses(() => Add<LockstrideCharacter>("Golem").gameObject.AddComponent<LockstrideCollider>(), "'Golem'", "only one");
+            Refuses(() => Add<BoxCollider>("Zone").gameObject.AddComponent<LockstrideTrigger>(), "'Zone'",
+                "Is Trigger on");
+            Refuses(() => Add<LockstrideCharacter>("Golem").gameObject.AddComponent<LockstrideCollider>(), "'Golem'",
+                "only one");
             Refuses(() => Add<LockstrideView>("Hat").With(hat => hat.transform.SetParent(Add<LockstrideView>("Head").transform, false)), "'Head/Hat'", "cannot nest");
             Refuses(() => Add<LockstrideView>("Ghost").With(ghost => ghost.graphics = new GameObject("Sheet").transform), "'Ghost'", "not under it");
             Refuses(() => Add<Plate>("Plate").With(plate =>
@@ -188,11 +199,13 @@ namespace Lockstride.UnityTests
             {
                 QueryFilter filter = QueryFilter.All;
                 filter.Mask = mask;
-                return space.Queries.CastRay(new FxVec3(x, 50, z), FxVec3.Down, 100, out Hit hit, filter) ? hit : (Hit?)null;
+                return space.Queries.CastRay(new FxVec3(x, 50, z), FxVec3.Down, 100, out Hit hit,
+                    filter) ? hit : (Hit?)null;
             }
 
             internal void TopIs(Fx height, Fx x, Fx z) =>
-                Check.True(Cast(x, z) is Hit hit && Fx.Abs(hit.Point.y - height) < 0.002m, $"at {x}, {z} the top is {Cast(x, z)?.Point.y}, not {height}");
+                Check.True(Cast(x, z) is Hit hit && Fx.Abs(hit.Point.y - height) < 0.002m,
+                    $"at {x}, {z} the top is {Cast(x, z)?.Point.y}, not {height}");
 
             internal void Misses(Fx x, Fx z) => Check.True(Cast(x, z) == null, $"there should be nothing at {x}, {z}");
 

@@ -67,11 +67,17 @@ namespace Lockstride.UnityTests
         [Test]
         private static void ABuildBakesScenesThatAreNotOpen() => Run(project =>
         {
-            var mesh = new Mesh { Vertices = new[] { Vector3.zero, Vector3.right, Vector3.forward }, SubMeshes = new (MeshTopology, int[])[0] };
+            var mesh = new Mesh
+            {
+                Vertices = new[] { Vector3.zero, Vector3.right, Vector3.forward },
+                SubMeshes = new (MeshTopology, int[])[0]
+            };
             Arena();
-            Add<MeshCollider>("Model").With(model => model.sharedMesh = mesh).gameObject.AddComponent<LockstrideSurface>();
+            Add<MeshCollider>("Model").With(model => model.sharedMesh = mesh)
+                .gameObject.AddComponent<LockstrideSurface>();
             project.Save();
-            EditorSceneManager.SaveScene(EditorSceneManager.NewScene(NewSceneSetup.EmptyScene, NewSceneMode.Single), "Assets/Menu.unity");
+            EditorSceneManager.SaveScene(
+                EditorSceneManager.NewScene(NewSceneSetup.EmptyScene, NewSceneMode.Single), "Assets/Menu.unity");
             Check.Equal(1, Colliders(AssetPath));
 
             mesh.SubMeshes = new[] { (MeshTopology.Triangles, new[] { 0, 1, 2 }) };
@@ -82,7 +88,8 @@ namespace Lockstride.UnityTests
             Check.True(saved.Single(root => root.name == "Model").GetComponent<LockstrideSurface>().ColliderIndex >= 0, "the scene should have been saved");
 
             mesh.Vertices[1].x = 50_000;
-            Check.Throws<BuildFailedException>(() => new BakeTriggers().PrepareForBuild(new BuildPlayerContext(ScenePath)), "could not bake");
+            Check.Throws<BuildFailedException>(
+                () => new BakeTriggers().PrepareForBuild(new BuildPlayerContext(ScenePath)), "could not bake");
             Logged("error", "MeshCollider of 'Model'");
             Check.Equal(1, SceneManager.sceneCount);
         });

@@ -15,7 +15,8 @@ namespace Lockstride.UnityTests
             Body<BoxCollider>("Crate", 0).transform.localScale = new Vector3(3, -2, 3);
             Body<SphereCollider>("Ball", 5).transform.localScale = new Vector3(1, 1, 3);
             Body<CapsuleCollider>("Barrel", 10).With(body =>
-                (body.GetComponent<CapsuleCollider>().height, body.transform.localScale, body.locks) = (2, new Vector3(1, 2, 1), BodyLocks.TurnX | BodyLocks.TurnZ));
+                (body.GetComponent<CapsuleCollider>().height, body.transform.localScale, body.locks) =
+                    (2, new Vector3(1, 2, 1), BodyLocks.TurnX | BodyLocks.TurnZ));
             Machine machine = project.Play();
             project.Wait(2);
             Vector3[] places = machine.Visible<LockstrideBody>().Select(body => body.transform.position).ToArray();
@@ -29,7 +30,10 @@ namespace Lockstride.UnityTests
         {
             Arena(Prefab(Add<Walker>("Walker")));
             for (int i = 0; i < 3; i++) Add<LockstrideSpawnPoint>("Point", x: 4 * i, z: -3);
-            for (int i = 0; i < 3; i++) Body<BoxCollider>("Crate", 4 * i).With(body => body.mass = 20).gameObject.AddComponent<Feels>();
+            for (int i = 0; i < 3; i++)
+            {
+                Body<BoxCollider>("Crate", 4 * i).With(body => body.mass = 20).gameObject.AddComponent<Feels>();
+            }
             project.Save();
             Machine[] machines = project.PlayThree();
             machines[1].Stick = (0, 1);
@@ -60,12 +64,15 @@ namespace Lockstride.UnityTests
         {
             BakeTests.Refuses(() => Add<LockstrideBody>("Ghost"), "'Ghost'", "has 0");
             BakeTests.Refuses(() => Body<BoxCollider>("Table", 0).With(body => body.gameObject.AddComponent<BoxCollider>()), "'Table'", "has 2");
-            BakeTests.Refuses(() => Body<MeshCollider>("Rock", 0).GetComponent<MeshCollider>(), "'Rock'", "cannot shape a body");
+            BakeTests.Refuses(
+                () => Body<MeshCollider>("Rock", 0).GetComponent<MeshCollider>(), "'Rock'", "cannot shape a body");
             BakeTests.Refuses(() => Body<BoxCollider>("Crate", 0).GetComponent<BoxCollider>().With(box => box.center = Vector3.up), "'Crate'", "centred");
-            BakeTests.Refuses(() => Body<BoxCollider>("Door", 0).gameObject.AddComponent<LockstrideCollider>(), "'Door'", "only one");
+            BakeTests.Refuses(
+                () => Body<BoxCollider>("Door", 0).gameObject.AddComponent<LockstrideCollider>(), "'Door'", "only one");
         }
 
-        private static LockstrideBody Body<T>(string name, float x) where T : Collider => Add<T>(name, x, 3).gameObject.AddComponent<LockstrideBody>();
+        private static LockstrideBody Body<T>(string name, float x) where T : Collider =>
+            Add<T>(name, x, 3).gameObject.AddComponent<LockstrideBody>();
 
         private struct Touches
         {

@@ -37,10 +37,12 @@ namespace Lockstride.UnityTests
         private static void SimulationTypesSurviveUnitysSerialiser() => Run(project =>
         {
             var numbers = Add<Numbers>("Numbers");
-            (numbers.Pose, numbers.Prefab) = (new FxPose(new FxVec3(1, 2, 3), FxQuat.FromYawDegrees(30)), PrefabId.Named("Crate"));
+            (numbers.Pose, numbers.Prefab) =
+                (new FxPose(new FxVec3(1, 2, 3), FxQuat.FromYawDegrees(30)), PrefabId.Named("Crate"));
             (numbers.Angle, numbers.Axis, numbers.Table[3]) = (Angle.FromDegrees(30f), 0.5f, 7);
             Numbers copy = UnityEngine.Object.Instantiate(numbers, null);
-            Check.Equal((numbers.Pose, numbers.Prefab, numbers.Angle, numbers.Axis), (copy.Pose, copy.Prefab, copy.Angle, copy.Axis));
+            Check.Equal((numbers.Pose, numbers.Prefab, numbers.Angle, numbers.Axis),
+                (copy.Pose, copy.Prefab, copy.Angle, copy.Axis));
             Check.Equal((Fx)7, copy.Table[3]);
         });
 
@@ -69,8 +71,10 @@ namespace Lockstride.UnityTests
         [Test]
         private static void EachComponentIsInAFileOfItsOwnName()
         {
-            string[] files = Directory.GetFiles(Repository.Path("bindings/unity"), "*.cs", SearchOption.AllDirectories).Select(Path.GetFileNameWithoutExtension).ToArray();
-            Type[] components = new[] { typeof(LockstrideView), typeof(Walker) }.SelectMany(type => type.Assembly.GetTypes())
+            string[] files = Directory.GetFiles(Repository.Path("bindings/unity"), "*.cs",
+                SearchOption.AllDirectories).Select(Path.GetFileNameWithoutExtension).ToArray();
+            Type[] components =
+                new[] { typeof(LockstrideView), typeof(Walker) }.SelectMany(type => type.Assembly.GetTypes())
                 .Where(type => typeof(UnityEngine.Object).IsAssignableFrom(type) && !type.IsAbstract).ToArray();
             Check.True(components.Length > 12, "the components were not found");
             Check.Equal("", string.Join(", ", components.Select(type => type.Name).Except(files)));
@@ -84,8 +88,10 @@ namespace Lockstride.UnityTests
                 "Compass Component ContactPoint Coroutine Cursor Debug Display EntityId Event EventType Flare Font ForceMode Gradient Grid Hash128 Input " +
                 "Joint Keyframe LayerMask Light Logger Material Mathf Mesh Motion Object Physics Ping Plane Pose Projector Quaternion Random Ray RaycastHit " +
                 "Rect Renderer Resolution Resources Rigidbody Screen Shader Space Terrain Time Touch Transform Tree Vector2 Vector3 Vector4";
-            string[] systems = typeof(object).Assembly.GetExportedTypes().Where(type => type.Namespace == "System").Select(type => type.Name).ToArray();
-            string[] ours = new[] { typeof(Fx), typeof(LockstrideView) }.SelectMany(type => type.Assembly.GetExportedTypes())
+            string[] systems = typeof(object).Assembly.GetExportedTypes().Where(type => type.Namespace == "System")
+                .Select(type => type.Name).ToArray();
+            string[] ours =
+                new[] { typeof(Fx), typeof(LockstrideView) }.SelectMany(type => type.Assembly.GetExportedTypes())
                 .Where(type => !type.IsNested && type.Namespace == "Lockstride").Select(type => type.Name).ToArray();
             Check.True(ours.Contains("Sim") && systems.Contains("Random"), "the types were not found");
             Check.Equal("", string.Join(", ", ours.Intersect(unitys.Split(' ').Concat(systems))));
@@ -96,23 +102,29 @@ namespace Lockstride.UnityTests
         private static void NoCallbackHasTheNameOfAUnityMessage()
         {
             var message = new Regex("^(Awake|Start|Reset|(Fixed|Late)?Update|On(Enable|Disable|Destroy|Validate|GUI|(Trigger|Collision)(Enter|Stay|Exit)|Player(Connected|Disconnected)|LevelWasLoaded))$");
-            Check.Equal("", string.Join(", ", new[] { typeof(Predicted<,>), typeof(Predicted<>), typeof(PredictedRules) }
-                .SelectMany(type => type.GetMethods(BindingFlags.Instance | BindingFlags.NonPublic)).Select(method => method.Name).Where(name => message.IsMatch(name))));
+            Check.Equal("",
+                string.Join(", ", new[] { typeof(Predicted<,>), typeof(Predicted<>), typeof(PredictedRules) }
+                .SelectMany(type => type.GetMethods(BindingFlags.Instance | BindingFlags.NonPublic))
+                    .Select(method => method.Name).Where(name => message.IsMatch(name))));
         }
 
         [Test]
         private static void TheReadmesScriptIsTheSample() =>
-            Check.Equal(File.ReadAllText(Repository.Path("bindings/unity/Samples~/Walker/Walker.cs")), CodeIn("README.md").Single());
+            Check.Equal(File.ReadAllText(Repository.Path("bindings/unity/Samples~/Walker/Walker.cs")),
+                CodeIn("README.md").Single());
 
         [Test]
         private static void TheManualsScriptsAreThoseThatAreTested()
         {
-            string[] tested = Directory.GetFiles(Repository.Path("bindings/dotnet/Unity/Tests/Manual")).Select(File.ReadAllText).OrderBy(code => code).ToArray();
-            string[] shown = new[] { "docs/unity.md", "docs/unity-reference.md", "docs/porting.md" }.SelectMany(CodeIn).OrderBy(code => code).ToArray();
+            string[] tested = Directory.GetFiles(Repository.Path("bindings/dotnet/Unity/Tests/Manual"))
+                .Select(File.ReadAllText).OrderBy(code => code).ToArray();
+            string[] shown = new[] { "docs/unity.md", "docs/unity-reference.md", "docs/porting.md" }.SelectMany(
+                CodeIn).OrderBy(code => code).ToArray();
             Check.Equal(string.Join("\n", tested), string.Join("\n", shown));
         }
 
-        private static string[] CodeIn(string page) => Regex.Matches(File.ReadAllText(Repository.Path(page)), "```csharp\n(.*?)```", RegexOptions.Singleline)
+        private static string[] CodeIn(string page) =>
+            Regex.Matches(File.ReadAllText(Repository.Path(page)), "```csharp\n(.*?)```", RegexOptions.Singleline)
             .Cast<System.Text.RegularExpressions.Match>().Select(block => block.Groups[1].Value).ToArray();
 
         /// <summary>Finds the field's drawer as the inspector does, and gives whether it wrote anything.</summary>
@@ -121,7 +133,8 @@ namespace Lockstride.UnityTests
             Type drawer = typeof(FxDrawer).Assembly.GetTypes()
                 .Single(type => type.GetCustomAttribute<CustomPropertyDrawer>()?.Drawn == typeof(Numbers).GetField(field).FieldType);
             var inspector = new SerializedObject(numbers);
-            ((PropertyDrawer)Activator.CreateInstance(drawer)).OnGUI(new Rect(0, 0, 300, 18), inspector.FindProperty(field), new GUIContent(field));
+            ((PropertyDrawer)Activator.CreateInstance(drawer)).OnGUI(
+                new Rect(0, 0, 300, 18), inspector.FindProperty(field), new GUIContent(field));
             return inspector.ApplyModifiedPropertiesWithoutUndo();
         }
 
@@ -130,8 +143,12 @@ namespace Lockstride.UnityTests
             Gizmos.Points.Clear();
             EditorMethods<DrawGizmo>().Single(method => method.GetParameters()[0].ParameterType == part.GetType())
                 .Invoke(null, new object[] { part, GizmoType.Selected });
-            SampleTests.Near(min, Gizmos.Points.Aggregate((a, b) => new Vector3(Math.Min(a.x, b.x), Math.Min(a.y, b.y), Math.Min(a.z, b.z))), 0.001f);
-            SampleTests.Near(max, Gizmos.Points.Aggregate((a, b) => new Vector3(Math.Max(a.x, b.x), Math.Max(a.y, b.y), Math.Max(a.z, b.z))), 0.001f);
+            SampleTests.Near(min,
+                Gizmos.Points.Aggregate(
+                (a, b) => new Vector3(Math.Min(a.x, b.x), Math.Min(a.y, b.y), Math.Min(a.z, b.z))), 0.001f);
+            SampleTests.Near(max,
+                Gizmos.Points.Aggregate(
+                (a, b) => new Vector3(Math.Max(a.x, b.x), Math.Max(a.y, b.y), Math.Max(a.z, b.z))), 0.001f);
         }
 
         private sealed class Numbers : MonoBehaviour

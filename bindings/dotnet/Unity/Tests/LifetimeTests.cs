@@ -11,7 +11,9 @@ using Object = UnityEngine.Object;
 
 namespace Lockstride.UnityTests
 {
-    /// <summary>Starting and stopping. The editor never unloads the native library, so every way out must free it all.</summary>
+    /// <summary>
+    /// Starting and stopping. The editor never unloads the native library, so every way out must free it all.
+    /// </summary>
     internal static class LifetimeTests
     {
         [Test]
@@ -55,9 +57,14 @@ namespace Lockstride.UnityTests
                 Check.Equal(PrefabId.Named(name), machine.Own.Prefab);
                 EditorApplication.isPlaying = false;
             }
-            const BindingFlags statics = BindingFlags.Static | BindingFlags.Public | BindingFlags.NonPublic | BindingFlags.DeclaredOnly;
-            Check.Equal("", string.Join(", ", typeof(LockstrideView).Assembly.GetTypes().Where(type => !type.Name.StartsWith("<", StringComparison.Ordinal))
-                .SelectMany(type => type.GetFields(statics)).Where(field => !field.IsLiteral && !field.IsInitOnly).Select(field => field.Name)));
+            const BindingFlags statics =
+                BindingFlags.Static | BindingFlags.Public | BindingFlags.NonPublic | BindingFlags.DeclaredOnly;
+            Check.Equal("",
+                string.Join(", ",
+                typeof(LockstrideView).Assembly.GetTypes()
+                .Where(type => !type.Name.StartsWith("<", StringComparison.Ordinal))
+                .SelectMany(type => type.GetFields(statics)).Where(field => !field.IsLiteral && !field.IsInitOnly)
+                    .Select(field => field.Name)));
         });
 
         [Test]
@@ -107,7 +114,10 @@ namespace Lockstride.UnityTests
             Menu("Set Up Walker Sample");
             Machine[] machines = { project.Play(), project.AddMachine() };
             ushort port = FreePort();
-            foreach (Machine machine in machines) (machine.Manager.startsByItself, machine.Manager.Port) = (false, port);
+            foreach (Machine machine in machines)
+            {
+                (machine.Manager.startsByItself, machine.Manager.Port) = (false, port);
+            }
             machines[1].Manager.simulatedLink.delay = 100;
 
             Click(machines[0], "Host");
@@ -137,7 +147,8 @@ namespace Lockstride.UnityTests
             project.Wait(0.1);
             machine.Session.AddBot();
             project.Wait(0.1);
-            Check.True(machine.Session.IsAuthority && machine.Session.LocalPlayer.IsNone, "it should be a dedicated server");
+            Check.True(machine.Session.IsAuthority && machine.Session.LocalPlayer.IsNone,
+                "it should be a dedicated server");
             Check.Equal((0, 120), (machine.Visible<Walker>().Length, Application.targetFrameRate));
         });
 
@@ -154,7 +165,9 @@ namespace Lockstride.UnityTests
             client.Visible<Lobby>().Single().Join("127.0.0.1");
             project.Wait(2, () => Thread.Sleep(1));
             Check.Equal("Connected", client.Visible<Lobby>().Single().Status.Trim());
-            Check.Equal((3, 1), (client.Visible<Walker>().Length, client.Visible<Walker>().Count(walker => walker.transform.position.x > 5)));
+            Check.Equal((3, 1),
+                (client.Visible<Walker>().Length,
+                client.Visible<Walker>().Count(walker => walker.transform.position.x > 5)));
         });
 
         private static void Frees(Action<Machine> leave) => Run(project =>
@@ -199,7 +212,8 @@ namespace Lockstride.UnityTests
 
         private sealed class Quits : Predicted<byte>
         {
-            protected override void UpdateView(in byte state, byte? verified) => All<LockstrideManager>(gameObject.scene).Single().Stop();
+            protected override void UpdateView(in byte state, byte? verified) =>
+                All<LockstrideManager>(gameObject.scene).Single().Stop();
         }
     }
 }

@@ -15,7 +15,8 @@ namespace Lockstride.UnityTests
         private static void APlainFieldChangedInSimulateIsNamedInDevelopmentBuildsAlone()
         {
             PlayWith<CountsInAField>(machine => Logged(nameof(CountsInAField), "jumps", "STATE"));
-            PlayWith<CountsInAField>(machine => Check.True(machine.Session.Predicted.Tick > 100, "it should have run"), isDebugBuild: false);
+            PlayWith<CountsInAField>(
+                machine => Check.True(machine.Session.Predicted.Tick > 100, "it should have run"), isDebugBuild: false);
         }
 
         [Test]
@@ -90,7 +91,8 @@ namespace Lockstride.UnityTests
         private static void Differ(string field, Action<Plate> change) => Run(project =>
         {
             Arena();
-            Assign(Add<BoxCollider>("Plate").With(box => box.isTrigger = true).gameObject.AddComponent<Plate>(), "door", Add<LockstrideView>("Door"));
+            Assign(Add<BoxCollider>("Plate").With(box => box.isTrigger = true).gameObject.AddComponent<Plate>(),
+                "door", Add<LockstrideView>("Door"));
             project.Save();
             var network = new LoopbackNetwork(LinkSettings.Default, 1);
             project.Play().Manager.StartMatch(SessionMode.Server, network.Open(0));
@@ -110,7 +112,8 @@ namespace Lockstride.UnityTests
             Check.Throws<InvalidOperationException>(() => manager.StartMatch(SessionMode.Offline), words);
         });
 
-        private static void PlayWith<T>(Action<Machine> check, bool isDebugBuild = true) where T : Component => Run(project =>
+        private static void PlayWith<T>(Action<Machine> check, bool isDebugBuild = true) where T : Component =>
+            Run(project =>
         {
             Debug.isDebugBuild = isDebugBuild;
             Arena(Prefab(Add<T>("Player")));

@@ -22,7 +22,13 @@ namespace Lockstride.UnityTests
             var motor = Add<LockstrideMotor>("Player");
             Check.Equal(CharacterSettings.Default, motor.GetComponent<LockstrideCharacter>().ToSettings());
             BodySettings body = BodySettings.Default;
-            var shape = new BakedBody { shape = body.Shape, radius = body.Radius, height = body.Height, boxSize = body.BoxSize };
+            var shape = new BakedBody
+            {
+                shape = body.Shape,
+                radius = body.Radius,
+                height = body.Height,
+                boxSize = body.BoxSize
+            };
             Check.Equal(body, Add<LockstrideBody>("Ball").ToSettings(shape));
             Check.Equal(MotorSettings.Default, motor.ToSettings());
             Check.Equal(ViewSettings.Default, motor.GetComponent<LockstrideView>().ToSettings());
@@ -38,7 +44,9 @@ namespace Lockstride.UnityTests
                 (box.center, box.transform.localScale) = (Vector3.up * 0.5f, new Vector3(20, 3, 1)))
                 .gameObject.AddComponent<LockstrideCollider>().GetComponent<LockstrideView>();
             Door(-3);
-            var plate = Add<BoxCollider>("Plate", z: 3).With(box => (box.isTrigger, box.size) = (true, new Vector3(20, 1, 3))).gameObject.AddComponent<Plate>();
+            var plate = Add<BoxCollider>("Plate", z: 3)
+                .With(box => (box.isTrigger, box.size) = (true, new Vector3(20, 1, 3)))
+                .gameObject.AddComponent<Plate>();
             Assign(plate, "door", Door(3));
             project.Save();
 
@@ -47,12 +55,14 @@ namespace Lockstride.UnityTests
             project.Wait(1.5);
             foreach (Machine machine in machines)
             {
-                float[] heights = machine.Visible<LockstrideCollider>().Select(door => door.transform.position.y).ToArray();
+                float[] heights = machine.Visible<LockstrideCollider>().Select(door => door.transform.position.y)
+                    .ToArray();
                 Check.True(heights[0] == 0 && heights[1] > 1.5, $"the doors are at {string.Join(" and ", heights)}");
             }
             project.Wait(1);
             Check.True(machines[1].Own.transform.position.z > 4, "one should have passed the open door");
-            Check.True(Math.Abs(machines[2].Own.transform.position.z + 1.98) < 0.01, "one should stand at the shut door");
+            Check.True(Math.Abs(machines[2].Own.transform.position.z + 1.98) < 0.01,
+                "one should stand at the shut door");
             project.CheckAgreement();
         });
 
@@ -60,7 +70,8 @@ namespace Lockstride.UnityTests
         private static void ThePortedControllerTurnsWalksAndNoticesAWall() => Run(project =>
         {
             Arena(Prefab(Add<Ported>("Player")));
-            Add<BoxCollider>("Wall", x: 3).With(wall => wall.size = new Vector3(1, 9, 9)).gameObject.AddComponent<LockstrideSurface>().surfaceTag = 5;
+            Add<BoxCollider>("Wall", x: 3).With(wall => wall.size = new Vector3(1, 9, 9))
+                .gameObject.AddComponent<LockstrideSurface>().surfaceTag = 5;
             Machine machine = project.Play();
             project.Wait(0.2);
             machine.Stick = (1, 0);
@@ -89,7 +100,8 @@ namespace Lockstride.UnityTests
             project.Wait(0.2);
             var path = new List<(float Root, float Graphics)>();
             project.Wait(0.4, () => path.Add((machine.Own.transform.position.z, machine.Own.Graphics.position.z)));
-            (float Root, float Graphics)[] steps = path.Zip(path.Skip(1), (a, b) => (b.Root - a.Root, b.Graphics - a.Graphics)).ToArray();
+            (float Root, float Graphics)[] steps =
+                path.Zip(path.Skip(1), (a, b) => (b.Root - a.Root, b.Graphics - a.Graphics)).ToArray();
             Check.True(steps.All(step => Math.Abs(step.Graphics - 5 / 75f) < 0.001), "the graphics should move evenly");
             Check.True(steps.Any(step => step.Root == 0), "the root should wait on frames with no tick");
         });
@@ -103,8 +115,10 @@ namespace Lockstride.UnityTests
             Machine[] machines = project.PlayThree();
             foreach (Machine machine in machines) machine.Stick = (0, 1);
             project.Wait(1);
-            float Lag(ObjectId id) => machines[1].Session.Predicted.GetObject(id).Pose.position.z.ToFloat() - machines[1].Sees(id).z;
-            Check.True(Lag(machines[1].Own.Id) < 0.1 && Lag(machines[2].Own.Id) > 0.5, "only the other player should be drawn late");
+            float Lag(ObjectId id) =>
+                machines[1].Session.Predicted.GetObject(id).Pose.position.z.ToFloat() - machines[1].Sees(id).z;
+            Check.True(Lag(machines[1].Own.Id) < 0.1 && Lag(machines[2].Own.Id) > 0.5,
+                "only the other player should be drawn late");
         });
 
         [Test]
@@ -122,14 +136,17 @@ namespace Lockstride.UnityTests
             project.Wait(0.1);
             session.AddBot();
             project.Wait(0.1);
-            Check.Equal("Awake at 3, own; OnShown; Awake at 3, other's; OnShown; OnHidden; OnShown", string.Join("; ", Diary.Entries));
-            Check.True(machine.Visible<Diary>().All(diary => diary.Seen > 40), "UpdateView should get the STATE, which starts at 40");
+            Check.Equal("Awake at 3, own; OnShown; Awake at 3, other's; OnShown; OnHidden; OnShown",
+                string.Join("; ", Diary.Entries));
+            Check.True(machine.Visible<Diary>().All(diary => diary.Seen > 40),
+                "UpdateView should get the STATE, which starts at 40");
 
             // The game may destroy an instance. Its object goes on, unseen.
             ObjectId own = machine.Own.Id;
             Object.Destroy(machine.Own.gameObject);
             project.Wait(0.1);
-            Check.True(session.Predicted.Exists(own) && !machine.Manager.TryGetView(own, out _), "only the view should be gone");
+            Check.True(session.Predicted.Exists(own) && !machine.Manager.TryGetView(own, out _),
+                "only the view should be gone");
         });
 
         [Test]
@@ -144,14 +161,17 @@ namespace Lockstride.UnityTests
             Add<LockstrideView>("Tree");
 
             Machine machine = project.Play();
-            Check.Throws<InvalidOperationException>(() => machine.Manager.StartMatch(SessionMode.Offline), "Assets/Cave.unity", "additively");
+            Check.Throws<InvalidOperationException>(
+                () => machine.Manager.StartMatch(SessionMode.Offline), "Assets/Cave.unity", "additively");
             Scene other = EditorSceneManager.OpenScene("Assets/Cave.unity", OpenSceneMode.Additive);
             var levels = new List<int>();
             machine.Manager.LevelChanged += levels.Add;
             string Seen() => string.Join(" ", All<LockstrideView>(machine.Scene).Concat(All<LockstrideView>(other))
-                .Where(view => view.gameObject.activeInHierarchy).Select(view => $"{view.name}:{view.transform.position.y}"));
+                .Where(view => view.gameObject.activeInHierarchy)
+                    .Select(view => $"{view.name}:{view.transform.position.y}"));
             var arrivals = new List<byte>();
-            machine.Manager.Started += session => session.Listen((in Travel.Arrived arrived, in EventInfo info) => arrivals.Add(arrived.Level));
+            machine.Manager.Started += session =>
+                session.Listen((in Travel.Arrived arrived, in EventInfo info) => arrivals.Add(arrived.Level));
             project.Wait(0.1);
             Check.Equal("Tree:0", Seen());
             foreach ((byte level, string seen) in new[] { ((byte)1, "Stalactite:9"), ((byte)0, "Tree:0") })
@@ -168,7 +188,8 @@ namespace Lockstride.UnityTests
         private static void AReplayPlaysWithTheSettingsThatItWasRecordedWith() => Run(project =>
         {
             LockstrideView bullet = Prefab(Add<Projectile>("Bullet")), rocket = Prefab(Add<Projectile>("Rocket"));
-            LockstrideView player = Prefab(Add<Shooter>("Player").With(shooter => Assign(shooter, "projectile", bullet)));
+            LockstrideView player =
+                Prefab(Add<Shooter>("Player").With(shooter => Assign(shooter, "projectile", bullet)));
             Arena(player).prefabs.AddRange(new[] { bullet, rocket });
             Machine machine = project.Play();
             var file = new MemoryStream();

@@ -40,7 +40,9 @@ namespace Lockstride.UnityTests
 
         internal List<Machine> Machines { get; } = new List<Machine>();
 
-        /// <summary>Runs a test, leaves play mode, and fails on anything in the console that the test did not expect.</summary>
+        /// <summary>
+        /// Runs a test, leaves play mode, and fails on anything in the console that the test did not expect.
+        /// </summary>
         internal static void Run(Action<Project> test)
         {
             test(new Project());
@@ -52,18 +54,21 @@ namespace Lockstride.UnityTests
         internal static (int Count, Object Context) Logged(params string[] words)
         {
             bool Matches((string Text, Object Context) problem) => words.All(problem.Text.Contains);
-            Check.True(Debug.Problems.Any(Matches), $"no '{string.Join("', '", words)}' in: {string.Join("\n", Debug.Problems.Select(p => p.Text))}");
+            Check.True(Debug.Problems.Any(Matches),
+                $"no '{string.Join("', '", words)}' in: {string.Join("\n", Debug.Problems.Select(p => p.Text))}");
             Object context = Debug.Problems.First(Matches).Context;
             return (Debug.Problems.RemoveAll(Matches), context);
         }
 
         internal static IEnumerable<MethodInfo> EditorMethods<T>() where T : Attribute =>
-            new[] { typeof(PlayableScene).Assembly, typeof(Walker).Assembly }.SelectMany(assembly => assembly.GetTypes())
+            new[] { typeof(PlayableScene).Assembly, typeof(Walker).Assembly }.SelectMany(
+                assembly => assembly.GetTypes())
                 .SelectMany(type => type.GetMethods(BindingFlags.Static | BindingFlags.Public | BindingFlags.NonPublic))
                 .Where(method => method.IsDefined(typeof(T)));
 
         internal static void Menu(string item) => EditorMethods<MenuItem>()
-            .Single(method => method.GetCustomAttribute<MenuItem>().menuItem == $"Tools/Lockstride/{item}").Invoke(null, null);
+            .Single(method => method.GetCustomAttribute<MenuItem>().menuItem == $"Tools/Lockstride/{item}").Invoke(
+                null, null);
 
         internal static T[] All<T>(Scene scene) =>
             scene.GetRootGameObjects().SelectMany(root => root.GetComponentsInChildren<T>(true)).ToArray();
@@ -135,7 +140,9 @@ namespace Lockstride.UnityTests
             Check.True(isDone(), $"waited 10 s for {what}; {Debug.Problems.FirstOrDefault().Text}");
         }
 
-        /// <summary>Presses Play as a host, and joins two clients to it over a link with 100 ms of round trip and 10% loss.</summary>
+        /// <summary>
+        /// Presses Play as a host, and joins two clients to it over a link with 100 ms of round trip and 10% loss.
+        /// </summary>
         internal Machine[] PlayThree(Action<Machine> beforeStart = null)
         {
             LinkSettings link = LinkSettings.Default;
@@ -145,19 +152,24 @@ namespace Lockstride.UnityTests
             {
                 Machine machine = peer == 0 ? Play() : AddMachine();
                 beforeStart?.Invoke(machine);
-                machine.Manager.StartMatch(peer == 0 ? SessionMode.Host : SessionMode.Client, network.Open((ulong)peer));
-                WaitUntil(() => machine.Session.Phase == SessionPhase.Running && machine.Own != null, $"machine {peer} to join");
+                machine.Manager.StartMatch(
+                    peer == 0 ? SessionMode.Host : SessionMode.Client, network.Open((ulong)peer));
+                WaitUntil(() => machine.Session.Phase == SessionPhase.Running && machine.Own != null,
+                    $"machine {peer} to join");
             }
             Wait(0.5);
             return Machines.ToArray();
         }
 
-        /// <summary>Ends the match, and checks that the clients predicted it and still reached the host's bits unaided.</summary>
+        /// <summary>
+        /// Ends the match, and checks that the clients predicted it and still reached the host's bits unaided.
+        /// </summary>
         internal void CheckAgreement()
         {
             Session host = Machines[0].Session;
             host.EndMatch();
-            WaitUntil(() => Machines.All(machine => machine.Session.Phase == SessionPhase.Ended), "the end of the match");
+            WaitUntil(() => Machines.All(machine => machine.Session.Phase == SessionPhase.Ended),
+                "the end of the match");
             foreach (Session client in Machines.Skip(1).Select(machine => machine.Session))
             {
                 Check.Equal(host.Verified.Tick, client.Verified.Tick);

@@ -7,7 +7,9 @@ using UnityEngine;
 
 namespace Lockstride.UnityTests
 {
-    /// <summary>Each sample as a user meets it: its menu item, then Play, with a host and two clients on a lossy link.</summary>
+    /// <summary>
+    /// Each sample as a user meets it: its menu item, then Play, with a host and two clients on a lossy link.
+    /// </summary>
     internal static class SampleTests
     {
         internal static void Near(Vector3 expected, Vector3 actual, float within = 0.03f) =>
@@ -23,7 +25,8 @@ namespace Lockstride.UnityTests
                 "the player should stand on a spawn point");
             machine.Stick = (0, -1);
             project.Wait(5);
-            Check.True(Math.Abs(machine.Own.transform.position.z + 14.48) < 0.01, "it should have stopped at the south wall");
+            Check.True(Math.Abs(machine.Own.transform.position.z + 14.48) < 0.01,
+                "it should have stopped at the south wall");
         });
 
         [Test]
@@ -32,7 +35,9 @@ namespace Lockstride.UnityTests
             Project.Menu("Set Up Walker Sample");
             Project.Menu("Set Up Walker Sample");
             Check.Equal(6, UnityEditor.AssetDatabase.Assets.Count);
-            Check.Equal(3, UnityEditor.AssetDatabase.Assets.Keys.Count(path => path.StartsWith("Assets/Lockstride Walker 1/", StringComparison.Ordinal)));
+            Check.Equal(3,
+                UnityEditor.AssetDatabase.Assets.Keys.Count(
+                path => path.StartsWith("Assets/Lockstride Walker 1/", StringComparison.Ordinal)));
         });
 
         [Test]
@@ -44,10 +49,14 @@ namespace Lockstride.UnityTests
             Check.Equal(3, starts.Distinct().Count());
 
             // Each walks away from the middle, at 5 m/s for a second, and one jumps.
-            foreach ((Machine machine, Vector3 start) in machines.Zip(starts, ValueTuple.Create)) machine.Stick = (start.x / 4, start.z / 4);
+            foreach ((Machine machine, Vector3 start) in machines.Zip(starts, ValueTuple.Create))
+            {
+                machine.Stick = (start.x / 4, start.z / 4);
+            }
             machines[1].Tap(KeyCode.Space);
             project.Wait(0.1);
-            Check.True(machines[1].Own.Graphics.position.y > 1.2, "a client's own jump should show before the host can have answered");
+            Check.True(machines[1].Own.Graphics.position.y > 1.2,
+                "a client's own jump should show before the host can have answered");
             float highest = 0;
             project.Wait(0.9, () => highest = Math.Max(highest, machines[0].Sees(machines[1].Own.Id).y - starts[1].y));
             Check.True(highest > 0.9 && highest < 1.05, $"the host saw a jump of {highest} m");
@@ -57,7 +66,10 @@ namespace Lockstride.UnityTests
             foreach ((Machine machine, Vector3 start) in machines.Zip(starts, ValueTuple.Create))
             {
                 Near(Vector3.Scale(start, new Vector3(9 / 4f, 1, 9 / 4f)), machine.Own.Graphics.position, 0.3f);
-                foreach (Machine other in machines) Near(machine.Own.Graphics.position, other.Sees(machine.Own.Id), 0.001f);
+                foreach (Machine other in machines)
+                {
+                    Near(machine.Own.Graphics.position, other.Sees(machine.Own.Id), 0.001f);
+                }
             }
             Wander(project, KeyCode.Space);
             project.CheckAgreement();
@@ -79,19 +91,23 @@ namespace Lockstride.UnityTests
             Vector3 start = dasher.Own.transform.position;
             dasher.Stick = (start.x > 1 ? 1 : -1, start.z > 1 ? 1 : -1);
             project.Wait(0.5);
-            Check.True(Fx.Abs(SpeedOnHost() - 5) < 0.01m, $"a diagonal should be sanitised to 5 m/s, not {SpeedOnHost()}");
+            Check.True(Fx.Abs(SpeedOnHost() - 5) < 0.01m,
+                $"a diagonal should be sanitised to 5 m/s, not {SpeedOnHost()}");
 
             dasher.Stick = (-dasher.Stick.X, -dasher.Stick.Z);
             dasher.Held.Add(KeyCode.LeftShift);
             Fx fastest = 0;
             project.Wait(0.5, () => fastest = Fx.Max(fastest, SpeedOnHost()));
-            Check.True(fastest > 10 && fastest < 18, $"one dash should add up to 12 m/s, but the fastest was {fastest}");
+            Check.True(fastest > 10 && fastest < 18,
+                $"one dash should add up to 12 m/s, but the fastest was {fastest}");
 
             // Shift is still down when the client freezes, just before its cooldown ends. The stand-ins walk on, but do not dash.
             project.WaitUntil(() => dasher.Session.Predicted.GetState<DashState>(id).Cooldown < 0.08m, "the cooldown");
             project.Machines.Remove(dasher);
-            project.WaitUntil(() => machines[0].Session.Verified.GetState<DashState>(id).Cooldown == 0, "a tick without a dash");
-            Check.True(SpeedOnHost() > 4, $"the stand-in should walk on, but is at {machines[0].Sees(id)} with a speed of {SpeedOnHost()}");
+            project.WaitUntil(
+                () => machines[0].Session.Verified.GetState<DashState>(id).Cooldown == 0, "a tick without a dash");
+            Check.True(SpeedOnHost() > 4,
+                $"the stand-in should walk on, but is at {machines[0].Sees(id)} with a speed of {SpeedOnHost()}");
             project.Wait(0.3);
             Check.Equal(Fx.Zero, machines[0].Session.Verified.GetState<DashState>(id).Cooldown);
             project.Machines.Add(dasher);
@@ -108,7 +124,8 @@ namespace Lockstride.UnityTests
             Machine[] machines = project.PlayThree(machine =>
             {
                 heard[machine] = new List<(ProjectileHit, EventInfo)>();
-                machine.Manager.Started += session => session.Listen((in ProjectileHit hit, in EventInfo info) => heard[machine].Add((hit, info)));
+                machine.Manager.Started += session =>
+                    session.Listen((in ProjectileHit hit, in EventInfo info) => heard[machine].Add((hit, info)));
             });
             // Spawn points face the middle, and two of the three players are opposite each other.
             Vector3 Place(Machine machine) => machine.Own.transform.position;
@@ -126,12 +143,14 @@ namespace Lockstride.UnityTests
                 machine.Manager.TryGetView(target.Own.Id, out LockstrideView view) && view.Graphics.localScale.y < 1)));
 
             Check.Equal(3, flinched.Count);
-            Check.True(Place(target).magnitude > before.magnitude + 3, $"the target went from {before} to {Place(target)}");
+            Check.True(Place(target).magnitude > before.magnitude + 3,
+                $"the target went from {before} to {Place(target)}");
             foreach (Machine machine in machines)
             {
                 Check.Equal(1, heard[machine].Count(news => news.Info.IsFirst));
                 (ProjectileHit hit, EventInfo last) = heard[machine].Last();
-                Check.Equal((shooter.Own.Id, target.Own.Id, EventStatus.Confirmed), (hit.Shooter, hit.Target, last.Status));
+                Check.Equal((shooter.Own.Id, target.Own.Id, EventStatus.Confirmed),
+                    (hit.Shooter, hit.Target, last.Status));
                 Check.Equal(1, machine.Session.Verified.GetState<ShootState>(target.Own.Id).HitsTaken);
                 Check.Equal(0, machine.Visible<Projectile>().Length);
             }
@@ -139,9 +158,11 @@ namespace Lockstride.UnityTests
 
             Wander(project, KeyCode.F);
             project.Wait(2.5);
-            Check.True(machines.All(machine => machine.Visible<Projectile>().Length == 0), "every projectile should have deleted itself");
+            Check.True(machines.All(machine => machine.Visible<Projectile>().Length == 0),
+                "every projectile should have deleted itself");
             int instances = Project.All<Projectile>(shooter.Scene).Length;
-            Check.True(instances > 2 && instances < 16, $"some 40 shots should share a few pooled instances, not {instances}");
+            Check.True(instances > 2 && instances < 16,
+                $"some 40 shots should share a few pooled instances, not {instances}");
             project.CheckAgreement();
         });
 
@@ -170,7 +191,9 @@ namespace Lockstride.UnityTests
             Check.Equal(0, bytes);
         });
 
-        /// <summary>Six seconds in which everybody keeps changing their mind, so that predictions keep failing.</summary>
+        /// <summary>
+        /// Six seconds in which everybody keeps changing their mind, so that predictions keep failing.
+        /// </summary>
         internal static void Wander(Project project, KeyCode key)
         {
             var random = new System.Random(5);

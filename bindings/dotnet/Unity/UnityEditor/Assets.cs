@@ -20,7 +20,8 @@ namespace UnityEditor
         internal static int Writes { get; private set; }
 
         public static bool Contains(Object obj) => Assets.ContainsValue(obj);
-        public static string GetAssetPath(Object assetObject) => Assets.FirstOrDefault(pair => pair.Value == assetObject).Key ?? "";
+        public static string GetAssetPath(Object assetObject) =>
+            Assets.FirstOrDefault(pair => pair.Value == assetObject).Key ?? "";
 
         public static T LoadAssetAtPath<T>(string assetPath) where T : Object =>
             Assets.TryGetValue(assetPath, out Object asset) ? asset as T : null;
@@ -56,7 +57,10 @@ namespace UnityEditor
 
         internal static void Put(Object asset, string path)
         {
-            if (!Folders.Contains(path.Substring(0, path.LastIndexOf('/')))) throw new ArgumentException($"No folder for {path}.");
+            if (!Folders.Contains(path.Substring(0, path.LastIndexOf('/'))))
+            {
+                throw new ArgumentException($"No folder for {path}.");
+            }
             asset.name = System.IO.Path.GetFileNameWithoutExtension(path);
             Assets[path] = asset;
             Writes++;

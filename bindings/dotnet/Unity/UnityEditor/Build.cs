@@ -17,7 +17,8 @@ namespace UnityEditor.Build
 
     public interface IUnityLinkerProcessor : IOrderedCallback
     {
-        string GenerateAdditionalLinkXmlFile(Reporting.BuildReport report, UnityLinker.UnityLinkerBuildPipelineData data);
+        string GenerateAdditionalLinkXmlFile(
+            Reporting.BuildReport report, UnityLinker.UnityLinkerBuildPipelineData data);
     }
 
     public abstract class BuildPlayerProcessor : IOrderedCallback
@@ -29,7 +30,8 @@ namespace UnityEditor.Build
 
     public sealed class BuildPlayerContext
     {
-        internal BuildPlayerContext(params string[] scenes) => BuildPlayerOptions = new BuildPlayerOptions { scenes = scenes };
+        internal BuildPlayerContext(params string[] scenes) =>
+            BuildPlayerOptions = new BuildPlayerOptions { scenes = scenes };
 
         public BuildPlayerOptions BuildPlayerOptions { get; }
     }

@@ -25,7 +25,9 @@ namespace UnityEditor
 
         public static event Action<PlayModeStateChange> playModeStateChanged;
 
-        /// <summary>Play mode runs on serialised copies of the open scenes, and edit mode gets fresh copies back.</summary>
+        /// <summary>
+        /// Play mode runs on serialised copies of the open scenes, and edit mode gets fresh copies back.
+        /// </summary>
         public static bool isPlaying
         {
             get => Application.isPlaying;
@@ -33,13 +35,19 @@ namespace UnityEditor
             {
                 isWanted = value;
                 if (value == isPlaying) return;
-                playModeStateChanged?.Invoke(value ? PlayModeStateChange.ExitingEditMode : PlayModeStateChange.ExitingPlayMode);
+                playModeStateChanged?.Invoke(
+                    value ? PlayModeStateChange.ExitingEditMode : PlayModeStateChange.ExitingPlayMode);
                 if (isWanted != value) return;
-                if (value) edited = SceneManager.Loaded.Select(s => (s.Path, new Copier(true).Copy(s.Roots.ToArray()))).ToArray();
+                if (value)
+                {
+                    edited = SceneManager.Loaded.Select(s => (s.Path, new Copier(true).Copy(s.Roots.ToArray())))
+                        .ToArray();
+                }
                 while (SceneManager.sceneCount > 0) SceneManager.Unload(SceneManager.GetSceneAt(0));
                 Application.isPlaying = value;
                 foreach ((string path, GameObject[] roots) in edited) SceneManager.Load(path, roots);
-                playModeStateChanged?.Invoke(value ? PlayModeStateChange.EnteredPlayMode : PlayModeStateChange.EnteredEditMode);
+                playModeStateChanged?.Invoke(
+                    value ? PlayModeStateChange.EnteredPlayMode : PlayModeStateChange.EnteredEditMode);
             }
         }
 
@@ -68,7 +76,10 @@ namespace UnityEditor.SceneManagement
         {
             while (mode == NewSceneMode.Single && sceneCount > 0) Unload(GetSceneAt(0));
             Scene scene = Load("", Array.Empty<GameObject>());
-            if (setup == NewSceneSetup.DefaultGameObjects) new GameObject("Main Camera").AddComponent<Camera>().gameObject.MoveTo(scene);
+            if (setup == NewSceneSetup.DefaultGameObjects)
+            {
+                new GameObject("Main Camera").AddComponent<Camera>().gameObject.MoveTo(scene);
+            }
             return scene;
         }
 
@@ -89,7 +100,8 @@ namespace UnityEditor.SceneManagement
         public static bool SaveScene(Scene scene, string dstScenePath)
         {
             sceneSaving?.Invoke(scene, dstScenePath);
-            AssetDatabase.Put(new SceneAsset { Roots = new Copier(keepsIds: true).Copy(scene.GetRootGameObjects()) }, dstScenePath);
+            AssetDatabase.Put(
+                new SceneAsset { Roots = new Copier(keepsIds: true).Copy(scene.GetRootGameObjects()) }, dstScenePath);
             (scene.Contents.Path, scene.Contents.IsDirty) = (dstScenePath, false);
             return true;
         }

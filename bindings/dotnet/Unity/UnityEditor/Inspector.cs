@@ -43,7 +43,8 @@ namespace UnityEditor
         /// <summary>Null for a field that Unity does not serialise.</summary>
         public SerializedProperty FindPropertyRelative(string relativePropertyPath)
         {
-            FieldInfo field = Copier.Serialised(get().GetType()).FirstOrDefault(each => each.Name == relativePropertyPath);
+            FieldInfo field =
+                Copier.Serialised(get().GetType()).FirstOrDefault(each => each.Name == relativePropertyPath);
             return field == null ? null : new SerializedProperty(owner, () => field.GetValue(get()), value =>
             {
                 object whole = get();
@@ -83,7 +84,8 @@ namespace UnityEditor
         /// <summary>What to type into the field with each label, once.</summary>
         internal static Dictionary<string, string> Typed { get; } = new Dictionary<string, string>();
 
-        public static GUIContent BeginProperty(Rect totalPosition, GUIContent label, SerializedProperty property) => label;
+        public static GUIContent BeginProperty(Rect totalPosition, GUIContent label, SerializedProperty property) =>
+            label;
         public static void EndProperty() { }
         public static void BeginChangeCheck() => hasChanged = false;
         public static bool EndChangeCheck() => hasChanged;

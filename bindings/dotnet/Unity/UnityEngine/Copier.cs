@@ -90,7 +90,8 @@ namespace UnityEngine
             if (ElementOf(type) is Type element)
             {
                 var from = (IList)value ?? Array.Empty<object>();
-                var to = type.IsArray ? Array.CreateInstance(element, from.Count) : (IList)Activator.CreateInstance(type);
+                var to = type.IsArray ? Array.CreateInstance(element, from.Count) : (IList)Activator.CreateInstance(
+                    type);
                 for (int i = 0; i < from.Count; i++)
                 {
                     if (type.IsArray) to[i] = CopyValue(from[i], element);

@@ -56,7 +56,10 @@ namespace UnityEngine
         {
             for (Type type = componentType; type != null; type = type.BaseType)
             {
-                if (type.IsDefined(typeof(DisallowMultipleComponent)) && Components.Any(type.IsInstanceOfType)) return null;
+                if (type.IsDefined(typeof(DisallowMultipleComponent)) && Components.Any(type.IsInstanceOfType))
+                {
+                    return null;
+                }
                 foreach (RequireComponent required in type.GetCustomAttributes<RequireComponent>(false))
                 {
                     if (!Components.Any(required.m_Type0.IsInstanceOfType)) AddComponent(required.m_Type0);
@@ -148,7 +151,8 @@ namespace UnityEngine
         internal List<Transform> Children { get; } = new List<Transform>();
 
         public Transform GetChild(int index) => Children[index];
-        public bool IsChildOf(Transform parent) => this == parent || (this.parent != null && this.parent.IsChildOf(parent));
+        public bool IsChildOf(Transform parent) =>
+            this == parent || (this.parent != null && this.parent.IsChildOf(parent));
 
         public Vector3 TransformPoint(Vector3 position)
         {

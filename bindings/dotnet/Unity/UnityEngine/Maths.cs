@@ -46,7 +46,8 @@ namespace UnityEngine
         public static Quaternion operator *(Quaternion lhs, Quaternion rhs)
         {
             Vector3 axis = rhs.Axis * lhs.w + lhs.Axis * rhs.w + Vector3.Cross(lhs.Axis, rhs.Axis);
-            return new Quaternion(axis.x, axis.y, axis.z, lhs.w * rhs.w - lhs.x * rhs.x - lhs.y * rhs.y - lhs.z * rhs.z);
+            return new Quaternion(
+                axis.x, axis.y, axis.z, lhs.w * rhs.w - lhs.x * rhs.x - lhs.y * rhs.y - lhs.z * rhs.z);
         }
 
         public static Vector3 operator *(Quaternion rotation, Vector3 point)

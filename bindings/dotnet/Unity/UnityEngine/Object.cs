@@ -37,7 +37,10 @@ namespace UnityEngine
 
         public static void Destroy(Object obj)
         {
-            if (!Application.isPlaying) throw new InvalidOperationException("Destroy may not be called from edit mode.");
+            if (!Application.isPlaying)
+            {
+                throw new InvalidOperationException("Destroy may not be called from edit mode.");
+            }
             Player.Doomed.Add(obj);
         }
 

@@ -75,21 +75,29 @@ namespace UnityEngine
         public float[,] GetHeights(int xBase, int yBase, int width, int height)
         {
             var heights = new float[height, width];
-            for (int i = 0; i < width * height; i++) heights[i / width, i % width] = Heights[yBase + i / width, xBase + i % width];
+            for (int i = 0; i < width * height; i++)
+            {
+                heights[i / width, i % width] = Heights[yBase + i / width, xBase + i % width];
+            }
             return heights;
         }
 
         public bool[,] GetHoles(int xBase, int yBase, int width, int height)
         {
             var solid = new bool[height, width];
-            for (int i = 0; i < width * height; i++) solid[i / width, i % width] = !IsHoleAt(xBase + i % width, yBase + i / width);
+            for (int i = 0; i < width * height; i++)
+            {
+                solid[i / width, i % width] = !IsHoleAt(xBase + i % width, yBase + i / width);
+            }
             return solid;
         }
     }
 
     public enum MeshTopology { Triangles = 0, Quads = 2, Lines = 3 }
 
-    /// <summary>Always unreadable, as an imported model is by default: it has no vertices or triangles to get.</summary>
+    /// <summary>
+    /// Always unreadable, as an imported model is by default: it has no vertices or triangles to get.
+    /// </summary>
     public sealed class Mesh : Object
     {
         internal Vector3[] Vertices { get; set; }
@@ -144,7 +152,8 @@ namespace Unity.Collections
     {
         internal T[] Items;
 
-        public NativeArray(int length, Allocator allocator, NativeArrayOptions options = NativeArrayOptions.ClearMemory) =>
+        public NativeArray(
+            int length, Allocator allocator, NativeArrayOptions options = NativeArrayOptions.ClearMemory) =>
             Items = new T[length];
 
         public T[] ToArray() => Items.ToArray();

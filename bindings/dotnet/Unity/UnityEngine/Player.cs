@@ -9,7 +9,8 @@ namespace UnityEngine
     /// <summary>The player loop: sends each script its messages, and logs what they throw.</summary>
     internal static class Player
     {
-        private static readonly Dictionary<(Type, string), MethodInfo> Messages = new Dictionary<(Type, string), MethodInfo>();
+        private static readonly Dictionary<(Type, string), MethodInfo> Messages =
+            new Dictionary<(Type, string), MethodInfo>();
 
         /// <summary>What Destroy was called on in this frame.</summary>
         internal static List<Object> Doomed { get; } = new List<Object>();
@@ -72,7 +73,10 @@ namespace UnityEngine
                 object fresh = Activator.CreateInstance(script.GetType(), true);
                 foreach (FieldInfo field in script.GetType().GetFields(BindingFlags.Instance | BindingFlags.Public | BindingFlags.NonPublic))
                 {
-                    if (field.IsNotSerialized || typeof(Delegate).IsAssignableFrom(field.FieldType)) field.SetValue(script, field.GetValue(fresh));
+                    if (field.IsNotSerialized || typeof(Delegate).IsAssignableFrom(field.FieldType))
+                    {
+                        field.SetValue(script, field.GetValue(fresh));
+                    }
                 }
             }
             foreach (MonoBehaviour script in running.Where(script => script.IsRunning)) Send(script, "OnEnable");
@@ -91,7 +95,8 @@ namespace UnityEngine
             {
                 for (Type type = target.GetType(); type != null && method == null; type = type.BaseType)
                 {
-                    method = type.GetMethod(message, BindingFlags.Instance | BindingFlags.Public | BindingFlags.NonPublic);
+                    method = type.GetMethod(
+                        message, BindingFlags.Instance | BindingFlags.Public | BindingFlags.NonPublic);
                 }
                 Messages[(target.GetType(), message)] = method;
             }
@@ -106,6 +111,7 @@ namespace UnityEngine
         }
 
         private static MonoBehaviour[] InOrder(MonoBehaviour[] scripts) =>
-            scripts.OrderBy(script => script.GetType().GetCustomAttribute<DefaultExecutionOrder>()?.order ?? 0).ToArray();
+            scripts.OrderBy(script => script.GetType().GetCustomAttribute<DefaultExecutionOrder>()?.order ?? 0)
+                .ToArray();
     }
 }

@@ -24,7 +24,8 @@ namespace UnityEngine.SceneManagement
 
         public static Scene GetActiveScene() => GetSceneAt(0);
         public static Scene GetSceneAt(int index) => new Scene(Loaded[index]);
-        public static Scene GetSceneByPath(string scenePath) => new Scene(Loaded.Find(scene => scene.Path == scenePath));
+        public static Scene GetSceneByPath(string scenePath) =>
+            new Scene(Loaded.Find(scene => scene.Path == scenePath));
 
         /// <summary>Adds a scene with copies of these roots, which wake in their execution order.</summary>
         internal static Scene Load(string path, GameObject[] roots)

@@ -29,7 +29,8 @@ namespace UnityEngine
         public static void Log(object message, Object context) { }
         public static void LogWarning(object message, Object context) => Problems.Add(($"warning: {message}", context));
         public static void LogError(object message, Object context) => Problems.Add(($"error: {message}", context));
-        public static void LogException(Exception exception, Object context) => Problems.Add(($"exception: {exception}", context));
+        public static void LogException(Exception exception, Object context) =>
+            Problems.Add(($"exception: {exception}", context));
     }
 
     public enum KeyCode { Space = 32, F = 102, LeftShift = 304 }

@@ -8,7 +8,9 @@ using UnityEngine.SceneManagement;
 
 namespace Lockstride.Editing
 {
-    /// <summary>Bakes on save, on play, on build and on request. Play and build do not go on with a stale level.</summary>
+    /// <summary>
+    /// Bakes on save, on play, on build and on request. Play and build do not go on with a stale level.
+    /// </summary>
     internal sealed class BakeTriggers : BuildPlayerProcessor
     {
         public override void PrepareForBuild(BuildPlayerContext buildPlayerContext)
@@ -18,7 +20,11 @@ namespace Lockstride.Editing
             bool isBaked = paths.Length == 0
                 ? OpenScenes().All(BakeAndKeepSaved)
                 : paths.Where(MayHaveLevel).All(BakeForBuild);
-            if (!isBaked) throw new BuildFailedException("Lockstride could not bake a scene. The error before this one says why.");
+            if (!isBaked)
+            {
+                throw new BuildFailedException(
+                    "Lockstride could not bake a scene. The error before this one says why.");
+            }
         }
 
         [InitializeOnLoadMethod]
@@ -27,7 +33,11 @@ namespace Lockstride.Editing
             EditorSceneManager.sceneSaving += (scene, path) =>
             {
                 // A backup under Temp is no asset, and must not get a level of its own.
-                if (path.StartsWith("Assets/", StringComparison.Ordinal) || path.StartsWith("Packages/", StringComparison.Ordinal)) TryBake(scene, path, out _);
+                if (path.StartsWith("Assets/", StringComparison.Ordinal)
+                    || path.StartsWith("Packages/", StringComparison.Ordinal))
+                {
+                    TryBake(scene, path, out _);
+                }
             };
             EditorApplication.playModeStateChanged += change =>
             {
@@ -51,15 +61,20 @@ namespace Lockstride.Editing
                     $"Lockstride: '{scene.path}' has {baked.Summary.Colliders} colliders, {baked.Summary.Triangles} triangles, " +
                     $"{level.placements.Length} objects and {level.asset.prefabs.Length} prefabs.", level);
             }
-            if (levels == 0) Debug.LogWarning("Lockstride: no open scene has a Lockstride Manager or a Lockstride Level.", null);
+            if (levels == 0)
+            {
+                Debug.LogWarning("Lockstride: no open scene has a Lockstride Manager or a Lockstride Level.", null);
+            }
         }
 
         private static Scene[] OpenScenes() =>
-            Enumerable.Range(0, SceneManager.sceneCount).Select(SceneManager.GetSceneAt).Where(scene => scene.isLoaded).ToArray();
+            Enumerable.Range(0, SceneManager.sceneCount).Select(SceneManager.GetSceneAt)
+                .Where(scene => scene.isLoaded).ToArray();
 
         /// <summary>Spares opening a project's other scenes, which may be large or read-only.</summary>
         private static bool MayHaveLevel(string path) => SceneManager.GetSceneByPath(path).isLoaded
-            || AssetDatabase.GetDependencies(path).Any(file => file.EndsWith($"/{nameof(LockstrideLevel)}.cs", StringComparison.Ordinal));
+            || AssetDatabase.GetDependencies(path)
+                .Any(file => file.EndsWith($"/{nameof(LockstrideLevel)}.cs", StringComparison.Ordinal));
 
         /// <summary>A scene that is not open can be stale too: a prefab or a model in it may have changed.</summary>
         private static bool BakeForBuild(string path)
@@ -82,7 +97,8 @@ namespace Lockstride.Editing
         private static bool BakeAndKeepSaved(Scene scene)
         {
             bool wasSaved = !scene.isDirty && !string.IsNullOrEmpty(scene.path);
-            return TryBake(scene, scene.path, out _) && (!wasSaved || !scene.isDirty || EditorSceneManager.SaveScene(scene));
+            return TryBake(scene, scene.path, out _)
+                && (!wasSaved || !scene.isDirty || EditorSceneManager.SaveScene(scene));
         }
 
         private static bool TryBake(Scene scene, string path, out LockstrideLevel level)

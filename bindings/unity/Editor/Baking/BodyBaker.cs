@@ -6,17 +6,24 @@ namespace Lockstride.Editing
     /// <summary>Measures a body's one collider, by Unity's rules for scale.</summary>
     internal static class BodyBaker
     {
-        /// <summary>The offset and the turn, in metres and radians, that count as none: a child's transform is rarely exact.</summary>
+        /// <summary>
+        /// The offset and the turn, in metres and radians, that count as none: a child's transform is rarely exact.
+        /// </summary>
         private static readonly Fx Tolerance = 0.001m;
 
         internal static BakedBody Bake(LockstrideBody body, Found<Collider>[] colliders)
         {
             Found<Collider>[] solids = colliders.Where(found => !found.Component.isTrigger).ToArray();
-            if (solids.Length != 1) throw new BakeException(body, $"needs one Unity collider that is not a trigger, and has {solids.Length}.");
+            if (solids.Length != 1)
+            {
+                throw new BakeException(
+                    body, $"needs one Unity collider that is not a trigger, and has {solids.Length}.");
+            }
             (Collider collider, BakeFrame frame) = (solids[0].Component, solids[0].Frame);
             FxVec3 scale = FxVec3.Abs(frame.LossyScale);
             BodySettings defaults = BodySettings.Default;
-            var baked = new BakedBody { radius = defaults.Radius, height = defaults.Height, boxSize = defaults.BoxSize };
+            var baked =
+                new BakedBody { radius = defaults.Radius, height = defaults.Height, boxSize = defaults.BoxSize };
             Vector3 centre;
             switch (collider)
             {
@@ -34,13 +41,15 @@ namespace Lockstride.Editing
                     baked.height = Fx.Max(Fx.FromFloat(capsule.height) * scale.y, 2 * baked.radius);
                     break;
                 default:
-                    throw new BakeException(collider, "cannot shape a body. Use a box, a sphere, or a capsule along y.");
+                    throw new BakeException(
+                        collider, "cannot shape a body. Use a box, a sphere, or a capsule along y.");
             }
             bool isTurned = baked.shape != BodyShape.Sphere && (frame.Pose.rotation * FxVec3.Up - FxVec3.Up).Magnitude
                 + (frame.Pose.rotation * FxVec3.Right - FxVec3.Right).Magnitude > Tolerance;
             if (isTurned || frame.TransformPoint(centre.ToFxVec3()).Magnitude > Tolerance)
             {
-                throw new BakeException(collider, "must be centred on its body's root and not turned from it. Move the graphics instead.");
+                throw new BakeException(
+                    collider, "must be centred on its body's root and not turned from it. Move the graphics instead.");
             }
             return baked;
         }

@@ -32,7 +32,8 @@ namespace Lockstride.Editing
                 case SphereCollider sphere:
                     return Bake.Sphere(frame, sphere.center.ToFxVec3(), Fx.FromFloat(sphere.radius));
                 case CapsuleCollider capsule:
-                    return Bake.Capsule(frame, capsule.center.ToFxVec3(), Fx.FromFloat(capsule.radius), Fx.FromFloat(capsule.height), capsule.direction);
+                    return Bake.Capsule(frame, capsule.center.ToFxVec3(), Fx.FromFloat(capsule.radius),
+                        Fx.FromFloat(capsule.height), capsule.direction);
                 case MeshCollider mesh:
                     return mesh.sharedMesh == null ? null : ShapeOf(mesh.sharedMesh, mesh.convex, frame);
                 case TerrainCollider terrain:
@@ -47,7 +48,8 @@ namespace Lockstride.Editing
         private static BakedShape? ShapeOf(TerrainData terrain, BakeFrame frame)
         {
             int samples = terrain.heightmapResolution, cells = terrain.holesResolution;
-            return Bake.Terrain(frame.Pose.position, terrain.size.ToFxVec3(), terrain.GetHeights(0, 0, samples, samples), terrain.GetHoles(0, 0, cells, cells));
+            return Bake.Terrain(frame.Pose.position, terrain.size.ToFxVec3(),
+                terrain.GetHeights(0, 0, samples, samples), terrain.GetHoles(0, 0, cells, cells));
         }
 
         private static BakedShape? ShapeOf(Mesh mesh, bool isConvex, BakeFrame frame)
@@ -79,7 +81,8 @@ namespace Lockstride.Editing
             }
             for (int i = 0; i + 3 < indices.Length; i += 4)
             {
-                triangles.AddRange(new[] { indices[i], indices[i + 1], indices[i + 2], indices[i], indices[i + 2], indices[i + 3] });
+                triangles.AddRange(
+                    new[] { indices[i], indices[i + 1], indices[i + 2], indices[i], indices[i + 2], indices[i + 3] });
             }
         }
     }

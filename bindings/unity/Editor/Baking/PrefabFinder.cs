@@ -9,7 +9,9 @@ using Object = UnityEngine.Object;
 
 namespace Lockstride.Editing
 {
-    /// <summary>Follows serialised references from a scene's manager and objects to every prefab that they could create.</summary>
+    /// <summary>
+    /// Follows serialised references from a scene's manager and objects to every prefab that they could create.
+    /// </summary>
     internal sealed class PrefabFinder
     {
         private const BindingFlags Declared =
@@ -27,7 +29,8 @@ namespace Lockstride.Editing
             var finder = new PrefabFinder(placed);
             finder.FollowScripts(level);
             foreach (LockstrideView view in placed) finder.FollowScripts(view);
-            return finder.prefabs.OrderBy(pair => pair.Key, StringComparer.Ordinal).Select(pair => pair.Value).ToArray();
+            return finder.prefabs.OrderBy(pair => pair.Key, StringComparer.Ordinal).Select(pair => pair.Value)
+                .ToArray();
         }
 
         private void FollowScripts(Component holder)
@@ -45,7 +48,10 @@ namespace Lockstride.Editing
             {
                 foreach (FieldInfo field in type.GetFields(Declared))
                 {
-                    if (!field.IsNotSerialized && (field.IsPublic || field.IsDefined(typeof(SerializeField), false))) Follow(field.GetValue(holder), script);
+                    if (!field.IsNotSerialized && (field.IsPublic || field.IsDefined(typeof(SerializeField), false)))
+                    {
+                        Follow(field.GetValue(holder), script);
+                    }
                 }
             }
         }
@@ -53,7 +59,10 @@ namespace Lockstride.Editing
         private void Follow(object value, Component script)
         {
             if (value == null || value is string || value.GetType().IsPrimitive || value.GetType().IsEnum) return;
-            if (value is Object asset && (asset == null || !(asset is LockstrideView || asset is ScriptableObject))) return;
+            if (value is Object asset && (asset == null || !(asset is LockstrideView || asset is ScriptableObject)))
+            {
+                return;
+            }
             if (!value.GetType().IsValueType && !visited.Add(value)) return;
             if (value is LockstrideView view) Add(view, script);
             else if (value is IList list) foreach (object item in list) Follow(item, script);
@@ -65,12 +74,14 @@ namespace Lockstride.Editing
             if (placed.Contains(view)) return;
             if (!EditorUtility.IsPersistent(view))
             {
-                throw new BakeException(script, $"refers to '{view.name}', which is neither a prefab asset nor an active object of this scene.");
+                throw new BakeException(script,
+                    $"refers to '{view.name}', which is neither a prefab asset nor an active object of this scene.");
             }
             if (view.transform.parent != null) throw new BakeException(view, "is not on its prefab's root.");
             if (prefabs.TryGetValue(view.name, out LockstrideView namesake))
             {
-                throw new BakeException(view, $"has the name of {AssetDatabase.GetAssetPath(namesake.gameObject)}. Machines know a prefab by its name, so rename one.");
+                throw new BakeException(view,
+                    $"has the name of {AssetDatabase.GetAssetPath(namesake.gameObject)}. Machines know a prefab by its name, so rename one.");
             }
             prefabs.Add(view.name, view);
             FollowScripts(view);

@@ -9,14 +9,17 @@ using UnityEngine.SceneManagement;
 
 namespace Lockstride.Editing
 {
-    /// <summary>Bakes a scene into its level asset. A failure changes nothing, and nor does a bake with nothing new.</summary>
+    /// <summary>
+    /// Bakes a scene into its level asset. A failure changes nothing, and nor does a bake with nothing new.
+    /// </summary>
     internal sealed class SceneBaker
     {
         private readonly LockstrideLevel level;
         private readonly string scenePath;
         private readonly Dictionary<GameObject, int> firstColliders = new Dictionary<GameObject, int>();
 
-        private SceneBaker(LockstrideLevel level, string scenePath) => (this.level, this.scenePath) = (level, scenePath);
+        private SceneBaker(LockstrideLevel level, string scenePath) =>
+            (this.level, this.scenePath) = (level, scenePath);
 
         /// <param name="scene">An open scene.</param>
         /// <param name="path">Where it is saved or is about to be; empty if nowhere.</param>
@@ -24,7 +27,8 @@ namespace Lockstride.Editing
         internal static LockstrideLevel Bake(Scene scene, string path)
         {
             GameObject[] roots = scene.GetRootGameObjects();
-            LockstrideLevel[] levels = roots.SelectMany(root => root.GetComponentsInChildren<LockstrideLevel>(true)).ToArray();
+            LockstrideLevel[] levels = roots.SelectMany(root => root.GetComponentsInChildren<LockstrideLevel>(true))
+                .ToArray();
             if (levels.Length == 0) return null;
             if (levels.Length > 1) throw new BakeException(levels[1], "is the second in its scene. Remove one.");
             Library.Require();
@@ -49,7 +53,10 @@ namespace Lockstride.Editing
                 if (index >= 0) firstColliders.TryAdd(collider.Component.gameObject, index);
             }
             for (int i = 0; i < found.Length; i++) Place(builder, placements[i].name, found[i]);
-            foreach (Found<LockstrideSpawnPoint> point in survey.SpawnPoints) Place(builder, BakedObject.SpawnPoint, point);
+            foreach (Found<LockstrideSpawnPoint> point in survey.SpawnPoints)
+            {
+                Place(builder, BakedObject.SpawnPoint, point);
+            }
             using Level built = builder.Build();
 
             WriteScene(WriteAsset(built.ToBytes(), placements, prefabs), views, roots);

@@ -51,7 +51,8 @@ namespace Lockstride.Editing
         {
             // Not activeInHierarchy, which is false all through a prefab asset. A build drops what is EditorOnly.
             if (!node.gameObject.activeSelf || node.gameObject.CompareTag("EditorOnly")) return;
-            BakeFrame frame = parent.Child(node.localPosition.ToFxVec3(), node.localRotation.ToFxQuat(), node.localScale.ToFxVec3());
+            BakeFrame frame =
+                parent.Child(node.localPosition.ToFxVec3(), node.localRotation.ToFxQuat(), node.localScale.ToFxVec3());
             if (node.TryGetComponent(out LockstrideView view)) views.Add(new Found<LockstrideView>(view, frame));
             else Enter(node, frame);
         }
@@ -59,7 +60,10 @@ namespace Lockstride.Editing
         private void Enter(Transform node, BakeFrame frame)
         {
             colliders.AddRange(node.GetComponents<Collider>().Where(each => each.enabled).Select(each => new Found<Collider>(each, frame)));
-            if (node.TryGetComponent(out LockstrideSpawnPoint point)) spawnPoints.Add(new Found<LockstrideSpawnPoint>(point, frame));
+            if (node.TryGetComponent(out LockstrideSpawnPoint point))
+            {
+                spawnPoints.Add(new Found<LockstrideSpawnPoint>(point, frame));
+            }
             for (int i = 0; i < node.childCount; i++) Visit(node.GetChild(i), frame);
         }
 
@@ -70,7 +74,10 @@ namespace Lockstride.Editing
         private static Found<T>[] InStableOrder<T>(List<Found<T>> found) where T : Component
         {
             var ids = new GlobalObjectId[found.Count];
-            if (found.Count > 1) GlobalObjectId.GetGlobalObjectIdsSlow(found.Select(each => (Object)each.Component).ToArray(), ids);
+            if (found.Count > 1)
+            {
+                GlobalObjectId.GetGlobalObjectIdsSlow(found.Select(each => (Object)each.Component).ToArray(), ids);
+            }
             return Enumerable.Range(0, found.Count)
                 .OrderBy(i => ids[i].targetPrefabId).ThenBy(i => ids[i].targetObjectId).Select(i => found[i]).ToArray();
         }

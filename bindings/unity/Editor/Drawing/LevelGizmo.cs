@@ -4,7 +4,9 @@ using UnityEngine;
 
 namespace Lockstride.Editing
 {
-    /// <summary>Draws a selected level's baked triangles: what characters really meet. Spheres and capsules have none.</summary>
+    /// <summary>
+    /// Draws a selected level's baked triangles: what characters really meet. Spheres and capsules have none.
+    /// </summary>
     internal static class LevelGizmo
     {
         /// <summary>More would slow the scene view to a crawl, so a larger level shows an even sample.</summary>
@@ -34,7 +36,10 @@ namespace Lockstride.Editing
             FxVec3[] corners = baked.Triangles();
             int triangles = corners.Length / 3, stride = triangles / MaxTriangles + 1;
             var ends = new Vector3[triangles / stride * 6];
-            for (int i = 0; i < ends.Length; i++) ends[i] = corners[i / 6 * stride * 3 + (i % 6 + 1) / 2 % 3].ToVector3();
+            for (int i = 0; i < ends.Length; i++)
+            {
+                ends[i] = corners[i / 6 * stride * 3 + (i % 6 + 1) / 2 % 3].ToVector3();
+            }
             return ends;
         }
     }

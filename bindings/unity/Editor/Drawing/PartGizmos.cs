@@ -24,7 +24,8 @@ namespace Lockstride.Editing
             }
             Capsule(position, radius, character.height.ToFloat());
             Gizmos.color = new Color(1, 0.8f, 0.2f);
-            Arc(position + Vector3.up * character.stepHeight.ToFloat(), Vector3.right * radius, Vector3.forward * radius, 1);
+            Arc(position + Vector3.up * character.stepHeight.ToFloat(), Vector3.right * radius,
+                Vector3.forward * radius, 1);
         }
 
         /// <summary>A character of the default size, and the way that it will face.</summary>

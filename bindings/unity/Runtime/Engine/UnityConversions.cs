@@ -13,10 +13,14 @@ namespace Lockstride
         public static Quaternion ToQuaternion(this FxQuat rotation) =>
             new Quaternion(rotation.x.ToFloat(), rotation.y.ToFloat(), rotation.z.ToFloat(), rotation.w.ToFloat());
 
-        /// <summary>For input and stored data. A float computed in a simulation callback can differ between machines.</summary>
+        /// <summary>
+        /// For input and stored data. A float computed in a simulation callback can differ between machines.
+        /// </summary>
         public static FxVec3 ToFxVec3(this Vector3 vector) => FxVec3.FromFloats(vector.x, vector.y, vector.z);
 
-        /// <summary>For input and stored data. A float computed in a simulation callback can differ between machines.</summary>
+        /// <summary>
+        /// For input and stored data. A float computed in a simulation callback can differ between machines.
+        /// </summary>
         public static FxQuat ToFxQuat(this Quaternion rotation) =>
             FxQuat.FromFloats(rotation.x, rotation.y, rotation.z, rotation.w);
     }

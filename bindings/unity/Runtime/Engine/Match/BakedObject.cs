@@ -20,7 +20,8 @@ namespace Lockstride
 
         public BakedBody body;
 
-        internal bool IsSameAs(BakedObject other) => name == other.name && prefab == other.prefab && body.Equals(other.body)
+        internal bool IsSameAs(BakedObject other) =>
+            name == other.name && prefab == other.prefab && body.Equals(other.body)
             && collider.SequenceEqual(other.collider) && trigger.SequenceEqual(other.trigger);
     }
 }

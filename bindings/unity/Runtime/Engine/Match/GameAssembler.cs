@@ -6,7 +6,9 @@ using UnityEngine.SceneManagement;
 
 namespace Lockstride
 {
-    /// <summary>Makes a game from a manager's components, levels and prefabs, in an order that every machine shares.</summary>
+    /// <summary>
+    /// Makes a game from a manager's components, levels and prefabs, in an order that every machine shares.
+    /// </summary>
     internal sealed class GameAssembler
     {
         private const string BakeAdvice = "Save the scene, or choose Tools > Lockstride > Bake Open Scenes.";
@@ -14,10 +16,13 @@ namespace Lockstride
         private readonly LockstrideManager manager;
         private readonly Templates templates;
         private readonly List<IDisposable> handles = new List<IDisposable>();
-        private readonly List<(Templates.Entry Entry, BakedObject Baked)> objects = new List<(Templates.Entry, BakedObject)>();
-        private readonly List<(Templates.Entry Entry, int Level, int Index)> placed = new List<(Templates.Entry, int, int)>();
+        private readonly List<(Templates.Entry Entry, BakedObject Baked)> objects =
+            new List<(Templates.Entry, BakedObject)>();
+        private readonly List<(Templates.Entry Entry, int Level, int Index)> placed =
+            new List<(Templates.Entry, int, int)>();
 
-        internal GameAssembler(LockstrideManager manager, Templates templates) => (this.manager, this.templates) = (manager, templates);
+        internal GameAssembler(LockstrideManager manager, Templates templates) =>
+            (this.manager, this.templates) = (manager, templates);
 
         internal Game Build(Action<GameBuilder> customise)
         {
@@ -35,7 +40,10 @@ namespace Lockstride
                 // Every object gets its prefab id before any CONFIG, which may refer to it, is read.
                 AddTemplates(levels);
                 foreach (LockstrideLevelAsset level in levels) builder.AddLevel(Owned(level.Load()));
-                foreach ((Templates.Entry entry, BakedObject baked) in objects) builder.AddPrefab(ToPrefab(entry.Template, baked));
+                foreach ((Templates.Entry entry, BakedObject baked) in objects)
+                {
+                    builder.AddPrefab(ToPrefab(entry.Template, baked));
+                }
                 builder.AddPrefab(new Prefab(BakedObject.SpawnPoint));
                 AddRules(builder);
                 customise?.Invoke(builder);
@@ -55,11 +63,15 @@ namespace Lockstride
         private List<LockstrideLevelAsset> Levels()
         {
             LockstrideLevelAsset own = manager.GetComponent<LockstrideLevel>().asset;
-            if (own == null) throw new InvalidOperationException($"The manager's scene has not been baked. {BakeAdvice}");
+            if (own == null)
+            {
+                throw new InvalidOperationException($"The manager's scene has not been baked. {BakeAdvice}");
+            }
             List<LockstrideLevelAsset> levels = manager.otherLevels.Prepend(own).ToList();
             if (levels.Any(level => level == null) || levels.Distinct().Count() != levels.Count)
             {
-                throw new InvalidOperationException("The manager's Other Levels has an empty entry, a repeated one, or its own scene's.");
+                throw new InvalidOperationException(
+                    "The manager's Other Levels has an empty entry, a repeated one, or its own scene's.");
             }
             return levels;
         }
@@ -69,14 +81,18 @@ namespace Lockstride
             var seen = new HashSet<LockstrideView>();
             foreach (BakedObject baked in levels.SelectMany(level => level.prefabs))
             {
-                if (baked.prefab == null) throw new InvalidOperationException($"The prefab '{baked.name}' is gone. {BakeAdvice}");
+                if (baked.prefab == null)
+                {
+                    throw new InvalidOperationException($"The prefab '{baked.name}' is gone. {BakeAdvice}");
+                }
                 if (seen.Add(baked.prefab)) objects.Add((templates.Add(baked.prefab, baked.name, false), baked));
             }
             for (int level = 0; level < levels.Count; level++)
             {
                 BakedObject[] baked = levels[level].placements;
                 if (baked.Length == 0) continue;
-                LockstrideView[] views = (level == 0 ? manager.GetComponent<LockstrideLevel>() : Loaded(levels[level])).placements;
+                LockstrideView[] views =
+                    (level == 0 ? manager.GetComponent<LockstrideLevel>() : Loaded(levels[level])).placements;
                 if (views.Length != baked.Length || views.Any(view => view == null))
                 {
                     throw new InvalidOperationException(
@@ -101,12 +117,17 @@ namespace Lockstride
 
         private Prefab ToPrefab(LockstrideView template, BakedObject baked)
         {
-            var prefab = new Prefab(baked.name) { Collider = ToCollider(baked.collider, false), Trigger = ToCollider(baked.trigger, true) };
+            var prefab = new Prefab(
+                baked.name)
+            { Collider = ToCollider(baked.collider, false), Trigger = ToCollider(baked.trigger, true) };
             if (template.TryGetComponent(out LockstrideCharacter character)) prefab.Character = character.ToSettings();
             if (template.TryGetComponent(out LockstrideMotor motor)) prefab.Motor = motor.ToSettings();
             if (template.TryGetComponent(out LockstrideBody body)) prefab.Body = body.ToSettings(baked.body);
             prefab.HasTether = template.TryGetComponent(out LockstrideTether _);
-            foreach (PredictedScript script in template.GetComponents<PredictedScript>()) prefab.With(script.NewBehaviour());
+            foreach (PredictedScript script in template.GetComponents<PredictedScript>())
+            {
+                prefab.With(script.NewBehaviour());
+            }
             return prefab;
         }
 
@@ -119,7 +140,10 @@ namespace Lockstride
             {
                 if (script is LockstridePlayerSpawner spawner)
                 {
-                    if (spawner.playerPrefab == null) throw new InvalidOperationException("The player spawner has no Player Prefab.");
+                    if (spawner.playerPrefab == null)
+                    {
+                        throw new InvalidOperationException("The player spawner has no Player Prefab.");
+                    }
                     builder.AddPlayerSpawner(spawner.playerPrefab.Prefab, PrefabId.Named(BakedObject.SpawnPoint));
                 }
                 else if (script is PredictedRules rules)

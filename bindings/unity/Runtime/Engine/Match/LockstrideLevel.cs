@@ -3,7 +3,9 @@ using UnityEngine;
 
 namespace Lockstride
 {
-    /// <summary>Has its scene baked into a level whenever that is saved, played or built. A scene has at most one.</summary>
+    /// <summary>
+    /// Has its scene baked into a level whenever that is saved, played or built. A scene has at most one.
+    /// </summary>
     [AddComponentMenu("Lockstride/Lockstride Level")]
     [DisallowMultipleComponent]
     public sealed class LockstrideLevel : MonoBehaviour

@@ -10,7 +10,9 @@ namespace Lockstride
         [SerializeField, HideInInspector] internal string scenePath = "";
         [SerializeField, HideInInspector] internal byte[] level = Array.Empty<byte>();
 
-        /// <summary>The scene's own objects. Each is a prefab to itself, since its settings and scale are its own.</summary>
+        /// <summary>
+        /// The scene's own objects. Each is a prefab to itself, since its settings and scale are its own.
+        /// </summary>
         [SerializeField, HideInInspector] internal BakedObject[] placements = Array.Empty<BakedObject>();
 
         /// <summary>The prefabs that anything in the scene refers to, by name.</summary>
@@ -19,7 +21,9 @@ namespace Lockstride
         /// <summary>The path of the scene that it was baked from.</summary>
         public string ScenePath => scenePath;
 
-        /// <summary>The static colliders and the placements, for queries outside a match. Dispose of it after use.</summary>
+        /// <summary>
+        /// The static colliders and the placements, for queries outside a match. Dispose of it after use.
+        /// </summary>
         public Level Load() => Level.FromBytes(level);
     }
 }

@@ -35,10 +35,12 @@ namespace Lockstride
         [SerializeField] internal ushort port = 7777;
 
         [Header("Game: the same on every machine")]
-        [Tooltip("What can be created. The bake adds any prefab that a spawner, a rule or a predicted script refers to.")]
+        [Tooltip("What can be created. The bake adds any prefab that a spawner, a rule or a predicted script " +
+            "refers to.")]
         [SerializeField] internal List<LockstrideView> prefabs = new List<LockstrideView>();
 
-        [Tooltip("Levels 1 and up, for sim.LoadLevel. If one has objects in it, load its scene additively before the match starts.")]
+        [Tooltip("Levels 1 and up, for sim.LoadLevel. If one has objects in it, load its scene additively before " +
+            "the match starts.")]
         [SerializeField] internal List<LockstrideLevelAsset> otherLevels = new List<LockstrideLevelAsset>();
 
         [Tooltip("Ticks in a second. Higher answers input sooner, and makes rollback dearer.")]
@@ -47,14 +49,16 @@ namespace Lockstride
         [Tooltip("On bodies, in metres a second squared. A motor has its own.")]
         [SerializeField] internal FxVec3 gravity = new FxVec3(0, -10, 0);
 
-        [Tooltip("Names this version of your code: only equal ids play together. Empty stands for the player settings' Version.")]
+        [Tooltip("Names this version of your code: only equal ids play together. Empty stands for the player " +
+            "settings' Version.")]
         [SerializeField] internal string buildId = "";
 
         [Header("This machine")]
         [Tooltip("Seats in a match that it hosts, bots included.")]
         [SerializeField, Range(1, 64)] internal int maxPlayers = 16;
 
-        [Tooltip("Each tick of delay hides one of round trip from prediction, and makes the controls that much slower.")]
+        [Tooltip("Each tick of delay hides one of round trip from prediction, and makes the controls that much " +
+            "slower.")]
         [SerializeField, Range(0, 30)] internal int inputDelayTicks;
 
         [Tooltip("A bad network to test with, in the editor and in development builds.")]
@@ -100,10 +104,15 @@ namespace Lockstride
             var starting = new Match(transport);
             try
             {
-                if (match != null) throw new InvalidOperationException("A match is running. Call Stop first, and not from one of its callbacks.");
+                if (match != null)
+                {
+                    throw new InvalidOperationException(
+                        "A match is running. Call Stop first, and not from one of its callbacks.");
+                }
                 if (!Application.isPlaying || !enabled || !gameObject.activeInHierarchy)
                 {
-                    throw new InvalidOperationException("A match needs play mode, and a manager that is active and enabled.");
+                    throw new InvalidOperationException(
+                        "A match needs play mode, and a manager that is active and enabled.");
                 }
                 starting.BuildGame(this, Building);
                 starting.Connect(() => OpenUdp(mode), simulatedLink);
@@ -124,7 +133,9 @@ namespace Lockstride
             Started?.Invoke(Session);
         }
 
-        /// <summary>Says goodbye to the peers and frees everything. From a callback, it takes effect after the update.</summary>
+        /// <summary>
+        /// Says goodbye to the peers and frees everything. From a callback, it takes effect after the update.
+        /// </summary>
         public void Stop()
         {
             isStopWanted = isUpdating;
@@ -144,7 +155,8 @@ namespace Lockstride
         /// <summary>Finds the instance that shows an object on this frame.</summary>
         public bool TryGetView(ObjectId id, out LockstrideView view)
         {
-            view = Session != null && Session.View.TryGetView(id, out IView found) ? (found as ViewInstance)?.View : null;
+            view = Session != null && Session.View.TryGetView(id,
+                out IView found) ? (found as ViewInstance)?.View : null;
             return view != null;
         }
 

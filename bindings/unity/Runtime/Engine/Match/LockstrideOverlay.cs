@@ -5,7 +5,9 @@ using UnityEngine;
 
 namespace Lockstride
 {
-    /// <summary>Buttons to start and stop a match, and its figures. It makes garbage, so leave it out of a finished game.</summary>
+    /// <summary>
+    /// Buttons to start and stop a match, and its figures. It makes garbage, so leave it out of a finished game.
+    /// </summary>
     [AddComponentMenu("Lockstride/Lockstride Overlay")]
     [DisallowMultipleComponent, RequireComponent(typeof(LockstrideManager))]
     public sealed class LockstrideOverlay : MonoBehaviour

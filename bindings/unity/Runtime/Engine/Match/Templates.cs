@@ -5,7 +5,9 @@ using Object = UnityEngine.Object;
 
 namespace Lockstride
 {
-    /// <summary>The inactive copies on which simulation callbacks run: one for each prefab and each object of a scene.</summary>
+    /// <summary>
+    /// The inactive copies on which simulation callbacks run: one for each prefab and each object of a scene.
+    /// </summary>
     internal sealed class Templates : IDisposable
     {
         private readonly List<Entry> entries = new List<Entry>();

@@ -4,7 +4,9 @@ using Object = UnityEngine.Object;
 
 namespace Lockstride
 {
-    /// <summary>Gives each object that appears an instance: its own if it was placed in a scene, or one of its prefab.</summary>
+    /// <summary>
+    /// Gives each object that appears an instance: its own if it was placed in a scene, or one of its prefab.
+    /// </summary>
     internal sealed class ViewPool : IViewFactory, IDisposable
     {
         private readonly Session session;
@@ -29,7 +31,8 @@ namespace Lockstride
         public IView Show(in Shown shown)
         {
             if (!kinds.TryGetValue(shown.Prefab, out Kind kind)) return null;
-            ViewInstance instance = kind.Placed != null && kind.Entry.Template.Id == shown.Id ? kind.Placed : Take(kind);
+            ViewInstance instance =
+                kind.Placed != null && kind.Entry.Template.Id == shown.Id ? kind.Placed : Take(kind);
             if (instance.View == null) return null;
             instance.Show(session, shown);
             return instance;
@@ -66,7 +69,8 @@ namespace Lockstride
                 if (spare.View != null) return spare;
             }
             // It stays asleep until it has an id and a pose, so that Awake and OnEnable see them.
-            LockstrideView view = Object.Instantiate(kind.Entry.IsPlaced ? kind.Entry.Template : kind.Entry.Source, templates.Holder);
+            LockstrideView view =
+                Object.Instantiate(kind.Entry.IsPlaced ? kind.Entry.Template : kind.Entry.Source, templates.Holder);
             view.gameObject.SetActive(false);
             view.transform.SetParent(null, false);
             view.prefab = kind.Entry.Template.Prefab;

@@ -13,7 +13,8 @@ namespace Lockstride
 
         internal ViewReferences(Templates templates) => this.templates = templates;
 
-        public override Type StoredType(Type fieldType) => fieldType == typeof(LockstrideView) ? typeof(PrefabId) : null;
+        public override Type StoredType(Type fieldType) =>
+            fieldType == typeof(LockstrideView) ? typeof(PrefabId) : null;
 
         public override object Store(Type fieldType, object value) =>
             value is LockstrideView view && view != null ? view.Prefab : PrefabId.None;

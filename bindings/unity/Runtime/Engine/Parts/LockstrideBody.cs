@@ -10,7 +10,8 @@ namespace Lockstride
     [DisallowMultipleComponent, RequireComponent(typeof(LockstrideView))]
     public sealed class LockstrideBody : MonoBehaviour
     {
-        [Tooltip("Kilograms, from 0.01 to 1,000,000. A body sinks into one under it that is some hundred times lighter.")]
+        [Tooltip("Kilograms, from 0.01 to 1,000,000. A body sinks into one under it that is some hundred times " +
+            "lighter.")]
         [SerializeField] internal Fx mass = 1;
 
         [Tooltip("About its own axes. All zeros stands for that of its shape.")]

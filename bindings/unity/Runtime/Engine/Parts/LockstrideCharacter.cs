@@ -34,7 +34,8 @@ namespace Lockstride
         [Tooltip("The steepest slope that it walks up, in degrees.")]
         [SerializeField] internal Fx slopeLimit = 45;
 
-        [Tooltip("The longest drop over which it stays on the ground, in metres. Under a stair's height, it hops down stairs.")]
+        [Tooltip("The longest drop over which it stays on the ground, in metres. Under a stair's height, it hops " +
+            "down stairs.")]
         [SerializeField] internal Fx snapDistance = 0.3m;
 
         [Tooltip("The layers that block it. Its own is the GameObject's.")]
@@ -43,7 +44,8 @@ namespace Lockstride
         [Tooltip("Whether a moving collider carries it when it stands there.")]
         [SerializeField] internal bool ridesPlatforms = true;
 
-        [Tooltip("Kilograms. It weighs down the body that it stands on, and decides how far a body or a tether moves it.")]
+        [Tooltip("Kilograms. It weighs down the body that it stands on, and decides how far a body or a tether " +
+            "moves it.")]
         [SerializeField] internal Fx mass = 80;
 
         [Tooltip("The most with which it pushes a body, in newtons. 800 slides a crate of up to 160 kg.")]

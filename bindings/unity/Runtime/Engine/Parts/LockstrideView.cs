@@ -11,7 +11,8 @@ namespace Lockstride
     [DisallowMultipleComponent]
     public sealed class LockstrideView : MonoBehaviour
     {
-        [Tooltip("A child that gets the smoothed pose, while this transform gets the newest tick's. Put meshes and cameras under it. With none, this transform is smoothed.")]
+        [Tooltip("A child that gets the smoothed pose, while this transform gets the newest tick's. Put meshes and " +
+            "cameras under it. With none, this transform is smoothed.")]
         [SerializeField] internal Transform graphics;
 
         [Tooltip("Switch an instance off and use it again when its object goes, instead of destroying it.")]
@@ -21,10 +22,12 @@ namespace Lockstride
         [Tooltip("Predicted is drawn where the local player can touch it. Verified is never wrong, and always late.")]
         [SerializeField] internal Timeline timeline = Timeline.Predicted;
 
-        [Tooltip("Seconds over which a correction fades; 0 for none. Too short, and the object jerks; too long, and it is drawn where it cannot be hit.")]
+        [Tooltip("Seconds over which a correction fades; 0 for none. Too short, and the object jerks; too long, " +
+            "and it is drawn where it cannot be hit.")]
         [SerializeField, Range(0, 2)] internal float fadeTime = 0.15f;
 
-        [Tooltip("Metres. A larger correction snaps. Too low, and the object pops; too high, and it glides through walls.")]
+        [Tooltip("Metres. A larger correction snaps. Too low, and the object pops; too high, and it glides through " +
+            "walls.")]
         [SerializeField] internal Fx snapDistance = 5;
 
         [Tooltip("Degrees. The same for a correction of its rotation.")]
@@ -63,7 +66,8 @@ namespace Lockstride
         /// <summary>Lets a serialised reference to a prefab be passed to <c>sim.Create</c>.</summary>
         public static implicit operator PrefabId(LockstrideView prefab) => prefab != null
             ? prefab.Prefab
-            : throw new ArgumentNullException(nameof(prefab), "A LockstrideView field is empty. Assign a prefab to it in the inspector.");
+            : throw new ArgumentNullException(
+            nameof(prefab), "A LockstrideView field is empty. Assign a prefab to it in the inspector.");
 
         internal LockstrideView Visible(Component asker) => !isTemplate ? this : throw new InvalidOperationException(
             $"{asker.GetType().Name} on '{name}' asked about its view in a simulation callback. The answer differs " +

@@ -2,7 +2,9 @@ using UnityEngine;
 
 namespace Lockstride
 {
-    /// <summary>Drives a motor from the Input Manager's two axes and the space bar: a first player, to replace.</summary>
+    /// <summary>
+    /// Drives a motor from the Input Manager's two axes and the space bar: a first player, to replace.
+    /// </summary>
     [AddComponentMenu("Lockstride/Lockstride Keyboard Player")]
     [RequireComponent(typeof(LockstrideMotor))]
     public sealed class LockstrideKeyboardPlayer : Predicted<LockstrideKeyboardPlayer.Keys, LockstrideKeyboardPlayer.NoState>

@@ -25,7 +25,9 @@ namespace Lockstride
         /// <summary>The running match, or null while the instance is hidden. Not for simulation callbacks.</summary>
         public Session Session => View.Session;
 
-        /// <summary>The instance has begun to show an object. It may have shown another before, so reset it here.</summary>
+        /// <summary>
+        /// The instance has begun to show an object. It may have shown another before, so reset it here.
+        /// </summary>
         protected virtual void OnShown() { }
 
         /// <summary>The object has gone, and the instance is about to be switched off.</summary>
@@ -64,13 +66,17 @@ namespace Lockstride
         /// <summary>A trigger has stopped touching something. The other object may have been deleted.</summary>
         protected virtual void OnExitTrigger(ObjectId other, ref TState state, Sim sim) { }
 
-        /// <summary>A body has begun to touch something, which is the level if the contact has no other object.</summary>
+        /// <summary>
+        /// A body has begun to touch something, which is the level if the contact has no other object.
+        /// </summary>
         protected virtual void OnEnterContact(in BodyContact contact, ref TState state, Sim sim) { }
 
         /// <summary>A body has stopped touching something.</summary>
         protected virtual void OnExitContact(in BodyContact contact, ref TState state, Sim sim) { }
 
-        /// <summary>Runs each frame on the visible instance, with the newest STATE and the last one that is final.</summary>
+        /// <summary>
+        /// Runs each frame on the visible instance, with the newest STATE and the last one that is final.
+        /// </summary>
         protected virtual void UpdateView(in TState state, TState? verified) { }
     }
 }

@@ -6,16 +6,22 @@ namespace Lockstride
     public abstract class Predicted<TInput, TState> : PredictedScript<TState>
         where TInput : unmanaged where TState : unmanaged
     {
-        /// <summary>Samples devices, each frame, on the local player's first instance. A press counts exactly once.</summary>
+        /// <summary>
+        /// Samples devices, each frame, on the local player's first instance. A press counts exactly once.
+        /// </summary>
         protected virtual void UpdateInput(ref TInput input) { }
 
         /// <summary>Like UpdateInput, but once a tick, just before the input is sent.</summary>
         protected virtual void GetFinalInput(ref TInput input) { }
 
-        /// <summary>Clamps the input, on the sender and on the authority, so that a modified client gains nothing.</summary>
+        /// <summary>
+        /// Clamps the input, on the sender and on the authority, so that a modified client gains nothing.
+        /// </summary>
         protected virtual void SanitizeInput(ref TInput input) { }
 
-        /// <summary>Changes a copy of the last input that stands in for a missing one. Presses are already off.</summary>
+        /// <summary>
+        /// Changes a copy of the last input that stands in for a missing one. Presses are already off.
+        /// </summary>
         protected virtual void ModifyExtrapolatedInput(ref TInput input) { }
 
         /// <summary>Runs on each tick.</summary>
@@ -39,7 +45,8 @@ namespace Lockstride
                 script.LateSimulate(input, ref state, sim);
 
             protected override void SanitizeInput(ref TInput input) => script.SanitizeInput(ref input);
-            protected override void ModifyExtrapolatedInput(ref TInput input) => script.ModifyExtrapolatedInput(ref input);
+            protected override void ModifyExtrapolatedInput(ref TInput input) =>
+                script.ModifyExtrapolatedInput(ref input);
             protected override SimBehaviour Copy() => script.CopyTemplate().NewBehaviour();
             protected override TState GetInitialState() => script.GetInitialState();
             protected override void OnCreate(ref TState state, Sim sim) => script.OnCreate(ref state, sim);
@@ -67,7 +74,9 @@ namespace Lockstride
             }
 
             protected override void UpdateInput(ref TInput input) { if (script != null) script.UpdateInput(ref input); }
-            protected override void GetFinalInput(ref TInput input) { if (script != null) script.GetFinalInput(ref input); }
+            protected override void GetFinalInput(
+                ref TInput input)
+            { if (script != null) script.GetFinalInput(ref input); }
         }
     }
 }
