@@ -41,7 +41,7 @@ impl Form {
         Self { half, radius, reach, inner, per_reach: (1 << 54) / reach.max(1) }
     }
 
-    pub(super) const fn is_round(&self) -> bool {
+    pub(crate) const fn is_round(&self) -> bool {
         self.radius > 0
     }
 

@@ -7,11 +7,14 @@ use super::settings::{BodySettings, BodyShape, Locks, MAX_FRICTION, MAX_MASS, MI
 use super::turn::{Turn, agility_in_world};
 use crate::character::SettingError;
 use crate::collision::Surface;
-use crate::collision::units::{Point, Unit, length_of, metres_of};
+use crate::collision::units::{METRE, Point, Unit, length_of, metres_of};
 use crate::math::{Fx, Quat, Vec3};
 
 /// The most that a body may be more agile than a ring of its size. It bounds a contact's products.
 const MAX_AGILITY: Fx = Fx::from_int(256);
+
+/// A body is at rest while it stays this near one pose. More would stop a ball on a gentle slope.
+const AT_REST: i64 = METRE / 100;
 
 const SPHERE: u8 = 0;
 const CAPSULE: u8 = 1;
@@ -52,6 +55,9 @@ plain_state! {
         angular_acceleration: Vec3,
         /// Names the group that it fell asleep with, until all of that has been woken. Else zero.
         island: u64,
+        /// How far it has moved, and its surface has turned, in its `still_ticks`.
+        crept: Vec3,
+        crept_round: Vec3,
         size: Vec3,
         mass: Fx,
         /// Zero for that of the shape.
@@ -258,11 +264,16 @@ impl Body {
 
     /// Takes the outcome of a step, which uses up the forces. Returns for how many ticks it has
     /// been ready to sleep.
-    pub(crate) fn finish_step(&mut self, velocities: [Vec3; 2], is_still: bool) -> u32 {
+    pub(crate) fn finish_step(&mut self, velocities: [Vec3; 2], creep: Option<[Point; 2]>) -> u32 {
         [self.velocity, self.angular_velocity] = velocities;
         (self.acceleration, self.angular_acceleration, self.island) = (Vec3::ZERO, Vec3::ZERO, 0);
-        let is_ready = is_still && self.can_sleep != 0;
-        self.still_ticks = if is_ready { self.still_ticks.saturating_add(1) } else { 0 };
+        let before =
+            if self.still_ticks > 0 { [self.crept, self.crept_round] } else { [Vec3::ZERO; 2] };
+        let total = creep.map(|creep| [0, 1].map(|part| Point::of(before[part]) + creep[part]));
+        let is_at_rest = |total: &[Point; 2]| total.iter().all(|each| each.is_within(AT_REST));
+        let total = total.filter(|total| self.can_sleep != 0 && is_at_rest(total));
+        [self.crept, self.crept_round] = total.unwrap_or_default().map(Point::metres);
+        self.still_ticks = total.map_or(0, |_| self.still_ticks.saturating_add(1));
         self.still_ticks
     }
 

@@ -1,6 +1,7 @@
 //! What bodies touch. The contacts are state, so they and their callbacks roll back.
 
 use alloc::{format, string::String};
+use core::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
 
@@ -44,6 +45,12 @@ pub(super) struct Pair {
 
 impl Pair {
     pub(super) const CHARACTER: u64 = u64::MAX;
+
+    /// Where its bonds are in a sorted list.
+    pub(super) fn find(self, bonds: &[Bond]) -> Range<usize> {
+        let start = bonds.partition_point(|bond| bond.pair < self);
+        start..start + bonds[start..].iter().take_while(|bond| bond.pair == self).count()
+    }
 }
 
 /// One patch on which a body touches something, or nearly does. Any bytes are safe.

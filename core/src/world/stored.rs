@@ -233,7 +233,7 @@ mod tests {
 
     /// The names, types and order of the built-in fields, in each version of the format. A version
     /// that has been released keeps its number.
-    const LAYOUTS: [u64; FORMAT.version as usize] = [0x0534_6428_793f_0455];
+    const LAYOUTS: [u64; FORMAT.version as usize] = [0x3a5f_def5_90b4_b09e];
 
     #[test]
     fn the_built_in_fields_are_those_of_this_format_version() {

@@ -131,3 +131,17 @@ fn a_heavy_slab_rests_on_a_characters_head() {
     play.act(1, |sim, ids| sim.set::<Walker>(ids[0], &v(5.0, 0.0, 0.0)));
     near(play.run(180).place(1).y, 0.2, 0.01);
 }
+
+#[test]
+fn a_character_is_not_flung_by_what_rolls_under_its_feet() {
+    for radius in [0.05, 0.1, 0.14] {
+        for aside in [0.0, 0.03, 0.1, 0.3] {
+            let mut stage = Stage::floored();
+            stage.walker(at(0.0, 0.6, aside), Vec3::ZERO);
+            stage.body(weighing(0.5, ball(radius)), at(-1.3, radius, 0.0));
+            let mut play = stage.moving(v(5.0, 0.0, 0.0), v(0.0, 0.0, -5.0 / radius)).start();
+            let distance = play.run(120).place(0).length();
+            assert!(distance < fx(1.5), "{radius}, {aside}: {}", play.place(0));
+        }
+    }
+}

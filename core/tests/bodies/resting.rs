@@ -209,3 +209,40 @@ fn bodies_that_start_inside_something_come_out_gently() {
         assert!((1..a).all(|b| play.place(a).distance(play.place(b)) > fx(0.59)));
     }
 }
+
+#[test]
+fn a_crate_that_just_overhangs_a_gentle_ridge_lies_still() {
+    for drop in [0.01, 0.03, 0.06, 0.1, 0.2] {
+        for overhang in [0.01, 0.04, 0.2] {
+            let heights = [0.0, 0.0, -2.0 * drop, 0.0, 0.0, -2.0 * drop].map(fx);
+            let ridge = Shape::heightfield(&heights, 3, [fx(2.0), fx(4.0)], &[]).unwrap();
+            let (mut stage, start) = (Stage::default(), at(overhang - 0.5, 0.5, 0.0));
+            stage.shape(&ridge, at(-2.0, 0.0, -2.0));
+            let mut play = stage.body(with(cube(), |it| it.can_sleep = false), start).start();
+            for _ in 0..60 {
+                near(play.run(1).place(0).distance(start.position), 0.0, 0.0003);
+            }
+        }
+    }
+}
+
+#[test]
+fn boxes_that_are_strewn_over_rough_ground_come_to_rest() {
+    let (mut dice, mut stage) = (Rng::new(2), Stage::default());
+    let heights: Vec<Fx> = (0..60 * 60).map(|_| dice.next_fx() * dice.next_fx() / 6).collect();
+    let ground = Shape::heightfield(&heights, 60, [fx(0.6); 2], &[]).unwrap();
+    stage.shape(&ground, at(-6.0, 0.0, -6.0));
+    for index in 0..100 {
+        let [x, y, z] = [(); 3].map(|()| float(dice.range_fx(fx(0.4), Fx::ONE)));
+        let body = block(x, y, z);
+        let place = v(f64::from(index % 10) * 2.5, 1.0, f64::from(index / 10) * 2.5);
+        stage.body(body, Pose::new(place, any_turn(&mut dice)));
+    }
+    let mut play = stage.start();
+    play.run(400);
+    let awake = (0..100).map(|index| (play.body(index), play.place(index)));
+    let awake = awake.filter(|it| !it.0.is_sleeping()).map(|(body, place)| {
+        format!("{:?} at {place}: {}", body.settings().shape, body.velocity().length())
+    });
+    assert_eq!(awake.collect::<Vec<_>>(), [""; 0]);
+}

@@ -108,6 +108,18 @@ pub(super) fn with_triangle(body: &Placed, facet: &Facet<'_>, outlook: &Outlook)
     }
 }
 
+/// For a triangle behind a plane with this normal, if the box lies flat on that plane.
+pub(super) fn over_triangle(
+    body: &Placed,
+    facet: &Facet<'_>,
+    normal: Unit,
+    outlook: &Outlook,
+) -> Option<Patch> {
+    let (axis, _) = Some(body.facing(normal)).filter(|(_, cosine)| cosine.abs() > NEARLY_FLAT)?;
+    let own = (body.axis_toward(axis, normal), Point::ZERO);
+    under_box((body, axis), facet.corners, own, outlook).map(|patch| Patch { normal, ..patch })
+}
+
 fn between_edges(
     (body, axis): (&Placed, usize),
     other: &Line,

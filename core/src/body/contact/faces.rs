@@ -44,6 +44,14 @@ impl<'a> Facet<'a> {
         self.triangle.outside(point - self.corners[0]).iter().all(|&distance| distance <= 0)
     }
 
+    /// Whether the body stays well beyond one of the edges.
+    #[inline]
+    pub(super) fn is_out_of_reach(&self, body: &Placed, outlook: &Outlook) -> bool {
+        let Point { x, y, z } = outlook.travel.map(i64::abs);
+        let reach = body.form.reach + outlook.margin + x + y + z;
+        self.triangle.outside(-self.corners[0]).iter().any(|&distance| distance >> 30 > reach)
+    }
+
     /// The body on the side of the face that `normal` leaves.
     pub(super) fn patch(
         &self,

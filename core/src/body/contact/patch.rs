@@ -3,7 +3,7 @@
 use arrayvec::ArrayVec;
 
 use super::Outlook;
-use crate::collision::units::{Point, Unit, round_off, times};
+use crate::collision::units::{Point, Unit, times};
 
 /// Enough to hold a flat thing still, and all that the solver takes.
 pub(crate) const MAX_SPOTS: usize = 4;
@@ -75,34 +75,30 @@ pub(super) fn thin_out(patch: &mut Patch, slack: i64) {
 /// Up to [`MAX_SPOTS`] of one or more spots: one of the deepest, and those that span the most with
 /// it. Spots within `slack` of each other count as one.
 pub(super) fn widest(spots: &[Spot], normal: Unit, slack: i64) -> ArrayVec<Spot, 8> {
-    let best = |score: &dyn Fn(&Spot) -> i64| {
-        let scored = spots.iter().map(|spot| (score(spot), *spot));
-        scored.reduce(|best, next| if next.0 > best.0 { next } else { best })
-    };
     let mut kept = ArrayVec::new();
     let deepest = spots.iter().map(|spot| spot.gap).min().unwrap_or(0);
     // Among equals, the last in a direction that no level is likely to line up with: it is then a
     // corner, and the same one from tick to tick.
-    let askew = |arm: Point| 37 * arm.x + 59 * arm.y + 101 * arm.z;
-    let is_deep = |spot: &Spot| spot.gap <= deepest + slack / 4;
-    let Some((_, first)) = best(&|spot| if is_deep(spot) { askew(spot.arm) } else { i64::MIN })
-    else {
-        return kept;
-    };
+    let askew = |spot: &&Spot| 37 * spot.arm.x + 59 * spot.arm.y + 101 * spot.arm.z;
+    let deep = spots.iter().filter(|spot| spot.gap <= deepest.max(0) + slack / 16);
+    let Some(&first) = deep.max_by_key(askew) else { return kept };
     kept.push(first);
-    // In steps of 2^-20 m, so that squares fit.
-    let from_first = |spot: &Spot| (spot.arm - first.arm).map(|each| round_off(each, 4));
-    let squared = |spot: &Spot| from_first(spot).to_array().iter().map(|each| each * each).sum();
-    let Some((_, second)) = best(&squared).filter(|&(square, _)| square > (slack >> 4).pow(2))
-    else {
-        return kept;
+    // A gap counts heavily against a spot, or those that bear the body would give way to wider
+    // ones that do not touch.
+    let weight = 4 * first.arm.largest() / slack.max(1);
+    let farthest = |distance: &dyn Fn(Point) -> i64| {
+        let apart = spots.iter().map(|spot| (distance(spot.arm - first.arm), spot));
+        let worth = |&(distance, spot): &(i64, &Spot)| {
+            distance - weight * (spot.gap - deepest.max(0)).clamp(0, slack)
+        };
+        apart.filter(|&(distance, _)| distance > slack).max_by_key(worth).map(|(_, &spot)| spot)
     };
+    let Some(second) = farthest(&Point::length) else { return kept };
     kept.push(second);
     let Some((along, _)) = (second.arm - first.arm).split() else { return kept };
     let across = along.cross(normal);
     for side in [across, -across] {
-        let farthest = best(&|spot| (spot.arm - first.arm).along(side));
-        kept.extend(farthest.filter(|&(distance, _)| distance > slack).map(|(_, spot)| spot));
+        kept.extend(farthest(&|offset| offset.along(side)));
     }
     kept
 }

@@ -218,22 +218,19 @@ fn zero_of(function: impl Fn(i64) -> i64, limit: i64) -> i64 {
     low.0 + (high.0 - low.0) * -low.1 / (high.1 - low.1)
 }
 
-/// `is_skimming` says that the body stays on its side of the triangle's plane.
-pub(super) fn with_triangle(
+/// For a body that stays on its side of a plane with this normal, behind which the triangle lies.
+/// An edge's own normal would lean back, and trip a body that rolls toward it.
+pub(super) fn over_triangle(
     body: &Placed,
     facet: &Facet<'_>,
-    is_skimming: bool,
+    normal: Unit,
     outlook: &Outlook,
 ) -> Option<Patch> {
-    if is_skimming {
-        // An edge's own normal would lean back, and trip a body that rolls toward it.
-        let nearest = nearest_to_triangle(body, facet, Point::ZERO);
-        return Nearest { normal: facet.normal, ..nearest }.patch(
-            (body, Point::ZERO),
-            None,
-            outlook,
-        );
-    }
+    let nearest = Nearest { normal, ..nearest_to_triangle(body, facet, Point::ZERO) };
+    nearest.patch((body, Point::ZERO), None, outlook).filter(|_| nearest.gap <= outlook.margin)
+}
+
+pub(super) fn with_triangle(body: &Placed, facet: &Facet<'_>, outlook: &Outlook) -> Option<Patch> {
     let (nearest, shift) = approach(outlook, |shift| nearest_to_triangle(body, facet, shift))?;
     let on_face =
         nearest.part.is_none().then(|| facet.patch(body, (nearest.normal, shift), outlook));

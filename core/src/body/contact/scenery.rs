@@ -1,8 +1,9 @@
 //! A body against the level or a kinematic collider.
 //!
 //! No triangle knows its neighbours. Instead a contact hides every triangle that lies behind its
-//! plane, since the body cannot get there. That removes the bumps at seams, at T-junctions and at
-//! the buried sides of boxes that stand side by side.
+//! plane, since the body cannot get there: a hidden one can at most help to bear the body, along
+//! that contact's normal. That removes the bumps at seams, at T-junctions and at the buried sides
+//! of boxes that stand side by side.
 
 use alloc::vec::Vec;
 
@@ -13,8 +14,10 @@ use crate::body::form::Placed;
 use crate::collision::units::{ONE, Point, Unit};
 use crate::collision::{Body as Parts, Primitive};
 
-/// Contacts whose normals' cosine is over this become one patch: 2.5 degrees.
-const SAME_NORMAL: i64 = ONE - ONE / 1024;
+/// Contacts whose normals' cosine is over this become one patch: 0.6 degrees.
+const SAME_NORMAL: i64 = ONE - ONE / 16_384;
+/// A hidden contact whose normal is further from that of what hides it bears nothing: 45 degrees.
+const BEARING: i64 = ONE / 10 * 7;
 /// The nearest are kept. More would only repeat them.
 const MAX_PATCHES: usize = 12;
 /// Only the nearest contacts hide others, which bounds the time on a fine mesh.
@@ -34,6 +37,7 @@ struct Find {
     /// The primitive, or `u32::MAX` for the inside of a solid.
     item: u32,
     collider: u32,
+    /// Between the whole body and the whole primitive, along the normal.
     gap: i64,
     patch: Patch,
     /// How far along the normal its plane is, if the patch holds the body off all of that.
@@ -83,9 +87,8 @@ impl Survey {
         }
     }
 
-    fn add(&mut self, item: u32, collider: u32, patch: Patch, screen: Option<i64>) {
+    fn add(&mut self, [item, collider]: [u32; 2], gap: i64, patch: Patch, screen: Option<i64>) {
         self.order.push(self.finds.len() as u32);
-        let gap = patch.least_gap();
         self.finds.push(Find { item, collider, gap, patch, screen, is_used: false });
     }
 
@@ -98,8 +101,9 @@ impl Survey {
         slack: i64,
     ) {
         let level = facet.support(patch.normal);
-        let is_whole = patch.least_gap() <= -level - body.extent(patch.normal) + slack;
-        self.add(item, facet.triangle.collider, patch, is_whole.then_some(level));
+        let gap = -level - body.extent(patch.normal);
+        let is_whole = patch.least_gap() <= gap + slack;
+        self.add([item, facet.triangle.collider], gap, patch, is_whole.then_some(level));
     }
 
     /// Finds the contacts that take no search for a direction, and lists the triangles that do.
@@ -111,7 +115,7 @@ impl Survey {
             let (normal, extent) = (exit.contact.normal, body.extent(exit.contact.normal));
             let gap = exit.distance.max(-body.form.reach) - extent;
             let patch = Patch::single(normal, Spot { arm: -normal.times(extent), gap });
-            self.add(u32::MAX, collider, patch, None);
+            self.add([u32::MAX, collider], gap, patch, None);
         });
         let buried = self.finds.len();
         self.rims.clear();
@@ -130,7 +134,7 @@ impl Survey {
                 Primitive::Rod(rod) => {
                     let rod = Placed::around(&rod.axis, rod.radius);
                     if let Some(patch) = collide(body, &rod, outlook) {
-                        self.add(item, collider, patch, None);
+                        self.add([item, collider], patch.least_gap(), patch, None);
                     }
                 }
             }
@@ -141,7 +145,7 @@ impl Survey {
     fn try_face(&mut self, item: u32, facet: &Facet<'_>, body: &Placed, outlook: &Outlook) {
         let (gap, closing) = (facet.plane_gap(body), outlook.closing(facet.normal));
         let (slack, is_near) = (outlook.slack, gap <= outlook.margin);
-        if gap - closing > outlook.margin {
+        if gap - closing > outlook.margin || facet.is_out_of_reach(body, outlook) {
             return;
         }
         let after = |shift| facet.patch(body, (facet.normal, shift), outlook);
@@ -167,14 +171,19 @@ impl Survey {
         for index in 0..self.rims.len() {
             let (item, is_skimming) = self.rims[index];
             let facet = Facet::new(&triangles[item as usize], body.centre);
-            let hides = |&find: &u32| self.finds[find as usize].hides(&facet, outlook.slack);
-            if self.order[..faces.min(MAX_SCREENS)].iter().any(hides) {
-                continue;
-            }
-            let patch = if body.form.is_round() {
-                rounds::with_triangle(body, &facet, is_skimming, outlook)
-            } else {
-                boxes::with_triangle(body, &facet, outlook)
+            let mut screens = self.order[..faces.min(MAX_SCREENS)].iter();
+            let screen =
+                screens.find(|&&find| self.finds[find as usize].hides(&facet, outlook.slack));
+            let screen = screen.map(|&find| self.finds[find as usize].patch.normal);
+            let patch = match (screen, body.form.is_round()) {
+                (Some(_), _) if body.form.is_sphere() => None,
+                (Some(normal), true) => rounds::over_triangle(body, &facet, normal, outlook),
+                (Some(normal), false) => boxes::over_triangle(body, &facet, normal, outlook),
+                (None, true) if is_skimming => {
+                    rounds::over_triangle(body, &facet, facet.normal, outlook)
+                }
+                (None, true) => rounds::with_triangle(body, &facet, outlook),
+                (None, false) => boxes::with_triangle(body, &facet, outlook),
             };
             if let Some(patch) = patch {
                 self.add_triangle(item, &facet, body, patch, outlook.slack);
@@ -186,25 +195,33 @@ impl Survey {
     /// Goes from the deepest outward: of two that hide each other the shallower stays, and a
     /// contact is dropped before it can hide one further off.
     fn drop_hidden(&mut self, scenery: &Scenery<'_>, body: &Placed, slack: i64) {
-        let (finds, order) = (&self.finds, &mut self.order);
+        let (finds, order) = (&mut self.finds, &mut self.order);
         order.sort_unstable_by_key(|&index| {
             let find = &finds[index as usize];
             (find.gap, find.item, find.collider)
         });
         let mut place = 0;
-        while let Some(find) = order.get(place).map(|&index| &finds[index as usize]) {
-            let triangle = scenery.parts.parts.geometry.triangles.get(find.item as usize);
-            let is_hidden = triangle.is_some_and(|triangle| {
-                order.iter().take(MAX_SCREENS).map(|&index| &finds[index as usize]).any(|other| {
-                    !is_same(other.patch.normal, find.patch.normal)
+        while let Some(index) = order.get(place).map(|&index| index as usize) {
+            let normal = finds[index].patch.normal;
+            let triangle = scenery.parts.parts.geometry.triangles.get(finds[index].item as usize);
+            let screen = triangle.and_then(|triangle| {
+                let mut others =
+                    order.iter().take(MAX_SCREENS).map(|&other| &finds[other as usize]);
+                let screen = others.find(|other| {
+                    !is_same(other.patch.normal, normal)
                         && other.hides(&Facet::new(triangle, body.centre), slack)
-                })
+                });
+                screen.map(|screen| screen.patch.normal)
             });
-            if is_hidden {
-                order.remove(place);
-            } else {
-                place += 1;
+            match screen {
+                Some(screen) if body.form.is_sphere() || screen.dot(normal) < BEARING => {
+                    order.remove(place);
+                    continue;
+                }
+                Some(screen) => finds[index].lean(screen, body.form.radius),
+                None => {}
             }
+            place += 1;
         }
     }
 
@@ -229,6 +246,13 @@ impl Survey {
 }
 
 impl Find {
+    /// Takes the normal of what hides it. `radius` is the body's.
+    fn lean(&mut self, normal: Unit, radius: i64) {
+        let shift = self.patch.normal.times(radius) - normal.times(radius);
+        self.patch.spots.iter_mut().for_each(|spot| spot.arm = spot.arm + shift);
+        (self.patch.normal, self.screen) = (normal, None);
+    }
+
     fn hides(&self, facet: &Facet<'_>, slack: i64) -> bool {
         self.screen.is_some_and(|level| facet.support(self.patch.normal) <= level + slack / 4)
     }

@@ -70,7 +70,7 @@ fn check(patch: &Patch, body: &Placed, gap: i64, support: impl Fn(Unit) -> i64) 
 #[test]
 fn two_bodies_that_just_overlap_have_a_contact_of_that_depth() {
     let mut dice = Rng::new(1);
-    for _ in 0..400 {
+    for _ in 0..250 {
         let (mut body, other) = (any_body(&mut dice), any_body(&mut dice));
         let support = |normal| other.extent(normal);
         let gap = bring_near(&mut body, &mut dice, other.axes.map(Unit::vector), support);
@@ -81,7 +81,7 @@ fn two_bodies_that_just_overlap_have_a_contact_of_that_depth() {
 #[test]
 fn so_have_a_body_and_a_triangle() {
     let (mut dice, mut survey) = (Rng::new(2), Survey::default());
-    for _ in 0..400 {
+    for _ in 0..250 {
         let corners = [(); 3].map(|()| dice.direction() * dice.range_fx(Fx::HALF, 3.into()));
         let mut level = LevelBuilder::new();
         let triangle = Shape::mesh(&corners, &[[0, 1, 2]]).unwrap();

@@ -4,8 +4,9 @@ use bytemuck::{Pod, Zeroable};
 
 use super::Solver;
 use super::manifold::{Manifold, Row};
+use crate::body::contact::{Patch, Spot};
 use crate::body::form::Form;
-use crate::body::numbers::{dot, mul, scaled};
+use crate::body::numbers::{direction, dot, mul, scaled};
 use crate::collision::units::{Point, Unit, metres_of, round_off, round_off_wide};
 use crate::math::{Fx, Vec3};
 
@@ -46,6 +47,18 @@ impl Memory {
     /// The cosine between its normal and another, in steps of 2^-30.
     pub(crate) fn agreement(&self, normal: Unit) -> i64 {
         fine(self.normal).along(normal) << 6
+    }
+
+    /// How far a patch is from it, in its normal and in its spots.
+    pub(crate) fn unlikeness(&self, patch: &Patch, form: &Form) -> i64 {
+        let apart = |a: Point, b: [i16; 3]| (a - fine(b)).largest();
+        let from_old = |spot: &Spot| {
+            let (arm, old) =
+                (form.lever(spot.arm), self.anchors.iter().take(self.spot_count.into()));
+            old.map(|&anchor| apart(arm, anchor)).min().unwrap_or(0)
+        };
+        let spots = patch.spots.iter().map(from_old).sum::<i64>() / patch.spots.len() as i64;
+        spots + apart(direction(patch.normal), self.normal)
     }
 
     pub(crate) fn normal(&self) -> Vec3 {

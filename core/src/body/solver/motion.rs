@@ -3,14 +3,14 @@
 use super::Clock;
 use crate::body::Body;
 use crate::body::form::{Form, Placed};
-use crate::body::numbers::{UNITY, at_most, cross, dot, free_part, scaled};
+use crate::body::numbers::{UNITY, at_most, cross, free_part, scaled};
 use crate::body::settings::{MAX_DRAG, MAX_MASS, MIN_MASS};
 use crate::body::turn::Turn;
 use crate::collision::units::{METRE, Point, Unit, length_of, times, times_far};
 use crate::math::{Fx, Vec3};
 
-/// A body may sleep while none of it is faster: 4 cm/s.
-const STILL: i64 = METRE / 25;
+/// A body that is faster along any axis is not at rest, even if it only rattles in place.
+const SLOW: i64 = METRE / 8;
 
 /// A velocity and a spin, or sums of them. The spin is the angular velocity times the form's reach.
 #[derive(Clone, Copy, Debug, Default)]
@@ -162,17 +162,13 @@ impl Motion {
         [clock.limited(self.now.linear).metres(), angular.metres()]
     }
 
-    /// Whether it has hardly moved in this tick, and hardly moves now. One that touches nothing
-    /// must not move at all, since nothing would ever stop it.
-    pub(crate) fn is_still(&self, is_held: bool, clock: &Clock) -> bool {
-        let limit = if is_held { STILL } else { 0 };
-        let is_slow = |speed: Point, limit: i64| {
-            speed.is_within(limit) && dot(speed, speed) <= (limit * limit) >> 24
-        };
-        is_slow(self.now.linear, limit)
-            && is_slow(self.now.spin, limit)
-            && is_slow(self.moved.linear, limit * clock.substeps)
-            && is_slow(self.moved.spin, limit * clock.substeps)
+    /// How far it has moved and its surface has turned in this tick, if it is slow enough to sleep.
+    /// One that touches nothing must not move at all, since nothing would ever stop it.
+    pub(crate) fn creep(&self, is_held: bool, clock: &Clock) -> Option<[Point; 2]> {
+        let limit = if is_held { SLOW } else { 0 };
+        let is_slow = self.now.linear.is_within(limit) && self.now.spin.is_within(limit);
+        is_slow
+            .then(|| [self.moved.linear, self.moved.spin].map(|sum| sum.map(|it| it / clock.rate)))
     }
 
     /// Its speed along a direction.

@@ -147,15 +147,23 @@ impl<const PAIR: bool> Sides<PAIR> {
         self.push(manifold, manifold.across(change));
     }
 
-    /// Gives back a share of the approach, and never more than that share of the impulse that
-    /// stopped it, which is what keeps several bounces at once from adding energy.
+    /// Gives back a share of the approach. So that several bounces at once add no energy, it does
+    /// no more work than that share squared of what stopped the approach.
     fn bounce(&mut self, manifold: &Manifold, rows: &mut [Row]) {
-        let mut given = [0; 4];
+        let spots = &rows[..manifold.spot_count as usize];
+        let speed_of = |sides: &Self, row: &Row| {
+            sides.linear_speed(manifold.normal) + sides.spin_speed(row) - row.drift
+        };
+        let target_of = |row: &Row| mul(row.approach.clamp(0, MAX_SPEED), manifold.restitution);
+        let (mut given, mut most) = ([0; 4], [0; 4]);
+        for (row, most) in spots.iter().zip(&mut most) {
+            let (target, parting) = (target_of(row), speed_of(self, row).max(0));
+            let share = mul(manifold.restitution, (target << 24) / (target + parting).max(1));
+            *most = mul(row.total.min(MAX_IMPULSE), share);
+        }
         for _ in 0..manifold.rounds + manifold.spot_count - 1 {
-            for (row, given) in rows[..manifold.spot_count as usize].iter().zip(&mut given) {
-                let speed = self.linear_speed(manifold.normal) + self.spin_speed(row) - row.drift;
-                let lack = mul(row.approach.max(0), manifold.restitution) - speed;
-                let most = mul(row.total.min(MAX_IMPULSE), manifold.restitution);
+            for ((row, given), &most) in spots.iter().zip(&mut given).zip(&most) {
+                let lack = target_of(row) - speed_of(self, row);
                 let change = (*given + mul(row.mass, lack)).min(most).max(0) - *given;
                 *given += change;
                 self.turn(row, change);

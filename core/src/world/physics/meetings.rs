@@ -14,16 +14,19 @@ const SAME_CONTACT: i64 = ONE / 10 * 9;
 impl Physics {
     /// Adds a contact, which starts from the most similar of the pair's old bonds.
     pub(super) fn add_contact(&mut self, bonds: &[Bond], pair: Pair, meeting: Meeting<'_>) {
-        let (mut best, mut was_touching) = ((SAME_CONTACT, None), false);
-        let first = bonds.partition_point(|bond| bond.pair < pair);
-        for (index, bond) in (first..).zip(&bonds[first..]).take_while(|it| it.1.pair == pair) {
-            was_touching |= bond.is_touching != 0;
-            let agreement = bond.memory.agreement(meeting.patch.normal);
-            if agreement > best.0 && bond.is_remembered != 0 && !self.recalled[index] {
-                best = (agreement, Some(index));
-            }
-        }
-        let memory = best.1.map(|index| {
+        let (old, patch) = (pair.find(bonds), meeting.patch);
+        let was_touching = bonds[old.clone()].iter().any(|bond| bond.is_touching != 0);
+        let (form, has_choice) = (&self.members[meeting.first as usize].placed.form, old.len() > 1);
+        let is_usable = |&index: &usize| {
+            let bond = &bonds[index];
+            bond.is_remembered != 0
+                && !self.recalled[index]
+                && bond.memory.agreement(patch.normal) > SAME_CONTACT
+        };
+        let unlikeness = |&index: &usize| {
+            if has_choice { bonds[index].memory.unlikeness(patch, form) } else { 0 }
+        };
+        let memory = old.filter(is_usable).min_by_key(unlikeness).map(|index| {
             self.recalled[index] = true;
             &bonds[index].memory
         });
@@ -33,8 +36,7 @@ impl Physics {
 
     /// For a contact that starts afresh on every tick, and is kept only to be reported.
     pub(super) fn note_source(&mut self, bonds: &[Bond], manifold: u32, pair: Pair) {
-        let same = bonds[bonds.partition_point(|bond| bond.pair < pair)..].iter();
-        let was_touching = same.take_while(|it| it.pair == pair).any(|it| it.is_touching != 0);
+        let was_touching = bonds[pair.find(bonds)].iter().any(|bond| bond.is_touching != 0);
         self.sources.push(Source { manifold, pair, was_touching, is_remembered: false });
     }
 
@@ -97,12 +99,12 @@ impl Step<'_> {
             };
             let pair = Pair { body: a.entry.id, other: b.entry.id, part: 0 };
             self.work.add_contact(&self.state.bonds, pair, meeting);
-            self.check_room()?;
+            self.check_room(0)?;
         }
         Ok(())
     }
 
-    pub(super) fn meet_scenery(&mut self) -> Result<(), SimError> {
+    pub(super) fn meet_scenery(&mut self) {
         let (scene, clock) = (&self.space.scene, self.clock);
         let (bonds, work) = (&self.state.bonds[..], &mut *self.work);
         let platforms = core::mem::take(&mut work.platforms);
@@ -132,7 +134,6 @@ impl Step<'_> {
             let scenery = Scenery { parts: scene.level_body(), mask: member.mask };
             work.meet(bonds, index, (ObjectId::NONE, &scenery), &member.outlook(), None);
         }
-        self.check_room()
     }
 }
 

@@ -150,7 +150,10 @@ impl Step<'_> {
         self.meet_bodies()?;
         self.meet_characters()?;
         self.tie_ropes();
-        self.meet_scenery()?;
+        self.meet_scenery();
+        if self.check_room(self.state.bonds.len()).is_err() {
+            self.check_room(self.state.bonds.iter().filter(|bond| self.is_dormant(bond)).count())?;
+        }
         self.work.solver.run();
 
         self.shove_characters();
@@ -160,9 +163,8 @@ impl Step<'_> {
         Ok(())
     }
 
-    fn check_room(&self) -> Result<(), SimError> {
-        // The sleepers' bonds stay, and which those are is not known yet.
-        let kept = if self.work.sleepers.is_empty() { 0 } else { self.state.bonds.len() };
+    /// For the contacts so far, and `kept` more.
+    fn check_room(&self, kept: usize) -> Result<(), SimError> {
         if self.work.sources.len() + kept > MAX_BONDS { Err(TOO_MANY) } else { Ok(()) }
     }
 

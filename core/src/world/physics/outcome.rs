@@ -77,7 +77,8 @@ impl Step<'_> {
         (self.work.merged, self.work.news) = (merged, news);
     }
 
-    fn is_dormant(&self, bond: &Bond) -> bool {
+    /// Whether it belongs to a sleeper, and so stays as it is.
+    pub(super) fn is_dormant(&self, bond: &Bond) -> bool {
         let other = bond.pair.other;
         self.role_of(bond.pair.body) == Role::Sleeper
             && (other.is_none() || !matches!(self.role_of(other), Role::Member(_)))
@@ -157,8 +158,8 @@ impl Step<'_> {
             }
             self.state.mirror_trigger(entry, self.space);
         }
-        let is_still = !member.is_stirred && motion.is_still(member.is_held, &self.clock);
-        self.state.body_mut(entry).map_or(0, |body| body.finish_step(velocities, is_still))
+        let creep = motion.creep(member.is_held, &self.clock).filter(|_| !member.is_stirred);
+        self.state.body_mut(entry).map_or(0, |body| body.finish_step(velocities, creep))
     }
 
     /// Where a body's centre ends, short of `end` if it would pass through something solid.

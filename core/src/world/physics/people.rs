@@ -21,6 +21,8 @@ use crate::math::{Fx, Vec3};
 
 /// A body that presses down within 45 degrees of straight cannot move a grounded character aside.
 const OVERHEAD: i64 = ONE / 10 * 7;
+/// The friction of a foot on a body, in steps of 2^-24.
+const FOOTING: i64 = 1 << 24;
 /// Bounds how far around each body characters are looked for.
 const LONGEST_STRIDE: i64 = 2 * METRE;
 
@@ -183,7 +185,7 @@ impl Step<'_> {
                 let stride = self.stride_of(id).unwrap_or_default();
                 self.meet_person(index as u32, &Person { entry, character, figure, stride });
             }
-            self.check_room()?;
+            self.check_room(0)?;
         }
         self.work.near = near;
         Ok(())
@@ -314,17 +316,29 @@ impl Step<'_> {
         };
         let mut velocity =
             self.clock.limited(self.work.solver.motions[index as usize].velocity_at(arm));
-        if person.stride.rise < 0 {
-            velocity =
-                velocity + up.times_far((person.stride.rise - velocity.along_far(up)).min(0));
+        // A foot holds still what could roll or flip under it. That would otherwise spin up under
+        // the weight, and fling the character as a turning platform would.
+        let (member, mass) = (&self.work.members[index as usize], character.settings().mass);
+        let own_mass = self.state.body_of(member.entry).map_or(mass, |it| it.0.mass());
+        let form = &member.placed.form;
+        let is_pinned = own_mass < mass && (form.is_round() || form.reach < figure.radius);
+        if is_pinned {
+            velocity = up.times_far(velocity.along_far(up));
         }
-        let weight = Motion::of_mass(character.settings().mass, velocity, gravity, &self.clock);
+        if person.stride.rise < 0 {
+            // A much lighter body takes only part of a landing, or it would skitter on the floor.
+            let fall = metres_of((person.stride.rise - velocity.along_far(up)).min(0));
+            let share = (own_mass * 4 / mass).clamp(Fx::ZERO, Fx::ONE);
+            velocity = velocity + up.times_far(length_of(fall * share));
+        }
+        let weight = Motion::of_mass(mass, velocity, gravity, &self.clock);
         let second = Some((self.work.solver.add_motion(weight), Point::ZERO));
+        let friction = if is_pinned { FOOTING } else { 0 };
         let patch = Patch::single(-up, Spot { arm, gap: 0 });
         self.work.add_contact(
             &self.state.bonds,
             pair,
-            Meeting { second, ..Meeting::new(&patch, index) },
+            Meeting { second, friction, ..Meeting::new(&patch, index) },
         );
     }
 
