@@ -52,5 +52,7 @@ fn run_peers(arguments: &Arguments, table: &str) -> Result<()> {
         let found = Command::new(cmake).arg("--version").output();
         found.context("building Jolt needs cmake: install it, or pass --no-jolt")?;
     }
-    crate::run(command.arg("--").args([&arguments.rounds.to_string(), table]).args(&arguments.scenes))
+    crate::run(
+        command.arg("--").args([&arguments.rounds.to_string(), table]).args(&arguments.scenes),
+    )
 }

@@ -1,6 +1,7 @@
 //! Times Lockstride beside Jolt and Rapier, and beside itself at other sizes. docs/performance.md
 //! has the method.
 
+mod bodies;
 mod characters;
 mod course;
 #[cfg(feature = "jolt")]
@@ -33,6 +34,7 @@ const TABLES: &[(&str, Table)] = &[
     ("characters", characters::on_levels),
     ("platforms", characters::among_platforms),
     ("rays", rays::table),
+    ("bodies", bodies::table),
     ("crowds", scale::crowds),
     ("tiles", scale::tiles),
     ("matches", matches::table),
