@@ -8,6 +8,7 @@
 use std::cell::{Cell, RefCell};
 use std::ptr;
 
+use lockstride::character::Character;
 use lockstride::collision::Space;
 use lockstride::world::{Outcome, Sim, SimError, Snapshot};
 
@@ -34,7 +35,7 @@ thread_local! {
 
 /// Runs a C callback, which cannot unwind, with `sim` as this thread's context.
 pub(crate) fn lend(sim: &mut Sim, callback: impl FnOnce(*mut LksSim) -> LksStatus) -> Outcome {
-    let is_grounded = sim.character(sim.id()).map(|character| character.is_grounded());
+    let is_grounded = sim.character(sim.id()).as_ref().map(Character::is_grounded);
     let head = Cell::new(LksSimHead {
         id: sim.id().raw(),
         is_ground_known: is_grounded.is_some().into(),

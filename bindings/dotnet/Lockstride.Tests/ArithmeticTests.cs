@@ -66,6 +66,22 @@ namespace Lockstride.Tests
         }
 
         [Test]
+        private static void AnEstimatedLengthIsExactOrIsNotUsed()
+        {
+            var (cases, used) = (new Cases(6), 0);
+            for (int index = 0; index < 200_000; index++)
+            {
+                // The estimate is worst for the longest results, and whole results are the easiest to get wrong.
+                Fx length = Fx.FromRaw((long)(cases.Bits() >> 24 >> (index % 3 * 8))), side = cases.Number();
+                FxVec3 vector = index % 4 == 0 ? new FxVec3(3, -4, 0) * side : cases.Vector();
+                Check.True(Api.lks_vec3_with_length(vector, length) == vector.WithMagnitude(length));
+                Check.True(Api.lks_vec3_clamp_magnitude(vector, length) == FxVec3.ClampMagnitude(vector, length));
+                if (Rescale.TryToLength(vector, length.raw, out _)) used++;
+            }
+            Check.True(used > 180_000 && used < 199_000, $"it was used {used} times");
+        }
+
+        [Test]
         private static void FloatsConvertAlike()
         {
             var cases = new Cases(3);
@@ -181,6 +197,8 @@ namespace Lockstride.Tests
                 : Api.lks_vec3_length_squared(a) != a.SqrMagnitude ? "SqrMagnitude"
                 : Api.lks_vec3_distance(a, b) != FxVec3.Distance(a, b) ? "Distance"
                 : Api.lks_vec3_clamp_magnitude(a, t) != FxVec3.ClampMagnitude(a, t) ? "ClampMagnitude"
+                : Api.lks_vec3_normalize(a) != a.Normalized ? "Normalized"
+                : Api.lks_vec3_with_length(a, t) != a.WithMagnitude(t) ? "WithMagnitude"
                 : Api.lks_vec3_lerp(a, b, t) != FxVec3.Lerp(a, b, t) ? "Lerp"
                 : Api.lks_vec3_lerp_unclamped(a, b, t) != FxVec3.LerpUnclamped(a, b, t) ? "LerpUnclamped"
                 : null;

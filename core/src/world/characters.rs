@@ -14,7 +14,8 @@ use crate::math::{Quat, Vec3};
 
 impl Snapshot {
     /// A copy of the object's character, which tells its ground, stance and flags.
-    #[inline]
+    // Once it is inlined, only the fields that the caller reads are copied.
+    #[inline(always)]
     pub fn character(&self, id: ObjectId) -> Option<Character> {
         self.character_of(self.find(id)?).copied()
     }

@@ -13,7 +13,7 @@ namespace Lockstride.Interop
         public readonly LksError* Error;
         /// <summary>Where a move reports. It is too large to clear on the stack for each one.</summary>
         public readonly LksMoved* Moved;
-        public readonly Sim Sim;
+        public readonly Sim Sim = new Sim();
 
         /// <summary>The session whose update is running, if any.</summary>
         public Session Session;
@@ -31,7 +31,6 @@ namespace Lockstride.Interop
         {
             Error = (LksError*)Marshal.AllocHGlobal(sizeof(LksError));
             Moved = (LksMoved*)Marshal.AllocHGlobal(sizeof(LksMoved));
-            Sim = new Sim(this);
         }
 
         ~ThreadContext()

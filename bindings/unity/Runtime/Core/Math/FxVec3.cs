@@ -40,7 +40,8 @@ namespace Lockstride
         public readonly Fx SqrMagnitude => Dot(this, this);
 
         /// <summary>The same direction with a length of 1. Zero stays zero.</summary>
-        public readonly FxVec3 Normalized => Api.lks_vec3_normalize(this);
+        public readonly FxVec3 Normalized =>
+            Rescale.TryToLength(this, Fx.One.raw, out FxVec3 unit) ? unit : Api.lks_vec3_normalize(this);
 
         /// <inheritdoc cref="Fx.FromDouble"/>
         public static FxVec3 FromFloats(float x, float y, float z) => new FxVec3((Fx)x, (Fx)y, (Fx)z);
@@ -85,7 +86,8 @@ namespace Lockstride
         public static Fx Distance(in FxVec3 a, in FxVec3 b) => (b - a).Magnitude;
 
         /// <summary>The same direction with another length. Zero stays zero.</summary>
-        public readonly FxVec3 WithMagnitude(Fx length) => Api.lks_vec3_with_length(this, length);
+        public readonly FxVec3 WithMagnitude(Fx length) =>
+            Rescale.TryToLength(this, length.raw, out FxVec3 scaled) ? scaled : Api.lks_vec3_with_length(this, length);
 
         /// <summary>Shortens the vector if it is longer than <paramref name="maxLength"/>.</summary>
         public static FxVec3 ClampMagnitude(in FxVec3 vector, Fx maxLength)
@@ -98,7 +100,8 @@ namespace Lockstride
                 (x, y, z) = ((x + 0xFFFF) >> 16, (y + 0xFFFF) >> 16, (z + 0xFFFF) >> 16);
                 if (x * x + y * y + z * z <= limit * limit) return vector;
             }
-            return Api.lks_vec3_clamp_magnitude(vector, maxLength);
+            return Rescale.TryShorten(vector, maxLength.raw, out FxVec3 shortened)
+                ? shortened : Api.lks_vec3_clamp_magnitude(vector, maxLength);
         }
 
         /// <summary>The part that lies along <paramref name="direction"/>, which may have any length.</summary>

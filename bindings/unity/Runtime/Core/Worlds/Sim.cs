@@ -13,17 +13,12 @@ namespace Lockstride
     {
         private const MethodImplOptions Inline = MethodImplOptions.AggressiveInlining;
 
-        internal readonly ThreadContext Thread;
-
         private readonly CollisionSpace space = new CollisionSpace(new Handle());
         // A native call costs Mono more than most of what it does, so the commonest questions need none.
         private LksSimHead* head;
         private Fx delta;
 
-        internal Sim(ThreadContext thread) : base(new Handle(), null)
-        {
-            Thread = thread;
-        }
+        internal Sim() : base(new Handle(), null) { }
 
         /// <summary>The object whose callback this is; none in the game's rules.</summary>
         public ObjectId Id
@@ -61,20 +56,20 @@ namespace Lockstride
         }
 
         /// <summary>This callback's object.</summary>
-        public SimObject Self => new SimObject(this, Id);
+        public SimObject Self => new SimObject(Id);
 
         /// <inheritdoc cref="SimObject.Character"/>
         public SimCharacter Character
         {
             [MethodImpl(Inline)]
-            get => new SimCharacter(this, Id);
+            get => new SimCharacter(Id);
         }
 
         /// <inheritdoc cref="SimObject.Motor"/>
-        public SimMotor Motor => new SimMotor(this, Id);
+        public SimMotor Motor => new SimMotor(Id);
 
         /// <inheritdoc cref="SimObject.Body"/>
-        public SimBody Body => new SimBody(this, Id);
+        public SimBody Body => new SimBody(Id);
 
         /// <inheritdoc cref="SimObject.Pose"/>
         public FxPose Pose { get => Self.Pose; set => Self.SetPose(value); }
@@ -83,6 +78,9 @@ namespace Lockstride
 
         /// <inheritdoc cref="SimObject.Owner"/>
         public PlayerId Owner { get => Self.Owner; set => Self.SetOwner(value); }
+
+        /// <summary>This thread's. The parts look it up, since a struct that holds a reference is dear on Mono.</summary>
+        internal static Sim Running => ThreadContext.Current.Sim;
 
         internal IntPtr Pointer
         {
@@ -97,7 +95,7 @@ namespace Lockstride
         }
 
         /// <summary>Any object, to read and change.</summary>
-        public SimObject Object(ObjectId id) => new SimObject(this, id);
+        public SimObject Object(ObjectId id) => new SimObject(id);
 
         /// <inheritdoc cref="SimObject.Teleport"/>
         public void Teleport(FxPose pose) => Self.Teleport(pose);

@@ -8,47 +8,45 @@ namespace Lockstride
     /// </summary>
     public readonly unsafe struct SimBody
     {
-        private readonly Sim sim;
         private readonly ObjectId id;
 
-        internal SimBody(Sim sim, ObjectId id)
+        internal SimBody(ObjectId id)
         {
-            this.sim = sim;
             this.id = id;
         }
 
         /// <summary>Of its centre.</summary>
-        public FxVec3 Velocity => sim.GetBodyStatus(id).Velocity;
+        public FxVec3 Velocity => Sim.Running.GetBodyStatus(id).Velocity;
 
         /// <summary>About the world's axes, in radians a second.</summary>
-        public FxVec3 AngularVelocity => sim.GetBodyStatus(id).AngularVelocity;
+        public FxVec3 AngularVelocity => Sim.Running.GetBodyStatus(id).AngularVelocity;
 
-        public bool IsSleeping => sim.GetBodyStatus(id).IsSleeping;
-        public BodySettings Settings => sim.GetBodySettings(id);
+        public bool IsSleeping => Sim.Running.GetBodyStatus(id).IsSleeping;
+        public BodySettings Settings => Sim.Running.GetBodySettings(id);
 
         /// <summary>Pushes it at its centre.</summary>
-        public void AddForce(FxVec3 force, PushMode mode = PushMode.Force) => Api.lks_sim_add_force(sim.Pointer, id, force, mode);
+        public void AddForce(FxVec3 force, PushMode mode = PushMode.Force) => Api.lks_sim_add_force(Sim.Running.Pointer, id, force, mode);
 
         /// <summary>Pushes it at a point of the world, which also turns it.</summary>
         public void AddForceAt(FxVec3 force, FxVec3 point, PushMode mode = PushMode.Force) =>
-            Api.lks_sim_add_force_at(sim.Pointer, id, force, point, mode);
+            Api.lks_sim_add_force_at(Sim.Running.Pointer, id, force, point, mode);
 
         /// <summary>Turns it about the world's axes.</summary>
         public void AddTorque(FxVec3 torque, PushMode mode = PushMode.Force) =>
-            Api.lks_sim_add_torque(sim.Pointer, id, torque, mode);
+            Api.lks_sim_add_torque(Sim.Running.Pointer, id, torque, mode);
 
-        public void SetVelocity(FxVec3 velocity) => Api.lks_sim_set_body_velocity(sim.Pointer, id, velocity);
-        public void SetAngularVelocity(FxVec3 velocity) => Api.lks_sim_set_body_angular_velocity(sim.Pointer, id, velocity);
+        public void SetVelocity(FxVec3 velocity) => Api.lks_sim_set_body_velocity(Sim.Running.Pointer, id, velocity);
+        public void SetAngularVelocity(FxVec3 velocity) => Api.lks_sim_set_body_angular_velocity(Sim.Running.Pointer, id, velocity);
 
         /// <summary>Changes all but its shape and surface. Start from <see cref="Settings"/>.</summary>
         public void SetSettings(BodySettings settings)
         {
             settings = settings.Checked;
-            Api.lks_sim_set_body_settings(sim.Pointer, id, &settings);
+            Api.lks_sim_set_body_settings(Sim.Running.Pointer, id, &settings);
         }
 
         /// <summary>Wakes it, and all that fell asleep with it.</summary>
-        public void Wake() => Api.lks_sim_wake_body(sim.Pointer, id);
+        public void Wake() => Api.lks_sim_wake_body(Sim.Running.Pointer, id);
     }
 
     public partial struct TetherAnchor
