@@ -35,6 +35,26 @@ namespace Lockstride.Tests
         }
 
         [Test]
+        private static void AUdpClientAllocatesNothing()
+        {
+            using Game game = Stage.Players(new Sprinter()).Build();
+            using UdpTransport listening = UdpTransport.Listen(AnyLocalPort);
+            using UdpTransport dialling = UdpTransport.Connect(listening.LocalEndPoint);
+            using var host = new Session(game, new SessionOptions { Mode = SessionMode.Host, Transport = listening });
+            using var client = new Session(game, new SessionOptions { Mode = SessionMode.Client, Transport = dialling });
+            long allocated = 0;
+            for (ulong frame = 0; frame < 500; frame++)
+            {
+                host.Update(frame * Stage.FrameUs);
+                long before = GC.GetAllocatedBytesForCurrentThread();
+                client.Update(frame * Stage.FrameUs);
+                if (frame >= 300) allocated += GC.GetAllocatedBytesForCurrentThread() - before;
+            }
+            Check.Equal(SessionPhase.Running, client.Phase);
+            Check.Equal(0, allocated, "bytes");
+        }
+
+        [Test]
         private static void AClientMayStartBeforeItsServer()
         {
             using Game game = Stage.Players(new Sprinter()).Build();

@@ -50,7 +50,7 @@ namespace Lockstride.Tests
         private sealed class Pool : IViewFactory
         {
             public readonly List<Adapter> Made = new List<Adapter>();
-            public int Hidden;
+            public int Hidden, FailsAt = -1;
 
             public IView Show(in Shown shown)
             {
@@ -58,7 +58,10 @@ namespace Lockstride.Tests
                 return Made[Made.Count - 1];
             }
 
-            public void Hide(IView view) => Hidden++;
+            public void Hide(IView view)
+            {
+                if (Hidden++ == FailsAt) throw new TimeoutException();
+            }
         }
 
         [Test]
@@ -102,6 +105,19 @@ namespace Lockstride.Tests
             });
             Check.Throws<CallbackException>(() => table.Run(10), "listener to Popped", "TimeoutException");
             Check.True(once == 1 && heard == 2 && session.IsDisposed && pool.Hidden == 3);
+        }
+
+        [Test]
+        private static void DisposingHidesEveryViewEvenIfOneThrows()
+        {
+            var pool = new Pool { FailsAt = 0 };
+            using var table = new Table();
+            Session session = table.Add(Stage.Players(new Adapter(new Bubble())).Build(), SessionMode.Offline);
+            session.View.Factory = pool;
+            session.AddPlayer();
+            table.Run(2);
+            Check.Throws<CallbackException>(session.Dispose, "Hide", "TimeoutException");
+            Check.True(session.IsDisposed && pool.Hidden == 2);
         }
 
         [Test]

@@ -91,7 +91,7 @@ namespace Lockstride
                 Send();
                 Record();
                 Present();
-                if (firstFailure != null) ExceptionDispatchInfo.Capture(firstFailure).Throw();
+                ThrowFirstFailure();
             }
             finally
             {
@@ -154,21 +154,31 @@ namespace Lockstride
             }
             try
             {
-                StopRecording();
-                View.Binder.HideAll();
+                HideViews();
             }
             finally
             {
-                base.Dispose();
+                try { if (recording != null) StopRecording(); }
+                finally { base.Dispose(); }
             }
         }
 
-        /// <summary>Keeps the first exception of a frame for its end, so that the rest of the frame is not lost.</summary>
-        internal void Report(string callback, Exception cause)
+        /// <summary>Hides them all, even if one throws.</summary>
+        internal void HideViews()
         {
-            var failure = new CallbackException(callback, cause, "The simulation is not affected.");
-            if (!isUpdating) throw failure;
-            firstFailure ??= failure;
+            View.Binder.HideAll();
+            if (!isUpdating) ThrowFirstFailure();
+        }
+
+        /// <summary>Keeps the first exception of a frame for its end, so that the rest of the frame is not lost.</summary>
+        internal void Report(string callback, Exception cause) =>
+            firstFailure ??= new CallbackException(callback, cause, "The simulation is not affected.");
+
+        private void ThrowFirstFailure()
+        {
+            Exception failure = firstFailure;
+            firstFailure = null;
+            if (failure != null) ExceptionDispatchInfo.Capture(failure).Throw();
         }
 
         private PlayerId Add(bool isBot, ReadOnlySpan<byte> payload)

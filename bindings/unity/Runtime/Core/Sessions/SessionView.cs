@@ -49,8 +49,8 @@ namespace Lockstride
             get => Binder.Factory;
             set
             {
-                Binder.HideAll();
                 Binder.Factory = value;
+                session.HideViews();
             }
         }
 

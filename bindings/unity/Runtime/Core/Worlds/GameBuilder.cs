@@ -49,15 +49,12 @@ namespace Lockstride
             return this;
         }
 
-        /// <summary>Adds a prefab, with its behaviours and their INPUT and event types.</summary>
+        /// <summary>Adds a prefab, with its INPUT and event types. Its colliders must last until the build.</summary>
         /// <exception cref="SchemaException">A struct has a field that cannot be simulated.</exception>
         public GameBuilder AddPrefab(Prefab prefab)
         {
             Native();
-            foreach (SimBehaviour template in prefab.Templates)
-            {
-                if (KindOf(template) == null) AddBehaviour(template);
-            }
+            prefab.Templates.ForEach(AddBehaviour);
             Prefabs.Add(prefab);
             return this;
         }
@@ -117,6 +114,7 @@ namespace Lockstride
         public Game Build()
         {
             Handle builder = Native();
+            Prefabs.ForEach(prefab => prefab.Templates.ForEach(AddBehaviour));
             isBuilt = true;
             try
             {
@@ -147,6 +145,7 @@ namespace Lockstride
 
         private void AddBehaviour(SimBehaviour template)
         {
+            if (KindOf(template) != null) return;
             var kind = new BehaviourKind(template, template.AddInputTo(this));
             Scripts.EventsOf(kind.Script).ForEach(type => AddEvent(type));
             Behaviours.Add(kind);
