@@ -62,7 +62,10 @@ internal static class Program
             level.Add(crate, new FxPose(position, FxQuat.FromYawDegrees(dice.Range(0, 90))));
         }
         var starts = new FxPose[Players];
-        for (int seat = 0; seat < Players; seat++) starts[seat] = new FxPose(new FxVec3(seat % 8 * 6 - 21, 1, seat / 8 * 6 - 21));
+        for (int seat = 0; seat < Players; seat++)
+        {
+            starts[seat] = new FxPose(new FxVec3(seat % 8 * 6 - 21, 1, seat / 8 * 6 - 21));
+        }
         Prefab player = new Prefab("Player") { Character = CharacterSettings.Default }.With(new Walker());
         return new GameBuilder().AddLevel(level.Build()).AddPrefab(player).AddPlayerSpawner(player.Id, starts).Build();
     }
@@ -79,8 +82,12 @@ internal static class Program
             {
                 PlayerId player = PlayerId.FromSeat(seat);
                 if (index == 0) ticks[index].Join(player);
-                while (held[seat] == (0, 0) || dice.Range(0, 60) == 0) held[seat] = (dice.Range(-1, 2), dice.Range(-1, 2));
-                ticks[index].Set(player, new WalkInput { x = held[seat].X, z = held[seat].Z, jump = dice.Range(0, 300) == 0 });
+                while (held[seat] == (0, 0) || dice.Range(0, 60) == 0)
+                {
+                    held[seat] = (dice.Range(-1, 2), dice.Range(-1, 2));
+                }
+                ticks[index].Set(player,
+                    new WalkInput { x = held[seat].X, z = held[seat].Z, jump = dice.Range(0, 300) == 0 });
             }
         }
         return ticks;

@@ -85,7 +85,7 @@ namespace Lockstride.Tests
         private static void FloatsConvertAlike()
         {
             var cases = new Cases(3);
-            double[] odd = { double.NaN, double.PositiveInfinity, double.NegativeInfinity, double.Epsilon, -0.0, 2147483648, -2147483648 };
+            double[] odd = { double.NaN, 1 / 0.0, -1 / 0.0, double.Epsilon, -0.0, 2147483648, -2147483648 };
             for (int index = 0; index < 200_000; index++)
             {
                 double near = cases.Number().ToDouble() / (1 << (index % 4));
@@ -128,7 +128,8 @@ namespace Lockstride.Tests
             for (int index = 0; index < 50_000; index++)
             {
                 Fx a = cases.Number(), b = cases.Number();
-                Rng native = Api.lks_rng_from_stream((ulong)a.raw, (ulong)b.raw), managed = Rng.FromStream((ulong)a.raw, (ulong)b.raw);
+                Rng native = Api.lks_rng_from_stream((ulong)a.raw, (ulong)b.raw),
+                    managed = Rng.FromStream((ulong)a.raw, (ulong)b.raw);
                 Check.True(Api.lks_rng_next_u64(&native) == managed.NextUInt64());
                 Check.True(Api.lks_rng_next_u32(&native) == managed.NextUInt32());
                 Check.True(Api.lks_rng_next_fx(&native) == managed.NextFx());
@@ -216,7 +217,8 @@ namespace Lockstride.Tests
                 : Api.lks_pose_mul(a, b) != a * b ? "FxPose *"
                 : Api.lks_pose_inverse(a) != a.Inverse ? "FxPose.Inverse"
                 : Api.lks_pose_transform_point(a, b.position) != a.TransformPoint(b.position) ? "TransformPoint"
-                : Api.lks_pose_inverse_transform_point(a, b.position) != a.InverseTransformPoint(b.position) ? "InverseTransformPoint"
+                : Api.lks_pose_inverse_transform_point(a, b.position) != a.InverseTransformPoint(b.position)
+                    ? "InverseTransformPoint"
                 : null;
             if (differs != null) throw new CheckException($"{differs} differs for {a} and {b}");
         }

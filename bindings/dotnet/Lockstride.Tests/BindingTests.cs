@@ -42,7 +42,10 @@ namespace Lockstride.Tests
             var twins = new Dictionary<string, Type>();
             foreach (Type type in Types)
             {
-                if (type.GetCustomAttribute<NativeNameAttribute>() is NativeNameAttribute native) twins.Add(native.Name, type);
+                if (type.GetCustomAttribute<NativeNameAttribute>() is NativeNameAttribute native)
+                {
+                    twins.Add(native.Name, type);
+                }
             }
             // A test in Rust holds this file against the C compiler.
             string[] lines = File.ReadAllLines(Repository.Path("ffi/tests/c/layout.txt"));
@@ -82,8 +85,10 @@ namespace Lockstride.Tests
             {
                 MethodInfo target = entry.Value.Method;
                 Check.Equal(entry.Key.ToString(), target.Name);
-                Check.True(target.IsStatic && !target.IsGenericMethod && !target.DeclaringType.IsGenericType, target.Name);
-                Check.Equal(entry.Value.GetType(), target.GetCustomAttribute<MonoPInvokeCallbackAttribute>()?.Type, target.Name);
+                Check.True(target.IsStatic && !target.IsGenericMethod
+                    && !target.DeclaringType.IsGenericType, target.Name);
+                Check.Equal(entry.Value.GetType(), target.GetCustomAttribute<MonoPInvokeCallbackAttribute>()?.Type,
+                    target.Name);
                 var convention = entry.Value.GetType().GetCustomAttribute<UnmanagedFunctionPointerAttribute>();
                 Check.Equal(CallingConvention.Cdecl, convention.CallingConvention);
                 Check.Equal(Marshal.GetFunctionPointerForDelegate(entry.Value), Trampolines.PointerTo(entry.Key));
@@ -94,8 +99,10 @@ namespace Lockstride.Tests
         [Test]
         private static void NoOtherCodeMakesCallbacksOrCodeAtRunTime()
         {
-            string[] banned = { "GetFunctionPointerForDelegate", "delegate*", "MakeGeneric", "Reflection.Emit", "Linq.Expressions" };
-            foreach (string file in Directory.GetFiles(Repository.Path("bindings/unity/Runtime"), "*.cs", SearchOption.AllDirectories))
+            string[] banned =
+                { "GetFunctionPointerForDelegate", "delegate*", "MakeGeneric", "Reflection.Emit", "Linq.Expressions" };
+            foreach (string file in Directory.GetFiles(Repository.Path("bindings/unity/Runtime"), "*.cs",
+                SearchOption.AllDirectories))
             {
                 string text = File.ReadAllText(file);
                 string[] found = Array.FindAll(banned, text.Contains);

@@ -58,7 +58,8 @@ namespace Lockstride.Tests
             probe.OnTick = null;
             Stage.Step(world, game, 15);
             Check.Near(4, world.State.GetBodyStatus(ball).Velocity.y, 0.1);
-            Check.True(world.State.GetState<Touches>(ball).Enters == 1 && world.State.GetState<Touches>(ball).Exits == 1);
+            Check.True(world.State.GetState<Touches>(ball).Enters == 1
+                && world.State.GetState<Touches>(ball).Exits == 1);
         }
 
         [Test]
@@ -89,13 +90,15 @@ namespace Lockstride.Tests
         {
             var probe = new Probe
             {
-                OnTick = sim => sim.Self.SetTether(Tether.Rope(TetherAnchor.On(sim.Id), TetherAnchor.At(FxVec3.Up * 5), 3)),
+                OnTick = sim =>
+                    sim.Self.SetTether(Tether.Rope(TetherAnchor.On(sim.Id), TetherAnchor.At(FxVec3.Up * 5), 3)),
             };
             using Game game = Ball(probe);
             using var world = new World(game);
             ObjectId ball = game.PlacedObject(0, 0);
             Stage.Step(world, game, 90);
-            Check.True(world.State.TryGetTether(ball, out Tether rope, out Fx tension) && rope.MaxLength == 3 && rope.Ends0.Object == ball);
+            Check.True(world.State.TryGetTether(ball, out Tether rope, out Fx tension) && rope.MaxLength == 3
+                && rope.Ends0.Object == ball);
             Check.Near(8, tension, 0.2);
             Check.Near(2, world.State.GetObject(ball).Pose.position.y, 0.02);
 

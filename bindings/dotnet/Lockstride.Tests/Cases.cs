@@ -5,7 +5,9 @@ namespace Lockstride.Tests
     /// <summary>Numbers to try arithmetic on.</summary>
     internal sealed class Cases
     {
-        /// <summary>Zero, the ends of the range, and where a half, a shortcut or an overflow begins, with neighbours.</summary>
+        /// <summary>
+        /// Zero, the ends of the range, and where a half, a shortcut or an overflow begins, with neighbours.
+        /// </summary>
         public static readonly Fx[] Edges = MakeEdges();
 
         private Rng dice;
@@ -40,10 +42,14 @@ namespace Lockstride.Tests
         private static Fx[] MakeEdges()
         {
             var edges = new List<Fx> { Fx.Zero, Fx.MinValue };
-            long[] centres = { 2, 1L << 16, 1L << 31, 1L << 32, 3L << 31, 1L << 47, 199032864766430, 1L << 48, 1L << 50, 1L << 62 };
+            long[] centres =
+                { 2, 1L << 16, 1L << 31, 1L << 32, 3L << 31, 1L << 47, 199032864766430, 1L << 48, 1L << 50, 1L << 62 };
             foreach (long centre in centres)
             {
-                for (long raw = centre - 1; raw <= centre + 1; raw++) edges.AddRange(new[] { Fx.FromRaw(raw), Fx.FromRaw(-raw) });
+                for (long raw = centre - 1; raw <= centre + 1; raw++)
+                {
+                    edges.AddRange(new[] { Fx.FromRaw(raw), Fx.FromRaw(-raw) });
+                }
             }
             foreach (long below in new[] { 0, 1, (1L << 31) - 1, 1L << 31, (1L << 32) - 1 })
             {

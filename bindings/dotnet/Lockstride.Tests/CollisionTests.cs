@@ -28,7 +28,8 @@ namespace Lockstride.Tests
             using var builder = new LevelBuilder();
             for (int index = 0; index < 40; index++)
             {
-                Stage.AddBox(builder, FxVec3.One, new FxVec3(5, 0, index), new Surface { Layer = 3, Tag = 100ul + (ulong)index });
+                Stage.AddBox(builder, FxVec3.One, new FxVec3(5, 0, index),
+                    new Surface { Layer = 3, Tag = 100ul + (ulong)index });
             }
             using var space = new StandaloneSpace(builder.Build());
             CollisionSpace queries = space.Queries;
@@ -48,7 +49,8 @@ namespace Lockstride.Tests
             Check.Equal(3, queries.OverlapCapsule(new FxVec3(5, 0, 0), new FxVec3(5, 0, 2), 0.1m, hits));
             QueryFilter others = QueryFilter.All;
             others.Mask = ~(1u << 3);
-            Check.True(!queries.CastRay(origin, right, 9, out _, others) && queries.OverlapSphere(origin, 50, hits, others) == 0);
+            Check.True(!queries.CastRay(origin, right, 9, out _, others)
+                && queries.OverlapSphere(origin, 50, hits, others) == 0);
 
             space.SetLevelColliderEnabled(0, false);
             Check.True(!queries.CastRay(origin, right, 9, out _));
@@ -80,7 +82,10 @@ namespace Lockstride.Tests
             space.SetCollider(7, lift, Stage.At(0, -0.5m, 0));
             saved.Sync(space);
             var motor = new Motor(MotorSettings.Default);
-            for (int tick = 0; tick < 30; tick++) motor.Step(ref saved, space, new MotorInput { Walk = FxVec3.Right }, Fx.FromRatio(1, 60));
+            for (int tick = 0; tick < 30; tick++)
+            {
+                motor.Step(ref saved, space, new MotorInput { Walk = FxVec3.Right }, Fx.FromRatio(1, 60));
+            }
             Check.True(saved.Status.IsGrounded && saved.Status.GroundCollider.Id == 7 && motor.Status.Velocity.x == 5);
 
             space.SetColliderEnabled(7, false);
@@ -106,7 +111,8 @@ namespace Lockstride.Tests
         [Test]
         private static void FramesComposeAsUnitysTransformsDo()
         {
-            BakeFrame parent = BakeFrame.Identity.Child(new FxVec3(10, 0, 0), FxQuat.FromYawDegrees(90), new FxVec3(2, 3, 4));
+            BakeFrame parent =
+                BakeFrame.Identity.Child(new FxVec3(10, 0, 0), FxQuat.FromYawDegrees(90), new FxVec3(2, 3, 4));
             BakeFrame child = parent.Child(new FxVec3(1, 1, 1), FxQuat.FromYawDegrees(90), FxVec3.One);
             Check.Equal(new FxVec3(14, 3, -2), child.Pose.position);
             Check.Equal(new FxVec3(4, 3, 2), child.LossyScale);
@@ -123,11 +129,14 @@ namespace Lockstride.Tests
         {
             BakeFrame frame = BakeFrame.Identity.Child(FxVec3.Up, FxQuat.Identity, new FxVec3(-2, 3, 1));
             FxVec3[] corners = { FxVec3.Zero, FxVec3.Right, FxVec3.Up, FxVec3.Forward, FxVec3.Up };
-            CheckBounds(Bake.Box(frame, FxVec3.Right, FxVec3.One), new FxVec3(-3, -0.5m, -0.5m), new FxVec3(-1, 2.5m, 0.5m));
+            CheckBounds(Bake.Box(frame, FxVec3.Right, FxVec3.One), new FxVec3(-3, -0.5m, -0.5m),
+                new FxVec3(-1, 2.5m, 0.5m));
             CheckBounds(Bake.Sphere(frame, FxVec3.Zero, 1), new FxVec3(-3, -2, -3), new FxVec3(3, 4, 3));
             CheckBounds(Bake.Capsule(frame, FxVec3.Zero, 0.5m, 2, 1), new FxVec3(-1, -2, -1), new FxVec3(1, 4, 1));
-            CheckBounds(Bake.Capsule(frame, FxVec3.Zero, 0.5m, 2, 0), new FxVec3(-2, -0.5m, -1.5m), new FxVec3(2, 2.5m, 1.5m));
-            CheckBounds(Bake.Capsule(frame, FxVec3.Zero, 0.5m, 2, 2), new FxVec3(-1.5m, -0.5m, -1.5m), new FxVec3(1.5m, 2.5m, 1.5m));
+            CheckBounds(Bake.Capsule(frame, FxVec3.Zero, 0.5m, 2, 0), new FxVec3(-2, -0.5m, -1.5m),
+                new FxVec3(2, 2.5m, 1.5m));
+            CheckBounds(Bake.Capsule(frame, FxVec3.Zero, 0.5m, 2, 2), new FxVec3(-1.5m, -0.5m, -1.5m),
+                new FxVec3(1.5m, 2.5m, 1.5m));
             CheckBounds(Bake.Mesh(frame, corners, new[] { 1, 2, 3 }), new FxVec3(-2, 1, 0), new FxVec3(0, 4, 1));
             CheckBounds(Bake.ConvexMesh(frame, corners), new FxVec3(-2, 1, 0), new FxVec3(0, 4, 1));
         }
@@ -142,7 +151,8 @@ namespace Lockstride.Tests
             Check.True(space.Queries.CastRay(new FxVec3(105, 9, 3), FxVec3.Down, 20, out Hit hit));
             Check.Near(4, hit.Point.y, Close);
             Check.True(!space.Queries.CastRay(new FxVec3(115, 9, 3), FxVec3.Down, 20, out _));
-            Check.Throws<ArgumentException>(() => Bake.Terrain(FxVec3.Zero, FxVec3.One, heights, new bool[2, 1]), "1 by 2");
+            Check.Throws<ArgumentException>(() => Bake.Terrain(FxVec3.Zero, FxVec3.One, heights, new bool[2, 1]),
+                "1 by 2");
         }
 
         private static void CheckBounds(BakedShape baked, FxVec3 min, FxVec3 max)

@@ -46,7 +46,8 @@ namespace Lockstride.Tests
             private readonly List<ObjectId> scratch = new List<ObjectId>();
             private int jumps;
 
-            protected override void Simulate(ref int state, Sim sim) => jumps += sim.Tick > 5 ? sim.FindAll(scratch) : sim.FindAll(scratch) - 1;
+            protected override void Simulate(ref int state, Sim sim) =>
+                jumps += sim.Tick > 5 ? sim.FindAll(scratch) : sim.FindAll(scratch) - 1;
         }
 
         private sealed class Marked : SimBehaviour<int>
@@ -63,7 +64,8 @@ namespace Lockstride.Tests
         {
             public override Type StoredType(Type fieldType) => fieldType == typeof(Uri) ? typeof(int) : null;
             public override object Store(Type fieldType, object value) => ((Uri)value).OriginalString.Length;
-            public override object Load(Type fieldType, object stored) => new Uri(new string('a', (int)stored), UriKind.Relative);
+            public override object Load(Type fieldType, object stored) =>
+                new Uri(new string('a', (int)stored), UriKind.Relative);
         }
 
         [Test]
@@ -73,7 +75,8 @@ namespace Lockstride.Tests
             ulong plain = Of(new Door());
             Check.Equal(plain, Of(new Door { Label = "gate", Volume = 2 }));
             Check.True(plain != Of(new Door { Speed = 2 }) && plain != Of(new Door { Mood = Mood.Wild }));
-            Check.True(plain != Of(new Door { Steps = new Fx[] { 11 } }) && plain != Of(new Door { Steps = new Fx[] { 10, 0 } }));
+            Check.True(plain != Of(new Door { Steps = new Fx[] { 11 } })
+                && plain != Of(new Door { Steps = new Fx[] { 10, 0 } }));
             Check.Throws<SchemaException>(() => Stage.Players(new Marked()).Build(), "`Marked.Speed` is a float");
         }
 
@@ -81,7 +84,8 @@ namespace Lockstride.Tests
         private static void EachPrefabAndPlacementHasItsOwnTemplate()
         {
             using LevelBuilder level = Stage.Floor();
-            var tuned = new Door { Speed = 5, Mood = Mood.Wild, Target = ObjectId.OfPlacement(0), Label = "not stored" };
+            var tuned =
+                new Door { Speed = 5, Mood = Mood.Wild, Target = ObjectId.OfPlacement(0), Label = "not stored" };
             tuned.Flags[1] = true;
             level.AddPlacement("Door", FxPose.Identity);
             level.AddPlacement("Door", FxPose.Identity, tuned);
@@ -108,7 +112,8 @@ namespace Lockstride.Tests
         {
             using LevelBuilder level = Stage.Floor();
             level.AddPlacement("Door", FxPose.Identity, new Door { Steps = new Fx[] { 3 } });
-            GameBuilder builder = new GameBuilder().AddLevel(level.Build()).AddPrefab(new Prefab("Door").With(new Door()));
+            GameBuilder builder =
+                new GameBuilder().AddLevel(level.Build()).AddPrefab(new Prefab("Door").With(new Door()));
             Check.Throws<SchemaException>(() => builder.Build(), "`Door.Steps`", "FixedArray");
         }
 
@@ -149,10 +154,12 @@ namespace Lockstride.Tests
             using Replay replay = Replay.FromBytes(file.ToArray());
             Check.True(!replay.Verify(retuned).Differs);
 
-            using var playback = new Session(retuned, new SessionOptions { Mode = SessionMode.Playback, Replay = replay });
+            using var playback =
+                new Session(retuned, new SessionOptions { Mode = SessionMode.Playback, Replay = replay });
             playback.Seek(20);
             ObjectId id = playback.Predicted.Single<Door>();
-            Check.True(playback.Predicted.GetState<Seen>(id).Sum == 16 && playback.Predicted.Config<Door>(id).Speed == 7);
+            Check.True(playback.Predicted.GetState<Seen>(id).Sum == 16
+                && playback.Predicted.Config<Door>(id).Speed == 7);
             Check.Equal((Fx)2, door.Speed);
         }
     }

@@ -28,14 +28,18 @@ namespace Lockstride.Tests
             public Fuse Fuse;
 
             protected override void OnCreate(ref int state, Sim sim) => Fuse.Burn(Callback.OnCreate);
-            protected override void LateSimulate(in Stick input, ref int state, Sim sim) => Fuse.Burn(Callback.LateSimulate);
-            protected override void OnEnterTrigger(ObjectId other, ref int state, Sim sim) => Fuse.Burn(Callback.OnEnterTrigger);
-            protected override void OnExitTrigger(ObjectId other, ref int state, Sim sim) => Fuse.Burn(Callback.OnExitTrigger);
+            protected override void LateSimulate(in Stick input, ref int state, Sim sim) =>
+                Fuse.Burn(Callback.LateSimulate);
+            protected override void OnEnterTrigger(ObjectId other, ref int state, Sim sim) =>
+                Fuse.Burn(Callback.OnEnterTrigger);
+            protected override void OnExitTrigger(ObjectId other, ref int state, Sim sim) =>
+                Fuse.Burn(Callback.OnExitTrigger);
             protected override void OnDelete(ref int state, Sim sim) => Fuse.Burn(Callback.OnDelete);
             protected override void UpdateInput(ref Stick input) => Fuse.Burn(Callback.UpdateInput);
             protected override void GetFinalInput(ref Stick input) => Fuse.Burn(Callback.GetFinalInput);
             protected override void SanitizeInput(ref Stick input) => Fuse.Burn(Callback.SanitizeInput);
-            protected override void ModifyExtrapolatedInput(ref Stick input) => Fuse.Burn(Callback.ModifyExtrapolatedInput);
+            protected override void ModifyExtrapolatedInput(ref Stick input) =>
+                Fuse.Burn(Callback.ModifyExtrapolatedInput);
             protected override void UpdateView(in int state, int? verified) => Fuse.Burn(Callback.UpdateView);
             protected override void OnShown() => Fuse.Burn(Callback.OnShown);
             protected override void OnHidden() => Fuse.Burn(Callback.OnHidden);
@@ -53,8 +57,10 @@ namespace Lockstride.Tests
         {
             public Fuse Fuse;
 
-            protected override void OnEnterContact(in BodyContact contact, ref int state, Sim sim) => Fuse.Burn(Callback.OnEnterContact);
-            protected override void OnExitContact(in BodyContact contact, ref int state, Sim sim) => Fuse.Burn(Callback.OnExitContact);
+            protected override void OnEnterContact(in BodyContact contact, ref int state, Sim sim) =>
+                Fuse.Burn(Callback.OnEnterContact);
+            protected override void OnExitContact(in BodyContact contact, ref int state, Sim sim) =>
+                Fuse.Burn(Callback.OnExitContact);
         }
 
         private sealed class FaultyRules : GameRules
@@ -63,9 +69,11 @@ namespace Lockstride.Tests
 
             protected override void OnStart(Sim sim) => Fuse.Burn(Callback.OnStart);
             protected override void OnLevelLoaded(Sim sim) => Fuse.Burn(Callback.OnLevelLoaded);
-            protected override void OnPlayerJoined(PlayerId player, ReadOnlySpan<byte> payload, Sim sim) => Fuse.Burn(Callback.OnPlayerJoined);
+            protected override void OnPlayerJoined(PlayerId player, ReadOnlySpan<byte> payload, Sim sim) =>
+                Fuse.Burn(Callback.OnPlayerJoined);
             protected override void OnPlayerLeft(PlayerId player, Sim sim) => Fuse.Burn(Callback.OnPlayerLeft);
-            protected override void OnCommand(PlayerId player, ReadOnlySpan<byte> command, Sim sim) => Fuse.Burn(Callback.OnCommand);
+            protected override void OnCommand(PlayerId player, ReadOnlySpan<byte> command, Sim sim) =>
+                Fuse.Burn(Callback.OnCommand);
         }
 
         private sealed class SpitefulException : Exception
@@ -112,7 +120,8 @@ namespace Lockstride.Tests
             using Game game = Stage.Players(probe).Build();
             using World world = Stage.Joined(game);
             probe.OnTick = sim => _ = ((int[])null).Length;
-            Check.Throws<CallbackException>(() => Stage.Step(world, game), "Probe.Simulate threw NullReferenceException");
+            Check.Throws<CallbackException>(() => Stage.Step(world, game),
+                "Probe.Simulate threw NullReferenceException");
             probe.OnTick = sim => throw new SpitefulException();
             Check.Equal(Status.CallbackFailed, Check.Throws<LockstrideException>(() => Stage.Step(world, game)).Status);
             probe.OnTick = sim => sim.Raise(new Boom());
@@ -129,11 +138,14 @@ namespace Lockstride.Tests
             var session = new Session(game);
             (World world, Shape shape, LevelBuilder builder) = (new World(game), Shape.Sphere(1), new LevelBuilder());
             (Snapshot snapshot, Level level) = (new Snapshot(world.State), builder.Build());
-            foreach (IDisposable each in new IDisposable[] { game, session, world, shape, snapshot, level, session, game }) each.Dispose();
+            IDisposable[] someTwice = { game, session, world, shape, snapshot, level, session, game };
+            foreach (IDisposable each in someTwice) each.Dispose();
 
-            Check.Throws<ObjectDisposedException>(() => session.Update(0), "This Session has been disposed", "Make a new one");
+            Check.Throws<ObjectDisposedException>(() => session.Update(0), "This Session has been disposed",
+                "Make a new one");
             Check.Throws<ObjectDisposedException>(() => _ = session.Predicted.Tick, "Session");
-            Check.Throws<ObjectDisposedException>(() => session.Space.CastRay(FxVec3.Up, FxVec3.Down, 5, out _), "Session");
+            Check.Throws<ObjectDisposedException>(() => session.Space.CastRay(FxVec3.Up, FxVec3.Down, 5, out _),
+                "Session");
             Check.Throws<ObjectDisposedException>(() => _ = session.View.Shown.Length, "Session");
             Check.Throws<ObjectDisposedException>(() => _ = world.State.Hash, "World");
             Check.Throws<ObjectDisposedException>(() => new World(snapshot), "Snapshot");
@@ -217,14 +229,17 @@ namespace Lockstride.Tests
             thin.Radius = 0;
             Check.Throws<LockstrideException>(() => new Character(1, FxVec3.Zero, thin), "radius");
             Check.Throws<ArgumentException>(() => new Motor(new MotorSettings { Speed = 3 }), "MotorSettings.Default");
-            Check.Throws<ArgumentException>(() => new Session(game, new SessionOptions { Mode = SessionMode.Host }), "Transport");
-            Check.Throws<ArgumentException>(() => new Session(game, new SessionOptions { Ticket = new byte[3] }), "16 bytes");
+            Check.Throws<ArgumentException>(() => new Session(game, new SessionOptions { Mode = SessionMode.Host }),
+                "Transport");
+            Check.Throws<ArgumentException>(() => new Session(game, new SessionOptions { Ticket = new byte[3] }),
+                "16 bytes");
             Check.Throws<ArgumentException>(() => new Prefab("a\0b"), "zero character");
             Check.Throws<ArgumentNullException>(() => new World((Game)null), "game");
             Check.Throws<LockstrideException>(() => new GameBuilder { TickRate = -1 }.Build(), "tick rate");
             Check.Throws<LockstrideException>(() => Shape.Mesh(new FxVec3[3], new[] { 0, 1, -1 }));
             Check.Equal(Status.BadData, Check.Throws<LockstrideException>(() => Level.FromBytes(new byte[9])).Status);
-            Check.Equal(Status.BadData, Check.Throws<LockstrideException>(() => Snapshot.FromBytes(game, default)).Status);
+            Check.Equal(Status.BadData,
+                Check.Throws<LockstrideException>(() => Snapshot.FromBytes(game, default)).Status);
         }
 
         private static void PlayThroughEveryCallback(Fuse fuse)

@@ -17,17 +17,20 @@ namespace Lockstride.Tests
         }
 
         [Test(RunsAlone = true)]
-        private static void AMissingLibraryIsExplained() => EveryWayInSays("cannot be loaded", "beside the program", "tarball");
+        private static void AMissingLibraryIsExplained() =>
+            EveryWayInSays("cannot be loaded", "beside the program", "tarball");
 
         [Test(RunsAlone = true)]
         private static void AnotherAbiIsExplained() =>
             EveryWayInSays($"ABI version {Constants.AbiVersion + 1}", "restart the editor");
 
         [Test(RunsAlone = true)]
-        private static void AnOlderReleaseIsExplained() => EveryWayInSays("0.0.1", Constants.Version, "restart the editor");
+        private static void AnOlderReleaseIsExplained() =>
+            EveryWayInSays("0.0.1", Constants.Version, "restart the editor");
 
         [Test(RunsAlone = true)]
-        private static void AMissingFunctionIsExplained() => EveryWayInSays("lacks a function", "lks_", "restart the editor");
+        private static void AMissingFunctionIsExplained() =>
+            EveryWayInSays("lacks a function", "lks_", "restart the editor");
 
         private static void EveryWayInSays(params string[] words)
         {

@@ -20,6 +20,7 @@ namespace Lockstride.Tests
             }
         }
 
-        private static string Unindented(string code) => string.Join("\n", Array.ConvertAll(code.Split('\n'), line => line.Trim()));
+        private static string Unindented(string code) =>
+            string.Join("\n", Array.ConvertAll(code.Split('\n'), line => line.Trim()));
     }
 }

@@ -14,11 +14,13 @@ namespace Lockstride.Tests
             Fx x = 0.6m;
             (Fx, double)[] pairs =
             {
-                (Fx.Pi, Math.PI), (Fx.Exp(x), Math.Exp(0.6)), (Fx.Log(x), Math.Log(0.6)), (Fx.Log2(8), 3), (Fx.Pow(2, 5), 32),
+                (Fx.Pi, Math.PI), (Fx.Exp(x), Math.Exp(0.6)), (Fx.Log(x), Math.Log(0.6)),
+                (Fx.Log2(8), 3), (Fx.Pow(2, 5), 32),
                 (Fx.Sin(x), Math.Sin(0.6)), (Fx.Cos(x), Math.Cos(0.6)), (Fx.Tan(x), Math.Tan(0.6)),
                 (Fx.Asin(x), Math.Asin(0.6)), (Fx.Acos(x), Math.Acos(0.6)), (Fx.Atan(x), Math.Atan(0.6)),
                 (Fx.Atan2(1, 2), Math.Atan2(1, 2)), (Fx.Atan2Degrees(1, 0), 90), (Fx.SinDegrees(30), 0.5),
-                (Fx.CosDegrees(60), 0.5), (Fx.TanDegrees(45), 1), (Fx.ToRadians(180), Math.PI), (Fx.ToDegrees(Fx.Pi), 180),
+                (Fx.CosDegrees(60), 0.5), (Fx.TanDegrees(45), 1),
+                (Fx.ToRadians(180), Math.PI), (Fx.ToDegrees(Fx.Pi), 180),
             };
             foreach ((Fx actual, double expected) in pairs) Check.Near(expected, actual, Close);
         }
@@ -42,7 +44,8 @@ namespace Lockstride.Tests
             FxQuat half = FxQuat.FromYawDegrees(160), back = FxQuat.FromYawDegrees(20);
             FxQuat[] quarters =
             {
-                quarter, FxQuat.AngleAxisRadians(halfPi, FxVec3.Up), FxQuat.Euler(0, 90, 0), FxQuat.EulerRadians(FxVec3.Up * halfPi),
+                quarter, FxQuat.AngleAxisRadians(halfPi, FxVec3.Up), FxQuat.Euler(0, 90, 0),
+                FxQuat.EulerRadians(FxVec3.Up * halfPi),
                 FxQuat.FromYawRadians(halfPi), FxQuat.FromToRotation(forward, right), FxQuat.LookRotation(right),
                 FxQuat.Lerp(back, half, Fx.Half), FxQuat.Slerp(none, FxQuat.FromYawDegrees(120), 0.75m),
                 FxQuat.RotateTowards(none, half, 90), FxQuat.FromFloats(0, 0.70710677f, 0, 0.70710677f),
@@ -62,7 +65,10 @@ namespace Lockstride.Tests
             Check.Equal("-12.3", ((Fx)(-12.3m)).ToString());
             Check.Equal(Fx.FromRatio(1, 1000), Fx.Parse(" 1e-3 "));
             foreach (Fx edge in Cases.Edges) Check.Equal(edge, Fx.Parse(edge.ToString()));
-            foreach (string text in new[] { null, "", "1,5", "1\0", "3e9", "NaN" }) Check.True(!Fx.TryParse(text, out _), text);
+            foreach (string text in new[] { null, "", "1,5", "1\0", "3e9", "NaN" })
+            {
+                Check.True(!Fx.TryParse(text, out _), text);
+            }
             Check.Throws<FormatException>(() => Fx.Parse("fast"), "\"fast\"");
         }
 

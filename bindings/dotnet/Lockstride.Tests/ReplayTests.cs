@@ -29,7 +29,8 @@ namespace Lockstride.Tests
             table.CheckAgreement();
 
             using Replay replay = Replay.FromBytes(hosts.ToArray());
-            Check.True(replay.Info.Ending == ReplayEnding.Whole && replay.Info.BuildId == "build 7" && !host.IsRecording);
+            Check.True(replay.Info.Ending == ReplayEnding.Whole && replay.Info.BuildId == "build 7"
+                && !host.IsRecording);
             Check.Equal(1u, replay.GetLevel(0).Summary.Colliders);
             ReplayReport verified = replay.Verify(game), compared = replay.Compare(Replay.FromBytes(clients.ToArray()));
             Check.True(!verified.Differs && verified.AgreedTicks > 290, verified.Text);
@@ -65,7 +66,8 @@ namespace Lockstride.Tests
             for (int index = 0; index < bytes.Length; index++) bytes[index] = (byte)dice.NextUInt32();
             Stage.Players(new Sprinter()).Build().Fuzz(bytes, maxTicks: 100);
             Game leaky = Stage.Players(new Leaky()).Build();
-            Check.Equal(Status.SyncTestFailed, Check.Throws<LockstrideException>(() => leaky.Fuzz(bytes), "Leaky").Status);
+            Check.Equal(Status.SyncTestFailed,
+                Check.Throws<LockstrideException>(() => leaky.Fuzz(bytes), "Leaky").Status);
         }
 
         [Test]

@@ -18,7 +18,9 @@ namespace Lockstride.Tests
         private struct WithTuple { public (byte, long) Pair; }
         private struct WithString { public string Name; }
         [StructLayout(LayoutKind.Sequential, Pack = 1)] private struct Tight { public byte A; public long B; }
-        [StructLayout(LayoutKind.Explicit)] private struct Union { [FieldOffset(0)] public int A; [FieldOffset(0)] public int B; }
+
+        [StructLayout(LayoutKind.Explicit)]
+        private struct Union { [FieldOffset(0)] public int A; [FieldOffset(0)] public int B; }
 
         // Marshal.OffsetOf would be wrong about nearly all of these.
         private struct Awkward
@@ -52,8 +54,10 @@ namespace Lockstride.Tests
         [Test]
         private static void AFloatInStateIsRefusedByName()
         {
-            Check.Throws<SchemaException>(() => Stage.Players(new Keeps<WithFloat>()), "`WithFloat.Aims.e0.Pitch` is a float", "Use Fx");
-            Check.Throws<SchemaException>(() => Stage.Players(new Keeps<WithDouble>()), "`WithDouble.Time` is a double");
+            Check.Throws<SchemaException>(() => Stage.Players(new Keeps<WithFloat>()),
+                "`WithFloat.Aims.e0.Pitch` is a float", "Use Fx");
+            Check.Throws<SchemaException>(() => Stage.Players(new Keeps<WithDouble>()),
+                "`WithDouble.Time` is a double");
             Check.Throws<SchemaException>(() => Stage.Players(new Reads<Aim>()), "`Aim.Pitch` is a float", "Axis");
             Check.Throws<SchemaException>(() => new GameBuilder().AddEvent<Aim>(), "`Aim.Pitch` is a float");
         }
@@ -62,7 +66,8 @@ namespace Lockstride.Tests
         private static void SoIsWhatHasNoPortableLayout()
         {
             Check.Throws<SchemaException>(() => Packing.SizeOf<WithPointer>(), "`WithPointer.Next`", "ObjectId");
-            Check.Throws<SchemaException>(() => new GameBuilder().AddEvent(typeof(WithString)), "`WithString.Name` is a String");
+            Check.Throws<SchemaException>(() => new GameBuilder().AddEvent(typeof(WithString)),
+                "`WithString.Name` is a String");
             Check.Throws<SchemaException>(() => Packing.SizeOf<Union>(), "`Union`", "[StructLayout]");
             Check.Throws<SchemaException>(() => Packing.SizeOf<Tight>(), "`Tight`", "[StructLayout]");
             Check.Throws<SchemaException>(() => Packing.SizeOf<WithTuple>(), "`WithTuple.Pair`", "plain struct");
@@ -71,7 +76,8 @@ namespace Lockstride.Tests
         [Test]
         private static void EveryKindOfFieldSurvivesPacking()
         {
-            var value = new Awkward { B = true, Team = Team.Blue, Letter = 'é', Pose = Stage.At(1, 2, 3), Player = Stage.First };
+            var value = new Awkward { B = true, Team = Team.Blue, Letter = 'é', Pose = Stage.At(1, 2, 3) };
+            value.Player = Stage.First;
             value.Slot.Kind = -2;
             value.Scores[2] = 7;
             value.Slots[2] = new Slot { IsFull = true, Ammo = long.MinValue, Kind = 9 };
@@ -81,7 +87,8 @@ namespace Lockstride.Tests
             Check.Equal(2 + 1 + 2 + 11 + 6 + 33 + 4 + 56 + 4, packed.Length);
             Check.True(Packing.TryUnpack(packed, out Awkward copy));
             Check.True(!copy.A && copy.B && copy.Team == Team.Blue && copy.Letter == 'é' && copy.Slot.Kind == -2);
-            Check.True(copy.Scores[2] == 7 && copy.Slots[2].IsFull && copy.Slots[2].Ammo == long.MinValue && copy.Slots[2].Kind == 9);
+            Check.True(copy.Scores[2] == 7 && copy.Slots[2].IsFull && copy.Slots[2].Ammo == long.MinValue
+                && copy.Slots[2].Kind == 9);
             Check.True(copy.Grid[1][0] && !copy.Grid[1][1] && copy.Pose == value.Pose && copy.Player == Stage.First);
             Check.True(!Packing.TryUnpack(packed.AsSpan(1), out copy));
             Check.Equal(0, Packing.SizeOf<Nothing>());

@@ -33,7 +33,8 @@ namespace Lockstride.Tests
             table.Run(600);
 
             var peers = new List<PeerInfo>();
-            Check.True(host.GetPeers(peers) == 3 && peers[0].RoundTripUs > 80_000 && host.IsAuthority && !client.IsAuthority);
+            Check.True(host.GetPeers(peers) == 3 && peers[0].RoundTripUs > 80_000 && host.IsAuthority
+                && !client.IsAuthority);
             Check.True(client.LocalPlayers.Count == 1 && client.LocalPlayers.Contains(client.LocalPlayer));
             table.CheckAgreement();
             Check.True(client.Stats.Rollbacks > 50 && client.Stats.Desyncs == 0);
@@ -51,7 +52,8 @@ namespace Lockstride.Tests
             Session client = table.Add(NewGame(), SessionMode.Client);
             table.Add(NewGame(), SessionMode.Client);
             host.AddBot();
-            host.SetBotSampler((ref RunInput input, InputContext context) => input.X = context.State.Tick % 40 < 20 ? 1 : -1);
+            host.SetBotSampler((ref RunInput input, InputContext context) =>
+                input.X = context.State.Tick % 40 < 20 ? 1 : -1);
             int leaps = 0;
             client.Listen((in Leapt leapt, in EventInfo info) => leaps++);
             var peers = new List<PeerInfo>();
@@ -71,7 +73,8 @@ namespace Lockstride.Tests
             Run(600);
             long after = GC.GetAllocatedBytesForCurrentThread();
             GC.KeepAlive(new object[1]);
-            Check.True(GC.GetAllocatedBytesForCurrentThread() > after, "this runtime's counter misses a small allocation");
+            Check.True(GC.GetAllocatedBytesForCurrentThread() > after,
+                "this runtime's counter misses a small allocation");
             Check.Equal(0, after - before, "bytes");
             Check.True(client.Stats.Rollbacks > rollbacks + 100 && leaps > leapsBefore + 10);
         }
@@ -83,11 +86,13 @@ namespace Lockstride.Tests
             Session session = table.Add(NewGame(), SessionMode.Offline);
             PlayerId guest = session.AddPlayer(), bot = session.AddBot();
             InputContext kept = null;
-            session.SetSampler<RunInput>(null, (ref RunInput input, InputContext context) => input.X = context.Player == guest ? 0.25f : 0);
+            session.SetSampler<RunInput>(null, (ref RunInput input, InputContext context) =>
+                input.X = context.Player == guest ? 0.25f : 0);
             session.SetBotSampler((ref RunInput input, InputContext context) =>
             {
                 kept = context;
-                input.X = context.IsBot && context.Space.CastRay(new FxVec3(50, 1, 0), FxVec3.Down, 2, out _) ? 0.125f : 0;
+                input.X = context.IsBot && context.Space.CastRay(new FxVec3(50, 1, 0), FxVec3.Down, 2, out _)
+                    ? 0.125f : 0;
             });
             session.SetInputDelay(2);
             table.Run(20);
@@ -95,13 +100,17 @@ namespace Lockstride.Tests
             var runners = new List<ObjectId>();
             session.Predicted.FindAll(runners);
             double[] expected = { 0, 0.25, 0.125 };
-            for (int seat = 0; seat < 3; seat++) Check.Near(expected[seat], session.Predicted.GetState<RunState>(runners[seat]).Farthest, 1e-4);
+            for (int seat = 0; seat < 3; seat++)
+            {
+                Check.Near(expected[seat], session.Predicted.GetState<RunState>(runners[seat]).Farthest, 1e-4);
+            }
             Check.Throws<InvalidOperationException>(() => _ = kept.State.Tick, "Do not keep it");
             session.RemovePlayer(bot);
             table.Run(5);
             Check.Equal(2, session.Predicted.Players.Count);
 
-            using var resumed = new Session(session.Game, new SessionOptions { Snapshot = new Snapshot(session.Verified) });
+            using var resumed =
+                new Session(session.Game, new SessionOptions { Snapshot = new Snapshot(session.Verified) });
             Check.Equal(session.Verified.Hash, resumed.Verified.Hash);
         }
 
@@ -117,7 +126,10 @@ namespace Lockstride.Tests
             {
                 Admit = applicant =>
                 {
-                    if (Encoding.UTF8.GetString(applicant.Payload) != "sesame") applicant.Refuse("wrong password" + new string('é', 300));
+                    if (Encoding.UTF8.GetString(applicant.Payload) != "sesame")
+                    {
+                        applicant.Refuse("wrong password" + new string('é', 300));
+                    }
                     applicant.Payload = null;
                 },
             });
@@ -127,18 +139,21 @@ namespace Lockstride.Tests
             Session outdated = table.Add(Stage.Players(new Probe()).Build(), SessionMode.Client);
             table.Run(120);
             Check.Equal(SessionPhase.Running, friend.Phase);
-            Check.True(stranger.CloseReason.Cause == DisconnectCause.Refused && stranger.CloseReason.Text.Contains("wrong passwordé"));
+            Check.True(stranger.CloseReason.Cause == DisconnectCause.Refused
+                && stranger.CloseReason.Text.Contains("wrong passwordé"));
             Check.Equal(DisconnectCause.Incompatible, outdated.CloseReason.Cause);
 
             // The program restarts, and gets its seat back.
             (byte[] ticket, PlayerId seat) = (friend.GetTicket(), friend.LocalPlayer);
             friend.Dispose();
-            Session again = table.Add(NewGame(), SessionMode.Client, new SessionOptions { Ticket = ticket, Payload = password });
+            Session again =
+                table.Add(NewGame(), SessionMode.Client, new SessionOptions { Ticket = ticket, Payload = password });
             table.Run(120);
             Check.True(again.LocalPlayer == seat && server.Verified.Players.Count == 1);
             server.RemovePeer(4, "be nice");
             table.Run(60);
-            Check.True(again.CloseReason.Cause == DisconnectCause.Removed && again.CloseReason.Text.Contains("be nice"));
+            Check.True(again.CloseReason.Cause == DisconnectCause.Removed
+                && again.CloseReason.Text.Contains("be nice"));
         }
 
         [Test]

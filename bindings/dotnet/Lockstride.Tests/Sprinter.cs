@@ -33,7 +33,8 @@ namespace Lockstride.Tests
         private readonly List<Hit> hits = new List<Hit>(16);
         private readonly List<ObjectId> others = new List<ObjectId>(16);
 
-        public void OnEvent(in Leapt payload, in EventInfo info) => Leaps += info.Status == EventStatus.Confirmed ? 1 : 0;
+        public void OnEvent(in Leapt payload, in EventInfo info) =>
+            Leaps += info.Status == EventStatus.Confirmed ? 1 : 0;
 
         // It changes often, so that others guess wrong.
         protected override void UpdateInput(ref RunInput input)
@@ -54,7 +55,10 @@ namespace Lockstride.Tests
             state.Farthest = Fx.Max(state.Farthest, input.X);
             state.Neighbours = sim.Space.OverlapSphere(sim.Position, 6, hits, QueryFilter.Ignoring(sim.Id));
             sim.FindAll<Sprinter>(others);
-            foreach (ObjectId other in others) state.Neighbours += sim.State<RunState>(other).Jumps + (int)sim.Config<Sprinter>(other).pace;
+            foreach (ObjectId other in others)
+            {
+                state.Neighbours += sim.State<RunState>(other).Jumps + (int)sim.Config<Sprinter>(other).pace;
+            }
             foreach (PlayerId player in sim.Players) state.Neighbours += sim.Input<RunInput>(player).Weapon;
             if (sim.Motor.HasJumped) sim.Raise(new Leapt { Count = ++state.Jumps });
         }

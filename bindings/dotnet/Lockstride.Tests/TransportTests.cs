@@ -41,7 +41,8 @@ namespace Lockstride.Tests
             using UdpTransport listening = UdpTransport.Listen(AnyLocalPort);
             using UdpTransport dialling = UdpTransport.Connect(listening.LocalEndPoint);
             using var host = new Session(game, new SessionOptions { Mode = SessionMode.Host, Transport = listening });
-            using var client = new Session(game, new SessionOptions { Mode = SessionMode.Client, Transport = dialling });
+            using var client =
+                new Session(game, new SessionOptions { Mode = SessionMode.Client, Transport = dialling });
             long allocated = 0;
             for (ulong frame = 0; frame < 500; frame++)
             {
@@ -96,7 +97,8 @@ namespace Lockstride.Tests
             Check.Throws<ArgumentException>(() => network.Open(2), "already open");
             var buffer = new byte[4];
             a.Send(0, 2, new byte[] { 1, 2, 3, 4, 5, 6 });
-            Check.True(b.TryReceive(0, buffer, out ulong peer, out int length) && peer == 1 && length == 4 && buffer[3] == 4);
+            Check.True(b.TryReceive(0, buffer, out ulong peer, out int length) && peer == 1 && length == 4
+                && buffer[3] == 4);
 
             LinkSettings cut = LinkSettings.Default;
             cut.Loss = 1;

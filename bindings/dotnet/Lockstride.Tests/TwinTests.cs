@@ -17,7 +17,8 @@ namespace Lockstride.Tests
         {
             using Game game = WalkerGame.Build();
             using var session = new Session(game, new SessionOptions { Seed = Seed });
-            session.SetSampler((ref Controls input, InputContext context) => input = WalkerGame.Script(context.State.Tick + 1));
+            session.SetSampler((ref Controls input, InputContext context) =>
+                input = WalkerGame.Script(context.State.Tick + 1));
             int jumps = 0;
             session.Listen((in Jumped jumped, in EventInfo info) =>
             {

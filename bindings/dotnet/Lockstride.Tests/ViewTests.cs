@@ -75,9 +75,11 @@ namespace Lockstride.Tests
             for (int frame = 0; frame < 10; frame++)
             {
                 table.Run(1);
-                (appeared, disappeared) = (appeared + session.View.Appeared.Length, disappeared + session.View.Disappeared.Length);
+                (appeared, disappeared) =
+                    (appeared + session.View.Appeared.Length, disappeared + session.View.Disappeared.Length);
             }
-            Check.True(pool.Made.Count == 1 && pool.Hidden == 1 && appeared == 1 && disappeared == 1 && template.Log.Count == 0);
+            Check.True(pool.Made.Count == 1 && pool.Hidden == 1 && appeared == 1 && disappeared == 1
+                && template.Log.Count == 0);
             Check.Equal("shown True, 0, 1, 2, popped, hidden", string.Join(", ", pool.Made[0].Component.Log));
             Check.True(pool.Made[0].Session == null && pool.Made[0].Pose.position.y > 0);
         }
@@ -154,10 +156,12 @@ namespace Lockstride.Tests
             foreach (Action<SessionView, Shown> way in ways)
             {
                 using var table = new Table();
-                Session session = table.Add(Stage.Players(new Probe { OnTick = sim => sim.Motor.Step(FxVec3.Right) }).Build(), SessionMode.Offline);
+                var walker = new Probe { OnTick = sim => sim.Motor.Step(FxVec3.Right) };
+                Session session = table.Add(Stage.Players(walker).Build(), SessionMode.Offline);
                 session.View.SetVerifiedDelay(400_000);
                 table.Run(60);
-                Fx Lag() => session.Predicted.GetObject(session.View.Shown[0].Id).Pose.position.x - session.View.Shown[0].Pose.position.x;
+                ObjectId id = session.Predicted.Single<Probe>();
+                Fx Lag() => session.Predicted.GetObject(id).Pose.position.x - session.View.Shown[0].Pose.position.x;
                 Check.True(Lag() < 0.1m);
                 way(session.View, session.View.Shown[0]);
                 table.Run(120);

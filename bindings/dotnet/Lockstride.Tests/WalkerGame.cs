@@ -48,7 +48,8 @@ namespace Lockstride.Tests.Twin
 
             MotorSettings motor = MotorSettings.Default;
             motor.JumpHeight = 1.2m;
-            Prefab player = new Prefab("Player") { Character = CharacterSettings.Default, Motor = motor }.With(new Walker());
+            Prefab player =
+                new Prefab("Player") { Character = CharacterSettings.Default, Motor = motor }.With(new Walker());
             FxPose[] spawns = { Stage.At(0, 0.02m, 0), Stage.At(0, 0.02m, 4), Stage.At(0, 0.02m, -4) };
             return new GameBuilder().AddLevel(level).AddPrefab(player).AddPlayerSpawner(player.Id, spawns).Build();
         }

@@ -31,7 +31,8 @@ namespace Lockstride.Tests
             protected override void OnPlayerJoined(PlayerId player, ReadOnlySpan<byte> payload, Sim sim) =>
                 Lines.Add($"{player} joined with {payload.Length}, {sim.Bots.Count} of {sim.Players.Count}");
 
-            protected override void OnCommand(PlayerId player, ReadOnlySpan<byte> command, Sim sim) => sim.LoadLevel(command[0]);
+            protected override void OnCommand(PlayerId player, ReadOnlySpan<byte> command, Sim sim) =>
+                sim.LoadLevel(command[0]);
         }
 
         /// <summary>A player whose Simulate is the test's.</summary>
@@ -44,9 +45,11 @@ namespace Lockstride.Tests
             public Scene()
             {
                 using Shape cube = Shape.Box(FxVec3.One);
+                using var solid = new MovingCollider(cube, new Surface { Tag = 9 });
+                using var zone = new MovingCollider(cube, isTrigger: true);
                 Game = Stage.Players(probe).AddInput<Stick>().AddEvent<Rang>()
-                    .AddPrefab(new Prefab("Crate") { Collider = new MovingCollider(cube, new Surface { Tag = 9 }) }.With(new Crate()))
-                    .AddPrefab(new Prefab("Barrel") { Trigger = new MovingCollider(cube, isTrigger: true) }.With(new Barrel()))
+                    .AddPrefab(new Prefab("Crate") { Collider = solid }.With(new Crate()))
+                    .AddPrefab(new Prefab("Barrel") { Trigger = zone }.With(new Barrel()))
                     .Build();
                 World = Stage.Joined(Game);
             }
@@ -70,7 +73,10 @@ namespace Lockstride.Tests
                 barrel = sim.Create(PrefabId.Named("Barrel"), Stage.At(9, 1, 0));
                 ref Health health = ref sim.State<Health>(barrel);
                 crate = sim.Create(PrefabId.Named("Crate"), Stage.At(5, 1, 0));
-                for (int index = 0; index < 100; index++) sim.Create(PrefabId.Named("Crate"), Stage.At(50, 1, 2 * index));
+                for (int index = 0; index < 100; index++)
+                {
+                    sim.Create(PrefabId.Named("Crate"), Stage.At(50, 1, 2 * index));
+                }
                 health.Points -= 3;
                 sim.Object(crate).State<Health>().Points++;
                 sim.Object(crate).SetOwner(sim.Owner);
@@ -79,7 +85,8 @@ namespace Lockstride.Tests
             Check.True(state.GetState<Health>(barrel).Points == 7 && state.GetState<Health>(crate).Points == 11);
             Check.Equal(Stage.First, state.GetObject(crate).Owner);
             Check.True(state.FindAll<IHurtable>(found) == 102 && found[0] == barrel && found[1] == crate);
-            Check.True(state.FindAll(found) == 103 && state.Single<Barrel>() == barrel && !state.TryGetSingle<Crate>(out _));
+            Check.True(state.FindAll(found) == 103 && state.Single<Barrel>() == barrel
+                && !state.TryGetSingle<Crate>(out _));
             Check.True(state.Has<Crate>(barrel) && !state.Has<Barrel>(crate) && !state.Has<Crate>(ObjectId.None));
             Check.Throws<LockstrideException>(() => state.Single<Health>(), "102 objects");
             Check.Throws<LockstrideException>(() => state.GetState<int>(crate), "has no Int32");
@@ -101,14 +108,16 @@ namespace Lockstride.Tests
                 crate.Rotation = FxQuat.FromYawDegrees(90);
                 Check.Equal(new FxPose(new FxVec3(5, 1, 0), FxQuat.FromYawDegrees(90)), crate.Pose);
 
-                bool Sees(out Hit hit) => sim.Space.CastRay(FxVec3.Up, FxVec3.Right, 9, out hit, QueryFilter.Ignoring(sim.Id));
+                bool Sees(out Hit hit) =>
+                    sim.Space.CastRay(FxVec3.Up, FxVec3.Right, 9, out hit, QueryFilter.Ignoring(sim.Id));
                 Check.True(Sees(out Hit seen) && seen.Object == crate.Id && seen.Tag == 9);
                 crate.SetColliderEnabled(false);
                 Check.True(!Sees(out _));
 
                 SimObject barrel = sim.Object(sim.Create(PrefabId.Named("Barrel"), FxPose.Identity));
                 barrel.SetTriggerEnabled(false);
-                Check.True(!sim.GetObject(barrel.Id).IsTriggerEnabled && barrel.Exists && barrel.Prefab == PrefabId.Named("Barrel"));
+                Check.True(!sim.GetObject(barrel.Id).IsTriggerEnabled && barrel.Exists
+                    && barrel.Prefab == PrefabId.Named("Barrel"));
                 sim.Teleport(Stage.At(0, 7, 0));
                 sim.SetLevelColliderEnabled(0, false);
             });
@@ -171,7 +180,8 @@ namespace Lockstride.Tests
                 Check.True(!sim.Character.IsGrounded);
             });
             scene.Tick(sim => Check.True(!sim.Character.IsGrounded));
-            scene.Tick(sim => Check.Throws<LockstrideException>(() => _ = sim.Object(ObjectId.None).Character.IsGrounded));
+            scene.Tick(sim =>
+                Check.Throws<LockstrideException>(() => _ = sim.Object(ObjectId.None).Character.IsGrounded));
         }
 
         [Test]
@@ -187,7 +197,8 @@ namespace Lockstride.Tests
                 world.Step(input);
                 world.ForEachEvent((in Rang rang, in EventInfo info) => rings.Add(rang.Times));
             }
-            scene.Tick(sim => sim.Raise(new Rang { Times = (int)sim.Input<Stick>(sim.Owner).X.Value * sim.Random.Range(1, 1 << 30) }), 0);
+            int Roll(Sim sim) => (int)sim.Input<Stick>(sim.Owner).X.Value * sim.Random.Range(1, 1 << 30);
+            scene.Tick(sim => sim.Raise(new Rang { Times = Roll(sim) }), times: 0);
             Ring(scene.World);
             Ring(scene.World);
             Check.True(scene.World.State.Differences(before.State).Contains("Probe"));
@@ -200,7 +211,8 @@ namespace Lockstride.Tests
         private static void RulesHearOfPlayersAndLevels()
         {
             var log = new Log();
-            using Game game = new GameBuilder().AddLevel(Stage.Floor().Build()).AddLevel(Stage.Floor().Build()).AddRules(log).Build();
+            using Game game =
+                new GameBuilder().AddLevel(Stage.Floor().Build()).AddLevel(Stage.Floor().Build()).AddRules(log).Build();
             using var world = new World(game);
             using var input = new TickInput(game);
             input.Join(PlayerId.FromSeat(63), new byte[2], isBot: true);
@@ -210,7 +222,8 @@ namespace Lockstride.Tests
             input.Clear();
             input.Leave(PlayerId.FromSeat(63));
             world.Step(input);
-            Check.Equal("start none; level 0; player 64 joined with 2, 1 of 1; level 1; player 64 left", string.Join("; ", log.Lines));
+            Check.Equal("start none; level 0; player 64 joined with 2, 1 of 1; level 1; player 64 left",
+                string.Join("; ", log.Lines));
         }
 
         [Test]
@@ -234,7 +247,8 @@ namespace Lockstride.Tests
         [Test]
         private static void ThreadsShareAGame()
         {
-            using Game game = Stage.Players(new Probe { OnTick = sim => sim.Motor.Step(sim.Random.Direction()) }).Build();
+            using Game game =
+                Stage.Players(new Probe { OnTick = sim => sim.Motor.Step(sim.Random.Direction()) }).Build();
             var hashes = new ulong[4];
             var threads = new List<Thread>();
             for (int index = 0; index < hashes.Length; index++)

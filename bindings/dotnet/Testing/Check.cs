@@ -8,7 +8,9 @@ namespace Lockstride.Testing
         public CheckException(string message) : base(message) { }
     }
 
-    /// <summary>Each failure names its line, since a program built ahead of time has none in its stack traces.</summary>
+    /// <summary>
+    /// Each failure names its line, since a program built ahead of time has none in its stack traces.
+    /// </summary>
     internal static class Check
     {
         public static void True(bool condition, string what = "it is false", [CallerLineNumber] int line = 0)
@@ -20,12 +22,14 @@ namespace Lockstride.Testing
             True(Equals(expected, actual), $"expected {expected}, found {actual} {what}", line);
 
         public static void Near(double expected, double actual, double tolerance, [CallerLineNumber] int line = 0) =>
-            True(Math.Abs(expected - actual) <= tolerance, $"expected {expected} within {tolerance}, found {actual}", line);
+            True(Math.Abs(expected - actual) <= tolerance, $"expected {expected} within {tolerance}, found {actual}",
+                line);
 
         public static void Near(double expected, Fx actual, double tolerance, [CallerLineNumber] int line = 0) =>
             Near(expected, actual.ToDouble(), tolerance, line);
 
-        public static void Near(FxVec3 expected, FxVec3 actual, double tolerance, [CallerLineNumber] int line = 0) => True(
+        public static void Near(FxVec3 expected, FxVec3 actual, double tolerance, [CallerLineNumber] int line = 0) =>
+            True(
             FxVec3.Distance(expected, actual).ToDouble() <= tolerance, $"expected {expected}, found {actual}", line);
 
         /// <summary>The action must throw, with each of the words in the message.</summary>

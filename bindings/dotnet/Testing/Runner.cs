@@ -35,8 +35,12 @@ namespace Lockstride.Testing
             return failed > 0 ? 1 : passed == 0 ? NoTestRan : 0;
         }
 
-        private static bool IsChosen(TestAttribute test, string name, string[] filters) => test != null
-            && (test.RunsAlone ? Array.IndexOf(filters, name) >= 0 : filters.Length == 0 || Array.Exists(filters, name.Contains));
+        private static bool IsChosen(TestAttribute test, string name, string[] filters)
+        {
+            if (test == null) return false;
+            if (test.RunsAlone) return Array.IndexOf(filters, name) >= 0;
+            return filters.Length == 0 || Array.Exists(filters, name.Contains);
+        }
 
         private static bool Passes(string name, MethodInfo test)
         {

@@ -34,7 +34,8 @@ namespace Lockstride
         }
 
         /// <summary>
-        /// Along axis 0, 1 or 2. Its radius scales by the larger scale across it, and its height is at least twice that.
+        /// Along axis 0, 1 or 2. Its radius scales by the larger scale across it, and its height is at least twice
+        /// that.
         /// </summary>
         public static BakedShape Capsule(BakeFrame frame, FxVec3 centre, Fx radius, Fx height, int direction)
         {
@@ -74,7 +75,10 @@ namespace Lockstride
         public static BakedShape Terrain(FxVec3 position, FxVec3 size, float[,] heights, bool[,] isSolid = null)
         {
             int rows = heights.GetLength(0), columns = heights.GetLength(1);
-            if (rows < 2 || columns < 2) throw new ArgumentException("Terrain needs at least 2 by 2 heights.", nameof(heights));
+            if (rows < 2 || columns < 2)
+            {
+                throw new ArgumentException("Terrain needs at least 2 by 2 heights.", nameof(heights));
+            }
             if (isSolid != null && (isSolid.GetLength(0) != rows - 1 || isSolid.GetLength(1) != columns - 1))
             {
                 throw new ArgumentException($"These heights have {rows - 1} by {columns - 1} cells.", nameof(isSolid));
@@ -86,14 +90,19 @@ namespace Lockstride
                 for (int x = 0; x < columns; x++)
                 {
                     samples[z * columns + x] = Fx.FromFloat(heights[z, x]) * size.y;
-                    if (isSolid != null && z < rows - 1 && x < columns - 1 && !isSolid[z, x]) holes.Add(z * (columns - 1) + x);
+                    if (isSolid != null && z < rows - 1 && x < columns - 1 && !isSolid[z, x])
+                    {
+                        holes.Add(z * (columns - 1) + x);
+                    }
                 }
             }
-            Shape shape = Shape.Heightfield(samples, columns, size.x / (columns - 1), size.z / (rows - 1), holes.ToArray());
+            Shape shape =
+                Shape.Heightfield(samples, columns, size.x / (columns - 1), size.z / (rows - 1), holes.ToArray());
             return new BakedShape(shape, new FxPose(position));
         }
 
-        private static FxPose PoseAt(BakeFrame frame, FxVec3 centre) => new FxPose(frame.TransformPoint(centre), frame.Pose.rotation);
+        private static FxPose PoseAt(BakeFrame frame, FxVec3 centre) =>
+            new FxPose(frame.TransformPoint(centre), frame.Pose.rotation);
 
         private static FxVec3[] Transform(BakeFrame frame, ReadOnlySpan<FxVec3> vertices)
         {

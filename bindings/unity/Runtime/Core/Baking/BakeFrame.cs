@@ -21,7 +21,8 @@ namespace Lockstride
         }
 
         /// <summary>The world's own frame, where every chain of children starts.</summary>
-        public static BakeFrame Identity => new BakeFrame(FxPose.Identity, FxVec3.Right, FxVec3.Up, FxVec3.Forward, FxVec3.One);
+        public static BakeFrame Identity =>
+            new BakeFrame(FxPose.Identity, FxVec3.Right, FxVec3.Up, FxVec3.Forward, FxVec3.One);
 
         /// <summary>Its position and rotation in the world.</summary>
         public FxPose Pose { get; }

@@ -30,7 +30,10 @@ namespace Lockstride
             readonly get
             {
                 CharacterSettings settings;
-                fixed (Character* self = &this) Api.lks_character_settings(self, &settings, (uint)sizeof(CharacterSettings));
+                fixed (Character* self = &this)
+                {
+                    Api.lks_character_settings(self, &settings, (uint)sizeof(CharacterSettings));
+                }
                 return settings;
             }
             set

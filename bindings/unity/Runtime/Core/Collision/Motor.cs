@@ -50,7 +50,9 @@ namespace Lockstride
             return new Moved(moved);
         }
 
-        /// <summary>Changes the velocity at the next step. It fades at the knockback rates, whatever the input.</summary>
+        /// <summary>
+        /// Changes the velocity at the next step. It fades at the knockback rates, whatever the input.
+        /// </summary>
         public void AddImpulse(FxVec3 velocity)
         {
             fixed (Motor* self = &this) Api.lks_motor_add_impulse(self, velocity);

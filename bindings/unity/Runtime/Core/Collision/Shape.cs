@@ -66,7 +66,8 @@ namespace Lockstride
         {
             if (columns <= 0 || heights.Length % columns != 0)
             {
-                throw new ArgumentException($"{heights.Length} heights do not make rows of {columns}.", nameof(heights));
+                throw new ArgumentException($"{heights.Length} heights do not make rows of {columns}.",
+                    nameof(heights));
             }
             IntPtr shape;
             fixed (Fx* samples = heights)

@@ -43,7 +43,8 @@ namespace Lockstride
             return pose;
         }
 
-        public void SetColliderEnabled(ulong id, bool isEnabled) => Api.lks_space_set_collider_enabled(Handle, id, isEnabled);
+        public void SetColliderEnabled(ulong id, bool isEnabled) =>
+            Api.lks_space_set_collider_enabled(Handle, id, isEnabled);
         public void RemoveCollider(ulong id) => Api.lks_space_remove_collider(Handle, id);
 
         /// <summary>Takes a character out until it next moves or syncs.</summary>

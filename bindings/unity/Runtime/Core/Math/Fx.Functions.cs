@@ -24,7 +24,8 @@ namespace Lockstride
         public static Fx Fraction(Fx value) => FromRaw(value.raw % RawOne);
 
         /// <summary>The nearest whole number, ties away from zero.</summary>
-        public static Fx Round(Fx value) => Abs(Fraction(value)) < Half ? Truncate(value) : Truncate(value) + Sign(value);
+        public static Fx Round(Fx value) =>
+            Abs(Fraction(value)) < Half ? Truncate(value) : Truncate(value) + Sign(value);
         public static int RoundToInt(Fx value) => (int)Round(value);
 
         /// <summary>The remainder from 0 up to the magnitude of <paramref name="length"/>, as for an angle.</summary>

@@ -36,7 +36,8 @@ namespace Lockstride
         public static FxPose operator *(in FxPose parent, in FxPose child) =>
             new FxPose(parent.TransformPoint(child.position), parent.rotation * child.rotation);
 
-        public static bool operator ==(in FxPose a, in FxPose b) => a.position == b.position && a.rotation == b.rotation;
+        public static bool operator ==(in FxPose a, in FxPose b) =>
+            a.position == b.position && a.rotation == b.rotation;
         public static bool operator !=(in FxPose a, in FxPose b) => !(a == b);
 
         public readonly bool Equals(FxPose other) => this == other;

@@ -44,8 +44,10 @@ namespace Lockstride
         public static FxQuat EulerRadians(in FxVec3 radians) => Api.lks_quat_from_euler(radians);
 
         /// <summary>A turn about an axis of any length. A zero axis gives no rotation.</summary>
-        public static FxQuat AngleAxis(Fx degrees, in FxVec3 axis) => Api.lks_quat_from_axis_angle_degrees(axis, degrees);
-        public static FxQuat AngleAxisRadians(Fx radians, in FxVec3 axis) => Api.lks_quat_from_axis_angle(axis, radians);
+        public static FxQuat AngleAxis(Fx degrees, in FxVec3 axis) =>
+            Api.lks_quat_from_axis_angle_degrees(axis, degrees);
+        public static FxQuat AngleAxisRadians(Fx radians, in FxVec3 axis) =>
+            Api.lks_quat_from_axis_angle(axis, radians);
         public static FxQuat FromYawDegrees(Fx degrees) => Api.lks_quat_from_yaw_degrees(degrees);
         public static FxQuat FromYawRadians(Fx radians) => Api.lks_quat_from_yaw(radians);
 
@@ -97,7 +99,8 @@ namespace Lockstride
                 FxVec3.Dot(Row(xz - wy, yz + wx, one - xx - yy), vector));
         }
 
-        public static bool operator ==(in FxQuat a, in FxQuat b) => a.x == b.x && a.y == b.y && a.z == b.z && a.w == b.w;
+        public static bool operator ==(in FxQuat a, in FxQuat b) =>
+            a.x == b.x && a.y == b.y && a.z == b.z && a.w == b.w;
         public static bool operator !=(in FxQuat a, in FxQuat b) => !(a == b);
 
         public readonly bool Equals(FxQuat other) => this == other;
@@ -108,7 +111,8 @@ namespace Lockstride
         private static Fx Unit(Fx component) => Fx.Clamp(component, -1, 1);
         private static Wide Times(Fx a, Fx b) => Wide.Product(a.raw, b.raw);
         private static Wide Twice(Fx a, Fx b) => Wide.Product(2 * a.raw, b.raw);
-        private static FxVec3 Row(in Wide x, in Wide y, in Wide z) => new FxVec3(x.Narrowed(), y.Narrowed(), z.Narrowed());
+        private static FxVec3 Row(in Wide x, in Wide y, in Wide z) =>
+            new FxVec3(x.Narrowed(), y.Narrowed(), z.Narrowed());
 
         private static Fx Sum(in Wide a, in Wide b, in Wide c, in Wide d) =>
             a.SaturatingAdd(b).SaturatingAdd(c).SaturatingAdd(d).Narrowed();

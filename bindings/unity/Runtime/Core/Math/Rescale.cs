@@ -25,7 +25,8 @@ namespace Lockstride
 
         private static bool TryScale(in FxVec3 vector, long length, double maxFactor, double bias, out FxVec3 result)
         {
-            double x = vector.x.raw, y = vector.y.raw, z = vector.z.raw, factor = length / Math.Sqrt(x * x + y * y + z * z);
+            double x = vector.x.raw, y = vector.y.raw, z = vector.z.raw;
+            double factor = length / Math.Sqrt(x * x + y * y + z * z);
             result = default;
             // A 32-bit process may use the x87 unit, whose precision any library can lower.
             return IntPtr.Size == 8 && (ulong)length >> 40 == 0 && factor < maxFactor

@@ -2,7 +2,9 @@ using System;
 
 namespace Lockstride
 {
-    /// <summary>Lets an engine's own types be CONFIG, such as a reference to a prefab, by storing them as ids.</summary>
+    /// <summary>
+    /// Lets an engine's own types be CONFIG, such as a reference to a prefab, by storing them as ids.
+    /// </summary>
     public abstract class ConfigConverter
     {
         /// <summary>The simulation type that fields of this type are stored as, or null to leave them alone.</summary>

@@ -71,13 +71,18 @@ namespace Lockstride
             foreach (Layout.Member member in layout.Members)
             {
                 var now = new ReadOnlySpan<byte>(config + member.Offset, member.Layout.Size);
-                if (listElements.ContainsKey(member.Field) || now.SequenceEqual(before.AsSpan(member.Offset, now.Length))) continue;
+                if (listElements.ContainsKey(member.Field)
+                    || now.SequenceEqual(before.AsSpan(member.Offset, now.Length)))
+                {
+                    continue;
+                }
                 Load(script, member.Field, Values.Read(member.Layout, config + member.Offset, id => id));
             }
         }
 
         private static bool IsSerialized(FieldInfo field) => !field.IsNotSerialized && field.IsPublic
-            || Array.Exists(field.GetCustomAttributes(false), attribute => attribute.GetType().Name == "SerializeField");
+            || Array.Exists(field.GetCustomAttributes(false), attribute =>
+                attribute.GetType().Name == "SerializeField");
 
         private static Type ElementTypeOf(Type type) =>
             type.IsGenericType && type.GetGenericTypeDefinition() == typeof(List<>) ? type.GetGenericArguments()[0]
@@ -112,7 +117,10 @@ namespace Lockstride
             if (converted.Contains(field)) return converter.Store(field.FieldType, value);
             if (!listElements.TryGetValue(field, out Layout element)) return value;
             ulong digest = 0;
-            foreach (object item in (IEnumerable)value ?? Array.Empty<object>()) digest = Values.Fold(digest, element, item);
+            foreach (object item in (IEnumerable)value ?? Array.Empty<object>())
+            {
+                digest = Values.Fold(digest, element, item);
+            }
             return digest;
         }
 

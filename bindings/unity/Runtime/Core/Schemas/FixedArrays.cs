@@ -8,7 +8,8 @@ namespace Lockstride
     internal static class FixedArray
     {
         public static int Check(int index, int length) =>
-            (uint)index < length ? index : throw new IndexOutOfRangeException($"{index} is not from 0 to {length - 1}.");
+            (uint)index < length
+                ? index : throw new IndexOutOfRangeException($"{index} is not from 0 to {length - 1}.");
     }
 
     /// <summary>An array that lies inside its struct, for STATE, INPUT, CONFIG and events.</summary>

@@ -62,7 +62,8 @@ namespace Lockstride
         public readonly int Seat => (int)raw - 1;
 
         /// <summary>The player in a seat, or nobody if there is no such seat.</summary>
-        public static PlayerId FromSeat(int seat) => new PlayerId { raw = (uint)seat < MaxPlayers ? (uint)seat + 1 : 0 };
+        public static PlayerId FromSeat(int seat) =>
+            new PlayerId { raw = (uint)seat < MaxPlayers ? (uint)seat + 1 : 0 };
 
         public static bool operator ==(PlayerId a, PlayerId b) => a.raw == b.raw;
         public static bool operator !=(PlayerId a, PlayerId b) => a.raw != b.raw;
@@ -92,7 +93,8 @@ namespace Lockstride
             }
         }
 
-        public bool Contains(PlayerId player) => (uint)player.Seat < PlayerId.MaxPlayers && (seats >> player.Seat & 1) != 0;
+        public bool Contains(PlayerId player) =>
+            (uint)player.Seat < PlayerId.MaxPlayers && (seats >> player.Seat & 1) != 0;
 
         public Enumerator GetEnumerator() => new Enumerator(seats);
         IEnumerator<PlayerId> IEnumerable<PlayerId>.GetEnumerator() => GetEnumerator();

@@ -8,6 +8,8 @@ namespace Lockstride
     /// <summary>What reflection finds in a game's own classes.</summary>
     internal static class Scripts
     {
+        public const BindingFlags Members = BindingFlags.Instance | BindingFlags.Public | BindingFlags.NonPublic;
+
         /// <summary>The fields that a tick might depend on, those of base classes first.</summary>
         public static List<FieldInfo> FieldsOf(Type script)
         {
@@ -22,7 +24,7 @@ namespace Lockstride
         public static uint OverridesOf(Type script)
         {
             uint bits = 0;
-            foreach (MethodInfo method in script.GetMethods(BindingFlags.Instance | BindingFlags.Public | BindingFlags.NonPublic))
+            foreach (MethodInfo method in script.GetMethods(Members))
             {
                 bool isOverride = method.IsVirtual && method.GetBaseDefinition().DeclaringType != method.DeclaringType;
                 if (isOverride && Enum.TryParse(method.Name, out Callback callback)) bits |= BitOf(callback);

@@ -18,7 +18,8 @@ namespace Lockstride
 
         public IDisposable Add(EventKind kind, Delegate listener, bool verifiedOnly)
         {
-            subscriptions.Add(new Subscription { Kind = kind, Listener = listener, Batch = verifiedOnly ? verified : all });
+            EventBatch batch = verifiedOnly ? verified : all;
+            subscriptions.Add(new Subscription { Kind = kind, Listener = listener, Batch = batch });
             return subscriptions[subscriptions.Count - 1];
         }
 

@@ -18,7 +18,9 @@ namespace Lockstride
             }
         }
 
-        /// <summary>Any bytes are safe. A file that is cut or damaged opens up to that place, and its info says so.</summary>
+        /// <summary>
+        /// Any bytes are safe. A file that is cut or damaged opens up to that place, and its info says so.
+        /// </summary>
         public static Replay FromBytes(ReadOnlySpan<byte> bytes)
         {
             IntPtr replay;
@@ -34,7 +36,9 @@ namespace Lockstride
             return new Level(level);
         }
 
-        /// <summary>Simulates every tick with the game's code and the recorded CONFIG, and compares every hash.</summary>
+        /// <summary>
+        /// Simulates every tick with the game's code and the recorded CONFIG, and compares every hash.
+        /// </summary>
         public ReplayReport Verify(Game game)
         {
             using ThreadContext.Scope scope = ThreadContext.Enter(game);

@@ -45,7 +45,9 @@ namespace Lockstride
             return notice.Kind != NoticeKind.None;
         }
 
-        /// <summary>Fills the list with the open connections: an authority's clients, or a client's authority.</summary>
+        /// <summary>
+        /// Fills the list with the open connections: an authority's clients, or a client's authority.
+        /// </summary>
         public int GetPeers(List<PeerInfo> list)
         {
             for (uint count = 0; ;)
@@ -61,7 +63,9 @@ namespace Lockstride
         /// <summary>On an authority, disconnects a client and tells it why. Its players leave.</summary>
         public void RemovePeer(ulong peer, string reason) => Api.lks_session_remove_peer(Handle, peer, reason ?? "");
 
-        /// <summary>A client's claim on its seats. Keep it, privately, to come back after the program restarts.</summary>
+        /// <summary>
+        /// A client's claim on its seats. Keep it, privately, to come back after the program restarts.
+        /// </summary>
         public byte[] GetTicket()
         {
             var ticket = new byte[16];
@@ -90,7 +94,10 @@ namespace Lockstride
             {
                 ulong peer;
                 uint length;
-                fixed (byte* bytes = datagram) Api.lks_session_poll_transmit(Handle, &peer, bytes, MaxDatagramBytes, &length);
+                fixed (byte* bytes = datagram)
+                {
+                    Api.lks_session_poll_transmit(Handle, &peer, bytes, MaxDatagramBytes, &length);
+                }
                 if (length == 0) return;
                 transport.Send(lastUs, peer, new ReadOnlySpan<byte>(datagram, 0, (int)length));
             }

@@ -26,7 +26,10 @@ namespace Lockstride
         /// </summary>
         public void StartRecording(Stream file, RecordSettings? settings = null)
         {
-            if (file == null || !file.CanWrite) throw new ArgumentException("The stream must be writable.", nameof(file));
+            if (file == null || !file.CanWrite)
+            {
+                throw new ArgumentException("The stream must be writable.", nameof(file));
+            }
             RecordSettings chosen = (settings ?? RecordSettings.Default).Checked;
             Api.lks_session_start_recording(Handle, &chosen);
             recording = file;
@@ -62,7 +65,10 @@ namespace Lockstride
             try
             {
                 bool hasWritten = false;
-                for (int length; (length = PollRecording()) > 0; hasWritten = true) recording.Write(recorded, 0, length);
+                for (int length; (length = PollRecording()) > 0; hasWritten = true)
+                {
+                    recording.Write(recorded, 0, length);
+                }
                 if (hasWritten) recording.Flush();
                 if (!IsRecording) recording = null;
             }
@@ -72,7 +78,8 @@ namespace Lockstride
                 recording = null;
                 Api.lks_session_stop_recording(Handle);
                 while (PollRecording() > 0) { }
-                var failure = new IOException($"The recording has stopped, since its stream failed: {cause.Message}", cause);
+                var failure =
+                    new IOException($"The recording has stopped, since its stream failed: {cause.Message}", cause);
                 if (!isUpdating) throw failure;
                 firstFailure ??= failure;
             }
@@ -81,7 +88,10 @@ namespace Lockstride
         private int PollRecording()
         {
             uint length;
-            fixed (byte* bytes = recorded) Api.lks_session_poll_recording(Handle, bytes, (uint)recorded.Length, &length);
+            fixed (byte* bytes = recorded)
+            {
+                Api.lks_session_poll_recording(Handle, bytes, (uint)recorded.Length, &length);
+            }
             return (int)length;
         }
     }

@@ -81,7 +81,10 @@ namespace Lockstride
         /// <exception cref="CallbackException">A callback threw. The rest of the frame has still run.</exception>
         public void Update(ulong nowUs)
         {
-            if (isUpdating) throw new InvalidOperationException("A session cannot be updated from inside its own update.");
+            if (isUpdating)
+            {
+                throw new InvalidOperationException("A session cannot be updated from inside its own update.");
+            }
             isUpdating = true;
             try
             {
@@ -105,7 +108,9 @@ namespace Lockstride
         public void SetSampler<TInput>(InputSampler<TInput> update, InputSampler<TInput> final = null)
             where TInput : unmanaged => Callbacks.SetSampler(false, update, final);
 
-        /// <summary>The same for this authority's bots. It may use floats, since only its result is simulated.</summary>
+        /// <summary>
+        /// The same for this authority's bots. It may use floats, since only its result is simulated.
+        /// </summary>
         public void SetBotSampler<TInput>(InputSampler<TInput> update, InputSampler<TInput> final = null)
             where TInput : unmanaged => Callbacks.SetSampler(true, update, final);
 
@@ -114,7 +119,8 @@ namespace Lockstride
         /// <param name="verifiedOnly">Hear each once instead, when it is confirmed.</param>
         public IDisposable Listen<TEvent>(EventListener<TEvent> listener, bool verifiedOnly = false)
             where TEvent : unmanaged =>
-            events.Add(Game.EventOf(typeof(TEvent)), listener ?? throw new ArgumentNullException(nameof(listener)), verifiedOnly);
+            events.Add(Game.EventOf(typeof(TEvent)), listener ?? throw new ArgumentNullException(nameof(listener)),
+                verifiedOnly);
 
         /// <summary>On an authority, adds a person who plays on this machine and joins in the next tick.</summary>
         public PlayerId AddPlayer(ReadOnlySpan<byte> payload = default) => Add(false, payload);
@@ -137,14 +143,18 @@ namespace Lockstride
         /// <summary>On an authority, makes this tick the final one. Keep updating until the phase is Ended.</summary>
         public void EndMatch() => Api.lks_session_end_match(Handle);
 
-        /// <summary>Leaves at once, and tells the other end. A few more updates repeat that, in case it is lost.</summary>
+        /// <summary>
+        /// Leaves at once, and tells the other end. A few more updates repeat that, in case it is lost.
+        /// </summary>
         public void Close()
         {
             Api.lks_session_close(Handle);
             Send();
         }
 
-        /// <summary>Ends any recording and hides every view. Call <see cref="Close"/> first to tell the other end.</summary>
+        /// <summary>
+        /// Ends any recording and hides every view. Call <see cref="Close"/> first to tell the other end.
+        /// </summary>
         public override void Dispose()
         {
             if (IsDisposed) return;
@@ -170,7 +180,9 @@ namespace Lockstride
             if (!isUpdating) ThrowFirstFailure();
         }
 
-        /// <summary>Keeps the first exception of a frame for its end, so that the rest of the frame is not lost.</summary>
+        /// <summary>
+        /// Keeps the first exception of a frame for its end, so that the rest of the frame is not lost.
+        /// </summary>
         internal void Report(string callback, Exception cause) =>
             firstFailure ??= new CallbackException(callback, cause, "The simulation is not affected.");
 
@@ -184,7 +196,10 @@ namespace Lockstride
         private PlayerId Add(bool isBot, ReadOnlySpan<byte> payload)
         {
             PlayerId player;
-            fixed (byte* bytes = payload) Api.lks_session_add_player(Handle, isBot, bytes, (uint)payload.Length, &player);
+            fixed (byte* bytes = payload)
+            {
+                Api.lks_session_add_player(Handle, isBot, bytes, (uint)payload.Length, &player);
+            }
             return player;
         }
 

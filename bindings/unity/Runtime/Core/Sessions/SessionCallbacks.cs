@@ -55,7 +55,8 @@ namespace Lockstride
         public void SetSampler<TInput>(bool isForBots, InputSampler<TInput> update, InputSampler<TInput> final)
             where TInput : unmanaged
         {
-            Sampler sampler = update == null && final == null ? null : new Sampler<TInput> { Update = update, Final = final };
+            Sampler sampler = update == null && final == null
+                ? null : new Sampler<TInput> { Update = update, Final = final };
             (isForBots ? bots : people)[game.InputIdOf(typeof(TInput)) - 1] = sampler;
         }
 
@@ -84,7 +85,10 @@ namespace Lockstride
             Sampler sampler = (given->IsBot ? bots : people)[given->Kind - 1];
             if (sampler == null)
             {
-                if (!given->IsBot) view.Binder.FindSampler(given->Player, given->Kind, callback)?.Run(callback, input, null, null);
+                if (!given->IsBot)
+                {
+                    view.Binder.FindSampler(given->Player, given->Kind, callback)?.Run(callback, input, null, null);
+                }
                 return;
             }
             (context.Player, context.IsBot) = (given->Player, given->IsBot);
@@ -96,7 +100,8 @@ namespace Lockstride
         {
             const int RefusalBytes = 256;
             var payload = new Span<byte>(given->Payload, SessionOptions.MaxPayloadBytes);
-            var applicant = new Applicant(given->Peer, (int)given->Players, payload.Slice(0, (int)given->PayloadLength).ToArray());
+            var applicant =
+                new Applicant(given->Peer, (int)given->Players, payload.Slice(0, (int)given->PayloadLength).ToArray());
             admit(applicant);
             ReadOnlySpan<byte> kept = applicant.Payload;
             if (!kept.TryCopyTo(payload)) throw new ArgumentException($"A payload has at most {payload.Length} bytes.");

@@ -7,7 +7,9 @@ namespace Lockstride
     /// <summary>What an engine shows for one object.</summary>
     public interface IView
     {
-        /// <summary>Its own instances of the prefab's behaviours, for view and input callbacks. Any may be left out.</summary>
+        /// <summary>
+        /// Its own instances of the prefab's behaviours, for view and input callbacks. Any may be left out.
+        /// </summary>
         IReadOnlyList<SimBehaviour> Behaviours { get; }
 
         /// <summary>Runs on each frame, before those callbacks.</summary>
@@ -91,7 +93,9 @@ namespace Lockstride
             Api.lks_view_set_object_settings(session.Handle, id, &settings);
         }
 
-        /// <summary>How far the verified timeline runs behind: 100,000 by default. Too little, and objects pause.</summary>
+        /// <summary>
+        /// How far the verified timeline runs behind: 100,000 by default. Too little, and objects pause.
+        /// </summary>
         public void SetVerifiedDelay(uint delayUs) => Api.lks_view_set_verified_delay(session.Handle, delayUs);
 
         /// <summary>It is on at first, except on a dedicated server. While it is off it stays as it was.</summary>
@@ -103,7 +107,8 @@ namespace Lockstride
             {
                 fixed (Shown* first = Buffers.Reserve(ref buffer, count))
                 {
-                    bool fits = Api.lks_view_list(session.Handle, list, first, (uint)buffer.Length, &count, Status.ShortBuffer);
+                    bool fits =
+                        Api.lks_view_list(session.Handle, list, first, (uint)buffer.Length, &count, Status.ShortBuffer);
                     if (fits) return new ReadOnlySpan<Shown>(buffer, 0, (int)count);
                 }
             }

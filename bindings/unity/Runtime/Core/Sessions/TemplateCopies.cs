@@ -4,7 +4,9 @@ using Lockstride.Interop;
 
 namespace Lockstride
 {
-    /// <summary>The views of a game without an engine's objects: copies of the templates that have a use for one.</summary>
+    /// <summary>
+    /// The views of a game without an engine's objects: copies of the templates that have a use for one.
+    /// </summary>
     internal sealed class TemplateCopies : IViewFactory
     {
         private static readonly Callback[] ViewCallbacks =
@@ -34,7 +36,10 @@ namespace Lockstride
             foreach (BehaviourKind kind in game.KindsByPrefab[shown.Prefab.raw])
             {
                 if (Array.IndexOf(wanted, kind) < 0) continue;
-                if (!kind.ByPlacedObject.TryGetValue(shown.Id.raw, out Template template)) template = kind.ByPrefab[shown.Prefab.raw];
+                if (!kind.ByPlacedObject.TryGetValue(shown.Id.raw, out Template template))
+                {
+                    template = kind.ByPrefab[shown.Prefab.raw];
+                }
                 (copies ??= new Copies()).Add(template.Behaviour.MakeCopy());
             }
             return copies;
@@ -43,7 +48,8 @@ namespace Lockstride
         public void Hide(IView view) { }
 
         private static bool NeedsView(BehaviourKind kind) => kind.First.Script == kind.First
-            && (Array.Exists(ViewCallbacks, kind.Overrides) || Array.Exists(kind.Script.GetInterfaces(), Scripts.IsListener));
+            && (Array.Exists(ViewCallbacks, kind.Overrides)
+                || Array.Exists(kind.Script.GetInterfaces(), Scripts.IsListener));
 
         private sealed class Copies : List<SimBehaviour>, IView
         {

@@ -123,7 +123,10 @@ namespace Lockstride
             bindings.RemoveAt(index);
             byObject.Remove(binding.Shown.Id.raw);
             Run(binding, Callback.OnHidden);
-            foreach (SimBehaviour behaviour in binding.Behaviours) (behaviour.Session, behaviour.Shown) = (null, default);
+            foreach (SimBehaviour behaviour in binding.Behaviours)
+            {
+                (behaviour.Session, behaviour.Shown) = (null, default);
+            }
             binding.Behaviours.Clear();
             binding.Kinds.Clear();
             IView view = binding.View;

@@ -10,11 +10,14 @@ namespace Lockstride
     /// </summary>
     internal sealed unsafe class AddressBook
     {
-        /// <summary>More than one frame can receive, so an address that is sent to on each frame is never lost.</summary>
+        /// <summary>
+        /// More than one frame can receive, so an address that is sent to on each frame is never lost.
+        /// </summary>
         public const int Generation = 8192;
 
         private readonly ulong key;
-        private Dictionary<ulong, IPEndPoint> recent = new Dictionary<ulong, IPEndPoint>(), older = new Dictionary<ulong, IPEndPoint>();
+        private Dictionary<ulong, IPEndPoint> recent = new Dictionary<ulong, IPEndPoint>();
+        private Dictionary<ulong, IPEndPoint> older = new Dictionary<ulong, IPEndPoint>();
 
         public AddressBook()
         {
@@ -25,14 +28,18 @@ namespace Lockstride
         {
             ulong* words = stackalloc ulong[2] { 0, 0 };
             address.Address.TryWriteBytes(new Span<byte>(words, 16), out _);
-            ulong peer = Rng.FromStream(Rng.FromStream(Rng.FromStream(key, words[0]).state, words[1]).state, (ulong)address.Port).state;
+            ulong host = Rng.FromStream(Rng.FromStream(key, words[0]).state, words[1]).state;
+            ulong peer = Rng.FromStream(host, (ulong)address.Port).state;
             Keep(peer, address);
             return peer;
         }
 
         public IPEndPoint Find(ulong peer)
         {
-            if (!recent.TryGetValue(peer, out IPEndPoint address) && older.TryGetValue(peer, out address)) Keep(peer, address);
+            if (!recent.TryGetValue(peer, out IPEndPoint address) && older.TryGetValue(peer, out address))
+            {
+                Keep(peer, address);
+            }
             return address;
         }
 

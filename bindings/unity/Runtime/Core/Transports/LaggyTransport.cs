@@ -37,7 +37,8 @@ namespace Lockstride
         public bool TryReceive(ulong nowUs, Span<byte> buffer, out ulong peer, out int length)
         {
             SendWhatIsDue(nowUs);
-            for (int count = 0; count < MaxDatagramsAtOnce && inner.TryReceive(nowUs, datagram, out peer, out length); count++)
+            for (int count = 0; count < MaxDatagramsAtOnce
+                && inner.TryReceive(nowUs, datagram, out peer, out length); count++)
             {
                 if (length > 0) incoming.Send(nowUs, peer, datagram.AsSpan(0, length));
             }

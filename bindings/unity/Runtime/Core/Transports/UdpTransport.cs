@@ -33,7 +33,8 @@ namespace Lockstride
             }
             if (!isListening) return;
             addresses = new AddressBook();
-            anywhere = new IPEndPoint(address.AddressFamily == AddressFamily.InterNetwork ? IPAddress.Any : IPAddress.IPv6Any, 0);
+            anywhere = new IPEndPoint(address.AddressFamily == AddressFamily.InterNetwork
+                ? IPAddress.Any : IPAddress.IPv6Any, 0);
         }
 
         /// <summary>Where it is bound, which tells the port if 0 was asked for.</summary>
@@ -48,14 +49,16 @@ namespace Lockstride
         /// <summary>The same by address or name. Looking up a name blocks; IPv4 is preferred.</summary>
         public static UdpTransport Connect(string host, int port)
         {
-            IPAddress[] found = IPAddress.TryParse(host, out IPAddress address) ? new[] { address } : Dns.GetHostAddresses(host);
+            IPAddress[] found = IPAddress.TryParse(host, out IPAddress address)
+                ? new[] { address } : Dns.GetHostAddresses(host);
             if (found.Length == 0) throw new SocketException((int)SocketError.HostNotFound);
             address = Array.Find(found, each => each.AddressFamily == AddressFamily.InterNetwork) ?? found[0];
             return Connect(new IPEndPoint(address, port));
         }
 
         /// <summary>The address of a peer that has been heard from lately, or null.</summary>
-        public IPEndPoint AddressOf(ulong peer) => addresses == null ? (IPEndPoint)socket.RemoteEndPoint : addresses.Find(peer);
+        public IPEndPoint AddressOf(ulong peer) =>
+            addresses == null ? (IPEndPoint)socket.RemoteEndPoint : addresses.Find(peer);
 
         public void Send(ulong nowUs, ulong peer, ReadOnlySpan<byte> datagram)
         {
@@ -63,7 +66,10 @@ namespace Lockstride
             try
             {
                 if (addresses == null) socket.Send(this.datagram, 0, datagram.Length, SocketFlags.None, out _);
-                else if (addresses.Find(peer) is IPEndPoint to) socket.SendTo(this.datagram, datagram.Length, SocketFlags.None, to);
+                else if (addresses.Find(peer) is IPEndPoint to)
+                {
+                    socket.SendTo(this.datagram, datagram.Length, SocketFlags.None, to);
+                }
             }
             catch (SocketException)
             {

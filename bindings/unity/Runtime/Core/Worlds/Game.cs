@@ -15,7 +15,8 @@ namespace Lockstride
         internal readonly GameRules[] Rules;
         internal readonly Dictionary<ulong, BehaviourKind[]> KindsByPrefab = new Dictionary<ulong, BehaviourKind[]>();
 
-        private readonly Dictionary<Type, List<BehaviourKind>> kindsByType = new Dictionary<Type, List<BehaviourKind>>();
+        private readonly Dictionary<Type, List<BehaviourKind>> kindsByType =
+            new Dictionary<Type, List<BehaviourKind>>();
         private readonly Dictionary<Type, EventKind> eventsByType = new Dictionary<Type, EventKind>();
         private readonly TemplateGuard guard;
 
@@ -45,7 +46,9 @@ namespace Lockstride
         /// <summary>Ticks in a second.</summary>
         public int TickRate { get; }
 
-        /// <summary>One number for all that must match between machines. Sessions compare these by themselves.</summary>
+        /// <summary>
+        /// One number for all that must match between machines. Sessions compare these by themselves.
+        /// </summary>
         public ulong Fingerprint
         {
             get
@@ -96,8 +99,8 @@ namespace Lockstride
 
         internal EventKind EventOf(Type type) => eventsByType.TryGetValue(type, out EventKind kind) ? kind
             : throw Failures.NotFound(
-                $"{type.Name} is not an event type of this game. Put [Raises(typeof({type.Name}))] on the script that " +
-                $"raises it, or call AddEvent<{type.Name}>().");
+                $"{type.Name} is not an event type of this game. Put [Raises(typeof({type.Name}))] on the script " +
+                $"that raises it, or call AddEvent<{type.Name}>().");
 
         internal LockstrideException FindChangedTemplate() => guard?.FindChange();
 

@@ -17,7 +17,9 @@ namespace Lockstride
         private OwnedHandle native;
         private bool isBuilt;
 
-        /// <summary>Ticks in a second, from 1 to 1,000. Higher answers input sooner, and makes rollback dearer.</summary>
+        /// <summary>
+        /// Ticks in a second, from 1 to 1,000. Higher answers input sooner, and makes rollback dearer.
+        /// </summary>
         public int TickRate { get; set; } = 60;
 
         /// <summary>Names this version of the game's code, which the library cannot compare for itself.</summary>

@@ -42,7 +42,8 @@ namespace Lockstride
         public Template TemplateFor(Sim sim) => Only ?? TemplateOf(sim.Id, sim);
 
         public Template TemplateOf(ObjectId id, StateReader reader) =>
-            ByPlacedObject.TryGetValue(id.raw, out Template placed) ? placed : ByPrefab[reader.GetObject(id).Prefab.raw];
+            ByPlacedObject.TryGetValue(id.raw, out Template placed)
+                ? placed : ByPrefab[reader.GetObject(id).Prefab.raw];
 
         public void AddTo(Handle builder, int index, ConfigConverter converter)
         {
@@ -83,7 +84,8 @@ namespace Lockstride
             this.schema = schema;
         }
 
-        public SimBehaviour TemplateFor(Callback callback) => callback == Callback.SanitizeInput ? sanitizer : extrapolator;
+        public SimBehaviour TemplateFor(Callback callback) =>
+            callback == Callback.SanitizeInput ? sanitizer : extrapolator;
 
         public void AddTo(Handle builder, int index, List<BehaviourKind> behaviours)
         {
@@ -93,7 +95,10 @@ namespace Lockstride
             def.Schema = Handle.PointerOf(schema.Handle);
             def.User = (void*)index;
             if (sanitizer != null) def.SanitizeInput = Trampolines.PointerTo(Callback.SanitizeInput);
-            if (extrapolator != null) def.ModifyExtrapolatedInput = Trampolines.PointerTo(Callback.ModifyExtrapolatedInput);
+            if (extrapolator != null)
+            {
+                def.ModifyExtrapolatedInput = Trampolines.PointerTo(Callback.ModifyExtrapolatedInput);
+            }
             if (Type.GetCustomAttribute<ExtrapolationAttribute>() is ExtrapolationAttribute extrapolation)
             {
                 def.Extrapolate = extrapolation.Enabled;
@@ -113,7 +118,7 @@ namespace Lockstride
         }
 
         private static Type DeclarerOf(BehaviourKind kind, Callback callback) => Array.Find(
-            kind.Script.GetMethods(BindingFlags.Instance | BindingFlags.Public | BindingFlags.NonPublic),
+            kind.Script.GetMethods(Scripts.Members),
             method => method.IsVirtual && method.Name == callback.ToString()).DeclaringType;
     }
 

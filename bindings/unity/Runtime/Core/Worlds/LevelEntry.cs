@@ -43,7 +43,10 @@ namespace Lockstride
                 {
                     SimBehaviour template = own?[slot] ?? shared[slot].MakeCopy();
                     BehaviourKind kind = builder.KindOf(template);
-                    if (!config.IsEmpty) kind.Config.Load(template.Script, config.Slice(start, kind.Config.PackedSize), Resolve);
+                    if (!config.IsEmpty)
+                    {
+                        kind.Config.Load(template.Script, config.Slice(start, kind.Config.PackedSize), Resolve);
+                    }
                     start += kind.Config.PackedSize;
                     kind.ByPlacedObject.Add(game.PlacedObject(level, index).raw, new Template(template, kind.Config));
                 }

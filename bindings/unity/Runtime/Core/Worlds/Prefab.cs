@@ -24,7 +24,9 @@ namespace Lockstride
         /// <summary>A motor for that character, for <see cref="Sim.Motor"/>.</summary>
         public MotorSettings? Motor { get; set; }
 
-        /// <summary>A dynamic body, for <see cref="Sim.Body"/>. It moves the object, and is also its collider.</summary>
+        /// <summary>
+        /// A dynamic body, for <see cref="Sim.Body"/>. It moves the object, and is also its collider.
+        /// </summary>
         public BodySettings? Body { get; set; }
 
         /// <summary>Whether it has a rope or a rod to tie, with <see cref="SimObject.SetTether"/>.</summary>
@@ -50,7 +52,8 @@ namespace Lockstride
             for (int index = 0; index < attached.Length; index++)
             {
                 BehaviourKind kind = kindOf(Templates[index]);
-                byte[] config = kind.Config.Store(Templates[index].Script), state = Templates[index].InitialStateBytes();
+                byte[] config = kind.Config.Store(Templates[index].Script),
+                    state = Templates[index].InitialStateBytes();
                 attached[index] = new LksPrefabBehaviour
                 {
                     Behaviour = kind.Id,

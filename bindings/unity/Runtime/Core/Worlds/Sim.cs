@@ -79,7 +79,9 @@ namespace Lockstride
         /// <inheritdoc cref="SimObject.Owner"/>
         public PlayerId Owner { get => Self.Owner; set => Self.SetOwner(value); }
 
-        /// <summary>This thread's. The parts look it up, since a struct that holds a reference is dear on Mono.</summary>
+        /// <summary>
+        /// This thread's. The parts look it up, since a struct that holds a reference is dear on Mono.
+        /// </summary>
         internal static Sim Running => ThreadContext.Current.Sim;
 
         internal IntPtr Pointer
@@ -101,7 +103,8 @@ namespace Lockstride
         public void Teleport(FxPose pose) => Self.Teleport(pose);
 
         /// <summary>
-        /// Creates an unowned object. It can be used at once, and gets OnCreate and its first Simulate in the next tick.
+        /// Creates an unowned object. It can be used at once, and gets OnCreate and its first Simulate in the next
+        /// tick.
         /// </summary>
         public ObjectId Create(PrefabId prefab, FxPose pose)
         {

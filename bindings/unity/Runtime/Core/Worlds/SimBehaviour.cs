@@ -80,7 +80,9 @@ namespace Lockstride
         /// <summary>Runs once, in the tick after the object was created.</summary>
         protected virtual void OnCreate(ref TState state, Sim sim) { }
 
-        /// <summary>A character or a body has begun to touch a trigger. Both objects are told, each of the other.</summary>
+        /// <summary>
+        /// A character or a body has begun to touch a trigger. Both objects are told, each of the other.
+        /// </summary>
         protected virtual void OnEnterTrigger(ObjectId other, ref TState state, Sim sim) { }
 
         /// <summary>A character or a body has stopped touching a trigger. The other may have been deleted.</summary>
@@ -111,7 +113,8 @@ namespace Lockstride
                 case Callback.OnCreate: OnCreate(ref *(TState*)state, sim); break;
                 case Callback.OnEnterTrigger: OnEnterTrigger(*(ObjectId*)argument, ref *(TState*)state, sim); break;
                 case Callback.OnExitTrigger: OnExitTrigger(*(ObjectId*)argument, ref *(TState*)state, sim); break;
-                case Callback.OnEnterContact: OnEnterContact(in *(BodyContact*)argument, ref *(TState*)state, sim); break;
+                case Callback.OnEnterContact: OnEnterContact(in *(BodyContact*)argument, ref *(TState*)state,
+                    sim); break;
                 case Callback.OnExitContact: OnExitContact(in *(BodyContact*)argument, ref *(TState*)state, sim); break;
                 case Callback.OnDelete: OnDelete(ref *(TState*)state, sim); break;
             }
@@ -123,7 +126,8 @@ namespace Lockstride
             TState predicted, verified;
             bool isPredicted = Session.Predicted.TryRead(Shown.Id, behaviour, &predicted, sizeof(TState));
             bool isVerified = Session.Verified.TryRead(Shown.Id, behaviour, &verified, sizeof(TState));
-            if (isPredicted || isVerified) UpdateView(isPredicted ? predicted : verified, isVerified ? verified : (TState?)null);
+            if (!isPredicted && !isVerified) return;
+            UpdateView(isPredicted ? predicted : verified, isVerified ? verified : (TState?)null);
         }
     }
 
@@ -171,7 +175,9 @@ namespace Lockstride
         /// <summary>Likewise once a tick, just before the input is sent.</summary>
         protected virtual void GetFinalInput(ref TInput input) { }
 
-        /// <summary>Clamps what was sent, so that a modified client gains nothing. It runs on the first template.</summary>
+        /// <summary>
+        /// Clamps what was sent, so that a modified client gains nothing. It runs on the first template.
+        /// </summary>
         protected virtual void SanitizeInput(ref TInput input) { }
 
         /// <summary>Changes a repeat of the last input that stands in for a missing one, likewise.</summary>

@@ -25,7 +25,8 @@ namespace Lockstride
         public BodySettings Settings => Sim.Running.GetBodySettings(id);
 
         /// <summary>Pushes it at its centre.</summary>
-        public void AddForce(FxVec3 force, PushMode mode = PushMode.Force) => Api.lks_sim_add_force(Sim.Running.Pointer, id, force, mode);
+        public void AddForce(FxVec3 force, PushMode mode = PushMode.Force) =>
+            Api.lks_sim_add_force(Sim.Running.Pointer, id, force, mode);
 
         /// <summary>Pushes it at a point of the world, which also turns it.</summary>
         public void AddForceAt(FxVec3 force, FxVec3 point, PushMode mode = PushMode.Force) =>
@@ -36,7 +37,8 @@ namespace Lockstride
             Api.lks_sim_add_torque(Sim.Running.Pointer, id, torque, mode);
 
         public void SetVelocity(FxVec3 velocity) => Api.lks_sim_set_body_velocity(Sim.Running.Pointer, id, velocity);
-        public void SetAngularVelocity(FxVec3 velocity) => Api.lks_sim_set_body_angular_velocity(Sim.Running.Pointer, id, velocity);
+        public void SetAngularVelocity(FxVec3 velocity) =>
+            Api.lks_sim_set_body_angular_velocity(Sim.Running.Pointer, id, velocity);
 
         /// <summary>Changes all but its shape and surface. Start from <see cref="Settings"/>.</summary>
         public void SetSettings(BodySettings settings)
@@ -55,13 +57,15 @@ namespace Lockstride
         public static TetherAnchor At(FxVec3 point) => new TetherAnchor { Point = point };
 
         /// <summary>A point in an object's own coordinates.</summary>
-        public static TetherAnchor On(ObjectId id, FxVec3 point = default) => new TetherAnchor { Object = id, Point = point };
+        public static TetherAnchor On(ObjectId id, FxVec3 point = default) =>
+            new TetherAnchor { Object = id, Point = point };
     }
 
     public partial struct Tether
     {
         /// <summary>It pulls, and never pushes.</summary>
-        public static Tether Rope(TetherAnchor a, TetherAnchor b, Fx length) => new Tether { Ends0 = a, Ends1 = b, MaxLength = length };
+        public static Tether Rope(TetherAnchor a, TetherAnchor b, Fx length) =>
+            new Tether { Ends0 = a, Ends1 = b, MaxLength = length };
 
         /// <summary>It keeps its length.</summary>
         public static Tether Rod(TetherAnchor a, TetherAnchor b, Fx length) =>

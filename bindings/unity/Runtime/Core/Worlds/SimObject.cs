@@ -39,12 +39,16 @@ namespace Lockstride
         /// <summary>Puts it somewhere without passing through what lies between. The view snaps.</summary>
         public void Teleport(FxPose pose) => Api.lks_sim_teleport(Sim.Running.Pointer, Id, pose);
 
-        public void SetColliderEnabled(bool isEnabled) => Api.lks_sim_set_collider_enabled(Sim.Running.Pointer, Id, isEnabled);
+        public void SetColliderEnabled(bool isEnabled) =>
+            Api.lks_sim_set_collider_enabled(Sim.Running.Pointer, Id, isEnabled);
 
         /// <summary>Characters inside the trigger exit and enter accordingly.</summary>
-        public void SetTriggerEnabled(bool isEnabled) => Api.lks_sim_set_trigger_enabled(Sim.Running.Pointer, Id, isEnabled);
+        public void SetTriggerEnabled(bool isEnabled) =>
+            Api.lks_sim_set_trigger_enabled(Sim.Running.Pointer, Id, isEnabled);
 
-        /// <summary>Ties or changes its tether, or unties it with null. Deleting either end's object unties it.</summary>
+        /// <summary>
+        /// Ties or changes its tether, or unties it with null. Deleting either end's object unties it.
+        /// </summary>
         public void SetTether(Tether? tether)
         {
             Tether given = tether.GetValueOrDefault();

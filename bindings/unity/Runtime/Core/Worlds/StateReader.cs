@@ -158,7 +158,8 @@ namespace Lockstride
             {
                 fixed (BodyContact* first = Buffers.Reserve(ref buffer, count))
                 {
-                    bool fits = Api.lks_read_contacts(Handle, id, first, (uint)buffer.Length, &count, Status.ShortBuffer);
+                    bool fits =
+                        Api.lks_read_contacts(Handle, id, first, (uint)buffer.Length, &count, Status.ShortBuffer);
                     if (fits) return Buffers.CopyTo(contacts, buffer, count);
                 }
             }
@@ -231,7 +232,10 @@ namespace Lockstride
             {
                 fixed (ObjectId* ids = found = Buffers.Reserve(ref ThreadContext.Current.Ids, count))
                 {
-                    if (Api.lks_read_objects(Handle, behaviour, ids, (uint)found.Length, &count, Status.ShortBuffer)) return count;
+                    if (Api.lks_read_objects(Handle, behaviour, ids, (uint)found.Length, &count, Status.ShortBuffer))
+                    {
+                        return count;
+                    }
                 }
             }
         }

@@ -2,7 +2,9 @@ using System;
 
 namespace Lockstride
 {
-    /// <summary>The instance that simulates a prefab's or a placement's objects, and the CONFIG in its fields.</summary>
+    /// <summary>
+    /// The instance that simulates a prefab's or a placement's objects, and the CONFIG in its fields.
+    /// </summary>
     internal sealed unsafe class Template
     {
         public readonly SimBehaviour Behaviour;
@@ -11,7 +13,8 @@ namespace Lockstride
         private readonly byte[] config;
         private volatile Template variant;
 
-        public Template(SimBehaviour behaviour, ConfigShape shape) : this(behaviour, shape, shape.Store(behaviour.Script)) { }
+        public Template(SimBehaviour behaviour, ConfigShape shape) : this(behaviour, shape,
+            shape.Store(behaviour.Script)) { }
 
         private Template(SimBehaviour behaviour, ConfigShape shape, byte[] config)
         {

@@ -4,7 +4,9 @@ using System.Reflection;
 
 namespace Lockstride
 {
-    /// <summary>Notices a template's field changing. Such a field does not roll back, so it would cause desyncs.</summary>
+    /// <summary>
+    /// Notices a template's field changing. Such a field does not roll back, so it would cause desyncs.
+    /// </summary>
     internal sealed class TemplateGuard
     {
         private readonly List<Watched> watched = new List<Watched>();
@@ -27,10 +29,10 @@ namespace Lockstride
                 Watched changed = watched.Find(entry => !AreSame(entry.Value, entry.Field.GetValue(entry.Script)));
                 if (changed == null) return null;
                 watched.RemoveAll(entry => entry.Field == changed.Field);
+                string name = $"{changed.Script.GetType().Name}.{Layout.NameOf(changed.Field)}";
                 return new SchemaException(
-                    $"`{changed.Script.GetType().Name}.{Layout.NameOf(changed.Field)}` changed during a tick. A script's own " +
-                    "fields are shared by its objects and do not roll back, so move it into STATE. If no tick's result " +
-                    "depends on it, mark it [NotConfig].");
+                    $"`{name}` changed during a tick. A script's own fields are shared by its objects and do not " +
+                    "roll back, so move it into STATE. If no tick's result depends on it, mark it [NotConfig].");
             }
         }
 
@@ -40,7 +42,10 @@ namespace Lockstride
             {
                 object value = field.GetValue(script);
                 if (value is Array array && array.GetType().GetElementType().IsValueType) value = array.Clone();
-                if (!field.FieldType.IsPointer) watched.Add(new Watched { Script = script, Field = field, Value = value });
+                if (!field.FieldType.IsPointer)
+                {
+                    watched.Add(new Watched { Script = script, Field = field, Value = value });
+                }
             }
         }
 

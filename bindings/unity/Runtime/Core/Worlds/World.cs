@@ -12,7 +12,9 @@ namespace Lockstride
         private LksEvent[] events;
         private EventBatch idleBatch;
 
-        /// <summary>Runs tick 0, which creates the first level's placements. All random streams derive from the seed.</summary>
+        /// <summary>
+        /// Runs tick 0, which creates the first level's placements. All random streams derive from the seed.
+        /// </summary>
         public World(Game game, ulong seed = 0)
         {
             using ThreadContext.Scope scope = ThreadContext.Enter(game);
@@ -86,7 +88,8 @@ namespace Lockstride
             Buffers.Reserve(ref batch.Deliveries, batch.Count = count);
             for (int index = 0; index < count; index++)
             {
-                batch.Deliveries[index] = new LksDelivery { Event = events[index], Status = EventStatus.Confirmed, IsFirst = true };
+                batch.Deliveries[index] =
+                    new LksDelivery { Event = events[index], Status = EventStatus.Confirmed, IsFirst = true };
             }
             batch.Detach();
             GC.KeepAlive(this);
