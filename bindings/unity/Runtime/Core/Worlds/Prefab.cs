@@ -52,8 +52,8 @@ namespace Lockstride
             for (int index = 0; index < attached.Length; index++)
             {
                 BehaviourKind kind = kindOf(Templates[index]);
-                byte[] config = kind.Config.Store(Templates[index].Script),
-                    state = Templates[index].InitialStateBytes();
+                byte[] config = kind.Config.Store(Templates[index].Script);
+                byte[] state = Templates[index].InitialStateBytes();
                 attached[index] = new LksPrefabBehaviour
                 {
                     Behaviour = kind.Id,

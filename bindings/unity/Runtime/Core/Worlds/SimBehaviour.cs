@@ -108,15 +108,15 @@ namespace Lockstride
 
         internal override void Run(Callback callback, void* argument, void* state, Sim sim)
         {
+            ref TState own = ref *(TState*)state;
             switch (callback)
             {
-                case Callback.OnCreate: OnCreate(ref *(TState*)state, sim); break;
-                case Callback.OnEnterTrigger: OnEnterTrigger(*(ObjectId*)argument, ref *(TState*)state, sim); break;
-                case Callback.OnExitTrigger: OnExitTrigger(*(ObjectId*)argument, ref *(TState*)state, sim); break;
-                case Callback.OnEnterContact: OnEnterContact(in *(BodyContact*)argument, ref *(TState*)state,
-                    sim); break;
-                case Callback.OnExitContact: OnExitContact(in *(BodyContact*)argument, ref *(TState*)state, sim); break;
-                case Callback.OnDelete: OnDelete(ref *(TState*)state, sim); break;
+                case Callback.OnCreate: OnCreate(ref own, sim); break;
+                case Callback.OnEnterTrigger: OnEnterTrigger(*(ObjectId*)argument, ref own, sim); break;
+                case Callback.OnExitTrigger: OnExitTrigger(*(ObjectId*)argument, ref own, sim); break;
+                case Callback.OnEnterContact: OnEnterContact(in *(BodyContact*)argument, ref own, sim); break;
+                case Callback.OnExitContact: OnExitContact(in *(BodyContact*)argument, ref own, sim); break;
+                case Callback.OnDelete: OnDelete(ref own, sim); break;
             }
         }
 

@@ -13,8 +13,8 @@ namespace Lockstride
         private readonly byte[] config;
         private volatile Template variant;
 
-        public Template(SimBehaviour behaviour, ConfigShape shape) : this(behaviour, shape,
-            shape.Store(behaviour.Script)) { }
+        public Template(SimBehaviour behaviour, ConfigShape shape)
+            : this(behaviour, shape, shape.Store(behaviour.Script)) { }
 
         private Template(SimBehaviour behaviour, ConfigShape shape, byte[] config)
         {
