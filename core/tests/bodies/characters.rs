@@ -2,7 +2,7 @@
 
 use lockstride::body::Locks;
 use lockstride::character::{Character, CollisionFlags};
-use lockstride::math::{Fx, Vec3};
+use lockstride::math::{Fx, Rng, Vec3};
 
 use crate::stage::*;
 
@@ -144,4 +144,23 @@ fn a_character_is_not_flung_by_what_rolls_under_its_feet() {
             assert!(distance < fx(1.5), "{radius}, {aside}: {}", play.place(0));
         }
     }
+}
+
+#[test]
+fn a_character_wades_through_debris_at_its_own_pace() {
+    let (mut dice, mut stage) = (Rng::new(1), Stage::floored());
+    stage.walker(at(0.0, 0.02, 0.0), v(4.0, 0.0, 0.0));
+    for index in 0..60 {
+        let radius = float(dice.range_fx(fx(0.05), fx(0.15)));
+        let place =
+            at(1.0 + f64::from(index) / 3.0, radius, float(dice.range_fx(fx(-0.4), fx(0.4))));
+        stage.body(with(ball(radius), |it| it.angular_drag = Fx::ONE), place);
+    }
+    let mut play = stage.start();
+    for _ in 0..300 {
+        let before = play.place(0);
+        let stride = (play.run(1).place(0) - before).project_on_plane(Vec3::UP).length();
+        assert!(stride * 60 < fx(8.0), "{before}: {stride}");
+    }
+    assert!(play.place(0).x > fx(15.0), "{}", play.place(0));
 }

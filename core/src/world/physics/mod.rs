@@ -53,6 +53,8 @@ pub(super) struct Physics {
     /// By old bond: whether a new contact has taken its memory.
     recalled: Vec<bool>,
     shoves: Vec<Shove>,
+    /// The characters near a body that has moved without carrying or pushing them.
+    jostled: Vec<u64>,
     /// A tether's object and its rope in the solver.
     ropes: Vec<(Entry, usize)>,
     /// By member: another of its island, or itself.
@@ -95,6 +97,8 @@ struct Member {
     is_stirred: bool,
     /// Whether it is deep enough in the scenery that a short move could take it through.
     is_squeezed: bool,
+    /// Whether it is small and light and a character stands on it. It then carries nobody.
+    is_underfoot: bool,
 }
 
 /// A contact in the solver that is to become a bond.
@@ -133,6 +137,11 @@ impl Sim<'_> {
         outcome.map_err(|cause| self.failure("the bodies".into(), cause))?;
         // Now the bodies carry and push the characters.
         self.settle_colliders();
+        while let Some(id) = self.scratch.physics.jostled.pop() {
+            if let Some(entry) = self.find_live(ObjectId::from_raw(id)) {
+                self.unsettle(entry);
+            }
+        }
         self.report_contacts()
     }
 }
@@ -142,6 +151,7 @@ impl Step<'_> {
         self.work.solver.begin(self.clock);
         self.work.sources.clear();
         self.work.shoves.clear();
+        self.work.jostled.clear();
         self.work.recalled.clear();
         self.work.recalled.resize(self.state.bonds.len(), false);
         self.call_roll();

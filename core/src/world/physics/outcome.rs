@@ -149,9 +149,12 @@ impl Step<'_> {
         if pose != before {
             // Only a move that could reach a character needs to be swept.
             let region = Bounds::of_line(start, end, member.placed.form.reach + METRE / 4);
-            let mut is_near = false;
-            self.space.scene.figures_near(&region, u32::MAX, |_| is_near = true);
-            if is_near {
+            let (scene, mut is_near) = (&self.space.scene, false);
+            scene.figures_near(&region, u32::MAX, |slot| {
+                is_near = true;
+                self.work.jostled.extend(member.is_underfoot.then(|| scene.figures.id(slot)));
+            });
+            if is_near && !member.is_underfoot {
                 self.space.move_collider(entry.id.raw(), pose);
             } else {
                 self.space.place_collider(entry.id.raw(), pose);

@@ -320,8 +320,9 @@ impl Step<'_> {
         // the weight, and fling the character as a turning platform would.
         let (member, mass) = (&self.work.members[index as usize], character.settings().mass);
         let own_mass = self.state.body_of(member.entry).map_or(mass, |it| it.0.mass());
-        let form = &member.placed.form;
+        let form = member.placed.form;
         let is_pinned = own_mass < mass && (form.is_round() || form.reach < figure.radius);
+        self.work.members[index as usize].is_underfoot |= is_pinned && form.reach < figure.radius;
         if is_pinned {
             velocity = up.times_far(velocity.along_far(up));
         }

@@ -129,6 +129,7 @@ impl Step<'_> {
             is_held: false,
             is_stirred: false,
             is_squeezed: false,
+            is_underfoot: false,
         });
     }
 
