@@ -365,3 +365,18 @@ pub unsafe extern "C" fn lks_session_corrupt_verified(
         })
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// A C program cannot make a replay of another revision.
+    #[test]
+    fn another_revision_is_a_notice_that_names_it() {
+        let notice = LksNotice::of(Notice::OtherRevision { revision: 41 });
+        assert_eq!(notice.kind, LKS_NOTICE_OTHER_REVISION);
+        assert!(
+            String::from_utf8_lossy(bytemuck::cast_slice(&notice.text)).contains("revision 41")
+        );
+    }
+}
