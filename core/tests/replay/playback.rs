@@ -58,10 +58,10 @@ fn every_tick_comes_back_with_its_hash_events_and_view() {
     assert_eq!(deck.session.view().appeared().len(), 1);
     let comet = deck.session.verified().single::<Comet>().unwrap();
     let (mut hand, mut chimes) = (Hand { diary: Some(Vec::new()), ..Hand::default() }, Vec::new());
-    for tick in 1..=200 {
+    for (tick, &hash) in hashes.iter().enumerate().skip(1) {
         assert_eq!(deck.session.status(), Status::Running);
         deck.try_run(1, &mut hand).unwrap();
-        assert_eq!(deck.hash(), hashes[tick]);
+        assert_eq!(deck.hash(), hash);
         for news in deck.session.events().deliveries() {
             assert!(news.is_first && news.status == EventStatus::Confirmed);
             chimes.push(news.event.get::<Chime>().unwrap().tick);
