@@ -1,5 +1,7 @@
 //! Dynamic bodies, through the public API.
 
+#![allow(clippy::disallowed_types, reason = "the textbook answers are in floats")]
+
 mod characters;
 mod contacts;
 mod energy;
