@@ -45,7 +45,6 @@ pub(crate) fn packages(target: &str) -> &'static [&'static str] {
 /// `cargo SUBCOMMAND --target TARGET` in the repository, with a standard library for the target:
 /// rustup's if it can be had, or else one built from source. For a target that is not listed above,
 /// the linker is left to the caller.
-#[allow(dead_code)]
 pub(crate) fn cargo(subcommand: &str, target: &str) -> Result<Command> {
     cargo_for(subcommand, &[target])
 }

@@ -1,7 +1,5 @@
 //! Installs the programs that a task needs and the machine lacks.
 
-#![allow(dead_code)]
-
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::{env, fs};
