@@ -21,5 +21,9 @@ pub(crate) fn spinner(doing: &'static str) -> ProgressBar {
 fn styled(progress: ProgressBar, doing: &'static str, template: &str) -> ProgressBar {
     let style = ProgressStyle::with_template(template).unwrap_or_else(|_| progress.style());
     let style = style.progress_chars("=> ").tick_chars(r"|/-\ ");
-    progress.with_style(style).with_message(doing).with_finish(ProgressFinish::AndClear)
+    let progress =
+        progress.with_style(style).with_message(doing).with_finish(ProgressFinish::AndClear);
+    // At once, and not whenever a busy machine gets round to the spinner's thread.
+    progress.tick();
+    progress
 }
