@@ -3,7 +3,7 @@
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::path::PathBuf;
 
-use lockstride::net::{Cause, JoinRequest, Notice, Settings, Status};
+use lockstride::net::{Cause, JoinRequest, Notice, Phase, SessionSettings};
 use lockstride::session::Session;
 
 use crate::error::{Error, Result};
@@ -68,7 +68,7 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
 
     let mut socket = socket_for(address)?;
     let server = socket.dial(address);
-    let session = Session::client(&game, &Settings::default(), entropy()?, server, request)
+    let session = Session::client(&game, &SessionSettings::default(), entropy()?, server, request)
         .map_err(Error::check_failed)?;
 
     let mut recording = arguments.record.create(arguments.level.path())?;
@@ -87,14 +87,14 @@ fn play(
     recording: &mut Option<Recording>,
 ) -> Result<()> {
     while !is_finished(&station.session) && !station.poll_interrupt() {
-        let was_running = station.session.status() == Status::Running;
+        let was_running = station.session.phase() == Phase::Running;
         station.run_frame()?;
         recording.iter_mut().for_each(|recording| recording.follow(&mut station.session));
         if let (Some(file), Some(ticket)) = (&mut ticket_file, station.session.ticket()) {
             file.keep(ticket)?;
         }
         tell_of_notices(station)?;
-        if !was_running && station.session.status() == Status::Running {
+        if !was_running && station.session.phase() == Phase::Running {
             station.log.tell(match station.session.local_players().next() {
                 Some(player) => format!("Playing as {player}"),
                 None => "Watching; add --bot to take a seat".into(),
@@ -105,10 +105,10 @@ fn play(
 }
 
 fn is_finished(session: &Session) -> bool {
-    match session.status() {
+    match session.phase() {
         // The server hangs up once it has heard that the final tick is verified.
-        Status::Ended => session.peers().next().is_none(),
-        status => status == Status::Closed,
+        Phase::Ended => session.peers().next().is_none(),
+        phase => phase == Phase::Closed,
     }
 }
 
@@ -119,7 +119,7 @@ fn tell_of_notices(Station { session, log, .. }: &mut Station) -> Result<()> {
             Notice::Connected { .. } => log.tell("Connected"),
             Notice::Silent { .. } => log.tell("The server has gone silent"),
             Notice::Heard { .. } => log.tell("The server is heard again"),
-            Notice::Disconnected { reason, .. } if session.status() == Status::Reconnecting => {
+            Notice::Disconnected { reason, .. } if session.phase() == Phase::Reconnecting => {
                 log.tell(format_args!("Reconnecting: {reason}"))
             }
             Notice::Disconnected { reason, .. } if reason.cause == Cause::AuthorityLeft => {

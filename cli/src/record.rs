@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use lockstride::net::Status;
+use lockstride::net::Phase;
 use lockstride::replay::RecordSettings;
 use lockstride::session::Session;
 
@@ -65,7 +65,7 @@ impl Recording {
             session.start_recording(&settings).map_err(|it| Error::in_file(&self.path, it))?;
         }
         self.drain(session)?;
-        if !session.is_recording() && session.status() == Status::Running {
+        if !session.is_recording() && session.phase() == Phase::Running {
             return Err(Error::in_file(&self.path, "has reached the size limit of a replay"));
         }
         Ok(())

@@ -3,7 +3,7 @@
 use std::net::SocketAddr;
 
 use clap::value_parser;
-use lockstride::net::{Cause, Notice, Peer, Settings, Status};
+use lockstride::net::{Cause, Notice, Peer, Phase, SessionSettings};
 use lockstride::session::Session;
 use lockstride::world::{MAX_PLAYERS, World};
 
@@ -44,8 +44,8 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
     let address = socket.local_address().map_err(unusable)?;
 
     let world = World::new(&game, u64::from_le_bytes(entropy()?)).map_err(Error::check_failed)?;
-    let mut session =
-        Session::server(world, &Settings::default(), entropy()?).map_err(Error::check_failed)?;
+    let mut session = Session::server(world, &SessionSettings::default(), entropy()?)
+        .map_err(Error::check_failed)?;
     for _ in 0..bots {
         session.add_bot(&[]).map_err(Error::check_failed)?;
     }
@@ -87,7 +87,7 @@ impl Server {
             let clients = counted(waiting, "client");
             log.tell(format_args!("Ending: waiting for {clients} to finish; Ctrl-C stops now"))?;
         }
-        while self.station.session.status() == Status::Ending
+        while self.station.session.phase() == Phase::Ending
             && self.station.session.peers().next().is_some()
             && !self.station.poll_interrupt()
         {

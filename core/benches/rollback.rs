@@ -12,7 +12,7 @@ use std::time::Instant;
 use lockstride::character::{CharacterSettings, MotorInput, MotorSettings};
 use lockstride::collision::{Level, LevelBuilder, Shape, Surface};
 use lockstride::math::{Fx, Pose, Rng, Vec3};
-use lockstride::net::{InputContext, JoinRequest, LinkSettings, SessionCallbacks, Settings};
+use lockstride::net::{InputContext, JoinRequest, LinkSettings, SessionCallbacks, SessionSettings};
 use lockstride::schema;
 use lockstride::session::VirtualMatch;
 use lockstride::world::*;
@@ -84,7 +84,8 @@ fn game() -> Result<Game, Box<dyn Error>> {
 
 fn measure(game: &Game, players: u64) -> Result<(), Box<dyn Error>> {
     let hand = |seed| Hand { rng: Rng::new(seed), sealed: vec![] };
-    let mut table = VirtualMatch::new(World::new(game, 1)?, &Settings::default(), 1, hand(0))?;
+    let mut table =
+        VirtualMatch::new(World::new(game, 1)?, &SessionSettings::default(), 1, hand(0))?;
     for _ in 1..players {
         table.machines_mut()[0].session.add_bot(&[])?;
     }

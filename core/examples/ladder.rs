@@ -50,7 +50,7 @@ fn walk_at_tower(x: i32) -> Result<Vec<Character>, Box<dyn Error>> {
             LADDER,
         ),
     ] {
-        level.add(&Shape::cuboid(size)?, Pose::at(centre), Surface { layer: 0, tag })?;
+        level.add(&Shape::cuboid(size)?, Pose::at(centre), Surface::new(0, tag))?;
     }
     let mut space = Space::new(level.build());
     let mut character = Character::new(1, &CharacterSettings::default(), Vec3::from_ints(x, 0, 0))?;

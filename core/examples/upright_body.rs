@@ -49,7 +49,7 @@ fn game() -> Result<Game, Box<dyn Error>> {
     let floor = Shape::cuboid(Vec3::from_ints(200, 2, 200))?;
     level.add(&floor, Pose::at(Vec3::DOWN), Surface::default())?;
     let pose = Pose::at(Vec3::from_ints(0, 1, 12));
-    level.add_placement(Placement { prefab: "crate".into(), pose, config: Vec::new() })?;
+    level.add_placement(Placement::new("crate", pose))?;
 
     let mut body = BodySettings::new(BodyShape::Capsule { radius: Fx::HALF, height: 2.into() });
     body.mass = Fx::from_int(80);

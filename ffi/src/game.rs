@@ -245,7 +245,7 @@ pub unsafe extern "C" fn lks_game_fingerprint(
     hash: *mut u64,
     error: *mut LksError,
 ) -> LksStatus {
-    guard(error, || Out::new(hash, "hash")?.set(borrow(game, "game")?.0.fingerprint().hash()))
+    guard(error, || Out::new(hash, "hash")?.set(borrow(game, "game")?.0.fingerprint()))
 }
 
 /// Writes a prefab's name. The `length` counts the zero byte.

@@ -85,7 +85,7 @@ pub(crate) unsafe fn read_surface(surface: *const LksSurface) -> Result<Surface>
         "surface",
     )?;
     // The core refuses a layer past 31 by name.
-    Ok(Surface { layer: surface.layer.try_into().unwrap_or(u8::MAX), tag: surface.tag })
+    Ok(Surface::new(surface.layer.try_into().unwrap_or(u8::MAX), surface.tag))
 }
 
 impl From<LevelError> for Failure {
@@ -142,11 +142,8 @@ pub unsafe extern "C" fn lks_level_builder_add_placement(
     error: *mut LksError,
 ) -> LksStatus {
     guard(error, || {
-        let placement = Placement {
-            prefab: text(prefab, "prefab")?.into(),
-            pose: pose.core(),
-            config: array(config, config_length, "config")?.into(),
-        };
+        let placement = Placement::new(text(prefab, "prefab")?, pose.core())
+            .with_config(array(config, config_length, "config")?.into());
         let mut builder = borrow(builder, "builder")?.0.lock("builder")?;
         Out::optional(index).set(builder.add_placement(placement)?)
     })

@@ -7,7 +7,7 @@ use std::ptr;
 use std::sync::{Arc, MutexGuard};
 
 use bytemuck::{Pod, Zeroable};
-use lockstride::net::{SessionError, Status};
+use lockstride::net::{Phase, SessionError};
 use lockstride::session::Session;
 
 use crate::boundary::{
@@ -85,16 +85,16 @@ impl From<SessionError> for Failure {
     }
 }
 
-fn phase(status: Status) -> LksPhase {
-    match status {
-        Status::Connecting => LKS_PHASE_CONNECTING,
-        Status::Loading => LKS_PHASE_LOADING,
-        Status::Running => LKS_PHASE_RUNNING,
-        Status::Reconnecting => LKS_PHASE_RECONNECTING,
-        Status::Ending => LKS_PHASE_ENDING,
-        Status::Ended => LKS_PHASE_ENDED,
-        Status::Closed => LKS_PHASE_CLOSED,
-        _ => unreachable!("{status:?} has no constant in the C ABI"),
+fn phase(phase: Phase) -> LksPhase {
+    match phase {
+        Phase::Connecting => LKS_PHASE_CONNECTING,
+        Phase::Loading => LKS_PHASE_LOADING,
+        Phase::Running => LKS_PHASE_RUNNING,
+        Phase::Reconnecting => LKS_PHASE_RECONNECTING,
+        Phase::Ending => LKS_PHASE_ENDING,
+        Phase::Ended => LKS_PHASE_ENDED,
+        Phase::Closed => LKS_PHASE_CLOSED,
+        _ => unreachable!("{phase:?} has no constant in the C ABI"),
     }
 }
 
@@ -163,7 +163,7 @@ pub unsafe extern "C" fn lks_session_info(
     guard(error, || {
         let session = lock(session)?;
         Out::new(info, "info")?.set(LksSessionInfo {
-            phase: phase(session.status()),
+            phase: phase(session.phase()),
             is_authority: session.is_authority().into(),
             local_players: seat_bits(session.local_players()),
             local_player: session.local_players().next().unwrap_or_default().raw(),
@@ -186,7 +186,7 @@ pub unsafe extern "C" fn lks_session_add_player(
     error: *mut LksError,
 ) -> LksStatus {
     guard(error, || {
-        let add = if is_bot == 0 { Session::add_local_player } else { Session::add_bot };
+        let add = if is_bot == 0 { Session::add_player } else { Session::add_bot };
         Out::optional(player)
             .set(add(&mut *lock(session)?, &array(payload, length, "payload")?)?.raw())
     })

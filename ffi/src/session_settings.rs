@@ -5,7 +5,7 @@
 use std::mem::offset_of;
 
 use bytemuck::{Pod, Zeroable};
-use lockstride::net::{self, Settings};
+use lockstride::net::{self, SessionSettings};
 
 use crate::boundary::{Growable, Result, guard, read_growable, write_default};
 use crate::status::{LksError, LksStatus};
@@ -93,15 +93,15 @@ unsafe impl Growable for LksSessionSettings {
     const FIRST_SIZE: usize = offset_of!(Self, connect_timeout_us) + size_of::<u64>();
 
     fn defaults() -> Self {
-        let (core, mut settings) = (Settings::default(), Self::zeroed());
+        let (core, mut settings) = (SessionSettings::default(), Self::zeroed());
         copy_fields!(core => settings);
         settings
     }
 }
 
 /// NULL gives the defaults.
-pub(crate) unsafe fn read_settings(settings: *const LksSessionSettings) -> Result<Settings> {
-    let mut core = Settings::default();
+pub(crate) unsafe fn read_settings(settings: *const LksSessionSettings) -> Result<SessionSettings> {
+    let mut core = SessionSettings::default();
     if !settings.is_null() {
         let settings = read_growable(settings, "settings")?;
         copy_fields!(settings => core);

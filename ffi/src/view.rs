@@ -226,7 +226,7 @@ pub unsafe extern "C" fn lks_view_set_verified_delay(
     error: *mut LksError,
 ) -> LksStatus {
     guard(error, || {
-        lock(session).map(|mut session| session.view_mut().set_verified_delay_us(delay_us))
+        lock(session).map(|mut session| session.view_mut().set_verified_delay(delay_us))
     })
 }
 

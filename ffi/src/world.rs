@@ -112,7 +112,7 @@ pub unsafe extern "C" fn lks_world_step(
 ) -> LksStatus {
     guard(error, || {
         let mut world = lock(world)?;
-        if borrow(tick, "tick")?.game.fingerprint().hash() != world.game().fingerprint().hash() {
+        if borrow(tick, "tick")?.game.fingerprint() != world.game().fingerprint() {
             return Err(Failure::invalid("`tick` was made for another game"));
         }
         Ok(world.step(&*tick_input::lock(tick)?)?)

@@ -1,7 +1,7 @@
 //! The course of a demo match: play, the faults that were asked for, a quiet phase and the end.
 
 use lockstride::math::Rng;
-use lockstride::net::{Desync, JoinRequest, Notice, SessionError, Settings, Status};
+use lockstride::net::{Desync, JoinRequest, Notice, Phase, SessionError, SessionSettings};
 use lockstride::session::{Machine, Session, VirtualMatch};
 use lockstride::world::{Game, World};
 
@@ -37,7 +37,8 @@ impl Demo {
     ) -> Result<Self, SessionError> {
         let &Arguments { seed, players, late_join, corrupt_at, .. } = arguments;
         let world = World::new(game, seed)?;
-        let mut table = VirtualMatch::new(world, &Settings::default(), seed, bot(seed, SERVER))?;
+        let mut table =
+            VirtualMatch::new(world, &SessionSettings::default(), seed, bot(seed, SERVER))?;
         table.machines_mut()[SERVER].session.set_sync_test(arguments.sync_test.unwrap_or(0))?;
         let recorded = if corrupt_at.is_some() { FIRST_PLAYER } else { SERVER };
         let recording = recording.map(|recording| (recorded, recording));
@@ -57,7 +58,7 @@ impl Demo {
         }
 
         demo.table.machines_mut().iter_mut().for_each(|machine| machine.callbacks.rest());
-        demo.wait_for_clients(MAX_JOIN_TICKS, |client| client.status() == Status::Running)?;
+        demo.wait_for_clients(MAX_JOIN_TICKS, |client| client.phase() == Phase::Running)?;
         demo.wait_for_clients(MAX_PRESS_TICKS, |client| {
             client.stats().presses_applied == client.stats().presses_made
         })?;
@@ -103,7 +104,7 @@ impl Demo {
     ) -> Result<(), SessionError> {
         let start = self.server().verified().tick();
         for tick in start + 1..=start + most_ticks {
-            let is_done = |client: &Session| is_ready(client) || client.status() == Status::Closed;
+            let is_done = |client: &Session| is_ready(client) || client.phase() == Phase::Closed;
             if self.corrupt_at.is_none() && self.clients().all(is_done) {
                 break;
             }
@@ -134,7 +135,7 @@ fn bot(seed: u64, machine: usize) -> Bot {
 
 /// Flips the bit once the client has verified `tick` and is playing. Returns whether it did.
 fn corrupt_score(client: &mut Session, tick: u64) -> bool {
-    if client.status() != Status::Running || client.verified().tick() < tick {
+    if client.phase() != Phase::Running || client.verified().tick() < tick {
         return false;
     }
     let avatar = client.local_players().find_map(|player| avatar_of(client.verified(), player));

@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display};
 
-use lockstride::net::Status;
+use lockstride::net::Phase;
 use lockstride::session::Session;
 use serde::Serialize;
 
@@ -46,7 +46,7 @@ impl Player {
         let score = client.local_players().next().map(|it| score_of(world, it)).unwrap_or_default();
         let failure = match client.close_reason() {
             Some(reason) => Some(format!("is out of the match ({reason})")),
-            None if client.status() != Status::Ended => Some("did not reach the end".into()),
+            None if client.phase() != Phase::Ended => Some("did not reach the end".into()),
             None => (world.hash() != final_hash).then(|| "ended with another hash".into()),
         };
         Self {

@@ -67,11 +67,7 @@ pub fn arena() -> Result<Level, LevelError> {
     let crates = pyramid.map(|[y, z]| ("crate", decimetres([120, y, z - 120]), vec![]));
     let ball = ("ball", decimetres([50, 6, -30]), vec![]);
     for (prefab, position, config) in fixtures.into_iter().chain(crates).chain([ball]) {
-        level.add_placement(Placement {
-            prefab: prefab.into(),
-            pose: Pose::at(position),
-            config,
-        })?;
+        level.add_placement(Placement::new(prefab, Pose::at(position)).with_config(config))?;
     }
     Ok(level.build())
 }

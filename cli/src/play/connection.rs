@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use lockstride::math::Rng;
 use lockstride::net::{
-    Datagram, JoinRequest, Link, LinkSettings, Peer, SessionCallbacks, Settings, Status,
+    Datagram, JoinRequest, Link, LinkSettings, Peer, Phase, SessionCallbacks, SessionSettings,
 };
 use lockstride::session::Session;
 use lockstride::world::{Game, ObjectId, World};
@@ -69,7 +69,7 @@ impl Connection {
     /// To a server in this process, which it has joined by the time that this returns.
     pub(super) fn local(game: &Game, bots: u32, seed: u64, faults: Faults) -> Result<Self> {
         // No datagram leaves the process, so the tokens need not be secret.
-        let (settings, secret) = (Settings::default(), u128::from(seed).to_le_bytes());
+        let (settings, secret) = (SessionSettings::default(), u128::from(seed).to_le_bytes());
         let world = World::new(game, seed).map_err(Error::check_failed)?;
         let mut session = Session::server(world, &settings, secret).map_err(Error::check_failed)?;
         for _ in 0..bots {
@@ -101,7 +101,7 @@ impl Connection {
         faults: Faults,
     ) -> Result<Self> {
         let request = JoinRequest::player(&[]);
-        let client = Session::client(game, &Settings::default(), secret, peer, request);
+        let client = Session::client(game, &SessionSettings::default(), secret, peer, request);
         let client = client.map_err(Error::check_failed)?;
         let seed = u128::from_le_bytes(secret) as u64;
         let [uplink, downlink] = [seed, !seed].map(|seed| Link::new(LinkSettings::default(), seed));
@@ -181,7 +181,7 @@ impl Connection {
 
     /// Gives up the seat, so that a real server does not hold it.
     pub(super) fn leave(&mut self) -> Result<()> {
-        if self.address().is_none() || self.client.status() == Status::Closed {
+        if self.address().is_none() || self.client.phase() == Phase::Closed {
             return Ok(());
         }
         self.faults = Faults::NONE;

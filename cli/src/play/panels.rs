@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use lockstride::net::Status;
+use lockstride::net::Phase;
 use lockstride::session::Session;
 use macroquad::color::Color;
 use macroquad::math::{Rect, Vec2, vec2};
@@ -178,12 +178,12 @@ fn scores(client: &Session, corner: Vec2, overlay: &mut Overlay) {
 fn status(connection: &Connection) -> Option<(Color, String)> {
     let client = &connection.client;
     let server = connection.address().map_or("the server".into(), |it| it.to_string());
-    let trouble = match client.status() {
-        Status::Connecting => format!("Connecting to {server}"),
-        Status::Loading => format!("Loading the world from {server}"),
-        Status::Reconnecting => format!("Reconnecting to {server}"),
-        Status::Ending | Status::Ended => "The match has ended".into(),
-        Status::Closed => format!("Disconnected: {}", client.close_reason()?),
+    let trouble = match client.phase() {
+        Phase::Connecting => format!("Connecting to {server}"),
+        Phase::Loading => format!("Loading the world from {server}"),
+        Phase::Reconnecting => format!("Reconnecting to {server}"),
+        Phase::Ending | Phase::Ended => "The match has ended".into(),
+        Phase::Closed => format!("Disconnected: {}", client.close_reason()?),
         _ if client.peers().any(|peer| peer.is_silent) => format!("Waiting for {server}"),
         _ => return contacts::describe(client.predicted(), connection.avatar()?),
     };

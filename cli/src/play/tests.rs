@@ -4,7 +4,7 @@ use std::net::UdpSocket;
 
 use clap::Parser;
 use lockstride::character::Ground;
-use lockstride::net::{Settings, Status};
+use lockstride::net::{Phase, SessionSettings};
 use lockstride::session::Session;
 use lockstride::world::World;
 use macroquad::math::{DVec3, Vec2, dvec3, vec2};
@@ -224,7 +224,7 @@ fn the_match_outlasts_the_worst_link_and_recovers_when_it_is_mended() {
     desk.tap(Key::Key1);
     desk.run(12.0);
     let (client, stats) = (desk.client(), desk.client().stats());
-    assert_eq!((client.status(), stats.input_delay_ticks, stats.desyncs), (Status::Running, 0, 0));
+    assert_eq!((client.phase(), stats.input_delay_ticks, stats.desyncs), (Phase::Running, 0, 0));
     assert!(client.predicted().tick() - client.verified().tick() < 6);
 }
 
@@ -292,7 +292,7 @@ fn connect_plays_on_a_server_over_udp_and_gives_up_its_seat() {
     assert!(find_text(&desk.frame().marks, "Connecting to 127.0.0.1:").is_some());
 
     let world = World::new(desk.client().verified().game(), 1).unwrap();
-    let mut server = Session::server(world, &Settings::default(), [7; 16]).unwrap();
+    let mut server = Session::server(world, &SessionSettings::default(), [7; 16]).unwrap();
     let (mut now_us, mut client, mut buffer) = (0, None, [0; 2048]);
     let mut serve = |server: &mut Session| {
         now_us += STEADY_FRAME_US;
@@ -315,7 +315,7 @@ fn connect_plays_on_a_server_over_udp_and_gives_up_its_seat() {
     let start = play(&mut desk);
     desk.input.key_down(Key::W);
     assert!(play(&mut desk).distance(start) > 1.0);
-    assert_eq!((desk.client().status(), server.verified().players().count()), (Status::Running, 1));
+    assert_eq!((desk.client().phase(), server.verified().players().count()), (Phase::Running, 1));
 
     desk.playground.close().unwrap();
     (0..10).for_each(|_| serve(&mut server));

@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use lockstride::net::Status;
+use lockstride::net::Phase;
 use lockstride::session::Session;
 use serde::Serialize;
 
@@ -63,7 +63,7 @@ impl Log {
         let world = session.verified();
         let heartbeats = world.tick() / HEARTBEAT_TICKS;
         if std::mem::replace(&mut self.heartbeats, heartbeats) < heartbeats
-            && session.status() == Status::Running
+            && session.phase() == Phase::Running
         {
             let players = counted(world.players().count() as u64, "player");
             self.tell(format_args!("Tick {}: {players} in the match", world.tick()))?;
@@ -81,7 +81,7 @@ impl Log {
         let report = Report {
             ticks: world.tick(),
             hash: hex(world.hash()),
-            ended: session.is_authority() || session.status() == Status::Ended,
+            ended: session.is_authority() || session.phase() == Phase::Ended,
             players: players.collect(),
         };
         if self.json {

@@ -94,7 +94,7 @@ impl Socket {
 
 #[cfg(test)]
 mod tests {
-    use lockstride::net::{JoinRequest, Settings};
+    use lockstride::net::{JoinRequest, SessionSettings};
     use lockstride::world::GameBuilder;
 
     use super::*;
@@ -108,7 +108,7 @@ mod tests {
             socket.remember(loopback(port));
         }
         let (game, request) = (GameBuilder::new().build().unwrap(), JoinRequest::player(&[]));
-        let client = Session::client(&game, &Settings::default(), [0; 16], server, request);
+        let client = Session::client(&game, &SessionSettings::default(), [0; 16], server, request);
         socket.receive(&mut client.unwrap(), 0);
 
         assert_eq!(socket.address_of(server), Some(loopback(1)));

@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use lockstride::FileError;
 use lockstride::collision::Space;
-use lockstride::net::Settings;
+use lockstride::net::SessionSettings;
 use lockstride::replay::{MAX_REPLAY_BYTES, Replay, ReplayError};
 use lockstride::session::Session;
 use lockstride::world::{Snapshot, TickInput, World};
@@ -64,7 +64,7 @@ impl Footage {
 
     fn of_replay(path: &Path, replay: &Replay) -> Result<Self, SetupError> {
         let game = game_of(replay, "play it back")?;
-        let session = Session::playback(&game, &Settings::default(), replay)?;
+        let session = Session::playback(&game, &SessionSettings::default(), replay)?;
         let info = replay.info();
         let warning = match &info.fault {
             Some(FileError::CutShort { .. }) => Some("The recording was cut short"),

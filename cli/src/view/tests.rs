@@ -4,7 +4,7 @@ use std::path::Path;
 use std::time::Instant;
 
 use lockstride::math::Rng;
-use lockstride::net::Settings;
+use lockstride::net::SessionSettings;
 use lockstride::replay::RecordSettings;
 use lockstride::session::Session;
 use lockstride::world::World;
@@ -231,7 +231,7 @@ fn bodies_and_tethers_are_drawn_where_they_are_and_can_be_picked() {
 fn a_replay_shows_the_recorded_ticks_even_if_it_was_cut_short() {
     let game = game::builder(game::arena().unwrap()).unwrap().build().unwrap();
     let world = World::new(&game, 1).unwrap();
-    let mut session = Session::offline(world, &Settings::default(), &[]).unwrap();
+    let mut session = Session::offline(world, &SessionSettings::default(), &[]).unwrap();
     session.start_recording(&RecordSettings::default()).unwrap();
     let (mut bot, mut bytes, mut hashes) = (Bot::new(Rng::new(1)), Vec::new(), Vec::new());
     for frame in 0..400 {

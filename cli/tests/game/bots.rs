@@ -1,7 +1,7 @@
 //! Bots must load a network as people do, or the figures measured with them mean little.
 
 use lockstride::math::{Fx, Rng};
-use lockstride::net::{InputContext, SessionCallbacks, Settings};
+use lockstride::net::{InputContext, SessionCallbacks, SessionSettings};
 use lockstride::session::Session;
 use lockstride::world::{Angle, Outcome, Press, Snapshot, TickInput, World};
 use lockstride_cli::game::{self, Bot, Controls, Score};
@@ -28,7 +28,7 @@ fn a_bot_turns_on_every_tick_acts_about_once_a_second_and_scores() {
     const SECONDS: u64 = 120;
     let game = game::builder(game::arena().unwrap()).unwrap().build().unwrap();
     let world = World::new(&game, 1).unwrap();
-    let mut session = Session::offline(world, &Settings::default(), &[]).unwrap();
+    let mut session = Session::offline(world, &SessionSettings::default(), &[]).unwrap();
     session.add_bot(&[]).unwrap();
     let mut watched = Watched { bot: Bot::new(Rng::new(1)), inputs: vec![] };
     (0..=SECONDS * 10).for_each(|frame| session.update(frame * 100_000, &mut watched).unwrap());

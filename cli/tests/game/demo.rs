@@ -89,7 +89,7 @@ fn it_plays_in_a_model_and_in_another_games_level() {
     let mut level = LevelBuilder::new();
     let floor = Shape::cuboid(Vec3::from_ints(10, 1, 10)).unwrap();
     level.add(&floor, Pose::IDENTITY, Surface::default()).unwrap();
-    let door = Placement { prefab: "door".into(), pose: Pose::IDENTITY, config: vec![] };
+    let door = Placement::new("door", Pose::IDENTITY);
     level.add_placement(door).unwrap();
 
     let file = tempfile::NamedTempFile::new().unwrap();

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use lockstride::net::Settings;
+use lockstride::net::SessionSettings;
 use lockstride::replay::RecordSettings;
 use lockstride::session::Session;
 use lockstride::world::{GameBuilder, Prefab, World};
@@ -100,7 +100,7 @@ fn another_games_recording_is_described_and_compared_but_not_simulated() {
         let mut game = GameBuilder::new();
         let game = game.build_id("chess\u{1b}[2J").prefab(Prefab::new("pawn")).build().unwrap();
         let world = World::new(&game, seed).unwrap();
-        let mut session = Session::offline(world, &Settings::default(), &[]).unwrap();
+        let mut session = Session::offline(world, &SessionSettings::default(), &[]).unwrap();
         session.start_recording(&RecordSettings::default()).unwrap();
         session.stop_recording();
         let file = path(&folder, &seed.to_string());

@@ -17,6 +17,7 @@ use crate::math::{Pose, Vec3};
 
 /// What a collider is to the game.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Surface {
     /// From 0 to 31. Bit `layer` of a mask selects it.
     pub layer: u8,
@@ -25,6 +26,11 @@ pub struct Surface {
 }
 
 impl Surface {
+    /// A surface on this layer, with this tag.
+    pub const fn new(layer: u8, tag: u64) -> Self {
+        Self { layer, tag }
+    }
+
     pub(crate) const fn is_in(self, mask: u32) -> bool {
         mask >> (self.layer % 32) & 1 != 0
     }
@@ -32,13 +38,27 @@ impl Surface {
 
 /// An object that a world creates when it enters the level.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Placement {
     /// The name of the prefab, in at most 256 bytes.
     pub prefab: String,
     /// Where it starts.
     pub pose: Pose,
-    /// Its CONFIG in the world's encoding, in at most 64 KiB.
+    /// Its CONFIG, [packed](crate::world::pack), in at most 64 KiB. Empty for the prefab's own.
     pub config: Vec<u8>,
+}
+
+impl Placement {
+    /// An object of the prefab with this name, and with that prefab's CONFIG.
+    pub fn new(prefab: &str, pose: Pose) -> Self {
+        Self { prefab: prefab.into(), pose, config: Vec::new() }
+    }
+
+    /// Gives it a [`config`](Self::config) of its own.
+    #[must_use]
+    pub fn with_config(self, config: Vec<u8>) -> Self {
+        Self { config, ..self }
+    }
 }
 
 /// A shape's place in a level.

@@ -4,7 +4,7 @@ use alloc::{vec, vec::Vec};
 use core::fmt::Display;
 
 use super::{Finding, Run};
-use crate::net::{Notice, SessionCallbacks, Settings, Status};
+use crate::net::{Notice, Phase, SessionCallbacks, SessionSettings};
 use crate::replay::{RecordSettings, Recorder, Replay};
 use crate::session::Session;
 use crate::world::{Snapshot, TickInput};
@@ -52,12 +52,12 @@ impl Tape {
         self.recorder.finish(end);
         let replay = Replay::from_bytes(self.recorder.poll(usize::MAX).unwrap_or_default());
         let replay = replay.map_err(|error| failed(first_tick, &error))?;
-        let session = Session::playback(end.game(), &Settings::default(), &replay);
+        let session = Session::playback(end.game(), &SessionSettings::default(), &replay);
         let mut session = session.map_err(|error| failed(first_tick, &error))?;
 
         let mut listener = Listener { hashes: &self.hashes[1..], matched: 0, has_parted: false };
         let mut now_us = 0;
-        while session.status() == Status::Running {
+        while session.phase() == Phase::Running {
             let outcome = session.update(now_us, &mut listener);
             outcome.map_err(|error| failed(session.verified().tick() + 1, &error))?;
             now_us += FRAME_US;

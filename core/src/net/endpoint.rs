@@ -4,7 +4,7 @@ use alloc::collections::VecDeque;
 use alloc::vec::Vec;
 
 use super::timeline::Rate;
-use super::{Notice, Settings, Stats};
+use super::{Notice, SessionSettings, Stats};
 
 /// Past these, a game that never polls loses datagrams and old notices instead of memory.
 const MAX_OUTBOX_BYTES: usize = 8 << 20;
@@ -26,7 +26,7 @@ pub struct Datagram<'a> {
 }
 
 pub(crate) struct Endpoint {
-    pub settings: Settings,
+    pub settings: SessionSettings,
     pub rate: Rate,
     pub stats: Stats,
     /// Never goes back.
@@ -41,7 +41,7 @@ pub(crate) struct Endpoint {
 }
 
 impl Endpoint {
-    pub(crate) fn new(settings: &Settings, tick_rate: u32) -> Self {
+    pub(crate) fn new(settings: &SessionSettings, tick_rate: u32) -> Self {
         Self {
             settings: settings.clone(),
             rate: Rate::new(tick_rate),

@@ -30,9 +30,9 @@ pub use callbacks::{Admission, Applicant, InputContext, SessionCallbacks};
 pub use endpoint::{Datagram, Peer};
 pub use error::SessionError;
 pub use link::{Link, LinkSettings};
-pub use notice::{Cause, Desync, Disconnect, Notice, Status};
+pub use notice::{Cause, Desync, Disconnect, Notice, Phase};
 pub use request::{JoinRequest, Ticket};
-pub use settings::{MAX_COMMAND_BYTES, MAX_PAYLOAD_BYTES, Settings};
+pub use settings::{MAX_COMMAND_BYTES, MAX_PAYLOAD_BYTES, SessionSettings};
 pub use stats::{PeerInfo, Stats};
 
 pub(crate) use authority::{Authority, Source};

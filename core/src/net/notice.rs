@@ -9,7 +9,7 @@ use crate::world::Difference;
 /// Where a session stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Status {
+pub enum Phase {
     /// A client is waiting for the authority to answer.
     Connecting,
     /// A client was accepted, and is fetching the world and catching up.
@@ -37,7 +37,7 @@ pub enum Notice {
         /// Whether the client came back to seats that were held for it.
         resumed: bool,
     },
-    /// Nothing has come from a peer for [`warn_after_us`](super::Settings::warn_after_us).
+    /// Nothing has come from a peer for [`warn_after_us`](super::SessionSettings::warn_after_us).
     Silent {
         /// Which one.
         peer: Peer,
@@ -47,7 +47,7 @@ pub enum Notice {
         /// Which one.
         peer: Peer,
     },
-    /// A connection closed or was refused. A client's [`Status`] says whether it is trying again.
+    /// A connection closed or was refused. A client's [`Phase`] says whether it is trying again.
     Disconnected {
         /// Its other end.
         peer: Peer,
@@ -147,7 +147,7 @@ pub enum Cause {
     FellBehind = 9,
     /// A newer connection has the same ticket or peer.
     Replaced = 10,
-    /// There were more desyncs than [`max_repairs`](super::Settings::max_repairs).
+    /// There were more desyncs than [`max_repairs`](super::SessionSettings::max_repairs).
     Desynced = 11,
     /// The other end holds the token but broke the protocol.
     Violation = 12,

@@ -18,7 +18,7 @@ pub(crate) const MAX_LEAD_US: u64 = 2_000_000;
 /// How a session behaves. None of it changes the simulation, so machines may differ.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Settings {
+pub struct SessionSettings {
     /// The largest datagram, from 400 to 16,384 bytes; a connection uses the smaller of its two
     /// ends' values. Above the path's MTU, datagrams are split or lost.
     pub max_packet_bytes: u32,
@@ -61,7 +61,7 @@ pub struct Settings {
     pub connect_timeout_us: u64,
 }
 
-impl Default for Settings {
+impl Default for SessionSettings {
     fn default() -> Self {
         Self {
             max_packet_bytes: 1200,
@@ -85,7 +85,7 @@ impl Default for Settings {
     }
 }
 
-impl Settings {
+impl SessionSettings {
     /// How long an authority waits for its clients to verify the final tick. Input delay alone can
     /// keep a healthy client that far behind.
     pub(crate) fn end_patience_us(&self) -> u64 {

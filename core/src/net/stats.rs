@@ -57,7 +57,7 @@ pub struct PeerInfo<'a> {
     pub incoming_loss_percent: u8,
     /// The same on the way there.
     pub outgoing_loss_percent: u8,
-    /// Whether it has been silent for [`warn_after_us`](super::Settings::warn_after_us).
+    /// Whether it has been silent for [`warn_after_us`](super::SessionSettings::warn_after_us).
     pub is_silent: bool,
 }
 

@@ -13,17 +13,17 @@ impl Session {
     }
 
     /// Adds a person who plays on the authority's machine. They join in the next tick.
-    pub fn add_local_player(&mut self, payload: &[u8]) -> Result<PlayerId, SessionError> {
-        self.add_player(Source::Local, payload).inspect(|_| self.set_view_enabled(true))
+    pub fn add_player(&mut self, payload: &[u8]) -> Result<PlayerId, SessionError> {
+        self.add_own(Source::Local, payload).inspect(|_| self.set_view_enabled(true))
     }
 
     /// Adds a bot, which joins in the next tick. Its input comes from this machine's input
     /// callbacks, with no input delay.
     pub fn add_bot(&mut self, payload: &[u8]) -> Result<PlayerId, SessionError> {
-        self.add_player(Source::Bot, payload)
+        self.add_own(Source::Bot, payload)
     }
 
-    fn add_player(&mut self, source: Source, payload: &[u8]) -> Result<PlayerId, SessionError> {
+    fn add_own(&mut self, source: Source, payload: &[u8]) -> Result<PlayerId, SessionError> {
         self.check_playing()?;
         let (authority, endpoint) = self.authority_mut()?;
         authority.seats.add(&endpoint.settings, source, payload)
@@ -42,8 +42,8 @@ impl Session {
         authority.remove_peer(endpoint, peer, Disconnect::new(Cause::Removed, reason))
     }
 
-    /// Makes the present tick the final one. Keep updating: the status is
-    /// [`Ending`](crate::net::Status::Ending) until each client has verified that tick's hash, left,
+    /// Makes the present tick the final one. Keep updating: the phase is
+    /// [`Ending`](crate::net::Phase::Ending) until each client has verified that tick's hash, left,
     /// or been gone for as long as its seat is held.
     pub fn end_match(&mut self) -> Result<(), SessionError> {
         let (authority, endpoint) = self.authority_mut()?;

@@ -20,7 +20,7 @@ use crate::collision::Space;
 use crate::math::Fx;
 use crate::net::{
     Authority, Client, Datagram, Disconnect, Endpoint, Hooks, MAX_COMMAND_BYTES, Notice, Peer,
-    PeerInfo, SessionCallbacks, SessionError, Settings, Stats, Status, Ticket, check_length,
+    PeerInfo, Phase, SessionCallbacks, SessionError, SessionSettings, Stats, Ticket, check_length,
 };
 use crate::world::{ObjectId, PlayerId, Snapshot};
 
@@ -120,15 +120,15 @@ impl Session {
     }
 
     /// Where the session stands.
-    pub fn status(&self) -> Status {
+    pub fn phase(&self) -> Phase {
         match &self.role {
-            Role::Authority(authority) => authority.status(),
-            Role::Client(client) => client.status(),
-            Role::Playback(playback) => playback.status(),
+            Role::Authority(authority) => authority.phase(),
+            Role::Client(client) => client.phase(),
+            Role::Playback(playback) => playback.phase(),
         }
     }
 
-    /// Why the status is [`Status::Closed`], if it is.
+    /// Why the phase is [`Phase::Closed`], if it is.
     pub fn close_reason(&self) -> Option<&Disconnect> {
         match &self.role {
             Role::Authority(authority) => authority.close_reason(),
@@ -165,13 +165,14 @@ impl Session {
     }
 
     /// The settings in force.
-    pub fn settings(&self) -> &Settings {
+    pub fn settings(&self) -> &SessionSettings {
         &self.endpoint.settings
     }
 
-    /// Changes [`Settings::input_delay_ticks`]. No press is lost or doubled.
+    /// Changes [`SessionSettings::input_delay_ticks`]. No press is lost or doubled.
     pub fn set_input_delay(&mut self, ticks: u32) -> Result<(), SessionError> {
-        let settings = Settings { input_delay_ticks: ticks, ..self.endpoint.settings.clone() };
+        let settings =
+            SessionSettings { input_delay_ticks: ticks, ..self.endpoint.settings.clone() };
         settings.validate(self.verified().game().tick_rate())?;
         self.endpoint.settings = settings;
         Ok(())
@@ -190,8 +191,8 @@ impl Session {
     }
 
     fn check_playing(&self) -> Result<(), SessionError> {
-        match self.status() {
-            Status::Ending | Status::Ended | Status::Closed => Err(SessionError::Over),
+        match self.phase() {
+            Phase::Ending | Phase::Ended | Phase::Closed => Err(SessionError::Over),
             _ => Ok(()),
         }
     }

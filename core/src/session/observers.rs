@@ -2,7 +2,7 @@
 
 use super::taps::Taps;
 use super::{Role, Session};
-use crate::net::{Observer, Status};
+use crate::net::{Observer, Phase};
 use crate::view::{Ledger, View};
 use crate::world::{Game, Snapshot, TickInput, World};
 
@@ -91,7 +91,7 @@ impl Session {
     }
 
     pub(super) fn end_observing(&mut self) {
-        if matches!(self.status(), Status::Ended | Status::Closed) {
+        if matches!(self.phase(), Phase::Ended | Phase::Closed) {
             self.observers.ledger.settle();
         }
         self.observers.ledger.end_update();
@@ -128,7 +128,7 @@ impl Session {
         if is_enabled && !self.observers.is_view_enabled {
             self.observers.view.reset();
             // Before the first update there is nothing to show, or that update will show it.
-            if self.endpoint.updated_us.is_some() && self.status() != Status::Connecting {
+            if self.endpoint.updated_us.is_some() && self.phase() != Phase::Connecting {
                 self.observers.view.record_predicted(self.role.predicted());
             }
         }

@@ -4,7 +4,7 @@ use alloc::boxed::Box;
 
 use super::{Role, Session};
 use crate::math::Fx;
-use crate::net::{Cause, Desync, Disconnect, Endpoint, Hooks, Notice, SessionError, Status};
+use crate::net::{Cause, Desync, Disconnect, Endpoint, Hooks, Notice, Phase, SessionError};
 use crate::replay::{Mismatch, Player, Progress, Replay};
 use crate::world::Game;
 
@@ -34,11 +34,11 @@ impl Playback {
         }))
     }
 
-    pub(super) fn status(&self) -> Status {
+    pub(super) fn phase(&self) -> Phase {
         match self.close_reason {
-            Some(_) => Status::Closed,
-            None if self.player.is_at_end() => Status::Ended,
-            None => Status::Running,
+            Some(_) => Phase::Closed,
+            None if self.player.is_at_end() => Phase::Ended,
+            None => Phase::Running,
         }
     }
 
@@ -56,8 +56,8 @@ impl Playback {
     }
 
     pub(super) fn fraction(&self) -> Fx {
-        match self.status() {
-            Status::Running => Fx::from_ratio(self.lead.min(TICK) as i32, TICK as i32),
+        match self.phase() {
+            Phase::Running => Fx::from_ratio(self.lead.min(TICK) as i32, TICK as i32),
             _ => Fx::ONE,
         }
     }

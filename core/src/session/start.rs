@@ -5,7 +5,9 @@ use alloc::boxed::Box;
 use super::observers::Observers;
 use super::playback::Playback;
 use super::{Role, Session};
-use crate::net::{Authority, Client, Endpoint, JoinRequest, Notice, Peer, SessionError, Settings};
+use crate::net::{
+    Authority, Client, Endpoint, JoinRequest, Notice, Peer, SessionError, SessionSettings,
+};
 use crate::replay::Replay;
 use crate::world::{Game, World};
 
@@ -16,7 +18,7 @@ impl Session {
     /// player is added only if there is none.
     pub fn offline(
         world: World,
-        settings: &Settings,
+        settings: &SessionSettings,
         payload: &[u8],
     ) -> Result<Self, SessionError> {
         Self::authority(world, settings, None)?.with_a_player(payload)
@@ -28,7 +30,7 @@ impl Session {
     /// source, anew for each session.
     pub fn host(
         world: World,
-        settings: &Settings,
+        settings: &SessionSettings,
         entropy: [u8; 16],
         payload: &[u8],
     ) -> Result<Self, SessionError> {
@@ -38,7 +40,7 @@ impl Session {
     /// A dedicated server: a [`host`](Self::host) that adds no player of its own.
     pub fn server(
         world: World,
-        settings: &Settings,
+        settings: &SessionSettings,
         entropy: [u8; 16],
     ) -> Result<Self, SessionError> {
         Self::authority(world, settings, Some(entropy))
@@ -48,7 +50,7 @@ impl Session {
     /// `entropy` is as for [`host`](Self::host).
     pub fn client(
         game: &Game,
-        settings: &Settings,
+        settings: &SessionSettings,
         entropy: [u8; 16],
         authority: Peer,
         request: JoinRequest,
@@ -62,7 +64,7 @@ impl Session {
     /// has no players of its own, so the input callbacks do not run.
     pub fn playback(
         game: &Game,
-        settings: &Settings,
+        settings: &SessionSettings,
         replay: &Replay,
     ) -> Result<Self, SessionError> {
         let playback = Playback::new(game, replay)?;
@@ -75,7 +77,7 @@ impl Session {
 
     fn authority(
         world: World,
-        settings: &Settings,
+        settings: &SessionSettings,
         entropy: Option<[u8; 16]>,
     ) -> Result<Self, SessionError> {
         let endpoint = endpoint(world.game(), settings)?;
@@ -93,13 +95,13 @@ impl Session {
     fn with_a_player(mut self, payload: &[u8]) -> Result<Self, SessionError> {
         self.set_view_enabled(true);
         if self.local_players().next().is_none() {
-            self.add_local_player(payload)?;
+            self.add_player(payload)?;
         }
         Ok(self)
     }
 }
 
-fn endpoint(game: &Game, settings: &Settings) -> Result<Endpoint, SessionError> {
+fn endpoint(game: &Game, settings: &SessionSettings) -> Result<Endpoint, SessionError> {
     settings.validate(game.tick_rate())?;
     Ok(Endpoint::new(settings, game.tick_rate()))
 }

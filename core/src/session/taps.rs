@@ -3,7 +3,7 @@
 use alloc::boxed::Box;
 
 use super::{Role, Session};
-use crate::net::{self, SessionError, Status};
+use crate::net::{self, Phase, SessionError};
 use crate::replay::{self, MAX_REPLAY_BYTES, RecordSettings, Recorder, SyncFailure, SyncTest};
 use crate::world::{Snapshot, TickInput, World};
 
@@ -120,6 +120,6 @@ impl Session {
     pub fn is_recording(&self) -> bool {
         let recorder = self.observers.taps.recorder.as_ref();
         recorder.is_some_and(|recorder| !recorder.is_finished())
-            && !matches!(self.status(), Status::Ending | Status::Ended | Status::Closed)
+            && !matches!(self.phase(), Phase::Ending | Phase::Ended | Phase::Closed)
     }
 }

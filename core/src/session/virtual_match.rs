@@ -6,8 +6,8 @@ use alloc::vec::Vec;
 use super::Session;
 use crate::math::Rng;
 use crate::net::{
-    Datagram, JoinRequest, Link, LinkSettings, Peer, SessionCallbacks, SessionError, Settings,
-    Status,
+    Datagram, JoinRequest, Link, LinkSettings, Peer, Phase, SessionCallbacks, SessionError,
+    SessionSettings,
 };
 use crate::world::{Game, World};
 
@@ -61,10 +61,10 @@ pub struct VirtualMatch<C> {
 }
 
 impl<C: SessionCallbacks> VirtualMatch<C> {
-    /// A match with a dedicated server. [`Session::add_local_player`] makes it a host.
+    /// A match with a dedicated server. [`Session::add_player`] makes it a host.
     pub fn new(
         world: World,
-        settings: &Settings,
+        settings: &SessionSettings,
         seed: u64,
         callbacks: C,
     ) -> Result<Self, SessionError> {
@@ -90,7 +90,7 @@ impl<C: SessionCallbacks> VirtualMatch<C> {
     pub fn add_client_with(
         &mut self,
         game: &Game,
-        settings: &Settings,
+        settings: &SessionSettings,
         request: JoinRequest,
         link: LinkSettings,
         callbacks: C,
@@ -161,17 +161,17 @@ impl<C: SessionCallbacks> VirtualMatch<C> {
     /// whether every client still in the match verified the final tick, with the authority's hash.
     pub fn finish(&mut self) -> Result<bool, SessionError> {
         self.machines[0].session.end_match()?;
-        let is_in_match = |machine: &Machine<C>| machine.session.status() != Status::Closed;
+        let is_in_match = |machine: &Machine<C>| machine.session.phase() != Phase::Closed;
         let in_match: Vec<bool> = self.machines.iter().map(is_in_match).collect();
         let settings = self.machines[0].session.settings();
         let deadline_us = self.now_us + settings.end_patience_us();
-        while self.machines[0].session.status() == Status::Ending
+        while self.machines[0].session.phase() == Phase::Ending
             && self.step_until(deadline_us)?.is_some()
         {}
         let hash = self.machines[0].session.verified().hash();
         let mut clients = self.machines.iter().zip(in_match).skip(1).filter(|&(_, is_in)| is_in);
         Ok(clients.all(|(Machine { session, .. }, _)| {
-            session.status() == Status::Ended && session.verified().hash() == hash
+            session.phase() == Phase::Ended && session.verified().hash() == hash
         }))
     }
 

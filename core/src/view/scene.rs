@@ -159,7 +159,7 @@ impl View {
 
     /// How far the verified timeline runs behind the newest verified tick: 100,000 by default, and
     /// at most 2,000,000. Too little, and objects pause whenever a packet is late.
-    pub fn set_verified_delay_us(&mut self, delay_us: u32) {
+    pub fn set_verified_delay(&mut self, delay_us: u32) {
         self.history.set_delay_us(delay_us);
     }
 

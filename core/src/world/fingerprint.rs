@@ -51,7 +51,7 @@ struct Item {
 /// What must match for two machines to simulate alike: the simulation's revision, the tick rate,
 /// schemas, prefabs, CONFIG, levels and the build id.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Fingerprint {
+pub(crate) struct Fingerprint {
     tick_rate: u32,
     items: [Vec<Item>; KINDS],
     /// Of what a stored snapshot depends on: the prefabs' records, and the levels.
@@ -66,7 +66,7 @@ fn packed_hash(schema: &Schema, bytes: &[u8]) -> u64 {
 
 impl Fingerprint {
     /// The least that [`to_bytes`](Self::to_bytes) writes.
-    pub const MIN_BYTES: usize = 8 + KINDS * 10;
+    pub(crate) const MIN_BYTES: usize = 8 + KINDS * 10;
 
     pub(super) fn blank() -> Self {
         Self { tick_rate: 0, items: Default::default(), stored_state: [0; 2] }
@@ -125,14 +125,14 @@ impl Fingerprint {
     }
 
     /// One number for all of it.
-    pub fn hash(&self) -> u64 {
+    pub(crate) fn hash(&self) -> u64 {
         let start = mix(SIMULATION_REVISION.into(), self.tick_rate.into());
         (0..KINDS).map(|kind| self.kind_hash(kind)).fold(start, mix)
     }
 
     /// What to send to another machine: [`MIN_BYTES`](Self::MIN_BYTES), and as much detail as
     /// fits in `max_bytes`.
-    pub fn to_bytes(&self, max_bytes: usize) -> Vec<u8> {
+    pub(crate) fn to_bytes(&self, max_bytes: usize) -> Vec<u8> {
         let mut bytes = Vec::new();
         put(&mut bytes, [SIMULATION_REVISION, self.tick_rate]);
         (0..KINDS).for_each(|kind| put(&mut bytes, self.kind_hash(kind)));
@@ -159,7 +159,7 @@ impl Fingerprint {
 
     /// Compares with another machine's [`to_bytes`](Self::to_bytes), and names the first thing that
     /// differs. Any bytes are safe.
-    pub fn difference(&self, theirs: &[u8]) -> Option<String> {
+    pub(crate) fn difference(&self, theirs: &[u8]) -> Option<String> {
         self.compare(theirs).unwrap_or_else(|| Some("the game's fingerprint is cut short".into()))
     }
 
@@ -205,4 +205,72 @@ impl Fingerprint {
 
 fn take<const COUNT: usize>(bytes: &mut &[u8]) -> Option<[u8; COUNT]> {
     bytes.split_off(..COUNT)?.try_into().ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::collision::{Level, LevelBuilder, Placement};
+    use crate::math::Pose;
+    use crate::world::{Behaviour, GameBuilder, Input, Prefab};
+
+    crate::schema! {
+        struct Pad { x: u8 }
+        struct Door { speed: u8 }
+        struct Gate;
+    }
+
+    impl Input for Pad {}
+
+    impl Behaviour for Door {
+        type State = ();
+        type Input = ();
+    }
+
+    impl Behaviour for Gate {
+        type State = ();
+        type Input = ();
+    }
+
+    fn game(speed: u8) -> GameBuilder {
+        let mut game = GameBuilder::new();
+        game.prefab(Prefab::new("door").with(Door { speed }, ())).level(Level::empty());
+        game
+    }
+
+    fn of(game: &GameBuilder) -> Fingerprint {
+        game.build().unwrap().full_fingerprint().clone()
+    }
+
+    #[test]
+    fn the_shortest_form_still_tells_games_apart() {
+        let mut level = LevelBuilder::new();
+        level.add_placement(Placement::new("door", Pose::IDENTITY)).unwrap();
+        let ours = of(&game(1));
+        for theirs in [
+            of(&game(2)),
+            of(game(1).tick_rate(30)),
+            of(game(1).build_id("v2")),
+            of(game(1).input::<Pad>()),
+            of(game(1).event::<Pad>()),
+            of(game(1).prefab(Prefab::new("post"))),
+            of(game(1).prefab(Prefab::new("gate").with(Gate, ()))),
+            of(game(1).level(level.build())),
+        ] {
+            assert!(ours.difference(&theirs.to_bytes(0)).is_some(), "{theirs:?}");
+        }
+    }
+
+    #[test]
+    fn bytes_keep_to_their_limit_and_cut_ones_never_match() {
+        let ours = of(game(1).input::<Pad>().event::<Pad>());
+        let bytes = ours.to_bytes(1000);
+        assert_eq!(ours.difference(&bytes), None);
+        for limit in 0..bytes.len() {
+            assert!(ours.difference(&bytes[..limit]).is_some());
+            let short = ours.to_bytes(limit);
+            assert!(short.len() <= limit.max(Fingerprint::MIN_BYTES));
+            assert_eq!(ours.difference(&short), None);
+        }
+    }
 }

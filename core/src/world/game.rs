@@ -171,8 +171,18 @@ impl Game {
         self.0.delta
     }
 
-    /// What must match between machines.
-    pub fn fingerprint(&self) -> &Fingerprint {
+    /// A hash of what must match for two machines to simulate alike: the simulation's revision, the
+    /// tick rate, schemas, prefabs, CONFIG, levels and the build id.
+    pub fn fingerprint(&self) -> u64 {
+        self.0.fingerprint.hash()
+    }
+
+    /// Names the first thing that gives `other` another [`fingerprint`](Self::fingerprint).
+    pub fn difference(&self, other: &Game) -> Option<String> {
+        self.0.fingerprint.difference(&other.0.fingerprint.to_bytes(usize::MAX))
+    }
+
+    pub(crate) fn full_fingerprint(&self) -> &Fingerprint {
         &self.0.fingerprint
     }
 

@@ -118,7 +118,7 @@ impl World {
     /// Goes to the state in `snapshot`, which may come from another world of the same game.
     pub fn restore(&mut self, snapshot: &Snapshot) -> Result<(), SnapshotError> {
         if snapshot.game.0.layout_hash != self.game.0.layout_hash {
-            check_game(&self.game, snapshot.game.fingerprint().stored_state())?;
+            check_game(&self.game, snapshot.game.full_fingerprint().stored_state())?;
             return Err(SnapshotError::OtherGame("struct layouts or limits"));
         }
         self.state.copy_state_from(snapshot);

@@ -59,7 +59,7 @@ pub use data::{Data, pack, unpack};
 pub use difference::Difference;
 pub use error::{Outcome, SimError, TickError};
 pub use events::{Event, Events};
-pub use fingerprint::Fingerprint;
+pub(crate) use fingerprint::Fingerprint;
 pub use game::Game;
 pub use ids::{BehaviourId, EventKind, InputId, MAX_PLAYERS, ObjectId, PlayerId, PrefabId};
 pub use input::{Input, InputSettings, InputType, RawInput};

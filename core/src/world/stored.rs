@@ -105,7 +105,7 @@ impl Snapshot {
     pub fn to_bytes(&self) -> Vec<u8> {
         let mut bytes = Vec::new();
         let mut writer = Writer::new(&FORMAT, &mut bytes);
-        writer.section(GAME, |bytes| put(bytes, self.game.fingerprint().stored_state()));
+        writer.section(GAME, |bytes| put(bytes, self.game.full_fingerprint().stored_state()));
         for tag in STATE_SECTIONS {
             writer
                 .section(tag, |bytes| self.visit_section(tag, |run| bytes.extend_from_slice(run)));
@@ -207,7 +207,7 @@ impl Snapshot {
 }
 
 pub(super) fn check_game(game: &Game, [prefabs, levels]: [u64; 2]) -> Result<(), SnapshotError> {
-    match game.fingerprint().stored_state() {
+    match game.full_fingerprint().stored_state() {
         [ours, _] if ours != prefabs => Err(SnapshotError::OtherGame("prefabs or STATE schemas")),
         [_, ours] if ours != levels => Err(SnapshotError::OtherGame("levels")),
         _ => Ok(()),

@@ -13,6 +13,7 @@ pub(super) const MAX_LENGTH: Fx = Fx::from_int(10_000);
 
 /// Where one end of a [`Tether`] is tied.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Anchor {
     /// A body or a character, which the tether moves; any other object, which it follows; or none.
     pub object: ObjectId,

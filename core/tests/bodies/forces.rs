@@ -106,7 +106,7 @@ fn friction_stops_a_spin_and_turns_a_slide_into_a_roll() {
 #[test]
 fn masks_choose_what_meets() {
     let on = |layer: u8, mask: u32| {
-        with(cube(), |it| (it.surface, it.mask) = (Surface { layer, tag: 0 }, mask))
+        with(cube(), |it| (it.surface, it.mask) = (Surface::new(layer, 0), mask))
     };
     let mut stage = Stage::floored();
     stage.body(on(1, !0), at(0.0, 0.5, 0.0)).body(on(2, !2), at(0.0, 2.0, 0.0));

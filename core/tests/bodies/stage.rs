@@ -177,7 +177,7 @@ impl Stage {
     /// A box of the level, whose tag is 100 more than its index.
     pub(crate) fn solid(&mut self, size: Vec3, pose: Pose) -> &mut Self {
         let tag = 100 + u64::from(self.level.clone().build().summary().colliders);
-        self.level.add(&Shape::cuboid(size).unwrap(), pose, Surface { layer: 0, tag }).unwrap();
+        self.level.add(&Shape::cuboid(size).unwrap(), pose, Surface::new(0, tag)).unwrap();
         self
     }
 

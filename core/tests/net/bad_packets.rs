@@ -1,7 +1,7 @@
 //! Neither end trusts what it receives.
 
 use lockstride::math::Rng;
-use lockstride::net::{Cause, Datagram, JoinRequest, Notice, Settings, Status};
+use lockstride::net::{Cause, Datagram, JoinRequest, Notice, Phase, SessionSettings};
 use lockstride::session::Session;
 
 use crate::forger::{self, COMMAND, DATA, Forger, PEER, RECEIPT, REPAIR, SNAPSHOT_DATA, UNKNOWN};
@@ -131,7 +131,7 @@ fn receipt(packet: &[u8]) -> u64 {
 /// A running client, its token, the time, and how much of the tick stream it has.
 fn running_client() -> (Session, [u8; 16], u64, u64) {
     let Forger { mut server, mut client, token, mut now_us, .. } = Forger::welcomed();
-    while client.status() != Status::Running {
+    while client.phase() != Phase::Running {
         now_us += forger::TICK_US;
         server.update(now_us, &mut ()).unwrap();
         drain(&mut server).iter().for_each(|bytes| client.handle_datagram(now_us, 0, bytes));
@@ -154,7 +154,7 @@ fn an_update_that_a_bad_tick_cuts_short_still_shows_the_good_ones_before_it() {
     let frames = data(DATA, start, &[ticks, item(MESSAGES, &[0xff])].concat());
     client.handle_datagram(now_us, 0, &packet(&token, true, 1000, &frames));
     client.update(now_us + 10 * forger::TICK_US, &mut ()).unwrap();
-    assert_eq!(client.status(), Status::Closed);
+    assert_eq!(client.phase(), Phase::Closed);
     assert_eq!((client.verified().tick(), client.predicted().tick()), (shown + 3, shown + 3));
 }
 
@@ -231,7 +231,7 @@ fn random_frames_under_the_right_token_never_panic_either_end() {
 
 #[test]
 fn an_address_gets_nothing_larger_than_its_request_and_no_state_until_it_proves_itself() {
-    let (game, settings) = (game::game(), Settings::default());
+    let (game, settings) = (game::game(), SessionSettings::default());
     let mut server = Session::server(game::world(&game), &settings, [1; 16]).unwrap();
     let mut client =
         Session::client(&game, &settings, [2; 16], 0, JoinRequest::player(&[])).unwrap();
@@ -265,9 +265,14 @@ fn an_address_gets_nothing_larger_than_its_request_and_no_state_until_it_proves_
 #[test]
 fn a_flood_of_hellos_costs_bounded_work_and_does_not_disturb_the_match() {
     let mut table = Table::new().seat(1, link(50));
-    let mut stranger =
-        Session::client(&game::game(), &Settings::default(), [2; 16], 0, JoinRequest::player(&[]))
-            .unwrap();
+    let mut stranger = Session::client(
+        &game::game(),
+        &SessionSettings::default(),
+        [2; 16],
+        0,
+        JoinRequest::player(&[]),
+    )
+    .unwrap();
     stranger.update(0, &mut ()).unwrap();
     let hello = drain(&mut stranger).remove(0);
     let before = table.stats(0);
@@ -275,6 +280,6 @@ fn a_flood_of_hellos_costs_bounded_work_and_does_not_disturb_the_match() {
         (1000..4000).for_each(|peer| table[0].session.handle_datagram(0, peer, &hello));
     });
     assert!(table.stats(0).packets_sent - before.packets_sent < 13 * 520);
-    assert_eq!((table.stats(0).stand_ins, table.status(1)), (before.stand_ins, Status::Running));
+    assert_eq!((table.stats(0).stand_ins, table.phase(1)), (before.stand_ins, Phase::Running));
     table.assert_clean_agreement();
 }

@@ -1,7 +1,7 @@
 //! Whole matches under arbitrary faults, which must agree once the link heals.
 
 use lockstride::math::{Fx, Rng};
-use lockstride::net::{LinkSettings, Status};
+use lockstride::net::{LinkSettings, Phase};
 
 use crate::game::{self, Hand, object_of};
 use crate::table::{Table, dead_link, link, settings};
@@ -58,7 +58,7 @@ fn play(seed: u64) -> [u64; 3] {
     });
     let mut table = Table::with(game::world(&game), &settings, seed);
     table[0].callbacks = Hand::mashing(seed);
-    table[0].session.add_local_player(&[]).unwrap();
+    table[0].session.add_player(&[]).unwrap();
     (0..2).for_each(|_| _ = table.join(faulty_link(rng), Hand::mashing(rng.next_u64())));
 
     let mut verified_ticks = [0; 8];
@@ -78,12 +78,7 @@ fn play(seed: u64) -> [u64; 3] {
     table.rest();
     let seated = |table: &Table, index: usize| table[index].session.local_players().count() > 0;
     for index in 0..table.len() {
-        assert_eq!(
-            table.status(index),
-            Status::Running,
-            "{:?}",
-            table[index].session.close_reason()
-        );
+        assert_eq!(table.phase(index), Phase::Running, "{:?}", table[index].session.close_reason());
         if seated(&table, index) {
             let shots = table.runner(index).shots;
             assert!(shots <= table[index].callbacks.shots_fired, "a press was doubled");

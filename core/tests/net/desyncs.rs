@@ -1,6 +1,6 @@
 //! Corrections land, and real desyncs are found, named and mended.
 
-use lockstride::net::{Cause, Desync, LinkSettings, Notice, Settings, Status};
+use lockstride::net::{Cause, Desync, LinkSettings, Notice, Phase, SessionSettings};
 use lockstride::world::{Axis, Press};
 
 use crate::game::{self, Hand, KNOCKBACK, object_of, runner};
@@ -45,7 +45,7 @@ fn constant_misprediction_at_300_ms_with_a_hash_on_every_tick_raises_no_false_al
 #[test]
 fn one_flipped_bit_is_found_within_one_hash_interval_named_by_field_and_repaired() {
     for phase in 0..15 {
-        let mut table = Table::with(game::world(&game::game()), &Settings::default(), phase);
+        let mut table = Table::with(game::world(&game::game()), &SessionSettings::default(), phase);
         (0..2).for_each(|seed| _ = table.join(LinkSettings::new(120, 20, 5), Hand::mashing(seed)));
         table.run_until(5000, |table| table.tick(1) >= 150 + phase);
         let flipped_tick = table.tick(1);
@@ -77,7 +77,8 @@ fn one_flipped_bit_is_found_within_one_hash_interval_named_by_field_and_repaired
 #[test]
 fn three_to_eight_players_mashing_input_at_100_ms_and_25_percent_loss_agree() {
     for players in 3..=8 {
-        let mut table = Table::with(game::world(&game::game()), &Settings::default(), players);
+        let mut table =
+            Table::with(game::world(&game::game()), &SessionSettings::default(), players);
         (0..players)
             .for_each(|seed| _ = table.join(LinkSettings::new(100, 20, 25), Hand::mashing(seed)));
         table.run_ms(8000);
@@ -143,8 +144,8 @@ fn a_desync_cut_short_by_a_reconnect_is_still_reported_once() {
 #[test]
 fn repeated_desyncs_end_the_connection_with_the_report() {
     let mut table = Table::new().seat(2, link(50));
-    for _ in 0..=Settings::default().max_repairs {
-        assert_eq!(table.status(1), Status::Running);
+    for _ in 0..=SessionSettings::default().max_repairs {
+        assert_eq!(table.phase(1), Phase::Running);
         corrupt(&mut table, 1, "Runner.score");
         table.run_ms(1000);
     }

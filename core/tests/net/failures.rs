@@ -1,7 +1,7 @@
 //! A callback that keeps failing on one machine costs the others nothing.
 
 use lockstride::net::{
-    Cause, InputContext, JoinRequest, Notice, SessionCallbacks, Settings, Status,
+    Cause, InputContext, JoinRequest, Notice, Phase, SessionCallbacks, SessionSettings,
 };
 use lockstride::session::VirtualMatch;
 use lockstride::world::*;
@@ -66,7 +66,7 @@ impl SessionCallbacks for Holds {
 #[test]
 fn input_that_other_machines_fail_on_slows_neither_the_match_nor_their_prediction() {
     for fussy in [Fussy::Sanitizer, Fussy::Extrapolator] {
-        let settings = Settings::default();
+        let settings = SessionSettings::default();
         let mut table =
             VirtualMatch::new(game::world(&fussy.game()), &settings, 1, Holds(0)).unwrap();
         let (request, modified) = (JoinRequest::player(&[]), Fussy::Never.game());
@@ -118,7 +118,8 @@ fn a_desync_that_makes_a_sealed_tick_fail_is_repaired_or_reloaded() {
         let follower = Prefab::new("follower")
             .with(Follower {}, FollowerState { leader: ObjectId::NONE, fuse });
         let game = game::builder(1).prefab(follower).rules(AddFollower).build().unwrap();
-        let mut table = Table::with(game::world(&game), &Settings::default(), 1).seat(1, link(200));
+        let mut table =
+            Table::with(game::world(&game), &SessionSettings::default(), 1).seat(1, link(200));
         table.run_until(1000, |table| table.tick(1) % 15 == 10);
         let follower = table[1].session.verified().single::<Follower>().unwrap();
         let object = object_of(table[0].session.verified(), table.player(1));
@@ -153,7 +154,8 @@ fn a_client_whose_input_callback_stays_broken_does_not_pile_up_ticks_for_good() 
 #[test]
 fn commands_that_wait_for_a_stuck_authority_are_no_flood() {
     let game = game::builder(1).tick_rate(240).build().unwrap();
-    let mut table = Table::with(game::world(&game), &Settings::default(), 1).seat(1, link(20));
+    let mut table =
+        Table::with(game::world(&game), &SessionSettings::default(), 1).seat(1, link(20));
     table[0].session.add_bot(&[]).unwrap();
     table[0].callbacks = Hand { is_broken: true, ..Hand::default() };
     let (player, mut sent) = (table.player(1), 0);
@@ -163,6 +165,6 @@ fn commands_that_wait_for_a_stuck_authority_are_no_flood() {
     }
     table[0].callbacks.is_broken = false;
     table.run_ms(2000);
-    assert_eq!(table.status(1), Status::Running);
+    assert_eq!(table.phase(1), Phase::Running);
     assert!(sent > 100 && table.runner(1).commands == sent, "{sent}");
 }

@@ -3,7 +3,7 @@
 
 use std::hash::Hasher;
 
-use lockstride::net::{JoinRequest, Peer, Settings, Status};
+use lockstride::net::{JoinRequest, Peer, Phase, SessionSettings};
 use lockstride::session::Session;
 use lockstride::world::PlayerId;
 use siphasher::sip::SipHasher24;
@@ -108,7 +108,7 @@ impl Forger {
 
     /// Just after the handshake.
     pub(crate) fn welcomed() -> Self {
-        let (game, settings) = (game::game(), Settings::default());
+        let (game, settings) = (game::game(), SessionSettings::default());
         let mut server = Session::host(game::world(&game), &settings, [1; 16], &[]).unwrap();
         let mut client =
             Session::client(&game, &settings, [2; 16], 0, JoinRequest::player(&[])).unwrap();
@@ -120,7 +120,7 @@ impl Forger {
             answer = drain(&mut server).remove(0);
             client.handle_datagram(0, 0, &answer);
         }
-        assert_eq!(client.status(), Status::Loading);
+        assert_eq!(client.phase(), Phase::Loading);
         let [victim, player] = [&server, &client].map(|side| side.local_players().next().unwrap());
         let token = answer[15..31].try_into().unwrap();
         Self { server, client, victim, player, token, now_us: 0, packets: 0, offset: 0 }

@@ -1,7 +1,7 @@
 //! Presses count once, held values last, and stand-ins are harmless.
 
 use lockstride::math::Fx;
-use lockstride::net::{InputContext, JoinRequest, LinkSettings, SessionCallbacks, Settings};
+use lockstride::net::{InputContext, JoinRequest, LinkSettings, SessionCallbacks, SessionSettings};
 use lockstride::schema;
 use lockstride::session::{Session, VirtualMatch};
 use lockstride::world::*;
@@ -13,7 +13,7 @@ use crate::table::{Table, dead_link, link};
 /// A host with a player of its own, and one client.
 fn host_and_client(link: LinkSettings) -> Table {
     let mut table = Table::new();
-    table[0].session.add_local_player(&[]).unwrap();
+    table[0].session.add_player(&[]).unwrap();
     table.seat(1, link)
 }
 
@@ -227,7 +227,8 @@ fn a_second_input_type_crosses_the_wire_exactly_is_sanitized_once_and_can_refuse
 
     let game = game::builder(1).prefab(Prefab::new("clerk").with(Clerk {}, ())).build().unwrap();
     let mut table =
-        VirtualMatch::new(game::world(&game), &Settings::default(), 1, Typist::default()).unwrap();
+        VirtualMatch::new(game::world(&game), &SessionSettings::default(), 1, Typist::default())
+            .unwrap();
     table.add_client(JoinRequest::player(&[]), link(50), Typist::default()).unwrap();
     table.run_for(8_000_000).unwrap();
     table.machines_mut()[1].uplink.settings = dead_link();
@@ -326,7 +327,7 @@ fn an_input_that_the_sanitizer_fails_on_is_sealed_as_neutral_and_the_match_goes_
     let mut builder = GameBuilder::new();
     builder.raw_input(Menu::schema(), InputSettings::default(), Superstitious);
     let world = game::world(&builder.build().unwrap());
-    let mut session = Session::offline(world, &Settings::default(), &[]).unwrap();
+    let mut session = Session::offline(world, &SessionSettings::default(), &[]).unwrap();
     let mut counter = Counter::default();
     let failures = (0..=3).filter(|frame| session.update(frame * 100_000, &mut counter).is_err());
     assert!(failures.eq([3]));

@@ -2,7 +2,7 @@
 
 use lockstride::collision::{LevelBuilder, Shape, Surface};
 use lockstride::math::{Fx, Pose};
-use lockstride::net::{Cause, JoinRequest, LinkSettings, Notice, Settings, Status};
+use lockstride::net::{Cause, JoinRequest, LinkSettings, Notice, Phase, SessionSettings};
 use lockstride::schema;
 use lockstride::session::Session;
 use lockstride::world::*;
@@ -15,9 +15,9 @@ fn refusal(table: &mut Table, game: &Game, request: JoinRequest) -> (Cause, Stri
     let lossy = LinkSettings::new(50, 10, 20);
     let index = table
         .0
-        .add_client_with(game, &Settings::default(), request, lossy, Hand::default())
+        .add_client_with(game, &SessionSettings::default(), request, lossy, Hand::default())
         .unwrap();
-    table.run_until(3000, |table| table.status(index) == Status::Closed);
+    table.run_until(3000, |table| table.phase(index) == Phase::Closed);
     let reason = table[index].session.close_reason().unwrap();
     (reason.cause, reason.to_string())
 }
@@ -55,7 +55,7 @@ fn a_different_tick_rate_schema_level_or_build_is_refused_by_name() {
 
 #[test]
 fn a_different_protocol_is_refused_by_name() {
-    let (game, settings) = (game::game(), Settings::default());
+    let (game, settings) = (game::game(), SessionSettings::default());
     let mut server = Session::server(game::world(&game), &settings, [1; 16]).unwrap();
     let mut client =
         Session::client(&game, &settings, [2; 16], 0, JoinRequest::player(&[])).unwrap();
@@ -79,7 +79,7 @@ fn a_different_protocol_is_refused_by_name() {
 fn any_start_order_works() {
     for delays_ms in [[0, 0, 0], [0, 3000, 9000], [20_000, 0, 10], [3000, 0, 6000], [100, 200, 0]] {
         let mut table = Table::new();
-        table[0].session.add_local_player(&[]).unwrap();
+        table[0].session.add_player(&[]).unwrap();
         (0..2).for_each(|seed| _ = table.join(dead_link(), Hand::playing(seed)));
         (0..3).for_each(|index| table.freeze(index, delays_ms[index]));
         // What is sent before the authority has a socket is lost.
@@ -104,9 +104,9 @@ fn reconnecting_100_times_gives_the_same_seat_and_object_on_the_right_tick_and_n
         // Either end may be the first to notice.
         table[1].downlink.settings = dead_link();
         table[1].uplink.settings = if round % 2 == 0 { dead_link() } else { link(40) };
-        table.run_until(1000, |table| table.status(1) == Status::Reconnecting);
+        table.run_until(1000, |table| table.phase(1) == Phase::Reconnecting);
         table[1].set_links(LinkSettings::new(40, 10, 5));
-        table.run_until(3000, |table| table.status(1) == Status::Running);
+        table.run_until(3000, |table| table.phase(1) == Phase::Running);
 
         let session = &table[1].session;
         assert_eq!((table.player(1), object_of(session.predicted(), player)), (player, object));
@@ -144,7 +144,7 @@ fn a_client_does_not_reconnect_into_another_match() {
     let mut table = Table::new().seat(1, link(50));
     let verified_tick = table.tick(1);
     table[0].session =
-        Session::server(game::world(&game::game()), &Settings::default(), [9; 16]).unwrap();
+        Session::server(game::world(&game::game()), &SessionSettings::default(), [9; 16]).unwrap();
     table.run_ms(6000);
     assert!(table.cause(1) == Some(Cause::AuthorityLeft) && table.tick(1) >= verified_tick);
 }
@@ -200,7 +200,7 @@ fn a_1_mb_world_arrives_under_loss_with_no_packet_over_the_limit() {
     let ballast = Prefab::new("ballast").with(Ballast {}, Noise::default());
     let game = game::builder(1).tick_rate(5).prefab(ballast).rules(FillWithNoise).build().unwrap();
     for (packet_bytes, loss) in [(1200, 25), (400, 10)] {
-        let mut table = Table::with(game::world(&game), &Settings::default(), 6);
+        let mut table = Table::with(game::world(&game), &SessionSettings::default(), 6);
         let small = settings(|settings| settings.max_packet_bytes = packet_bytes);
         let lossy = LinkSettings::new(100, 30, loss);
         table
@@ -208,7 +208,7 @@ fn a_1_mb_world_arrives_under_loss_with_no_packet_over_the_limit() {
             .add_client_with(&game, &small, JoinRequest::player(&[]), lossy, Hand::default())
             .unwrap();
         (0..2).for_each(|index| table[index].frame_us = 16_667);
-        table.run_until(8000, |table| table.status(1) == Status::Running);
+        table.run_until(8000, |table| table.phase(1) == Phase::Running);
 
         assert!(table.0.now_us() > 2_000_000, "it was not paced");
         assert!(
@@ -348,5 +348,5 @@ fn the_end_does_not_wait_for_good_for_a_client_that_is_gone() {
     table[1].set_links(dead_link());
     assert!(!table.0.finish().unwrap());
     table.run_ms(100);
-    assert_eq!([0, 2].map(|index| table.status(index)), [Status::Ended; 2]);
+    assert_eq!([0, 2].map(|index| table.phase(index)), [Phase::Ended; 2]);
 }

@@ -1,7 +1,7 @@
 //! Memory stays flat, and a steady frame allocates nothing.
 
 use allocation_counter::{measure, opt_out};
-use lockstride::net::{Cause, Datagram, JoinRequest, Link, LinkSettings, Notice, Settings};
+use lockstride::net::{Cause, Datagram, JoinRequest, Link, LinkSettings, Notice, SessionSettings};
 use lockstride::session::Session;
 
 use crate::game::{self, Hand};
@@ -10,7 +10,7 @@ use crate::table::{Table, dead_link, link};
 /// One tick and one frame a second, so that a day takes a moment.
 fn slow_table() -> Table {
     let game = game::builder(1).tick_rate(1).build().unwrap();
-    Table::with(game::world(&game), &Settings::default(), 1)
+    Table::with(game::world(&game), &SessionSettings::default(), 1)
 }
 
 #[test]
@@ -80,7 +80,7 @@ fn a_game_that_never_polls_loses_datagrams_rather_than_memory() {
 
 #[test]
 fn a_steady_frame_allocates_nothing() {
-    let (game, settings) = (game::game(), Settings::default());
+    let (game, settings) = (game::game(), SessionSettings::default());
     let client = |seed, request| Session::client(&game, &settings, [seed; 16], 0, request).unwrap();
     let mut sessions = [
         Session::host(game::world(&game), &settings, [0; 16], &[]).unwrap(),

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 use lockstride::collision::{Filter, LevelBuilder, Shape, Space, Surface};
 use lockstride::math::{Fx, Pose, Vec3};
 use lockstride::net::{
-    InputContext, JoinRequest, LinkSettings, SessionCallbacks, SessionError, Settings, Status,
+    InputContext, JoinRequest, LinkSettings, Phase, SessionCallbacks, SessionError, SessionSettings,
 };
 use lockstride::schema;
 use lockstride::session::{Session, VirtualMatch};
@@ -16,7 +16,7 @@ use crate::game::{self, Hand, Pad, runner};
 use crate::table::{Table, dead_link, link, settings};
 
 fn offline(game: &Game) -> Session {
-    Session::offline(game::world(game), &Settings::default(), b"Z").unwrap()
+    Session::offline(game::world(game), &SessionSettings::default(), b"Z").unwrap()
 }
 
 #[test]
@@ -35,7 +35,7 @@ fn an_offline_session_samples_each_frame_and_simulates_each_tick() {
     assert_eq!(session.stats().packets_rejected, 1);
     session.end_match().unwrap();
     session.update(9_000_000, &mut hand).unwrap();
-    assert_eq!((session.status(), session.verified().tick()), (Status::Ended, 60));
+    assert_eq!((session.phase(), session.verified().tick()), (Phase::Ended, 60));
 }
 
 #[test]
@@ -69,7 +69,7 @@ fn a_saved_world_carries_on_with_its_players_and_bots() {
 fn a_host_its_bots_a_client_and_a_spectator_play_one_match() {
     let mut table = Table::new();
     table[0].callbacks = Hand::mashing(0);
-    let host = table[0].session.add_local_player(&[]).unwrap();
+    let host = table[0].session.add_player(&[]).unwrap();
     let bot = table[0].session.add_bot(&[]).unwrap();
     table.join(LinkSettings::new(100, 20, 5), Hand::mashing(1));
     let spectator = table.watch(LinkSettings::new(100, 20, 5));
@@ -112,7 +112,8 @@ fn input_callbacks_and_cameras_can_query_the_predicted_world() {
     let floor = Shape::cuboid(Vec3::new(Fx::ONE, Fx::from_int(2), Fx::ONE)).unwrap();
     level.add(&floor, Pose::IDENTITY, Surface::default()).unwrap();
     let world = game::world(&game::builder(1).level(level.build()).build().unwrap());
-    let mut table = VirtualMatch::new(world, &Settings::default(), 1, Lookout(None)).unwrap();
+    let mut table =
+        VirtualMatch::new(world, &SessionSettings::default(), 1, Lookout(None)).unwrap();
     table.machines_mut()[0].session.add_bot(&[]).unwrap();
     table.add_client(JoinRequest::player(&[]), link(50), Lookout(None)).unwrap();
     table.run_for(1_000_000).unwrap();
@@ -218,13 +219,13 @@ fn probed_game() -> (Game, Arc<Probe>) {
 
 fn probed_table(round_trip_ms: u32) -> (Table, [Arc<Probe>; 2]) {
     let [(hosted, first), (joined, second)] = [probed_game(), probed_game()];
-    let mut table = Table::with(game::world(&hosted), &Settings::default(), 1);
-    table[0].session.add_local_player(&[]).unwrap();
+    let mut table = Table::with(game::world(&hosted), &SessionSettings::default(), 1);
+    table[0].session.add_player(&[]).unwrap();
     table[0].callbacks = Hand::mashing(0);
     let (request, link) = (JoinRequest::player(&[]), link(round_trip_ms));
     table
         .0
-        .add_client_with(&joined, &Settings::default(), request, link, Hand::mashing(1))
+        .add_client_with(&joined, &SessionSettings::default(), request, link, Hand::mashing(1))
         .unwrap();
     table.run_ms(3000);
     (table, [first, second])
@@ -288,8 +289,13 @@ fn misuse_is_refused_by_name() {
     );
     assert!(start(settings(|it| it.hash_interval_ticks = 0)).contains("hash_interval_ticks"));
     assert!(start(settings(|it| it.max_players = 65)).contains("max_players"));
-    let long =
-        Session::client(&game, &Settings::default(), [0; 16], 0, JoinRequest::player(&[0; 513]));
+    let long = Session::client(
+        &game,
+        &SessionSettings::default(),
+        [0; 16],
+        0,
+        JoinRequest::player(&[0; 513]),
+    );
     assert_eq!(
         long.err().unwrap().to_string(),
         "the join payload is 513 bytes long, but at most 512 fit"
@@ -315,15 +321,18 @@ fn misuse_is_refused_by_name() {
 
 #[test]
 fn a_game_without_input_can_be_played_and_says_so_if_given_some() {
-    let mut table =
-        Table::with(game::world(&GameBuilder::new().build().unwrap()), &Settings::default(), 1);
+    let mut table = Table::with(
+        game::world(&GameBuilder::new().build().unwrap()),
+        &SessionSettings::default(),
+        1,
+    );
     table.watch(link(50));
     table.join(link(50), Hand::default());
     let error = table.0.run_for(1_000_000).unwrap_err().to_string();
     assert!(error.contains("no behaviour has `net::game::Pad` as its INPUT"), "{error}");
 
     let world = game::world(table[0].session.verified().game());
-    let mut quiet = VirtualMatch::new(world, &Settings::default(), 1, ()).unwrap();
+    let mut quiet = VirtualMatch::new(world, &SessionSettings::default(), 1, ()).unwrap();
     quiet.add_client(JoinRequest::player(&[]), link(50), ()).unwrap();
     quiet.run_for(2_000_000).unwrap();
     assert!(

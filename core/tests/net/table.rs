@@ -2,7 +2,7 @@
 
 use std::ops::{Index, IndexMut};
 
-use lockstride::net::{Cause, JoinRequest, LinkSettings, Notice, Settings, Stats, Status};
+use lockstride::net::{Cause, JoinRequest, LinkSettings, Notice, Phase, SessionSettings, Stats};
 use lockstride::session::{Machine, VirtualMatch};
 use lockstride::world::{PlayerId, Press, World};
 
@@ -16,8 +16,8 @@ pub(crate) fn dead_link() -> LinkSettings {
     LinkSettings::new(0, 0, 100)
 }
 
-pub(crate) fn settings(change: impl FnOnce(&mut Settings)) -> Settings {
-    let mut settings = Settings::default();
+pub(crate) fn settings(change: impl FnOnce(&mut SessionSettings)) -> SessionSettings {
+    let mut settings = SessionSettings::default();
     change(&mut settings);
     settings
 }
@@ -27,10 +27,10 @@ pub(crate) struct Table(pub VirtualMatch<Hand>);
 
 impl Table {
     pub(crate) fn new() -> Self {
-        Self::with(game::world(&game::game()), &Settings::default(), 1)
+        Self::with(game::world(&game::game()), &SessionSettings::default(), 1)
     }
 
-    pub(crate) fn with(world: World, settings: &Settings, seed: u64) -> Self {
+    pub(crate) fn with(world: World, settings: &SessionSettings, seed: u64) -> Self {
         Self(VirtualMatch::new(world, settings, seed, Hand::default()).unwrap())
     }
 
@@ -85,9 +85,9 @@ impl Table {
 
     #[track_caller]
     pub(crate) fn wait_for_all(&mut self) {
-        let is_settled = |status| matches!(status, Status::Running | Status::Closed);
+        let is_settled = |phase| matches!(phase, Phase::Running | Phase::Closed);
         self.run_until(30_000, |table| {
-            (0..table.len()).all(|index| is_settled(table.status(index)))
+            (0..table.len()).all(|index| is_settled(table.phase(index)))
         });
     }
 
@@ -118,8 +118,8 @@ impl Table {
         self[index].session.verified().tick()
     }
 
-    pub(crate) fn status(&self, index: usize) -> Status {
-        self[index].session.status()
+    pub(crate) fn phase(&self, index: usize) -> Phase {
+        self[index].session.phase()
     }
 
     pub(crate) fn stats(&self, index: usize) -> Stats {
@@ -153,8 +153,8 @@ impl Table {
         for index in 0..self.len() {
             let session = &self[index].session;
             assert_eq!(
-                session.status(),
-                Status::Ended,
+                session.phase(),
+                Phase::Ended,
                 "machine {index}: {:?}",
                 session.close_reason()
             );

@@ -1,6 +1,6 @@
 //! Freezes, skew, long links and large tick numbers.
 
-use lockstride::net::{LinkSettings, Notice, Settings, Status};
+use lockstride::net::{LinkSettings, Notice, Phase, SessionSettings};
 use lockstride::world::{Axis, Snapshot, World};
 
 use crate::game::{self, Hand, runner};
@@ -13,7 +13,7 @@ fn lead(table: &Table, index: usize) -> i64 {
 
 #[track_caller]
 fn assert_plays_normally(table: &mut Table, index: usize) {
-    assert_eq!(table.status(index), Status::Running);
+    assert_eq!(table.phase(index), Phase::Running);
     let (shots, stalls) = (table.runner(index).shots, table.stats(index).stalled_ticks);
     table.fire(index);
     table.run_ms(300);
@@ -74,7 +74,8 @@ fn a_frozen_authority_lets_the_time_go_and_its_clients_follow() {
 fn with_a_thousandth_of_clock_skew_for_an_hour_and_steps_in_latency_the_lead_stays_bounded() {
     // At 10 Hz an uncorrected clock would be 36 ticks out by the end.
     let game = game::builder(1).tick_rate(10).build().unwrap();
-    let mut table = Table::with(game::world(&game), &Settings::default(), 4).seat(2, link(50));
+    let mut table =
+        Table::with(game::world(&game), &SessionSettings::default(), 4).seat(2, link(50));
     (table[1].clock_skew_ppm, table[2].clock_skew_ppm) = (1000, -1000);
     for round_trip_ms in [50, 400, 20, 150, 700, 100].repeat(2) {
         (1..=2).for_each(|index| table[index].set_links(LinkSettings::new(round_trip_ms, 10, 1)));
@@ -174,7 +175,8 @@ fn world_at(tick: u64) -> World {
 fn tick_numbers_that_pass_2_to_the_15_16_and_32_are_fine() {
     // The last is where a position on the wire wraps.
     for boundary in [1 << 15, 1 << 16, 1 << 32, 1 << 60, (1 << 32) / 250] {
-        let mut table = Table::with(world_at(boundary - 200), &Settings::default(), boundary);
+        let mut table =
+            Table::with(world_at(boundary - 200), &SessionSettings::default(), boundary);
         (0..2).for_each(|seed| _ = table.join(LinkSettings::new(100, 20, 5), Hand::mashing(seed)));
         table.run_ms(7000);
         table.rest();
@@ -198,14 +200,12 @@ fn silence_brings_a_warning_after_half_a_second_and_a_drop_after_5_and_a_leave_3
     table[1].set_links(dead_link());
     table.run_ms(4900);
     assert!(
-        table[0].session.peers().all(|peer| peer.is_silent) && table.status(1) == Status::Running
+        table[0].session.peers().all(|peer| peer.is_silent) && table.phase(1) == Phase::Running
     );
     table.run_ms(200);
-    assert!(table[0].session.peers().count() == 0 && table.status(1) == Status::Reconnecting);
+    assert!(table[0].session.peers().count() == 0 && table.phase(1) == Phase::Reconnecting);
     table.run_ms(29_800);
     assert_eq!(table[0].session.verified().players().count(), 1);
     table.run_ms(300);
-    assert!(
-        table[0].session.verified().players().count() == 0 && table.status(1) == Status::Closed
-    );
+    assert!(table[0].session.verified().players().count() == 0 && table.phase(1) == Phase::Closed);
 }

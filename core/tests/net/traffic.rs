@@ -1,12 +1,12 @@
 //! Bandwidth, stalls and rollback depth, for hands that turn on every tick as a mouse does.
 
-use lockstride::net::{LinkSettings, Settings};
+use lockstride::net::{LinkSettings, SessionSettings};
 
 use crate::game::{self, Hand};
 use crate::table::Table;
 
 fn play(players: u64, link: LinkSettings, seconds: u64, seed: u64) -> Table {
-    let mut table = Table::with(game::world(&game::game()), &Settings::default(), seed);
+    let mut table = Table::with(game::world(&game::game()), &SessionSettings::default(), seed);
     (0..players).for_each(|player| _ = table.join(link, Hand::playing(seed * 100 + player)));
     table.run_ms(seconds * 1000);
     table

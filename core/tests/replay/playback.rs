@@ -1,7 +1,7 @@
 //! A replay plays through the same session, callbacks, events and view as a match.
 
 use lockstride::math::{Fx, Pose, Vec3};
-use lockstride::net::{Notice, SessionError, Settings, Status};
+use lockstride::net::{Notice, Phase, SessionError, SessionSettings};
 use lockstride::replay::{RecordSettings, Replay, ReplayError};
 use lockstride::session::Session;
 use lockstride::view::EventStatus;
@@ -59,7 +59,7 @@ fn every_tick_comes_back_with_its_hash_events_and_view() {
     let comet = deck.session.verified().single::<Comet>().unwrap();
     let (mut hand, mut chimes) = (Hand { diary: Some(Vec::new()), ..Hand::default() }, Vec::new());
     for (tick, &hash) in hashes.iter().enumerate().skip(1) {
-        assert_eq!(deck.session.status(), Status::Running);
+        assert_eq!(deck.session.phase(), Phase::Running);
         deck.try_run(1, &mut hand).unwrap();
         assert_eq!(deck.hash(), hash);
         for news in deck.session.events().deliveries() {
@@ -74,7 +74,7 @@ fn every_tick_comes_back_with_its_hash_events_and_view() {
     assert!(hand.diary().iter().map(|(tick, _)| *tick).eq(1..=200) && hand.frames == 0);
     assert_eq!(hand.diary()[24].1.commands().next().unwrap().1, [25; 3]);
     deck.run(5);
-    assert!(deck.session.status() == Status::Ended && deck.tick() == 200);
+    assert!(deck.session.phase() == Phase::Ended && deck.tick() == 200);
     assert_eq!(notices(&mut deck), []);
 }
 
@@ -126,7 +126,7 @@ fn another_game_is_refused_by_what_it_lacks() {
     let hollow = game::builder(1).prefab(Prefab::new("comet")).build().unwrap();
     for (game, words) in [(game::game(), "no prefab `comet`"), (hollow, "of prefab `comet` differ")]
     {
-        let error = Session::playback(&game, &Settings::default(), &replay).err().unwrap();
+        let error = Session::playback(&game, &SessionSettings::default(), &replay).err().unwrap();
         assert!(matches!(error, SessionError::Replay(ReplayError::OtherGame(_))));
         assert!(error.to_string().contains(words), "{error}");
     }
@@ -172,7 +172,7 @@ fn another_revision_says_so_and_plays_from_keyframe_to_keyframe() {
     // Whether the ticks between go elsewhere or fail.
     for stride in [2, 0] {
         let (mut deck, mut keyframes) = (Deck::playback(&comet_game(stride), &replay), 0);
-        while deck.session.status() == Status::Running {
+        while deck.session.phase() == Phase::Running {
             deck.run(1);
             if deck.tick().is_multiple_of(60) {
                 assert_eq!(deck.hash(), hashes[deck.tick() as usize]);

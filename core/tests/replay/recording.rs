@@ -1,7 +1,7 @@
 //! Any session records, as a stream.
 
 use lockstride::FileError;
-use lockstride::net::{LinkSettings, SessionError, Status};
+use lockstride::net::{LinkSettings, Phase, SessionError};
 use lockstride::replay::{RecordSettings, Replay, ReplayError};
 
 use crate::game::{self, Hand, object_of};
@@ -159,7 +159,7 @@ fn a_client_that_never_connects_records_nothing_playable() {
     let mut table = Table::new();
     let client = table.join(dead_link(), Hand::default());
     table[client].session.start_recording(&RecordSettings::default()).unwrap();
-    table.run_until(40_000, |table| table.status(client) == Status::Closed);
+    table.run_until(40_000, |table| table.phase(client) == Phase::Closed);
     let file = drain(&mut table[client].session);
     assert_eq!(Replay::from_bytes(file).unwrap_err(), ReplayError::Empty);
 }

@@ -1,6 +1,6 @@
 //! Shorthand for making recordings, and for editing them with their checksums kept right.
 
-use lockstride::net::{SessionCallbacks, SessionError, Settings};
+use lockstride::net::{SessionCallbacks, SessionError, SessionSettings};
 use lockstride::replay::{RecordSettings, Replay};
 use lockstride::session::Session;
 use lockstride::world::Game;
@@ -16,11 +16,11 @@ pub(crate) struct Deck {
 
 impl Deck {
     pub(crate) fn offline(game: &Game) -> Self {
-        Self::new(Session::offline(game::world(game), &Settings::default(), b"A").unwrap())
+        Self::new(Session::offline(game::world(game), &SessionSettings::default(), b"A").unwrap())
     }
 
     pub(crate) fn playback(game: &Game, replay: &Replay) -> Self {
-        Self::new(Session::playback(game, &Settings::default(), replay).unwrap())
+        Self::new(Session::playback(game, &SessionSettings::default(), replay).unwrap())
     }
 
     fn new(mut session: Session) -> Self {

@@ -20,11 +20,10 @@ fn a_level_comes_back_whole_from_its_file() {
     for index in 0..30 {
         let thing = dice.thing(3.0, 9.0);
         for tag in [index, u64::MAX] {
-            builder.add(&thing.shape, thing.pose, Surface { layer: index as u8, tag }).unwrap();
+            builder.add(&thing.shape, thing.pose, Surface::new(index as u8, tag)).unwrap();
         }
     }
-    let placement =
-        Placement { prefab: "dörr".into(), pose: Pose::at(Vec3::UP), config: vec![1, 2, 3] };
+    let placement = Placement::new("dörr", Pose::at(Vec3::UP)).with_config(vec![1, 2, 3]);
     builder.add_placement(placement.clone()).unwrap();
     let level = builder.build();
     let loaded = Level::from_bytes(&level.to_bytes()).unwrap();
@@ -92,7 +91,7 @@ fn refusals_name_their_cause() {
         (Shape::heightfield(&[Fx::ZERO; 4], 2, [Fx::ONE; 2], &[1]).err(), "`holes` must be"),
         (level_of(&unit_box, Pose::at(vec3([31_999.9, 0.0, 0.0]))).err(), "outside the world"),
         (
-            LevelBuilder::new().add(&unit_box, Pose::IDENTITY, Surface { layer: 32, tag: 0 }).err(),
+            LevelBuilder::new().add(&unit_box, Pose::IDENTITY, Surface::new(32, 0)).err(),
             "`layer` must be",
         ),
         (Level::from_bytes(b"v 0 0 0").err(), "not a Lockstride level file"),

@@ -167,7 +167,7 @@ impl Thing {
     }
 
     pub(crate) fn on(self, layer: u8, tag: u64) -> Self {
-        Self { surface: Surface { layer, tag }, ..self }
+        Self { surface: Surface::new(layer, tag), ..self }
     }
 
     pub(crate) fn collider(&self) -> Collider {

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use lockstride::net::{
-    InputContext, JoinRequest, LinkSettings, SessionCallbacks, Settings, Status,
+    InputContext, JoinRequest, LinkSettings, Phase, SessionCallbacks, SessionSettings,
 };
 use lockstride::session::{Session, VirtualMatch};
 use lockstride::view::EventStatus;
@@ -21,9 +21,9 @@ impl SessionCallbacks for Gunslinger {
 }
 
 /// Has `machine` stop the match after 3 s, and checks that every prediction is then settled.
-fn stop(machine: usize, how: fn(&mut Session), status: Status) -> VirtualMatch<Gunslinger> {
+fn stop(machine: usize, how: fn(&mut Session), phase: Phase) -> VirtualMatch<Gunslinger> {
     let world = World::new(&shooter().build().unwrap(), 1).unwrap();
-    let mut table = VirtualMatch::new(world, &Settings::default(), 1, Gunslinger).unwrap();
+    let mut table = VirtualMatch::new(world, &SessionSettings::default(), 1, Gunslinger).unwrap();
     table.add_client(JoinRequest::player(&[]), LinkSettings::new(200, 0, 0), Gunslinger).unwrap();
     let (mut pending, mut cancelled) = (BTreeSet::new(), 0);
     for deadline_us in [3_000_000, 5_000_000] {
@@ -38,14 +38,14 @@ fn stop(machine: usize, how: fn(&mut Session), status: Status) -> VirtualMatch<G
         }
         how(&mut table.machines_mut()[machine].session);
     }
-    assert_eq!((table.machines()[1].session.status(), pending.len()), (status, 0));
+    assert_eq!((table.machines()[1].session.phase(), pending.len()), (phase, 0));
     assert!(cancelled > 10);
     table
 }
 
 #[test]
 fn events_predicted_past_the_final_tick_are_cancelled_and_the_view_shows_that_tick() {
-    let table = stop(0, |session| session.end_match().unwrap(), Status::Ended);
+    let table = stop(0, |session| session.end_match().unwrap(), Phase::Ended);
     let session = &table.machines()[1].session;
     let world = session.verified();
     let shown: Vec<_> = session.view().shown().map(|shown| (shown.id, shown.pose)).collect();
@@ -54,6 +54,6 @@ fn events_predicted_past_the_final_tick_are_cancelled_and_the_view_shows_that_ti
 
 #[test]
 fn predicted_events_are_cancelled_when_either_end_leaves() {
-    stop(0, Session::close, Status::Closed);
-    stop(1, Session::close, Status::Closed);
+    stop(0, Session::close, Phase::Closed);
+    stop(1, Session::close, Phase::Closed);
 }

@@ -35,13 +35,13 @@ fn level(block_x: i32, placements: &[(&str, Pose, Vec<u8>)]) -> Level {
     let mut level = LevelBuilder::new();
     level.add(&cube(), at(block_x, 0, 0), Surface::default()).unwrap();
     for (prefab, pose, config) in placements.iter().cloned() {
-        level.add_placement(Placement { prefab: prefab.into(), pose, config }).unwrap();
+        level.add_placement(Placement::new(prefab, pose).with_config(config)).unwrap();
     }
     level.build()
 }
 
 fn game_with(first: Level) -> GameBuilder {
-    let door = Collider::new(&cube(), Surface { layer: 0, tag: 77 }).unwrap();
+    let door = Collider::new(&cube(), Surface::new(0, 77)).unwrap();
     let sensor = Collider::new(&Shape::sphere(Fx::from_int(2)).unwrap(), Surface::default());
     let mut builder = GameBuilder::new();
     builder
@@ -138,7 +138,7 @@ fn bad_placements_are_refused_and_another_level_is_named() {
     }
 
     let (world, other) = (with_two_players(&hall()), game_with(level(3, &[])).build().unwrap());
-    let difference = other.fingerprint().difference(&world.game().fingerprint().to_bytes(500));
+    let difference = other.difference(world.game());
     assert_eq!(difference.unwrap(), "level 0 differs");
     let error = Snapshot::from_bytes(&other, &world.to_bytes()).unwrap_err();
     assert_eq!(error, SnapshotError::OtherGame("levels"));

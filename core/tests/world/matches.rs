@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use lockstride::math::{Fx, Rng, Vec3};
-use lockstride::net::{InputContext, JoinRequest, LinkSettings, SessionCallbacks, Settings};
+use lockstride::net::{InputContext, JoinRequest, LinkSettings, SessionCallbacks, SessionSettings};
 use lockstride::schema;
 use lockstride::session::{Session, VirtualMatch};
 use lockstride::view::{EventStatus, Timeline, ViewSettings};
@@ -82,7 +82,8 @@ impl Match {
     fn new(game: &GameBuilder, seed: u64, clients: Vec<(LinkSettings, Script)>) -> Self {
         let world = World::new(&game.build().unwrap(), seed).unwrap();
         let server = Player::new(Box::new(|_| Controls::default()));
-        let mut this = Self(VirtualMatch::new(world, &Settings::default(), seed, server).unwrap());
+        let mut this =
+            Self(VirtualMatch::new(world, &SessionSettings::default(), seed, server).unwrap());
         for (link, script) in clients {
             let index =
                 this.0.add_client(JoinRequest::player(&[]), link, Player::new(script)).unwrap();

@@ -99,7 +99,7 @@ fn room(pillar_x: i32) -> Level {
     level.add(&block(40, 2, 40), at(0, -2, 0), Surface::default()).unwrap();
     level.add(&block(1, 4, 1), at(pillar_x, 0, 0), Surface::default()).unwrap();
     for (prefab, x) in PREFABS.into_iter().zip(-3..) {
-        let placement = Placement { prefab: prefab.into(), pose: at(x, 0, 1), config: vec![] };
+        let placement = Placement::new(prefab, at(x, 0, 1));
         level.add_placement(placement).unwrap();
     }
     level.build()

@@ -92,7 +92,7 @@ fn pointers_outlast_creates_and_neither_padding_nor_offsets_reach_the_hash() {
     for foreign in [&wide, &narrow] {
         assert_eq!(foreign.to_bytes(), rust.to_bytes());
         assert_eq!(foreign.hash(), rust.hash());
-        assert_eq!(foreign.game().fingerprint().hash(), rust.game().fingerprint().hash());
+        assert_eq!(foreign.game().fingerprint(), rust.game().fingerprint());
     }
     let loaded = Snapshot::from_bytes(narrow.game(), &rust.to_bytes()).unwrap();
     assert_eq!(loaded.differences(&narrow, 1), []);

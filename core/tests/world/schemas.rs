@@ -99,7 +99,6 @@ mod renamed {
 #[test]
 fn a_fingerprint_names_what_differs() {
     let ours = shooter().build().unwrap();
-    let ours = ours.fingerprint();
     let armed = GunnerState { armed: true, ..GunnerState::default() };
     let armed = Prefab::new("gunner").with(Gunner { speed: Fx::from_int(6) }, armed);
     let mut other_events = GameBuilder::new();
@@ -115,19 +114,8 @@ fn a_fingerprint_names_what_differs() {
         (GameBuilder::new().build(), "INPUT type `Controls` differs, or is missing there"),
     ] {
         let theirs = theirs.unwrap();
-        let theirs = theirs.fingerprint();
-        assert_ne!(ours.hash(), theirs.hash());
-        assert_eq!(ours.difference(&theirs.to_bytes(1000)).unwrap(), message);
-        assert!(ours.difference(&theirs.to_bytes(0)).is_some());
+        assert_ne!(ours.fingerprint(), theirs.fingerprint());
+        assert_eq!(ours.difference(&theirs).unwrap(), message);
     }
-
-    let bytes = ours.to_bytes(1000);
-    assert_eq!(ours.difference(&bytes), None);
-    assert!((0..bytes.len()).all(|length| ours.difference(&bytes[..length]).is_some()));
-    for limit in 0..bytes.len() {
-        let short = ours.to_bytes(limit);
-        assert!(
-            short.len() <= limit.max(Fingerprint::MIN_BYTES) && ours.difference(&short).is_none()
-        );
-    }
+    assert_eq!(ours.difference(&shooter().build().unwrap()), None);
 }

@@ -3,7 +3,7 @@
 use lockstride::character::{CharacterSettings, MotorInput, MotorSettings};
 use lockstride::collision::{Level, LevelBuilder, Shape, Surface};
 use lockstride::math::{Fx, Pose, Vec3};
-use lockstride::net::{InputContext, SessionCallbacks, Settings};
+use lockstride::net::{InputContext, SessionCallbacks, SessionSettings};
 use lockstride::session::Session;
 use lockstride::world::{
     Axis, Behaviour, Game, GameBuilder, Input, Outcome, PlayerSpawner, Prefab, PrefabId, Press,
@@ -89,11 +89,11 @@ fn game() -> Game {
 pub(crate) fn walk() -> String {
     let game = game();
     let world = World::new(&game, 5).unwrap();
-    let mut session = Session::offline(world, &Settings::default(), &[]).unwrap();
+    let mut session = Session::offline(world, &SessionSettings::default(), &[]).unwrap();
     let mut now_us = 0;
     while session.predicted().tick() < 240 {
         session.update(now_us, &mut Script).unwrap();
         now_us += 16_667;
     }
-    format!("{:016x} {:016x}\n", game.fingerprint().hash(), session.predicted().hash())
+    format!("{:016x} {:016x}\n", game.fingerprint(), session.predicted().hash())
 }

@@ -47,7 +47,7 @@ pub(crate) fn level(dice: &mut Dice, things: usize, placed: &[&str]) -> Level {
         let turn = Quat::from_yaw_degrees(Fx::from_int(dice.pick(&[0, 90, 33])));
         let pose = Pose::new(vec3(dice.point(REACH)), turn);
         let config = if prefab == "deck" { pack(&lift(dice)) } else { Vec::new() };
-        level.add_placement(Placement { prefab: prefab.into(), pose, config }).unwrap();
+        level.add_placement(Placement::new(prefab, pose).with_config(config)).unwrap();
     }
     level.build()
 }

@@ -2,7 +2,7 @@
 //! heal, everybody plays again and ends on one hash, and every machine's recording opens.
 
 use lockstride::math::Fx;
-use lockstride::net::{LinkSettings, Settings, Status};
+use lockstride::net::{LinkSettings, Phase, SessionSettings};
 use lockstride::replay::{RecordSettings, Replay};
 
 use crate::dice::Dice;
@@ -21,7 +21,7 @@ pub fn run(input: &[u8]) -> bool {
     let mut table = Table::with(game::world(&game), &settings, dice.any::<u8>().into());
     if dice.any() {
         table[0].callbacks = Hand::mashing(0);
-        table[0].session.add_local_player(&[]).unwrap();
+        table[0].session.add_player(&[]).unwrap();
     }
     record(&mut table, 0);
     add_client(&mut table, dice);
@@ -60,7 +60,7 @@ pub fn seeds() -> Vec<Vec<u8>> {
     random_seeds(12, 160)
 }
 
-fn any_settings(dice: &mut Dice) -> Settings {
+fn any_settings(dice: &mut Dice) -> SessionSettings {
     settings(|it| {
         (it.max_repairs, it.connect_timeout_us) = (1000, u64::MAX);
         it.max_packet_bytes = dice.pick(&[1200, 400]);
@@ -118,7 +118,7 @@ fn strike(table: &mut Table, dice: &mut Dice, is_corrupted: &mut [bool]) {
 }
 
 /// Mends every link and thaws every machine, and then sees that each player's press gets through.
-fn heal(table: &mut Table, settings: &Settings) {
+fn heal(table: &mut Table, settings: &SessionSettings) {
     for index in 0..table.len() {
         table[index].set_links(link(60));
         table.freeze(index, 0);
@@ -127,7 +127,7 @@ fn heal(table: &mut Table, settings: &Settings) {
     table.run_ms(settings.drop_after_us / 1000 + 1000);
     let is_playing = |table: &Table, index: usize| {
         let mut players = table[index].session.local_players();
-        table.status(index) == Status::Running
+        table.phase(index) == Phase::Running
             && players.all(|player| table[0].session.verified().has_player(player))
     };
     table.run_until(20_000, |table| (0..table.len()).all(|index| is_playing(table, index)));

@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use lockstride::math::Rng;
-use lockstride::net::Settings;
+use lockstride::net::SessionSettings;
 use lockstride::replay::{RecordSettings, Replay};
 use lockstride::session::Session;
 use lockstride::world::{Game, World};
@@ -26,7 +26,7 @@ pub fn run(input: &[u8]) -> bool {
     }
 
     let verdict = replay.verify(&BARE);
-    let Ok(mut session) = Session::playback(&BARE, &Settings::default(), &replay) else {
+    let Ok(mut session) = Session::playback(&BARE, &SessionSettings::default(), &replay) else {
         return false;
     };
     session.start_recording(&RecordSettings::default()).ok();
@@ -42,7 +42,7 @@ pub fn run(input: &[u8]) -> bool {
 /// A short match with a join, a command, a leave and several keyframes.
 fn record(game: &Game, seed: u64) -> Vec<u8> {
     let world = World::new(game, seed).unwrap();
-    let mut session = Session::offline(world, &Settings::default(), &[1, 2]).unwrap();
+    let mut session = Session::offline(world, &SessionSettings::default(), &[1, 2]).unwrap();
     let mut settings = RecordSettings::default();
     settings.keyframe_interval_ticks = 7 + seed as u32;
     session.start_recording(&settings).unwrap();

@@ -125,14 +125,14 @@ impl Behaviour for Mover {
 
 /// Puts an object of `prefab` in the level, with the prefab's CONFIG.
 pub(crate) fn place(level: &mut LevelBuilder, prefab: &str, pose: Pose) -> Result {
-    level.add_placement(Placement { prefab: prefab.into(), pose, config: Vec::new() })?;
+    level.add_placement(Placement::new(prefab, pose))?;
     Ok(())
 }
 
 /// Puts a moving slab in the level, 4 m square and 0.5 m thick.
 pub(crate) fn place_slab(level: &mut LevelBuilder, centre: Vec3, mover: Mover) -> Result {
     let (pose, config) = (Pose::at(centre), pack(&mover));
-    level.add_placement(Placement { prefab: "slab".into(), pose, config })?;
+    level.add_placement(Placement::new("slab", pose).with_config(config))?;
     Ok(())
 }
 

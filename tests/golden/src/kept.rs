@@ -10,7 +10,7 @@ use lockstride::body::BodySettings;
 use lockstride::character::{CharacterSettings, MotorInput, MotorSettings};
 use lockstride::collision::{Collider, Level, LevelBuilder, Shape, Surface};
 use lockstride::math::{Fx, Pose, Vec3};
-use lockstride::net::{InputContext, SessionCallbacks, Settings};
+use lockstride::net::{InputContext, SessionCallbacks, SessionSettings};
 use lockstride::replay::RecordSettings;
 use lockstride::session::Session;
 use lockstride::world::*;
@@ -103,7 +103,8 @@ fn game() -> Result<Game> {
 /// have walked for a second, through a wall that is off, inside a trigger. The stone has
 /// fallen to the floor.
 fn present_files() -> Result<[(&'static str, Vec<u8>); 3]> {
-    let mut session = Session::offline(World::new(&game()?, 7)?, &Settings::default(), b"Ann")?;
+    let mut session =
+        Session::offline(World::new(&game()?, 7)?, &SessionSettings::default(), b"Ann")?;
     let mut settings = RecordSettings::default();
     settings.keyframe_interval_ticks = 40;
     session.start_recording(&settings)?;
@@ -147,7 +148,7 @@ pub(crate) fn rewrite(is_unreleased: bool) -> Result<String> {
 #[cfg(test)]
 mod tests {
     use lockstride::collision::{Filter, Space};
-    use lockstride::net::Status;
+    use lockstride::net::Phase;
     use lockstride::replay::Replay;
 
     use super::*;
@@ -225,9 +226,10 @@ mod tests {
             let verdict = replay.verify(&game).expect(ADVICE);
             assert!(info.is_of_other_revision() || verdict.first_mismatch.is_none(), "{verdict}");
 
-            let mut session = Session::playback(&game, &Settings::default(), &replay).unwrap();
+            let mut session =
+                Session::playback(&game, &SessionSettings::default(), &replay).unwrap();
             (0..=61).for_each(|tick| session.update(tick * 16_667, &mut ()).unwrap());
-            assert_eq!(session.status(), Status::Ended);
+            assert_eq!(session.phase(), Phase::Ended);
             assert_plays_on(session.verified());
         }
     }

@@ -1,7 +1,7 @@
 //! Whole matches over a bad link.
 
 use lockstride::math::{Fx, Pose, Rng};
-use lockstride::net::{InputContext, JoinRequest, LinkSettings, SessionCallbacks, Settings};
+use lockstride::net::{InputContext, JoinRequest, LinkSettings, SessionCallbacks, SessionSettings};
 use lockstride::replay::{RecordSettings, Replay};
 use lockstride::session::{Session, VirtualMatch};
 use lockstride::world::{Game, Outcome, Snapshot, TickInput, World};
@@ -59,7 +59,7 @@ impl SessionCallbacks for Hands {
 /// Plays a match of `bots` on the server and of `clients`, who must all agree at its end.
 fn play(bots: u32, clients: &[JoinRequest], seconds: u64) -> Result<VirtualMatch<Hands>> {
     let (world, hands) = (World::new(&arena()?, 7)?, Hands::new(0, seconds * 60));
-    let mut table = VirtualMatch::new(world, &Settings::default(), 8, hands)?;
+    let mut table = VirtualMatch::new(world, &SessionSettings::default(), 8, hands)?;
     server(&mut table).start_recording(&RecordSettings::default())?;
     for _ in 0..bots {
         server(&mut table).add_bot(&[])?;
@@ -114,7 +114,7 @@ pub(crate) fn verify(hex: &str) -> Result<String> {
         return Err(verdict.to_string().into());
     }
     // Verifying needed only the first keyframe, and took this build's own level.
-    let mut playback = Session::playback(&game, &Settings::default(), &replay)?;
+    let mut playback = Session::playback(&game, &SessionSettings::default(), &replay)?;
     playback.seek(verdict.last_tick - 1)?;
     playback.seek(verdict.last_tick)?;
     if playback.verified().hash() != verdict.hash

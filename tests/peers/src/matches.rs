@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow};
 use lockstride::math::Rng;
-use lockstride::net::{JoinRequest, LinkSettings, Settings};
+use lockstride::net::{JoinRequest, LinkSettings, SessionSettings};
 use lockstride::session::VirtualMatch;
 use lockstride::world::{Game, World};
 use lockstride_cli::game::{self, Bot, TICK_RATE};
@@ -34,7 +34,8 @@ fn sample_game() -> Result<Game> {
 
 fn start(game: &Game, players: u64) -> Result<VirtualMatch<Bot>> {
     let bot = |machine| Bot::new(Rng::from_stream(1, machine));
-    let mut table = VirtualMatch::new(World::new(game, 1)?, &Settings::default(), 1, bot(0))?;
+    let mut table =
+        VirtualMatch::new(World::new(game, 1)?, &SessionSettings::default(), 1, bot(0))?;
     for player in 1..=players {
         let link = LinkSettings::new(ROUND_TRIP_MS, 0, 0);
         table.add_client(JoinRequest::player(&[]), link, bot(player))?;

@@ -94,7 +94,7 @@ impl Gate {
         nonce: u64,
         hello: &Hello,
     ) -> Result<(), Malformed> {
-        if let Some(difference) = self.game.fingerprint().difference(hello.fingerprint) {
+        if let Some(difference) = self.game.full_fingerprint().difference(hello.fingerprint) {
             refuse(endpoint, peer, nonce, incompatible(difference));
             return Ok(());
         }

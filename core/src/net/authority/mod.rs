@@ -12,7 +12,7 @@ pub(crate) use self::seats::Source;
 use self::server::Server;
 use super::timeline::{Microticks, TICK, fraction_past, position_of, tick_at, to_wire};
 use super::wire::{Malformed, TICK_LIMIT};
-use super::{Cause, Disconnect, Endpoint, Hooks, Peer, PeerInfo, SessionError, Status};
+use super::{Cause, Disconnect, Endpoint, Hooks, Peer, PeerInfo, Phase, SessionError};
 use crate::math::Fx;
 use crate::world::{TickInput, World};
 
@@ -52,12 +52,12 @@ impl Authority {
         })
     }
 
-    pub(crate) fn status(&self) -> Status {
+    pub(crate) fn phase(&self) -> Phase {
         match self.is_over {
-            _ if self.close_reason.is_some() => Status::Closed,
-            false => Status::Running,
-            true if self.server.as_ref().is_some_and(Server::has_members) => Status::Ending,
-            true => Status::Ended,
+            _ if self.close_reason.is_some() => Phase::Closed,
+            false => Phase::Running,
+            true if self.server.as_ref().is_some_and(Server::has_members) => Phase::Ending,
+            true => Phase::Ended,
         }
     }
 
@@ -156,7 +156,7 @@ impl Authority {
     }
 
     pub(crate) fn close(&mut self, endpoint: &mut Endpoint) {
-        if matches!(self.status(), Status::Running | Status::Ending) {
+        if matches!(self.phase(), Phase::Running | Phase::Ending) {
             self.end_match(endpoint);
             if let Some(server) = &mut self.server {
                 server.dismiss_all(endpoint, &mut self.seats, Cause::AuthorityLeft);

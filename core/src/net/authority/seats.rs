@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 use crate::net::error::check_length;
 use crate::net::input::{Extrapolator, InputQueue, Sampler, count_presses, sanitize};
 use crate::net::settings::{MAX_PAYLOAD_BYTES, MAX_WAITING_COMMANDS};
-use crate::net::{Endpoint, SessionCallbacks, SessionError, Settings, Stats};
+use crate::net::{Endpoint, SessionCallbacks, SessionError, SessionSettings, Stats};
 use crate::world::{Game, MAX_PLAYERS, Outcome, PlayerId, Snapshot, TickInput, World};
 
 /// A client sends one command a tick, so this works off a backlog.
@@ -90,7 +90,7 @@ impl Seats {
         Self { game: game.clone(), seats, extrapolator: Extrapolator::new(game) }
     }
 
-    pub(super) fn free(&self, settings: &Settings) -> usize {
+    pub(super) fn free(&self, settings: &SessionSettings) -> usize {
         (settings.max_players as usize).saturating_sub(self.seats.len())
     }
 
@@ -107,7 +107,7 @@ impl Seats {
     /// Takes the lowest free seat.
     pub(crate) fn add(
         &mut self,
-        settings: &Settings,
+        settings: &SessionSettings,
         source: Source,
         payload: &[u8],
     ) -> Result<PlayerId, SessionError> {

@@ -6,8 +6,8 @@ use crate::net::secrets::Secrets;
 use crate::net::wire::handshake::{self, Cookie, HELLO_OVERHEAD_BYTES, Hello, Message, Welcome};
 use crate::net::wire::{Malformed, require};
 use crate::net::{
-    Cause, Disconnect, Endpoint, JoinRequest, MAX_PAYLOAD_BYTES, Peer, SessionError, Settings,
-    Ticket, check_length,
+    Cause, Disconnect, Endpoint, JoinRequest, MAX_PAYLOAD_BYTES, Peer, SessionError,
+    SessionSettings, Ticket, check_length,
 };
 use crate::world::{Fingerprint, Game, MAX_PLAYERS};
 
@@ -42,7 +42,7 @@ struct Attempt {
 impl Dialer {
     pub(super) fn new(
         game: &Game,
-        settings: &Settings,
+        settings: &SessionSettings,
         entropy: [u8; 16],
         request: JoinRequest,
     ) -> Result<Self, SessionError> {
@@ -55,7 +55,7 @@ impl Dialer {
         check_length("join payload", &request.payload, limit)?;
         let mut secrets = Secrets::new(entropy);
         Ok(Self {
-            fingerprint: game.fingerprint().to_bytes(room - request.payload.len()),
+            fingerprint: game.full_fingerprint().to_bytes(room - request.payload.len()),
             packet_bytes: settings.max_packet_bytes as u16,
             attempt: Attempt { nonce: secrets.draw_u64(), ..Attempt::default() },
             match_id: None,

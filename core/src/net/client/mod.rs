@@ -18,7 +18,7 @@ use super::farewell::Farewell;
 use super::wire::packet::is_packet;
 use super::wire::{Malformed, require};
 use super::{
-    Cause, Disconnect, Endpoint, Hooks, JoinRequest, Notice, Peer, PeerInfo, SessionError, Status,
+    Cause, Disconnect, Endpoint, Hooks, JoinRequest, Notice, Peer, PeerInfo, Phase, SessionError,
     Ticket,
 };
 use crate::math::Fx;
@@ -58,13 +58,13 @@ impl Client {
         })
     }
 
-    pub(crate) fn status(&self) -> Status {
+    pub(crate) fn phase(&self) -> Phase {
         match &self.state {
-            State::Dialing if self.dialer.has_connected() => Status::Reconnecting,
-            State::Dialing => Status::Connecting,
-            State::Online(online) => online.status,
-            State::Stopped(_) if self.close_reason.is_some() => Status::Closed,
-            State::Stopped(_) => Status::Ended,
+            State::Dialing if self.dialer.has_connected() => Phase::Reconnecting,
+            State::Dialing => Phase::Connecting,
+            State::Online(online) => online.phase,
+            State::Stopped(_) if self.close_reason.is_some() => Phase::Closed,
+            State::Stopped(_) => Phase::Ended,
         }
     }
 
@@ -81,7 +81,7 @@ impl Client {
     }
 
     pub(crate) fn fraction(&self) -> Fx {
-        let running = self.online().filter(|online| online.status == Status::Running);
+        let running = self.online().filter(|online| online.phase == Phase::Running);
         running.map_or(Fx::ONE, |online| online.clock.fraction(self.replica.predicted().tick()))
     }
 
@@ -148,7 +148,7 @@ impl Client {
     }
 
     fn advance(&mut self, endpoint: &mut Endpoint, hooks: &mut Hooks) -> Result<(), SessionError> {
-        if !matches!(self.status(), Status::Ended | Status::Closed) {
+        if !matches!(self.phase(), Phase::Ended | Phase::Closed) {
             self.players.sample_frame(
                 &mut endpoint.stats,
                 self.replica.predicted_mut(),
@@ -178,7 +178,7 @@ impl Client {
             && let State::Stopped(farewell) = &mut self.state
         {
             let reason =
-                if online.status == Status::Ended { Cause::MatchOver.into() } else { reason };
+                if online.phase == Phase::Ended { Cause::MatchOver.into() } else { reason };
             *farewell = Some(Box::new(Farewell::begin(endpoint, online.connection, reason)));
         }
     }
@@ -191,7 +191,7 @@ impl Client {
             return None;
         };
         online.abandon_repair(endpoint);
-        if online.status == Status::Ended {
+        if online.phase == Phase::Ended {
             endpoint.notify(Notice::Disconnected {
                 peer: self.authority,
                 reason: Cause::MatchOver.into(),

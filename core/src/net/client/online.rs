@@ -14,9 +14,7 @@ use crate::net::wire::handshake::Welcome;
 use crate::net::wire::packet::{Lane, Side};
 use crate::net::wire::records::up;
 use crate::net::wire::{Malformed, require};
-use crate::net::{
-    Cause, Disconnect, Endpoint, Hooks, Notice, Peer, SessionError, Status, transfer,
-};
+use crate::net::{Cause, Disconnect, Endpoint, Hooks, Notice, Peer, Phase, SessionError, transfer};
 use crate::world::{Snapshot, TickError};
 
 /// A repair that takes longer gives way to a reconnect, which needs no backlog.
@@ -43,7 +41,7 @@ pub(super) struct Online {
     pub connection: Connection,
     pub clock: Clock,
     /// `Loading`, `Running` or `Ended`.
-    pub status: Status,
+    pub phase: Phase,
     uplink: Log,
     /// None until the world has arrived.
     downlink: Option<Downlink>,
@@ -61,7 +59,7 @@ impl Online {
         Self {
             connection: Connection::new(peer, Side::Client, token, packet_bytes, endpoint.now_us),
             clock: Clock::default(),
-            status: Status::Loading,
+            phase: Phase::Loading,
             uplink: Log::new(),
             downlink: None,
             repair: None,
@@ -93,24 +91,23 @@ impl Online {
             );
         }
         self.read_snapshot(replica, hooks)?;
-        if self.status == Status::Ended || !self.clock.is_set() {
+        if self.phase == Phase::Ended || !self.clock.is_set() {
             return Ok(());
         }
         let has_players = !players.ids().is_empty();
-        self.clock.update(endpoint, &self.connection, has_players, self.status == Status::Running);
+        self.clock.update(endpoint, &self.connection, has_players, self.phase == Phase::Running);
 
         let verified = self.verify(endpoint, replica, players, hooks);
         // Even after a failed tick, since the desync under repair may be what made it fail.
         self.advance_repair(endpoint, replica, hooks)?;
         let is_caught_up = verified?;
-        if self.status == Status::Loading && is_caught_up && players.poll_joined(replica.verified())
-        {
-            self.status = Status::Running;
+        if self.phase == Phase::Loading && is_caught_up && players.poll_joined(replica.verified()) {
+            self.phase = Phase::Running;
             self.due_tick = self.clock.shown_tick();
         }
 
         let mut target = replica.verified().tick();
-        if self.status == Status::Running && has_players {
+        if self.phase == Phase::Running && has_players {
             let ticks = self.clock.input_ticks(endpoint, replica.verified().tick());
             let stats = &mut endpoint.stats;
             target = self.clock.shown_tick().min(*ticks.end());
@@ -188,7 +185,7 @@ impl Online {
                     if self.check_hash(endpoint, replica.verified(), hash) {
                         replica.settle(hooks.observer);
                         self.uplink.tail().put_item(up::DONE, |_| {});
-                        self.status = Status::Ended;
+                        self.phase = Phase::Ended;
                     }
                     return Ok(true);
                 }

@@ -9,7 +9,7 @@ mod transcript;
 mod wire;
 
 use lockstride::math::Rng;
-use lockstride::net::{JoinRequest, Settings, Status};
+use lockstride::net::{JoinRequest, Phase, SessionSettings};
 use lockstride::session::Session;
 use lockstride::world::World;
 
@@ -76,7 +76,7 @@ pub fn run(input: &[u8]) -> bool {
 impl Rig {
     /// A host, a player, a spectator or a split screen.
     fn new(kind: u8) -> Self {
-        let (settings, mut request) = (Settings::default(), JoinRequest::player(&[9, 0, 9]));
+        let (settings, mut request) = (SessionSettings::default(), JoinRequest::player(&[9, 0, 9]));
         request.players = [0, 1, 0, 2][usize::from(kind % 4)];
         let session = match kind % 4 {
             0 => Session::host(World::new(&BARE, 1).unwrap(), &settings, [1; 16], &[]),
@@ -117,10 +117,10 @@ impl Rig {
 
     fn update(&mut self, elapsed_us: u64) {
         let session = &mut self.session;
-        let was_hosting = session.is_authority() && session.status() == Status::Running;
+        let was_hosting = session.is_authority() && session.phase() == Phase::Running;
         self.now_us += elapsed_us;
         session.update(self.now_us, &mut self.hands).unwrap();
-        assert!(!was_hosting || session.status() == Status::Running, "a client stopped the match");
+        assert!(!was_hosting || session.phase() == Phase::Running, "a client stopped the match");
         assert!(session.verified().tick() >= self.verified_tick, "the verified tick went back");
         assert!(session.predicted().tick() >= session.verified().tick());
         self.verified_tick = session.verified().tick();
