@@ -1,8 +1,25 @@
 //! Deterministic 3D character movement, prediction and rollback, in integer arithmetic only.
+//!
+//! A game is [`Behaviour`](world::Behaviour)s, whose structs are declared with [`schema!`]. A
+//! [`GameBuilder`](world::GameBuilder) collects them, a [`World`](world::World) simulates them, and
+//! a [`Session`](session::Session) runs that world offline or over a network.
+//!
+//! | To | See |
+//! |---|---|
+//! | write what objects do | [`world`], and [`Sim`](world::Sim) in it |
+//! | run a match, and draw it | [`session`], with its settings and callbacks in [`net`]; [`view`] |
+//! | build levels and cast rays | [`collision`] |
+//! | move characters, with a world or in your own entities | [`character`] |
+//! | add crates and balls | [`body`] |
+//! | compute without floats | [`math`] |
+//! | record matches and find desyncs | [`replay`], [`fuzz`] |
+//!
+//! What this documentation shows keeps working in every later release. What it hides may change.
 
 #![no_std]
 #![forbid(unsafe_code)]
 #![deny(clippy::float_arithmetic, clippy::disallowed_types)]
+#![warn(missing_debug_implementations, unnameable_types)]
 
 #[cfg(not(target_endian = "little"))]
 compile_error!("Lockstride's state is little-endian bytes; this target is not supported");
@@ -23,6 +40,14 @@ pub mod replay;
 pub mod session;
 pub mod view;
 pub mod world;
+
+/// For [`schema!`] and the `lockstride` command. Not promised: any release may change it.
+#[doc(hidden)]
+pub mod __private {
+    pub use crate::collision::debug::{capsule_of, triangles_of};
+    pub use crate::world::debug::{collider_of, fields_of, flip_bit, trigger_of};
+    pub use crate::world::schema_macro::Layout;
+}
 
 #[cfg(doctest)]
 #[doc = include_str!("../../README.md")]

@@ -75,7 +75,7 @@ mod tests {
         let mut run = Run::new(&scene).unwrap();
         let mut rollback = Rollback::new(&run, 1);
         let id = rollback.past.objects().next().unwrap();
-        assert!(rollback.past.flip_bit(id, "Script.crouch"));
+        assert!(lockstride::__private::flip_bit(&mut rollback.past, id, "Script.crouch"));
         run.step().unwrap();
         let error = rollback.replay(&mut run).unwrap_err();
         assert!(error.to_string().contains("Script.crouch"), "{error}");

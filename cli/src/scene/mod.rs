@@ -5,6 +5,7 @@ mod character;
 mod collider;
 mod reader;
 mod script;
+mod shape;
 
 use std::fmt::Display;
 use std::path::{Path, PathBuf};

@@ -1,5 +1,6 @@
 //! An object's fields, arranged for reading.
 
+use lockstride::__private::fields_of;
 use lockstride::world::{ObjectId, Snapshot};
 
 /// The built-in parts. They are long, so a game's own behaviours come first.
@@ -33,9 +34,9 @@ impl Row {
 
 /// `earlier` is the tick before, against which changes are marked.
 pub(super) fn sections(world: &Snapshot, earlier: Option<&Snapshot>, id: ObjectId) -> Vec<Section> {
-    let earlier = earlier.map(|earlier| earlier.debug_fields(id)).unwrap_or_default();
+    let earlier = earlier.map(|earlier| fields_of(earlier, id)).unwrap_or_default();
     let mut sections: Vec<Section> = Vec::new();
-    for (index, (path, value)) in world.debug_fields(id).into_iter().enumerate() {
+    for (index, (path, value)) in fields_of(world, id).into_iter().enumerate() {
         let has_changed = earlier.get(index).is_some_and(|old| old.1 != value);
         let (section, name) = path.split_once('.').unwrap_or((&path, "value"));
         let name = match name.rsplit_once('.') {

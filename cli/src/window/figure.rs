@@ -1,5 +1,6 @@
 //! The room that an object takes up, for cameras, markers and picking.
 
+use lockstride::__private::{collider_of, trigger_of};
 use lockstride::character::{Character, CharacterShape};
 use lockstride::math::Vec3;
 use lockstride::view::Shown;
@@ -29,7 +30,7 @@ impl Figure {
         if let Some(character) = world.character(shown.id) {
             return Some(Self::new(&character, shown.pose.position));
         }
-        let part = world.debug_collider(shown.id).or(world.debug_trigger(shown.id));
+        let part = collider_of(world, shown.id).or(trigger_of(world, shown.id));
         let bounds = part.map(|part| part.parts().summary()).map(|it| [it.min, it.max].map(floats));
         let [min, max] = bounds.unwrap_or([-0.25, 0.25].map(DVec3::splat));
         let place = transform(shown.pose);

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use lockstride::__private::{collider_of, trigger_of};
 use lockstride::body::BodyShape;
 use lockstride::collision::Collider;
 use lockstride::math::{Fx, Pose};
@@ -36,7 +37,7 @@ impl Stage {
             } else if shown.prefab == PrefabId::named("bolt") {
                 self.draw_bolt(place, solids);
             }
-            if let Some(collider) = world.debug_collider(shown.id) {
+            if let Some(collider) = collider_of(world, shown.id) {
                 let (finish, colour) = match world.body(shown.id).map(|it| it.settings().shape) {
                     None => (Finish::Block, palette::TEAL),
                     Some(BodyShape::Cuboid { .. }) => (Finish::Block, palette::WOOD),
@@ -52,7 +53,7 @@ impl Stage {
             if let Some(tether) = world.tether(shown.id) {
                 self.draw_tether(&tether, view, solids);
             }
-            match world.debug_trigger(shown.id) {
+            match trigger_of(world, shown.id) {
                 Some(trigger) if shown.prefab == PrefabId::named("ladder") => {
                     self.draw_ladder(trigger, place, solids);
                 }

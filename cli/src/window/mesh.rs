@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::f32::consts::{FRAC_PI_2, TAU};
 
+use lockstride::__private::{capsule_of, triangles_of};
 use lockstride::collision::Shape;
 use lockstride::math::{Pose, Vec3 as Point};
 use macroquad::math::{DVec3, Vec2, Vec3, vec2, vec3};
@@ -39,7 +40,7 @@ impl Mesh {
     pub(crate) fn of_shapes<'a>(shapes: impl IntoIterator<Item = (&'a Shape, Pose)>) -> Self {
         let mut mesh = Self::default();
         for (shape, pose) in shapes {
-            let (triangles, place) = (shape.debug_triangles(), transform(pose));
+            let (triangles, place) = (triangles_of(shape), transform(pose));
             if mesh.triangles.is_empty() {
                 let first = triangles.first().map_or(Point::ZERO, |corners| corners[0]);
                 mesh.origin = (place.transform_point3(floats(first)) / 256.0).round() * 256.0;
@@ -56,7 +57,7 @@ impl Mesh {
                 }
             }
             mesh.creases.extend(creases(&triangles).map(|end| vertex(floats(end), DVec3::Y)));
-            if let Some((radius, height)) = shape.debug_capsule() {
+            if let Some((radius, height)) = capsule_of(shape) {
                 let (radius, stretch) = (float(radius), float(height / 2 - radius));
                 // Enough sides that the flats are within about a centimetre of the real surface.
                 let sides = (radius.sqrt() * 6.0).ceil().clamp(4.0, 32.0) as u32 * 4;

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::rc::Rc;
 
+use lockstride::__private::collider_of;
 use lockstride::character::Character;
 use lockstride::collision::{Collider, ColliderId, Filter, Level, Space, WORLD_EXTENT};
 use lockstride::view::View;
@@ -111,5 +112,5 @@ impl Stage {
 
 /// An object's collider, unless it is a body's. Those would jolt a camera, as characters would.
 pub(crate) fn fixture_of(world: &Snapshot, id: ObjectId) -> Option<&Collider> {
-    world.debug_collider(id).filter(|_| world.body(id).is_none())
+    collider_of(world, id).filter(|_| world.body(id).is_none())
 }

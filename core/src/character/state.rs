@@ -101,7 +101,7 @@ impl Character {
 
     /// The same character under another id, as when many are made from one template.
     #[must_use]
-    pub const fn with_id(self, id: u64) -> Self {
+    pub(crate) const fn with_id(self, id: u64) -> Self {
         Self { id, ..self }
     }
 

@@ -5,6 +5,7 @@
 mod bounds;
 mod candidates;
 mod collider;
+pub(crate) mod debug;
 mod error;
 mod figure;
 mod frame;

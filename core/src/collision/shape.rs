@@ -185,24 +185,6 @@ impl Shape {
         }
     }
 
-    /// Its triangles in its own coordinates. For the `lockstride` command's window, and not promised.
-    #[doc(hidden)]
-    pub fn debug_triangles(&self) -> Vec<[Vec3; 3]> {
-        let mut triangles = Vec::new();
-        let Ok(()) = self.try_each_triangle::<core::convert::Infallible>(|corners| {
-            triangles.push(corners.map(Point::metres));
-            Ok(())
-        });
-        triangles
-    }
-
-    /// The radius and height of a capsule or a sphere, which have no triangles. Likewise.
-    #[doc(hidden)]
-    pub fn debug_capsule(&self) -> Option<(Fx, Fx)> {
-        let Form::Capsule { radius, height } = *self.form else { return None };
-        Some((radius, height))
-    }
-
     /// Stops at the first error that `visit` returns.
     pub(super) fn try_each_triangle<E>(
         &self,

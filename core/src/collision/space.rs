@@ -139,7 +139,7 @@ impl Space {
     }
 
     /// Whether [`advance_colliders`](crate::character::advance_colliders) may have work to do.
-    pub fn has_pending_moves(&self) -> bool {
+    pub(crate) fn has_pending_moves(&self) -> bool {
         !self.moving.is_empty()
     }
 

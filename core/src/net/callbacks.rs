@@ -3,6 +3,7 @@
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
+use core::fmt;
 
 use super::Peer;
 use crate::collision::Space;
@@ -42,6 +43,12 @@ pub struct InputContext<'a> {
     pub(super) world: &'a Snapshot,
     pub(super) space: &'a Space,
     pub(super) row: &'a mut [u8],
+}
+
+impl fmt::Debug for InputContext<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "InputContext({})", self.player)
+    }
 }
 
 impl<'a> InputContext<'a> {

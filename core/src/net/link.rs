@@ -2,6 +2,7 @@
 
 use alloc::collections::VecDeque;
 use alloc::vec::Vec;
+use core::fmt;
 
 use super::{Datagram, Peer};
 use crate::math::{Fx, Rng};
@@ -58,6 +59,12 @@ pub struct Link {
     in_flight: VecDeque<InFlight>,
     /// Buffers to use again; the last holds the datagram that was received last.
     spare: Vec<Vec<u8>>,
+}
+
+impl fmt::Debug for Link {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "Link({:?}, {} in flight)", self.settings, self.in_flight.len())
+    }
 }
 
 impl Link {

@@ -14,6 +14,8 @@ mod virtual_match;
 
 pub use virtual_match::{Machine, VirtualMatch};
 
+use core::fmt;
+
 use self::observers::Observers;
 use self::role::Role;
 use crate::collision::Space;
@@ -32,6 +34,12 @@ pub struct Session {
     role: Role,
     endpoint: Endpoint,
     observers: Observers,
+}
+
+impl fmt::Debug for Session {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "Session({:?}, tick {})", self.phase(), self.predicted().tick())
+    }
 }
 
 impl Session {

@@ -12,6 +12,7 @@ use crate::net::{
 use crate::world::{Game, World};
 
 /// One machine of a [`VirtualMatch`]. Change any of it between frames.
+#[derive(Debug)]
 #[non_exhaustive]
 pub struct Machine<C> {
     /// Its session.
@@ -54,6 +55,7 @@ impl<C> Machine<C> {
 /// allows, and the same seed gives the same match.
 ///
 /// A machine's index is also its [`Peer`]; the authority is machine 0.
+#[derive(Debug)]
 pub struct VirtualMatch<C> {
     machines: Vec<Machine<C>>,
     rng: Rng,

@@ -9,10 +9,12 @@ mod ledger;
 mod offset;
 mod scene;
 mod settings;
+mod shown;
 
 pub use ledger::{Delivery, EventStatus, Ledger};
-pub use scene::{Shown, View, ViewObject};
+pub use scene::View;
 pub use settings::{Timeline, ViewSettings};
+pub use shown::{Shown, ViewObject};
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/view.md")]

@@ -7,53 +7,9 @@ use super::frame::{Frame, Table, blend};
 use super::history::History;
 use super::offset::Offset;
 use super::settings::{Styles, set};
-use super::{Timeline, ViewSettings};
+use super::{Shown, Timeline, ViewObject, ViewSettings};
 use crate::math::{Fx, Pose};
-use crate::world::{Behaviour, Game, ObjectId, PlayerId, PrefabId, Sample, Snapshot};
-
-/// An object as it is drawn.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Shown {
-    /// The object.
-    pub id: ObjectId,
-    /// What to draw for it.
-    pub prefab: PrefabId,
-    /// Where to draw it.
-    pub pose: Pose,
-    /// The player who controls it, or nobody.
-    pub owner: PlayerId,
-    /// Whether that player is on this machine.
-    pub is_owner: bool,
-}
-
-/// What `UpdateView` works with: a [`Shown`] object, to which it dereferences, and its state.
-#[derive(Clone, Copy, Debug)]
-pub struct ViewObject<'a> {
-    shown: &'a Shown,
-    predicted: &'a Snapshot,
-    verified: &'a Snapshot,
-}
-
-impl ViewObject<'_> {
-    /// The STATE of its behaviour `B` at the latest tick. `None` if it does not exist there.
-    pub fn predicted<B: Behaviour>(&self) -> Option<B::State> {
-        self.predicted.get::<B>(self.id)
-    }
-
-    /// The same at the last verified tick.
-    pub fn verified<B: Behaviour>(&self) -> Option<B::State> {
-        self.verified.get::<B>(self.id)
-    }
-}
-
-impl core::ops::Deref for ViewObject<'_> {
-    type Target = Shown;
-
-    fn deref(&self) -> &Shown {
-        self.shown
-    }
-}
+use crate::world::{Game, ObjectId, PlayerId, PrefabId, Sample, Snapshot};
 
 #[derive(Clone, Copy, Debug)]
 struct Track {

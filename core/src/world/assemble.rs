@@ -12,7 +12,8 @@ use super::placements::resolve;
 use super::prefab::Source;
 use super::schema::Stack;
 use super::{
-    Callback, Data, Fingerprint, Game, InputId, InputType, ObjectId, Prefab, PrefabId, Schema,
+    Callback, Data, Fingerprint, Game, GameError, InputId, InputType, ObjectId, Prefab, PrefabId,
+    Schema,
 };
 use crate::collision::Level;
 use crate::math::Fx;
@@ -22,54 +23,6 @@ const MAX_STATE_BYTES: u32 = 512 << 20;
 /// Leaves room for several inputs in a packet.
 pub(super) const MAX_INPUT_BYTES: usize = 512;
 const MAX_PREFABS: usize = 1 << 16;
-
-/// Why a game could not be built.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum GameError {
-    /// A setting or a count is outside its range.
-    #[error("{what} must be {range}")]
-    OutOfRange {
-        /// The setting or count.
-        what: String,
-        /// What is allowed.
-        range: &'static str,
-    },
-    /// Two things of one kind have the same name.
-    #[error("there are two {kind} called `{name}`")]
-    Duplicate {
-        /// What they are, in the plural.
-        kind: &'static str,
-        /// The name.
-        name: String,
-    },
-    /// A behaviour cannot be used.
-    #[error("behaviour `{name}`: {cause}")]
-    Behaviour {
-        /// Its name.
-        name: String,
-        /// What is wrong.
-        cause: String,
-    },
-    /// A prefab cannot be used.
-    #[error("prefab `{name}`: {cause}")]
-    Prefab {
-        /// Its name.
-        name: String,
-        /// What is wrong.
-        cause: String,
-    },
-    /// A level's placement cannot be used.
-    #[error("level {level}, placement {index}: {cause}")]
-    Placement {
-        /// The level's index in the game.
-        level: u32,
-        /// The placement's index in the level.
-        index: u32,
-        /// What is wrong.
-        cause: String,
-    },
-}
 
 pub(super) fn assemble(builder: &GameBuilder) -> Result<Game, GameError> {
     check_settings(builder)?;

@@ -2,6 +2,7 @@
 
 use alloc::{string::String, sync::Arc, vec::Vec};
 use core::any::{Any, TypeId};
+use core::fmt;
 use core::marker::PhantomData;
 
 use super::behaviour::Typed;
@@ -32,6 +33,17 @@ pub struct GameBuilder {
     pub(super) levels: Vec<Level>,
     pub(super) rules: Vec<Arc<dyn Rules>>,
     pub(super) resources: Vec<Arc<dyn Any + Send + Sync>>,
+}
+
+impl fmt::Debug for GameBuilder {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(
+            formatter,
+            "GameBuilder({} prefabs, {} levels)",
+            self.prefabs.len(),
+            self.levels.len()
+        )
+    }
 }
 
 #[derive(Clone)]

@@ -2,14 +2,17 @@
 
 use alloc::{boxed::Box, vec, vec::Vec};
 
-use super::schema_builder::MAX_STRUCT_BYTES;
+use super::schema_macro::Layout;
 use super::{Angle, Axis, Field, FieldType, ObjectId, PlayerId, PrefabId, Press, Scalar, Schema};
 use crate::math::{Fx, Pose, Quat, Rng, Vec3};
 
 /// A type that can be STATE, INPUT, CONFIG, an event, or a field of one.
 ///
-/// Declare your own with [`schema!`](crate::schema). Its bytes are laid out as a 64-bit C compiler
-/// would lay them out, on every target, and any bytes can be read.
+/// Its bytes are laid out as a 64-bit C compiler would lay them out, on every target, and any bytes
+/// can be read.
+///
+/// Declare your own with [`schema!`](crate::schema), never by hand: the trait has hidden items,
+/// which any release may change.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be part of the simulation",
     label = "this type has no schema",
@@ -21,12 +24,14 @@ pub trait Data: Copy + Send + Sync + 'static {
     /// Bytes in the world's memory, with padding.
     const SIZE: usize;
     /// What its offset in a struct is a multiple of.
+    #[doc(hidden)]
     const ALIGN: usize;
 
     /// Its type as a field of a struct.
     fn field_type() -> FieldType;
 
     /// Zero, false, none or no rotation.
+    #[doc(hidden)]
     fn blank() -> Self;
 
     /// Reads it from the first [`SIZE`](Self::SIZE) bytes. Panics if there are fewer.
@@ -67,182 +72,6 @@ pub(super) fn bytes_of<T: Data>(value: &T) -> Vec<u8> {
     let mut bytes = vec![0; T::SIZE];
     value.write(&mut bytes);
     bytes
-}
-
-/// Works out offsets for the code that [`schema!`](crate::schema) writes.
-#[doc(hidden)]
-#[derive(Clone, Copy)]
-pub struct Layout {
-    end: usize,
-    pub align: usize,
-}
-
-impl Layout {
-    pub const EMPTY: Self = Self { end: 0, align: 1 };
-
-    /// Returns the offset of a next field of type `T`.
-    #[inline(always)]
-    pub const fn next<T: Data>(&mut self) -> usize {
-        let offset = self.end.next_multiple_of(T::ALIGN);
-        self.end = offset + T::SIZE;
-        if T::ALIGN > self.align {
-            self.align = T::ALIGN;
-        }
-        offset
-    }
-
-    pub const fn with<T: Data>(mut self) -> Self {
-        self.next::<T>();
-        self
-    }
-
-    pub const fn size(self) -> usize {
-        assert!(self.end <= MAX_STRUCT_BYTES, "a struct in `schema!` is limited to 4 MiB");
-        self.end.next_multiple_of(self.align)
-    }
-
-    pub fn describe(name: &str, size: usize, fields: &[Field]) -> FieldType {
-        FieldType::Struct(Schema::from_checked_fields(name, size, fields.to_vec()))
-    }
-}
-
-/// Declares structs and enums that the world can save, hash, send and compare by field name.
-///
-/// Each gets `Clone`, `Copy`, `Debug`, `PartialEq`, `Eq`, `Default` and [`Data`]. A field of an
-/// INPUT struct that ends in `=> keep` holds its value when extrapolation ends. An enum has no
-/// fields, takes one byte and defaults to its first variant.
-///
-/// ```
-/// use lockstride::world::{Angle, Axis, Press};
-///
-/// lockstride::schema! {
-///     pub enum Weapon { Fists, Bow }
-///     pub struct Controls {
-///         pub walk: [Axis; 2],
-///         pub yaw: Angle,
-///         pub fire: Press,
-///         pub weapon: Weapon => keep,
-///     }
-/// }
-/// ```
-///
-/// A float is refused where it is written:
-///
-/// ```compile_fail,E0277
-/// lockstride::schema! { struct Health { points: f32 } }
-/// ```
-#[macro_export]
-macro_rules! schema {
-    ($($(#[$attribute:meta])* $visibility:vis $keyword:ident $name:ident $body:tt)*) => {
-        $($crate::__schema_item! { $(#[$attribute])* $visibility $keyword $name $body })*
-    };
-}
-
-#[doc(hidden)]
-#[macro_export]
-macro_rules! __schema_item {
-    ($(#[$attribute:meta])* $visibility:vis struct $name:ident;) => {
-        $(#[$attribute])*
-        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-        $visibility struct $name;
-
-        $crate::__schema_fields! { $name {} }
-    };
-    ($(#[$attribute:meta])* $visibility:vis struct $name:ident {
-        $($(#[$field_attribute:meta])* $field_visibility:vis $field:ident: $type:ty
-            $(=> $mark:ident)?),* $(,)?
-    }) => {
-        $(#[$attribute])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-        $visibility struct $name {
-            $($(#[$field_attribute])* $field_visibility $field: $type),*
-        }
-
-        impl ::core::default::Default for $name {
-            fn default() -> Self {
-                <Self as $crate::world::Data>::blank()
-            }
-        }
-
-        $crate::__schema_fields! { $name { $($field: $type $(=> $mark)?),* } }
-    };
-    ($(#[$attribute:meta])* $visibility:vis enum $name:ident {
-        $(#[$first_attribute:meta])* $first:ident
-        $(, $(#[$variant_attribute:meta])* $variant:ident)* $(,)?
-    }) => {
-        $(#[$attribute])*
-        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-        #[repr(u8)]
-        $visibility enum $name {
-            $(#[$first_attribute])* #[default] $first,
-            $($(#[$variant_attribute])* $variant),*
-        }
-
-        impl $crate::world::Data for $name {
-            const SIZE: usize = 1;
-            const ALIGN: usize = 1;
-
-            fn field_type() -> $crate::world::FieldType {
-                <u8 as $crate::world::Data>::field_type()
-            }
-
-            fn blank() -> Self {
-                Self::$first
-            }
-
-            #[inline]
-            fn read(bytes: &[u8]) -> Self {
-                let variants = [Self::$first, $(Self::$variant),*];
-                variants.get(usize::from(bytes[0])).copied().unwrap_or(Self::$first)
-            }
-
-            #[inline]
-            fn write(&self, bytes: &mut [u8]) {
-                bytes[0] = *self as u8;
-            }
-        }
-    };
-}
-
-#[doc(hidden)]
-#[macro_export]
-macro_rules! __schema_fields {
-    ($name:ident { $($field:ident: $type:ty $(=> $mark:ident)?),* }) => {
-        #[allow(unused_mut, unused_variables)]
-        impl $crate::world::Data for $name {
-            const SIZE: usize = $crate::world::Layout::EMPTY$(.with::<$type>())*.size();
-            const ALIGN: usize = $crate::world::Layout::EMPTY$(.with::<$type>())*.align;
-
-            fn field_type() -> $crate::world::FieldType {
-                let mut layout = $crate::world::Layout::EMPTY;
-                $crate::world::Layout::describe(stringify!($name), Self::SIZE, &[$(
-                    $crate::world::Field::new(
-                        stringify!($field),
-                        layout.next::<$type>(),
-                        <$type as $crate::world::Data>::field_type(),
-                    )$(.$mark())?
-                ),*])
-            }
-
-            fn blank() -> Self {
-                Self { $($field: <$type as $crate::world::Data>::blank()),* }
-            }
-
-            #[inline]
-            fn read(bytes: &[u8]) -> Self {
-                let (bytes, mut layout) = (&bytes[..Self::SIZE], $crate::world::Layout::EMPTY);
-                Self {
-                    $($field: $crate::world::Data::read(&bytes[layout.next::<$type>()..])),*
-                }
-            }
-
-            #[inline]
-            fn write(&self, bytes: &mut [u8]) {
-                let (bytes, mut layout) = (&mut bytes[..Self::SIZE], $crate::world::Layout::EMPTY);
-                $($crate::world::Data::write(&self.$field, &mut bytes[layout.next::<$type>()..]);)*
-            }
-        }
-    };
 }
 
 /// `type: scalar, the integer that stores it, from that integer, to that integer;`

@@ -1,38 +1,44 @@
-//! What the `lockstride` command's window needs in order to show any world. None of it is promised.
+//! What the `lockstride` command needs in order to show any world, and to plant a desync in one.
 
 use alloc::{string::String, vec::Vec};
 
-use super::{ObjectId, Snapshot};
+use super::objects::Head;
+use super::{Data, Leaf, ObjectId, Snapshot};
 use crate::collision::Collider;
 
-#[doc(hidden)]
-impl Snapshot {
-    /// The name and value of each of the object's fields, as a [`Difference`](super::Difference)
-    /// would give them.
-    pub fn debug_fields(&self, id: ObjectId) -> Vec<(String, String)> {
-        let Some(entry) = self.find_live(id) else { return Vec::new() };
-        let (schema, record) = (&self.kind(entry).schema, self.objects.record(entry));
-        let leaves = schema.leaves().iter().enumerate();
-        leaves
-            .map(|(index, leaf)| (schema.leaf_name(index), leaf.kind.describe(leaf.read(record))))
-            .collect()
-    }
+/// The name and value of each of the object's fields, as a [`Difference`](super::Difference) would
+/// give them.
+pub fn fields_of(world: &Snapshot, id: ObjectId) -> Vec<(String, String)> {
+    let Some(entry) = world.find_live(id) else { return Vec::new() };
+    let (schema, record) = (&world.kind(entry).schema, world.objects.record(entry));
+    let leaves = schema.leaves().iter().enumerate();
+    leaves
+        .map(|(index, leaf)| (schema.leaf_name(index), leaf.kind.describe(leaf.read(record))))
+        .collect()
+}
 
-    /// The object's collider, if it is switched on.
-    pub fn debug_collider(&self, id: ObjectId) -> Option<&Collider> {
-        self.kind(self.find_live(id)?)
-            .parts
-            .collider
-            .as_ref()
-            .filter(|_| self.is_collider_enabled(id))
-    }
+/// The object's collider, if it is switched on.
+pub fn collider_of(world: &Snapshot, id: ObjectId) -> Option<&Collider> {
+    let parts = &world.kind(world.find_live(id)?).parts;
+    parts.collider.as_ref().filter(|_| world.is_collider_enabled(id))
+}
 
-    /// The object's trigger, if it is switched on.
-    pub fn debug_trigger(&self, id: ObjectId) -> Option<&Collider> {
-        self.kind(self.find_live(id)?)
-            .parts
-            .trigger
-            .as_ref()
-            .filter(|_| self.is_trigger_enabled(id))
-    }
+/// The object's trigger, if it is switched on.
+pub fn trigger_of(world: &Snapshot, id: ObjectId) -> Option<&Collider> {
+    let parts = &world.kind(world.find_live(id)?).parts;
+    parts.trigger.as_ref().filter(|_| world.is_trigger_enabled(id))
+}
+
+/// Flips the lowest bit of a behaviour's field, named as in a [`Difference`](super::Difference).
+/// Returns whether the object has that field.
+pub fn flip_bit(world: &mut Snapshot, id: ObjectId, field: &str) -> bool {
+    let Some(entry) = world.find_live(id) else { return false };
+    let schema = world.kind(entry).schema.clone();
+    // The head is left out: it has rules that a flipped bit could break.
+    let named = |&(index, leaf): &(usize, &Leaf)| {
+        leaf.offset as usize >= Head::SIZE && schema.leaf_name(index) == field
+    };
+    let Some((_, leaf)) = schema.leaves().iter().enumerate().find(named) else { return false };
+    world.objects.record_mut(entry)[leaf.offset as usize] ^= 1;
+    true
 }

@@ -148,18 +148,4 @@ impl Snapshot {
         let found = report.found.pop()?;
         Some(Difference { field: format!("event {}.{}", schema.name(), found.field), ..found })
     }
-
-    /// For testing how a desync is handled: flips the lowest bit of a behaviour's field, named as
-    /// in a [`Difference`]. Returns whether the object has that field.
-    pub fn flip_bit(&mut self, id: ObjectId, field: &str) -> bool {
-        let Some(entry) = self.find_live(id) else { return false };
-        let schema = self.kind(entry).schema.clone();
-        // The head is left out: it has rules that a flipped bit could break.
-        let named = |&(index, leaf): &(usize, &super::Leaf)| {
-            leaf.offset as usize >= super::objects::Head::SIZE && schema.leaf_name(index) == field
-        };
-        let Some((_, leaf)) = schema.leaves().iter().enumerate().find(named) else { return false };
-        self.objects.record_mut(entry)[leaf.offset as usize] ^= 1;
-        true
-    }
 }

@@ -1,4 +1,4 @@
-//! How a callback, and with it a tick, fails.
+//! How a callback and its tick fail, and why a game cannot be built.
 
 use alloc::{boxed::Box, string::String};
 
@@ -75,6 +75,54 @@ pub struct TickError {
     pub place: String,
     /// What went wrong.
     pub cause: SimError,
+}
+
+/// Why a game could not be built.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum GameError {
+    /// A setting or a count is outside its range.
+    #[error("{what} must be {range}")]
+    OutOfRange {
+        /// The setting or count.
+        what: String,
+        /// What is allowed.
+        range: &'static str,
+    },
+    /// Two things of one kind have the same name.
+    #[error("there are two {kind} called `{name}`")]
+    Duplicate {
+        /// What they are, in the plural.
+        kind: &'static str,
+        /// The name.
+        name: String,
+    },
+    /// A behaviour cannot be used.
+    #[error("behaviour `{name}`: {cause}")]
+    Behaviour {
+        /// Its name.
+        name: String,
+        /// What is wrong.
+        cause: String,
+    },
+    /// A prefab cannot be used.
+    #[error("prefab `{name}`: {cause}")]
+    Prefab {
+        /// Its name.
+        name: String,
+        /// What is wrong.
+        cause: String,
+    },
+    /// A level's placement cannot be used.
+    #[error("level {level}, placement {index}: {cause}")]
+    Placement {
+        /// The level's index in the game.
+        level: u32,
+        /// The placement's index in the level.
+        index: u32,
+        /// What is wrong.
+        cause: String,
+    },
 }
 
 pub(super) fn check_size(schema: &Schema, bytes: &[u8]) -> Outcome {

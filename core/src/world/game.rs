@@ -197,12 +197,12 @@ impl Game {
     }
 
     /// The INPUT type `I`, if the game uses it.
-    pub fn input_type<I: Input>(&self) -> Option<&InputType> {
+    pub(crate) fn input_type<I: Input>(&self) -> Option<&InputType> {
         self.0.input_types.iter().find(|kind| kind.rust_type == Some(TypeId::of::<I>()))
     }
 
     /// The id of the behaviour `B`, if the game uses it.
-    pub fn behaviour_id<B: Behaviour>(&self) -> Option<BehaviourId> {
+    pub(crate) fn behaviour_id<B: Behaviour>(&self) -> Option<BehaviourId> {
         let wanted = Some(TypeId::of::<B>());
         let index = self.0.behaviours.iter().position(|kind| kind.rust_type == wanted)?;
         Some(BehaviourId::from_index(index as u32))
@@ -214,7 +214,7 @@ impl Game {
     }
 
     /// The id of the event type `E`, if the game has it.
-    pub fn event_kind<E: Data>(&self) -> Option<EventKind> {
+    pub(crate) fn event_kind<E: Data>(&self) -> Option<EventKind> {
         let wanted = Some(TypeId::of::<E>());
         let index = self.0.events.iter().position(|kind| kind.rust_type == wanted)?;
         Some(EventKind::from_index(index as u32))

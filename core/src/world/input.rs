@@ -2,6 +2,7 @@
 
 use alloc::sync::Arc;
 use core::any::TypeId;
+use core::fmt;
 use core::marker::PhantomData;
 use core::ops::Range;
 
@@ -104,6 +105,12 @@ pub struct InputType {
     pub(super) callbacks: Arc<dyn RawInput>,
 }
 
+impl fmt::Debug for InputType {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "InputType({})", self.schema.name())
+    }
+}
+
 impl InputType {
     /// Its place among the game's INPUT types.
     pub fn id(&self) -> InputId {
@@ -121,17 +128,17 @@ impl InputType {
     }
 
     /// For how many ticks the last real input may be repeated; 0 if never.
-    pub fn extrapolation_ticks(&self) -> u32 {
+    pub(crate) fn extrapolation_ticks(&self) -> u32 {
         self.extrapolation_ticks
     }
 
     /// Runs `SanitizeInput` on one value of this type, and leaves its bytes canonical.
-    pub fn sanitize(&self, player: PlayerId, input: &mut [u8]) -> Outcome {
+    pub(crate) fn sanitize(&self, player: PlayerId, input: &mut [u8]) -> Outcome {
         self.run(input, |input| self.callbacks.sanitize(player, input))
     }
 
     /// Runs `ModifyExtrapolatedInput` on one value of this type, and leaves its bytes canonical.
-    pub fn modify_extrapolated(&self, player: PlayerId, input: &mut [u8]) -> Outcome {
+    pub(crate) fn modify_extrapolated(&self, player: PlayerId, input: &mut [u8]) -> Outcome {
         self.run(input, |input| self.callbacks.modify_extrapolated(player, input))
     }
 
@@ -141,5 +148,54 @@ impl InputType {
         let outcome = callback(input);
         self.schema.canonicalize(input);
         outcome
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use alloc::vec::Vec;
+
+    use super::*;
+    use crate::world::GameBuilder;
+
+    const ANN: PlayerId = PlayerId::from_seat(0);
+
+    crate::schema! {
+        struct Pad { x: u8 }
+        struct Throttle { notch: u8, boost: bool }
+        struct Chat { emote: u8 }
+    }
+
+    impl Input for Pad {}
+
+    impl Input for Throttle {
+        const REPEAT_FACTOR: Fx = Fx::from_ratio(1, 4);
+
+        fn sanitize(&mut self, _: PlayerId) {
+            self.notch = self.notch.min(3);
+        }
+
+        fn modify_extrapolated(&mut self, _: PlayerId) {
+            self.boost = false;
+        }
+    }
+
+    impl Input for Chat {
+        const EXTRAPOLATE: bool = false;
+    }
+
+    #[test]
+    fn input_types_carry_their_callbacks_and_extrapolation_caps() {
+        let game =
+            GameBuilder::new().input::<Pad>().input::<Throttle>().input::<Chat>().build().unwrap();
+        let caps: Vec<_> = game.input_types().iter().map(InputType::extrapolation_ticks).collect();
+        assert_eq!(caps, [8, 3, 0]);
+        let throttle = game.input_type::<Throttle>().unwrap();
+        let mut bytes = [200, 7];
+        throttle.sanitize(ANN, &mut bytes).unwrap();
+        assert_eq!(bytes, [3, 1]);
+        throttle.modify_extrapolated(ANN, &mut bytes).unwrap();
+        assert_eq!(bytes, [3, 0]);
+        assert!(throttle.sanitize(ANN, &mut [0]).is_err());
     }
 }

@@ -2,6 +2,7 @@
 
 use alloc::vec::Vec;
 use core::any::{Any, type_name};
+use core::fmt;
 use core::ops::{Deref, Range};
 
 use super::error::check_size;
@@ -30,6 +31,12 @@ pub struct Sim<'a> {
     pub(super) space: &'a mut Space,
     pub(super) scratch: &'a mut Scratch,
     pub(super) call: Call<'a>,
+}
+
+impl fmt::Debug for Sim<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "Sim(tick {}, object {})", self.tick(), self.id())
+    }
 }
 
 /// Memory that ticks reuse. None of it is state.

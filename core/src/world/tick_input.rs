@@ -112,7 +112,7 @@ impl TickInput {
     }
 
     /// Marks a player's input as a guess, or as real.
-    pub fn set_stand_in(&mut self, player: PlayerId, is_stand_in: bool) {
+    pub(crate) fn set_stand_in(&mut self, player: PlayerId, is_stand_in: bool) {
         self.stand_ins &= !player.bit();
         if is_stand_in {
             self.stand_ins |= player.bit();
@@ -217,5 +217,21 @@ impl fmt::Debug for TickInput {
             .field("messages", &self.messages)
             .field("payloads", &self.payloads)
             .finish()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::world::GameBuilder;
+
+    #[test]
+    fn a_guess_is_copied_but_not_compared() {
+        let (game, player) = (GameBuilder::new().build().unwrap(), PlayerId::from_seat(0));
+        let (mut first, mut second) = (TickInput::new(&game), TickInput::new(&game));
+        first.set_stand_in(player, true);
+        assert!(first == second && !second.is_stand_in(player));
+        second.clone_from(&first);
+        assert!(second.is_stand_in(player));
     }
 }

@@ -1,7 +1,6 @@
 //! Players, ownership and sealed inputs.
 
 use lockstride::math::Fx;
-use lockstride::schema;
 use lockstride::world::*;
 
 use crate::common::*;
@@ -53,13 +52,12 @@ fn inputs_are_equal_when_the_simulation_cannot_tell_them_apart() {
     let (mut first, mut second) = (TickInput::new(&game), TickInput::new(&game));
     first.set(PlayerId::from_seat(63), &Controls::default());
     first.set(PlayerId::NONE, &fire(1));
-    first.set_stand_in(ANN, true);
     assert_eq!(first, second);
     assert_eq!(first.get::<Controls>(PlayerId::NONE), Controls::default());
     first.set(BOB, &fire(1));
     assert_ne!(first, second);
     second.clone_from(&first);
-    assert!(first == second && second.is_stand_in(ANN));
+    assert_eq!(first, second);
     second.command(ANN, b"hello");
     assert_ne!(first, second);
 }
@@ -69,39 +67,4 @@ fn another_games_input_is_refused() {
     let mut world = with_two_players(&shooter());
     let error = world.step(&TickInput::new(&GameBuilder::new().build().unwrap())).unwrap_err();
     assert!(error.to_string().contains("another game"));
-}
-
-schema! {
-    struct Throttle { notch: u8, boost: bool }
-    struct Chat { emote: u8 }
-}
-
-impl Input for Throttle {
-    const REPEAT_FACTOR: Fx = Fx::from_ratio(1, 4);
-
-    fn sanitize(&mut self, _: PlayerId) {
-        self.notch = self.notch.min(3);
-    }
-
-    fn modify_extrapolated(&mut self, _: PlayerId) {
-        self.boost = false;
-    }
-}
-
-impl Input for Chat {
-    const EXTRAPOLATE: bool = false;
-}
-
-#[test]
-fn input_types_carry_their_callbacks_and_extrapolation_caps() {
-    let game = shooter().input::<Throttle>().input::<Chat>().build().unwrap();
-    let caps: Vec<_> = game.input_types().iter().map(InputType::extrapolation_ticks).collect();
-    assert_eq!(caps, [8, 3, 0]);
-    let throttle = game.input_type::<Throttle>().unwrap();
-    let mut bytes = [200, 7];
-    throttle.sanitize(ANN, &mut bytes).unwrap();
-    assert_eq!(bytes, [3, 1]);
-    throttle.modify_extrapolated(ANN, &mut bytes).unwrap();
-    assert_eq!(bytes, [3, 0]);
-    assert!(throttle.sanitize(ANN, &mut [0]).is_err());
 }

@@ -13,28 +13,6 @@ schema! {
 }
 
 #[test]
-fn the_macro_lays_out_names_and_marks_nested_fields() {
-    let schema = Kit::schema();
-    assert_eq!((schema.name(), schema.size(), schema.packed_size()), ("Kit", 88, 71));
-    let rows: Vec<_> = (schema.leaves().iter().enumerate().take(10))
-        .map(|(index, leaf)| {
-            format!(
-                "{}@{}{}",
-                schema.leaf_name(index),
-                leaf.offset,
-                if leaf.keep { "k" } else { "" }
-            )
-        })
-        .collect();
-    assert_eq!(
-        rows.join(" "),
-        "ready@0 aim.x@8 aim.y@16 aim.z@24 slots[0].weapon@32k slots[0].ammo@36 \
-         slots[1].weapon@40k slots[1].ammo@44 yaw@48k lean@50"
-    );
-    assert_eq!(Kit::default().facing, Quat::IDENTITY);
-}
-
-#[test]
 fn packing_round_trips_and_any_bytes_read() {
     let slots = [Slot { weapon: Weapon::Bow, ammo: -3 }, Slot::default()];
     let kit = Kit { ready: true, aim: Vec3::UP, slots, lean: Axis::MIN, ..Kit::default() };

@@ -1,5 +1,6 @@
 //! Save, restore, stored snapshots and named differences.
 
+use lockstride::__private::flip_bit;
 use lockstride::math::Rng;
 use lockstride::world::*;
 use xxhash_rust::xxh3::xxh3_64;
@@ -46,7 +47,9 @@ fn differences_name_the_object_the_field_and_both_values() {
     let bob = object_of(&world, BOB);
     let mut other = world.snapshot().clone();
     assert_eq!(world.differences(&other, 9), []);
-    assert!(other.flip_bit(bob, "Gunner.shots") && !other.flip_bit(bob, "Gunner.nothing"));
+    assert!(
+        flip_bit(&mut other, bob, "Gunner.shots") && !flip_bit(&mut other, bob, "Gunner.nothing")
+    );
     assert_ne!(world.hash(), other.hash());
     let found: Vec<_> = world.differences(&other, 9).iter().map(Difference::to_string).collect();
     assert_eq!(found, [format!("`Gunner.shots` of object {bob} (`gunner`) is 3 here and 2 there")]);

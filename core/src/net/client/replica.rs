@@ -10,7 +10,7 @@ use super::players::LocalPlayers;
 use crate::net::input::Extrapolator;
 use crate::net::{Endpoint, Observer, SessionError, Stats};
 use crate::world::{
-    Game, MAX_PLAYERS, ObjectId, Outcome, PlayerId, Snapshot, TickError, TickInput, World,
+    Game, MAX_PLAYERS, ObjectId, Outcome, PlayerId, Snapshot, TickError, TickInput, World, debug,
 };
 
 pub(crate) struct Replica {
@@ -92,7 +92,7 @@ impl Replica {
 
     pub(crate) fn flip_bit(&mut self, object: ObjectId, field: &str) -> bool {
         let mut damaged = self.verified().clone();
-        let is_flipped = damaged.flip_bit(object, field);
+        let is_flipped = debug::flip_bit(&mut damaged, object, field);
         self.mend(&damaged);
         is_flipped
     }

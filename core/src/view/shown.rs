@@ -1,0 +1,48 @@
+//! What a [`View`](super::View) tells the game about one object.
+
+use crate::math::Pose;
+use crate::world::{Behaviour, ObjectId, PlayerId, PrefabId, Snapshot};
+
+/// An object as it is drawn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Shown {
+    /// The object.
+    pub id: ObjectId,
+    /// What to draw for it.
+    pub prefab: PrefabId,
+    /// Where to draw it.
+    pub pose: Pose,
+    /// The player who controls it, or nobody.
+    pub owner: PlayerId,
+    /// Whether that player is on this machine.
+    pub is_owner: bool,
+}
+
+/// What `UpdateView` works with: a [`Shown`] object, to which it dereferences, and its state.
+#[derive(Clone, Copy, Debug)]
+pub struct ViewObject<'a> {
+    pub(super) shown: &'a Shown,
+    pub(super) predicted: &'a Snapshot,
+    pub(super) verified: &'a Snapshot,
+}
+
+impl ViewObject<'_> {
+    /// The STATE of its behaviour `B` at the latest tick. `None` if it does not exist there.
+    pub fn predicted<B: Behaviour>(&self) -> Option<B::State> {
+        self.predicted.get::<B>(self.id)
+    }
+
+    /// The same at the last verified tick.
+    pub fn verified<B: Behaviour>(&self) -> Option<B::State> {
+        self.verified.get::<B>(self.id)
+    }
+}
+
+impl core::ops::Deref for ViewObject<'_> {
+    type Target = Shown;
+
+    fn deref(&self) -> &Shown {
+        self.shown
+    }
+}
