@@ -23,6 +23,8 @@ pub mod run;
 pub mod scene;
 mod serve;
 mod setup;
+#[cfg(all(test, feature = "window"))]
+mod surface_tests;
 mod udp;
 #[cfg(feature = "window")]
 mod view;

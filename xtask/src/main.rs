@@ -10,6 +10,7 @@ mod dotnet;
 mod generate;
 mod header;
 mod package;
+mod surface;
 mod test;
 mod tools;
 mod unity_meta;
@@ -32,6 +33,8 @@ enum Task {
     Generate(generate::Arguments),
     /// Make the SDK archives and the Unity package
     Package(package::Arguments),
+    /// Add new public items to the list of those that are promised
+    Surface(surface::Arguments),
     /// Run a check that needs other tools, and install them
     #[command(subcommand)]
     Test(test::Suite),
@@ -43,6 +46,7 @@ fn main() -> Result<()> {
         Task::BenchCsharp(arguments) => bench_csharp::run(&arguments),
         Task::Generate(arguments) => generate::run(&arguments),
         Task::Package(arguments) => package::run(&arguments),
+        Task::Surface(arguments) => surface::run(&arguments),
         Task::Test(suite) => test::run(&suite),
     }
 }
