@@ -1756,17 +1756,6 @@ LksStatus lks_read_differences(const LksReader *reader,
 // What a callback sees and does.
 typedef struct LksSim LksSim;
 
-// What a callback's `LksSim` pointer points to, for a language in which every call to the library
-// is dear. Only read it, and only during the callback. Later releases may add fields.
-typedef struct LksSimHead {
-    // As `lks_sim_id`.
-    LksObjectId id;
-    // Whether the object has a character, and the callback has not yet used the sim in any way.
-    uint32_t is_ground_known;
-    // If so, whether that character is on walkable ground.
-    uint32_t is_grounded;
-} LksSimHead;
-
 // The object whose callback this is; 0 in the game's rules.
 LksObjectId lks_sim_id(const LksSim *sim);
 

@@ -6,22 +6,23 @@
 //! state outlives a call.
 
 use std::cell::{Cell, RefCell};
+use std::mem::MaybeUninit;
 use std::ptr;
 
-use lockstride::character::Character;
 use lockstride::collision::Space;
 use lockstride::world::{Outcome, Sim, SimError, Snapshot};
 
 use crate::boundary::{Failure, Result, catch, guard, outcome};
+use crate::head::Head;
 use crate::reader::{LksReader, Source};
-use crate::sim::{LksSim, LksSimHead};
+use crate::sim::LksSim;
 use crate::space::{Keeper, LksSpace};
 use crate::status::*;
 
 #[repr(C)]
 struct Context<'a, 'b> {
-    /// First, since the caller may read it.
-    head: Cell<LksSimHead>,
+    /// First, since C# finds it at the handle's address.
+    head: Head<'a>,
     sim: RefCell<&'a mut Sim<'b>>,
     /// Explains the status that the callback may pass on.
     last_failure: Cell<Option<Failure>>,
@@ -35,13 +36,9 @@ thread_local! {
 
 /// Runs a C callback, which cannot unwind, with `sim` as this thread's context.
 pub(crate) fn lend(sim: &mut Sim, callback: impl FnOnce(*mut LksSim) -> LksStatus) -> Outcome {
-    let is_grounded = sim.character(sim.id()).as_ref().map(Character::is_grounded);
-    let head = Cell::new(LksSimHead {
-        id: sim.id().raw(),
-        is_ground_known: is_grounded.is_some().into(),
-        is_grounded: is_grounded.unwrap_or(false).into(),
-    });
-    let context = Context { head, sim: RefCell::new(sim), last_failure: Cell::new(None) };
+    let mut moved = MaybeUninit::uninit();
+    let head = Head::new(sim, &mut moved);
+    let mut context = Context { head, sim: RefCell::new(sim), last_failure: Cell::new(None) };
     let handle = (&raw const context).cast_mut().cast();
     // A callback may step another world.
     let outer = CURRENT.replace(handle);
@@ -54,7 +51,9 @@ pub(crate) fn lend(sim: &mut Sim, callback: impl FnOnce(*mut LksSim) -> LksStatu
             std::panic::resume_unwind(Box::new(fault.message))
         }
         Some(failure) if failure.status == status => Err(SimError::failed(failure.message)),
-        _ => outcome(status),
+        _ => {
+            outcome(status).and_then(|()| context.head.make_move(*context.sim.get_mut()).map(drop))
+        }
     }
 }
 
@@ -77,11 +76,14 @@ pub(crate) fn with_sim<T>(
     // SAFETY: `lend` is further up this thread's stack and holds the context. `body` is generic
     // over its lifetimes, so nothing borrowed from it can escape.
     let context = unsafe { &*current().cast::<Context>() };
-    context.head.update(|head| LksSimHead { is_ground_known: 0, ..head });
     let earlier = context.last_failure.take();
     let result = match &earlier {
         Some(fault) if fault.status == LKS_PANIC => Err(fault.clone()),
-        _ => catch(|| body(&mut context.sim.borrow_mut())),
+        _ => catch(|| {
+            let sim = &mut context.sim.borrow_mut();
+            context.head.catch_up(sim)?;
+            body(sim)
+        }),
     };
     context.last_failure.set(result.as_ref().err().cloned().or(earlier));
     result

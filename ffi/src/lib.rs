@@ -26,6 +26,8 @@
 mod boundary;
 #[deny(unsafe_op_in_unsafe_fn)]
 mod context;
+#[deny(unsafe_op_in_unsafe_fn)]
+mod head;
 
 // The blank lines keep rustfmt from sorting the chapters.
 

@@ -35,19 +35,6 @@ use crate::vec3::LksVec3;
 /// What a callback sees and does.
 pub struct LksSim(());
 
-/// What a callback's `LksSim` pointer points to, for a language in which every call to the library
-/// is dear. Only read it, and only during the callback. Later releases may add fields.
-#[repr(C)]
-#[derive(Clone, Copy)]
-pub struct LksSimHead {
-    /// As `lks_sim_id`.
-    pub id: LksObjectId,
-    /// Whether the object has a character, and the callback has not yet used the sim in any way.
-    pub is_ground_known: u32,
-    /// If so, whether that character is on walkable ground.
-    pub is_grounded: u32,
-}
-
 /// The object whose callback this is; 0 in the game's rules.
 #[unsafe(no_mangle)]
 pub extern "C" fn lks_sim_id(sim: *const LksSim) -> LksObjectId {

@@ -26,7 +26,7 @@ const HAND_WRITTEN: [&str; 13] = [
 ];
 
 /// C types that the wrapper hides, as it does every struct that holds a pointer.
-const HIDDEN: [&str; 4] = ["LksError", "LksApplicant", "LksSimHead", "LksType"];
+const HIDDEN: [&str; 3] = ["LksError", "LksApplicant", "LksType"];
 
 /// A truth value is a `uint32_t` with a name or a comment that starts in one of these ways.
 const FLAG_NAMES: [&str; 3] = ["is_", "has_", "was_"];

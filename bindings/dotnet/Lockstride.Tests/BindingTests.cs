@@ -22,8 +22,8 @@ namespace Lockstride.Tests
         [Test]
         private static void EveryCFunctionIsReachableOrHasAManagedTwin()
         {
-            // Sim.Id reads the same from LksSimHead.
-            var used = new HashSet<string> { "lks_sim_id" };
+            // Sim.Delta reads the same from SimHead.
+            var used = new HashSet<string> { "lks_sim_delta" };
             foreach (string file in Directory.GetFiles(Sources, "*.cs", SearchOption.AllDirectories))
             {
                 if (!file.EndsWith("Api.g.cs") && !file.EndsWith("Imports.g.cs")) used.UnionWith(FunctionsIn(file));

@@ -29,6 +29,10 @@ namespace Lockstride.Tests
             EveryWayInSays("0.0.1", Constants.Version, "restart the editor");
 
         [Test(RunsAlone = true)]
+        private static void ALaterReleaseIsExplained() =>
+            EveryWayInSays("999.0.0", Constants.Version, "restart the editor");
+
+        [Test(RunsAlone = true)]
         private static void AMissingFunctionIsExplained() =>
             EveryWayInSays("lacks a function", "lks_", "restart the editor");
 

@@ -11,8 +11,10 @@ uint32_t lks_abi_version(void) {
 }
 
 const char *lks_version(void) {
-#ifdef OLDER_RELEASE
+#if defined OLDER_RELEASE
     return "0.0.1";
+#elif defined LATER_RELEASE
+    return "999.0.0";
 #else
     return RELEASE;
 #endif

@@ -14,6 +14,7 @@ unsafe impl<T: Copy> Send for Shared<T> {}
 // SAFETY: likewise.
 unsafe impl<T: Copy> Sync for Shared<T> {}
 
+#[inline]
 pub(crate) fn outcome(status: LksStatus) -> Outcome {
     if status == LKS_OK {
         return Ok(());

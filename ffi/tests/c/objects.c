@@ -51,11 +51,9 @@ static LksStatus on_delete(void *user, LksSim *sim, const void *config, void *st
 
 static LksStatus run(void *user, LksSim *sim, const void *config, const void *input, void *state) {
     UNUSED;
-    const LksSimHead *head = (const void *)sim, before = *head;
     LksCharacterInfo character;
     OK(lks_read_character_info(lks_sim_reader(sim), lks_sim_id(sim), &character, &error));
-    CHECK(before.id == character.id && before.is_grounded == character.is_grounded);
-    CHECK(before.is_ground_known && !head->is_ground_known);
+    CHECK(character.id == lks_sim_id(sim));
 
     LksQuat facing = lks_quat_from_yaw(lks_angle_radians(((const Look *)input)->yaw));
     LksVec3 step = lks_quat_rotate(facing, lks_vec3_make(0, 0, 6 * lks_sim_delta(sim)));

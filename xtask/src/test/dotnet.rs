@@ -15,10 +15,11 @@ use crate::root;
 const NO_TEST_RAN: i32 = 3;
 
 /// Tests that need a bad native library, and the flag that makes `stale.c` that library.
-const BAD_LIBRARIES: [(&str, Option<&str>); 4] = [
+const BAD_LIBRARIES: [(&str, Option<&str>); 5] = [
     ("LibraryTests.AMissingLibraryIsExplained", None),
     ("LibraryTests.AnotherAbiIsExplained", Some("-DOTHER_ABI")),
     ("LibraryTests.AnOlderReleaseIsExplained", Some("-DOLDER_RELEASE")),
+    ("LibraryTests.ALaterReleaseIsExplained", Some("-DLATER_RELEASE")),
     ("LibraryTests.AMissingFunctionIsExplained", Some("-DSAME_NUMBERS")),
 ];
 

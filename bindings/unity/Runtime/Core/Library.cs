@@ -60,13 +60,12 @@ namespace Lockstride
                     $"lockstride_ffi has ABI version {abi}, and this package needs {Constants.AbiVersion}. {Replace}");
             }
             string version = Utf8.Decode(Imports.lks_version());
-            if (Numbers(version) < Numbers(Constants.Version))
+            // Not even a later one will do, since SimHead is no part of the C ABI.
+            if (version != Constants.Version)
             {
                 throw new LibraryException(
                     $"lockstride_ffi is release {version}, and this package needs {Constants.Version}. {Replace}");
             }
         }
-
-        private static Version Numbers(string release) => new Version(release.Split('-', '+')[0]);
     }
 }

@@ -1,4 +1,3 @@
-using System;
 using System.Collections.Generic;
 using Lockstride.Interop;
 
@@ -110,28 +109,5 @@ namespace Lockstride
         }
 
         private static Handle HandleOf(StandaloneSpace space) => NativeObject.HandleOf(space, nameof(space));
-    }
-
-    /// <summary>The outcome of a move.</summary>
-    public readonly unsafe ref struct Moved
-    {
-        private readonly LksMoved* report;
-
-        internal Moved(LksMoved* report)
-        {
-            this.report = report;
-            Displacement = report->Displacement;
-            Flags = report->Flags;
-        }
-
-        /// <summary>How far the character really went.</summary>
-        public FxVec3 Displacement { get; }
-
-        /// <summary>What it met.</summary>
-        public MoveFlags Flags { get; }
-
-        /// <summary>The walls, ceilings and ground that it met. The next move on this thread replaces them.</summary>
-        public ReadOnlySpan<Hit> Hits =>
-            report == null ? default : new ReadOnlySpan<Hit>(&report->Hits0, (int)report->HitCount);
     }
 }

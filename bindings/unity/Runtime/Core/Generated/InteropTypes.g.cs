@@ -150,19 +150,6 @@ namespace Lockstride.Interop
         private fixed ulong reserved[4];
     }
 
-    /// <summary>What a callback's <c>LksSim</c> pointer points to, for a language in which every call to the library is dear. Only read it, and only during the callback. Later releases may add fields.</summary>
-    [NativeName("LksSimHead")]
-    internal unsafe partial struct LksSimHead
-    {
-        public ObjectId Id;
-        private uint is_ground_known;
-        /// <summary>Whether the object has a character, and the callback has not yet used the sim in any way.</summary>
-        public bool IsGroundKnown { readonly get => is_ground_known != 0; set => is_ground_known = value ? 1u : 0u; }
-        private uint is_grounded;
-        /// <summary>If so, whether that character is on walkable ground.</summary>
-        public bool IsGrounded { readonly get => is_grounded != 0; set => is_grounded = value ? 1u : 0u; }
-    }
-
     /// <summary>Describes an INPUT type. Either callback may be NULL.</summary>
     [NativeName("LksInputDef")]
     internal unsafe partial struct LksInputDef

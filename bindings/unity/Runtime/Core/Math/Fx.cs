@@ -76,10 +76,17 @@ namespace Lockstride
             return ((a ^ b) & (a ^ difference)) >= 0 ? difference : (a >> 63) ^ long.MaxValue;
         }
 
-        internal static long Multiply(long a, long b)
+        internal static long Multiply(long a, long b) =>
+            (Excess(a) | Excess(b)) == 0 ? MultiplySmall(a, b) : MultiplyLarge(a, b);
+
+        /// <summary>0 if the value is small: under 2^15.</summary>
+        [MethodImpl(Inline)]
+        internal static long Excess(long raw) => (raw + (1L << 47)) >> 48;
+
+        // With both small, the result is under 2^30 and no partial product overflows.
+        [MethodImpl(Inline)]
+        internal static long MultiplySmall(long a, long b)
         {
-            // With both under 2^15, the result is under 2^30 and no partial product overflows.
-            if ((ulong)((a + (1L << 47)) | (b + (1L << 47))) >> 48 != 0) return MultiplyLarge(a, b);
             ulong aLow = (uint)a, half = (1ul << 31) - ((ulong)(a ^ b) >> 63);
             return (a >> 32) * b + (long)aLow * (b >> 32) + (long)((aLow * (uint)b + half) >> 32);
         }

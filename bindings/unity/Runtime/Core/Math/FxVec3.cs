@@ -54,9 +54,13 @@ namespace Lockstride
         public static FxVec3 operator -(in FxVec3 a, in FxVec3 b) =>
             FromRaw(Fx.Subtract(a.x.raw, b.x.raw), Fx.Subtract(a.y.raw, b.y.raw), Fx.Subtract(a.z.raw, b.z.raw));
 
-        [MethodImpl(Inline)]
-        public static FxVec3 operator *(in FxVec3 a, Fx b) =>
-            FromRaw(Fx.Multiply(a.x.raw, b.raw), Fx.Multiply(a.y.raw, b.raw), Fx.Multiply(a.z.raw, b.raw));
+        public static FxVec3 operator *(in FxVec3 a, Fx b)
+        {
+            long x = a.x.raw, y = a.y.raw, z = a.z.raw, by = b.raw;
+            return (Fx.Excess(x) | Fx.Excess(y) | Fx.Excess(z) | Fx.Excess(by)) == 0
+                ? FromRaw(Fx.MultiplySmall(x, by), Fx.MultiplySmall(y, by), Fx.MultiplySmall(z, by))
+                : FromRaw(Fx.Multiply(x, by), Fx.Multiply(y, by), Fx.Multiply(z, by));
+        }
 
         public static FxVec3 operator *(Fx a, in FxVec3 b) => b * a;
         public static FxVec3 operator /(in FxVec3 a, Fx b) => new FxVec3(a.x / b, a.y / b, a.z / b);

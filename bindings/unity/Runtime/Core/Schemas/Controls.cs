@@ -43,6 +43,7 @@ namespace Lockstride
         public override readonly int GetHashCode() => raw;
         public override readonly string ToString() => Value.ToString();
 
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
         private static long RawOf(int steps)
         {
             // 2^32 / 32767 is 131076 and 4 / 32767, which leaves a division that 32 bits can do.

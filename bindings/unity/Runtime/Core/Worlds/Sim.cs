@@ -14,9 +14,7 @@ namespace Lockstride
         private const MethodImplOptions Inline = MethodImplOptions.AggressiveInlining;
 
         private readonly CollisionSpace space = new CollisionSpace(new Handle());
-        // A native call costs Mono more than most of what it does, so the commonest questions need none.
-        private LksSimHead* head;
-        private Fx delta;
+        private SimHead* head;
 
         internal Sim() : base(new Handle(), null) { }
 
@@ -31,7 +29,7 @@ namespace Lockstride
         public Fx Delta
         {
             [MethodImpl(Inline)]
-            get => delta.raw != 0 ? delta : delta = Api.lks_sim_delta(Pointer);
+            get => Head->Delta;
         }
 
         /// <summary>This object's own random stream, so that nobody else's draws change its numbers.</summary>
@@ -90,7 +88,7 @@ namespace Lockstride
             get => (IntPtr)Head;
         }
 
-        internal LksSimHead* Head
+        internal SimHead* Head
         {
             [MethodImpl(Inline)]
             get => head != null ? head : throw Failures.OutsideCallback();
@@ -161,7 +159,7 @@ namespace Lockstride
         [MethodImpl(Inline)]
         internal void Begin(IntPtr sim)
         {
-            head = (LksSimHead*)sim;
+            head = (SimHead*)sim;
             if (Handle.IsEnded) Handle.Pointer = Api.lks_sim_reader(sim);
         }
 
@@ -171,7 +169,7 @@ namespace Lockstride
         internal Frame Swap(Frame next)
         {
             var last = new Frame { Game = Game, Head = head };
-            (Game, delta) = (next.Game, default);
+            Game = next.Game;
             head = next.Head;
             return last;
         }
@@ -180,7 +178,7 @@ namespace Lockstride
         internal struct Frame
         {
             public Game Game;
-            public LksSimHead* Head;
+            public SimHead* Head;
         }
     }
 }
