@@ -42,6 +42,8 @@
  *   Starting a session
  *   Sessions
  *   The network
+ *   Notices
+ *   Statistics
  *   Events
  *   The view
  *   Recording, playback and the sync test
@@ -95,7 +97,8 @@ extern "C" {
  *   want. Fields that your header lacks keep their defaults.
  * - A struct that is only shown to a callback may gain fields at its end.
  * - Every other struct keeps its size for good. Its `reserved` fields must be 0 when you pass it
- *   in, so start from `{0}`.
+ *   in, so start from `{0}`. Do not name them: a later header may rename or shorten them.
+ * - A list of constants may grow, so give each `switch` a `default`, and ignore unknown bits.
  *
  * Callbacks. They use the C calling convention, run on the calling thread, and return a status.
  * No exception or `longjmp` may leave one.
@@ -1893,7 +1896,10 @@ LksStatus lks_sim_step_motor(LksSim *sim,
 LksStatus lks_sim_set_stance(LksSim *sim, LksObjectId object, LksStance stance, LksError *error);
 
 // As `lks_motor_add_impulse`, for an object's motor.
-LksStatus lks_sim_add_impulse(LksSim *sim, LksObjectId object, LksVec3 velocity, LksError *error);
+LksStatus lks_sim_add_motor_impulse(LksSim *sim,
+                                    LksObjectId object,
+                                    LksVec3 velocity,
+                                    LksError *error);
 
 // Replaces an object's character with a copy of it that you have changed.
 LksStatus lks_sim_set_character(LksSim *sim,
@@ -2935,7 +2941,7 @@ typedef struct LksSessionInfo {
     LksPhase phase;
     // Whether it seals ticks: offline, as a host or as a server.
     uint32_t is_authority;
-    // Bit `id - 1` is set for each person who plays on this machine.
+    // The people who play on this machine. Each has the bit `id - 1`.
     uint64_t local_players;
     // The first of them, or 0. A client learns of its players when it is accepted.
     LksPlayerId local_player;
@@ -3032,13 +3038,78 @@ LksStatus lks_session_free(LksSession *session, LksError *error);
  *
  * A session has no socket. Each frame, hand it the datagrams that came, update it, and send what
  * it gives you, over UDP or anything else. Datagrams may be lost, repeated or reordered.
- * Encryption is the transport's job. Trouble on the network is not a status but a notice.
+ * Encryption is the transport's job.
  *
  *     while (receive(&peer, bytes, &length))
  *         lks_session_handle_datagram(session, now_us, peer, bytes, length, NULL);
  *     lks_session_update(session, now_us, &error);
  *     while (!lks_session_poll_transmit(session, &peer, bytes, 1200, &length, NULL) && length)
  *         send(peer, bytes, length);
+ */
+
+// One connection, as this end sees it.
+typedef struct LksPeerInfo {
+    // Its other end.
+    LksPeer peer;
+    // The client's players. Each has the bit `id - 1`.
+    uint64_t players;
+    // The mean round trip, including the wait for each end's next frame.
+    uint64_t round_trip_us;
+    // The share of packets lost on the way here.
+    uint16_t incoming_loss_percent;
+    // The same on the way there.
+    uint16_t outgoing_loss_percent;
+    // Whether it has been silent for `warn_after_us`.
+    uint32_t is_silent;
+    // For later releases.
+    uint64_t reserved[4];
+} LksPeerInfo;
+
+// Takes in a datagram. Any bytes are safe: what is not wanted is counted and dropped.
+LksStatus lks_session_handle_datagram(LksSession *session,
+                                      uint64_t now_us,
+                                      LksPeer peer,
+                                      const uint8_t *bytes,
+                                      uint32_t length,
+                                      LksError *error);
+
+// Gives the next datagram to send, or a `length` of 0 when there are no more. `capacity` must be
+// at least `max_packet_bytes`, which is 1,200 by default.
+LksStatus lks_session_poll_transmit(LksSession *session,
+                                    LksPeer *peer,
+                                    uint8_t *bytes,
+                                    uint32_t capacity,
+                                    uint32_t *length,
+                                    LksError *error);
+
+// Lists the open connections: an authority's clients, or a client's authority.
+LksStatus lks_session_peers(const LksSession *session,
+                            LksPeerInfo *peers,
+                            uint32_t capacity,
+                            uint32_t *count,
+                            LksError *error);
+
+// On an authority, disconnects a client and tells it why. Its players leave.
+LksStatus lks_session_remove_peer(LksSession *session,
+                                  LksPeer peer,
+                                  const char *reason,
+                                  LksError *error);
+
+// Writes the 16 bytes of a client's claim on its seats. Keep them, privately, to come back after
+// the program restarts; within one run a session reconnects by itself.
+LksStatus lks_session_ticket(const LksSession *session, uint8_t *ticket, LksError *error);
+
+// Causes a desync, to show or test its repair: flips one bit of a field, named as in
+// "Score.points", in a client's verified world.
+LksStatus lks_session_corrupt_verified(LksSession *session,
+                                       LksObjectId object,
+                                       const char *field,
+                                       LksError *error);
+
+/* =================================================================================================
+ * Notices
+ *
+ * Trouble on the network is not a status but a notice. Poll them after each update.
  */
 
 // One of the `LKS_NOTICE_` constants. Skip a kind that you do not know.
@@ -3064,64 +3135,6 @@ typedef struct LksNotice {
     // For a disconnection, a desync or another revision, the report in words, ending in a zero byte.
     char text[1024];
 } LksNotice;
-
-// One connection, as this end sees it.
-typedef struct LksPeerInfo {
-    // Its other end.
-    LksPeer peer;
-    // Bit `id - 1` is set for each of the client's players.
-    uint64_t players;
-    // The mean round trip, including the wait for each end's next frame.
-    uint64_t round_trip_us;
-    // The share of packets lost on the way here.
-    uint16_t incoming_loss_percent;
-    // The same on the way there.
-    uint16_t outgoing_loss_percent;
-    // Whether it has been silent for `warn_after_us`.
-    uint32_t is_silent;
-    // For later releases.
-    uint64_t reserved[4];
-} LksPeerInfo;
-
-// What a session has done since it was made.
-typedef struct LksStats {
-    // Times that a client went back to its verified tick and simulated forward again.
-    uint64_t rollbacks;
-    // Ticks that a client predicted again after rollbacks.
-    uint64_t resimulated_ticks;
-    // Ticks that came due while a client waited at its prediction limit.
-    uint64_t stalled_ticks;
-    // Presses that this machine's players and bots made.
-    uint64_t presses_made;
-    // Those of them that are in verified ticks.
-    uint64_t presses_applied;
-    // Presses that overflowed a queue here, or that reached this authority too late.
-    uint64_t presses_dropped;
-    // Inputs that this authority extrapolated because they had not arrived.
-    uint64_t stand_ins;
-    // Hash mismatches that this client found.
-    uint64_t desyncs;
-    // Those of them that a snapshot has mended.
-    uint64_t repairs;
-    // Times that this client connected again.
-    uint64_t reconnects;
-    // Bytes of the datagrams polled, without the transport's headers.
-    uint64_t bytes_sent;
-    // Bytes of the datagrams handled, rejected ones included.
-    uint64_t bytes_received;
-    // Datagrams polled.
-    uint64_t packets_sent;
-    // Datagrams handled.
-    uint64_t packets_received;
-    // Datagrams dropped as damaged, forged, repeated, stale or far in the future.
-    uint64_t packets_rejected;
-    // The length of the longest datagram polled.
-    uint64_t largest_packet;
-    // The input delay in force, automatic part included.
-    uint64_t input_delay_ticks;
-    // For later releases.
-    uint64_t reserved[15];
-} LksStats;
 
 // A reason that this version does not know.
 #define LKS_CAUSE_OTHER 0
@@ -3190,23 +3203,6 @@ typedef struct LksStats {
 // The replay comes from another revision of the simulation, and is exact only at its keyframes.
 #define LKS_NOTICE_OTHER_REVISION 8
 
-// Takes in a datagram. Any bytes are safe: what is not wanted is counted and dropped.
-LksStatus lks_session_handle_datagram(LksSession *session,
-                                      uint64_t now_us,
-                                      LksPeer peer,
-                                      const uint8_t *bytes,
-                                      uint32_t length,
-                                      LksError *error);
-
-// Gives the next datagram to send, or a `length` of 0 when there are no more. `capacity` must be
-// at least `max_packet_bytes`, which is 1,200 by default.
-LksStatus lks_session_poll_transmit(LksSession *session,
-                                    LksPeer *peer,
-                                    uint8_t *bytes,
-                                    uint32_t capacity,
-                                    uint32_t *length,
-                                    LksError *error);
-
 // Gives the next notice, or one of the kind `LKS_NOTICE_NONE`. The newest 1,024 are kept.
 LksStatus lks_session_poll_notice(LksSession *session, LksNotice *notice, LksError *error);
 
@@ -3215,32 +3211,52 @@ LksStatus lks_session_close_reason(const LksSession *session,
                                    LksNotice *notice,
                                    LksError *error);
 
-// Lists the open connections: an authority's clients, or a client's authority.
-LksStatus lks_session_peers(const LksSession *session,
-                            LksPeerInfo *peers,
-                            uint32_t capacity,
-                            uint32_t *count,
-                            LksError *error);
+/* =================================================================================================
+ * Statistics
+ */
 
-// On an authority, disconnects a client and tells it why. Its players leave.
-LksStatus lks_session_remove_peer(LksSession *session,
-                                  LksPeer peer,
-                                  const char *reason,
-                                  LksError *error);
-
-// Writes the 16 bytes of a client's claim on its seats. Keep them, privately, to come back after
-// the program restarts; within one run a session reconnects by itself.
-LksStatus lks_session_ticket(const LksSession *session, uint8_t *ticket, LksError *error);
+// What a session has done since it was made.
+typedef struct LksStats {
+    // Times that a client went back to its verified tick and simulated forward again.
+    uint64_t rollbacks;
+    // Ticks that a client predicted again after rollbacks.
+    uint64_t resimulated_ticks;
+    // Ticks that came due while a client waited at its prediction limit.
+    uint64_t stalled_ticks;
+    // Presses that this machine's players and bots made.
+    uint64_t presses_made;
+    // Those of them that are in verified ticks.
+    uint64_t presses_applied;
+    // Presses that overflowed a queue here, or that reached this authority too late.
+    uint64_t presses_dropped;
+    // Inputs that this authority extrapolated because they had not arrived.
+    uint64_t stand_ins;
+    // Hash mismatches that this client found.
+    uint64_t desyncs;
+    // Those of them that a snapshot has mended.
+    uint64_t repairs;
+    // Times that this client connected again.
+    uint64_t reconnects;
+    // Bytes of the datagrams polled, without the transport's headers.
+    uint64_t bytes_sent;
+    // Bytes of the datagrams handled, rejected ones included.
+    uint64_t bytes_received;
+    // Datagrams polled.
+    uint64_t packets_sent;
+    // Datagrams handled.
+    uint64_t packets_received;
+    // Datagrams dropped as damaged, forged, repeated, stale or far in the future.
+    uint64_t packets_rejected;
+    // The length of the longest datagram polled.
+    uint64_t largest_packet;
+    // The input delay in force, automatic part included.
+    uint64_t input_delay_ticks;
+    // For later releases.
+    uint64_t reserved[15];
+} LksStats;
 
 // Gives the session's counters.
 LksStatus lks_session_stats(const LksSession *session, LksStats *stats, LksError *error);
-
-// Causes a desync, to show or test its repair: flips one bit of a field, named as in
-// "Score.points", in a client's verified world.
-LksStatus lks_session_corrupt_verified(LksSession *session,
-                                       LksObjectId object,
-                                       const char *field,
-                                       LksError *error);
 
 /* =================================================================================================
  * Events

@@ -30,7 +30,8 @@
 //!   want. Fields that your header lacks keep their defaults.
 //! - A struct that is only shown to a callback may gain fields at its end.
 //! - Every other struct keeps its size for good. Its `reserved` fields must be 0 when you pass it
-//!   in, so start from `{0}`.
+//!   in, so start from `{0}`. Do not name them: a later header may rename or shorten them.
+//! - A list of constants may grow, so give each `switch` a `default`, and ignore unknown bits.
 //!
 //! Callbacks. They use the C calling convention, run on the calling thread, and return a status.
 //! No exception or `longjmp` may leave one.

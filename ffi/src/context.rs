@@ -51,9 +51,7 @@ pub(crate) fn lend(sim: &mut Sim, callback: impl FnOnce(*mut LksSim) -> LksStatu
             std::panic::resume_unwind(Box::new(fault.message))
         }
         Some(failure) if failure.status == status => Err(SimError::failed(failure.message)),
-        _ => {
-            outcome(status).and_then(|()| context.head.make_move(*context.sim.get_mut()).map(drop))
-        }
+        _ => outcome(status).and_then(|()| context.head.make_move(context.sim.get_mut()).map(drop)),
     }
 }
 

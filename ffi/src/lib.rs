@@ -109,6 +109,10 @@ pub mod session;
 
 pub mod network;
 
+pub mod notice;
+
+pub mod stats;
+
 pub mod events;
 
 pub mod view;

@@ -135,7 +135,7 @@ pub unsafe extern "C" fn lks_sim_set_stance(
 
 /// As `lks_motor_add_impulse`, for an object's motor.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn lks_sim_add_impulse(
+pub unsafe extern "C" fn lks_sim_add_motor_impulse(
     sim: *mut LksSim,
     object: LksObjectId,
     velocity: LksVec3,

@@ -56,7 +56,7 @@ pub struct LksSessionInfo {
     pub phase: LksPhase,
     /// Whether it seals ticks: offline, as a host or as a server.
     pub is_authority: u32,
-    /// Bit `id - 1` is set for each person who plays on this machine.
+    /// The people who play on this machine. Each has the bit `id - 1`.
     pub local_players: u64,
     /// The first of them, or 0. A client learns of its players when it is accepted.
     pub local_player: LksPlayerId,

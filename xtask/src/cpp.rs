@@ -154,7 +154,7 @@ fn field_type<'a>(field: &'a Variable, known: &[&str]) -> &'a str {
         || field.doc.starts_with(FLAG_COMMENT);
     match &*field.kind {
         "uint32_t" if is_flag => "Flag",
-        "uint64_t" if field.name.ends_with("players") || field.name == "bots" => "PlayerSet",
+        _ if field.is_player_set() => "PlayerSet",
         kind if known.contains(&kind) => cpp_name(kind),
         kind => kind,
     }

@@ -13,6 +13,13 @@ pub(crate) struct Variable {
     pub(crate) doc: String,
 }
 
+impl Variable {
+    /// Whether it has a bit for each seat.
+    pub(crate) fn is_player_set(&self) -> bool {
+        self.kind == "uint64_t" && (self.name.ends_with("players") || self.name == "bots")
+    }
+}
+
 /// A function, or the type of a callback.
 pub(crate) struct Function {
     pub(crate) result: Variable,

@@ -13,11 +13,11 @@ LKS_SCHEMA(Touches, begun, ended, speed);
 struct Ball {
     using State = Touches;
 
-    void on_contact_enter(Touches &touches, const Contact &contact, Sim &) const {
+    void on_contact_enter(const Contact &contact, Touches &touches, Sim &) const {
         touches.begun += contact.hit.collider.kind == ColliderKind::level && !contact.other;
         touches.speed = contact.speed;
     }
-    void on_contact_exit(Touches &touches, const Contact &, Sim &) const { touches.ended++; }
+    void on_contact_exit(const Contact &, Touches &touches, Sim &) const { touches.ended++; }
 };
 LKS_EMPTY_SCHEMA(Ball);
 

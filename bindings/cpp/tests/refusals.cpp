@@ -54,3 +54,34 @@ struct Changing {
 };
 LKS_EMPTY_SCHEMA(Changing);
 Prefab changing = Prefab("Changing").with(Changing());
+
+// error: there is no callback named simulte
+struct Misspelt {
+    LKS_CALLBACK(simulte)(Sim &) const {}
+};
+
+// error: a behaviour with an Input needs simulate
+struct Deaf {
+    using Input = Changing;
+    void update(const Input &, Sim &) const {}
+};
+LKS_EMPTY_SCHEMA(Deaf);
+Prefab deaf = Prefab("Deaf").with(Deaf());
+
+// error: belongs to rules, not to a behaviour
+// error: belongs to the INPUT struct
+// error: belongs to a behaviour, not to rules
+struct Confused {
+    void on_create(Sim &) const {}
+    void on_start(Sim &) const {}
+    void sanitize(PlayerId) {}
+};
+LKS_EMPTY_SCHEMA(Confused);
+Prefab confused = Prefab("Confused").with(Confused());
+auto ruled = GameBuilder().rules(Confused()).build();
+
+// error: these rules have no callback
+struct Lawless {
+    void on_join(PlayerId, Bytes, Sim &) const {}
+};
+auto lawless = GameBuilder().rules(Lawless()).build();

@@ -10,8 +10,8 @@ struct Controls {
     Press ring;
 
     static constexpr Fx repeat_factor = 0.2_fx;
-    void sanitize(PlayerId) { x = Axis::from_fx(clamp(x, 0, 0.5_fx)); }
-    void modify_extrapolated(PlayerId) { boost = {}; }
+    LKS_CALLBACK(sanitize)(PlayerId) { x = Axis::from_fx(clamp(x, 0, 0.5_fx)); }
+    LKS_CALLBACK(modify_extrapolated)(PlayerId) { boost = {}; }
 };
 LKS_SCHEMA(Controls, x, boost, weapon, ring);
 
@@ -31,7 +31,7 @@ struct Slider {
     using Input = Controls;
     using State = Seen;
 
-    void simulate(const Controls &input, Seen &seen, Sim &sim) const {
+    LKS_CALLBACK(simulate)(const Controls &input, Seen &seen, Sim &sim) const {
         seen.last = input;
         seen.unboosted_ticks += (input.x > 0 && input.boost == 0) + (leak += leak_step);
         sim.set_position(sim.id(),
@@ -42,7 +42,7 @@ struct Slider {
 LKS_EMPTY_SCHEMA(Slider);
 
 struct Counter {
-    void on_command(PlayerId, Bytes command, Sim &sim) const {
+    LKS_CALLBACK(on_command)(PlayerId, Bytes command, Sim &sim) const {
         for (ObjectId slider : *sim.objects<Slider>())
             for (std::uint8_t byte : command) sim.edit<Slider>(slider)->commands += byte;
     }
@@ -67,7 +67,7 @@ Session start(Mode mode, std::uint8_t password, std::optional<Ticket> ticket = {
         [frame = 0, mode](Controls &controls, const InputContext &) mutable {
             controls.ring |= ++frame == 100 && mode == Mode::client;
         }));
-    OK(session.on_final_input<Controls>([](Controls &controls, const InputContext &context) {
+    OK(session.on_get_final_input<Controls>([](Controls &controls, const InputContext &context) {
         CHECK(context.player && *context.space.cast_ray(Vec3::up(), -Vec3::up(), 2));
         controls.x = controls.boost = Axis::from_double(context.is_bot ? 0 : 1);
         controls.weapon.value = 3;

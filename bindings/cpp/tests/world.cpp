@@ -67,24 +67,24 @@ struct Walker {
     using Input = Stick;
     using State = Counts;
 
-    void on_create(Counts &counts, Sim &) const { counts.created++; }
-    void simulate(const Stick &stick, Counts &counts, Sim &sim) const {
+    LKS_CALLBACK(on_create)(Counts &counts, Sim &) const { counts.created++; }
+    LKS_CALLBACK(simulate)(const Stick &stick, Counts &counts, Sim &sim) const {
         sim.move_character(sim.id(), Vec3(stick.x * 6, -1, 0) * sim.delta());
         counts.simulated++;
     }
-    void late_simulate(const Stick &, Counts &counts, Sim &) const {
+    LKS_CALLBACK(late_simulate)(const Stick &, Counts &counts, Sim &) const {
         counts.late = counts.simulated;
     }
-    void on_trigger_enter(Counts &counts, ObjectId, Sim &) const { counts.entered++; }
-    void on_trigger_exit(Counts &counts, ObjectId, Sim &) const { counts.exited++; }
-    void on_delete(Counts &counts, Sim &sim) const { sim.raise(Gone{counts.simulated}); }
+    LKS_CALLBACK(on_trigger_enter)(ObjectId, Counts &counts, Sim &) const { counts.entered++; }
+    LKS_CALLBACK(on_trigger_exit)(ObjectId, Counts &counts, Sim &) const { counts.exited++; }
+    LKS_CALLBACK(on_delete)(Counts &counts, Sim &sim) const { sim.raise(Gone{counts.simulated}); }
 };
 LKS_EMPTY_SCHEMA(Walker);
 
 struct Bell {
     ObjectId door;
 
-    void on_trigger_enter(ObjectId, Sim &sim) const {
+    LKS_CALLBACK(on_trigger_enter)(ObjectId, Sim &sim) const {
         sim.set_collider_enabled(door, false);
         sim.raise(Rang{});
     }
@@ -98,17 +98,21 @@ Action action;
 struct Referee {
     std::string name;
 
-    void on_start(Sim &sim) const {
+    LKS_CALLBACK(on_start)(Sim &sim) const {
         CHECK(name == "kept" && *sim.resource<int>() == 42 && !sim.resource<Gone>());
     }
-    void on_level_loaded(Sim &sim) const { sim.raise(Gone{-1}); }
-    void on_player_joined(PlayerId player, Bytes payload, Sim &sim) const {
+    LKS_CALLBACK(on_level_loaded)(Sim &sim) const { sim.raise(Gone{-1}); }
+    LKS_CALLBACK(on_player_joined)(PlayerId player, Bytes payload, Sim &sim) const {
         ObjectId walker = sim.create(PrefabId::named("Walker"), Pose::at({0, 0.02_fx, 0}));
         sim.set_owner(walker, player);
         sim.edit<Walker>(walker)->created += payload[0];
     }
-    void on_player_left(PlayerId, Sim &sim) const { sim.destroy(sim.must(sim.single<Walker>())); }
-    void on_command(PlayerId, Bytes, Sim &sim) const { action(sim, *sim.single<Walker>()); }
+    LKS_CALLBACK(on_player_left)(PlayerId, Sim &sim) const {
+        sim.destroy(sim.must(sim.single<Walker>()));
+    }
+    LKS_CALLBACK(on_command)(PlayerId, Bytes, Sim &sim) const {
+        action(sim, *sim.single<Walker>());
+    }
 };
 
 Game build_game() {
@@ -210,7 +214,7 @@ void actions() {
         Motor motor = *sim.motor(walker);
         OK(motor.set_gravity_scale(0));
         sim.set_motor(walker, motor);
-        sim.add_impulse(walker, {0, 3, 0});
+        sim.add_motor_impulse(walker, {0, 3, 0});
         sim.set_stance(walker, Stance::crouching);
         CHECK(within(sim.step_motor(walker, {}).displacement.y, 0.1_fx, 0.001_fx));
         Character character = *sim.character(walker);

@@ -13,9 +13,9 @@ namespace Lockstride.Tests
 
         private sealed class Bumper : SimBehaviour<Touches>
         {
-            protected override void OnExitContact(in BodyContact contact, ref Touches state, Sim sim) => state.Exits++;
+            protected override void OnContactExit(in BodyContact contact, ref Touches state, Sim sim) => state.Exits++;
 
-            protected override void OnEnterContact(in BodyContact contact, ref Touches state, Sim sim)
+            protected override void OnContactEnter(in BodyContact contact, ref Touches state, Sim sim)
             {
                 Check.True(contact.Other.IsNone && contact.Hit.Normal.y > 0.99m);
                 (state.Enters, state.Speed) = (state.Enters + 1, contact.Speed);
@@ -98,7 +98,7 @@ namespace Lockstride.Tests
             ObjectId ball = game.PlacedObject(0, 0);
             Stage.Step(world, game, 90);
             Check.True(world.State.TryGetTether(ball, out Tether rope, out Fx tension) && rope.MaxLength == 3
-                && rope.Ends0.Object == ball);
+                && rope.Ends[0].Object == ball);
             Check.Near(8, tension, 0.2);
             Check.Near(2, world.State.GetObject(ball).Pose.position.y, 0.02);
 

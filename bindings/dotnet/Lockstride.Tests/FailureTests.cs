@@ -30,10 +30,10 @@ namespace Lockstride.Tests
             protected override void OnCreate(ref int state, Sim sim) => Fuse.Burn(Callback.OnCreate);
             protected override void LateSimulate(in Stick input, ref int state, Sim sim) =>
                 Fuse.Burn(Callback.LateSimulate);
-            protected override void OnEnterTrigger(ObjectId other, ref int state, Sim sim) =>
-                Fuse.Burn(Callback.OnEnterTrigger);
-            protected override void OnExitTrigger(ObjectId other, ref int state, Sim sim) =>
-                Fuse.Burn(Callback.OnExitTrigger);
+            protected override void OnTriggerEntered(ObjectId other, ref int state, Sim sim) =>
+                Fuse.Burn(Callback.OnTriggerEntered);
+            protected override void OnTriggerExited(ObjectId other, ref int state, Sim sim) =>
+                Fuse.Burn(Callback.OnTriggerExited);
             protected override void OnDelete(ref int state, Sim sim) => Fuse.Burn(Callback.OnDelete);
             protected override void UpdateInput(ref Stick input) => Fuse.Burn(Callback.UpdateInput);
             protected override void GetFinalInput(ref Stick input) => Fuse.Burn(Callback.GetFinalInput);
@@ -57,10 +57,10 @@ namespace Lockstride.Tests
         {
             public Fuse Fuse;
 
-            protected override void OnEnterContact(in BodyContact contact, ref int state, Sim sim) =>
-                Fuse.Burn(Callback.OnEnterContact);
-            protected override void OnExitContact(in BodyContact contact, ref int state, Sim sim) =>
-                Fuse.Burn(Callback.OnExitContact);
+            protected override void OnContactEnter(in BodyContact contact, ref int state, Sim sim) =>
+                Fuse.Burn(Callback.OnContactEnter);
+            protected override void OnContactExit(in BodyContact contact, ref int state, Sim sim) =>
+                Fuse.Burn(Callback.OnContactExit);
         }
 
         private sealed class FaultyRules : GameRules

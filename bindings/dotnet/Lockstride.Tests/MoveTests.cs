@@ -4,7 +4,7 @@ using Lockstride.Testing;
 
 namespace Lockstride.Tests
 {
-    /// <summary>A callback's first move of its own object is put off, to save a native call. Nothing may show it.</summary>
+    /// <summary>A callback's first move of its own object is put off, and nothing may show it.</summary>
     internal static class MoveTests
     {
         private static readonly FxVec3 Fall = new FxVec3(1, -3, 0);
@@ -34,16 +34,16 @@ namespace Lockstride.Tests
         {
             Play(sim =>
             {
-                Check.True(!sim.Character.IsGrounded);
-                sim.Character.Move(Fall);
                 Check.True(sim.Character.IsGrounded);
+                sim.Character.Move(new FxVec3(0, 2, 0));
+                Check.True(!sim.Character.IsGrounded);
             }, sim =>
             {
-                Check.True(sim.Character.IsGrounded);
-                CollisionSpace space = sim.Space;
-                sim.Character.Move(new FxVec3(0, 10, 0));
-                Check.Equal(1, space.OverlapSphere(new FxVec3(1, 11, 0), 1, new List<Hit>()));
                 Check.True(!sim.Character.IsGrounded);
+                CollisionSpace space = sim.Space;
+                sim.Character.Move(new FxVec3(9, -3, 0));
+                Check.Equal(1, space.OverlapSphere(new FxVec3(9, 1.5m, 0), 1, new List<Hit>()));
+                Check.True(sim.Character.IsGrounded);
             });
         }
 
@@ -52,10 +52,11 @@ namespace Lockstride.Tests
         {
             Play(sim =>
             {
+                sim.Teleport(Stage.At(0, 1, 0));
                 Moved first = sim.Character.Move(Fall);
                 Moved second = sim.Character.Move(new FxVec3(0, 2, 0));
                 Moved third = sim.Character.Move(new FxVec3(0, 0, 4));
-                Check.Near(new FxVec3(1, 0, 0), first.Displacement, 0.03);
+                Check.Near(new FxVec3(1, -1, 0), first.Displacement, 0.03);
                 Check.Near(new FxVec3(0, 2, 0), second.Displacement, 0.001);
                 Check.Near(new FxVec3(0, 0, 4), third.Displacement, 0.001);
                 Check.Equal((MoveFlags.Below, MoveFlags.None), (first.Flags, second.Flags));

@@ -149,7 +149,7 @@ static LksStatus on_command(void *user, LksSim *sim, LksPlayerId player, const u
     OK(lks_read_motor(reader, runner, &motor, &error));
     OK(lks_motor_set_gravity_scale(&motor, LKS_FX(2), &error));
     OK(lks_sim_set_motor(sim, runner, &motor, &error));
-    OK(lks_sim_add_impulse(sim, runner, V(1, 0, 0), &error));
+    OK(lks_sim_add_motor_impulse(sim, runner, V(1, 0, 0), &error));
     return note('C');
 }
 

@@ -163,9 +163,10 @@ impl Header {
         }
     }
 
-    /// A C comment as a C# one, without the sentences that point to C functions.
+    /// A C comment as a C# one, without the sentences that hold only in C.
     pub(super) fn summary(&self, doc: &str) -> String {
-        let sentences = doc.split_inclusive(". ").filter(|sentence| !sentence.contains("`lks_"));
+        let is_for_c = |sentence: &str| sentence.contains("`lks_") || sentence.contains("`id - 1`");
+        let sentences = doc.split_inclusive(". ").filter(|sentence| !is_for_c(sentence));
         let mut text: String = sentences.collect();
         if let Some((start, _)) = text.split_once(": one of the `").or(text.split_once(": any of"))
         {

@@ -74,7 +74,7 @@ fn default_function(header: &Header, found: &Struct) -> Option<String> {
 }
 
 fn declare_field(header: &Header, owner: &Struct, field: &Variable) -> String {
-    let kind = header.memory_type(field);
+    let kind = if field.is_player_set() { "PlayerSet".into() } else { header.memory_type(field) };
     let is_own_size = field.name == "size" && field.doc.starts_with("Set by");
     let is_hidden = is_own_size || field.name == "opaque" || field.name.starts_with("reserved");
     let (doc, access, name) = match is_hidden {
@@ -93,6 +93,9 @@ fn declare_field(header: &Header, owner: &Struct, field: &Variable) -> String {
         // Only numbers can be in a fixed buffer.
         Some(length) if field.stars == 0 && kind.starts_with(char::is_lowercase) => {
             format!("{doc}{access} fixed {kind} {name}[{length}];\n")
+        }
+        Some(length) if is_public(&owner.name) => {
+            format!("{doc}{access} FixedArray{length}<{kind}> {name};\n")
         }
         Some(length) => {
             let names: Vec<_> = (0..length).map(|index| format!("{name}{index}")).collect();

@@ -9,17 +9,18 @@ namespace lks {
 /// A kind of object: its behaviours in the order in which they run, and its built-in parts.
 ///
 /// A behaviour is a struct with an LKS_SCHEMA. Its members are its CONFIG, the designer's read-only
-/// numbers. It may declare any of these, and leaves out the `input` or `state` that it lacks:
+/// numbers. It may declare any of these, best through LKS_CALLBACK, and leaves out the `input` or
+/// `state` that it lacks:
 ///
 ///     using Input = Controls; // its owner's, and all zeros if it has no owner
 ///     using State = Tally;    // what changes, and is rolled back
 ///     void on_create(Tally &state, lks::Sim &sim) const;
 ///     void simulate(const Controls &input, Tally &state, lks::Sim &sim) const;
 ///     void late_simulate(const Controls &input, Tally &state, lks::Sim &sim) const;
-///     void on_trigger_enter(Tally &state, lks::ObjectId other, lks::Sim &sim) const;
-///     void on_trigger_exit(Tally &state, lks::ObjectId other, lks::Sim &sim) const;
-///     void on_contact_enter(Tally &state, const lks::Contact &contact, lks::Sim &sim) const;
-///     void on_contact_exit(Tally &state, const lks::Contact &contact, lks::Sim &sim) const;
+///     void on_trigger_enter(lks::ObjectId other, Tally &state, lks::Sim &sim) const;
+///     void on_trigger_exit(lks::ObjectId other, Tally &state, lks::Sim &sim) const;
+///     void on_contact_enter(const lks::Contact &contact, Tally &state, lks::Sim &sim) const;
+///     void on_contact_exit(const lks::Contact &contact, Tally &state, lks::Sim &sim) const;
 ///     void on_delete(Tally &state, lks::Sim &sim) const;
 class Prefab {
   public:

@@ -78,7 +78,7 @@ class Session {
         return set_sampler<Input>(&detail::SessionCallbacks::update_input, std::move(sample));
     }
     /// The same once a tick, just before the input is sent.
-    template <class Input, class Sample> Outcome on_final_input(Sample sample) {
+    template <class Input, class Sample> Outcome on_get_final_input(Sample sample) {
         return set_sampler<Input>(&detail::SessionCallbacks::get_final_input, std::move(sample));
     }
     /// On an authority, decides on each new client that runs the same game.

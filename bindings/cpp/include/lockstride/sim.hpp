@@ -81,7 +81,9 @@ class Sim : public Reader {
         return move(lks_sim_step_motor, target, &wish);
     }
     void set_stance(ObjectId target, Stance stance) { act(lks_sim_set_stance, target, stance); }
-    void add_impulse(ObjectId target, Vec3 velocity) { act(lks_sim_add_impulse, target, velocity); }
+    void add_motor_impulse(ObjectId target, Vec3 velocity) {
+        act(lks_sim_add_motor_impulse, target, velocity);
+    }
     /// For any other change, read a copy, change that, and set it.
     void set_character(ObjectId target, const Character &changed) {
         act(lks_sim_set_character, target, &changed);

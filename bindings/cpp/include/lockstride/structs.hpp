@@ -499,7 +499,7 @@ struct SessionInfo {
     Phase phase{};
     /// Whether it seals ticks: offline, as a host or as a server.
     Flag is_authority{};
-    /// Bit `id - 1` is set for each person who plays on this machine.
+    /// The people who play on this machine. Each has the bit `id - 1`.
     PlayerSet local_players{};
     /// The first of them, or 0. A client learns of its players when it is accepted.
     PlayerId local_player{};
@@ -508,6 +508,26 @@ struct SessionInfo {
     Flag was_reset{};
     /// How much of a tick has passed since the predicted one, from 0 to 1.
     Fx tick_fraction{};
+    /// For later releases.
+    uint64_t reserved[4]{};
+};
+
+/// One connection, as this end sees it.
+struct PeerInfo {
+    using Raw = LksPeerInfo;
+
+    /// Its other end.
+    Peer peer{};
+    /// The client's players. Each has the bit `id - 1`.
+    PlayerSet players{};
+    /// The mean round trip, including the wait for each end's next frame.
+    uint64_t round_trip_us{};
+    /// The share of packets lost on the way here.
+    uint16_t incoming_loss_percent{};
+    /// The same on the way there.
+    uint16_t outgoing_loss_percent{};
+    /// Whether it has been silent for `warn_after_us`.
+    Flag is_silent{};
     /// For later releases.
     uint64_t reserved[4]{};
 };
@@ -531,26 +551,6 @@ struct Notice {
     /// For a disconnection, a desync or another revision, the report in words, ending in a zero
     /// byte.
     char text[1024]{};
-};
-
-/// One connection, as this end sees it.
-struct PeerInfo {
-    using Raw = LksPeerInfo;
-
-    /// Its other end.
-    Peer peer{};
-    /// Bit `id - 1` is set for each of the client's players.
-    PlayerSet players{};
-    /// The mean round trip, including the wait for each end's next frame.
-    uint64_t round_trip_us{};
-    /// The share of packets lost on the way here.
-    uint16_t incoming_loss_percent{};
-    /// The same on the way there.
-    uint16_t outgoing_loss_percent{};
-    /// Whether it has been silent for `warn_after_us`.
-    Flag is_silent{};
-    /// For later releases.
-    uint64_t reserved[4]{};
 };
 
 /// What a session has done since it was made.

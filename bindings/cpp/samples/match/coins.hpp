@@ -29,7 +29,7 @@ struct Runner {
 
     Fx turn_speed = 12; // radians a second
 
-    void simulate(const Controls &input, Score &, lks::Sim &sim) const {
+    LKS_CALLBACK(simulate)(const Controls &input, Score &, lks::Sim &sim) const {
         Vec3 walk = clamp_magnitude(Vec3(input.x, 0, input.z), 1);
         sim.step_motor(sim.id(), {walk, input.jump});
         if (walk == Vec3()) return;
@@ -50,9 +50,9 @@ LKS_SCHEMA(Collected, by, where);
 struct Coin {
     Fx spread = 10;
 
-    void on_create(lks::Sim &sim) const { hide(sim); }
+    LKS_CALLBACK(on_create)(lks::Sim &sim) const { hide(sim); }
 
-    void on_trigger_enter(lks::ObjectId other, lks::Sim &sim) const {
+    LKS_CALLBACK(on_trigger_enter)(lks::ObjectId other, lks::Sim &sim) const {
         Score *score = sim.edit<Runner>(other);
         if (!score) return;
         score->coins++;
@@ -75,7 +75,7 @@ struct Lift {
     Vec3 bottom{8, -0.1_fx, 4.5_fx};
     Fx rise = 2;
 
-    void simulate(lks::Sim &sim) const {
+    LKS_CALLBACK(simulate)(lks::Sim &sim) const {
         Fx height = rise * (1 - cos_degrees(Fx(sim.tick() % 360))) / 2;
         sim.set_position(sim.id(), bottom + Vec3::up() * height);
     }

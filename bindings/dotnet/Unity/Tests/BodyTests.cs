@@ -81,12 +81,12 @@ namespace Lockstride.UnityTests
 
         private sealed class Feels : Predicted<Touches>
         {
-            protected override void OnEnterContact(in BodyContact contact, ref Touches state, Sim sim)
+            protected override void OnContactEnter(in BodyContact contact, ref Touches state, Sim sim)
             {
                 if (!contact.Other.IsNone) state.Met = contact.Other;
             }
 
-            protected override void OnExitContact(in BodyContact contact, ref Touches state, Sim sim)
+            protected override void OnContactExit(in BodyContact contact, ref Touches state, Sim sim)
             {
                 if (!contact.Other.IsNone) state.Left = contact.Other;
             }

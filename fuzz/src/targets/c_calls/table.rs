@@ -56,7 +56,7 @@ const SIM: &[Function] = fallible! {
     lks_sim_set_pose(_ _ _) lks_sim_set_position(_ _ _) lks_sim_set_rotation(_ _ _)
     lks_sim_teleport(_ _ _) lks_sim_raise(_ _ value) lks_sim_load_level(_ _)
     lks_sim_move_character(_ _ _ _) lks_sim_step_motor(_ _ _ _) lks_sim_set_stance(_ _ _)
-    lks_sim_add_impulse(_ _ _) lks_sim_set_character(_ _ _) lks_sim_set_motor(_ _ _)
+    lks_sim_add_motor_impulse(_ _ _) lks_sim_set_character(_ _ _) lks_sim_set_motor(_ _ _)
     lks_sim_set_collider_enabled(_ _ _) lks_sim_set_trigger_enabled(_ _ _)
     lks_sim_set_level_collider_enabled(_ _ _) lks_sim_add_force(_ _ _ _)
     lks_sim_add_force_at(_ _ _ _ _) lks_sim_add_torque(_ _ _ _) lks_sim_set_body_velocity(_ _ _)

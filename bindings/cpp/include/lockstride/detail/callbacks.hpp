@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "../callback.hpp"
 #include "../sim.hpp"
 #include "guard.hpp"
 
@@ -22,6 +23,7 @@ namespace lks::detail {
 
 // The `return` refuses a callback that returns a failure, which would be lost.
 #define LKS_DETAIL_CALLBACK(member)                                                                \
+    static_assert(is_callback(#member));                                                           \
     struct Call_##member {                                                                         \
         template <class T, class... Arguments> static void run(T &self, Arguments &&...all) {      \
             return self.member(all...);                                                            \
@@ -51,6 +53,17 @@ LKS_DETAIL_CALLBACK(on_command);
 #undef LKS_DETAIL_CALLBACK
 #undef LKS_DETAIL_DETECT
 
+template <class T>
+inline constexpr bool has_behaviour_callback =
+    has_on_create<T> || has_simulate<T> || has_late_simulate<T> || has_on_trigger_enter<T> ||
+    has_on_trigger_exit<T> || has_on_contact_enter<T> || has_on_contact_exit<T> || has_on_delete<T>;
+template <class T>
+inline constexpr bool has_input_callback = has_sanitize<T> || has_modify_extrapolated<T>;
+template <class T>
+inline constexpr bool has_rules_callback =
+    has_on_start<T> || has_on_level_loaded<T> || has_on_player_joined<T> || has_on_player_left<T> ||
+    has_on_command<T>;
+
 template <class Body> LksStatus run_in_sim(const void *registry, LksSim *raw, Body body) {
     Sim sim = Access::make<Sim>(raw, static_cast<const Registry *>(registry));
     sim.must(guard([&] { body(sim); }));
@@ -58,8 +71,7 @@ template <class Body> LksStatus run_in_sim(const void *registry, LksSim *raw, Bo
     return outcome.ok() ? LKS_OK : lks_sim_fail(raw, outcome.message().c_str());
 }
 
-/// Calls `Call` on the CONFIG with those of INPUT and STATE that it takes, then `extra` and the
-/// sim.
+/// Calls `Call` on the CONFIG with its INPUT if it takes that, `extra`, any STATE and the sim.
 template <class B, class Call, bool takes_input, class... Extra>
 LksStatus run_behaviour(void *user, LksSim *raw, const void *config,
                         [[maybe_unused]] const void *input, [[maybe_unused]] void *state,
@@ -68,7 +80,7 @@ LksStatus run_behaviour(void *user, LksSim *raw, const void *config,
         auto with = [&](auto &...first) {
             const B &self = *static_cast<const B *>(config);
             if constexpr (has_State<B>)
-                Call::run(self, first..., *static_cast<typename B::State *>(state), extra..., sim);
+                Call::run(self, first..., extra..., *static_cast<typename B::State *>(state), sim);
             else
                 Call::run(self, first..., extra..., sim);
         };

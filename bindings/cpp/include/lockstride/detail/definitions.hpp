@@ -32,6 +32,10 @@ template <class Event> Outcome add_event(LksGameBuilder *builder, Registry &regi
 
 template <class B>
 Result<LksBehaviourId> add_behaviour(LksGameBuilder *builder, Registry &registry) {
+    static_assert(!has_rules_callback<B>, "this callback belongs to rules, not to a behaviour");
+    static_assert(!has_input_callback<B>, "this callback belongs to the INPUT struct");
+    static_assert(!has_Input<B> || has_simulate<B> || has_late_simulate<B>,
+                  "a behaviour with an Input needs simulate or late_simulate");
     if (LksBehaviourId known = registry.behaviours.find<B>()) return known;
     LKS_TRY_ASSIGN(auto def, fetch_sized<LksBehaviourDef>(lks_behaviour_def_default));
     LKS_TRY_ASSIGN(auto config, schema_of<B>());
@@ -64,6 +68,8 @@ Result<LksBehaviourId> add_behaviour(LksGameBuilder *builder, Registry &registry
 }
 
 template <class R> Outcome add_rules(LksGameBuilder *builder, Registry &registry, R rules) {
+    static_assert(!has_behaviour_callback<R>, "this callback belongs to a behaviour, not to rules");
+    static_assert(has_rules_callback<R>, "these rules have no callback; check the spelling");
     LKS_TRY_ASSIGN(auto def, fetch_sized<LksRulesDef>(lks_rules_def_default));
     auto held = std::make_shared<HeldRules<R>>(HeldRules<R>{&registry, std::move(rules)});
     registry.owned.push_back(held);

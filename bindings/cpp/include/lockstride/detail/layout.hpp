@@ -252,15 +252,6 @@ LKS_DETAIL_OFFSET(SessionInfo, was_reset);
 LKS_DETAIL_OFFSET(SessionInfo, tick_fraction);
 LKS_DETAIL_OFFSET(SessionInfo, reserved);
 
-LKS_DETAIL_SIZE(Notice);
-LKS_DETAIL_OFFSET(Notice, kind);
-LKS_DETAIL_OFFSET(Notice, cause);
-LKS_DETAIL_OFFSET(Notice, peer);
-LKS_DETAIL_OFFSET(Notice, tick);
-LKS_DETAIL_OFFSET(Notice, object);
-LKS_DETAIL_OFFSET(Notice, reserved);
-LKS_DETAIL_OFFSET(Notice, text);
-
 LKS_DETAIL_SIZE(PeerInfo);
 LKS_DETAIL_OFFSET(PeerInfo, peer);
 LKS_DETAIL_OFFSET(PeerInfo, players);
@@ -269,6 +260,15 @@ LKS_DETAIL_OFFSET(PeerInfo, incoming_loss_percent);
 LKS_DETAIL_OFFSET(PeerInfo, outgoing_loss_percent);
 LKS_DETAIL_OFFSET(PeerInfo, is_silent);
 LKS_DETAIL_OFFSET(PeerInfo, reserved);
+
+LKS_DETAIL_SIZE(Notice);
+LKS_DETAIL_OFFSET(Notice, kind);
+LKS_DETAIL_OFFSET(Notice, cause);
+LKS_DETAIL_OFFSET(Notice, peer);
+LKS_DETAIL_OFFSET(Notice, tick);
+LKS_DETAIL_OFFSET(Notice, object);
+LKS_DETAIL_OFFSET(Notice, reserved);
+LKS_DETAIL_OFFSET(Notice, text);
 
 LKS_DETAIL_SIZE(Stats);
 LKS_DETAIL_OFFSET(Stats, rollbacks);

@@ -7,8 +7,8 @@ public class Plate : Predicted<int>
     [SerializeField] LockstrideView door;      // another object of the scene
     [SerializeField] Fx height = 3, speed = 2;
 
-    protected override void OnEnterTrigger(ObjectId other, ref int visitors, Sim sim) => visitors++;
-    protected override void OnExitTrigger(ObjectId other, ref int visitors, Sim sim) => visitors--;
+    protected override void OnTriggerEntered(ObjectId other, ref int visitors, Sim sim) => visitors++;
+    protected override void OnTriggerExited(ObjectId other, ref int visitors, Sim sim) => visitors--;
 
     protected override void Simulate(ref int visitors, Sim sim)
     {

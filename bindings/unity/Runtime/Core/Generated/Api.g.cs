@@ -1856,10 +1856,10 @@ namespace Lockstride.Interop
         }
 
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
-        public static bool lks_sim_add_impulse(IntPtr sim, ObjectId @object, FxVec3 velocity, Status tolerated = Status.Ok)
+        public static bool lks_sim_add_motor_impulse(IntPtr sim, ObjectId @object, FxVec3 velocity, Status tolerated = Status.Ok)
         {
             ThreadContext thread = ThreadContext.Current;
-            var result = Imports.lks_sim_add_impulse(sim, @object.raw, velocity, thread.Error);
+            var result = Imports.lks_sim_add_motor_impulse(sim, @object.raw, velocity, thread.Error);
             return result == Status.Ok || thread.Tolerate(result, tolerated);
         }
 
@@ -2586,24 +2586,6 @@ namespace Lockstride.Interop
         }
 
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
-        public static bool lks_session_poll_notice(Handle session, Notice* notice, Status tolerated = Status.Ok)
-        {
-            ThreadContext thread = ThreadContext.Current;
-            var result = Imports.lks_session_poll_notice(Handle.PointerOf(session), notice, thread.Error);
-            GC.KeepAlive(session);
-            return result == Status.Ok || thread.Tolerate(result, tolerated);
-        }
-
-        [MethodImpl(MethodImplOptions.AggressiveInlining)]
-        public static bool lks_session_close_reason(Handle session, Notice* notice, Status tolerated = Status.Ok)
-        {
-            ThreadContext thread = ThreadContext.Current;
-            var result = Imports.lks_session_close_reason(Handle.PointerOf(session), notice, thread.Error);
-            GC.KeepAlive(session);
-            return result == Status.Ok || thread.Tolerate(result, tolerated);
-        }
-
-        [MethodImpl(MethodImplOptions.AggressiveInlining)]
         public static bool lks_session_peers(Handle session, PeerInfo* peers, uint capacity, uint* count, Status tolerated = Status.Ok)
         {
             ThreadContext thread = ThreadContext.Current;
@@ -2632,15 +2614,6 @@ namespace Lockstride.Interop
             return result == Status.Ok || thread.Tolerate(result, tolerated);
         }
 
-        [MethodImpl(MethodImplOptions.AggressiveInlining)]
-        public static bool lks_session_stats(Handle session, SessionStats* stats, Status tolerated = Status.Ok)
-        {
-            ThreadContext thread = ThreadContext.Current;
-            var result = Imports.lks_session_stats(Handle.PointerOf(session), stats, thread.Error);
-            GC.KeepAlive(session);
-            return result == Status.Ok || thread.Tolerate(result, tolerated);
-        }
-
         public static bool lks_session_corrupt_verified(Handle session, ObjectId @object, string field, Status tolerated = Status.Ok)
         {
             ThreadContext thread = ThreadContext.Current;
@@ -2650,6 +2623,33 @@ namespace Lockstride.Interop
                 GC.KeepAlive(session);
                 return result == Status.Ok || thread.Tolerate(result, tolerated);
             }
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static bool lks_session_poll_notice(Handle session, Notice* notice, Status tolerated = Status.Ok)
+        {
+            ThreadContext thread = ThreadContext.Current;
+            var result = Imports.lks_session_poll_notice(Handle.PointerOf(session), notice, thread.Error);
+            GC.KeepAlive(session);
+            return result == Status.Ok || thread.Tolerate(result, tolerated);
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static bool lks_session_close_reason(Handle session, Notice* notice, Status tolerated = Status.Ok)
+        {
+            ThreadContext thread = ThreadContext.Current;
+            var result = Imports.lks_session_close_reason(Handle.PointerOf(session), notice, thread.Error);
+            GC.KeepAlive(session);
+            return result == Status.Ok || thread.Tolerate(result, tolerated);
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static bool lks_session_stats(Handle session, SessionStats* stats, Status tolerated = Status.Ok)
+        {
+            ThreadContext thread = ThreadContext.Current;
+            var result = Imports.lks_session_stats(Handle.PointerOf(session), stats, thread.Error);
+            GC.KeepAlive(session);
+            return result == Status.Ok || thread.Tolerate(result, tolerated);
         }
 
         [MethodImpl(MethodImplOptions.AggressiveInlining)]

@@ -721,7 +721,7 @@ namespace Lockstride.Interop
         public static extern Status lks_sim_set_stance(IntPtr sim, ulong @object, Stance stance, LksError* error);
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern Status lks_sim_add_impulse(IntPtr sim, ulong @object, FxVec3 velocity, LksError* error);
+        public static extern Status lks_sim_add_motor_impulse(IntPtr sim, ulong @object, FxVec3 velocity, LksError* error);
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status lks_sim_set_character(IntPtr sim, ulong @object, Character* character, LksError* error);
@@ -973,12 +973,6 @@ namespace Lockstride.Interop
         public static extern Status lks_session_poll_transmit(IntPtr session, ulong* peer, byte* bytes, uint capacity, uint* length, LksError* error);
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern Status lks_session_poll_notice(IntPtr session, Notice* notice, LksError* error);
-
-        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern Status lks_session_close_reason(IntPtr session, Notice* notice, LksError* error);
-
-        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status lks_session_peers(IntPtr session, PeerInfo* peers, uint capacity, uint* count, LksError* error);
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -988,10 +982,16 @@ namespace Lockstride.Interop
         public static extern Status lks_session_ticket(IntPtr session, byte* ticket, LksError* error);
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern Status lks_session_stats(IntPtr session, SessionStats* stats, LksError* error);
+        public static extern Status lks_session_corrupt_verified(IntPtr session, ulong @object, byte* field, LksError* error);
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern Status lks_session_corrupt_verified(IntPtr session, ulong @object, byte* field, LksError* error);
+        public static extern Status lks_session_poll_notice(IntPtr session, Notice* notice, LksError* error);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lks_session_close_reason(IntPtr session, Notice* notice, LksError* error);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lks_session_stats(IntPtr session, SessionStats* stats, LksError* error);
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status lks_session_events(IntPtr session, LksDelivery* deliveries, uint capacity, uint* count, LksError* error);

@@ -143,10 +143,9 @@ namespace Lockstride.Interop
         public uint Level;
         /// <summary>Ticks in a second.</summary>
         public uint TickRate;
-        /// <summary>Bit <c>id - 1</c> is set for each player in the world.</summary>
-        public ulong Players;
+        public PlayerSet Players;
         /// <summary>Likewise for those whose input the authority supplies.</summary>
-        public ulong Bots;
+        public PlayerSet Bots;
         private fixed ulong reserved[4];
     }
 

@@ -634,7 +634,7 @@ namespace Lockstride
     public unsafe partial struct Tether
     {
         /// <summary>What it joins.</summary>
-        public TetherAnchor Ends0, Ends1;
+        public FixedArray2<TetherAnchor> Ends;
         /// <summary>From 0 to <c>MaxLength</c>.</summary>
         public Fx MinLength;
         /// <summary>From 0 to 10,000 m.</summary>
@@ -756,8 +756,8 @@ namespace Lockstride
         private uint is_authority;
         /// <summary>Whether it seals ticks: offline, as a host or as a server.</summary>
         public bool IsAuthority { readonly get => is_authority != 0; set => is_authority = value ? 1u : 0u; }
-        /// <summary>Bit <c>id - 1</c> is set for each person who plays on this machine.</summary>
-        public ulong LocalPlayers;
+        /// <summary>The people who play on this machine.</summary>
+        public PlayerSet LocalPlayers;
         /// <summary>The first of them, or 0. A client learns of its players when it is accepted.</summary>
         public PlayerId LocalPlayer;
         private uint was_reset;
@@ -765,6 +765,26 @@ namespace Lockstride
         public bool WasReset { readonly get => was_reset != 0; set => was_reset = value ? 1u : 0u; }
         /// <summary>How much of a tick has passed since the predicted one, from 0 to 1.</summary>
         public Fx TickFraction;
+        private fixed ulong reserved[4];
+    }
+
+    /// <summary>One connection, as this end sees it.</summary>
+    [NativeName("LksPeerInfo")]
+    public unsafe partial struct PeerInfo
+    {
+        /// <summary>Its other end.</summary>
+        public ulong Peer;
+        /// <summary>The client's players.</summary>
+        public PlayerSet Players;
+        /// <summary>The mean round trip, including the wait for each end's next frame.</summary>
+        public ulong RoundTripUs;
+        /// <summary>The share of packets lost on the way here.</summary>
+        public ushort IncomingLossPercent;
+        /// <summary>The same on the way there.</summary>
+        public ushort OutgoingLossPercent;
+        private uint is_silent;
+        /// <summary>Whether it has been silent for <c>WarnAfterUs</c>.</summary>
+        public bool IsSilent { readonly get => is_silent != 0; set => is_silent = value ? 1u : 0u; }
         private fixed ulong reserved[4];
     }
 
@@ -786,26 +806,6 @@ namespace Lockstride
         private fixed byte text[1024];
         /// <summary>For a disconnection, a desync or another revision, the report in words.</summary>
         public readonly string Text { get { fixed (byte* start = text) return Utf8.Decode(start); } }
-    }
-
-    /// <summary>One connection, as this end sees it.</summary>
-    [NativeName("LksPeerInfo")]
-    public unsafe partial struct PeerInfo
-    {
-        /// <summary>Its other end.</summary>
-        public ulong Peer;
-        /// <summary>Bit <c>id - 1</c> is set for each of the client's players.</summary>
-        public ulong Players;
-        /// <summary>The mean round trip, including the wait for each end's next frame.</summary>
-        public ulong RoundTripUs;
-        /// <summary>The share of packets lost on the way here.</summary>
-        public ushort IncomingLossPercent;
-        /// <summary>The same on the way there.</summary>
-        public ushort OutgoingLossPercent;
-        private uint is_silent;
-        /// <summary>Whether it has been silent for <c>WarnAfterUs</c>.</summary>
-        public bool IsSilent { readonly get => is_silent != 0; set => is_silent = value ? 1u : 0u; }
-        private fixed ulong reserved[4];
     }
 
     /// <summary>What a session has done since it was made.</summary>

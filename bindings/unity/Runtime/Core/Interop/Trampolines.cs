@@ -4,33 +4,6 @@ using System.Runtime.InteropServices;
 
 namespace Lockstride.Interop
 {
-    /// <summary>A callback, named as the method that a game overrides.</summary>
-    internal enum Callback
-    {
-        OnCreate,
-        Simulate,
-        LateSimulate,
-        OnEnterTrigger,
-        OnExitTrigger,
-        OnEnterContact,
-        OnExitContact,
-        OnDelete,
-        SanitizeInput,
-        ModifyExtrapolatedInput,
-        UpdateInput,
-        GetFinalInput,
-        UpdateView,
-        OnShown,
-        OnHidden,
-        OnStart,
-        OnLevelLoaded,
-        OnPlayerJoined,
-        OnPlayerLeft,
-        OnCommand,
-        Admit,
-        OnVerifiedTick,
-    }
-
     /// <summary>
     /// Every method that native code calls. IL2CPP needs each to be static, marked and not generic, its delegate to
     /// be kept alive, and no exception to leave it.
@@ -54,20 +27,20 @@ namespace Lockstride.Interop
             RunBehaviour(Callback.LateSimulate, user, sim, config, input, state);
 
         [MonoPInvokeCallback(typeof(LksTriggerFn))]
-        private static Status OnEnterTrigger(void* user, IntPtr sim, void* config, void* state, ulong other) =>
-            RunBehaviour(Callback.OnEnterTrigger, user, sim, config, &other, state);
+        private static Status OnTriggerEntered(void* user, IntPtr sim, void* config, void* state, ulong other) =>
+            RunBehaviour(Callback.OnTriggerEntered, user, sim, config, &other, state);
 
         [MonoPInvokeCallback(typeof(LksTriggerFn))]
-        private static Status OnExitTrigger(void* user, IntPtr sim, void* config, void* state, ulong other) =>
-            RunBehaviour(Callback.OnExitTrigger, user, sim, config, &other, state);
+        private static Status OnTriggerExited(void* user, IntPtr sim, void* config, void* state, ulong other) =>
+            RunBehaviour(Callback.OnTriggerExited, user, sim, config, &other, state);
 
         [MonoPInvokeCallback(typeof(LksContactFn))]
-        private static Status OnEnterContact(void* user, IntPtr sim, void* config, void* state, BodyContact* contact) =>
-            RunBehaviour(Callback.OnEnterContact, user, sim, config, contact, state);
+        private static Status OnContactEnter(void* user, IntPtr sim, void* config, void* state, BodyContact* contact) =>
+            RunBehaviour(Callback.OnContactEnter, user, sim, config, contact, state);
 
         [MonoPInvokeCallback(typeof(LksContactFn))]
-        private static Status OnExitContact(void* user, IntPtr sim, void* config, void* state, BodyContact* contact) =>
-            RunBehaviour(Callback.OnExitContact, user, sim, config, contact, state);
+        private static Status OnContactExit(void* user, IntPtr sim, void* config, void* state, BodyContact* contact) =>
+            RunBehaviour(Callback.OnContactExit, user, sim, config, contact, state);
 
         [MonoPInvokeCallback(typeof(LksLifeFn))]
         private static Status OnDelete(void* user, IntPtr sim, void* config, void* state) =>
@@ -196,10 +169,10 @@ namespace Lockstride.Interop
                 [Callback.OnCreate] = new LksLifeFn(OnCreate),
                 [Callback.Simulate] = new LksSimulateFn(Simulate),
                 [Callback.LateSimulate] = new LksSimulateFn(LateSimulate),
-                [Callback.OnEnterTrigger] = new LksTriggerFn(OnEnterTrigger),
-                [Callback.OnExitTrigger] = new LksTriggerFn(OnExitTrigger),
-                [Callback.OnEnterContact] = new LksContactFn(OnEnterContact),
-                [Callback.OnExitContact] = new LksContactFn(OnExitContact),
+                [Callback.OnTriggerEntered] = new LksTriggerFn(OnTriggerEntered),
+                [Callback.OnTriggerExited] = new LksTriggerFn(OnTriggerExited),
+                [Callback.OnContactEnter] = new LksContactFn(OnContactEnter),
+                [Callback.OnContactExit] = new LksContactFn(OnContactExit),
                 [Callback.OnDelete] = new LksLifeFn(OnDelete),
                 [Callback.SanitizeInput] = new LksInputFn(SanitizeInput),
                 [Callback.ModifyExtrapolatedInput] = new LksInputFn(ModifyExtrapolatedInput),

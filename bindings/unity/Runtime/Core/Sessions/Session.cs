@@ -71,7 +71,7 @@ namespace Lockstride
 
         /// <summary>The first person who plays on this machine, or none.</summary>
         public PlayerId LocalPlayer => Info.LocalPlayer;
-        public PlayerSet LocalPlayers => new PlayerSet(Info.LocalPlayers);
+        public PlayerSet LocalPlayers => Info.LocalPlayers;
 
         /// <summary>
         /// Runs one frame: receives, samples input, runs the ticks that are due, rolls back if need be, sends, and

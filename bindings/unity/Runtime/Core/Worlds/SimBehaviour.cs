@@ -83,16 +83,16 @@ namespace Lockstride
         /// <summary>
         /// A character or a body has begun to touch a trigger. Both objects are told, each of the other.
         /// </summary>
-        protected virtual void OnEnterTrigger(ObjectId other, ref TState state, Sim sim) { }
+        protected virtual void OnTriggerEntered(ObjectId other, ref TState state, Sim sim) { }
 
         /// <summary>A character or a body has stopped touching a trigger. The other may have been deleted.</summary>
-        protected virtual void OnExitTrigger(ObjectId other, ref TState state, Sim sim) { }
+        protected virtual void OnTriggerExited(ObjectId other, ref TState state, Sim sim) { }
 
         /// <summary>A body has begun to touch something. Both objects are told, right after the bodies move.</summary>
-        protected virtual void OnEnterContact(in BodyContact contact, ref TState state, Sim sim) { }
+        protected virtual void OnContactEnter(in BodyContact contact, ref TState state, Sim sim) { }
 
         /// <summary>A body has stopped touching something, which may have been deleted.</summary>
-        protected virtual void OnExitContact(in BodyContact contact, ref TState state, Sim sim) { }
+        protected virtual void OnContactExit(in BodyContact contact, ref TState state, Sim sim) { }
 
         /// <summary>Runs at the end of the tick that deleted the object.</summary>
         protected virtual void OnDelete(ref TState state, Sim sim) { }
@@ -112,10 +112,10 @@ namespace Lockstride
             switch (callback)
             {
                 case Callback.OnCreate: OnCreate(ref own, sim); break;
-                case Callback.OnEnterTrigger: OnEnterTrigger(*(ObjectId*)argument, ref own, sim); break;
-                case Callback.OnExitTrigger: OnExitTrigger(*(ObjectId*)argument, ref own, sim); break;
-                case Callback.OnEnterContact: OnEnterContact(in *(BodyContact*)argument, ref own, sim); break;
-                case Callback.OnExitContact: OnExitContact(in *(BodyContact*)argument, ref own, sim); break;
+                case Callback.OnTriggerEntered: OnTriggerEntered(*(ObjectId*)argument, ref own, sim); break;
+                case Callback.OnTriggerExited: OnTriggerExited(*(ObjectId*)argument, ref own, sim); break;
+                case Callback.OnContactEnter: OnContactEnter(in *(BodyContact*)argument, ref own, sim); break;
+                case Callback.OnContactExit: OnContactExit(in *(BodyContact*)argument, ref own, sim); break;
                 case Callback.OnDelete: OnDelete(ref own, sim); break;
             }
         }

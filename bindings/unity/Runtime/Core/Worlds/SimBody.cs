@@ -50,25 +50,4 @@ namespace Lockstride
         /// <summary>Wakes it, and all that fell asleep with it.</summary>
         public void Wake() => Api.lks_sim_wake_body(Sim.Running.Pointer, id);
     }
-
-    public partial struct TetherAnchor
-    {
-        /// <summary>A point of the world.</summary>
-        public static TetherAnchor At(FxVec3 point) => new TetherAnchor { Point = point };
-
-        /// <summary>A point in an object's own coordinates.</summary>
-        public static TetherAnchor On(ObjectId id, FxVec3 point = default) =>
-            new TetherAnchor { Object = id, Point = point };
-    }
-
-    public partial struct Tether
-    {
-        /// <summary>It pulls, and never pushes.</summary>
-        public static Tether Rope(TetherAnchor a, TetherAnchor b, Fx length) =>
-            new Tether { Ends0 = a, Ends1 = b, MaxLength = length };
-
-        /// <summary>It keeps its length.</summary>
-        public static Tether Rod(TetherAnchor a, TetherAnchor b, Fx length) =>
-            new Tether { Ends0 = a, Ends1 = b, MinLength = length, MaxLength = length };
-    }
 }

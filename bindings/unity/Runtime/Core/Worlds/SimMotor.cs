@@ -34,7 +34,7 @@ namespace Lockstride
         }
 
         /// <inheritdoc cref="Motor.AddImpulse"/>
-        public void AddImpulse(FxVec3 velocity) => Api.lks_sim_add_impulse(Sim.Running.Pointer, id, velocity);
+        public void AddImpulse(FxVec3 velocity) => Api.lks_sim_add_motor_impulse(Sim.Running.Pointer, id, velocity);
 
         /// <inheritdoc cref="Motor.SetVelocity"/>
         public void SetVelocity(FxVec3 velocity)

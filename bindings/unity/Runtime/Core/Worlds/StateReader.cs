@@ -25,10 +25,10 @@ namespace Lockstride
         /// <summary>The index of the active level.</summary>
         public int Level => (int)Info.Level;
         public int TickRate => (int)Info.TickRate;
-        public PlayerSet Players => new PlayerSet(Info.Players);
+        public PlayerSet Players => Info.Players;
 
         /// <summary>The players whose input the authority supplies.</summary>
-        public PlayerSet Bots => new PlayerSet(Info.Bots);
+        public PlayerSet Bots => Info.Bots;
 
         /// <summary>A hash of the whole state, the same on every machine.</summary>
         public ulong Hash

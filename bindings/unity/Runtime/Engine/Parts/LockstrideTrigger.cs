@@ -4,7 +4,7 @@ namespace Lockstride
 {
     /// <summary>
     /// Makes a trigger of the Unity colliders on and under the object that have Is Trigger set. Scripts on both sides
-    /// get OnEnterTrigger and OnExitTrigger.
+    /// get OnTriggerEntered and OnTriggerExited.
     /// </summary>
     [AddComponentMenu("Lockstride/Lockstride Trigger")]
     [DisallowMultipleComponent, RequireComponent(typeof(LockstrideView))]

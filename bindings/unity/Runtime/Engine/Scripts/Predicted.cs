@@ -25,17 +25,17 @@ namespace Lockstride
             protected override void OnCreate(ref TState state, Sim sim) => script.OnCreate(ref state, sim);
             protected override void OnDelete(ref TState state, Sim sim) => script.OnDelete(ref state, sim);
 
-            protected override void OnEnterTrigger(ObjectId other, ref TState state, Sim sim) =>
-                script.OnEnterTrigger(other, ref state, sim);
+            protected override void OnTriggerEntered(ObjectId other, ref TState state, Sim sim) =>
+                script.OnTriggerEntered(other, ref state, sim);
 
-            protected override void OnExitTrigger(ObjectId other, ref TState state, Sim sim) =>
-                script.OnExitTrigger(other, ref state, sim);
+            protected override void OnTriggerExited(ObjectId other, ref TState state, Sim sim) =>
+                script.OnTriggerExited(other, ref state, sim);
 
-            protected override void OnEnterContact(in BodyContact contact, ref TState state, Sim sim) =>
-                script.OnEnterContact(contact, ref state, sim);
+            protected override void OnContactEnter(in BodyContact contact, ref TState state, Sim sim) =>
+                script.OnContactEnter(contact, ref state, sim);
 
-            protected override void OnExitContact(in BodyContact contact, ref TState state, Sim sim) =>
-                script.OnExitContact(contact, ref state, sim);
+            protected override void OnContactExit(in BodyContact contact, ref TState state, Sim sim) =>
+                script.OnContactExit(contact, ref state, sim);
 
             // A visible instance can be destroyed at any time, by the game or with its scene.
             protected override void OnShown() { if (script != null) script.OnShown(); }

@@ -61,18 +61,18 @@ namespace Lockstride
         protected virtual void OnDelete(ref TState state, Sim sim) { }
 
         /// <summary>A trigger has begun to touch something. Both objects are told.</summary>
-        protected virtual void OnEnterTrigger(ObjectId other, ref TState state, Sim sim) { }
+        protected virtual void OnTriggerEntered(ObjectId other, ref TState state, Sim sim) { }
 
         /// <summary>A trigger has stopped touching something. The other object may have been deleted.</summary>
-        protected virtual void OnExitTrigger(ObjectId other, ref TState state, Sim sim) { }
+        protected virtual void OnTriggerExited(ObjectId other, ref TState state, Sim sim) { }
 
         /// <summary>
         /// A body has begun to touch something, which is the level if the contact has no other object.
         /// </summary>
-        protected virtual void OnEnterContact(in BodyContact contact, ref TState state, Sim sim) { }
+        protected virtual void OnContactEnter(in BodyContact contact, ref TState state, Sim sim) { }
 
         /// <summary>A body has stopped touching something.</summary>
-        protected virtual void OnExitContact(in BodyContact contact, ref TState state, Sim sim) { }
+        protected virtual void OnContactExit(in BodyContact contact, ref TState state, Sim sim) { }
 
         /// <summary>
         /// Runs each frame on the visible instance, with the newest STATE and the last one that is final.

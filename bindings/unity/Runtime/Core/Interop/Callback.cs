@@ -1,0 +1,29 @@
+namespace Lockstride.Interop
+{
+    /// <summary>A callback, named as the method that a game overrides.</summary>
+    internal enum Callback
+    {
+        OnCreate,
+        Simulate,
+        LateSimulate,
+        OnTriggerEntered,
+        OnTriggerExited,
+        OnContactEnter,
+        OnContactExit,
+        OnDelete,
+        SanitizeInput,
+        ModifyExtrapolatedInput,
+        UpdateInput,
+        GetFinalInput,
+        UpdateView,
+        OnShown,
+        OnHidden,
+        OnStart,
+        OnLevelLoaded,
+        OnPlayerJoined,
+        OnPlayerLeft,
+        OnCommand,
+        Admit,
+        OnVerifiedTick,
+    }
+}
