@@ -7,11 +7,14 @@ mod platforms;
 mod roll_call;
 mod ropes;
 mod sensing;
+mod shoves;
+mod strides;
 
 use alloc::vec::Vec;
 
-use self::people::{Shove, Stride};
 use self::platforms::Platform;
+use self::shoves::Shove;
+use self::strides::Stride;
 use super::contacts::{Bond, Contact, Pair};
 use super::game::Definition;
 use super::objects::Entry;

@@ -11,10 +11,12 @@
 
 use super::super::contacts::Pair;
 use super::super::objects::Entry;
-use super::super::{ObjectId, Sim, SimError};
+use super::super::{ObjectId, SimError};
+use super::shoves::Shove;
+use super::strides::Stride;
 use super::{Role, Step};
 use crate::body::{Meeting, Motion, Outlook, Patch, Placed, SLOP, Spot, collide};
-use crate::character::{Character, Motor, MotorInput};
+use crate::character::Character;
 use crate::collision::units::{METRE, ONE, Point, Unit, length_of, metres_of, times};
 use crate::collision::{ColliderId, Figure, Filter};
 use crate::math::{Fx, Vec3};
@@ -25,28 +27,6 @@ const OVERHEAD: i64 = ONE / 10 * 7;
 const FOOTING: i64 = 1 << 24;
 /// Bounds how far around each body characters are looked for.
 const LONGEST_STRIDE: i64 = 2 * METRE;
-
-/// A character's moves in this tick.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Stride {
-    id: ObjectId,
-    /// The velocity that it tried for, apart from gravity.
-    wanted: Point,
-    achieved: Point,
-    /// Its upward speed if it began in the air.
-    rise: i64,
-}
-
-/// What the solver did to a character, to be passed on to it.
-#[derive(Clone, Copy, Debug)]
-pub(super) enum Shove {
-    /// Its mass is `motion`, which began with `velocity`.
-    Blow { entry: Entry, motion: u32, velocity: Point },
-    /// The same for a rope, which must also move it.
-    Tug { entry: Entry, motion: u32, velocity: Point },
-    /// It walks into `motion` along `direction`, on ground that has the speed `base`.
-    Push { entry: Entry, motion: u32, direction: Unit, base: i64, wanted: i64 },
-}
 
 /// A character near a body.
 struct Person {
@@ -60,76 +40,7 @@ fn shape_of(figure: &Figure) -> Placed {
     Placed::upright(figure.centre, figure.length, metres_of(figure.radius + figure.skin))
 }
 
-fn modest(vector: Vec3) -> Point {
-    Point::of(vector).map(|each| each.clamp(-200 * METRE, 200 * METRE))
-}
-
-impl Sim<'_> {
-    /// Before a motor's step.
-    #[inline(never)]
-    pub(in super::super) fn note_steering(
-        &mut self,
-        entry: Entry,
-        motor: usize,
-        input: &MotorInput,
-    ) {
-        let motor: &Motor = self.objects.part(entry, motor);
-        if let Some(character) = self.character_of(entry) {
-            let rise = motor.velocity().dot(character.up());
-            self.note_wish(entry, motor.intent(character, input, self.game.delta), rise);
-        }
-    }
-
-    /// Before a move with no motor.
-    #[inline(never)]
-    pub(in super::super) fn note_move(&mut self, entry: Entry, displacement: Vec3) {
-        if let Some(up) = self.character_of(entry).map(Character::up) {
-            let velocity = displacement / self.game.delta;
-            self.note_wish(entry, velocity.project_on_plane(up), velocity.dot(up));
-        }
-    }
-
-    fn note_wish(&mut self, entry: Entry, wanted: Vec3, rise: Fx) {
-        let is_grounded = self.character_of(entry).is_some_and(Character::is_grounded);
-        let rise = if is_grounded { 0 } else { modest(Vec3::UP * rise).y };
-        let stride = Stride { id: entry.id, wanted: modest(wanted), achieved: Point::ZERO, rise };
-        self.scratch.physics.strides.push(stride);
-    }
-
-    /// After either.
-    #[inline(never)]
-    pub(in super::super) fn note_progress(&mut self, displacement: Vec3) {
-        if let Some(stride) = self.scratch.physics.strides.last_mut() {
-            stride.achieved = modest(displacement * self.game.tick_rate as i32);
-        }
-    }
-}
-
 impl Step<'_> {
-    /// Leaves one stride for each character that has moved or tried to, in order of id.
-    pub(super) fn sum_strides(&mut self) {
-        let strides = &mut self.work.strides;
-        strides.retain(|it| it.wanted != Point::ZERO || it.achieved != Point::ZERO || it.rise != 0);
-        strides.sort_unstable_by_key(|stride| stride.id);
-        strides.dedup_by(|next, sum| {
-            if next.id == sum.id {
-                (sum.wanted, sum.achieved) =
-                    (sum.wanted + next.wanted, sum.achieved + next.achieved);
-                sum.rise = sum.rise.min(next.rise);
-            }
-            next.id == sum.id
-        });
-        for stride in strides {
-            (stride.wanted, stride.achieved) =
-                (modest(stride.wanted.metres()), modest(stride.achieved.metres()));
-        }
-    }
-
-    fn stride_of(&self, id: ObjectId) -> Option<Stride> {
-        let strides = &self.work.strides;
-        strides.binary_search_by_key(&id, |stride| stride.id).ok().map(|place| strides[place])
-    }
-
     /// How far ahead of a character its legs reach.
     fn lead(&self, stride: &Stride) -> i64 {
         self.clock.travel(stride.wanted).length().min(LONGEST_STRIDE)
@@ -341,44 +252,5 @@ impl Step<'_> {
             pair,
             Meeting { second, friction, ..Meeting::new(&patch, index) },
         );
-    }
-
-    pub(super) fn shove_characters(&mut self) {
-        for index in 0..self.work.shoves.len() {
-            let motions = &self.work.solver.motions;
-            match self.work.shoves[index] {
-                Shove::Blow { entry, motion, velocity } => {
-                    let change = self.clock.limited(motions[motion as usize].velocity()) - velocity;
-                    self.with_motor(entry, |motor| motor.absorb(change.metres()));
-                }
-                Shove::Tug { entry, motion, velocity } => {
-                    let motion = &motions[motion as usize];
-                    let change = self.clock.limited(motion.velocity()) - velocity;
-                    let shift = motion.displacement(&self.clock) - self.clock.travel(velocity);
-                    self.with_motor(entry, |motor| motor.absorb(change.metres()));
-                    self.drag(entry, shift);
-                }
-                Shove::Push { entry, motion, direction, base, wanted } => {
-                    let speed =
-                        (motions[motion as usize].speed_along(direction) - base).min(wanted);
-                    self.with_motor(entry, |it| it.keep_up(direction.vector(), metres_of(speed)));
-                }
-            }
-        }
-    }
-
-    fn with_motor(&mut self, entry: Entry, change: impl FnOnce(&mut Motor)) {
-        if let Some(offset) = self.state.kind(entry).parts.motor {
-            change(self.state.objects.part_mut(entry, offset));
-        }
-    }
-
-    fn drag(&mut self, entry: Entry, shift: Point) {
-        // A slack rope leaves a trace of rounding.
-        if let Some(character) = self.state.character_mut(entry).filter(|_| !shift.is_within(2)) {
-            character.move_by(self.space, shift.metres());
-            self.state.follow_character(entry);
-            self.state.mirror_trigger(entry, self.space);
-        }
     }
 }

@@ -3,7 +3,7 @@
 use super::super::Data;
 use super::super::objects::Entry;
 use super::super::tethers::{Knot, MAX_LENGTH};
-use super::people::Shove;
+use super::shoves::Shove;
 use super::{Role, Step};
 use crate::body::{Motion, Rope, RopeEnd};
 use crate::collision::units::{Point, length_of};
