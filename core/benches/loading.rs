@@ -1,12 +1,20 @@
 //! What opening a level file costs as it grows: `cargo bench -p lockstride --bench loading`.
+//!
+//! Each file is opened in a new process, so that both sizes get their memory from the system. In a
+//! process that has held a level before, an allocator keeps enough for the small one only. The
+//! last line shows that case.
 
 #![allow(clippy::disallowed_types, reason = "timings never reach the simulation")]
 
+use std::io::{Read, Write, stdin};
+use std::process::{Command, Stdio};
 use std::time::Instant;
 
 use lockstride::collision::{Level, LevelBuilder, Shape, Surface};
 use lockstride::math::{Fx, Pose, Rng, Vec3};
 
+/// The argument of a process that opens the file on its input and prints the [`Cost`].
+const AS_CHILD: &str = "open";
 const ROUNDS: usize = 7;
 /// Squares along each side, for 100,000 triangles and ten times as many.
 const SIDES: [[u32; 2]; 2] = [[250, 200], [1000, 500]];
@@ -45,12 +53,40 @@ fn open(file: &[u8]) -> Cost {
     }
 }
 
-fn main() {
-    let files = SIDES.map(ground);
+fn open_as_child() {
+    let mut file = Vec::new();
+    stdin().read_to_end(&mut file).unwrap();
+    let Cost { seconds, peak_bytes, kept_bytes } = open(&file);
+    println!("{seconds} {peak_bytes} {kept_bytes}");
+}
+
+fn open_in_child(file: &[u8]) -> Cost {
+    let mut command = Command::new(std::env::current_exe().unwrap());
+    command.arg(AS_CHILD).stdin(Stdio::piped()).stdout(Stdio::piped());
+    let mut child = command.spawn().unwrap();
+    child.stdin.take().unwrap().write_all(file).unwrap();
+    let printed = String::from_utf8(child.wait_with_output().unwrap().stdout).unwrap();
+    let figures: Vec<f64> = printed.split_whitespace().map(|each| each.parse().unwrap()).collect();
+    let [seconds, peak_bytes, kept_bytes] = figures.try_into().unwrap();
+    Cost { seconds, peak_bytes, kept_bytes }
+}
+
+fn growth([small, large]: &[Cost; 2]) -> f64 {
+    large.seconds / small.seconds
+}
+
+fn median_round(files: &[Vec<u8>; 2], open: fn(&[u8]) -> Cost) -> [Cost; 2] {
     let mut rounds: Vec<_> = (0..ROUNDS).map(|_| files.each_ref().map(|file| open(file))).collect();
-    let growth = |[small, large]: &[Cost; 2]| large.seconds / small.seconds;
     rounds.sort_by(|a, b| growth(a).total_cmp(&growth(b)));
-    let costs = &rounds[ROUNDS / 2];
+    rounds.swap_remove(ROUNDS / 2)
+}
+
+fn main() {
+    if std::env::args().any(|argument| argument == AS_CHILD) {
+        return open_as_child();
+    }
+    let files = SIDES.map(ground);
+    let costs = &median_round(&files, open_in_child);
     for ((cost, file), [columns, rows]) in costs.iter().zip(&files).zip(SIDES) {
         let triangles = f64::from(2 * columns * rows);
         println!(
@@ -66,5 +102,12 @@ fn main() {
         "ten times the triangles take {:.1} times the time and {:.1} times the memory",
         growth(costs),
         costs[1].peak_bytes / costs[0].peak_bytes
+    );
+    let costs = &median_round(&files, open);
+    println!(
+        "opened again and again in one process: {:.0} and {:.0} ms, {:.1} times the time",
+        costs[0].seconds * 1e3,
+        costs[1].seconds * 1e3,
+        growth(costs)
     );
 }
