@@ -182,6 +182,9 @@ pub struct LevelSummary {
     pub max: Vec3,
 }
 
+/// Aligned so that the count of references, which worlds on other threads write, has cache lines
+/// to itself.
+#[repr(align(128))]
 pub(crate) struct Built {
     pub(crate) geometry: Geometry,
     /// By collider.
