@@ -69,8 +69,8 @@ impl Bounds {
         Region::of_line(a, b, margin).bounds()
     }
 
-    pub(crate) fn of_points(points: impl IntoIterator<Item = Point>) -> Self {
-        points.into_iter().fold(Self::EMPTY, |all, each| all.union(&Self::between(each, each)))
+    pub(crate) fn of_triangle([a, b, c]: [Point; 3]) -> Self {
+        Self::between(a.zip(b, i64::min).zip(c, i64::min), a.zip(b, i64::max).zip(c, i64::max))
     }
 
     pub(crate) fn corners(&self) -> (Point, Point) {

@@ -96,7 +96,8 @@ impl Geometry {
         tally: &Tally,
         split: Split,
     ) -> Self {
-        let mut triangles = Vec::with_capacity((tally.cost - tally.degenerate) as usize);
+        let count = (tally.cost - tally.degenerate) as usize;
+        let (mut triangles, mut boxes) = (Vec::with_capacity(count), Vec::with_capacity(count));
         let (mut rods, mut solids, mut solid_boxes) = (Vec::new(), Vec::new(), Vec::new());
         for (collider, (shape, pose)) in (0..).zip(shapes) {
             let frame = Frame::of(pose);
@@ -107,12 +108,17 @@ impl Geometry {
                     return Ok(());
                 }
                 let placed = corners.map(|corner| frame.point_out(corner));
-                if let (Some((solid, bounds)), Some(normal)) = (&mut solid, normal_of(corners)) {
+                if let Some((solid, bounds)) = &mut solid
+                    && let Some(normal) = normal_of(corners)
+                {
                     solid.add_face(placed[0], frame.unit_out(normal));
-                    *bounds = bounds.union(&Bounds::of_points(placed));
+                    *bounds = bounds.union(&Bounds::of_triangle(placed));
                 }
                 try_each_piece(placed, &mut |piece| {
-                    triangles.extend(Triangle::new(piece, collider));
+                    if let Some(triangle) = Triangle::new(piece, collider) {
+                        triangles.push(triangle);
+                        boxes.push(Bounds::of_triangle(piece));
+                    }
                     Ok(())
                 })
             });
@@ -121,9 +127,7 @@ impl Geometry {
                 solid_boxes.push(bounds);
             }
         }
-        let boxes: Vec<Bounds> = (triangles.iter().map(|each| Bounds::of_points(each.corners())))
-            .chain(rods.iter().map(Rod::bounds))
-            .collect();
+        boxes.extend(rods.iter().map(Rod::bounds));
         Self {
             triangles,
             rods,
@@ -144,7 +148,8 @@ impl Geometry {
 }
 
 pub(super) fn has_area([a, b, c]: [Point; 3]) -> bool {
-    (b - a).cross(c - a) != [0; 3]
+    let [x, y, z] = (b - a).cross(c - a);
+    x | y | z != 0
 }
 
 fn rod_of(shape: &Shape, frame: &Frame, collider: u32) -> Option<Rod> {

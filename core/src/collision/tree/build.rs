@@ -1,12 +1,18 @@
 //! Builds the tree from the top down.
 
+mod cut;
+mod item;
+
 use alloc::vec::Vec;
 use core::ops::Range;
 
+use arrayvec::ArrayVec;
+
+use self::cut::split_cheapest;
+use self::item::Item;
 use super::{Node, Tree, WIDTH};
 use crate::collision::bounds::Bounds;
 
-const BINS: usize = 16;
 /// Below this depth every split is in half, which bounds the depth on any input.
 const TUNED_DEPTH: u32 = 12;
 
@@ -20,135 +26,86 @@ pub(crate) enum Split {
     Scattered,
 }
 
-#[derive(Clone, Copy)]
-struct Item {
-    bounds: Bounds,
-    number: u32,
-}
+/// The run of a node's items that is under each of its children.
+type Groups = ArrayVec<Range<u32>, WIDTH>;
 
-impl Item {
-    /// Doubled, to stay whole.
-    fn centre(&self, axis: usize) -> i64 {
-        i64::from(self.bounds.min[axis]) + i64::from(self.bounds.max[axis])
-    }
+fn places(group: &Range<u32>) -> Range<usize> {
+    group.start as usize..group.end as usize
 }
 
 impl Tree {
     pub(crate) fn new(boxes: &[Bounds], split: Split) -> Self {
         let mut items: Vec<Item> =
-            (0..).zip(boxes).map(|(number, &bounds)| Item { bounds, number }).collect();
-        let mut tree = Self { nodes: Vec::new() };
-        tree.add_node(&mut items, split, 0);
-        tree.nodes.shrink_to_fit();
+            (0..).zip(boxes).map(|(number, &bounds)| Item::new(bounds, number)).collect();
+        // Planned first, since nodes are large and a growing list of them would be copied often.
+        let mut plan = Vec::new();
+        plan_node(&mut items, split, 0, &mut plan);
+        let mut tree = Self { nodes: Vec::with_capacity(plan.len()) };
+        tree.add_node(&items, &plan);
         tree
     }
 
-    fn add_node(&mut self, items: &mut [Item], split: Split, depth: u32) -> u32 {
-        let index = self.nodes.len();
-        let mut node = Node {
+    /// Adds the plan's next node and those under it. Gives their box, numbered as that node is.
+    fn add_node(&mut self, items: &[Item], plan: &[Groups]) -> Item {
+        let (index, mut whole) = (self.nodes.len(), Item::EMPTY);
+        self.nodes.push(Node {
             boxes: [[[i32::MAX; WIDTH]; 3], [[i32::MIN; WIDTH]; 3]],
             children: [0; WIDTH],
             items: 0,
             count: 0,
-        };
-        self.nodes.push(node.clone());
-        for (child, group) in groups(items, split, depth).into_iter().enumerate() {
-            let group = &mut items[group];
-            let bounds = group.iter().fold(Bounds::EMPTY, |all, item| all.union(&item.bounds));
+        });
+        for (child, group) in plan[index].iter().enumerate() {
+            let group = &items[places(group)];
+            let item = if let [item] = group { *item } else { self.add_node(group, plan) };
+            let (node, bounds) = (&mut self.nodes[index], item.bounds());
             for axis in 0..3 {
                 node.boxes[0][axis][child] = bounds.min[axis];
                 node.boxes[1][axis][child] = bounds.max[axis];
             }
+            node.children[child] = item.number();
+            node.items |= u32::from(group.len() == 1) << child;
             node.count += 1;
-            node.children[child] = if let [item] = group {
-                node.items |= 1 << child;
-                item.number
-            } else {
-                self.add_node(group, split, depth + 1)
-            };
+            whole = whole.union(item);
         }
-        self.nodes[index] = node;
-        index as u32
+        Item::new(whole.bounds(), index as u32)
+    }
+}
+
+/// Puts the items in the order of the leaves, and lists their node and then those under it.
+fn plan_node(items: &mut [Item], split: Split, depth: u32, plan: &mut Vec<Groups>) {
+    let groups = groups(items, split, depth);
+    plan.push(groups.clone());
+    for group in groups.iter().filter(|group| group.len() > 1) {
+        plan_node(&mut items[places(group)], split, depth + 1, plan);
     }
 }
 
 /// Reorders the items into at most [`WIDTH`] runs, one for each child.
-fn groups(items: &mut [Item], split: Split, depth: u32) -> Vec<Range<usize>> {
-    if items.len() <= WIDTH {
-        return (0..items.len()).map(|item| item..item + 1).collect();
+fn groups(items: &mut [Item], split: Split, depth: u32) -> Groups {
+    let all = 0..items.len() as u32;
+    if all.len() <= WIDTH {
+        return all.map(|item| item..item + 1).collect();
     }
-    let mut groups = Vec::with_capacity(WIDTH);
-    groups.push(0..items.len());
+    let mut groups = Groups::from_iter([all]);
     while groups.len() < WIDTH {
         groups.sort_unstable_by_key(|group| (group.len(), group.start));
         // A group that fills one node is left whole: half-empty leaves cost as much to test.
-        let Some(largest) = groups.pop_if(|group| group.len() > WIDTH) else { break };
-        let group = &mut items[largest.clone()];
+        let Some(largest) = groups.last().filter(|group| group.len() > WIDTH).cloned() else {
+            break;
+        };
+        groups.pop();
+        let group = &mut items[places(&largest)];
         let first_count = match split {
             Split::Cheapest if depth < TUNED_DEPTH => split_cheapest(group),
             Split::Cheapest => None,
             #[cfg(test)]
             Split::Scattered => {
-                group.sort_unstable_by_key(|item| item.number.wrapping_mul(0x9e37_79b9));
+                group.sort_unstable_by_key(|item| item.number().wrapping_mul(0x9e37_79b9));
                 None
             }
         };
-        let middle = largest.start + first_count.unwrap_or(largest.len() / 2);
+        let middle = largest.start + first_count.unwrap_or(largest.len() / 2) as u32;
         groups.extend([largest.start..middle, middle..largest.end]);
     }
     groups
-}
-
-/// Moves the first half to the front and returns its count. `None` if all centres coincide.
-fn split_cheapest(items: &mut [Item]) -> Option<usize> {
-    let binning = |axis: usize| {
-        let (low, high) = items.iter().fold((i64::MAX, i64::MIN), |(low, high), item| {
-            (low.min(item.centre(axis)), high.max(item.centre(axis)))
-        });
-        // Budget: a centre's offset is at most the span, so the product is under 2^45.
-        let scale = ((BINS as i64) << 40) / (high - low + 1);
-        move |item: &Item| (((item.centre(axis) - low) * scale) >> 40) as usize % BINS
-    };
-    let (_, last_bin, bin_of) = (0..3)
-        .filter_map(|axis| {
-            let bin_of = binning(axis);
-            cheapest_cut(items, bin_of).map(|(cost, last_bin)| (cost, last_bin, bin_of))
-        })
-        .min_by_key(|&(cost, ..)| cost)?;
-    let mut count = 0;
-    for index in 0..items.len() {
-        if bin_of(&items[index]) <= last_bin {
-            items.swap(count, index);
-            count += 1;
-        }
-    }
-    Some(count)
-}
-
-/// The cost of the best cut between bins, and the last bin before it.
-fn cheapest_cut(items: &[Item], bin_of: impl Fn(&Item) -> usize) -> Option<(i128, usize)> {
-    type Bin = (Bounds, u32);
-    let merge = |a: Bin, b: Bin| (a.0.union(&b.0), a.1 + b.1);
-    let cost = |(bounds, count): Bin| {
-        // Queries are about a metre across, which gives even a flat box some bulk.
-        let [x, y, z] = bounds.size().map(|side| i128::from(side + (1 << 16)));
-        (x * y + y * z + z * x) * i128::from(count.div_ceil(WIDTH as u32))
-    };
-    let mut bins = [(Bounds::EMPTY, 0); BINS];
-    for item in items {
-        let bin = &mut bins[bin_of(item)];
-        *bin = merge(*bin, (item.bounds, 1));
-    }
-    let mut after = bins;
-    for bin in (0..BINS - 1).rev() {
-        after[bin] = merge(after[bin], after[bin + 1]);
-    }
-    let mut before = (Bounds::EMPTY, 0);
-    (0..BINS - 1)
-        .filter_map(|bin| {
-            before = merge(before, bins[bin]);
-            let rest = after[bin + 1];
-            (bins[bin].1 > 0 && rest.1 > 0).then(|| (cost(before) + cost(rest), bin))
-        })
-        .min()
 }
