@@ -52,6 +52,11 @@ pub(crate) struct Header {
 }
 
 impl Header {
+    /// Reads `include/lockstride.h`.
+    pub(crate) fn committed() -> Result<Self> {
+        Self::parse(&std::fs::read_to_string(crate::root().join("include/lockstride.h"))?)
+    }
+
     pub(crate) fn parse(text: &str) -> Result<Self> {
         let mut header = Self::default();
         let (mut lines, mut doc, mut chapter) = (text.lines(), String::new(), 0);
@@ -102,8 +107,7 @@ impl Header {
 
 /// The names of the committed header's functions.
 pub(crate) fn function_names() -> Result<Vec<String>> {
-    let text = std::fs::read_to_string(crate::root().join("include/lockstride.h"))?;
-    Ok(Header::parse(&text)?.functions.into_iter().map(|function| function.result.name).collect())
+    Ok(Header::committed()?.functions.into_iter().map(|function| function.result.name).collect())
 }
 
 fn read_through<'a>(

@@ -1,13 +1,12 @@
-//! `cargo xtask surface`: the list of what the crate `lockstride` promises.
+//! `cargo xtask surface`: the lists of what the crate `lockstride` and the C header promise.
 
 use std::collections::BTreeSet;
 use std::fs;
 
 use anyhow::{Context, Result, ensure};
 
+use crate::declarations::{Function, Header, Variable};
 use crate::{cargo, root};
-
-const LIST: &str = "tests/surface/rust.txt";
 
 /// Marker traits that nobody relies on, and that come and go with the compiler.
 const UNLISTED_TRAITS: [&str; 7] = [
@@ -31,20 +30,24 @@ pub(crate) struct Arguments {
 }
 
 pub(crate) fn run(arguments: &Arguments) -> Result<()> {
-    let path = root().join(LIST);
-    let listed = fs::read_to_string(&path).with_context(|| format!("cannot read {LIST}"))?;
-    let found = list()?;
-    let gone = missing(&listed, &found);
+    update("tests/surface/c.txt", &list_c()?, arguments)?;
+    update("tests/surface/rust.txt", &list_rust()?, arguments)
+}
+
+fn update(list: &str, found: &str, arguments: &Arguments) -> Result<()> {
+    let path = root().join(list);
+    let listed = fs::read_to_string(&path).with_context(|| format!("cannot read {list}"))?;
+    let gone = missing(&listed, found);
     ensure!(
         gone.is_empty() || arguments.allow_removals,
-        "{LIST} promises these, and the crate no longer has them:\n{gone}"
+        "{list} promises these, and they are gone:\n{gone}"
     );
     if arguments.check {
-        let new = missing(&found, &listed);
+        let new = missing(found, &listed);
         ensure!(new.is_empty(), "run `cargo xtask surface` to promise these for good:\n{new}");
         return Ok(());
     }
-    fs::write(&path, found).with_context(|| format!("cannot write {LIST}"))
+    fs::write(&path, found).with_context(|| format!("cannot write {list}"))
 }
 
 /// The lines of `these` that `from` lacks.
@@ -53,7 +56,30 @@ fn missing(these: &str, from: &str) -> String {
     these.lines().filter(|line| !from.contains(line)).map(|line| format!("  {line}\n")).collect()
 }
 
-fn list() -> Result<String> {
+/// Leaves out offsets, which `ffi/tests/c/layout.txt` holds.
+fn list_c() -> Result<String> {
+    let kind = |it: &Variable| {
+        let length = it.length.map(|length| format!("[{length}]")).unwrap_or_default();
+        let constness = if it.is_const { "const " } else { "" };
+        format!("{constness}{}{}{length}", it.kind, "*".repeat(it.stars))
+    };
+    let signature = |it: &Function| {
+        let parameters: Vec<_> = it.parameters.iter().map(kind).collect();
+        format!("{}({}): {}\n", it.result.name, parameters.join(", "), kind(&it.result))
+    };
+    let header = Header::committed()?;
+    let mut lines: BTreeSet<_> =
+        header.functions.iter().chain(&header.callbacks).map(signature).collect();
+    lines.extend(header.constants.iter().map(|it| format!("{} = {}\n", it.name, it.value)));
+    lines.extend(header.aliases.iter().map(|(it, _)| format!("{}: {}\n", it.name, kind(it))));
+    for owner in &header.structs {
+        let fields = owner.fields.iter().filter(|field| !field.name.starts_with("reserved"));
+        lines.extend(fields.map(|it| format!("{}.{}: {}\n", owner.name, it.name, kind(it))));
+    }
+    Ok(lines.into_iter().collect())
+}
+
+fn list_rust() -> Result<String> {
     // A folder of its own, since build scripts run again whenever `RUSTC_BOOTSTRAP` changes.
     let target = root().join("target/surface");
     let mut rustdoc = cargo();
