@@ -74,13 +74,17 @@ fn compile(platform: Platform, target: &str) -> Result<PathBuf> {
             native.current_dir(root()).arg("rustc");
             native
         }
-        Platform::Macos => cross::cargo("zigbuild", target)?,
+        Platform::Macos => with_zig(&cross::cargo("rustc", target)?)?,
         _ => cross::cargo("rustc", target)?,
     };
     let builds = env::var_os("CARGO_TARGET_DIR").map_or("target".into(), PathBuf::from);
     command
         .args(["--locked", "--release", "--package", "lockstride-ffi", "--target-dir"])
         .arg(&builds);
+    // Cargo leaves out link-time optimisation if it also makes the manifest's `rlib`. iOS gets only
+    // an archive, which needs no linker, and so nothing from Xcode.
+    let kinds = if platform == Platform::Ios { "staticlib" } else { "cdylib,staticlib" };
+    command.args(["--crate-type", kinds]);
     match platform {
         Platform::Linux => {
             // `-B` puts these start files and libraries ahead of the machine's own.
@@ -92,21 +96,12 @@ fn compile(platform: Platform, target: &str) -> Result<PathBuf> {
                 command.arg(argument);
             }
         }
-        Platform::Windows => {}
+        Platform::Windows | Platform::Ios => {}
         Platform::Macos => {
-            let zig = zig()?;
-            let inherited = env::var_os("PATH").unwrap_or_default();
-            let path = [zig.join("bin")].into_iter().chain(env::split_paths(&inherited));
-            command.env("PATH", env::join_paths(path)?);
-            command.env("CARGO_ZIGBUILD_ZIG_PATH", zig.join("ziglang/zig"));
             command.env("MACOSX_DEPLOYMENT_TARGET", "11.0");
         }
         Platform::Android => {
             command.env("CARGO_TARGET_AARCH64_LINUX_ANDROID_LINKER", android_linker()?);
-        }
-        // An archive needs no linker, and so nothing from Xcode.
-        Platform::Ios => {
-            command.args(["--crate-type", "staticlib"]);
         }
     }
     run(&mut command)?;
@@ -141,7 +136,16 @@ fn old_glibc() -> Result<PathBuf> {
     Ok(prefix.join("x86_64-conda-linux-gnu/sysroot"))
 }
 
-/// Zig links for macOS without Apple's SDK.
+/// The same cargo command with Zig as its linker, which links for macOS without Apple's SDK.
+fn with_zig(cargo: &Command) -> Result<Command> {
+    let zig = zig()?;
+    let mut command = Command::new(zig.join("bin/cargo-zigbuild"));
+    command.current_dir(root()).args(cargo.get_args());
+    command.envs(cargo.get_envs().filter_map(|(name, value)| Some((name, value?))));
+    command.env("CARGO_ZIGBUILD_ZIG_PATH", zig.join("ziglang/zig"));
+    Ok(command)
+}
+
 fn zig() -> Result<PathBuf> {
     let folder = tools::folder().join(ZIG_PACKAGES.join("-").replace("==", "-"));
     if !folder.join("bin/cargo-zigbuild").is_file() {
