@@ -1,5 +1,6 @@
 //! The callbacks that a game writes.
 
+use core::any::TypeId;
 use core::marker::PhantomData;
 
 use super::{Contact, Data, Input, ObjectId, Outcome, PlayerId, Sim};
@@ -31,6 +32,7 @@ pub trait Behaviour: Data {
         state: &mut Self::State,
         sim: &mut Sim,
     ) -> Outcome {
+        sim.note_lack_of_late_simulate(TypeId::of::<Self>());
         Ok(())
     }
 
@@ -162,9 +164,11 @@ impl<B: Behaviour> Typed<B> {
     ) -> Outcome {
         let config = B::read(if B::SIZE == 0 { &[] } else { sim.own_config() });
         let input = B::Input::read(if B::Input::SIZE == 0 { &[] } else { sim.own_input() });
-        let mut state = B::State::read(sim.own_state());
+        // Records keep their places until the end of the tick.
+        let range = sim.own_state_range();
+        let mut state = B::State::read(&sim.objects.records[range.clone()]);
         callback(&config, &input, &mut state, sim)?;
-        state.write(sim.own_state());
+        state.write(&mut sim.state.objects.records[range]);
         Ok(())
     }
 }

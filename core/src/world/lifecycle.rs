@@ -45,7 +45,7 @@ impl World {
             is_unfinished: false,
             space: Space::new(game.0.levels[0].level.clone()),
             is_space_stale: true,
-            scratch: Scratch::default(),
+            scratch: Scratch::new(&game.0),
             no_events: Events::default(),
             game,
         }

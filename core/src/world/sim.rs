@@ -6,13 +6,13 @@ use core::fmt;
 use core::ops::{Deref, Range};
 
 use super::error::check_size;
-use super::game::{Definition, Slot};
+use super::game::{Definition, Slot, callback_bit};
 use super::ids::mix;
 use super::objects::Entry;
 use super::physics::Physics;
 use super::{
-    Behaviour, Data, Event, EventKind, Events, Input, InputId, ObjectId, Outcome, PlayerId,
-    PrefabId, SimError, Snapshot, TickInput,
+    Behaviour, BehaviourId, Callback, Data, Event, EventKind, Events, Input, InputId, ObjectId,
+    Outcome, PlayerId, PrefabId, SimError, Snapshot, TickInput,
 };
 use crate::collision::{Hit, Space};
 use crate::math::{Fx, Pose, Rng};
@@ -49,6 +49,8 @@ pub(super) struct Scratch {
     pub(super) hits: Vec<Hit>,
     /// Whether any character may be marked as unsettled.
     pub(super) has_unsettled: bool,
+    /// The behaviours that may have something to do in `late_simulate`.
+    pub(super) late_behaviours: Vec<BehaviourId>,
     pub(super) touches: Vec<[ObjectId; 2]>,
     pub(super) ids: Vec<u64>,
     pub(super) entries: Vec<Entry>,
@@ -56,6 +58,15 @@ pub(super) struct Scratch {
 }
 
 impl Scratch {
+    pub(super) fn new(game: &Definition) -> Self {
+        let slots = game.prefabs.iter().flat_map(|prefab| &prefab.slots);
+        let late = slots.filter(|slot| slot.handled & callback_bit(Callback::LateSimulate) != 0);
+        let mut late_behaviours: Vec<_> = late.map(|slot| slot.behaviour).collect();
+        late_behaviours.sort_unstable_by_key(|behaviour| behaviour.index());
+        late_behaviours.dedup();
+        Self { late_behaviours, ..Self::default() }
+    }
+
     /// A failed tick may have left anything behind.
     pub(super) fn begin_tick(&mut self) {
         self.events.clear();
@@ -306,11 +317,5 @@ impl<'a> Sim<'a> {
     pub(super) fn own_state_range(&self) -> Range<usize> {
         let (Some(entry), Some(slot)) = (self.state.running, self.call.slot) else { return 0..0 };
         entry.locate(&slot.state)
-    }
-
-    #[inline]
-    pub(super) fn own_state(&mut self) -> &mut [u8] {
-        let range = self.own_state_range();
-        &mut self.state.objects.records[range]
     }
 }

@@ -1,6 +1,7 @@
 //! The order of a tick.
 
 use alloc::{format, string::String};
+use core::any::TypeId;
 
 use super::game::callback_bit;
 use super::objects::Entry;
@@ -28,11 +29,11 @@ impl Sim<'_> {
             self.handle_players()?;
         }
         self.greet_new_objects(count)?;
-        self.call_each(count, Callback::Simulate)?;
+        (0..count).try_for_each(|index| self.call_object(index, Callback::Simulate))?;
         if self.game.has_physics {
             self.step_bodies()?;
         }
-        self.call_each(count, Callback::LateSimulate)?;
+        self.late_simulate(count)?;
         self.settle_characters();
         self.update_touches()?;
         self.finish_tick()?;
@@ -100,9 +101,27 @@ impl Sim<'_> {
         Ok(())
     }
 
-    #[inline(always)]
-    fn call_each(&mut self, count: usize, callback: Callback) -> TickOutcome {
-        (0..count).try_for_each(|index| self.call_object(index, callback))
+    /// Most objects have nothing to do here, so it visits only the stretch of those that may.
+    fn late_simulate(&mut self, count: usize) -> TickOutcome {
+        let spans = self.scratch.late_behaviours.iter().map(|&each| self.objects.span(each));
+        let (first, end) = spans
+            .filter(|span| !span.is_empty())
+            .fold((count, 0), |(first, end), span| (span.start.min(first), span.end.max(end)));
+        // The first character makes the pending moves, whether or not it has a callback.
+        let first = if self.space.has_pending_moves() { 0 } else { first };
+        for index in first..end.min(count) {
+            self.call_object(index, Callback::LateSimulate)?;
+        }
+        self.state.running = None;
+        Ok(())
+    }
+
+    /// Rust cannot ask whether a type has overridden a method, so the default one says that it ran.
+    /// One behaviour may call another's, which says nothing about its own.
+    pub(super) fn note_lack_of_late_simulate(&mut self, behaviour: TypeId) {
+        if let Some(slot) = self.call.slot.filter(|slot| slot.rust_type == Some(behaviour)) {
+            self.scratch.late_behaviours.retain(|&each| each != slot.behaviour);
+        }
     }
 
     /// Runs one callback on each behaviour of an object, for as long as it lives.

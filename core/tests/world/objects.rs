@@ -88,6 +88,42 @@ impl Rules for Logged {
     }
 }
 
+schema! {
+    struct Deputy;
+}
+
+impl Behaviour for Deputy {
+    type State = ();
+    type Input = ();
+
+    fn late_simulate(&self, _: &(), _: &mut (), sim: &mut Sim) -> Outcome {
+        Second.late_simulate(&(), &mut (), sim)?;
+        log(sim, ".deputy")
+    }
+}
+
+#[test]
+fn only_an_empty_late_simulate_is_passed_over() {
+    let log = Log::default();
+    let mut builder = GameBuilder::new();
+    builder
+        .prefab(Prefab::new("a").with(Second, ()).with(Deputy, ()))
+        .prefab(Prefab::new("b").with(Second, ()))
+        .rules(Logged)
+        .resource(log.clone());
+    let mut world = World::new(&builder.build().unwrap(), 0).unwrap();
+    idle(&mut world, 2);
+    step_with(&mut world, |input| {
+        input.join(ANN, false, &[]);
+        input.command(ANN, &[]);
+    });
+    log.take();
+    for _ in 0..3 {
+        idle(&mut world, 1);
+        assert_eq!(log.take(), "b.second a.second a.deputy");
+    }
+}
+
 #[test]
 fn a_tick_runs_in_its_stated_order() {
     let log = Log::default();
