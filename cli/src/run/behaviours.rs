@@ -74,6 +74,7 @@ impl Behaviour for Script {
     type State = ScriptState;
     type Input = ();
 
+    #[inline]
     fn simulate(&self, _: &(), state: &mut ScriptState, sim: &mut Sim) -> Outcome {
         let mut input = MotorInput::new(state.walk, false);
         if scene_tick(sim) >= state.quiet_until {
@@ -84,6 +85,7 @@ impl Behaviour for Script {
 }
 
 impl ScriptState {
+    #[inline(never)]
     fn follow_cues(&mut self, sim: &mut Sim) -> Result<MotorInput, SimError> {
         let actor = &scene(sim)?.characters[self.actor as usize];
         let (mut jump, tick) = (false, scene_tick(sim));

@@ -107,23 +107,29 @@ impl Walker<'_> {
     /// The highest ground at `spot` among the triangles whose normals rise enough, and the rods.
     fn seat(&mut self, spot: Point, distance: i64, least_normal_y: i64) -> Option<Footing> {
         let (down, up) = self.vertical_range(distance);
-        let range = RestRange {
-            lowest: self.centre.y - down,
+        let lowest = self.centre.y - down;
+        let likely = self.ground().map_or(lowest, |ground| {
+            self.centre.y + ground.likely_rise(spot - self.centre, self.gauge.climb(distance))
+        });
+        // Few triangles reach the likely height, and the highest rest among them is the highest.
+        let mut range = RestRange {
+            lowest: likely.max(lowest),
             highest_point: self.centre.y + up,
             least_normal_y,
+            axis_top: self.centre.y + self.gauge.climb(distance) + self.gauge.length,
         };
-        let mut below = i64::MAX;
-        for _ in 0..TRIES {
+        let (mut below, mut tries) = (i64::MAX, 0);
+        while tries < TRIES {
             let rule = self.reach_rule(distance, None);
-            let (handle, rest) =
-                self.around.highest_rest(spot, self.gauge.reach, range, |rest| {
-                    rest.height < below && rule.allows(rest)
-                })?;
-            let footing = Footing { handle, rest };
-            if self.is_ground(&footing, spot) {
-                return Some(footing);
+            let accept = |rest: &Rest| rest.height < below && rule.allows(rest);
+            match self.around.highest_rest(spot, self.gauge.reach, range, accept) {
+                Some((handle, rest)) if self.is_ground(&Footing { handle, rest }, spot) => {
+                    return Some(Footing { handle, rest });
+                }
+                Some((_, rest)) => (below, tries) = (rest.height - SLACK, tries + 1),
+                None if range.lowest > lowest => range.lowest = lowest,
+                None => break,
             }
-            below = rest.height - SLACK;
         }
         None
     }
@@ -136,17 +142,18 @@ impl Walker<'_> {
     /// Whether a long snap, or a climb up a very steep slope, passes through nothing on its way to
     /// `end`. Poses nearer than `spacing` overlap, so most need no query.
     #[inline(always)]
-    pub(super) fn can_reach_height(&self, end: Point) -> bool {
+    pub(super) fn can_reach_height(&mut self, end: Point) -> bool {
         let (rise, spacing) = (end.y - self.centre.y, self.gauge.length + self.gauge.radius);
         if rise.abs() <= spacing {
             return true;
         }
         // Thin enough to pass what the stride has brought nearer, and thick enough to leave no gaps.
         let reach = self.gauge.radius * 5 / 8;
+        let start = self.centre.y;
         (1..)
             .map(|count| count * spacing)
             .take_while(|&distance| distance < rise.abs())
-            .map(|distance| end.with_y(self.centre.y + distance * rise.signum()))
+            .map(|distance| end.with_y(start + distance * rise.signum()))
             .all(|centre| self.around.deepest(&self.axis_at(centre), reach).is_none())
     }
 

@@ -3,7 +3,7 @@
 use super::settings::{MAX_HEIGHT, MAX_RADIUS, MIN_RADIUS};
 use super::state::Character;
 use crate::collision::units::{METRE, ONE, Point, Unit};
-use crate::collision::{Figure, Surface};
+use crate::collision::{Figure, Region, Surface, Vicinity};
 use crate::math::Fx;
 
 /// A pose is clear when nothing is this far into its skin: 4 micrometres, a few times the rounding
@@ -29,49 +29,97 @@ pub(super) struct Gauge {
     tangent: i64,
 }
 
-fn clamped(metres: Fx, least: Fx, most: Fx) -> i64 {
-    // Never negative, so halves round up as in `length_of`, without its wide sum.
-    (metres.raw().max(least.raw()).min(most.raw()) + 128) >> 8
+/// Never negative, so halves round up as in `length_of`, without its wide sum.
+const fn rounded(metres: Fx) -> i64 {
+    (metres.raw() + 128) >> 8
+}
+
+/// Its radius, height, skin, step height and snap distance, each within its limits.
+#[inline(always)]
+fn lengths_of(character: &Character) -> [Fx; 5] {
+    let Character { radius, height, skin, step_height, snap_distance, .. } = *character;
+    // Each limit is over 4 m, so one test serves for nearly every character.
+    let over_least = radius.raw().wrapping_sub(MIN_RADIUS.raw());
+    if (over_least | height.raw() | skin.raw() | step_height.raw() | snap_distance.raw()) >> 34 == 0
+    {
+        return [radius, height, skin, step_height, snap_distance];
+    }
+    clamped_lengths_of(character)
+}
+
+#[cold]
+#[inline(never)]
+fn clamped_lengths_of(character: &Character) -> [Fx; 5] {
+    [
+        character.radius.clamp(MIN_RADIUS, MAX_RADIUS),
+        character.height.clamp(Fx::ZERO, MAX_HEIGHT),
+        character.skin.clamp(Fx::ZERO, MAX_RADIUS),
+        character.step_height.clamp(Fx::ZERO, MAX_HEIGHT),
+        character.snap_distance.clamp(Fx::ZERO, MAX_HEIGHT),
+    ]
 }
 
 impl Gauge {
+    #[inline(always)]
     pub(super) fn of(character: &Character) -> Self {
-        let radius = clamped(character.radius, MIN_RADIUS, MAX_RADIUS);
-        let length = Self::axis_length(character, character.height);
+        let [radius, height, skin, step, snap] = lengths_of(character);
+        let radius = rounded(radius);
+        let length =
+            if character.is_sphere == 0 { (rounded(height) - 2 * radius).max(0) } else { 0 };
         Self {
             radius,
-            reach: radius + clamped(character.skin, Fx::ZERO, MAX_RADIUS).min(radius),
+            reach: radius + rounded(skin).min(radius),
             length,
             // No higher than the centre of the head, so that poses before and after a step overlap.
-            step: clamped(character.step_height, Fx::ZERO, MAX_HEIGHT).min(length + radius),
-            snap: clamped(character.snap_distance, Fx::ZERO, MAX_HEIGHT),
+            step: rounded(step).min(length + radius),
+            snap: rounded(snap),
             gentle_normal_y: i64::from(character.slope_cosine).clamp(ONE / 16, ONE),
             tangent: i64::from(character.slope_tangent).min(12 << 24),
         }
     }
 
     pub(super) fn axis_length(character: &Character, height: Fx) -> i64 {
-        let radius = clamped(character.radius, MIN_RADIUS, MAX_RADIUS);
-        let length = (clamped(height, Fx::ZERO, MAX_HEIGHT) - 2 * radius).max(0);
-        if character.is_sphere == 0 { length } else { 0 }
+        Self::of(&Character { height, ..*character }).length
     }
 
     /// The longest substep. It is too short to take the axis through any surface, or to meet one
     /// from the wrong side.
+    #[inline(always)]
     pub(super) const fn stride(&self) -> i64 {
         self.radius / 4
     }
 
     /// The most that walkable ground rises or falls over a distance of up to a few radii.
+    #[inline(always)]
     pub(super) const fn climb(&self, distance: i64) -> i64 {
         ((distance * self.tangent) >> 24) + SLACK
     }
 
     /// The most that a grounded character follows the ground down over that distance.
+    #[inline(always)]
     pub(super) fn drop(&self, distance: i64) -> i64 {
         if self.snap == 0 { SLACK } else { self.climb(distance).max(self.snap + SLACK) }
     }
 
+    /// Around the capsule at `centre`, shifted by up to these distances.
+    #[inline(always)]
+    pub(super) fn region(&self, centre: Point, aside: i64, down: i64, up: i64) -> Region {
+        let reach = self.reach + SLACK;
+        let (aside, up) = (reach + aside, reach + up + self.length);
+        Region {
+            min: centre - Point::new(aside, reach + down, aside),
+            max: centre + Point::new(aside, up, aside),
+        }
+    }
+
+    /// Around every pose of a move through the air that meets nothing.
+    #[inline(always)]
+    pub(super) fn flight(&self, centre: Point, displacement: Point) -> Vicinity {
+        let Region { min, max } = Region::of_line(centre, centre + displacement, 0);
+        Vicinity::new(min, max.raised(self.length), self.reach + SLACK)
+    }
+
+    #[inline(always)]
     pub(super) const fn is_gentle(&self, normal: Unit) -> bool {
         normal.y() >= self.gentle_normal_y
     }
@@ -84,6 +132,11 @@ impl Gauge {
     pub(super) fn figure(&self, character: &Character) -> Figure {
         let centre =
             Point::of(character.position).clamped_to_world().raised(self.centre_offset(character));
+        self.figure_at(centre, character)
+    }
+
+    #[inline(always)]
+    pub(super) const fn figure_at(&self, centre: Point, character: &Character) -> Figure {
         Figure {
             centre,
             length: self.length,

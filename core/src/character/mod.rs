@@ -7,13 +7,16 @@ mod crowd;
 pub(crate) mod fields;
 mod footing;
 mod gauge;
+mod held;
 mod motor;
 mod motor_settings;
+mod motor_step;
 mod movement;
 mod planes;
 mod recover;
 mod report;
 mod ride;
+mod routine;
 mod settings;
 mod sideways;
 mod slide;
@@ -36,5 +39,7 @@ pub(crate) use settings::within;
 #[doc = include_str!("../../../docs/characters.md")]
 struct Manual;
 
+#[cfg(test)]
+mod short_cut_tests;
 #[cfg(test)]
 mod tree_shape_tests;

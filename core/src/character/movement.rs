@@ -19,13 +19,36 @@ impl Character {
     /// ground without losing horizontal speed, takes steps, and never ends inside anything unless it
     /// says [`CRUSHED`](CollisionFlags::CRUSHED). Any upward part leaves the ground. Each of the
     /// three legs stops after 16,384 radii.
+    #[inline(always)]
     pub fn move_by<'a>(&mut self, space: &'a mut Space, displacement: Vec3) -> Moved<'a> {
         let before = self.position;
+        self.go(space, displacement);
+        self.moved_from(before, space)
+    }
+
+    /// The report of the move that it has just made. Apart from the move, so that it costs only
+    /// what the caller reads.
+    #[inline(always)]
+    pub(super) fn moved_from<'a>(&self, before: Vec3, space: &'a Space) -> Moved<'a> {
+        Moved {
+            displacement: self.position - before,
+            flags: self.flags(),
+            hits: &space.scratch.hits,
+        }
+    }
+
+    pub(super) fn go(&mut self, space: &mut Space, displacement: Vec3) {
         space.scratch.hits.clear();
-        let mut flags = self.walk_in(space, |walker, character| {
-            walker.travel(character, Point::of(displacement));
-            walker.flags
-        });
+        let slot = self.slot_in(space);
+        let flags = match self.move_routinely(space, slot, displacement) {
+            Some(()) => CollisionFlags::NONE,
+            None => self.move_unless_held(space, slot, displacement),
+        };
+        self.end_move(flags);
+    }
+
+    #[inline(always)]
+    pub(super) fn end_move(&mut self, mut flags: CollisionFlags) {
         if self.is_grounded() {
             flags |= CollisionFlags::BELOW;
         }
@@ -33,7 +56,6 @@ impl Character {
             flags |= CollisionFlags::CRUSHED;
         }
         (self.flags, self.was_crushed, self.carried) = (flags.0, 0, Vec3::ZERO);
-        Moved { displacement: self.position - before, flags, hits: &space.scratch.hits }
     }
 
     /// Pushes the character clear of whatever it overlaps and finds its ground again, without a
@@ -59,19 +81,19 @@ impl Character {
     /// Tells the space where the character is, and changes nothing else. Call it after creating a
     /// character or copying one back, so that other characters and queries meet it.
     pub fn sync(&self, space: &mut Space) {
-        space.scene.set_figure(self.id, Gauge::of(self).figure(self));
+        space.scene.set_figure(self.id, self.figure());
     }
 
     /// Replaces `triggers` with the ids of the triggers that the character overlaps, in order.
     ///
     /// A trigger notices a character whose mask has the trigger's layer.
     pub fn triggers(&self, space: &Space, triggers: &mut alloc::vec::Vec<u64>) {
-        space.scene.triggers_touching(self.id, &Gauge::of(self).figure(self), triggers);
+        space.scene.triggers_touching(self.id, &self.figure(), triggers);
     }
 }
 
 impl Walker<'_> {
-    fn travel(&mut self, character: &mut Character, displacement: Point) {
+    pub(super) fn travel(&mut self, character: &mut Character, displacement: Point) {
         let displacement = self.within_world(displacement);
         let Point { x, y: rise, z } = self.own_offset(displacement);
         // A tilted frame leaves a trace of rise in a level move, which must not leave the ground.
@@ -82,7 +104,12 @@ impl Walker<'_> {
 
         self.shrink(character);
         let is_routine = self.is_settled && character.wanted_height <= character.height;
-        if self.look_ahead(sideways.rough_run(), rise)
+        self.around.travel = Some(if self.ground().is_some() {
+            sideways.with_y(rise.max(0))
+        } else {
+            sideways.with_y(rise)
+        });
+        if self.look_ahead(sideways, rise)
             && is_routine
             && self.commit(self.centre + sideways.with_y(rise), None)
         {
@@ -130,12 +157,12 @@ impl Walker<'_> {
 
     /// Gathers once for the whole of an ordinary move. True if the character is in the air with
     /// nothing near its path.
-    fn look_ahead(&mut self, run: i64, rise: i64) -> bool {
-        let is_grounded = self.ground().is_some();
+    fn look_ahead(&mut self, sideways: Point, rise: i64) -> bool {
+        let (run, is_grounded) = (sideways.rough_run(), self.ground().is_some());
         let is_idle = run == 0 && (rise == 0 || (rise < 0 && is_grounded));
         if is_idle
             && self.is_settled
-            && !self.around.has_company(&self.region(self.centre, 0, 0, 0))
+            && !self.around.has_company(&self.gauge.region(self.centre, 0, 0, 0))
         {
             return false;
         }
@@ -143,17 +170,24 @@ impl Walker<'_> {
         let rise = if is_grounded { rise.max(0) } else { rise };
         let is_short = run.max(rise.abs()) <= 2 * self.gauge.stride();
         if !is_short && (is_grounded || run.max(rise.abs()) > FREE_FLIGHT) {
-            self.around.cover(&self.region(self.centre, 0, 0, 0));
+            self.around.cover(&self.gauge.region(self.centre, 0, 0, 0));
             return false;
         }
         let (down, up) = self.vertical_range(run.min(self.gauge.stride()));
         let aside = if is_short { run + rise.abs() } else { run };
-        self.around.cover(&self.region(self.centre, aside, down - rise.min(0), up + rise.max(0)));
+        self.around.cover(&self.gauge.region(
+            self.centre,
+            aside,
+            down - rise.min(0),
+            up + rise.max(0),
+        ));
         if !is_short {
             // So much would slow every substep.
             self.around.forget();
         }
-        !is_grounded && !is_idle && self.around.is_empty()
+        !is_grounded
+            && !is_idle
+            && self.around.is_empty(&self.gauge.flight(self.centre, sideways.with_y(rise)))
     }
 
     /// Recovers from any overlap and grows if it can. False if there is no room to move in.
@@ -184,7 +218,7 @@ impl Walker<'_> {
         let (length, old_length) =
             (Gauge::axis_length(character, character.wanted_height), self.gauge.length);
         self.gauge.length = length;
-        self.around.cover(&self.region(self.centre, 0, 0, 0));
+        self.around.cover(&self.gauge.region(self.centre, 0, 0, 0));
         let reach = (self.gauge.radius + self.gauge.reach) / 2 - OVERLAP;
         let has_room = self.around.deepest(&self.axis_at(self.centre), reach).is_none();
         if has_room {

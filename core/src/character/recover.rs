@@ -140,7 +140,7 @@ impl Walker<'_> {
     /// The plane that leads out of what the capsule is deepest in. An axis inside a solid leaves by
     /// a face before any triangle counts, since those would hold it in.
     fn overlap_at(&mut self, centre: Point, may_be_buried: bool) -> Option<Plane> {
-        self.around.cover(&self.region(centre, 0, 0, 0));
+        self.around.cover(&self.gauge.region(centre, 0, 0, 0));
         let exit = self.around.solid_exit(&self.axis_at(centre), may_be_buried);
         let Approach { distance, contact } =
             exit.or_else(|| self.obstacle_at(centre).map(|touch| touch.approach()))?;
@@ -158,7 +158,7 @@ impl Walker<'_> {
         let count = (distance / spacing + 1).min(super::sideways::MAX_SUBSTEPS);
         let plane = (1..=count).find_map(|sample| {
             let spot = from + direction.times_far(distance / count * sample);
-            self.around.cover(&self.region(spot, 0, 0, 0));
+            self.around.cover(&self.gauge.region(spot, 0, 0, 0));
             let touch = self.around.deepest(&self.axis_at(spot), spacing + OVERLAP)?;
             Some(
                 Plane { normal: touch.contact.normal, depth: self.gauge.reach - touch.distance }

@@ -68,7 +68,7 @@ impl Walker<'_> {
     fn try_stride(&mut self, wish: Point, is_rising: bool) -> Outcome {
         let length = wish.rough_run();
         let (down, up) = self.vertical_range(length);
-        self.around.cover(&self.region(self.centre, length, down, up));
+        self.around.cover(&self.gauge.region(self.centre, length, down, up));
         let way = if self.ground().is_some() { Way::Walk } else { Way::Glide };
         let mut walls = Walls::new();
         let pose = self.slide(self.centre + wish, length, way, &mut walls);
@@ -174,7 +174,7 @@ impl Walker<'_> {
             return self.touch_down();
         }
         let (down, up) = self.vertical_range(0);
-        self.around.cover(&self.region(self.centre, 0, down, up));
+        self.around.cover(&self.gauge.region(self.centre, 0, down, up));
         match self.place_on_ground(self.centre, 0) {
             (Pose { centre, footing: Some(footing) }, None) => {
                 // Rounding in a tilted frame must not make a standing character creep.

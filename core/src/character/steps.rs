@@ -48,6 +48,7 @@ impl ReachRule {
 
 impl Walker<'_> {
     /// `stair` is a step that the same substep has already reached.
+    #[inline(always)]
     pub(super) fn reach_rule(&self, distance: i64, stair: Option<&Footing>) -> ReachRule {
         let (gauge, step) = (&self.gauge, self.gauge.step + SLACK);
         let foothold = self.ground().map(|ground| self.centre.y + ground.foothold);
@@ -129,8 +130,12 @@ impl Walker<'_> {
                 if around.deepest(&Axis { bottom: probe, length: 0 }, radius).is_some() {
                     return false;
                 }
-                let range =
-                    RestRange { lowest: last_height, highest_point: probe.y, least_normal_y: 0 };
+                let range = RestRange {
+                    lowest: last_height,
+                    highest_point: probe.y,
+                    least_normal_y: 0,
+                    axis_top: probe.y,
+                };
                 match around.highest_rest(probe, radius, range, |rest| rest.height <= probe.y) {
                     Some((_, rest)) if !gauge.is_gentle(rest.contact.normal) => {
                         last_height = rest.height
@@ -162,8 +167,12 @@ impl Walker<'_> {
             let half = Point::new(radius + SLACK, 0, radius + SLACK);
             let region =
                 Region { min: probe.with_y(lowest) - half, max: probe.with_y(highest) + half };
-            let range =
-                RestRange { lowest, highest_point: highest, least_normal_y: gauge.gentle_normal_y };
+            let range = RestRange {
+                lowest,
+                highest_point: highest,
+                least_normal_y: gauge.gentle_normal_y,
+                axis_top: highest,
+            };
             let accept = |rest: &Rest| {
                 let contact = rest.contact;
                 let is_across = contact.normal.dot(outward) <= 0;

@@ -8,7 +8,7 @@ use crate::collision::{Filter, Hit, LevelBuilder, Shape, Space, Split, Surface};
 use crate::math::{Fx, Pose, Quat, Rng, Vec3};
 
 /// Terraces and boxes on a coarse grid, many of them doubled, so that exact ties are everywhere.
-fn level_file() -> Vec<u8> {
+pub(super) fn level_file() -> Vec<u8> {
     let mut dice = Rng::new(1);
     let mut level = LevelBuilder::new();
     let heights: Vec<Fx> = (0..33 * 33).map(|_| Fx::from_ratio(dice.range(0, 5) / 3, 4)).collect();

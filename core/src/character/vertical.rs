@@ -41,7 +41,7 @@ impl Walker<'_> {
     }
 
     fn rise_once(&mut self, length: i64) -> bool {
-        self.around.cover(&self.region(self.centre, length, 0, length));
+        self.around.cover(&self.gauge.region(self.centre, length, 0, length));
         let mut spot = self.centre.raised(length);
         let Some(first) = self.obstacle_at(spot) else { return self.commit(spot, None) };
         // A gentle ceiling stops it straight below, with no slip.
@@ -75,7 +75,7 @@ impl Walker<'_> {
     }
 
     fn fall_once(&mut self, length: i64) -> bool {
-        self.around.cover(&self.region(self.centre, length, length, 0));
+        self.around.cover(&self.gauge.region(self.centre, length, length, 0));
         let target = self.centre.raised(-length);
         if self.obstacle_at(target).is_none() {
             return self.commit(target, None);
@@ -103,8 +103,12 @@ impl Walker<'_> {
     /// Lands straight down on a gentle contact within `length`, so that a landing never slips.
     fn land(&mut self, length: i64) -> bool {
         let (gauge, centre) = (self.gauge, self.centre);
-        let range =
-            RestRange { lowest: centre.y - length, highest_point: centre.y, least_normal_y: 0 };
+        let range = RestRange {
+            lowest: centre.y - length,
+            highest_point: centre.y,
+            least_normal_y: 0,
+            axis_top: centre.y + SLACK + gauge.length,
+        };
         let is_landing =
             |rest: &Rest| gauge.is_gentle(rest.contact.normal) && rest.height <= centre.y + SLACK;
         let Some((handle, rest)) = self.around.highest_rest(centre, gauge.reach, range, is_landing)
@@ -121,7 +125,7 @@ impl Walker<'_> {
     }
 
     /// Takes back the part of a fall that ran along the crease in which it ended.
-    fn without_slip(&self, end: Point, walls: &Walls) -> Option<Point> {
+    fn without_slip(&mut self, end: Point, walls: &Walls) -> Option<Point> {
         let mut normals = walls.touched().map(|wall| wall.contact.normal);
         let first = normals.next()?;
         let sine = |crease: &Point| crease.largest();
@@ -187,7 +191,7 @@ impl Walker<'_> {
 
     /// Grounds a character in the air that is in fact touching gentle ground.
     pub(super) fn touch_down(&mut self) {
-        self.around.cover(&self.region(self.centre, 0, SLACK, 0));
+        self.around.cover(&self.gauge.region(self.centre, 0, SLACK, 0));
         self.land(SLACK);
     }
 }

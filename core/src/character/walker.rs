@@ -5,12 +5,12 @@
 
 use alloc::vec::Vec;
 
-use super::gauge::{Gauge, OVERLAP, SLACK};
+use super::gauge::{Gauge, OVERLAP};
 use super::report::{CollisionFlags, Ground, Moved};
 use super::state::Character;
 use crate::collision::units::{ONE, Point, Unit, WORLD_EDGE, length_of, metres_of};
 use crate::collision::{
-    Axis, Contact, Figure, Frame, Handle, Hit, Owner, Region, Shortcut, Space, Surroundings, Touch,
+    Axis, Contact, Figure, Frame, Handle, Hit, Owner, Space, Surroundings, Touch,
 };
 use crate::math::{Fx, Vec3};
 
@@ -24,6 +24,20 @@ pub(super) struct Support {
     pub(super) is_face: bool,
     /// The height that steps are measured from, relative to the centre of the lower cap.
     pub(super) foothold: i64,
+}
+
+impl Support {
+    /// A guess, on the low side, at how far the ground rises along `path`. It only saves time.
+    #[inline(always)]
+    pub(super) fn likely_rise(&self, path: Point, climb: i64) -> i64 {
+        if !self.is_face {
+            return -climb;
+        } else if self.normal.y() == ONE {
+            return 0;
+        }
+        let rise = -(path.with_y(0).along_exact(self.normal) >> 30);
+        rise + rise.min(0) / 2 - climb / 8
+    }
 }
 
 pub(super) struct Walker<'a> {
@@ -51,26 +65,39 @@ impl Character {
         space: &mut Space,
         act: impl FnOnce(&mut Walker<'_>, &mut Self) -> T,
     ) -> T {
+        let slot = self.slot_in(space);
+        self.walk_in_slot(space, slot, act)
+    }
+
+    #[inline(always)]
+    pub(super) fn slot_in(&self, space: &mut Space) -> usize {
+        let slot = space.scene.figures.slot_in_turn(self.id);
+        slot.unwrap_or_else(|| space.scene.set_figure(self.id, self.figure()))
+    }
+
+    #[inline(never)]
+    pub(super) fn figure(&self) -> Figure {
+        Gauge::of(self).figure(self)
+    }
+
+    #[inline]
+    pub(super) fn walk_in_slot<T>(
+        &mut self,
+        space: &mut Space,
+        slot: usize,
+        act: impl FnOnce(&mut Walker<'_>, &mut Self) -> T,
+    ) -> T {
         let gauge = Gauge::of(self);
         let figure = gauge.figure(self);
-        let slot = space
-            .scene
-            .figures
-            .slot_in_turn(self.id)
-            .unwrap_or_else(|| space.scene.set_figure(self.id, figure));
         let scratch = &mut space.scratch;
-        if scratch.shortcuts.len() <= slot {
-            scratch.shortcuts.resize(slot + 1, Shortcut::NONE);
-        }
         let is_tilted = self.is_sphere != 0 && self.up != Vec3::UP;
         let start = figure.centre;
         let frame = is_tilted.then(|| Frame::with_up(start, Unit::of(self.up).unwrap_or(Unit::UP)));
-        let shortcut = &mut scratch.shortcuts[slot];
         let mut walker = Walker {
             around: Surroundings::new(
                 &space.scene,
                 &mut scratch.candidates,
-                shortcut,
+                &mut scratch.patches,
                 (slot, &figure),
                 frame.as_ref(),
             ),
@@ -92,7 +119,7 @@ impl Character {
     }
 
     #[inline(always)]
-    fn support(&self, frame: Option<&Frame>) -> Option<Support> {
+    pub(super) fn support(&self, frame: Option<&Frame>) -> Option<Support> {
         let owner = Owner { id: self.ground_collider()?, tag: self.ground_tag };
         let normal = Unit::from_array(
             self.ground_normal.to_array().map(|each| (each.raw() >> 2).clamp(-ONE, ONE)),
@@ -102,12 +129,17 @@ impl Character {
             owner,
             normal: frame.map_or(normal, |frame| frame.unit_in(normal)),
             is_face: self.is_on_face != 0,
-            foothold: length_of(self.foothold).clamp(-WORLD_EDGE, WORLD_EDGE),
+            foothold: self.foothold(),
         })
     }
 
     #[inline(always)]
-    fn set_support(&mut self, support: Option<Support>, frame: Option<&Frame>) {
+    pub(super) fn foothold(&self) -> i64 {
+        length_of(self.foothold).clamp(-WORLD_EDGE, WORLD_EDGE)
+    }
+
+    #[inline(always)]
+    pub(super) fn set_support(&mut self, support: Option<Support>, frame: Option<&Frame>) {
         let Some(Support { is_walkable, owner, normal, is_face, foothold }) = support else {
             return self.leave_ground();
         };
@@ -143,18 +175,8 @@ impl Walker<'_> {
         Axis { bottom: centre, length: self.gauge.length }
     }
 
-    /// Around the capsule at `centre`, shifted by up to these distances.
-    pub(super) fn region(&self, centre: Point, aside: i64, down: i64, up: i64) -> Region {
-        let reach = self.gauge.reach + SLACK;
-        let (aside, up) = (reach + aside, reach + up + self.gauge.length);
-        Region {
-            min: centre - Point::new(aside, reach + down, aside),
-            max: centre + Point::new(aside, up, aside),
-        }
-    }
-
     /// What the capsule would be deepest in at `centre`. `None` means that the pose is clear.
-    pub(super) fn obstacle_at(&self, centre: Point) -> Option<Touch> {
+    pub(super) fn obstacle_at(&mut self, centre: Point) -> Option<Touch> {
         self.around.deepest(&self.axis_at(centre), self.gauge.reach - OVERLAP)
     }
 

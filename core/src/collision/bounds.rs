@@ -22,6 +22,15 @@ impl Region {
         Self { min: a.zip(b, i64::min) - margin, max: a.zip(b, i64::max) + margin }
     }
 
+    pub(crate) fn union(&self, other: &Self) -> Self {
+        Self { min: self.min.zip(other.min, i64::min), max: self.max.zip(other.max, i64::max) }
+    }
+
+    pub(crate) fn grown(&self, by: Point) -> Self {
+        Self { min: self.min - by, max: self.max + by }
+    }
+
+    #[inline(always)]
     pub(crate) const fn contains(&self, other: &Self) -> bool {
         let (min, max) = (self.min, self.max);
         min.x <= other.min.x
@@ -102,15 +111,42 @@ impl Bounds {
         }
     }
 
+    /// Whether it overlaps the bounds of a region that does not reach far past the world's edge.
+    #[inline(always)]
+    pub(crate) fn overlaps_region(&self, region: &Region) -> bool {
+        let (min, max) = (region.min.to_array(), region.max.to_array());
+        let meets = |axis: usize| {
+            (min[axis] >> GRID_BITS <= i64::from(self.max[axis]))
+                & (-max[axis] >> GRID_BITS <= -i64::from(self.min[axis]))
+        };
+        meets(0) & meets(1) & meets(2)
+    }
+
     pub(crate) fn overlaps(&self, other: &Self) -> bool {
         let meets =
             |axis: usize| self.min[axis] <= other.max[axis] && other.min[axis] <= self.max[axis];
         meets(0) && meets(1) && meets(2)
     }
+}
 
-    pub(crate) fn contains(&self, other: &Self) -> bool {
-        let holds =
-            |axis: usize| self.min[axis] <= other.min[axis] && other.max[axis] <= self.max[axis];
-        holds(0) && holds(1) && holds(2)
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_region_overlaps_what_its_bounds_do() {
+        let bounds = Bounds { min: [-2, 1, -5], max: [1, 3, -4] };
+        let inside = bounds.corners().0.to_array();
+        for axis in 0..3 {
+            for start in -2000..2000 {
+                let point = |along: i64| {
+                    let [x, y, z] =
+                        [0, 1, 2].map(|each| if each == axis { along } else { inside[each] });
+                    Point::new(x, y, z)
+                };
+                let region = Region { min: point(start), max: point(start + 100) };
+                assert_eq!(bounds.overlaps_region(&region), bounds.overlaps(&region.bounds()));
+            }
+        }
     }
 }

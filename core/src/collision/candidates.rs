@@ -1,16 +1,18 @@
-//! The primitives gathered around one character, and the two questions that its controller asks.
+//! The primitives gathered around one character. Its controller asks two questions of them.
+
+mod clearance;
+mod seat;
 
 use alloc::vec::Vec;
-use core::cmp::Reverse;
 
+pub(crate) use self::clearance::Touch;
+pub(crate) use self::seat::RestRange;
 use super::bounds::Region;
 use super::frame::Frame;
 use super::placed::Placed;
-use super::primitive::{Approach, Contact, Primitive, Rod, Triangle};
-use super::rest::Rest;
+use super::primitive::{Primitive, Rod, Triangle};
 use super::scene::{Body, Owner};
-use super::units::Point;
-use super::upright::{Axis, Nearness};
+use super::upright::Axis;
 
 /// More than any distance is off by. Pruning leaves this margin, so it cannot change an answer.
 const ROUNDING: i64 = 32;
@@ -25,49 +27,30 @@ impl Handle {
     const FIRST_COPY: u32 = 1 << 30;
     const FIRST_ROD: u32 = 1 << 31;
 
+    /// Among the level's triangles, unless it is a copy or a rod.
+    pub(crate) const fn index(self) -> usize {
+        self.0 as usize
+    }
+
     pub(super) const fn is_copy(self) -> bool {
         self.0 >= Self::FIRST_COPY
     }
 }
 
-/// A primitive that the character is too near.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Touch {
-    pub(crate) handle: Handle,
-    pub(crate) distance: i64,
-    pub(crate) contact: Contact,
-}
-
-impl Touch {
-    pub(crate) const fn approach(&self) -> Approach {
-        Approach { distance: self.distance, contact: self.contact }
-    }
-}
-
-/// Where to look for a rest height.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct RestRange {
-    /// Of the sphere's centre.
-    pub(crate) lowest: i64,
-    /// Triangles that lie wholly above this are left out.
-    pub(crate) highest_point: i64,
-    /// Triangles whose normal rises less than this are left out.
-    pub(crate) least_normal_y: i64,
-}
-
 #[derive(Clone, Debug)]
 pub(crate) struct Candidates {
-    /// Holds everything that overlaps this.
+    /// Holds every copy and rod that overlaps this.
     pub(super) region: Region,
-    /// The triangles: those that are used where they lie in the level, and the copies.
-    pub(super) listed: Vec<Handle>,
+    /// The copies, and then the level's own triangles that were picked for the latest query.
+    listed: Vec<Handle>,
     /// Copies in the character's frame. Their `collider` is an index into `owners`.
     copies: Vec<Triangle>,
     placed: Placed,
     rods: Vec<Rod>,
     pub(super) owners: Vec<Owner>,
-    /// The sphere, as centre and radius, that the last rest query found a place for.
-    seated: Option<(Point, i64)>,
+    /// The place that the last rest query found, with the longest axis and the radius that it
+    /// picked for.
+    seated: Option<(Axis, i64)>,
     /// The triangles that the same query did not show to be under that sphere.
     suspects: Vec<Handle>,
     /// Triangles whose face the sphere misses, each with the most that its rim could give.
@@ -77,43 +60,6 @@ pub(crate) struct Candidates {
     pub(super) slots: Vec<(u64, usize)>,
     /// Whether anything gathered belongs to something that can move.
     pub(super) has_moving: bool,
-}
-
-/// The best rest so far. A face wins a tie with a rim, and then the lower handle.
-struct Highest<F> {
-    found: Option<(Handle, Rest)>,
-    /// What a rest must reach to be worth working out.
-    least: i64,
-    /// The handle of the best rest if that is on a face.
-    face: Handle,
-    accept: F,
-}
-
-impl<F: Fn(&Rest) -> bool> Highest<F> {
-    /// False if the rest is higher than the best and not acceptable.
-    fn offer(&mut self, handle: Handle, new: Rest) -> bool {
-        let rank = |handle, rest: &Rest| (rest.height, rest.contact.on_face, Reverse(handle));
-        if new.height < self.least
-            || self.found.is_some_and(|(other, old)| rank(other, &old) > rank(handle, &new))
-        {
-            return true;
-        }
-        let is_accepted = (self.accept)(&new);
-        if is_accepted {
-            (self.found, self.least) = (Some((handle, new)), new.height);
-            self.face = if new.contact.on_face { handle } else { Handle::NONE };
-        }
-        is_accepted
-    }
-
-    /// The least height with which a triangle's face could win.
-    fn least_for(&self, handle: Handle) -> i64 {
-        self.least + i64::from(self.face < handle)
-    }
-
-    fn least_for_rim(&self) -> i64 {
-        self.least + i64::from(self.face != Handle::NONE)
-    }
 }
 
 #[inline(always)]
@@ -142,12 +88,26 @@ impl Candidates {
         }
     }
 
+    #[inline]
     pub(super) fn start(&mut self, region: &Region) {
-        (self.region, self.seated) = (*region, None);
+        self.region = *region;
+        self.clear();
+    }
+
+    #[inline(always)]
+    pub(super) fn clear(&mut self) {
+        self.seated = None;
         self.listed.clear();
         self.copies.clear();
         self.rods.clear();
         self.owners.clear();
+    }
+
+    /// Drops the level's triangles from the list, and returns it to have others picked into.
+    #[inline(always)]
+    pub(super) fn for_picking(&mut self) -> &mut Vec<Handle> {
+        self.listed.truncate(self.copies.len());
+        &mut self.listed
     }
 
     pub(super) const fn is_empty(&self) -> bool {
@@ -184,82 +144,5 @@ impl Candidates {
             None => Primitive::Triangle(triangle_of(level, &self.copies, handle)),
             Some(rod) => Primitive::Rod(&self.rods[rod as usize]),
         }
-    }
-
-    /// The primitive nearest to the axis, if any is nearer than `reach`.
-    pub(super) fn deepest(&self, level: &[Triangle], axis: &Axis, reach: i64) -> Option<Touch> {
-        let is_seated = self
-            .seated
-            .is_some_and(|(centre, radius)| centre == axis.bottom && reach <= radius - ROUNDING);
-        let mut best: Option<(Handle, Nearness)> = None;
-        let mut offer = |handle: Handle, new: Nearness| {
-            if best.is_none_or(|(other, old)| (new.distance, handle) < (old.distance, other)) {
-                best = Some((handle, new));
-            }
-        };
-        let mut narrowed = reach;
-        for &handle in if is_seated { &self.suspects } else { &self.listed } {
-            if let Some(nearness) = triangle_of(level, &self.copies, handle).near(axis, narrowed) {
-                narrowed = narrowed.min(nearness.distance.max(0) + ROUNDING);
-                offer(handle, nearness);
-            }
-        }
-        for (handle, rod) in (Handle::FIRST_ROD..).zip(&self.rods) {
-            if let Some(nearness) = rod.near(axis, reach) {
-                offer(Handle(handle), nearness);
-            }
-        }
-        best.map(|(handle, nearness)| {
-            let Approach { distance, contact } = nearness.approach();
-            Touch { handle, distance, contact }
-        })
-    }
-
-    /// The highest rest in `range` that `accept` takes, for a sphere over or under `centre`.
-    pub(super) fn highest_rest(
-        &mut self,
-        level: &[Triangle],
-        (centre, radius): (Point, i64),
-        range: RestRange,
-        accept: impl Fn(&Rest) -> bool,
-    ) -> Option<(Handle, Rest)> {
-        let mut highest = Highest { found: None, least: range.lowest, face: Handle::NONE, accept };
-        self.suspects.clear();
-        self.rims.clear();
-        // Faces first: they take no square root, and on flat ground no rim can beat them.
-        for &handle in &self.listed {
-            let triangle = triangle_of(level, &self.copies, handle);
-            if triangle.normal.y() < range.least_normal_y || triangle.bottom > range.highest_point {
-                self.suspects.push(handle);
-                continue;
-            }
-            let on_plane = centre.with_y(triangle.plane_rest(centre, radius));
-            if on_plane.y < highest.least_for(handle) {
-                continue;
-            }
-            match triangle.rim_bound(on_plane, radius) {
-                Some(bound) if bound >= highest.least => self.rims.push((bound, handle)),
-                None if !highest.offer(handle, triangle.face_rest(on_plane, radius)) => {
-                    self.suspects.push(handle)
-                }
-                _ => {}
-            }
-        }
-        for &(bound, handle) in &self.rims {
-            if bound >= highest.least_for_rim()
-                && let Some(rest) =
-                    triangle_of(level, &self.copies, handle).rim_rest(centre.with_y(bound), radius)
-                && !highest.offer(handle, rest)
-            {
-                self.suspects.push(handle);
-            }
-        }
-        for (handle, rod) in (Handle::FIRST_ROD..).zip(&self.rods) {
-            if let Some(rest) = rod.rest(centre, radius) {
-                highest.offer(Handle(handle), rest);
-            }
-        }
-        self.seated = highest.found.map(|(_, rest)| (centre.with_y(rest.height), radius));
-        highest.found
     }
 }

@@ -2,12 +2,13 @@
 
 use alloc::vec::Vec;
 
-use super::bounds::Bounds;
+use super::bounds::{Bounds, Region};
 use super::collider::ColliderId;
 use super::level::Surface;
 use super::primitive::{Primitive, Rod};
 use super::scene::{Moment, Owner, Scene};
-use super::units::{METRE, Point};
+use super::units::{METRE, Point, square};
+use super::upright::Axis;
 
 /// The broad phase holds a box this much larger, so that most moves need not tell it.
 const LEEWAY: i64 = METRE / 2;
@@ -28,7 +29,7 @@ pub(crate) struct Figure {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Listed {
     figure: Figure,
-    /// Its centre when the broad phase was last told.
+    /// The centre that the broad phase was last told.
     anchor: Point,
 }
 
@@ -53,8 +54,13 @@ impl Figure {
     }
 
     pub(crate) fn bounds(&self, margin: i64) -> Bounds {
+        self.region(margin).bounds()
+    }
+
+    #[inline(always)]
+    fn region(&self, margin: i64) -> Region {
         let reach = Point::splat(self.radius + self.skin + margin);
-        Bounds::between(self.centre - reach, self.centre.raised(self.length) + reach)
+        Region { min: self.centre - reach, max: self.centre.raised(self.length) + reach }
     }
 }
 
@@ -77,11 +83,47 @@ impl Scene {
         if self.figure_layers & mask != 0 {
             self.figures.overlapping(bounds, |slot| {
                 let figure = self.figure(slot);
-                if figure.surface.is_in(mask) && figure.bounds(0).overlaps(bounds) {
+                if figure.surface.is_in(mask) && bounds.overlaps_region(&figure.region(0)) {
                     visit(slot);
                 }
             });
         }
+    }
+
+    /// False if there is nothing but the level to meet for a character with this mask.
+    #[inline(always)]
+    pub(crate) fn may_have_company(&self, mask: u32) -> bool {
+        self.movers.len() > 0 || self.figure_layers & mask != 0
+    }
+
+    /// Whether the box of another character, or of a collider that blocks this one, is in `bounds`.
+    pub(crate) fn has_company_in(&self, own: usize, mask: u32, bounds: &Bounds) -> bool {
+        let mut is_found = self.has_mover_in(own, mask, bounds);
+        self.figures_near(bounds, mask, |slot| is_found |= slot != own);
+        is_found
+    }
+
+    fn has_mover_in(&self, own: usize, mask: u32, bounds: &Bounds) -> bool {
+        let (mut is_found, own_id) = (false, self.figures.id(own));
+        self.movers.overlapping(bounds, |slot| {
+            is_found |= self.movers[slot].blocks(mask) && self.movers.id(slot) != own_id;
+        });
+        is_found
+    }
+
+    /// Whether another character, or the box of a moving collider, may be within `reach` of an axis.
+    pub(crate) fn has_company(&self, own: usize, mask: u32, axis: &Axis, reach: i64) -> bool {
+        let bounds = Bounds::of_line(axis.bottom, axis.bottom.raised(axis.length), reach);
+        let mut is_found = self.has_mover_in(own, mask, &bounds);
+        if !is_found {
+            self.figures_near(&bounds, mask, |slot| {
+                let other = self.figure(slot);
+                let Point { x, z, .. } = other.centre - axis.bottom;
+                let apart = reach + other.radius + other.skin;
+                is_found |= slot != own && square(x) + square(z) < square(apart);
+            });
+        }
+        is_found
     }
 
     /// Adds or replaces a figure, and returns its slot.
@@ -98,9 +140,18 @@ impl Scene {
         let has_grown =
             figure.length > old.length || figure.radius + figure.skin > old.radius + old.skin;
         if has_grown || !(figure.centre - listed.anchor).is_within(LEEWAY) {
-            listed.anchor = figure.centre;
-            self.figures.set_bounds(slot, figure.bounds(LEEWAY));
+            self.relist(slot);
         }
+    }
+
+    /// Puts the box ahead of the figure, so that one that goes straight on stays in it longer.
+    #[inline(never)]
+    fn relist(&mut self, slot: usize) {
+        let Listed { figure, anchor } = &mut self.figures[slot];
+        let lead = (figure.centre - *anchor).map(|each| each.clamp(-LEEWAY, LEEWAY) * 3 / 4);
+        *anchor = figure.centre + lead;
+        let bounds = Figure { centre: *anchor, ..*figure }.bounds(LEEWAY);
+        self.figures.set_bounds(slot, bounds);
     }
 
     /// Replaces `triggers` with the ids of those that a character overlaps, in order.

@@ -42,8 +42,9 @@ impl Axes {
 
     #[inline(always)]
     fn transposed(self) -> Self {
-        let rows = self.0.map(Unit::to_array);
-        Self([0, 1, 2].map(|column| Unit::from_array(rows.map(|row| row[column]))))
+        let Self([a, b, c]) = self;
+        let column = |part: fn(Unit) -> i64| Unit::from_array([part(a), part(b), part(c)]);
+        Self([column(Unit::x), column(Unit::y), column(Unit::z)])
     }
 
     #[inline(always)]
@@ -121,8 +122,10 @@ impl Frame {
         Unit::from_array(self.offset_in(outer.as_point()).to_array())
     }
 
+    #[inline(always)]
     pub(crate) fn unit_out(&self, inner: Unit) -> Unit {
-        Unit::from_array(self.offset_out(inner.as_point()).to_array())
+        let Some(Axes([x, y, z])) = self.axes.map(Axes::transposed) else { return inner };
+        Unit::from_array([inner.dot(x), inner.dot(y), inner.dot(z)])
     }
 
     pub(crate) fn bounds_in(&self, outer: &Bounds) -> Bounds {

@@ -10,9 +10,11 @@ mod error;
 mod figure;
 mod frame;
 mod geometry;
+mod grid;
 mod hull;
 mod level;
 mod level_file;
+mod patch;
 mod placed;
 mod primitive;
 mod probe;
@@ -25,10 +27,12 @@ mod shape;
 mod slabs;
 mod solid;
 mod space;
+mod standstill;
 mod surroundings;
 mod tree;
 pub(crate) mod units;
 mod upright;
+mod vicinity;
 
 pub use collider::{Collider, ColliderId};
 pub use error::LevelError;
@@ -45,9 +49,10 @@ pub(crate) use frame::Frame;
 pub(crate) use primitive::{Approach, Contact, Edge, Primitive, Triangle};
 pub(crate) use rest::Rest;
 pub(crate) use scene::{Body, Moment, Mover, Owner, Station};
+pub(crate) use standstill::Attempt;
 pub(crate) use surroundings::{Company, Sight, Surroundings};
-pub(crate) use tree::Shortcut;
 pub(crate) use upright::Axis;
+pub(crate) use vicinity::Vicinity;
 
 #[cfg(test)]
 pub(crate) use tree::Split;

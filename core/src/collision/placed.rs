@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 use super::frame::Frame;
 use super::primitive::Triangle;
 
-const SLOTS: usize = 64;
+const SLOTS: usize = 256;
 
 /// A geometry's hash, the index of one of its triangles, and the frame that it was placed in.
 type Key = (u64, u32, Frame);
@@ -23,7 +23,7 @@ impl Placed {
     pub(super) fn get(&mut self, key: Key, triangle: &Triangle) -> &Triangle {
         let (_, index, frame) = &key;
         let place = (frame.origin.x ^ frame.origin.z.rotate_left(21)) as u64;
-        let first = place.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 58;
+        let first = place.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 56;
         let slot = &mut self.0[(first + u64::from(*index)) as usize % SLOTS];
         if slot.as_ref().is_some_and(|(known, _)| *known != key) {
             *slot = None;

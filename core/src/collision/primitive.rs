@@ -121,6 +121,13 @@ impl Triangle {
         ]
     }
 
+    /// For a level triangle: whether a point is over or under it.
+    #[inline(always)]
+    pub(super) fn holds_in_plan(&self, point: Point) -> bool {
+        let [first, second, third] = self.outside((point - self.edges[0].start).with_y(0));
+        first.max(second).max(third) <= 0
+    }
+
     pub(crate) fn corners(&self) -> [Point; 3] {
         self.edges.each_ref().map(|edge| edge.start)
     }

@@ -8,7 +8,7 @@ use super::proximity::TOUCHING;
 use super::query::Hit;
 use super::scene::{Body, Owner};
 use super::slabs::Slabs;
-use super::tree::{Boxes, Search, bounds_of, children, overlapping};
+use super::tree::{Boxes, Search, Spread, bounds_of, children};
 use super::units::{Point, Unit};
 
 /// Covers rounding, so that pruning never loses a hit or a tie and the tree's shape cannot show.
@@ -47,7 +47,7 @@ struct Surround(Point, Bounds);
 impl Pruner for Surround {
     fn rank(&self, boxes: &Boxes, mut offer: impl FnMut(usize, i64)) {
         let &Self(point, reach) = self;
-        for child in children(overlapping(boxes, &reach)) {
+        for child in children(Spread::of(&reach).overlapping(boxes)) {
             let (min, max) = bounds_of(boxes, child).corners();
             let distance = (point.zip(min, i64::max).zip(max, i64::min) - point).length();
             // Inside its box the point may be inside a rod, by any amount.

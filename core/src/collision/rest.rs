@@ -56,11 +56,29 @@ impl Triangle {
         let [first, second, third] = self.outside(centre - self.edges[0].start);
         let outside = first.max(second).max(third);
         // Missing the face by d, up to the radius, leaves a gap of over d^2 / (3 * radius).
-        let gap = || (outside >> 30).min(radius).pow(2) >> ((3 * radius).ilog2() + 1);
-        (outside > 0).then(|| centre.y - gap())
+        if outside <= 0 {
+            return None;
+        }
+        let miss = (outside >> 30).min(radius);
+        Some(centre.y - ((miss * miss) >> (((3 * radius) | 1).ilog2() + 1)))
+    }
+
+    /// True only if a sphere at `centre`, or anywhere straight above, is clear of the triangle.
+    #[inline(always)]
+    pub(crate) fn is_under(&self, centre: Point, radius: i64) -> bool {
+        let offset = centre - self.edges[0].start;
+        let [first, second, third] = self.outside(offset);
+        let outside = first.max(second).max(third);
+        let edge = if outside == first { 0 } else { 1 + usize::from(outside != second) };
+        // From the line of that edge toward the centre: the normal of a plane between the two.
+        let over = (offset.along_exact(self.normal) >> 30).clamp(-radius, radius);
+        let out = (outside >> 30).clamp(0, radius);
+        square(over) + square(out) >= square(radius)
+            && over * self.normal.y() + out * self.outward[edge].y() >= 0
     }
 
     /// For a sphere at its [`plane_rest`](Self::plane_rest) that touches the face.
+    #[inline(always)]
     pub(crate) fn face_rest(&self, centre: Point, radius: i64) -> Rest {
         let point = centre - self.normal.times(radius);
         Rest { height: centre.y, contact: Contact { point, normal: self.normal, on_face: true } }

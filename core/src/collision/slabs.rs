@@ -6,7 +6,7 @@
 use wide::{i16x8, i32x8};
 
 use super::bounds::{Bounds, GRID_BITS};
-use super::tree::{Boxes, children, overlapping};
+use super::tree::{Boxes, Spread, children};
 use super::units::{METRE, Point, Unit};
 
 /// A cast is under 2^13 steps long, which is the least that a saturated crossing can give.
@@ -128,7 +128,7 @@ impl Slabs {
         let exit = leaves(0).min(leaves(1)).min(leaves(2).min(self.steps));
         let mut mask = !entry.simd_gt(exit).to_bitmask() & 0xff;
         if let Some(swept) = &self.swept {
-            mask &= overlapping(boxes, swept);
+            mask &= Spread::of(swept).overlapping(boxes);
         }
         for child in children(mask) {
             offer(child, self.start + (i64::from(entry.as_array()[child]) << self.step_bits));

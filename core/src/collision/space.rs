@@ -7,10 +7,14 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::candidates::Candidates;
 use super::collider::Collider;
 use super::level::Level;
+use super::patch::{Patches, Picker};
+use super::primitive::Triangle;
 use super::query::Hit;
 use super::roster::Roster;
 use super::scene::{Mover, Scene, Station};
-use super::tree::Shortcut;
+use super::standstill::Standstills;
+use super::units::Point;
+use super::vicinity::Vicinity;
 use crate::math::Pose;
 
 /// A level, with moving colliders, triggers and characters under the caller's own ids.
@@ -31,8 +35,8 @@ pub struct Space {
 #[derive(Clone, Debug)]
 pub(crate) struct Scratch {
     pub(crate) candidates: [Candidates; 2],
-    /// By character slot. Any is valid for any character, if slower.
-    pub(crate) shortcuts: Vec<Shortcut>,
+    pub(crate) patches: Patches,
+    pub(crate) standstills: Standstills,
     pub(crate) hits: Vec<Hit>,
     /// Characters waiting their turn, each with the id of whatever moves it.
     pub(crate) queue: Vec<(u64, Option<u64>)>,
@@ -51,7 +55,8 @@ impl Space {
         };
         let scratch = Scratch {
             candidates: [Candidates::new(), Candidates::new()],
-            shortcuts: Vec::new(),
+            patches: Patches::default(),
+            standstills: Standstills::new(),
             hits: Vec::with_capacity(16),
             queue: Vec::with_capacity(256),
         };
@@ -68,7 +73,7 @@ impl Space {
     /// Changes the level and switches all its colliders on. Everything else stays.
     pub fn set_level(&mut self, level: Level) {
         if !alloc::sync::Arc::ptr_eq(&level.0, &self.scene.level.0) {
-            self.scratch.shortcuts.fill(Shortcut::NONE);
+            self.scratch.patches.forget();
         }
         self.scene.level = level;
         self.scene.disabled.clear();
@@ -173,6 +178,23 @@ impl Space {
         self.moving.clear();
         self.scene.disabled.clear();
         self.restamp();
+    }
+
+    /// The level's triangles near a character that is moving by `travel`, and all the level's.
+    /// `None` if one of the level's spheres or capsules is near too.
+    #[inline(always)]
+    pub(crate) fn pick(
+        &mut self,
+        slot: usize,
+        mask: u32,
+        vicinity: &Vicinity,
+        travel: &Point,
+    ) -> Option<(&mut Candidates, &[Triangle])> {
+        let near = &mut self.scratch.candidates[0];
+        near.clear();
+        let picker = Picker { scene: &self.scene, slot, mask, travel: Some(travel) };
+        let has_rods = self.scratch.patches.pick(picker, vicinity, near.for_picking());
+        (!has_rods).then_some((near, &self.scene.level.0.geometry.triangles))
     }
 
     /// Has the broad phase cover the pending moves, and leaves only real ones in `moving`.

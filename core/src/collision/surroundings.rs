@@ -5,12 +5,13 @@ use super::candidates::{Candidates, Handle, RestRange, Touch};
 use super::collider::ColliderId;
 use super::figure::Figure;
 use super::frame::Frame;
+use super::patch::{Patches, Picker};
 use super::primitive::{Approach, Primitive, Rod, Triangle};
 use super::rest::Rest;
 use super::scene::{Body, Moment, Owner, Scene};
-use super::tree::Shortcut;
-use super::units::Point;
+use super::units::{METRE, Point};
 use super::upright::Axis;
+use super::vicinity::Vicinity;
 
 /// Which other characters are obstacles.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,7 +44,9 @@ pub(crate) struct Surroundings<'a> {
     level: &'a [Triangle],
     near: &'a mut Candidates,
     spare: &'a mut Candidates,
-    shortcut: &'a mut Shortcut,
+    patches: &'a mut Patches,
+    /// The move that is under way, so that the patch can reach ahead. `None` keeps it in place.
+    pub(crate) travel: Option<Point>,
     /// The character's slot in the scene.
     slot: usize,
     /// The character as it was at first, in the world's frame.
@@ -51,19 +54,33 @@ pub(crate) struct Surroundings<'a> {
     /// `None` for the world's own.
     pub(crate) frame: Option<&'a Frame>,
     sight: Sight,
+    /// Around all that it has gathered so far.
+    searched: Region,
 }
 
 impl<'a> Surroundings<'a> {
     pub(crate) fn new(
         scene: &'a Scene,
         [near, spare]: &'a mut [Candidates; 2],
-        shortcut: &'a mut Shortcut,
+        patches: &'a mut Patches,
         (slot, figure): (usize, &'a Figure),
         frame: Option<&'a Frame>,
     ) -> Self {
         (near.region, near.has_moving) = (Region::EMPTY, false);
         let level = &scene.level.0.geometry.triangles;
-        Self { scene, level, near, spare, shortcut, slot, figure, frame, sight: Sight::ALL }
+        Self {
+            scene,
+            level,
+            near,
+            spare,
+            patches,
+            travel: Some(Point::ZERO),
+            slot,
+            figure,
+            frame,
+            sight: Sight::ALL,
+            searched: Region::EMPTY,
+        }
     }
 
     pub(crate) const fn sight(&self) -> Sight {
@@ -80,8 +97,9 @@ impl<'a> Surroundings<'a> {
         self.near.region = Region::EMPTY;
     }
 
-    /// Whether the last gather found nothing.
-    pub(crate) const fn is_empty(&self) -> bool {
+    /// Whether the last gather found nothing, and none of the level is in `vicinity`.
+    pub(crate) fn is_empty(&mut self, vicinity: &Vicinity) -> bool {
+        self.pick(vicinity);
         self.near.is_empty()
     }
 
@@ -91,12 +109,16 @@ impl<'a> Surroundings<'a> {
     }
 
     /// Whether a moving collider or another character is near `region`, without gathering.
-    pub(crate) fn has_company(&self, region: &Region) -> bool {
-        let region = self.in_world(region);
-        let mut is_found = false;
-        self.movers_near(&region, |_| is_found = true);
-        self.scene.figures_near(&region, self.figure.mask, |slot| is_found |= slot != self.slot);
-        is_found
+    pub(crate) fn has_company(&mut self, region: &Region) -> bool {
+        self.searched = self.searched.union(region);
+        self.scene.may_have_company(self.figure.mask)
+            && self.scene.has_company_in(self.slot, self.figure.mask, &self.in_world(region))
+    }
+
+    /// Holds every place where it has looked for things that move.
+    pub(crate) fn searched(&self) -> Bounds {
+        // The margin is for the rounding in a tilted frame.
+        self.in_world(&self.searched.grown(Point::splat(METRE / 256)))
     }
 
     /// Whether a gathered character is on this one's head.
@@ -120,13 +142,16 @@ impl<'a> Surroundings<'a> {
 
     /// Asks about some other region, leaving handles from before valid.
     pub(crate) fn aside<T>(&mut self, region: &Region, ask: impl FnOnce(&mut Self) -> T) -> T {
-        if self.near.region.contains(region) {
-            return ask(self);
+        let (travel, is_covered) = (self.travel.take(), self.near.region.contains(region));
+        if !is_covered {
+            core::mem::swap(&mut self.near, &mut self.spare);
+            self.gather(region);
         }
-        core::mem::swap(&mut self.near, &mut self.spare);
-        self.gather(region);
         let answer = ask(self);
-        core::mem::swap(&mut self.near, &mut self.spare);
+        if !is_covered {
+            core::mem::swap(&mut self.near, &mut self.spare);
+        }
+        self.travel = travel;
         answer
     }
 
@@ -145,38 +170,56 @@ impl<'a> Surroundings<'a> {
 
     fn gather(&mut self, region: &Region) {
         self.near.start(region);
-        let in_world = self.in_world(region);
-        self.gather_level(&in_world);
+        self.searched = self.searched.union(region);
+        if self.frame.is_some() || self.may_have_rods(region) {
+            self.gather_level(&self.in_world(region));
+        }
         let static_count = self.near.owners.len();
         if let Some(moment) = self.sight.movers.filter(|_| self.scene.movers.len() > 0) {
-            self.gather_movers(&in_world, moment);
+            self.gather_movers(&self.in_world(region), moment);
         }
         if self.sight.company != Company::None && self.scene.figure_layers & self.figure.mask != 0 {
-            self.gather_characters(&in_world);
+            self.gather_characters(&self.in_world(region));
         }
         self.near.has_moving = self.near.owners.len() > static_count;
     }
 
+    fn may_have_rods(&mut self, region: &Region) -> bool {
+        let (scene, slot, mask, travel) =
+            (self.scene, self.slot, self.figure.mask, self.travel.as_ref());
+        !scene.level.0.geometry.rods.is_empty()
+            && self.patches.may_have_rods(
+                Picker { scene, slot, mask, travel },
+                &Vicinity::new(region.min, region.max, 0),
+            )
+    }
+
+    /// Copies what cannot be used where it lies: rods, and in a tilted frame triangles too.
+    #[inline(never)]
     fn gather_level(&mut self, region: &Bounds) {
         let (body, mask) = (self.scene.level_body(), self.figure.mask);
-        let (geometry, near) = (&body.parts.geometry, &mut *self.near);
-        if !geometry.bounds.overlaps(region) {
-            return;
-        }
+        let geometry = &body.parts.geometry;
         let usable_in_place = if self.frame.is_some() { 0 } else { self.level.len() as u32 };
-        let has_all = body.has_all(mask);
-        geometry.tree.overlapping_near(region, self.shortcut, |item| {
-            if has_all || body.has(geometry.primitive(item).collider(), mask) {
-                if item < usable_in_place {
-                    near.listed.push(Handle(item))
-                } else {
-                    near.items.push(item)
-                }
+        geometry.tree.overlapping(region, |item| {
+            if item >= usable_in_place && body.has(geometry.primitive(item).collider(), mask) {
+                self.near.items.push(item);
             }
         });
-        if !near.items.is_empty() {
-            let placement = self.placement_of(&Frame::IDENTITY);
-            self.near.copy_items(&body, &placement);
+        let placement = self.placement_of(&Frame::IDENTITY);
+        self.near.copy_items(&body, &placement);
+    }
+
+    /// Lists the level's triangles that matter to one query.
+    #[inline(always)]
+    fn pick(&mut self, vicinity: &Vicinity) {
+        if self.frame.is_none() {
+            let (scene, slot, mask, travel) =
+                (self.scene, self.slot, self.figure.mask, self.travel.as_ref());
+            self.patches.pick(
+                Picker { scene, slot, mask, travel },
+                vicinity,
+                self.near.for_picking(),
+            );
         }
     }
 
@@ -254,7 +297,10 @@ impl<'a> Surroundings<'a> {
     }
 
     /// The primitive nearest to the axis, if any is nearer than `reach`.
-    pub(crate) fn deepest(&self, axis: &Axis, reach: i64) -> Option<Touch> {
+    pub(crate) fn deepest(&mut self, axis: &Axis, reach: i64) -> Option<Touch> {
+        if !self.near.is_seated(axis, reach) {
+            self.pick(&axis.vicinity(reach));
+        }
         self.near.deepest(self.level, axis, reach)
     }
 
@@ -266,6 +312,7 @@ impl<'a> Surroundings<'a> {
         range: RestRange,
         accept: impl Fn(&Rest) -> bool,
     ) -> Option<(Handle, Rest)> {
+        self.pick(&range.vicinity(centre, radius));
         self.near.highest_rest(self.level, (centre, radius), range, accept)
     }
 

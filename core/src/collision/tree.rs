@@ -9,14 +9,14 @@ use wide::i32x8;
 pub(crate) use self::build::Split;
 use super::bounds::Bounds;
 
-const WIDTH: usize = 8;
+pub(super) const WIDTH: usize = 8;
 
 /// The lower and the upper corners of a node's children: per axis, then per child.
 pub(super) type Boxes = [[[i32; WIDTH]; 3]; 2];
 
 pub(super) fn bounds_of(boxes: &Boxes, child: usize) -> Bounds {
-    let [min, max] = boxes.each_ref().map(|corner| corner.each_ref().map(|axis| axis[child]));
-    Bounds { min, max }
+    let corner = |[x, y, z]: &[[i32; WIDTH]; 3]| [x[child], y[child], z[child]];
+    Bounds { min: corner(&boxes[0]), max: corner(&boxes[1]) }
 }
 
 #[derive(Clone, Debug)]
@@ -31,14 +31,28 @@ struct Node {
     count: u8,
 }
 
-/// A bit for each child that overlaps `bounds`.
-#[inline]
-pub(super) fn overlapping([min, max]: &Boxes, bounds: &Bounds) -> u32 {
-    let apart = |axis: usize| {
-        i32x8::from_array(min[axis]).simd_gt(i32x8::splat(bounds.max[axis]))
-            | i32x8::splat(bounds.min[axis]).simd_gt(i32x8::from_array(max[axis]))
-    };
-    !(apart(0) | apart(1) | apart(2)).to_bitmask() & 0xff
+/// A box with each of its coordinates in every lane.
+pub(super) struct Spread([[i32x8; 3]; 2]);
+
+impl Spread {
+    #[inline(always)]
+    pub(super) const fn of(&Bounds { min, max }: &Bounds) -> Self {
+        const fn spread([x, y, z]: [i32; 3]) -> [i32x8; 3] {
+            [i32x8::splat(x), i32x8::splat(y), i32x8::splat(z)]
+        }
+        Self([spread(min), spread(max)])
+    }
+
+    /// A bit for each child that overlaps it.
+    #[inline(always)]
+    pub(super) fn overlapping(&self, [min, max]: &Boxes) -> u32 {
+        let Self([low, high]) = self;
+        let apart = |axis: usize| {
+            i32x8::from_array(min[axis]).simd_gt(high[axis])
+                | low[axis].simd_gt(i32x8::from_array(max[axis]))
+        };
+        !(apart(0) | apart(1) | apart(2)).to_bitmask() & 0xff
+    }
 }
 
 /// The positions of the set bits of a child mask.
@@ -69,42 +83,31 @@ pub(crate) struct Tree {
 impl Tree {
     /// Visits each item that overlaps `bounds`, in no particular order.
     pub(crate) fn overlapping(&self, bounds: &Bounds, mut visit: impl FnMut(u32)) {
-        self.descend(0, bounds, &mut |_, node, mask| {
-            children(mask).for_each(|child| visit(node.children[child]));
-        });
+        self.leaves(bounds, |_, items, mask| children(mask).for_each(|child| visit(items[child])));
     }
 
-    /// [`overlapping`](Self::overlapping), which skips the descent while `bounds` stays near
-    /// where it was the last time that `shortcut` was used.
-    #[inline]
-    pub(crate) fn overlapping_near(
+    /// [`overlapping`](Self::overlapping), a node at a time: its boxes, its children, and a bit for
+    /// each that is an item and overlaps.
+    pub(super) fn leaves(
         &self,
         bounds: &Bounds,
-        shortcut: &mut Shortcut,
-        mut visit: impl FnMut(u32),
+        mut visit: impl FnMut(&Boxes, &[u32; WIDTH], u32),
     ) {
-        if !shortcut.region.contains(bounds) {
-            shortcut.refill(self, bounds);
-        }
-        let Some(leaves) = shortcut.leaves.get(..shortcut.count) else {
-            return self.overlapping(bounds, visit);
-        };
-        for &leaf in leaves {
-            let node = &self.nodes[leaf as usize];
-            for child in children(overlapping(&node.boxes, bounds) & node.items) {
-                visit(node.children[child]);
-            }
-        }
+        self.descend(&self.nodes[0], &Spread::of(bounds), &mut visit);
     }
 
-    fn descend(&self, index: u32, bounds: &Bounds, visit: &mut impl FnMut(u32, &Node, u32)) {
-        let node = &self.nodes[index as usize];
-        let mask = overlapping(&node.boxes, bounds);
+    fn descend(
+        &self,
+        node: &Node,
+        bounds: &Spread,
+        visit: &mut impl FnMut(&Boxes, &[u32; WIDTH], u32),
+    ) {
+        let mask = bounds.overlapping(&node.boxes);
         if mask & node.items != 0 {
-            visit(index, node, mask & node.items);
+            visit(&node.boxes, &node.children, mask & node.items);
         }
         for child in children(mask & !node.items) {
-            self.descend(node.children[child], bounds, visit);
+            self.descend(&self.nodes[node.children[child] as usize], bounds, visit);
         }
     }
 
@@ -134,39 +137,6 @@ impl Tree {
                 self.search_from(node.children[child], search);
             }
         }
-    }
-}
-
-/// The nodes of one tree that hold items around a slowly moving box.
-#[derive(Clone, Debug)]
-pub(crate) struct Shortcut {
-    region: Bounds,
-    leaves: [u32; 56],
-    /// More than `leaves` holds where the geometry is too dense for a shortcut.
-    count: usize,
-}
-
-impl Shortcut {
-    pub(crate) const NONE: Self = Self { region: Bounds::EMPTY, leaves: [0; 56], count: 0 };
-    /// Per axis, in 2^-16 m: several ticks of running. More means more leaves to test each time.
-    const PADDING: [i32; 3] = [30_000, 12_000, 30_000];
-
-    #[inline(never)]
-    fn refill(&mut self, tree: &Tree, bounds: &Bounds) {
-        let lowest = i32::MIN + 2;
-        let highest = i32::MAX - 1;
-        let region = Bounds {
-            min: [0, 1, 2].map(|i| bounds.min[i].saturating_sub(Self::PADDING[i]).max(lowest)),
-            max: [0, 1, 2].map(|i| bounds.max[i].saturating_add(Self::PADDING[i]).min(highest)),
-        };
-        self.region = region;
-        self.count = 0;
-        tree.descend(0, &region, &mut |index, _, _| {
-            if let Some(slot) = self.leaves.get_mut(self.count) {
-                *slot = index;
-            }
-            self.count += 1;
-        });
     }
 }
 
@@ -200,17 +170,13 @@ mod tests {
         ) {
             for split in [Split::Cheapest, Split::Scattered] {
                 let tree = Tree::new(&boxes, split);
-                let mut shortcut = Shortcut::NONE;
                 for query in &queries {
                     let wanted: Vec<u32> =
                         (0..).zip(&boxes).filter(|(_, b)| b.overlaps(query)).map(|(i, _)| i).collect();
-                    let (mut direct, mut near) = (Vec::new(), Vec::new());
+                    let mut direct = Vec::new();
                     tree.overlapping(query, |item| direct.push(item));
-                    tree.overlapping_near(query, &mut shortcut, |item| near.push(item));
                     direct.sort_unstable();
-                    near.sort_unstable();
                     prop_assert_eq!(&direct, &wanted);
-                    prop_assert_eq!(&near, &wanted);
                 }
             }
         }

@@ -28,6 +28,7 @@ pub(crate) const fn round_off_wide(value: i128, bits: u32) -> i64 {
 }
 
 /// At most 2^55 for any `Fx`.
+#[inline(always)]
 pub(crate) const fn length_of(metres: Fx) -> i64 {
     // Shifting first leaves room for the half, so that the sum needs no check.
     let raw = metres.raw();
@@ -39,6 +40,7 @@ pub(crate) const fn metres_of(length: i64) -> Fx {
 }
 
 /// `value` times a ratio of at most one. Budget: `value` under 2^33 (512 m).
+#[inline(always)]
 pub(crate) const fn times(value: i64, ratio: i64) -> i64 {
     round_off(value * ratio, 30)
 }
@@ -85,6 +87,7 @@ impl Point {
         Self::new(each, each, each)
     }
 
+    #[inline(always)]
     pub(crate) const fn of(metres: Vec3) -> Self {
         Self::new(length_of(metres.x), length_of(metres.y), length_of(metres.z))
     }
@@ -101,29 +104,34 @@ impl Point {
         self.with_y(self.y + by)
     }
 
+    #[inline(always)]
     pub(crate) const fn to_array(self) -> [i64; 3] {
         [self.x, self.y, self.z]
     }
 
+    #[inline(always)]
     pub(crate) fn map(self, each: impl Fn(i64) -> i64) -> Self {
         Self::new(each(self.x), each(self.y), each(self.z))
     }
 
+    #[inline(always)]
     pub(crate) fn zip(self, other: Self, each: impl Fn(i64, i64) -> i64) -> Self {
         Self::new(each(self.x, other.x), each(self.y, other.y), each(self.z, other.z))
     }
 
     /// The largest coordinate, ignoring signs.
+    #[inline(always)]
     pub(crate) fn largest(self) -> i64 {
         self.x.abs().max(self.y.abs()).max(self.z.abs())
     }
 
     /// Whether no coordinate is further than `limit` from zero.
+    #[inline(always)]
     pub(crate) const fn is_within(self, limit: i64) -> bool {
         let span = 2 * limit as u64;
-        (self.x + limit) as u64 <= span
-            && (self.y + limit) as u64 <= span
-            && (self.z + limit) as u64 <= span
+        self.x.wrapping_add(limit) as u64 <= span
+            && self.y.wrapping_add(limit) as u64 <= span
+            && self.z.wrapping_add(limit) as u64 <= span
     }
 
     pub(crate) const fn is_in_world(self) -> bool {
@@ -135,11 +143,13 @@ impl Point {
     }
 
     /// Budget: no longer than 2^33 (512 m).
+    #[inline(always)]
     pub(crate) fn along(self, unit: Unit) -> i64 {
         round_off(self.along_exact(unit), 30)
     }
 
     /// [`along`](Self::along) before rounding, in steps of 2^-54 m, for comparisons.
+    #[inline(always)]
     pub(crate) const fn along_exact(self, unit: Unit) -> i64 {
         self.x * unit.x() + self.y * unit.y() + self.z * unit.z()
     }
@@ -182,6 +192,7 @@ impl Point {
     }
 
     /// At least the length as seen from above, and at most 12% more, without a root.
+    #[inline(always)]
     pub(crate) fn rough_run(self) -> i64 {
         let (x, z) = (self.x.abs(), self.z.abs());
         x.max(z) + (x.min(z) + 1) / 2
@@ -199,6 +210,7 @@ impl Point {
 impl Add for Point {
     type Output = Self;
 
+    #[inline(always)]
     fn add(self, other: Self) -> Self {
         self.zip(other, Add::add)
     }
@@ -207,6 +219,7 @@ impl Add for Point {
 impl Sub for Point {
     type Output = Self;
 
+    #[inline(always)]
     fn sub(self, other: Self) -> Self {
         self.zip(other, Sub::sub)
     }
@@ -229,8 +242,9 @@ impl Unit {
     pub(crate) const UP: Self = Self([0, ONE as i32, 0]);
     pub(crate) const Z: Self = Self([0, 0, ONE as i32]);
 
-    pub(crate) fn from_array(each: [i64; 3]) -> Self {
-        Self(each.map(|each| each as i32))
+    #[inline(always)]
+    pub(crate) const fn from_array([x, y, z]: [i64; 3]) -> Self {
+        Self([x as i32, y as i32, z as i32])
     }
 
     /// The direction of any vector but zero.
@@ -245,17 +259,20 @@ impl Unit {
     pub(crate) fn of_wide(vector: [i128; 3]) -> Option<Self> {
         let all = vector.iter().fold(0, |all, each| all | each.unsigned_abs());
         let excess = all.checked_ilog2()?.saturating_sub(60);
-        let [x, y, z] = vector.map(|each| (each / (1 << excess)) as i64);
+        let [x, y, z] =
+            vector.map(|each| if excess == 0 { each } else { each / (1 << excess) } as i64);
         Some(Point::new(x, y, z).split()?.0)
     }
 
+    #[inline(always)]
     pub(crate) fn vector(self) -> Vec3 {
-        let [x, y, z] = self.to_array().map(|each| Fx::from_raw(each << 2));
-        Vec3::new(x, y, z)
+        let part = |each: i64| Fx::from_raw(each << 2);
+        Vec3::new(part(self.x()), part(self.y()), part(self.z()))
     }
 
-    pub(crate) fn to_array(self) -> [i64; 3] {
-        self.0.map(i64::from)
+    #[inline(always)]
+    pub(crate) const fn to_array(self) -> [i64; 3] {
+        [self.x(), self.y(), self.z()]
     }
 
     pub(crate) const fn x(self) -> i64 {
@@ -276,6 +293,7 @@ impl Unit {
     }
 
     /// Budget: `length` under 2^33 (512 m).
+    #[inline(always)]
     pub(crate) fn times(self, length: i64) -> Point {
         self.as_point().map(|each| times(length, each))
     }

@@ -7,6 +7,7 @@
 
 use super::primitive::{Approach, Contact, Edge, Primitive, Rod, Triangle};
 use super::units::{ONE, Point, Unit, over, root, round_off, square, times};
+use super::vicinity::Vicinity;
 
 /// Seen from above, a face whose normal rises less than this has no inside to speak of.
 pub(super) const NEARLY_VERTICAL: i64 = ONE >> 12;
@@ -19,8 +20,13 @@ pub(crate) struct Axis {
 }
 
 impl Axis {
+    #[inline(always)]
+    pub(crate) fn vicinity(&self, reach: i64) -> Vicinity {
+        Vicinity::new(self.bottom, self.bottom.raised(self.length), reach)
+    }
+
     fn at(&self, height: i64) -> Point {
-        self.bottom.with_y(height.clamp(self.bottom.y, self.bottom.y + self.length))
+        self.bottom.with_y(height.min(self.bottom.y + self.length).max(self.bottom.y))
     }
 }
 
@@ -72,9 +78,12 @@ impl Triangle {
         {
             return None;
         }
-        let at_bottom = self.outside(offset);
-        let least = |edge: usize| at_bottom[edge] + axis.length * self.outward[edge].y().min(0);
-        let outside = least(0).max(least(1)).max(least(2)).max(0).min(exact_reach);
+        // Of the end of the axis that is least far outside the edge.
+        let least = |edge: usize| {
+            let outward = self.outward[edge];
+            offset.raised(axis.length & (outward.y() >> 63)).along_exact(outward)
+        };
+        let outside = least(0).max(least(1) - self.altitude).max(least(2)).max(0).min(exact_reach);
         // The two gaps are at a right angle to each other.
         if square(outside >> 30) + square(below.max(-above).max(0) >> 30) >= square(reach) {
             return None;
@@ -113,7 +122,7 @@ impl Triangle {
                 continue;
             }
             is_outside = true;
-            let clamped = along.clamp(0, times(edge.length, edge.run()));
+            let clamped = along.min(times(edge.length, edge.run())).max(0);
             if aside.abs().max((along - clamped).abs()) < reach {
                 let squared = square(aside) + square(along - clamped);
                 if squared < nearest.map_or(square(reach), |(least, ..)| least) {
@@ -174,7 +183,7 @@ impl Edge {
     /// From the edge to `point`, and its square. `None` if any coordinate is out of reach.
     fn offset_to(&self, point: Point, reach: i64) -> Option<(u64, Point)> {
         let offset = point - self.start;
-        let along = offset.along(self.direction).clamp(0, self.length);
+        let along = offset.along(self.direction).min(self.length).max(0);
         let offset = offset - self.direction.times(along);
         (offset.largest() < reach)
             .then(|| (square(offset.x) + square(offset.y) + square(offset.z), offset))

@@ -127,6 +127,16 @@ impl Fx {
         self.min(max).max(min)
     }
 
+    /// `self * other`, quicker where that is under a half and slower elsewhere.
+    #[inline(always)]
+    pub(crate) fn times_small(self, other: Self) -> Self {
+        let exact = self.raw().checked_mul(other.raw());
+        match exact.and_then(|exact| exact.checked_add((1 << 31) + (exact >> 63))) {
+            Some(rounded) => Self::from_raw(rounded >> Self::FRACTION_BITS),
+            None => self * other,
+        }
+    }
+
     /// `self * multiplier / divisor` with one rounding and no overflow on the way.
     #[inline]
     pub const fn mul_div(self, multiplier: Self, divisor: Self) -> Self {
@@ -236,5 +246,29 @@ impl Mul<Fx> for i32 {
 impl Sum for Fx {
     fn sum<I: Iterator<Item = Self>>(terms: I) -> Self {
         terms.fold(Self::ZERO, Add::add)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::math::Rng;
+
+    #[test]
+    fn a_small_product_is_the_product_at_every_size() {
+        let mut dice = Rng::new(1);
+        // Powers of two and their neighbours give ties, and products at the limit of 64 bits.
+        let edges = (0..64).flat_map(|bit| [-1, 0, 1].map(|by| (1_i64 << bit).wrapping_add(by)));
+        let random = (0..200).map(|_| dice.next_u64() as i64 >> dice.below(64));
+        let values: alloc::vec::Vec<_> = edges
+            .chain(random)
+            .flat_map(|raw| [raw, raw.wrapping_neg()])
+            .map(Fx::from_raw)
+            .collect();
+        for &a in &values {
+            for &b in &values {
+                assert_eq!(a.times_small(b), a * b, "{a:?} {b:?}");
+            }
+        }
     }
 }

@@ -2,8 +2,11 @@
 
 use alloc::vec::Vec;
 
+use bytemuck::Pod;
+
 use super::mirror::UNSETTLED;
 use super::objects::{Entry, Head};
+use super::parts::Parts;
 use super::{ObjectId, Sim, SimError, Snapshot};
 use crate::character::{
     Character, CollisionFlags, Crowd, Motor, MotorInput, Moved, advance_colliders,
@@ -47,6 +50,13 @@ impl Snapshot {
 }
 
 impl Head {
+    #[inline]
+    fn end_move(&mut self, position: Vec3, flags: CollisionFlags) {
+        self.part_flags &= !UNSETTLED;
+        self.follow(position, flags);
+    }
+
+    #[inline]
     fn follow(&mut self, position: Vec3, flags: CollisionFlags) {
         self.pose.position = position;
         self.is_at_edge = flags.contains(CollisionFlags::WORLD_EDGE).into();
@@ -69,10 +79,13 @@ impl Sim<'_> {
         let character = self.state.character_mut(entry).ok_or(SimError::Lacks(id, "character"))?;
         let moved = keep_hits(character.move_by(self.space, displacement), &mut self.scratch.hits);
         let position = character.position();
-        Ok(self.finish_move(entry, position, moved))
+        self.state.objects.head_mut(entry).end_move(position, moved.flags);
+        let parts = &self.game.prefabs[usize::from(entry.prefab)].parts;
+        Ok(self.finish_move(entry, parts, moved))
     }
 
     /// Has an object's motor move its character through this tick. See [`Motor::step`].
+    #[inline(always)]
     pub fn step_motor(&mut self, id: ObjectId, input: &MotorInput) -> Result<Moved<'_>, SimError> {
         let entry = self.entry(id)?;
         let parts = &self.game.prefabs[usize::from(entry.prefab)].parts;
@@ -83,21 +96,21 @@ impl Sim<'_> {
         if self.game.has_physics {
             self.note_steering(entry, motor, input);
         }
-        let (before, after) = self.state.objects.record_mut(entry).split_at_mut(motor);
-        let character: &mut Character =
-            bytemuck::from_bytes_mut(&mut before[character..][..size_of::<Character>()]);
-        let motor: &mut Motor = bytemuck::from_bytes_mut(&mut after[..size_of::<Motor>()]);
+        let (head, rest) = self.state.objects.record_mut(entry).split_at_mut(character);
+        let (character, rest) = rest.split_at_mut(motor - character);
+        let (head, character, motor): (&mut Head, &mut Character, &mut Motor) =
+            (leading(head), leading(character), leading(rest));
         let moved = motor.step(character, self.space, input, self.game.delta);
-        let (moved, position) = (keep_hits(moved, &mut self.scratch.hits), character.position());
-        Ok(self.finish_move(entry, position, moved))
+        let moved = keep_hits(moved, &mut self.scratch.hits);
+        head.end_move(character.position(), moved.flags);
+        Ok(self.finish_move(entry, parts, moved))
     }
 
     #[inline(always)]
-    fn finish_move(&mut self, entry: Entry, position: Vec3, moved: Moved<'static>) -> Moved<'_> {
-        let head = self.state.objects.head_mut(entry);
-        head.part_flags &= !UNSETTLED;
-        head.follow(position, moved.flags);
-        self.state.mirror_trigger(entry, self.space);
+    fn finish_move(&mut self, entry: Entry, parts: &Parts, moved: Moved<'static>) -> Moved<'_> {
+        if parts.trigger.is_some() {
+            self.state.mirror_trigger(entry, self.space);
+        }
         self.call.has_moved = true;
         if self.game.has_physics {
             self.note_progress(moved.displacement);
@@ -225,6 +238,12 @@ impl Sim<'_> {
             }
         }
     }
+}
+
+/// The part of a record that `bytes` start with.
+#[inline(always)]
+fn leading<T: Pod>(bytes: &mut [u8]) -> &mut T {
+    bytemuck::from_bytes_mut(&mut bytes[..size_of::<T>()])
 }
 
 /// Copies the hits out of the space, which frees it to be changed.

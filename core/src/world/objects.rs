@@ -119,6 +119,7 @@ impl Objects {
         &self.records[entry.offset as usize..]
     }
 
+    #[inline]
     pub(super) fn record_mut(&mut self, entry: Entry) -> &mut [u8] {
         &mut self.records[entry.offset as usize..]
     }

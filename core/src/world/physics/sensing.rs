@@ -21,7 +21,7 @@ impl Sim<'_> {
             let slot = scene.movers.slot(state.trigger_id(trigger));
             let Some(slot) = slot.filter(|_| touches.len() <= MAX_TOUCHES) else { continue };
             let parts = scene.mover_body(slot, Moment::START);
-            scene.movers.overlapping(scene.movers.bounds(slot), |other| {
+            scene.movers.overlapping(&scene.movers.bounds(slot), |other| {
                 let entry = state.find_live(ObjectId::from_raw(scene.movers.id(other)));
                 let Some(entry) = entry.filter(|it| it.id != trigger.id && is_active(it)) else {
                     return;

@@ -1,0 +1,51 @@
+//! Makes a move with a walker, unless it is known to leave the character held where it is.
+
+use super::report::CollisionFlags;
+use super::state::Character;
+use crate::collision::units::Point;
+use crate::collision::{Attempt, Space};
+use crate::math::Vec3;
+
+impl Character {
+    /// Serves for any move, routine or not.
+    #[inline(never)]
+    pub(super) fn move_unless_held(
+        &mut self,
+        space: &mut Space,
+        slot: usize,
+        displacement: Vec3,
+    ) -> CollisionFlags {
+        let level_stamp = space.scene.level_stamp;
+        let attempt = Attempt { displacement, level_stamp, character: bytemuck::cast_ref(self) };
+        // The last two make sure that the walker changes nothing in the character until it is done.
+        let may_be_held = self.flags().contains(CollisionFlags::SIDES)
+            && self.has_turned == 0
+            && self.wanted_height == self.height;
+        if may_be_held
+            && let Some(known) = space.scratch.standstills.get(slot, attempt)
+            && !space.scene.has_company_in(slot, self.mask, &known.searched)
+        {
+            space.scratch.hits.extend_from_slice(&known.hits);
+            space.scene.move_figure(slot, self.figure());
+            return CollisionFlags(known.flags);
+        }
+        let mut held = None;
+        let flags = self.walk_in_slot(space, slot, |walker, character| {
+            let start = walker.centre;
+            walker.travel(character, Point::of(displacement));
+            if may_be_held && walker.centre == start {
+                held = Some((*character, walker.around.searched()));
+            }
+            walker.flags
+        });
+        if let Some((before, searched)) = &held
+            && self == before
+            && !space.scene.has_company_in(slot, self.mask, searched)
+        {
+            let attempt =
+                Attempt { displacement, level_stamp, character: bytemuck::cast_ref(before) };
+            space.scratch.standstills.note(slot, attempt, *searched, flags.0, &space.scratch.hits);
+        }
+        flags
+    }
+}

@@ -1,0 +1,164 @@
+//! Routine moves, standstills and calm steps give the bits of the long way round.
+
+use alloc::vec::Vec;
+
+use super::report::CollisionFlags;
+use super::tree_shape_tests::level_file;
+use super::{Character, CharacterSettings, Motor, MotorInput, MotorSettings, advance_colliders};
+use crate::collision::units::Point;
+use crate::collision::{Attempt, Collider, Hit, Level, LevelBuilder, Shape, Space, Surface};
+use crate::math::{Fx, Pose, Quat, Rng, Vec3};
+
+const PLATFORM: u64 = 1000;
+
+/// Gentle hills beside a flat floor, with pillars that leave gaps too narrow to pass.
+fn park() -> Level {
+    let (mut level, surface) = (LevelBuilder::new(), Surface::default());
+    let height = |index: i32| (Fx::from(index % 33) / 2).sin() * (Fx::from(index / 33) / 3).cos();
+    let heights: Vec<Fx> = (0..33 * 33).map(|index| height(index).max(Fx::ZERO)).collect();
+    let hills = Shape::heightfield(&heights, 33, [Fx::ONE; 2], &[]).unwrap();
+    level.add(&hills, Pose::IDENTITY, surface).unwrap();
+    let pillar = Shape::cuboid(Vec3::from_ints(1, 9, 1)).unwrap();
+    for index in 0..72 {
+        let place = Vec3::from_ints(4 + index % 12 * 2, 0, 4 + index / 12 * 5);
+        let pose = Pose::new(place, Quat::from_yaw_degrees(Fx::from(45)));
+        level.add(&pillar, pose, Surface::new(1, index as u64)).unwrap();
+    }
+    level.build()
+}
+
+fn any_character(id: u64, dice: &mut Rng) -> Character {
+    let mut tenths = |low, high| Fx::from_ratio(dice.range(low, high), 10);
+    let radius = tenths(2, 8);
+    let settings = CharacterSettings {
+        radius,
+        height: radius * 2 + tenths(0, 15),
+        step_height: tenths(0, 5),
+        snap_distance: tenths(0, 5),
+        slope_limit: tenths(100, 850),
+        mask: if id.is_multiple_of(5) { 1 } else { u32::MAX },
+        ..Default::default()
+    };
+    let start = Vec3::from_ints(dice.range(4, 28), 2, dice.range(4, 28));
+    Character::new(id, &settings, start).unwrap()
+}
+
+fn the_long_way(character: &mut Character, space: &mut Space, displacement: Vec3) -> Vec<Hit> {
+    space.scratch.hits.clear();
+    let flags = character.walk_in(space, |walker, character| {
+        walker.travel(character, Point::of(displacement));
+        walker.flags
+    });
+    character.end_move(flags);
+    space.scratch.hits.clone()
+}
+
+#[derive(Debug, Default)]
+struct Taken {
+    flights: u32,
+    strides: u32,
+    stands: u32,
+    standstills: u32,
+}
+
+impl Taken {
+    fn count(&mut self, character: &Character, space: &mut Space, displacement: Vec3) {
+        let (slot, level_stamp) = (character.slot_in(space), space.scene.level_stamp);
+        let attempt =
+            Attempt { displacement, level_stamp, character: bytemuck::cast_ref(character) };
+        self.standstills += u32::from(space.scratch.standstills.get(slot, attempt).is_some());
+        if { *character }.move_routinely(space, slot, displacement).is_some() {
+            *match (character.is_grounded(), displacement.x == Fx::ZERO) {
+                (false, _) => &mut self.flights,
+                (true, false) => &mut self.strides,
+                (true, true) => &mut self.stands,
+            } += 1;
+        }
+        character.sync(space);
+    }
+}
+
+/// Plays the same moves both ways, among each other, a moving platform and a switched collider.
+fn compare(level: &Level, seed: u64, taken: &mut Taken) {
+    let mut dice = Rng::new(seed);
+    let mut spaces = [Space::new(level.clone()), Space::new(level.clone())];
+    let crowd: Vec<_> = (0..16).map(|id| any_character(id, &mut dice)).collect();
+    let (mut crowds, mut wishes) = ([crowd.clone(), crowd], [Vec3::ZERO; 16]);
+    let platform =
+        Collider::new(&Shape::cuboid(Vec3::from_ints(20, 3, 1)).unwrap(), Surface::default());
+    for tick in 0..400 {
+        for (space, crowd) in spaces.iter_mut().zip(&mut crowds) {
+            let pose = Pose::at(Vec3::new(Fx::from(16), Fx::from(2), Fx::from_ratio(tick, 12)));
+            match tick {
+                100 => space.set_collider(PLATFORM, platform.as_ref().unwrap(), pose),
+                300 => drop(space.remove_collider(PLATFORM)),
+                _ => drop(space.move_collider(PLATFORM, pose)),
+            }
+            space.set_level_collider_enabled(1 + tick as u32 / 40, tick % 40 < 20);
+            advance_colliders(space, crowd.as_mut_slice());
+        }
+        for (index, wish) in wishes.iter_mut().enumerate() {
+            if dice.below(40) == 0 {
+                let speed = [0, 4, 10, 10, 40][dice.below(5) as usize];
+                let mut part = || Fx::from_ratio(dice.range(-100, 101) * speed, 10_000);
+                *wish = Vec3::new(part(), Fx::from_ratio(-1, 20), part());
+            }
+            let is_rising = (tick + 9 * index as i32) % 150 < 8;
+            let displacement = if is_rising { Vec3 { y: -wish.y * 3, ..*wish } } else { *wish };
+            let ([short, long], [short_space, long_space]) = (&mut crowds, &mut spaces);
+            if dice.below(300) == 0 {
+                // Any bytes are safe, so the two must agree on odd ones too.
+                let (place, bit) = (8 + dice.below(256) as usize, 1 << dice.below(8));
+                let mut spoiled = short[index];
+                bytemuck::bytes_of_mut(&mut spoiled)[place] ^= bit;
+                let (mut one, mut other) = (spoiled, spoiled);
+                one.move_by(short_space, displacement);
+                the_long_way(&mut other, long_space, displacement);
+                assert_eq!(one, other, "seed {seed}, tick {tick}, byte {place}");
+            }
+            taken.count(&short[index], short_space, displacement);
+            let hits = short[index].move_by(short_space, displacement).hits;
+            let long_hits = the_long_way(&mut long[index], long_space, displacement);
+            assert_eq!(
+                (short[index], hits),
+                (long[index], &long_hits[..]),
+                "seed {seed}, tick {tick}"
+            );
+        }
+    }
+}
+
+#[test]
+fn every_move_ends_as_the_walker_would_end_it() {
+    let mut taken = Taken::default();
+    for level in [park(), Level::from_bytes(&level_file()).unwrap()] {
+        (0..6).for_each(|seed| compare(&level, seed, &mut taken));
+    }
+    let Taken { flights, strides, stands, standstills } = taken;
+    assert!(flights.min(strides).min(stands).min(standstills) > 1000, "{taken:?}");
+}
+
+#[test]
+fn a_calm_step_is_a_step_with_no_pushes() {
+    let (mut dice, mut space) = (Rng::new(1), Space::new(park()));
+    let mut character = any_character(1, &mut dice);
+    let mut motor = Motor::new(&MotorSettings::default()).unwrap();
+    let (delta, mut walk, mut met) = (Fx::from_ratio(1, 60), Vec3::ZERO, CollisionFlags::NONE);
+    for tick in 0..5000 {
+        if tick % 50 == 0 {
+            walk = (Vec3::from_ints(dice.range(8, 24), 0, dice.range(8, 24))
+                - character.position())
+                / 8;
+            motor.set_gravity_scale(Fx::from_ratio(dice.range(1, 4), 2));
+        }
+        if dice.below(200) == 0 {
+            motor.add_impulse(walk + Vec3::UP);
+        }
+        let input = MotorInput::new(walk, dice.below(90) == 0);
+        let (mut other, mut other_motor) = (character, motor);
+        other_motor.drive_with_pushes(&mut other, &mut space, &input, delta);
+        met |= motor.step(&mut character, &mut space, &input, delta).flags;
+        assert_eq!((character, motor), (other, other_motor), "tick {tick}");
+    }
+    assert!(met.contains(CollisionFlags::SIDES | CollisionFlags::BELOW));
+}
