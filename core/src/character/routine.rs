@@ -11,7 +11,7 @@ use crate::collision::units::{METRE, Point, Unit, WORLD_EDGE, round_off};
 use crate::collision::{Axis, ColliderId, Contact, Rest, RestRange, Space, Triangle};
 use crate::math::{Fx, Vec3};
 
-/// Along each axis.
+/// Along each axis. A power of two.
 const LONGEST: i64 = 8 * METRE;
 /// No routine move comes near the edge of the world from within this.
 const INLAND: i64 = WORLD_EDGE - 64 * METRE;
@@ -77,6 +77,7 @@ impl<'a> Routine<'a> {
     ) -> Option<Self> {
         let raw = |Vec3 { x, y, z }| Point::new(x.raw(), y.raw(), z.raw());
         let (position, displacement) = (raw(character.position), raw(displacement));
+        let shifted = displacement.map(|each| each.wrapping_add(LONGEST << FINE_BITS));
         // A wall that stopped the last move will most likely stop this one.
         let was_stopped = character.flags & CollisionFlags::SIDES.0;
         let is_plain = was_stopped | character.is_sphere | character.has_turned == 0
@@ -84,7 +85,7 @@ impl<'a> Routine<'a> {
             && character.wanted_height == character.height
             && (position.x | position.y | position.z).trailing_zeros() >= FINE_BITS
             && position.is_within(INLAND << FINE_BITS)
-            && displacement.is_within(LONGEST << FINE_BITS);
+            && (shifted.x | shifted.y | shifted.z) as u64 >> FINE_BITS < 2 * LONGEST as u64;
         if !is_plain {
             return None;
         }

@@ -153,6 +153,7 @@ impl Character {
 
 impl Walker<'_> {
     /// Its support, if that is walkable.
+    #[inline(always)]
     pub(super) fn ground(&self) -> Option<&Support> {
         self.support.as_ref().filter(|support| support.is_walkable)
     }
@@ -171,11 +172,13 @@ impl Walker<'_> {
         self.in_world(centre).raised(-self.centre_offset)
     }
 
+    #[inline(always)]
     pub(super) const fn axis_at(&self, centre: Point) -> Axis {
         Axis { bottom: centre, length: self.gauge.length }
     }
 
     /// What the capsule would be deepest in at `centre`. `None` means that the pose is clear.
+    #[inline(always)]
     pub(super) fn obstacle_at(&mut self, centre: Point) -> Option<Touch> {
         self.around.deepest(&self.axis_at(centre), self.gauge.reach - OVERLAP)
     }
@@ -194,8 +197,11 @@ impl Walker<'_> {
 
     pub(super) fn report(&mut self, handle: Handle, contact: &Contact, flag: CollisionFlags) {
         self.flags |= flag;
-        let frame = self.around.frame.unwrap_or(&Frame::IDENTITY);
-        let hit = Hit::new(self.around.owner(handle), frame, contact, 0);
+        let owner = self.around.owner(handle);
+        let hit = match self.around.frame {
+            Some(frame) => Hit::new(owner, frame, contact, 0),
+            None => Hit::in_world(owner, contact, 0),
+        };
         let is_same = |other: &Hit| {
             let apart = (other.normal - hit.normal).abs().to_array();
             other.collider == hit.collider && apart.iter().all(|&each| each < SAME_NORMAL)

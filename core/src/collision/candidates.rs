@@ -139,6 +139,7 @@ impl Candidates {
         self.owners.push(owner);
     }
 
+    #[inline(always)]
     pub(super) fn primitive<'a>(&'a self, level: &'a [Triangle], handle: Handle) -> Primitive<'a> {
         match handle.0.checked_sub(Handle::FIRST_ROD) {
             None => Primitive::Triangle(triangle_of(level, &self.copies, handle)),

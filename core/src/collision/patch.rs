@@ -71,7 +71,8 @@ struct Patch {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Patches {
     patches: Vec<Patch>,
-    /// Used instead of a patch's own blocks when those are too few.
+    /// Used instead of a patch's own blocks when those are too few. There is room for every slot,
+    /// which stays untouched until it is needed.
     many: Vec<[Block; MOST_BLOCKS]>,
 }
 
@@ -146,7 +147,7 @@ impl Patches {
         let patch = &self.patches[slot];
         match patch.few.get(..patch.used.into()) {
             Some(blocks) => Some((patch, blocks)),
-            None => Some((patch, self.many[slot].get(..patch.used.into())?)),
+            None => Some((patch, self.many.get(slot)?.get(..patch.used.into())?)),
         }
     }
 
@@ -161,7 +162,7 @@ impl Patches {
         if slot >= self.patches.len() {
             let count = scene.figures.len().max(slot + 1);
             self.patches.resize(count, Patch::NONE);
-            self.many.resize(count, [Block::EMPTY; MOST_BLOCKS]);
+            self.many.reserve_exact(self.patches.capacity() - self.many.len());
         }
         let patch = &mut self.patches[slot];
         let scale = if patch.used <= 1 { SPARSE_REACH } else { 1 };
@@ -176,7 +177,7 @@ impl Patches {
         if let Some(outside) = side_outside(&scene.level.0.geometry.bounds, &Region { min, max }) {
             (patch.region, patch.used) = (outside, 0);
         } else if can_pack(&patch.region) {
-            patch.fill(scene, &mut self.many[slot]);
+            patch.fill(scene, &mut self.many, slot);
         } else {
             // So that one long move does not slow those after it.
             (patch.region, patch.used) = (Region::EMPTY, u16::MAX);
@@ -194,7 +195,7 @@ impl Patch {
         few: [Block::EMPTY; FEW_BLOCKS],
     };
 
-    fn fill(&mut self, scene: &Scene, many: &mut [Block; MOST_BLOCKS]) {
+    fn fill(&mut self, scene: &Scene, many: &mut Vec<[Block; MOST_BLOCKS]>, slot: usize) {
         let level = scene.level_body();
         let (geometry, has_all) = (&level.parts.geometry, level.has_all(self.mask));
         let (pack, mut count) = (packer(&self.region), 0);
@@ -204,9 +205,13 @@ impl Patch {
                 let item = items[lane];
                 if has_all || level.has(geometry.primitive(item).collider(), self.mask) {
                     self.has_rods |= item as usize >= geometry.triangles.len();
-                    if let Some(block) =
-                        self.few.get_mut(count / WIDTH).or(many.get_mut(count / WIDTH))
-                    {
+                    let block = self.few.get_mut(count / WIDTH).or_else(|| {
+                        if many.len() <= slot {
+                            many.resize(slot + 1, [Block::EMPTY; MOST_BLOCKS]);
+                        }
+                        many[slot].get_mut(count / WIDTH)
+                    });
+                    if let Some(block) = block {
                         block.put(count % WIDTH, item, &boxes, lane);
                     }
                     count += 1;
@@ -214,7 +219,7 @@ impl Patch {
             }
         });
         if count > FEW_BLOCKS * WIDTH {
-            many[..FEW_BLOCKS].copy_from_slice(&self.few);
+            many[slot][..FEW_BLOCKS].copy_from_slice(&self.few);
         }
         self.used = count.div_ceil(WIDTH).min(MOST_BLOCKS + 1) as u16;
     }

@@ -2,7 +2,7 @@
 
 use super::bounds::Bounds;
 use super::frame::Frame;
-use super::units::{METRE, Point, Unit};
+use super::units::{METRE, Point, Unit, round_off};
 
 /// No primitive is longer, which keeps offsets from it to a nearby character under 512 m.
 pub(crate) const LONGEST_EDGE: i64 = 200 * METRE;
@@ -46,10 +46,11 @@ impl Edge {
     }
 
     /// Seen from above, how far `point` is along the edge and how far [across](Self::across).
+    #[inline(always)]
     pub(crate) fn plan_offset(&self, point: Point) -> (i64, i64) {
-        let [x, z] = self.heading.map(i64::from);
-        let offset = (point - self.start).with_y(0);
-        (offset.along(Unit::from_array([x, 0, z])), offset.along(self.across()))
+        let (x, z) = (i64::from(self.heading[0]), i64::from(self.heading[1]));
+        let offset = point - self.start;
+        (round_off(offset.x * x + offset.z * z, 30), round_off(offset.z * x - offset.x * z, 30))
     }
 
     /// This edge in the outer coordinates of `frame`.

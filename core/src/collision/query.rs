@@ -34,9 +34,15 @@ pub struct Hit {
 impl Hit {
     /// `contact` is inside `frame`.
     pub(crate) fn new(owner: Owner, frame: &Frame, contact: &Contact, distance: i64) -> Self {
+        let (point, normal) = (frame.point_out(contact.point), frame.unit_out(contact.normal));
+        Self::in_world(owner, &Contact { point, normal, ..*contact }, distance)
+    }
+
+    #[inline(always)]
+    pub(crate) fn in_world(owner: Owner, contact: &Contact, distance: i64) -> Self {
         Self {
-            point: frame.point_out(contact.point).metres(),
-            normal: frame.unit_out(contact.normal).vector(),
+            point: contact.point.metres(),
+            normal: contact.normal.vector(),
             distance: metres_of(distance),
             collider: owner.id,
             tag: owner.tag,

@@ -123,7 +123,7 @@ impl Rod {
 /// The direction of an offset whose length is known.
 fn direction_at(offset: Point, length: i64) -> Unit {
     let inverse = (1 << 60) / length;
-    Unit::from_array(offset.to_array().map(|each| times_far(each, inverse).clamp(-ONE, ONE)))
+    Unit::from_array(offset.map(|each| times_far(each, inverse).clamp(-ONE, ONE)).to_array())
 }
 
 impl Edge {

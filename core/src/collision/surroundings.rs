@@ -282,11 +282,12 @@ impl<'a> Surroundings<'a> {
         near.slots.clear();
     }
 
+    #[inline(always)]
     pub(crate) fn primitive(&self, handle: Handle) -> Primitive<'_> {
         self.near.primitive(self.level, handle)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn owner(&self, handle: Handle) -> Owner {
         let collider = self.primitive(handle).collider();
         if handle.is_copy() {

@@ -186,7 +186,7 @@ impl Point {
         };
         let length = root(square(scaled.x) + square(scaled.y) + square(scaled.z));
         let inverse = (1 << 62) / length;
-        let unit = Unit::from_array(scaled.to_array().map(|each| round_off(each * inverse, 32)));
+        let unit = Unit::from_array(scaled.map(|each| round_off(each * inverse, 32)).to_array());
         let length = if bits < 31 { round_off(length, 31 - bits) } else { length << (bits - 31) };
         Some((unit, length))
     }

@@ -173,6 +173,7 @@ impl Triangle {
 
 impl Edge {
     /// The height of the point that is `along` from the start as seen from above.
+    #[inline(always)]
     fn height_at(&self, along: i64) -> i64 {
         if self.direction.y() == 0 || self.run() == 0 {
             return self.start.y;
