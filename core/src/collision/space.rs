@@ -70,9 +70,13 @@ impl Space {
         &self.scene.level
     }
 
+    pub(crate) fn has_level(&self, level: &Level) -> bool {
+        alloc::sync::Arc::ptr_eq(&level.0, &self.scene.level.0)
+    }
+
     /// Changes the level and switches all its colliders on. Everything else stays.
     pub fn set_level(&mut self, level: Level) {
-        if !alloc::sync::Arc::ptr_eq(&level.0, &self.scene.level.0) {
+        if !self.has_level(&level) {
             self.scratch.patches.forget();
         }
         self.scene.level = level;

@@ -33,7 +33,11 @@ impl Snapshot {
 
     pub(super) fn mirror(&self, space: &mut Space) {
         space.clear();
-        space.set_level(self.game.0.levels[self.level() as usize].level.clone());
+        let level = &self.game.0.levels[self.level() as usize].level;
+        // Matches on other threads share the count that a clone writes.
+        if !space.has_level(level) {
+            space.set_level(level.clone());
+        }
         space.set_disabled_level_colliders(&self.colliders_off);
         for &entry in self.objects.entries.iter().filter(|entry| !entry.is_deleted) {
             self.mirror_object(entry, space);
