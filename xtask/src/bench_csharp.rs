@@ -6,6 +6,7 @@ use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
 
 use crate::dotnet::{self, Runtime, Toolchain};
+use crate::{cargo, root};
 
 /// Each scene's name and number of crates.
 const SCENES: [(&str, &str); 2] = [("flat", "0"), ("crates", "400")];
@@ -19,7 +20,10 @@ pub(crate) struct Arguments {
 
 pub(crate) fn run(arguments: &Arguments) -> Result<()> {
     let toolchain = Toolchain::install()?;
-    let library = dotnet::build_library(&["--release", "--lib", "--example", "walker"])?;
+    let library = dotnet::build_library(&["--release", "--example", "walker"])?;
+    // As it is packaged: with link-time optimisation, which Cargo leaves out beside an `rlib`.
+    let as_shipped = ["rustc", "--locked", "--release", "--lib", "--crate-type", "cdylib"];
+    crate::run(cargo().current_dir(root()).args(as_shipped).args(["--package", "lockstride-ffi"]))?;
     toolchain.build(Some("Bench/Bench.csproj"))?;
     let runtimes = Runtime::value_variants();
     let programs = runtimes.iter().map(|&runtime| toolchain.program("Bench", runtime));
