@@ -39,8 +39,10 @@ impl Sim<'_> {
         behaviour: BehaviourId,
     ) -> Result<*mut [u8], SimError> {
         let entry = self.entry(id)?;
-        let slot = self.kind(entry).slot(behaviour);
-        let range = entry.locate(&slot.ok_or(SimError::Lacks(id, "such behaviour"))?.state);
+        let slot = self.state.kind(entry).slot(behaviour);
+        let slot = slot.ok_or(SimError::Lacks(id, "such behaviour"))?;
+        self.scratch.has_lent_rust_state |= slot.rust_type.is_some();
+        let range = entry.locate(&slot.state);
         let start = self.pinned_records()?.wrapping_add(range.start);
         Ok(core::ptr::slice_from_raw_parts_mut(start, range.len()))
     }

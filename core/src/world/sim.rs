@@ -51,6 +51,9 @@ pub(super) struct Scratch {
     pub(super) has_unsettled: bool,
     /// The behaviours that may have something to do in `late_simulate`.
     pub(super) late_behaviours: Vec<BehaviourId>,
+    /// Whether foreign code has had a pointer to a Rust STATE in this tick. Even an empty callback
+    /// then matters, since it writes back a `bool`, an enum or an `Axis` in its usual bytes.
+    pub(super) has_lent_rust_state: bool,
     pub(super) touches: Vec<[ObjectId; 2]>,
     pub(super) ids: Vec<u64>,
     pub(super) entries: Vec<Entry>,
@@ -72,7 +75,7 @@ impl Scratch {
         self.events.clear();
         self.deleted.clear();
         self.entries.clear();
-        self.has_unsettled = false;
+        (self.has_unsettled, self.has_lent_rust_state) = (false, false);
         self.physics.begin_tick();
     }
 }

@@ -108,8 +108,11 @@ impl Sim<'_> {
             .filter(|span| !span.is_empty())
             .fold((count, 0), |(first, end), span| (span.start.min(first), span.end.max(end)));
         // The first character makes the pending moves, whether or not it has a callback.
-        let first = if self.space.has_pending_moves() { 0 } else { first };
-        for index in first..end.min(count) {
+        let is_from_start = self.space.has_pending_moves() || self.scratch.has_lent_rust_state;
+        for index in if is_from_start { 0 } else { first }..count {
+            if index >= end && !self.scratch.has_lent_rust_state {
+                break;
+            }
             self.call_object(index, Callback::LateSimulate)?;
         }
         self.state.running = None;

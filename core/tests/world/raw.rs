@@ -99,3 +99,66 @@ fn pointers_outlast_creates_and_neither_padding_nor_offsets_reach_the_hash() {
     let refused = World::from_snapshot(&loaded).restore(&wide).unwrap_err();
     assert!(refused.to_string().contains("struct layouts"));
 }
+
+schema! {
+    struct Lamp;
+    struct LampState { is_lit: bool }
+}
+
+impl Behaviour for Lamp {
+    type State = LampState;
+    type Input = ();
+}
+
+/// The first that is added is the switch.
+const LAMP: BehaviourId = BehaviourId::from_index(1);
+
+/// Lights every lamp in one callback, with a `true` that is not 1.
+struct ForeignSwitch(Callback);
+
+impl RawBehaviour for ForeignSwitch {
+    fn call(&self, _: Callback, sim: &mut Sim) -> Outcome {
+        sim.for_each::<Lamp>(|id, sim| {
+            let state = sim.state_pointer(id, LAMP)?.cast::<u8>();
+            // SAFETY: the STATE has one byte, and the callback has not returned.
+            unsafe { *state = 0xFF };
+            Ok(())
+        })
+    }
+
+    fn handles(&self, callback: Callback) -> bool {
+        callback == self.0
+    }
+}
+
+struct Hallway;
+
+impl Rules for Hallway {
+    fn on_start(&self, sim: &mut Sim) -> Outcome {
+        ["lamp", "switch", "lamp"]
+            .into_iter()
+            .try_for_each(|name| sim.create(PrefabId::named(name), Pose::IDENTITY).map(drop))
+    }
+}
+
+#[test]
+fn odd_bytes_in_a_rust_state_end_the_same_in_an_old_world_and_a_new_one() {
+    for (callback, wanted) in [(Callback::Simulate, [1, 1]), (Callback::LateSimulate, [0xFF, 1])] {
+        let mut builder = GameBuilder::new();
+        let empty = <()>::schema;
+        let switch =
+            builder.raw_behaviour("Switch", empty(), empty(), None, ForeignSwitch(callback));
+        builder
+            .prefab(Prefab::new("lamp").with(Lamp, LampState::default()))
+            .prefab(Prefab::new("switch").with_raw(switch, &[], &[]))
+            .rules(Hallway);
+        let mut played = World::new(&builder.build().unwrap(), 0).unwrap();
+        idle(&mut played, 2);
+        let mut fresh = World::from_snapshot(&played);
+        idle(&mut played, 1);
+        idle(&mut fresh, 1);
+        assert_eq!(played.hash(), fresh.hash(), "{callback:?}");
+        let states = played.objects().filter_map(|id| played.state_bytes(id, LAMP));
+        assert_eq!(states.map(|bytes| bytes[0]).collect::<Vec<_>>(), wanted);
+    }
+}
