@@ -109,7 +109,7 @@ impl Walker<'_> {
         } else {
             sideways.with_y(rise)
         });
-        if self.look_ahead(sideways, rise)
+        if self.look_ahead(sideways, rise, character.has_turned != 0)
             && is_routine
             && self.commit(self.centre + sideways.with_y(rise), None)
         {
@@ -157,7 +157,7 @@ impl Walker<'_> {
 
     /// Gathers once for the whole of an ordinary move. True if the character is in the air with
     /// nothing near its path.
-    fn look_ahead(&mut self, sideways: Point, rise: i64) -> bool {
+    fn look_ahead(&mut self, sideways: Point, rise: i64, has_turned: bool) -> bool {
         let (run, is_grounded) = (sideways.rough_run(), self.ground().is_some());
         let is_idle = run == 0 && (rise == 0 || (rise < 0 && is_grounded));
         if is_idle
@@ -175,19 +175,20 @@ impl Walker<'_> {
         }
         let (down, up) = self.vertical_range(run.min(self.gauge.stride()));
         let aside = if is_short { run + rise.abs() } else { run };
-        self.around.cover(&self.gauge.region(
-            self.centre,
-            aside,
-            down - rise.min(0),
-            up + rise.max(0),
-        ));
+        let region = self.gauge.region(self.centre, aside, down - rise.min(0), up + rise.max(0));
+        self.around.cover(&region);
         if !is_short {
             // So much would slow every substep.
             self.around.forget();
         }
-        !is_grounded
-            && !is_idle
-            && self.around.is_empty(&self.gauge.flight(self.centre, sideways.with_y(rise)))
+        if is_grounded || is_idle {
+            false
+        } else if has_turned {
+            // A free flight keeps `has_turned`, so the answer is state and a pick may not give it.
+            self.around.is_vacant(&region)
+        } else {
+            self.around.is_empty(&self.gauge.flight(self.centre, sideways.with_y(rise)))
+        }
     }
 
     /// Recovers from any overlap and grows if it can. False if there is no room to move in.

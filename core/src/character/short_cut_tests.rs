@@ -4,7 +4,10 @@ use alloc::vec::Vec;
 
 use super::report::CollisionFlags;
 use super::tree_shape_tests::level_file;
-use super::{Character, CharacterSettings, Motor, MotorInput, MotorSettings, advance_colliders};
+use super::{
+    Character, CharacterSettings, CharacterShape, Motor, MotorInput, MotorSettings,
+    advance_colliders,
+};
 use crate::collision::units::Point;
 use crate::collision::{Attempt, Collider, Hit, Level, LevelBuilder, Shape, Space, Surface};
 use crate::math::{Fx, Pose, Quat, Rng, Vec3};
@@ -161,4 +164,29 @@ fn a_calm_step_is_a_step_with_no_pushes() {
         assert_eq!((character, motor), (other, other_motor), "tick {tick}");
     }
     assert!(met.contains(CollisionFlags::SIDES | CollisionFlags::BELOW));
+}
+
+/// `has_turned` is state, so the margins of a pick must not decide when it is cleared.
+#[test]
+fn a_turn_outlasts_only_a_flight_with_nothing_in_its_region() {
+    let mut level = LevelBuilder::new();
+    let floor = Shape::cuboid(Vec3::from_ints(20, 2, 20)).unwrap();
+    level.add(&floor, Pose::at(-Vec3::UP), Surface::default()).unwrap();
+    let mut space = Space::new(level.build());
+    // In millimetres: a floor that a pick leaves out, and one that it takes in.
+    for (radius, run, gap, has_turned) in [(500, 200, 100, 0), (10, 1, 5, 1)] {
+        let [radius, run, gap] = [radius, run, gap].map(|each| Fx::from_ratio(each, 1000));
+        let settings = CharacterSettings {
+            shape: CharacterShape::Sphere,
+            radius,
+            skin: Fx::ZERO,
+            ..Default::default()
+        };
+        let mut ball = Character::new(1, &settings, Vec3::UP * (radius + gap)).unwrap();
+        ball.settle(&mut space);
+        ball.set_up(Vec3::FORWARD).unwrap();
+        ball.set_up(Vec3::UP).unwrap();
+        ball.move_by(&mut space, Vec3::FORWARD * run);
+        assert_eq!(ball.has_turned, has_turned, "radius {radius}");
+    }
 }

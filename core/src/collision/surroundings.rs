@@ -103,6 +103,19 @@ impl<'a> Surroundings<'a> {
         self.near.is_empty()
     }
 
+    /// [`is_empty`](Self::is_empty) for the region just gathered, without the margins of a pick.
+    #[cold]
+    pub(crate) fn is_vacant(&self, region: &Region) -> bool {
+        let (level, mut is_vacant) = (self.scene.level_body(), self.near.is_empty());
+        let geometry = &level.parts.geometry;
+        if is_vacant && self.frame.is_none() {
+            geometry.tree.overlapping(&region.bounds(), |item| {
+                is_vacant &= !level.has(geometry.primitive(item).collider(), self.figure.mask);
+            });
+        }
+        is_vacant
+    }
+
     /// Whether anything gathered belongs to a moving collider or a character.
     pub(crate) fn has_moving(&self) -> bool {
         self.near.has_moving
