@@ -7,13 +7,15 @@
 use super::footing::Footing;
 use super::gauge::{OVERLAP, SLACK};
 use super::walker::Walker;
-use crate::collision::units::{ONE, Point, Unit, over, times};
+use crate::collision::units::{METRE, ONE, Point, Unit, over, times};
 use crate::collision::{Axis, Edge, Region, Rest, RestRange};
 
 /// Probes are spheres of this share of the radius. A tread narrower than one is a wall's moulding.
 const PROBE_SHARE: i64 = 8;
 /// How many probes look for the top of a bevel.
 const TOP_PROBES: i64 = 8;
+/// Far over any step. It keeps the probes within the narrow phase's budget, whatever the foothold.
+const HIGHEST_PROBE: i64 = 64 * METRE;
 
 /// The cheap part of the rules: which rests are within reach of where the character stands.
 #[derive(Clone, Copy, Debug)]
@@ -117,8 +119,8 @@ impl Walker<'_> {
     /// bevelled stair, a low fence or a log does.
     fn has_top(&mut self, point: Point, outward: Unit) -> bool {
         let Some(ground) = self.ground() else { return false };
-        let limit =
-            (self.centre.y + ground.foothold + self.gauge.step + SLACK).max(point.y + SLACK);
+        let limit = (self.centre.y + ground.foothold + self.gauge.step + SLACK)
+            .clamp(point.y + SLACK, point.y + HIGHEST_PROBE);
         let radius = self.gauge.radius / PROBE_SHARE;
         let spacing = radius.max(self.gauge.step / TOP_PROBES);
         let (gauge, start) = (self.gauge, point.with_y(limit + radius));
@@ -184,5 +186,30 @@ impl Walker<'_> {
                 around.highest_rest(probe, radius, range, accept).is_some()
             })
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::character::{Character, CharacterSettings};
+    use crate::collision::{LevelBuilder, Shape, Space, Surface};
+    use crate::math::{Fx, Pose, Quat, Vec3};
+
+    #[test]
+    fn any_foothold_is_safe_beside_a_round_step() {
+        let (mut level, surface) = (LevelBuilder::new(), Surface::default());
+        let floor = Shape::cuboid(Vec3::from_ints(20, 2, 20)).unwrap();
+        level.add(&floor, Pose::at(-Vec3::UP), surface).unwrap();
+        let log = Shape::capsule(Fx::from_ratio(1, 4), Fx::from(4)).unwrap();
+        let lying = Quat::from_euler_degrees(Vec3::from_ints(0, 0, 88));
+        level.add(&log, Pose::new(Vec3::FORWARD, lying), surface).unwrap();
+        let mut space = Space::new(level.build());
+        for foothold in [Fx::MIN, Fx::from(600), Fx::MAX] {
+            let mut walker = Character::new(1, &CharacterSettings::default(), Vec3::ZERO).unwrap();
+            for _ in 0..40 {
+                walker.foothold = foothold;
+                walker.move_by(&mut space, (Vec3::FORWARD - Vec3::UP) / 20);
+            }
+        }
     }
 }
