@@ -209,7 +209,9 @@ mod tests {
             for _ in 0..40 {
                 walker.foothold = foothold;
                 walker.move_by(&mut space, (Vec3::FORWARD - Vec3::UP) / 20);
+                assert!((Fx::ZERO..Fx::ONE).contains(&walker.position().y), "{foothold}");
             }
+            assert!(walker.position().z > Fx::from_ratio(1, 4), "it never reached the log");
         }
     }
 }
