@@ -10,18 +10,21 @@ const NONE: u32 = u32::MAX;
 const CELL_BITS: [u32; 8] = [18, 20, 22, 24, 26, 28, 30, 31];
 
 /// A thing lives in the cell of its lowest corner, in the finest layer whose cells are as large.
+/// From the lowest bits up: 16 each for x, y, z and the layer. An index needs 14.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-struct Cell {
-    layer: usize,
-    index: [i32; 3],
-}
+struct Cell(u64);
 
 impl Cell {
+    fn new(layer: usize, index: [i32; 3]) -> Self {
+        let [x, y, z] = index.map(|each| u64::from(each as u16));
+        Self(x | y << 16 | z << 32 | (layer as u64) << 48)
+    }
+
     fn of(bounds: &Bounds) -> Self {
         let [x, y, z] = bounds.size();
         let fits = |&bits: &u32| x.max(y).max(z) <= 1 << bits;
         let layer = CELL_BITS.iter().position(fits).unwrap_or(CELL_BITS.len() - 1);
-        Self { layer, index: Self::index(layer, bounds.min.map(i64::from)) }
+        Self::new(layer, Self::index(layer, bounds.min.map(i64::from)))
     }
 
     /// Levels are mostly flat and near zero height, so cells are tall and one straddles zero.
@@ -30,10 +33,14 @@ impl Cell {
         [x >> bits, (y + (2 << bits)) >> (bits + 2), z >> bits].map(|each| each as i32)
     }
 
-    fn bucket(self, bucket_count: usize) -> usize {
-        let [x, y, z] = self.index.map(|each| u64::from(each as u16));
-        let key = x | y << 16 | z << 32 | (self.layer as u64) << 48;
-        (key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 40) as usize & (bucket_count - 1)
+    const fn layer(self) -> usize {
+        (self.0 >> 48) as usize
+    }
+
+    /// Each square of 4 by 4 cells has 16 buckets in a row, so that a query reads few cache lines.
+    const fn bucket(self, bucket_count: usize) -> usize {
+        let (square, within) = (self.0 & !(3 | 3 << 32), self.0 & 3 | self.0 >> 30 & 12);
+        (square.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 40 ^ within) as usize & (bucket_count - 1)
     }
 }
 
@@ -90,7 +97,7 @@ impl Grid {
             self.places[slot].cell = cell;
             self.link(slot);
         }
-        let (reach, size) = (&mut self.layers[cell.layer].reach, bounds.size());
+        let (reach, size) = (&mut self.layers[cell.layer()].reach, bounds.size());
         *reach = [0, 1, 2].map(|axis| reach[axis].max(size[axis]));
     }
 
@@ -129,7 +136,7 @@ impl Grid {
                 (0..3).map(|axis| i64::from(last[axis] - first[axis] + 1).max(0)).product();
             if cells > self.places.len() as i64 {
                 (0..self.places.len())
-                    .filter(|&slot| self.places[slot].cell.layer == layer)
+                    .filter(|&slot| self.places[slot].cell.layer() == layer)
                     .filter(|&slot| self.places[slot].bounds.overlaps(bounds))
                     .for_each(&mut visit);
                 continue;
@@ -137,7 +144,7 @@ impl Grid {
             for x in first[0]..last[0] + 1 {
                 for y in first[1]..last[1] + 1 {
                     for z in first[2]..last[2] + 1 {
-                        self.overlapping_in(Cell { layer, index: [x, y, z] }, bounds, &mut visit);
+                        self.overlapping_in(Cell::new(layer, [x, y, z]), bounds, &mut visit);
                     }
                 }
             }
@@ -160,12 +167,12 @@ impl Grid {
         let place = &mut self.places[slot];
         let bucket = place.cell.bucket(self.buckets.len());
         place.next = core::mem::replace(&mut self.buckets[bucket], slot as u32);
-        self.layers[place.cell.layer].count += 1;
+        self.layers[place.cell.layer()].count += 1;
     }
 
     fn unlink(&mut self, slot: usize) {
         let Place { cell, next, .. } = self.places[slot];
-        self.layers[cell.layer].count -= 1;
+        self.layers[cell.layer()].count -= 1;
         let bucket = cell.bucket(self.buckets.len());
         let mut before = self.buckets[bucket] as usize;
         if before == slot {
