@@ -36,6 +36,7 @@ pub mod collision;
 pub mod fuzz;
 pub mod math;
 pub mod net;
+mod prefetch;
 pub mod replay;
 pub mod session;
 pub mod view;

@@ -40,6 +40,7 @@ impl Character {
     pub(super) fn go(&mut self, space: &mut Space, displacement: Vec3) {
         space.scratch.hits.clear();
         let slot = self.slot_in(space);
+        space.scratch.patches.prefetch_after(slot);
         let flags = match self.move_routinely(space, slot, displacement) {
             Some(()) => CollisionFlags::NONE,
             None => self.move_unless_held(space, slot, displacement),

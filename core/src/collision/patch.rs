@@ -13,6 +13,7 @@ use super::scene::Scene;
 use super::tree::{WIDTH, children};
 use super::units::{METRE, Point};
 use super::vicinity::{Packed, STEP_BITS, Vicinity, bounds_of_steps, can_pack, packer};
+use crate::prefetch::prefetch_ahead;
 
 const STEPS_A_METRE: i64 = METRE >> STEP_BITS;
 /// Room to turn and to follow the ground in. More means more boxes to test each time.
@@ -89,6 +90,12 @@ pub(super) struct Picker<'a> {
 impl Patches {
     pub(super) fn forget(&mut self) {
         self.patches.iter_mut().for_each(|patch| patch.region = Region::EMPTY);
+    }
+
+    /// Characters mostly move in the order of their slots.
+    #[inline(always)]
+    pub(crate) fn prefetch_after(&self, slot: usize) {
+        prefetch_ahead(slot, self.patches.len(), |later| self.patches.get(later));
     }
 
     /// False only if none of the level's spheres and capsules is in `vicinity`.

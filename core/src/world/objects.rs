@@ -12,6 +12,7 @@ use super::aligned::AlignedBytes;
 use super::game::Definition;
 use super::{BehaviourId, ObjectId, PlayerId};
 use crate::math::{Pose, Rng};
+use crate::prefetch::prefetch_ahead;
 
 crate::schema! {
     /// What every record starts with.
@@ -112,6 +113,15 @@ impl Objects {
     #[inline]
     pub(super) fn head_mut(&mut self, entry: Entry) -> &mut Head {
         self.part_mut(entry, 0)
+    }
+
+    /// For a loop over the objects that has reached `index`.
+    #[inline(always)]
+    pub(super) fn prefetch_after(&self, index: usize) {
+        prefetch_ahead(index, self.entries.len(), |later| {
+            let [own, next] = self.entries.get(later..)?.first_chunk()?;
+            self.records.get(own.offset as usize..next.offset as usize)
+        });
     }
 
     /// The record, and whatever follows it.

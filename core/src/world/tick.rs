@@ -29,7 +29,10 @@ impl Sim<'_> {
             self.handle_players()?;
         }
         self.greet_new_objects(count)?;
-        (0..count).try_for_each(|index| self.call_object(index, Callback::Simulate))?;
+        for index in 0..count {
+            self.objects.prefetch_after(index);
+            self.call_object(index, Callback::Simulate)?;
+        }
         if self.game.has_physics {
             self.step_bodies()?;
         }
