@@ -5,6 +5,7 @@ use alloc::vec::Vec;
 
 use super::timeline::Rate;
 use super::{Notice, SessionSettings, Stats};
+use crate::world::{Outcome, SimError};
 
 /// Past these, a game that never polls loses datagrams and old notices instead of memory.
 const MAX_OUTBOX_BYTES: usize = 8 << 20;
@@ -33,6 +34,8 @@ pub(crate) struct Endpoint {
     pub now_us: u64,
     /// The time of the last update, if there was one.
     pub updated_us: Option<u64>,
+    /// The first input callback that failed in this update. It holds up nothing.
+    pub input_failure: Option<SimError>,
     notices: VecDeque<Notice>,
     outbox: Vec<u8>,
     /// The peer and length of each datagram not yet polled.
@@ -48,6 +51,7 @@ impl Endpoint {
             stats: Stats::default(),
             now_us: 0,
             updated_us: None,
+            input_failure: None,
             notices: VecDeque::with_capacity(16),
             outbox: Vec::with_capacity(16 * 1024),
             queued: VecDeque::with_capacity(128),
@@ -66,6 +70,10 @@ impl Endpoint {
     /// The most ticks that the passing of time can call for in one update.
     pub(crate) fn catch_up_ticks(&self) -> u64 {
         self.rate.ticks_in(self.settings.max_catch_up_us).max(2)
+    }
+
+    pub(crate) fn note_input(&mut self, outcome: Outcome) {
+        self.input_failure = self.input_failure.take().or(outcome.err());
     }
 
     pub(crate) fn notify(&mut self, notice: Notice) {

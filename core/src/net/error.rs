@@ -32,10 +32,10 @@ pub enum SessionError {
         /// The most allowed.
         limit: usize,
     },
-    /// A simulation callback failed. The next update tries the same tick again.
+    /// A verified tick could not be simulated, and the session has closed.
     #[error(transparent)]
     Tick(#[from] TickError),
-    /// An input callback failed. Queued presses are kept.
+    /// An input callback failed. Queued presses are kept, and the update did all its work.
     #[error("an input callback failed: {0}")]
     Input(#[from] SimError),
     /// Only an offline session, a host or a server can do this.

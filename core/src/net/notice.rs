@@ -4,7 +4,7 @@ use alloc::string::String;
 use core::fmt;
 
 use super::Peer;
-use crate::world::Difference;
+use crate::world::{Difference, TickError};
 
 /// Where a session stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -68,6 +68,13 @@ pub enum Notice {
     OtherRevision {
         /// The revision that recorded it.
         revision: u32,
+    },
+    /// A callback failed on a verified tick. It had no effect, and the match goes on.
+    CallbackFailed {
+        /// The first of the failures that this notice stands for.
+        error: TickError,
+        /// How many those are: repeats are folded together.
+        count: u64,
     },
 }
 
@@ -143,7 +150,7 @@ pub enum Cause {
     Removed = 7,
     /// The match has ended.
     MatchOver = 8,
-    /// The client is far behind, or stuck on a tick, and needs a new snapshot. It reconnects.
+    /// The client is far behind, or cannot simulate a tick, and needs a new snapshot. It reconnects.
     FellBehind = 9,
     /// A newer connection has the same ticket or peer.
     Replaced = 10,
@@ -151,10 +158,12 @@ pub enum Cause {
     Desynced = 11,
     /// The other end holds the token but broke the protocol.
     Violation = 12,
+    /// A tick could not be simulated, so the match cannot go on.
+    Failed = 13,
 }
 
 impl Cause {
-    const ALL: [(Self, &str); 13] = [
+    const ALL: [(Self, &str); 14] = [
         (Self::Other, "the connection was closed"),
         (Self::Left, "the client left"),
         (Self::AuthorityLeft, "the authority left"),
@@ -168,6 +177,7 @@ impl Cause {
         (Self::Replaced, "a newer connection took this one's place"),
         (Self::Desynced, "there were too many desyncs"),
         (Self::Violation, "the protocol was broken"),
+        (Self::Failed, "the match cannot go on"),
     ];
 
     pub(crate) fn from_code(code: u8) -> Self {

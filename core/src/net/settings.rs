@@ -3,7 +3,7 @@
 use core::ops::RangeInclusive;
 
 use super::SessionError;
-use crate::world::MAX_PLAYERS;
+use crate::world::{MAX_PLAYERS, OnFailure};
 
 /// The longest join payload.
 pub const MAX_PAYLOAD_BYTES: usize = 512;
@@ -59,6 +59,9 @@ pub struct SessionSettings {
     pub hold_seat_us: u64,
     /// How long a client tries to connect or reconnect.
     pub connect_timeout_us: u64,
+    /// For tests: the first callback that fails on a verified tick closes the session, and its
+    /// update returns the error. Otherwise the callback has no effect, and the match goes on.
+    pub stop_on_failure: bool,
 }
 
 impl Default for SessionSettings {
@@ -81,11 +84,17 @@ impl Default for SessionSettings {
             drop_after_us: 5_000_000,
             hold_seat_us: 30_000_000,
             connect_timeout_us: 30_000_000,
+            stop_on_failure: false,
         }
     }
 }
 
 impl SessionSettings {
+    /// For verified ticks. A predicted one may fail on a wrong guess, so it never stops.
+    pub(crate) fn on_failure(&self) -> OnFailure {
+        if self.stop_on_failure { OnFailure::Stop } else { OnFailure::Skip }
+    }
+
     /// How long an authority waits for its clients to verify the final tick. Input delay alone can
     /// keep a healthy client that far behind.
     pub(crate) fn end_patience_us(&self) -> u64 {

@@ -27,6 +27,8 @@ pub struct Stats {
     pub repairs: u64,
     /// Times that this client connected again.
     pub reconnects: u64,
+    /// Simulation callbacks that failed on verified ticks.
+    pub failed_callbacks: u64,
     /// Bytes of the datagrams polled, without the transport's headers.
     pub bytes_sent: u64,
     /// Bytes of the datagrams handled, rejected ones included.

@@ -21,8 +21,9 @@ use self::role::Role;
 use crate::collision::Space;
 use crate::math::Fx;
 use crate::net::{
-    Authority, Client, Datagram, Disconnect, Endpoint, Hooks, MAX_COMMAND_BYTES, Notice, Peer,
-    PeerInfo, Phase, SessionCallbacks, SessionError, SessionSettings, Stats, Ticket, check_length,
+    Authority, Cause, Client, Datagram, Disconnect, Endpoint, Hooks, MAX_COMMAND_BYTES, Notice,
+    Peer, PeerInfo, Phase, SessionCallbacks, SessionError, SessionSettings, Stats, Ticket,
+    check_length,
 };
 use crate::world::{ObjectId, PlayerId, Snapshot};
 
@@ -61,8 +62,8 @@ impl Session {
     /// Runs one frame: samples input, runs the ticks that are due, rolls back if need be, and queues
     /// datagrams. The first call starts the clock.
     ///
-    /// If a callback fails, the session shows the tick before the failure, keeps its connections,
-    /// and tries again in the next update.
+    /// A simulation callback that fails has no effect, and gives a [`Notice::CallbackFailed`]. The
+    /// error of an input callback is returned once the update has done all its work.
     pub fn update(
         &mut self,
         now_us: u64,
@@ -79,8 +80,9 @@ impl Session {
         };
         self.end_observing();
         self.endpoint.updated_us = Some(self.endpoint.now_us);
-        // A finding comes only once, and a failed callback is tried again.
-        self.observers.taps.poll_sync_failure().and(outcome)
+        let input = self.endpoint.input_failure.take().map_or(Ok(()), Err);
+        // A finding comes only once, while a broken input callback fails again.
+        self.observers.taps.poll_sync_failure().and(outcome).and(input.map_err(SessionError::Input))
     }
 
     /// The next datagram to send. Call it until it gives `None`, after each update.
@@ -210,7 +212,9 @@ impl Session {
     /// updates repeats it, in case it is lost.
     pub fn close(&mut self) {
         match &mut self.role {
-            Role::Authority(authority) => authority.close(&mut self.endpoint),
+            Role::Authority(authority) => {
+                authority.close(&mut self.endpoint, Cause::AuthorityLeft.into())
+            }
             Role::Client(client) => client.close(&mut self.endpoint),
             Role::Playback(playback) => playback.close(),
         }

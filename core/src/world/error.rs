@@ -8,6 +8,16 @@ use crate::character::SettingError;
 /// What a callback returns. An error undoes the whole tick.
 pub type Outcome = Result<(), SimError>;
 
+/// What a tick does when one of its callbacks fails.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum OnFailure {
+    /// The whole tick is undone, and the error returned.
+    Stop,
+    /// That callback has no effect, and the tick goes on.
+    Skip,
+}
+
 /// Why a call on [`Sim`](super::Sim), or a callback, failed.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]

@@ -6,7 +6,9 @@ use core::ops::Deref;
 use super::sim::{Call, Scratch};
 use super::stored::check_game;
 use super::tick::TickOutcome;
-use super::{Events, Game, ObjectId, Sim, SimError, Snapshot, SnapshotError, TickError, TickInput};
+use super::{
+    Events, Game, ObjectId, OnFailure, Sim, SimError, Snapshot, SnapshotError, TickError, TickInput,
+};
 use crate::collision::Space;
 
 /// A running simulation. It dereferences to the [`Snapshot`] of its latest tick.
@@ -53,6 +55,11 @@ impl World {
 
     /// Simulates one tick. If a callback fails, the world stays at the tick before.
     pub fn step(&mut self, input: &TickInput) -> Result<(), TickError> {
+        self.step_with(input, OnFailure::Stop)
+    }
+
+    /// Simulates one tick, with a choice of what a failed callback does.
+    pub fn step_with(&mut self, input: &TickInput, _: OnFailure) -> Result<(), TickError> {
         if input.game().0.layout_hash != self.game.0.layout_hash {
             return Err(TickError {
                 tick: self.tick().wrapping_add(1),

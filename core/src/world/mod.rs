@@ -56,7 +56,7 @@ pub use contacts::Contact;
 pub use controls::{Angle, Axis, Press};
 pub use data::{Data, pack, unpack};
 pub use difference::Difference;
-pub use error::{GameError, Outcome, SimError, TickError};
+pub use error::{GameError, OnFailure, Outcome, SimError, TickError};
 pub use events::{Event, Events};
 pub(crate) use field::Leaf;
 pub use field::{Field, FieldType, Scalar};

@@ -7,6 +7,8 @@ mod remote;
 mod seats;
 mod server;
 
+use alloc::string::ToString;
+
 use self::seats::Seats;
 pub(crate) use self::seats::Source;
 use self::server::Server;
@@ -14,7 +16,7 @@ use super::timeline::{Microticks, TICK, fraction_past, position_of, tick_at, to_
 use super::wire::{Malformed, TICK_LIMIT};
 use super::{Cause, Disconnect, Endpoint, Hooks, Peer, PeerInfo, Phase, SessionError};
 use crate::math::Fx;
-use crate::world::{TickInput, World};
+use crate::world::{ObjectId, SimError, TickError, TickInput, World};
 
 pub(crate) struct Authority {
     pub world: World,
@@ -23,8 +25,8 @@ pub(crate) struct Authority {
     server: Option<Server>,
     position: Microticks,
     sealed: TickInput,
-    /// Whether `sealed` has yet to be stepped: a tick that fails is tried again as it was.
-    is_sealed: bool,
+    /// Set while a tick runs, and so left set by a callback that panics.
+    is_stepping: bool,
     is_over: bool,
     close_reason: Option<Disconnect>,
 }
@@ -45,7 +47,7 @@ impl Authority {
             server: entropy.map(|entropy| Server::new(&world, endpoint, entropy)),
             position: position_of(world.tick()),
             sealed: TickInput::new(world.game()),
-            is_sealed: false,
+            is_stepping: false,
             is_over: false,
             close_reason: None,
             world,
@@ -102,30 +104,37 @@ impl Authority {
             server.update_members(endpoint, &mut self.seats, &self.world, hooks.game);
         }
         let outcome = if self.is_over { Ok(()) } else { self.run_due_ticks(endpoint, hooks) };
+        if let Err(error) = &outcome {
+            self.close(endpoint, Disconnect::new(Cause::Failed, error.to_string()));
+        }
         if let Some(server) = &mut self.server {
             server.transmit(endpoint, &self.world);
         }
         endpoint.stats.input_delay_ticks = endpoint.settings.input_delay_ticks;
-        outcome
+        Ok(outcome?)
     }
 
     fn run_due_ticks(
         &mut self,
         endpoint: &mut Endpoint,
         hooks: &mut Hooks,
-    ) -> Result<(), SessionError> {
-        self.seats.sample_frame(endpoint, &mut self.world, hooks.game)?;
-        // Reported only at the end, or one client's input could hold the match to a tick an update.
-        let mut sealing = Ok(());
+    ) -> Result<(), TickError> {
+        if self.is_stepping {
+            let (tick, cause) = (self.world.tick() + 1, SimError::failed("it panicked"));
+            return Err(TickError {
+                tick,
+                object: ObjectId::NONE,
+                place: "a callback".into(),
+                cause,
+            });
+        }
+        self.seats.sample_frame(endpoint, &mut self.world, hooks.game);
         while self.world.tick() < tick_at(self.position) {
-            if !self.is_sealed {
-                self.seats.sample_tick(endpoint, &mut self.world, hooks.game)?;
-                self.is_sealed = true;
-                let outcome = self.seats.seal(&mut endpoint.stats, &self.world, &mut self.sealed);
-                sealing = sealing.and(outcome);
-            }
-            self.world.step(&self.sealed)?;
-            self.is_sealed = false;
+            self.seats.sample_tick(endpoint, &mut self.world, hooks.game);
+            self.is_stepping = true;
+            self.seats.seal(endpoint, &self.world, &mut self.sealed);
+            self.world.step_with(&self.sealed, endpoint.settings.on_failure())?;
+            self.is_stepping = false;
             self.seats.settle(&mut endpoint.stats, &self.sealed, &self.world);
             if let Some(server) = &mut self.server {
                 server.publish(&self.sealed, &self.world);
@@ -134,7 +143,7 @@ impl Authority {
             hooks.observer.sealed(&self.sealed, &self.world);
             hooks.game.on_verified_tick(&self.sealed, &self.world);
         }
-        Ok(sealing?)
+        Ok(())
     }
 
     pub(crate) fn remove_peer(
@@ -155,13 +164,13 @@ impl Authority {
         }
     }
 
-    pub(crate) fn close(&mut self, endpoint: &mut Endpoint) {
+    pub(crate) fn close(&mut self, endpoint: &mut Endpoint, reason: Disconnect) {
         if matches!(self.phase(), Phase::Running | Phase::Ending) {
             self.end_match(endpoint);
             if let Some(server) = &mut self.server {
-                server.dismiss_all(endpoint, &mut self.seats, Cause::AuthorityLeft);
+                server.dismiss_all(endpoint, &mut self.seats, &reason);
             }
-            self.close_reason = Some(Cause::AuthorityLeft.into());
+            self.close_reason = Some(reason);
         }
     }
 }

@@ -7,7 +7,7 @@ use crate::net::error::check_length;
 use crate::net::input::{Extrapolator, InputQueue, Sampler, count_presses, sanitize};
 use crate::net::settings::{MAX_PAYLOAD_BYTES, MAX_WAITING_COMMANDS};
 use crate::net::{Endpoint, SessionCallbacks, SessionError, SessionSettings, Stats};
-use crate::world::{Game, MAX_PLAYERS, Outcome, PlayerId, Snapshot, TickInput, World};
+use crate::world::{Game, MAX_PLAYERS, PlayerId, Snapshot, TickInput, World};
 
 /// A client sends one command a tick, so this works off a backlog.
 const COMMANDS_PER_TICK: usize = 2;
@@ -167,10 +167,10 @@ impl Seats {
         endpoint: &mut Endpoint,
         world: &mut World,
         game: &mut dyn SessionCallbacks,
-    ) -> Outcome {
+    ) {
         let staying = self.seats.iter_mut().filter(|seat| !seat.is_leaving);
-        let mut samplers = staying.filter_map(|seat| seat.sampler.as_mut());
-        samplers.try_for_each(|sampler| sampler.sample_frame(game, world, &mut endpoint.stats))
+        let samplers = staying.filter_map(|seat| seat.sampler.as_mut());
+        samplers.for_each(|sampler| sampler.sample_frame(game, world, endpoint));
     }
 
     /// Makes each local input exactly once, so a change of delay makes several in one tick or none.
@@ -180,7 +180,7 @@ impl Seats {
         endpoint: &mut Endpoint,
         world: &mut World,
         game: &mut dyn SessionCallbacks,
-    ) -> Outcome {
+    ) {
         let playing = |seat: &&mut Seat| seat.presence == Presence::Present && !seat.is_leaving;
         for seat in self.seats.iter_mut().filter(playing) {
             let Some(sampler) = &mut seat.sampler else { continue };
@@ -189,24 +189,22 @@ impl Seats {
             let due = world.tick() + 1 + delay;
             let first = if seat.sampled_tick == 0 { due } else { seat.sampled_tick + 1 };
             for tick in first..=due {
-                sampler.sample_tick(game, world, &mut endpoint.stats)?;
+                sampler.sample_tick(game, world, endpoint);
                 sampler.take(seat.queue.early.insert(tick));
                 seat.sampled_tick = tick;
             }
         }
-        Ok(())
     }
 
     /// Fills `sealed` for the tick after `world`'s. It is whole even if an input callback fails,
     /// with neutral input for that player, so no client can stop the match through one.
     pub(super) fn seal(
         &mut self,
-        stats: &mut Stats,
+        endpoint: &mut Endpoint,
         world: &Snapshot,
         sealed: &mut TickInput,
-    ) -> Outcome {
+    ) {
         let tick = world.tick() + 1;
-        let mut outcome = Ok(());
         sealed.clear();
         self.seats.retain(|seat| {
             if seat.leaves_now() {
@@ -230,15 +228,14 @@ impl Seats {
                 sealed.command(player, &command);
             }
             let row = sealed.input_mut(player);
-            let is_real = seat.queue.take(tick, row, stats);
-            outcome = outcome.and(match is_real {
+            let is_real = seat.queue.take(tick, row, &mut endpoint.stats);
+            endpoint.note_input(match is_real {
                 true => sanitize(&self.game, player, row),
                 false => self.extrapolator.guess(player, tick, row),
             });
             sealed.set_stand_in(player, !is_real);
-            stats.stand_ins += u64::from(!is_real);
+            endpoint.stats.stand_ins += u64::from(!is_real);
         }
-        outcome
     }
 
     /// After `world` has stepped `sealed`.

@@ -107,7 +107,7 @@ impl Server {
         }
         let patience_us = endpoint.settings.end_patience_us();
         if self.ended_us.is_some_and(|ended_us| now_us - ended_us >= patience_us) {
-            self.dismiss_all(endpoint, seats, Cause::MatchOver);
+            self.dismiss_all(endpoint, seats, &Cause::MatchOver.into());
         }
         while let Some(candidate) = self.gate.poll_candidate() {
             if self.consider(endpoint, seats, world, game, &candidate).is_err() {
@@ -247,9 +247,14 @@ impl Server {
         Ok(())
     }
 
-    pub(super) fn dismiss_all(&mut self, endpoint: &mut Endpoint, seats: &mut Seats, cause: Cause) {
+    pub(super) fn dismiss_all(
+        &mut self,
+        endpoint: &mut Endpoint,
+        seats: &mut Seats,
+        reason: &Disconnect,
+    ) {
         for index in (0..self.remotes.len()).rev() {
-            self.dismiss(endpoint, seats, index, cause.into());
+            self.dismiss(endpoint, seats, index, reason.clone());
         }
         self.absent.clear();
     }

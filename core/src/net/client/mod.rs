@@ -9,6 +9,7 @@ mod repair;
 mod replica;
 
 use alloc::boxed::Box;
+use alloc::string::ToString;
 
 use self::dialer::{Answer, Dialer};
 use self::online::{Online, Stop};
@@ -149,18 +150,17 @@ impl Client {
 
     fn advance(&mut self, endpoint: &mut Endpoint, hooks: &mut Hooks) -> Result<(), SessionError> {
         if !matches!(self.phase(), Phase::Ended | Phase::Closed) {
-            self.players.sample_frame(
-                &mut endpoint.stats,
-                self.replica.predicted_mut(),
-                hooks.game,
-            )?;
+            self.players.sample_frame(endpoint, self.replica.predicted_mut(), hooks.game);
         }
         let State::Online(online) = &mut self.state else { return Ok(()) };
         let outcome = online.update(endpoint, &mut self.replica, &mut self.players, hooks);
         self.replica.keep_up(&mut endpoint.stats, hooks.observer);
         match outcome {
             Ok(()) => {}
-            Err(Stop::Failed(error)) => return Err(error),
+            Err(Stop::Failed(error)) => {
+                self.leave(endpoint, Disconnect::new(Cause::Failed, error.to_string()));
+                return Err(error.into());
+            }
             Err(Stop::Leave(reason)) => self.leave(endpoint, reason),
         }
         Ok(())

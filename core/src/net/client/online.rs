@@ -14,7 +14,7 @@ use crate::net::wire::handshake::Welcome;
 use crate::net::wire::packet::{Lane, Side};
 use crate::net::wire::records::up;
 use crate::net::wire::{Malformed, require};
-use crate::net::{Cause, Disconnect, Endpoint, Hooks, Notice, Peer, Phase, SessionError, transfer};
+use crate::net::{Cause, Disconnect, Endpoint, Hooks, Notice, Peer, Phase, transfer};
 use crate::world::{Snapshot, TickError};
 
 /// A repair that takes longer gives way to a reconnect, which needs no backlog.
@@ -22,19 +22,25 @@ const MAX_REPAIR_US: u64 = 30_000_000;
 
 /// Why an update ends early.
 pub(super) enum Stop {
-    /// A callback failed; the connection goes on.
-    Failed(SessionError),
+    /// A verified tick failed, and the settings say to stop at that.
+    Failed(TickError),
     Leave(Disconnect),
-}
-
-impl<E: Into<SessionError>> From<E> for Stop {
-    fn from(error: E) -> Self {
-        Self::Failed(error.into())
-    }
 }
 
 fn violation(detail: &str) -> impl FnOnce(Malformed) -> Stop {
     move |Malformed| Stop::Leave(Disconnect::new(Cause::Violation, detail))
+}
+
+/// The authority stepped this tick, so this world has gone wrong. No hash will show that, since
+/// none can be reached: only a new snapshot helps.
+fn failed_tick(endpoint: &mut Endpoint, error: TickError) -> Stop {
+    if endpoint.settings.stop_on_failure {
+        return Stop::Failed(error);
+    }
+    endpoint.stats.desyncs += 1;
+    let is_last = endpoint.stats.desyncs > u64::from(endpoint.settings.max_repairs);
+    let cause = if is_last { Cause::Desynced } else { Cause::FellBehind };
+    Stop::Leave(Disconnect::new(cause, error.to_string()))
 }
 
 pub(super) struct Online {
@@ -49,8 +55,6 @@ pub(super) struct Online {
     welcome_tick: u64,
     /// The last tick that has come due, whether or not it could be predicted.
     due_tick: u64,
-    /// Since when the next sealed tick has been failing here.
-    stuck_us: Option<u64>,
 }
 
 impl Online {
@@ -65,7 +69,6 @@ impl Online {
             repair: None,
             welcome_tick: tick,
             due_tick: 0,
-            stuck_us: None,
         }
     }
 
@@ -97,10 +100,8 @@ impl Online {
         let has_players = !players.ids().is_empty();
         self.clock.update(endpoint, &self.connection, has_players, self.phase == Phase::Running);
 
-        let verified = self.verify(endpoint, replica, players, hooks);
-        // Even after a failed tick, since the desync under repair may be what made it fail.
+        let is_caught_up = self.verify(endpoint, replica, players, hooks)?;
         self.advance_repair(endpoint, replica, hooks)?;
-        let is_caught_up = verified?;
         if self.phase == Phase::Loading && is_caught_up && players.poll_joined(replica.verified()) {
             self.phase = Phase::Running;
             self.due_tick = self.clock.shown_tick();
@@ -109,20 +110,21 @@ impl Online {
         let mut target = replica.verified().tick();
         if self.phase == Phase::Running && has_players {
             let ticks = self.clock.input_ticks(endpoint, replica.verified().tick());
-            let stats = &mut endpoint.stats;
             target = self.clock.shown_tick().min(*ticks.end());
             players.sample_ticks(
-                stats,
+                endpoint,
                 replica.predicted_mut(),
                 hooks.game,
                 ticks,
                 &mut self.uplink,
-            )?;
+            );
             let due_tick = self.clock.shown_tick();
-            stats.stalled_ticks += due_tick.saturating_sub(self.due_tick.max(replica.limit()));
+            endpoint.stats.stalled_ticks +=
+                due_tick.saturating_sub(self.due_tick.max(replica.limit()));
             self.due_tick = due_tick;
         }
-        Ok(replica.predict(&mut endpoint.stats, players, target, hooks.observer)?)
+        replica.predict(endpoint, players, target, hooks.observer);
+        Ok(())
     }
 
     fn read_snapshot(&mut self, replica: &mut Replica, hooks: &mut Hooks) -> Result<(), Stop> {
@@ -165,11 +167,8 @@ impl Online {
                     if replica.verified().tick() < self.clock.shown_tick() =>
                 {
                     let sealed = &downlink.sealed;
-                    if let Err(error) = replica.verify(&mut endpoint.stats, sealed, hooks.observer)
-                    {
-                        return Err(self.handle_failed_tick(endpoint, error));
-                    }
-                    self.stuck_us = None;
+                    let outcome = replica.verify(endpoint, sealed, hooks.observer);
+                    outcome.map_err(|error| failed_tick(endpoint, error))?;
                     let world = replica.verified();
                     players.handle_sealed(endpoint, world.tick(), sealed);
                     hooks.game.on_verified_tick(sealed, world);
@@ -195,16 +194,6 @@ impl Online {
         Ok(false)
     }
 
-    /// The authority stepped this tick, so if it goes on failing, this world has gone wrong. No hash
-    /// will show that, since none can be reached: only a new snapshot helps.
-    fn handle_failed_tick(&mut self, endpoint: &Endpoint, error: TickError) -> Stop {
-        let stuck_us = *self.stuck_us.get_or_insert(endpoint.now_us);
-        if endpoint.now_us - stuck_us < endpoint.settings.drop_after_us {
-            return error.into();
-        }
-        Stop::Leave(Disconnect::new(Cause::FellBehind, error.to_string()))
-    }
-
     /// Whether `world` is known to be right. If it is newly found wrong, asks for a repair.
     fn check_hash(&mut self, endpoint: &mut Endpoint, world: &Snapshot, hash: u64) -> bool {
         if self.repair.is_none() && world.hash() != hash {
@@ -225,7 +214,8 @@ impl Online {
         let tick = replica.verified().tick();
         let mut report = repair.poll_report(replica.verified());
         if report.is_none() {
-            repair.catch_up(tick, 4 * endpoint.catch_up_ticks())?;
+            let outcome = repair.catch_up(tick, 4 * endpoint.catch_up_ticks());
+            outcome.map_err(|error| failed_tick(endpoint, error))?;
             report = repair.poll_report(replica.verified());
         }
         if let Some(report) = report {

@@ -13,8 +13,8 @@ use crate::net::wire::bytes::Put;
 use crate::net::wire::handshake::Welcome;
 use crate::net::wire::records::up;
 use crate::net::wire::rows;
-use crate::net::{Endpoint, SessionCallbacks, SessionError, Stats};
-use crate::world::{Game, Outcome, PlayerId, Snapshot, TickInput, World};
+use crate::net::{Endpoint, SessionCallbacks, SessionError};
+use crate::world::{Game, PlayerId, Snapshot, TickInput, World};
 
 struct LocalPlayer {
     sampler: Sampler,
@@ -121,36 +121,33 @@ impl LocalPlayers {
 
     pub(super) fn sample_frame(
         &mut self,
-        stats: &mut Stats,
+        endpoint: &mut Endpoint,
         world: &mut World,
         game: &mut dyn SessionCallbacks,
-    ) -> Outcome {
-        let mut players = self.players.iter_mut().filter(|_| self.have_joined);
-        players.try_for_each(|player| player.sampler.sample_frame(game, world, stats))
+    ) {
+        let players = self.players.iter_mut().filter(|_| self.have_joined);
+        players.for_each(|player| player.sampler.sample_frame(game, world, endpoint));
     }
 
     /// Makes and sends the input for those of `ticks` that have none yet.
     pub(super) fn sample_ticks(
         &mut self,
-        stats: &mut Stats,
+        endpoint: &mut Endpoint,
         world: &mut World,
         game: &mut dyn SessionCallbacks,
         ticks: RangeInclusive<u64>,
         log: &mut Log,
-    ) -> Outcome {
+    ) {
         for tick in self.next_tick.max(*ticks.start())..=*ticks.end() {
             for player in &mut self.players {
-                player.sampler.sample_tick(game, world, stats)?;
+                player.sampler.sample_tick(game, world, endpoint);
             }
             self.write_input(tick, log);
             self.write_command(log);
-            let mut outcome = Ok(());
             for (player, &id) in self.players.iter_mut().zip(&self.ids) {
-                outcome = outcome.and(sanitize(&self.game, id, player.predicted.insert(tick)));
+                endpoint.note_input(sanitize(&self.game, id, player.predicted.insert(tick)));
             }
-            outcome?;
         }
-        Ok(())
     }
 
     fn write_input(&mut self, tick: u64, log: &mut Log) {

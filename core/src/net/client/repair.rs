@@ -7,7 +7,7 @@
 use alloc::collections::VecDeque;
 
 use crate::net::Desync;
-use crate::world::{Snapshot, TickError, TickInput, World};
+use crate::world::{OnFailure, Snapshot, TickError, TickInput, World};
 
 pub(super) struct Repair {
     ours: Snapshot,
@@ -61,7 +61,7 @@ impl Repair {
         let behind = verified_tick.saturating_sub(theirs.tick());
         self.backlog.drain(..self.backlog.len() - behind as usize);
         for _ in 0..behind.min(max_ticks) {
-            theirs.step(&self.backlog[0])?;
+            theirs.step_with(&self.backlog[0], OnFailure::Skip)?;
             self.backlog.pop_front();
         }
         Ok(())

@@ -8,9 +8,9 @@ use alloc::vec::Vec;
 
 use super::players::LocalPlayers;
 use crate::net::input::Extrapolator;
-use crate::net::{Endpoint, Observer, SessionError, Stats};
+use crate::net::{Endpoint, Observer, Stats};
 use crate::world::{
-    Game, MAX_PLAYERS, ObjectId, Outcome, PlayerId, Snapshot, TickError, TickInput, World, debug,
+    Game, MAX_PLAYERS, ObjectId, OnFailure, PlayerId, Snapshot, TickError, TickInput, World, debug,
 };
 
 pub(crate) struct Replica {
@@ -107,11 +107,11 @@ impl Replica {
 
     pub(super) fn verify(
         &mut self,
-        stats: &mut Stats,
+        endpoint: &mut Endpoint,
         sealed: &TickInput,
         observer: &mut dyn Observer,
     ) -> Result<(), TickError> {
-        self.verified.step(sealed)?;
+        self.verified.step_with(sealed, endpoint.settings.on_failure())?;
         self.extrapolator.observe(sealed, &self.verified);
         let tick = self.verified.tick();
         let was_predicted = matches!(self.trust, Trust::Sound | Trust::Unchecked)
@@ -120,7 +120,7 @@ impl Replica {
         if was_predicted {
             self.trust = Trust::Unchecked;
         } else {
-            self.discard_prediction(stats, tick - 1, observer);
+            self.discard_prediction(&mut endpoint.stats, tick - 1, observer);
         }
         observer.verified(&self.verified, was_predicted);
         observer.sealed(sealed, &self.verified);
@@ -151,49 +151,47 @@ impl Replica {
     /// Rolls back if need be, and predicts up to `target`, but never past the limit or backwards.
     pub(super) fn predict(
         &mut self,
-        stats: &mut Stats,
+        endpoint: &mut Endpoint,
         players: &LocalPlayers,
         target: u64,
         observer: &mut dyn Observer,
-    ) -> Result<(), SessionError> {
+    ) {
         let reached = self.predicted.tick();
-        // A guess is whole even if a callback fails on it, so that is reported only at the end.
-        let mut guessed = Ok(());
-        if self.trust == Trust::Unchecked && self.guesses_stand(players, &mut guessed) {
+        if self.trust == Trust::Unchecked && self.guesses_stand(endpoint, players) {
             self.trust = Trust::Sound;
         }
         if self.trust != Trust::Sound {
-            self.discard_prediction(stats, self.verified.tick(), observer);
+            self.discard_prediction(&mut endpoint.stats, self.verified.tick(), observer);
             self.restore_predicted(observer);
         }
         for tick in self.predicted.tick() + 1..=target.max(reached).min(self.limit()) {
-            self.guess(players, tick, &mut guessed);
-            self.predicted.step(&self.scratch)?;
+            self.guess(endpoint, players, tick);
+            // The guess may be to blame. If it is not, the authority will fail too, and say why.
+            if self.predicted.step_with(&self.scratch, OnFailure::Skip).is_err() {
+                break;
+            }
             let slot = self.slot(tick);
             core::mem::swap(&mut self.scratch, &mut self.guesses[slot]);
-            stats.resimulated_ticks += u64::from(tick <= reached);
+            endpoint.stats.resimulated_ticks += u64::from(tick <= reached);
             observer.predicted(&self.predicted);
         }
-        Ok(guessed?)
     }
 
-    /// Without this check, a player who keeps a key down would be predicted to stop at the
-    /// extrapolation cap, and would jerk forward only when that tick was sealed.
-    fn guesses_stand(&mut self, players: &LocalPlayers, outcome: &mut Outcome) -> bool {
+    /// A tick that was sealed as guessed can still change the guesses after it, as when it is the
+    /// stand-in that brings a silent player to the extrapolation cap.
+    fn guesses_stand(&mut self, endpoint: &mut Endpoint, players: &LocalPlayers) -> bool {
         (self.verified.tick() + 1..=self.predicted.tick()).all(|tick| {
-            self.guess(players, tick, outcome);
+            self.guess(endpoint, players, tick);
             self.scratch == self.guesses[self.slot(tick)]
         })
     }
 
-    fn guess(&mut self, players: &LocalPlayers, tick: u64, outcome: &mut Outcome) {
+    fn guess(&mut self, endpoint: &mut Endpoint, players: &LocalPlayers, tick: u64) {
         self.scratch.clear();
         for player in self.verified.players() {
             let row = self.scratch.input_mut(player);
-            if !players.predict(player, self.verified.tick(), tick, row)
-                && let Err(error) = self.extrapolator.guess(player, tick, row)
-            {
-                *outcome = Err(error);
+            if !players.predict(player, self.verified.tick(), tick, row) {
+                endpoint.note_input(self.extrapolator.guess(player, tick, row));
             }
         }
     }

@@ -1,7 +1,7 @@
 //! Asks the game for a local player's input, frame by frame, and deals it out tick by tick.
 
 use super::buffer::InputBuffer;
-use crate::net::{InputContext, SessionCallbacks, Stats};
+use crate::net::{Endpoint, InputContext, SessionCallbacks};
 use crate::world::{Game, Outcome, PlayerId, World};
 
 pub(crate) struct Sampler {
@@ -19,32 +19,32 @@ impl Sampler {
         &mut self,
         game: &mut dyn SessionCallbacks,
         world: &mut World,
-        stats: &mut Stats,
-    ) -> Outcome {
-        self.sample(world, stats, |input| game.update_input(input))
+        endpoint: &mut Endpoint,
+    ) {
+        self.sample(world, endpoint, |input| game.update_input(input));
     }
 
     pub(crate) fn sample_tick(
         &mut self,
         game: &mut dyn SessionCallbacks,
         world: &mut World,
-        stats: &mut Stats,
-    ) -> Outcome {
-        self.sample(world, stats, |input| game.get_final_input(input))
+        endpoint: &mut Endpoint,
+    ) {
+        self.sample(world, endpoint, |input| game.get_final_input(input));
     }
 
     fn sample(
         &mut self,
         world: &mut World,
-        stats: &mut Stats,
+        endpoint: &mut Endpoint,
         callback: impl FnOnce(&mut InputContext) -> Outcome,
-    ) -> Outcome {
+    ) {
         let (world, space) = world.snapshot_and_space();
         let (player, is_bot) = (self.player, self.is_bot);
         let outcome =
             callback(&mut InputContext { player, is_bot, world, space, row: &mut self.buffer.row });
-        stats.presses_made += self.buffer.queue_presses(stats);
-        outcome
+        endpoint.stats.presses_made += self.buffer.queue_presses(&mut endpoint.stats);
+        endpoint.note_input(outcome);
     }
 
     /// The raw input for one tick.
