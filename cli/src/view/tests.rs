@@ -250,3 +250,17 @@ fn a_replay_shows_the_recorded_ticks_even_if_it_was_cut_short() {
     }
     assert!(find_text(&desk.frame().marks, "hits").is_some(), "the player's score is not listed");
 }
+
+#[test]
+fn a_recording_from_the_first_release_is_shown_to_its_end() {
+    let file = concat!(env!("CARGO_MANIFEST_DIR"), "/../tests/golden/kept/demo-1.bin");
+    let mut desk = Desk::new(Footage::open(Path::new(file)).unwrap(), None);
+    for tick in [307, 200, 307] {
+        desk.viewer.timeline.go_to(tick);
+        assert!(find_text(&desk.frame().marks, "hits").is_some());
+        assert_eq!(desk.tick(), tick);
+    }
+    let world = desk.viewer.footage.world();
+    let hits = world.all::<game::Score>().map(|id| world.get::<game::Score>(id).unwrap().hits);
+    assert_eq!(hits.sum::<u32>(), 4);
+}

@@ -6,6 +6,7 @@ mod demo;
 mod movement;
 mod processes;
 mod props;
+mod released;
 mod replay;
 mod spawns;
 mod stage;

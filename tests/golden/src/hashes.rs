@@ -2,10 +2,12 @@
 
 use std::fmt::Write;
 use std::fs;
+use std::path::Path;
 
 use lockstride::world::SIMULATION_REVISION;
 
 use crate::case::Case;
+use crate::released::{ROOT, Released};
 use crate::{Result, bodies, matches, math, queries, scenes};
 
 const PATH: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/hashes.txt");
@@ -45,7 +47,7 @@ fn check_revision(old: &str, new: &str) -> Result {
 
 pub(crate) fn rewrite(is_unreleased: bool) -> Result<String> {
     let (old, new) = (fs::read_to_string(PATH)?, table()?);
-    if !is_unreleased {
+    if !is_unreleased || SIMULATION_REVISION <= Released::read(Path::new(ROOT))?.revision {
         check_revision(&old, &new)?;
     }
     fs::write(PATH, &new)?;

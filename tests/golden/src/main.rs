@@ -12,6 +12,7 @@ mod kept;
 mod matches;
 mod math;
 mod queries;
+mod released;
 mod scenes;
 mod terrain;
 
@@ -25,7 +26,8 @@ const USAGE: &str = "give one of these, as arguments or on standard input:
   record                a networked match's last tick, its hash, and its replay in hexadecimal
   verify HEX...         the last tick and hash that each of those replays gives here
   rewrite               add new cases and format versions, and take a new revision's hashes
-  rewrite --unreleased  also replace this revision's hashes and these versions' files";
+  rewrite --unreleased  also replace the hashes and files that no release has had
+  release               mark this revision and every kept file as released";
 
 fn main() -> ExitCode {
     let outcome = console::request().and_then(|request| answer(&request));
@@ -44,6 +46,7 @@ fn answer(request: &str) -> Result<String> {
         ["verify", ref replays @ ..] => replays.iter().map(|hex| matches::verify(hex)).collect(),
         ["rewrite"] => Ok(hashes::rewrite(false)? + &kept::rewrite(false)?),
         ["rewrite", "--unreleased"] => Ok(hashes::rewrite(true)? + &kept::rewrite(true)?),
+        ["release"] => released::release(),
         _ => Err(USAGE.into()),
     }
 }
