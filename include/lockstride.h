@@ -86,7 +86,8 @@ extern "C" {
  * NULL. Handles keep what they need of each other, so they can be freed in any order. One that is
  * only ever passed as `const` after it is made never changes, and threads may share it. Any other
  * serves one call at a time, on any thread; a second call, from another thread or from a callback,
- * gets `LKS_BUSY`. The library has no global state and starts no threads.
+ * gets `LKS_BUSY`. The library starts no threads, and no handle affects another through global
+ * state.
  *
  * Structs. Integers have fixed widths and all padding is spelled out, so only the width of a
  * pointer differs between targets. A truth value is 0 or 1; any other number counts as 1.
@@ -1477,8 +1478,9 @@ LksFx lks_angle_radians(LksAngle angle);
  * Schemas
  *
  * A schema names and types the fields of one of your structs. From it the library hashes, sends
- * and compares the struct, so you write no serializer. List every field: bytes that no field
- * covers count as padding, and are neither hashed nor sent.
+ * and compares the struct, so you write no serializer. List every member: a table with a gap that
+ * alignment does not explain is refused. Padding is neither hashed nor sent, and is zeroed after
+ * each callback, so a member that is small enough to pass for it keeps nothing.
  *
  *     typedef struct Controls { LksAxis walk[2]; LksPress jump; } Controls;
  *     LksField fields[] = {
@@ -1586,6 +1588,10 @@ typedef struct LksField {
 // Always refused, likewise.
 #define LKS_TYPE_POINTER 23
 
+// Unused bytes, such as a spare member or those of a raised alignment. The row may span fields,
+// and changes no hash or stored byte.
+#define LKS_TYPE_PADDING 24
+
 // Checks the table of a struct of `size` bytes. A refusal names the field.
 LksStatus lks_schema_new(const char *name,
                          uint32_t size,
@@ -1638,7 +1644,9 @@ void lks_schema_free(LksSchema *schema);
  * A reader shows the state of a world, a session, a snapshot or the running tick, so the same
  * functions read them all. It belongs to what it shows and is never freed. Reads are copies:
  * outside the simulation there is no way to write. While a world or a session is stepping, its own
- * reader answers `LKS_BUSY`; callbacks use the one that they are given, or `lks_sim_reader`.
+ * reader answers `LKS_BUSY`; callbacks use the one that they are given, or `lks_sim_reader`. The
+ * one that a session gives to a callback answers `LKS_WRONG_PHASE` once that callback has returned.
+ * To keep a state, copy it with `lks_snapshot_new`.
  */
 
 // Something whose state can be read.
@@ -1744,7 +1752,8 @@ LksStatus lks_read_differences(const LksReader *reader,
  *
  * Each simulation callback gets an `LksSim`, through which it sees and changes the world. It lasts
  * until the callback returns, as do all pointers that it gives, even across a create or a delete.
- * At any other time it answers `LKS_WRONG_PHASE`, or 0 or NULL where there is no status.
+ * At any other time, in a later callback too, it answers `LKS_WRONG_PHASE`, or 0 or NULL where
+ * there is no status.
  *
  * A callback that returns a status other than `LKS_OK` undoes the whole tick. If that status came
  * from a call on the sim, the call's message becomes the tick's, so pass NULL for `error`:
@@ -1769,7 +1778,8 @@ LksFx lks_sim_delta(const LksSim *sim);
 // one.
 LksRng *lks_sim_random(LksSim *sim);
 
-// Reads the tick that is being made. It is the same pointer in every callback.
+// Reads the tick that is being made. It belongs to no object, and is the same pointer in every
+// callback. Outside one it answers `LKS_WRONG_PHASE`.
 const LksReader *lks_sim_reader(const LksSim *sim);
 
 // Gives the tick's failure a message of your own: `return lks_sim_fail(sim, "no ammo table");`.

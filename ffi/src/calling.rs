@@ -19,7 +19,8 @@
 //! NULL. Handles keep what they need of each other, so they can be freed in any order. One that is
 //! only ever passed as `const` after it is made never changes, and threads may share it. Any other
 //! serves one call at a time, on any thread; a second call, from another thread or from a callback,
-//! gets `LKS_BUSY`. The library has no global state and starts no threads.
+//! gets `LKS_BUSY`. The library starts no threads, and no handle affects another through global
+//! state.
 //!
 //! Structs. Integers have fixed widths and all padding is spelled out, so only the width of a
 //! pointer differs between targets. A truth value is 0 or 1; any other number counts as 1.

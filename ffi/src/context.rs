@@ -1,11 +1,11 @@
-//! The running callback's `Sim`, as C reaches it.
+//! What the running callback has been lent, as C reaches it.
 //!
-//! The context lives on the stack, and a thread-local points to it while the callback runs. A
-//! caller's `LksSim` pointer is only compared with that and never followed, so one that was kept
-//! too long or passed to another thread gets a status. Between calls the thread-local is null: no
-//! state outlives a call.
+//! It lives on the stack, and a thread-local points to it while the callback runs. A caller's
+//! handle is a [`Serial`] that is only compared with the callback's, so one that was kept too long
+//! or passed to another thread gets a status.
 
 use std::cell::{Cell, RefCell};
+use std::ffi::c_void;
 use std::mem::MaybeUninit;
 use std::ptr;
 
@@ -14,36 +14,63 @@ use lockstride::world::{Outcome, Sim, SimError, Snapshot};
 
 use crate::boundary::{Failure, Result, catch, guard, outcome};
 use crate::head::Head;
-use crate::reader::{LksReader, Source};
+use crate::serial::{Serial, Serials};
 use crate::sim::LksSim;
-use crate::space::{Keeper, LksSpace};
 use crate::status::*;
 
 #[repr(C)]
 struct Context<'a, 'b> {
-    /// First, since C# finds it at the handle's address.
+    /// First, since C# finds it at the context's address.
     head: Head<'a>,
     sim: RefCell<&'a mut Sim<'b>>,
     /// Explains the status that the callback may pass on.
     last_failure: Cell<Option<Failure>>,
 }
 
+/// What a session's callback may look at.
+pub(crate) struct Shown<'a> {
+    serial: Serial,
+    pub(crate) state: &'a Snapshot,
+    /// Only input callbacks have one.
+    pub(crate) space: Option<&'a Space>,
+    /// That of the callback which is updating this session, or null.
+    outer: *const Shown<'a>,
+}
+
+/// The pointers are null between calls.
+struct Running {
+    context: Cell<*const c_void>,
+    shown: Cell<*const c_void>,
+    serials: Serials,
+}
+
 thread_local! {
-    static CURRENT: Cell<*mut LksSim> = const { Cell::new(ptr::null_mut()) };
-    static SHOWN: Cell<*const Snapshot> = const { Cell::new(ptr::null()) };
-    static SHOWN_SPACE: Cell<*const Space> = const { Cell::new(ptr::null()) };
+    static RUNNING: Running = const {
+        Running {
+            context: Cell::new(ptr::null()),
+            shown: Cell::new(ptr::null()),
+            serials: Serials::new(),
+        }
+    };
+}
+
+/// Where this thread keeps the address of its running callback's [`Head`]. For the C# binding
+/// alone, and so not in the header.
+#[unsafe(no_mangle)]
+extern "C" fn lks_private_running_head() -> *const *const c_void {
+    RUNNING.with(|running| running.context.as_ptr().cast_const())
 }
 
 /// Runs a C callback, which cannot unwind, with `sim` as this thread's context.
 pub(crate) fn lend(sim: &mut Sim, callback: impl FnOnce(*mut LksSim) -> LksStatus) -> Outcome {
     let mut moved = MaybeUninit::uninit();
-    let head = Head::new(sim, &mut moved);
+    let serial = RUNNING.with(|running| running.serials.take());
+    let head = Head::new(sim, serial, &mut moved);
     let mut context = Context { head, sim: RefCell::new(sim), last_failure: Cell::new(None) };
-    let handle = (&raw const context).cast_mut().cast();
     // A callback may step another world.
-    let outer = CURRENT.replace(handle);
-    let status = callback(handle);
-    CURRENT.set(outer);
+    let outer = RUNNING.with(|running| running.context.replace((&raw const context).cast()));
+    let status = callback(serial.handle());
+    RUNNING.with(|running| running.context.set(outer));
 
     match context.last_failure.take() {
         // Carrying on the unwinding, now that no C frame is in the way, poisons the world.
@@ -55,11 +82,6 @@ pub(crate) fn lend(sim: &mut Sim, callback: impl FnOnce(*mut LksSim) -> LksStatu
     }
 }
 
-/// The running callback's handle, or null.
-pub(crate) fn current() -> *mut LksSim {
-    CURRENT.get()
-}
-
 /// Runs `body` on the context, if `handle` is the running callback's.
 pub(crate) fn with_sim<T>(
     handle: *const LksSim,
@@ -68,12 +90,23 @@ pub(crate) fn with_sim<T>(
     if handle.is_null() {
         return Err(Failure::null("sim"));
     }
-    if handle != current() {
-        return Err(outside_callback());
-    }
-    // SAFETY: `lend` is further up this thread's stack and holds the context. `body` is generic
-    // over its lifetimes, so nothing borrowed from it can escape.
-    let context = unsafe { &*current().cast::<Context>() };
+    with_context(|serial| Serial::of(handle) == Some(serial), body)
+}
+
+/// Runs `body` on the running callback's context, whichever that is.
+pub(crate) fn with_current<T>(body: impl FnOnce(&mut Sim) -> Result<T>) -> Result<T> {
+    with_context(|_| true, body)
+}
+
+fn with_context<T>(
+    is_wanted: impl FnOnce(Serial) -> bool,
+    body: impl FnOnce(&mut Sim) -> Result<T>,
+) -> Result<T> {
+    // SAFETY: if it is not null, `lend` is further up this thread's stack and holds the context.
+    // `body` is generic over its lifetimes, so nothing borrowed from it can escape.
+    let context =
+        unsafe { RUNNING.with(|running| running.context.get()).cast::<Context>().as_ref() };
+    let context = context.filter(|it| is_wanted(it.head.serial)).ok_or_else(outside_callback)?;
     let earlier = context.last_failure.take();
     let result = match &earlier {
         Some(fault) if fault.status == LKS_PANIC => Err(fault.clone()),
@@ -87,11 +120,6 @@ pub(crate) fn with_sim<T>(
     result
 }
 
-/// Runs `body` on the running callback's context, whichever that is.
-pub(crate) fn with_current<T>(body: impl FnOnce(&mut Sim) -> Result<T>) -> Result<T> {
-    if current().is_null() { Err(outside_callback()) } else { with_sim(current(), body) }
-}
-
 /// The body of an export that takes an `LksSim`.
 pub(crate) unsafe fn guard_sim(
     sim: *const LksSim,
@@ -102,41 +130,36 @@ pub(crate) unsafe fn guard_sim(
     unsafe { guard(error, || with_sim(sim, body)) }
 }
 
-/// Runs a session's C callback, which cannot unwind, with a reader of `state`.
+/// Runs a session's C callback, which cannot unwind. The serial is its reader and its space.
 pub(crate) fn show(
     state: &Snapshot,
-    callback: impl FnOnce(*const LksReader) -> LksStatus,
+    space: Option<&Space>,
+    callback: impl FnOnce(Serial) -> LksStatus,
 ) -> LksStatus {
-    static READER: LksReader = LksReader(Source::SessionCallback);
-    let outer = SHOWN.replace(state);
-    let status = callback(&READER);
-    SHOWN.set(outer);
-    status
+    RUNNING.with(|running| {
+        let (serial, outer) = (running.serials.take(), running.shown.get());
+        let shown = Shown { serial, state, space, outer: outer.cast() };
+        running.shown.set((&raw const shown).cast());
+        let status = callback(serial);
+        running.shown.set(outer);
+        status
+    })
 }
 
-pub(crate) fn with_shown<T>(look: impl FnOnce(&Snapshot) -> Result<T>) -> Result<T> {
-    // SAFETY: if it is not null, `show` is further up this thread's stack and borrows the state.
-    look(unsafe { SHOWN.get().as_ref() }.ok_or_else(outside_callback)?)
+/// Looks at what a session's callback was shown, unless it has returned.
+pub(crate) fn with_shown<T>(serial: Serial, look: impl FnOnce(&Shown) -> Result<T>) -> Result<T> {
+    let mut next = RUNNING.with(|running| running.shown.get()).cast::<Shown>();
+    // SAFETY: each is held by a `show` further up this thread's stack.
+    while let Some(shown) = unsafe { next.as_ref() } {
+        if shown.serial == serial {
+            return look(shown);
+        }
+        next = shown.outer;
+    }
+    Err(outside_callback())
 }
 
-/// As [`show`], with a space to query.
-pub(crate) fn show_space(
-    space: &Space,
-    callback: impl FnOnce(*const LksSpace) -> LksStatus,
-) -> LksStatus {
-    static SPACE: LksSpace = LksSpace(Keeper::InputCallback);
-    let outer = SHOWN_SPACE.replace(space);
-    let status = callback(&SPACE);
-    SHOWN_SPACE.set(outer);
-    status
-}
-
-pub(crate) fn with_shown_space<T>(look: impl FnOnce(&Space) -> Result<T>) -> Result<T> {
-    // SAFETY: if it is not null, `show_space` is further up this thread's stack and borrows it.
-    look(unsafe { SHOWN_SPACE.get().as_ref() }.ok_or_else(outside_callback)?)
-}
-
-fn outside_callback() -> Failure {
+pub(crate) fn outside_callback() -> Failure {
     Failure::new(
         LKS_WRONG_PHASE,
         "what a callback is given lasts only for that callback, on its thread",
@@ -186,6 +209,6 @@ mod tests {
         let failure = catch(|| Ok(World::new(&game, 0)?)).unwrap_err();
         assert_eq!(failure.status, LKS_PANIC);
         assert!(failure.message.ends_with("planted"), "{}", failure.message);
-        assert!(current().is_null());
+        assert_eq!(with_current(|_| Ok(())).unwrap_err().status, LKS_WRONG_PHASE);
     }
 }

@@ -1,4 +1,4 @@
-//! The first bytes behind an `LksSim` pointer, which the C# binding reads and writes in place.
+//! The first bytes of a callback's context, which the C# binding reads and writes in place.
 //!
 //! Crossing into the library costs Mono about a third as much as a move. Through these bytes, a
 //! script that asks for its ground and moves crosses only for its callback.
@@ -18,6 +18,7 @@ use crate::boundary::Result;
 use crate::character::{LksMoved, report};
 use crate::fx::LksFx;
 use crate::ids::LksObjectId;
+use crate::serial::Serial;
 use crate::vec3::LksVec3;
 
 /// Bits of `facts`. The first holds until the callback uses the sim or requests a move.
@@ -43,13 +44,15 @@ pub(crate) struct Head<'a> {
     vector: Cell<LksVec3>,
     /// The outcome, if the move was made before the callback returned.
     moved: *mut LksMoved,
+    /// The callback's `LksSim` pointer.
+    pub(crate) serial: Serial,
     lifetime: PhantomData<&'a mut LksMoved>,
 }
 
 impl<'a> Head<'a> {
     /// `moved` is kept apart, or the compiler would clear and copy it with the rest.
     #[inline(always)]
-    pub(crate) fn new(sim: &Sim, moved: &'a mut MaybeUninit<LksMoved>) -> Self {
+    pub(crate) fn new(sim: &Sim, serial: Serial, moved: &'a mut MaybeUninit<LksMoved>) -> Self {
         let facts = match sim.character(sim.id()).as_ref().map(Character::is_grounded) {
             Some(true) => CAN_MOVE | KNOWS_GROUND | IS_GROUNDED,
             Some(false) => CAN_MOVE | KNOWS_GROUND,
@@ -62,6 +65,7 @@ impl<'a> Head<'a> {
             request: Cell::new(NOTHING),
             vector: Cell::new(LksVec3::zeroed()),
             moved: moved.as_mut_ptr(),
+            serial,
             lifetime: PhantomData,
         }
     }

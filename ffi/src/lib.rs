@@ -28,6 +28,7 @@ mod boundary;
 mod context;
 #[deny(unsafe_op_in_unsafe_fn)]
 mod head;
+mod serial;
 
 // The blank lines keep rustfmt from sorting the chapters.
 

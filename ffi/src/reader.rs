@@ -3,7 +3,9 @@
 //! A reader shows the state of a world, a session, a snapshot or the running tick, so the same
 //! functions read them all. It belongs to what it shows and is never freed. Reads are copies:
 //! outside the simulation there is no way to write. While a world or a session is stepping, its own
-//! reader answers `LKS_BUSY`; callbacks use the one that they are given, or `lks_sim_reader`.
+//! reader answers `LKS_BUSY`; callbacks use the one that they are given, or `lks_sim_reader`. The
+//! one that a session gives to a callback answers `LKS_WRONG_PHASE` once that callback has returned.
+//! To keep a state, copy it with `lks_snapshot_new`.
 
 use std::ffi::{c_char, c_void};
 use std::sync::Arc;
@@ -17,6 +19,7 @@ use crate::context::{with_current, with_shown};
 use crate::ids::{LksBehaviourId, LksObjectId, LksPlayerId, LksPrefabId, behaviour_id, seat_bits};
 use crate::pose::LksPose;
 use crate::schema::write_struct;
+use crate::serial::Serial;
 use crate::status::{LKS_WRONG_PHASE, LksError, LksStatus};
 
 /// Something whose state can be read.
@@ -26,8 +29,6 @@ pub(crate) enum Source {
     RunningCallback,
     Snapshot(Arc<Exclusive<Snapshot>>),
     World(Arc<Exclusive<World>>),
-    /// What a session shows to the callback that it is running.
-    SessionCallback,
     Predicted(Arc<Exclusive<Session>>),
     Verified(Arc<Exclusive<Session>>),
 }
@@ -74,11 +75,13 @@ pub(crate) unsafe fn with_state<T>(
     reader: *const LksReader,
     look: impl FnOnce(&Snapshot) -> Result<T>,
 ) -> Result<T> {
+    if let Some(serial) = Serial::of(reader) {
+        return with_shown(serial, |shown| look(shown.state));
+    }
     match &borrow(reader, "reader")?.0 {
         Source::RunningCallback => with_current(|sim| look(sim)),
         Source::Snapshot(snapshot) => look(&*snapshot.lock("snapshot")?),
         Source::World(world) => look(world.lock("world")?.snapshot()),
-        Source::SessionCallback => with_shown(look),
         Source::Predicted(session) => look(session.lock("session")?.predicted()),
         Source::Verified(session) => look(session.lock("session")?.verified()),
     }
@@ -89,11 +92,13 @@ pub(crate) unsafe fn with_finished_state<T>(
     reader: *const LksReader,
     look: impl FnOnce(&Snapshot) -> Result<T>,
 ) -> Result<T> {
-    with_state(reader, |state| match borrow(reader, "reader")?.0 {
-        Source::RunningCallback => {
-            Err(Failure::new(LKS_WRONG_PHASE, "a tick cannot be saved while it runs"))
+    with_state(reader, |state| {
+        if Serial::of(reader).is_none()
+            && matches!(borrow(reader, "reader")?.0, Source::RunningCallback)
+        {
+            return Err(Failure::new(LKS_WRONG_PHASE, "a tick cannot be saved while it runs"));
         }
-        _ => look(state),
+        look(state)
     })
 }
 

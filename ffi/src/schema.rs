@@ -1,8 +1,9 @@
 //! Schemas
 //!
 //! A schema names and types the fields of one of your structs. From it the library hashes, sends
-//! and compares the struct, so you write no serializer. List every field: bytes that no field
-//! covers count as padding, and are neither hashed nor sent.
+//! and compares the struct, so you write no serializer. List every member: a table with a gap that
+//! alignment does not explain is refused. Padding is neither hashed nor sent, and is zeroed after
+//! each callback, so a member that is small enough to pass for it keeps nothing.
 //!
 //! ```c
 //! typedef struct Controls { LksAxis walk[2]; LksPress jump; } Controls;
@@ -73,6 +74,9 @@ pub const LKS_TYPE_STRUCT: LksType = 21;
 pub const LKS_TYPE_FLOAT: LksType = 22;
 /// Always refused, likewise.
 pub const LKS_TYPE_POINTER: LksType = 23;
+/// Unused bytes, such as a spare member or those of a raised alignment. The row may span fields,
+/// and changes no hash or stored byte.
+pub const LKS_TYPE_PADDING: LksType = 24;
 
 /// A flag for a field of an INPUT type: it keeps its value when extrapolation ends.
 pub const LKS_FIELD_KEEP: u32 = 1;
@@ -160,10 +164,14 @@ impl LksField {
         })
     }
 
-    unsafe fn core(&self, name: &str) -> Result<Field> {
+    unsafe fn add_to(&self, table: &mut SchemaBuilder, name: &str) -> Result {
         check_reserved(&self.reserved, "field")?;
         if self.flags & !LKS_FIELD_KEEP != 0 {
             return Err(Failure::bad_constant("flags", self.flags));
+        }
+        if self.kind == LKS_TYPE_PADDING {
+            table.padding(self.offset as usize..self.offset.saturating_add(self.size) as usize);
+            return Ok(());
         }
         let (kind, element_size) = self.element()?;
         let size = element_size as u64 * u64::from(self.count.max(1));
@@ -175,7 +183,8 @@ impl LksField {
         }
         let field = Field::new(name, self.offset as usize, kind);
         let field = if self.count == 0 { field } else { field.array(self.count as usize) };
-        Ok(if self.flags & LKS_FIELD_KEEP == 0 { field } else { field.keep() })
+        table.field(if self.flags & LKS_FIELD_KEEP == 0 { field } else { field.keep() });
+        Ok(())
     }
 }
 
@@ -194,11 +203,8 @@ pub unsafe extern "C" fn lks_schema_new(
         let mut builder = SchemaBuilder::new(name, size as usize);
         for field in items(fields, field_count, "fields")? {
             let field_name = text(field.name, "fields[].name")?;
-            builder.field(
-                field
-                    .core(field_name)
-                    .map_err(|e| e.within(format_args!("`{name}.{field_name}`")))?,
-            );
+            let added = field.add_to(&mut builder, field_name);
+            added.map_err(|e| e.within(format_args!("`{name}.{field_name}`")))?;
         }
         Out::new(schema, "schema")?.set_new(LksSchema(builder.build().map_err(Failure::invalid)?))
     })

@@ -18,7 +18,7 @@ use crate::boundary::{
     Failure, Growable, Result, array, borrow, check_reserved, guard, outcome, read_optional,
     write_default,
 };
-use crate::context::{show, show_space};
+use crate::context::show;
 use crate::game::LksGame;
 use crate::ids::{LksInputId, LksPlayerId, from_index};
 use crate::reader::LksReader;
@@ -212,12 +212,12 @@ impl<'a> Callbacks<'a> {
         for id in world.game().input_types().iter().map(|kind| kind.id()) {
             let Some(bytes) = input.bytes_mut(id) else { continue };
             let (kind, size) = (from_index(id.index()), bytes.len() as u32);
-            let mut call = |reader, space| {
+            outcome(show(world, Some(space), |serial| {
+                let (reader, space) = (serial.handle(), serial.handle());
                 let context = LksInputContext { reader, space, player, is_bot, kind, size };
                 // SAFETY: the caller gave the function for exactly these arguments.
                 unsafe { callback(self.def.user, &context, bytes.as_mut_ptr().cast()) }
-            };
-            outcome(show(world, |reader| show_space(space, |space| call(reader, space))))?;
+            }))?;
         }
         Ok(())
     }
@@ -265,7 +265,8 @@ impl SessionCallbacks for Callbacks<'_> {
     fn on_verified_tick(&mut self, _: &TickInput, world: &Snapshot) {
         let Some(callback) = self.def.on_verified_tick else { return };
         // SAFETY: the caller gave the function for exactly these arguments.
-        let status = show(world, |reader| unsafe { callback(self.def.user, reader) });
+        let status =
+            show(world, None, |serial| unsafe { callback(self.def.user, serial.handle()) });
         self.note("on_verified_tick", status);
     }
 }

@@ -2,7 +2,8 @@
 //!
 //! Each simulation callback gets an `LksSim`, through which it sees and changes the world. It lasts
 //! until the callback returns, as do all pointers that it gives, even across a create or a delete.
-//! At any other time it answers `LKS_WRONG_PHASE`, or 0 or NULL where there is no status.
+//! At any other time, in a later callback too, it answers `LKS_WRONG_PHASE`, or 0 or NULL where
+//! there is no status.
 //!
 //! A callback that returns a status other than `LKS_OK` undoes the whole tick. If that status came
 //! from a call on the sim, the call's message becomes the tick's, so pass NULL for `error`:
@@ -54,7 +55,8 @@ pub extern "C" fn lks_sim_random(sim: *mut LksSim) -> *mut LksRng {
     with_sim(sim, |sim| Ok(ptr::from_mut(sim.random()).cast())).unwrap_or(ptr::null_mut())
 }
 
-/// Reads the tick that is being made. It is the same pointer in every callback.
+/// Reads the tick that is being made. It belongs to no object, and is the same pointer in every
+/// callback. Outside one it answers `LKS_WRONG_PHASE`.
 #[unsafe(no_mangle)]
 pub extern "C" fn lks_sim_reader(sim: *const LksSim) -> *const LksReader {
     static READER: LksReader = LksReader(Source::RunningCallback);

@@ -15,10 +15,11 @@ use lockstride::world::World;
 
 use crate::boundary::{Exclusive, Failure, Out, Result, borrow, free, guard};
 use crate::collider::LksCollider;
-use crate::context::{with_current, with_shown_space};
+use crate::context::{outside_callback, with_current, with_shown};
 use crate::crowd::Members;
 use crate::level::LksLevel;
 use crate::pose::LksPose;
+use crate::serial::Serial;
 use crate::status::{LKS_WRONG_PHASE, LksError, LksStatus};
 
 /// What characters move in and queries look at.
@@ -28,7 +29,6 @@ pub struct LksSpace(pub(crate) Keeper);
 pub(crate) enum Keeper {
     Caller(Box<Owned>),
     RunningCallback,
-    InputCallback,
     World(Arc<Exclusive<World>>),
     Session(Arc<Exclusive<Session>>),
 }
@@ -39,10 +39,12 @@ pub(crate) struct Owned {
 }
 
 pub(crate) unsafe fn owned<'a>(space: *const LksSpace) -> Result<&'a Owned> {
-    match &borrow(space, "space")?.0 {
-        Keeper::Caller(owned) => Ok(owned),
-        _ => Err(Failure::new(LKS_WRONG_PHASE, "a world's space takes only queries")),
+    if Serial::of(space).is_none()
+        && let Keeper::Caller(owned) = &borrow(space, "space")?.0
+    {
+        return Ok(owned);
     }
+    Err(Failure::new(LKS_WRONG_PHASE, "a world's space takes only queries"))
 }
 
 pub(crate) unsafe fn lock<'a>(space: *const LksSpace) -> Result<MutexGuard<'a, Space>> {
@@ -53,10 +55,12 @@ pub(crate) unsafe fn with_space<T>(
     space: *const LksSpace,
     look: impl FnOnce(&Space) -> Result<T>,
 ) -> Result<T> {
+    if let Some(serial) = Serial::of(space) {
+        return with_shown(serial, |shown| look(shown.space.ok_or_else(outside_callback)?));
+    }
     match &borrow(space, "space")?.0 {
         Keeper::Caller(owned) => look(&*owned.space.lock("space")?),
         Keeper::RunningCallback => with_current(|sim| look(sim.space())),
-        Keeper::InputCallback => with_shown_space(look),
         Keeper::World(world) => look(world.lock("world")?.space()),
         Keeper::Session(session) => look(session.lock("session")?.space()),
     }

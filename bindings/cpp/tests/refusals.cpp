@@ -35,6 +35,24 @@ struct Forgetful {
 };
 LKS_SCHEMA(Forgetful, listed);
 
+// error: both it and its base class
+struct Listed {
+    Fx listed;
+};
+LKS_SCHEMA(Listed, listed);
+struct Extended : Listed {
+    Fx unlisted;
+};
+auto extended = pack(Extended());
+
+// error: a struct adds members to its base, Bare
+struct Bare {};
+LKS_EMPTY_SCHEMA(Bare);
+struct Filled : Bare {
+    bool unlisted;
+};
+auto filled = pack(Filled());
+
 // error: list the members of Full
 struct Full {
     Fx speed;

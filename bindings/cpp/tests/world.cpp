@@ -32,7 +32,15 @@ struct Bits {
 };
 LKS_SCHEMA(Bits, few);
 
+struct alignas(8) Spaced {
+    std::uint8_t first;
+    alignas(4) std::uint8_t second;
+};
+LKS_SCHEMA(Spaced, first, second);
+struct Heir : Spaced {};
+
 void schemas() {
+    CHECK(pack(Spaced{})->size() == 2 && pack(Heir{})->size() == 2);
     Everything value{7, -1, {{{}, {true, Colour::red}}}, {{}, {0, 0, 9}}, {-3}, {}, {5}, {}, {}};
     std::vector<std::uint8_t> packed = *pack(value);
     CHECK(packed.size() == 1 + 8 + 2 * 3 + 12 + 1 + 56 + 8 + 2 + 8);

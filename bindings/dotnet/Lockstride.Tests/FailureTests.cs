@@ -218,7 +218,56 @@ namespace Lockstride.Tests
             Check.Throws<InvalidOperationException>(() => kept.Character.Move(FxVec3.Up), "Do not keep it");
             Check.Throws<InvalidOperationException>(() => kept.Random.NextFx(), "Do not keep it");
             Check.Throws<InvalidOperationException>(() => kept.Single<Probe>(), "Do not keep it");
-            Check.Equal(Status.WrongPhase, Check.Throws<LockstrideException>(() => _ = kept.Tick).Status);
+            Check.Throws<InvalidOperationException>(() => _ = kept.Tick, "Do not keep it");
+        }
+
+        [Test]
+        private static void ASimIsOfNoUseInALaterCallback()
+        {
+            Sim kept = null;
+            int refused = 0;
+            using Game other = Stage.Players(new Probe()).Build();
+            using World inner = Stage.Joined(other);
+            using Game game = Stage.Players(new Probe
+            {
+                OnTick = sim =>
+                {
+                    if (kept == null)
+                    {
+                        kept = sim;
+                        ObjectId id = sim.Id;
+                        Stage.Step(inner, other, 2 * Handle.Turns);
+                        Check.Equal(id, sim.Id);
+                        return;
+                    }
+                    Check.Throws<InvalidOperationException>(() => kept.Delete(), "Do not keep it");
+                    Check.Throws<InvalidOperationException>(() => _ = kept.Space, "Do not keep it");
+                    Check.True(sim.Self.Exists);
+                    refused++;
+                },
+            }).Build();
+            using World world = Stage.Joined(game);
+            Stage.Step(world, game, 1 + 2 * Handle.Turns);
+            Check.Equal(2 * Handle.Turns, refused);
+        }
+
+        [Test]
+        private static void AReaderIsOfNoUseInALaterCallback()
+        {
+            StateReader first = null;
+            int refused = 0;
+            void Look(StateReader state)
+            {
+                first ??= state;
+                if (state.Tick < 3) return;
+                Check.Throws<InvalidOperationException>(() => _ = first.Tick, "Do not keep it");
+                refused++;
+            }
+            using Game game = Stage.Players(new Probe()).Build();
+            using var table = new Table();
+            table.Add(game, SessionMode.Offline, new SessionOptions { OnVerifiedTick = Look });
+            table.Run(3 * Handle.Turns);
+            Check.True(refused > 2 * Handle.Turns);
         }
 
         [Test]

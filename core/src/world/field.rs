@@ -90,6 +90,16 @@ impl FieldType {
         }
     }
 
+    /// The most that a compiler aligns it to unasked: the size of its widest scalar.
+    pub(super) fn natural_alignment(&self) -> usize {
+        match self {
+            Self::Scalar(scalar) => scalar.size(),
+            Self::Struct(schema) => schema.natural_alignment(),
+            Self::Array(element, _) => element.natural_alignment(),
+            Self::Float | Self::Pointer => 1,
+        }
+    }
+
     pub(super) fn leaf_count(&self) -> usize {
         match self {
             Self::Scalar(_) => 1,

@@ -3,6 +3,9 @@
 //! Making a pointer is safe, so the code that follows them can live elsewhere. Records move only
 //! when the store grows or at the end of a tick, and before the first pointer is handed out the
 //! store is given all the room that it can ever need.
+//!
+//! What is written through a pointer to bytes that no field covers is not hashed, stored or sent,
+//! so it is zeroed when the callback returns.
 
 use super::{BehaviourId, ObjectId, Sim, SimError};
 
@@ -25,8 +28,12 @@ impl Sim<'_> {
     /// Fails only if `max_state_bytes` of memory cannot be reserved.
     #[inline]
     pub fn pointers(&mut self) -> Result<Pointers, SimError> {
+        let start = self.own_state_range().start;
+        if let Some(slot) = self.call.slot {
+            self.note_lent(start, slot.behaviour);
+        }
         Ok(Pointers {
-            state: self.pinned_records()?.wrapping_add(self.own_state_range().start),
+            state: self.pinned_records()?.wrapping_add(start),
             input: self.own_input().as_ptr(),
             config: self.own_config().as_ptr(),
         })
@@ -43,8 +50,28 @@ impl Sim<'_> {
         let slot = slot.ok_or(SimError::Lacks(id, "such behaviour"))?;
         self.scratch.has_lent_rust_state |= slot.rust_type.is_some();
         let range = entry.locate(&slot.state);
+        self.note_lent(range.start, behaviour);
         let start = self.pinned_records()?.wrapping_add(range.start);
         Ok(core::ptr::slice_from_raw_parts_mut(start, range.len()))
+    }
+
+    #[inline]
+    fn note_lent(&mut self, start: usize, behaviour: BehaviourId) {
+        let lent = &mut self.scratch.lent;
+        if self.game.behaviours[behaviour.index()].state.has_padding()
+            && lent.last() != Some(&(start, behaviour))
+        {
+            lent.push((start, behaviour));
+        }
+    }
+
+    /// Must follow each callback.
+    #[inline(always)]
+    pub(super) fn clear_lent_padding(&mut self) {
+        while let Some((start, behaviour)) = self.scratch.lent.pop() {
+            let schema = &self.game.behaviours[behaviour.index()].state;
+            schema.clear_padding(&mut self.state.objects.records[start..]);
+        }
     }
 
     #[inline]

@@ -29,7 +29,9 @@ struct Description {
     leaves: Vec<Leaf>,
     /// The stretches of memory that make up the packed form, in order.
     runs: Vec<Range<usize>>,
-    padding: Vec<Range<usize>>,
+    natural_alignment: usize,
+    /// Each 8-byte word that has padding, by index, with a mask of its other bytes.
+    padded_words: Vec<(usize, [u8; 8])>,
 }
 
 impl Schema {
@@ -62,7 +64,8 @@ impl Schema {
             packed_size: runs.iter().map(Range::len).sum(),
             depth: 1 + fields.iter().map(|field| depth(&field.kind)).max().unwrap_or(0),
             hash: hasher.digest(),
-            padding: gaps(runs.clone(), size),
+            natural_alignment: natural_alignment(&fields),
+            padded_words: padded_words(&gaps(runs.clone(), size)),
             fields,
             leaves,
             runs,
@@ -116,9 +119,7 @@ impl Schema {
     /// Makes equal values equal bytes: padding becomes zero, a `bool` or `Press` 0 or 1, and an
     /// `Axis` under -1 becomes -1.
     pub fn canonicalize(&self, bytes: &mut [u8]) {
-        for gap in &self.0.padding {
-            bytes[gap.clone()].fill(0);
-        }
+        self.clear_padding(&mut bytes[..self.size()]);
         for leaf in self.leaves() {
             match leaf.kind {
                 Scalar::Bool | Scalar::Press => leaf.write(bytes, u64::from(leaf.read(bytes) != 0)),
@@ -128,6 +129,28 @@ impl Schema {
                 _ => {}
             }
         }
+    }
+
+    pub(super) fn has_padding(&self) -> bool {
+        self.size() != self.packed_size()
+    }
+
+    /// Zeroes what no field covers in the struct at the start of `bytes`. It runs after callbacks,
+    /// so it masks whole words where it can.
+    pub(super) fn clear_padding(&self, bytes: &mut [u8]) {
+        let (words, rest) = bytes.as_chunks_mut::<8>();
+        for &(index, mask) in &self.0.padded_words {
+            match words.get_mut(index) {
+                Some(word) => {
+                    *word = (u64::from_ne_bytes(*word) & u64::from_ne_bytes(mask)).to_ne_bytes();
+                }
+                None => rest.iter_mut().zip(mask).for_each(|(byte, mask)| *byte &= mask),
+            }
+        }
+    }
+
+    pub(super) fn natural_alignment(&self) -> usize {
+        self.0.natural_alignment
     }
 
     /// Appends the packed form of the struct in `bytes`.
@@ -170,6 +193,21 @@ pub(super) fn depth(mut kind: &FieldType) -> usize {
         FieldType::Struct(schema) => arrays + schema.0.depth,
         _ => arrays,
     }
+}
+
+pub(super) fn natural_alignment(fields: &[Field]) -> usize {
+    fields.iter().map(|field| field.kind.natural_alignment()).max().unwrap_or(1)
+}
+
+fn padded_words(gaps: &[Range<usize>]) -> Vec<(usize, [u8; 8])> {
+    let mut words: Vec<(usize, [u8; 8])> = Vec::new();
+    for byte in gaps.iter().cloned().flatten() {
+        match words.last_mut() {
+            Some((index, mask)) if *index == byte / 8 => mask[byte % 8] = 0,
+            _ => words.push((byte / 8, (!(0xFF_u64 << (byte % 8 * 8))).to_le_bytes())),
+        }
+    }
+    words
 }
 
 /// What `runs` leave uncovered of `0..size`.

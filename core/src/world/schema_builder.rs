@@ -1,8 +1,9 @@
 //! Schemas from tables, for structs that another language has laid out.
 
 use alloc::{format, string::String, vec::Vec};
+use core::ops::Range;
 
-use super::schema::depth;
+use super::schema::{depth, natural_alignment};
 use super::{Field, FieldType, Schema};
 
 /// The largest struct, in bytes.
@@ -38,25 +39,40 @@ pub enum SchemaError {
     /// The field nests structs and arrays past the limit.
     #[error("`{0}` is nested more than {MAX_DEPTH} deep")]
     TooDeep(String),
+    /// No field covers these bytes, and alignment does not explain them. The text says where.
+    #[error("{0} in no row of the table: list the member that is there, or mark it as padding")]
+    Unlisted(String),
 }
 
-/// Builds a [`Schema`] at run time. Bytes that no field covers are padding.
+/// Builds a [`Schema`] at run time.
+///
+/// The table must list every member, so a gap that alignment does not explain is refused. A member
+/// that is small enough to pass for padding holds no state: a world zeroes padding after each
+/// callback.
 #[derive(Clone, Debug)]
 pub struct SchemaBuilder {
     name: String,
     size: usize,
     fields: Vec<Field>,
+    padding: Vec<Range<usize>>,
 }
 
 impl SchemaBuilder {
     /// Starts the table of a struct of `size` bytes.
     pub fn new(name: &str, size: usize) -> Self {
-        Self { name: name.into(), size, fields: Vec::new() }
+        Self { name: name.into(), size, fields: Vec::new(), padding: Vec::new() }
     }
 
     /// Adds the next field. The order must be the same on every machine; the offsets need not be.
     pub fn field(&mut self, field: Field) -> &mut Self {
         self.fields.push(field);
+        self
+    }
+
+    /// Says that whatever no field covers in `bytes` is unused, as with a spare member or a raised
+    /// alignment. It changes no hash or stored byte.
+    pub fn padding(&mut self, bytes: Range<usize>) -> &mut Self {
+        self.padding.push(bytes);
         self
     }
 
@@ -78,7 +94,43 @@ impl SchemaBuilder {
         if let Some(pair) = sorted.windows(2).find(overlaps) {
             return Err(SchemaError::Overlap(self.path(pair[0]), self.path(pair[1])));
         }
+        self.check_gaps()?;
         Ok(Schema::from_checked_fields(&self.name, self.size, self.fields.clone()))
+    }
+
+    /// A compiler pads only as far as the next multiple of the alignment of what follows.
+    fn check_gaps(&self) -> Result<(), SchemaError> {
+        // C++ and C# give a struct with no members one byte.
+        if self.fields.is_empty() && self.size <= 1 {
+            return Ok(());
+        }
+        let fields = self.fields.iter().map(|field| {
+            let bytes = field.offset..field.offset + field.kind.size();
+            (bytes, field.kind.natural_alignment(), Some(field))
+        });
+        // The type of a spare member is unknown, so it may be as aligned as its size allows.
+        let padding = self.padding.iter().filter(|bytes| !bytes.is_empty());
+        let padding = padding.map(|bytes| (bytes, 1 << bytes.len().trailing_zeros().min(3)));
+        let widest = padding.clone().map(|(_, alignment)| alignment);
+        let widest = widest.fold(natural_alignment(&self.fields), usize::max);
+        let padding = padding.map(|(bytes, alignment)| (bytes.clone(), alignment, None));
+        let mut rows: Vec<_> = fields.chain(padding).collect();
+        rows.retain(|(bytes, ..)| bytes.start <= self.size);
+        rows.sort_by_key(|(bytes, ..)| bytes.start);
+        rows.push((self.size..self.size, widest, None));
+
+        let (mut end, mut last) = (0_usize, None);
+        for (bytes, alignment, field) in rows {
+            if bytes.start > end.next_multiple_of(alignment) {
+                let after = last.map_or(String::new(), |name| format!(", after `{name}`,"));
+                let (name, final_byte) = (&self.name, bytes.start - 1);
+                let place = format!("`{name}` has bytes {end} to {final_byte}{after}");
+                return Err(SchemaError::Unlisted(place));
+            }
+            end = end.max(bytes.end.min(self.size));
+            last = field.map(|field| &field.name).or(last);
+        }
+        Ok(())
     }
 
     fn check(&self, field: &Field) -> Result<(), SchemaError> {

@@ -54,6 +54,9 @@ pub(super) struct Scratch {
     /// Whether foreign code has had a pointer to a Rust STATE in this tick. Even an empty callback
     /// then matters, since it writes back a `bool`, an enum or an `Axis` in its usual bytes.
     pub(super) has_lent_rust_state: bool,
+    /// The STATEs with padding that the running callback has pointers to, by their place in the
+    /// records.
+    pub(super) lent: Vec<(usize, BehaviourId)>,
     pub(super) touches: Vec<[ObjectId; 2]>,
     pub(super) ids: Vec<u64>,
     pub(super) entries: Vec<Entry>,
@@ -75,6 +78,7 @@ impl Scratch {
         self.events.clear();
         self.deleted.clear();
         self.entries.clear();
+        self.lent.clear();
         (self.has_unsettled, self.has_lent_rust_state) = (false, false);
         self.physics.begin_tick();
     }

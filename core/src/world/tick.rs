@@ -149,7 +149,9 @@ impl Sim<'_> {
                 continue;
             }
             self.call = Call { slot: Some(slot), ..Call::default() };
-            if let Err(cause) = slot.callbacks.call(callback, self) {
+            let outcome = slot.callbacks.call(callback, self);
+            self.clear_lent_padding();
+            if let Err(cause) = outcome {
                 let behaviour = &game.behaviours[slot.behaviour.index()].name;
                 return Err(self.object_failure(entry, behaviour, callback, cause));
             }
@@ -166,7 +168,9 @@ impl Sim<'_> {
         self.state.running = None;
         self.call = Call { player, ..Call::default() };
         for rules in &self.game.rules {
-            callback(&**rules, self).map_err(|cause| self.failure(name.into(), cause))?;
+            let outcome = callback(&**rules, self);
+            self.clear_lent_padding();
+            outcome.map_err(|cause| self.failure(name.into(), cause))?;
         }
         Ok(())
     }

@@ -92,6 +92,9 @@ fn pointers_outlast_creates_and_neither_padding_nor_offsets_reach_the_hash() {
     for foreign in [&wide, &narrow] {
         assert_eq!(foreign.to_bytes(), rust.to_bytes());
         assert_eq!(foreign.hash(), rust.hash());
+        let states =
+            foreign.objects().map(|id| foreign.state_bytes(id, BehaviourId::from_index(0)));
+        assert!(states.map(Option::unwrap).all(|state| state[1..4] == [0; 3]), "rubbish was kept");
         assert_eq!(foreign.game().fingerprint(), rust.game().fingerprint());
     }
     let loaded = Snapshot::from_bytes(narrow.game(), &rust.to_bytes()).unwrap();

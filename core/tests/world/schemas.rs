@@ -49,6 +49,48 @@ fn bad_tables_are_refused_by_field_name() {
 }
 
 #[test]
+fn a_gap_is_refused_unless_alignment_or_a_mark_explains_it() {
+    use Scalar::{U8, U32, U64};
+    let table = |size, fields: &[(usize, Scalar)]| {
+        let mut table = SchemaBuilder::new("Car", size);
+        for &(offset, kind) in fields {
+            table.field(Field::new(&format!("at_{offset}"), offset, FieldType::Scalar(kind)));
+        }
+        table
+    };
+    let inner = table(8, &[(0, U8), (4, U32)]).build().unwrap();
+    let nested = |offset| {
+        let inner = Field::new("inner", offset, FieldType::Struct(inner.clone())).array(2);
+        table(offset + 16, &[(0, U8)]).field(inner).clone()
+    };
+    // As laid out for 64 bits, for 32-bit x86 and packed; and an empty struct of C++.
+    for whole in [
+        table(24, &[(16, U8), (0, U8), (8, U64)]),
+        table(16, &[(0, U8), (4, U64), (12, U8)]),
+        table(10, &[(0, U8), (1, U64), (9, U8)]),
+        table(1, &[]),
+        nested(4),
+    ] {
+        whole.build().unwrap();
+    }
+    for (mut holed, gap, message) in [
+        (table(8, &[(4, U32)]), 0..4, "`Car` has bytes 0 to 3 in no row"),
+        (table(12, &[(8, U32), (0, U32)]), 4..8, "`Car` has bytes 4 to 7, after `at_0`, in no"),
+        (table(2, &[(0, U8)]), 1..2, "`Car` has bytes 1 to 1, after `at_0`"),
+        (table(16, &[(0, U8)]), 8..16, "`Car` has bytes 1 to 15, after `at_0`"),
+        (table(4, &[]), 0..usize::MAX, "`Car` has bytes 0 to 3"),
+        (nested(8), 4..8, "`Car` has bytes 1 to 7"),
+    ] {
+        let error = holed.build().unwrap_err().to_string();
+        assert!(error.starts_with(message), "{error}");
+        holed.padding(gap).build().unwrap();
+    }
+    let mut bytes = [0xFF; 13];
+    table(12, &[(0, U8), (4, U32), (8, U8)]).build().unwrap().canonicalize(&mut bytes);
+    assert_eq!(bytes.map(|byte| byte & 1), [1, 0, 0, 0, 1, 1, 1, 1, 1, 0, 0, 0, 1]);
+}
+
+#[test]
 fn bad_games_are_refused_by_name() {
     let twice = Prefab::new("twin").with(Bullet, BulletState::default());
     let twice = twice.with(Bullet, BulletState::default());

@@ -56,6 +56,11 @@ fn misuse_gets_a_status() {
     run_c(include_str!("misuse.c"), Link::Shared);
 }
 
+#[test]
+fn handles_and_unlisted_members_do_not_outlast_a_callback() {
+    run_c(include_str!("kept.c"), Link::Shared);
+}
+
 /// Each `c` or `cpp` block of these pages is a program, and the block after it is what it prints.
 #[test]
 fn the_manuals_programs_print_what_it_says() {

@@ -129,7 +129,8 @@ static LksStatus count_outside(void *user, LksSim *sim, const void *config, cons
 }
 
 static LksGame *new_leaky_game(LksFx *count) {
-    LksField field = LKS_FIELD(Tally, highest, LKS_TYPE_FX);
+    LksField fields[] = {LKS_FIELD(Tally, jumps, LKS_TYPE_U8),
+                         LKS_FIELD(Tally, highest, LKS_TYPE_FX)};
     LksSchema *schema;
     LksGameBuilder *builder;
     LksPrefabId id;
@@ -137,7 +138,7 @@ static LksGame *new_leaky_game(LksFx *count) {
     LksPose spawn = lks_pose_at(V(0, 0, 0));
     LksPrefabBehaviour attached = {0};
     Tally tally = {0, 0};
-    OK(lks_schema_new("Tally", sizeof(Tally), &field, 1, &schema, &error));
+    OK(lks_schema_new("Tally", sizeof(Tally), fields, 2, &schema, &error));
     OK(lks_game_builder_new(&builder, &error));
     DEFAULTS(LksBehaviourDef, behaviour, lks_behaviour_def_default);
     behaviour.name = "Leaky";

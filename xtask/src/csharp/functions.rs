@@ -14,6 +14,9 @@ private const string Name = "lockstride_ffi";
 
 "#;
 
+/// The one export that is not in the header. See `ffi/src/context.rs`.
+const PRIVATE_IMPORT: &str = "void** lks_private_running_head();\n\n";
+
 pub(super) fn imports(header: &Header) -> String {
     let signature = |function: &Function| {
         let declare = |it: &Variable| format!("{} {}", header.abi_type(it), identifier(it));
@@ -26,7 +29,7 @@ pub(super) fn imports(header: &Header) -> String {
                   public static extern ";
     let delegates = header.callbacks.iter().map(|it| delegate.to_owned() + &signature(it));
     let imports = header.functions.iter().map(|it| import.to_owned() + &signature(it));
-    let imports = LIBRARY_NAME.to_owned() + &imports.collect::<String>();
+    let imports = format!("{LIBRARY_NAME}{}{import}{PRIVATE_IMPORT}", imports.collect::<String>());
     delegates.collect::<String>() + &block("internal static unsafe class Imports", &imports)
 }
 

@@ -11,7 +11,8 @@
 ///
 /// A member may be a bool, a fixed-width integer, an enum with such a base, one of the library's
 /// numbers, ids and input fields, another described struct, or a C array or std::array of these.
-/// A float, a pointer and a member that is left out of the list are compile errors.
+/// A float, a pointer and a member that is left out of the list are compile errors. So is a
+/// struct that adds members to a described base.
 #define LKS_SCHEMA(Type, ...)                                                                      \
     [[maybe_unused]] inline void lks_describe(const Type *, ::lks::detail::FieldTable &lks_to) {   \
         struct LksLister : Type {                                                                  \
@@ -20,7 +21,12 @@
             }                                                                                      \
         };                                                                                         \
         lks_to.list<LksLister>();                                                                  \
-        [[maybe_unused]] auto lks_needs_every_member = [](const Type &lks_value) {                 \
+        [[maybe_unused]] auto lks_is_whole = [](const Type &lks_value) {                           \
+            [[maybe_unused]] const auto &[__VA_ARGS__] = lks_value;                                \
+        };                                                                                         \
+    }                                                                                              \
+    template <class LksWhole> void lks_needs_every_member(const Type *, const LksWhole *) {        \
+        [[maybe_unused]] auto lks_is_whole = [](const LksWhole &lks_value) {                       \
             [[maybe_unused]] const auto &[__VA_ARGS__] = lks_value;                                \
         };                                                                                         \
     }                                                                                              \
@@ -30,6 +36,9 @@
 #define LKS_EMPTY_SCHEMA(Type)                                                                     \
     [[maybe_unused]] inline void lks_describe(const Type *, ::lks::detail::FieldTable &) {         \
         static_assert(std::is_empty_v<Type>, "list the members of " #Type " with LKS_SCHEMA");     \
+    }                                                                                              \
+    template <class LksWhole> void lks_needs_every_member(const Type *, const LksWhole *) {        \
+        static_assert(std::is_empty_v<LksWhole>, "a struct adds members to its base, " #Type);     \
     }                                                                                              \
     LKS_DETAIL_NAME(Type)
 

@@ -91,6 +91,8 @@ class FieldTable {
     Result<Schema> build(const char *name, std::uint32_t size) {
         LKS_TRY(failure_);
         for (std::size_t i = 0; i < rows_.size(); i++) rows_[i].name = names_[i].c_str();
+        // The compiler has shown that the list is whole, so any gap is from `alignas`.
+        rows_.push_back({"padding", nullptr, LKS_TYPE_PADDING, 0, size, 0, 0, {}});
         return make<Schema, LksSchema>(lks_schema_new, name, size, rows_.data(), count(rows_));
     }
 
@@ -130,7 +132,12 @@ template <class T> Result<Schema> schema_of() {
     static_assert(alignof(T) <= 8, "the world aligns structs to 8 bytes at most");
     const char *name = name_of<T>();
     FieldTable table;
-    if constexpr (has_schema<T>) lks_describe(static_cast<const T *>(nullptr), table);
+    if constexpr (has_schema<T>) {
+        const T *tag = nullptr;
+        lks_describe(tag, table);
+        // A struct with no LKS_SCHEMA finds that of its base, which must then list all that it has.
+        lks_needs_every_member(tag, tag);
+    }
     return table.build(name, size_of<T>);
 }
 

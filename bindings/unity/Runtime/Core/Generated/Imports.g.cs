@@ -1067,5 +1067,8 @@ namespace Lockstride.Interop
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status lks_game_fuzz(IntPtr game, byte* bytes, ulong length, uint max_ticks, uint max_players, LksError* error);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern void** lks_private_running_head();
     }
 }

@@ -58,6 +58,8 @@ namespace Lockstride.Interop
         Float = 22,
         /// <summary>Always refused, likewise.</summary>
         Pointer = 23,
+        /// <summary>Unused bytes, such as a spare member or those of a raised alignment. The row may span fields, and changes no hash or stored byte.</summary>
+        Padding = 24,
     }
 
     internal enum LksViewList

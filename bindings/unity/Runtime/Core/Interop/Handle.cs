@@ -10,6 +10,15 @@ namespace Lockstride.Interop
     {
         public IntPtr Pointer;
 
+        /// <summary>
+        /// How many callbacks pass before what one was given is given to another. Nothing may be allocated for a
+        /// callback, so they take turns, and one that is used out of its turn is never given again. It is prime, so as
+        /// not to fall in step with a tick's callbacks.
+        /// </summary>
+        public const int Turns = 127;
+
+        private bool wasKept;
+
         // Also keeps the owner from being finalized while a part of it is in use.
         private readonly OwnedHandle owner;
 
@@ -22,6 +31,9 @@ namespace Lockstride.Interop
         // Mono would call IntPtr's own operators.
         public bool IsEnded => (void*)Pointer == null;
 
+        /// <summary>Whether a callback may be given it: none has it now, or is known to have kept it.</summary>
+        public bool IsFree => IsEnded && !wasKept;
+
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
         public static IntPtr PointerOf(Handle handle)
         {
@@ -30,7 +42,11 @@ namespace Lockstride.Interop
             return (void*)pointer != null ? pointer : throw handle.Ended();
         }
 
-        protected virtual Exception Ended() => owner?.Ended() ?? Failures.OutsideCallback();
+        public virtual Exception Ended()
+        {
+            wasKept = true;
+            return owner?.Ended() ?? Failures.OutsideCallback();
+        }
     }
 
     internal sealed class OwnedHandle : Handle
@@ -73,7 +89,7 @@ namespace Lockstride.Interop
             GC.SuppressFinalize(this);
         }
 
-        protected override Exception Ended() =>
+        public override Exception Ended() =>
             new ObjectDisposedException(name, $"This {name} has been disposed. Make a new one, or dispose it later.");
     }
 }

@@ -7,8 +7,8 @@ using System.Runtime.CompilerServices;
 namespace Lockstride.Interop
 {
     /// <summary>
-    /// What a callback's sim pointer points to, as in ffi/src/head.rs. A native call costs Mono more than most of what
-    /// it does, so the commonest questions need none, and nor does an object's first move.
+    /// The start of a callback's context, as in ffi/src/head.rs. A native call costs Mono more than most of what it
+    /// does, so the commonest questions need none, and nor does an object's first move.
     /// </summary>
     internal unsafe struct SimHead
     {
@@ -21,6 +21,7 @@ namespace Lockstride.Interop
         private uint request;
         private FxVec3 vector;
         private LksMoved* moved;
+        public IntPtr Pointer;
 
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
         public bool Has(ObjectId id, uint fact) => (Facts & fact) != 0 && Id.raw == id.raw;
@@ -42,7 +43,7 @@ namespace Lockstride.Interop
         /// <summary>The outcome of the requested move, which is made now if it has not been.</summary>
         public static LksMoved* OutcomeOf(SimHead* head)
         {
-            if (head->request != 0) Api.lks_sim_id((IntPtr)head);
+            if (head->request != 0) Api.lks_sim_id(head->Pointer);
             return head->moved;
         }
     }

@@ -13,7 +13,8 @@ namespace Lockstride.Interop
         public readonly LksError* Error;
         /// <summary>Where a move reports. It is too large to clear on the stack for each one.</summary>
         public readonly LksMoved* Moved;
-        public readonly Sim Sim = new Sim();
+        /// <summary>Follows whichever callback is running, so no script is given it.</summary>
+        public readonly Sim Sim = new Sim(new CollisionSpace(new Handle()));
 
         /// <summary>The session whose update is running, if any.</summary>
         public Session Session;
@@ -24,6 +25,10 @@ namespace Lockstride.Interop
 
         [ThreadStatic] private static ThreadContext current;
 
+        private readonly SimHead** runningHead = (SimHead**)Imports.lks_private_running_head();
+        private readonly Sim[] sims = new Sim[Handle.Turns];
+        private int turn;
+
         // The first exception of a callback waits here until the native frames have returned.
         private CallbackException pending;
 
@@ -31,6 +36,7 @@ namespace Lockstride.Interop
         {
             Error = (LksError*)Marshal.AllocHGlobal(sizeof(LksError));
             Moved = (LksMoved*)Marshal.AllocHGlobal(sizeof(LksMoved));
+            for (int index = 0; index < sims.Length; index++) sims[index] = Sim.NewTwin();
         }
 
         ~ThreadContext()
@@ -43,6 +49,17 @@ namespace Lockstride.Interop
         {
             [MethodImpl(MethodImplOptions.AggressiveInlining)]
             get => current ?? Start();
+        }
+
+        /// <summary>Gives the sim for the callback that the library has just called.</summary>
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public Sim BeginCallback()
+        {
+            if (++turn == Handle.Turns) turn = 0;
+            Sim lent = sims[turn];
+            if (!lent.Handle.IsFree) lent = sims[turn] = Sim.NewTwin();
+            Sim.Begin(*runningHead, lent);
+            return lent;
         }
 
         /// <summary>False if the status is the tolerated one. Otherwise it throws.</summary>

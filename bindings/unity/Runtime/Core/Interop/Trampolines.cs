@@ -93,12 +93,12 @@ namespace Lockstride.Interop
             Callback callback, void* user, IntPtr pointer, void* config, void* argument, void* state)
         {
             ThreadContext thread = ThreadContext.Current;
-            Sim sim = thread.Sim;
+            Sim sim = null;
             BehaviourKind kind = null;
             Status status = Status.Ok;
             try
             {
-                sim.Begin(pointer);
+                sim = thread.BeginCallback();
                 kind = sim.Game.Behaviours[(int)user];
                 kind.TemplateFor(sim).With(config).Run(callback, argument, state, sim);
             }
@@ -106,7 +106,7 @@ namespace Lockstride.Interop
             {
                 status = thread.Fail($"{kind?.Name}.{callback}", cause, TickUndone, pointer);
             }
-            sim.End();
+            thread.Sim.End(sim);
             return status;
         }
 
@@ -114,12 +114,12 @@ namespace Lockstride.Interop
             Callback callback, void* user, IntPtr pointer, uint player, byte* bytes, uint length)
         {
             ThreadContext thread = ThreadContext.Current;
-            Sim sim = thread.Sim;
+            Sim sim = null;
             GameRules rules = null;
             Status status = Status.Ok;
             try
             {
-                sim.Begin(pointer);
+                sim = thread.BeginCallback();
                 rules = sim.Game.Rules[(int)user];
                 rules.Run(callback, new PlayerId { raw = player }, new ReadOnlySpan<byte>(bytes, (int)length), sim);
             }
@@ -127,7 +127,7 @@ namespace Lockstride.Interop
             {
                 status = thread.Fail($"{rules?.Script.GetType().Name}.{callback}", cause, TickUndone, pointer);
             }
-            sim.End();
+            thread.Sim.End(sim);
             return status;
         }
 

@@ -29,16 +29,17 @@ namespace Lockstride
     {
         private readonly Game game;
         private readonly SessionView view;
-        private readonly InputContext context;
+        private readonly InputContext[] contexts = new InputContext[Handle.Turns];
         private readonly Sampler[] people, bots;
         private readonly Action<Applicant> admit;
         private readonly Action<StateReader> onVerifiedTick;
+        private int turn;
 
         public SessionCallbacks(Game game, SessionView view, SessionOptions options)
         {
             this.game = game;
             this.view = view;
-            context = new InputContext(game);
+            for (int index = 0; index < contexts.Length; index++) contexts[index] = new InputContext(game);
             people = new Sampler[game.Inputs.Length];
             bots = new Sampler[game.Inputs.Length];
             admit = options.Admit;
@@ -62,11 +63,12 @@ namespace Lockstride
 
         public void Run(Callback callback, void* argument, void* input)
         {
+            InputContext context = NextContext();
             try
             {
                 if (callback == Callback.Admit) Admit((LksApplicant*)argument);
-                else if (callback == Callback.OnVerifiedTick) ShowTick((IntPtr)argument);
-                else Sample(callback, (LksInputContext*)argument, input);
+                else if (callback == Callback.OnVerifiedTick) ShowTick((IntPtr)argument, context);
+                else Sample(callback, (LksInputContext*)argument, input, context);
             }
             finally
             {
@@ -74,13 +76,20 @@ namespace Lockstride
             }
         }
 
-        private void ShowTick(IntPtr reader)
+        private InputContext NextContext()
+        {
+            if (++turn == Handle.Turns) turn = 0;
+            InputContext next = contexts[turn];
+            return next.State.Handle.IsFree && next.Space.Handle.IsFree ? next : contexts[turn] = new InputContext(game);
+        }
+
+        private void ShowTick(IntPtr reader, InputContext context)
         {
             context.State.Handle.Pointer = reader;
             onVerifiedTick(context.State);
         }
 
-        private void Sample(Callback callback, LksInputContext* given, void* input)
+        private void Sample(Callback callback, LksInputContext* given, void* input, InputContext context)
         {
             Sampler sampler = (given->IsBot ? bots : people)[given->Kind - 1];
             if (sampler == null)

@@ -13,10 +13,13 @@ namespace Lockstride
     {
         private const MethodImplOptions Inline = MethodImplOptions.AggressiveInlining;
 
-        private readonly CollisionSpace space = new CollisionSpace(new Handle());
+        private readonly CollisionSpace space;
         private SimHead* head;
 
-        internal Sim() : base(new Handle(), null) { }
+        internal Sim(CollisionSpace space) : base(new Handle(), null)
+        {
+            this.space = space;
+        }
 
         /// <summary>The object whose callback this is; none in the game's rules.</summary>
         public ObjectId Id
@@ -48,7 +51,8 @@ namespace Lockstride
         {
             get
             {
-                if (space.Handle.IsEnded) space.Handle.Pointer = Api.lks_sim_space(Pointer);
+                IntPtr sim = Pointer;
+                if (space.Handle.IsEnded) space.Handle.Pointer = Api.lks_sim_space(sim);
                 return space;
             }
         }
@@ -85,13 +89,13 @@ namespace Lockstride
         internal IntPtr Pointer
         {
             [MethodImpl(Inline)]
-            get => (IntPtr)Head;
+            get => Head->Pointer;
         }
 
         internal SimHead* Head
         {
             [MethodImpl(Inline)]
-            get => head != null ? head : throw Failures.OutsideCallback();
+            get => head != null ? head : throw Handle.Ended();
         }
 
         /// <summary>Any object, to read and change.</summary>
@@ -156,15 +160,27 @@ namespace Lockstride
         public void SetLevelColliderEnabled(int index, bool isEnabled) =>
             Api.lks_sim_set_level_collider_enabled(Pointer, (uint)index, isEnabled);
 
+        /// <summary>Another of this thread's, to give to callbacks.</summary>
+        internal Sim NewTwin() => new Sim(space);
+
         [MethodImpl(Inline)]
-        internal void Begin(IntPtr sim)
+        internal void Begin(SimHead* running, Sim twin)
         {
-            head = (SimHead*)sim;
-            if (Handle.IsEnded) Handle.Pointer = Api.lks_sim_reader(sim);
+            if (Handle.IsEnded) Handle.Pointer = Api.lks_sim_reader(running->Pointer);
+            twin.head = head = running;
+            twin.Handle.Pointer = Handle.Pointer;
+            twin.Game = Game;
         }
 
         [MethodImpl(Inline)]
-        internal void End() => head = null;
+        internal void End(Sim twin)
+        {
+            head = null;
+            if (twin == null) return;
+            twin.head = null;
+            twin.Handle.Pointer = default;
+            twin.Game = null;
+        }
 
         internal Frame Swap(Frame next)
         {

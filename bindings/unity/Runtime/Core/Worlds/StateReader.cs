@@ -195,7 +195,7 @@ namespace Lockstride
         internal bool TryRead(ObjectId id, uint behaviour, void* state, int size) =>
             Api.lks_read_state(Handle, id, behaviour, state, (uint)size, Status.NotFound);
 
-        internal List<BehaviourKind> KindsOf(Type type) => (Game ?? throw Failures.OutsideCallback()).KindsOf(type);
+        internal List<BehaviourKind> KindsOf(Type type) => (Game ?? throw Handle.Ended()).KindsOf(type);
 
         /// <summary>The first of an object's behaviours that goes by this type, or null.</summary>
         internal BehaviourKind FindKind(Type type, ObjectId id)
