@@ -48,6 +48,26 @@ namespace Lockstride.Tests
         }
 
         [Test]
+        private static void AMovesHitsAreItsOwnOrAreRefused()
+        {
+            Play(sim =>
+            {
+                sim.Character.Move(new FxVec3(0, 2, 0));
+                Moved landing = sim.Character.Move(Fall);
+                FxVec3 point = landing.Hits[0].Point;
+                sim.Character.Move(new FxVec3(5, 2, 0));
+                Check.True(sim.Character.Move(Fall).Hits[0].Point != point);
+                for (int moves = 2; moves < 63; moves++) sim.Character.Move(FxVec3.Right);
+                Check.Equal(point, landing.Hits[0].Point);
+
+                sim.Character.Move(FxVec3.Right);
+                string refusal = "";
+                try { _ = landing.Hits; } catch (InvalidOperationException late) { refusal = late.Message; }
+                Check.True(refusal.Contains("Copy them sooner"));
+            });
+        }
+
+        [Test]
         private static void EachOutcomeOutlastsLaterMoves()
         {
             Play(sim =>

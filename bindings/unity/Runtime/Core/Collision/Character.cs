@@ -45,9 +45,10 @@ namespace Lockstride
         /// <summary>Moves as far as the space allows, sliding and stepping. It adds no gravity.</summary>
         public Moved Move(StandaloneSpace space, FxVec3 displacement)
         {
-            LksMoved* moved = ThreadContext.Current.Moved;
+            ThreadContext thread = ThreadContext.Current;
+            LksMoved* moved = thread.NextReport();
             fixed (Character* self = &this) Api.lks_character_move(self, HandleOf(space), displacement, moved);
-            return new Moved(moved);
+            return new Moved(moved, thread.Moves);
         }
 
         /// <summary>Pushes it clear of whatever it overlaps and finds its ground again, without a move.</summary>

@@ -41,13 +41,14 @@ namespace Lockstride
         /// <summary>Moves the character through <paramref name="delta"/> seconds.</summary>
         public Moved Step(ref Character character, StandaloneSpace space, MotorInput input, Fx delta)
         {
-            LksMoved* moved = ThreadContext.Current.Moved;
+            ThreadContext thread = ThreadContext.Current;
+            LksMoved* moved = thread.NextReport();
             fixed (Motor* self = &this)
             fixed (Character* walker = &character)
             {
                 Api.lks_motor_step(self, walker, NativeObject.HandleOf(space, nameof(space)), &input, delta, moved);
             }
-            return new Moved(moved);
+            return new Moved(moved, thread.Moves);
         }
 
         /// <summary>

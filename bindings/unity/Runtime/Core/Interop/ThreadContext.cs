@@ -10,14 +10,17 @@ namespace Lockstride.Interop
     /// </summary>
     internal sealed unsafe class ThreadContext
     {
+        /// <summary>How many moves' hits are kept. A loop over one move's 16 may make several moves for each.</summary>
+        public const int KeptMoves = 64;
+
         public readonly LksError* Error;
-        /// <summary>Where a move reports. It is too large to clear on the stack for each one.</summary>
-        public readonly LksMoved* Moved;
         /// <summary>Follows whichever callback is running, so no script is given it.</summary>
         public readonly Sim Sim = new Sim(new CollisionSpace(new Handle()));
 
         /// <summary>The session whose update is running, if any.</summary>
         public Session Session;
+        /// <summary>How many moves have reported.</summary>
+        public ulong Moves;
         public BodyContact[] Contacts;
         public Hit[] Hits;
         public ObjectId[] Ids;
@@ -25,6 +28,8 @@ namespace Lockstride.Interop
 
         [ThreadStatic] private static ThreadContext current;
 
+        // Where moves report, in turn. A report is too large to clear on the stack for each one.
+        private readonly LksMoved* reports;
         private readonly SimHead** runningHead = (SimHead**)Imports.lks_private_running_head();
         private readonly Sim[] sims = new Sim[Handle.Turns];
         private int turn;
@@ -35,14 +40,14 @@ namespace Lockstride.Interop
         private ThreadContext()
         {
             Error = (LksError*)Marshal.AllocHGlobal(sizeof(LksError));
-            Moved = (LksMoved*)Marshal.AllocHGlobal(sizeof(LksMoved));
+            reports = (LksMoved*)Marshal.AllocHGlobal(KeptMoves * sizeof(LksMoved));
             for (int index = 0; index < sims.Length; index++) sims[index] = Sim.NewTwin();
         }
 
         ~ThreadContext()
         {
             Marshal.FreeHGlobal((IntPtr)Error);
-            Marshal.FreeHGlobal((IntPtr)Moved);
+            Marshal.FreeHGlobal((IntPtr)reports);
         }
 
         public static ThreadContext Current
@@ -50,6 +55,9 @@ namespace Lockstride.Interop
             [MethodImpl(MethodImplOptions.AggressiveInlining)]
             get => current ?? Start();
         }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public LksMoved* NextReport() => reports + ++Moves % KeptMoves;
 
         /// <summary>Gives the sim for the callback that the library has just called.</summary>
         [MethodImpl(MethodImplOptions.AggressiveInlining)]

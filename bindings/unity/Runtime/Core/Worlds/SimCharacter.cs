@@ -83,8 +83,9 @@ namespace Lockstride
         private Moved MoveNow(in FxVec3 displacement)
         {
             ThreadContext thread = ThreadContext.Current;
-            Api.lks_sim_move_character(thread.Sim.Pointer, id, displacement, thread.Moved);
-            return new Moved(thread.Moved);
+            LksMoved* moved = thread.NextReport();
+            Api.lks_sim_move_character(thread.Sim.Pointer, id, displacement, moved);
+            return new Moved(moved, thread.Moves);
         }
     }
 }

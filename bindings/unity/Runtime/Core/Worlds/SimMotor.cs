@@ -64,8 +64,9 @@ namespace Lockstride
         {
             var input = new MotorInput { Walk = walk, Jump = jump };
             ThreadContext thread = ThreadContext.Current;
-            Api.lks_sim_step_motor(thread.Sim.Pointer, id, &input, thread.Moved);
-            return new Moved(thread.Moved);
+            LksMoved* moved = thread.NextReport();
+            Api.lks_sim_step_motor(thread.Sim.Pointer, id, &input, moved);
+            return new Moved(moved, thread.Moves);
         }
     }
 }
