@@ -94,6 +94,80 @@ namespace Lockstride.UnityTests
             Check.Equal(1, SceneManager.sceneCount);
         });
 
+        /// <summary>Saves a level whose model has no triangles yet, and leaves it for a new scene.</summary>
+        private static Mesh CloseALevelWithAModel(Project project)
+        {
+            var mesh = new Mesh
+            {
+                Vertices = new[] { Vector3.zero, Vector3.right, Vector3.forward },
+                SubMeshes = new (MeshTopology, int[])[0]
+            };
+            AssetDatabase.Put(mesh, "Assets/Model.fbx");
+            Add<LockstrideLevel>("Level");
+            Add<MeshCollider>("Model").sharedMesh = mesh;
+            project.Save();
+            EditorSceneManager.NewScene(NewSceneSetup.EmptyScene, NewSceneMode.Single);
+            Check.Equal(0, Colliders(AssetPath));
+            return mesh;
+        }
+
+        private static void ImportWithATriangle(Mesh mesh)
+        {
+            mesh.SubMeshes = new[] { (MeshTopology.Triangles, new[] { 0, 1, 2 }) };
+            AssetDatabase.Put(mesh, "Assets/Model.fbx");
+        }
+
+        private static bool PlayAndStop()
+        {
+            EditorApplication.isPlaying = true;
+            bool hasPlayed = EditorApplication.isPlaying;
+            EditorApplication.isPlaying = false;
+            return hasPlayed;
+        }
+
+        [Test]
+        private static void PlayBakesAClosedLevelOnceAfterItsModelChanges() => Run(project =>
+        {
+            Mesh mesh = CloseALevelWithAModel(project);
+            Arena().otherLevels.Add(AssetDatabase.LoadAssetAtPath<LockstrideLevelAsset>(AssetPath));
+            Check.True(PlayAndStop());
+            int opens = EditorSceneManager.Opens;
+            Check.True(PlayAndStop());
+            Check.Equal(opens, EditorSceneManager.Opens);
+
+            ImportWithATriangle(mesh);
+            Check.True(PlayAndStop());
+            Check.Equal((1, 1), (Colliders(AssetPath), SceneManager.sceneCount));
+
+            mesh.Vertices[1].x = 50_000;
+            ImportWithATriangle(mesh);
+            Check.True(!PlayAndStop());
+            Logged("error", "MeshCollider of 'Model'");
+        });
+
+        [Test]
+        private static void PlayFromAMenuBakesTheScenesOfTheBuild() => Run(project =>
+        {
+            ImportWithATriangle(CloseALevelWithAModel(project));
+            EditorBuildSettings.scenes = new[]
+            {
+                new EditorBuildSettingsScene("Assets/Deleted.unity", true), new EditorBuildSettingsScene(ScenePath, true),
+            };
+            Check.True(PlayAndStop());
+            Check.Equal(1, Colliders(AssetPath));
+        });
+
+        [Test]
+        private static void ABuildBakesALevelWhoseSceneItLeavesOut() => Run(project =>
+        {
+            Mesh mesh = CloseALevelWithAModel(project);
+            Arena().otherLevels.Add(AssetDatabase.LoadAssetAtPath<LockstrideLevelAsset>(AssetPath));
+            EditorSceneManager.SaveScene(SceneManager.GetActiveScene(), "Assets/Main.unity");
+            ImportWithATriangle(mesh);
+            new BakeTriggers().PrepareForBuild(new BuildPlayerContext("Assets/Main.unity"));
+            Check.Equal(1, Colliders(AssetPath));
+        });
+
         [Test]
         private static void ABuildDoesNotSaveTheUsersChanges() => Run(project =>
         {

@@ -27,6 +27,7 @@ namespace Lockstride.UnityTests
             EditorApplication.isPlaying = false;
             AssetDatabase.Assets.Clear();
             AssetDatabase.Dirty.Clear();
+            EditorBuildSettings.scenes = Array.Empty<EditorBuildSettingsScene>();
             AssetDatabase.Folders.RemoveWhere(folder => folder != "Assets");
             (Application.isBatchMode, Application.runInBackground, Application.targetFrameRate) = (false, false, -1);
             (Time.timeScale, Time.timeAsDouble, Time.unscaledTimeAsDouble) = (1, 0, 0);

@@ -1,6 +1,7 @@
 using System;
 using System.Collections.Generic;
 using System.Linq;
+using System.Reflection;
 using UnityEngine;
 using Object = UnityEngine.Object;
 
@@ -18,6 +19,8 @@ namespace UnityEditor
 
         /// <summary>How many times an asset has been written.</summary>
         internal static int Writes { get; private set; }
+
+        private static Dictionary<string, int> Versions { get; } = new Dictionary<string, int>();
 
         public static bool Contains(Object obj) => Assets.ContainsValue(obj);
         public static string GetAssetPath(Object assetObject) =>
@@ -50,10 +53,24 @@ namespace UnityEditor
             return unique;
         }
 
-        /// <summary>Only the scripts of a scene, each of which is in a file of its own name.</summary>
-        public static string[] GetDependencies(string pathName) => LoadAssetAtPath<SceneAsset>(pathName).Roots
-            .SelectMany(root => root.GetComponentsInChildren<MonoBehaviour>(true))
-            .Select(script => $"Packages/Scripts/{script.GetType().Name}.cs").ToArray();
+        /// <summary>
+        /// Only of a scene: itself, its scripts, each in a file of its own name, and the assets in its components' fields.
+        /// </summary>
+        public static string[] GetDependencies(string pathName)
+        {
+            const BindingFlags Any = BindingFlags.Instance | BindingFlags.Public | BindingFlags.NonPublic;
+            Component[] parts = LoadAssetAtPath<SceneAsset>(pathName).Roots
+                .SelectMany(root => root.GetComponentsInChildren<Component>(true)).ToArray();
+            IEnumerable<Object> referred = parts
+                .SelectMany(part => part.GetType().GetFields(Any).Select(field => field.GetValue(part)))
+                .SelectMany(value => value as IEnumerable<Object> ?? new[] { value as Object });
+            return parts.OfType<MonoBehaviour>().Select(script => $"Packages/Scripts/{script.GetType().Name}.cs")
+                .Concat(referred.Where(Contains).Select(GetAssetPath)).Append(pathName).Distinct().ToArray();
+        }
+
+        /// <summary>It changes whenever the asset is put there.</summary>
+        public static Hash128 GetAssetDependencyHash(string path) =>
+            new Hash128(0, Versions.TryGetValue(path, out int version) ? (ulong)version : 0);
 
         internal static void Put(Object asset, string path)
         {
@@ -63,8 +80,18 @@ namespace UnityEditor
             }
             asset.name = System.IO.Path.GetFileNameWithoutExtension(path);
             Assets[path] = asset;
-            Writes++;
+            Versions[path] = ++Writes;
         }
+    }
+
+    public sealed class SessionState
+    {
+        private static readonly Dictionary<string, string> Strings = new Dictionary<string, string>();
+
+        public static string GetString(string key, string defaultValue) =>
+            Strings.TryGetValue(key, out string value) ? value : defaultValue;
+
+        public static void SetString(string key, string value) => Strings[key] = value;
     }
 
     public class SceneAsset : Object

@@ -6,6 +6,19 @@ namespace UnityEditor
     {
         public string[] scenes { get; set; }
     }
+
+    public class EditorBuildSettingsScene
+    {
+        public EditorBuildSettingsScene(string path, bool enabled) => (this.path, this.enabled) = (path, enabled);
+
+        public string path { get; set; }
+        public bool enabled { get; set; }
+    }
+
+    public class EditorBuildSettings : UnityEngine.Object
+    {
+        public static EditorBuildSettingsScene[] scenes { get; set; } = Array.Empty<EditorBuildSettingsScene>();
+    }
 }
 
 namespace UnityEditor.Build

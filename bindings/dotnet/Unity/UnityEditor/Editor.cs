@@ -69,6 +69,9 @@ namespace UnityEditor.SceneManagement
 
         public static event SceneSavingCallback sceneSaving;
 
+        /// <summary>How many times a scene has been opened.</summary>
+        internal static int Opens { get; private set; }
+
         public static bool SaveCurrentModifiedScenesIfUserWantsTo() => true;
         public static bool MarkSceneDirty(Scene scene) => scene.Contents.IsDirty = true;
 
@@ -85,6 +88,7 @@ namespace UnityEditor.SceneManagement
 
         public static Scene OpenScene(string scenePath, OpenSceneMode mode)
         {
+            Opens++;
             while (mode == OpenSceneMode.Single && sceneCount > 0) Unload(GetSceneAt(0));
             return Load(scenePath, AssetDatabase.LoadAssetAtPath<SceneAsset>(scenePath).Roots);
         }

@@ -50,4 +50,13 @@ namespace UnityEngine
     }
 
     public sealed class Camera : Behaviour { }
+
+    public struct Hash128
+    {
+        private readonly ulong low, high;
+
+        public Hash128(ulong u64_0, ulong u64_1) => (low, high) = (u64_0, u64_1);
+
+        public override string ToString() => $"{low:x16}{high:x16}";
+    }
 }

@@ -1,4 +1,5 @@
 using System;
+using System.Collections.Generic;
 using System.Linq;
 using UnityEditor;
 using UnityEditor.Build;
@@ -18,8 +19,8 @@ namespace Lockstride.Editing
             string[] paths = buildPlayerContext.BuildPlayerOptions.scenes ?? Array.Empty<string>();
             // With no scene listed, Unity builds the one that is open.
             bool isBaked = paths.Length == 0
-                ? OpenScenes().All(BakeAndKeepSaved)
-                : paths.Where(MayHaveLevel).All(BakeForBuild);
+                ? OpenScenes().All(BakeAndKeepSaved) && OtherLevelsOf(OpenScenes()).All(OpenAndBake)
+                : WithOtherLevels(paths).All(OpenAndBake);
             if (!isBaked)
             {
                 throw new BuildFailedException(
@@ -42,9 +43,54 @@ namespace Lockstride.Editing
             EditorApplication.playModeStateChanged += change =>
             {
                 if (change != PlayModeStateChange.ExitingEditMode) return;
-                if (!OpenScenes().All(scene => TryBake(scene, scene.path, out _))) EditorApplication.isPlaying = false;
+                if (!BakeForPlay()) EditorApplication.isPlaying = false;
             };
         }
+
+        private static bool BakeForPlay()
+        {
+            if (!OpenScenes().All(scene => TryBake(scene, scene.path, out _))) return false;
+            if (!OtherLevelsOf(OpenScenes()).All(BakeIfClosedAndChanged)) return false;
+            // A script may load any of these, or none. So a failure is logged, and does not stop Play.
+            IEnumerable<string> listed = EditorBuildSettings.scenes.Where(it => it.enabled).Select(it => it.path);
+            foreach (string path in WithOtherLevels(listed)) BakeIfClosedAndChanged(path);
+            return true;
+        }
+
+        /// <summary>Opening a scene is slow, so this remembers the files that it was last baked from.</summary>
+        private static bool BakeIfClosedAndChanged(string path)
+        {
+            string key = $"Lockstride baked {path}";
+            if (SceneManager.GetSceneByPath(path).isLoaded || SessionState.GetString(key, "") == SourcesOf(path))
+            {
+                return true;
+            }
+            if (!OpenAndBake(path)) return false;
+            SessionState.SetString(key, SourcesOf(path));
+            return true;
+        }
+
+        private static string SourcesOf(string path) => string.Concat(AssetDatabase.GetDependencies(path)
+            .OrderBy(file => file, StringComparer.Ordinal).Select(AssetDatabase.GetAssetDependencyHash));
+
+        private static string[] OtherLevelsOf(Scene[] scenes) => ScenesOf(scenes
+            .SelectMany(scene => scene.GetRootGameObjects())
+            .SelectMany(root => root.GetComponentsInChildren<LockstrideManager>(true))
+            .SelectMany(manager => manager.otherLevels));
+
+        /// <summary>A level with no objects is played without its scene, which need not be in the build.</summary>
+        private static string[] WithOtherLevels(IEnumerable<string> paths)
+        {
+            string[] own = paths.Where(IsScene).Where(MayHaveLevel).ToArray();
+            return own.Union(ScenesOf(own.SelectMany(path => AssetDatabase.GetDependencies(path))
+                .Where(file => file.EndsWith(".asset", StringComparison.Ordinal))
+                .Select(file => AssetDatabase.LoadAssetAtPath<LockstrideLevelAsset>(file)))).ToArray();
+        }
+
+        private static string[] ScenesOf(IEnumerable<LockstrideLevelAsset> levels) =>
+            levels.Where(level => level != null).Select(level => level.scenePath).Where(IsScene).Distinct().ToArray();
+
+        private static bool IsScene(string path) => AssetDatabase.LoadAssetAtPath<SceneAsset>(path) != null;
 
         [MenuItem("Tools/Lockstride/Bake Open Scenes")]
         private static void BakeOpenScenes()
@@ -77,7 +123,7 @@ namespace Lockstride.Editing
                 .Any(file => file.EndsWith($"/{nameof(LockstrideLevel)}.cs", StringComparison.Ordinal));
 
         /// <summary>A scene that is not open can be stale too: a prefab or a model in it may have changed.</summary>
-        private static bool BakeForBuild(string path)
+        private static bool OpenAndBake(string path)
         {
             Scene listed = SceneManager.GetSceneByPath(path);
             if (listed.isLoaded) return BakeAndKeepSaved(listed);
