@@ -8,8 +8,10 @@ use lockstride::math::Vec3;
 
 use crate::error::Result;
 use crate::model::{self, Conversion};
-use crate::output::{OutputFile, hex, print_json, print_line};
+use crate::output::{Kind, OutputFile, hex, print_json, print_line};
 use crate::progress;
+
+const LEVEL: Kind = Kind::binary("a level", b"LKSLEVEL");
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -32,7 +34,7 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
     let level = model::load_listing_files(model, conversion, &mut inputs)?.into_level(model)?;
 
     let inputs: Vec<_> = inputs.iter().map(PathBuf::as_path).collect();
-    let mut file = OutputFile::create(output, &inputs)?;
+    let mut file = OutputFile::create(output, LEVEL, &inputs)?;
     file.write_all(&level.to_bytes())?;
     file.finish()?;
 

@@ -14,7 +14,7 @@ pub use self::game::Run;
 use self::rollback::Rollback;
 use self::trace::{BodyTrace, Trace};
 use crate::error::{Error, Result};
-use crate::output::{hex, print_json, print_line};
+use crate::output::{hex, print_json, print_line, real_path};
 use crate::progress;
 use crate::scene::Scene;
 
@@ -56,11 +56,10 @@ pub struct Report {
 
 pub(crate) fn run(arguments: &Arguments) -> Result<()> {
     let scene = Scene::load(&arguments.scene)?;
-    let place = |path: &Option<PathBuf>| std::path::absolute(path.as_ref()?).ok();
-    if let Some(path) =
-        place(&arguments.trace).filter(|it| Some(it) == place(&arguments.bodies).as_ref())
+    if let (Some(trace), Some(bodies)) = (&arguments.trace, &arguments.bodies)
+        && real_path(trace) == real_path(bodies)
     {
-        return Err(Error::in_file(&path, "--trace and --bodies need a file each"));
+        return Err(Error::in_file(trace, "--trace and --bodies need a file each"));
     }
     let inputs: Vec<&Path> = scene.files.iter().map(PathBuf::as_path).collect();
     let mut trace = arguments.trace.as_ref().map(|path| Trace::new(path, &inputs)).transpose()?;

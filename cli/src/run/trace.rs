@@ -7,7 +7,11 @@ use lockstride::math::{Pose, Quat, Vec3};
 
 use super::Run;
 use crate::error::Result;
-use crate::output::OutputFile;
+use crate::output::{Kind, OutputFile};
+
+// Only the first columns, since a release may add others.
+const TRACE: Kind = Kind::text("a trace of characters", "tick,character,x,y,z,");
+const BODY_TRACE: Kind = Kind::text("a trace of bodies", "tick,body,x,y,z,");
 
 const FLAGS: [(CollisionFlags, &str); 5] = [
     (CollisionFlags::SIDES, "sides"),
@@ -22,7 +26,7 @@ pub(super) struct Trace(OutputFile);
 impl Trace {
     /// `inputs` are the files that it must not replace.
     pub(super) fn new(path: &Path, inputs: &[&Path]) -> Result<Self> {
-        let mut file = OutputFile::create(path, inputs)?;
+        let mut file = OutputFile::create(path, TRACE, inputs)?;
         writeln!(file, "tick,character,x,y,z,height,ground,flags")?;
         Ok(Self(file))
     }
@@ -56,7 +60,7 @@ pub(super) struct BodyTrace(OutputFile);
 impl BodyTrace {
     /// `inputs` are the files that it must not replace.
     pub(super) fn new(path: &Path, inputs: &[&Path]) -> Result<Self> {
-        let mut file = OutputFile::create(path, inputs)?;
+        let mut file = OutputFile::create(path, BODY_TRACE, inputs)?;
         writeln!(file, "tick,body,x,y,z,qx,qy,qz,qw")?;
         Ok(Self(file))
     }

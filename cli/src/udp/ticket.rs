@@ -9,11 +9,12 @@ use lockstride::net::Ticket;
 
 use crate::error::{Error, Result};
 use crate::input::{MIB, read_text};
-use crate::output::OutputFile;
+use crate::output::{Kind, OutputFile};
 
 /// The file is one line: these two words, the server's address, and the ticket in hexadecimal.
 const MAGIC: &str = "lockstride-ticket";
 const VERSION: &str = "1";
+const TICKET: Kind = Kind::text("a ticket file", MAGIC);
 
 pub(crate) struct TicketFile {
     path: PathBuf,
@@ -48,7 +49,7 @@ impl TicketFile {
         if self.ticket.replace(ticket) == Some(ticket) {
             return Ok(());
         }
-        let mut file = OutputFile::create(&self.path, &[])?;
+        let mut file = OutputFile::create(&self.path, TICKET, &[])?;
         writeln!(file, "{MAGIC} {VERSION} {} {:032x}", self.server, u128::from_be_bytes(ticket.0))?;
         file.finish()
     }

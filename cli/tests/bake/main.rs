@@ -53,14 +53,14 @@ impl Folder {
     /// The bake fails with status 2, says `words` and names the model, and keeps the old level.
     #[track_caller]
     fn refuses(&self, arguments: &[&str], words: &str) {
-        fs::write(self.path("out.level"), "old").unwrap();
+        fs::write(self.path("out.level"), "LKSLEVEL, old").unwrap();
         let output = self.run(&[arguments, &["-o", "out.level", "--json"]].concat());
         let message = String::from_utf8_lossy(&output.stderr);
         assert_eq!(output.status.code(), Some(2), "wanted {words:?}, got {message:?}");
         assert!(message.contains(words), "wanted {words:?}, got {message:?}");
         assert!(message.contains(arguments[0]), "{message:?} names no file");
         assert!(output.stdout.is_empty());
-        assert_eq!(fs::read(self.path("out.level")).unwrap(), b"old");
+        assert_eq!(fs::read(self.path("out.level")).unwrap(), b"LKSLEVEL, old");
     }
 }
 

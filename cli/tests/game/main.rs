@@ -3,6 +3,7 @@
 mod bots;
 mod combat;
 mod demo;
+mod files;
 mod movement;
 mod processes;
 mod props;

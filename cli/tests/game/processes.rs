@@ -18,15 +18,15 @@ use crate::{FLOOR_OBJ, assert_refused, lockstride, run};
 const PATIENCE: Duration = Duration::from_secs(180);
 
 /// A command that runs with `--json`, and is killed when dropped.
-struct Process {
+pub(crate) struct Process {
     child: Child,
     lines: Receiver<String>,
-    log: String,
+    pub(crate) log: String,
     deadline: Instant,
 }
 
 impl Process {
-    fn start(arguments: &[&str]) -> Self {
+    pub(crate) fn start(arguments: &[&str]) -> Self {
         let mut command = lockstride(arguments);
         command.arg("--json").stdout(Stdio::piped()).stderr(Stdio::piped());
         let mut child = command.spawn().unwrap();
@@ -38,7 +38,7 @@ impl Process {
     }
 
     /// A server on a free port, and its address.
-    fn serve(arguments: &[&str]) -> (Self, String) {
+    pub(crate) fn serve(arguments: &[&str]) -> (Self, String) {
         let mut server = Self::start(&[&["serve", "0"], arguments].concat());
         let address = server.wait_for("Listening on ");
         assert!(address.starts_with("127.0.0.1:"), "{address} is not on loopback");
@@ -56,7 +56,7 @@ impl Process {
 
     /// Waits for a line with these words, and gives what follows them.
     #[track_caller]
-    fn wait_for(&mut self, words: &str) -> String {
+    pub(crate) fn wait_for(&mut self, words: &str) -> String {
         while let Some(line) = self.next_line() {
             if let Some((_, rest)) = line.split_once(words) {
                 return rest.into();
@@ -66,21 +66,21 @@ impl Process {
     }
 
     #[track_caller]
-    fn wait_for_exit(&mut self, status: i32) {
+    pub(crate) fn wait_for_exit(&mut self, status: i32) {
         while self.next_line().is_some() {}
         assert_eq!(self.child.wait().unwrap().code(), Some(status), "{}", self.log);
     }
 
     /// Waits for a clean exit.
     #[track_caller]
-    fn report(&mut self) -> Value {
+    pub(crate) fn report(&mut self) -> Value {
         self.wait_for_exit(0);
         serde_json::from_reader(self.child.stdout.take().unwrap()).unwrap()
     }
 
     /// `INT` is what Ctrl-C sends.
     #[cfg(unix)]
-    fn signal(&self, name: &str) {
+    pub(crate) fn signal(&self, name: &str) {
         let mut kill = std::process::Command::new("sh");
         kill.args(["-c", r#"kill -s "$0" "$1""#, name, &self.child.id().to_string()]);
         assert!(kill.status().unwrap().success());

@@ -119,9 +119,9 @@ fn a_fault_in_a_model_names_both_files() {
 #[test]
 fn a_run_that_fails_leaves_earlier_output_alone() {
     let folder = Folder::with_scene("ticks = -1");
-    folder.write("trace.csv", "earlier");
+    folder.write("trace.csv", "tick,character,x,y,z,earlier");
     folder.refusal(&["run", "scene.toml", "--trace", "trace.csv"]);
-    assert_eq!(folder.read("trace.csv"), "earlier");
+    assert_eq!(folder.read("trace.csv"), "tick,character,x,y,z,earlier");
     assert_eq!(folder.path("").read_dir().unwrap().count(), 2, "a draft was left behind");
 }
 

@@ -24,8 +24,9 @@ use self::solids::Renderer;
 use super::input::{Button, Input, Key};
 use super::{App, STEADY_FRAME_US, WindowArguments};
 use crate::error::{Error, Result};
-use crate::output::OutputFile;
+use crate::output::{Kind, OutputFile};
 
+const PNG: Kind = Kind::binary("a PNG image", b"\x89PNG\r\n\x1a\n");
 /// The overlay is laid out for at least this size, and is scaled to fit.
 const OVERLAY_SIZE: Vec2 = vec2(1120.0, 640.0);
 /// Spares the processor where nothing waits for the screen.
@@ -41,7 +42,7 @@ pub(crate) fn open<A: App>(
 ) -> Result<()> {
     let WindowArguments { frames, screenshot, size: (width, height), plain } = arguments;
     let inputs: Vec<_> = inputs.iter().map(PathBuf::as_path).collect();
-    let screenshot = screenshot.map(|path| OutputFile::create(&path, &inputs)).transpose()?;
+    let screenshot = screenshot.map(|path| OutputFile::create(&path, PNG, &inputs)).transpose()?;
     let frames = frames.or(screenshot.as_ref().map(|_| 1));
     let backend = display::find()?;
 

@@ -1,19 +1,20 @@
 //! `--record`: streams a session's recording to a file as it is played.
 
-use std::fs::{self, File};
-use std::io::Write;
+mod file;
+
 use std::path::{Path, PathBuf};
 
 use lockstride::net::Phase;
 use lockstride::replay::RecordSettings;
 use lockstride::session::Session;
 
+use self::file::RecordingFile;
 use crate::error::{Error, Result};
-use crate::output::{print_note, unwritable};
+use crate::output::print_note;
 
 #[derive(clap::Args)]
 pub(crate) struct RecordArguments {
-    /// Record the match, for `lockstride replay`
+    /// Record the match, for `lockstride replay`. An earlier recording there gets a numbered name
     #[arg(long, value_name = "FILE")]
     record: Option<PathBuf>,
     /// Ticks between the recording's keyframes; 1 lets `replay diff` see inside every tick
@@ -24,24 +25,21 @@ pub(crate) struct RecordArguments {
 }
 
 impl RecordArguments {
-    /// Creates the file, if one was asked for. It must not be `input`.
-    pub(crate) fn create(&self, input: Option<&Path>) -> Result<Option<Recording>> {
+    /// Claims the file, if one was asked for. It must be none of `inputs`.
+    pub(crate) fn create<'a>(
+        &self,
+        inputs: impl IntoIterator<Item = &'a Path>,
+    ) -> Result<Option<Recording>> {
         let Some(path) = &self.record else { return Ok(None) };
-        let real = |path: &Path| fs::canonicalize(path).ok();
-        if real(path).is_some_and(|path| input.and_then(real) == Some(path)) {
-            return Err(Error::in_file(path, "is also an input; name another file to write"));
-        }
+        let file = RecordingFile::claim(path, &Vec::from_iter(inputs))?;
         let mut settings = RecordSettings::default();
         settings.keyframe_interval_ticks = self.keyframe_ticks;
-        let file = File::create(path).map_err(|cause| unwritable(path, cause))?;
-        Ok(Some(Recording { path: path.clone(), file, settings: Some(settings), failure: None }))
+        Ok(Some(Recording { file, settings: Some(settings), failure: None }))
     }
 }
 
 pub(crate) struct Recording {
-    path: PathBuf,
-    /// Unbuffered, so that a crash loses only what the session has not yet handed over.
-    file: File,
+    file: RecordingFile,
     /// Until it has started.
     settings: Option<RecordSettings>,
     /// It does not stop the match, and is returned at the end.
@@ -62,18 +60,24 @@ impl Recording {
 
     fn write(&mut self, session: &mut Session) -> Result<()> {
         if let Some(settings) = self.settings.take() {
-            session.start_recording(&settings).map_err(|it| Error::in_file(&self.path, it))?;
+            session
+                .start_recording(&settings)
+                .map_err(|it| Error::in_file(self.file.path(), it))?;
         }
         self.drain(session)?;
         if !session.is_recording() && session.phase() == Phase::Running {
-            return Err(Error::in_file(&self.path, "has reached the size limit of a replay"));
+            return Err(Error::in_file(self.file.path(), "has reached the size limit of a replay"));
         }
         Ok(())
     }
 
     fn drain(&mut self, session: &mut Session) -> Result<()> {
+        // Until its world arrives a client has only a header, which must not displace a recording.
+        if !session.is_authority() && session.verified().tick() == 0 {
+            return Ok(());
+        }
         while let Some(bytes) = session.poll_recording(usize::MAX) {
-            self.file.write_all(bytes).map_err(|cause| unwritable(&self.path, cause))?;
+            self.file.write_all(bytes)?;
         }
         Ok(())
     }

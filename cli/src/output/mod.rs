@@ -1,49 +1,37 @@
 //! Writing: files whole or not at all, and standard output without a panic.
 
-use std::fs::{self, File};
+mod destination;
+mod draft;
+mod kind;
+
+use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use tempfile::TempPath;
-
+pub(crate) use self::destination::{Destination, folder_of, real_path};
+pub use self::kind::Kind;
 use crate::error::{Error, Result};
 
 /// A file being written, which replaces its destination only on [`finish`](Self::finish).
-/// Dropping it leaves the destination as it was.
+/// Dropping it, or ending the process, leaves the folder as it was.
 pub struct OutputFile {
     /// The path as the user gave it, for messages.
     path: PathBuf,
+    kind: Kind,
+    destination: Destination,
     writer: BufWriter<File>,
-    /// The draft and the file it is to replace. A pipe or a device is written directly.
-    rename: Option<(TempPath, PathBuf)>,
 }
 
 impl OutputFile {
-    /// Starts a file. `inputs` are the files that the command reads, which it must not replace.
-    pub fn create(path: &Path, inputs: &[&Path]) -> Result<Self> {
-        // Following links replaces the file that a link points to, and keeps the link.
-        let destination = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-        let existing = fs::metadata(path).ok();
-        let (file, rename) = match &existing {
-            Some(found) if found.is_dir() => {
-                return Err(Error::in_file(path, "is a folder; name a file to write"));
-            }
-            Some(found) if !found.is_file() => {
-                (File::create(path).map_err(|cause| unwritable(path, cause))?, None)
-            }
-            _ if inputs
-                .iter()
-                .any(|input| fs::canonicalize(input).is_ok_and(|i| i == destination)) =>
-            {
-                return Err(Error::in_file(path, "is also an input; name another file to write"));
-            }
-            _ => {
-                let (file, draft) = draft_beside(&destination, existing.map(|e| e.permissions()))
-                    .map_err(|cause| unwritable(path, cause))?;
-                (file, Some((draft, destination)))
-            }
+    /// Starts a file, unless `path` holds another `kind`, or is one of the command's `inputs`.
+    pub fn create(path: &Path, kind: Kind, inputs: &[&Path]) -> Result<Self> {
+        let destination = Destination::of(path, kind, inputs)?;
+        let file = match &destination {
+            Destination::Stream => File::create(path),
+            Destination::File(real_path) => draft::create(real_path),
         };
-        Ok(Self { path: path.to_owned(), writer: BufWriter::with_capacity(1 << 16, file), rename })
+        let writer = BufWriter::with_capacity(1 << 16, file.map_err(|e| unwritable(path, e))?);
+        Ok(Self { path: path.to_owned(), kind, destination, writer })
     }
 
     /// Appends bytes.
@@ -58,37 +46,13 @@ impl OutputFile {
 
     /// Puts the finished file in place.
     pub fn finish(self) -> Result<()> {
-        let Self { path, mut writer, rename } = self;
-        let finish = || {
-            unless_pipe_closed(writer.flush())?;
-            if let Some((draft, destination)) = rename {
-                writer.get_ref().sync_all()?;
-                drop(writer);
-                draft.persist(destination)?;
-            }
-            Ok(())
-        };
-        finish().map_err(|cause| unwritable(&path, cause))
+        let Self { path, kind, destination, mut writer } = self;
+        unless_pipe_closed(writer.flush()).map_err(|cause| unwritable(&path, cause))?;
+        let Destination::File(real_path) = destination else { return Ok(()) };
+        // Something else may have been put there meanwhile.
+        kind.check(&real_path)?;
+        draft::publish(writer.into_parts().0, &real_path).map_err(|cause| unwritable(&path, cause))
     }
-}
-
-/// Makes a draft in the destination's folder, since a rename is atomic only within a file system.
-fn draft_beside(
-    destination: &Path,
-    permissions: Option<fs::Permissions>,
-) -> io::Result<(File, TempPath)> {
-    if permissions.as_ref().is_some_and(fs::Permissions::readonly) {
-        return Err(io::Error::other("it is read-only"));
-    }
-    let folder = destination.parent().unwrap_or(Path::new(""));
-    let (file, draft) = tempfile::Builder::new()
-        .prefix(".lockstride-")
-        .make_in(folder, |path| File::create_new(path))?
-        .into_parts();
-    if let Some(permissions) = permissions {
-        file.set_permissions(permissions)?;
-    }
-    Ok((file, draft))
 }
 
 pub(crate) fn unwritable(path: &Path, cause: io::Error) -> Error {
@@ -126,7 +90,11 @@ pub fn hex(hash: u64) -> String {
 
 #[cfg(test)]
 mod tests {
+    use std::fs;
+
     use super::*;
+
+    const NOTE: Kind = Kind::text("a note", "old");
 
     #[test]
     fn a_file_is_replaced_only_when_finished() {
@@ -134,16 +102,45 @@ mod tests {
         let path = folder.path().join("trace.csv");
         fs::write(&path, "old").unwrap();
 
-        let mut abandoned = OutputFile::create(&path, &[]).unwrap();
+        let mut abandoned = OutputFile::create(&path, NOTE, &[]).unwrap();
         abandoned.write_all(&[b'x'; 200_000]).unwrap();
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1, "the draft has a name");
         drop(abandoned);
         assert_eq!(fs::read_to_string(&path).unwrap(), "old");
 
-        let mut finished = OutputFile::create(&path, &[]).unwrap();
+        let mut finished = OutputFile::create(&path, NOTE, &[]).unwrap();
         write!(finished, "new").unwrap();
         finished.finish().unwrap();
         assert_eq!(fs::read_to_string(&path).unwrap(), "new");
         assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1, "a draft was left behind");
+    }
+
+    #[test]
+    fn what_appears_while_a_file_is_written_is_not_replaced() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("note");
+        let file = OutputFile::create(&path, NOTE, &[]).unwrap();
+        fs::write(&path, "a poem").unwrap();
+        assert!(file.finish().unwrap_err().to_string().contains("is not a note"));
+        assert_eq!(fs::read_to_string(&path).unwrap(), "a poem");
+    }
+
+    #[test]
+    fn text_is_known_in_any_encoding_and_a_blank_start_proves_nothing() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        let padded = " ".repeat(1000) + "a poem";
+        for (content, is_a_note) in [
+            (&b""[..], true),
+            (b"\r\n", true),
+            (b"\xef\xbb\xbfold", true),
+            (b"\xff\xfeo\0l\0d\0", true),
+            (b"bold", false),
+            (&[0; 1000], false),
+            (padded.as_bytes(), false),
+        ] {
+            fs::write(&file, content).unwrap();
+            assert_eq!(NOTE.check(file.path()).is_ok(), is_a_note, "{content:?}");
+        }
     }
 
     #[test]
@@ -154,7 +151,8 @@ mod tests {
         for (name, cause) in
             [("./scene.toml", "also an input"), (".", "is a folder"), ("no/x", "folder is missing")]
         {
-            let error = OutputFile::create(&folder.path().join(name), &[&input]).err().unwrap();
+            let error =
+                OutputFile::create(&folder.path().join(name), NOTE, &[&input]).err().unwrap();
             assert!(error.to_string().contains(cause), "{error}");
         }
     }
@@ -169,7 +167,7 @@ mod tests {
         fs::set_permissions(&target, fs::Permissions::from_mode(0o640)).unwrap();
         symlink(&target, &link).unwrap();
 
-        let mut file = OutputFile::create(&link, &[]).unwrap();
+        let mut file = OutputFile::create(&link, NOTE, &[]).unwrap();
         file.write_all(b"new").unwrap();
         file.finish().unwrap();
         assert!(link.is_symlink());
