@@ -27,7 +27,7 @@ impl OutputFile {
     pub fn create(path: &Path, kind: Kind, inputs: &[&Path]) -> Result<Self> {
         let destination = Destination::of(path, kind, inputs)?;
         let file = match &destination {
-            Destination::Stream => File::create(path),
+            Destination::Stream => File::options().write(true).open(path),
             Destination::File(real_path) => draft::create(real_path),
         };
         let writer = BufWriter::with_capacity(1 << 16, file.map_err(|e| unwritable(path, e))?);

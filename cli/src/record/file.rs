@@ -34,7 +34,7 @@ impl RecordingFile {
     /// `inputs` are the files that the command reads.
     pub(super) fn claim(path: &Path, inputs: &[&Path]) -> Result<Self> {
         let (file, claim) = match Destination::of(path, RECORDING, inputs)? {
-            Destination::Stream => File::create(path).map(|file| (file, None)),
+            Destination::Stream => File::options().write(true).open(path).map(|file| (file, None)),
             Destination::File(real_path) => open_alone(&real_path)
                 .map(|(file, is_new)| (file, Some(Claim { real_path, is_new }))),
         }

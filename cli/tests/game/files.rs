@@ -185,6 +185,14 @@ fn a_name_that_ends_in_a_slash_makes_no_file() {
     assert_eq!(folder.names(), ["a.toml"]);
 }
 
+#[cfg(windows)]
+#[test]
+fn nul_is_written_directly() {
+    let folder = Folder::new();
+    succeed(&["run", &folder.write("a.toml", SCENE), "--trace", "nul"]);
+    succeed(&["demo", "--seconds=1", "--players=1", "--record", "NUL"]);
+}
+
 #[cfg(unix)]
 mod unix {
     use std::io::Read;
