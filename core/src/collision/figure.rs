@@ -129,7 +129,7 @@ impl Scene {
     /// Adds or replaces a figure, and returns its slot.
     pub(crate) fn set_figure(&mut self, id: u64, figure: Figure) -> usize {
         self.figure_layers |= 1 << (figure.surface.layer % 32);
-        self.figures.set(id, Listed { figure, anchor: figure.centre }, figure.bounds(LEEWAY))
+        self.figures.set(id, Listed { figure, anchor: figure.centre }, figure.bounds(LEEWAY)).0
     }
 
     #[inline(always)]

@@ -30,6 +30,7 @@ mod space;
 mod standstill;
 mod surroundings;
 mod tree;
+mod undo;
 pub(crate) mod units;
 mod upright;
 mod vicinity;

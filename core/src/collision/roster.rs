@@ -79,12 +79,12 @@ impl<T> Roster<T> {
         bounds_of(&self.boxes[slot / WIDTH], slot % WIDTH)
     }
 
-    /// Adds the thing, or replaces the one with that id. Returns its slot.
-    pub(crate) fn set(&mut self, id: u64, thing: T, bounds: Bounds) -> usize {
+    /// Adds the thing, or replaces the one with that id. Returns its slot, and what it replaced.
+    #[inline]
+    pub(crate) fn set(&mut self, id: u64, thing: T, bounds: Bounds) -> (usize, Option<T>) {
         if let Some(slot) = self.slot(id) {
-            self.things[slot] = thing;
             self.set_bounds(slot, bounds);
-            return slot;
+            return (slot, Some(core::mem::replace(&mut self.things[slot], thing)));
         }
         let slot = self.things.len();
         self.things.push(thing);
@@ -99,7 +99,7 @@ impl<T> Roster<T> {
         } else if slot == FEW {
             (0..=slot).for_each(|slot| self.grid.push(self.bounds(slot)));
         }
-        slot
+        (slot, None)
     }
 
     #[inline]

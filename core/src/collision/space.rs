@@ -13,6 +13,7 @@ use super::query::Hit;
 use super::roster::Roster;
 use super::scene::{Mover, Scene, Station};
 use super::standstill::Standstills;
+use super::undo::UndoLog;
 use super::units::Point;
 use super::vicinity::Vicinity;
 use crate::math::Pose;
@@ -29,6 +30,7 @@ pub struct Space {
     /// The ids of colliders that may have a move pending.
     pub(crate) moving: Vec<u64>,
     pub(crate) scratch: Scratch,
+    pub(super) undo_log: UndoLog,
 }
 
 /// Memory that moves reuse, so that they allocate none.
@@ -60,7 +62,7 @@ impl Space {
             hits: Vec::with_capacity(16),
             queue: Vec::with_capacity(256),
         };
-        let mut space = Self { scene, moving: Vec::new(), scratch };
+        let mut space = Self { scene, moving: Vec::new(), scratch, undo_log: UndoLog::default() };
         space.restamp();
         space
     }
@@ -116,7 +118,8 @@ impl Space {
             turn: None,
         };
         let bounds = mover.bounds();
-        self.scene.movers.set(id, mover, bounds);
+        let (_, old) = self.scene.movers.set(id, mover, bounds);
+        self.undo_log.note_swap(id, old);
         self.moving.reserve(self.scene.movers.len().saturating_sub(self.moving.len()));
     }
 
@@ -124,6 +127,7 @@ impl Space {
     pub(crate) fn place_collider(&mut self, id: u64, pose: Pose) {
         let movers = &mut self.scene.movers;
         if let Some(slot) = movers.slot_in_turn(id) {
+            self.undo_log.note_move(id, &movers[slot]);
             (movers[slot].now, movers[slot].next) = (Station::of(pose), None);
             movers.set_bounds(slot, movers[slot].bounds());
         }
@@ -135,6 +139,7 @@ impl Space {
     pub fn move_collider(&mut self, id: u64, to: Pose) -> bool {
         let Some(slot) = self.scene.movers.slot(id) else { return false };
         let mover = &mut self.scene.movers[slot];
+        self.undo_log.note_move(id, mover);
         let was_pending = mover.next.is_some();
         mover.begin_move(to);
         if mover.next.is_some() && !was_pending {
@@ -165,7 +170,8 @@ impl Space {
 
     /// False if there is no such collider.
     pub fn remove_collider(&mut self, id: u64) -> bool {
-        self.scene.movers.remove(id).is_some()
+        let old = self.scene.movers.remove(id);
+        old.map(|old| self.undo_log.note_swap(id, Some(old))).is_some()
     }
 
     /// Takes a character out until it next moves or syncs. False if there is no such character.
@@ -180,6 +186,7 @@ impl Space {
         self.scene.figures.clear();
         self.scene.figure_layers = 0;
         self.moving.clear();
+        self.keep_changes();
         self.scene.disabled.clear();
         self.restamp();
     }
@@ -217,6 +224,7 @@ impl Space {
         for id in self.moving.drain(..) {
             if let Some(slot) = movers.slot(id) {
                 let mover = &mut movers[slot];
+                self.undo_log.note_move(id, mover);
                 mover.finish_move();
                 let bounds = mover.bounds();
                 movers.set_bounds(slot, bounds);

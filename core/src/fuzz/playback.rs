@@ -52,7 +52,8 @@ impl Tape {
         self.recorder.finish(end);
         let replay = Replay::from_bytes(self.recorder.poll(usize::MAX).unwrap_or_default());
         let replay = replay.map_err(|error| failed(first_tick, &error))?;
-        let session = Session::playback(end.game(), &SessionSettings::default(), &replay);
+        let settings = SessionSettings { stop_on_failure: true, ..SessionSettings::default() };
+        let session = Session::playback(end.game(), &settings, &replay);
         let mut session = session.map_err(|error| failed(first_tick, &error))?;
 
         let mut listener = Listener { hashes: &self.hashes[1..], matched: 0, has_parted: false };

@@ -5,7 +5,7 @@ use alloc::collections::VecDeque;
 use super::playback::Tape;
 use super::script::{Detours, MAX_ROLLBACK_TICKS};
 use super::{Finding, Run};
-use crate::world::{Events, Snapshot, TickError, TickInput, World};
+use crate::world::{Events, OnFailure, Snapshot, TickError, TickInput, World};
 
 /// A tick of the straight run.
 struct Truth {
@@ -114,8 +114,9 @@ impl Runs {
     fn roll_back(&mut self, guesses: usize, ticks: usize) -> Result<(), Finding> {
         let world = &mut self.rolled_back;
         for old in self.history.iter().take(guesses) {
-            // Old inputs stand for wrong guesses. A client, too, carries on if a guess fails.
-            let _ = world.step(&old.input);
+            // Old inputs stand for wrong guesses. As on a client, what fails on one is skipped.
+            let guessed = world.step_with(&old.input, OnFailure::Skip);
+            guessed.map_err(|error| failed(Run::RolledBack, &error))?;
         }
         let first = (self.history.len() - 1).saturating_sub(ticks);
         let start = &self.history[first].state;

@@ -5,7 +5,7 @@ use alloc::{boxed::Box, vec::Vec};
 use super::cursor::{Cursor, Entry};
 use super::open::Keyframe;
 use super::{Mismatch, Replay, ReplayError};
-use crate::world::{Game, Snapshot, TickInput, World};
+use crate::world::{Game, OnFailure, Snapshot, TickInput, World};
 
 pub(crate) struct Player {
     pub world: World,
@@ -62,12 +62,16 @@ impl Player {
 
     /// Does the next thing. The tick goes up only while it is under `limit`, though a jump may then
     /// pass that. After a failure it stands where it stood.
-    pub(crate) fn advance(&mut self, limit: u64) -> Result<Option<Progress>, ReplayError> {
+    pub(crate) fn advance(
+        &mut self,
+        limit: u64,
+        on_failure: OnFailure,
+    ) -> Result<Option<Progress>, ReplayError> {
         while let Some(entry) = self.cursor.entry() {
             if entry.tick > self.world.tick() && self.world.tick() >= limit {
                 break;
             }
-            let progress = self.pass(entry)?;
+            let progress = self.pass(entry, on_failure)?;
             if progress.is_some() {
                 return Ok(progress);
             }
@@ -75,26 +79,22 @@ impl Player {
         Ok(None)
     }
 
-    fn pass(&mut self, entry: Entry) -> Result<Option<Progress>, ReplayError> {
+    fn pass(
+        &mut self,
+        entry: Entry,
+        on_failure: OnFailure,
+    ) -> Result<Option<Progress>, ReplayError> {
         match entry.is_keyframe {
             true => self.pass_keyframe(self.cursor.place),
-            false => self.step(entry.hash).map(Some),
+            false => self.step(entry.hash, on_failure).map(Some),
         }
     }
 
-    fn step(&mut self, hash: u64) -> Result<Progress, ReplayError> {
+    fn step(&mut self, hash: u64, on_failure: OnFailure) -> Result<Progress, ReplayError> {
         if let Some(sealed) = self.cursor.sealed()? {
             sealed.fill(self.world.game().input_schema(), &mut self.input);
         }
-        if let Err(error) = self.world.step(&self.input) {
-            // A world that has gone astray can fail where the recorded one did not.
-            let is_astray = self.parted_at.is_some() || self.replay().info().is_of_other_revision();
-            let mut later = self.replay().0.parts.iter().enumerate().skip(self.cursor.place);
-            let next = later.find(|(_, part)| part.as_keyframe().is_some()).filter(|_| is_astray);
-            let Some((place, _)) = next else { return Err(error.into()) };
-            self.parted_at.get_or_insert(error.tick);
-            return self.pass_keyframe(place).map(|_| Progress::Jumped);
-        }
+        self.world.step_with(&self.input, on_failure)?;
         self.cursor.advance()?;
         if self.parted_at.is_none() && self.world.hash() != hash {
             self.parted_at = Some(self.world.tick());
@@ -140,7 +140,7 @@ impl Player {
             self.parted_at = None;
         }
         while let Some(entry) = self.cursor.entry().filter(|entry| entry.tick <= tick) {
-            self.pass(entry)?;
+            self.pass(entry, OnFailure::Skip)?;
         }
         Ok(())
     }

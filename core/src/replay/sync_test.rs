@@ -1,9 +1,9 @@
 //! Runs each tick again in the ways that a network would, and holds it to its first result.
 
-use alloc::{boxed::Box, collections::VecDeque, format, string::String};
+use alloc::{boxed::Box, collections::VecDeque, format, string::String, vec::Vec};
 use core::fmt;
 
-use crate::world::{Difference, Events, Snapshot, TickInput, World};
+use crate::world::{Difference, Events, Fault, OnFailure, Snapshot, TickInput, World};
 
 /// A tick that gave another result when the sync test ran it again.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -12,7 +12,7 @@ pub struct SyncFailure {
     /// The tick.
     pub tick: u64,
     /// The first field of the state or of an event that differs: `ours` is from the first run and
-    /// `theirs` from the later one. `None` if the later run failed.
+    /// `theirs` from the later one. `None` if a callback failed in only one of them.
     pub difference: Option<Difference>,
     rerun: Rerun,
     outcome: String,
@@ -43,6 +43,7 @@ struct Original {
     state: Snapshot,
     hash: u64,
     events: Events,
+    faults: Vec<Fault>,
 }
 
 pub(crate) struct SyncTest {
@@ -73,7 +74,8 @@ impl SyncTest {
         world: &World,
     ) -> Result<(), Box<SyncFailure>> {
         let (state, events) = (world.snapshot().clone(), world.events().clone());
-        let latest = Original { input: input.clone(), state, hash: world.hash(), events };
+        let (hash, faults) = (world.hash(), world.faults().to_vec());
+        let latest = Original { input: input.clone(), state, hash, events, faults };
 
         // As a late joiner gets it: through bytes, with no cache and nothing else left over.
         let before = self.ticks.back().map_or(&self.start, |tick| &tick.state);
@@ -96,8 +98,15 @@ impl SyncTest {
 
 impl Original {
     fn run_again(&self, world: &mut World, rerun: Rerun) -> Result<(), Box<SyncFailure>> {
-        if let Err(error) = world.step(&self.input) {
+        if let Err(error) = world.step_with(&self.input, OnFailure::Skip) {
             return Err(self.failure(rerun, None, format!("this time {error}")));
+        }
+        let runs = [("this time", world.faults()), ("only the first time", &self.faults)];
+        for [(when, ours), (_, theirs)] in [runs, [runs[1], runs[0]]] {
+            if let Some(fault) = ours.iter().find(|it| !it.is_among(theirs)) {
+                let error = fault.describe(world.game());
+                return Err(self.failure(rerun, None, format!("{when} {error}")));
+            }
         }
         let difference = match world.hash() == self.hash {
             true => self.state.event_difference(&self.events, world.events()),

@@ -3,8 +3,8 @@
 use alloc::{string::String, vec::Vec};
 use core::fmt;
 
-use super::{Player, Replay, ReplayError};
-use crate::world::{Blueprint, Difference, Game};
+use super::{Player, Progress, Replay, ReplayError};
+use crate::world::{Blueprint, Difference, Failure, Game, OnFailure};
 
 /// How a replay played.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -16,6 +16,9 @@ pub struct Verdict {
     pub hash: u64,
     /// `None` if every stored hash was reproduced.
     pub first_mismatch: Option<Mismatch>,
+    /// The first callback that failed, and how many did in all. Those that failed in the match too
+    /// cause no mismatch.
+    pub failures: Option<Failure>,
     /// What differs between the game "here" and the one that recorded "there", in words, and may
     /// explain a mismatch: revision, build id, and prefabs' colliders.
     pub setup: Vec<String>,
@@ -42,14 +45,18 @@ impl fmt::Display for Mismatch {
     }
 }
 
-/// One line: that every hash matches, or where they part and what may be the cause.
+/// One line: that every hash matches, or where they part and what may be the cause; then any
+/// failures.
 impl fmt::Display for Verdict {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Some(mismatch) = &self.first_mismatch else {
-            return formatter.write_str("every hash matches");
-        };
-        write!(formatter, "{mismatch}")?;
-        self.setup.iter().try_for_each(|line| write!(formatter, "; {line}"))
+        match &self.first_mismatch {
+            None => formatter.write_str("every hash matches")?,
+            Some(mismatch) => {
+                write!(formatter, "{mismatch}")?;
+                self.setup.iter().try_for_each(|line| write!(formatter, "; {line}"))?;
+            }
+        }
+        self.failures.iter().try_for_each(|failures| write!(formatter, "; {failures}"))
     }
 }
 
@@ -58,14 +65,20 @@ impl Replay {
     /// every hash. After a mismatch it goes on from the next keyframe.
     pub fn verify(&self, game: &Game) -> Result<Verdict, ReplayError> {
         let mut player = Player::new(game, self)?;
-        let mut first_mismatch = None;
+        let (mut first_mismatch, mut failures) = (None, None);
         loop {
-            let progress = player.advance(u64::MAX)?;
+            let progress = player.advance(u64::MAX, OnFailure::Skip)?;
+            if let Some(Progress::Stepped) = progress {
+                for fault in player.world.faults() {
+                    let first = || Failure { error: fault.describe(player.world.game()), count: 0 };
+                    failures.get_or_insert_with(first).count += fault.count;
+                }
+            }
             first_mismatch = first_mismatch.or(player.poll_mismatch());
             if progress.is_none() {
                 let (last_tick, hash) = (player.world.tick(), player.world.hash());
                 let setup = Blueprint::of(player.world.game()).differences(&self.0.game, 1);
-                return Ok(Verdict { last_tick, hash, first_mismatch, setup });
+                return Ok(Verdict { last_tick, hash, first_mismatch, failures, setup });
             }
         }
     }

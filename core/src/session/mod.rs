@@ -7,6 +7,7 @@
 mod authority;
 mod observers;
 mod playback;
+mod reports;
 mod role;
 mod start;
 mod taps;
@@ -90,7 +91,7 @@ impl Session {
         self.endpoint.poll_transmit()
     }
 
-    /// The next thing that happened on the network. The newest 1,024 are kept.
+    /// The next thing that happened, on the network or to a callback. The newest 1,024 are kept.
     pub fn poll_notice(&mut self) -> Option<Notice> {
         self.endpoint.poll_notice()
     }
@@ -218,6 +219,7 @@ impl Session {
             Role::Client(client) => client.close(&mut self.endpoint),
             Role::Playback(playback) => playback.close(),
         }
+        self.report_failures();
     }
 
     /// Causes a desync, to show or test its repair: flips one bit of a field, named as in

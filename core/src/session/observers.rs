@@ -1,5 +1,6 @@
-//! Feeds the event ledger and the view from the ticks that a session steps.
+//! Feeds the event ledger, the view and the reports of failures from the ticks that a session steps.
 
+use super::reports::Reports;
 use super::taps::Taps;
 use super::{Role, Session};
 use crate::net::{Observer, Phase};
@@ -10,6 +11,7 @@ pub(super) struct Observers {
     ledger: Ledger,
     view: View,
     is_view_enabled: bool,
+    reports: Reports,
     pub(super) taps: Taps,
 }
 
@@ -19,6 +21,7 @@ impl Observers {
             ledger: Ledger::new(game.tick_rate()),
             view: View::new(game),
             is_view_enabled: false,
+            reports: Reports::new(game),
             taps: Taps::default(),
         }
     }
@@ -30,6 +33,7 @@ impl Observers {
 
 impl Observer for Observers {
     fn sealed(&mut self, input: &TickInput, world: &World) {
+        self.reports.handle_tick(world);
         self.taps.handle_tick(input, world);
     }
 
@@ -43,6 +47,7 @@ impl Observer for Observers {
     }
 
     fn reset(&mut self, world: &World) {
+        self.reports.flush();
         self.ledger.reset();
         self.ledger.verify(world.tick());
         self.snapped(world);
@@ -90,7 +95,15 @@ impl Session {
         }
     }
 
+    pub(super) fn report_failures(&mut self) {
+        if matches!(self.phase(), Phase::Ending | Phase::Ended | Phase::Closed) {
+            self.observers.reports.flush();
+        }
+        self.observers.reports.deliver(&mut self.endpoint);
+    }
+
     pub(super) fn end_observing(&mut self) {
+        self.report_failures();
         if matches!(self.phase(), Phase::Ended | Phase::Closed) {
             self.observers.ledger.settle();
         }

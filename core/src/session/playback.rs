@@ -1,11 +1,11 @@
 //! A session that takes its sealed ticks from a replay.
 
-use alloc::boxed::Box;
+use alloc::{boxed::Box, string::ToString};
 
 use super::{Role, Session};
 use crate::math::Fx;
 use crate::net::{Cause, Desync, Disconnect, Endpoint, Hooks, Notice, Phase, SessionError};
-use crate::replay::{Mismatch, Player, Progress, Replay};
+use crate::replay::{Mismatch, Player, Progress, Replay, ReplayError};
 use crate::world::Game;
 
 const MAX_SPEED_PERCENT: u32 = 100_000;
@@ -80,7 +80,11 @@ impl Playback {
         let limit = self.player.world.tick() + (self.lead / TICK) as u64;
         self.lead %= TICK;
         loop {
-            let progress = self.player.advance(limit)?;
+            let progress = self.player.advance(limit, endpoint.settings.on_failure());
+            if let Err(ReplayError::Tick(error)) = &progress {
+                self.close_reason = Some(Disconnect::new(Cause::Failed, error.to_string()));
+            }
+            let progress = progress?;
             self.report_mismatch(endpoint);
             let Player { world, input, .. } = &self.player;
             match progress {
@@ -118,7 +122,8 @@ impl Session {
     }
 
     /// In playback, goes to `tick` at once, or to the last before it that the replay holds, or else
-    /// to its first. The ticks on the way raise no events, and the next update reports a reset.
+    /// to its first. The ticks on the way raise no events and report no failures, and the next
+    /// update reports a reset.
     pub fn seek(&mut self, tick: u64) -> Result<(), SessionError> {
         let playback = self.playback_mut()?;
         let outcome = playback.player.seek(tick);

@@ -96,7 +96,7 @@ pub trait Rules: Send + Sync + 'static {
         Ok(())
     }
 
-    /// A player has sent a command. Ignore a bad one: an error would stop the match for everybody.
+    /// A player has sent a command. It is theirs, so do not trust it.
     fn on_command(&self, player: PlayerId, command: &[u8], sim: &mut Sim) -> Outcome {
         Ok(())
     }
@@ -165,10 +165,14 @@ impl<B: Behaviour> Typed<B> {
         let config = B::read(if B::SIZE == 0 { &[] } else { sim.own_config() });
         let input = B::Input::read(if B::Input::SIZE == 0 { &[] } else { sim.own_input() });
         // Records keep their places until the end of the tick.
-        let range = sim.own_state_range();
-        let mut state = B::State::read(&sim.objects.records[range.clone()]);
+        let Some((entry, range)) = sim.own_state() else { return Ok(()) };
+        let mut state = B::State::read(sim.objects.bytes(entry, range));
         callback(&config, &input, &mut state, sim)?;
-        state.write(&mut sim.state.objects.records[range]);
+        if B::State::SIZE > 0 {
+            // Nothing can fail any more, so the old STATE need not be saved.
+            sim.state.objects.journal.end_call();
+            state.write(sim.state.objects.bytes_mut(entry, range));
+        }
         Ok(())
     }
 }

@@ -40,6 +40,15 @@ impl Snapshot {
         Some(self.objects.part_mut(entry, self.kind(entry).parts.character?))
     }
 
+    /// Has the space hold the object's character if it is alive, and lack it if not.
+    pub(super) fn mirror_character(&self, id: ObjectId, space: &mut Space) {
+        match self.find_live(id).map(|entry| self.character_of(entry)) {
+            Some(Some(character)) => character.sync(space),
+            Some(None) => {}
+            None => _ = space.remove_character(id.raw()),
+        }
+    }
+
     /// Brings the object's pose to where its character now is.
     #[inline]
     pub(super) fn follow_character(&mut self, entry: Entry) {
@@ -96,7 +105,8 @@ impl Sim<'_> {
         if self.game.has_physics {
             self.note_steering(entry, motor, input);
         }
-        let (head, rest) = self.state.objects.record_mut(entry).split_at_mut(character);
+        let bytes = self.state.objects.bytes_mut(entry, &(0..motor + size_of::<Motor>()));
+        let (head, rest) = bytes.split_at_mut(character);
         let (character, rest) = rest.split_at_mut(motor - character);
         let (head, character, motor): (&mut Head, &mut Character, &mut Motor) =
             (leading(head), leading(character), leading(rest));
@@ -227,9 +237,8 @@ impl Sim<'_> {
         }
         for index in 0..self.objects.entries.len() {
             let entry = self.objects.entries[index];
-            let head = self.state.objects.head_mut(entry);
-            if head.part_flags & UNSETTLED != 0 && !entry.is_deleted {
-                head.part_flags &= !UNSETTLED;
+            if self.objects.head(entry).part_flags & UNSETTLED != 0 && !entry.is_deleted {
+                self.state.objects.head_mut(entry).part_flags &= !UNSETTLED;
                 if let Some(character) = self.state.character_mut(entry) {
                     character.settle(self.space);
                 }

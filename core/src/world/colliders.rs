@@ -3,6 +3,7 @@
 use super::mirror::{COLLIDER_OFF, TRIGGER_OFF};
 use super::objects::Entry;
 use super::stored::MAX_COLLIDERS_OFF;
+use super::undo::Change;
 use super::{ObjectId, Outcome, Sim, SimError, Snapshot};
 use crate::collision::{Filter, Space};
 
@@ -70,19 +71,28 @@ impl Sim<'_> {
 
     /// Switches one of the active level's colliders on or off, until the next level is loaded.
     pub fn set_level_collider_enabled(&mut self, index: u32, is_enabled: bool) -> Outcome {
-        let off = &mut self.state.colliders_off;
-        if !is_enabled && off.len() >= MAX_COLLIDERS_OFF {
+        if !is_enabled && self.colliders_off.len() >= MAX_COLLIDERS_OFF {
             return Err(SimError::Full("65536 of the level's colliders may be off at once"));
         }
-        if !self.space.set_level_collider_enabled(index, is_enabled) {
+        if index >= self.space.level().summary().colliders {
             return Err(SimError::NoLevelCollider(index));
         }
-        match (off.binary_search(&index), is_enabled) {
-            (Ok(place), true) => drop(off.remove(place)),
-            (Err(place), false) => off.insert(place, index),
-            _ => return Ok(()),
+        if is_enabled != self.is_level_collider_enabled(index) {
+            self.switch_level_collider(index);
+            self.scratch.changes.push(Change::Switched(index));
+            self.unsettle_all();
         }
-        self.unsettle_all();
         Ok(())
+    }
+
+    /// Off if it is on, and on if it is off.
+    pub(super) fn switch_level_collider(&mut self, index: u32) {
+        let off = &mut self.state.colliders_off;
+        let place = off.binary_search(&index);
+        match place {
+            Ok(place) => drop(off.remove(place)),
+            Err(place) => off.insert(place, index),
+        }
+        self.space.set_level_collider_enabled(index, place.is_ok());
     }
 }

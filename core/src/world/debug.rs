@@ -39,6 +39,6 @@ pub fn flip_bit(world: &mut Snapshot, id: ObjectId, field: &str) -> bool {
         leaf.offset as usize >= Head::SIZE && schema.leaf_name(index) == field
     };
     let Some((_, leaf)) = schema.leaves().iter().enumerate().find(named) else { return false };
-    world.objects.record_mut(entry)[leaf.offset as usize] ^= 1;
+    *world.objects.part_mut::<u8>(entry, leaf.offset as usize) ^= 1;
     true
 }

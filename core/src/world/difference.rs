@@ -82,6 +82,10 @@ impl Snapshot {
     /// Up to `limit` fields that differ from `other`'s: the world's first, then each object's in
     /// creation order. There are some exactly when the hashes differ.
     pub fn differences(&self, other: &Snapshot, limit: usize) -> Vec<Difference> {
+        self.tidied().tidy_differences(&other.tidied(), limit)
+    }
+
+    fn tidy_differences(&self, other: &Snapshot, limit: usize) -> Vec<Difference> {
         let mut report = Report { found: Vec::new(), limit };
         if self.game.0.layout_hash != other.game.0.layout_hash {
             report.add(WORLD, "game", [self, other].map(|side| format!("{:?}", side.game)));

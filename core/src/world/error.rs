@@ -5,7 +5,7 @@ use alloc::{boxed::Box, string::String};
 use super::{ObjectId, PlayerId, PrefabId, Schema};
 use crate::character::SettingError;
 
-/// What a callback returns. An error undoes the whole tick.
+/// What a callback returns. After an error, it has had no effect: see [`OnFailure`].
 pub type Outcome = Result<(), SimError>;
 
 /// What a tick does when one of its callbacks fails.
@@ -14,7 +14,8 @@ pub type Outcome = Result<(), SimError>;
 pub enum OnFailure {
     /// The whole tick is undone, and the error returned.
     Stop,
-    /// That callback has no effect, and the tick goes on.
+    /// That callback has no effect, and the tick goes on, as it does in a session. So it does past a
+    /// limit: a placement with no room is left out, and with too many contacts the bodies wait.
     Skip,
 }
 
@@ -72,7 +73,7 @@ impl SimError {
     }
 }
 
-/// A tick that failed. The world still shows the tick before it.
+/// A failure in a tick: when, where and why.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("tick {tick} failed in {place}: {cause}")]
 #[non_exhaustive]

@@ -74,6 +74,14 @@ impl Events {
         self.payloads.resize(0);
     }
 
+    /// Keeps the first `count`.
+    pub(super) fn truncate(&mut self, count: usize) {
+        if let Some((_, first_dropped)) = self.events.get(count) {
+            self.payloads.resize(first_dropped.start);
+            self.events.truncate(count);
+        }
+    }
+
     pub(super) fn payload_bytes(&self) -> usize {
         self.payloads.len()
     }

@@ -3,11 +3,13 @@
 use core::fmt;
 use core::ops::Deref;
 
+use super::failures::Fault;
 use super::sim::{Call, Scratch};
 use super::stored::check_game;
 use super::tick::TickOutcome;
 use super::{
-    Events, Game, ObjectId, OnFailure, Sim, SimError, Snapshot, SnapshotError, TickError, TickInput,
+    Events, Failure, Game, ObjectId, OnFailure, Sim, SimError, Snapshot, SnapshotError, TickError,
+    TickInput,
 };
 use crate::collision::Space;
 
@@ -17,7 +19,7 @@ use crate::collision::Space;
 pub struct World {
     game: Game,
     state: Snapshot,
-    /// The state from before the latest step.
+    /// The state from before the latest step, which is also the journal's baseline.
     before: Snapshot,
     /// Set while a tick runs, and left set if it fails or panics: `state` is then half made, and
     /// `before` is what counts.
@@ -31,10 +33,18 @@ pub struct World {
 
 impl World {
     /// Runs tick 0, which creates the first level's placements and calls `on_start`. All random
-    /// streams derive from `seed`.
+    /// streams derive from `seed`. If a callback fails there is no world.
     pub fn new(game: &Game, seed: u64) -> Result<Self, TickError> {
+        Self::new_with(game, seed, OnFailure::Stop)
+    }
+
+    pub(crate) fn new_with(
+        game: &Game,
+        seed: u64,
+        on_failure: OnFailure,
+    ) -> Result<Self, TickError> {
         let mut world = Self::from_snapshot(&Snapshot::empty(game, seed));
-        world.run(&TickInput::new(game), |sim| sim.start())?;
+        world.run(&TickInput::new(game), on_failure, |sim| sim.start())?;
         Ok(world)
     }
 
@@ -58,8 +68,10 @@ impl World {
         self.step_with(input, OnFailure::Stop)
     }
 
-    /// Simulates one tick, with a choice of what a failed callback does.
-    pub fn step_with(&mut self, input: &TickInput, _: OnFailure) -> Result<(), TickError> {
+    /// Simulates one tick, with a choice of what a failed callback does. With
+    /// [`OnFailure::Skip`] only the input of another game gives an error, and the rest are in
+    /// [`failures`](Self::failures).
+    pub fn step_with(&mut self, input: &TickInput, on_failure: OnFailure) -> Result<(), TickError> {
         if input.game().0.layout_hash != self.game.0.layout_hash {
             return Err(TickError {
                 tick: self.tick().wrapping_add(1),
@@ -68,24 +80,27 @@ impl World {
                 cause: SimError::failed("the input was made for another game"),
             });
         }
-        self.run(input, |sim| sim.tick_once())
+        self.run(input, on_failure, |sim| sim.tick_once())
     }
 
     fn run(
         &mut self,
         input: &TickInput,
+        on_failure: OnFailure,
         tick: impl FnOnce(&mut Sim) -> TickOutcome,
     ) -> TickOutcome {
         if self.is_unfinished {
             self.state.copy_state_from(&self.before);
         } else {
-            self.before.copy_state_from(&self.state);
+            self.before.catch_up_with(&self.state);
         }
+        self.state.objects.begin_tick();
         self.space();
         (self.is_unfinished, self.is_space_stale) = (true, true);
         self.scratch.begin_tick();
         let (state, space, scratch) = (&mut self.state, &mut self.space, &mut self.scratch);
-        tick(&mut Sim { state, game: &self.game.0, input, space, scratch, call: Call::default() })?;
+        let (game, baseline, call) = (&*self.game.0, &self.before, Call::default());
+        tick(&mut Sim { state, baseline, game, input, space, scratch, on_failure, call })?;
         (self.is_unfinished, self.is_space_stale) = (false, false);
         Ok(())
     }
@@ -117,6 +132,17 @@ impl World {
         if self.is_unfinished { &self.no_events } else { &self.scratch.events }
     }
 
+    /// What the last step skipped, in order. Failures of one callback for a like cause are folded
+    /// together, into at most four. There are none after a failed step or a restore.
+    pub fn failures(&self) -> impl ExactSizeIterator<Item = Failure> {
+        let describe = |it: &Fault| Failure { error: it.describe(&self.game), count: it.count };
+        self.faults().iter().map(describe)
+    }
+
+    pub(crate) fn faults(&self) -> &[Fault] {
+        if self.is_unfinished { &[] } else { &self.scratch.faults.0 }
+    }
+
     /// Copies the state into `snapshot`, reusing its memory.
     pub fn save(&self, snapshot: &mut Snapshot) {
         snapshot.clone_from(self.snapshot());
@@ -131,6 +157,7 @@ impl World {
         self.state.copy_state_from(snapshot);
         (self.is_unfinished, self.is_space_stale) = (false, true);
         self.scratch.events.clear();
+        self.scratch.faults.0.clear();
         Ok(())
     }
 }

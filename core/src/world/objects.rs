@@ -1,7 +1,7 @@
 //! The store of objects: their records end to end in creation order, and an index by id.
 //!
 //! Saving it is a few `memcpy`s. Records move only in [`Objects::remove_deleted`], at the end of a
-//! tick.
+//! tick. Every write to one goes through [`Objects::bytes_mut`], and so into the journal.
 
 use alloc::vec::Vec;
 use core::ops::Range;
@@ -10,6 +10,7 @@ use bytemuck::{Pod, Zeroable};
 
 use super::aligned::AlignedBytes;
 use super::game::Definition;
+use super::journal::Journal;
 use super::{BehaviourId, ObjectId, PlayerId};
 use crate::math::{Pose, Rng};
 use crate::prefetch::prefetch_ahead;
@@ -47,6 +48,11 @@ pub(super) struct Entry {
 }
 
 impl Entry {
+    #[inline]
+    pub(super) fn offset(self) -> usize {
+        self.offset as usize
+    }
+
     /// Turns a place in the record into a place in the store.
     #[inline]
     pub(super) fn locate(self, range: &Range<usize>) -> Range<usize> {
@@ -57,7 +63,10 @@ impl Entry {
 #[derive(Debug, Default)]
 pub(super) struct Objects {
     pub(super) entries: Vec<Entry>,
-    pub(super) records: AlignedBytes,
+    records: AlignedBytes,
+    pub(super) journal: Journal,
+    /// How many entries are deleted.
+    deleted: usize,
     /// The sum of `PrefabType::stored_bytes`.
     pub(super) stored_bytes: usize,
     /// Open addressing on the id, at most half full: one more than an index, or zero.
@@ -73,6 +82,34 @@ impl Objects {
         self.stored_bytes = source.stored_bytes;
         self.table.clone_from(&source.table);
         self.spans.clone_from(&source.spans);
+        self.deleted = source.deleted;
+        self.journal.forget_baseline();
+    }
+
+    /// [`copy_from`](Self::copy_from) for the baseline of the tick that `source` has finished.
+    pub(super) fn catch_up_with(&mut self, source: &Self, game: &Definition) {
+        let count = source.entries.len();
+        // One long copy is quicker than many short ones.
+        let is_few = |changed: &&[Entry]| self.entries.len() == count && changed.len() * 2 < count;
+        let Some(changed) = source.journal.changed().filter(is_few) else {
+            return self.copy_from(source);
+        };
+        for entry in changed {
+            let range = entry.locate(&(0..game.prefabs[usize::from(entry.prefab)].record.len()));
+            self.records[range.clone()].copy_from_slice(&source.records[range]);
+        }
+        debug_assert!(self.records == source.records, "a write has bypassed the journal");
+    }
+
+    /// The baseline now equals the store.
+    pub(super) fn begin_tick(&mut self) {
+        self.journal.begin_tick(self.records.len());
+    }
+
+    /// Takes back what the last callback wrote to records.
+    pub(super) fn undo_writes(&mut self, baseline: &Self, game: &Definition) {
+        let length_of = |entry: Entry| game.prefabs[usize::from(entry.prefab)].record.len();
+        self.journal.undo(&mut self.records, &baseline.records, length_of);
     }
 
     /// Finds deleted objects too.
@@ -94,15 +131,46 @@ impl Objects {
         self.spans.get(behaviour.index()).map_or(0..0, |&[start, end]| start as usize..end as usize)
     }
 
+    /// The store must have had an object.
+    pub(super) fn set_span(&mut self, behaviour: BehaviourId, span: [u32; 2]) {
+        self.spans[behaviour.index()] = span;
+    }
+
+    /// `range` is within the record.
+    #[inline(always)]
+    pub(super) fn bytes(&self, entry: Entry, range: &Range<usize>) -> &[u8] {
+        &self.records[entry.locate(range)]
+    }
+
+    /// `range` is within the record.
+    #[inline(always)]
+    pub(super) fn bytes_mut(&mut self, entry: Entry, range: &Range<usize>) -> &mut [u8] {
+        self.journal.note_write(entry, entry.locate(range), &self.records);
+        &mut self.records[entry.locate(range)]
+    }
+
+    /// [`bytes_mut`](Self::bytes_mut) as an address, which lasts while the store grows to
+    /// `capacity` bytes. `None` if there is not that much memory.
+    #[inline(always)]
+    pub(super) fn pointer(
+        &mut self,
+        entry: Entry,
+        range: &Range<usize>,
+        capacity: usize,
+    ) -> Option<*mut u8> {
+        self.journal.note_write(entry, entry.locate(range), &self.records);
+        let is_pinned = self.records.reserve_total(capacity);
+        is_pinned.then(|| self.records.pointer().wrapping_add(entry.locate(range).start))
+    }
+
     #[inline]
     pub(super) fn part<T: Pod>(&self, entry: Entry, offset: usize) -> &T {
-        bytemuck::from_bytes(&self.records[entry.locate(&(offset..offset + size_of::<T>()))])
+        bytemuck::from_bytes(self.bytes(entry, &(offset..offset + size_of::<T>())))
     }
 
     #[inline]
     pub(super) fn part_mut<T: Pod>(&mut self, entry: Entry, offset: usize) -> &mut T {
-        let range = entry.locate(&(offset..offset + size_of::<T>()));
-        bytemuck::from_bytes_mut(&mut self.records[range])
+        bytemuck::from_bytes_mut(self.bytes_mut(entry, &(offset..offset + size_of::<T>())))
     }
 
     #[inline]
@@ -129,11 +197,6 @@ impl Objects {
         &self.records[entry.offset as usize..]
     }
 
-    #[inline]
-    pub(super) fn record_mut(&mut self, entry: Entry) -> &mut [u8] {
-        &mut self.records[entry.offset as usize..]
-    }
-
     /// Appends a copy of the prefab's record under a new id. Also returns how many places in the
     /// index were found taken.
     pub(super) fn push(&mut self, id: ObjectId, prefab: u16, game: &Definition) -> (Entry, u64) {
@@ -143,12 +206,38 @@ impl Objects {
         self.stored_bytes += kind.stored_bytes();
         let entry = Entry { id, offset: offset as u32, prefab, is_deleted: false };
         self.entries.push(entry);
+        self.journal.note_creation(entry, self.records.len());
         let probes = if self.entries.len() * 2 > self.table.len() {
             self.reindex(game)
         } else {
             self.index(self.entries.len() - 1, game)
         };
         (entry, probes)
+    }
+
+    /// Takes back the last [`push`](Self::push), but for the spans.
+    pub(super) fn pop(&mut self, game: &Definition) -> Option<Entry> {
+        let (entry, mask) = (*self.entries.last()?, self.table.len() - 1);
+        // It was indexed last, so no search for another passes its place.
+        let mut place = entry.id.raw() as usize & mask;
+        while self.table[place] as usize != self.entries.len() {
+            place = (place + 1) & mask;
+        }
+        self.table[place] = 0;
+        self.records.resize(entry.offset());
+        self.stored_bytes -= game.prefabs[usize::from(entry.prefab)].stored_bytes();
+        self.entries.pop()
+    }
+
+    /// The entry at `index` must be the opposite. Returns it.
+    pub(super) fn set_deleted(&mut self, index: usize, is_deleted: bool) -> Entry {
+        self.entries[index].is_deleted = is_deleted;
+        self.deleted = if is_deleted { self.deleted + 1 } else { self.deleted - 1 };
+        self.entries[index]
+    }
+
+    pub(super) fn has_deleted(&self) -> bool {
+        self.deleted > 0
     }
 
     /// Closes the gaps, keeping the order.
@@ -169,6 +258,8 @@ impl Objects {
             true
         });
         self.records.resize(end);
+        self.deleted = 0;
+        self.journal.forget_baseline();
         self.reindex(game);
     }
 

@@ -7,6 +7,8 @@
 //! What is written through a pointer to bytes that no field covers is not hashed, stored or sent,
 //! so it is zeroed when the callback returns.
 
+use super::game::Slot;
+use super::objects::Entry;
 use super::{BehaviourId, ObjectId, Sim, SimError};
 
 /// Where the running behaviour's structs are. Each starts on a multiple of 8 bytes, has its
@@ -28,15 +30,11 @@ impl Sim<'_> {
     /// Fails only if `max_state_bytes` of memory cannot be reserved.
     #[inline]
     pub fn pointers(&mut self) -> Result<Pointers, SimError> {
-        let start = self.own_state_range().start;
-        if let Some(slot) = self.call.slot {
-            self.note_lent(start, slot.behaviour);
-        }
-        Ok(Pointers {
-            state: self.pinned_records()?.wrapping_add(start),
-            input: self.own_input().as_ptr(),
-            config: self.own_config().as_ptr(),
-        })
+        let state = match (self.state.running, self.call.slot) {
+            (Some(entry), Some(slot)) => self.lend(entry, slot)?,
+            _ => core::ptr::dangling_mut::<u64>().cast(),
+        };
+        Ok(Pointers { state, input: self.own_input().as_ptr(), config: self.own_config().as_ptr() })
     }
 
     /// The STATE of any object's behaviour, on the terms of [`Pointers`].
@@ -46,40 +44,32 @@ impl Sim<'_> {
         behaviour: BehaviourId,
     ) -> Result<*mut [u8], SimError> {
         let entry = self.entry(id)?;
-        let slot = self.state.kind(entry).slot(behaviour);
+        let slot = self.game.prefabs[usize::from(entry.prefab)].slot(behaviour);
         let slot = slot.ok_or(SimError::Lacks(id, "such behaviour"))?;
         self.scratch.has_lent_rust_state |= slot.rust_type.is_some();
-        let range = entry.locate(&slot.state);
-        self.note_lent(range.start, behaviour);
-        let start = self.pinned_records()?.wrapping_add(range.start);
-        Ok(core::ptr::slice_from_raw_parts_mut(start, range.len()))
+        Ok(core::ptr::slice_from_raw_parts_mut(self.lend(entry, slot)?, slot.state.len()))
     }
 
     #[inline]
-    fn note_lent(&mut self, start: usize, behaviour: BehaviourId) {
-        let lent = &mut self.scratch.lent;
+    fn lend(&mut self, entry: Entry, slot: &Slot) -> Result<*mut u8, SimError> {
+        let (lent, behaviour) = (&mut self.scratch.lent, slot.behaviour);
         if self.game.behaviours[behaviour.index()].state.has_padding()
-            && lent.last() != Some(&(start, behaviour))
+            && lent.last().is_none_or(|last| (last.0.id, last.1) != (entry.id, behaviour))
         {
-            lent.push((start, behaviour));
+            lent.push((entry, behaviour));
         }
+        let pointer = self.state.objects.pointer(entry, &slot.state, self.game.max_record_bytes);
+        pointer.ok_or(SimError::Full("there is not enough memory for max_state_bytes"))
     }
 
     /// Must follow each callback.
     #[inline(always)]
     pub(super) fn clear_lent_padding(&mut self) {
-        while let Some((start, behaviour)) = self.scratch.lent.pop() {
+        while let Some((entry, behaviour)) = self.scratch.lent.pop() {
             let schema = &self.game.behaviours[behaviour.index()].state;
-            schema.clear_padding(&mut self.state.objects.records[start..]);
+            if let Some(slot) = self.game.prefabs[usize::from(entry.prefab)].slot(behaviour) {
+                schema.clear_padding(self.state.objects.bytes_mut(entry, &slot.state));
+            }
         }
-    }
-
-    #[inline]
-    fn pinned_records(&mut self) -> Result<*mut u8, SimError> {
-        let records = &mut self.state.objects.records;
-        if !records.reserve_total(self.game.max_record_bytes) {
-            return Err(SimError::Full("there is not enough memory for max_state_bytes"));
-        }
-        Ok(records.pointer())
     }
 }

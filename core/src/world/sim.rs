@@ -6,13 +6,15 @@ use core::fmt;
 use core::ops::{Deref, Range};
 
 use super::error::check_size;
+use super::failures::Faults;
 use super::game::{Definition, Slot, callback_bit};
 use super::ids::mix;
 use super::objects::Entry;
 use super::physics::Physics;
+use super::undo::Change;
 use super::{
     Behaviour, BehaviourId, Callback, Data, Event, EventKind, Events, Input, InputId, ObjectId,
-    Outcome, PlayerId, PrefabId, SimError, Snapshot, TickInput,
+    OnFailure, Outcome, PlayerId, PrefabId, SimError, Snapshot, TickInput,
 };
 use crate::collision::{Hit, Space};
 use crate::math::{Fx, Pose, Rng};
@@ -26,10 +28,13 @@ const MAX_EVENT_BYTES: usize = 16 << 20;
 /// either would desync.
 pub struct Sim<'a> {
     pub(super) state: &'a mut Snapshot,
+    /// The state from before the tick.
+    pub(super) baseline: &'a Snapshot,
     pub(super) game: &'a Definition,
     pub(super) input: &'a TickInput,
     pub(super) space: &'a mut Space,
     pub(super) scratch: &'a mut Scratch,
+    pub(super) on_failure: OnFailure,
     pub(super) call: Call<'a>,
 }
 
@@ -43,6 +48,8 @@ impl fmt::Debug for Sim<'_> {
 #[derive(Default)]
 pub(super) struct Scratch {
     pub(super) events: Events,
+    pub(super) faults: Faults,
+    pub(super) changes: Vec<Change>,
     /// Indices of objects, in the order deleted.
     pub(super) deleted: Vec<u32>,
     /// Of the last move.
@@ -54,9 +61,8 @@ pub(super) struct Scratch {
     /// Whether foreign code has had a pointer to a Rust STATE in this tick. Even an empty callback
     /// then matters, since it writes back a `bool`, an enum or an `Axis` in its usual bytes.
     pub(super) has_lent_rust_state: bool,
-    /// The STATEs with padding that the running callback has pointers to, by their place in the
-    /// records.
-    pub(super) lent: Vec<(usize, BehaviourId)>,
+    /// The STATEs with padding that the running callback has pointers to, by object and behaviour.
+    pub(super) lent: Vec<(Entry, BehaviourId)>,
     pub(super) touches: Vec<[ObjectId; 2]>,
     pub(super) ids: Vec<u64>,
     pub(super) entries: Vec<Entry>,
@@ -76,6 +82,8 @@ impl Scratch {
     /// A failed tick may have left anything behind.
     pub(super) fn begin_tick(&mut self) {
         self.events.clear();
+        self.faults.0.clear();
+        self.changes.clear();
         self.deleted.clear();
         self.entries.clear();
         self.lent.clear();
@@ -171,6 +179,11 @@ impl<'a> Sim<'a> {
         while id.is_none() || objects.index_of(id).is_some() {
             id = ObjectId::from_raw(mix(id.raw(), self.state.globals.tick));
         }
+        for behaviour in kind.slots.iter().map(|slot| slot.behaviour) {
+            let Range { start, end } = objects.span(behaviour);
+            self.scratch.changes.push(Change::Widened(behaviour, [start as u32, end as u32]));
+        }
+        self.scratch.changes.push(Change::Created);
         let (entry, _) = objects.push(id, prefab, self.game);
         let head = objects.head_mut(entry);
         head.random = Rng::from_stream(self.state.globals.seed, id.raw());
@@ -185,9 +198,9 @@ impl<'a> Sim<'a> {
         let objects = &mut self.state.objects;
         let live = objects.index_of(id).filter(|&index| !objects.entries[index].is_deleted);
         let Some(index) = live else { return false };
-        objects.entries[index].is_deleted = true;
+        let entry = objects.set_deleted(index, true);
         self.scratch.deleted.push(index as u32);
-        let entry = self.objects.entries[index];
+        self.scratch.changes.push(Change::Deleted);
         self.unsettle_around(entry);
         self.state.unmirror_object(entry, self.space);
         true
@@ -214,14 +227,17 @@ impl<'a> Sim<'a> {
 
     fn state_mut<B: Behaviour>(&mut self, id: ObjectId) -> Result<&mut [u8], SimError> {
         let entry = self.entry(id)?;
-        let slot = self.state.kind(entry).slot_of::<B>();
-        let range = entry.locate(&slot.ok_or(SimError::Lacks(id, type_name::<B>()))?.state);
+        let slot = self.game.prefabs[usize::from(entry.prefab)].slot_of::<B>();
+        let range = &slot.ok_or(SimError::Lacks(id, type_name::<B>()))?.state;
         // A Rust callback works on a copy of its STATE, which would overwrite a change made by id.
         let has_copy = self.call.slot.is_some_and(|slot| slot.rust_type.is_some());
-        if has_copy && !range.is_empty() && range == self.own_state_range() {
+        if has_copy
+            && !range.is_empty()
+            && (id, Some(range)) == (self.id(), self.own_state().map(|own| own.1))
+        {
             return Err(SimError::OwnState);
         }
-        Ok(&mut self.state.objects.records[range])
+        Ok(self.state.objects.bytes_mut(entry, range))
     }
 
     /// Visits each object that has the behaviour `B`, in creation order, with `sim` free to be
@@ -320,9 +336,9 @@ impl<'a> Sim<'a> {
         &self.input.input(self.objects.head(entry).owner)[slot.input.clone()]
     }
 
+    /// The running object, and the place in its record of the running behaviour's STATE.
     #[inline]
-    pub(super) fn own_state_range(&self) -> Range<usize> {
-        let (Some(entry), Some(slot)) = (self.state.running, self.call.slot) else { return 0..0 };
-        entry.locate(&slot.state)
+    pub(super) fn own_state(&self) -> Option<(Entry, &'a Range<usize>)> {
+        Some((self.state.running?, &self.call.slot?.state))
     }
 }

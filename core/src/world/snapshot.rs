@@ -1,6 +1,6 @@
 //! The whole state of a world at one tick, and every way to read it.
 
-use alloc::vec::Vec;
+use alloc::{borrow::Cow, vec::Vec};
 
 use bytemuck::{Pod, Zeroable};
 
@@ -45,7 +45,7 @@ pub(crate) struct Sample {
 /// The whole state of a world at one tick. Reads are copies, and a dead id reads as none.
 ///
 /// [`World`](super::World) and [`Sim`](super::Sim) both dereference to it. `clone_from` reuses
-/// memory.
+/// memory. The copy, the hash and the bytes of a `Sim` leave out the objects that have been deleted.
 #[derive(Debug)]
 pub struct Snapshot {
     pub(super) game: Game,
@@ -59,6 +59,8 @@ pub struct Snapshot {
     pub(super) bonds: Vec<Bond>,
     /// The object whose callback is running. It can still read itself after it has been deleted.
     pub(super) running: Option<Entry>,
+    /// The player who has left, and still owns objects while the rules are told.
+    pub(super) leaver: PlayerId,
 }
 
 impl Snapshot {
@@ -71,6 +73,7 @@ impl Snapshot {
             touches: Vec::new(),
             bonds: Vec::new(),
             running: None,
+            leaver: PlayerId::NONE,
         }
     }
 
@@ -207,7 +210,7 @@ impl Snapshot {
 
     #[inline]
     fn slot_state(&self, entry: Entry, slot: &Slot) -> &[u8] {
-        &self.objects.records[entry.locate(&slot.state)]
+        self.objects.bytes(entry, &slot.state)
     }
 
     fn slot_config(&self, entry: Entry, slot: &Slot) -> &[u8] {
@@ -222,10 +225,44 @@ impl Snapshot {
         })
     }
 
-    /// Copies everything but the game.
+    /// Makes the leaver's objects nobody's, or the seat's next player would inherit them.
+    pub(super) fn disown_leaver(&mut self) {
+        let (objects, player) = (&mut self.objects, core::mem::take(&mut self.leaver));
+        for index in 0..objects.entries.len() {
+            let entry = objects.entries[index];
+            if objects.head(entry).owner == player {
+                objects.head_mut(entry).owner = PlayerId::NONE;
+            }
+        }
+    }
+
+    /// Itself, without what only the middle of a tick may hold.
+    pub(super) fn tidied(&self) -> Cow<'_, Self> {
+        let is_tidy = !self.objects.has_deleted() && self.leaver.is_none();
+        if is_tidy { Cow::Borrowed(self) } else { Cow::Owned(self.clone()) }
+    }
+
+    /// Copies everything but the game, [`tidied`](Self::tidied).
     pub(super) fn copy_state_from(&mut self, source: &Self) {
-        self.globals = source.globals;
         self.objects.copy_from(&source.objects);
+        self.copy_all_but_objects_from(source);
+        if self.objects.has_deleted() {
+            self.objects.remove_deleted(&self.game.0);
+        }
+        if !self.leaver.is_none() {
+            self.disown_leaver();
+        }
+    }
+
+    /// The same for the baseline of the tick that `source` has finished. It copies only the records
+    /// that the tick changed, if they are few.
+    pub(super) fn catch_up_with(&mut self, source: &Self) {
+        self.objects.catch_up_with(&source.objects, &self.game.0);
+        self.copy_all_but_objects_from(source);
+    }
+
+    fn copy_all_but_objects_from(&mut self, source: &Self) {
+        (self.globals, self.leaver) = (source.globals, source.leaver);
         self.colliders_off.clone_from(&source.colliders_off);
         self.touches.clone_from(&source.touches);
         self.bonds.clone_from(&source.bonds);

@@ -67,9 +67,9 @@ impl Game {
 impl Snapshot {
     /// A hash of the whole state, the same on every machine.
     pub fn hash(&self) -> u64 {
-        let mut hasher = Xxh3Default::new();
+        let (state, mut hasher) = (self.tidied(), Xxh3Default::new());
         for tag in STATE_SECTIONS {
-            self.visit_section(tag, |bytes| hasher.update(bytes));
+            state.visit_section(tag, |bytes| hasher.update(bytes));
         }
         hasher.digest()
     }
@@ -103,12 +103,12 @@ impl Snapshot {
 
     /// The snapshot as a file or a message, which any machine can load.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let mut bytes = Vec::new();
+        let (state, mut bytes) = (self.tidied(), Vec::new());
         let mut writer = Writer::new(&FORMAT, &mut bytes);
         writer.section(GAME, |bytes| put(bytes, self.game.full_fingerprint().stored_state()));
         for tag in STATE_SECTIONS {
             writer
-                .section(tag, |bytes| self.visit_section(tag, |run| bytes.extend_from_slice(run)));
+                .section(tag, |bytes| state.visit_section(tag, |run| bytes.extend_from_slice(run)));
         }
         writer.finish();
         bytes
@@ -182,7 +182,7 @@ impl Snapshot {
                 return Err(content.malformed("the objects hold more than max_state_bytes"));
             }
             let (entry, taken) = self.objects.push(id, prefab, game);
-            kind.schema.unpack(packed, self.objects.record_mut(entry));
+            kind.schema.unpack(packed, self.objects.bytes_mut(entry, &(0..kind.record.len())));
 
             // Real ids are hashes and cost about one probe each. Chosen ones could cost thousands.
             probes += taken;

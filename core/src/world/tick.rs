@@ -1,12 +1,12 @@
 //! The order of a tick.
 
-use alloc::{format, string::String};
 use core::any::TypeId;
 
+use super::failures::Place;
 use super::game::callback_bit;
 use super::objects::Entry;
 use super::sim::Call;
-use super::{Callback, ObjectId, Outcome, PlayerId, Rules, Sim, SimError, TickError};
+use super::{Callback, Outcome, PlayerId, Rules, Sim, TickError};
 
 pub(super) type TickOutcome = Result<(), TickError>;
 
@@ -51,10 +51,11 @@ impl Sim<'_> {
             if self.has_player(player) {
                 self.state.globals.players &= !player.bit();
                 self.state.globals.bots &= !player.bit();
+                self.state.leaver = player;
                 self.call_rules("OnPlayerLeft", player, |rules, sim| {
                     rules.on_player_left(player, sim)
                 })?;
-                self.disown(player);
+                self.state.disown_leaver();
             }
         }
         for join in input.joins() {
@@ -75,17 +76,6 @@ impl Sim<'_> {
             }
         }
         Ok(())
-    }
-
-    /// Or the seat's next player would inherit these objects.
-    fn disown(&mut self, player: PlayerId) {
-        let objects = &mut self.state.objects;
-        for index in 0..objects.entries.len() {
-            let head = objects.head_mut(objects.entries[index]);
-            if head.owner == player {
-                head.owner = PlayerId::NONE;
-            }
-        }
     }
 
     fn greet_new_objects(&mut self, count: usize) -> TickOutcome {
@@ -148,12 +138,13 @@ impl Sim<'_> {
             if slot.handled & callback_bit(callback) == 0 {
                 continue;
             }
+            if callback == Callback::Delete {
+                // One that has moved in an earlier callback of its own has come back.
+                self.state.unmirror_object(entry, self.space);
+            }
             self.call = Call { slot: Some(slot), ..Call::default() };
-            let outcome = slot.callbacks.call(callback, self);
-            self.clear_lent_padding();
-            if let Err(cause) = outcome {
-                let behaviour = &game.behaviours[slot.behaviour.index()].name;
-                return Err(self.object_failure(entry, behaviour, callback, cause));
+            if let Err(cause) = self.attempt(|sim| slot.callbacks.call(callback, sim)) {
+                self.fail(Place::Behaviour(slot.behaviour, callback.name()), Some(entry), cause)?;
             }
         }
         Ok(())
@@ -161,16 +152,19 @@ impl Sim<'_> {
 
     fn call_rules(
         &mut self,
-        name: &str,
+        name: &'static str,
         player: PlayerId,
         callback: impl Fn(&dyn Rules, &mut Sim) -> Outcome,
     ) -> TickOutcome {
         self.state.running = None;
-        self.call = Call { player, ..Call::default() };
-        for rules in &self.game.rules {
-            let outcome = callback(&**rules, self);
-            self.clear_lent_padding();
-            outcome.map_err(|cause| self.failure(name.into(), cause))?;
+        for (index, rules) in self.game.rules.iter().enumerate() {
+            self.call = Call { player, ..Call::default() };
+            // Only the rules draw from its random stream and count spawns in it.
+            let globals = self.globals;
+            if let Err(cause) = self.attempt(|sim| callback(&**rules, sim)) {
+                self.state.globals = globals;
+                self.fail(Place::Rules(index, name), None, cause)?;
+            }
         }
         Ok(())
     }
@@ -233,9 +227,13 @@ impl Sim<'_> {
         let game = self.game;
         for index in game.levels[self.level() as usize].placements.clone() {
             let placed = &game.placements[index];
-            let entry = self.insert(placed.id.raw(), placed.prefab, placed.pose);
-            let entry =
-                entry.map_err(|cause| self.failure("the level's placements".into(), cause))?;
+            let entry = match self.insert(placed.id.raw(), placed.prefab, placed.pose) {
+                Ok(entry) => entry,
+                Err(cause) => {
+                    self.fail(Place::Stage("the level's placements"), None, cause)?;
+                    continue;
+                }
+            };
             let tick = self.tick();
             let head = self.state.objects.head_mut(entry);
             head.placement = index as u32 + 1;
@@ -243,23 +241,5 @@ impl Sim<'_> {
             head.teleports = tick as u8;
         }
         Ok(())
-    }
-
-    #[cold]
-    pub(super) fn failure(&self, place: String, cause: SimError) -> TickError {
-        TickError { tick: self.tick(), object: ObjectId::NONE, place, cause }
-    }
-
-    #[cold]
-    fn object_failure(
-        &self,
-        entry: Entry,
-        behaviour: &str,
-        callback: Callback,
-        cause: SimError,
-    ) -> TickError {
-        let (callback, id, prefab) = (callback.name(), entry.id, self.kind(entry).name());
-        let place = format!("{behaviour}.{callback} of object {id} (`{prefab}`)");
-        TickError { object: id, ..self.failure(place, cause) }
     }
 }

@@ -3,6 +3,7 @@
 use alloc::vec::Vec;
 use core::mem::{swap, take};
 
+use super::failures::Place;
 use super::objects::Entry;
 use super::stored::MAX_TOUCHES;
 use super::tick::TickOutcome;
@@ -19,7 +20,15 @@ impl Sim<'_> {
         before.clear();
         swap(&mut before, &mut self.state.touches);
         let mut now = take(&mut self.state.touches);
-        self.find_touches(&mut now)?;
+        self.find_touches(&mut now);
+        if now.len() > MAX_TOUCHES {
+            // Nobody enters or exits until they are fewer.
+            (self.state.touches, self.scratch.touches) = (before, now);
+            let cause = SimError::Full("65536 characters and bodies may be in triggers");
+            return self.fail(Place::Stage("the triggers"), None, cause);
+        }
+        now.sort_unstable();
+        now.dedup();
         self.state.touches = now;
         if self.touches != before {
             self.report_changes(&before)?;
@@ -28,7 +37,8 @@ impl Sim<'_> {
         Ok(())
     }
 
-    fn find_touches(&mut self, touches: &mut Vec<[ObjectId; 2]>) -> TickOutcome {
+    /// Stops once there are too many.
+    fn find_touches(&mut self, touches: &mut Vec<[ObjectId; 2]>) {
         let state = &*self.state;
         let is_active = |entry: Entry| !entry.is_deleted && state.objects.head(entry).is_new == 0;
         for &entry in &state.objects.entries {
@@ -46,13 +56,6 @@ impl Sim<'_> {
         if self.game.has_physics {
             self.find_bodies_in_triggers(touches);
         }
-        if touches.len() > MAX_TOUCHES {
-            let cause = SimError::Full("65536 characters and bodies may be in triggers");
-            return Err(self.failure("the triggers".into(), cause));
-        }
-        touches.sort_unstable();
-        touches.dedup();
-        Ok(())
     }
 
     fn report_changes(&mut self, before: &[[ObjectId; 2]]) -> TickOutcome {

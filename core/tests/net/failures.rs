@@ -1,13 +1,17 @@
-//! A callback that keeps failing on one machine costs the others nothing.
+//! A callback that fails has no effect, is reported once, and holds up nobody.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering};
 
 use lockstride::net::{
-    Cause, InputContext, JoinRequest, Notice, Phase, SessionCallbacks, SessionSettings,
+    Cause, InputContext, JoinRequest, Notice, SessionCallbacks, SessionError, SessionSettings,
 };
-use lockstride::session::VirtualMatch;
+use lockstride::replay::{RecordSettings, Replay};
+use lockstride::session::{Session, VirtualMatch};
 use lockstride::world::*;
 
-use crate::game::{self, Hand, Runner, object_of};
-use crate::table::{Table, link};
+use crate::game::{self, Hand, Pad, Runner, object_of};
+use crate::table::{Table, link, settings};
 
 /// Runs on through failed updates, and returns how many there were.
 fn run_despite_failures<C: SessionCallbacks>(table: &mut VirtualMatch<C>, duration_ms: u64) -> u32 {
@@ -111,10 +115,18 @@ impl Rules for AddFollower {
     }
 }
 
+fn reports(session: &mut Session) -> Vec<(TickError, u64)> {
+    let report = |notice| match notice {
+        Notice::CallbackFailed { error, count } => Some((error, count)),
+        _ => None,
+    };
+    std::iter::from_fn(|| session.poll_notice()).filter_map(report).collect()
+}
+
 #[test]
-fn a_desync_that_makes_a_sealed_tick_fail_is_repaired_or_reloaded() {
+fn a_failure_on_one_machine_is_a_desync_like_any_other() {
     // The next hash is 5 ticks after the flip, and its repair takes another 12.
-    for (fuse, repairs, reconnects) in [(8, 1, 0), (0, 0, 1)] {
+    for fuse in [8, 0] {
         let follower = Prefab::new("follower")
             .with(Follower {}, FollowerState { leader: ObjectId::NONE, fuse });
         let game = game::builder(1).prefab(follower).rules(AddFollower).build().unwrap();
@@ -122,49 +134,205 @@ fn a_desync_that_makes_a_sealed_tick_fail_is_repaired_or_reloaded() {
             Table::with(game::world(&game), &SessionSettings::default(), 1).seat(1, link(200));
         table.run_until(1000, |table| table.tick(1) % 15 == 10);
         let follower = table[1].session.verified().single::<Follower>().unwrap();
-        let object = object_of(table[0].session.verified(), table.player(1));
         assert!(table[1].session.corrupt_verified(follower, "Follower.leader"));
 
-        assert!(run_despite_failures(&mut table.0, 7000) > 0);
-        table.run_ms(100);
-        assert_eq!((table.stats(1).repairs, table.stats(1).reconnects), (repairs, reconnects));
-        assert_eq!(object_of(table[1].session.predicted(), table.player(1)), object);
-        let drops = drops(&mut table, 1);
-        assert!(drops.iter().all(|(_, detail)| detail.contains("Follower.Simulate")), "{drops:?}");
+        table.run_ms(3000);
+        let stats = table.stats(1);
+        assert_eq!((stats.desyncs, stats.repairs, stats.reconnects), (1, 1, 0));
         table.assert_agreement();
+        let own = reports(&mut table[1].session);
+        assert!(own[0].0.object == follower && own[0].0.place.contains("Follower.Simulate"));
+        assert_eq!(reports(&mut table[0].session), []);
     }
 }
 
-#[test]
-fn a_client_whose_input_callback_stays_broken_does_not_pile_up_ticks_for_good() {
-    let mut table = Table::new().seat(1, link(20));
-    let bots: Vec<_> = (0..10).map(|_| table[0].session.add_bot(&[]).unwrap()).collect();
-    table[1].callbacks.is_broken = true;
-    // About 5 kB a tick, for 10 MB in all.
-    for _ in 0..1000 {
-        bots.repeat(4).iter().for_each(|&bot| _ = table[0].session.send_command(bot, &[1; 256]));
-        run_despite_failures(&mut table.0, 34);
+/// Rewards a command, and then fails on one that is not empty if it is strict.
+struct Clerk {
+    is_strict: bool,
+}
+
+impl Rules for Clerk {
+    fn on_command(&self, player: PlayerId, command: &[u8], sim: &mut Sim) -> Outcome {
+        sim.update::<Runner>(object_of(sim, player), |state| state.score += 1)?;
+        match command {
+            [_, ..] if self.is_strict => sim.update::<Runner>(ObjectId::NONE, |_| {}),
+            _ => Ok(()),
+        }
     }
-    assert_eq!(drops(&mut table, 1), [(Cause::FellBehind, String::new())]);
-    table[1].callbacks.is_broken = false;
-    table.run_ms(1000);
-    table.assert_clean_agreement();
+}
+
+fn clerked(is_strict: bool) -> Game {
+    game::builder(1).rules(Clerk { is_strict }).build().unwrap()
+}
+
+fn send(table: &mut Table, index: usize, command: &[u8]) {
+    let player = table.player(index);
+    table[index].session.send_command(player, command).unwrap();
 }
 
 #[test]
-fn commands_that_wait_for_a_stuck_authority_are_no_flood() {
-    let game = game::builder(1).tick_rate(240).build().unwrap();
-    let mut table =
-        Table::with(game::world(&game), &SessionSettings::default(), 1).seat(1, link(20));
-    table[0].session.add_bot(&[]).unwrap();
-    table[0].callbacks = Hand { is_broken: true, ..Hand::default() };
-    let (player, mut sent) = (table.player(1), 0);
-    for _ in 0..250 {
-        sent += u32::from(table[1].session.send_command(player, &[]).is_ok());
-        run_despite_failures(&mut table.0, 4);
-    }
-    table[0].callbacks.is_broken = false;
+fn a_failure_is_reported_once_on_every_machine_and_in_the_replay_and_has_no_effect() {
+    let (game, defaults) = (clerked(true), SessionSettings::default());
+    let mut table = Table::with(game::world(&game), &defaults, 1).seat(2, link(100));
+    table[0].session.start_recording(&RecordSettings::default()).unwrap();
+    table[0].session.set_sync_test(4).unwrap();
+    send(&mut table, 1, b"bad");
+    send(&mut table, 1, b"");
     table.run_ms(2000);
-    assert_eq!(table.phase(1), Phase::Running);
-    assert!(sent > 100 && table.runner(1).commands == sent, "{sent}");
+    assert_eq!((table.runner(1).commands, table.runner(1).score), (2, 1));
+    table.assert_clean_agreement();
+
+    let expected = reports(&mut table[0].session);
+    let [(error, 1)] = &expected[..] else { panic!("{expected:?}") };
+    assert_eq!((&*error.place, &error.cause), ("OnCommand", &SimError::NoObject(ObjectId::NONE)));
+    for index in 1..3 {
+        assert_eq!(reports(&mut table[index].session), expected);
+        assert_eq!(table.stats(index).failed_callbacks, 1);
+    }
+
+    let replay = Replay::from_bytes(table[0].session.poll_recording(usize::MAX).unwrap()).unwrap();
+    let verdict = replay.verify(&game).unwrap();
+    assert_eq!(verdict.to_string(), format!("every hash matches; {error}"));
+    let mismatch = replay.verify(&clerked(false)).unwrap().first_mismatch.unwrap();
+    assert_eq!(mismatch.tick, error.tick);
+
+    let mut playback = Session::playback(&game, &defaults, &replay).unwrap();
+    (0..100).for_each(|frame| playback.update(frame * 50_000, &mut ()).unwrap());
+    assert_eq!(
+        (playback.verified().hash(), reports(&mut playback)),
+        (verdict.hash, expected.clone())
+    );
+
+    let strict = settings(|it| it.stop_on_failure = true);
+    let mut playback = Session::playback(&game, &strict, &replay).unwrap();
+    let stops = (0..100).filter_map(|frame| playback.update(frame * 50_000, &mut ()).err());
+    assert_eq!(stops.collect::<Vec<_>>(), [SessionError::Tick(error.clone())]);
+    assert_eq!(playback.close_reason().unwrap().cause, Cause::Failed);
+}
+
+#[test]
+fn a_failure_that_one_machine_lacks_is_named_and_repaired() {
+    let defaults = SessionSettings::default();
+    let mut table = Table::with(game::world(&clerked(true)), &defaults, 1);
+    let (request, hand) = (JoinRequest::player(&[]), Hand::default());
+    table.0.add_client_with(&clerked(false), &defaults, request, link(100), hand).unwrap();
+    table.run_ms(2000);
+    send(&mut table, 1, b"bad");
+    table.run_ms(2000);
+    assert_eq!((table.stats(1).repairs, table.stats(1).failed_callbacks), (1, 0));
+    assert!(format!("{:?}", table.notices(1)).contains("Runner.score"));
+    table.assert_agreement();
+}
+
+#[test]
+fn an_authority_that_stops_on_failure_tells_every_client_why() {
+    let strict = settings(|it| it.stop_on_failure = true);
+    let mut table = Table::with(game::world(&clerked(true)), &strict, 1).seat(2, link(100));
+    send(&mut table, 1, b"bad");
+    assert_eq!(run_despite_failures(&mut table.0, 2000), 1);
+    for index in 0..3 {
+        let reason = table[index].session.close_reason().unwrap();
+        assert!(reason.cause == Cause::Failed && reason.detail.contains("OnCommand"), "{reason}");
+    }
+}
+
+lockstride::schema! {
+    struct Pest {}
+    struct Critic {}
+}
+
+impl Behaviour for Pest {
+    type State = ();
+    type Input = ();
+
+    fn simulate(&self, _: &(), _: &mut (), sim: &mut Sim) -> Outcome {
+        Err(SimError::failed(format!("{} at tick {}", sim.id(), sim.tick())))
+    }
+}
+
+struct Plague;
+
+impl Rules for Plague {
+    fn on_start(&self, sim: &mut Sim) -> Outcome {
+        (0..500).try_for_each(|_| sim.create(PrefabId::named("pest"), Default::default()).map(drop))
+    }
+}
+
+#[test]
+fn objects_that_fail_on_every_tick_give_few_notices_that_count_them_all_and_hide_no_other() {
+    let mut builder = game::builder(1);
+    builder.prefab(Prefab::new("pest").with(Pest {}, ())).rules(Plague).tick_rate(10);
+    let game = builder.rules(Clerk { is_strict: true }).build().unwrap();
+    let mut session = Session::offline(game::world(&game), &Default::default(), &[]).unwrap();
+    for frame in 0..=1200 {
+        if frame == 700 {
+            session.send_command(PlayerId::from_seat(0), b"bad").unwrap();
+        }
+        session.update(frame * 100_000, &mut ()).unwrap();
+    }
+    session.close();
+    let reports = reports(&mut session);
+    // Four messages are told apart, each at 0, 1, 3, 7, 15, 31 and 63 s, and at the end.
+    assert!(reports.len() <= 4 * 8 + 1, "{}", reports.len());
+    assert!(reports.iter().any(|(error, count)| (&*error.place, *count) == ("OnCommand", 1)));
+    let total: u64 = reports.iter().map(|(_, count)| count).sum();
+    assert_eq!([total, session.stats().failed_callbacks], [500 * 1200 + 1; 2]);
+}
+
+/// Fails on an extrapolated input, which is the only kind that does not sprint.
+impl Behaviour for Critic {
+    type State = u64;
+    type Input = ();
+
+    fn simulate(&self, _: &(), ticks: &mut u64, sim: &mut Sim) -> Outcome {
+        *ticks += 1;
+        if sim.players().all(|player| sim.player_input::<Pad>(player).sprint) || sim.tick() < 200 {
+            return Ok(());
+        }
+        sim.resource::<Arc<AtomicU32>>().unwrap().fetch_add(1, Ordering::Relaxed);
+        Err(SimError::failed("a guess"))
+    }
+}
+
+struct AddCritic;
+
+impl Rules for AddCritic {
+    fn on_start(&self, sim: &mut Sim) -> Outcome {
+        sim.create(PrefabId::named("critic"), Default::default()).map(drop)
+    }
+}
+
+#[test]
+fn a_failure_on_a_predicted_tick_is_never_reported() {
+    let (failures, mut builder) = (Arc::new(AtomicU32::new(0)), game::builder(1));
+    builder.prefab(Prefab::new("critic").with(Critic {}, 0)).rules(AddCritic);
+    let game = builder.resource(failures.clone()).build().unwrap();
+    let strict = settings(|it| it.stop_on_failure = true);
+    let mut table = Table::with(game::world(&game), &strict, 1);
+    for _ in 0..2 {
+        let index = table.join(link(100), Hand::default());
+        table.pad(index).sprint = true;
+    }
+    table.run_ms(5000);
+    assert!(failures.load(Ordering::Relaxed) > 100);
+    table.assert_clean_agreement();
+    assert!((0..3).all(|index| reports(&mut table[index].session).is_empty()));
+}
+
+#[test]
+fn a_broken_input_callback_holds_up_neither_ticks_nor_commands() {
+    for broken in [0, 1] {
+        let mut table = Table::new().seat(1, link(20));
+        table[0].session.add_bot(&[]).unwrap();
+        table[broken].callbacks.is_broken = true;
+        let start = table.tick(1);
+        for _ in 0..20 {
+            send(&mut table, 1, &[]);
+            assert!(run_despite_failures(&mut table.0, 100) > 0);
+        }
+        assert!(table.tick(1) >= start + 115 && table.runner(1).commands >= 19);
+        assert_eq!(drops(&mut table, 1), []);
+        table[broken].callbacks.is_broken = false;
+        table.assert_clean_agreement();
+    }
 }

@@ -150,13 +150,15 @@ fn changed_code_is_reported_and_put_right_at_each_keyframe() {
 }
 
 #[test]
-fn a_failing_callback_stops_playback_on_the_tick_before() {
+fn a_callback_that_fails_only_in_playback_is_named_beside_its_mismatch() {
     let replay = replay_of(&comet_game(1), 100, &RecordSettings::default());
-    assert!(matches!(replay.verify(&comet_game(0)), Err(ReplayError::Tick(it)) if it.tick == 70));
+    let verdict = replay.verify(&comet_game(0)).unwrap();
+    assert!(verdict.to_string().ends_with("(`comet`): stalled"), "{verdict}");
+    assert_eq!((verdict.first_mismatch.unwrap().tick, verdict.failures.unwrap().count), (70, 1));
     let mut deck = Deck::playback(&comet_game(0), &replay);
-    assert!(matches!(deck.try_run(80, &mut ()), Err(SessionError::Tick(_))) && deck.tick() == 69);
-    deck.session.seek(100).unwrap();
+    deck.run(100);
     assert_eq!(deck.hash(), replay.info().last_hash);
+    assert_eq!((deck.session.stats().failed_callbacks, deck.session.stats().desyncs), (1, 1));
 }
 
 #[test]
@@ -179,7 +181,9 @@ fn another_revision_says_so_and_plays_from_keyframe_to_keyframe() {
                 keyframes += 1;
             }
         }
-        assert_eq!((keyframes, notices(&mut deck)), (3, vec![Notice::OtherRevision { revision }]));
+        let mut found = notices(&mut deck);
+        assert_eq!((keyframes, found.remove(0)), (3, Notice::OtherRevision { revision }));
+        assert_eq!(found.len(), usize::from(stride == 0), "{found:?}");
     }
 }
 

@@ -9,7 +9,7 @@ use lockstride::world::*;
 
 use crate::common::{at, idle};
 
-const PREFABS: [&str; 6] = ["walker", "lantern", "deck", "door", "zone", "ghost"];
+pub(crate) const PREFABS: [&str; 6] = ["walker", "lantern", "deck", "door", "zone", "ghost"];
 const MAX_OBJECTS: usize = 20;
 
 schema! {
@@ -46,11 +46,11 @@ impl Behaviour for Meddler {
     }
 }
 
-fn offset(rng: &mut Rng, reach: Fx) -> Vec3 {
+pub(crate) fn offset(rng: &mut Rng, reach: Fx) -> Vec3 {
     Vec3::ZERO.map(|_| rng.range_fx(-reach, reach))
 }
 
-fn meddle(seen: &mut u64, sim: &mut Sim) -> Outcome {
+pub(crate) fn meddle(seen: &mut u64, sim: &mut Sim) -> Outcome {
     let rng = &mut Rng::new(sim.random().next_u64());
     let others: Vec<_> = sim.objects().collect();
     let other = rng.choose(&others).copied().filter(|_| rng.below(2) == 0);
@@ -90,11 +90,11 @@ fn meddle(seen: &mut u64, sim: &mut Sim) -> Outcome {
     outcome.or_else(|error| if matches!(error, SimError::Lacks(..)) { Ok(()) } else { Err(error) })
 }
 
-fn block(x: i32, y: i32, z: i32) -> Shape {
+pub(crate) fn block(x: i32, y: i32, z: i32) -> Shape {
     Shape::cuboid(Vec3::from_ints(x, y, z)).unwrap()
 }
 
-fn room(pillar_x: i32) -> Level {
+pub(crate) fn room(pillar_x: i32) -> Level {
     let mut level = LevelBuilder::new();
     level.add(&block(40, 2, 40), at(0, -2, 0), Surface::default()).unwrap();
     level.add(&block(1, 4, 1), at(pillar_x, 0, 0), Surface::default()).unwrap();
@@ -125,7 +125,7 @@ fn haunted_house() -> Game {
 }
 
 /// `LOCKSTRIDE_CHAOS_SEEDS=500` searches further.
-fn seeds() -> u64 {
+pub(crate) fn seeds() -> u64 {
     std::env::var("LOCKSTRIDE_CHAOS_SEEDS").map_or(6, |count| count.parse().unwrap())
 }
 

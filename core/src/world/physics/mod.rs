@@ -16,6 +16,7 @@ use self::platforms::Platform;
 use self::shoves::Shove;
 use self::strides::Stride;
 use super::contacts::{Bond, Contact, Pair};
+use super::failures::Place;
 use super::game::Definition;
 use super::objects::Entry;
 use super::stored::MAX_BONDS;
@@ -31,7 +32,7 @@ const TOO_MANY: SimError = SimError::Full("bodies may have 65536 contacts");
 #[derive(Default)]
 pub(super) struct Physics {
     /// The characters' moves so far in this tick.
-    strides: Vec<Stride>,
+    pub(super) strides: Vec<Stride>,
     /// By the index of the object.
     roles: Vec<Role>,
     /// Each has the motion with its own index.
@@ -136,8 +137,11 @@ impl Sim<'_> {
         self.state.running = None;
         let (game, clock) = (self.game, Clock::new(self.game.tick_rate));
         let work = &mut self.scratch.physics;
-        let outcome = Step { state: self.state, game, space: self.space, work, clock }.run();
-        outcome.map_err(|cause| self.failure("the bodies".into(), cause))?;
+        let mut step = Step { state: self.state, game, space: self.space, work, clock };
+        if let Err(cause) = step.run() {
+            step.hold_still();
+            return self.fail(Place::Stage("the bodies"), None, cause);
+        }
         // Now the bodies carry and push the characters.
         self.settle_colliders();
         while let Some(id) = self.scratch.physics.jostled.pop() {
@@ -174,6 +178,15 @@ impl Step<'_> {
         self.store_bodies();
         self.store_ropes();
         Ok(())
+    }
+
+    /// In place of a step that has no room. The tick's forces are spent, or they would pile up.
+    fn hold_still(&mut self) {
+        for member in &self.work.members {
+            if let Some(body) = self.state.body_mut(member.entry) {
+                body.finish_step([body.velocity(), body.angular_velocity()], None);
+            }
+        }
     }
 
     /// For the contacts so far, and `kept` more.

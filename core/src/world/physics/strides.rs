@@ -9,7 +9,7 @@ use crate::math::{Fx, Vec3};
 
 /// A character's moves in this tick.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Stride {
+pub(in super::super) struct Stride {
     pub(super) id: ObjectId,
     /// The velocity that it tried for, apart from gravity.
     pub(super) wanted: Point,
