@@ -2594,6 +2594,9 @@ LksStatus lks_tick_input_free(LksTickInput *tick, LksError *error);
 // A running simulation.
 typedef struct LksWorld LksWorld;
 
+// What a tick does when one of its callbacks fails: one of the `LKS_ON_FAILURE_` constants.
+typedef uint32_t LksOnFailure;
+
 // Something that happened in a tick.
 typedef struct LksEvent {
     // The tick that raised it.
@@ -2610,6 +2613,12 @@ typedef struct LksEvent {
     const void *reserved[3];
 } LksEvent;
 
+// The whole tick is undone, and the step gives `LKS_CALLBACK_FAILED`.
+#define LKS_ON_FAILURE_STOP 0
+
+// That callback has no effect, and the tick goes on, as it does in a session.
+#define LKS_ON_FAILURE_SKIP 1
+
 // Runs tick 0, which creates the first level's placements and calls `on_start`. All random streams
 // derive from `seed`.
 LksStatus lks_world_new(const LksGame *game,
@@ -2624,6 +2633,13 @@ LksStatus lks_world_from_snapshot(const LksSnapshot *snapshot,
 
 // Simulates one tick. If a callback fails, the world stays at the tick before.
 LksStatus lks_world_step(LksWorld *world, const LksTickInput *tick, LksError *error);
+
+// Simulates one tick, with a choice of what a failed callback does. `lks_world_failures` lists
+// those that were skipped.
+LksStatus lks_world_step_with(LksWorld *world,
+                              const LksTickInput *tick,
+                              LksOnFailure on_failure,
+                              LksError *error);
 
 // Goes to the state in a snapshot, which may come from another world of the same game.
 LksStatus lks_world_restore(LksWorld *world, const LksSnapshot *snapshot, LksError *error);
@@ -2803,6 +2819,11 @@ typedef struct LksSessionSettings {
     uint64_t hold_seat_us;
     // How long a client tries to connect or reconnect.
     uint64_t connect_timeout_us;
+    // Whether the first callback that fails on a verified tick closes the session and fails its
+    // update, as a test may want. Otherwise the callback has no effect, and the match goes on.
+    uint32_t stop_on_failure;
+    // For later releases.
+    uint32_t reserved;
 } LksSessionSettings;
 
 // Settings that suit a match over the internet.
@@ -3119,7 +3140,8 @@ LksStatus lks_session_corrupt_verified(LksSession *session,
 /* =================================================================================================
  * Notices
  *
- * Trouble on the network is not a status but a notice. Poll them after each update.
+ * Trouble on the network is not a status but a notice, and so is a simulation callback that
+ * failed. Poll them after each update.
  */
 
 // One of the `LKS_NOTICE_` constants. Skip a kind that you do not know.
@@ -3128,7 +3150,7 @@ typedef uint32_t LksNoticeKind;
 // Why a connection closed or was refused: one of the `LKS_CAUSE_` constants.
 typedef uint32_t LksCause;
 
-// Something that happened on the network. Fields that do not apply are 0.
+// Something that happened, on the network or to a callback. Fields that do not apply are 0.
 typedef struct LksNotice {
     // What happened.
     LksNoticeKind kind;
@@ -3136,13 +3158,16 @@ typedef struct LksNotice {
     LksCause cause;
     // The other end.
     LksPeer peer;
-    // For a desync or a repair, the first tick whose hash differed.
+    // For a desync or a repair, the first tick whose hash differed. For a failure, its tick.
     uint64_t tick;
-    // For a desync, the first object that differed.
+    // For a desync, the first object that differed. For a failure, the object whose callback it was.
     LksObjectId object;
+    // For a failure, how many it stands for. Repeats are folded together, and the rest of the notice
+    // is about the first.
+    uint64_t count;
     // For later releases.
-    uint64_t reserved[4];
-    // For a disconnection, a desync or another revision, the report in words, ending in a zero byte.
+    uint64_t reserved[3];
+    // The report in words, if there is more to say than the kind, ending in a zero byte.
     char text[1024];
 } LksNotice;
 
@@ -3173,7 +3198,7 @@ typedef struct LksNotice {
 // The match has ended.
 #define LKS_CAUSE_MATCH_OVER 8
 
-// The client is far behind, or stuck on a tick, and needs a new snapshot. It reconnects.
+// The client is far behind, or cannot simulate a tick, and needs a new snapshot. It reconnects.
 #define LKS_CAUSE_FELL_BEHIND 9
 
 // A newer connection has the same ticket or peer.
@@ -3184,6 +3209,9 @@ typedef struct LksNotice {
 
 // The other end holds the token but broke the protocol.
 #define LKS_CAUSE_VIOLATION 12
+
+// A tick could not be simulated, so the match cannot go on. The text says why.
+#define LKS_CAUSE_FAILED 13
 
 // There is no notice.
 #define LKS_NOTICE_NONE 0
@@ -3213,6 +3241,9 @@ typedef struct LksNotice {
 // The replay comes from another revision of the simulation, and is exact only at its keyframes.
 #define LKS_NOTICE_OTHER_REVISION 8
 
+// A callback failed on a verified tick. It had no effect, and the match goes on. Log the text.
+#define LKS_NOTICE_CALLBACK_FAILED 9
+
 // Gives the next notice, or one of the kind `LKS_NOTICE_NONE`. The newest 1,024 are kept.
 LksStatus lks_session_poll_notice(LksSession *session, LksNotice *notice, LksError *error);
 
@@ -3220,6 +3251,14 @@ LksStatus lks_session_poll_notice(LksSession *session, LksNotice *notice, LksErr
 LksStatus lks_session_close_reason(const LksSession *session,
                                    LksNotice *notice,
                                    LksError *error);
+
+// Lists what a world's last step skipped, as notices of the kind `LKS_NOTICE_CALLBACK_FAILED`. Failures
+// of one callback for a like cause are folded together, into at most four.
+LksStatus lks_world_failures(const LksWorld *world,
+                             LksNotice *failures,
+                             uint32_t capacity,
+                             uint32_t *count,
+                             LksError *error);
 
 /* =================================================================================================
  * Statistics
@@ -3261,8 +3300,10 @@ typedef struct LksStats {
     uint64_t largest_packet;
     // The input delay in force, automatic part included.
     uint64_t input_delay_ticks;
+    // Simulation callbacks that failed on verified ticks.
+    uint64_t failed_callbacks;
     // For later releases.
-    uint64_t reserved[15];
+    uint64_t reserved[14];
 } LksStats;
 
 // Gives the session's counters.

@@ -1,17 +1,20 @@
 //! Notices
 //!
-//! Trouble on the network is not a status but a notice. Poll them after each update.
+//! Trouble on the network is not a status but a notice, and so is a simulation callback that
+//! failed. Poll them after each update.
 
 use std::ffi::c_char;
 
 use bytemuck::{Pod, Zeroable};
 use lockstride::net::{Disconnect, Notice};
+use lockstride::world::TickError;
 
-use crate::boundary::{Out, fixed_text, guard};
+use crate::boundary::{Buffer, Out, fixed_text, guard};
 use crate::ids::LksObjectId;
 use crate::session::{LksSession, lock};
 use crate::session_def::LksPeer;
 use crate::status::{LksError, LksStatus};
+use crate::world::{self, LksWorld};
 
 /// Why a connection closed or was refused: one of the `LKS_CAUSE_` constants.
 pub type LksCause = u32;
@@ -34,7 +37,7 @@ pub const LKS_CAUSE_REFUSED: LksCause = 6;
 pub const LKS_CAUSE_REMOVED: LksCause = 7;
 /// The match has ended.
 pub const LKS_CAUSE_MATCH_OVER: LksCause = 8;
-/// The client is far behind, or stuck on a tick, and needs a new snapshot. It reconnects.
+/// The client is far behind, or cannot simulate a tick, and needs a new snapshot. It reconnects.
 pub const LKS_CAUSE_FELL_BEHIND: LksCause = 9;
 /// A newer connection has the same ticket or peer.
 pub const LKS_CAUSE_REPLACED: LksCause = 10;
@@ -42,6 +45,8 @@ pub const LKS_CAUSE_REPLACED: LksCause = 10;
 pub const LKS_CAUSE_DESYNCED: LksCause = 11;
 /// The other end holds the token but broke the protocol.
 pub const LKS_CAUSE_VIOLATION: LksCause = 12;
+/// A tick could not be simulated, so the match cannot go on. The text says why.
+pub const LKS_CAUSE_FAILED: LksCause = 13;
 
 /// One of the `LKS_NOTICE_` constants. Skip a kind that you do not know.
 pub type LksNoticeKind = u32;
@@ -65,8 +70,10 @@ pub const LKS_NOTICE_DESYNC: LksNoticeKind = 6;
 pub const LKS_NOTICE_REPAIR_REQUESTED: LksNoticeKind = 7;
 /// The replay comes from another revision of the simulation, and is exact only at its keyframes.
 pub const LKS_NOTICE_OTHER_REVISION: LksNoticeKind = 8;
+/// A callback failed on a verified tick. It had no effect, and the match goes on. Log the text.
+pub const LKS_NOTICE_CALLBACK_FAILED: LksNoticeKind = 9;
 
-/// Something that happened on the network. Fields that do not apply are 0.
+/// Something that happened, on the network or to a callback. Fields that do not apply are 0.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub struct LksNotice {
@@ -76,13 +83,16 @@ pub struct LksNotice {
     pub cause: LksCause,
     /// The other end.
     pub peer: LksPeer,
-    /// For a desync or a repair, the first tick whose hash differed.
+    /// For a desync or a repair, the first tick whose hash differed. For a failure, its tick.
     pub tick: u64,
-    /// For a desync, the first object that differed.
+    /// For a desync, the first object that differed. For a failure, the object whose callback it was.
     pub object: LksObjectId,
+    /// For a failure, how many it stands for. Repeats are folded together, and the rest of the notice
+    /// is about the first.
+    pub count: u64,
     /// For later releases.
-    pub reserved: [u64; 4],
-    /// For a disconnection, a desync or another revision, the report in words, ending in a zero byte.
+    pub reserved: [u64; 3],
+    /// The report in words, if there is more to say than the kind, ending in a zero byte.
     pub text: [c_char; 1024],
 }
 
@@ -94,6 +104,11 @@ impl LksNotice {
     fn disconnected(peer: LksPeer, reason: &Disconnect) -> Self {
         let (cause, text) = (reason.cause as u32, fixed_text(&reason.to_string()));
         Self { cause, text, ..Self::about(LKS_NOTICE_DISCONNECTED, peer) }
+    }
+
+    fn failure(error: &TickError, count: u64) -> Self {
+        let (tick, object, text) = (error.tick, error.object.raw(), fixed_text(&error.to_string()));
+        Self { tick, object, count, text, ..Self::about(LKS_NOTICE_CALLBACK_FAILED, 0) }
     }
 
     fn of(notice: Notice) -> Self {
@@ -116,6 +131,7 @@ impl LksNotice {
                 let text = format!("the replay was recorded by simulation revision {revision}");
                 Self { text: fixed_text(&text), ..Self::about(LKS_NOTICE_OTHER_REVISION, 0) }
             }
+            Notice::CallbackFailed { error, count } => Self::failure(&error, count),
             _ => unreachable!("{notice:?} has no constant in the C ABI"),
         }
     }
@@ -144,6 +160,23 @@ pub unsafe extern "C" fn lks_session_close_reason(
     guard(error, || {
         let found = lock(session)?.close_reason().map(|reason| LksNotice::disconnected(0, reason));
         Out::new(notice, "notice")?.set(found.unwrap_or(LksNotice::zeroed()))
+    })
+}
+
+/// Lists what a world's last step skipped, as notices of the kind `LKS_NOTICE_CALLBACK_FAILED`. Failures
+/// of one callback for a like cause are folded together, into at most four.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn lks_world_failures(
+    world: *const LksWorld,
+    failures: *mut LksNotice,
+    capacity: u32,
+    count: *mut u32,
+    error: *mut LksError,
+) -> LksStatus {
+    guard(error, || {
+        let world = world::lock(world)?;
+        Buffer::new(failures, capacity, count, "failures")?
+            .fill_from(|| world.failures().map(|it| LksNotice::failure(&it.error, it.count)))
     })
 }
 

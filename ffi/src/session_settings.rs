@@ -7,7 +7,7 @@ use std::mem::offset_of;
 use bytemuck::{Pod, Zeroable};
 use lockstride::net::{self, SessionSettings};
 
-use crate::boundary::{Growable, Result, guard, read_growable, write_default};
+use crate::boundary::{Growable, Result, check_reserved, guard, read_growable, write_default};
 use crate::status::{LksError, LksStatus};
 
 /// The longest join payload.
@@ -63,6 +63,11 @@ pub struct LksSessionSettings {
     pub hold_seat_us: u64,
     /// How long a client tries to connect or reconnect.
     pub connect_timeout_us: u64,
+    /// Whether the first callback that fails on a verified tick closes the session and fails its
+    /// update, as a test may want. Otherwise the callback has no effect, and the match goes on.
+    pub stop_on_failure: u32,
+    /// For later releases.
+    pub reserved: u32,
 }
 
 /// Copies each field between the C struct and the core's, in either direction.
@@ -95,6 +100,7 @@ unsafe impl Growable for LksSessionSettings {
     fn defaults() -> Self {
         let (core, mut settings) = (SessionSettings::default(), Self::zeroed());
         copy_fields!(core => settings);
+        settings.stop_on_failure = core.stop_on_failure.into();
         settings
     }
 }
@@ -104,7 +110,9 @@ pub(crate) unsafe fn read_settings(settings: *const LksSessionSettings) -> Resul
     let mut core = SessionSettings::default();
     if !settings.is_null() {
         let settings = read_growable(settings, "settings")?;
+        check_reserved(&settings.reserved, "settings")?;
         copy_fields!(settings => core);
+        core.stop_on_failure = settings.stop_on_failure != 0;
     }
     Ok(core)
 }

@@ -44,8 +44,10 @@ pub struct LksStats {
     pub largest_packet: u64,
     /// The input delay in force, automatic part included.
     pub input_delay_ticks: u64,
+    /// Simulation callbacks that failed on verified ticks.
+    pub failed_callbacks: u64,
     /// For later releases.
-    pub reserved: [u64; 15],
+    pub reserved: [u64; 14],
 }
 
 /// Gives the session's counters.
@@ -76,6 +78,7 @@ pub unsafe extern "C" fn lks_session_stats(
             packets_rejected: core.packets_rejected,
             largest_packet: core.largest_packet,
             input_delay_ticks: core.input_delay_ticks.into(),
+            failed_callbacks: core.failed_callbacks,
             reserved: [0; _],
         })
     })

@@ -7,7 +7,7 @@
 use std::ffi::c_void;
 use std::sync::{Arc, MutexGuard};
 
-use lockstride::world::{Event, TickError, World};
+use lockstride::world::{Event, OnFailure, TickError, World};
 
 use crate::boundary::{Buffer, Exclusive, Failure, Out, Result, borrow, free_if_idle, guard};
 use crate::game::LksGame;
@@ -24,6 +24,14 @@ pub struct LksWorld {
     reader: LksReader,
     space: LksSpace,
 }
+
+/// What a tick does when one of its callbacks fails: one of the `LKS_ON_FAILURE_` constants.
+pub type LksOnFailure = u32;
+
+/// The whole tick is undone, and the step gives `LKS_CALLBACK_FAILED`.
+pub const LKS_ON_FAILURE_STOP: LksOnFailure = 0;
+/// That callback has no effect, and the tick goes on, as it does in a session.
+pub const LKS_ON_FAILURE_SKIP: LksOnFailure = 1;
 
 /// Something that happened in a tick.
 #[repr(C)]
@@ -70,7 +78,7 @@ impl LksWorld {
     }
 }
 
-unsafe fn lock<'a>(world: *const LksWorld) -> Result<MutexGuard<'a, World>> {
+pub(crate) unsafe fn lock<'a>(world: *const LksWorld) -> Result<MutexGuard<'a, World>> {
     borrow(world, "world")?.world.lock("world")
 }
 
@@ -110,12 +118,29 @@ pub unsafe extern "C" fn lks_world_step(
     tick: *const LksTickInput,
     error: *mut LksError,
 ) -> LksStatus {
+    lks_world_step_with(world, tick, LKS_ON_FAILURE_STOP, error)
+}
+
+/// Simulates one tick, with a choice of what a failed callback does. `lks_world_failures` lists
+/// those that were skipped.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn lks_world_step_with(
+    world: *mut LksWorld,
+    tick: *const LksTickInput,
+    on_failure: LksOnFailure,
+    error: *mut LksError,
+) -> LksStatus {
     guard(error, || {
+        let on_failure = match on_failure {
+            LKS_ON_FAILURE_STOP => OnFailure::Stop,
+            LKS_ON_FAILURE_SKIP => OnFailure::Skip,
+            other => return Err(Failure::bad_constant("on_failure", other)),
+        };
         let mut world = lock(world)?;
         if borrow(tick, "tick")?.game.fingerprint() != world.game().fingerprint() {
             return Err(Failure::invalid("`tick` was made for another game"));
         }
-        Ok(world.step(&*tick_input::lock(tick)?)?)
+        Ok(world.step_with(&*tick_input::lock(tick)?, on_failure)?)
     })
 }
 

@@ -230,6 +230,22 @@ static void schemas(void) {
           lks_schema_new("Bad", 4, fields + 5, 1, &schema, &error));
 }
 
+// What a failed callback wrote through its pointer is taken back.
+static void skipping(LksObjectId clock) {
+    const LksReader *reader = lks_world_reader(world);
+    Count count;
+    LksNotice failures[2];
+    uint32_t listed;
+    mode = RETURN_42;
+    FAILS(LKS_INVALID_ARGUMENT, "`on_failure` is 2", lks_world_step_with(world, input, 2, &error));
+    OK(lks_world_step_with(world, input, LKS_ON_FAILURE_SKIP, &error));
+    OK(lks_read_state(reader, clock, 1, &count, sizeof count, &error));
+    CHECK(tick_of(reader) == 3 && count.ticks == 2);
+    OK(lks_world_failures(world, failures, COUNT(failures), &listed, &error));
+    CHECK(listed == 1 && failures[0].object == clock && strstr(failures[0].text, "returned 42"));
+    mode = BEHAVE;
+}
+
 static void worlds(LksGame *game, LksGame *other) {
     OK(lks_world_new(game, 1, &world, &error));
     OK(lks_tick_input_new(game, &input, &error));
@@ -280,6 +296,7 @@ static void worlds(LksGame *game, LksGame *other) {
     FAILS(LKS_BAD_DATA, "",
           lks_snapshot_from_bytes(game, (uint8_t *)&count, sizeof count, &snapshot, &error));
     OK(lks_tick_input_free(foreign, &error));
+    skipping(clock);
     OK(lks_tick_input_free(input, &error));
     OK(lks_world_free(world, &error));
 }
@@ -310,8 +327,14 @@ static void sessions(LksGame *game) {
     mode = FAIL_INPUT;
     FAILS(LKS_CALLBACK_FAILED, "returned -3", lks_session_update(session, 40000, &error));
     mode = OWN_MESSAGE;
-    FAILS(LKS_CALLBACK_FAILED, "out of cheese", lks_session_update(session, 60000, &error));
-    CHECK(hash_of(reader) == hash);
+    OK(lks_session_update(session, 60000, &error));
+    LksNotice notice;
+    LksStats stats;
+    OK(lks_session_poll_notice(session, &notice, &error));
+    OK(lks_session_stats(session, &stats, &error));
+    CHECK(notice.kind == LKS_NOTICE_CALLBACK_FAILED && strstr(notice.text, "out of cheese"));
+    CHECK(notice.tick == 3 && tick_of(reader) == 3 && notice.object != 0);
+    CHECK(notice.count == 1 && stats.failed_callbacks == 1);
     mode = FAIL_VERIFIED;
     FAILS(LKS_CALLBACK_FAILED, "`on_verified_tick` returned 9",
           lks_session_update(session, 80000, &error));
@@ -330,6 +353,15 @@ static void sessions(LksGame *game) {
     FAILS(LKS_NOT_FOUND, "ticket", lks_session_ticket(session, bytes, &error));
     OK(lks_session_close(session, &error));
     FAILS(LKS_WRONG_PHASE, "over", lks_session_send_command(session, 1, bytes, 1, &error));
+    OK(lks_session_free(session, &error));
+
+    settings.stop_on_failure = 1;
+    mode = OWN_MESSAGE;
+    OK(lks_session_new(&def, &session, &error));
+    OK(lks_session_update(session, 0, &error));
+    FAILS(LKS_CALLBACK_FAILED, "out of cheese", lks_session_update(session, 20000, &error));
+    OK(lks_session_close_reason(session, &notice, &error));
+    CHECK(notice.cause == LKS_CAUSE_FAILED && strstr(notice.text, "out of cheese"));
     OK(lks_session_free(session, &error));
 }
 

@@ -35,6 +35,7 @@ const PUBLIC: &[(&str, &str)] = &[
     ("LksNotice", "Notice"),
     ("LksNoticeKind", "NoticeKind"),
     ("LksObjectInfo", "ObjectInfo"),
+    ("LksOnFailure", "OnFailure"),
     ("LksPeerInfo", "PeerInfo"),
     ("LksPhase", "SessionPhase"),
     ("LksRecordSettings", "RecordSettings"),

@@ -149,6 +149,14 @@ enum class ForceMode : LksForceMode {
     velocity_change = LKS_FORCE_MODE_VELOCITY_CHANGE,
 };
 
+/// What a tick does when one of its callbacks fails: one of the `LKS_ON_FAILURE_` constants.
+enum class OnFailure : LksOnFailure {
+    /// The whole tick is undone, and the step gives `LKS_CALLBACK_FAILED`.
+    stop = LKS_ON_FAILURE_STOP,
+    /// That callback has no effect, and the tick goes on, as it does in a session.
+    skip = LKS_ON_FAILURE_SKIP,
+};
+
 /// How a replay's file ends: one of the `LKS_ENDING_` constants.
 enum class Ending : LksEnding {
     /// The recording was finished.
@@ -215,6 +223,8 @@ enum class NoticeKind : LksNoticeKind {
     /// The replay comes from another revision of the simulation, and is exact only at its
     /// keyframes.
     other_revision = LKS_NOTICE_OTHER_REVISION,
+    /// A callback failed on a verified tick. It had no effect, and the match goes on. Log the text.
+    callback_failed = LKS_NOTICE_CALLBACK_FAILED,
 };
 
 /// Why a connection closed or was refused: one of the `LKS_CAUSE_` constants.
@@ -237,7 +247,8 @@ enum class Cause : LksCause {
     removed = LKS_CAUSE_REMOVED,
     /// The match has ended.
     match_over = LKS_CAUSE_MATCH_OVER,
-    /// The client is far behind, or stuck on a tick, and needs a new snapshot. It reconnects.
+    /// The client is far behind, or cannot simulate a tick, and needs a new snapshot. It
+    /// reconnects.
     fell_behind = LKS_CAUSE_FELL_BEHIND,
     /// A newer connection has the same ticket or peer.
     replaced = LKS_CAUSE_REPLACED,
@@ -245,6 +256,8 @@ enum class Cause : LksCause {
     desynced = LKS_CAUSE_DESYNCED,
     /// The other end holds the token but broke the protocol.
     violation = LKS_CAUSE_VIOLATION,
+    /// A tick could not be simulated, so the match cannot go on. The text says why.
+    failed = LKS_CAUSE_FAILED,
 };
 
 /// How sure an event is: one of the `LKS_EVENT_` constants.

@@ -489,6 +489,11 @@ struct SessionSettings {
     uint64_t hold_seat_us{};
     /// How long a client tries to connect or reconnect.
     uint64_t connect_timeout_us{};
+    /// Whether the first callback that fails on a verified tick closes the session and fails its
+    /// update, as a test may want. Otherwise the callback has no effect, and the match goes on.
+    Flag stop_on_failure{};
+    /// For later releases.
+    uint32_t reserved{};
 };
 
 /// A session as of its last update.
@@ -532,7 +537,7 @@ struct PeerInfo {
     uint64_t reserved[4]{};
 };
 
-/// Something that happened on the network. Fields that do not apply are 0.
+/// Something that happened, on the network or to a callback. Fields that do not apply are 0.
 struct Notice {
     using Raw = LksNotice;
 
@@ -542,14 +547,17 @@ struct Notice {
     Cause cause{};
     /// The other end.
     Peer peer{};
-    /// For a desync or a repair, the first tick whose hash differed.
+    /// For a desync or a repair, the first tick whose hash differed. For a failure, its tick.
     uint64_t tick{};
-    /// For a desync, the first object that differed.
+    /// For a desync, the first object that differed. For a failure, the object whose callback it
+    /// was.
     ObjectId object{};
+    /// For a failure, how many it stands for. Repeats are folded together, and the rest of the
+    /// notice is about the first.
+    uint64_t count{};
     /// For later releases.
-    uint64_t reserved[4]{};
-    /// For a disconnection, a desync or another revision, the report in words, ending in a zero
-    /// byte.
+    uint64_t reserved[3]{};
+    /// The report in words, if there is more to say than the kind, ending in a zero byte.
     char text[1024]{};
 };
 
@@ -591,8 +599,10 @@ struct Stats {
     uint64_t largest_packet{};
     /// The input delay in force, automatic part included.
     uint64_t input_delay_ticks{};
+    /// Simulation callbacks that failed on verified ticks.
+    uint64_t failed_callbacks{};
     /// For later releases.
-    uint64_t reserved[15]{};
+    uint64_t reserved[14]{};
 };
 
 /// An object as it is drawn.

@@ -121,6 +121,7 @@ const WORLDS: &[Function] = fallible! {
     lks_tick_input_new(_ _) lks_tick_input_clear(_) lks_tick_input_set(_ _ _ value)
     lks_tick_input_join(_ _ _ array) lks_tick_input_leave(_ _) lks_tick_input_command(_ _ array)
     lks_world_new(_ _ _) lks_world_from_snapshot(_ _) lks_world_step(_ _) lks_world_restore(_ _)
+    lks_world_step_with(_ _ _) lks_world_failures(_ buffer _)
     lks_world_events(_ buffer _) lks_game_fuzz(_ case [few] _)
 };
 

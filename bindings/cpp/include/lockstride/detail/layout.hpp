@@ -242,6 +242,8 @@ LKS_DETAIL_OFFSET(SessionSettings, warn_after_us);
 LKS_DETAIL_OFFSET(SessionSettings, drop_after_us);
 LKS_DETAIL_OFFSET(SessionSettings, hold_seat_us);
 LKS_DETAIL_OFFSET(SessionSettings, connect_timeout_us);
+LKS_DETAIL_OFFSET(SessionSettings, stop_on_failure);
+LKS_DETAIL_OFFSET(SessionSettings, reserved);
 
 LKS_DETAIL_SIZE(SessionInfo);
 LKS_DETAIL_OFFSET(SessionInfo, phase);
@@ -267,6 +269,7 @@ LKS_DETAIL_OFFSET(Notice, cause);
 LKS_DETAIL_OFFSET(Notice, peer);
 LKS_DETAIL_OFFSET(Notice, tick);
 LKS_DETAIL_OFFSET(Notice, object);
+LKS_DETAIL_OFFSET(Notice, count);
 LKS_DETAIL_OFFSET(Notice, reserved);
 LKS_DETAIL_OFFSET(Notice, text);
 
@@ -288,6 +291,7 @@ LKS_DETAIL_OFFSET(Stats, packets_received);
 LKS_DETAIL_OFFSET(Stats, packets_rejected);
 LKS_DETAIL_OFFSET(Stats, largest_packet);
 LKS_DETAIL_OFFSET(Stats, input_delay_ticks);
+LKS_DETAIL_OFFSET(Stats, failed_callbacks);
 LKS_DETAIL_OFFSET(Stats, reserved);
 
 LKS_DETAIL_SIZE(Shown);

@@ -2339,6 +2339,16 @@ namespace Lockstride.Interop
         }
 
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static bool lks_world_step_with(Handle world, Handle tick, OnFailure on_failure, Status tolerated = Status.Ok)
+        {
+            ThreadContext thread = ThreadContext.Current;
+            var result = Imports.lks_world_step_with(Handle.PointerOf(world), Handle.PointerOf(tick), on_failure, thread.Error);
+            GC.KeepAlive(world);
+            GC.KeepAlive(tick);
+            return result == Status.Ok || thread.Tolerate(result, tolerated);
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
         public static bool lks_world_restore(Handle world, Handle snapshot, Status tolerated = Status.Ok)
         {
             ThreadContext thread = ThreadContext.Current;
@@ -2640,6 +2650,15 @@ namespace Lockstride.Interop
             ThreadContext thread = ThreadContext.Current;
             var result = Imports.lks_session_close_reason(Handle.PointerOf(session), notice, thread.Error);
             GC.KeepAlive(session);
+            return result == Status.Ok || thread.Tolerate(result, tolerated);
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static bool lks_world_failures(Handle world, Notice* failures, uint capacity, uint* count, Status tolerated = Status.Ok)
+        {
+            ThreadContext thread = ThreadContext.Current;
+            var result = Imports.lks_world_failures(Handle.PointerOf(world), failures, capacity, count, thread.Error);
+            GC.KeepAlive(world);
             return result == Status.Ok || thread.Tolerate(result, tolerated);
         }
 

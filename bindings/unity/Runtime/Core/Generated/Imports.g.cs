@@ -889,6 +889,9 @@ namespace Lockstride.Interop
         public static extern Status lks_world_step(IntPtr world, IntPtr tick, LksError* error);
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lks_world_step_with(IntPtr world, IntPtr tick, OnFailure on_failure, LksError* error);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status lks_world_restore(IntPtr world, IntPtr snapshot, LksError* error);
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -989,6 +992,9 @@ namespace Lockstride.Interop
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status lks_session_close_reason(IntPtr session, Notice* notice, LksError* error);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lks_world_failures(IntPtr world, Notice* failures, uint capacity, uint* count, LksError* error);
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status lks_session_stats(IntPtr session, SessionStats* stats, LksError* error);

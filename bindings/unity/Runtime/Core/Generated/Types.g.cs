@@ -140,6 +140,15 @@ namespace Lockstride
         VelocityChange = 3,
     }
 
+    /// <summary>What a tick does when one of its callbacks fails.</summary>
+    public enum OnFailure
+    {
+        /// <summary>The whole tick is undone, and the step gives <c>Status.CallbackFailed</c>.</summary>
+        Stop = 0,
+        /// <summary>That callback has no effect, and the tick goes on, as it does in a session.</summary>
+        Skip = 1,
+    }
+
     /// <summary>How a replay's file ends.</summary>
     public enum ReplayEnding
     {
@@ -206,6 +215,8 @@ namespace Lockstride
         RepairRequested = 7,
         /// <summary>The replay comes from another revision of the simulation, and is exact only at its keyframes.</summary>
         OtherRevision = 8,
+        /// <summary>A callback failed on a verified tick. It had no effect, and the match goes on. Log the text.</summary>
+        CallbackFailed = 9,
     }
 
     /// <summary>Why a connection closed or was refused.</summary>
@@ -229,7 +240,7 @@ namespace Lockstride
         Removed = 7,
         /// <summary>The match has ended.</summary>
         MatchOver = 8,
-        /// <summary>The client is far behind, or stuck on a tick, and needs a new snapshot. It reconnects.</summary>
+        /// <summary>The client is far behind, or cannot simulate a tick, and needs a new snapshot. It reconnects.</summary>
         FellBehind = 9,
         /// <summary>A newer connection has the same ticket or peer.</summary>
         Replaced = 10,
@@ -237,6 +248,8 @@ namespace Lockstride
         Desynced = 11,
         /// <summary>The other end holds the token but broke the protocol.</summary>
         Violation = 12,
+        /// <summary>A tick could not be simulated, so the match cannot go on. The text says why.</summary>
+        Failed = 13,
     }
 
     /// <summary>How sure an event is.</summary>
@@ -732,6 +745,10 @@ namespace Lockstride
         public ulong HoldSeatUs;
         /// <summary>How long a client tries to connect or reconnect.</summary>
         public ulong ConnectTimeoutUs;
+        private uint stop_on_failure;
+        /// <summary>Whether the first callback that fails on a verified tick closes the session and fails its update, as a test may want. Otherwise the callback has no effect, and the match goes on.</summary>
+        public bool StopOnFailure { readonly get => stop_on_failure != 0; set => stop_on_failure = value ? 1u : 0u; }
+        private uint reserved;
 
         /// <summary>The defaults, from which every value must start.</summary>
         public static SessionSettings Default
@@ -788,7 +805,7 @@ namespace Lockstride
         private fixed ulong reserved[4];
     }
 
-    /// <summary>Something that happened on the network. Fields that do not apply are 0.</summary>
+    /// <summary>Something that happened, on the network or to a callback. Fields that do not apply are 0.</summary>
     [NativeName("LksNotice")]
     public unsafe partial struct Notice
     {
@@ -798,13 +815,15 @@ namespace Lockstride
         public DisconnectCause Cause;
         /// <summary>The other end.</summary>
         public ulong Peer;
-        /// <summary>For a desync or a repair, the first tick whose hash differed.</summary>
+        /// <summary>For a desync or a repair, the first tick whose hash differed. For a failure, its tick.</summary>
         public ulong Tick;
-        /// <summary>For a desync, the first object that differed.</summary>
+        /// <summary>For a desync, the first object that differed. For a failure, the object whose callback it was.</summary>
         public ObjectId Object;
-        private fixed ulong reserved[4];
+        /// <summary>For a failure, how many it stands for. Repeats are folded together, and the rest of the notice is about the first.</summary>
+        public ulong Count;
+        private fixed ulong reserved[3];
         private fixed byte text[1024];
-        /// <summary>For a disconnection, a desync or another revision, the report in words.</summary>
+        /// <summary>The report in words, if there is more to say than the kind.</summary>
         public readonly string Text { get { fixed (byte* start = text) return Utf8.Decode(start); } }
     }
 
@@ -846,7 +865,9 @@ namespace Lockstride
         public ulong LargestPacket;
         /// <summary>The input delay in force, automatic part included.</summary>
         public ulong InputDelayTicks;
-        private fixed ulong reserved[15];
+        /// <summary>Simulation callbacks that failed on verified ticks.</summary>
+        public ulong FailedCallbacks;
+        private fixed ulong reserved[14];
     }
 
     /// <summary>An object as it is drawn.</summary>
