@@ -2449,6 +2449,14 @@ LksStatus lks_game_builder_add_event(LksGameBuilder *builder,
                                      LksEventKind *kind,
                                      LksError *error);
 
+// Sets how far a correction may move each `LksFx`, `LksAxis` or `LksAngle` (in radians) of a
+// predicted event before it counts as another event; 0.01 by default. Other fields must be equal.
+// Too low, and a sound plays twice; too high, and a wrong amount is never cancelled.
+LksStatus lks_game_builder_set_event_tolerance(LksGameBuilder *builder,
+                                               LksEventKind kind,
+                                               LksFx tolerance,
+                                               LksError *error);
+
 // Adds a behaviour, for prefabs to use.
 LksStatus lks_game_builder_add_behaviour(LksGameBuilder *builder,
                                          const LksBehaviourDef *def,
@@ -3315,6 +3323,9 @@ LksStatus lks_session_stats(const LksSession *session, LksStats *stats, LksError
  * An event that a tick raises reaches you after the update: as predicted and later as confirmed or
  * cancelled, or as confirmed alone. However often its tick is simulated again, it never fires
  * twice. Play a sound when `is_first` is set.
+ *
+ * If a predicted payload turns out otherwise, as with another victim, it is cancelled, and the
+ * true one is confirmed as a new event. See `lks_game_builder_set_event_tolerance`.
  */
 
 // How sure an event is: one of the `LKS_EVENT_` constants.
@@ -3322,7 +3333,8 @@ typedef uint32_t LksEventStatus;
 
 // News of one event.
 typedef struct LksDelivery {
-    // As last raised: a replay may have shifted its tick and payload.
+    // A cancellation repeats the prediction. A confirmation has what happened, whose tick may have
+    // shifted and whose fractional fields may have moved within the type's tolerance.
     LksEvent event;
     // The same in both deliveries of one event, and never 0. Local to this machine.
     uint64_t serial;
@@ -3340,7 +3352,7 @@ typedef struct LksDelivery {
 // It really happened.
 #define LKS_EVENT_CONFIRMED 2
 
-// It was predicted and did not happen.
+// It was predicted and did not happen, or not with that payload.
 #define LKS_EVENT_CANCELLED 3
 
 // Lists what the last update delivered: cancellations first, then the rest in the order raised.

@@ -3,6 +3,9 @@
 //! An event that a tick raises reaches you after the update: as predicted and later as confirmed or
 //! cancelled, or as confirmed alone. However often its tick is simulated again, it never fires
 //! twice. Play a sound when `is_first` is set.
+//!
+//! If a predicted payload turns out otherwise, as with another victim, it is cancelled, and the
+//! true one is confirmed as a new event. See `lks_game_builder_set_event_tolerance`.
 
 use lockstride::view::{Delivery, EventStatus};
 
@@ -18,14 +21,15 @@ pub type LksEventStatus = u32;
 pub const LKS_EVENT_PREDICTED: LksEventStatus = 1;
 /// It really happened.
 pub const LKS_EVENT_CONFIRMED: LksEventStatus = 2;
-/// It was predicted and did not happen.
+/// It was predicted and did not happen, or not with that payload.
 pub const LKS_EVENT_CANCELLED: LksEventStatus = 3;
 
 /// News of one event.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct LksDelivery {
-    /// As last raised: a replay may have shifted its tick and payload.
+    /// A cancellation repeats the prediction. A confirmation has what happened, whose tick may have
+    /// shifted and whose fractional fields may have moved within the type's tolerance.
     pub event: LksEvent,
     /// The same in both deliveries of one event, and never 0. Local to this machine.
     pub serial: u64,

@@ -6,6 +6,7 @@
 use std::ffi::c_char;
 use std::sync::MutexGuard;
 
+use lockstride::math::Fx;
 use lockstride::world::{Game, GameBuilder, PlayerSpawner, PrefabId, SimError};
 
 use crate::behaviour::LksBehaviourDef;
@@ -13,8 +14,10 @@ use crate::boundary::{
     Buffer, Exclusive, Failure, Out, Result, Shared, array, borrow, check_reserved, free, guard,
     read_growable, text,
 };
+use crate::fx::LksFx;
 use crate::ids::{
-    LksBehaviourId, LksEventKind, LksInputId, LksObjectId, LksPrefabId, from_index, input_id,
+    LksBehaviourId, LksEventKind, LksInputId, LksObjectId, LksPrefabId, event_kind, from_index,
+    input_id,
 };
 use crate::input::LksInputDef;
 use crate::level::LksLevel;
@@ -145,6 +148,24 @@ pub unsafe extern "C" fn lks_game_builder_add_event(
     guard(error, || {
         let out = Out::new(kind, "kind")?;
         out.set(from_index(lock(builder)?.raw_event(read_schema(schema, "schema")?).index()))
+    })
+}
+
+/// Sets how far a correction may move each `LksFx`, `LksAxis` or `LksAngle` (in radians) of a
+/// predicted event before it counts as another event; 0.01 by default. Other fields must be equal.
+/// Too low, and a sound plays twice; too high, and a wrong amount is never cancelled.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn lks_game_builder_set_event_tolerance(
+    builder: *mut LksGameBuilder,
+    kind: LksEventKind,
+    tolerance: LksFx,
+    error: *mut LksError,
+) -> LksStatus {
+    guard(error, || {
+        let is_found =
+            lock(builder)?.set_event_tolerance(event_kind(kind), Fx::from_raw(tolerance));
+        let missing = || Failure::not_found(format!("the game has no event type {kind}"));
+        is_found.then_some(()).ok_or_else(missing)
     })
 }
 

@@ -269,6 +269,8 @@ void failures() {
     GameBuilder builder;
     OK(builder.build());
     FAILS(wrong_phase, "already", builder.event<Rang>().build());
+    FAILS(invalid_argument, "tolerance of event type `Gone`",
+          GameBuilder().event<Rang>(2).event<Gone>(-1).build());
     FAILS(null_pointer, "", World::create(Game(), 0));
     FAILS(null_pointer, "empty", World().reader().single<Walker>());
 }

@@ -5,6 +5,10 @@ use core::mem::swap;
 
 use crate::world::{Event, EventKind, Events, ObjectId};
 
+/// How many of one source's unmatched events a raise is compared with. It bounds the cost of a
+/// correction that changes thousands of payloads; the rest are paired by tick.
+const MAX_CANDIDATES: usize = 256;
+
 /// How sure an event is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum EventStatus {
@@ -12,7 +16,7 @@ pub enum EventStatus {
     Predicted,
     /// It really happened.
     Confirmed,
-    /// It was predicted and did not happen.
+    /// It was predicted and did not happen, or not with that payload.
     Cancelled,
 }
 
@@ -26,7 +30,9 @@ pub struct Delivery<'a> {
     pub status: EventStatus,
     /// Whether the game hears of it for the first time, which is when to play a sound.
     pub is_first: bool,
-    /// As last raised: a replay may have shifted its tick and payload.
+    /// A cancellation repeats the prediction. A confirmation has what happened, whose tick may have
+    /// shifted and whose fractional fields may have moved within the type's
+    /// [tolerance](crate::world::GameBuilder::event_with_tolerance).
     pub event: Event<'a>,
 }
 
@@ -50,13 +56,21 @@ struct Pending {
     tick: u64,
     source: (ObjectId, EventKind),
     standing: Standing,
-    is_announced: bool,
-    /// Its index in the store.
+    /// The index in the store of what the game was told, if it has been.
+    announced: Option<usize>,
+    /// The index of the event as last raised.
     event: usize,
 }
 
+impl Pending {
+    /// The index of what the game has been told, or is about to be.
+    fn believed(&self) -> usize {
+        self.announced.unwrap_or(self.event)
+    }
+}
+
 /// Delivers each event as predicted and then as confirmed or cancelled, or as confirmed alone, and
-/// never twice.
+/// never twice. One whose payload turns out otherwise is cancelled, and the true one confirmed alone.
 ///
 /// An update is [`begin_update`](Self::begin_update); any of [`rewind`](Self::rewind),
 /// [`record`](Self::record), [`verify`](Self::verify) and [`reset`](Self::reset); and
@@ -73,6 +87,8 @@ pub struct Ledger {
     pending: Vec<Pending>,
     /// Indices of the rewound and the missing, in order of source and then age.
     unmatched: Vec<usize>,
+    /// Indices of the events that no announced one has matched, while an update ends.
+    newcomers: Vec<usize>,
     store: Events,
     /// The store as the last update left it, which its deliveries point into.
     delivered_store: Events,
@@ -90,6 +106,7 @@ impl Ledger {
             was_reset: false,
             pending: Vec::new(),
             unmatched: Vec::new(),
+            newcomers: Vec::new(),
             store: Events::default(),
             delivered_store: Events::default(),
             delivered: Vec::new(),
@@ -101,7 +118,7 @@ impl Ledger {
         self.delivered.iter().map(|&(status, pending)| Delivery {
             serial: pending.serial,
             status,
-            is_first: !pending.is_announced,
+            is_first: pending.announced.is_none(),
             event: self.delivered_store.at(pending.event),
         })
     }
@@ -137,6 +154,10 @@ impl Ledger {
 
     /// Takes the events of a tick that has just been simulated, for the first time or again.
     pub fn record(&mut self, events: &Events) {
+        if !events.is_empty() {
+            self.store.share_types(events);
+            self.delivered_store.share_types(events);
+        }
         for event in events.iter() {
             if Some(event.tick) <= self.verified_tick {
                 continue;
@@ -148,12 +169,12 @@ impl Ledger {
                 tick: event.tick,
                 source: (event.object, event.kind),
                 standing: Standing::Raised,
-                is_announced: false,
+                announced: None,
                 event: self.store.push(event),
             };
             if let Some(index) = self.take_match(&raised) {
-                let Pending { serial, is_announced, .. } = self.pending[index];
-                self.pending[index] = Pending { serial, is_announced, ..raised };
+                let Pending { serial, announced, .. } = self.pending[index];
+                self.pending[index] = Pending { serial, announced, ..raised };
             } else {
                 self.serials += 1;
                 self.pending.push(raised);
@@ -161,20 +182,52 @@ impl Ledger {
         }
     }
 
-    /// The oldest rewound event of the same object and type; or a missing one that is close by and
-    /// closer than that, so that an old mistake does not swallow a new event.
+    /// The oldest rewound event of the same object, type and payload; or a missing one that is close
+    /// by and closer than that, so that an old mistake does not swallow a new event.
     fn take_match(&mut self, raised: &Pending) -> Option<usize> {
         let pending = &self.pending;
         let start = self.unmatched.partition_point(|&index| pending[index].source < raised.source);
         let candidates = (start..self.unmatched.len())
             .map(|place| (place, &pending[self.unmatched[place]]))
             .take_while(|(_, old)| old.source == raised.source)
+            .take(MAX_CANDIDATES)
+            .filter(|(_, old)| self.store.are_alike(old.believed(), raised.event))
             .map(|(place, old)| (place, old.standing, old.tick.abs_diff(raised.tick)));
         let rewound = candidates.clone().find(|&(_, standing, _)| standing == Standing::Rewound);
         let mut older = candidates.take_while(|&candidate| Some(candidate) != rewound);
         let reach = rewound.map_or(u64::MAX, |(.., shift)| shift).min(self.grace_ticks + 1);
         let (place, ..) = older.find(|&(.., shift)| shift < reach).or(rewound)?;
         Some(self.unmatched.remove(place))
+    }
+
+    /// Lets each new event take the place of an announced one that it has displaced: of the same
+    /// source, close by, and no longer raised. The game is told once its tick is verified. Were it
+    /// told now, a payload that moves with every correction would play its sound on every frame.
+    fn pair_newcomers(&mut self) {
+        if self.unmatched.is_empty() {
+            return;
+        }
+        let key = |it: &Pending| (it.source, it.tick, it.order);
+        let pending = &mut self.pending;
+        let is_new = |it: &Pending| it.announced.is_none() && it.standing == Standing::Raised;
+        self.newcomers.clear();
+        self.newcomers.extend((0..pending.len()).filter(|&index| is_new(&pending[index])));
+        self.newcomers.sort_unstable_by_key(|&index| key(&pending[index]));
+
+        let mut newcomers = self.newcomers.iter().copied().peekable();
+        for &index in &self.unmatched {
+            let old = pending[index];
+            let earliest = (old.source, old.tick.saturating_sub(self.grace_ticks), 0);
+            let latest = (old.source, old.tick.saturating_add(self.grace_ticks), u64::MAX);
+            while newcomers.next_if(|&new| key(&pending[new]) < earliest).is_some() {}
+            if old.announced.is_some()
+                && let Some(new) = newcomers.next_if(|&new| key(&pending[new]) <= latest)
+            {
+                pending[index] =
+                    Pending { serial: old.serial, announced: old.announced, ..pending[new] };
+                pending[new].standing = Standing::Ended(EventStatus::Cancelled);
+            }
+        }
     }
 
     /// All ticks up to `tick` are final, as last recorded.
@@ -205,28 +258,34 @@ impl Ledger {
             Standing::Raised => is_verified(pending.tick).then_some(EventStatus::Confirmed),
             Standing::Rewound | Standing::Missing => {
                 let is_overdue = is_verified(pending.tick.saturating_add(self.grace_ticks));
-                (is_overdue || !pending.is_announced).then_some(EventStatus::Cancelled)
+                (is_overdue || pending.announced.is_none()).then_some(EventStatus::Cancelled)
             }
         }
     }
 
     /// Works out what to tell the game.
     pub fn end_update(&mut self) {
+        self.pair_newcomers();
         swap(&mut self.store, &mut self.delivered_store);
         self.store.clear();
         self.delivered.clear();
         let mut pending = core::mem::take(&mut self.pending);
         pending.retain_mut(|pending| {
             let ending = self.ending(pending);
-            match (ending, pending.is_announced) {
+            match (ending, pending.announced) {
                 // Come and gone before the game heard of it; or no news.
-                (Some(EventStatus::Cancelled), false) | (None, true) => {}
-                (Some(status), _) => self.delivered.push((status, *pending)),
-                (None, false) => self.delivered.push((EventStatus::Predicted, *pending)),
+                (Some(EventStatus::Cancelled), None) | (None, Some(_)) => {}
+                (Some(status), Some(announced)) => self.deliver_ending(status, *pending, announced),
+                (status, None) => {
+                    self.delivered.push((status.unwrap_or(EventStatus::Predicted), *pending));
+                }
             }
             if ending.is_none() {
-                pending.is_announced = true;
-                pending.event = self.store.push(self.delivered_store.at(pending.event));
+                let (announced, event) = (pending.believed(), pending.event);
+                let mut keep = |index| self.store.push(self.delivered_store.at(index));
+                pending.event = keep(event);
+                pending.announced =
+                    Some(if announced == event { pending.event } else { keep(announced) });
                 if pending.standing == Standing::Rewound {
                     pending.standing = Standing::Missing;
                 }
@@ -238,6 +297,19 @@ impl Ledger {
             (status != EventStatus::Cancelled, pending.order)
         });
         self.list_unmatched();
+    }
+
+    fn deliver_ending(&mut self, status: EventStatus, pending: Pending, announced: usize) {
+        let has_happened = status == EventStatus::Confirmed;
+        if has_happened && self.delivered_store.are_alike(announced, pending.event) {
+            return self.delivered.push((status, pending));
+        }
+        self.delivered.push((EventStatus::Cancelled, Pending { event: announced, ..pending }));
+        if has_happened {
+            self.serials += 1;
+            self.delivered
+                .push((status, Pending { serial: self.serials, announced: None, ..pending }));
+        }
     }
 
     fn list_unmatched(&mut self) {

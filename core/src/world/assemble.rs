@@ -75,6 +75,10 @@ fn check_settings(builder: &GameBuilder) -> Result<(), GameError> {
     require(builder.prefabs.len() <= MAX_PREFABS, "the number of prefabs", "at most 65536")?;
     let is_modest = builder.gravity.to_array().iter().all(|it| it.abs() <= Fx::from_int(10_000));
     require(is_modest, "gravity", "from -10000 to 10000 on each axis")?;
+    for event in &builder.events {
+        let what = format!("the tolerance of event type `{}`", event.schema.name());
+        require(event.tolerance >= Fx::ZERO, &what, "0 or more")?;
+    }
     for behaviour in &builder.behaviours {
         if behaviour.input.is_some_and(|input| input.index() >= builder.inputs.len()) {
             let cause = "its INPUT type is not registered with this game".into();

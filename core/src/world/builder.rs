@@ -6,7 +6,8 @@ use core::fmt;
 use core::marker::PhantomData;
 
 use super::behaviour::Typed;
-use super::game::{BehaviourType, EventType};
+use super::events::EventType;
+use super::game::BehaviourType;
 use super::input::TypedInput;
 use super::prefab::Source;
 use super::{
@@ -14,7 +15,7 @@ use super::{
     Prefab, RawBehaviour, RawInput, Rules, Schema,
 };
 use crate::collision::Level;
-use crate::math::Vec3;
+use crate::math::{Fx, Vec3};
 
 /// Collects the pieces of a [`Game`]. [`build`](Self::build) reports any mistake.
 #[derive(Clone)]
@@ -142,7 +143,18 @@ impl GameBuilder {
     pub fn event<E: Data>(&mut self) -> &mut Self {
         let rust_type = Some(TypeId::of::<E>());
         if self.events.iter().all(|event| event.rust_type != rust_type) {
-            self.events.push(EventType { rust_type, schema: E::schema() });
+            self.events.push(EventType::new(rust_type, E::schema()));
+        }
+        self
+    }
+
+    /// As [`event`](Self::event), with how far a correction may move each `Fx`, `Axis` or `Angle`
+    /// (in radians) of a predicted payload before it counts as another event. It is 0.01 by default.
+    /// Too low, and a sound plays twice; too high, and a wrong amount is never cancelled.
+    pub fn event_with_tolerance<E: Data>(&mut self, tolerance: Fx) -> &mut Self {
+        let rust_type = Some(TypeId::of::<E>());
+        for event in self.event::<E>().events.iter_mut().filter(|it| it.rust_type == rust_type) {
+            event.tolerance = tolerance;
         }
         self
     }
@@ -194,9 +206,15 @@ impl GameBuilder {
         InputId::from_index(self.inputs.len() as u32 - 1)
     }
 
+    /// Sets a [tolerance](Self::event_with_tolerance) by the type's id. Returns whether there is
+    /// such a type.
+    pub fn set_event_tolerance(&mut self, kind: EventKind, tolerance: Fx) -> bool {
+        self.events.get_mut(kind.index()).map(|event| event.tolerance = tolerance).is_some()
+    }
+
     /// Adds an event type by its schema, whose name becomes the type's.
     pub fn raw_event(&mut self, schema: Schema) -> EventKind {
-        self.events.push(EventType { rust_type: None, schema });
+        self.events.push(EventType::new(None, schema));
         EventKind::from_index(self.events.len() as u32 - 1)
     }
 

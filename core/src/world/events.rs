@@ -1,11 +1,47 @@
 //! What a tick tells the outside: sounds, sparks and scores.
 
-use alloc::vec::Vec;
+use alloc::{sync::Arc, vec::Vec};
 use core::any::TypeId;
 use core::ops::Range;
 
 use super::aligned::AlignedBytes;
-use super::{Data, EventKind, ObjectId};
+use super::{Angle, Axis, Data, EventKind, ObjectId, Scalar, Schema};
+use crate::math::Fx;
+
+/// One event type of a game.
+#[derive(Clone, Debug)]
+pub(super) struct EventType {
+    pub(super) rust_type: Option<TypeId>,
+    pub(super) schema: Schema,
+    /// How far a correction may move a fractional field. It reaches no hash.
+    pub(super) tolerance: Fx,
+}
+
+impl EventType {
+    pub(super) fn new(rust_type: Option<TypeId>, schema: Schema) -> Self {
+        Self { rust_type, schema, tolerance: Fx::from_ratio(1, 100) }
+    }
+
+    /// Whether two payloads tell of the same thing: fractions within the tolerance, the rest equal.
+    fn are_alike(&self, a: &[u8], b: &[u8]) -> bool {
+        let axis = |bits| Axis::from_raw(bits as i16).to_fx();
+        // A ledger that is driven by hand can be given the events of two games.
+        if [a.len(), b.len()] != [self.schema.size(); 2] {
+            return false;
+        }
+        a == b
+            || self.schema.leaves().iter().all(|leaf| {
+                let (a, b) = (leaf.read(a), leaf.read(b));
+                let gap = match leaf.kind {
+                    Scalar::Fx => Fx::from_raw(a as i64) - Fx::from_raw(b as i64),
+                    Scalar::Axis => axis(a) - axis(b),
+                    Scalar::Angle => Angle::from_raw(a.wrapping_sub(b) as u16).radians(),
+                    _ => return a == b,
+                };
+                gap.abs() <= self.tolerance
+            })
+    }
+}
 
 /// Something that happened in a tick.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,9 +71,15 @@ pub struct Events {
     /// Each with an empty payload, beside where its real one lies.
     events: Vec<(Event<'static>, Range<usize>)>,
     payloads: AlignedBytes,
+    /// By kind, so that a ledger needs no game.
+    types: Arc<[EventType]>,
 }
 
 impl Events {
+    pub(super) fn of_types(types: &[EventType]) -> Self {
+        Self { types: types.into(), ..Self::default() }
+    }
+
     /// How many there are.
     pub fn len(&self) -> usize {
         self.events.len()
@@ -67,6 +109,19 @@ impl Events {
     pub(crate) fn push(&mut self, event: Event<'_>) -> usize {
         self.push_blank(event, event.payload.len()).copy_from_slice(event.payload);
         self.len() - 1
+    }
+
+    /// For a store of copies of `source`'s events.
+    pub(crate) fn share_types(&mut self, source: &Self) {
+        if !Arc::ptr_eq(&self.types, &source.types) {
+            self.types = source.types.clone();
+        }
+    }
+
+    /// Whether two events of one kind, by index, tell of the same thing.
+    pub(crate) fn are_alike(&self, a: usize, b: usize) -> bool {
+        let (a, b) = (self.at(a), self.at(b));
+        self.types.get(a.kind.index()).is_some_and(|kind| kind.are_alike(a.payload, b.payload))
     }
 
     pub(crate) fn clear(&mut self) {

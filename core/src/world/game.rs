@@ -6,6 +6,7 @@ use core::fmt;
 use core::ops::Range;
 
 use super::aligned::AlignedBytes;
+use super::events::EventType;
 use super::parts::Parts;
 use super::{
     Behaviour, BehaviourId, Callback, Data, EventKind, Fingerprint, Input, InputType, ObjectId,
@@ -54,12 +55,6 @@ pub(super) struct BehaviourType {
     pub(super) config: Schema,
     pub(super) input: Option<super::InputId>,
     pub(super) callbacks: Arc<dyn RawBehaviour>,
-}
-
-#[derive(Clone)]
-pub(super) struct EventType {
-    pub(super) rust_type: Option<TypeId>,
-    pub(super) schema: Schema,
 }
 
 #[derive(Clone)]

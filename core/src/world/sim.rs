@@ -76,7 +76,7 @@ impl Scratch {
         let mut late_behaviours: Vec<_> = late.map(|slot| slot.behaviour).collect();
         late_behaviours.sort_unstable_by_key(|behaviour| behaviour.index());
         late_behaviours.dedup();
-        Self { late_behaviours, ..Self::default() }
+        Self { events: Events::of_types(&game.events), late_behaviours, ..Self::default() }
     }
 
     /// A failed tick may have left anything behind.

@@ -194,6 +194,8 @@ static void add_behaviours(LksGameBuilder *game) {
     input.schema = look;
     OK(lks_game_builder_add_input(game, &input, &id, &error));
     OK(lks_game_builder_add_event(game, prize_schema, &id, &error));
+    OK(lks_game_builder_set_event_tolerance(game, id, LKS_FX(2), &error));
+    FAILS(LKS_NOT_FOUND, "event type 2", lks_game_builder_set_event_tolerance(game, 2, 0, &error));
     LksBehaviourDef behaviours[] = {
         {sizeof *behaviours, .name = "Prize", .config = prize_schema, .on_trigger_enter = take,
          .on_trigger_exit = part, .on_delete = on_delete},

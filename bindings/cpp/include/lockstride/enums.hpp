@@ -266,7 +266,7 @@ enum class EventStatus : LksEventStatus {
     predicted = LKS_EVENT_PREDICTED,
     /// It really happened.
     confirmed = LKS_EVENT_CONFIRMED,
-    /// It was predicted and did not happen.
+    /// It was predicted and did not happen, or not with that payload.
     cancelled = LKS_EVENT_CANCELLED,
 };
 

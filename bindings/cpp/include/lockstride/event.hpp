@@ -36,7 +36,8 @@ class Event {
     const detail::Registry *registry_;
 };
 
-/// News of one event: predicted and later confirmed or cancelled, or confirmed alone.
+/// News of one event: predicted and later confirmed or cancelled, or confirmed alone. If its
+/// payload turns out otherwise, it is cancelled and the true one is confirmed as a new event.
 class Delivery : public Event {
   public:
     EventStatus status() const { return status_; }

@@ -92,6 +92,14 @@ class GameBuilder {
     template <class Event> GameBuilder &event() {
         return step([&] { return detail::add_event<Event>(raw(), *registry_); });
     }
+    /// The same, with how far a correction may move each Fx, Axis or Angle (in radians) of a
+    /// predicted one before it counts as another event. It is 0.01 by default.
+    template <class Event> GameBuilder &event(Fx tolerance) {
+        return event<Event>().step([&] {
+            return detail::call(lks_game_builder_set_event_tolerance, raw(),
+                                registry_->events.find<Event>(), tolerance);
+        });
+    }
 
     /// Adds callbacks of the game as a whole: an object that declares any of these.
     ///

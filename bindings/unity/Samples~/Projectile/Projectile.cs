@@ -8,6 +8,8 @@ namespace Lockstride.Samples
         public Fx Age;
     }
 
+    // A correction that moves the point by up to 2 m is still the same hit.
+    [Tolerance(2)]
     public struct ProjectileHit
     {
         public ObjectId Shooter, Target;

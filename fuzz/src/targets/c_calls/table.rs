@@ -110,6 +110,7 @@ const GAMES: &[Function] = fallible! {
     lks_prefab_def_default(sized) lks_game_builder_new(_) lks_game_builder_set_tick_rate(_ _)
     lks_game_builder_set_build_id(_ _) lks_game_builder_add_level(_ _)
     lks_game_builder_add_input(_ _ _) lks_game_builder_add_event(_ _ _)
+    lks_game_builder_set_event_tolerance(_ _ _)
     lks_game_builder_add_behaviour(_ _ _) lks_game_builder_add_prefab(_ _ _)
     lks_game_builder_add_rules(_ _) lks_game_builder_add_player_spawner(_ _ _ array)
     lks_game_builder_build(_ _) lks_game_fingerprint(_ _) lks_game_prefab_name(_ _ buffer _)

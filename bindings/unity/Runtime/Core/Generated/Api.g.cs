@@ -2119,6 +2119,15 @@ namespace Lockstride.Interop
         }
 
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static bool lks_game_builder_set_event_tolerance(Handle builder, uint kind, Fx tolerance, Status tolerated = Status.Ok)
+        {
+            ThreadContext thread = ThreadContext.Current;
+            var result = Imports.lks_game_builder_set_event_tolerance(Handle.PointerOf(builder), kind, tolerance.raw, thread.Error);
+            GC.KeepAlive(builder);
+            return result == Status.Ok || thread.Tolerate(result, tolerated);
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
         public static bool lks_game_builder_add_behaviour(Handle builder, LksBehaviourDef* def, uint* id, Status tolerated = Status.Ok)
         {
             ThreadContext thread = ThreadContext.Current;

@@ -814,6 +814,9 @@ namespace Lockstride.Interop
         public static extern Status lks_game_builder_add_event(IntPtr builder, IntPtr schema, uint* kind, LksError* error);
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lks_game_builder_set_event_tolerance(IntPtr builder, uint kind, long tolerance, LksError* error);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status lks_game_builder_add_behaviour(IntPtr builder, LksBehaviourDef* def, uint* id, LksError* error);
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]

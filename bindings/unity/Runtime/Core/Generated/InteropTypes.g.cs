@@ -428,7 +428,7 @@ namespace Lockstride.Interop
     [NativeName("LksDelivery")]
     internal unsafe partial struct LksDelivery
     {
-        /// <summary>As last raised: a replay may have shifted its tick and payload.</summary>
+        /// <summary>A cancellation repeats the prediction. A confirmation has what happened, whose tick may have shifted and whose fractional fields may have moved within the type's tolerance.</summary>
         public LksEvent Event;
         /// <summary>The same in both deliveries of one event, and never 0. Local to this machine.</summary>
         public ulong Serial;

@@ -259,7 +259,7 @@ namespace Lockstride
         Predicted = 1,
         /// <summary>It really happened.</summary>
         Confirmed = 2,
-        /// <summary>It was predicted and did not happen.</summary>
+        /// <summary>It was predicted and did not happen, or not with that payload.</summary>
         Cancelled = 3,
     }
 

@@ -19,6 +19,22 @@ namespace Lockstride
         public string RepeatFactor { get; set; }
     }
 
+    /// <summary>
+    /// How far a correction may move each Fx, Axis or Angle (in radians) of this event before it counts as another
+    /// event. Too low, and a sound plays twice; too high, and a wrong amount is never cancelled.
+    /// </summary>
+    [AttributeUsage(AttributeTargets.Struct)]
+    public sealed class ToleranceAttribute : Attribute
+    {
+        /// <param name="tolerance">0.01 without this attribute. It reaches no simulation, so it may be a double.</param>
+        public ToleranceAttribute(double tolerance)
+        {
+            Tolerance = tolerance;
+        }
+
+        public double Tolerance { get; }
+    }
+
     /// <summary>This field of a script is CONFIG. So are public and serialized fields of simulation types.</summary>
     [AttributeUsage(AttributeTargets.Field)]
     public sealed class ConfigAttribute : Attribute { }

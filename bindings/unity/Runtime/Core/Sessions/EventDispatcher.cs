@@ -10,11 +10,15 @@ namespace Lockstride
         private readonly Session session;
         private readonly List<Subscription> subscriptions = new List<Subscription>();
         private readonly EventBatch all = new EventBatch(), verified = new EventBatch();
+        // By serial, each prediction that is not settled, with the view that heard it or null.
+        private readonly Dictionary<ulong, ViewBinder.Binding> pending = new Dictionary<ulong, ViewBinder.Binding>();
 
         public EventDispatcher(Session session)
         {
             this.session = session;
         }
+
+        public bool HasPending => pending.Count > 0;
 
         public IDisposable Add(EventKind kind, Delegate listener, bool verifiedOnly)
         {
@@ -70,10 +74,26 @@ namespace Lockstride
 
         private void ToView(EventKind kind, void* payload, in EventInfo info)
         {
-            if (!session.View.TryGetView(info.Object, out IView view)) return;
-            for (int index = 0; index < view.Behaviours.Count && !session.IsDisposed; index++)
+            ViewBinder binder = session.View.Binder;
+            ViewBinder.Binding shown = binder.BindingOf(info.Object);
+            if (info.Status == EventStatus.Predicted)
             {
-                SimBehaviour behaviour = view.Behaviours[index];
+                bool isHeard = shown != null && shown.IsListeningTo(kind);
+                pending[info.Serial] = isHeard ? binder.Retain(shown) : null;
+                ToScripts(shown, kind, payload, info);
+                return;
+            }
+            // Only the view that believed it has anything to undo, and it may have been hidden since.
+            pending.Remove(info.Serial, out ViewBinder.Binding believer);
+            ToScripts(info.Status == EventStatus.Cancelled ? believer : shown, kind, payload, info);
+            if (believer != null) binder.Release(believer);
+        }
+
+        private void ToScripts(ViewBinder.Binding binding, EventKind kind, void* payload, in EventInfo info)
+        {
+            for (int index = 0; index < binding?.Behaviours.Count && !session.IsDisposed; index++)
+            {
+                SimBehaviour behaviour = binding.Behaviours[index];
                 try
                 {
                     kind.Route.ToScript(behaviour.Script, payload, info);

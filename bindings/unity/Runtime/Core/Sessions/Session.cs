@@ -153,7 +153,8 @@ namespace Lockstride
         }
 
         /// <summary>
-        /// Ends any recording and hides every view. Call <see cref="Close"/> first to tell the other end.
+        /// Cancels the events that are still predicted, ends any recording and hides every view. Call
+        /// <see cref="Close"/> first to tell the other end.
         /// </summary>
         public override void Dispose()
         {
@@ -164,6 +165,7 @@ namespace Lockstride
             }
             try
             {
+                if (events.HasPending && !isUpdating) CancelPending();
                 HideViews();
             }
             finally
@@ -185,6 +187,23 @@ namespace Lockstride
         /// </summary>
         internal void Report(string callback, Exception cause) =>
             firstFailure ??= new CallbackException(callback, cause, "The simulation is not affected.");
+
+        // A closed session's next update settles them. Nothing is sent.
+        private void CancelPending()
+        {
+            isUpdating = true;
+            try
+            {
+                Api.lks_session_close(Handle);
+                Simulate();
+                events.Collect();
+                events.Deliver();
+            }
+            finally
+            {
+                isUpdating = false;
+            }
+        }
 
         private void ThrowFirstFailure()
         {

@@ -25,6 +25,13 @@ namespace Lockstride
         void Hide(IView view);
     }
 
+    /// <summary>A factory that can put a view out of sight before it takes it back.</summary>
+    internal interface IParkingFactory
+    {
+        /// <summary>If it gives true, the view's scripts stay as they are until Hide, which comes later.</summary>
+        bool TryPark(IView view);
+    }
+
     /// <summary>
     /// What to draw and where, as of the last update: blended between ticks, with corrections smoothed. It never feeds
     /// the simulation, so its settings may differ between machines.

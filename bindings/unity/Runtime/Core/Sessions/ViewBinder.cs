@@ -17,6 +17,8 @@ namespace Lockstride
         private readonly List<Binding> bindings = new List<Binding>(), spare = new List<Binding>();
         // In creation order, which is the same on every machine.
         private readonly List<Binding> owned = new List<Binding>();
+        // Hidden, and retained.
+        private readonly List<Binding> parked = new List<Binding>();
         private ulong frame;
 
         public ViewBinder(Session session)
@@ -25,6 +27,21 @@ namespace Lockstride
         }
 
         public IView ViewOf(ObjectId id) => byObject.TryGetValue(id.raw, out Binding binding) ? binding.View : null;
+
+        public Binding BindingOf(ObjectId id) => byObject.TryGetValue(id.raw, out Binding binding) ? binding : null;
+
+        /// <summary>Keeps a view's scripts from being reused or destroyed, should it be hidden, until a release.</summary>
+        public Binding Retain(Binding binding)
+        {
+            binding.Holds++;
+            return binding;
+        }
+
+        public void Release(Binding binding)
+        {
+            if (--binding.Holds > 0 || !parked.Remove(binding)) return;
+            Recycle(binding);
+        }
 
         /// <summary>The player's first behaviour that has this callback for this INPUT type, or null.</summary>
         public SimBehaviour FindSampler(PlayerId player, uint input, Callback callback)
@@ -79,6 +96,7 @@ namespace Lockstride
         {
             owned.Clear();
             while (bindings.Count > 0) Hide(bindings.Count - 1);
+            for (int index = 0; index < parked.Count; index++) GiveBack(parked[index]);
         }
 
         public void UpdateViews()
@@ -127,11 +145,27 @@ namespace Lockstride
             {
                 (behaviour.Session, behaviour.Shown) = (null, default);
             }
-            binding.Behaviours.Clear();
             binding.Kinds.Clear();
+            if (binding.Holds == 0)
+            {
+                Recycle(binding);
+                return;
+            }
+            parked.Add(binding);
+            if (!(binding.Factory is IParkingFactory parking && parking.TryPark(binding.View))) GiveBack(binding);
+        }
+
+        private void Recycle(Binding binding)
+        {
+            binding.Behaviours.Clear();
+            spare.Add(binding);
+            GiveBack(binding);
+        }
+
+        private void GiveBack(Binding binding)
+        {
             IView view = binding.View;
             binding.View = null;
-            spare.Add(binding);
             try
             {
                 if (view != null) binding.Factory.Hide(view);
@@ -159,7 +193,7 @@ namespace Lockstride
             }
         }
 
-        private sealed class Binding
+        internal sealed class Binding
         {
             public readonly List<SimBehaviour> Behaviours = new List<SimBehaviour>();
             public readonly List<BehaviourKind> Kinds = new List<BehaviourKind>();
@@ -167,6 +201,16 @@ namespace Lockstride
             public IView View;
             public Shown Shown;
             public ulong Frame;
+            public int Holds;
+
+            public bool IsListeningTo(EventKind kind)
+            {
+                foreach (SimBehaviour behaviour in Behaviours)
+                {
+                    if (kind.Route.IsHeardBy(behaviour.Script)) return true;
+                }
+                return false;
+            }
         }
     }
 }

@@ -1,4 +1,5 @@
 using System;
+using System.Reflection;
 using Lockstride.Interop;
 
 namespace Lockstride
@@ -27,6 +28,10 @@ namespace Lockstride
         {
             using var schema = new Schema(layout);
             fixed (uint* id = &Id) Api.lks_game_builder_add_event(builder, schema.Handle, id);
+            if (Type.GetCustomAttribute<ToleranceAttribute>() is ToleranceAttribute given)
+            {
+                Api.lks_game_builder_set_event_tolerance(builder, Id, Fx.FromDouble(given.Tolerance));
+            }
         }
 
         public void Prepare<T>() where T : unmanaged

@@ -6,7 +6,10 @@ namespace Lockstride
     /// <summary>Hears an event.</summary>
     public delegate void EventListener<T>(in T payload, in EventInfo info) where T : unmanaged;
 
-    /// <summary>A script whose view hears the events that its own object raises.</summary>
+    /// <summary>
+    /// A script whose view hears the events that its own object raises. One that has heard a prediction also hears
+    /// its cancellation, even after OnHidden.
+    /// </summary>
     public interface IEventListener<T> where T : unmanaged
     {
         void OnEvent(in T payload, in EventInfo info);
@@ -14,7 +17,8 @@ namespace Lockstride
 
     /// <summary>
     /// News of one event. It comes as predicted and later as confirmed or cancelled, or as confirmed alone. However
-    /// often its tick is simulated again, it never fires twice.
+    /// often its tick is simulated again, it never fires twice. If its payload turns out otherwise, it is cancelled and
+    /// the true one is confirmed as a new event.
     /// </summary>
     public readonly struct EventInfo
     {
@@ -43,6 +47,7 @@ namespace Lockstride
     internal abstract unsafe class EventRoute
     {
         public abstract void ToListener(Delegate listener, void* payload, in EventInfo info);
+        public abstract bool IsHeardBy(object script);
         public abstract void ToScript(object script, void* payload, in EventInfo info);
     }
 
@@ -50,6 +55,8 @@ namespace Lockstride
     {
         public override void ToListener(Delegate listener, void* payload, in EventInfo info) =>
             ((EventListener<T>)listener)(in *(T*)payload, info);
+
+        public override bool IsHeardBy(object script) => script is IEventListener<T>;
 
         public override void ToScript(object script, void* payload, in EventInfo info) =>
             (script as IEventListener<T>)?.OnEvent(in *(T*)payload, info);

@@ -7,7 +7,7 @@ namespace Lockstride
     /// <summary>
     /// Gives each object that appears an instance: its own if it was placed in a scene, or one of its prefab.
     /// </summary>
-    internal sealed class ViewPool : IViewFactory, IDisposable
+    internal sealed class ViewPool : IViewFactory, IParkingFactory, IDisposable
     {
         private readonly Session session;
         private readonly Templates templates;
@@ -36,6 +36,16 @@ namespace Lockstride
             if (instance.View == null) return null;
             instance.Show(session, shown);
             return instance;
+        }
+
+        public bool TryPark(IView view)
+        {
+            var instance = (ViewInstance)view;
+            // An object of a scene is never destroyed or reused, and may be shown again at once.
+            if (instance.View == null || !kinds.TryGetValue(instance.View.prefab, out Kind kind)) return false;
+            if (instance == kind.Placed) return false;
+            instance.Hide();
+            return true;
         }
 
         public void Hide(IView view)
