@@ -71,7 +71,8 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
     let session = Session::client(&game, &SessionSettings::default(), entropy()?, server, request)
         .map_err(Error::check_failed)?;
 
-    let mut recording = arguments.record.create(arguments.level.path())?;
+    let mut recording =
+        arguments.record.create(arguments.level.path().into_iter().chain(ticket_path))?;
     let mut station = Station::new(session, socket, json)?;
     station.log.tell(format_args!("Connecting to {address}"))?;
     let outcome = play(&mut station, ticket_file, &mut recording);

@@ -177,6 +177,16 @@ fn a_file_is_replaced_only_with_one_of_its_own_kind() {
 }
 
 #[test]
+fn a_ticket_and_a_recording_need_a_file_each() {
+    let (folder, mute) = (Folder::new(), std::net::UdpSocket::bind("127.0.0.1:0").unwrap());
+    let (path, address) = (folder.path("seat"), mute.local_addr().unwrap().to_string());
+    assert_refused(
+        &["join", &address, "--bot", "--ticket", &path, "--record", &path],
+        "also an input",
+    );
+}
+
+#[test]
 fn a_name_that_ends_in_a_slash_makes_no_file() {
     let folder = Folder::new();
     let (scene, path) = (folder.write("a.toml", SCENE), folder.path("out/"));
