@@ -96,7 +96,8 @@ impl LevelBuilder {
         }
     }
 
-    /// Leaves out the container, so that a new format version need not change a level's hash.
+    /// Snapshots and replays hold it, so it must never change for a level that format 1 can store:
+    /// `world/format_1` pins it. It leaves out the container, and with that the format's version.
     pub(super) fn content_hash(&self) -> u64 {
         let mut bytes = Vec::new();
         put(&mut bytes, self.shapes.len() as u32);

@@ -4,8 +4,6 @@ use alloc::{boxed::Box, format, string::String, vec::Vec};
 use core::fmt::Write;
 use core::ops::Range;
 
-use xxhash_rust::xxh3::Xxh3Default;
-
 use super::{Angle, Axis, ObjectId, PlayerId, Schema};
 use crate::math::Fx;
 
@@ -14,7 +12,7 @@ use crate::math::Fx;
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each is named after its type")]
 pub enum Scalar {
-    // The numbers reach the fingerprint.
+    // The numbers are stored in files.
     Bool = 1,
     Press = 2,
     Axis = 3,
@@ -136,22 +134,6 @@ impl FieldType {
                 element.append_leaf_name(leaf % element.leaf_count(), name);
             }
             Self::Scalar(_) | Self::Float | Self::Pointer => {}
-        }
-    }
-
-    pub(super) fn hash_into(&self, hasher: &mut Xxh3Default) {
-        match self {
-            Self::Scalar(scalar) => hasher.update(&[b's', *scalar as u8]),
-            Self::Struct(schema) => {
-                hasher.update(b"{");
-                hasher.update(&schema.hash().to_le_bytes());
-            }
-            Self::Array(element, count) => {
-                hasher.update(b"[");
-                hasher.update(&(*count as u64).to_le_bytes());
-                element.hash_into(hasher);
-            }
-            Self::Float | Self::Pointer => {}
         }
     }
 }

@@ -10,6 +10,7 @@ use alloc::{format, string::String, vec::Vec};
 
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::format_1::game_hashes;
 use super::game::Definition;
 use super::ids::mix;
 use super::{SIMULATION_REVISION, Schema};
@@ -73,7 +74,8 @@ impl Fingerprint {
     }
 
     pub(super) fn of(game: &Definition, build_id: &str) -> Self {
-        let mut print = Self { tick_rate: game.tick_rate, ..Self::blank() };
+        let mut print =
+            Self { tick_rate: game.tick_rate, stored_state: game_hashes(game), ..Self::blank() };
         for input in &game.input_types {
             // The index counts, since it decides the order on the wire.
             let parts =
@@ -98,12 +100,10 @@ impl Fingerprint {
             print.add(Kind::Prefab, format!("prefab `{name}`"), &parts);
             let config = packed_hash(&prefab.config_schema, &prefab.config);
             print.add(Kind::Config, format!("the CONFIG of prefab `{name}`"), &[config]);
-            print.stored_state[0] = mix(mix(print.stored_state[0], prefab.id.raw()), schema.hash());
         }
         for (index, level) in game.levels.iter().enumerate() {
             print.add(Kind::Level, format!("level {index}"), &[level.level.hash()]);
         }
-        print.stored_state[1] = print.kind_hash(Kind::Level as usize);
         print.add(Kind::Setting, format!("the build id `{build_id}`"), &[]);
         print.add(Kind::Setting, "max_state_bytes".into(), &[game.max_state_bytes as u64]);
         print

@@ -23,6 +23,7 @@ mod events;
 mod failures;
 mod field;
 mod fingerprint;
+mod format_1;
 mod game;
 mod ids;
 mod input;

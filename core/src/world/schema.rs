@@ -6,8 +6,7 @@
 use alloc::{string::String, sync::Arc, vec::Vec};
 use core::ops::Range;
 
-use xxhash_rust::xxh3::Xxh3Default;
-
+use super::format_1::schema_hash;
 use super::{Axis, Field, FieldType, Leaf, Scalar};
 
 /// The named, typed fields of a struct. Cheap to clone.
@@ -43,13 +42,8 @@ impl Schema {
     /// For fields that are known to be allowed, to fit and not to overlap.
     pub(super) fn from_checked_fields(name: &str, size: usize, fields: Vec<Field>) -> Self {
         let mut leaves = Vec::new();
-        let mut hasher = Xxh3Default::new();
         for field in &fields {
             field.kind.flatten(field.offset as u32, field.keep, &mut leaves);
-            hasher.update(&(field.name.len() as u64).to_le_bytes());
-            hasher.update(field.name.as_bytes());
-            hasher.update(&[u8::from(field.keep)]);
-            field.kind.hash_into(&mut hasher);
         }
         let mut runs: Vec<Range<usize>> = Vec::new();
         for range in leaves.iter().map(|leaf| leaf.range()) {
@@ -63,7 +57,7 @@ impl Schema {
             size,
             packed_size: runs.iter().map(Range::len).sum(),
             depth: 1 + fields.iter().map(|field| depth(&field.kind)).max().unwrap_or(0),
-            hash: hasher.digest(),
+            hash: schema_hash(&fields),
             natural_alignment: natural_alignment(&fields),
             padded_words: padded_words(&gaps(runs.clone(), size)),
             fields,

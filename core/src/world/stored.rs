@@ -12,7 +12,7 @@
 //!
 //! A record holds the fields of `Head` and the built-in parts, and the first hash covers them. A
 //! change to those, `Globals` or `Bond` needs a new format version and a reader for the old one. The
-//! test below and `tests/golden/src/kept.rs` fail until it has both.
+//! tests in `format_1` and `tests/golden` fail until it has both.
 
 use alloc::vec::Vec;
 
@@ -223,31 +223,4 @@ pub(super) fn read_set<T: bytemuck::Pod + Ord>(
         return Err(content.malformed("a list is too long or out of order"));
     }
     Ok(set)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::world::ids::mix;
-    use crate::world::{Data, GameBuilder, Prefab};
-
-    /// The names, types and order of the built-in fields, in each version of the format. A version
-    /// that has been released keeps its number.
-    const LAYOUTS: [u64; FORMAT.version as usize] = [0x3a5f_def5_90b4_b09e];
-
-    #[test]
-    fn the_built_in_fields_are_those_of_this_format_version() {
-        let all_parts = Prefab::new("").character(Default::default()).motor(Default::default());
-        let body = Prefab::new("body").body(Default::default()).tether();
-        let game = GameBuilder::new().prefab(all_parts).prefab(body).build().unwrap();
-        let records = game.0.prefabs.iter().map(|prefab| prefab.schema.hash());
-        let layout = records.chain([size_of::<Bond>() as u64]).fold(Globals::schema().hash(), mix);
-        assert_eq!(
-            LAYOUTS.last(),
-            Some(&layout),
-            "`Globals`, `Head`, `Bond` or a built-in part has changed, which would orphan stored \
-             snapshots: raise `FORMAT.version`, add {layout:#x} to `LAYOUTS`, and have `from_bytes` \
-             convert the older versions"
-        );
-    }
 }
