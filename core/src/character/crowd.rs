@@ -44,6 +44,7 @@ pub fn advance_colliders(space: &mut Space, crowd: &mut (impl Crowd + ?Sized)) {
         return;
     }
     let mut queue = core::mem::take(&mut space.scratch.queue);
+    space.scratch.trace.carried.clear();
     space.begin_moves();
     find_affected(space, crowd, &mut queue);
     // What is left in the queue has to settle once everything has moved.

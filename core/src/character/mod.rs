@@ -22,6 +22,7 @@ mod sideways;
 mod slide;
 mod state;
 mod steps;
+mod tracing;
 mod vertical;
 mod walker;
 

@@ -103,6 +103,7 @@ impl Walker<'_> {
         let on_level =
             self.support.is_none_or(|support| matches!(support.owner.id, ColliderId::Level(_)));
 
+        self.begin_trace();
         self.shrink(character);
         let is_routine = self.is_settled && character.wanted_height <= character.height;
         self.around.travel = Some(if self.ground().is_some() {
@@ -119,7 +120,12 @@ impl Walker<'_> {
         let (is_new, has_turned) =
             (!self.is_settled, core::mem::take(&mut character.has_turned) != 0);
         let may_overlap = !is_routine || self.around.has_moving();
-        if may_overlap && !self.make_room(character) {
+        let put_at = self.centre;
+        let has_room = !may_overlap || self.make_room(character);
+        if self.centre != put_at {
+            self.mark_recovery(is_new);
+        }
+        if !has_room {
             return;
         } else if is_new && rise <= 0 && self.ground().is_none() {
             self.touch_down();
@@ -127,7 +133,7 @@ impl Walker<'_> {
 
         let start = self.centre;
         if rise > 0 {
-            self.rise(rise);
+            self.go_vertically(rise);
         }
         if sideways != Point::ZERO {
             if may_overlap && self.can_shoulder() {
@@ -139,7 +145,10 @@ impl Walker<'_> {
             self.find_ground();
         }
         if rise < 0 {
-            self.fall(-rise);
+            self.go_vertically(rise);
+        }
+        if self.trace.is_on && self.centre == put_at + sideways.with_y(rise) {
+            self.straighten_trace(put_at);
         }
     }
 

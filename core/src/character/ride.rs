@@ -24,9 +24,12 @@ impl Character {
     /// `carrier` is the collider that it rides, if that has a move pending. Other characters are
     /// left out, since they may not have been carried yet.
     pub(super) fn ride(&mut self, space: &mut Space, carrier: Option<u64>) -> Ride {
-        let ride = self.walk_in(space, |walker, _| {
-            let scene = walker.around.scene;
-            walker.ride(carrier.and_then(|id| scene.movers.get(id)))
+        let ride = self.walk_in(space, |walker, character| {
+            let (scene, start) = (walker.around.scene, walker.centre);
+            walker.begin_trace();
+            let ride = walker.ride(carrier.and_then(|id| scene.movers.get(id)));
+            walker.keep_trace_as_ride(character.id, start);
+            ride
         });
         if carrier.is_some() {
             self.carried = ride.carried.metres();
@@ -66,6 +69,7 @@ impl Walker<'_> {
                 ride.was_crushed = true;
             }
             ride.was_pushed |= self.centre != carried_to;
+            self.mark();
         }
         ride
     }

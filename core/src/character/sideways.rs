@@ -32,6 +32,7 @@ impl Walker<'_> {
             if !self.stride(total - done, is_rising) {
                 return;
             }
+            self.mark();
             done = total;
         }
     }

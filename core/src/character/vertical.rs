@@ -29,6 +29,23 @@ impl Walker<'_> {
         }
     }
 
+    /// [`rise`](Self::rise), or with a negative height [`fall`](Self::fall), as a leg of the move
+    /// and not as a trial that may be taken back.
+    pub(super) fn go_vertically(&mut self, height: i64) {
+        let substep = |walker: &mut Self, length| {
+            let goes_on =
+                if height > 0 { walker.rise_once(length) } else { walker.fall_once(length) };
+            walker.mark();
+            goes_on
+        };
+        if height > 0 {
+            self.support = None;
+        }
+        if self.ground().is_none() {
+            self.in_substeps(height.abs(), substep);
+        }
+    }
+
     /// Stops when `substep` returns false.
     fn in_substeps(&mut self, mut distance: i64, mut substep: impl FnMut(&mut Self, i64) -> bool) {
         for _ in 0..MAX_SUBSTEPS {

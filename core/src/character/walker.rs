@@ -10,7 +10,7 @@ use super::report::{CollisionFlags, Ground, Moved};
 use super::state::Character;
 use crate::collision::units::{ONE, Point, Unit, WORLD_EDGE, length_of, metres_of};
 use crate::collision::{
-    Axis, Contact, Figure, Frame, Handle, Hit, Owner, Space, Surroundings, Touch,
+    Axis, Contact, Figure, Frame, Handle, Hit, Owner, Space, Surroundings, Touch, Trace,
 };
 use crate::math::{Fx, Vec3};
 
@@ -52,6 +52,7 @@ pub(super) struct Walker<'a> {
     /// From the character's position to `centre`.
     centre_offset: i64,
     pub(super) hits: &'a mut Vec<Hit>,
+    pub(super) trace: &'a mut Trace,
 }
 
 /// Hits on one collider whose normals differ by less on every axis are one hit.
@@ -108,6 +109,7 @@ impl Character {
             is_settled: self.settled_in == space.scene.level_stamp,
             centre_offset: gauge.centre_offset(self),
             hits: &mut scratch.hits,
+            trace: &mut scratch.trace,
         };
         let outcome = act(&mut walker, self);
         let (centre, length) = (walker.in_world(walker.centre), walker.gauge.length);

@@ -25,6 +25,22 @@ impl Solid {
         }
     }
 
+    /// The part of a segment that is inside, as shares of its length in steps of 2^-30.
+    pub(super) fn clip(&self, start: Point, end: Point) -> Option<[i64; 2]> {
+        let [mut enters, mut leaves] = [0, ONE];
+        for &(point, normal) in &self.faces {
+            let [first, last] = [start, end].map(|each| (each - point).along_far(normal));
+            let crossing = || ((i128::from(first) << 30) / i128::from(first - last)) as i64;
+            match (first < 0, last < 0) {
+                (false, false) => return None,
+                (false, true) => enters = enters.max(crossing()),
+                (true, false) => leaves = leaves.min(crossing()),
+                (true, true) => {}
+            }
+        }
+        (enters <= leaves).then_some([enters, leaves])
+    }
+
     /// The shortest way out through one face for a segment that is partly inside. Its distance is
     /// negative.
     pub(crate) fn exit(&self, start: Point, end: Point) -> Option<Approach> {

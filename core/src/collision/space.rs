@@ -13,6 +13,7 @@ use super::query::Hit;
 use super::roster::Roster;
 use super::scene::{Mover, Scene, Station};
 use super::standstill::Standstills;
+use super::trace::Trace;
 use super::undo::UndoLog;
 use super::units::Point;
 use super::vicinity::Vicinity;
@@ -40,6 +41,7 @@ pub(crate) struct Scratch {
     pub(crate) patches: Patches,
     pub(crate) standstills: Standstills,
     pub(crate) hits: Vec<Hit>,
+    pub(crate) trace: Trace,
     /// Characters waiting their turn, each with the id of whatever moves it.
     pub(crate) queue: Vec<(u64, Option<u64>)>,
 }
@@ -60,6 +62,7 @@ impl Space {
             patches: Patches::default(),
             standstills: Standstills::new(),
             hits: Vec::with_capacity(16),
+            trace: Trace::default(),
             queue: Vec::with_capacity(256),
         };
         let mut space = Self { scene, moving: Vec::new(), scratch, undo_log: UndoLog::default() };

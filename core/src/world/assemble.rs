@@ -52,6 +52,8 @@ pub(super) fn assemble(builder: &GameBuilder) -> Result<Game, GameError> {
         events: builder.events.clone(),
         has_physics: builder.has_physics,
         has_triggers: prefabs.iter().any(|prefab| prefab.parts.trigger.is_some()),
+        has_visiting_colliders: (prefabs.iter())
+            .any(|prefab| prefab.parts.body.is_some() || prefab.parts.is_detected),
         prefabs,
         levels,
         placements,

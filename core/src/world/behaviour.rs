@@ -36,12 +36,14 @@ pub trait Behaviour: Data {
         Ok(())
     }
 
-    /// A character or a body has begun to touch a trigger. Both are told, the trigger first.
+    /// A character, a body or an object that is
+    /// [detected by triggers](super::Prefab::detected_by_triggers) has begun to touch a trigger. Both
+    /// are told, the trigger first. One that went right through gets its exit in the same tick.
     fn on_trigger_enter(&self, other: ObjectId, state: &mut Self::State, sim: &mut Sim) -> Outcome {
         Ok(())
     }
 
-    /// A character or a body has stopped touching a trigger. `other` may have been deleted.
+    /// A visitor has stopped touching a trigger. `other` may have been deleted.
     fn on_trigger_exit(&self, other: ObjectId, state: &mut Self::State, sim: &mut Sim) -> Outcome {
         Ok(())
     }

@@ -14,7 +14,7 @@ use super::placements::resolve;
 use super::snapshot::Globals;
 use super::{Data, Fingerprint, Game, Outline, PrefabId, SIMULATION_REVISION, Schema};
 use crate::FileError;
-use crate::collision::{Collider, Level};
+use crate::collision::Level;
 use crate::file::{Content, put, put_list};
 use crate::math::Fx;
 
@@ -31,7 +31,7 @@ pub(crate) struct Blueprint {
 pub(crate) struct PrefabPlan {
     id: PrefabId,
     pub name: String,
-    /// The hashes of its collider and its trigger, or zeros.
+    /// See `Parts::geometry_hashes`.
     geometry: [u64; 2],
     /// What a new object starts with.
     pub record: Packed,
@@ -72,8 +72,7 @@ impl Blueprint {
         let plan = |prefab: &PrefabType| PrefabPlan {
             id: prefab.id,
             name: prefab.name().into(),
-            geometry: [&prefab.parts.collider, &prefab.parts.trigger]
-                .map(|part| part.as_ref().map_or(0, Collider::hash)),
+            geometry: prefab.parts.geometry_hashes(),
             record: Packed::of(&prefab.schema, &prefab.record),
             config: Packed::of(&prefab.config_schema, &prefab.config),
         };
@@ -197,7 +196,9 @@ impl PrefabPlan {
     fn compare(&self, other: &Self, limit: usize, found: &mut Vec<String>) {
         let name = &self.name;
         if self.geometry != other.geometry {
-            found.push(format!("the collider or the trigger of prefab `{name}` differs"));
+            found.push(format!(
+                "the collider or the trigger of prefab `{name}` differs, or whether triggers detect it"
+));
         }
         for (what, ours, theirs) in [
             ("starting STATE", &self.record, &other.record),

@@ -7,13 +7,14 @@ use bytemuck::Pod;
 use super::mirror::UNSETTLED;
 use super::objects::{Entry, Head};
 use super::parts::Parts;
+use super::triggers::Leg;
 use super::{ObjectId, Sim, SimError, Snapshot};
 use crate::character::{
     Character, CollisionFlags, Crowd, Motor, MotorInput, Moved, advance_colliders,
 };
 use crate::collision::units::{METRE, Point};
 use crate::collision::{Hit, Space};
-use crate::math::{Quat, Vec3};
+use crate::math::{Pose, Quat, Vec3};
 
 impl Snapshot {
     /// A copy of the object's character, which tells its ground, stance and flags.
@@ -122,6 +123,9 @@ impl Sim<'_> {
             self.state.mirror_trigger(entry, self.space);
         }
         self.call.has_moved = true;
+        if self.game.has_triggers {
+            self.track_move(entry, moved.displacement);
+        }
         if self.game.has_physics {
             self.note_progress(moved.displacement);
         }
@@ -154,7 +158,7 @@ impl Sim<'_> {
             if (character.position(), character.settings())
                 != (before.position(), before.settings())
             {
-                self.state.follow_character(entry);
+                self.follow_put_character(entry);
                 self.unsettle(entry);
             }
             self.state.mirror_object(entry, self.space);
@@ -184,8 +188,12 @@ impl Sim<'_> {
     }
 
     fn advance_colliders(&mut self) {
-        let mut riders = Riders { state: self.state, with_triggers: &mut self.scratch.entries };
-        advance_colliders(self.space, &mut riders);
+        let (with_triggers, tracked) =
+            (&mut self.scratch.entries, &mut self.scratch.triggers.riders);
+        advance_colliders(self.space, &mut Riders { state: self.state, with_triggers, tracked });
+        if self.game.has_triggers {
+            self.track_riders();
+        }
         for entry in self.scratch.entries.drain(..) {
             self.state.mirror_trigger(entry, self.space);
         }
@@ -242,10 +250,17 @@ impl Sim<'_> {
                 if let Some(character) = self.state.character_mut(entry) {
                     character.settle(self.space);
                 }
-                self.state.follow_character(entry);
+                self.follow_put_character(entry);
                 self.state.mirror_trigger(entry, self.space);
             }
         }
+    }
+
+    /// For a character that has got somewhere by neither a move nor a ride.
+    fn follow_put_character(&mut self, entry: Entry) {
+        let before = self.objects.head(entry).pose;
+        self.state.follow_character(entry);
+        self.track(entry, Leg::Teleported, &before);
     }
 }
 
@@ -278,6 +293,8 @@ struct Riders<'a> {
     state: &'a mut Snapshot,
     /// Those that have moved and have a trigger, which must follow once the space is free.
     with_triggers: &'a mut Vec<Entry>,
+    /// In a game with triggers, all that have moved, and from where.
+    tracked: &'a mut Vec<(ObjectId, Pose)>,
 }
 
 impl Crowd for Riders<'_> {
@@ -287,10 +304,14 @@ impl Crowd for Riders<'_> {
 
     fn moved(&mut self, id: u64, turn: Quat) {
         let Some(entry) = self.state.find_live(ObjectId::from_raw(id)) else { return };
+        let before = self.state.objects.head(entry).pose;
         self.state.follow_character(entry);
         if turn != Quat::IDENTITY {
             let facing = &mut self.state.objects.head_mut(entry).pose.rotation;
             *facing = (turn * *facing).normalize();
+        }
+        if self.state.game.0.has_triggers && self.state.objects.head(entry).pose != before {
+            self.tracked.push((entry.id, before));
         }
         if self.state.kind(entry).parts.trigger.is_some() {
             self.with_triggers.push(entry);

@@ -52,7 +52,7 @@ impl Sim<'_> {
         Ok(())
     }
 
-    /// Switches an object's trigger on or off. Characters inside it exit and enter accordingly.
+    /// Switches an object's trigger on or off. Those inside it exit and enter accordingly.
     pub fn set_trigger_enabled(&mut self, id: ObjectId, is_enabled: bool) -> Outcome {
         let entry = self.entry(id)?;
         self.kind(entry).parts.trigger.as_ref().ok_or(SimError::Lacks(id, "trigger"))?;
@@ -66,6 +66,7 @@ impl Sim<'_> {
             self.settle_colliders();
             self.state.objects.head_mut(entry).part_flags ^= bit;
             self.replace_parts(entry);
+            self.track_appearance(entry, bit);
         }
     }
 

@@ -14,7 +14,6 @@ use super::format_1::game_hashes;
 use super::game::Definition;
 use super::ids::mix;
 use super::{SIMULATION_REVISION, Schema};
-use crate::collision::Collider;
 use crate::file::put;
 
 const LEFT_OUT: u16 = u16::MAX;
@@ -94,8 +93,7 @@ impl Fingerprint {
         }
         for prefab in &game.prefabs {
             let (name, schema) = (prefab.name(), &prefab.schema);
-            let [collider, trigger] = [&prefab.parts.collider, &prefab.parts.trigger]
-                .map(|part| part.as_ref().map_or(0, Collider::hash));
+            let [collider, trigger] = prefab.parts.geometry_hashes();
             let parts = [schema.hash(), packed_hash(schema, &prefab.record), collider, trigger];
             print.add(Kind::Prefab, format!("prefab `{name}`"), &parts);
             let config = packed_hash(&prefab.config_schema, &prefab.config);

@@ -35,6 +35,8 @@ pub(super) struct Definition {
     /// In order of id, so that the order of registration does not matter.
     pub(super) prefabs: Vec<PrefabType>,
     pub(super) has_triggers: bool,
+    /// Whether triggers may notice anything but characters.
+    pub(super) has_visiting_colliders: bool,
     /// Whether any prefab has a body or a tether.
     pub(super) has_physics: bool,
     pub(super) levels: Vec<LevelType>,

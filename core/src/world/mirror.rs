@@ -33,6 +33,7 @@ impl Snapshot {
 
     pub(super) fn mirror(&self, space: &mut Space) {
         space.clear();
+        space.scratch.trace.is_on = self.game.0.has_triggers;
         let level = &self.game.0.levels[self.level() as usize].level;
         // Matches on other threads share the count that a clone writes.
         if !space.has_level(level) {

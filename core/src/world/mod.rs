@@ -86,7 +86,7 @@ pub use tethers::{Anchor, Tether};
 pub use tick_input::{Join, TickInput};
 
 /// Raised by every change to Lockstride that alters a simulated bit.
-pub const SIMULATION_REVISION: u32 = 1;
+pub const SIMULATION_REVISION: u32 = 2;
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/world.md")]
@@ -95,3 +95,7 @@ struct StartManual;
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/objects-and-events.md")]
 struct ObjectsManual;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/triggers.md")]
+struct TriggersManual;

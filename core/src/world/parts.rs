@@ -6,6 +6,7 @@ use bytemuck::Pod;
 
 use super::assemble::Filled;
 use super::builder::GameBuilder;
+use super::ids::mix;
 use super::tethers::Knot;
 use super::{Data, Field, Prefab, Schema};
 use crate::body::{Body, BodySettings, Form};
@@ -21,6 +22,8 @@ pub(super) struct Parts {
     /// A body has one too.
     pub(super) collider: Option<Collider>,
     pub(super) trigger: Option<Collider>,
+    /// Whether triggers notice it although it is neither a character nor a body.
+    pub(super) is_detected: bool,
     pub(super) body: Option<BodyPart>,
     pub(super) tether: Option<usize>,
     /// In a game with bodies, a kinematic collider's pose when they last stepped.
@@ -50,6 +53,10 @@ impl Parts {
         if prefab.body.is_some() && (prefab.character.is_some() || prefab.collider.is_some()) {
             return Err("its body cannot share the object with a character or a collider".into());
         }
+        let is_detected = prefab.is_detected && prefab.character.is_none() && prefab.body.is_none();
+        if is_detected && prefab.collider.is_none() && prefab.trigger.is_none() {
+            return Err("it has no collider or trigger by which triggers could detect it".into());
+        }
         let body = prefab.body.map(|it| lay_out_body(&it, game.gravity, record)).transpose()?;
         let (body, own_collider) = body.unzip();
         let has_trail = prefab.collider.is_some() && game.has_physics;
@@ -62,10 +69,19 @@ impl Parts {
             motor: motor.map(|part| push(record, "Motor", Motor::FIELDS, part)),
             collider: own_collider.or_else(|| prefab.collider.clone()),
             trigger: prefab.trigger.clone(),
+            is_detected,
             body,
             tether: prefab.has_tether.then(|| push_blank::<Knot>(record, "Tether")),
             trail: has_trail.then(|| push_blank::<Pose>(record, "Trail")),
         })
+    }
+
+    /// Of its collider and its trigger, or zeros. Replays store them, so a prefab that does not ask
+    /// to be detected keeps the plain hashes.
+    pub(super) fn geometry_hashes(&self) -> [u64; 2] {
+        let hash =
+            |part: &Collider| if self.is_detected { mix(part.hash(), 1) } else { part.hash() };
+        [&self.collider, &self.trigger].map(|part| part.as_ref().map_or(0, hash))
     }
 }
 

@@ -23,6 +23,7 @@ pub struct Prefab {
     pub(super) trigger: Option<Collider>,
     pub(super) body: Option<BodySettings>,
     pub(super) has_tether: bool,
+    pub(super) is_detected: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -51,6 +52,7 @@ impl Prefab {
             trigger: None,
             body: None,
             has_tether: false,
+            is_detected: false,
         }
     }
 
@@ -74,10 +76,17 @@ impl Prefab {
         Self { collider: Some(collider), ..self }
     }
 
-    /// Gives it a trigger of this geometry, which follows its pose and notices characters and
-    /// bodies.
+    /// Gives it a trigger of this geometry, which follows its pose and notices characters, bodies
+    /// and what is [`detected_by_triggers`](Self::detected_by_triggers).
     pub fn trigger(self, geometry: Collider) -> Self {
         Self { trigger: Some(geometry.into_trigger()), ..self }
+    }
+
+    /// Has triggers on every layer notice it, as they do a kinematic body in Unity or Jolt: by its
+    /// collider, or by its trigger if it has no collider. Use it for what a script moves, such as a
+    /// rocket. Characters and bodies are noticed without it.
+    pub fn detected_by_triggers(self) -> Self {
+        Self { is_detected: true, ..self }
     }
 
     /// Gives it a dynamic body, which moves the object and is also its collider.

@@ -11,6 +11,7 @@ use super::game::{Definition, Slot, callback_bit};
 use super::ids::mix;
 use super::objects::Entry;
 use super::physics::Physics;
+use super::triggers::Triggers;
 use super::undo::Change;
 use super::{
     Behaviour, BehaviourId, Callback, Data, Event, EventKind, Events, Input, InputId, ObjectId,
@@ -63,7 +64,7 @@ pub(super) struct Scratch {
     pub(super) has_lent_rust_state: bool,
     /// The STATEs with padding that the running callback has pointers to, by object and behaviour.
     pub(super) lent: Vec<(Entry, BehaviourId)>,
-    pub(super) touches: Vec<[ObjectId; 2]>,
+    pub(super) triggers: Triggers,
     pub(super) ids: Vec<u64>,
     pub(super) entries: Vec<Entry>,
     pub(super) physics: Physics,
@@ -89,6 +90,7 @@ impl Scratch {
         self.lent.clear();
         (self.has_unsettled, self.has_lent_rust_state) = (false, false);
         self.physics.begin_tick();
+        self.triggers.begin_tick();
     }
 }
 

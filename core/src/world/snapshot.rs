@@ -53,7 +53,7 @@ pub struct Snapshot {
     pub(super) objects: Objects,
     /// The indices of the level's colliders that are switched off, in order.
     pub(super) colliders_off: Vec<u32>,
-    /// Each trigger beside a character or a body that it touches, in order.
+    /// Each trigger beside a visitor that it touches, in order.
     pub(super) touches: Vec<[ObjectId; 2]>,
     /// What the bodies touch, in order.
     pub(super) bonds: Vec<Bond>,

@@ -6,7 +6,7 @@
 //! GLOB  the globals
 //! OBJS  count:u32  then for each: id:u64  prefab:u64  record
 //! COFF  count:u32  level collider:u32...
-//! TRIG  count:u32  (trigger:u64  character or body:u64)...
+//! TRIG  count:u32  (trigger:u64  visitor:u64)...
 //! BOND  count:u32  contact of a body...
 //! ```
 //!
@@ -33,7 +33,7 @@ pub(super) const TOUCHES: Tag = *b"TRIG";
 pub(super) const BONDS: Tag = *b"BOND";
 const STATE_SECTIONS: [Tag; 5] = [GLOBALS, OBJECTS, COLLIDERS_OFF, TOUCHES, BONDS];
 
-/// The most pairs of a trigger and a character that may touch at once.
+/// The most pairs of a trigger and a visitor that may touch at once.
 pub(super) const MAX_TOUCHES: usize = 1 << 16;
 /// The most contacts that bodies may have at once.
 pub(super) const MAX_BONDS: usize = 1 << 16;

@@ -88,7 +88,12 @@ impl Sim<'_> {
             let entry = self.objects.entries[index];
             if !entry.is_deleted {
                 self.state.objects.head_mut(entry).is_new = 0;
+                let waypoints = self.scratch.triggers.paths.len();
                 self.call_object(index, Callback::Create)?;
+                if self.scratch.triggers.paths.len() > waypoints {
+                    // Where `on_create` puts it is where it spawns.
+                    self.track_appearance(entry, u8::MAX);
+                }
             }
         }
         Ok(())
@@ -207,6 +212,8 @@ impl Sim<'_> {
             }
         }
         self.settle_colliders();
+        // The tick's time is up, so what `on_delete` has moved crosses nothing.
+        self.scratch.triggers.paths.truncate(0);
         self.update_touches()?;
         self.remove_deleted()?;
         self.state.globals.level = level;

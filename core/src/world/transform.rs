@@ -1,6 +1,7 @@
 //! Moving and turning objects, with their built-in parts.
 
 use super::objects::Entry;
+use super::triggers::Leg;
 use super::{ObjectId, Outcome, Sim};
 use crate::collision::WORLD_EXTENT;
 use crate::math::{Pose, Quat, Vec3};
@@ -8,7 +9,8 @@ use crate::math::{Pose, Quat, Vec3};
 impl Sim<'_> {
     /// Moves an object, and the view blends from where it was. A collider sweeps there, carrying
     /// and pushing characters; a character is put there, and pushed clear of what it lands in; so
-    /// is a body, which keeps its velocity.
+    /// is a body, which keeps its velocity. Triggers notice what lies on the way, but not for a
+    /// character or a body.
     pub fn set_pose(&mut self, id: ObjectId, pose: Pose) -> Outcome {
         self.change_pose(id, |_| pose)
     }
@@ -48,6 +50,11 @@ impl Sim<'_> {
             self.put(entry, pose);
         }
         self.state.mirror_trigger(entry, self.space);
+        if self.game.has_triggers {
+            let is_put = parts.character.is_some() || parts.body.is_some();
+            let is_put = is_put && pose.position != before.position;
+            self.track(entry, if is_put { Leg::Teleported } else { Leg::Driven }, &before);
+        }
         Ok(())
     }
 
@@ -58,7 +65,9 @@ impl Sim<'_> {
         self.settle_colliders();
         let head = self.state.objects.head_mut(entry);
         head.teleports = head.teleports.wrapping_add(1);
+        let before = head.pose;
         self.put(entry, pose);
+        self.track(entry, Leg::Teleported, &before);
         Ok(())
     }
 

@@ -13,6 +13,7 @@ use super::{BehaviourId, OnFailure, Outcome, Sim, SimError};
 struct Savepoint {
     events: usize,
     strides: usize,
+    waypoints: usize,
     next_level: u32,
     has_unsettled: bool,
     has_lent_rust_state: bool,
@@ -38,6 +39,7 @@ impl Sim<'_> {
         let savepoint = Savepoint {
             events: self.scratch.events.len(),
             strides: self.scratch.physics.strides.len(),
+            waypoints: self.scratch.triggers.paths.len(),
             next_level: self.globals.next_level,
             has_unsettled: self.scratch.has_unsettled,
             has_lent_rust_state: self.scratch.has_lent_rust_state,
@@ -68,6 +70,7 @@ impl Sim<'_> {
         }
         self.scratch.events.truncate(savepoint.events);
         self.scratch.physics.strides.truncate(savepoint.strides);
+        self.scratch.triggers.paths.truncate(savepoint.waypoints);
         self.state.globals.next_level = savepoint.next_level;
         self.scratch.has_unsettled = savepoint.has_unsettled;
         self.scratch.has_lent_rust_state = savepoint.has_lent_rust_state;

@@ -125,7 +125,7 @@ impl Behaviour for Gate {
 }
 
 #[test]
-fn with_too_many_in_triggers_nobody_enters_until_they_are_fewer() {
+fn with_too_many_in_triggers_some_wait_until_they_are_fewer() {
     let zone = Collider::new(&block(900, 9, 9), Surface::default()).unwrap();
     let mut builder = GameBuilder::new();
     builder.prefab(Prefab::new("gate").trigger(zone).with(Gate, 0));
@@ -144,7 +144,7 @@ fn with_too_many_in_triggers_nobody_enters_until_they_are_fewer() {
     let mut world = World::new(&builder.build().unwrap(), 0).unwrap();
     let gate = world.objects().next().unwrap();
     assert_eq!(skip(&mut world, |input| input.join(ANN, false, &[])), [("the triggers".into(), 1)]);
-    assert_eq!(world.get::<Gate>(gate), Some(0));
+    assert!((250..260).contains(&world.get::<Gate>(gate).unwrap()));
     assert_eq!(skip(&mut world, |input| input.command(ANN, &[])), []);
     assert_eq!(world.get::<Gate>(gate), Some(260));
 }

@@ -15,6 +15,7 @@ mod queries;
 mod released;
 mod scenes;
 mod terrain;
+mod triggers;
 
 use std::process::ExitCode;
 

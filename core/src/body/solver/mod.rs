@@ -16,8 +16,10 @@ pub(crate) use self::manifold::Meeting;
 use self::manifold::{Manifold, Row};
 pub(crate) use self::memory::Memory;
 pub(crate) use self::motion::Motion;
+use self::motion::Speeds;
 use self::passes::Pass;
 pub(crate) use self::rope::{Rope, RopeEnd};
+use super::Turn;
 use crate::collision::units::{METRE, Point};
 
 /// How a tick is cut up, and the limits that follow from its length.
@@ -65,6 +67,8 @@ impl Clock {
 pub(crate) struct Solver {
     pub(crate) clock: Clock,
     pub(crate) motions: Vec<Motion>,
+    /// For a traced run: how far each motion had gone after the first substep, then the second...
+    trace: Vec<Speeds>,
     manifolds: Vec<Manifold>,
     rows: Vec<Row>,
     ropes: Vec<(Rope, core::ops::Range<usize>)>,
@@ -85,16 +89,34 @@ impl Solver {
         self.motions.len() as u32 - 1
     }
 
-    pub(crate) fn run(&mut self) {
+    pub(crate) fn run(&mut self, is_traced: bool) {
+        self.trace.clear();
         for substep in 1..=self.clock.substeps {
             self.motions.iter_mut().for_each(|motion| motion.accelerate(&self.clock));
             self.pass(Pass::Repeat);
             self.pass(Pass::Push);
             self.motions.iter_mut().for_each(|motion| motion.advance(&self.clock));
+            if is_traced {
+                self.trace.extend(self.motions.iter().map(|motion| motion.moved));
+            }
             (0..self.ropes.len()).for_each(|rope| self.aim_rope(rope, substep));
             self.pass(Pass::Relax { substep });
         }
         self.pass(Pass::Bounce);
+    }
+
+    /// After a traced run: a motion's displacement by the end of each substep, and its turn if
+    /// `with_turns`.
+    pub(crate) fn trace_of(
+        &self,
+        index: usize,
+        with_turns: bool,
+    ) -> impl ExactSizeIterator<Item = (Point, Option<Turn>)> + Clone {
+        let motion = &self.motions[index];
+        self.trace[index..].iter().step_by(self.motions.len()).map(move |moved| {
+            let turn = with_turns.then(|| motion.turn_by(moved.spin, &self.clock)).flatten();
+            (moved.linear.map(|each| each / self.clock.rate), turn)
+        })
     }
 
     /// The two motions that each contact and rope joins.

@@ -146,8 +146,13 @@ impl Motion {
 
     /// So far in this tick. `None` if it has not turned.
     pub(crate) fn turn(&self, clock: &Clock) -> Option<Turn> {
+        self.turn_by(self.moved.spin, clock)
+    }
+
+    /// For a sum of its spins.
+    pub(super) fn turn_by(&self, spins: Point, clock: &Clock) -> Option<Turn> {
         let angle = |sum: i64| times_far(sum << 6, self.form.per_reach) / clock.rate;
-        (self.moved.spin != Point::ZERO).then(|| Turn::by(self.moved.spin.map(angle)))
+        (spins != Point::ZERO).then(|| Turn::by(spins.map(angle)))
     }
 
     /// The velocity and the angular velocity, after this tick's turn.

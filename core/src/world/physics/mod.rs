@@ -6,7 +6,6 @@ mod people;
 mod platforms;
 mod roll_call;
 mod ropes;
-mod sensing;
 mod shoves;
 mod strides;
 
@@ -21,6 +20,7 @@ use super::game::Definition;
 use super::objects::Entry;
 use super::stored::MAX_BONDS;
 use super::tick::TickOutcome;
+use super::triggers::Paths;
 use super::{Callback, ObjectId, Sim, SimError, Snapshot};
 use crate::body::{Clock, Placed, Solver, Survey, Turn};
 use crate::collision::units::Point;
@@ -118,6 +118,7 @@ struct Step<'a> {
     game: &'a Definition,
     space: &'a mut Space,
     work: &'a mut Physics,
+    paths: &'a mut Paths,
     clock: Clock,
 }
 
@@ -136,8 +137,8 @@ impl Sim<'_> {
         self.settle_colliders();
         self.state.running = None;
         let (game, clock) = (self.game, Clock::new(self.game.tick_rate));
-        let work = &mut self.scratch.physics;
-        let mut step = Step { state: self.state, game, space: self.space, work, clock };
+        let (work, paths) = (&mut self.scratch.physics, &mut self.scratch.triggers.paths);
+        let mut step = Step { state: self.state, game, space: self.space, work, paths, clock };
         if let Err(cause) = step.run() {
             step.hold_still();
             return self.fail(Place::Stage("the bodies"), None, cause);
@@ -171,7 +172,7 @@ impl Step<'_> {
         if self.check_room(self.state.bonds.len()).is_err() {
             self.check_room(self.state.bonds.iter().filter(|bond| self.is_dormant(bond)).count())?;
         }
-        self.work.solver.run();
+        self.work.solver.run(self.game.has_triggers);
 
         self.shove_characters();
         self.store_bonds();

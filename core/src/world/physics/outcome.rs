@@ -1,12 +1,13 @@
 //! Writes what the solver found back into the state, and puts islands to sleep.
 
 use super::super::contacts::{Bond, Pair};
+use super::super::triggers::Leg;
 use super::super::{Callback, ObjectId};
 use super::{Member, Role, Step};
 use crate::body::{SLOP, Scenery};
 use crate::collision::units::{METRE, Point};
 use crate::collision::{Bounds, Moment};
-use crate::math::{Fx, Vec3};
+use crate::math::{Fx, Pose, Vec3};
 
 /// Two things begin to touch within a millimetre, and part beyond a centimetre.
 const TOUCHING: [i64; 2] = [METRE / 1000, SLOP / 2];
@@ -125,7 +126,8 @@ impl Step<'_> {
     fn store_body(&mut self, index: usize) -> u32 {
         let (member, motion) = (&self.work.members[index], &self.work.solver.motions[index]);
         let (entry, start) = (member.entry, member.placed.centre);
-        let unbounded = self.keep_out_of_scenery(member, start + motion.displacement(&self.clock));
+        let solved = start + motion.displacement(&self.clock);
+        let unbounded = self.keep_out_of_scenery(member, solved);
         let end = unbounded.clamped_to_world();
         let turn = motion.turn(&self.clock);
         let mut velocities = motion.velocities(turn, &self.clock);
@@ -135,6 +137,8 @@ impl Step<'_> {
                 [0, 1, 2].map(|axis| if excess[axis] == 0 { speeds[axis] } else { Fx::ZERO });
             velocities[0] = Vec3::from_array(kept);
         }
+
+        let creep = motion.creep(member.is_held, &self.clock).filter(|_| !member.is_stirred);
 
         let head = self.state.objects.head_mut(entry);
         let before = head.pose;
@@ -160,9 +164,31 @@ impl Step<'_> {
                 self.space.place_collider(entry.id.raw(), pose);
             }
             self.state.mirror_trigger(entry, self.space);
+            if self.game.has_triggers {
+                self.track_body(index, &before, end == solved);
+            }
         }
-        let creep = motion.creep(member.is_held, &self.clock).filter(|_| !member.is_stirred);
         self.state.body_mut(entry).map_or(0, |body| body.finish_step(velocities, creep))
+    }
+
+    /// Tells triggers the way that a body went. The solver does not know of all that is in the way
+    /// of one that it deflects, and only the straight line has been kept out of that.
+    #[inline(never)]
+    fn track_body(&mut self, index: usize, before: &Pose, is_as_solved: bool) {
+        let member = &self.work.members[index];
+        if !is_as_solved {
+            return self.paths.add(member.entry.id, Leg::Carried, before);
+        }
+        // Its own trigger may stick out, and so needs every part of a fast spin.
+        let with_turns = self.state.kind(member.entry).parts.trigger.is_some();
+        let ends = self.work.solver.trace_of(index, with_turns).map(|(shift, turn)| {
+            let rotation = turn.map_or(before.rotation, |turn| member.turn.then(turn).quat());
+            (member.placed.centre + shift, rotation)
+        });
+        let mut paths = core::mem::take(self.paths);
+        let is_blocked = |from, to| self.keep_out_of_fixtures(member, from, to) != to;
+        paths.add_substeps(member.entry.id, before, ends, is_blocked);
+        *self.paths = paths;
     }
 
     /// Where a body's centre ends, short of `end` if it would pass through something solid.
@@ -175,6 +201,12 @@ impl Step<'_> {
                 end = platform.to.point_out(stop);
             }
         }
+        self.keep_out_of_fixtures(member, start, end)
+    }
+
+    /// The same for the level and the colliders that stand still, from any start.
+    fn keep_out_of_fixtures(&self, member: &Member, start: Point, end: Point) -> Point {
+        let (inner, mask) = (member.placed.form.inner, member.mask);
         if !member.is_squeezed && (end - start).is_within(inner / 8) {
             return end;
         }

@@ -1,6 +1,7 @@
 //! Passes on to characters what the solver did to them.
 
 use super::super::objects::Entry;
+use super::super::triggers::Leg;
 use super::Step;
 use crate::character::Motor;
 use crate::collision::units::{Point, Unit, metres_of};
@@ -48,11 +49,16 @@ impl Step<'_> {
     }
 
     fn drag(&mut self, entry: Entry, shift: Point) {
+        let from = self.state.objects.head(entry).pose;
         // A slack rope leaves a trace of rounding.
         if let Some(character) = self.state.character_mut(entry).filter(|_| !shift.is_within(2)) {
             character.move_by(self.space, shift.metres());
             self.state.follow_character(entry);
             self.state.mirror_trigger(entry, self.space);
+            if self.game.has_triggers {
+                let ends = [&from, &self.state.objects.head(entry).pose];
+                self.paths.add_move(entry.id, Leg::Carried, ends, &mut self.space.scratch.trace);
+            }
         }
     }
 }

@@ -1,0 +1,216 @@
+//! Sweeps one visitor against one trigger, along both their paths.
+
+use alloc::vec::Vec;
+
+use super::super::ObjectId;
+use super::super::mirror::{COLLIDER_OFF, TRIGGER_OFF};
+use super::course::{Course, frame_of};
+use super::paths::{Leg, Place, STRAIGHT, Waypoint};
+use crate::collision::units::{ONE, Point, times_far};
+use crate::collision::{Built, Frame, Passage, Span, Visitor};
+use crate::math::Quat;
+
+/// Bounds the time. A half turn in one tick stays within [`STRAIGHT`] for 20 m around its axis.
+const MAX_SLICES: i64 = 512;
+
+/// A moment of the tick.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct When {
+    /// One more than the order of the pair's last teleport, or zero. Time starts again after each.
+    stretch: u32,
+    time: i64,
+}
+
+impl When {
+    pub(super) const START: Self = Self { stretch: 0, time: 0 };
+    pub(super) const NEVER: Self = Self { stretch: u32::MAX, time: i64::MAX };
+}
+
+/// One stay in a trigger.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Visit {
+    /// `None` if it began in an earlier tick.
+    pub(super) enter: Option<When>,
+    /// The trigger and the visitor.
+    pub(super) pair: [ObjectId; 2],
+    pub(super) exit: When,
+}
+
+/// One object's way through the tick.
+#[derive(Clone, Copy)]
+pub(super) struct Path<'a> {
+    pub(super) id: ObjectId,
+    pub(super) waypoints: &'a [Waypoint],
+    pub(super) end: Place,
+}
+
+impl Path<'_> {
+    fn start(&self) -> Place {
+        self.waypoints.first().map_or(self.end, Waypoint::place)
+    }
+
+    /// Takes off the part that comes before the waypoint with this order.
+    fn split_before(&mut self, order: u32) -> Self {
+        let count = self.waypoints.partition_point(|it| it.order < order);
+        let waypoints = self.waypoints.split_off(..count).unwrap_or_default();
+        Self { waypoints, end: self.start(), ..*self }
+    }
+}
+
+/// A trigger and a visitor that may have met.
+pub(super) struct Encounter<'a> {
+    pub(super) trigger: &'a Built,
+    pub(super) visitor: Visitor<'a>,
+    pub(super) mask: u32,
+    /// The trigger's and the visitor's.
+    pub(super) paths: [Path<'a>; 2],
+}
+
+impl Encounter<'_> {
+    /// A character's rotation is only its facing, and a ball's changes nothing.
+    fn visitor_turns(&self) -> bool {
+        matches!(self.visitor, Visitor::Parts(_)) && self.visitor.landmarks() != [Point::ZERO; 3]
+    }
+
+    /// The visitor's frame in the trigger's.
+    fn relative(&self, [trigger, (position, rotation)]: [Place; 2]) -> Frame {
+        let rotation = if self.visitor_turns() { rotation } else { Quat::IDENTITY };
+        frame_of(trigger).frame_in(&frame_of((position, rotation)))
+    }
+
+    /// Whether both have moved, and are placed to each other as before. One that a script keeps
+    /// beside the other goes straight where that one takes a step or a bend, and must not meet it.
+    fn have_moved_together(&self) -> bool {
+        if self.paths.iter().any(|path| path.start() == path.end) {
+            return false;
+        }
+        let before = self.relative(self.paths.map(|path| path.start()));
+        let after = self.relative(self.paths.map(|path| path.end));
+        let has_stayed =
+            |it: Point| (after.point_out(it) - before.point_out(it)).is_within(STRAIGHT);
+        self.visitor.landmarks().into_iter().all(has_stayed)
+    }
+}
+
+/// Its memory is reused.
+#[derive(Debug, Default)]
+pub(super) struct Sweeper {
+    courses: [Course; 2],
+    spans: Vec<Span>,
+}
+
+/// Turns the spans of one slice after another into visits.
+struct Logbook<'a> {
+    pair: [ObjectId; 2],
+    stretch: u32,
+    /// The visit that has not ended yet.
+    open: Option<Visit>,
+    visits: &'a mut Vec<Visit>,
+}
+
+impl Logbook<'_> {
+    fn note(&mut self, [from, to]: [i64; 2], spans: &[Span]) {
+        let stretch = self.stretch;
+        let when = |share: i64| When { stretch, time: from + times_far(to - from, share) };
+        if spans.first().is_none_or(|span| span[0] > 0) {
+            self.close(when(0));
+        }
+        for &[start, end] in spans {
+            let visit = Visit { enter: Some(when(start)), pair: self.pair, exit: When::NEVER };
+            self.open.get_or_insert(visit);
+            if end < ONE {
+                self.close(when(end));
+            }
+        }
+    }
+
+    fn close(&mut self, exit: When) {
+        self.visits.extend(self.open.take().map(|visit| Visit { exit, ..visit }));
+    }
+}
+
+impl Sweeper {
+    /// Adds the pair's visits, among them the one that it began the tick with.
+    pub(super) fn sweep(&mut self, it: &Encounter<'_>, was_inside: bool, visits: &mut Vec<Visit>) {
+        let (mut paths, pair) = (it.paths, it.paths.map(|path| path.id));
+        let open = was_inside.then_some(Visit { enter: None, pair, exit: When::NEVER });
+        let mut log = Logbook { pair, stretch: 0, open, visits };
+        for (path, bit) in paths.iter().zip([TRIGGER_OFF, COLLIDER_OFF]) {
+            let is_birth =
+                |it: &&Waypoint| matches!(it.leg, Leg::Appeared(bits) if bits & bit != 0);
+            let birth = path.waypoints.iter().rfind(is_birth);
+            log.stretch = log.stretch.max(birth.map_or(0, |it| it.order + 1));
+        }
+        if it.have_moved_together() {
+            paths.iter_mut().for_each(|path| path.waypoints = &[]);
+        }
+        // The paths are cut wherever either has a teleport, in the order that callbacks made them.
+        loop {
+            paths.iter_mut().for_each(|path| _ = path.split_before(log.stretch));
+            let teleport = |path: &Path<'_>| {
+                path.waypoints.iter().find(|it| it.leg == Leg::Teleported).map(|it| it.order)
+            };
+            let next = paths.iter().filter_map(teleport).min();
+            let stretch = paths.each_mut().map(|path| path.split_before(next.unwrap_or(u32::MAX)));
+            if stretch.iter().any(|path| !path.waypoints.is_empty()) {
+                self.follow(it, &stretch, &mut log);
+            } else if next.is_none() {
+                self.slice(it, [it.relative(stretch.map(|path| path.end)); 2], [0, ONE], &mut log);
+            }
+            let Some(next) = next else { break };
+            log.stretch = next + 1;
+        }
+        log.close(When::NEVER);
+    }
+
+    fn follow(&mut self, it: &Encounter<'_>, paths: &[Path<'_>; 2], log: &mut Logbook<'_>) {
+        self.courses[0].plot(paths[0].waypoints, paths[0].end, true);
+        self.courses[1].plot(paths[1].waypoints, paths[1].end, it.visitor_turns());
+        let (mut time, mut frame) = (0, self.frame_at(0));
+        while time < ONE {
+            let (start, end) = (time, self.courses[0].next_key(time));
+            let end = end.min(self.courses[1].next_key(time));
+            let count = self.count_slices(it, start, end);
+            for slice in 1..=count {
+                let next_time = start + (end - start) * slice / count;
+                let next_frame = self.frame_at(next_time);
+                self.slice(it, [frame, next_frame], [time, next_time], log);
+                (time, frame) = (next_time, next_frame);
+            }
+        }
+    }
+
+    fn frame_at(&self, time: i64) -> Frame {
+        self.courses[0].frame_at(time).frame_in(&self.courses[1].frame_at(time))
+    }
+
+    /// Enough that, seen from either, the other's corners go straight in each.
+    fn count_slices(&self, it: &Encounter<'_>, start: i64, end: i64) -> i64 {
+        let [trigger, visitor] = &self.courses;
+        let (swing, spin) = (trigger.angle(start, end), visitor.angle(start, end));
+        if swing + spin == 0 {
+            return 1;
+        }
+        let [from, to] = [start, end].map(|it| visitor.position_at(it) - trigger.position_at(it));
+        let reach = it.visitor.landmarks().into_iter().fold(0, |most, it| it.length().max(most));
+        // An arc strays from its chord by an eighth of its acceleration: centripetal and Coriolis.
+        // Budget: lengths under 2^42 and angles under 2^34.
+        let squared = |length: i64, angle: i64| times_far(times_far(length, angle), angle);
+        let acceleration = squared(from.length().max(to.length()), swing)
+            + 2 * times_far((to - from).length(), swing + spin)
+            + squared(reach, swing + spin);
+        ((acceleration / (8 * STRAIGHT)).isqrt() + 1).min(MAX_SLICES)
+    }
+
+    fn slice(
+        &mut self,
+        it: &Encounter<'_>,
+        frames: [Frame; 2],
+        times: Span,
+        log: &mut Logbook<'_>,
+    ) {
+        Passage { trigger: it.trigger, mask: it.mask, visitor: it.visitor, frames }
+            .find(&mut self.spans);
+        log.note(times, &self.spans);
+    }
+}
