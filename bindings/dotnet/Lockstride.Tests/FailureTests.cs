@@ -1,4 +1,6 @@
 using System;
+using System.Collections.Generic;
+using System.IO;
 using System.Threading;
 using Lockstride.Interop;
 using Lockstride.Testing;
@@ -82,7 +84,7 @@ namespace Lockstride.Tests
         }
 
         [Test]
-        private static void AnExceptionInAnyCallbackComesOutOfTheCallThatRanIt()
+        private static void AnExceptionInAnyCallbackReachesTheGame()
         {
             PlayThroughEveryCallback(new Fuse());
             foreach (Callback callback in (Callback[])Enum.GetValues(typeof(Callback)))
@@ -95,26 +97,104 @@ namespace Lockstride.Tests
         }
 
         [Test]
-        private static void AFailedTickIsUndoneAndTriedAgain()
+        private static void AFailedCallbackHasNoEffectAndItsExceptionComesOnceOnEachMachine()
         {
             var fuse = new Fuse();
-            using var table = new Table();
-            Session session = table.Add(Stage.Players(new Faulty { Fuse = fuse }).Build(), SessionMode.Offline);
+            using Game game = Stage.Players(new Faulty { Fuse = fuse }).Build();
+            using var table = new Table { Failures = new List<CallbackException>() };
+            Session server = table.Add(game, SessionMode.Server), client = table.Add(game, SessionMode.Client);
             int booms = 0;
-            session.Listen((in Boom boom, in EventInfo info) => booms++);
-            table.Run(10);
-            (ulong hash, int before) = (session.Predicted.Hash, booms);
+            server.Listen((in Boom boom, in EventInfo info) => booms++);
+            table.Run(90);
+            ObjectId id = server.Verified.Single<Faulty>();
+            (FxPose pose, int before, ulong tick) = (server.Verified.GetObject(id).Pose, booms, server.Verified.Tick);
 
             fuse.Where = Callback.Simulate;
-            Check.Throws<CallbackException>(() => table.Run(1), "Faulty.Simulate", "undone");
-            Check.True(session.Predicted.Hash == hash && booms == before);
-            fuse.Where = null;
-            table.Run(10);
-            Check.Equal(booms, session.Predicted.GetState<int>(session.Predicted.Single<Faulty>()));
+            table.Run(300);
+            Check.True(server.Verified.Tick >= tick + 299 && client.Verified.Tick > tick + 280);
+            Check.Equal((pose, before, before), (server.Verified.GetObject(id).Pose, booms, server.Verified.GetState<int>(id)));
+            List<CallbackException> traced = table.Failures.FindAll(failure => failure.InnerException != null);
+            Check.True(traced.Count == 2 && table.Failures.Count <= 8 && table.Failures.Exists(it => it.Count > 100));
+            Check.True(traced[0].Object == id && traced[0].Tick == tick + 1 && traced[0].Count == 1);
+            Check.True(traced[0].InnerException is DivideByZeroException && traced[0].InnerException.StackTrace != null);
+            Check.Equal(server.Verified.Tick - tick, server.Stats.FailedCallbacks);
         }
 
         [Test]
-        private static void SoAreTheRuntimesOwnExceptionsAndOnesThatCannotBeDescribed()
+        private static void AnExceptionOnAPredictedTickIsNotReported()
+        {
+            var probe = new Probe();
+            using Game game = Stage.Players(probe).Build();
+            using var table = new Table();
+            Session server = table.Add(game, SessionMode.Server);
+            table.Add(game, SessionMode.Client);
+            table.Run(90);
+            int thrown = 0;
+            for (int frame = 0; frame < 30; frame++)
+            {
+                ulong lastSealed = server.Verified.Tick + 2;
+                probe.OnTick = sim => _ = sim.Tick > lastSealed ? throw new TimeoutException($"{++thrown}") : 0;
+                table.Run(1);
+            }
+            Check.True(thrown > 0);
+            table.CheckAgreement();
+        }
+
+        [Test]
+        private static void WithNoListenerAFailureGoesToTheErrorStream()
+        {
+            using Game game = Stage.Players(new Faulty { Fuse = new Fuse { Where = Callback.OnCreate } }).Build();
+            using var session = new Session(game);
+            (TextWriter console, StringWriter log) = (Console.Error, new StringWriter());
+            Console.SetError(log);
+            try
+            {
+                for (ulong frame = 0; frame < 5; frame++) session.Update(frame * Stage.FrameUs);
+            }
+            finally
+            {
+                Console.SetError(console);
+            }
+            Check.True(log.ToString().Contains("System.DivideByZeroException: planted"), log.ToString());
+            Check.True(session.TryPollNotice(out Notice notice) && notice.Kind == NoticeKind.CallbackFailed);
+        }
+
+        [Test]
+        private static void ATestCanStopAtTheFirstFailure()
+        {
+            SessionSettings settings = SessionSettings.Default;
+            settings.StopOnFailure = true;
+            using Game game = Stage.Players(new Faulty { Fuse = new Fuse { Where = Callback.Simulate } }).Build();
+            using var session = new Session(game, new SessionOptions { Settings = settings });
+            session.Update(0);
+            var failure = Check.Throws<CallbackException>(() => session.Update(100_000), "Faulty.Simulate", "undone");
+            Check.True(failure.InnerException is DivideByZeroException);
+            Check.Equal(DisconnectCause.Failed, session.CloseReason.Cause);
+        }
+
+        [Test]
+        private static void AWorldCanSkipWhatFailsWithTheMoveThatItHadPutOff()
+        {
+            var probe = new Probe();
+            using Game game = Stage.Players(probe).Build();
+            using World world = Stage.Joined(game), twin = Stage.Joined(game);
+            using var input = new TickInput(game);
+            probe.OnTick = sim => throw new TimeoutException();
+            twin.Step(input, OnFailure.Skip);
+            probe.OnTick = sim =>
+            {
+                sim.Character.Move(FxVec3.Right);
+                throw new TimeoutException(new string('é', 2000));
+            };
+            world.Step(input, OnFailure.Skip);
+            Check.True(world.State.Tick == 2 && world.State.Hash == twin.State.Hash);
+            var failures = new List<CallbackException>();
+            Check.True(world.GetFailures(failures) == 1 && failures[0].InnerException is TimeoutException);
+            Check.Equal(0, world.State.GetState<int>(failures[0].Object));
+        }
+
+        [Test]
+        private static void AStepIsUndoneByTheRuntimesOwnExceptionsAndOnesThatCannotBeDescribed()
         {
             var probe = new Probe();
             using Game game = Stage.Players(probe).Build();

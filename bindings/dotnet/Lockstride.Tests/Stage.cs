@@ -67,13 +67,24 @@ namespace Lockstride.Tests
         public readonly List<Session> Sessions = new List<Session>();
         public ulong NowUs;
 
+        /// <summary>Where skipped callbacks are listed. Without it, <see cref="Run"/> throws the first.</summary>
+        public List<CallbackException> Failures;
+
+        private CallbackException unexpected;
+
         public Session Add(Game game, SessionMode mode, SessionOptions options = null)
         {
             options ??= new SessionOptions();
             options.Mode = mode;
             options.Transport ??= Network.Open((ulong)Sessions.Count);
-            Sessions.Add(new Session(game, options));
-            return Sessions[Sessions.Count - 1];
+            var session = new Session(game, options);
+            session.CallbackFailed += failure =>
+            {
+                if (Failures == null) unexpected ??= failure;
+                else Failures.Add(failure);
+            };
+            Sessions.Add(session);
+            return session;
         }
 
         public void Run(int frames)
@@ -85,6 +96,9 @@ namespace Lockstride.Tests
                 {
                     if (!session.IsDisposed) session.Update(NowUs);
                 }
+                CallbackException failure = unexpected;
+                unexpected = null;
+                if (failure != null) throw failure;
             }
         }
 

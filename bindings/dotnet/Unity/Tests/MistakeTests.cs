@@ -28,8 +28,11 @@ namespace Lockstride.UnityTests
             PlayWith<MovesItsTransform>(machine => Check.Equal(1, Logged("'Player'", "sim.Position").Count));
 
         [Test]
-        private static void AskingWhoIsLocalInSimulateIsRefused() =>
-            PlayWith<AsksWhoIsLocal>(machine => Logged(nameof(AsksWhoIsLocal), "sim.Owner"));
+        private static void AskingWhoIsLocalInSimulateIsRefused() => PlayWith<AsksWhoIsLocal>(machine =>
+        {
+            machine.Manager.Stop();
+            Logged(nameof(AsksWhoIsLocal), "sim.Owner");
+        });
 
         [Test]
         private static void AFloatInStateIsNamedAndLeavesNothingBehind() => PlayWith<KeepsAFloat>(machine =>
@@ -40,10 +43,12 @@ namespace Lockstride.UnityTests
         });
 
         [Test]
-        private static void AnExceptionInSimulateIsLoggedAndTheTickIsNotPublished() => PlayWith<Throws>(machine =>
+        private static void AnExceptionInSimulateIsLoggedOnceAtItsObjectAndTheMatchGoesOn() => PlayWith<Throws>(machine =>
         {
-            Logged("out of arrows", $"{nameof(Throws)}.Simulate");
-            Check.Equal(29UL, machine.Session.Predicted.Tick);
+            Check.Equal((1, (UnityEngine.Object)machine.Own),
+                Logged("exception:", "InvalidOperationException: out of arrows", $"{nameof(Throws)}.Simulate"));
+            Check.Equal(1, Logged("error:", "out of arrows", "60 like it").Count);
+            Check.True(machine.Session.Predicted.Tick > 100, "it should have run");
         });
 
         [Test]
@@ -161,7 +166,7 @@ namespace Lockstride.UnityTests
         {
             protected override void Simulate(ref byte state, Sim sim)
             {
-                if (sim.Tick == 30) throw new InvalidOperationException("out of arrows");
+                if (sim.Tick >= 30 && sim.Tick <= 90) throw new InvalidOperationException("out of arrows");
             }
         }
     }

@@ -34,7 +34,8 @@ namespace Lockstride.Interop
         private readonly Sim[] sims = new Sim[Handle.Turns];
         private int turn;
 
-        // The first exception of a callback waits here until the native frames have returned.
+        // Exceptions wait here until the native frames have returned: the simulation's, and the first of the others.
+        private CaughtExceptions caught;
         private CallbackException pending;
 
         private ThreadContext()
@@ -78,18 +79,32 @@ namespace Lockstride.Interop
             throw new LockstrideException(status, $"{message} ({Utf8.Decode(Api.lks_status_name(status))})");
         }
 
-        /// <summary>Keeps a callback's exception, and gives the status to return. It never throws.</summary>
-        public Status Fail(string callback, Exception cause, string consequence, IntPtr sim = default)
+        /// <summary>Keeps a simulation callback's exception, and gives the status to return. It never throws.</summary>
+        public Status Fail(string callback, Exception cause, IntPtr sim)
         {
             try
             {
-                var failure = new CallbackException(callback, cause, consequence);
-                pending ??= failure;
-                if (sim != IntPtr.Zero) return Api.lks_sim_fail(sim, failure.Message.Replace('\0', ' '));
+                string text = CallbackException.Describe(callback, cause);
+                (caught ??= new CaughtExceptions()).Add(callback, text, cause);
+                return Api.lks_sim_fail(sim, text);
             }
             catch (Exception)
             {
-                // The exception's own Message threw. The status alone still undoes the tick.
+                // The exception's own Message threw. The status alone still undoes the callback.
+                return Status.CallbackFailed;
+            }
+        }
+
+        /// <summary>The same for a callback outside the simulation.</summary>
+        public Status Fail(string callback, Exception cause, string consequence)
+        {
+            try
+            {
+                pending ??= new CallbackException(callback, cause, consequence);
+            }
+            catch (Exception)
+            {
+                // As above.
             }
             return Status.CallbackFailed;
         }
@@ -110,6 +125,7 @@ namespace Lockstride.Interop
             private readonly Sim.Frame outerFrame;
             private readonly Session outerSession;
             private readonly CallbackException outerFailure;
+            private readonly CaughtExceptions outerCaught;
 
             public Scope(ThreadContext thread, Game game, Session session)
             {
@@ -117,14 +133,20 @@ namespace Lockstride.Interop
                 outerFrame = thread.Sim.Swap(new Sim.Frame { Game = game });
                 (outerSession, thread.Session) = (thread.Session, session);
                 (outerFailure, thread.pending) = (thread.pending, null);
+                (outerCaught, thread.caught) = (thread.caught, null);
             }
+
+            /// <summary>What the simulation's callbacks have thrown, or null.</summary>
+            public CaughtExceptions Caught => thread.caught;
 
             /// <summary>What to throw after a call that tolerated <see cref="Status.CallbackFailed"/>.</summary>
             public LockstrideException FailureOf(bool hasSucceeded)
             {
-                if (thread.pending != null) return thread.pending;
-                if (hasSucceeded) return thread.Sim.Game.FindChangedTemplate();
-                return new LockstrideException(Status.CallbackFailed, Utf8.Decode(thread.Error->Message));
+                if (hasSucceeded) return (LockstrideException)thread.pending ?? thread.Sim.Game.FindChangedTemplate();
+                string report = Utf8.Decode(thread.Error->Message);
+                Exception cause = thread.caught?.Find(report, out _);
+                if (cause != null) return new CallbackException(report, "The tick was undone.", cause);
+                return thread.pending ?? new LockstrideException(Status.CallbackFailed, report);
             }
 
             public void Finish(bool hasSucceeded)
@@ -136,7 +158,7 @@ namespace Lockstride.Interop
             {
                 thread.Sim.Swap(outerFrame);
                 thread.Session = outerSession;
-                thread.pending = outerFailure;
+                (thread.pending, thread.caught) = (outerFailure, outerCaught);
             }
         }
     }

@@ -10,8 +10,6 @@ namespace Lockstride.Interop
     /// </summary>
     internal static unsafe class Trampolines
     {
-        private const string TickUndone = "The tick was undone, and will fail again.";
-
         public static IntPtr PointerTo(Callback callback) => Pointers.Table[(int)callback];
 
         [MonoPInvokeCallback(typeof(LksLifeFn))]
@@ -104,7 +102,7 @@ namespace Lockstride.Interop
             }
             catch (Exception cause)
             {
-                status = thread.Fail($"{kind?.Name}.{callback}", cause, TickUndone, pointer);
+                status = thread.Fail($"{kind?.Name}.{callback}", cause, pointer);
             }
             thread.Sim.End(sim);
             return status;
@@ -125,7 +123,7 @@ namespace Lockstride.Interop
             }
             catch (Exception cause)
             {
-                status = thread.Fail($"{rules?.Script.GetType().Name}.{callback}", cause, TickUndone, pointer);
+                status = thread.Fail($"{rules?.Script.GetType().Name}.{callback}", cause, pointer);
             }
             thread.Sim.End(sim);
             return status;

@@ -38,13 +38,6 @@ namespace Lockstride
             }
         }
 
-        /// <summary>Takes the next thing that happened on the network. The newest 1,024 are kept.</summary>
-        public bool TryPollNotice(out Notice notice)
-        {
-            fixed (Notice* to = &notice) Api.lks_session_poll_notice(Handle, to);
-            return notice.Kind != NoticeKind.None;
-        }
-
         /// <summary>
         /// Fills the list with the open connections: an authority's clients, or a client's authority.
         /// </summary>
@@ -102,10 +95,5 @@ namespace Lockstride
                 transport.Send(lastUs, peer, new ReadOnlySpan<byte>(datagram, 0, (int)length));
             }
         }
-    }
-
-    public partial struct Notice
-    {
-        public override readonly string ToString() => $"{Kind} (peer {Peer:x}) {Text}".TrimEnd();
     }
 }

@@ -78,7 +78,10 @@ namespace Lockstride
         /// then runs the views and the event listeners.
         /// </summary>
         /// <param name="nowUs">Microseconds from any start, on a clock that does not go back.</param>
-        /// <exception cref="CallbackException">A callback threw. The rest of the frame has still run.</exception>
+        /// <exception cref="CallbackException">
+        /// A callback outside the simulation threw. The rest of the frame has still run. The simulation's own go to
+        /// <see cref="CallbackFailed"/>.
+        /// </exception>
         public void Update(ulong nowUs)
         {
             if (isUpdating)
@@ -94,11 +97,12 @@ namespace Lockstride
                 Send();
                 Record();
                 Present();
+                CollectNotices();
                 ThrowFirstFailure();
             }
             finally
             {
-                (isUpdating, firstFailure) = (false, null);
+                (isUpdating, firstFailure, caught) = (false, null, null);
             }
         }
 
@@ -150,6 +154,8 @@ namespace Lockstride
         {
             Api.lks_session_close(Handle);
             Send();
+            CollectNotices();
+            if (!isUpdating) ThrowFirstFailure();
         }
 
         /// <summary>
@@ -233,6 +239,7 @@ namespace Lockstride
             {
                 firstFailure = finding;
             }
+            caught = scope.Caught;
         }
 
         // An object's view hears its last events before it is hidden.

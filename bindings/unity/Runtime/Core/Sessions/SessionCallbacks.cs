@@ -50,7 +50,7 @@ namespace Lockstride
         {
             Callback.Admit => "The client was turned away.",
             Callback.OnVerifiedTick => "The tick stands.",
-            _ => "The update stopped there.",
+            _ => "The rest of the update has run.",
         };
 
         public void SetSampler<TInput>(bool isForBots, InputSampler<TInput> update, InputSampler<TInput> final)

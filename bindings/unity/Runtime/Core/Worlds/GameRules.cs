@@ -25,13 +25,13 @@ namespace Lockstride
         /// <summary>Runs after <see cref="OnStart"/>, and at the end of each tick that changed the level.</summary>
         protected virtual void OnLevelLoaded(Sim sim) { }
 
-        /// <summary>Ignore a bad payload: an exception would stop the match for everybody.</summary>
+        /// <summary>The payload is the player's, so do not trust it.</summary>
         protected virtual void OnPlayerJoined(PlayerId player, ReadOnlySpan<byte> payload, Sim sim) { }
 
         /// <summary>Whatever the player still owns afterwards becomes unowned.</summary>
         protected virtual void OnPlayerLeft(PlayerId player, Sim sim) { }
 
-        /// <summary>Ignore a bad command: an exception would stop the match for everybody.</summary>
+        /// <summary>The command is the player's, so do not trust it.</summary>
         protected virtual void OnCommand(PlayerId player, ReadOnlySpan<byte> command, Sim sim) { }
 
         internal void Run(Callback callback, PlayerId player, ReadOnlySpan<byte> bytes, Sim sim)

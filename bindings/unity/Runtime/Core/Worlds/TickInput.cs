@@ -3,7 +3,7 @@ using Lockstride.Interop;
 
 namespace Lockstride
 {
-    /// <summary>Everything from outside that one tick depends on, for <see cref="World.Step"/>.</summary>
+    /// <summary>Everything from outside that one tick depends on, for <see cref="World.Step(TickInput)"/>.</summary>
     public sealed unsafe class TickInput : NativeObject
     {
         private readonly Game game;

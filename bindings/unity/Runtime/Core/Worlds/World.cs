@@ -1,4 +1,5 @@
 using System;
+using System.Collections.Generic;
 using Lockstride.Interop;
 
 namespace Lockstride
@@ -11,6 +12,8 @@ namespace Lockstride
     {
         private LksEvent[] events;
         private EventBatch idleBatch;
+        private Notice[] failures;
+        private CaughtExceptions caught;
 
         /// <summary>
         /// Runs tick 0, which creates the first level's placements. All random streams derive from the seed.
@@ -44,6 +47,35 @@ namespace Lockstride
         {
             using ThreadContext.Scope scope = ThreadContext.Enter(State.Game);
             scope.Finish(Api.lks_world_step(Handle, HandleOf(input, nameof(input)), Status.CallbackFailed));
+        }
+
+        /// <summary>Simulates one tick, with a choice of what a callback that throws does.</summary>
+        public void Step(TickInput input, OnFailure onFailure)
+        {
+            using ThreadContext.Scope scope = ThreadContext.Enter(State.Game);
+            bool isDone =
+                Api.lks_world_step_with(Handle, HandleOf(input, nameof(input)), onFailure, Status.CallbackFailed);
+            caught = scope.Caught;
+            scope.Finish(isDone);
+        }
+
+        /// <summary>Fills the list with what the last step skipped. Like failures are folded together.</summary>
+        public int GetFailures(List<CallbackException> list)
+        {
+            uint count = 0;
+            for (bool fits = false; !fits;)
+            {
+                fixed (Notice* first = Buffers.Reserve(ref failures, count))
+                {
+                    fits = Api.lks_world_failures(Handle, first, (uint)failures.Length, &count, Status.ShortBuffer);
+                }
+            }
+            list.Clear();
+            for (int index = 0; index < count; index++)
+            {
+                list.Add(new CallbackException(failures[index], caught?.Find(failures[index].Text, out _)));
+            }
+            return list.Count;
         }
 
         /// <summary>Goes to the state in a snapshot, which may come from another world of the same game.</summary>

@@ -81,7 +81,7 @@ namespace Lockstride
         /// <summary>The session has been disposed of.</summary>
         public event Action Stopped;
 
-        /// <summary>Something has happened on the network, such as a connection or a desync.</summary>
+        /// <summary>Something has happened, such as a connection, a desync or a failed callback.</summary>
         public event Action<Notice> Noticed;
 
         /// <summary>The index of the level whose scenery to show: at the first update, and when it changes.</summary>
@@ -126,6 +126,7 @@ namespace Lockstride
                 throw;
             }
             (match, level) = (starting, -1);
+            Session.CallbackFailed += Report;
             // Otherwise a window that loses the focus stops updating, and its peers time out.
             if (starting.Transport != null) Application.runInBackground = true;
             // With no display to wait for, a server would use a whole core.
@@ -178,7 +179,7 @@ namespace Lockstride
             }
             catch (LockstrideException failure)
             {
-                // The session tries again next frame. Stopping would let one player's bad input end the match.
+                // The rest of the frame has run. Stopping would let one player's bad input end the match.
                 Debug.LogException(failure, this);
             }
             finally
@@ -202,6 +203,13 @@ namespace Lockstride
             if (notice.Kind == NoticeKind.Desync) Debug.LogError($"Lockstride: {notice.Text}", this);
             else if (notice.Kind == NoticeKind.Disconnected) Debug.Log($"Lockstride: disconnected: {notice.Text}", this);
             Noticed?.Invoke(notice);
+        }
+
+        private void Report(CallbackException failure)
+        {
+            UnityEngine.Object context = TryGetView(failure.Object, out LockstrideView view) ? view : (Component)this;
+            if (failure.InnerException != null) Debug.LogException(failure, context);
+            else Debug.LogError($"Lockstride: {failure.Message}", context);
         }
 
         private SessionOptions NewOptions(SessionMode mode, ITransport transport)
