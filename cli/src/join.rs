@@ -8,7 +8,7 @@ use lockstride::session::Session;
 
 use crate::error::{Error, Result};
 use crate::record::{RecordArguments, Recording};
-use crate::setup::LevelArgument;
+use crate::setup::{LevelArgument, skipped};
 use crate::udp::{DEFAULT_ADDRESS, Socket, Station, TicketFile, entropy, parse_address};
 
 #[derive(clap::Args)]
@@ -127,6 +127,7 @@ fn tell_of_notices(Station { session, log, .. }: &mut Station) -> Result<()> {
                 log.tell(format_args!("Disconnected: {reason}"))
             }
             Notice::Desync(desync) => log.tell(format_args!("Repairing a {desync}")),
+            Notice::CallbackFailed { error, count } => log.tell(skipped(&error, count)),
             _ => Ok(()),
         }?;
     }

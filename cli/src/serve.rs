@@ -10,7 +10,7 @@ use lockstride::world::{MAX_PLAYERS, World};
 use crate::error::{Error, Result};
 use crate::game::TICK_RATE;
 use crate::record::{RecordArguments, Recording};
-use crate::setup::{LevelArgument, MAX_SECONDS, counted};
+use crate::setup::{LevelArgument, MAX_SECONDS, counted, skipped};
 use crate::udp::{DEFAULT_ADDRESS, Socket, Station, entropy, parse_address};
 
 #[derive(clap::Args)]
@@ -110,6 +110,10 @@ impl Server {
                 Notice::Disconnected { peer, reason } => (*peer, format!("is gone: {reason}")),
                 &Notice::RepairRequested { peer, tick } => {
                     (peer, format!("found a desync at tick {tick}"))
+                }
+                Notice::CallbackFailed { error, count } => {
+                    self.station.log.tell(skipped(error, *count))?;
+                    continue;
                 }
                 _ => continue,
             };

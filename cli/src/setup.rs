@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use lockstride::collision::{Level, LevelBuilder};
-use lockstride::world::{Game, PlayerId, Snapshot};
+use lockstride::world::{Game, PlayerId, Snapshot, TickError};
 
 use crate::error::{Error, Result};
 use crate::game::{self, Score, ScoreState, SetupError};
@@ -58,4 +58,9 @@ pub(crate) fn score_of(world: &Snapshot, player: PlayerId) -> ScoreState {
 /// "1 player", or "2 players".
 pub(crate) fn counted(count: u64, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// The news that `count` callbacks have failed, `first` among them.
+pub(crate) fn skipped(first: &TickError, count: u64) -> String {
+    format!("Skipped {}: {first}", counted(count, "failed callback"))
 }

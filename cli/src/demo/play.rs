@@ -7,8 +7,10 @@ use lockstride::world::{Game, World};
 
 use super::Arguments;
 use crate::game::{Bot, TICK_RATE, avatar_of};
+use crate::output::print_note;
 use crate::progress;
 use crate::record::Recording;
+use crate::setup::skipped;
 
 /// The machines' places in the match.
 const SERVER: usize = 0;
@@ -116,8 +118,12 @@ impl Demo {
     fn after_frame(&mut self, index: usize) {
         let Machine { session, .. } = &mut self.table.machines_mut()[index];
         while let Some(notice) = session.poll_notice() {
-            if let Notice::Desync(desync) = notice {
-                self.desyncs.push((index, desync));
+            match notice {
+                Notice::Desync(desync) => self.desyncs.push((index, desync)),
+                Notice::CallbackFailed { error, count } if index == SERVER => {
+                    print_note(skipped(&error, count));
+                }
+                _ => {}
             }
         }
         if let Some((_, recording)) = self.recording.as_mut().filter(|it| it.0 == index) {

@@ -6,7 +6,8 @@ use std::time::{Duration, Instant};
 
 use lockstride::math::Rng;
 use lockstride::net::{
-    Datagram, JoinRequest, Link, LinkSettings, Peer, Phase, SessionCallbacks, SessionSettings,
+    Datagram, JoinRequest, Link, LinkSettings, Notice, Peer, Phase, SessionCallbacks,
+    SessionSettings,
 };
 use lockstride::session::Session;
 use lockstride::world::{Game, ObjectId, World};
@@ -14,6 +15,8 @@ use lockstride::world::{Game, ObjectId, World};
 use crate::error::{Error, Result};
 use crate::game::{Bot, TICK_RATE, avatar_of};
 use crate::join::{check_ending, socket_for};
+use crate::output::print_note;
+use crate::setup::skipped;
 use crate::udp::{Socket, entropy};
 
 const TICK_US: u64 = 1_000_000u64.div_ceil(TICK_RATE as u64);
@@ -138,6 +141,11 @@ impl Connection {
         let start = Instant::now();
         self.client.update(self.now_us, hands).map_err(Error::check_failed)?;
         self.cost = start.elapsed();
+        while let Some(notice) = self.client.poll_notice() {
+            if let Notice::CallbackFailed { error, count } = notice {
+                print_note(skipped(&error, count));
+            }
+        }
         while let Some(datagram) = self.client.poll_transmit() {
             self.uplink.send(self.now_us, datagram);
         }

@@ -6,8 +6,9 @@ use serde::Serialize;
 use super::{Field, OneFile, check_undamaged, game_of, open};
 use crate::error::{Error, Result};
 use crate::game::SetupError;
-use crate::output::{hex, print_json, print_line};
+use crate::output::{hex, print_json, print_line, print_note};
 use crate::progress;
+use crate::setup::skipped;
 
 #[derive(Serialize)]
 struct Report<'a> {
@@ -17,6 +18,7 @@ struct Report<'a> {
     first_mismatch: Option<u64>,
     /// Its values are the simulated one and the recorded one.
     difference: Option<Field<'a>>,
+    failed_callbacks: u64,
     revision: u32,
     fault: Option<String>,
 }
@@ -32,9 +34,13 @@ pub(super) fn run(&OneFile { ref file, json }: &OneFile) -> Result<()> {
         hash: hex(verdict.hash),
         first_mismatch: mismatch.map(|mismatch| mismatch.tick),
         difference: difference.map(|(tick, difference)| Field::of(*tick, difference)),
+        failed_callbacks: verdict.failures.as_ref().map_or(0, |failures| failures.count),
         revision: info.revision,
         fault: info.fault.as_ref().map(ToString::to_string),
     };
+    if let Some(failures) = &verdict.failures {
+        print_note(skipped(&failures.error, failures.count));
+    }
     if json {
         print_json(&report)?;
     } else {
