@@ -1755,8 +1755,9 @@ LksStatus lks_read_differences(const LksReader *reader,
  * At any other time, in a later callback too, it answers `LKS_WRONG_PHASE`, or 0 or NULL where
  * there is no status.
  *
- * A callback that returns a status other than `LKS_OK` undoes the whole tick. If that status came
- * from a call on the sim, the call's message becomes the tick's, so pass NULL for `error`:
+ * A callback that returns a status other than `LKS_OK` has no effect: all that it did, and wrote
+ * through its pointers, is taken back. A session reports that and plays on. If the status came
+ * from a call on the sim, the report has the call's message, so pass NULL for `error`:
  *
  *     LksStatus status = lks_sim_create(sim, config->bullet, muzzle, &bullet, NULL);
  *     if (status != LKS_OK) return status;
@@ -2307,7 +2308,7 @@ LksStatus lks_behaviour_def_default(LksBehaviourDef *def, uint32_t size, LksErro
 // Runs when something happens to the game.
 typedef LksStatus (*LksGameFn)(void *user, LksSim *sim);
 
-// Runs with bytes from a player. Ignore bad ones: a failure would stop the match for everybody.
+// Runs with bytes from a player. Do not trust them.
 typedef LksStatus (*LksMessageFn)(void *user,
                                   LksSim *sim,
                                   LksPlayerId player,
@@ -3018,8 +3019,9 @@ typedef struct LksSessionInfo {
 LksStatus lks_session_new(const LksSessionDef *def, LksSession **session, LksError *error);
 
 // Runs one frame: samples input, runs the ticks that are due, rolls back if need be, works out
-// events and the view, and queues datagrams. The first call starts the clock. If a callback fails,
-// the session shows the tick before the failure, and tries again in the next update.
+// events and the view, and queues datagrams. The first call starts the clock. A simulation
+// callback that fails gives `LKS_NOTICE_CALLBACK_FAILED`. The failure of any other is returned
+// once the update has done all its work.
 LksStatus lks_session_update(LksSession *session, uint64_t now_us, LksError *error);
 
 // Reads the newest tick on this machine. On a client it may yet be corrected. NULL gives NULL.

@@ -26,6 +26,21 @@ impl Behaviour for Pacer {
     }
 }
 
+lockstride::schema! { struct Stumbler { fails: bool } }
+
+/// Does what a pacer does and more, and may then fail.
+impl Behaviour for Stumbler {
+    type State = u32;
+    type Input = ();
+
+    fn simulate(&self, _: &(), steps: &mut u32, sim: &mut Sim) -> Outcome {
+        *steps += 1;
+        Pacer.simulate(&(), &mut (), sim)?;
+        sim.raise(steps)?;
+        sim.set_owner(if self.fails { ObjectId::NONE } else { sim.id() }, PlayerId::NONE)
+    }
+}
+
 struct Crowd(i32);
 
 impl Rules for Crowd {
@@ -81,6 +96,26 @@ fn compare(
 
 fn main() {
     [64, 1000].into_iter().for_each(measure);
+    measure_failures(500);
+}
+
+fn measure_failures(count: i32) {
+    println!("{count} objects that move, raise an event and fail");
+    let [failing, sound] = [true, false].map(|fails| {
+        let pacer = Prefab::new("pacer").character(Default::default()).motor(Default::default());
+        let mut builder = GameBuilder::new();
+        builder.level(floor()).event::<u32>().rules(Crowd(count));
+        let sound =
+            builder.clone().prefab(pacer.clone().with(Stumbler { fails: false }, 0)).build();
+        let game = builder.prefab(pacer.with(Stumbler { fails }, 0)).build().unwrap();
+        // They land first, or each failed move would be the dear one that finds the ground.
+        let mut landed = World::new(&sound.unwrap(), 0).unwrap();
+        (0..30).for_each(|_| landed.step(&TickInput::new(landed.game())).unwrap());
+        let start = Snapshot::from_bytes(&game, &landed.to_bytes()).unwrap();
+        let (mut world, input) = (World::from_snapshot(&start), TickInput::new(&game));
+        move || world.step_with(&input, OnFailure::Skip).unwrap()
+    });
+    compare(count, "a tick", failing, "one in which they succeed", sound);
 }
 
 fn measure(count: i32) {

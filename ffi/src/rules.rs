@@ -22,7 +22,7 @@ pub type LksPlayerFn = Option<
     unsafe extern "C" fn(user: *mut c_void, sim: *mut LksSim, player: LksPlayerId) -> LksStatus,
 >;
 
-/// Runs with bytes from a player. Ignore bad ones: a failure would stop the match for everybody.
+/// Runs with bytes from a player. Do not trust them.
 pub type LksMessageFn = Option<
     unsafe extern "C" fn(
         user: *mut c_void,

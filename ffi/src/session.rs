@@ -120,8 +120,9 @@ pub unsafe extern "C" fn lks_session_new(
 }
 
 /// Runs one frame: samples input, runs the ticks that are due, rolls back if need be, works out
-/// events and the view, and queues datagrams. The first call starts the clock. If a callback fails,
-/// the session shows the tick before the failure, and tries again in the next update.
+/// events and the view, and queues datagrams. The first call starts the clock. A simulation
+/// callback that fails gives `LKS_NOTICE_CALLBACK_FAILED`. The failure of any other is returned
+/// once the update has done all its work.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn lks_session_update(
     session: *mut LksSession,

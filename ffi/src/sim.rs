@@ -5,8 +5,9 @@
 //! At any other time, in a later callback too, it answers `LKS_WRONG_PHASE`, or 0 or NULL where
 //! there is no status.
 //!
-//! A callback that returns a status other than `LKS_OK` undoes the whole tick. If that status came
-//! from a call on the sim, the call's message becomes the tick's, so pass NULL for `error`:
+//! A callback that returns a status other than `LKS_OK` has no effect: all that it did, and wrote
+//! through its pointers, is taken back. A session reports that and plays on. If the status came
+//! from a call on the sim, the report has the call's message, so pass NULL for `error`:
 //!
 //! ```c
 //! LksStatus status = lks_sim_create(sim, config->bullet, muzzle, &bullet, NULL);

@@ -68,6 +68,18 @@ int main() {
     OK(session.on_update_input<Button>(
         [](Button &button, const InputContext &) { button.is_down = true; }));
     std::uint64_t tick = session.predicted().tick();
-    FAILS(callback_failed, "threw: boom", session.update(100'000));
-    CHECK(session.predicted().tick() == tick);
+    OK(session.update(100'000));
+    CHECK(session.predicted().tick() > tick && session.stats().failed_callbacks > 0);
+    std::optional<Notice> notice = session.poll_notice();
+    CHECK(notice && notice->kind == NoticeKind::callback_failed && notice->count == 1);
+    CHECK(std::string(notice->text).find("threw: boom") != std::string::npos);
+
+    World world = World::create(game, 0).or_abort();
+    TickInput input = TickInput::create(game).or_abort();
+    OK(input.join(PlayerId(1)));
+    OK(input.set(PlayerId(1), Button{true}));
+    OK(world.step(input));
+    FAILS(callback_failed, "threw: boom", world.step(input));
+    OK(world.step(input, OnFailure::skip));
+    CHECK(world.reader().tick() == 2 && world.failures().or_abort().at(0).tick == 2);
 }

@@ -153,11 +153,12 @@ fn with_too_many_in_triggers_some_wait_until_they_are_fewer() {
 struct Copier(Arc<Mutex<Vec<Snapshot>>>);
 
 impl Copier {
-    fn copy(&self, sim: &Sim) {
+    fn copy(&self, sim: &Sim) -> Outcome {
         let copy = Snapshot::clone(sim);
         assert_eq!((sim.hash(), sim.to_bytes()), (copy.hash(), copy.to_bytes()));
         assert_eq!([sim.differences(&copy, 1), copy.differences(sim, 1)], [[], []]);
         self.0.lock().unwrap().push(copy);
+        Ok(())
     }
 }
 
@@ -167,12 +168,12 @@ impl Rules for Copier {
         sim.delete(object_of(sim, BOB));
         assert_ne!(sim.hash(), before.hash());
         assert_eq!(sim.differences(&before, 9).len(), 1);
-        Ok(self.copy(sim))
+        self.copy(sim)
     }
 
     fn on_player_left(&self, _: PlayerId, sim: &mut Sim) -> Outcome {
         assert_eq!(sim.owner(object_of(sim, ANN)), ANN);
-        Ok(self.copy(sim))
+        self.copy(sim)
     }
 }
 

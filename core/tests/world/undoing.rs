@@ -51,11 +51,13 @@ fn act(seen: &mut u64, sim: &mut Sim) -> Outcome {
         11 => sim.update_motor(id, |motor| motor.set_velocity(push)),
         12 => {
             let found = sim.all::<Native>().chain(sim.all_with(FOREIGN));
-            Ok(*seen = found.fold(*seen, |sum, id| sum.rotate_left(3) ^ id.raw()))
+            *seen = found.fold(*seen, |sum, id| sum.rotate_left(3) ^ id.raw());
+            Ok(())
         }
         13..=16 => {
             let hit = sim.space().cast_ray(push, -push, Fx::from_int(9), Filter::ALL);
-            Ok(*seen ^= hit.map_or(0, |hit| hit.distance.raw() as u64))
+            *seen ^= hit.map_or(0, |hit| hit.distance.raw() as u64);
+            Ok(())
         }
         // Moves that stay pending, for a later callback to make.
         17..=20 if sim.character(id).is_none() => {

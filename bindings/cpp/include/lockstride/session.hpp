@@ -99,8 +99,8 @@ class Session {
         return detail::call(lks_session_handle_datagram, raw(), now_us, from, bytes.data(),
                             detail::count(bytes));
     }
-    /// Runs one frame. If a callback fails, the session shows the tick before the failure, and
-    /// tries again in the next update.
+    /// Runs one frame. A simulation callback that fails has no effect, and gives a notice. The
+    /// failure of any other is returned once the update has done all its work.
     Outcome update(std::uint64_t now_us) {
         LKS_TRY(check_idle());
         Outcome outcome = detail::call(lks_session_update, raw(), now_us);
@@ -112,7 +112,7 @@ class Session {
     std::optional<Datagram> poll_transmit() {
         return detail::poll(buffer_, lks_session_poll_transmit, raw());
     }
-    /// The next thing that happened on the network.
+    /// The next thing that happened, on the network or to a callback.
     std::optional<Notice> poll_notice() { return notice(lks_session_poll_notice); }
 
     /// The newest tick on this machine. On a client it may yet be corrected.

@@ -9,7 +9,7 @@ namespace lks {
 /// It lasts until the callback returns, as do the pointers that it gives.
 ///
 /// Its actions need no checking. One that fails gives zeros, and when the callback returns, the
-/// first failure undoes the whole tick and becomes that of the step or the update.
+/// first failure becomes the callback's, which then has had no effect.
 class Sim : public Reader {
   public:
     Sim(const Sim &) = delete;
@@ -27,7 +27,7 @@ class Sim : public Reader {
     /// Colliders that were moved in this tick get there first, so ask again after a move.
     SpaceView space() { return SpaceView(lks_sim_space(sim_)); }
 
-    /// Undoes the tick, with a message of your own.
+    /// Fails the callback, with a message of your own.
     void fail(std::string message) { note({StatusCode::callback_failed, std::move(message)}); }
     /// The value of a read or a query that must succeed. Its failure becomes the tick's.
     template <class T> T must(Result<T> result) {

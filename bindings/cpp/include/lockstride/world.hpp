@@ -68,6 +68,14 @@ class World {
     Outcome step(const TickInput &input) {
         return detail::call(lks_world_step, raw(), input.raw());
     }
+    /// The same, with a choice of what a failed callback does.
+    Outcome step(const TickInput &input, OnFailure on_failure) {
+        return detail::call(lks_world_step_with, raw(), input.raw(), on_failure);
+    }
+    /// What the last step skipped. Like failures are folded together.
+    Result<std::vector<Notice>> failures() const {
+        return detail::fetch_list<Notice>(lks_world_failures, handle_.get());
+    }
     Outcome restore(const Snapshot &snapshot) {
         return detail::call(lks_world_restore, raw(), snapshot.raw());
     }

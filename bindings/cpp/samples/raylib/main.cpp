@@ -91,6 +91,8 @@ lks::Outcome run_frames(lks::Session &session, Udp &udp, Scene &scene, const Arg
             LKS_TRY(session.handle_datagram(now_us, datagram->peer, datagram->bytes));
         LKS_TRY(session.update(now_us));
         while (auto datagram = session.poll_transmit()) udp.send(*datagram);
+        while (auto notice = session.poll_notice())
+            if (notice->text[0]) std::fprintf(stderr, "%s\n", notice->text);
 
         BeginDrawing();
         scene.draw(session);
