@@ -2248,8 +2248,8 @@ typedef LksStatus (*LksSimulateFn)(void *user,
                                    const void *input,
                                    void *state);
 
-// Runs when a trigger meets or parts from a character or a body. `other` is whichever this object
-// is not.
+// Runs when a trigger meets or parts from a visitor: a character, a body or an object that asks to
+// be detected. `other` is whichever this object is not.
 typedef LksStatus (*LksTriggerFn)(void *user,
                                   LksSim *sim,
                                   const void *config,
@@ -2283,9 +2283,9 @@ typedef struct LksBehaviourDef {
     LksSimulateFn simulate;
     // Runs on each tick, after every `simulate`.
     LksSimulateFn late_simulate;
-    // A character or a body has begun to touch a trigger. Both are told, the trigger first.
+    // A visitor has begun to touch a trigger. Both are told, the trigger first.
     LksTriggerFn on_trigger_enter;
-    // A character or a body has stopped touching a trigger. `other` may have been deleted.
+    // A visitor has stopped touching a trigger. `other` may have been deleted.
     LksTriggerFn on_trigger_exit;
     // Runs at the end of the tick that deleted the object, if `on_create` has run.
     LksLifeFn on_delete;
@@ -2380,14 +2380,16 @@ typedef struct LksPrefabDef {
     const LksMotorSettings *motor;
     // A collider, which follows the object's pose and carries and pushes characters.
     const LksCollider *collider;
-    // A trigger, which follows the object's pose and notices characters and bodies.
+    // A trigger, which follows the object's pose and notices characters, bodies and the objects
+    // that ask to be detected. It is swept, so nothing passes through it unnoticed.
     const LksCollider *trigger;
     // A dynamic body, which moves the object and is also its collider.
     const LksBodySettings *body;
     // Whether it has a tether, for `lks_sim_set_tether`.
     uint32_t has_tether;
-    // Must be 0.
-    uint32_t reserved;
+    // Whether triggers on every layer notice it, as they do a kinematic body in Unity or Jolt: by
+    // its collider, or by its trigger if it has no collider. Characters and bodies need not ask.
+    uint32_t is_detected_by_triggers;
 } LksPrefabDef;
 
 // A prefab with no name, behaviours or parts.

@@ -42,8 +42,8 @@ pub type LksLifeFn = Option<
     ) -> LksStatus,
 >;
 
-/// Runs when a trigger meets or parts from a character or a body. `other` is whichever this object
-/// is not.
+/// Runs when a trigger meets or parts from a visitor: a character, a body or an object that asks to
+/// be detected. `other` is whichever this object is not.
 pub type LksTriggerFn = Option<
     unsafe extern "C" fn(
         user: *mut c_void,
@@ -87,9 +87,9 @@ pub struct LksBehaviourDef {
     pub simulate: LksSimulateFn,
     /// Runs on each tick, after every `simulate`.
     pub late_simulate: LksSimulateFn,
-    /// A character or a body has begun to touch a trigger. Both are told, the trigger first.
+    /// A visitor has begun to touch a trigger. Both are told, the trigger first.
     pub on_trigger_enter: LksTriggerFn,
-    /// A character or a body has stopped touching a trigger. `other` may have been deleted.
+    /// A visitor has stopped touching a trigger. `other` may have been deleted.
     pub on_trigger_exit: LksTriggerFn,
     /// Runs at the end of the tick that deleted the object, if `on_create` has run.
     pub on_delete: LksLifeFn,

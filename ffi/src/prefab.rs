@@ -55,24 +55,25 @@ pub struct LksPrefabDef {
     pub motor: *const LksMotorSettings,
     /// A collider, which follows the object's pose and carries and pushes characters.
     pub collider: *const LksCollider,
-    /// A trigger, which follows the object's pose and notices characters and bodies.
+    /// A trigger, which follows the object's pose and notices characters, bodies and the objects
+    /// that ask to be detected. It is swept, so nothing passes through it unnoticed.
     pub trigger: *const LksCollider,
     /// A dynamic body, which moves the object and is also its collider.
     pub body: *const LksBodySettings,
     /// Whether it has a tether, for `lks_sim_set_tether`.
     pub has_tether: u32,
-    /// Must be 0.
-    pub reserved: u32,
+    /// Whether triggers on every layer notice it, as they do a kinematic body in Unity or Jolt: by
+    /// its collider, or by its trigger if it has no collider. Characters and bodies need not ask.
+    pub is_detected_by_triggers: u32,
 }
 
 // SAFETY: it holds integers and nullable pointers.
 unsafe impl Growable for LksPrefabDef {
-    const FIRST_SIZE: usize = offset_of!(Self, reserved) + size_of::<u32>();
+    const FIRST_SIZE: usize = offset_of!(Self, is_detected_by_triggers) + size_of::<u32>();
 }
 
 pub(crate) unsafe fn read_prefab(def: *const LksPrefabDef) -> Result<(PrefabId, Prefab)> {
     let def = read_growable(def, "def")?;
-    check_reserved(&def.reserved, "def")?;
     let name = text(def.name, "def.name")?;
     let mut prefab = Prefab::new(name);
     for each in items(def.behaviours, def.behaviour_count, "def.behaviours")? {
@@ -98,6 +99,9 @@ pub(crate) unsafe fn read_prefab(def: *const LksPrefabDef) -> Result<(PrefabId, 
     }
     if def.has_tether != 0 {
         prefab = prefab.tether();
+    }
+    if def.is_detected_by_triggers != 0 {
+        prefab = prefab.detected_by_triggers();
     }
     Ok((PrefabId::named(name), prefab))
 }

@@ -37,6 +37,11 @@ fn bodies_fall_are_pushed_and_roll_back() {
 }
 
 #[test]
+fn a_trigger_notices_a_rocket_that_asks() {
+    run_c(include_str!("triggers.c"), Link::Shared);
+}
+
+#[test]
 fn a_networked_match_agrees() {
     run_c(include_str!("match.c"), Link::Shared);
 }

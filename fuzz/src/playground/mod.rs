@@ -91,8 +91,8 @@ pub(crate) fn game(dice: &mut Dice, levels: &[Level]) -> Result<Game, GameError>
     let meddlers = [
         walker.character(dice.character(1.0)).motor(motor),
         lantern.character(dice.character(0.5)).trigger(solid(dice)),
-        door.collider(solid(dice)).trigger(solid(dice)),
-        zone.trigger(solid(dice)),
+        door.collider(solid(dice)).trigger(solid(dice)).detected_by_triggers(),
+        zone.trigger(solid(dice)).detected_by_triggers(),
         ghost.tether(),
         cube.body(body(BodyShape::Cuboid { size: vec3([(); 3].map(|()| dice.size(2.0))) }, dice)),
         ball.body(body(BodyShape::Sphere { radius: fx(dice.size(1.0)) }, dice)).tether(),

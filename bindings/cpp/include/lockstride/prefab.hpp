@@ -52,8 +52,14 @@ class Prefab {
     }
     /// It follows the object's pose, and carries and pushes characters.
     Prefab &collider(const Result<Collider> &solid) { return keep(solid, collider_); }
-    /// It follows the object's pose, and notices characters and bodies.
+    /// It follows the object's pose, and notices characters, bodies and what asks to be detected.
     Prefab &trigger(const Result<Collider> &volume) { return keep(volume, trigger_); }
+    /// Has triggers on every layer notice it, as they do a kinematic body in Unity or Jolt: by its
+    /// collider, or by its trigger if it has no collider. Characters and bodies need not ask.
+    Prefab &detected_by_triggers() {
+        is_detected_ = true;
+        return *this;
+    }
     /// A dynamic body, which moves the object and is also its collider.
     Prefab &body(const BodySettings &settings = {}) {
         body_ = settings;
@@ -111,6 +117,7 @@ class Prefab {
         if (motor_) def.motor = detail::to_c(&*motor_);
         if (body_) def.body = detail::to_c(&*body_);
         def.has_tether = has_tether_;
+        def.is_detected_by_triggers = is_detected_;
         def.collider = collider_.raw();
         def.trigger = trigger_.raw();
         return detail::call(lks_game_builder_add_prefab, builder, &def, nullptr);
@@ -121,7 +128,7 @@ class Prefab {
     std::optional<CharacterSettings> character_;
     std::optional<MotorSettings> motor_;
     std::optional<BodySettings> body_;
-    bool has_tether_ = false;
+    bool has_tether_ = false, is_detected_ = false;
     Collider collider_, trigger_;
     Outcome failure_;
 };

@@ -179,6 +179,7 @@ arguments! { call:
             trigger: optional(call),
             body: optional(call),
             has_tether: call.any(),
+            is_detected_by_triggers: call.any(),
             ..defaults(lks_prefab_def_default)
         };
         growable(call, def)

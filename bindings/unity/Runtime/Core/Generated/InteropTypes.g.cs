@@ -205,9 +205,9 @@ namespace Lockstride.Interop
         public IntPtr Simulate;
         /// <summary>Runs on each tick, after every <c>Simulate</c>.</summary>
         public IntPtr LateSimulate;
-        /// <summary>A character or a body has begun to touch a trigger. Both are told, the trigger first.</summary>
+        /// <summary>A visitor has begun to touch a trigger. Both are told, the trigger first.</summary>
         public IntPtr OnTriggerEnter;
-        /// <summary>A character or a body has stopped touching a trigger. <c>Other</c> may have been deleted.</summary>
+        /// <summary>A visitor has stopped touching a trigger. <c>Other</c> may have been deleted.</summary>
         public IntPtr OnTriggerExit;
         /// <summary>Runs at the end of the tick that deleted the object, if <c>OnCreate</c> has run.</summary>
         public IntPtr OnDelete;
@@ -296,13 +296,15 @@ namespace Lockstride.Interop
         public MotorSettings* Motor;
         /// <summary>A collider, which follows the object's pose and carries and pushes characters.</summary>
         public IntPtr Collider;
-        /// <summary>A trigger, which follows the object's pose and notices characters and bodies.</summary>
+        /// <summary>A trigger, which follows the object's pose and notices characters, bodies and the objects that ask to be detected. It is swept, so nothing passes through it unnoticed.</summary>
         public IntPtr Trigger;
         /// <summary>A dynamic body, which moves the object and is also its collider.</summary>
         public BodySettings* Body;
         private uint has_tether;
         public bool HasTether { readonly get => has_tether != 0; set => has_tether = value ? 1u : 0u; }
-        private uint reserved;
+        private uint is_detected_by_triggers;
+        /// <summary>Whether triggers on every layer notice it, as they do a kinematic body in Unity or Jolt: by its collider, or by its trigger if it has no collider. Characters and bodies need not ask.</summary>
+        public bool IsDetectedByTriggers { readonly get => is_detected_by_triggers != 0; set => is_detected_by_triggers = value ? 1u : 0u; }
 
         /// <summary>The defaults, from which every value must start.</summary>
         public static LksPrefabDef Default

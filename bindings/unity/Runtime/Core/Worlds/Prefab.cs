@@ -35,8 +35,14 @@ namespace Lockstride
         /// <summary>It follows the object's pose, and carries and pushes characters.</summary>
         public MovingCollider Collider { get; set; }
 
-        /// <summary>It follows the object's pose, and notices characters and bodies.</summary>
+        /// <summary>It follows the object's pose, and notices characters, bodies and what asks for it.</summary>
         public MovingCollider Trigger { get; set; }
+
+        /// <summary>
+        /// Whether triggers on every layer notice it, as Unity's do a kinematic Rigidbody: by its collider, or by its
+        /// trigger if it has no collider. Characters and bodies need not ask.
+        /// </summary>
+        public bool IsDetectedByTriggers { get; set; }
 
         /// <summary>Adds a behaviour, which runs after those added before. Its fields must not change again.</summary>
         public Prefab With(SimBehaviour template)
@@ -72,6 +78,7 @@ namespace Lockstride
             def.Motor = Motor.HasValue ? &motor : null;
             def.Body = Body.HasValue ? &body : null;
             def.HasTether = HasTether;
+            def.IsDetectedByTriggers = IsDetectedByTriggers;
             def.Collider = pins.Pointer(Collider?.Handle);
             def.Trigger = pins.Pointer(Trigger?.Handle);
             def.BehaviourCount = (uint)attached.Length;

@@ -81,11 +81,12 @@ namespace Lockstride
         protected virtual void OnCreate(ref TState state, Sim sim) { }
 
         /// <summary>
-        /// A character or a body has begun to touch a trigger. Both objects are told, each of the other.
+        /// A character, a body or an object that asks to be detected has begun to touch a trigger. Both objects are
+        /// told, each of the other.
         /// </summary>
         protected virtual void OnTriggerEntered(ObjectId other, ref TState state, Sim sim) { }
 
-        /// <summary>A character or a body has stopped touching a trigger. The other may have been deleted.</summary>
+        /// <summary>A visitor has stopped touching a trigger. The other may have been deleted.</summary>
         protected virtual void OnTriggerExited(ObjectId other, ref TState state, Sim sim) { }
 
         /// <summary>A body has begun to touch something. Both objects are told, right after the bodies move.</summary>

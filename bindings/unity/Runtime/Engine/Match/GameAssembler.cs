@@ -124,6 +124,9 @@ namespace Lockstride
             if (template.TryGetComponent(out LockstrideMotor motor)) prefab.Motor = motor.ToSettings();
             if (template.TryGetComponent(out LockstrideBody body)) prefab.Body = body.ToSettings(baked.body);
             prefab.HasTether = template.TryGetComponent(out LockstrideTether _);
+            prefab.IsDetectedByTriggers = template.TryGetComponent(out LockstrideCollider solid)
+                ? solid.detectedByTriggers && prefab.Collider != null
+                : template.TryGetComponent(out LockstrideTrigger zone) && zone.detectedByTriggers && prefab.Trigger != null;
             foreach (PredictedScript script in template.GetComponents<PredictedScript>())
             {
                 prefab.With(script.NewBehaviour());

@@ -8,5 +8,13 @@ namespace Lockstride
     /// </summary>
     [AddComponentMenu("Lockstride/Lockstride Trigger")]
     [DisallowMultipleComponent, RequireComponent(typeof(LockstrideView))]
-    public sealed class LockstrideTrigger : MonoBehaviour { }
+    public sealed class LockstrideTrigger : MonoBehaviour
+    {
+        [Tooltip("Whether other triggers notice it, as Unity's do a kinematic Rigidbody. It has no effect beside " +
+            "a character, a collider or a body, which is noticed in its place.")]
+        [SerializeField] internal bool detectedByTriggers;
+
+        // Not an initialiser, which would also reach the components that were saved without the field.
+        private void Reset() => detectedByTriggers = true;
+    }
 }
