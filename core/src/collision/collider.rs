@@ -11,6 +11,8 @@ use crate::math::Pose;
 pub struct Collider {
     pub(super) parts: Level,
     is_trigger: bool,
+    /// It is in its space under the complement of its owner's id, which a solid collider has taken.
+    pub(super) is_second: bool,
 }
 
 impl Collider {
@@ -23,13 +25,18 @@ impl Collider {
 
     /// All of a level's colliders as one compound, each with its own layer and tag.
     pub const fn from_level(parts: Level) -> Self {
-        Self { parts, is_trigger: false }
+        Self { parts, is_trigger: false, is_second: false }
     }
 
     /// The same geometry as a trigger, which notices characters and blocks nothing.
     #[must_use]
     pub fn into_trigger(self) -> Self {
         Self { is_trigger: true, ..self }
+    }
+
+    /// The same as the second collider of one owner. Queries name and ignore it by that owner's id.
+    pub(crate) fn into_second(self) -> Self {
+        Self { is_second: true, ..self }
     }
 
     /// Whether it came from [`into_trigger`](Self::into_trigger).

@@ -74,7 +74,8 @@ impl Filter {
         Self { mask, ..self }
     }
 
-    /// Without the character and the moving collider that have this id.
+    /// Without the character and the moving collider that have this id. In a world, that is every
+    /// part of the object.
     #[must_use]
     pub const fn ignoring(self, id: u64) -> Self {
         Self { ignore: Some(id), ..self }
@@ -200,6 +201,22 @@ impl Space {
                 add(Hit::new(owner, &Frame::IDENTITY, &contact, distance - radius));
             }
         });
+        if filter.triggers {
+            hits.sort_unstable_by_key(|hit| (self.owners_name(hit.collider), hit.collider));
+            hits.iter_mut().for_each(|hit| hit.collider = self.owners_name(hit.collider));
+        }
+    }
+
+    /// Hides the id that a world's object has for a trigger beside a solid collider.
+    fn owners_name(&self, collider: ColliderId) -> ColliderId {
+        let ColliderId::Moving(id) = collider else { return collider };
+        let slot = self.scene.movers.slot(id);
+        slot.map_or(collider, |slot| ColliderId::Moving(self.owner_of_mover(slot)))
+    }
+
+    fn owner_of_mover(&self, slot: usize) -> u64 {
+        let movers = &self.scene.movers;
+        if movers[slot].collider.is_second { !movers.id(slot) } else { movers.id(slot) }
     }
 
     fn best(&self, probe: impl Probe, limit: i64, filter: Filter) -> Option<Hit> {
@@ -210,7 +227,12 @@ impl Space {
             self.each_mover(&bounds, filter, |body| best.search(&probe, body, filter.mask));
             self.each_figure(&bounds, filter, |owner, rod| best.consider(&probe, owner, rod));
         }
-        best.hit()
+        let hit = best.hit()?;
+        Some(if filter.triggers {
+            Hit { collider: self.owners_name(hit.collider), ..hit }
+        } else {
+            hit
+        })
     }
 
     fn each_body(&self, bounds: &Bounds, filter: Filter, mut visit: impl FnMut(&Body<'_>)) {
@@ -223,7 +245,7 @@ impl Space {
         movers.overlapping(bounds, |slot| {
             let mover = &movers[slot];
             let is_wanted = filter.triggers || !mover.collider.is_trigger();
-            if mover.is_enabled && is_wanted && filter.ignore != Some(movers.id(slot)) {
+            if mover.is_enabled && is_wanted && filter.ignore != Some(self.owner_of_mover(slot)) {
                 visit(&self.scene.mover_body(slot, Moment::START));
             }
         });

@@ -64,11 +64,14 @@ impl Parts {
         let character = character.transpose().map_err(|error| error.to_string())?;
         let motor = prefab.motor.as_ref().map(Motor::new);
         let motor = motor.transpose().map_err(|error| error.to_string())?;
+        let collider = own_collider.or_else(|| prefab.collider.clone());
+        let trigger = prefab.trigger.clone();
+        let trigger = if collider.is_some() { trigger.map(Collider::into_second) } else { trigger };
         Ok(Self {
             character: character.map(|part| push(record, "Character", Character::FIELDS, part)),
             motor: motor.map(|part| push(record, "Motor", Motor::FIELDS, part)),
-            collider: own_collider.or_else(|| prefab.collider.clone()),
-            trigger: prefab.trigger.clone(),
+            collider,
+            trigger,
             is_detected,
             body,
             tether: prefab.has_tether.then(|| push_blank::<Knot>(record, "Tether")),

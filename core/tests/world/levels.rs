@@ -103,6 +103,23 @@ fn a_placement_refers_to_another_and_switched_colliders_roll_back() {
 }
 
 #[test]
+fn a_trigger_beside_a_collider_is_named_and_ignored_by_its_objects_id() {
+    let mut world = with_two_players(&hall());
+    let door = world.game().placed_object(0, 1).unwrap();
+    let (all, name) = (Filter::ALL.with_triggers(), ColliderId::Moving(door.raw()));
+    let centre = world.pose(door).unwrap().position;
+    let space = world.space();
+    assert_eq!(look(space, all), Some((3, name)));
+    assert_eq!(look(space, all.ignoring(door.raw())), Some((9, ColliderId::Level(0))));
+
+    let mut hits = Vec::new();
+    space.overlap_sphere(centre, Fx::HALF, all, &mut hits);
+    assert_eq!(hits.iter().map(|hit| hit.collider).collect::<Vec<_>>(), [name; 2]);
+    space.overlap_sphere(centre, Fx::HALF, all.ignoring(door.raw()), &mut hits);
+    assert_eq!(hits, []);
+}
+
+#[test]
 fn changing_level_swaps_geometry_and_placements_and_keeps_the_players() {
     let mut world = with_two_players(&hall());
     let [ann, bob] = [ANN, BOB].map(|player| object_of(&world, player));
