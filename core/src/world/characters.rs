@@ -8,6 +8,7 @@ use super::mirror::UNSETTLED;
 use super::objects::{Entry, Head};
 use super::parts::Parts;
 use super::triggers::Leg;
+use super::undo::Change;
 use super::{ObjectId, Sim, SimError, Snapshot};
 use crate::character::{
     Character, CollisionFlags, Crowd, Motor, MotorInput, Moved, advance_colliders,
@@ -204,7 +205,9 @@ impl Sim<'_> {
     pub(super) fn unsettle(&mut self, entry: Entry) {
         if self.kind(entry).parts.character.is_some() {
             self.state.objects.head_mut(entry).part_flags |= UNSETTLED;
-            self.scratch.has_unsettled = true;
+            if !core::mem::replace(&mut self.scratch.has_unsettled, true) {
+                self.scratch.changes.push(Change::Unsettled);
+            }
         }
     }
 

@@ -129,11 +129,10 @@ impl Events {
         self.payloads.resize(0);
     }
 
-    /// Keeps the first `count`.
-    pub(super) fn truncate(&mut self, count: usize) {
-        if let Some((_, first_dropped)) = self.events.get(count) {
-            self.payloads.resize(first_dropped.start);
-            self.events.truncate(count);
+    /// Removes the last.
+    pub(super) fn pop(&mut self) {
+        if let Some((_, payload)) = self.events.pop() {
+            self.payloads.resize(payload.start);
         }
     }
 

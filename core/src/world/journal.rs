@@ -3,12 +3,12 @@
 //!
 //! The world keeps the *baseline*, its state from before the tick. The first write to a record in a
 //! tick is therefore only listed. Bytes are saved when a later callback writes to that record too,
-//! and then only those of the parts that it writes.
+//! and then only those of the parts that it writes. A record goes by its offset in the store.
 
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use super::objects::{Entry, Head};
+use super::objects::Head;
 
 /// A record's mark is found by its offset over this. No record is shorter.
 const MARK_BYTES: usize = 64;
@@ -27,7 +27,7 @@ struct Mark {
 
 #[derive(Debug)]
 struct Saved {
-    entry: Entry,
+    record: u32,
     /// In the store.
     range: Range<usize>,
     /// The one before it of the same record, as in [`Mark::link`], or zero.
@@ -43,7 +43,7 @@ pub(super) struct Journal {
     /// A record with an older mark is as in the baseline. Zero once that cannot be told.
     tick_stamp: u32,
     /// The baseline's records that have been written, each once.
-    changed: Vec<Entry>,
+    changed: Vec<u32>,
     /// How many of those were there when the callback began.
     changed_before: usize,
     is_saving: bool,
@@ -74,7 +74,7 @@ impl Journal {
     }
 
     /// The baseline's records that may differ from it, or `None` if records have moved.
-    pub(super) fn changed(&self) -> Option<&[Entry]> {
+    pub(super) fn changed(&self) -> Option<&[u32]> {
         (self.tick_stamp != 0).then_some(&self.changed)
     }
 
@@ -99,29 +99,29 @@ impl Journal {
     }
 
     /// A new record has nothing to go back to. The store now takes `length` bytes.
-    pub(super) fn note_creation(&mut self, entry: Entry, length: usize) {
+    pub(super) fn note_creation(&mut self, record: u32, length: usize) {
         if self.stamp != 0 {
             self.cover(length);
-            self.marks[entry.offset() / MARK_BYTES] = Mark { stamp: self.stamp, link: COVERED };
+            self.marks[record as usize / MARK_BYTES] = Mark { stamp: self.stamp, link: COVERED };
         }
     }
 
-    /// Must come before `range` of the store, which lies in the entry's record, is written.
+    /// Must come before `range` of the store, which lies in `record`, is written.
     #[inline(always)]
-    pub(super) fn note_write(&mut self, entry: Entry, range: Range<usize>, records: &[u8]) {
+    pub(super) fn note_write(&mut self, record: u32, range: Range<usize>, records: &[u8]) {
         let covered = Mark { stamp: self.stamp, link: COVERED };
-        let Some(mark) = self.marks.get_mut(entry.offset() / MARK_BYTES) else { return };
+        let Some(mark) = self.marks.get_mut(record as usize / MARK_BYTES) else { return };
         if mark.stamp < self.tick_stamp {
             *mark = covered;
-            self.changed.push(entry);
+            self.changed.push(record);
         } else if self.is_saving && *mark != covered {
-            self.save(entry, range, records);
+            self.save(record, range, records);
         }
     }
 
     #[inline(never)]
-    fn save(&mut self, entry: Entry, range: Range<usize>, records: &[u8]) {
-        let mark = &mut self.marks[entry.offset() / MARK_BYTES];
+    fn save(&mut self, record: u32, range: Range<usize>, records: &[u8]) {
+        let mark = &mut self.marks[record as usize / MARK_BYTES];
         let newest = if mark.stamp == self.stamp { mark.link } else { 0 };
         // The list is no longer than the record has parts.
         let mut link = newest;
@@ -132,16 +132,16 @@ impl Journal {
             link = saved.link;
         }
         self.bytes.extend_from_slice(&records[range.clone()]);
-        self.saved.push(Saved { entry, range, link: newest });
+        self.saved.push(Saved { record, range, link: newest });
         *mark = Mark { stamp: self.stamp, link: self.saved.len() as u32 };
     }
 
-    /// Takes back the last callback's writes. `length_of` gives the length of a record.
+    /// Takes back the last callback's writes. `extent_of` gives where a record lies.
     pub(super) fn undo(
         &self,
         records: &mut [u8],
         baseline: &[u8],
-        length_of: impl Fn(Entry) -> usize,
+        extent_of: impl Fn(u32) -> Range<usize>,
     ) {
         let mut end = self.bytes.len();
         // Backwards, since two may overlap.
@@ -149,15 +149,15 @@ impl Journal {
             records[range.clone()].copy_from_slice(&self.bytes[end - range.len()..end]);
             end -= range.len();
         }
-        for &entry in &self.changed[self.changed_before..] {
-            let range = entry.locate(&(0..length_of(entry)));
+        for &record in &self.changed[self.changed_before..] {
+            let range = extent_of(record);
             records[range.clone()].copy_from_slice(&baseline[range]);
         }
     }
 
-    /// The older objects that the last callback wrote to, each once.
-    pub(super) fn written(&self) -> impl Iterator<Item = Entry> {
-        let again = self.saved.iter().filter(|saved| saved.link == 0).map(|saved| saved.entry);
+    /// The older records that the last callback wrote to, each once.
+    pub(super) fn written(&self) -> impl Iterator<Item = u32> {
+        let again = self.saved.iter().filter(|saved| saved.link == 0).map(|saved| saved.record);
         self.changed[self.changed_before..].iter().copied().chain(again)
     }
 }

@@ -48,16 +48,21 @@ pub(super) struct Entry {
 }
 
 impl Entry {
-    #[inline]
-    pub(super) fn offset(self) -> usize {
-        self.offset as usize
-    }
-
     /// Turns a place in the record into a place in the store.
     #[inline]
     pub(super) fn locate(self, range: &Range<usize>) -> Range<usize> {
         self.offset as usize + range.start..self.offset as usize + range.end
     }
+
+    /// Where its whole record lies in the store.
+    fn extent(self, game: &Definition) -> Range<usize> {
+        self.locate(&(0..game.prefabs[usize::from(self.prefab)].record.len()))
+    }
+}
+
+/// The one whose record starts at `offset`.
+fn entry_at(entries: &[Entry], offset: u32) -> Entry {
+    entries[entries.partition_point(|entry| entry.offset < offset)]
 }
 
 #[derive(Debug, Default)]
@@ -90,12 +95,12 @@ impl Objects {
     pub(super) fn catch_up_with(&mut self, source: &Self, game: &Definition) {
         let count = source.entries.len();
         // One long copy is quicker than many short ones.
-        let is_few = |changed: &&[Entry]| self.entries.len() == count && changed.len() * 2 < count;
+        let is_few = |changed: &&[u32]| self.entries.len() == count && changed.len() * 8 < count;
         let Some(changed) = source.journal.changed().filter(is_few) else {
             return self.copy_from(source);
         };
-        for entry in changed {
-            let range = entry.locate(&(0..game.prefabs[usize::from(entry.prefab)].record.len()));
+        for &record in changed {
+            let range = entry_at(&self.entries, record).extent(game);
             self.records[range.clone()].copy_from_slice(&source.records[range]);
         }
         debug_assert!(self.records == source.records, "a write has bypassed the journal");
@@ -108,8 +113,13 @@ impl Objects {
 
     /// Takes back what the last callback wrote to records.
     pub(super) fn undo_writes(&mut self, baseline: &Self, game: &Definition) {
-        let length_of = |entry: Entry| game.prefabs[usize::from(entry.prefab)].record.len();
-        self.journal.undo(&mut self.records, &baseline.records, length_of);
+        let extent_of = |record| entry_at(&self.entries, record).extent(game);
+        self.journal.undo(&mut self.records, &baseline.records, extent_of);
+    }
+
+    /// The older objects that the last callback wrote to.
+    pub(super) fn written(&self) -> impl Iterator<Item = Entry> {
+        self.journal.written().map(|record| entry_at(&self.entries, record))
     }
 
     /// Finds deleted objects too.
@@ -145,7 +155,7 @@ impl Objects {
     /// `range` is within the record.
     #[inline(always)]
     pub(super) fn bytes_mut(&mut self, entry: Entry, range: &Range<usize>) -> &mut [u8] {
-        self.journal.note_write(entry, entry.locate(range), &self.records);
+        self.journal.note_write(entry.offset, entry.locate(range), &self.records);
         &mut self.records[entry.locate(range)]
     }
 
@@ -158,7 +168,7 @@ impl Objects {
         range: &Range<usize>,
         capacity: usize,
     ) -> Option<*mut u8> {
-        self.journal.note_write(entry, entry.locate(range), &self.records);
+        self.journal.note_write(entry.offset, entry.locate(range), &self.records);
         let is_pinned = self.records.reserve_total(capacity);
         is_pinned.then(|| self.records.pointer().wrapping_add(entry.locate(range).start))
     }
@@ -206,7 +216,7 @@ impl Objects {
         self.stored_bytes += kind.stored_bytes();
         let entry = Entry { id, offset: offset as u32, prefab, is_deleted: false };
         self.entries.push(entry);
-        self.journal.note_creation(entry, self.records.len());
+        self.journal.note_creation(entry.offset, self.records.len());
         let probes = if self.entries.len() * 2 > self.table.len() {
             self.reindex(game)
         } else {
@@ -224,7 +234,7 @@ impl Objects {
             place = (place + 1) & mask;
         }
         self.table[place] = 0;
-        self.records.resize(entry.offset());
+        self.records.resize(entry.offset as usize);
         self.stored_bytes -= game.prefabs[usize::from(entry.prefab)].stored_bytes();
         self.entries.pop()
     }

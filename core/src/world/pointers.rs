@@ -9,6 +9,7 @@
 
 use super::game::Slot;
 use super::objects::Entry;
+use super::undo::Change;
 use super::{BehaviourId, ObjectId, Sim, SimError};
 
 /// Where the running behaviour's structs are. Each starts on a multiple of 8 bytes, has its
@@ -46,7 +47,10 @@ impl Sim<'_> {
         let entry = self.entry(id)?;
         let slot = self.game.prefabs[usize::from(entry.prefab)].slot(behaviour);
         let slot = slot.ok_or(SimError::Lacks(id, "such behaviour"))?;
-        self.scratch.has_lent_rust_state |= slot.rust_type.is_some();
+        if slot.rust_type.is_some() && !self.scratch.has_lent_rust_state {
+            self.scratch.has_lent_rust_state = true;
+            self.scratch.changes.push(Change::LentRustState);
+        }
         Ok(core::ptr::slice_from_raw_parts_mut(self.lend(entry, slot)?, slot.state.len()))
     }
 

@@ -313,6 +313,7 @@ impl<'a> Sim<'a> {
             return Err(SimError::Full("one tick may raise 65536 events, of 16 MiB in all"));
         }
         let event = Event { tick, object, kind, payload: &[], rust_type };
+        self.scratch.changes.push(Change::Raised);
         Ok(events.push_blank(event, known.schema.size()))
     }
 
@@ -322,7 +323,8 @@ impl<'a> Sim<'a> {
         if index as usize >= self.game.levels.len() {
             return Err(SimError::NoLevel(index));
         }
-        self.state.globals.next_level = index + 1;
+        let before = core::mem::replace(&mut self.state.globals.next_level, index + 1);
+        self.scratch.changes.push(Change::ChoseLevel(before));
         Ok(())
     }
 

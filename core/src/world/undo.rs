@@ -1,25 +1,15 @@
 //! Makes each callback a transaction: one that fails is taken back, and the tick goes on.
 //!
-//! Records and colliders note their own changes, in the [journal](super::journal) and in the space.
-//! Whatever else a callback can change must be in a [`Savepoint`] or be noted as a [`Change`].
+//! Records and colliders note their own changes, in the [journal](super::journal) and in the space,
+//! and the triggers' paths only grow. Whatever else a callback can change must be noted as a
+//! [`Change`].
 
 use super::failures::{Fault, Place};
 use super::objects::Entry;
 use super::tick::TickOutcome;
 use super::{BehaviourId, OnFailure, Outcome, Sim, SimError};
 
-/// How things stood when a callback began. The lists only grow while it runs.
-#[derive(Clone, Copy)]
-struct Savepoint {
-    events: usize,
-    strides: usize,
-    waypoints: usize,
-    next_level: u32,
-    has_unsettled: bool,
-    has_lent_rust_state: bool,
-}
-
-/// One of the rarer things that the running callback has done.
+/// One of the other things that the running callback has done.
 #[derive(Clone, Copy)]
 pub(super) enum Change {
     /// It created the last object.
@@ -30,20 +20,23 @@ pub(super) enum Change {
     Deleted,
     /// It switched the level's collider with this index.
     Switched(u32),
+    /// It raised the last event.
+    Raised,
+    /// It noted the last stride.
+    Strode,
+    /// It replaced this `Globals::next_level`.
+    ChoseLevel(u32),
+    /// It set `Scratch::has_unsettled`.
+    Unsettled,
+    /// It set `Scratch::has_lent_rust_state`.
+    LentRustState,
 }
 
 impl Sim<'_> {
     /// Runs one of the game's callbacks, and takes it back if it fails.
     #[inline(always)]
     pub(super) fn attempt(&mut self, callback: impl FnOnce(&mut Self) -> Outcome) -> Outcome {
-        let savepoint = Savepoint {
-            events: self.scratch.events.len(),
-            strides: self.scratch.physics.strides.len(),
-            waypoints: self.scratch.triggers.paths.len(),
-            next_level: self.globals.next_level,
-            has_unsettled: self.scratch.has_unsettled,
-            has_lent_rust_state: self.scratch.has_lent_rust_state,
-        };
+        let waypoints = self.scratch.triggers.paths.len();
         self.scratch.changes.clear();
         self.state.objects.journal.begin_call();
         self.space.begin_changes();
@@ -52,28 +45,24 @@ impl Sim<'_> {
         self.state.objects.journal.end_call();
         match outcome {
             Ok(()) => self.space.keep_changes(),
-            Err(_) => self.roll_back(savepoint),
+            Err(_) => self.roll_back(waypoints),
         }
         outcome
     }
 
+    /// `waypoints` is how many the triggers' paths had before the callback.
     #[cold]
     #[inline(never)]
-    fn roll_back(&mut self, savepoint: Savepoint) {
+    fn roll_back(&mut self, waypoints: usize) {
         self.space.undo_changes();
         self.state.objects.undo_writes(&self.baseline.objects, self.game);
         while let Some(change) = self.scratch.changes.pop() {
             self.take_back(change);
         }
-        for entry in self.state.objects.journal.written() {
+        for entry in self.state.objects.written() {
             self.state.mirror_character(entry.id, self.space);
         }
-        self.scratch.events.truncate(savepoint.events);
-        self.scratch.physics.strides.truncate(savepoint.strides);
-        self.scratch.triggers.paths.truncate(savepoint.waypoints);
-        self.state.globals.next_level = savepoint.next_level;
-        self.scratch.has_unsettled = savepoint.has_unsettled;
-        self.scratch.has_lent_rust_state = savepoint.has_lent_rust_state;
+        self.scratch.triggers.paths.truncate(waypoints);
     }
 
     fn take_back(&mut self, change: Change) {
@@ -92,6 +81,11 @@ impl Sim<'_> {
                 }
             }
             Change::Switched(index) => self.switch_level_collider(index),
+            Change::Raised => self.scratch.events.pop(),
+            Change::Strode => _ = self.scratch.physics.strides.pop(),
+            Change::ChoseLevel(before) => self.state.globals.next_level = before,
+            Change::Unsettled => self.scratch.has_unsettled = false,
+            Change::LentRustState => self.scratch.has_lent_rust_state = false,
         }
     }
 

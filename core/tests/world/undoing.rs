@@ -63,6 +63,11 @@ fn act(seen: &mut u64, sim: &mut Sim) -> Outcome {
         17..=20 if sim.character(id).is_none() => {
             sim.set_position(id, sim.pose(id).unwrap_or_default().position + push / 16)
         }
+        21 if rng.below(4) == 0 => {
+            let loaded = Snapshot::from_bytes(sim.game(), &sim.to_bytes()).unwrap();
+            assert_eq!((loaded.hash(), loaded.differences(sim, 1)), (sim.hash(), vec![]));
+            Ok(())
+        }
         _ if sim.id().is_none() => Ok(()),
         _ => meddle(seen, sim),
     };
@@ -167,7 +172,7 @@ fn game(unlucky: Unlucky) -> Game {
     builder
         .prefab(walker.character(character).motor(MotorSettings::default()))
         .prefab(lantern.character(character).trigger(solid(2, 2, 2)))
-        .prefab(deck.collider(solid(3, 1, 3)))
+        .prefab(deck.collider(solid(3, 1, 3)).detected_by_triggers())
         .prefab(door.collider(solid(1, 2, 1)).trigger(solid(3, 3, 3)))
         .prefab(zone.trigger(solid(4, 4, 4)))
         .prefab(ghost)

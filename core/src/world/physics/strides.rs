@@ -1,6 +1,7 @@
 //! What characters tried to do in this tick, which tells how they push the bodies that they meet.
 
 use super::super::objects::Entry;
+use super::super::undo::Change;
 use super::super::{ObjectId, Sim};
 use super::Step;
 use crate::character::{Character, Motor, MotorInput};
@@ -52,6 +53,7 @@ impl Sim<'_> {
         let rise = if is_grounded { 0 } else { modest(Vec3::UP * rise).y };
         let stride = Stride { id: entry.id, wanted: modest(wanted), achieved: Point::ZERO, rise };
         self.scratch.physics.strides.push(stride);
+        self.scratch.changes.push(Change::Strode);
     }
 
     /// After either.
