@@ -4,6 +4,9 @@
 
 #![allow(clippy::disallowed_types, reason = "timings never reach the simulation")]
 
+#[path = "world/triggers.rs"]
+mod triggers;
+
 use std::hint::black_box;
 use std::time::Instant;
 
@@ -97,6 +100,7 @@ fn compare(
 fn main() {
     [64, 1000].into_iter().for_each(measure);
     measure_failures(500);
+    triggers::measure();
 }
 
 fn measure_failures(count: i32) {

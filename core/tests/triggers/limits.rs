@@ -1,6 +1,6 @@
-//! Too many pairs, and callbacks that fail.
+//! Too many pairs, extreme values, and callbacks that fail.
 
-use lockstride::math::Pose;
+use lockstride::math::{Fx, Pose, Quat, Rng, Vec3};
 use lockstride::world::*;
 
 use crate::crossings::{UNDERFOOT, deck};
@@ -121,4 +121,43 @@ fn a_ride_that_a_failed_callback_brought_on_still_crosses_once() {
     world.step_with(&TickInput::new(world.game()), OnFailure::Skip).unwrap();
     // An enter and an exit, for each of the two.
     assert_eq!((world.events().len(), world.failures().count()), (4, 1));
+}
+
+#[test]
+fn any_size_place_and_rotation_gives_enters_and_exits_in_turn() {
+    let mut count = 0;
+    for seed in 0..12 {
+        let shape = |dice: &mut Rng| {
+            let size = [0.001, 3.0, 200.0][dice.below(3) as usize];
+            let shape =
+                if dice.below(2) == 0 { sphere(size / 2.0) } else { cuboid(size, size, 0.01) };
+            compound(&[(shape, Pose::at(dice.direction() * [0, 9, 20_000][seed as usize % 3]))])
+        };
+        let dice = &mut Rng::new(seed);
+        let mut world = Stage::default()
+            .with(
+                "a",
+                |it| Prefab::new(it).collider(shape(dice)).detected_by_triggers(),
+                Pose::IDENTITY,
+            )
+            .with("b", |it| Prefab::new(it).trigger(shape(dice)), Pose::IDENTITY)
+            .act(|sim| {
+                for name in ["a", "b", "a"] {
+                    let dice = sim.random();
+                    let mut any = || Fx::from_raw(dice.next_u64() as i64 >> dice.below(64));
+                    let position = Vec3::new(any(), any(), any());
+                    let pose = Pose::new(position, Quat::new(any(), any(), any(), any()));
+                    sim.set_pose(id(sim, name), pose)?;
+                    sim.set_pose(id(sim, name), Pose::IDENTITY)?;
+                }
+                Ok(())
+            })
+            .start();
+        let heard = [(); 6].map(|()| step(&mut world, "a")).join(" ");
+        for (word, wanted) in heard.split_whitespace().zip(["+b", "-b"].into_iter().cycle()) {
+            assert_eq!(word, wanted, "seed {seed}");
+            count += 1;
+        }
+    }
+    assert!(count > 10, "{count}");
 }

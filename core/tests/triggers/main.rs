@@ -1,5 +1,7 @@
 //! Swept triggers, through the public API.
 
+#![allow(clippy::disallowed_types, clippy::float_arithmetic, reason = "floats set up and judge")]
+
 mod crossings;
 mod detection;
 mod geometry;
