@@ -18,6 +18,8 @@ mod game;
 #[allow(dead_code)]
 #[path = "../../core/tests/space/oracle.rs"]
 mod oracle;
+#[path = "../../core/tests/net/raw_peer.rs"]
+mod raw_peer;
 #[allow(dead_code)]
 #[path = "../../core/tests/space/stage.rs"]
 mod stage;

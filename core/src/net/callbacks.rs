@@ -92,15 +92,27 @@ impl<'a> InputContext<'a> {
 }
 
 /// A client that wants to join.
-#[derive(Debug)]
 #[non_exhaustive]
 pub struct Applicant {
     /// Where it is.
     pub peer: Peer,
     /// How many seats it wants; 0 for a spectator.
     pub players: u32,
-    /// What it sent. Every client sees what is left here, so take any password out.
+    /// Its join payload. What is left here reaches every machine and every replay.
     pub payload: Vec<u8>,
+    /// Its password or sign-in token, which goes no further.
+    pub credentials: Vec<u8>,
+}
+
+/// Leaves out the credentials, so that a log does not keep them.
+impl fmt::Debug for Applicant {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        (formatter.debug_struct("Applicant"))
+            .field("peer", &self.peer)
+            .field("players", &self.players)
+            .field("payload", &self.payload)
+            .finish_non_exhaustive()
+    }
 }
 
 /// The game's answer to an [`Applicant`].

@@ -10,6 +10,10 @@ use crate::world::{Outcome, SimError};
 /// Past these, a game that never polls loses datagrams and old notices instead of memory.
 const MAX_OUTBOX_BYTES: usize = 8 << 20;
 const MAX_NOTICES: usize = 1024;
+/// A frame's datagrams may be stamped this much later than its update.
+const MAX_DATAGRAM_LEAD_US: u64 = 1_000_000;
+/// Longer than every timeout, so that one wild reading does not use up the clock's range.
+const MAX_STEP_US: u64 = 2 * 24 * 3600 * 1_000_000;
 /// Later than any clock reads, and early enough that adding to it cannot overflow.
 const TIME_LIMIT_US: u64 = 1 << 62;
 
@@ -30,8 +34,11 @@ pub(crate) struct Endpoint {
     pub settings: SessionSettings,
     pub rate: Rate,
     pub stats: Stats,
-    /// Never goes back.
+    /// Runs with the game's clock, but never goes back.
     pub now_us: u64,
+    /// What the game's clock read at `now_us`, and in the last update.
+    reading_us: u64,
+    update_reading_us: u64,
     /// The time of the last update, if there was one.
     pub updated_us: Option<u64>,
     /// The first input callback that failed in this update. It holds up nothing.
@@ -50,6 +57,8 @@ impl Endpoint {
             rate: Rate::new(tick_rate),
             stats: Stats::default(),
             now_us: 0,
+            reading_us: 0,
+            update_reading_us: 0,
             updated_us: None,
             input_failure: None,
             notices: VecDeque::with_capacity(16),
@@ -59,8 +68,22 @@ impl Endpoint {
         }
     }
 
-    pub(crate) fn set_time(&mut self, now_us: u64) {
-        self.now_us = now_us.clamp(self.now_us, TIME_LIMIT_US);
+    /// A datagram's time may be a little old, so an earlier one is taken for the present.
+    pub(crate) fn set_time(&mut self, reading_us: u64) {
+        let step_us = reading_us.saturating_sub(self.reading_us).min(MAX_STEP_US);
+        self.reading_us = self.reading_us.max(reading_us);
+        self.now_us = (self.now_us + step_us).min(TIME_LIMIT_US);
+    }
+
+    /// An update's time that has gone back is that of a restarted clock, which counts from here on.
+    pub(crate) fn set_update_time(&mut self, reading_us: u64) {
+        let before_us = core::mem::replace(&mut self.update_reading_us, reading_us);
+        if reading_us < before_us
+            || reading_us.saturating_add(MAX_DATAGRAM_LEAD_US) < self.reading_us
+        {
+            self.reading_us = reading_us;
+        }
+        self.set_time(reading_us);
     }
 
     pub(crate) fn since_update_us(&self) -> u64 {
@@ -87,8 +110,9 @@ impl Endpoint {
         self.notices.pop_front()
     }
 
-    pub(crate) fn send(&mut self, peer: Peer, write: impl FnOnce(&mut Vec<u8>)) {
-        self.send_at_most(peer, usize::MAX, write);
+    /// Returns the datagram's length.
+    pub(crate) fn send(&mut self, peer: Peer, write: impl FnOnce(&mut Vec<u8>)) -> usize {
+        self.send_at_most(peer, usize::MAX, write)
     }
 
     /// Queues what `write` appends, unless it is longer than `limit`.
@@ -97,7 +121,7 @@ impl Endpoint {
         peer: Peer,
         limit: usize,
         write: impl FnOnce(&mut Vec<u8>),
-    ) {
+    ) -> usize {
         if self.polled_bytes >= self.outbox.len() / 2 {
             self.outbox.drain(..core::mem::take(&mut self.polled_bytes));
         }
@@ -109,6 +133,7 @@ impl Endpoint {
         } else {
             self.queued.push_back((peer, length));
         }
+        length
     }
 
     pub(crate) fn poll_transmit(&mut self) -> Option<Datagram<'_>> {

@@ -22,10 +22,10 @@ pub enum SessionError {
         /// The most allowed.
         max: u64,
     },
-    /// A join payload or a command is too long.
+    /// A join payload, credentials or a command is too long.
     #[error("the {what} is {bytes} bytes long, but at most {limit} fit")]
     TooLong {
-        /// Which of the two.
+        /// Which of them.
         what: &'static str,
         /// Its length.
         bytes: usize,

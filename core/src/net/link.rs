@@ -4,6 +4,7 @@ use alloc::collections::VecDeque;
 use alloc::vec::Vec;
 use core::fmt;
 
+use super::congestion::HEADER_BYTES;
 use super::{Datagram, Peer};
 use crate::math::{Fx, Rng};
 
@@ -28,6 +29,11 @@ pub struct LinkSettings {
     pub reorder_us: u64,
     /// The chance that it arrives with a bit flipped, cut short or lengthened.
     pub damage: Fx,
+    /// The bandwidth, or 0 for no limit. Each datagram counts 28 bytes more, for UDP and IP.
+    pub bits_per_second: u64,
+    /// How many bytes can wait for that bandwidth, or 0 for no limit. A datagram that does not fit
+    /// is dropped. A home router holds tens of thousands.
+    pub queue_bytes: u64,
 }
 
 impl LinkSettings {
@@ -49,12 +55,14 @@ struct InFlight {
     bytes: Vec<u8>,
 }
 
-/// Delays, loses, repeats, reorders and damages datagrams. The same seed and traffic give the same
-/// faults. It works on a virtual clock, or on a real one in front of a socket.
+/// Queues, delays, loses, repeats, reorders and damages datagrams. The same seed and traffic give
+/// the same faults. It works on a virtual clock, or on a real one in front of a socket.
 pub struct Link {
     /// A change applies to the datagrams sent after it.
     pub settings: LinkSettings,
     rng: Rng,
+    /// The bits that waited for the bandwidth, in millionths, and the time at which they did.
+    backlog: (u128, u64),
     /// In order of arrival.
     in_flight: VecDeque<InFlight>,
     /// Buffers to use again; the last holds the datagram that was received last.
@@ -70,11 +78,48 @@ impl fmt::Debug for Link {
 impl Link {
     /// An empty link.
     pub fn new(settings: LinkSettings, seed: u64) -> Self {
-        Self { settings, rng: Rng::new(seed), in_flight: VecDeque::new(), spare: Vec::new() }
+        let (in_flight, spare) = (VecDeque::new(), Vec::new());
+        Self { settings, rng: Rng::new(seed), backlog: (0, 0), in_flight, spare }
+    }
+
+    /// How long a datagram sent at `now_us` would wait for the bandwidth.
+    pub fn queue_delay_us(&self, now_us: u64) -> u64 {
+        let rate = u128::from(self.settings.bits_per_second);
+        let wait_us = self.waiting(now_us).checked_div(rate).unwrap_or(0);
+        wait_us.try_into().unwrap_or(u64::MAX)
+    }
+
+    /// In millionths of a bit.
+    fn waiting(&self, now_us: u64) -> u128 {
+        let (waiting, since_us) = self.backlog;
+        let elapsed_us = u128::from(now_us.saturating_sub(since_us));
+        waiting.saturating_sub(elapsed_us * u128::from(self.settings.bits_per_second))
+    }
+
+    /// A drop-tail queue. Returns when the datagram's last bit leaves it, or `None` if it is full.
+    fn enqueue(&mut self, now_us: u64, bytes: usize) -> Option<u64> {
+        const BYTE: u128 = 8_000_000;
+        let LinkSettings { bits_per_second, queue_bytes, .. } = self.settings;
+        if bits_per_second == 0 {
+            self.backlog = (0, now_us);
+            return Some(now_us);
+        }
+        let ahead = self.waiting(now_us);
+        let waiting = ahead + u128::from(bytes as u64 + HEADER_BYTES) * BYTE;
+        // An idle link takes a datagram of any size, or a small queue would be a wall.
+        if ahead > 0 && queue_bytes > 0 && waiting > u128::from(queue_bytes) * BYTE {
+            return None;
+        }
+        self.backlog = (waiting, now_us.max(self.backlog.1));
+        Some(now_us.saturating_add(self.queue_delay_us(now_us)))
     }
 
     /// Puts a datagram on the link. Its `peer` comes out unchanged.
     pub fn send(&mut self, now_us: u64, datagram: Datagram) {
+        if self.in_flight.len() == MAX_IN_FLIGHT {
+            return;
+        }
+        let Some(left_us) = self.enqueue(now_us, datagram.bytes.len()) else { return };
         let copies = 1 + usize::from(self.rng.chance(self.settings.repeat));
         for _ in 0..copies {
             if self.rng.chance(self.settings.loss) || self.in_flight.len() == MAX_IN_FLIGHT {
@@ -86,7 +131,7 @@ impl Link {
             if self.rng.chance(self.settings.damage) {
                 self.damage(&mut bytes);
             }
-            let due_us = now_us.saturating_add(self.draw_delay_us());
+            let due_us = left_us.saturating_add(self.draw_delay_us());
             let place = self.in_flight.partition_point(|other| other.due_us <= due_us);
             self.in_flight.insert(place, InFlight { due_us, peer: datagram.peer, bytes });
         }
@@ -94,10 +139,15 @@ impl Link {
 
     /// The next datagram that has arrived by `now_us`.
     pub fn receive(&mut self, now_us: u64) -> Option<Datagram<'_>> {
-        let InFlight { peer, bytes, .. } =
+        self.receive_timed(now_us).map(|(_, datagram)| datagram)
+    }
+
+    /// The same, and when it arrived.
+    pub(crate) fn receive_timed(&mut self, now_us: u64) -> Option<(u64, Datagram<'_>)> {
+        let InFlight { due_us, peer, bytes } =
             self.in_flight.pop_front_if(|next| next.due_us <= now_us)?;
         self.spare.push(bytes);
-        self.spare.last().map(|bytes| Datagram { peer, bytes })
+        self.spare.last().map(|bytes| (due_us, Datagram { peer, bytes }))
     }
 
     fn draw_delay_us(&mut self) -> u64 {

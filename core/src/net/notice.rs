@@ -47,6 +47,17 @@ pub enum Notice {
         /// Which one.
         peer: Peer,
     },
+    /// The link to a peer cannot carry the match: ticks or inputs are over 1.5 s late, or the world
+    /// will take over a minute to arrive. Both ends are told.
+    LinkTooSlow {
+        /// Its other end.
+        peer: Peer,
+    },
+    /// A link that was too slow has caught up.
+    LinkRecovered {
+        /// Its other end.
+        peer: Peer,
+    },
     /// A connection closed or was refused. A client's [`Phase`] says whether it is trying again.
     Disconnected {
         /// Its other end.
@@ -69,6 +80,9 @@ pub enum Notice {
         /// The revision that recorded it.
         revision: u32,
     },
+    /// The recording has reached its size limit and ended. Poll its last bytes, and start another to
+    /// keep the rest of the match.
+    RecordingFull,
     /// A callback failed on a verified tick. It had no effect, and the match goes on.
     CallbackFailed {
         /// The first of the failures that this notice stands for.
@@ -156,14 +170,20 @@ pub enum Cause {
     Replaced = 10,
     /// There were more desyncs than [`max_repairs`](super::SessionSettings::max_repairs).
     Desynced = 11,
-    /// The other end holds the token but broke the protocol.
+    /// The other end holds the keys but broke the protocol.
     Violation = 12,
     /// A tick could not be simulated, so the match cannot go on.
     Failed = 13,
+    /// The link is too slow to carry the match, or for the world ever to arrive beside the ticks.
+    LinkTooSlow = 14,
+    /// The authority does not hold the key that the client pinned.
+    WrongKey = 15,
+    /// The client plays on from another address, for which a [`Notice::Connected`] follows.
+    Moved = 16,
 }
 
 impl Cause {
-    const ALL: [(Self, &str); 14] = [
+    const ALL: [(Self, &str); 17] = [
         (Self::Other, "the connection was closed"),
         (Self::Left, "the client left"),
         (Self::AuthorityLeft, "the authority left"),
@@ -178,6 +198,9 @@ impl Cause {
         (Self::Desynced, "there were too many desyncs"),
         (Self::Violation, "the protocol was broken"),
         (Self::Failed, "the match cannot go on"),
+        (Self::LinkTooSlow, "the link is too slow to carry the match"),
+        (Self::WrongKey, "the authority's key is not the pinned one"),
+        (Self::Moved, "the client moved to another address"),
     ];
 
     pub(crate) fn from_code(code: u8) -> Self {
@@ -186,6 +209,11 @@ impl Cause {
 
     fn describe(self) -> &'static str {
         Self::ALL[self as usize].1
+    }
+
+    /// Whether the authority seals no more ticks, and sends its last ones before it closes.
+    pub(crate) fn ends_match(self) -> bool {
+        matches!(self, Self::AuthorityLeft | Self::Failed)
     }
 
     /// Whether the client comes back, and the authority holds its seats.

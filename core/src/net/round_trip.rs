@@ -1,7 +1,7 @@
 //! Pings and their answers.
 
 use super::estimate::Estimate;
-use super::wire::packet::{PacketWriter, Pong};
+use super::wire::frames::{FrameWriter, Pong};
 
 /// The first pings go out with every packet, so that a new connection learns its link quickly.
 const EAGER_PINGS: u32 = 16;
@@ -58,7 +58,7 @@ impl RoundTrip {
         Some(echo)
     }
 
-    pub(crate) fn write(&mut self, packet: &mut PacketWriter, now_us: u64, interval_us: u64) {
+    pub(crate) fn write(&mut self, packet: &mut FrameWriter, now_us: u64, interval_us: u64) {
         if self.pings < EAGER_PINGS || now_us - self.pinged_us >= interval_us {
             self.pings = self.pings.saturating_add(1);
             self.pinged_us = now_us;

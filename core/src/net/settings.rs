@@ -2,11 +2,13 @@
 
 use core::ops::RangeInclusive;
 
-use super::SessionError;
+use super::{PrivateKey, SessionError};
 use crate::world::{MAX_PLAYERS, OnFailure};
 
 /// The longest join payload.
 pub const MAX_PAYLOAD_BYTES: usize = 512;
+/// The longest credentials: room for a platform's signed token.
+pub const MAX_CREDENTIALS_BYTES: usize = 8192;
 /// The longest command.
 pub const MAX_COMMAND_BYTES: usize = 256;
 /// How many commands a session holds before [`SessionError::TooManyCommands`].
@@ -41,7 +43,7 @@ pub struct SessionSettings {
     /// 50. More is noticed as a change of speed; less recovers slowly from a change in latency.
     pub max_slew_percent: u32,
     /// The most time that one update simulates. After a longer pause an authority lets the rest
-    /// go, and a client catches up over several updates. Below a frame's length, the game slows.
+    /// go, and a client catches up over several updates or skips ahead. Below a frame's length, the game slows.
     pub max_catch_up_us: u64,
     /// A press that reaches the authority later than this is dropped rather than applied.
     pub max_press_lateness_us: u64,
@@ -49,7 +51,7 @@ pub struct SessionSettings {
     pub hash_interval_ticks: u32,
     /// How many desyncs are repaired. The next one ends the connection with its report.
     pub max_repairs: u32,
-    /// The pace of a snapshot to one client. Too fast for the link, it crowds out ticks.
+    /// The fastest that a snapshot goes to one client. It goes slower wherever the link needs that.
     pub snapshot_bytes_per_second: u32,
     /// Silence before [`Notice::Silent`](super::Notice::Silent).
     pub warn_after_us: u64,
@@ -62,6 +64,9 @@ pub struct SessionSettings {
     /// For tests: the first callback that fails on a verified tick closes the session, and its
     /// update returns the error. Otherwise the callback has no effect, and the match goes on.
     pub stop_on_failure: bool,
+    /// For a host or a server: a key that lasts from one session to the next, so that clients can
+    /// [pin](super::JoinRequest::server_key) it. With none, each session makes its own.
+    pub private_key: Option<PrivateKey>,
 }
 
 impl Default for SessionSettings {
@@ -85,6 +90,7 @@ impl Default for SessionSettings {
             hold_seat_us: 30_000_000,
             connect_timeout_us: 30_000_000,
             stop_on_failure: false,
+            private_key: None,
         }
     }
 }

@@ -27,6 +27,11 @@ pub struct Stats {
     pub repairs: u64,
     /// Times that this client connected again.
     pub reconnects: u64,
+    /// Ticks that this client passed over by loading a snapshot, since it could not catch up.
+    pub skipped_ticks: u64,
+    /// Commands that were accepted here and never reached the authority, as far as is known: the
+    /// seat was lost or the connection ended first.
+    pub commands_dropped: u64,
     /// Simulation callbacks that failed on verified ticks.
     pub failed_callbacks: u64,
     /// Bytes of the datagrams polled, without the transport's headers.
@@ -61,6 +66,8 @@ pub struct PeerInfo<'a> {
     pub outgoing_loss_percent: u8,
     /// Whether it has been silent for [`warn_after_us`](super::SessionSettings::warn_after_us).
     pub is_silent: bool,
+    /// Whether the link [cannot carry the match](super::Notice::LinkTooSlow), in either direction.
+    pub is_too_slow: bool,
 }
 
 impl<'a> PeerInfo<'a> {
@@ -71,7 +78,8 @@ impl<'a> PeerInfo<'a> {
             round_trip_us: connection.round_trip.mean_us(),
             incoming_loss_percent: connection.incoming_loss().percent(),
             outgoing_loss_percent: connection.outgoing_loss().percent(),
-            is_silent: connection.is_silent(),
+            is_silent: connection.health.is_silent(),
+            is_too_slow: connection.health.is_too_slow(),
         }
     }
 }

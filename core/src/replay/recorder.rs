@@ -36,6 +36,8 @@ pub(crate) struct Recorder {
     polled: usize,
     file_bytes: u64,
     is_finished: bool,
+    /// Set when the size limit ends it, until the game has been told.
+    pub(crate) has_filled: bool,
     /// The last tick recorded, once there is one.
     tick: Option<u64>,
     /// Whether the last section is a keyframe, with no tick since.
@@ -63,6 +65,7 @@ impl Recorder {
             output,
             polled: 0,
             is_finished: false,
+            has_filled: false,
             tick: None,
             is_at_keyframe: false,
             hashes: Vec::new(),
@@ -175,6 +178,7 @@ impl Recorder {
         self.file_bytes += (self.output.len() - start) as u64;
         if self.least_bytes() > self.settings.max_bytes {
             self.output.truncate(start);
+            self.has_filled = true;
             self.write_end();
         }
     }

@@ -42,7 +42,8 @@ impl Session {
         authority.remove_peer(endpoint, peer, Disconnect::new(Cause::Removed, reason))
     }
 
-    /// Makes the present tick the final one. Keep updating: the phase is
+    /// Makes the present tick the final one, or else the tick that seals the last of this machine's
+    /// waiting commands. Keep updating: the phase is
     /// [`Ending`](crate::net::Phase::Ending) until each client has verified that tick's hash, left,
     /// or been gone for as long as its seat is held.
     pub fn end_match(&mut self) -> Result<(), SessionError> {

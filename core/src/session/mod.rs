@@ -22,16 +22,16 @@ use self::role::Role;
 use crate::collision::Space;
 use crate::math::Fx;
 use crate::net::{
-    Authority, Cause, Client, Datagram, Disconnect, Endpoint, Hooks, MAX_COMMAND_BYTES, Notice,
-    Peer, PeerInfo, Phase, SessionCallbacks, SessionError, SessionSettings, Stats, Ticket,
+    Authority, Client, Datagram, Disconnect, Endpoint, Hooks, MAX_COMMAND_BYTES, Notice, Peer,
+    PeerInfo, Phase, PublicKey, SessionCallbacks, SessionError, SessionSettings, Stats, Ticket,
     check_length,
 };
 use crate::world::{ObjectId, PlayerId, Snapshot};
 
 /// One machine's part in a match.
 ///
-/// It has no socket, clock or thread. Times are microseconds from any start, on a clock that does
-/// not go back; one that does is taken to stand still.
+/// It has no socket, clock or thread. Times are microseconds from any start. A clock that goes
+/// back, as when it restarts, counts on from its new reading.
 pub struct Session {
     role: Role,
     endpoint: Endpoint,
@@ -70,7 +70,7 @@ impl Session {
         now_us: u64,
         callbacks: &mut dyn SessionCallbacks,
     ) -> Result<(), SessionError> {
-        self.endpoint.set_time(now_us);
+        self.endpoint.set_update_time(now_us);
         self.begin_observing();
         let endpoint = &mut self.endpoint;
         let mut hooks = Hooks { game: callbacks, observer: &mut self.observers };
@@ -80,6 +80,7 @@ impl Session {
             Role::Playback(playback) => playback.update(endpoint, &mut hooks),
         };
         self.end_observing();
+        self.observers.taps.report_full_recording(&mut self.endpoint);
         self.endpoint.updated_us = Some(self.endpoint.now_us);
         let input = self.endpoint.input_failure.take().map_or(Ok(()), Err);
         // A finding comes only once, while a broken input callback fails again.
@@ -170,6 +171,13 @@ impl Session {
         self.role.as_client()?.ticket()
     }
 
+    /// A host's or a server's public key, or the one that a client's authority has proved it holds.
+    /// Give it to clients to [pin](crate::net::JoinRequest::server_key).
+    pub fn server_key(&self) -> Option<PublicKey> {
+        let own = self.role.as_authority().and_then(Authority::public_key);
+        own.or_else(|| self.role.as_client()?.server_key())
+    }
+
     /// Counters and gauges.
     pub fn stats(&self) -> &Stats {
         &self.endpoint.stats
@@ -208,18 +216,23 @@ impl Session {
         }
     }
 
-    /// Leaves at once: a client gives up its seats, and an authority stops the match where it
-    /// stands. Send what [`poll_transmit`](Self::poll_transmit) then gives; another second of
-    /// updates repeats it, in case it is lost.
+    /// Leaves: a client gives up its seats, and an authority stops the match. Commands that were
+    /// accepted before are still delivered. Send what [`poll_transmit`](Self::poll_transmit) then
+    /// gives, and go on with frames while [`is_closing`](Self::is_closing).
     pub fn close(&mut self) {
         match &mut self.role {
-            Role::Authority(authority) => {
-                authority.close(&mut self.endpoint, Cause::AuthorityLeft.into())
-            }
+            Role::Authority(authority) => authority.close(&mut self.endpoint),
             Role::Client(client) => client.close(&mut self.endpoint),
             Role::Playback(playback) => playback.close(),
         }
         self.report_failures();
+    }
+
+    /// Whether a session that has closed or ended still has something to deliver, or waits to hear
+    /// that it has arrived. That takes about a round trip, and at most 5 s.
+    pub fn is_closing(&self) -> bool {
+        self.role.as_authority().is_some_and(Authority::is_closing)
+            || self.role.as_client().is_some_and(Client::is_closing)
     }
 
     /// Causes a desync, to show or test its repair: flips one bit of a field, named as in
@@ -240,3 +253,7 @@ struct InputManual;
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/networking.md")]
 struct NetworkingManual;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/security.md")]
+struct SecurityManual;

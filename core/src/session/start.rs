@@ -26,7 +26,7 @@ impl Session {
 
     /// The same as [`offline`](Self::offline), and clients can join.
     ///
-    /// `entropy` is where the secret tokens come from. Take it from the operating system's random
+    /// `entropy` is where the keys and tickets come from. Take it from the operating system's random
     /// source, anew for each session.
     pub fn host(
         world: World,

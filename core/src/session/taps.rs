@@ -3,7 +3,7 @@
 use alloc::boxed::Box;
 
 use super::{Role, Session};
-use crate::net::{self, Phase, SessionError};
+use crate::net::{self, Authority, Endpoint, Notice, Phase, SessionError};
 use crate::replay::{self, MAX_REPLAY_BYTES, RecordSettings, Recorder, SyncFailure, SyncTest};
 use crate::world::{Snapshot, TickInput, World};
 
@@ -46,6 +46,13 @@ impl Taps {
         }
         if let Some(test) = &mut self.sync_test {
             test.handle_jump(right);
+        }
+    }
+
+    pub(super) fn report_full_recording(&mut self, endpoint: &mut Endpoint) {
+        if self.recorder.as_mut().is_some_and(|recorder| core::mem::take(&mut recorder.has_filled))
+        {
+            endpoint.notify(Notice::RecordingFull);
         }
     }
 
@@ -108,7 +115,7 @@ impl Session {
     }
 
     /// Ends the recording, if there is one. Poll once more for its last bytes. It also ends by
-    /// itself: with the match, at its size limit, or when playback goes back.
+    /// itself: with the match, at its size limit with a [`Notice::RecordingFull`], or when playback goes back.
     pub fn stop_recording(&mut self) {
         if let Some(mut recorder) = self.observers.taps.recorder.take() {
             recorder.finish(self.verified());
@@ -119,7 +126,9 @@ impl Session {
     /// Whether a recording has started and not ended.
     pub fn is_recording(&self) -> bool {
         let recorder = self.observers.taps.recorder.as_ref();
-        recorder.is_some_and(|recorder| !recorder.is_finished())
-            && !matches!(self.phase(), Phase::Ending | Phase::Ended | Phase::Closed)
+        let has_ticks_to_come =
+            !matches!(self.phase(), Phase::Ending | Phase::Ended | Phase::Closed)
+                || self.role.as_authority().is_some_and(Authority::has_ticks_to_come);
+        recorder.is_some_and(|recorder| !recorder.is_finished()) && has_ticks_to_come
     }
 }

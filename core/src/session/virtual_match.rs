@@ -19,10 +19,13 @@ pub struct Machine<C> {
     pub session: Session,
     /// What its updates call.
     pub callbacks: C,
-    /// From this client to the authority. The authority's own links carry nothing.
+    /// From this client to the authority. The authority's own two links carry nothing.
     pub uplink: Link,
     /// From the authority to this client.
     pub downlink: Link,
+    /// The [`Peer`] that the authority knows it by; its index at first. Change it to move a client to
+    /// another network.
+    pub address: Peer,
     /// The time between its frames; a tick's length at first.
     pub frame_us: u64,
     /// When its next frame runs. Put it off to freeze the machine; datagrams wait for it.
@@ -54,10 +57,11 @@ impl<C> Machine<C> {
 /// An authority and its clients, joined by simulated links. It runs as fast as the processor
 /// allows, and the same seed gives the same match.
 ///
-/// A machine's index is also its [`Peer`]; the authority is machine 0.
+/// The authority is machine 0, and peer 0 to its clients.
 #[derive(Debug)]
 pub struct VirtualMatch<C> {
     machines: Vec<Machine<C>>,
+    shared_uplink: Link,
     rng: Rng,
     now_us: u64,
 }
@@ -70,7 +74,8 @@ impl<C: SessionCallbacks> VirtualMatch<C> {
         seed: u64,
         callbacks: C,
     ) -> Result<Self, SessionError> {
-        let mut this = Self { machines: vec![], rng: Rng::new(seed), now_us: 0 };
+        let shared_uplink = Link::new(LinkSettings::default(), !seed);
+        let mut this = Self { machines: vec![], shared_uplink, rng: Rng::new(seed), now_us: 0 };
         let session = Session::server(world, settings, this.entropy())?;
         this.add_machine(session, LinkSettings::default(), callbacks);
         Ok(this)
@@ -112,6 +117,7 @@ impl<C: SessionCallbacks> VirtualMatch<C> {
             callbacks,
             uplink: Link::new(link, self.rng.next_u64()),
             downlink: Link::new(link, self.rng.next_u64()),
+            address: self.machines.len() as Peer,
             frame_us,
             next_frame_us: self.now_us + self.rng.below(frame_us),
             clock_skew_ppm: 0,
@@ -133,6 +139,12 @@ impl<C: SessionCallbacks> VirtualMatch<C> {
     /// The same, to change.
     pub fn machines_mut(&mut self) -> &mut [Machine<C>] {
         &mut self.machines
+    }
+
+    /// What all the authority's datagrams cross before each client's downlink. It is perfect at
+    /// first; give it a bandwidth to try a player's host on a home connection.
+    pub fn shared_uplink_mut(&mut self) -> &mut Link {
+        &mut self.shared_uplink
     }
 
     /// Runs the next frame that is due by `deadline_us` and returns whose it was, so that the caller
@@ -180,22 +192,30 @@ impl<C: SessionCallbacks> VirtualMatch<C> {
     fn run_authority(&mut self) -> Result<(), SessionError> {
         let Some((authority, clients)) = self.machines.split_first_mut() else { return Ok(()) };
         let clock_us = authority.clock_us();
-        for (client, peer) in clients.iter_mut().zip(1..) {
+        for client in clients {
             while let Some(datagram) = client.uplink.receive(self.now_us) {
-                authority.session.handle_datagram(clock_us, peer, datagram.bytes);
+                authority.session.handle_datagram(clock_us, datagram.peer, datagram.bytes);
             }
         }
         let outcome = authority.session.update(clock_us, &mut authority.callbacks);
-        while let Some(Datagram { peer, bytes }) = authority.session.poll_transmit() {
-            let index = usize::try_from(peer.wrapping_sub(1)).ok();
-            if let Some(client) = index.and_then(|index| clients.get_mut(index)) {
-                client.downlink.send(self.now_us, Datagram { peer: 0, bytes });
-            }
+        while let Some(datagram) = authority.session.poll_transmit() {
+            self.shared_uplink.send(self.now_us, datagram);
         }
+        self.fan_out();
         outcome
     }
 
+    fn fan_out(&mut self) {
+        while let Some((at_us, datagram)) = self.shared_uplink.receive_timed(self.now_us) {
+            let mut clients = self.machines.iter_mut().skip(1);
+            if let Some(client) = clients.find(|client| client.address == datagram.peer) {
+                client.downlink.send(at_us, Datagram { peer: 0, bytes: datagram.bytes });
+            }
+        }
+    }
+
     fn run_client(&mut self, index: usize) -> Result<(), SessionError> {
+        self.fan_out();
         let client = &mut self.machines[index];
         let clock_us = client.clock_us();
         while let Some(datagram) = client.downlink.receive(self.now_us) {
@@ -203,7 +223,7 @@ impl<C: SessionCallbacks> VirtualMatch<C> {
         }
         let outcome = client.session.update(clock_us, &mut client.callbacks);
         while let Some(Datagram { bytes, .. }) = client.session.poll_transmit() {
-            client.uplink.send(self.now_us, Datagram { peer: index as Peer, bytes });
+            client.uplink.send(self.now_us, Datagram { peer: client.address, bytes });
         }
         outcome
     }

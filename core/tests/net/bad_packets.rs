@@ -4,9 +4,10 @@ use lockstride::math::Rng;
 use lockstride::net::{Cause, Datagram, JoinRequest, Notice, Phase, SessionSettings};
 use lockstride::session::Session;
 
-use crate::forger::{self, COMMAND, DATA, Forger, PEER, RECEIPT, REPAIR, SNAPSHOT_DATA, UNKNOWN};
-use crate::forger::{data, drain, item, packet, varint};
+use crate::forger::{self, BULK_DATA, COMMAND, DATA, FEEDBACK, RECEIPT, REPAIR, UNKNOWN};
+use crate::forger::{Forger, PEER, drain};
 use crate::game::{self, Hand, runner};
+use crate::raw_peer::{data, item, varint};
 use crate::table::{Table, link};
 
 fn noise(rng: &mut Rng, max_length: u64) -> Vec<u8> {
@@ -35,7 +36,7 @@ fn play(is_attacked: bool) -> (u64, u64, u64, u64) {
             (target, peer, noise(&mut rng, 2000)),
             (target, peer, flipped),
             (target, peer, real.clone()),
-            (target, peer, packet(&[9; 16], sender == 0, 30_000, &[])),
+            (target, peer, [&real[..7], &[9; 20]].concat()),
             (target, 2, real.clone()),
             (target, 99, real.clone()),
             (1 - target, 1 - peer, real.clone()),
@@ -52,7 +53,7 @@ fn play(is_attacked: bool) -> (u64, u64, u64, u64) {
 }
 
 #[test]
-fn truncated_random_repeated_and_wrong_token_packets_are_counted_and_dropped_and_change_nothing() {
+fn truncated_random_repeated_and_forged_packets_are_counted_and_dropped_and_change_nothing() {
     let (hash, sent, bad, rejected) = play(true);
     assert!(bad > 2000);
     assert_eq!(rejected, bad);
@@ -66,7 +67,7 @@ fn far_future_packets_are_counted_and_dropped_at_bounded_cost_and_change_nothing
     let frames = [
         data(DATA, 1 << 20, &[1]),
         data(DATA, u64::MAX, &[1]),
-        data(SNAPSHOT_DATA, 0, &[1]),
+        data(BULK_DATA, 1 << 20, &[1]),
         item(RECEIPT, &varint(1 << 40)),
         item(RECEIPT, &[varint(0), varint(1), varint(u64::MAX)].concat()),
         // A good frame does not count if a bad one follows it.
@@ -74,7 +75,9 @@ fn far_future_packets_are_counted_and_dropped_at_bounded_cost_and_change_nothing
     ];
     let memory = allocation_counter::measure(|| {
         frames.iter().for_each(|frames| forger.send_frames(frames));
-        forger.server.handle_datagram(0, PEER, &packet(&forger.token, false, 1 << 40, &[]));
+        forger.to_server.packets += 1 << 40;
+        forger.send_frames(&[]);
+        forger.to_server.packets -= 1 << 40;
         for far in [tick + 1000, 1 << 40, u64::MAX] {
             forger.send_records(&[forger::seek(far), forger::input(&[Some(1)])]);
         }
@@ -113,7 +116,7 @@ fn a_client_that_floods_or_overflows_is_disconnected() {
     for (records, cause, words) in floods {
         let mut forger = Forger::seated();
         forger.send_records(&records);
-        forger.run_ticks(150);
+        forger.run_ticks(170);
         let last = std::iter::from_fn(|| forger.server.poll_notice()).last();
         let Some(Notice::Disconnected { reason, .. }) = last else { panic!("{last:?}") };
         assert!(reason.cause == cause && reason.to_string().contains(words), "{reason}");
@@ -121,107 +124,80 @@ fn a_client_that_floods_or_overflows_is_disconnected() {
     }
 }
 
-/// How much of the tick stream a packet's first frame acknowledges.
-fn receipt(packet: &[u8]) -> u64 {
-    assert_eq!(u64::from(packet[3] & 15), RECEIPT);
-    let digits = &packet[4..5 + packet[4..].iter().take_while(|&&byte| byte >= 0x80).count()];
-    digits.iter().rev().fold(0, |value, &byte| value << 7 | u64::from(byte & 0x7f))
-}
-
-/// A running client, its token, the time, and how much of the tick stream it has.
-fn running_client() -> (Session, [u8; 16], u64, u64) {
-    let Forger { mut server, mut client, token, mut now_us, .. } = Forger::welcomed();
-    while client.phase() != Phase::Running {
-        now_us += forger::TICK_US;
-        server.update(now_us, &mut ()).unwrap();
-        drain(&mut server).iter().for_each(|bytes| client.handle_datagram(now_us, 0, bytes));
-        client.update(now_us, &mut ()).unwrap();
-        drain(&mut client).iter().for_each(|bytes| server.handle_datagram(now_us, PEER, bytes));
+fn running() -> Forger {
+    let mut forger = Forger::welcomed();
+    while forger.client.phase() != Phase::Running {
+        forger.now_us += forger::TICK_US;
+        forger.relay();
     }
-    now_us += 4 * forger::TICK_US; // long enough for a heartbeat
-    client.update(now_us, &mut ()).unwrap();
-    let start = receipt(&drain(&mut client)[0]);
-    (client, token, now_us, start)
+    forger.client.update(forger.now_us, &mut ()).unwrap();
+    forger
 }
 
 #[test]
 fn an_update_that_a_bad_tick_cuts_short_still_shows_the_good_ones_before_it() {
-    const MESSAGES: u64 = 0;
-    const TICK: u64 = 2;
-    let (mut client, token, now_us, start) = running_client();
-    let shown = client.predicted().tick();
-    let ticks = item(TICK, &[0]).repeat((shown - client.verified().tick() + 3) as usize);
-    let frames = data(DATA, start, &[ticks, item(MESSAGES, &[0xff])].concat());
-    client.handle_datagram(now_us, 0, &packet(&token, true, 1000, &frames));
-    client.update(now_us + 10 * forger::TICK_US, &mut ()).unwrap();
+    const MESSAGES: u8 = 0;
+    const TICK: u8 = 2;
+    let mut forger = running();
+    let shown = forger.client.predicted().tick();
+    let ticks = item(TICK, &[0]).repeat((shown - forger.client.verified().tick() + 3) as usize);
+    forger.send_records_to_client(&[ticks, item(MESSAGES, &[0xff])].concat());
+    let client = &mut forger.client;
+    client.update(forger.now_us + 10 * forger::TICK_US, &mut ()).unwrap();
     assert_eq!(client.phase(), Phase::Closed);
     assert_eq!((client.verified().tick(), client.predicted().tick()), (shown + 3, shown + 3));
 }
 
 #[test]
 fn an_authority_that_sends_messages_and_never_their_tick_is_left() {
-    const MESSAGES: u64 = 0;
-    const LEAVE: u64 = 0;
-    let (mut client, token, now_us, start) = running_client();
-    let record = item(MESSAGES, &item(LEAVE, &[9]).repeat(100));
-    for count in 0..20 {
-        let frames = data(DATA, start + count * record.len() as u64, &record);
-        client.handle_datagram(now_us, 0, &packet(&token, true, 1000 + count, &frames));
-        client.update(now_us, &mut ()).unwrap();
+    const MESSAGES: u8 = 0;
+    const LEAVE: u8 = 0;
+    let mut forger = running();
+    for _ in 0..20 {
+        forger.send_records_to_client(&item(MESSAGES, &item(LEAVE, &[9]).repeat(100)));
+        forger.client.update(forger.now_us, &mut ()).unwrap();
     }
-    let reason = client.close_reason().map(ToString::to_string);
+    let reason = forger.client.close_reason().map(ToString::to_string);
     assert_eq!(reason.unwrap(), "the protocol was broken: a sealed tick is malformed");
 }
 
 #[test]
-fn random_frames_under_the_right_token_never_panic_either_end() {
+fn random_frames_under_the_right_keys_never_panic_either_end() {
     let mut rng = Rng::new(11);
     let (mut forged_ticks, mut forged_presses) = (0, 0);
     for _ in 0..200 {
-        let Forger { server, client, token, mut now_us, victim, .. } = Forger::welcomed();
-        // Each end, the peer that it hears from, and how much of that peer's stream it has.
-        let mut ends = [(server, PEER, 0), (client, 0, 0)];
+        let mut forger = Forger::welcomed();
         for _ in 0..5 + rng.below(4) * 10 {
-            now_us += forger::TICK_US;
-            for index in 0..2 {
-                ends[index].0.update(now_us, &mut ()).unwrap();
-                for bytes in drain(&mut ends[index].0) {
-                    let (session, peer, _) = &mut ends[1 - index];
-                    session.handle_datagram(now_us, *peer, &bytes);
-                }
-            }
+            forger.now_us += forger::TICK_US;
+            forger.relay();
         }
-        now_us += 4 * forger::TICK_US; // long enough for a heartbeat
-        for (session, _, offset) in &mut ends {
-            session.update(now_us, &mut ()).unwrap();
-            *offset = receipt(&drain(session)[0]);
-        }
-        let honest_tick = ends[1].0.verified().tick();
-        for number in 1000..1030 {
-            now_us += forger::TICK_US;
-            for (session, peer, offset) in &mut ends {
-                let kind = if rng.below(2) == 0 { rng.below(7) } else { 2 - *peer / PEER * 2 };
+        let honest_tick = forger.server.verified().tick();
+        for _ in 0..30 {
+            forger.now_us += forger::TICK_US;
+            for (is_up, usual_kind) in [(true, 0), (false, 2)] {
+                let kind = if rng.below(2) == 0 { rng.below(7) as u8 } else { usual_kind };
                 let record = item(kind, &noise(&mut rng, 60));
                 let frames = match rng.below(20) {
-                    0..=3 => item(rng.below(6), &noise(&mut rng, 14)),
-                    4 => data(SNAPSHOT_DATA, 0, &record),
-                    _ => data(DATA, *offset, &record),
+                    0..=2 => Some(item(rng.below(11) as u8, &noise(&mut rng, 14))),
+                    3 => Some(item(FEEDBACK, &noise(&mut rng, 14))),
+                    4 => Some(data(BULK_DATA, rng.below(400), &record)),
+                    _ => None,
                 };
-                *offset +=
-                    if frames == data(DATA, *offset, &record) { record.len() as u64 } else { 0 };
-                session.handle_datagram(
-                    now_us,
-                    *peer,
-                    &packet(&token, *peer == 0, number, &frames),
-                );
-                _ = session.update(now_us, &mut ());
+                match (frames, is_up) {
+                    (Some(frames), true) => forger.send_frames(&frames),
+                    (Some(frames), false) => forger.send_frames_to_client(&frames),
+                    (None, true) => forger.send_records(&[record]),
+                    (None, false) => forger.send_records_to_client(&record),
+                }
             }
-            let world = ends[0].0.verified();
+            for session in [&mut forger.server, &mut forger.client] {
+                session.update(forger.now_us, &mut ()).unwrap();
+            }
+            let world = forger.server.verified();
             forged_presses += world.players().filter(|&id| runner(world, id).shots > 0).count();
         }
-        let [(server, ..), (client, ..)] = &ends;
-        assert!(server.verified().has_player(victim));
-        forged_ticks += client.verified().tick().saturating_sub(honest_tick);
+        assert!(forger.server.verified().has_player(forger.victim));
+        forged_ticks += forger.client.verified().tick().saturating_sub(honest_tick);
     }
     assert!(
         forged_ticks > 20 && forged_presses > 20,
@@ -281,5 +257,24 @@ fn a_flood_of_hellos_costs_bounded_work_and_does_not_disturb_the_match() {
     });
     assert!(table.stats(0).packets_sent - before.packets_sent < 13 * 520);
     assert_eq!((table.stats(0).stand_ins, table.phase(1)), (before.stand_ins, Phase::Running));
+    table.assert_clean_agreement();
+}
+
+#[test]
+fn proved_addresses_that_never_join_cost_bounded_work_and_memory_and_keep_nobody_out() {
+    let mut table = Table::new().seat(1, link(50));
+    let (mut next_peer, mut most_in_a_frame) = (1000, 0);
+    let mut flood = |table: &mut Table| {
+        next_peer += 12;
+        let peers = next_peer..next_peer + 12;
+        let answered = peers.filter_map(|peer| forger::dial(&mut table[0].session, 0, peer));
+        most_in_a_frame = answered.count().max(most_in_a_frame);
+    };
+    table.watch_frames(0, 400, &mut flood);
+    let memory = allocation_counter::measure(|| table.watch_frames(0, 400, &mut flood));
+    assert!(most_in_a_frame == 8 && memory.bytes_max < 100_000, "{most_in_a_frame}, {memory:?}");
+    assert_eq!(table[0].session.peers().count(), 1);
+    let late = table.join(link(50), Hand::default());
+    table.run_until(1000, |table| table.phase(late) == Phase::Running);
     table.assert_clean_agreement();
 }

@@ -17,6 +17,8 @@ fn faulty_link(rng: &mut Rng) -> LinkSettings {
     let mut chance = || rng.next_fx() * rng.next_fx() * Fx::from_ratio(4, 5);
     (link.loss, link.repeat, link.reorder, link.damage) = (chance(), chance(), chance(), chance());
     link.reorder_us = *rng.choose(&[50_000, 500_000, 8_000_000]).unwrap();
+    link.bits_per_second = *rng.choose(&[0, 0, 1_000_000, 100_000, 30_000]).unwrap();
+    link.queue_bytes = *rng.choose(&[1, 8000]).unwrap();
     link
 }
 
@@ -24,7 +26,7 @@ fn strike(table: &mut Table, rng: &mut Rng) {
     let index = rng.below(table.len() as u64) as usize;
     let player = table[index].session.local_players().next().unwrap_or_default();
     let machine = &mut table[index];
-    match rng.below(14) {
+    match rng.below(15) {
         0..=2 => machine.uplink.settings = faulty_link(rng),
         3..=5 => machine.downlink.settings = faulty_link(rng),
         6 if rng.below(2) == 0 => machine.uplink.settings = dead_link(),
@@ -38,6 +40,7 @@ fn strike(table: &mut Table, rng: &mut Rng) {
             machine.session.corrupt_verified(object, "Runner.score");
         }
         12 => table.freeze(index, *rng.choose(&[100, 700, 3000, 7000]).unwrap()),
+        13 => machine.address += 100,
         _ if table.len() > 6 => {}
         _ if rng.below(3) == 0 => _ = table.watch(faulty_link(rng)),
         _ => _ = table.join(faulty_link(rng), Hand::mashing(rng.next_u64())),

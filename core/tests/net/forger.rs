@@ -1,48 +1,29 @@
-//! A modified client: it holds a real token and writes its own packets. It shares no code with the
-//! protocol, so it also pins the wire format.
-
-use std::hash::Hasher;
+//! A machine in the middle of a client that pins no key. It has a connection to each end, and can
+//! pass frames on or write its own: so it stands for a modified client and a modified authority too.
 
 use lockstride::net::{JoinRequest, Peer, Phase, SessionSettings};
 use lockstride::session::Session;
 use lockstride::world::PlayerId;
-use siphasher::sip::SipHasher24;
 
 use crate::game;
+use crate::raw_peer::{RawPeer, data, item, items, take_varint, varint};
 
 pub(crate) const PEER: Peer = 77;
 pub(crate) const TICK_US: u64 = 16_667;
 
 /// Frames.
-pub(crate) const DATA: u64 = 0;
-pub(crate) const SNAPSHOT_DATA: u64 = 1;
-pub(crate) const RECEIPT: u64 = 2;
+pub(crate) const DATA: u8 = 0;
+pub(crate) const BULK_DATA: u8 = 1;
+pub(crate) const RECEIPT: u8 = 2;
+pub(crate) const FEEDBACK: u8 = 7;
 /// Records.
-pub(crate) const INPUT: u64 = 0;
-const SEEK: u64 = 1;
-pub(crate) const COMMAND: u64 = 2;
-const READY: u64 = 3;
-pub(crate) const REPAIR: u64 = 4;
+pub(crate) const INPUT: u8 = 0;
+const SEEK: u8 = 1;
+pub(crate) const COMMAND: u8 = 2;
+const READY: u8 = 3;
+pub(crate) const REPAIR: u8 = 4;
 /// Neither.
-pub(crate) const UNKNOWN: u64 = 15;
-
-pub(crate) fn varint(mut value: u64) -> Vec<u8> {
-    let mut bytes = vec![];
-    while value >= 0x80 {
-        bytes.push(value as u8 | 0x80);
-        value >>= 7;
-    }
-    bytes.push(value as u8);
-    bytes
-}
-
-pub(crate) fn item(kind: u64, body: &[u8]) -> Vec<u8> {
-    [&varint((body.len() as u64) << 4 | kind), body].concat()
-}
-
-pub(crate) fn data(kind: u64, offset: u64, bytes: &[u8]) -> Vec<u8> {
-    item(kind, &[&varint(offset), bytes].concat())
-}
+pub(crate) const UNKNOWN: u8 = 15;
 
 pub(crate) fn seek(tick: u64) -> Vec<u8> {
     item(SEEK, &varint(tick))
@@ -66,38 +47,34 @@ pub(crate) fn input(boosts: &[Option<u8>]) -> Vec<u8> {
     item(INPUT, &bits.chunks(8).map(byte).collect::<Vec<_>>())
 }
 
-pub(crate) fn packet(
-    token: &[u8; 16],
-    from_authority: bool,
-    number: u64,
-    frames: &[u8],
-) -> Vec<u8> {
-    let mut bytes = [&[0x80], &number.to_le_bytes()[..2], frames].concat();
-    let mut hasher = SipHasher24::new_with_key(token);
-    hasher.write(&[&[from_authority.into()], &number.to_le_bytes()[..], &bytes].concat());
-    bytes.extend(&hasher.finish().to_le_bytes()[..6]);
-    bytes
-}
-
 pub(crate) fn drain(session: &mut Session) -> Vec<Vec<u8>> {
     std::iter::from_fn(|| session.poll_transmit().map(|datagram| datagram.bytes.to_vec())).collect()
+}
+
+/// Makes the handshake with `server` from `peer`, and nothing more.
+pub(crate) fn dial(server: &mut Session, now_us: u64, peer: Peer) -> Option<RawPeer> {
+    RawPeer::dial(now_us, |hello| {
+        server.handle_datagram(now_us, peer, hello);
+        drain(server).pop()
+    })
 }
 
 pub(crate) struct Forger {
     /// A host, whose own player is `victim`.
     pub server: Session,
-    /// The honest client that made the handshake, and has sent nothing since.
     pub client: Session,
     pub victim: PlayerId,
     pub player: PlayerId,
-    pub token: [u8; 16],
+    pub to_server: RawPeer,
+    pub to_client: RawPeer,
     pub now_us: u64,
-    pub packets: u64,
+    /// How much of the tick stream has gone to the server, and to the client.
     pub offset: u64,
+    pub client_offset: u64,
 }
 
 impl Forger {
-    /// With its player in the world.
+    /// With its player in the world. The honest client has sent nothing since its join.
     pub(crate) fn seated() -> Self {
         let mut forger = Self::welcomed();
         forger.send_records(&[item(READY, &[])]);
@@ -106,24 +83,60 @@ impl Forger {
         forger
     }
 
-    /// Just after the handshake.
+    /// Just after the welcome.
     pub(crate) fn welcomed() -> Self {
         let (game, settings) = (game::game(), SessionSettings::default());
-        let mut server = Session::host(game::world(&game), &settings, [1; 16], &[]).unwrap();
-        let mut client =
-            Session::client(&game, &settings, [2; 16], 0, JoinRequest::player(&[])).unwrap();
-        let mut answer = vec![];
-        for _ in 0..2 {
-            client.update(0, &mut ()).unwrap();
-            server.handle_datagram(0, PEER, &drain(&mut client)[0]);
-            server.update(0, &mut ()).unwrap();
-            answer = drain(&mut server).remove(0);
-            client.handle_datagram(0, 0, &answer);
+        let server = Session::host(game::world(&game), &settings, [1; 16], &[]).unwrap();
+        let forger = Self::between(server, JoinRequest::player(&[]));
+        assert_eq!(forger.client.phase(), Phase::Loading);
+        forger
+    }
+
+    /// Passes on the join of a new client, if it sends one, and the answer to that.
+    pub(crate) fn between(mut server: Session, request: JoinRequest) -> Self {
+        let settings = SessionSettings::default();
+        let mut client = Session::client(&game::game(), &settings, [2; 16], 0, request).unwrap();
+        client.update(0, &mut ()).unwrap();
+        let (to_client, answer) = RawPeer::accept(&drain(&mut client)[0]);
+        client.handle_datagram(0, 0, &answer);
+        let to_server = dial(&mut server, 0, PEER).unwrap();
+        let (victim, player) = Default::default();
+        let mut forger = Self {
+            server,
+            client,
+            victim,
+            player,
+            to_server,
+            to_client,
+            now_us: 0,
+            offset: 0,
+            client_offset: 0,
+        };
+        forger.relay();
+        let first = |side: &Session| side.local_players().next().unwrap_or_default();
+        Self { victim: first(&forger.server), player: first(&forger.client), ..forger }
+    }
+
+    /// Updates the client and then the server, and passes on what each sends.
+    pub(crate) fn relay(&mut self) {
+        self.client.update(self.now_us, &mut ()).unwrap();
+        for frames in drain(&mut self.client)
+            .iter()
+            .filter_map(|it| self.to_client.open(it))
+            .collect::<Vec<_>>()
+        {
+            self.offset = self.offset.max(stream_end(&frames));
+            self.send_frames(&frames);
         }
-        assert_eq!(client.phase(), Phase::Loading);
-        let [victim, player] = [&server, &client].map(|side| side.local_players().next().unwrap());
-        let token = answer[15..31].try_into().unwrap();
-        Self { server, client, victim, player, token, now_us: 0, packets: 0, offset: 0 }
+        self.server.update(self.now_us, &mut ()).unwrap();
+        for frames in drain(&mut self.server)
+            .iter()
+            .filter_map(|it| self.to_server.open(it))
+            .collect::<Vec<_>>()
+        {
+            self.client_offset = self.client_offset.max(stream_end(&frames));
+            self.send_frames_to_client(&frames);
+        }
     }
 
     pub(crate) fn run_ticks(&mut self, ticks: u64) {
@@ -135,12 +148,15 @@ impl Forger {
     }
 
     pub(crate) fn send_frames(&mut self, frames: &[u8]) {
-        self.packets += 1;
         self.server.handle_datagram(
             self.now_us,
             PEER,
-            &packet(&self.token, false, self.packets, frames),
+            &self.to_server.packet(self.now_us, 0, frames),
         );
+    }
+
+    pub(crate) fn send_frames_to_client(&mut self, frames: &[u8]) {
+        self.client.handle_datagram(self.now_us, 0, &self.to_client.packet(self.now_us, 0, frames));
     }
 
     pub(crate) fn send_records(&mut self, records: &[Vec<u8>]) {
@@ -148,4 +164,14 @@ impl Forger {
         self.send_frames(&data(DATA, self.offset, &records));
         self.offset += records.len() as u64;
     }
+
+    pub(crate) fn send_records_to_client(&mut self, records: &[u8]) {
+        self.send_frames_to_client(&data(DATA, self.client_offset, records));
+        self.client_offset += records.len() as u64;
+    }
+}
+
+fn stream_end(frames: &[u8]) -> u64 {
+    let pieces = items(frames).filter(|&(kind, _)| kind == DATA);
+    pieces.map(|(_, mut body)| take_varint(&mut body) + body.len() as u64).max().unwrap_or(0)
 }

@@ -8,6 +8,7 @@ use lockstride::world::*;
 
 use crate::forger::{self, Forger};
 use crate::game::{self, Hand, MAX_BOOST, Pad, runner};
+use crate::raw_peer::item;
 use crate::table::{Table, dead_link, link};
 
 /// A host with a player of its own, and one client.
@@ -161,14 +162,17 @@ fn extrapolation_never_repeats_a_shot_and_goes_neutral_at_its_cap_while_keeping_
 
 #[test]
 fn a_remote_player_who_holds_a_key_is_predicted_to_move_on_every_tick() {
-    let mut table = Table::new().seat(2, link(250));
-    table.pad(2).x = Axis::MAX;
-    table.run_ms(1000);
-    let player = table.player(2);
-    table.watch_frames(1, 2000, |table| {
-        let [predicted, verified] = [table[1].session.predicted(), table[1].session.verified()];
-        assert_eq!(runner(predicted, player).position - runner(verified, player).position, 8);
-    });
+    for (round_trip_ms, loss) in [(100, 0), (250, 0), (200, 20)] {
+        let mut table = Table::new().seat(2, LinkSettings::new(round_trip_ms, 20, loss));
+        table.pad(2).x = Axis::MAX;
+        table.run_ms(1000);
+        let player = table.player(2);
+        table.watch_frames(1, 3000, |table| {
+            let [predicted, verified] = [table[1].session.predicted(), table[1].session.verified()];
+            let steps = runner(predicted, player).position - runner(verified, player).position;
+            assert_eq!(steps as u64, predicted.tick() - verified.tick());
+        });
+    }
 }
 
 schema! {
@@ -277,7 +281,7 @@ fn nobody_can_send_input_for_another_player() {
     );
 
     // A command names a place in the sender's own list, which has no second place.
-    forger.send_records(&[forger::item(forger::COMMAND, &[1, 42])]);
+    forger.send_records(&[item(forger::COMMAND, &[1, 42])]);
     forger.run_ticks(3);
     assert_eq!(runner(forger.server.verified(), forger.victim).commands, 0);
     assert!(!forger.server.verified().has_player(forger.player));

@@ -3,10 +3,10 @@
 use lockstride::collision::{LevelBuilder, Shape, Surface};
 use lockstride::math::{Fx, Pose};
 use lockstride::net::{Cause, JoinRequest, LinkSettings, Notice, Phase, SessionSettings};
-use lockstride::schema;
 use lockstride::session::Session;
 use lockstride::world::*;
 
+use crate::ballast;
 use crate::forger::drain;
 use crate::game::{self, Hand, object_of, runner};
 use crate::table::{Table, dead_link, link, settings};
@@ -71,7 +71,7 @@ fn a_different_protocol_is_refused_by_name() {
             .close_reason()
             .unwrap()
             .to_string()
-            .contains("protocol is version 1 here and 9 there")
+            .contains("protocol is version 2 here and 9 there")
     );
 }
 
@@ -131,6 +131,7 @@ fn a_restarted_program_gets_its_seat_back_with_its_ticket_from_any_address() {
     request.ticket = table[1].session.ticket();
     let restarted = table.0.add_client(request, link(50), Hand::default()).unwrap();
     table.wait_for_all();
+    table.run_ms(20);
     assert_eq!((table.player(restarted), table.cause(1)), (player, Some(Cause::Replaced)));
     assert_eq!(table.notices(restarted), [Notice::Connected { peer: 0, resumed: true }]);
     table[restarted].session.send_command(player, &[]).unwrap();
@@ -173,32 +174,9 @@ fn the_cost_of_joining_does_not_grow_with_the_age_of_the_match() {
     assert!(table.0.finish().unwrap());
 }
 
-schema! {
-    struct Ballast {}
-    struct Noise { words: [u64; 128] }
-}
-
-impl Behaviour for Ballast {
-    type State = Noise;
-    type Input = ();
-}
-
-struct FillWithNoise;
-
-impl Rules for FillWithNoise {
-    fn on_start(&self, sim: &mut Sim) -> Outcome {
-        (0..1024).try_for_each(|_| {
-            let id = sim.create(PrefabId::named("ballast"), Pose::IDENTITY)?;
-            let words = std::array::from_fn(|_| sim.random().next_u64());
-            sim.set::<Ballast>(id, &Noise { words })
-        })
-    }
-}
-
 #[test]
 fn a_1_mb_world_arrives_under_loss_with_no_packet_over_the_limit() {
-    let ballast = Prefab::new("ballast").with(Ballast {}, Noise::default());
-    let game = game::builder(1).tick_rate(5).prefab(ballast).rules(FillWithNoise).build().unwrap();
+    let game = ballast::builder(1024).tick_rate(5).build().unwrap();
     for (packet_bytes, loss) in [(1200, 25), (400, 10)] {
         let mut table = Table::with(game::world(&game), &SessionSettings::default(), 6);
         let small = settings(|settings| settings.max_packet_bytes = packet_bytes);

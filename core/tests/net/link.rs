@@ -62,7 +62,26 @@ fn extreme_settings_and_an_unread_link_are_safe() {
     let mut settings = LinkSettings::new(u32::MAX, u32::MAX, 0);
     (settings.delay_us, settings.jitter_us, settings.reorder_us) = (u64::MAX, u64::MAX, u64::MAX);
     (settings.damage, settings.repeat, settings.reorder) = (Fx::MAX, Fx::MAX, Fx::MAX);
+    (settings.bits_per_second, settings.queue_bytes) = (1, u64::MAX);
     let mut link = Link::new(settings, 1);
     (0..COUNT).for_each(|_| link.send(u64::MAX, Datagram { peer: 0, bytes: &[] }));
     assert_eq!(std::iter::from_fn(|| link.receive(u64::MAX).map(drop)).count(), 4096);
+}
+
+#[test]
+fn a_bandwidth_paces_datagrams_and_a_full_queue_drops_them() {
+    // Each takes 36 bytes with its headers, and so 2 ms at this rate: twice the time between them.
+    let bits_per_second = 36 * 8 * 500;
+    let delays =
+        delays_ms(|link| (link.bits_per_second, link.queue_bytes) = (bits_per_second, 3600));
+    assert_eq!((&delays[..3], delays.last()), (&[52, 53, 54][..], Some(&250)));
+    assert!(delays.len().abs_diff(5100) <= 1, "{}", delays.len());
+
+    let mut link = Link::new(LinkSettings::default(), 1);
+    link.settings.bits_per_second = bits_per_second;
+    (0..1000).for_each(|_| link.send(0, Datagram { peer: 0, bytes: &[0; 8] }));
+    assert_eq!(
+        [0, 1_500_000, 2_000_000].map(|now_us| link.queue_delay_us(now_us)),
+        [2_000_000, 500_000, 0]
+    );
 }

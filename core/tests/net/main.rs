@@ -2,8 +2,12 @@
 //! and rollback, and each test's name says what must hold.
 
 mod bad_packets;
+mod ballast;
 mod chaos;
+mod closing;
+mod congestion;
 mod desyncs;
+mod encryption;
 mod failures;
 mod forger;
 mod game;
@@ -11,7 +15,9 @@ mod input;
 mod joining;
 mod link;
 mod memory;
+mod migration;
 mod modes;
+mod raw_peer;
 mod table;
 mod time;
 mod traffic;

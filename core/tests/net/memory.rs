@@ -74,8 +74,8 @@ fn a_game_that_never_polls_loses_datagrams_rather_than_memory() {
     let mut run = |frames: std::ops::Range<u64>| {
         measure(|| frames.for_each(|frame| client.update(frame * 100_000, &mut ()).unwrap()))
     };
-    run(0..20_000);
-    assert_eq!(run(20_000..40_000).count_total, 0);
+    run(0..80_000);
+    assert_eq!(run(80_000..100_000).count_total, 0);
 }
 
 #[test]

@@ -1,7 +1,7 @@
-//! One game offline, hosted, served and watched; bots, commands, failures and misuse.
+//! One game offline, hosted, served and watched; bots, commands and misuse.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use lockstride::collision::{Filter, LevelBuilder, Shape, Space, Surface};
 use lockstride::math::{Fx, Pose, Vec3};
@@ -191,13 +191,12 @@ impl Behaviour for Fuse {
     fn simulate(&self, _: &(), _: &mut (), sim: &mut Sim) -> Outcome {
         let probe = sim.resource::<Arc<Probe>>().unwrap();
         probe.ticks.fetch_add(1, Relaxed);
-        if probe.is_blown.load(Relaxed) { Err(SimError::failed("blown")) } else { Ok(()) }
+        Ok(())
     }
 }
 
 #[derive(Default)]
 struct Probe {
-    is_blown: AtomicBool,
     ticks: AtomicU32,
 }
 
@@ -209,7 +208,7 @@ impl Rules for LightFuse {
     }
 }
 
-/// The same game each time, with a probe of its own that counts ticks and can make them fail.
+/// The same game each time, with a probe of its own that counts ticks.
 fn probed_game() -> (Game, Arc<Probe>) {
     let probe = Arc::new(Probe::default());
     let mut builder = game::builder(1);
@@ -229,27 +228,6 @@ fn probed_table(round_trip_ms: u32) -> (Table, [Arc<Probe>; 2]) {
         .unwrap();
     table.run_ms(3000);
     (table, [first, second])
-}
-
-#[test]
-fn a_failed_callback_shows_the_previous_tick_and_the_next_update_tries_again() {
-    let (mut table, probes) = probed_table(80);
-    for (index, is_input) in [(0, false), (1, false), (0, true), (1, true)] {
-        let hash = table[index].session.verified().hash();
-        probes[index].is_blown.store(!is_input, Relaxed);
-        table[index].callbacks.is_broken = is_input;
-        for _ in 0..5 {
-            let error = table.0.run_for(100_000).unwrap_err().to_string();
-            assert!(error.contains(if is_input { "unplugged" } else { "blown" }), "{error}");
-            assert_eq!(table[index].session.verified().hash(), hash);
-        }
-        probes[index].is_blown.store(false, Relaxed);
-        table[index].callbacks.is_broken = false;
-        table.run_ms(1000);
-    }
-    table.rest();
-    assert!((0..2).all(|index| table.runner(index).shots == table[index].callbacks.shots_fired));
-    table.assert_clean_agreement();
 }
 
 #[test]

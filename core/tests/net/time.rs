@@ -1,8 +1,10 @@
 //! Freezes, skew, long links and large tick numbers.
 
-use lockstride::net::{LinkSettings, Notice, Phase, SessionSettings};
+use lockstride::net::{JoinRequest, LinkSettings, Notice, Phase, SessionSettings};
+use lockstride::session::Session;
 use lockstride::world::{Axis, Snapshot, World};
 
+use crate::forger::drain;
 use crate::game::{self, Hand, runner};
 use crate::table::{Table, dead_link, link, settings};
 
@@ -208,4 +210,56 @@ fn silence_brings_a_warning_after_half_a_second_and_a_drop_after_5_and_a_leave_3
     assert_eq!(table[0].session.verified().players().count(), 1);
     table.run_ms(300);
     assert!(table[0].session.verified().players().count() == 0 && table.phase(1) == Phase::Closed);
+}
+
+#[test]
+fn a_client_too_slow_to_catch_up_skips_ahead_says_so_and_plays_on_when_it_can() {
+    for frame_us in [1_000_000, 600_000, 3_000_000] {
+        let mut table = Table::new().seat(2, link(100));
+        table[2].callbacks = Hand::playing(1);
+        table[1].frame_us = frame_us;
+        let (player, mut sent) = (table.player(1), 0);
+        table.watch_frames(1, 90_000, |table| {
+            let behind = table.tick(0) - table.tick(1);
+            assert!(behind < 6 * 60 + frame_us * 240 / 1_000_000, "{behind} ticks at {frame_us}");
+            assert!(table.phase(1) == Phase::Loading || behind < 7 * 60);
+            sent += u32::from(table[1].session.send_command(player, &[]).is_ok());
+        });
+        table[1].frame_us = 16_667;
+        table.run_ms(8000);
+        assert_plays_normally(&mut table, 1);
+        let stats = table.stats(1);
+        assert!(stats.skipped_ticks > 0 && stats.reconnects == 0, "{stats:?}");
+        assert_eq!(table.runner(1).commands, sent);
+        table.assert_clean_agreement();
+    }
+}
+
+#[test]
+fn a_client_that_can_catch_up_skips_nothing() {
+    let mut table = Table::new().seat(1, link(100));
+    table[1].frame_us = 330_000;
+    table.freeze(1, 4500);
+    table.run_ms(30_000);
+    assert!(table.tick(0) - table.tick(1) < 45 && table.stats(1).skipped_ticks == 0);
+}
+
+#[test]
+fn a_clock_that_restarts_or_wraps_costs_one_frame() {
+    let (game, settings) = (game::game(), SessionSettings::default());
+    let mut ends = [
+        Session::server(game::world(&game), &settings, [1; 16]).unwrap(),
+        Session::client(&game, &settings, [2; 16], 0, JoinRequest::player(&[])).unwrap(),
+    ];
+    for frame in 0..1200 {
+        let clocks = [(frame + 7000) % 450, frame % 310].map(|frames| frames * 16_667);
+        for from in 0..2 {
+            ends[from].update(clocks[from], &mut ()).unwrap();
+            for datagram in drain(&mut ends[from]) {
+                ends[1 - from].handle_datagram(clocks[1 - from], from as u64, &datagram);
+            }
+        }
+    }
+    assert!(ends.iter().all(|end| end.verified().tick() >= 1190 && end.phase() == Phase::Running));
+    assert_eq!((ends[1].stats().reconnects, ends[1].stats().stalled_ticks), (0, 0));
 }

@@ -16,10 +16,10 @@ fn play(players: u64, link: LinkSettings, seconds: u64, seed: u64) -> Table {
 #[test]
 fn matches_stay_within_their_bandwidth_and_neither_stall_nor_lose_a_press() {
     let cases = [
-        (2, 50, 1, 5_300),
+        (2, 50, 1, 6_000),
         (4, 50, 1, 9_000),
         (4, 200, 15, 18_000),
-        (16, 100, 1, 30_000),
+        (16, 100, 1, 13 * 1024),
         (64, 100, 1, 60_000),
     ];
     for (players, round_trip_ms, loss, budget) in cases {

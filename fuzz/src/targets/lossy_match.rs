@@ -1,5 +1,5 @@
-//! A whole match under any link faults, freezes, skewed clocks and planted desyncs. Once the links
-//! heal, everybody plays again and ends on one hash, and every machine's recording opens.
+//! A whole match under any link faults, freezes, skewed clocks, new addresses and planted desyncs.
+//! Once the links heal, everybody plays again and ends on one hash, and every machine's recording opens.
 
 use lockstride::math::Fx;
 use lockstride::net::{LinkSettings, Phase, SessionSettings};
@@ -78,6 +78,8 @@ fn any_link(dice: &mut Dice) -> LinkSettings {
     let mut chance = || Fx::from_ratio(dice.pick(&[0, 0, 0, 2, 10, 30, 60, 90]), 100);
     (link.loss, link.repeat, link.reorder, link.damage) = (chance(), chance(), chance(), chance());
     link.reorder_us = dice.pick(&[50_000, 500_000, 8_000_000]);
+    link.bits_per_second = dice.pick(&[0, 0, 0, 1_000_000, 100_000, 20_000]);
+    link.queue_bytes = dice.pick(&[8000, 1]);
     link
 }
 
@@ -97,13 +99,13 @@ fn strike(table: &mut Table, dice: &mut Dice, is_corrupted: &mut [bool]) {
     let index = dice.below(table.len());
     let player = table[index].session.local_players().next().unwrap_or_default();
     let machine = &mut table[index];
-    match dice.below(14) {
+    match dice.below(15) {
         0 => machine.set_links(link(60)),
         1 | 2 => machine.uplink.settings = any_link(dice),
         3 | 4 => machine.downlink.settings = any_link(dice),
         5 => machine.uplink.settings = dead_link(),
         6 => machine.downlink.settings = dead_link(),
-        7 => machine.frame_us = dice.pick(&[16_667, 7000, 33_333, 80_000]),
+        7 => machine.frame_us = dice.pick(&[16_667, 7000, 33_333, 80_000, 1_000_000]),
         8 => machine.clock_skew_ppm = i32::from(dice.any::<i8>()) * 150,
         9 => _ = machine.session.set_input_delay(dice.below(10) as u32),
         10 => _ = machine.session.send_command(player, &vec![1; dice.below(257)]),
@@ -112,6 +114,7 @@ fn strike(table: &mut Table, dice: &mut Dice, is_corrupted: &mut [bool]) {
             is_corrupted[index] |= machine.session.corrupt_verified(object, "Runner.score");
         }
         12 => table.freeze(index, dice.pick(&[100, 700, 3000, 7000])),
+        13 => machine.address += MAX_MACHINES as u64,
         _ if table.len() < MAX_MACHINES => add_client(table, dice),
         _ => {}
     }
@@ -121,6 +124,7 @@ fn strike(table: &mut Table, dice: &mut Dice, is_corrupted: &mut [bool]) {
 fn heal(table: &mut Table, settings: &SessionSettings) {
     for index in 0..table.len() {
         table[index].set_links(link(60));
+        table[index].frame_us = table[index].frame_us.min(80_000);
         table.freeze(index, 0);
     }
     // One end may have dropped a connection that the other has yet to give up.

@@ -1,130 +1,129 @@
-//! Answers strangers. It keeps nothing about one until its address is proved and its game matches.
+//! Answers strangers. It keeps nothing about one, and does no key exchange, until its address is
+//! proved by a cookie.
 
-use alloc::collections::VecDeque;
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
 use siphasher::sip::SipHasher24;
 
-use crate::net::secrets::Secret;
-use crate::net::wire::handshake::{self, Cookie, Hello, Message};
+use super::pending::Pending;
+use crate::net::connection::Connection;
+use crate::net::crypto::{self, Secrets};
+use crate::net::wire::handshake::{self, Cookie, Hello, Message, Terms};
+use crate::net::wire::packet::Side;
 use crate::net::wire::{Malformed, PROTOCOL_VERSION, require};
-use crate::net::{Cause, Disconnect, Endpoint, Notice, Peer};
-use crate::world::Game;
+use crate::net::{Cause, Disconnect, Endpoint, Peer, PrivateKey, PublicKey};
 
 const COOKIE_LIFE_US: u64 = 10_000_000;
 /// Hellos past these wait for the client's next try.
 const MAX_HELLOS_PER_UPDATE: u32 = 512;
-const MAX_CANDIDATES: usize = 128;
+/// Each is four X25519 operations, so these are a millisecond or two.
+const MAX_KEY_EXCHANGES_PER_UPDATE: u32 = 8;
 
-/// A hello that has passed the gate.
-pub(super) struct Candidate {
+/// A hello whose address is proved.
+pub(super) struct Proved<'a> {
     pub peer: Peer,
     pub nonce: u64,
-    pub stamp_us: u64,
-    pub packet_bytes: u16,
-    pub players: u8,
-    pub ticket: Secret,
-    pub payload: Vec<u8>,
+    pub hello: Hello<'a>,
 }
 
 pub(super) struct Gate {
-    game: Game,
-    key: Secret,
+    pub public_key: PublicKey,
+    private_key: PrivateKey,
+    cookie_key: [u8; 16],
+    secrets: Secrets,
     stamp_us: u64,
+    /// In this update.
     hellos: u32,
-    candidates: VecDeque<Candidate>,
+    key_exchanges: u32,
 }
 
 impl Gate {
-    pub(super) fn new(game: &Game, key: Secret) -> Self {
-        Self { game: game.clone(), key, stamp_us: 0, hellos: 0, candidates: VecDeque::new() }
+    pub(super) fn new(mut secrets: Secrets, private_key: Option<PrivateKey>) -> Self {
+        let private_key = private_key.unwrap_or_else(|| PrivateKey(secrets.draw()));
+        Self {
+            public_key: private_key.public_key(),
+            private_key,
+            cookie_key: secrets.draw(),
+            secrets,
+            stamp_us: 0,
+            hellos: 0,
+            key_exchanges: 0,
+        }
+    }
+
+    pub(super) fn begin_update(&mut self) {
+        (self.hellos, self.key_exchanges) = (0, 0);
     }
 
     fn cookie(&self, peer: Peer, nonce: u64, stamp_us: u64) -> Cookie {
         let words = [peer, nonce, stamp_us].map(u64::to_le_bytes);
-        Cookie { stamp_us, tag: SipHasher24::new_with_key(&self.key).hash(words.as_flattened()) }
+        let tag = SipHasher24::new_with_key(&self.cookie_key).hash(words.as_flattened());
+        Cookie { stamp_us, tag }
     }
 
-    pub(super) fn handle_datagram(
+    pub(super) fn handle_datagram<'a>(
         &mut self,
         endpoint: &mut Endpoint,
         peer: Peer,
-        datagram: &[u8],
-    ) -> Result<(), Malformed> {
+        datagram: &'a [u8],
+    ) -> Result<Option<Proved<'a>>, Malformed> {
         let (nonce, message) = handshake::read(datagram)?;
         require(self.hellos < MAX_HELLOS_PER_UPDATE)?;
         self.hellos += 1;
         // An address that is not proved may be a victim's, so it gets no more than was sent.
-        let limit = datagram.len();
+        let now_us = endpoint.now_us;
+        let mut answer =
+            |write: &dyn Fn(&mut Vec<u8>)| endpoint.send_at_most(peer, datagram.len(), write);
         match message {
-            Message::Hello(hello) if self.is_proved(endpoint, peer, nonce, hello.cookie) => {
-                self.handle_proved(endpoint, peer, nonce, &hello)
+            Message::Hello(hello) if self.is_proved(now_us, peer, nonce, hello.cookie) => {
+                return Ok(Some(Proved { peer, nonce, hello }));
             }
             Message::Hello(_) => {
-                self.stamp_us = endpoint.now_us.max(self.stamp_us + 1);
+                self.stamp_us = now_us.max(self.stamp_us + 1);
                 let cookie = self.cookie(peer, nonce, self.stamp_us);
-                endpoint.send_at_most(peer, limit, |out| {
-                    handshake::write_challenge(out, nonce, cookie)
-                });
-                Ok(())
+                answer(&|out| handshake::write_challenge(out, nonce, cookie));
             }
             Message::Foreign(version) => {
-                let detail =
-                    format!("the protocol is version {PROTOCOL_VERSION} here and {version} there");
-                let reason = incompatible(detail);
-                endpoint
-                    .send_at_most(peer, limit, |out| handshake::write_refusal(out, nonce, &reason));
-                Ok(())
+                let reason = incompatible(format!(
+                    "the protocol is version {PROTOCOL_VERSION} here and {version} there"
+                ));
+                answer(&|out| handshake::write_refusal(out, nonce, &reason));
             }
-            _ => Err(Malformed),
+            _ => return Err(Malformed),
         }
+        Ok(None)
     }
 
-    fn is_proved(&self, endpoint: &Endpoint, peer: Peer, nonce: u64, cookie: Cookie) -> bool {
+    fn is_proved(&self, now_us: u64, peer: Peer, nonce: u64, cookie: Cookie) -> bool {
         cookie.tag == self.cookie(peer, nonce, cookie.stamp_us).tag
-            && endpoint.now_us.saturating_sub(cookie.stamp_us) <= COOKIE_LIFE_US
+            && now_us.saturating_sub(cookie.stamp_us) <= COOKIE_LIFE_US
     }
 
-    fn handle_proved(
+    /// Does the key exchange. `is_taken` says whether another connection has an id.
+    pub(super) fn open(
         &mut self,
-        endpoint: &mut Endpoint,
-        peer: Peer,
-        nonce: u64,
-        hello: &Hello,
-    ) -> Result<(), Malformed> {
-        if let Some(difference) = self.game.full_fingerprint().difference(hello.fingerprint) {
-            refuse(endpoint, peer, nonce, incompatible(difference));
-            return Ok(());
-        }
-        require(self.candidates.len() < MAX_CANDIDATES)?;
-        require(self.candidates.iter().all(|candidate| candidate.peer != peer))?;
-        self.candidates.push_back(Candidate {
-            peer,
-            nonce,
-            stamp_us: hello.cookie.stamp_us,
-            packet_bytes: hello.packet_bytes.min(endpoint.settings.max_packet_bytes as u16),
-            players: hello.players,
-            ticket: hello.ticket,
-            payload: hello.payload.to_vec(),
-        });
-        Ok(())
-    }
-
-    /// Called until it gives `None`, once an update.
-    pub(super) fn poll_candidate(&mut self) -> Option<Candidate> {
-        self.hellos = 0;
-        self.candidates.pop_front()
+        endpoint: &Endpoint,
+        &Proved { peer, nonce, ref hello }: &Proved,
+        is_taken: impl Fn(u32) -> bool,
+    ) -> Result<Pending, Malformed> {
+        require(self.key_exchanges < MAX_KEY_EXCHANGES_PER_UPDATE)?;
+        self.key_exchanges += 1;
+        let connection_id = self.secrets.draw_u64() as u32;
+        require(!is_taken(connection_id))?; // the client's next try draws another
+        let packet_bytes = hello.packet_bytes.min(endpoint.settings.max_packet_bytes as u16);
+        let terms = Terms { connection_id, packet_bytes };
+        let prologue = handshake::prologue(nonce, hello.packet_bytes);
+        let (secrets, key) = (&mut self.secrets, &self.private_key);
+        let (cipher, answer) =
+            crypto::respond(secrets, key, &prologue, hello.noise, &terms.to_bytes())?;
+        let connection = Connection::new(peer, Side::Authority, cipher, terms, endpoint.now_us);
+        Ok(Pending { connection, nonce, stamp_us: hello.cookie.stamp_us, answer })
     }
 }
 
 /// The client reads this too, so it says whose side "here" is.
-fn incompatible(difference: String) -> Disconnect {
+pub(super) fn incompatible(difference: String) -> Disconnect {
     Disconnect::new(Cause::Incompatible, format!("the authority says that {difference}"))
-}
-
-pub(super) fn refuse(endpoint: &mut Endpoint, peer: Peer, nonce: u64, reason: Disconnect) {
-    endpoint.send(peer, |out| handshake::write_refusal(out, nonce, &reason));
-    endpoint.notify(Notice::Disconnected { peer, reason });
 }

@@ -2,20 +2,26 @@
 
 use alloc::vec::Vec;
 
-use crate::net::secrets::Secret;
+use crate::net::Ticket;
 use crate::world::PlayerId;
 
 pub(super) struct Member {
-    pub ticket: Secret,
+    pub ticket: Ticket,
     pub players: Vec<PlayerId>,
     /// Whether its players have been let into the world.
     pub has_joined: bool,
     pub commands_taken: u64,
     /// The stamp of the hello that opened its newest connection.
     pub stamp_us: u64,
+    /// When it was last dropped because its ticks were late.
+    pub lagged_us: Option<u64>,
 }
 
 impl Member {
+    pub(super) fn new(ticket: Ticket, players: Vec<PlayerId>) -> Self {
+        Self { ticket, players, has_joined: false, commands_taken: 0, stamp_us: 0, lagged_us: None }
+    }
+
     /// A spectator, or a client that never got in, has nothing to come back to.
     pub(super) fn is_worth_holding(&self) -> bool {
         self.has_joined && !self.players.is_empty()

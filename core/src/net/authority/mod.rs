@@ -1,11 +1,16 @@
 //! The machine that seals ticks: an offline game, a host or a dedicated server.
 
+mod admission;
+mod download;
 mod feed;
 mod gate;
 mod member;
+mod path;
+mod pending;
 mod remote;
 mod seats;
 mod server;
+mod uplink;
 
 use alloc::string::ToString;
 
@@ -14,9 +19,18 @@ pub(crate) use self::seats::Source;
 use self::server::Server;
 use super::timeline::{Microticks, TICK, fraction_past, position_of, tick_at, to_wire};
 use super::wire::{Malformed, TICK_LIMIT};
-use super::{Cause, Disconnect, Endpoint, Hooks, Peer, PeerInfo, Phase, SessionError};
+use super::{Cause, Disconnect, Endpoint, Hooks, Peer, PeerInfo, Phase, PublicKey, SessionError};
 use crate::math::Fx;
 use crate::world::{ObjectId, SimError, TickError, TickInput, World};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Stage {
+    Playing,
+    /// The game has ended or closed the match. The next update first seals the commands that this
+    /// machine had accepted, in at most 17 ticks, without waiting for those to come due.
+    Stopping,
+    Over,
+}
 
 pub(crate) struct Authority {
     pub world: World,
@@ -27,7 +41,7 @@ pub(crate) struct Authority {
     sealed: TickInput,
     /// Set while a tick runs, and so left set by a callback that panics.
     is_stepping: bool,
-    is_over: bool,
+    stage: Stage,
     close_reason: Option<Disconnect>,
 }
 
@@ -48,19 +62,34 @@ impl Authority {
             position: position_of(world.tick()),
             sealed: TickInput::new(world.game()),
             is_stepping: false,
-            is_over: false,
+            stage: Stage::Playing,
             close_reason: None,
             world,
         })
     }
 
     pub(crate) fn phase(&self) -> Phase {
-        match self.is_over {
+        match self.stage {
             _ if self.close_reason.is_some() => Phase::Closed,
-            false => Phase::Running,
-            true if self.server.as_ref().is_some_and(Server::has_members) => Phase::Ending,
-            true => Phase::Ended,
+            Stage::Playing => Phase::Running,
+            Stage::Stopping => Phase::Ending,
+            Stage::Over if self.server.as_ref().is_some_and(Server::has_members) => Phase::Ending,
+            Stage::Over => Phase::Ended,
         }
+    }
+
+    pub(crate) fn has_ticks_to_come(&self) -> bool {
+        self.stage != Stage::Over
+    }
+
+    pub(crate) fn is_closing(&self) -> bool {
+        let has_work = self.server.as_ref().is_some_and(Server::is_closing_connections);
+        matches!(self.phase(), Phase::Ended | Phase::Closed)
+            && (has_work || self.has_ticks_to_come())
+    }
+
+    pub(crate) fn public_key(&self) -> Option<PublicKey> {
+        self.server.as_ref().map(Server::public_key)
     }
 
     pub(crate) fn close_reason(&self) -> Option<&Disconnect> {
@@ -80,7 +109,7 @@ impl Authority {
     fn position_now(&self, endpoint: &Endpoint) -> Microticks {
         let position = self.position + endpoint.rate.span(endpoint.since_update_us());
         let limit = position_of(self.world.tick() + endpoint.catch_up_ticks()) + TICK - 1;
-        if self.is_over { position } else { position.min(limit) }
+        if self.has_ticks_to_come() { position.min(limit) } else { position }
     }
 
     pub(crate) fn handle_datagram(
@@ -103,15 +132,25 @@ impl Authority {
         if let Some(server) = &mut self.server {
             server.update_members(endpoint, &mut self.seats, &self.world, hooks.game);
         }
-        let outcome = if self.is_over { Ok(()) } else { self.run_due_ticks(endpoint, hooks) };
+        let outcome =
+            if self.has_ticks_to_come() { self.run_due_ticks(endpoint, hooks) } else { Ok(()) };
         if let Err(error) = &outcome {
-            self.close(endpoint, Disconnect::new(Cause::Failed, error.to_string()));
+            self.close_reason = Some(Disconnect::new(Cause::Failed, error.to_string()));
+            self.stop(endpoint);
         }
         if let Some(server) = &mut self.server {
             server.transmit(endpoint, &self.world);
         }
         endpoint.stats.input_delay_ticks = endpoint.settings.input_delay_ticks;
         Ok(outcome?)
+    }
+
+    fn is_tick_due(&self) -> bool {
+        match self.stage {
+            Stage::Playing => self.world.tick() < tick_at(self.position),
+            Stage::Stopping => true,
+            Stage::Over => false,
+        }
     }
 
     fn run_due_ticks(
@@ -128,13 +167,20 @@ impl Authority {
                 cause,
             });
         }
-        self.seats.sample_frame(endpoint, &mut self.world, hooks.game);
-        while self.world.tick() < tick_at(self.position) {
-            self.seats.sample_tick(endpoint, &mut self.world, hooks.game);
+        // A game that is shutting down may have no devices left to read.
+        let is_playing = self.stage == Stage::Playing;
+        if is_playing {
+            self.seats.sample_frame(endpoint, &mut self.world, hooks.game);
+        }
+        while self.is_tick_due() {
+            if is_playing {
+                self.seats.sample_tick(endpoint, &mut self.world, hooks.game);
+            }
             self.is_stepping = true;
             self.seats.seal(endpoint, &self.world, &mut self.sealed);
             self.world.step_with(&self.sealed, endpoint.settings.on_failure())?;
             self.is_stepping = false;
+            self.position = self.position.max(position_of(self.world.tick()));
             self.seats.settle(&mut endpoint.stats, &self.sealed, &self.world);
             if let Some(server) = &mut self.server {
                 server.publish(&self.sealed, &self.world);
@@ -142,6 +188,7 @@ impl Authority {
             hooks.observer.verified(&self.world, false);
             hooks.observer.sealed(&self.sealed, &self.world);
             hooks.game.on_verified_tick(&self.sealed, &self.world);
+            self.stop_if_flushed(endpoint);
         }
         Ok(())
     }
@@ -156,21 +203,40 @@ impl Authority {
         server.remove_peer(endpoint, &mut self.seats, peer, reason)
     }
 
-    pub(crate) fn end_match(&mut self, endpoint: &Endpoint) {
-        if !core::mem::replace(&mut self.is_over, true)
-            && let Some(server) = &mut self.server
-        {
-            server.end_match(endpoint, &self.world);
+    pub(crate) fn end_match(&mut self, endpoint: &mut Endpoint) {
+        if self.stage == Stage::Playing {
+            self.stage = Stage::Stopping;
+            self.stop_if_flushed(endpoint);
         }
     }
 
-    pub(crate) fn close(&mut self, endpoint: &mut Endpoint, reason: Disconnect) {
-        if matches!(self.phase(), Phase::Running | Phase::Ending) {
-            self.end_match(endpoint);
-            if let Some(server) = &mut self.server {
-                server.dismiss_all(endpoint, &mut self.seats, &reason);
-            }
-            self.close_reason = Some(reason);
+    pub(crate) fn close(&mut self, endpoint: &mut Endpoint) {
+        if !matches!(self.phase(), Phase::Running | Phase::Ending) {
+            return;
+        }
+        let reason = self.close_reason.insert(Cause::AuthorityLeft.into());
+        if self.stage == Stage::Over || !self.seats.has_own_commands() {
+            return self.stop(endpoint);
+        }
+        self.stage = Stage::Stopping;
+        if let Some(server) = &mut self.server {
+            server.announce_close(endpoint, reason);
+        }
+    }
+
+    fn stop_if_flushed(&mut self, endpoint: &mut Endpoint) {
+        if self.stage == Stage::Stopping && !self.seats.has_own_commands() {
+            self.stop(endpoint);
+        }
+    }
+
+    /// Makes the present tick the last.
+    fn stop(&mut self, endpoint: &mut Endpoint) {
+        self.stage = Stage::Over;
+        match (&mut self.server, &self.close_reason) {
+            (Some(server), Some(reason)) => server.dismiss_all(endpoint, &mut self.seats, reason),
+            (Some(server), None) => server.end_match(endpoint, &self.world),
+            (None, _) => {}
         }
     }
 }

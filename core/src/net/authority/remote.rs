@@ -1,112 +1,78 @@
-//! The authority's end of one client's connection.
+//! The authority's end of one admitted client's connection.
 
-use alloc::vec;
 use alloc::vec::Vec;
 
+use super::download::Download;
 use super::feed::Feed;
-use super::gate::Candidate;
 use super::member::Member;
+use super::path::PathValidator;
+use super::pending::Pending;
 use super::seats::Seats;
-use crate::net::connection::Connection;
-use crate::net::input::InputRing;
-use crate::net::secrets::Secret;
-use crate::net::settings::{MAX_COMMAND_BYTES, MAX_WAITING_COMMANDS};
+use super::uplink::{UplinkReader, Violation};
+use crate::net::connection::{Connection, Unacked};
 use crate::net::transfer::Parcel;
-use crate::net::wire::bits::BitReader;
-use crate::net::wire::bytes::{Reader, first_item};
-use crate::net::wire::handshake::Welcome;
-use crate::net::wire::packet::{Lane, Side};
-use crate::net::wire::records::up;
-use crate::net::wire::{Malformed, TICK_LIMIT, rows};
+use crate::net::wire::frames::Lane;
+use crate::net::wire::join::Welcome;
 use crate::net::{Cause, Disconnect, Endpoint, Notice};
 use crate::world::Snapshot;
 
-/// A client that leaves this much of the tick stream unacknowledged starts over from a snapshot.
+/// A client that leaves this much of the tick stream unacknowledged, or gets it this late, starts
+/// over from a snapshot.
 const MAX_BACKLOG_BYTES: u64 = 4 << 20;
-/// Room for a command, and for records that later versions may add.
-const MAX_OTHER_RECORD_BYTES: usize = 1024;
-
-/// How a client broke the protocol.
-pub(super) struct Violation(pub &'static str);
-
-impl From<Malformed> for Violation {
-    fn from(_: Malformed) -> Self {
-        Self("a record is malformed")
-    }
-}
+const MAX_LAG_US: u64 = 10_000_000;
+/// If they are as late again within this time, a new snapshot is no cure.
+const LAG_MEMORY_US: u64 = 120_000_000;
+/// Packing a snapshot costs a pass over the world, so a client cannot skip ahead more often.
+const SKIP_INTERVAL_US: u64 = 1_000_000;
 
 pub(super) struct Remote {
     pub member: Member,
     pub connection: Connection,
+    pub path: PathValidator,
     pub nonce: u64,
-    welcome: Welcome,
-    /// Where in the feed this client's tick stream starts. None until it has answered the welcome.
-    origin: Option<u64>,
-    /// The snapshot on its way, and where in the snapshot stream it starts.
-    parcel: Option<(Parcel, u64)>,
+    /// Where in the feed this client's tick stream starts.
+    origin: u64,
+    download: Option<Download>,
+    next_skip_us: u64,
     reader: UplinkReader,
 }
 
 impl Remote {
+    /// Starts the client off with `welcome` and the present world.
     pub(super) fn new(
         endpoint: &Endpoint,
+        feed: &mut Feed,
         world: &Snapshot,
+        Pending { connection, nonce, stamp_us, .. }: Pending,
         member: Member,
-        candidate: &Candidate,
-        token: Secret,
-        match_id: u64,
+        welcome: &Welcome,
     ) -> Self {
-        let &Candidate { peer, nonce, packet_bytes, .. } = candidate;
+        let mut parcel = Vec::new();
+        welcome.write(&mut parcel);
+        parcel.extend_from_slice(&feed.present(world));
         Self {
-            connection: Connection::new(
-                peer,
-                Side::Authority,
-                token,
-                packet_bytes,
-                endpoint.now_us,
-            ),
+            connection,
+            path: PathValidator::default(),
             nonce,
-            welcome: Welcome {
-                token,
-                ticket: member.ticket,
-                match_id,
-                tick: world.tick(),
-                packet_bytes,
-                commands_taken: member.commands_taken,
-                players: member.players.clone(),
-            },
-            origin: None,
-            parcel: None,
-            reader: UplinkReader {
-                rows: vec![vec![0; world.game().input_schema().size()]; member.players.len()],
-                ..UplinkReader::default()
-            },
-            member: Member { stamp_us: candidate.stamp_us, ..member },
+            origin: feed.next_offset(),
+            download: Some(Download::new(parcel.into(), 0, endpoint.now_us, false)),
+            next_skip_us: 0,
+            reader: UplinkReader::new(world, &member),
+            member: Member { stamp_us, ..member },
         }
     }
 
-    pub(super) fn send_welcome(&self, endpoint: &mut Endpoint) {
-        if !self.connection.is_established() {
-            endpoint.send(self.connection.peer, |out| self.welcome.write(out, self.nonce));
-        }
-    }
-
-    /// Acts on every whole record that has arrived, so that what is acknowledged has been taken.
     pub(super) fn read_uplink(
         &mut self,
         endpoint: &mut Endpoint,
         seats: &mut Seats,
         world: &Snapshot,
     ) -> Result<(), Violation> {
-        let row_bytes = rows::max_bytes(world.game().input_schema().leaves());
-        let limit = MAX_OTHER_RECORD_BYTES.max(row_bytes * self.member.players.len());
-        let receiver = self.connection.receiver(Lane::Ticks);
-        let too_long = |Malformed| Violation("a record is too long");
-        while let Some(item) = first_item(receiver.unread(), limit).map_err(too_long)? {
-            self.reader.read(endpoint, seats, world, &mut self.member, item.kind, item.body)?;
-            receiver.consume(item.size);
+        if !self.connection.receiver(Lane::Bulk).unread().is_empty() {
+            return Err(Violation("there is more after the join"));
         }
-        Ok(())
+        let receiver = self.connection.receiver(Lane::Ticks);
+        self.reader.read_all(endpoint, seats, world, &mut self.member, receiver)
     }
 
     /// Why this connection should close now, if it should.
@@ -115,12 +81,27 @@ impl Remote {
         endpoint: &mut Endpoint,
         feed: &Feed,
     ) -> Option<Disconnect> {
-        let backlog = self.needed_offset().map_or(0, |offset| feed.log.end() - offset);
+        let (now_us, connection) = (endpoint.now_us, &mut self.connection);
+        if let Some(reason) = connection.close_reason(now_us) {
+            return Some(reason.clone());
+        }
+        let (download, sent) = (self.download.as_ref(), connection.sent(Lane::Bulk));
+        connection.health.is_sending_too_slowly = connection.congestion.backlog.is_too_slow()
+            || download.is_some_and(|download| download.is_slow(now_us, sent));
+        connection.health.report(endpoint, connection.peer);
+        let acked = connection.acked(Lane::Bulk);
         let cause = if self.reader.is_done {
             Cause::MatchOver
-        } else if self.connection.poll_timeout(endpoint) {
-            Cause::TimedOut
-        } else if backlog > MAX_BACKLOG_BYTES {
+        } else if self.connection.health.has_timed_out(endpoint) {
+            let announced = self.connection.health.announced_close();
+            return Some(announced.cloned().unwrap_or(Cause::TimedOut.into()));
+        } else if download.is_some_and(|download| download.is_hopeless(now_us, sent, acked)) {
+            Cause::LinkTooSlow
+        } else if self.connection.congestion.backlog.lag_us() > MAX_LAG_US {
+            let before_us = self.member.lagged_us.replace(now_us);
+            let is_again = before_us.is_some_and(|before_us| now_us - before_us < LAG_MEMORY_US);
+            if is_again || self.is_loading() { Cause::LinkTooSlow } else { Cause::FellBehind }
+        } else if feed.log.end() - self.needed_offset() > MAX_BACKLOG_BYTES {
             Cause::FellBehind
         } else if self.reader.repairs_requested > endpoint.settings.max_repairs + 1 {
             // The one over the limit is served, so that the client can name the field as it leaves.
@@ -132,93 +113,70 @@ impl Remote {
     }
 
     /// The first byte of the feed that this client may still need.
-    pub(super) fn needed_offset(&self) -> Option<u64> {
-        Some(self.origin? + self.connection.acked(Lane::Ticks))
+    pub(super) fn needed_offset(&self) -> u64 {
+        self.origin + self.connection.acked(Lane::Ticks)
     }
 
-    pub(super) fn transmit(&mut self, endpoint: &mut Endpoint, feed: &mut Feed, world: &Snapshot) {
-        self.connection.round_trip.poll_echo();
-        let acked = self.connection.acked(Lane::Snapshots);
-        self.parcel.take_if(|(parcel, start)| acked == *start + parcel.len() as u64);
-        if self.origin.is_none() && self.connection.is_established() {
-            self.origin = Some(feed.next_offset());
-            self.parcel = Some((feed.present(world), acked));
-        }
-        let Some(offset) = self.needed_offset() else { return };
-        if self.parcel.is_none()
-            && let Some(tick) = self.reader.repair_tick.take()
-        {
-            endpoint.notify(Notice::RepairRequested { peer: self.connection.peer, tick });
-            self.parcel = Some((feed.at_or_after(tick, world), acked));
-        }
-        let snapshot =
-            self.parcel.as_ref().map(|(parcel, start)| &parcel[(acked - start) as usize..]);
-        self.connection.transmit(endpoint, feed.log.since(offset), snapshot.unwrap_or_default());
+    pub(super) fn is_loading(&self) -> bool {
+        self.download.as_ref().is_some_and(|download| !download.is_repair)
     }
-}
 
-/// Reads what a client sends.
-#[derive(Default)]
-struct UplinkReader {
-    /// Each player's last raw input.
-    rows: Vec<Vec<u8>>,
-    next_tick: u64,
-    repair_tick: Option<u64>,
-    repairs_requested: u32,
-    is_done: bool,
-}
+    pub(super) fn has_download(&self) -> bool {
+        self.download.is_some()
+    }
 
-impl UplinkReader {
-    fn read(
+    /// Ends a download that has arrived, and starts one that was asked for.
+    pub(super) fn update_download(
         &mut self,
         endpoint: &mut Endpoint,
-        seats: &mut Seats,
+        feed: &mut Feed,
         world: &Snapshot,
-        member: &mut Member,
-        kind: u8,
-        mut body: Reader,
-    ) -> Result<(), Violation> {
-        match kind {
-            up::INPUT => {
-                let mut bits = BitReader::new(body.0);
-                let is_in_reach = self.next_tick <= world.tick() + InputRing::reach(endpoint.rate);
-                endpoint.stats.packets_rejected += u64::from(!is_in_reach);
-                for (&player, row) in member.players.iter().zip(&mut self.rows) {
-                    rows::read(&mut bits, world.game().input_schema().leaves(), row)?;
-                    if let Some(seat) = seats.get_mut(player).filter(|_| is_in_reach) {
-                        seat.queue.handle_row(endpoint, world, self.next_tick, row);
-                    }
-                }
-                self.next_tick += 1;
-            }
-            up::SEEK => self.next_tick = body.varint()?.min(TICK_LIMIT),
-            up::COMMAND => {
-                let player = member.players.get(usize::from(body.u8()?));
-                let seat = player.and_then(|&player| seats.get_mut(player));
-                let seat = seat.ok_or(Violation("a command is from no player of this client's"))?;
-                if body.0.len() > MAX_COMMAND_BYTES {
-                    return Err(Violation("a command is too long"));
-                }
-                // An honest client sends one with each input, however far ahead that is, and its
-                // whole queue again after a reconnect.
-                let limit = InputRing::reach(endpoint.rate) as usize + MAX_WAITING_COMMANDS;
-                if seat.commands.len() >= limit {
-                    return Err(Violation("too many commands are waiting"));
-                }
-                seat.commands.push_back(body.0.to_vec());
-                member.commands_taken += 1;
-            }
-            up::READY => {
-                member.has_joined = true;
-                member.players.iter().for_each(|&player| seats.open(player));
-            }
-            up::REPAIR => {
-                self.repair_tick = Some(body.varint()?);
-                self.repairs_requested = self.repairs_requested.saturating_add(1);
-            }
-            up::DONE => self.is_done = true,
-            _ => {}
+    ) {
+        let (now_us, acked) = (endpoint.now_us, self.connection.acked(Lane::Bulk));
+        self.download.take_if(|download| download.since(acked).is_empty());
+        if self.download.is_some() {
+            return;
         }
-        Ok(())
+        let start =
+            |parcel: Parcel, is_repair| Some(Download::new(parcel, acked, now_us, is_repair));
+        if let Some(tick) = self.reader.repair_tick.take() {
+            endpoint.notify(Notice::RepairRequested { peer: self.connection.peer, tick });
+            self.download = start(feed.at_or_after(tick, world), true);
+        } else if now_us >= self.next_skip_us && core::mem::take(&mut self.reader.wants_skip) {
+            self.next_skip_us = now_us + SKIP_INTERVAL_US;
+            self.download = start(feed.present(world), false);
+        }
+    }
+
+    fn unacked<'a>(&self, download: Option<&'a Download>, feed: &'a Feed) -> Unacked<'a> {
+        let acked = self.connection.acked(Lane::Bulk);
+        Unacked {
+            ticks: feed.log.since(self.needed_offset()),
+            bulk: download.map_or(&[], |download| download.since(acked)),
+            is_loading: self.is_loading(),
+        }
+    }
+
+    /// `transfers` is how many clients have a download.
+    pub(super) fn transmit_ticks(
+        &mut self,
+        endpoint: &mut Endpoint,
+        feed: &Feed,
+        transfers: usize,
+    ) {
+        let sent = self.connection.sent(Lane::Bulk);
+        if self.download.as_ref().is_some_and(|download| !download.has_begun(sent)) {
+            let ceiling = endpoint.settings.snapshot_bytes_per_second;
+            self.connection.congestion.start_transfer(ceiling, transfers);
+        }
+        self.connection.round_trip.poll_echo();
+        self.path.transmit(endpoint, &mut self.connection);
+        let unacked = self.unacked(self.download.as_ref(), feed);
+        self.connection.transmit_ticks(endpoint, unacked);
+    }
+
+    pub(super) fn transmit_bulk(&mut self, endpoint: &mut Endpoint, feed: &Feed) {
+        let unacked = self.unacked(self.download.as_ref(), feed);
+        self.connection.transmit_bulk(endpoint, unacked);
     }
 }

@@ -162,6 +162,11 @@ impl Seats {
         Ok(())
     }
 
+    /// Whether this machine's players or bots have commands that are not yet sealed.
+    pub(super) fn has_own_commands(&self) -> bool {
+        self.seats.iter().any(|seat| seat.sampler.is_some() && !seat.commands.is_empty())
+    }
+
     pub(super) fn sample_frame(
         &mut self,
         endpoint: &mut Endpoint,
@@ -231,7 +236,7 @@ impl Seats {
             let is_real = seat.queue.take(tick, row, &mut endpoint.stats);
             endpoint.note_input(match is_real {
                 true => sanitize(&self.game, player, row),
-                false => self.extrapolator.guess(player, tick, row),
+                false => self.extrapolator.guess(player, world.tick(), row),
             });
             sealed.set_stand_in(player, !is_real);
             endpoint.stats.stand_ins += u64::from(!is_real);

@@ -1,42 +1,60 @@
-//! The client's half of the handshake.
+//! The client's half of the handshake, and its join.
 
+use alloc::boxed::Box;
 use alloc::vec::Vec;
 
-use crate::net::secrets::Secrets;
-use crate::net::wire::handshake::{self, Cookie, HELLO_OVERHEAD_BYTES, Hello, Message, Welcome};
+use crate::net::connection::{Connection, Unacked};
+use crate::net::crypto::{Initiator, Secrets};
+use crate::net::wire::frames::Lane;
+use crate::net::wire::handshake::{self, Cookie, Hello, Message, Terms};
+use crate::net::wire::join::{Join, MAX_FINGERPRINT_BYTES, Welcome};
+use crate::net::wire::packet::Side;
 use crate::net::wire::{Malformed, require};
 use crate::net::{
-    Cause, Disconnect, Endpoint, JoinRequest, MAX_PAYLOAD_BYTES, Peer, SessionError,
-    SessionSettings, Ticket, check_length,
+    Cause, Disconnect, Endpoint, JoinRequest, MAX_CREDENTIALS_BYTES, MAX_PAYLOAD_BYTES, Peer,
+    PublicKey, SessionError, SessionSettings, Ticket, check_length,
 };
-use crate::world::{Fingerprint, Game, MAX_PLAYERS};
+use crate::world::{Game, MAX_PLAYERS};
 
 const RETRY_US: u64 = 100_000;
 
 pub(super) enum Answer {
     Pending,
-    Accepted { welcome: Welcome, resumed: bool, is_reconnect: bool },
-    Refused(Disconnect),
+    Accepted {
+        connection: Box<Connection>,
+        welcome: Welcome,
+        is_reconnect: bool,
+    },
+    /// With the connection, if there is one on which to say so.
+    Refused(Disconnect, Option<Box<Connection>>),
+}
+
+enum Stage {
+    /// Sending hellos.
+    Greeting {
+        /// Every answer repeats it, so one from off the path or from an earlier attempt is ignored.
+        nonce: u64,
+        cookie: Cookie,
+        noise: Box<Initiator>,
+        sent_us: Option<u64>,
+    },
+    /// Sending the join, encrypted, and waiting for the welcome.
+    Joining { connection: Box<Connection>, key: PublicKey, join: Vec<u8> },
+    /// The next update starts an attempt.
+    Idle,
 }
 
 pub(super) struct Dialer {
+    authority: Peer,
     request: JoinRequest,
     fingerprint: Vec<u8>,
     packet_bytes: u16,
     secrets: Secrets,
-    /// The match that this session has been in.
-    match_id: Option<u64>,
-    attempt: Attempt,
-}
-
-#[derive(Default)]
-struct Attempt {
-    /// Every answer repeats it, so one from off the path or from an earlier attempt is ignored.
-    nonce: u64,
-    cookie: Cookie,
+    /// The match that this session has been in, and its authority's key.
+    known: Option<(u64, PublicKey)>,
+    stage: Stage,
     /// Counts only the time in which this machine was awake to try.
     waited_us: u64,
-    sent_us: Option<u64>,
 }
 
 impl Dialer {
@@ -44,86 +62,175 @@ impl Dialer {
         game: &Game,
         settings: &SessionSettings,
         entropy: [u8; 16],
+        authority: Peer,
         request: JoinRequest,
     ) -> Result<Self, SessionError> {
         let (value, max) = (request.players.into(), MAX_PLAYERS as u64);
         if value > max {
             return Err(SessionError::OutOfRange { name: "players", value, min: 0, max });
         }
-        let room = settings.max_packet_bytes as usize - HELLO_OVERHEAD_BYTES;
-        let limit = MAX_PAYLOAD_BYTES.min(room - Fingerprint::MIN_BYTES);
-        check_length("join payload", &request.payload, limit)?;
-        let mut secrets = Secrets::new(entropy);
+        check_length("join payload", &request.payload, MAX_PAYLOAD_BYTES)?;
+        check_length("credentials field", &request.credentials, MAX_CREDENTIALS_BYTES)?;
         Ok(Self {
-            fingerprint: game.full_fingerprint().to_bytes(room - request.payload.len()),
-            packet_bytes: settings.max_packet_bytes as u16,
-            attempt: Attempt { nonce: secrets.draw_u64(), ..Attempt::default() },
-            match_id: None,
-            secrets,
+            authority,
             request,
+            fingerprint: game.full_fingerprint().to_bytes(MAX_FINGERPRINT_BYTES),
+            packet_bytes: settings.max_packet_bytes as u16,
+            secrets: Secrets::new(entropy),
+            known: None,
+            stage: Stage::Idle,
+            waited_us: 0,
         })
     }
 
-    pub(super) fn has_connected(&self) -> bool {
-        self.match_id.is_some()
+    /// Once it has been accepted.
+    pub(super) fn server_key(&self) -> Option<PublicKey> {
+        self.known.map(|(_, key)| key)
     }
 
     pub(super) fn ticket(&self) -> Option<Ticket> {
         self.request.ticket
     }
 
-    pub(super) fn redial(&mut self) {
-        self.attempt = Attempt { nonce: self.secrets.draw_u64(), ..Attempt::default() };
+    /// Ends the attempt, and gives its connection if it has got that far.
+    pub(super) fn hang_up(&mut self) -> Option<Box<Connection>> {
+        match core::mem::replace(&mut self.stage, Stage::Idle) {
+            Stage::Joining { connection, .. } => Some(connection),
+            Stage::Greeting { .. } | Stage::Idle => None,
+        }
     }
 
-    pub(super) fn handle_datagram(&mut self, datagram: &[u8]) -> Result<Answer, Malformed> {
-        let (nonce, message) = handshake::read(datagram)?;
-        require(nonce == self.attempt.nonce)?;
-        Ok(match message {
-            Message::Challenge(cookie) => {
-                if self.attempt.cookie.stamp_us == 0 {
-                    self.attempt.sent_us = None;
+    pub(super) fn handle_datagram(
+        &mut self,
+        endpoint: &Endpoint,
+        datagram: &[u8],
+    ) -> Result<Answer, Malformed> {
+        match &mut self.stage {
+            Stage::Idle => Err(Malformed),
+            Stage::Greeting { .. } => self.handle_handshake(endpoint, datagram),
+            Stage::Joining { connection, key, .. } => {
+                connection.handle_packet(endpoint.now_us, datagram, 0)?;
+                let key = *key;
+                if let Some(reason) = connection.health.announced_close().cloned() {
+                    let connection = self.hang_up();
+                    let is_final = !reason.cause.is_passing();
+                    return Ok(if is_final {
+                        Answer::Refused(reason, connection)
+                    } else {
+                        Answer::Pending
+                    });
                 }
-                self.attempt.cookie = cookie;
-                Answer::Pending
+                let receiver = connection.receiver(Lane::Bulk);
+                match Welcome::read(receiver.unread()) {
+                    Ok(None) => Ok(Answer::Pending),
+                    Ok(Some((welcome, size))) => {
+                        receiver.consume(size);
+                        self.handle_welcome(welcome, key)
+                    }
+                    Err(Malformed) => {
+                        let reason = Disconnect::new(Cause::Violation, "the welcome is malformed");
+                        Ok(Answer::Refused(reason, self.hang_up()))
+                    }
+                }
             }
-            Message::Welcome(welcome) if self.match_id.is_some_and(|id| id != welcome.match_id) => {
-                Answer::Refused(Disconnect::new(
-                    Cause::AuthorityLeft,
-                    "another match has begun there",
-                ))
+        }
+    }
+
+    fn handle_handshake(
+        &mut self,
+        endpoint: &Endpoint,
+        datagram: &[u8],
+    ) -> Result<Answer, Malformed> {
+        let Stage::Greeting { nonce, cookie, noise, sent_us } = &mut self.stage else {
+            return Err(Malformed);
+        };
+        let (their_nonce, message) = handshake::read(datagram)?;
+        require(their_nonce == *nonce)?;
+        let (cipher, key, payload) = match message {
+            Message::Challenge(new) => {
+                if core::mem::replace(cookie, new).stamp_us == 0 {
+                    *sent_us = None;
+                }
+                return Ok(Answer::Pending);
             }
-            Message::Welcome(welcome) => {
-                require(welcome.packet_bytes <= self.packet_bytes)?;
-                let ticket = Ticket(welcome.ticket);
-                let resumed = self.request.ticket.replace(ticket) == Some(ticket);
-                let is_reconnect = self.match_id.replace(welcome.match_id).is_some();
-                Answer::Accepted { welcome, resumed, is_reconnect }
-            }
-            Message::Refusal(reason) => Answer::Refused(reason),
+            Message::Answer(answer) => noise.finish(answer)?,
+            Message::Refusal(reason) => return Ok(Answer::Refused(reason, None)),
             Message::Hello(_) | Message::Foreign(_) => return Err(Malformed),
-        })
+        };
+        self.stage = Stage::Idle;
+        if self.request.server_key.is_some_and(|pinned| pinned != key) {
+            let reason = Disconnect::new(Cause::WrongKey, alloc::format!("it holds {key}"));
+            return Ok(Answer::Refused(reason, None));
+        }
+        if self.server_key().is_some_and(|known| known != key) {
+            return Ok(Answer::Refused(another_match(), None));
+        }
+        let terms = Terms::read(&payload)?;
+        require(terms.packet_bytes <= self.packet_bytes)?;
+        let mut join = Vec::new();
+        Join {
+            players: self.request.players as u8,
+            proof: self.request.ticket.iter().flat_map(|ticket| cipher.prove(ticket)).collect(),
+            payload: self.request.payload.clone(),
+            credentials: self.request.credentials.clone(),
+            fingerprint: self.fingerprint.clone(),
+        }
+        .write(&mut join);
+        let connection =
+            Connection::new(self.authority, Side::Client, cipher, terms, endpoint.now_us);
+        self.stage = Stage::Joining { connection: Box::new(connection), key, join };
+        Ok(Answer::Pending)
+    }
+
+    fn handle_welcome(&mut self, welcome: Welcome, key: PublicKey) -> Result<Answer, Malformed> {
+        let connection = self.hang_up().ok_or(Malformed)?;
+        if self.known.is_some_and(|(match_id, _)| match_id != welcome.match_id) {
+            return Ok(Answer::Refused(another_match(), Some(connection)));
+        }
+        self.request.ticket = welcome.ticket.or(self.request.ticket);
+        self.waited_us = 0;
+        let is_reconnect = self.known.replace((welcome.match_id, key)).is_some();
+        Ok(Answer::Accepted { connection, welcome, is_reconnect })
     }
 
     pub(super) fn has_timed_out(&self, endpoint: &Endpoint) -> bool {
-        self.attempt.waited_us >= endpoint.settings.connect_timeout_us
+        self.waited_us >= endpoint.settings.connect_timeout_us
     }
 
-    pub(super) fn transmit(&mut self, endpoint: &mut Endpoint, authority: Peer) {
-        let (attempt, now_us) = (&mut self.attempt, endpoint.now_us);
-        attempt.waited_us += endpoint.since_update_us().min(endpoint.settings.max_catch_up_us);
-        if attempt.sent_us.is_some_and(|sent_us| now_us - sent_us < RETRY_US) {
-            return;
-        }
-        attempt.sent_us = Some(now_us);
-        let hello = Hello {
-            cookie: attempt.cookie,
-            packet_bytes: self.packet_bytes,
-            players: self.request.players as u8,
-            ticket: self.request.ticket.map_or([0; 16], |ticket| ticket.0),
-            payload: &self.request.payload,
-            fingerprint: &self.fingerprint,
+    pub(super) fn transmit(&mut self, endpoint: &mut Endpoint) {
+        let now_us = endpoint.now_us;
+        self.waited_us += endpoint.since_update_us().min(endpoint.settings.max_catch_up_us);
+        let needs_attempt = match &self.stage {
+            Stage::Idle => true,
+            Stage::Greeting { .. } => false,
+            Stage::Joining { connection, .. } => connection.health.has_timed_out(endpoint),
         };
-        endpoint.send(authority, |out| hello.write(out, attempt.nonce));
+        if needs_attempt {
+            let nonce = self.secrets.draw_u64();
+            let prologue = handshake::prologue(nonce, self.packet_bytes);
+            let noise = Box::new(Initiator::new(&mut self.secrets, &prologue));
+            self.stage = Stage::Greeting { nonce, cookie: Cookie::default(), noise, sent_us: None };
+        }
+        match &mut self.stage {
+            Stage::Greeting { nonce, cookie, noise, sent_us }
+                if sent_us.is_none_or(|sent_us| now_us - sent_us >= RETRY_US) =>
+            {
+                *sent_us = Some(now_us);
+                let (cookie, packet_bytes) = (*cookie, self.packet_bytes);
+                let hello = Hello { cookie, packet_bytes, noise: &noise.message };
+                endpoint.send(self.authority, |out| hello.write(out, *nonce));
+            }
+            Stage::Joining { connection, join, .. } => {
+                let bulk = &join[connection.acked(Lane::Bulk) as usize..];
+                let unacked = Unacked { bulk, ..Unacked::default() };
+                connection.transmit_ticks(endpoint, unacked);
+                connection.transmit_bulk(endpoint, unacked);
+            }
+            Stage::Greeting { .. } | Stage::Idle => {}
+        }
     }
+}
+
+fn another_match() -> Disconnect {
+    Disconnect::new(Cause::AuthorityLeft, "another match has begun there")
 }

@@ -27,6 +27,8 @@ pub(super) struct Downlink {
     pub(super) sealed: TickInput,
     hash: Option<u64>,
     next: Option<Next>,
+    /// How many of the coming ticks a snapshot has replaced.
+    skipped: u64,
 }
 
 impl Downlink {
@@ -34,10 +36,23 @@ impl Downlink {
         let game = start.snapshot.game();
         let mut coder = TickCoder::new(game, start.snapshot.players());
         coder.read_baseline(&start.baseline)?;
-        Ok(Self { coder, sealed: TickInput::new(game), hash: None, next: None })
+        Ok(Self { coder, sealed: TickInput::new(game), hash: None, next: None, skipped: 0 })
     }
 
-    /// Gives the same answer until `advance`, so a tick that fails can be tried again.
+    /// Passes over ticks. They are still decoded, since each is coded against the one before.
+    pub(super) fn skip(&mut self, ticks: u64) {
+        self.skipped += ticks;
+        self.drop_if_skipped();
+    }
+
+    fn drop_if_skipped(&mut self) {
+        if self.skipped > 0 && matches!(self.next, Some(Next::Tick { .. })) {
+            self.skipped -= 1;
+            self.advance();
+        }
+    }
+
+    /// Gives the same answer until `advance`, so a tick can wait until it is due.
     pub(super) fn peek(&mut self, receiver: &mut Receiver) -> Result<Option<Next>, Malformed> {
         while self.next.is_none()
             && let Some(mut item) = first_item(receiver.unread(), MAX_UNREAD_BYTES)?
@@ -48,6 +63,7 @@ impl Downlink {
                 down::TICK => {
                     self.coder.read_inputs(item.body, &mut self.sealed)?;
                     self.next = Some(Next::Tick { hash: self.hash.take() });
+                    self.drop_if_skipped();
                 }
                 down::END => self.next = Some(Next::End { hash: item.body.u64()? }),
                 _ => {}

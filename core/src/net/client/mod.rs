@@ -1,12 +1,14 @@
 //! A machine that follows an authority: it connects, loads, predicts, and comes back when dropped.
 
 mod clock;
+mod commands;
 mod dialer;
 mod downlink;
 mod online;
 mod players;
 mod repair;
 mod replica;
+mod skip;
 
 use alloc::boxed::Box;
 use alloc::string::ToString;
@@ -15,12 +17,13 @@ use self::dialer::{Answer, Dialer};
 use self::online::{Online, Stop};
 use self::players::LocalPlayers;
 use self::replica::Replica;
-use super::farewell::Farewell;
-use super::wire::packet::is_packet;
+use super::closing::ClosingConnection;
+use super::connection::Connection;
+use super::wire::frames::Lane;
 use super::wire::{Malformed, require};
 use super::{
-    Cause, Disconnect, Endpoint, Hooks, JoinRequest, Notice, Peer, PeerInfo, Phase, SessionError,
-    Ticket,
+    Cause, Disconnect, Endpoint, Hooks, JoinRequest, Notice, Peer, PeerInfo, Phase, PublicKey,
+    SessionError, Ticket,
 };
 use crate::math::Fx;
 use crate::world::Game;
@@ -29,7 +32,7 @@ enum State {
     Dialing,
     Online(Box<Online>),
     /// Some while the authority is still being told.
-    Stopped(Option<Box<Farewell>>),
+    Stopped(Option<Box<ClosingConnection>>),
 }
 
 pub(crate) struct Client {
@@ -50,7 +53,7 @@ impl Client {
         request: JoinRequest,
     ) -> Result<Self, SessionError> {
         Ok(Self {
-            dialer: Dialer::new(game, &endpoint.settings, entropy, request)?,
+            dialer: Dialer::new(game, &endpoint.settings, entropy, authority, request)?,
             replica: Replica::new(game, endpoint)?,
             players: LocalPlayers::new(game),
             authority,
@@ -61,7 +64,7 @@ impl Client {
 
     pub(crate) fn phase(&self) -> Phase {
         match &self.state {
-            State::Dialing if self.dialer.has_connected() => Phase::Reconnecting,
+            State::Dialing if self.server_key().is_some() => Phase::Reconnecting,
             State::Dialing => Phase::Connecting,
             State::Online(online) => online.phase,
             State::Stopped(_) if self.close_reason.is_some() => Phase::Closed,
@@ -75,6 +78,15 @@ impl Client {
 
     pub(crate) fn ticket(&self) -> Option<Ticket> {
         self.dialer.ticket()
+    }
+
+    pub(crate) fn server_key(&self) -> Option<PublicKey> {
+        self.dialer.server_key()
+    }
+
+    pub(crate) fn is_closing(&self) -> bool {
+        matches!(self.state, State::Stopped(Some(_)))
+            || self.online().is_some_and(|online| online.phase == Phase::Ended)
     }
 
     fn online(&self) -> Option<&Online> {
@@ -97,25 +109,28 @@ impl Client {
         datagram: &[u8],
     ) -> Result<(), Malformed> {
         require(peer == self.authority)?;
+        let now_us = endpoint.now_us;
         match &mut self.state {
-            State::Online(online) if is_packet(datagram) => {
-                if let Some(reason) =
-                    online.connection.handle_packet(endpoint.now_us, datagram, 0)?
-                {
-                    self.disconnect(endpoint, reason);
+            State::Online(online) => {
+                online.connection.handle_packet(now_us, datagram, 0)?;
+                // The next update verifies the last ticks of a match before it acts on its end.
+                let reason = online.connection.close_reason(now_us);
+                if let Some(reason) = reason.filter(|reason| !reason.cause.ends_match()).cloned() {
+                    self.leave(endpoint, reason);
                 }
             }
-            State::Dialing => match self.dialer.handle_datagram(datagram)? {
+            State::Dialing => match self.dialer.handle_datagram(endpoint, datagram)? {
                 Answer::Pending => {}
-                Answer::Refused(reason) => self.stop(endpoint, reason),
-                Answer::Accepted { welcome, resumed, is_reconnect } => {
+                Answer::Refused(reason, connection) => self.give_up(endpoint, reason, connection),
+                Answer::Accepted { connection, welcome, is_reconnect } => {
                     endpoint.stats.reconnects += u64::from(is_reconnect);
-                    endpoint.notify(Notice::Connected { peer, resumed });
-                    self.players.handle_welcome(&welcome, resumed);
-                    self.state = State::Online(Box::new(Online::new(endpoint, peer, &welcome)));
+                    endpoint.notify(Notice::Connected { peer, resumed: welcome.ticket.is_none() });
+                    self.players.handle_welcome(&mut endpoint.stats, &welcome);
+                    self.state = State::Online(Box::new(Online::new(*connection, welcome.tick)));
                 }
             },
-            _ => return Err(Malformed),
+            State::Stopped(Some(closing)) => closing.handle_packet(now_us, datagram)?,
+            State::Stopped(None) => return Err(Malformed),
         }
         Ok(())
     }
@@ -127,9 +142,14 @@ impl Client {
     ) -> Result<(), SessionError> {
         // After a freeze this long, whatever was waiting in the socket is from a dead connection.
         let was_frozen = endpoint.since_update_us() >= endpoint.settings.drop_after_us;
-        if let State::Online(online) = &mut self.state {
-            if online.connection.poll_timeout(endpoint) || was_frozen {
-                self.leave(endpoint, Cause::TimedOut.into());
+        if let State::Online(online) = &mut self.state
+            && online.connection.close_reason(endpoint.now_us).is_none()
+        {
+            let health = &mut online.connection.health;
+            health.report(endpoint, self.authority);
+            if health.has_timed_out(endpoint) || was_frozen {
+                let reason = health.announced_close().cloned();
+                self.leave(endpoint, reason.unwrap_or(Cause::TimedOut.into()));
             } else if online.has_fallen_behind() {
                 self.leave(endpoint, Cause::FellBehind.into());
             }
@@ -137,12 +157,18 @@ impl Client {
         let outcome = self.advance(endpoint, hooks);
         match &mut self.state {
             State::Dialing if self.dialer.has_timed_out(endpoint) => {
-                self.stop(endpoint, Cause::TimedOut.into());
+                self.leave(endpoint, Cause::TimedOut.into());
             }
-            State::Dialing => self.dialer.transmit(endpoint, self.authority),
+            State::Dialing => self.dialer.transmit(endpoint),
             State::Online(online) => online.transmit(endpoint, &mut self.players),
-            State::Stopped(farewell) => {
-                drop(farewell.take_if(|farewell| !farewell.transmit(endpoint)))
+            State::Stopped(closing) => {
+                if let Some(ClosingConnection { connection, .. }) = closing.as_deref() {
+                    self.players.commands.handle_ack(connection.acked(Lane::Ticks));
+                }
+                closing.take_if(|closing| !closing.transmit(endpoint));
+                if closing.is_none() {
+                    self.players.commands.abandon(&mut endpoint.stats);
+                }
             }
         }
         outcome
@@ -172,43 +198,34 @@ impl Client {
         }
     }
 
-    /// Ends the connection from this side.
+    /// Ends the connection or the attempt at one, and goes on to dialing again or to a stop.
     fn leave(&mut self, endpoint: &mut Endpoint, reason: Disconnect) {
-        if let Some(online) = self.disconnect(endpoint, reason.clone())
-            && let State::Stopped(farewell) = &mut self.state
-        {
-            let reason =
-                if online.phase == Phase::Ended { Cause::MatchOver.into() } else { reason };
-            *farewell = Some(Box::new(Farewell::begin(endpoint, online.connection, reason)));
-        }
-    }
-
-    /// Moves on from the present state, to dialing again or to a stop.
-    fn disconnect(&mut self, endpoint: &mut Endpoint, reason: Disconnect) -> Option<Box<Online>> {
-        let State::Online(mut online) = core::mem::replace(&mut self.state, State::Stopped(None))
-        else {
-            self.stop(endpoint, reason);
-            return None;
+        let State::Online(mut online) = core::mem::replace(&mut self.state, State::Dialing) else {
+            let connection = self.dialer.hang_up();
+            return self.give_up(endpoint, reason, connection);
         };
         online.abandon_repair(endpoint);
-        if online.phase == Phase::Ended {
-            endpoint.notify(Notice::Disconnected {
-                peer: self.authority,
-                reason: Cause::MatchOver.into(),
-            });
-        } else if reason.cause.is_passing() {
-            endpoint.notify(Notice::Disconnected { peer: self.authority, reason });
-            self.dialer.redial();
-            self.state = State::Dialing;
-        } else {
-            self.stop(endpoint, reason);
+        let has_ended = online.phase == Phase::Ended;
+        let reason = if has_ended { Cause::MatchOver.into() } else { reason };
+        endpoint.notify(Notice::Disconnected { peer: self.authority, reason: reason.clone() });
+        if !reason.cause.is_passing() {
+            self.close_reason = (!has_ended).then(|| reason.clone());
+            let closing = online.close(endpoint, &mut self.players, reason);
+            self.state = State::Stopped(Some(Box::new(closing)));
         }
-        Some(online)
     }
 
-    fn stop(&mut self, endpoint: &mut Endpoint, reason: Disconnect) {
+    /// Stops dialing.
+    fn give_up(
+        &mut self,
+        endpoint: &mut Endpoint,
+        reason: Disconnect,
+        connection: Option<Box<Connection>>,
+    ) {
         endpoint.notify(Notice::Disconnected { peer: self.authority, reason: reason.clone() });
         self.close_reason = Some(reason);
-        self.state = State::Stopped(None);
+        self.players.commands.abandon(&mut endpoint.stats);
+        let close = |it: Box<_>| ClosingConnection::begin(endpoint, *it, Cause::Left.into(), &[]);
+        self.state = State::Stopped(connection.map(close).map(Box::new));
     }
 }

@@ -7,14 +7,15 @@ use super::downlink::{Downlink, MAX_UNREAD_BYTES, Next};
 use super::players::LocalPlayers;
 use super::repair::Repair;
 use super::replica::Replica;
-use crate::net::connection::Connection;
+use super::skip::CatchUpWatch;
+use crate::net::closing::{ClosingConnection, FIRST_COPIES};
+use crate::net::connection::{Connection, Unacked};
 use crate::net::stream::Log;
 use crate::net::wire::bytes::Put;
-use crate::net::wire::handshake::Welcome;
-use crate::net::wire::packet::{Lane, Side};
+use crate::net::wire::frames::Lane;
 use crate::net::wire::records::up;
 use crate::net::wire::{Malformed, require};
-use crate::net::{Cause, Disconnect, Endpoint, Hooks, Notice, Peer, Phase, transfer};
+use crate::net::{Cause, Disconnect, Endpoint, Hooks, Notice, Phase, transfer};
 use crate::world::{Snapshot, TickError};
 
 /// A repair that takes longer gives way to a reconnect, which needs no backlog.
@@ -52,22 +53,26 @@ pub(super) struct Online {
     /// None until the world has arrived.
     downlink: Option<Downlink>,
     repair: Option<Repair>,
+    catch_up: CatchUpWatch,
+    /// Whether it has asked for the present world, and verifies nothing until that is here.
+    is_skipping: bool,
     welcome_tick: u64,
     /// The last tick that has come due, whether or not it could be predicted.
     due_tick: u64,
 }
 
 impl Online {
-    pub(super) fn new(endpoint: &Endpoint, peer: Peer, welcome: &Welcome) -> Self {
-        let &Welcome { token, packet_bytes, tick, .. } = welcome;
+    pub(super) fn new(connection: Connection, welcome_tick: u64) -> Self {
         Self {
-            connection: Connection::new(peer, Side::Client, token, packet_bytes, endpoint.now_us),
+            connection,
             clock: Clock::default(),
             phase: Phase::Loading,
             uplink: Log::new(),
             downlink: None,
             repair: None,
-            welcome_tick: tick,
+            catch_up: CatchUpWatch::default(),
+            is_skipping: false,
+            welcome_tick,
             due_tick: 0,
         }
     }
@@ -93,15 +98,31 @@ impl Online {
                 self.welcome_tick.max(replica.verified().tick()),
             );
         }
-        self.read_snapshot(replica, hooks)?;
-        if self.phase == Phase::Ended || !self.clock.is_set() {
-            return Ok(());
+        self.read_snapshot(endpoint, replica, hooks)?;
+        let closed = self.connection.close_reason(endpoint.now_us).cloned();
+        if self.phase == Phase::Ended || !self.clock.is_set() || self.is_skipping {
+            return closed.map_or(Ok(()), |reason| Err(Stop::Leave(reason)));
         }
         let has_players = !players.ids().is_empty();
         self.clock.update(endpoint, &self.connection, has_players, self.phase == Phase::Running);
 
-        let is_caught_up = self.verify(endpoint, replica, players, hooks)?;
+        // The last ticks of an authority that has left are all due.
+        let due_tick = if closed.is_some() { u64::MAX } else { self.clock.shown_tick() };
+        let is_caught_up = self.verify(endpoint, replica, players, hooks, due_tick)?;
+        let is_behind = self.downlink.is_some() && !is_caught_up;
+        if let Some(reason) = closed {
+            return if is_behind { Ok(()) } else { Err(Stop::Leave(reason)) };
+        }
         self.advance_repair(endpoint, replica, hooks)?;
+        if self.downlink.is_some() {
+            // A client that is behind makes no input, and its commands must not wait for some.
+            players.commands.write_until(replica.verified().tick(), &mut self.uplink);
+        }
+        let behind = if is_behind { due_tick - replica.verified().tick() } else { 0 };
+        if self.catch_up.must_skip(endpoint, behind) && self.repair.is_none() {
+            self.uplink.tail().put_item(up::SKIP, |_| {});
+            (self.is_skipping, self.phase) = (true, Phase::Loading);
+        }
         if self.phase == Phase::Loading && is_caught_up && players.poll_joined(replica.verified()) {
             self.phase = Phase::Running;
             self.due_tick = self.clock.shown_tick();
@@ -127,10 +148,15 @@ impl Online {
         Ok(())
     }
 
-    fn read_snapshot(&mut self, replica: &mut Replica, hooks: &mut Hooks) -> Result<(), Stop> {
-        let receiver = self.connection.receiver(Lane::Snapshots);
+    fn read_snapshot(
+        &mut self,
+        endpoint: &mut Endpoint,
+        replica: &mut Replica,
+        hooks: &mut Hooks,
+    ) -> Result<(), Stop> {
+        let receiver = self.connection.receiver(Lane::Bulk);
         let repair = self.repair.as_mut().filter(|repair| !repair.has_snapshot());
-        if self.downlink.is_some() && repair.is_none() {
+        if self.downlink.is_some() && repair.is_none() && !self.is_skipping {
             return require(receiver.unread().is_empty())
                 .map_err(violation("a snapshot came unasked"));
         }
@@ -144,9 +170,17 @@ impl Online {
         }
         require(arrived.snapshot.tick() >= replica.verified().tick())
             .map_err(violation("a snapshot is older than the verified tick"))?;
-        self.downlink = Some(Downlink::new(&arrived).map_err(violation("a snapshot is damaged"))?);
+        if let Some(downlink) = &mut self.downlink {
+            let ticks = arrived.snapshot.tick() - replica.verified().tick();
+            downlink.skip(ticks);
+            endpoint.stats.skipped_ticks += ticks;
+            self.is_skipping = false;
+        } else {
+            let downlink = Downlink::new(&arrived).map_err(violation("a snapshot is damaged"))?;
+            self.downlink = Some(downlink);
+            self.uplink.tail().put_item(up::READY, |_| {});
+        }
         replica.load(&arrived.snapshot, hooks.observer);
-        self.uplink.tail().put_item(up::READY, |_| {});
         Ok(())
     }
 
@@ -157,15 +191,14 @@ impl Online {
         replica: &mut Replica,
         players: &mut LocalPlayers,
         hooks: &mut Hooks,
+        due_tick: u64,
     ) -> Result<bool, Stop> {
         // Twice what time can bring, so that a client which is behind gains ground.
         for _ in 0..2 * endpoint.catch_up_ticks() {
             let Some(downlink) = &mut self.downlink else { break };
             let next = downlink.peek(self.connection.receiver(Lane::Ticks));
             match next.map_err(violation("a sealed tick is malformed"))? {
-                Some(Next::Tick { hash })
-                    if replica.verified().tick() < self.clock.shown_tick() =>
-                {
+                Some(Next::Tick { hash }) if replica.verified().tick() < due_tick => {
                     let sealed = &downlink.sealed;
                     let outcome = replica.verify(endpoint, sealed, hooks.observer);
                     outcome.map_err(|error| failed_tick(endpoint, error))?;
@@ -244,9 +277,32 @@ impl Online {
     }
 
     pub(super) fn transmit(&mut self, endpoint: &mut Endpoint, players: &mut LocalPlayers) {
-        let acked = self.connection.acked(Lane::Ticks);
-        players.handle_ack(acked);
+        let connection = &mut self.connection;
+        let acked = connection.acked(Lane::Ticks);
+        players.commands.handle_ack(acked);
         self.uplink.forget_before(acked);
-        self.connection.transmit(endpoint, self.uplink.since(acked), &[]);
+        connection.health.is_sending_too_slowly = connection.congestion.backlog.is_too_slow();
+        let ticks = self.uplink.since(acked);
+        connection.transmit_ticks(endpoint, Unacked { ticks, ..Unacked::default() });
+    }
+
+    /// A client that leaves of its own accord first delivers the commands that it has accepted.
+    pub(super) fn close(
+        mut self,
+        endpoint: &mut Endpoint,
+        players: &mut LocalPlayers,
+        reason: Disconnect,
+    ) -> ClosingConnection {
+        let acked = self.connection.acked(Lane::Ticks);
+        players.commands.handle_ack(acked);
+        let mut rest: &[u8] = &[];
+        if reason.cause == Cause::Left && !players.commands.is_empty() {
+            // A command is sealed only for a player who has joined, if just for that tick.
+            self.uplink.tail().put_item(up::READY, |_| {});
+            players.commands.write_all(&mut self.uplink);
+            rest = self.uplink.since(acked);
+            (0..FIRST_COPIES).for_each(|_| self.connection.flush(endpoint, rest));
+        }
+        ClosingConnection::begin(endpoint, self.connection, reason, rest)
     }
 }

@@ -1,19 +1,18 @@
 //! A client's own players, and the stream of what they do.
 
-use alloc::collections::VecDeque;
 use alloc::vec;
 use alloc::vec::Vec;
 use core::ops::RangeInclusive;
 
+use super::commands::CommandQueue;
 use crate::net::input::{InputRing, LatePresses, Sampler, count_presses, sanitize};
-use crate::net::settings::MAX_WAITING_COMMANDS;
 use crate::net::stream::Log;
 use crate::net::wire::bits::BitWriter;
 use crate::net::wire::bytes::Put;
-use crate::net::wire::handshake::Welcome;
+use crate::net::wire::join::Welcome;
 use crate::net::wire::records::up;
 use crate::net::wire::rows;
-use crate::net::{Endpoint, SessionCallbacks, SessionError};
+use crate::net::{Endpoint, SessionCallbacks, SessionError, Stats};
 use crate::world::{Game, PlayerId, Snapshot, TickInput, World};
 
 struct LocalPlayer {
@@ -25,14 +24,6 @@ struct LocalPlayer {
     late: LatePresses,
 }
 
-struct Command {
-    /// The player's place in the list.
-    index: u8,
-    bytes: Vec<u8>,
-    /// Where it ends in this connection's stream, once written.
-    end: Option<u64>,
-}
-
 /// Outlives a connection, so that presses and commands last through a reconnect.
 pub(crate) struct LocalPlayers {
     game: Game,
@@ -42,8 +33,7 @@ pub(crate) struct LocalPlayers {
     have_joined: bool,
     /// The tick that the authority takes the next input to be for.
     next_tick: u64,
-    commands: VecDeque<Command>,
-    commands_acked: u64,
+    pub(super) commands: CommandQueue,
 }
 
 impl LocalPlayers {
@@ -54,8 +44,7 @@ impl LocalPlayers {
             players: Vec::new(),
             have_joined: false,
             next_tick: 0,
-            commands: VecDeque::new(),
-            commands_acked: 0,
+            commands: CommandQueue::default(),
         }
     }
 
@@ -63,9 +52,10 @@ impl LocalPlayers {
         &self.ids
     }
 
-    pub(super) fn handle_welcome(&mut self, welcome: &Welcome, resumed: bool) {
+    pub(super) fn handle_welcome(&mut self, stats: &mut Stats, welcome: &Welcome) {
         let game = self.game.clone();
-        if !resumed || self.ids != welcome.players {
+        if welcome.ticket.is_some() || self.ids != welcome.players {
+            self.commands.abandon(stats);
             let player = |&id| LocalPlayer {
                 sampler: Sampler::new(&game, id, false),
                 sent: vec![0; game.input_schema().size()],
@@ -77,11 +67,7 @@ impl LocalPlayers {
         }
         self.next_tick = 0;
         self.players.iter_mut().for_each(|player| player.sent.fill(0));
-        // Commands that arrived, though word of it did not get back, must not be sent twice.
-        let arrived = welcome.commands_taken.saturating_sub(self.commands_acked);
-        self.commands.drain(..arrived.min(self.commands.len() as u64) as usize);
-        self.commands.iter_mut().for_each(|command| command.end = None);
-        self.commands_acked = welcome.commands_taken;
+        self.commands.restart(welcome.commands_taken);
     }
 
     /// Whether all of them are in `world`.
@@ -143,7 +129,7 @@ impl LocalPlayers {
                 player.sampler.sample_tick(game, world, endpoint);
             }
             self.write_input(tick, log);
-            self.write_command(log);
+            self.commands.write_until(tick, log);
             for (player, &id) in self.players.iter_mut().zip(&self.ids) {
                 endpoint.note_input(sanitize(&self.game, id, player.predicted.insert(tick)));
             }
@@ -165,38 +151,12 @@ impl LocalPlayers {
         });
     }
 
-    /// One a tick, which the authority always keeps up with.
-    fn write_command(&mut self, log: &mut Log) {
-        if let Some(command) = self.commands.iter_mut().find(|command| command.end.is_none()) {
-            log.tail().put_item(up::COMMAND, |body| {
-                body.push(command.index);
-                body.extend_from_slice(&command.bytes);
-            });
-            command.end = Some(log.end());
-        }
-    }
-
     pub(crate) fn send_command(
         &mut self,
         player: PlayerId,
         command: &[u8],
     ) -> Result<(), SessionError> {
         let index = self.ids.iter().position(|&id| id == player);
-        let index = index.ok_or(SessionError::UnknownPlayer(player))? as u8;
-        if self.commands.len() >= MAX_WAITING_COMMANDS {
-            return Err(SessionError::TooManyCommands);
-        }
-        self.commands.push_back(Command { index, bytes: command.to_vec(), end: None });
-        Ok(())
-    }
-
-    pub(super) fn handle_ack(&mut self, acked: u64) {
-        while self
-            .commands
-            .pop_front_if(|command| command.end.is_some_and(|end| end <= acked))
-            .is_some()
-        {
-            self.commands_acked += 1;
-        }
+        self.commands.push(index.ok_or(SessionError::UnknownPlayer(player))? as u8, command)
     }
 }

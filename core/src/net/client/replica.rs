@@ -191,7 +191,7 @@ impl Replica {
         for player in self.verified.players() {
             let row = self.scratch.input_mut(player);
             if !players.predict(player, self.verified.tick(), tick, row) {
-                endpoint.note_input(self.extrapolator.guess(player, tick, row));
+                endpoint.note_input(self.extrapolator.guess(player, self.verified.tick(), row));
             }
         }
     }

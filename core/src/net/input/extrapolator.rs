@@ -1,5 +1,7 @@
-//! Stands in for missing input. The authority and its clients use the same rule, so a client
-//! predicts a silent player exactly.
+//! Stands in for missing input. The authority and its clients use the same rule.
+//!
+//! The cap counts only input that the authority has lacked. A client cannot know of any past its
+//! verified tick, so all its predicted ticks take the stand-in for the first of them.
 
 use alloc::vec::Vec;
 
@@ -46,11 +48,11 @@ impl Extrapolator {
         }
     }
 
-    /// Writes the stand-in for `tick`. If a callback fails, that is the neutral one.
-    pub(crate) fn guess(&mut self, player: PlayerId, tick: u64, out: &mut [u8]) -> Outcome {
+    /// Writes the stand-in for the tick after `sealed_tick`. If a callback fails, it is neutral.
+    pub(crate) fn guess(&mut self, player: PlayerId, sealed_tick: u64, out: &mut [u8]) -> Outcome {
         let memory = &mut self.seats[seat_of(player)];
         let outcome = if memory.are_current { Ok(()) } else { memory.prepare(&self.game, player) };
-        let age = memory.tick.map_or(u64::MAX, |last| tick - last);
+        let age = memory.tick.map_or(u64::MAX, |last| sealed_tick + 1 - last);
         for kind in self.game.input_types() {
             let is_repeated = age <= u64::from(kind.extrapolation_ticks());
             let row = if is_repeated { &memory.repeated } else { &memory.neutral };

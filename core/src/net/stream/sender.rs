@@ -7,7 +7,7 @@ use alloc::vec::Vec;
 use core::ops::Range;
 
 use super::MAX_GAPS;
-use crate::net::wire::packet::{Lane, PacketWriter};
+use crate::net::wire::frames::{FrameWriter, Lane};
 
 /// The most packets in a row that carry one byte.
 pub(crate) const MAX_COPIES: usize = 16;
@@ -19,7 +19,10 @@ pub(crate) struct Sender {
     /// How far past `acked` the receiver accepts bytes.
     window: u64,
     acked: u64,
+    /// Where the next new bytes start.
     sent: u64,
+    /// The furthest that `sent` has been.
+    furthest: u64,
     /// Where the new bytes of each recent packet began, newest first.
     recent: [u64; MAX_COPIES],
     /// What the newest receipt asks for.
@@ -36,6 +39,7 @@ impl Sender {
             window,
             acked: 0,
             sent: 0,
+            furthest: 0,
             recent: [0; MAX_COPIES],
             requested: Vec::with_capacity(MAX_GAPS),
             answers: Vec::with_capacity(MAX_GAPS),
@@ -46,8 +50,16 @@ impl Sender {
         self.acked
     }
 
-    pub(crate) fn sent(&self) -> u64 {
-        self.sent
+    pub(crate) fn furthest(&self) -> u64 {
+        self.furthest
+    }
+
+    /// Takes all that is unacknowledged for lost, and so for new.
+    pub(crate) fn rewind(&mut self) {
+        self.sent = self.acked;
+        self.recent.fill(self.acked);
+        self.requested.clear();
+        self.answers.clear();
     }
 
     pub(crate) fn handle_receipt(
@@ -56,17 +68,17 @@ impl Sender {
         missing: impl Iterator<Item = Range<u64>>,
     ) {
         if received >= self.acked {
-            self.acked = received;
+            (self.acked, self.sent) = (received, self.sent.max(received));
             self.requested.clear();
             self.requested.extend(missing.take(MAX_GAPS));
         }
     }
 
     /// Lets what is still missing be sent once more. A small request is answered several times in a
-    /// round trip, since that is cheap and everything behind it waits.
-    pub(crate) fn expire_answers(&mut self, now_us: u64, round_trip_us: u64) {
+    /// round trip if the link `has_room`, since that is cheap and everything behind it waits.
+    pub(crate) fn expire_answers(&mut self, now_us: u64, round_trip_us: u64, has_room: bool) {
         let requested: u64 = self.requested.iter().map(|range| range.end - range.start).sum();
-        let is_small = requested <= SMALL_REQUEST_BYTES;
+        let is_small = has_room && requested <= SMALL_REQUEST_BYTES;
         let life_us = if is_small { round_trip_us / 4 } else { round_trip_us * 5 / 4 };
         self.answers
             .retain(|(range, sent_us)| range.end > self.acked && now_us - sent_us < life_us);
@@ -76,7 +88,7 @@ impl Sender {
     fn next_request(&self) -> Option<(usize, Range<u64>)> {
         let mut place = 0;
         self.requested.iter().filter(|_| self.answers.len() < MAX_GAPS).find_map(|range| {
-            let (mut start, mut end) = (range.start, range.end);
+            let (mut start, mut end) = (range.start, range.end.min(self.sent));
             while let Some((answer, _)) = self.answers.get(place) {
                 if answer.start > start {
                     end = end.min(answer.start);
@@ -102,19 +114,21 @@ impl Sender {
     }
 
     /// Fills the packet with requested bytes, new bytes, and the new bytes of the last `copies - 1`
-    /// packets, in that order of preference.
+    /// packets, in that order of preference. Copies go only while the total is under `spare_bytes`;
+    /// returns whether that left any out.
     pub(crate) fn write(
         &mut self,
-        packet: &mut PacketWriter,
+        packet: &mut FrameWriter,
         unacked: &[u8],
         copies: usize,
+        spare_bytes: u64,
         now_us: u64,
-    ) {
+    ) -> bool {
         let acked = self.acked;
         let bytes = |range: Range<u64>| {
             &unacked[(range.start - acked) as usize..(range.end - acked) as usize]
         };
-        let end = self.end(unacked);
+        let (end, first_room) = (self.end(unacked), packet.room());
 
         let kept_for_new = (end - self.sent).min(packet.room() / 2);
         while packet.room() > kept_for_new
@@ -128,15 +142,19 @@ impl Sender {
 
         let room = packet.room();
         if room == 0 {
-            return;
+            return false;
         }
         self.recent.rotate_right(1);
         self.recent[0] = self.sent;
         self.sent = end.min(self.sent + room);
+        self.furthest = self.furthest.max(self.sent);
+        let wanted = self.recent[copies - 1].max(acked).max(self.sent.saturating_sub(room));
+        let affordable = self.sent.saturating_sub(spare_bytes.saturating_sub(first_room - room));
+        let start = wanted.max(affordable.min(self.recent[0]));
         if self.sent > acked {
             // Even an empty frame tells the receiver how much it should have.
-            let start = self.recent[copies - 1].max(acked).max(self.sent.saturating_sub(room));
             packet.data(self.lane, start, bytes(start..self.sent));
         }
+        start > wanted
     }
 }

@@ -52,6 +52,11 @@ impl<'a> Reader<'a> {
         self.0.split_off(..count).ok_or(Malformed)
     }
 
+    pub(crate) fn skip(mut self, count: u64) -> Result<Self, Malformed> {
+        self.take(count)?;
+        Ok(self)
+    }
+
     pub(crate) fn array<const N: usize>(&mut self) -> Result<[u8; N], Malformed> {
         self.take(N as u64)?.try_into().map_err(|_| Malformed)
     }

@@ -1,5 +1,12 @@
 //! The datagrams that open a connection.
 //!
+//! | From | Message | Holds |
+//! |---|---|---|
+//! | client | hello | Noise's first message |
+//! | authority | challenge | a cookie, which proves the client's address when it comes back |
+//! | client | hello | the same, with the cookie |
+//! | authority | answer | Noise's second message, whose payload is the [`Terms`] |
+//!
 //! Each is a kind, a magic number, the protocol version, the client's nonce, a body and a checksum.
 //! That frame and the refusal never change, so that any two versions can tell each other apart.
 
@@ -8,22 +15,18 @@ use alloc::vec::Vec;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::bytes::{Put, Reader};
-use super::{Malformed, PROTOCOL_VERSION, TICK_LIMIT, require};
-use crate::net::secrets::Secret;
-use crate::net::settings::{MAX_PAYLOAD_BYTES, PACKET_BYTES};
+use super::{Malformed, PROTOCOL_VERSION, require};
+use crate::net::settings::PACKET_BYTES;
 use crate::net::{Cause, Disconnect};
-use crate::world::{MAX_PLAYERS, PlayerId};
 
 const MAGIC: [u8; 4] = *b"LKST";
 const HELLO: u8 = 1;
 const CHALLENGE: u8 = 2;
-const WELCOME: u8 = 3;
+const ANSWER: u8 = 3;
 const REFUSAL: u8 = 4;
 
-/// What a hello needs besides its payload and fingerprint.
-pub(crate) const HELLO_OVERHEAD_BYTES: usize = 64;
-/// Leaves a refusal within the smallest packet.
-const MAX_DETAIL_BYTES: usize = *PACKET_BYTES.start() as usize - 32;
+/// A stranger gets no more bytes than it sent, so a hello is padded to make room for a refusal.
+const HELLO_PADDING: [u8; 64] = [0; _];
 
 /// Proof that an address received a challenge. The authority keeps nothing until it comes back.
 #[derive(Clone, Copy, Default)]
@@ -36,23 +39,15 @@ pub(crate) struct Cookie {
 pub(crate) struct Hello<'a> {
     pub cookie: Cookie,
     pub packet_bytes: u16,
-    pub players: u8,
-    /// All zero for none.
-    pub ticket: Secret,
-    pub payload: &'a [u8],
-    pub fingerprint: &'a [u8],
+    pub noise: &'a [u8],
 }
 
-#[derive(Clone)]
-pub(crate) struct Welcome {
-    pub token: Secret,
-    pub ticket: Secret,
-    pub match_id: u64,
-    pub tick: u64,
+/// What the authority has settled for a connection.
+#[derive(Clone, Copy)]
+pub(crate) struct Terms {
+    /// In each of the client's packets, so that it is known from any address.
+    pub connection_id: u32,
     pub packet_bytes: u16,
-    /// How many of this client's commands have arrived, over all its connections.
-    pub commands_taken: u64,
-    pub players: Vec<PlayerId>,
 }
 
 pub(crate) enum Message<'a> {
@@ -60,7 +55,8 @@ pub(crate) enum Message<'a> {
     /// A hello in another version of the protocol.
     Foreign(u16),
     Challenge(Cookie),
-    Welcome(Welcome),
+    Answer(&'a [u8]),
+    /// Only for another version. Any other refusal comes encrypted, as a close.
     Refusal(Disconnect),
 }
 
@@ -76,16 +72,13 @@ pub(crate) fn read(datagram: &[u8]) -> Result<(u64, Message<'_>), Malformed> {
         (HELLO, PROTOCOL_VERSION) => Message::Hello(Hello {
             cookie: Cookie::read(&mut body)?,
             packet_bytes: read_packet_bytes(&mut body)?,
-            players: body.u8()?,
-            ticket: body.array()?,
-            payload: body.counted(MAX_PAYLOAD_BYTES)?,
-            fingerprint: body.counted(usize::MAX)?,
+            noise: body.counted(*PACKET_BYTES.start() as usize)?,
         }),
         (HELLO, _) => Message::Foreign(version),
         (CHALLENGE, PROTOCOL_VERSION) => Message::Challenge(Cookie::read(&mut body)?),
-        (WELCOME, PROTOCOL_VERSION) => Message::Welcome(Welcome::read(&mut body)?),
+        (ANSWER, PROTOCOL_VERSION) => Message::Answer(body.0),
         (REFUSAL, _) => {
-            Message::Refusal(Disconnect::new(Cause::from_code(body.u8()?), body.text()))
+            Message::Refusal(Disconnect::new(Cause::Incompatible, body.skip(1)?.text()))
         }
         _ => return Err(Malformed),
     };
@@ -101,6 +94,12 @@ fn write(out: &mut Vec<u8>, kind: u8, nonce: u64, body: impl FnOnce(&mut Vec<u8>
     body(out);
     let checksum = xxh3_64(&out[start..]);
     out.extend(checksum.to_le_bytes());
+}
+
+/// What a hello says in the clear. Noise fails if the two ends have seen it differently.
+pub(crate) fn prologue(nonce: u64, packet_bytes: u16) -> Vec<u8> {
+    let (version, packet_bytes) = (PROTOCOL_VERSION.to_le_bytes(), packet_bytes.to_le_bytes());
+    [&MAGIC[..], &version, &nonce.to_le_bytes(), &packet_bytes].concat()
 }
 
 fn read_packet_bytes(body: &mut Reader) -> Result<u16, Malformed> {
@@ -125,45 +124,20 @@ impl Hello<'_> {
         write(out, HELLO, nonce, |body| {
             self.cookie.put(body);
             body.extend(self.packet_bytes.to_le_bytes());
-            body.push(self.players);
-            body.extend(self.ticket);
-            body.put_counted(self.payload);
-            body.put_counted(self.fingerprint);
+            body.put_counted(self.noise);
+            body.extend(HELLO_PADDING);
         });
     }
 }
 
-impl Welcome {
-    fn read(body: &mut Reader) -> Result<Self, Malformed> {
-        let mut welcome = Self {
-            token: body.array()?,
-            ticket: body.array()?,
-            match_id: body.u64()?,
-            tick: body.u64()?,
-            packet_bytes: read_packet_bytes(body)?,
-            commands_taken: body.u64()?,
-            players: Vec::new(),
-        };
-        require(welcome.tick < TICK_LIMIT && welcome.commands_taken < TICK_LIMIT)?;
-        for &seat in body.counted(MAX_PLAYERS)? {
-            let player = super::sealed::player_in_seat(seat)?;
-            require(!welcome.players.contains(&player))?;
-            welcome.players.push(player);
-        }
-        Ok(welcome)
+impl Terms {
+    pub(crate) fn read(payload: &[u8]) -> Result<Self, Malformed> {
+        let mut body = Reader(payload);
+        Ok(Self { connection_id: body.u32()?, packet_bytes: read_packet_bytes(&mut body)? })
     }
 
-    pub(crate) fn write(&self, out: &mut Vec<u8>, nonce: u64) {
-        write(out, WELCOME, nonce, |body| {
-            body.extend(self.token);
-            body.extend(self.ticket);
-            body.extend(self.match_id.to_le_bytes());
-            body.extend(self.tick.to_le_bytes());
-            body.extend(self.packet_bytes.to_le_bytes());
-            body.extend(self.commands_taken.to_le_bytes());
-            body.put_varint(self.players.len() as u64);
-            body.extend(self.players.iter().map(|&player| super::sealed::seat_of(player) as u8));
-        });
+    pub(crate) fn to_bytes(self) -> Vec<u8> {
+        [&self.connection_id.to_le_bytes()[..], &self.packet_bytes.to_le_bytes()].concat()
     }
 }
 
@@ -171,10 +145,13 @@ pub(crate) fn write_challenge(out: &mut Vec<u8>, nonce: u64, cookie: Cookie) {
     write(out, CHALLENGE, nonce, |body| cookie.put(body));
 }
 
+pub(crate) fn write_answer(out: &mut Vec<u8>, nonce: u64, noise: &[u8]) {
+    write(out, ANSWER, nonce, |body| body.extend_from_slice(noise));
+}
+
 pub(crate) fn write_refusal(out: &mut Vec<u8>, nonce: u64, reason: &Disconnect) {
-    let detail = &reason.detail[..reason.detail.floor_char_boundary(MAX_DETAIL_BYTES)];
     write(out, REFUSAL, nonce, |body| {
         body.push(reason.cause as u8);
-        body.extend_from_slice(detail.as_bytes());
+        body.extend_from_slice(reason.detail.as_bytes());
     });
 }

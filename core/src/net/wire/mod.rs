@@ -2,14 +2,16 @@
 
 pub(crate) mod bits;
 pub(crate) mod bytes;
+pub(crate) mod frames;
 pub(crate) mod handshake;
+pub(crate) mod join;
 pub(crate) mod packet;
 pub(crate) mod records;
 pub(crate) mod rows;
 pub(crate) mod sealed;
 
 /// Raised when old and new builds can no longer talk. A new frame or record kind does not need it.
-pub(crate) const PROTOCOL_VERSION: u16 = 1;
+pub(crate) const PROTOCOL_VERSION: u16 = 2;
 
 /// No match reaches this tick, and refusing it keeps all tick arithmetic clear of overflow.
 pub(crate) const TICK_LIMIT: u64 = 1 << 62;

@@ -27,4 +27,6 @@ pub(crate) mod up {
     pub(crate) const REPAIR: u8 = 4;
     /// The client has verified the final tick.
     pub(crate) const DONE: u8 = 5;
+    /// The client cannot catch up: send the present world.
+    pub(crate) const SKIP: u8 = 6;
 }

@@ -1,12 +1,12 @@
-//! One session, in memory, whose other end is the fuzzer and holds the connection's token. Whatever
+//! One session, in memory, whose other end is the fuzzer and holds the connection's keys. Whatever
 //! it is sent, it neither panics nor goes back in time, and a host's match goes on.
 //!
 //! An input is a byte for the session's kind, and then steps: a separator, a letter and a body.
-//! Checksums, tags, packet numbers and stream offsets are filled in, so that mutations reach the
-//! decoders behind them.
+//! The key exchange, the encryption, checksums, packet numbers and stream offsets are done for it,
+//! so that mutations reach the decoders behind them.
 
+mod parcel;
 mod transcript;
-mod wire;
 
 use lockstride::math::Rng;
 use lockstride::net::{JoinRequest, Phase, SessionSettings};
@@ -17,6 +17,7 @@ pub use transcript::seeds;
 
 use crate::loose::tighten;
 use crate::playground::{BARE, Hands};
+use crate::raw_peer::{self, RawPeer, data, item};
 
 const SEPARATOR: [u8; 2] = [0xfe, 0x9d];
 /// Runs a frame. A body makes it that many tenths of a second longer.
@@ -25,6 +26,8 @@ const UPDATE: u8 = b'u';
 const DATAGRAM: u8 = b'd';
 /// The body with the right nonce, cookie and checksum.
 const HANDSHAKE: u8 = b'h';
+/// Makes a whole handshake, and goes on with its keys.
+const CONNECT: u8 = b'c';
 /// A packet that holds the body: a byte of loss, and frames.
 const FRAMES: u8 = b'f';
 /// One record of the tick stream: its kind and its body.
@@ -38,6 +41,8 @@ const ACT: u8 = b'a';
 /// Sends from now on as another peer.
 const MOVE: u8 = b'm';
 
+/// The kind of datagram that holds a cookie.
+const CHALLENGE: u8 = 2;
 const FRAME_US: u64 = 33_333;
 const MAX_STEPS: usize = 600;
 const CHUNK_BYTES: usize = 360;
@@ -47,13 +52,14 @@ struct Rig {
     hands: Hands,
     now_us: u64,
     verified_tick: u64,
-    /// What the session has sent since the last step.
+    /// The frames of each packet that the session sent in its last update.
     sent: Vec<Vec<u8>>,
     peer: u64,
     /// A client's nonce or an authority's cookie, to send back.
     echo: Vec<u8>,
-    token: [u8; 16],
-    packets: u64,
+    /// A client's last hello.
+    hello: Vec<u8>,
+    connection: Option<RawPeer>,
     offsets: [u64; 2],
 }
 
@@ -90,8 +96,8 @@ impl Rig {
             sent: Vec::new(),
             peer: 0,
             echo: Vec::new(),
-            token: [0; 16],
-            packets: 0,
+            hello: Vec::new(),
+            connection: None,
             offsets: [0; 2],
         }
     }
@@ -102,12 +108,13 @@ impl Rig {
             [UPDATE, tenths, ..] => self.update(FRAME_US + u64::from(tenths) * 100_000),
             [DATAGRAM, ref bytes @ ..] => self.deliver(bytes),
             [HANDSHAKE, ref bytes @ ..] => self.shake_hands(bytes.to_vec()),
+            [CONNECT, ..] => self.connect(),
             [FRAMES, loss, ref frames @ ..] => self.send_packet(loss, frames),
-            [RECORD, kind, ref body @ ..] => self.send_stream(0, &wire::item(kind, body)),
+            [RECORD, kind, ref body @ ..] => self.send_stream(0, &item(kind, body)),
             [STREAM, lane, ref bytes @ ..] => self.send_stream(lane % 2, bytes),
             [SNAPSHOT, length, ref rest @ ..] => {
                 let (baseline, loose) = rest.split_at(rest.len().min(length.into()));
-                self.send_stream(1, &wire::item(0, &wire::parcel(baseline, &tighten(loose))));
+                self.send_stream(1, &item(0, &parcel::pack(baseline, &tighten(loose))));
             }
             [ACT, act, ..] => self.act(act),
             [MOVE, peer, ..] => self.peer = peer.into(),
@@ -131,12 +138,12 @@ impl Rig {
             let bytes = datagram.bytes.to_vec();
             assert!(bytes.len() <= self.session.settings().max_packet_bytes as usize);
             match bytes[0] {
-                wire::HELLO => self.echo = bytes[wire::NONCE].to_vec(),
-                wire::CHALLENGE => self.echo = bytes[wire::SECRET].to_vec(),
-                wire::WELCOME => self.open(&bytes[wire::SECRET]),
-                _ => {}
+                raw_peer::HELLO => {
+                    (self.echo, self.hello) = (bytes[raw_peer::NONCE].to_vec(), bytes)
+                }
+                CHALLENGE => self.echo = bytes[raw_peer::COOKIE].to_vec(),
+                _ => self.sent.extend(self.connection.as_ref().and_then(|it| it.open(&bytes))),
             }
-            self.sent.push(bytes);
         }
     }
 
@@ -157,9 +164,22 @@ impl Rig {
         }
     }
 
-    fn open(&mut self, token: &[u8]) {
-        if self.token != token {
-            (self.token, self.packets, self.offsets) = (token.try_into().unwrap(), 0, [0; 2]);
+    fn connect(&mut self) {
+        let Self { session, now_us, peer, .. } = self;
+        let connection = if session.is_authority() {
+            RawPeer::dial(*now_us, |hello| {
+                session.handle_datagram(*now_us, *peer, hello);
+                std::iter::from_fn(|| session.poll_transmit().map(|it| it.bytes.to_vec())).last()
+            })
+        } else {
+            let hello = std::mem::take(&mut self.hello);
+            (!hello.is_empty()).then(|| RawPeer::accept(&hello)).map(|(connection, answer)| {
+                session.handle_datagram(*now_us, *peer, &answer);
+                connection
+            })
+        };
+        if connection.is_some() {
+            (self.connection, self.offsets) = (connection, [0; 2]);
         }
     }
 
@@ -169,27 +189,25 @@ impl Rig {
 
     fn shake_hands(&mut self, mut bytes: Vec<u8>) {
         let is_to_authority = self.session.is_authority();
-        let place = if is_to_authority { wire::SECRET } else { wire::NONCE };
+        let place = if is_to_authority { raw_peer::COOKIE } else { raw_peer::NONCE };
         if let Some(echo) = bytes.get_mut(place).filter(|echo| echo.len() == self.echo.len()) {
             echo.copy_from_slice(&self.echo);
         }
-        if let (Some(&wire::WELCOME), Some(token)) = (bytes.first(), bytes.get(wire::SECRET)) {
-            self.open(token);
-        }
-        self.deliver(&wire::with_checksum(&bytes));
+        self.deliver(&raw_peer::with_checksum(&bytes));
     }
 
     fn send_packet(&mut self, loss: u8, frames: &[u8]) {
         // The high bits of the loss byte skip numbers, as if packets had been lost.
-        self.packets += 1 + u64::from(loss / 16).pow(3);
-        let from_authority = !self.session.is_authority();
-        self.deliver(&wire::packet(&self.token, from_authority, self.packets, loss, frames));
+        let Some(connection) = &mut self.connection else { return };
+        connection.packets += u64::from(loss / 16).pow(3);
+        let packet = connection.packet(self.now_us, loss, frames);
+        self.deliver(&packet);
     }
 
     fn send_stream(&mut self, lane: u8, bytes: &[u8]) {
         for chunk in bytes.chunks(CHUNK_BYTES) {
             let offset = &mut self.offsets[usize::from(lane)];
-            let frame = wire::item(lane, &[&wire::varint(*offset), chunk].concat());
+            let frame = data(lane, *offset, chunk);
             *offset += chunk.len() as u64;
             self.send_packet(0, &frame);
         }

@@ -2,6 +2,7 @@
 
 use super::*;
 use crate::loose::loosen;
+use crate::raw_peer::{items, take_varint};
 
 const FRAME_COUNT: usize = 36;
 
@@ -15,7 +16,11 @@ struct Scribe {
 
 impl Scribe {
     fn new(kind: u8) -> Self {
-        Self { rig: Rig::new(kind), input: vec![kind], streams: Default::default() }
+        let mut scribe =
+            Self { rig: Rig::new(kind), input: vec![kind], streams: Default::default() };
+        scribe.write(&[&[UPDATE]]);
+        scribe.write(&[&[CONNECT]]);
+        scribe
     }
 
     fn write(&mut self, parts: &[&[u8]]) {
@@ -24,33 +29,31 @@ impl Scribe {
         self.input.extend([&step[..], &SEPARATOR].concat());
     }
 
-    fn hear(&mut self, datagrams: &[Vec<u8>]) {
-        for datagram in datagrams {
-            let Some(frames) = wire::frames_of(datagram) else {
-                self.write(&[&[HANDSHAKE], &datagram[..datagram.len() - 8]]);
-                continue;
-            };
+    fn hear(&mut self, packets: &[Vec<u8>]) {
+        for frames in packets {
             let mut others = Vec::new();
-            for (kind, mut body) in wire::items(frames) {
+            for (kind, mut body) in items(frames) {
                 let Some((stream, _)) = self.streams.get_mut(usize::from(kind)) else {
-                    others.extend(wire::item(kind, body));
+                    others.extend(item(kind, body));
                     continue;
                 };
-                let known = stream.len() - wire::take_varint(&mut body) as usize;
+                let known = stream.len() - take_varint(&mut body) as usize;
                 stream.extend(body.iter().skip(known));
             }
             self.write(&[&[FRAMES, 0], &others]);
         }
-        // On a perfect link, these small streams end each frame on a whole item.
         for lane in 0..2 {
-            let (stream, written) = &mut self.streams[lane];
-            let news = stream[std::mem::replace(written, stream.len())..].to_vec();
-            for (kind, body) in wire::items(&news) {
-                if lane == 0 {
-                    self.write(&[&[RECORD, kind], body]);
-                } else {
-                    let (baseline, state) = wire::open_parcel(body);
-                    self.write(&[&[SNAPSHOT, baseline.len() as u8], baseline, &loosen(&state)]);
+            let (stream, written) = &self.streams[lane];
+            let news = stream[*written..].to_vec();
+            for (kind, body) in items(&news) {
+                self.streams[lane].1 += item(kind, body).len();
+                match (lane, kind) {
+                    (0, _) => self.write(&[&[RECORD, kind], body]),
+                    (_, 0) => {
+                        let (baseline, state) = parcel::unpack(body);
+                        self.write(&[&[SNAPSHOT, baseline.len() as u8], baseline, &loosen(&state)]);
+                    }
+                    _ => self.write(&[&[STREAM, 1], &item(kind, body)]),
                 }
             }
         }

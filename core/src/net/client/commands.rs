@@ -1,0 +1,83 @@
+//! A client's commands, from their acceptance until the authority has them.
+
+use alloc::collections::VecDeque;
+use alloc::vec::Vec;
+
+use crate::net::settings::MAX_WAITING_COMMANDS;
+use crate::net::stream::Log;
+use crate::net::wire::bytes::Put;
+use crate::net::wire::records::up;
+use crate::net::{SessionError, Stats};
+
+struct Command {
+    /// The player's place in the client's list.
+    index: u8,
+    bytes: Vec<u8>,
+    /// Where it ends in this connection's stream, once written.
+    end: Option<u64>,
+}
+
+/// Outlives a connection, so that commands last through a reconnect.
+#[derive(Default)]
+pub(super) struct CommandQueue {
+    waiting: VecDeque<Command>,
+    acked: u64,
+    /// The last tick that has had its turn to carry one.
+    tick: u64,
+}
+
+impl CommandQueue {
+    pub(super) fn push(&mut self, index: u8, bytes: &[u8]) -> Result<(), SessionError> {
+        if self.waiting.len() >= MAX_WAITING_COMMANDS {
+            return Err(SessionError::TooManyCommands);
+        }
+        self.waiting.push_back(Command { index, bytes: bytes.to_vec(), end: None });
+        Ok(())
+    }
+
+    /// For a new connection, of which the authority has `taken` this many commands in all.
+    pub(super) fn restart(&mut self, taken: u64) {
+        // Commands that arrived, though word of it did not get back, must not be sent twice.
+        let arrived = taken.saturating_sub(self.acked);
+        self.waiting.drain(..arrived.min(self.waiting.len() as u64) as usize);
+        self.waiting.iter_mut().for_each(|command| command.end = None);
+        self.acked = taken;
+    }
+
+    /// Writes one for each new tick up to `tick`, which the authority always keeps up with.
+    pub(super) fn write_until(&mut self, tick: u64, log: &mut Log) {
+        let count = tick.saturating_sub(self.tick);
+        self.tick = self.tick.max(tick);
+        self.write(count.min(MAX_WAITING_COMMANDS as u64) as usize, log);
+    }
+
+    pub(super) fn write_all(&mut self, log: &mut Log) {
+        self.write(MAX_WAITING_COMMANDS, log);
+    }
+
+    fn write(&mut self, count: usize, log: &mut Log) {
+        for command in self.waiting.iter_mut().filter(|command| command.end.is_none()).take(count) {
+            log.tail().put_item(up::COMMAND, |body| {
+                body.push(command.index);
+                body.extend_from_slice(&command.bytes);
+            });
+            command.end = Some(log.end());
+        }
+    }
+
+    pub(super) fn handle_ack(&mut self, acked: u64) {
+        let has_arrived = |command: &mut Command| command.end.is_some_and(|end| end <= acked);
+        while self.waiting.pop_front_if(has_arrived).is_some() {
+            self.acked += 1;
+        }
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.waiting.is_empty()
+    }
+
+    /// For those that can no longer arrive.
+    pub(super) fn abandon(&mut self, stats: &mut Stats) {
+        stats.commands_dropped += self.waiting.drain(..).count() as u64;
+    }
+}
