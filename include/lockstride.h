@@ -42,6 +42,7 @@
  *   Starting a session
  *   Sessions
  *   The network
+ *   Keys
  *   Notices
  *   Statistics
  *   Events
@@ -2783,6 +2784,9 @@ void lks_replay_free(LksReplay *replay);
 // The longest join payload.
 #define LKS_MAX_PAYLOAD_BYTES 512
 
+// The longest credentials.
+#define LKS_MAX_CREDENTIALS_BYTES 8192
+
 // The longest command.
 #define LKS_MAX_COMMAND_BYTES 256
 
@@ -2809,7 +2813,7 @@ typedef struct LksSessionSettings {
     uint32_t hash_interval_ticks;
     // How many desyncs are repaired. The next one ends the connection with its report.
     uint32_t max_repairs;
-    // The pace of a snapshot to one client. Too fast for the link, it crowds out ticks.
+    // The fastest that a snapshot goes to one client. It goes slower wherever the link needs that.
     uint32_t snapshot_bytes_per_second;
     // How far a client runs past its last verified tick before it stalls; at most 2 s. More means
     // longer rollbacks; less means input delay on shorter links.
@@ -2818,7 +2822,7 @@ typedef struct LksSessionSettings {
     // 2 s. A client on a still longer link stalls.
     uint64_t max_input_delay_us;
     // The most time that one update simulates. After a longer pause an authority lets the rest
-    // go, and a client catches up over several updates. Below a frame's length, the game slows.
+    // go, and a client catches up over several updates or skips ahead. Below a frame's length, the game slows.
     uint64_t max_catch_up_us;
     // A press that reaches the authority later than this is dropped rather than applied.
     uint64_t max_press_lateness_us;
@@ -2888,10 +2892,16 @@ typedef struct LksApplicant {
     uint32_t players;
     // The bytes of `payload` that count. You may change it.
     uint32_t payload_length;
-    // What it sent. Every client sees what you leave here, so take any password out.
+    // Its join payload. What you leave here reaches every machine and every replay.
     uint8_t payload[512];
     // Empty on entry. To turn the client away, write here what it is to be told.
     char refusal[256];
+    // The bytes of `credentials` that count.
+    uint32_t credentials_length;
+    // For later releases.
+    uint32_t reserved;
+    // Its password or sign-in token, which goes no further.
+    uint8_t credentials[8192];
 } LksApplicant;
 
 // Decides on a client. A failure turns it away too.
@@ -2910,14 +2920,14 @@ typedef struct LksSessionDef {
     uint64_t seed;
     // For a client or a spectator: whom to connect to.
     LksPeer authority;
-    // Needed in every mode that has a network: where secret tokens come from. Take it from the
+    // Needed in every mode that has a network: where keys and tickets come from. Take it from the
     // operating system's random source, anew for each session.
     uint8_t entropy[16];
     // For a client: how many seats it wants. 1 by default; more for a split screen.
     uint32_t players;
     // At most `LKS_MAX_PAYLOAD_BYTES`.
     uint32_t payload_length;
-    // What this machine's players join with, for `admit` and `on_player_joined`.
+    // What this machine's players join with, for `admit` and `on_player_joined`. Everyone sees it.
     const uint8_t *payload;
     // What is played.
     const LksGame *game;
@@ -2939,8 +2949,18 @@ typedef struct LksSessionDef {
     LksTickFn on_verified_tick;
     // For playback: what to play. It may be freed once the session has started.
     const LksReplay *replay;
-    // Must be NULL.
-    const void *reserved;
+    // For a host or a server: 32 secret, random bytes that last from one session to the next, so
+    // that clients can pin their `lks_public_key`. With NULL, each session makes its own.
+    const uint8_t *private_key;
+    // For a client: the public key that the authority must prove it holds, before it is sent
+    // anything. With NULL any key is taken at first, and the same one is required on a reconnect.
+    const char *server_key;
+    // For a client: a password or a sign-in token, which only `admit` sees.
+    const uint8_t *credentials;
+    // At most `LKS_MAX_CREDENTIALS_BYTES`.
+    uint32_t credentials_length;
+    // Must be 0.
+    uint32_t reserved;
 } LksSessionDef;
 
 // A game on this machine alone, with one local player.
@@ -2968,7 +2988,7 @@ LksStatus lks_session_def_default(LksSessionDef *def, uint32_t size, LksError *e
  * Sessions
  *
  * A session has no clock or thread: call `lks_session_update` once a frame. Times are microseconds
- * from any start, on a clock that does not go back.
+ * from any start. A clock that goes back, as when it restarts, counts on from its new reading.
  */
 
 // One machine's part in a match.
@@ -3065,13 +3085,16 @@ LksStatus lks_session_send_command(LksSession *session,
 // Changes `input_delay_ticks`. No press is lost or doubled.
 LksStatus lks_session_set_input_delay(LksSession *session, uint32_t ticks, LksError *error);
 
-// On an authority, makes the present tick the final one. Keep updating until the phase is
-// `LKS_PHASE_ENDED`, so that each client can verify that tick.
-LksStatus lks_session_end_match(LksSession *session, LksError *error);
+// On an authority, makes the present tick the final one, or else the tick that seals the last of this
+// machine's waiting commands. Keep updating until the phase is `LKS_PHASE_ENDED`, so that each client can verify that tick.
+LksStatus lks_session_end_match(LksSession *session,
+                                LksError *error);
 
-// Leaves at once: a client gives up its seats, and an authority stops the match where it stands.
-// Send what `lks_session_poll_transmit` then gives.
-LksStatus lks_session_close(LksSession *session, LksError *error);
+// Leaves: a client gives up its seats, and an authority stops the match. Commands that were accepted
+// before are still delivered. Send what `lks_session_poll_transmit` then gives, and go on with frames
+// while `lks_session_is_closing`.
+LksStatus lks_session_close(LksSession *session,
+                            LksError *error);
 
 // Frees a session. From inside one of its own callbacks, it gives `LKS_BUSY` and frees nothing.
 LksStatus lks_session_free(LksSession *session, LksError *error);
@@ -3081,7 +3104,7 @@ LksStatus lks_session_free(LksSession *session, LksError *error);
  *
  * A session has no socket. Each frame, hand it the datagrams that came, update it, and send what
  * it gives you, over UDP or anything else. Datagrams may be lost, repeated or reordered.
- * Encryption is the transport's job.
+ * The session encrypts them, and sends no faster than the link carries.
  *
  *     while (receive(&peer, bytes, &length))
  *         lks_session_handle_datagram(session, now_us, peer, bytes, length, NULL);
@@ -3104,8 +3127,10 @@ typedef struct LksPeerInfo {
     uint16_t outgoing_loss_percent;
     // Whether it has been silent for `warn_after_us`.
     uint32_t is_silent;
+    // Whether the link cannot carry the match, in either direction.
+    uint32_t is_too_slow;
     // For later releases.
-    uint64_t reserved[4];
+    uint32_t reserved[7];
 } LksPeerInfo;
 
 // Takes in a datagram. Any bytes are safe: what is not wanted is counted and dropped.
@@ -3124,6 +3149,12 @@ LksStatus lks_session_poll_transmit(LksSession *session,
                                     uint32_t capacity,
                                     uint32_t *length,
                                     LksError *error);
+
+// Whether a session that has closed or ended still has something to deliver, or waits to hear that it
+// has arrived. Go on with frames until it has not: about a round trip, and at most 5 s.
+LksStatus lks_session_is_closing(const LksSession *session,
+                                 uint32_t *is_closing,
+                                 LksError *error);
 
 // Lists the open connections: an authority's clients, or a client's authority.
 LksStatus lks_session_peers(const LksSession *session,
@@ -3148,6 +3179,28 @@ LksStatus lks_session_corrupt_verified(LksSession *session,
                                        LksObjectId object,
                                        const char *field,
                                        LksError *error);
+
+/* =================================================================================================
+ * Keys
+ *
+ * Every connection is encrypted, with no setup. To rule out an impostor too, give a server a
+ * lasting `private_key`, and give its clients the public key to pin as `server_key`. A public key
+ * is text: 64 hexadecimal digits.
+ */
+
+// Writes the public key of the 32 bytes at `private_key`. It takes 65 bytes.
+LksStatus lks_public_key(const uint8_t *private_key,
+                         char *text,
+                         uint32_t capacity,
+                         uint32_t *length,
+                         LksError *error);
+
+// Writes a host's or a server's public key, or the one that a client's authority has proved it holds.
+LksStatus lks_session_server_key(const LksSession *session,
+                                 char *text,
+                                 uint32_t capacity,
+                                 uint32_t *length,
+                                 LksError *error);
 
 /* =================================================================================================
  * Notices
@@ -3219,11 +3272,20 @@ typedef struct LksNotice {
 // There were more desyncs than `max_repairs`.
 #define LKS_CAUSE_DESYNCED 11
 
-// The other end holds the token but broke the protocol.
+// The other end holds the keys but broke the protocol.
 #define LKS_CAUSE_VIOLATION 12
 
 // A tick could not be simulated, so the match cannot go on. The text says why.
 #define LKS_CAUSE_FAILED 13
+
+// The link is too slow to carry the match, or for the world ever to arrive beside the ticks.
+#define LKS_CAUSE_LINK_TOO_SLOW 14
+
+// The authority does not hold the key that the client pinned.
+#define LKS_CAUSE_WRONG_KEY 15
+
+// The client plays on from another address, for which an `LKS_NOTICE_RESUMED` follows.
+#define LKS_CAUSE_MOVED 16
 
 // There is no notice.
 #define LKS_NOTICE_NONE 0
@@ -3255,6 +3317,16 @@ typedef struct LksNotice {
 
 // A callback failed on a verified tick. It had no effect, and the match goes on. Log the text.
 #define LKS_NOTICE_CALLBACK_FAILED 9
+
+// The link to a peer cannot carry the match: ticks or inputs are over 1.5 s late, or the world will
+// take over a minute to arrive. Both ends are told.
+#define LKS_NOTICE_LINK_TOO_SLOW 10
+
+// A link that was too slow has caught up.
+#define LKS_NOTICE_LINK_RECOVERED 11
+
+// The recording has reached its size limit and ended. Start another to keep the rest of the match.
+#define LKS_NOTICE_RECORDING_FULL 12
 
 // Gives the next notice, or one of the kind `LKS_NOTICE_NONE`. The newest 1,024 are kept.
 LksStatus lks_session_poll_notice(LksSession *session, LksNotice *notice, LksError *error);
@@ -3314,8 +3386,13 @@ typedef struct LksStats {
     uint64_t input_delay_ticks;
     // Simulation callbacks that failed on verified ticks.
     uint64_t failed_callbacks;
+    // Ticks that this client passed over by loading a snapshot, since it could not catch up.
+    uint64_t skipped_ticks;
+    // Commands that were accepted here and never reached the authority, as far as is known: the
+    // seat was lost or the connection ended first.
+    uint64_t commands_dropped;
     // For later releases.
-    uint64_t reserved[14];
+    uint64_t reserved[12];
 } LksStats;
 
 // Gives the session's counters.
@@ -3553,7 +3630,7 @@ LksStatus lks_session_set_sync_test(LksSession *session, uint32_t rewind_ticks, 
  * the same faults. It works on a virtual clock, or on a real one in front of a socket.
  */
 
-// Delays, loses, repeats, reorders and damages datagrams.
+// Queues, delays, loses, repeats, reorders and damages datagrams.
 typedef struct LksLink LksLink;
 
 // What a link does to datagrams. Chances run from 0 to 1.
@@ -3576,6 +3653,11 @@ typedef struct LksLinkSettings {
     uint64_t reorder_us;
     // The chance that it arrives with a bit flipped, cut short or lengthened.
     LksFx damage;
+    // The bandwidth, or 0 for no limit. Each datagram counts 28 bytes more, for UDP and IP.
+    uint64_t bits_per_second;
+    // How many bytes can wait for that bandwidth, or 0 for no limit. A datagram that does not fit
+    // is dropped. A home router holds tens of thousands.
+    uint64_t queue_bytes;
 } LksLinkSettings;
 
 // A perfect link.
@@ -3611,6 +3693,12 @@ LksStatus lks_link_receive(LksLink *link,
                            uint32_t capacity,
                            uint32_t *length,
                            LksError *error);
+
+// Gives how long a datagram sent at `now_us` would wait for the bandwidth.
+LksStatus lks_link_queue_delay(const LksLink *link,
+                               uint64_t now_us,
+                               uint64_t *delay_us,
+                               LksError *error);
 
 // Frees a link.
 void lks_link_free(LksLink *link);

@@ -110,6 +110,8 @@ pub mod session;
 
 pub mod network;
 
+pub mod keys;
+
 pub mod notice;
 
 pub mod stats;

@@ -17,7 +17,7 @@ use crate::fx::{LksFx, fx};
 use crate::session_def::LksPeer;
 use crate::status::{LksError, LksStatus};
 
-/// Delays, loses, repeats, reorders and damages datagrams.
+/// Queues, delays, loses, repeats, reorders and damages datagrams.
 pub struct LksLink(Exclusive<Inner>);
 
 struct Inner {
@@ -48,6 +48,11 @@ pub struct LksLinkSettings {
     pub reorder_us: u64,
     /// The chance that it arrives with a bit flipped, cut short or lengthened.
     pub damage: LksFx,
+    /// The bandwidth, or 0 for no limit. Each datagram counts 28 bytes more, for UDP and IP.
+    pub bits_per_second: u64,
+    /// How many bytes can wait for that bandwidth, or 0 for no limit. A datagram that does not fit
+    /// is dropped. A home router holds tens of thousands.
+    pub queue_bytes: u64,
 }
 
 // SAFETY: it is `Pod`.
@@ -65,10 +70,12 @@ unsafe fn read_settings(settings: *const LksLinkSettings) -> Result<LinkSettings
     core.reorder = fx(given.reorder);
     core.reorder_us = given.reorder_us;
     core.damage = fx(given.damage);
+    core.bits_per_second = given.bits_per_second;
+    core.queue_bytes = given.queue_bytes;
     Ok(core)
 }
 
-unsafe fn lock<'a>(link: *mut LksLink) -> Result<MutexGuard<'a, Inner>> {
+unsafe fn lock<'a>(link: *const LksLink) -> Result<MutexGuard<'a, Inner>> {
     borrow(link, "link")?.0.lock("link")
 }
 
@@ -150,6 +157,17 @@ pub unsafe extern "C" fn lks_link_receive(
         buffer.fill(arrived.as_ref().map_or(&[][..], |(_, bytes)| bytes).iter().copied())?;
         out.set(arrived.take().map_or(0, |(peer, _)| peer))
     })
+}
+
+/// Gives how long a datagram sent at `now_us` would wait for the bandwidth.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn lks_link_queue_delay(
+    link: *const LksLink,
+    now_us: u64,
+    delay_us: *mut u64,
+    error: *mut LksError,
+) -> LksStatus {
+    guard(error, || Out::new(delay_us, "delay_us")?.set(lock(link)?.link.queue_delay_us(now_us)))
 }
 
 /// Frees a link.

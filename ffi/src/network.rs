@@ -2,7 +2,7 @@
 //!
 //! A session has no socket. Each frame, hand it the datagrams that came, update it, and send what
 //! it gives you, over UDP or anything else. Datagrams may be lost, repeated or reordered.
-//! Encryption is the transport's job.
+//! The session encrypts them, and sends no faster than the link carries.
 //!
 //! ```c
 //! while (receive(&peer, bytes, &length))
@@ -40,8 +40,10 @@ pub struct LksPeerInfo {
     pub outgoing_loss_percent: u16,
     /// Whether it has been silent for `warn_after_us`.
     pub is_silent: u32,
+    /// Whether the link cannot carry the match, in either direction.
+    pub is_too_slow: u32,
     /// For later releases.
-    pub reserved: [u64; 4],
+    pub reserved: [u32; 7],
 }
 
 impl From<PeerInfo<'_>> for LksPeerInfo {
@@ -53,6 +55,7 @@ impl From<PeerInfo<'_>> for LksPeerInfo {
             incoming_loss_percent: info.incoming_loss_percent.into(),
             outgoing_loss_percent: info.outgoing_loss_percent.into(),
             is_silent: info.is_silent.into(),
+            is_too_slow: info.is_too_slow.into(),
             reserved: [0; _],
         }
     }
@@ -95,6 +98,17 @@ pub unsafe extern "C" fn lks_session_poll_transmit(
         buffer.fill(datagram.bytes.iter().copied())?;
         out.set(datagram.peer)
     })
+}
+
+/// Whether a session that has closed or ended still has something to deliver, or waits to hear that it
+/// has arrived. Go on with frames until it has not: about a round trip, and at most 5 s.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn lks_session_is_closing(
+    session: *const LksSession,
+    is_closing: *mut u32,
+    error: *mut LksError,
+) -> LksStatus {
+    guard(error, || Out::new(is_closing, "is_closing")?.set(lock(session)?.is_closing().into()))
 }
 
 /// Lists the open connections: an authority's clients, or a client's authority.

@@ -43,10 +43,16 @@ pub const LKS_CAUSE_FELL_BEHIND: LksCause = 9;
 pub const LKS_CAUSE_REPLACED: LksCause = 10;
 /// There were more desyncs than `max_repairs`.
 pub const LKS_CAUSE_DESYNCED: LksCause = 11;
-/// The other end holds the token but broke the protocol.
+/// The other end holds the keys but broke the protocol.
 pub const LKS_CAUSE_VIOLATION: LksCause = 12;
 /// A tick could not be simulated, so the match cannot go on. The text says why.
 pub const LKS_CAUSE_FAILED: LksCause = 13;
+/// The link is too slow to carry the match, or for the world ever to arrive beside the ticks.
+pub const LKS_CAUSE_LINK_TOO_SLOW: LksCause = 14;
+/// The authority does not hold the key that the client pinned.
+pub const LKS_CAUSE_WRONG_KEY: LksCause = 15;
+/// The client plays on from another address, for which an `LKS_NOTICE_RESUMED` follows.
+pub const LKS_CAUSE_MOVED: LksCause = 16;
 
 /// One of the `LKS_NOTICE_` constants. Skip a kind that you do not know.
 pub type LksNoticeKind = u32;
@@ -72,6 +78,13 @@ pub const LKS_NOTICE_REPAIR_REQUESTED: LksNoticeKind = 7;
 pub const LKS_NOTICE_OTHER_REVISION: LksNoticeKind = 8;
 /// A callback failed on a verified tick. It had no effect, and the match goes on. Log the text.
 pub const LKS_NOTICE_CALLBACK_FAILED: LksNoticeKind = 9;
+/// The link to a peer cannot carry the match: ticks or inputs are over 1.5 s late, or the world will
+/// take over a minute to arrive. Both ends are told.
+pub const LKS_NOTICE_LINK_TOO_SLOW: LksNoticeKind = 10;
+/// A link that was too slow has caught up.
+pub const LKS_NOTICE_LINK_RECOVERED: LksNoticeKind = 11;
+/// The recording has reached its size limit and ended. Start another to keep the rest of the match.
+pub const LKS_NOTICE_RECORDING_FULL: LksNoticeKind = 12;
 
 /// Something that happened, on the network or to a callback. Fields that do not apply are 0.
 #[repr(C)]
@@ -117,6 +130,9 @@ impl LksNotice {
             Notice::Connected { peer, resumed: true } => Self::about(LKS_NOTICE_RESUMED, peer),
             Notice::Silent { peer } => Self::about(LKS_NOTICE_SILENT, peer),
             Notice::Heard { peer } => Self::about(LKS_NOTICE_HEARD, peer),
+            Notice::LinkTooSlow { peer } => Self::about(LKS_NOTICE_LINK_TOO_SLOW, peer),
+            Notice::LinkRecovered { peer } => Self::about(LKS_NOTICE_LINK_RECOVERED, peer),
+            Notice::RecordingFull => Self::about(LKS_NOTICE_RECORDING_FULL, 0),
             Notice::Disconnected { peer, reason } => Self::disconnected(peer, &reason),
             Notice::Desync(desync) => Self {
                 tick: desync.tick,

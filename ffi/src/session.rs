@@ -1,7 +1,7 @@
 //! Sessions
 //!
 //! A session has no clock or thread: call `lks_session_update` once a frame. Times are microseconds
-//! from any start, on a clock that does not go back.
+//! from any start. A clock that goes back, as when it restarts, counts on from its new reading.
 
 use std::ptr;
 use std::sync::{Arc, MutexGuard};
@@ -229,8 +229,8 @@ pub unsafe extern "C" fn lks_session_set_input_delay(
     guard(error, || Ok(lock(session)?.set_input_delay(ticks)?))
 }
 
-/// On an authority, makes the present tick the final one. Keep updating until the phase is
-/// `LKS_PHASE_ENDED`, so that each client can verify that tick.
+/// On an authority, makes the present tick the final one, or else the tick that seals the last of this
+/// machine's waiting commands. Keep updating until the phase is `LKS_PHASE_ENDED`, so that each client can verify that tick.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn lks_session_end_match(
     session: *mut LksSession,
@@ -239,8 +239,9 @@ pub unsafe extern "C" fn lks_session_end_match(
     guard(error, || Ok(lock(session)?.end_match()?))
 }
 
-/// Leaves at once: a client gives up its seats, and an authority stops the match where it stands.
-/// Send what `lks_session_poll_transmit` then gives.
+/// Leaves: a client gives up its seats, and an authority stops the match. Commands that were accepted
+/// before are still delivered. Send what `lks_session_poll_transmit` then gives, and go on with frames
+/// while `lks_session_is_closing`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn lks_session_close(
     session: *mut LksSession,

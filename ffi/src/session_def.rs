@@ -15,12 +15,13 @@ use lockstride::session::Session;
 use lockstride::world::{Outcome, Snapshot, TickInput, World};
 
 use crate::boundary::{
-    Failure, Growable, Result, array, borrow, check_reserved, guard, outcome, read_optional,
+    Failure, Growable, Result, array, borrow, check_reserved, guard, outcome, read_optional, text,
     write_default,
 };
 use crate::context::show;
 use crate::game::LksGame;
 use crate::ids::{LksInputId, LksPlayerId, from_index};
+use crate::keys::read_private_key;
 use crate::reader::LksReader;
 use crate::replay::LksReplay;
 use crate::session_settings::{LksSessionSettings, read_settings};
@@ -77,10 +78,16 @@ pub struct LksApplicant {
     pub players: u32,
     /// The bytes of `payload` that count. You may change it.
     pub payload_length: u32,
-    /// What it sent. Every client sees what you leave here, so take any password out.
+    /// Its join payload. What you leave here reaches every machine and every replay.
     pub payload: [u8; 512],
     /// Empty on entry. To turn the client away, write here what it is to be told.
     pub refusal: [c_char; 256],
+    /// The bytes of `credentials` that count.
+    pub credentials_length: u32,
+    /// For later releases.
+    pub reserved: u32,
+    /// Its password or sign-in token, which goes no further.
+    pub credentials: [u8; 8192],
 }
 
 /// Fills an INPUT struct. Held fields keep their last values; presses are 0 on entry.
@@ -112,14 +119,14 @@ pub struct LksSessionDef {
     pub seed: u64,
     /// For a client or a spectator: whom to connect to.
     pub authority: LksPeer,
-    /// Needed in every mode that has a network: where secret tokens come from. Take it from the
+    /// Needed in every mode that has a network: where keys and tickets come from. Take it from the
     /// operating system's random source, anew for each session.
     pub entropy: [u8; 16],
     /// For a client: how many seats it wants. 1 by default; more for a split screen.
     pub players: u32,
     /// At most `LKS_MAX_PAYLOAD_BYTES`.
     pub payload_length: u32,
-    /// What this machine's players join with, for `admit` and `on_player_joined`.
+    /// What this machine's players join with, for `admit` and `on_player_joined`. Everyone sees it.
     pub payload: *const u8,
     /// What is played.
     pub game: *const LksGame,
@@ -141,13 +148,23 @@ pub struct LksSessionDef {
     pub on_verified_tick: LksTickFn,
     /// For playback: what to play. It may be freed once the session has started.
     pub replay: *const LksReplay,
-    /// Must be NULL.
-    pub reserved: *const c_void,
+    /// For a host or a server: 32 secret, random bytes that last from one session to the next, so
+    /// that clients can pin their `lks_public_key`. With NULL, each session makes its own.
+    pub private_key: *const u8,
+    /// For a client: the public key that the authority must prove it holds, before it is sent
+    /// anything. With NULL any key is taken at first, and the same one is required on a reconnect.
+    pub server_key: *const c_char,
+    /// For a client: a password or a sign-in token, which only `admit` sees.
+    pub credentials: *const u8,
+    /// At most `LKS_MAX_CREDENTIALS_BYTES`.
+    pub credentials_length: u32,
+    /// Must be 0.
+    pub reserved: u32,
 }
 
 // SAFETY: it holds integers and nullable pointers.
 unsafe impl Growable for LksSessionDef {
-    const FIRST_SIZE: usize = offset_of!(Self, reserved) + size_of::<*const c_void>();
+    const FIRST_SIZE: usize = offset_of!(Self, server_key);
 
     fn defaults() -> Self {
         // SAFETY: any bytes are a valid value.
@@ -157,9 +174,12 @@ unsafe impl Growable for LksSessionDef {
 
 impl LksSessionDef {
     pub(crate) unsafe fn start(&self) -> Result<Session> {
-        check_reserved(&self.reserved.addr(), "def")?;
+        check_reserved(&self.reserved, "def")?;
         let game = borrow(self.game, "def.game")?.0.clone();
-        let settings = read_settings(self.settings)?;
+        let mut settings = read_settings(self.settings)?;
+        if !self.private_key.is_null() {
+            settings.private_key = Some(read_private_key(self.private_key, "def.private_key")?);
+        }
         let payload = array(self.payload, self.payload_length, "def.payload")?.into_owned();
         let entropy = || match self.entropy {
             entropy if entropy == [0; 16] => Err(Failure::invalid("`def.entropy` is all zeros")),
@@ -183,6 +203,14 @@ impl LksSessionDef {
                 let mut request = JoinRequest::spectator(&payload);
                 request.players = if self.mode == LKS_MODE_CLIENT { self.players } else { 0 };
                 request.ticket = read_optional(self.ticket.cast()).map(Ticket);
+                request.credentials =
+                    array(self.credentials, self.credentials_length, "def.credentials")?
+                        .into_owned();
+                if !self.server_key.is_null() {
+                    let key = text(self.server_key, "def.server_key")?.parse();
+                    let invalid = |cause| Failure::invalid(format!("`def.server_key`: {cause}"));
+                    request.server_key = Some(key.map_err(invalid)?);
+                }
                 Session::client(&game, &settings, entropy()?, self.authority, request)
             }
             LKS_MODE_PLAYBACK => {
@@ -248,6 +276,11 @@ impl SessionCallbacks for Callbacks<'_> {
             payload_length: applicant.payload.len() as u32,
             payload: std::array::from_fn(|i| applicant.payload.get(i).copied().unwrap_or(0)),
             refusal: [0; _],
+            credentials_length: applicant.credentials.len() as u32,
+            reserved: 0,
+            credentials: std::array::from_fn(|i| {
+                applicant.credentials.get(i).copied().unwrap_or(0)
+            }),
         };
         // SAFETY: the caller gave the function for exactly these arguments.
         let status = unsafe { callback(self.def.user, &mut shown) };

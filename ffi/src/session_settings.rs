@@ -12,9 +12,12 @@ use crate::status::{LksError, LksStatus};
 
 /// The longest join payload.
 pub const LKS_MAX_PAYLOAD_BYTES: u32 = 512;
+/// The longest credentials.
+pub const LKS_MAX_CREDENTIALS_BYTES: u32 = 8192;
 /// The longest command.
 pub const LKS_MAX_COMMAND_BYTES: u32 = 256;
 const _: () = assert!(LKS_MAX_PAYLOAD_BYTES as usize == net::MAX_PAYLOAD_BYTES);
+const _: () = assert!(LKS_MAX_CREDENTIALS_BYTES as usize == net::MAX_CREDENTIALS_BYTES);
 const _: () = assert!(LKS_MAX_COMMAND_BYTES as usize == net::MAX_COMMAND_BYTES);
 
 /// How a session behaves.
@@ -42,7 +45,7 @@ pub struct LksSessionSettings {
     pub hash_interval_ticks: u32,
     /// How many desyncs are repaired. The next one ends the connection with its report.
     pub max_repairs: u32,
-    /// The pace of a snapshot to one client. Too fast for the link, it crowds out ticks.
+    /// The fastest that a snapshot goes to one client. It goes slower wherever the link needs that.
     pub snapshot_bytes_per_second: u32,
     /// How far a client runs past its last verified tick before it stalls; at most 2 s. More means
     /// longer rollbacks; less means input delay on shorter links.
@@ -51,7 +54,7 @@ pub struct LksSessionSettings {
     /// 2 s. A client on a still longer link stalls.
     pub max_input_delay_us: u64,
     /// The most time that one update simulates. After a longer pause an authority lets the rest
-    /// go, and a client catches up over several updates. Below a frame's length, the game slows.
+    /// go, and a client catches up over several updates or skips ahead. Below a frame's length, the game slows.
     pub max_catch_up_us: u64,
     /// A press that reaches the authority later than this is dropped rather than applied.
     pub max_press_lateness_us: u64,

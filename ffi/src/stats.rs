@@ -46,8 +46,13 @@ pub struct LksStats {
     pub input_delay_ticks: u64,
     /// Simulation callbacks that failed on verified ticks.
     pub failed_callbacks: u64,
+    /// Ticks that this client passed over by loading a snapshot, since it could not catch up.
+    pub skipped_ticks: u64,
+    /// Commands that were accepted here and never reached the authority, as far as is known: the
+    /// seat was lost or the connection ended first.
+    pub commands_dropped: u64,
     /// For later releases.
-    pub reserved: [u64; 14],
+    pub reserved: [u64; 12],
 }
 
 /// Gives the session's counters.
@@ -79,6 +84,8 @@ pub unsafe extern "C" fn lks_session_stats(
             largest_packet: core.largest_packet,
             input_delay_ticks: core.input_delay_ticks.into(),
             failed_callbacks: core.failed_callbacks,
+            skipped_ticks: core.skipped_ticks,
+            commands_dropped: core.commands_dropped,
             reserved: [0; _],
         })
     })

@@ -55,12 +55,17 @@ Game build_game() {
     return builder.player_spawner(slider.id()).build().or_abort();
 }
 
+const PrivateKey private_key{1, 2, 3};
+
 Session start(Mode mode, std::uint8_t password, std::optional<Ticket> ticket = {}) {
     static std::uint8_t sessions;
     SessionOptions options;
     options.mode = mode;
     options.entropy.fill(++sessions);
-    options.payload = {password};
+    options.payload = {7};
+    options.credentials = {password};
+    if (mode == Mode::server) options.private_key = private_key;
+    if (mode == Mode::client) options.server_key = *public_key(private_key);
     options.ticket = ticket;
     Session session = Session::create(build_game(), options).or_abort();
     OK(session.on_update_input<Controls>(
@@ -74,7 +79,8 @@ Session start(Mode mode, std::uint8_t password, std::optional<Ticket> ticket = {
     }));
     OK(session.on_admit([](Applicant &applicant) {
         CHECK(applicant.peer() == 1 && applicant.players() == 1);
-        if (applicant.payload()[0] != 42) applicant.refuse(std::string(300, '!'));
+        CHECK(applicant.payload()[0] == 7 && applicant.credentials().size() == 1);
+        if (applicant.credentials()[0] != 42) applicant.refuse(std::string(300, '!'));
         FAILS(limit_reached, "512", applicant.set_payload(std::vector<std::uint8_t>(513)));
         OK(applicant.set_payload({}));
     }));
@@ -120,9 +126,13 @@ void a_match() {
     Session &server = match.server, &client = match.client;
     LinkSettings slow;
     slow.delay_us = 50'000;
+    slow.bits_per_second = 1'000'000;
     OK(match.down.set_settings(slow));
+    OK(match.down.send(0, 0, std::vector<std::uint8_t>(97)));
+    CHECK(match.down.queue_delay_us(0) == 1000);
     client = start(Mode::client, 7);
     match.run(30);
+    CHECK(!client.is_closing() && *server.server_key() == *public_key(private_key));
     CHECK(client.close_reason()->cause == Cause::refused && !server.close_reason());
 
     std::uint64_t last_verified = 0;

@@ -126,7 +126,7 @@ namespace Lockstride.Tests
             {
                 Admit = applicant =>
                 {
-                    if (Encoding.UTF8.GetString(applicant.Payload) != "sesame")
+                    if (Encoding.UTF8.GetString(applicant.Credentials) != "sesame")
                     {
                         applicant.Refuse("wrong password" + new string('é', 300));
                     }
@@ -134,7 +134,7 @@ namespace Lockstride.Tests
                 },
             });
             byte[] password = Encoding.UTF8.GetBytes("sesame");
-            Session friend = table.Add(NewGame(), SessionMode.Client, new SessionOptions { Payload = password });
+            Session friend = table.Add(NewGame(), SessionMode.Client, new SessionOptions { Credentials = password });
             Session stranger = table.Add(NewGame(), SessionMode.Client);
             Session outdated = table.Add(Stage.Players(new Probe()).Build(), SessionMode.Client);
             table.Run(120);
@@ -147,13 +147,53 @@ namespace Lockstride.Tests
             (byte[] ticket, PlayerId seat) = (friend.GetTicket(), friend.LocalPlayer);
             friend.Dispose();
             Session again =
-                table.Add(NewGame(), SessionMode.Client, new SessionOptions { Ticket = ticket, Payload = password });
+                table.Add(NewGame(), SessionMode.Client, new SessionOptions { Ticket = ticket });
             table.Run(120);
             Check.True(again.LocalPlayer == seat && server.Verified.Players.Count == 1);
             server.RemovePeer(4, "be nice");
             table.Run(60);
             Check.True(again.CloseReason.Cause == DisconnectCause.Removed
                 && again.CloseReason.Text.Contains("be nice"));
+        }
+
+        [Test]
+        private static void AClientPinsItsServersLastingKey()
+        {
+            using var table = new Table();
+            byte[] key = Keys.NewPrivateKey();
+            Session server = table.Add(NewGame(), SessionMode.Server, new SessionOptions { PrivateKey = key });
+            Session Pin(string pinned) => table.Add(NewGame(), SessionMode.Client, new SessionOptions { ServerKey = pinned });
+            Session right = Pin(Keys.PublicKeyOf(key)), wrong = Pin(Keys.PublicKeyOf(Keys.NewPrivateKey()));
+            table.Run(120);
+            Check.True(right.Phase == SessionPhase.Running && right.GetServerKey() == server.GetServerKey());
+            Check.Equal(DisconnectCause.WrongKey, wrong.CloseReason.Cause);
+            Check.Throws<LockstrideException>(() => Pin(""), "64 hexadecimal digits");
+            Check.Throws<ArgumentException>(() => Keys.PublicKeyOf(new byte[16]), "32 bytes");
+        }
+
+        [Test]
+        private static void ClosingDeliversCommandsAndASlowLinkIsNoticed()
+        {
+            using var table = new Table();
+            Session server = table.Add(NewGame(), SessionMode.Server);
+            Session leaver = table.Add(NewGame(), SessionMode.Client);
+            var narrow = new LaggyTransport(table.Network.Open(2), LinkSettings.Default);
+            table.Add(NewGame(), SessionMode.Client, new SessionOptions { Transport = narrow });
+            table.Run(120);
+            leaver.SendCommand(leaver.LocalPlayer, new byte[1]);
+            leaver.Close();
+            Check.True(leaver.IsClosing);
+            table.Run(60);
+            Check.True(!leaver.IsClosing && leaver.Stats.CommandsDropped == 0 && server.Verified.Players.Count == 1);
+
+            LinkSettings link = LinkSettings.Default;
+            link.BitsPerSecond = 8000;
+            narrow.SetSettings(link);
+            table.Run(400);
+            bool isTold = false;
+            while (server.TryPollNotice(out Notice notice)) isTold |= notice.Kind == NoticeKind.LinkTooSlow && notice.Peer == 2;
+            Check.True(isTold);
+            narrow.Dispose();
         }
 
         [Test]

@@ -2,6 +2,8 @@ using System;
 using System.Diagnostics;
 using System.Net;
 using System.Net.Sockets;
+using System.Security.Cryptography;
+using System.Text;
 using System.Threading;
 using Lockstride;
 
@@ -9,6 +11,10 @@ using Lockstride;
 internal static class Program
 {
     private const string Usage = "usage: Server serve ADDRESS:PORT [JUMPS]\n       Server join ADDRESS:PORT";
+
+    /// <summary>The server asks for it, and the client gives it. Without the variable, anyone may join.</summary>
+    private static readonly byte[] Password =
+        Encoding.UTF8.GetBytes(Environment.GetEnvironmentVariable("LOCKSTRIDE_PASSWORD") ?? "");
 
     private static int Main(string[] arguments)
     {
@@ -36,7 +42,8 @@ internal static class Program
     {
         using Game game = Jumper.BuildGame();
         using UdpTransport transport = UdpTransport.Listen(address);
-        using var session = new Session(game, new SessionOptions { Mode = SessionMode.Server, Transport = transport });
+        var options = new SessionOptions { Mode = SessionMode.Server, Transport = transport, Admit = CheckPassword };
+        using var session = new Session(game, options);
         session.Listen((in Jumped jumped, in EventInfo info) =>
         {
             if (jumped.Count == jumps && session.Phase == SessionPhase.Running) session.EndMatch();
@@ -45,11 +52,20 @@ internal static class Program
         return Run(session);
     }
 
+    private static void CheckPassword(Applicant applicant)
+    {
+        if (Password.Length > 0 && !CryptographicOperations.FixedTimeEquals(applicant.Credentials, Password))
+        {
+            applicant.Refuse("wrong password");
+        }
+    }
+
     private static int Join(IPEndPoint address)
     {
         using Game game = Jumper.BuildGame();
         using UdpTransport transport = UdpTransport.Connect(address);
-        using var session = new Session(game, new SessionOptions { Mode = SessionMode.Client, Transport = transport });
+        var options = new SessionOptions { Mode = SessionMode.Client, Transport = transport, Credentials = Password };
+        using var session = new Session(game, options);
         session.SetSampler((ref JumperInput input, InputContext context) =>
         {
             // Input may come from floats and clocks: only its result is simulated.
@@ -62,15 +78,12 @@ internal static class Program
     private static int Run(Session session)
     {
         Stopwatch clock = Stopwatch.StartNew();
-        while (session.Phase is not (SessionPhase.Ended or SessionPhase.Closed))
+        while (session.Phase is not (SessionPhase.Ended or SessionPhase.Closed) || session.IsClosing)
         {
             session.Update((ulong)clock.Elapsed.TotalMicroseconds);
             while (session.TryPollNotice(out Notice notice)) Console.WriteLine(notice);
             Thread.Sleep(4);
         }
-        // The other end may still be waiting to hear that.
-        for (int frame = 0; frame < 15; frame++, Thread.Sleep(16)) session.Update((ulong)clock.Elapsed.TotalMicroseconds);
-
         if (session.Phase == SessionPhase.Closed) return 1;
         Console.WriteLine($"ended at tick {session.Verified.Tick} with hash {session.Verified.Hash:x16}");
         return 0;

@@ -2,18 +2,19 @@
 
 #include "walker.h"
 
-enum { SERVER, FIRST, SECOND, SPECTATOR, INTRUDER, MACHINES };
+enum { SERVER, FIRST, SECOND, SPECTATOR, INTRUDER, MISLED, MACHINES };
 
 typedef struct Machine {
     LksSession *session;
     LksLink *up, *down;
     int jumps_heard, jumps_confirmed, jumps_cancelled, jumps_verified, appeared, disappeared;
-    LksNotice last[LKS_NOTICE_REPAIR_REQUESTED + 1];
+    LksNotice last[LKS_NOTICE_RECORDING_FULL + 1];
 } Machine;
 
 static Machine machines[MACHINES];
 static uint64_t frame;
 static LksGame *game;
+static const uint8_t private_key[32] = {7, 7, 7}, other_key[32] = {0, 9};
 
 static LksStatus update_input(void *user, const LksInputContext *context, void *input) {
     (void)user;
@@ -32,9 +33,9 @@ static LksStatus get_final_input(void *user, const LksInputContext *context, voi
 
 static LksStatus admit(void *user, LksApplicant *applicant) {
     (void)user;
-    if (applicant->payload_length != 6 || memcmp(applicant->payload, "sesame", 6) != 0)
+    if (applicant->credentials_length != 6 || memcmp(applicant->credentials, "sesame", 6) != 0)
         strcpy(applicant->refusal, "wrong password");
-    applicant->payload_length = 0;
+    CHECK(applicant->payload_length == 3 && memcmp(applicant->payload, "Ada", 3) == 0);
     return LKS_OK;
 }
 
@@ -45,8 +46,20 @@ static void start(int index, LksMode mode, const char *password, const uint8_t *
     def.authority = SERVER;
     // A real program takes these from the operating system.
     memset(def.entropy, 1 + index + (ticket ? 100 : 0), sizeof def.entropy);
-    def.payload = (const uint8_t *)password;
-    def.payload_length = (uint32_t)strlen(password);
+    def.payload = (const uint8_t *)"Ada";
+    def.payload_length = 3;
+    def.credentials = (const uint8_t *)password;
+    def.credentials_length = (uint32_t)strlen(password);
+    char pinned[65];
+    uint32_t length;
+    OK(lks_public_key(index == MISLED ? other_key : private_key, pinned, sizeof pinned, &length,
+                      &error));
+    if (index == SERVER) def.private_key = private_key;
+    def.server_key = "not a key";
+    if (index != SERVER)
+        FAILS(LKS_INVALID_ARGUMENT, "64 hexadecimal",
+              lks_session_new(&def, &machines[index].session, &error));
+    def.server_key = index == SPECTATOR ? NULL : pinned;
     def.ticket = ticket;
     def.update_input = update_input;
     def.get_final_input = get_final_input;
@@ -62,6 +75,8 @@ static void connect_links(void) {
     }
     link.delay_us = 50000;
     link.jitter_us = 10000;
+    link.bits_per_second = 512000;
+    link.queue_bytes = 32000;
     link.loss = link.repeat = LKS_FX(0.05);
     for (int i = FIRST; i < MACHINES; i++) {
         OK(lks_link_set_settings(machines[i].up, &link, &error));
@@ -155,8 +170,14 @@ static void joining(void) {
     LksNotice notice;
     OK(lks_session_close_reason(machines[INTRUDER].session, &notice, &error));
     CHECK(notice.cause == LKS_CAUSE_REFUSED && strstr(notice.text, "wrong password"));
-    LksPeerInfo peers[MACHINES];
+    OK(lks_session_close_reason(machines[MISLED].session, &notice, &error));
+    CHECK(notice.cause == LKS_CAUSE_WRONG_KEY);
+    char own[65], proved[65];
     uint32_t count;
+    OK(lks_session_server_key(machines[SERVER].session, own, sizeof own, &count, &error));
+    OK(lks_session_server_key(machines[SPECTATOR].session, proved, sizeof proved, &count, &error));
+    CHECK(count == 65 && strcmp(own, proved) == 0 && strstr(notice.text, own));
+    LksPeerInfo peers[MACHINES];
     OK(lks_session_peers(machines[SERVER].session, peers, MACHINES, &count, &error));
     CHECK(count == 3 && peers[0].round_trip_us > 80000 && peers[0].round_trip_us < 200000);
     FAILS(LKS_WRONG_PHASE, "authority", lks_session_end_match(machines[FIRST].session, &error));
@@ -218,9 +239,40 @@ static void faults(void) {
     CHECK(strstr(machines[SPECTATOR].last[LKS_NOTICE_DISCONNECTED].text, "closing time"));
 }
 
+static void a_link_that_is_too_slow(void) {
+    DEFAULTS(LksLinkSettings, link, lks_link_settings_default);
+    link.bits_per_second = 6000;
+    OK(lks_link_set_settings(machines[FIRST].down, &link, &error));
+    run_until(980);
+    uint64_t delay_us;
+    OK(lks_link_queue_delay(machines[FIRST].down, frame * 16667, &delay_us, &error));
+    CHECK(delay_us > 1000000 && machines[SERVER].last[LKS_NOTICE_LINK_TOO_SLOW].peer == FIRST);
+    link.bits_per_second = 0;
+    OK(lks_link_set_settings(machines[FIRST].down, &link, &error));
+    run_until(1500);
+    CHECK(machines[SERVER].last[LKS_NOTICE_LINK_RECOVERED].peer == FIRST);
+}
+
+static void closing(void) {
+    uint32_t is_closing;
+    LksStats stats;
+    OK(lks_session_free(machines[INTRUDER].session, &error));
+    start(INTRUDER, LKS_MODE_CLIENT, "sesame", (const uint8_t *)"a stale ticket..");
+    run_until(1600);
+    LksSession *leaver = machines[INTRUDER].session;
+    OK(lks_session_send_command(leaver, info_of(INTRUDER).local_player, NULL, 0, &error));
+    OK(lks_session_close(leaver, &error));
+    OK(lks_session_is_closing(leaver, &is_closing, &error));
+    CHECK(is_closing);
+    run_until(1640);
+    OK(lks_session_is_closing(leaver, &is_closing, &error));
+    OK(lks_session_stats(leaver, &stats, &error));
+    CHECK(!is_closing && stats.commands_dropped == 0);
+}
+
 static void ending_and_resuming(void) {
     OK(lks_session_end_match(machines[SERVER].session, &error));
-    run_until(720);
+    run_until(1740);
     const LksReader *final = lks_session_verified(machines[SERVER].session);
     for (int i = SERVER; i <= SECOND; i++) {
         CHECK(info_of(i).phase == LKS_PHASE_ENDED);
@@ -246,11 +298,14 @@ int main(void) {
     start(SECOND, LKS_MODE_CLIENT, "sesame", NULL);
     start(SPECTATOR, LKS_MODE_SPECTATOR, "sesame", NULL);
     start(INTRUDER, LKS_MODE_CLIENT, "barley", NULL);
+    start(MISLED, LKS_MODE_CLIENT, "sesame", NULL);
     connect_links();
 
     joining();
     jumping_and_watching();
     faults();
+    a_link_that_is_too_slow();
+    closing();
     ending_and_resuming();
 
     lks_game_free(game);

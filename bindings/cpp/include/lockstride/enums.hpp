@@ -225,6 +225,14 @@ enum class NoticeKind : LksNoticeKind {
     other_revision = LKS_NOTICE_OTHER_REVISION,
     /// A callback failed on a verified tick. It had no effect, and the match goes on. Log the text.
     callback_failed = LKS_NOTICE_CALLBACK_FAILED,
+    /// The link to a peer cannot carry the match: ticks or inputs are over 1.5 s late, or the world
+    /// will take over a minute to arrive. Both ends are told.
+    link_too_slow = LKS_NOTICE_LINK_TOO_SLOW,
+    /// A link that was too slow has caught up.
+    link_recovered = LKS_NOTICE_LINK_RECOVERED,
+    /// The recording has reached its size limit and ended. Start another to keep the rest of the
+    /// match.
+    recording_full = LKS_NOTICE_RECORDING_FULL,
 };
 
 /// Why a connection closed or was refused: one of the `LKS_CAUSE_` constants.
@@ -254,10 +262,16 @@ enum class Cause : LksCause {
     replaced = LKS_CAUSE_REPLACED,
     /// There were more desyncs than `max_repairs`.
     desynced = LKS_CAUSE_DESYNCED,
-    /// The other end holds the token but broke the protocol.
+    /// The other end holds the keys but broke the protocol.
     violation = LKS_CAUSE_VIOLATION,
     /// A tick could not be simulated, so the match cannot go on. The text says why.
     failed = LKS_CAUSE_FAILED,
+    /// The link is too slow to carry the match, or for the world ever to arrive beside the ticks.
+    link_too_slow = LKS_CAUSE_LINK_TOO_SLOW,
+    /// The authority does not hold the key that the client pinned.
+    wrong_key = LKS_CAUSE_WRONG_KEY,
+    /// The client plays on from another address, for which an `LKS_NOTICE_RESUMED` follows.
+    moved = LKS_CAUSE_MOVED,
 };
 
 /// How sure an event is: one of the `LKS_EVENT_` constants.

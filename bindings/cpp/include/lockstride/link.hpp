@@ -36,8 +36,8 @@ std::optional<Datagram> poll(std::vector<std::uint8_t> &buffer, Function functio
 
 } // namespace detail
 
-/// Delays, loses, repeats, reorders and damages datagrams. The same seed and traffic give the same
-/// faults.
+/// Queues, delays, loses, repeats, reorders and damages datagrams. The same seed and traffic give
+/// the same faults.
 class Link {
   public:
     Link() = default;
@@ -58,6 +58,10 @@ class Link {
     /// The next datagram that has arrived by `now_us`.
     std::optional<Datagram> receive(std::uint64_t now_us) {
         return detail::poll(buffer_, lks_link_receive, raw(), now_us);
+    }
+    /// How long a datagram sent at `now_us` would wait for the bandwidth.
+    std::uint64_t queue_delay_us(std::uint64_t now_us) const {
+        return detail::fetch_or_zero<std::uint64_t>(lks_link_queue_delay, handle_.get(), now_us);
     }
 
     LksLink *raw() { return handle_.get(); }

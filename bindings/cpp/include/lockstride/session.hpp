@@ -14,12 +14,20 @@ namespace lks {
 /// A client's claim on its seats.
 using Ticket = std::array<std::uint8_t, 16>;
 
+/// A server's lasting key: any 32 bytes from the operating system's random source.
+using PrivateKey = std::array<std::uint8_t, 32>;
+
+/// The key for clients to pin: 64 hexadecimal digits.
+inline Result<std::string> public_key(const PrivateKey &key) {
+    return detail::fetch_text(lks_public_key, key.data());
+}
+
 struct SessionOptions {
     Mode mode = Mode::offline;
     SessionSettings settings;
     /// Needed on a network. Take it from the operating system, anew for each session.
     std::array<std::uint8_t, 16> entropy{};
-    /// What this machine's players join with, up to 512 bytes.
+    /// What this machine's players join with, up to 512 bytes. Everyone sees it.
     std::vector<std::uint8_t> payload;
 
     /// For an authority: what the world's random streams derive from.
@@ -36,10 +44,18 @@ struct SessionOptions {
 
     /// For playback: what to play.
     Replay replay;
+
+    /// For a client: a password or a sign-in token of up to 8,192 bytes, which only `on_admit` sees.
+    std::vector<std::uint8_t> credentials;
+    /// For a client: the public key that the authority must prove it holds. With none, any key is
+    /// taken at first, and the same one is required on a reconnect.
+    std::optional<std::string> server_key;
+    /// For a host or a server: a key that lasts, so that clients can pin it.
+    std::optional<PrivateKey> private_key;
 };
 
 /// It has no clock, thread or socket. Each frame, hand it the datagrams that came, update it, and
-/// send what it gives you. Times are microseconds on a clock that does not go back.
+/// send what it gives you. Times are microseconds from any start.
 ///
 /// A call that returns no Outcome or Result gives zeros or nothing if the session is empty,
 /// poisoned or in mid-update. Do not destroy a session from inside one of its callbacks.
@@ -62,6 +78,10 @@ class Session {
         def.players = options.players;
         if (options.ticket) def.ticket = options.ticket->data();
         def.replay = options.replay.raw();
+        def.credentials = options.credentials.data();
+        def.credentials_length = detail::count(options.credentials);
+        if (options.server_key) def.server_key = options.server_key->c_str();
+        if (options.private_key) def.private_key = options.private_key->data();
 
         Session session;
         session.callbacks_ = std::make_unique<detail::SessionCallbacks>();
@@ -146,6 +166,10 @@ class Session {
         LKS_TRY(detail::call(lks_session_ticket, handle_.get(), claim.data()));
         return claim;
     }
+    /// A host's or a server's public key, or the one that a client's authority has proved it holds.
+    Result<std::string> server_key() const {
+        return detail::fetch_text(lks_session_server_key, handle_.get());
+    }
 
     /// On an authority, adds a person on this machine, who joins in the next tick.
     Result<PlayerId> add_player(Bytes payload = {}) { return add(false, payload); }
@@ -201,8 +225,12 @@ class Session {
 
     /// On an authority, makes this tick the final one. Keep updating until the phase is `ended`.
     Outcome end_match() { return detail::call(lks_session_end_match, raw()); }
-    /// Leaves at once. Send what `poll_transmit` then gives.
+    /// Leaves, and delivers the commands that were accepted. Go on with frames while `is_closing`.
     Outcome close() { return detail::call(lks_session_close, raw()); }
+    /// Whether it has closed or ended and still has something to deliver, for at most 5 s.
+    bool is_closing() const {
+        return detail::fetch_or_zero<std::uint32_t>(lks_session_is_closing, handle_.get()) != 0;
+    }
 
     LksSession *raw() { return handle_.get(); }
 

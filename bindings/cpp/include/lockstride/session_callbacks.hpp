@@ -24,12 +24,17 @@ struct InputContext {
 /// A client that wants to join. It lasts until the callback returns.
 class Applicant {
   public:
+    Applicant(const Applicant &) = delete;
+    Applicant &operator=(const Applicant &) = delete;
+
     Peer peer() const { return raw_->peer; }
     /// How many seats it wants; 0 for a spectator.
     std::uint32_t players() const { return raw_->players; }
     Bytes payload() const { return {raw_->payload, raw_->payload_length}; }
+    /// Its password or sign-in token, which goes no further.
+    Bytes credentials() const { return {raw_->credentials, raw_->credentials_length}; }
 
-    /// Every client sees the payload, so take any password out.
+    /// What is left as the payload reaches every machine and every replay.
     Outcome set_payload(Bytes bytes) {
         if (bytes.size() > sizeof raw_->payload)
             return {StatusCode::limit_reached, "a payload has at most 512 bytes"};

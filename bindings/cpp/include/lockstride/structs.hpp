@@ -468,7 +468,7 @@ struct SessionSettings {
     uint32_t hash_interval_ticks{};
     /// How many desyncs are repaired. The next one ends the connection with its report.
     uint32_t max_repairs{};
-    /// The pace of a snapshot to one client. Too fast for the link, it crowds out ticks.
+    /// The fastest that a snapshot goes to one client. It goes slower wherever the link needs that.
     uint32_t snapshot_bytes_per_second{};
     /// How far a client runs past its last verified tick before it stalls; at most 2 s. More means
     /// longer rollbacks; less means input delay on shorter links.
@@ -477,7 +477,8 @@ struct SessionSettings {
     /// 2 s. A client on a still longer link stalls.
     uint64_t max_input_delay_us{};
     /// The most time that one update simulates. After a longer pause an authority lets the rest go,
-    /// and a client catches up over several updates. Below a frame's length, the game slows.
+    /// and a client catches up over several updates or skips ahead. Below a frame's length, the
+    /// game slows.
     uint64_t max_catch_up_us{};
     /// A press that reaches the authority later than this is dropped rather than applied.
     uint64_t max_press_lateness_us{};
@@ -533,8 +534,10 @@ struct PeerInfo {
     uint16_t outgoing_loss_percent{};
     /// Whether it has been silent for `warn_after_us`.
     Flag is_silent{};
+    /// Whether the link cannot carry the match, in either direction.
+    Flag is_too_slow{};
     /// For later releases.
-    uint64_t reserved[4]{};
+    uint32_t reserved[7]{};
 };
 
 /// Something that happened, on the network or to a callback. Fields that do not apply are 0.
@@ -601,8 +604,13 @@ struct Stats {
     uint64_t input_delay_ticks{};
     /// Simulation callbacks that failed on verified ticks.
     uint64_t failed_callbacks{};
+    /// Ticks that this client passed over by loading a snapshot, since it could not catch up.
+    uint64_t skipped_ticks{};
+    /// Commands that were accepted here and never reached the authority, as far as is known: the
+    /// seat was lost or the connection ended first.
+    uint64_t commands_dropped{};
     /// For later releases.
-    uint64_t reserved[14]{};
+    uint64_t reserved[12]{};
 };
 
 /// An object as it is drawn.
@@ -695,6 +703,11 @@ struct LinkSettings {
     uint64_t reorder_us{};
     /// The chance that it arrives with a bit flipped, cut short or lengthened.
     Fx damage{};
+    /// The bandwidth, or 0 for no limit. Each datagram counts 28 bytes more, for UDP and IP.
+    uint64_t bits_per_second{};
+    /// How many bytes can wait for that bandwidth, or 0 for no limit. A datagram that does not fit
+    /// is dropped. A home router holds tens of thousands.
+    uint64_t queue_bytes{};
 };
 
 } // namespace lks

@@ -2,9 +2,11 @@
 // repeat datagrams. It ends by checking that every machine, and the server's recording, reached the
 // same state. The raylib sample puts a UDP socket where these links are.
 
+#include <algorithm>
 #include <cinttypes>
 #include <cstdio>
 #include <random>
+#include <string_view>
 #include <vector>
 
 #include "coins.hpp"
@@ -13,6 +15,7 @@ namespace {
 
 constexpr std::uint64_t frame_us = 16'667, match_us = 20'000'000, limit_us = 40'000'000;
 constexpr lks::Peer server_peer = 0;
+constexpr std::string_view password = "open sesame";
 
 /// A client's peer number is its place in the list, counted from 1.
 struct Client {
@@ -22,10 +25,13 @@ struct Client {
     int coins_shown = 0, coins_taken_back = 0;
 };
 
-lks::Result<lks::Session> start(const lks::Game &game, lks::Mode mode) {
-    lks::SessionOptions options;
-    options.mode = mode;
-    options.authority = server_peer;
+void check_password(lks::Applicant &applicant) {
+    lks::Bytes given = applicant.credentials();
+    if (!std::equal(given.begin(), given.end(), password.begin(), password.end()))
+        applicant.refuse("wrong password");
+}
+
+lks::Result<lks::Session> start(const lks::Game &game, lks::SessionOptions options) {
     std::random_device system;
     for (std::uint8_t &byte : options.entropy) byte = static_cast<std::uint8_t>(system());
     LKS_TRY_ASSIGN(lks::Session session, lks::Session::create(game, options));
@@ -33,16 +39,26 @@ lks::Result<lks::Session> start(const lks::Game &game, lks::Mode mode) {
     return session;
 }
 
-lks::Result<Client> connect(const lks::Game &game, std::uint64_t delay_us, std::uint64_t start_us) {
+lks::Result<Client> connect(const lks::Game &game, const std::string &server_key,
+                            std::uint64_t delay_us, std::uint64_t start_us) {
     using namespace lks::literals;
     lks::LinkSettings link;
     link.delay_us = delay_us;
     link.jitter_us = delay_us / 5;
     link.loss = link.repeat = 0.05_fx;
+    link.bits_per_second = 512'000;
+    link.queue_bytes = 32'000;
+
+    // With the key pinned, the password goes to this server or to nobody.
+    lks::SessionOptions options;
+    options.mode = lks::Mode::client;
+    options.authority = server_peer;
+    options.server_key = server_key;
+    options.credentials.assign(password.begin(), password.end());
 
     Client client;
     client.starts_at_us = start_us;
-    LKS_TRY_ASSIGN(client.session, start(game, lks::Mode::client));
+    LKS_TRY_ASSIGN(client.session, start(game, options));
     LKS_TRY_ASSIGN(client.up, lks::Link::create(link, delay_us));
     LKS_TRY_ASSIGN(client.down, lks::Link::create(link, delay_us + 1));
     return client;
@@ -106,14 +122,18 @@ lks::Outcome report(const lks::Session &server, const std::vector<Client> &clien
 lks::Outcome play() {
     LKS_TRY_ASSIGN(lks::Level level, coins::build_level());
     LKS_TRY_ASSIGN(lks::Game game, coins::build_game(level));
-    LKS_TRY_ASSIGN(lks::Session server, start(game, lks::Mode::server));
+    lks::SessionOptions options;
+    options.mode = lks::Mode::server;
+    LKS_TRY_ASSIGN(lks::Session server, start(game, options));
+    LKS_TRY(server.on_admit(check_password));
+    LKS_TRY_ASSIGN(std::string key, server.server_key());
     LKS_TRY(server.start_recording());
     std::vector<std::uint8_t> recording;
 
     std::vector<Client> clients(3);
-    LKS_TRY_ASSIGN(clients[0], connect(game, 20'000, 0));
-    LKS_TRY_ASSIGN(clients[1], connect(game, 80'000, 0));
-    LKS_TRY_ASSIGN(clients[2], connect(game, 50'000, 5'000'000));
+    LKS_TRY_ASSIGN(clients[0], connect(game, key, 20'000, 0));
+    LKS_TRY_ASSIGN(clients[1], connect(game, key, 80'000, 0));
+    LKS_TRY_ASSIGN(clients[2], connect(game, key, 50'000, 5'000'000));
 
     for (std::uint64_t now_us = 0; now_us < limit_us; now_us += frame_us) {
         if (now_us >= match_us && server.info().phase == lks::Phase::running)

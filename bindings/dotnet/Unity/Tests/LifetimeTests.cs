@@ -138,6 +138,26 @@ namespace Lockstride.UnityTests
         });
 
         [Test]
+        private static void AHostThatStopsStillDeliversItsLastCommands() => Run(project =>
+        {
+            Menu("Set Up Walker Sample");
+            (Machine host, Machine client) = (project.Play(), project.AddMachine());
+            using var network = new LoopbackNetwork(LinkSettings.Default, 1);
+            host.Manager.startsByItself = client.Manager.startsByItself = false;
+            ulong lastTick = 0;
+            host.Manager.Starting += options => options.OnVerifiedTick = tick => lastTick = tick.Tick;
+            host.Manager.StartMatch(SessionMode.Host, network.Open(0));
+            client.Manager.StartMatch(SessionMode.Client, network.Open(1));
+            project.Wait(1);
+            ulong stoppedAt = lastTick;
+            for (int count = 0; count < 6; count++) host.Session.SendCommand(host.Session.LocalPlayer, new byte[1]);
+            host.Manager.Stop();
+            project.Wait(0.2);
+            Check.Equal((stoppedAt + 3, stoppedAt + 3), (lastTick, client.Session.Verified.Tick));
+            Check.Equal(DisconnectCause.AuthorityLeft, client.Session.CloseReason.Cause);
+        });
+
+        [Test]
         private static void InBatchModeItServesWithNoViews() => Run(project =>
         {
             Menu("Set Up Walker Sample");
@@ -161,7 +181,20 @@ namespace Lockstride.UnityTests
             Assign(Add<Lobby>("Lobby"), "manager", manager);
             project.Save();
             (Machine host, Machine client) = (project.Play(), project.AddMachine());
+            host.Visible<Lobby>().Single().Password = "sesame";
             host.Visible<Lobby>().Single().Host();
+            void Refused(DisconnectCause cause)
+            {
+                client.Visible<Lobby>().Single().Join("127.0.0.1");
+                project.Wait(1, () => Thread.Sleep(1));
+                Check.Equal(cause, client.Session.CloseReason.Cause);
+                client.Manager.Stop();
+            }
+            Refused(DisconnectCause.Refused);
+            client.Visible<Lobby>().Single().Password = "sesame";
+            client.Manager.ServerKey = Keys.PublicKeyOf(Keys.NewPrivateKey());
+            Refused(DisconnectCause.WrongKey);
+            client.Manager.ServerKey = host.Session.GetServerKey();
             client.Visible<Lobby>().Single().Join("127.0.0.1");
             project.Wait(2, () => Thread.Sleep(1));
             Check.Equal("Connected", client.Visible<Lobby>().Single().Status.Trim());

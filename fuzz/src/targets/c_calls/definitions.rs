@@ -197,6 +197,9 @@ arguments! { call:
             snapshot: optional(call),
             replay: call.any(),
             ticket: call.copy(&ticket),
+            credentials: payload,
+            credentials_length: payload_length,
+            server_key: if call.below(8) == 0 { call.any() } else { null() },
             ..def
         };
         growable(call, def)

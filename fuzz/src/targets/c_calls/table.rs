@@ -151,6 +151,7 @@ const VIEWS: &[Function] = fallible! {
     lks_view_set_object_settings(_ _ _) lks_view_set_verified_delay(_ _) lks_view_set_enabled(_ _)
     lks_link_settings_default(sized) lks_link_new(_ _ _) lks_link_set_settings(_ _)
     lks_link_send(_ [now_us] _ array) lks_link_receive(_ [now_us] _ buffer _)
+    lks_link_queue_delay(_ [now_us] _) lks_session_is_closing(_ _) lks_session_server_key(_ buffer _)
 };
 
 /// These have no guard, so a panic in one would end the program.

@@ -261,6 +261,7 @@ LKS_DETAIL_OFFSET(PeerInfo, round_trip_us);
 LKS_DETAIL_OFFSET(PeerInfo, incoming_loss_percent);
 LKS_DETAIL_OFFSET(PeerInfo, outgoing_loss_percent);
 LKS_DETAIL_OFFSET(PeerInfo, is_silent);
+LKS_DETAIL_OFFSET(PeerInfo, is_too_slow);
 LKS_DETAIL_OFFSET(PeerInfo, reserved);
 
 LKS_DETAIL_SIZE(Notice);
@@ -292,6 +293,8 @@ LKS_DETAIL_OFFSET(Stats, packets_rejected);
 LKS_DETAIL_OFFSET(Stats, largest_packet);
 LKS_DETAIL_OFFSET(Stats, input_delay_ticks);
 LKS_DETAIL_OFFSET(Stats, failed_callbacks);
+LKS_DETAIL_OFFSET(Stats, skipped_ticks);
+LKS_DETAIL_OFFSET(Stats, commands_dropped);
 LKS_DETAIL_OFFSET(Stats, reserved);
 
 LKS_DETAIL_SIZE(Shown);
@@ -325,5 +328,7 @@ LKS_DETAIL_OFFSET(LinkSettings, repeat);
 LKS_DETAIL_OFFSET(LinkSettings, reorder);
 LKS_DETAIL_OFFSET(LinkSettings, reorder_us);
 LKS_DETAIL_OFFSET(LinkSettings, damage);
+LKS_DETAIL_OFFSET(LinkSettings, bits_per_second);
+LKS_DETAIL_OFFSET(LinkSettings, queue_bytes);
 
 } // namespace lks

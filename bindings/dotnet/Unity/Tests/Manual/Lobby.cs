@@ -1,3 +1,4 @@
+using System.Text;
 using Lockstride;
 using UnityEngine;
 
@@ -5,11 +6,20 @@ public class Lobby : MonoBehaviour
 {
     [SerializeField] LockstrideManager manager;
 
+    public string Password { get; set; } = "";
     public string Status { get; private set; }
 
     void Awake()
     {
-        manager.Starting += options => options.Seed = 1;
+        manager.Starting += options =>
+        {
+            options.Seed = 1;
+            options.Credentials = Encoding.UTF8.GetBytes(Password);   // only the host's Admit sees it
+            options.Admit = applicant =>
+            {
+                if (Encoding.UTF8.GetString(applicant.Credentials) != Password) applicant.Refuse("wrong password");
+            };
+        };
         manager.Noticed += notice => Status = $"{notice.Kind} {notice.Text}";
         manager.Started += session =>
         {

@@ -2605,6 +2605,15 @@ namespace Lockstride.Interop
         }
 
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static bool lks_session_is_closing(Handle session, uint* is_closing, Status tolerated = Status.Ok)
+        {
+            ThreadContext thread = ThreadContext.Current;
+            var result = Imports.lks_session_is_closing(Handle.PointerOf(session), is_closing, thread.Error);
+            GC.KeepAlive(session);
+            return result == Status.Ok || thread.Tolerate(result, tolerated);
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
         public static bool lks_session_peers(Handle session, PeerInfo* peers, uint capacity, uint* count, Status tolerated = Status.Ok)
         {
             ThreadContext thread = ThreadContext.Current;
@@ -2642,6 +2651,23 @@ namespace Lockstride.Interop
                 GC.KeepAlive(session);
                 return result == Status.Ok || thread.Tolerate(result, tolerated);
             }
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static bool lks_public_key(byte* private_key, byte* text, uint capacity, uint* length, Status tolerated = Status.Ok)
+        {
+            ThreadContext thread = ThreadContext.Current;
+            var result = Imports.lks_public_key(private_key, text, capacity, length, thread.Error);
+            return result == Status.Ok || thread.Tolerate(result, tolerated);
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static bool lks_session_server_key(Handle session, byte* text, uint capacity, uint* length, Status tolerated = Status.Ok)
+        {
+            ThreadContext thread = ThreadContext.Current;
+            var result = Imports.lks_session_server_key(Handle.PointerOf(session), text, capacity, length, thread.Error);
+            GC.KeepAlive(session);
+            return result == Status.Ok || thread.Tolerate(result, tolerated);
         }
 
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
@@ -2879,6 +2905,15 @@ namespace Lockstride.Interop
         {
             ThreadContext thread = ThreadContext.Current;
             var result = Imports.lks_link_receive(Handle.PointerOf(link), now_us, peer, bytes, capacity, length, thread.Error);
+            GC.KeepAlive(link);
+            return result == Status.Ok || thread.Tolerate(result, tolerated);
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static bool lks_link_queue_delay(Handle link, ulong now_us, ulong* delay_us, Status tolerated = Status.Ok)
+        {
+            ThreadContext thread = ThreadContext.Current;
+            var result = Imports.lks_link_queue_delay(Handle.PointerOf(link), now_us, delay_us, thread.Error);
             GC.KeepAlive(link);
             return result == Status.Ok || thread.Tolerate(result, tolerated);
         }

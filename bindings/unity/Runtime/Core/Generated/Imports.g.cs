@@ -979,6 +979,9 @@ namespace Lockstride.Interop
         public static extern Status lks_session_poll_transmit(IntPtr session, ulong* peer, byte* bytes, uint capacity, uint* length, LksError* error);
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lks_session_is_closing(IntPtr session, uint* is_closing, LksError* error);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status lks_session_peers(IntPtr session, PeerInfo* peers, uint capacity, uint* count, LksError* error);
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -989,6 +992,12 @@ namespace Lockstride.Interop
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status lks_session_corrupt_verified(IntPtr session, ulong @object, byte* field, LksError* error);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lks_public_key(byte* private_key, byte* text, uint capacity, uint* length, LksError* error);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lks_session_server_key(IntPtr session, byte* text, uint capacity, uint* length, LksError* error);
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status lks_session_poll_notice(IntPtr session, Notice* notice, LksError* error);
@@ -1070,6 +1079,9 @@ namespace Lockstride.Interop
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status lks_link_receive(IntPtr link, ulong now_us, ulong* peer, byte* bytes, uint capacity, uint* length, LksError* error);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lks_link_queue_delay(IntPtr link, ulong now_us, ulong* delay_us, LksError* error);
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern void lks_link_free(IntPtr link);

@@ -366,10 +366,15 @@ namespace Lockstride.Interop
         public uint Players;
         /// <summary>The bytes of <c>Payload</c> that count. You may change it.</summary>
         public uint PayloadLength;
-        /// <summary>What it sent. Every client sees what you leave here, so take any password out.</summary>
+        /// <summary>Its join payload. What you leave here reaches every machine and every replay.</summary>
         public fixed byte Payload[512];
         /// <summary>Empty on entry. To turn the client away, write here what it is to be told.</summary>
         public fixed byte Refusal[256];
+        /// <summary>The bytes of <c>Credentials</c> that count.</summary>
+        public uint CredentialsLength;
+        private uint reserved;
+        /// <summary>Its password or sign-in token, which goes no further.</summary>
+        public fixed byte Credentials[8192];
     }
 
     /// <summary>Describes a session. Only <c>Game</c> is always needed.</summary>
@@ -383,13 +388,13 @@ namespace Lockstride.Interop
         public ulong Seed;
         /// <summary>For a client or a spectator: whom to connect to.</summary>
         public ulong Authority;
-        /// <summary>Needed in every mode that has a network: where secret tokens come from. Take it from the operating system's random source, anew for each session.</summary>
+        /// <summary>Needed in every mode that has a network: where keys and tickets come from. Take it from the operating system's random source, anew for each session.</summary>
         public fixed byte Entropy[16];
         /// <summary>For a client: how many seats it wants. 1 by default; more for a split screen.</summary>
         public uint Players;
         /// <summary>At most <c>LKS_MAX_PAYLOAD_BYTES</c>.</summary>
         public uint PayloadLength;
-        /// <summary>What this machine's players join with, for <c>Admit</c> and <c>OnPlayerJoined</c>.</summary>
+        /// <summary>What this machine's players join with, for <c>Admit</c> and <c>OnPlayerJoined</c>. Everyone sees it.</summary>
         public byte* Payload;
         /// <summary>What is played.</summary>
         public IntPtr Game;
@@ -410,7 +415,15 @@ namespace Lockstride.Interop
         public IntPtr OnVerifiedTick;
         /// <summary>For playback: what to play. It may be freed once the session has started.</summary>
         public IntPtr Replay;
-        private void* reserved;
+        /// <summary>With NULL, each session makes its own.</summary>
+        public byte* PrivateKey;
+        /// <summary>For a client: the public key that the authority must prove it holds, before it is sent anything. With NULL any key is taken at first, and the same one is required on a reconnect.</summary>
+        public byte* ServerKey;
+        /// <summary>For a client: a password or a sign-in token, which only <c>Admit</c> sees.</summary>
+        public byte* Credentials;
+        /// <summary>At most <c>LKS_MAX_CREDENTIALS_BYTES</c>.</summary>
+        public uint CredentialsLength;
+        private uint reserved;
 
         /// <summary>The defaults, from which every value must start.</summary>
         public static LksSessionDef Default
@@ -452,6 +465,7 @@ namespace Lockstride.Interop
         public const int AxisMax = 32767;
         public const int FieldKeep = 1;
         public const int MaxPayloadBytes = 512;
+        public const int MaxCredentialsBytes = 8192;
         public const int MaxCommandBytes = 256;
     }
 }

@@ -217,6 +217,12 @@ namespace Lockstride
         OtherRevision = 8,
         /// <summary>A callback failed on a verified tick. It had no effect, and the match goes on. Log the text.</summary>
         CallbackFailed = 9,
+        /// <summary>The link to a peer cannot carry the match: ticks or inputs are over 1.5 s late, or the world will take over a minute to arrive. Both ends are told.</summary>
+        LinkTooSlow = 10,
+        /// <summary>A link that was too slow has caught up.</summary>
+        LinkRecovered = 11,
+        /// <summary>The recording has reached its size limit and ended. Start another to keep the rest of the match.</summary>
+        RecordingFull = 12,
     }
 
     /// <summary>Why a connection closed or was refused.</summary>
@@ -246,10 +252,16 @@ namespace Lockstride
         Replaced = 10,
         /// <summary>There were more desyncs than <c>MaxRepairs</c>.</summary>
         Desynced = 11,
-        /// <summary>The other end holds the token but broke the protocol.</summary>
+        /// <summary>The other end holds the keys but broke the protocol.</summary>
         Violation = 12,
         /// <summary>A tick could not be simulated, so the match cannot go on. The text says why.</summary>
         Failed = 13,
+        /// <summary>The link is too slow to carry the match, or for the world ever to arrive beside the ticks.</summary>
+        LinkTooSlow = 14,
+        /// <summary>The authority does not hold the key that the client pinned.</summary>
+        WrongKey = 15,
+        /// <summary>The client plays on from another address, for which an <c>NoticeKind.Resumed</c> follows.</summary>
+        Moved = 16,
     }
 
     /// <summary>How sure an event is.</summary>
@@ -727,13 +739,13 @@ namespace Lockstride
         public uint HashIntervalTicks;
         /// <summary>How many desyncs are repaired. The next one ends the connection with its report.</summary>
         public uint MaxRepairs;
-        /// <summary>The pace of a snapshot to one client. Too fast for the link, it crowds out ticks.</summary>
+        /// <summary>The fastest that a snapshot goes to one client. It goes slower wherever the link needs that.</summary>
         public uint SnapshotBytesPerSecond;
         /// <summary>How far a client runs past its last verified tick before it stalls; at most 2 s. More means longer rollbacks; less means input delay on shorter links.</summary>
         public ulong MaxPredictionUs;
         /// <summary>How far input delay rises by itself to cover a round trip that prediction does not; at most 2 s. A client on a still longer link stalls.</summary>
         public ulong MaxInputDelayUs;
-        /// <summary>The most time that one update simulates. After a longer pause an authority lets the rest go, and a client catches up over several updates. Below a frame's length, the game slows.</summary>
+        /// <summary>The most time that one update simulates. After a longer pause an authority lets the rest go, and a client catches up over several updates or skips ahead. Below a frame's length, the game slows.</summary>
         public ulong MaxCatchUpUs;
         /// <summary>A press that reaches the authority later than this is dropped rather than applied.</summary>
         public ulong MaxPressLatenessUs;
@@ -802,7 +814,10 @@ namespace Lockstride
         private uint is_silent;
         /// <summary>Whether it has been silent for <c>WarnAfterUs</c>.</summary>
         public bool IsSilent { readonly get => is_silent != 0; set => is_silent = value ? 1u : 0u; }
-        private fixed ulong reserved[4];
+        private uint is_too_slow;
+        /// <summary>Whether the link cannot carry the match, in either direction.</summary>
+        public bool IsTooSlow { readonly get => is_too_slow != 0; set => is_too_slow = value ? 1u : 0u; }
+        private fixed uint reserved[7];
     }
 
     /// <summary>Something that happened, on the network or to a callback. Fields that do not apply are 0.</summary>
@@ -867,7 +882,11 @@ namespace Lockstride
         public ulong InputDelayTicks;
         /// <summary>Simulation callbacks that failed on verified ticks.</summary>
         public ulong FailedCallbacks;
-        private fixed ulong reserved[14];
+        /// <summary>Ticks that this client passed over by loading a snapshot, since it could not catch up.</summary>
+        public ulong SkippedTicks;
+        /// <summary>Commands that were accepted here and never reached the authority, as far as is known: the seat was lost or the connection ended first.</summary>
+        public ulong CommandsDropped;
+        private fixed ulong reserved[12];
     }
 
     /// <summary>An object as it is drawn.</summary>
@@ -962,6 +981,10 @@ namespace Lockstride
         public ulong ReorderUs;
         /// <summary>The chance that it arrives with a bit flipped, cut short or lengthened.</summary>
         public Fx Damage;
+        /// <summary>The bandwidth, or 0 for no limit. Each datagram counts 28 bytes more, for UDP and IP.</summary>
+        public ulong BitsPerSecond;
+        /// <summary>How many bytes can wait for that bandwidth, or 0 for no limit. A datagram that does not fit is dropped. A home router holds tens of thousands.</summary>
+        public ulong QueueBytes;
 
         /// <summary>The defaults, from which every value must start.</summary>
         public static LinkSettings Default

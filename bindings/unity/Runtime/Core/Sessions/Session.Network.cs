@@ -66,6 +66,21 @@ namespace Lockstride
             return ticket;
         }
 
+        /// <summary>A host's or a server's public key, or the one that a client's authority has proved it holds.</summary>
+        public string GetServerKey() => Buffers.Text((text, capacity, length) =>
+            Api.lks_session_server_key(Handle, text, (uint)capacity, (uint*)length, Status.ShortBuffer));
+
+        /// <summary>Whether it has closed or ended and still has something to deliver, for at most 5 s.</summary>
+        public bool IsClosing
+        {
+            get
+            {
+                uint isClosing;
+                Api.lks_session_is_closing(Handle, &isClosing);
+                return isClosing != 0;
+            }
+        }
+
         /// <summary>Causes a desync, to test its repair: flips a bit of a field, named as in "Score.Points".</summary>
         public void CorruptVerified(ObjectId id, string field) => Api.lks_session_corrupt_verified(Handle, id, field);
 

@@ -77,7 +77,7 @@ namespace Lockstride
         /// Runs one frame: receives, samples input, runs the ticks that are due, rolls back if need be, sends, and
         /// then runs the views and the event listeners.
         /// </summary>
-        /// <param name="nowUs">Microseconds from any start, on a clock that does not go back.</param>
+        /// <param name="nowUs">Microseconds from any start.</param>
         /// <exception cref="CallbackException">
         /// A callback outside the simulation threw. The rest of the frame has still run. The simulation's own go to
         /// <see cref="CallbackFailed"/>.
@@ -148,7 +148,7 @@ namespace Lockstride
         public void EndMatch() => Api.lks_session_end_match(Handle);
 
         /// <summary>
-        /// Leaves at once, and tells the other end. A few more updates repeat that, in case it is lost.
+        /// Leaves, and delivers the commands that were accepted. Go on updating while <see cref="IsClosing"/>.
         /// </summary>
         public void Close()
         {
@@ -179,6 +179,18 @@ namespace Lockstride
                 try { if (recording != null) StopRecording(); }
                 finally { base.Dispose(); }
             }
+        }
+
+        /// <summary>
+        /// For a session that gets no more frames. An authority seals its last commands and sends them, with no views.
+        /// </summary>
+        internal void CloseForGood()
+        {
+            Close();
+            if (!IsAuthority || !IsClosing) return;
+            Simulate();
+            Send();
+            Record();
         }
 
         /// <summary>Hides them all, even if one throws.</summary>

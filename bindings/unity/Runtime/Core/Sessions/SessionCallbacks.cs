@@ -109,8 +109,9 @@ namespace Lockstride
         {
             const int RefusalBytes = 256;
             var payload = new Span<byte>(given->Payload, SessionOptions.MaxPayloadBytes);
-            var applicant =
-                new Applicant(given->Peer, (int)given->Players, payload.Slice(0, (int)given->PayloadLength).ToArray());
+            var credentials = new Span<byte>(given->Credentials, (int)given->CredentialsLength);
+            var applicant = new Applicant(given->Peer, (int)given->Players,
+                payload.Slice(0, (int)given->PayloadLength).ToArray(), credentials.ToArray());
             admit(applicant);
             ReadOnlySpan<byte> kept = applicant.Payload;
             if (!kept.TryCopyTo(payload)) throw new ArgumentException($"A payload has at most {payload.Length} bytes.");

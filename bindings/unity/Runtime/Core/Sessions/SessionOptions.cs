@@ -10,6 +10,9 @@ namespace Lockstride
         /// <summary>The longest <see cref="Payload"/>.</summary>
         public const int MaxPayloadBytes = Constants.MaxPayloadBytes;
 
+        /// <summary>The longest <see cref="Credentials"/>.</summary>
+        public const int MaxCredentialsBytes = Constants.MaxCredentialsBytes;
+
         private const int SecretBytes = 16;
 
         public SessionMode Mode { get; set; }
@@ -26,8 +29,23 @@ namespace Lockstride
         /// <summary>For a client: how many seats it wants, as for a split screen.</summary>
         public int Players { get; set; } = 1;
 
-        /// <summary>What this machine's players join with, for <see cref="Admit"/> and the rules.</summary>
+        /// <summary>What this machine's players join with, for <see cref="Admit"/> and the rules. Everyone sees it.</summary>
         public byte[] Payload { get; set; }
+
+        /// <summary>For a client: a password or a sign-in token, which only <see cref="Admit"/> sees.</summary>
+        public byte[] Credentials { get; set; }
+
+        /// <summary>
+        /// For a host or a server: a key from <see cref="Keys.NewPrivateKey"/> that lasts from one session to the
+        /// next, so that clients can pin it. With null, each session makes its own.
+        /// </summary>
+        public byte[] PrivateKey { get; set; }
+
+        /// <summary>
+        /// For a client: the public key that the authority must prove it holds, before it is sent anything. With null
+        /// any key is taken at first, and the same one is required on a reconnect.
+        /// </summary>
+        public string ServerKey { get; set; }
 
         public SessionSettings? Settings { get; set; }
 
@@ -65,6 +83,10 @@ namespace Lockstride
             def.Players = (uint)Players;
             def.Payload = pins.Bytes(Payload);
             def.PayloadLength = (uint)(Payload?.Length ?? 0);
+            def.Credentials = pins.Bytes(Credentials);
+            def.CredentialsLength = (uint)(Credentials?.Length ?? 0);
+            def.PrivateKey = PrivateKey == null ? null : pins.Bytes(Keys.Checked(PrivateKey));
+            def.ServerKey = pins.Text(ServerKey);
             def.Game = pins.Pointer(game.Handle);
             def.Settings = &settings;
             def.Snapshot = pins.Pointer(Snapshot?.Handle);
@@ -93,11 +115,12 @@ namespace Lockstride
     /// <summary>A client that wants to join. It is accepted unless it is refused.</summary>
     public sealed class Applicant
     {
-        internal Applicant(ulong peer, int players, byte[] payload)
+        internal Applicant(ulong peer, int players, byte[] payload, byte[] credentials)
         {
             Peer = peer;
             Players = players;
             Payload = payload;
+            Credentials = credentials;
         }
 
         public ulong Peer { get; }
@@ -105,8 +128,11 @@ namespace Lockstride
         /// <summary>How many seats it wants; 0 for a spectator.</summary>
         public int Players { get; }
 
-        /// <summary>What it sent. Every client sees what is left here, so take any password out.</summary>
+        /// <summary>Its join payload. What is left here reaches every machine and every replay.</summary>
         public byte[] Payload { get; set; }
+
+        /// <summary>Its password or sign-in token, which goes no further. Empty if it sent none.</summary>
+        public byte[] Credentials { get; }
 
         internal string Refusal { get; private set; }
 

@@ -4,8 +4,8 @@ namespace Lockstride
 {
     /// <summary>
     /// Carries a session's datagrams: over UDP, Steam, a relay or anything else. They may be lost, repeated or
-    /// reordered. A peer is any number that stays the same while that machine is connected. Neither method may block,
-    /// and encryption is the transport's job.
+    /// reordered. A peer is any number that stays the same while that machine is connected. Neither method may block.
+    /// The session encrypts what it sends, and paces it.
     /// </summary>
     public interface ITransport : IDisposable
     {

@@ -4,7 +4,7 @@ using System.Net.Sockets;
 
 namespace Lockstride
 {
-    /// <summary>Carries datagrams over UDP, without encryption.</summary>
+    /// <summary>Carries datagrams over UDP. The session encrypts them.</summary>
     public sealed class UdpTransport : ITransport
     {
         // A failed receive takes one error or datagram off the queue, so this only bounds a broken socket.

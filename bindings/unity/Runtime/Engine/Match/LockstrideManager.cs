@@ -34,6 +34,9 @@ namespace Lockstride
         [Tooltip("The host's UDP port.")]
         [SerializeField] internal ushort port = 7777;
 
+        [Tooltip("The public key that a client requires of its server. Empty takes any server at that address.")]
+        [SerializeField] internal string serverKey = "";
+
         [Header("Game: the same on every machine")]
         [Tooltip("What can be created. The bake adds any prefab that a spawner, a rule or a predicted script " +
             "refers to.")]
@@ -72,7 +75,7 @@ namespace Lockstride
         /// <summary>The game is about to be made: add to it what no component offers.</summary>
         public event Action<GameBuilder> Building;
 
-        /// <summary>The session is about to be made: set a seed, a payload, a save, a replay or any setting.</summary>
+        /// <summary>The session is about to be made: set a seed, a payload, credentials, a save, a replay or any setting.</summary>
         public event Action<SessionOptions> Starting;
 
         /// <summary>The session exists and has not been updated: add listeners, samplers and bots.</summary>
@@ -95,6 +98,9 @@ namespace Lockstride
 
         /// <summary>The host's UDP port.</summary>
         public ushort Port { get => port; set => port = value; }
+
+        /// <summary>The public key that a client requires of its server, or empty to take any.</summary>
+        public string ServerKey { get => serverKey; set => serverKey = value; }
 
         /// <summary>Starts a match. If that fails, nothing is left running and the exception says why.</summary>
         /// <param name="mode">This machine's part in it.</param>
@@ -218,7 +224,15 @@ namespace Lockstride
             settings.MaxPlayers = (uint)maxPlayers;
             settings.InputDelayTicks = (uint)inputDelayTicks;
             ulong seed = BitConverter.ToUInt64(Guid.NewGuid().ToByteArray(), 0);
-            return new SessionOptions { Mode = mode, Transport = transport, Settings = settings, Seed = seed };
+            string pinned = string.IsNullOrWhiteSpace(serverKey) ? null : serverKey;
+            return new SessionOptions
+            {
+                Mode = mode,
+                Transport = transport,
+                Settings = settings,
+                Seed = seed,
+                ServerKey = pinned,
+            };
         }
 
         private ITransport OpenUdp(SessionMode mode)

@@ -96,7 +96,8 @@ namespace Lockstride
             session.GetPeers(peers);
             foreach (PeerInfo peer in peers)
             {
-                lines.Append($"\nPeer {peer.Peer}: {peer.RoundTripUs / 1000} ms, {peer.IncomingLossPercent}% lost{(peer.IsSilent ? ", silent" : "")}");
+                lines.Append($"\nPeer {peer.Peer}: {peer.RoundTripUs / 1000} ms, {peer.IncomingLossPercent}% lost");
+                lines.Append(peer.IsSilent ? ", silent" : peer.IsTooSlow ? ", link too slow" : "");
             }
             return lines.ToString();
         }

@@ -52,7 +52,7 @@ namespace Lockstride
             using (views)
             using (Session)
             {
-                Session?.Close();
+                Session?.CloseForGood();
             }
         }
     }

@@ -16,14 +16,23 @@ namespace Lockstride
         [Tooltip("The percentage of packets lost each way.")]
         [Range(0, 50)] public int loss;
 
+        [Tooltip("Kilobits a second each way, or 0 for no limit. A host's clients share it.")]
+        [Range(0, 10000)] public int bandwidth;
+
+        [Tooltip("Kilobytes that can wait for the bandwidth before packets are dropped, or 0 for no limit.")]
+        [Range(0, 1000)] public int queue = 64;
+
         /// <summary>A release build ignores the settings, so that a forgotten test does not ship.</summary>
         internal ITransport Wrap(ITransport transport)
         {
-            if (transport == null || !Debug.isDebugBuild || (delay == 0 && jitter == 0 && loss == 0)) return transport;
+            bool isPerfect = delay == 0 && jitter == 0 && loss == 0 && bandwidth == 0;
+            if (transport == null || !Debug.isDebugBuild || isPerfect) return transport;
             LinkSettings settings = LinkSettings.Default;
             settings.DelayUs = (ulong)delay * 1000;
             settings.JitterUs = (ulong)jitter * 1000;
             settings.Loss = Fx.FromRatio(loss, 100);
+            settings.BitsPerSecond = (ulong)bandwidth * 1000;
+            settings.QueueBytes = (ulong)queue * 1000;
             return new LaggyTransport(transport, settings, 1);
         }
     }

@@ -1,0 +1,35 @@
+using System;
+using Lockstride.Interop;
+
+namespace Lockstride
+{
+    /// <summary>Makes the lasting key of a server, and the public key that its clients pin.</summary>
+    public static unsafe class Keys
+    {
+        private const int PrivateKeyBytes = 32;
+
+        /// <summary>For <see cref="SessionOptions.PrivateKey"/>. Keep it on the server, and out of every build.</summary>
+        public static byte[] NewPrivateKey()
+        {
+            var key = new byte[PrivateKeyBytes];
+            Entropy.Fill(key);
+            return key;
+        }
+
+        /// <summary>For <see cref="SessionOptions.ServerKey"/>: 64 hexadecimal digits.</summary>
+        public static string PublicKeyOf(byte[] privateKey)
+        {
+            Library.Require();
+            return Buffers.Text((text, capacity, length) =>
+            {
+                fixed (byte* key = Checked(privateKey))
+                {
+                    return Api.lks_public_key(key, text, (uint)capacity, (uint*)length, Status.ShortBuffer);
+                }
+            });
+        }
+
+        internal static byte[] Checked(byte[] privateKey) => privateKey?.Length == PrivateKeyBytes ? privateKey
+            : throw new ArgumentException($"A private key has {PrivateKeyBytes} bytes, not {privateKey?.Length ?? 0}.");
+    }
+}
