@@ -9,7 +9,9 @@ use lockstride::session::Session;
 use crate::error::{Error, Result};
 use crate::record::{RecordArguments, Recording};
 use crate::setup::{LevelArgument, skipped};
-use crate::udp::{DEFAULT_ADDRESS, Socket, Station, TicketFile, entropy, parse_address};
+use crate::udp::{
+    DEFAULT_ADDRESS, SignInArguments, Socket, Station, TicketFile, entropy, parse_address,
+};
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -22,6 +24,8 @@ pub(crate) struct Arguments {
     /// Keep the claim on the seat in this file, to get it back after a crash or a kill
     #[arg(long, value_name = "FILE", requires = "bot")]
     ticket: Option<PathBuf>,
+    #[command(flatten)]
+    sign_in: SignInArguments,
     #[command(flatten)]
     level: LevelArgument,
     #[command(flatten)]
@@ -65,11 +69,12 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
     let ticket_file = ticket_path.map(|path| TicketFile::open(path, address)).transpose()?;
     let mut request = if bot { JoinRequest::player(&[]) } else { JoinRequest::spectator(&[]) };
     request.ticket = ticket_file.as_ref().and_then(TicketFile::ticket);
+    arguments.sign_in.apply(&mut request);
 
     let mut socket = socket_for(address)?;
     let server = socket.dial(address);
     let session = Session::client(&game, &SessionSettings::default(), entropy()?, server, request)
-        .map_err(Error::check_failed)?;
+        .map_err(Error::unusable)?;
 
     let mut recording =
         arguments.record.create(arguments.level.path().into_iter().chain(ticket_path))?;
@@ -119,6 +124,8 @@ fn tell_of_notices(Station { session, log, .. }: &mut Station) -> Result<()> {
             Notice::Connected { resumed: true, .. } => log.tell("Connected; the seat was held"),
             Notice::Connected { .. } => log.tell("Connected"),
             Notice::Silent { .. } => log.tell("The server has gone silent"),
+            Notice::LinkTooSlow { .. } => log.tell("The link is too slow to carry the match"),
+            Notice::LinkRecovered { .. } => log.tell("The link has caught up"),
             Notice::Heard { .. } => log.tell("The server is heard again"),
             Notice::Disconnected { reason, .. } if session.phase() == Phase::Reconnecting => {
                 log.tell(format_args!("Reconnecting: {reason}"))
@@ -141,6 +148,7 @@ pub(crate) fn check_ending(session: &Session, server: SocketAddr) -> Result<()> 
         Cause::Left | Cause::AuthorityLeft => return Ok(()),
         Cause::Desynced => return Err(Error::check_failed(reason)),
         Cause::Incompatible => "; both need the same --level and the same version",
+        Cause::WrongKey => "; only `serve --key FILE` keeps its key from one run to the next",
         Cause::TimedOut => "; is `lockstride serve` running there?",
         _ => "",
     };

@@ -1,7 +1,9 @@
 //! `lockstride serve`: a dedicated server of the sample game, over UDP.
 
 use std::net::SocketAddr;
+use std::path::PathBuf;
 
+use clap::builder::NonEmptyStringValueParser;
 use clap::value_parser;
 use lockstride::net::{Cause, Notice, Peer, Phase, SessionSettings};
 use lockstride::session::Session;
@@ -11,7 +13,7 @@ use crate::error::{Error, Result};
 use crate::game::TICK_RATE;
 use crate::record::{RecordArguments, Recording};
 use crate::setup::{LevelArgument, MAX_SECONDS, counted, skipped};
-use crate::udp::{DEFAULT_ADDRESS, Socket, Station, entropy, parse_address};
+use crate::udp::{DEFAULT_ADDRESS, Socket, Station, entropy, parse_address, read_or_make_key};
 
 #[derive(clap::Args)]
 #[command(allow_negative_numbers = true)]
@@ -29,6 +31,15 @@ pub(crate) struct Arguments {
     /// End the match after this long, instead of at Ctrl-C
     #[arg(long, value_name = "S", value_parser = value_parser!(u32).range(1..=MAX_SECONDS))]
     seconds: Option<u32>,
+    /// Refuse clients that do not give this. Other users of this machine can see a flag, but not
+    /// the variable
+    #[arg(long, value_name = "TEXT", env = "LOCKSTRIDE_PASSWORD", hide_env_values = true)]
+    #[arg(value_parser = NonEmptyStringValueParser::new())]
+    password: Option<String>,
+    /// Keep the server's private key in this file, so that clients can pin it. A new file gets a
+    /// new key
+    #[arg(long, value_name = "FILE")]
+    key: Option<PathBuf>,
     #[command(flatten)]
     record: RecordArguments,
     /// Print the result as one JSON object, and the log on standard error
@@ -44,8 +55,9 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
     let address = socket.local_address().map_err(unusable)?;
 
     let world = World::new(&game, u64::from_le_bytes(entropy()?)).map_err(Error::check_failed)?;
-    let mut session = Session::server(world, &SessionSettings::default(), entropy()?)
-        .map_err(Error::check_failed)?;
+    let mut settings = SessionSettings::default();
+    settings.private_key = arguments.key.as_deref().map(read_or_make_key).transpose()?;
+    let mut session = Session::server(world, &settings, entropy()?).map_err(Error::check_failed)?;
     for _ in 0..bots {
         session.add_bot(&[]).map_err(Error::check_failed)?;
     }
@@ -53,9 +65,13 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
     let mut recording = arguments.record.create(arguments.level.path())?;
     recording.iter_mut().for_each(|recording| recording.follow(&mut session));
 
-    let station = Station::new(session, socket, json)?;
+    let mut station = Station::new(session, socket, json)?;
+    station.set_password(arguments.password.clone());
     let mut server = Server { station, recording, desync: None };
     server.station.log.tell(format_args!("Listening on {address}"))?;
+    if let Some(key) = server.station.session.server_key() {
+        server.station.log.tell(format_args!("Public key: {key}"))?;
+    }
     let outcome = server.play(seconds).and_then(|()| server.end_match());
     let recorded = server.recording.map_or(Ok(()), |it| it.finish(&mut server.station.session));
     outcome.and(server.station.close()).and(recorded)?;
@@ -106,6 +122,8 @@ impl Server {
                     (peer, format!("{verb} as {}", self.role_of(peer)))
                 }
                 &Notice::Silent { peer } => (peer, "has gone silent".into()),
+                &Notice::LinkTooSlow { peer } => (peer, "has too slow a link".into()),
+                &Notice::LinkRecovered { peer } => (peer, "has caught up".into()),
                 &Notice::Heard { peer } => (peer, "is heard again".into()),
                 Notice::Disconnected { peer, reason } => (*peer, format!("is gone: {reason}")),
                 &Notice::RepairRequested { peer, tick } => {

@@ -40,6 +40,13 @@ pub(crate) struct Arguments {
     /// The share of packets lost in each direction
     #[arg(long, value_name = "PERCENT", default_value = "2", value_parser = percentage)]
     loss: Fx,
+    /// Limit each client's downlink to this many kilobits a second
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
+    kbit: Option<u32>,
+    /// How many kilobytes can wait for that downlink before packets are dropped
+    #[arg(long, value_name = "N", default_value_t = 64, requires = "kbit")]
+    #[arg(value_parser = value_parser!(u32).range(1..))]
+    queue_kb: u32,
     /// Decides the spawns, the bots' whims and the link's faults
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
@@ -72,9 +79,16 @@ impl Arguments {
         u64::from(self.seconds * TICK_RATE)
     }
 
-    fn link(&self) -> LinkSettings {
+    fn uplink(&self) -> LinkSettings {
         let mut link = LinkSettings::new(self.rtt, self.jitter, 0);
         link.loss = self.loss / 100;
+        link
+    }
+
+    fn downlink(&self) -> LinkSettings {
+        let mut link = self.uplink();
+        link.bits_per_second = u64::from(self.kbit.unwrap_or(0)) * 1000;
+        link.queue_bytes = u64::from(self.queue_kb) * 1000;
         link
     }
 }

@@ -85,7 +85,8 @@ impl Demo {
 
     fn add_player(&mut self, arguments: &Arguments) -> Result<(), SessionError> {
         let bot = bot(arguments.seed, self.table.machines().len());
-        let index = self.table.add_client(JoinRequest::player(&[]), arguments.link(), bot)?;
+        let index = self.table.add_client(JoinRequest::player(&[]), arguments.uplink(), bot)?;
+        self.table.machines_mut()[index].downlink.settings = arguments.downlink();
         self.table.machines_mut()[index].session.set_view_enabled(false);
         Ok(())
     }

@@ -139,9 +139,13 @@ KiB/s      traffic, up and down together
 ";
 
 fn write_heading(f: &mut fmt::Formatter<'_>, arguments: &Arguments) -> fmt::Result {
-    let Arguments { level, players, seconds, rtt, jitter, loss, .. } = arguments;
+    let Arguments { level, players, seconds, rtt, jitter, loss, kbit, queue_kb, .. } = arguments;
     let bots = counted((*players).into(), "bot");
     let place = level.path().map_or("the arena".into(), |path| path.display().to_string());
     writeln!(f, "{bots} played for {seconds} s in {place}, over a simulated network:")?;
-    writeln!(f, "{rtt} ms round trip, {jitter} ms of jitter, {loss}% of packets lost.\n")
+    writeln!(f, "{rtt} ms round trip, {jitter} ms of jitter, {loss}% of packets lost.")?;
+    if let Some(kbit) = kbit {
+        writeln!(f, "Each downlink carries {kbit} kbit/s, behind a queue of {queue_kb} kB.")?;
+    }
+    writeln!(f)
 }

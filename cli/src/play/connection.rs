@@ -17,7 +17,7 @@ use crate::game::{Bot, TICK_RATE, avatar_of};
 use crate::join::{check_ending, socket_for};
 use crate::output::print_note;
 use crate::setup::skipped;
-use crate::udp::{Socket, entropy};
+use crate::udp::{SignInArguments, Socket, entropy};
 
 const TICK_US: u64 = 1_000_000u64.div_ceil(TICK_RATE as u64);
 /// What each end of a link within this process calls the other.
@@ -26,8 +26,6 @@ const OTHER_END: Peer = 0;
 const MAX_LOCAL_FRAME_US: u64 = 250_000;
 /// How long such a match may run unseen while its player joins.
 const MAX_JOIN_TICKS: u32 = 30 * TICK_RATE;
-/// A goodbye is repeated for this many ticks, in case it is lost.
-const GOODBYE_TICKS: u32 = TICK_RATE / 4;
 
 /// What the sliders set.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
@@ -37,17 +35,21 @@ pub(super) struct Faults {
     pub(super) jitter: u32,
     /// In percent.
     pub(super) loss: u32,
+    /// Each way; 0 is no limit.
+    pub(super) kbit: u32,
+    pub(super) queue_kb: u32,
 }
 
 impl Faults {
-    pub(super) const NONE: Self = Self { rtt: 0, jitter: 0, loss: 0 };
-    pub(super) const USUAL: Self = Self { rtt: 100, jitter: 20, loss: 2 };
-    pub(super) const WORST: Self = Self { rtt: 800, jitter: 200, loss: 50 };
+    pub(super) const NONE: Self = Self { rtt: 0, jitter: 0, loss: 0, kbit: 0, queue_kb: 64 };
+    pub(super) const USUAL: Self = Self { rtt: 100, jitter: 20, loss: 2, ..Self::NONE };
+    pub(super) const WORST: Self =
+        Self { rtt: 800, jitter: 200, loss: 50, kbit: 1000, queue_kb: 256 };
     pub(super) const PRESETS: [(&str, Self); 4] = [
         ("None", Self::NONE),
         ("Fair", Self::USUAL),
-        ("Bad", Self { rtt: 250, jitter: 50, loss: 10 }),
-        ("Awful", Self { rtt: 500, jitter: 120, loss: 25 }),
+        ("Bad", Self { rtt: 250, jitter: 50, loss: 10, ..Self::NONE }),
+        ("Awful", Self { rtt: 500, jitter: 120, loss: 25, ..Self::NONE }),
     ];
 }
 
@@ -71,7 +73,7 @@ pub(super) struct Connection {
 impl Connection {
     /// To a server in this process, which it has joined by the time that this returns.
     pub(super) fn local(game: &Game, bots: u32, seed: u64, faults: Faults) -> Result<Self> {
-        // No datagram leaves the process, so the tokens need not be secret.
+        // No datagram leaves the process, so the keys need not be secret.
         let (settings, secret) = (SessionSettings::default(), u128::from(seed).to_le_bytes());
         let world = World::new(game, seed).map_err(Error::check_failed)?;
         let mut session = Session::server(world, &settings, secret).map_err(Error::check_failed)?;
@@ -80,7 +82,8 @@ impl Connection {
         }
         let (session, bots) = (Box::new(session), Bot::new(Rng::new(seed)));
         let server = Server::Local { session, bots, next_frame_us: 0 };
-        let mut connection = Self::new(game, server, OTHER_END, secret, faults)?;
+        let request = JoinRequest::player(&[]);
+        let mut connection = Self::new(game, server, OTHER_END, request, secret, faults)?;
         for _ in 0..MAX_JOIN_TICKS {
             if connection.avatar().is_some() {
                 break;
@@ -90,20 +93,27 @@ impl Connection {
         Ok(connection)
     }
 
-    pub(super) fn remote(game: &Game, address: SocketAddr, faults: Faults) -> Result<Self> {
+    pub(super) fn remote(
+        game: &Game,
+        address: SocketAddr,
+        sign_in: &SignInArguments,
+        faults: Faults,
+    ) -> Result<Self> {
         let mut socket = socket_for(address)?;
         let peer = socket.dial(address);
-        Self::new(game, Server::Remote { socket, address }, peer, entropy()?, faults)
+        let mut request = JoinRequest::player(&[]);
+        sign_in.apply(&mut request);
+        Self::new(game, Server::Remote { socket, address }, peer, request, entropy()?, faults)
     }
 
     fn new(
         game: &Game,
         server: Server,
         peer: Peer,
+        request: JoinRequest,
         secret: [u8; 16],
         faults: Faults,
     ) -> Result<Self> {
-        let request = JoinRequest::player(&[]);
         let client = Session::client(game, &SessionSettings::default(), secret, peer, request);
         let client = client.map_err(Error::check_failed)?;
         let seed = u128::from_le_bytes(secret) as u64;
@@ -128,8 +138,10 @@ impl Connection {
         elapsed_us: u64,
         hands: &mut dyn SessionCallbacks,
     ) -> Result<()> {
-        let Faults { rtt, jitter, loss } = self.faults;
-        let link = LinkSettings::new(rtt, jitter, loss);
+        let Faults { rtt, jitter, loss, kbit, queue_kb } = self.faults;
+        let mut link = LinkSettings::new(rtt, jitter, loss);
+        (link.bits_per_second, link.queue_bytes) =
+            (u64::from(kbit) * 1000, u64::from(queue_kb) * 1000);
         (self.uplink.settings, self.downlink.settings) = (link, link);
         let is_local = self.address().is_none();
         self.now_us += if is_local { elapsed_us.min(MAX_LOCAL_FRAME_US) } else { elapsed_us };
@@ -194,9 +206,10 @@ impl Connection {
         }
         self.faults = Faults::NONE;
         self.client.close();
-        (0..GOODBYE_TICKS).try_for_each(|_| {
+        while self.client.is_closing() {
             thread::sleep(Duration::from_micros(TICK_US));
-            self.frame(TICK_US, &mut ())
-        })
+            self.frame(TICK_US, &mut ())?;
+        }
+        Ok(())
     }
 }

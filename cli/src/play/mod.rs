@@ -22,6 +22,7 @@ use crate::error::Result;
 use crate::join::parse_server;
 use crate::record::RecordArguments;
 use crate::setup::LevelArgument;
+use crate::udp::SignInArguments;
 use crate::window::{self, WindowArguments};
 
 #[derive(clap::Args)]
@@ -52,6 +53,16 @@ pub(crate) struct Arguments {
     #[arg(long, value_name = "PERCENT")]
     #[arg(value_parser = value_parser!(u32).range(0..=Faults::WORST.loss.into()))]
     loss: Option<u32>,
+    /// The bandwidth each way, in kilobits a second; 0 is no limit
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    #[arg(value_parser = value_parser!(u32).range(0..=Faults::WORST.kbit.into()))]
+    kbit: u32,
+    /// How many kilobytes can wait for that bandwidth before packets are dropped
+    #[arg(long, value_name = "N", default_value_t = Faults::NONE.queue_kb)]
+    #[arg(value_parser = value_parser!(u32).range(1..=Faults::WORST.queue_kb.into()))]
+    queue_kb: u32,
+    #[command(flatten)]
+    sign_in: SignInArguments,
     #[command(flatten)]
     record: RecordArguments,
     /// When the window closes, print the result as one JSON object
@@ -68,9 +79,11 @@ impl Arguments {
             rtt: self.rtt.unwrap_or(usual.rtt),
             jitter: self.jitter.unwrap_or(usual.jitter),
             loss: self.loss.unwrap_or(usual.loss),
+            kbit: self.kbit,
+            queue_kb: self.queue_kb,
         };
         let connection = match self.connect {
-            Some(address) => Connection::remote(game, address, faults)?,
+            Some(address) => Connection::remote(game, address, &self.sign_in, faults)?,
             None => Connection::local(game, self.bots, self.seed, faults)?,
         };
         let recording = self.record.create(self.level.path())?;

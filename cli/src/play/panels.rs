@@ -23,7 +23,7 @@ const MOST_SCORES: usize = 6;
 
 pub(super) fn show(playground: &mut Playground, size: Vec2, overlay: &mut Overlay) {
     let Playground { connection, switches, meters, has_mouse, .. } = playground;
-    let mut column = overlay.panel(Rect::new(MARGIN, MARGIN, WIDTH, 296.0));
+    let mut column = overlay.panel(Rect::new(MARGIN, MARGIN, WIDTH, 296.0 + 4.0 * LINE));
     network(connection, &mut column, overlay);
     column.row(8.0);
     overlay.switch(column.row(24.0), ("G", "Ghost at verified pose"), &mut switches.ghosts);
@@ -60,17 +60,20 @@ fn network(
             Style::FAINT.right(),
         );
     }
-    for (label, value, most, step, unit) in [
-        ("Round trip", &mut faults.rtt, Faults::WORST.rtt, 10, " ms"),
-        ("Jitter", &mut faults.jitter, Faults::WORST.jitter, 5, " ms"),
-        ("Loss", &mut faults.loss, Faults::WORST.loss, 1, "%"),
+    for (label, value, most, step, unit, zero) in [
+        ("Round trip", &mut faults.rtt, Faults::WORST.rtt, 10, " ms", None),
+        ("Jitter", &mut faults.jitter, Faults::WORST.jitter, 5, " ms", None),
+        ("Loss", &mut faults.loss, Faults::WORST.loss, 1, "%", None),
+        ("Bandwidth", &mut faults.kbit, Faults::WORST.kbit, 10, " kbit/s", Some("no limit")),
+        ("Queue", &mut faults.queue_kb, Faults::WORST.queue_kb, 2, " kB", Some("no limit")),
     ] {
         let row = column.row(LINE);
         if let Some(share) = overlay.slider(column.row(LINE), *value as f32 / most as f32) {
             *value = (share * (most / step) as f32).round() as u32 * step;
         }
         overlay.text(row, label, Style::PLAIN);
-        overlay.text(row, format!("{value}{unit}"), Style::PLAIN.right());
+        let reading = zero.filter(|_| *value == 0).map_or(format!("{value}{unit}"), Into::into);
+        overlay.text(row, reading, Style::PLAIN.right());
     }
     column.row(4.0);
     let row = column.row(24.0);
@@ -185,6 +188,7 @@ fn status(connection: &Connection) -> Option<(Color, String)> {
         Phase::Ending | Phase::Ended => "The match has ended".into(),
         Phase::Closed => format!("Disconnected: {}", client.close_reason()?),
         _ if client.peers().any(|peer| peer.is_silent) => format!("Waiting for {server}"),
+        _ if client.peers().any(|peer| peer.is_too_slow) => "The link is too slow".into(),
         _ => return contacts::describe(client.predicted(), connection.avatar()?),
     };
     Some((AMBER, trouble))

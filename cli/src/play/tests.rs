@@ -13,7 +13,7 @@ use super::Arguments;
 use super::playground::Playground;
 use super::report::Report;
 use crate::window::input::{Button, Input, Key};
-use crate::window::overlay::find_text;
+use crate::window::overlay::{Mark, find_text};
 use crate::window::picture::{Finish, Picture};
 use crate::window::units::floats;
 use crate::window::{App, STEADY_FRAME_US};
@@ -210,6 +210,19 @@ fn the_sliders_act_on_the_link_and_the_graphs_show_it() {
     desk.drag(loss.center(), loss.center() + vec2(900.0, 0.0));
     let share = received(&mut desk) / whole;
     assert!((0.4..0.7).contains(&share), "{share}");
+}
+
+#[test]
+fn the_bandwidth_slider_narrows_the_link_and_the_overlay_says_when_it_is_too_slow() {
+    let mut desk = Desk::new(&["--bots", "8", "--queue-kb", "4"]);
+    let marks = desk.run(2.0).marks;
+    let track = find_text(&marks, "Bandwidth").unwrap().0.offset(vec2(0.0, 20.0));
+    desk.drag(track.center(), track.center());
+    assert_eq!(desk.playground.connection.faults.kbit, 500);
+    desk.playground.connection.faults.kbit = 16;
+    let is_told =
+        |mark: &Mark| matches!(mark, Mark::Badge { text, .. } if text.contains("too slow"));
+    assert!((0..20).any(|_| desk.run(0.5).marks.iter().any(is_told)));
 }
 
 #[test]

@@ -1,7 +1,9 @@
 //! One machine of a match on a real network and a real clock: what `serve` and `join` share.
 
 mod address;
+mod key;
 mod log;
+mod sign_in;
 mod socket;
 mod ticket;
 
@@ -15,22 +17,23 @@ use lockstride::session::Session;
 use signal_hook::consts::{SIGINT, SIGTERM};
 
 pub(crate) use self::address::{DEFAULT_ADDRESS, parse_address};
+pub(crate) use self::key::read_or_make_key;
 pub(crate) use self::log::Log;
+use self::sign_in::Doorkeeper;
+pub(crate) use self::sign_in::SignInArguments;
 pub(crate) use self::socket::Socket;
 pub(crate) use self::ticket::TicketFile;
 use crate::error::{Error, Result};
 use crate::game::{Bot, TICK_RATE};
 
 const FRAME: Duration = Duration::from_micros(1_000_000u64.div_ceil(TICK_RATE as u64));
-/// A goodbye is repeated for this many frames, in case it is lost.
-const GOODBYE_FRAMES: u32 = TICK_RATE / 4;
 
 /// A session, and all that it leaves to its game: the socket, the clock and the controls.
 pub(crate) struct Station {
     pub(crate) session: Session,
     pub(crate) socket: Socket,
     pub(crate) log: Log,
-    bot: Bot,
+    callbacks: Doorkeeper,
     start: Instant,
     next_frame: Instant,
     is_interrupted: Arc<AtomicBool>,
@@ -47,7 +50,13 @@ impl Station {
         session.set_view_enabled(false);
         let bot = Bot::new(Rng::new(u64::from_le_bytes(entropy()?)));
         let (log, start) = (Log::new(json), Instant::now());
-        Ok(Self { session, socket, log, bot, start, next_frame: start, is_interrupted })
+        let callbacks = Doorkeeper { bot, password: None };
+        Ok(Self { session, socket, log, callbacks, start, next_frame: start, is_interrupted })
+    }
+
+    /// Has a server refuse the clients that do not give this.
+    pub(crate) fn set_password(&mut self, password: Option<String>) {
+        self.callbacks.password = password;
     }
 
     /// Waits for the next frame, and runs it: receive, update, send.
@@ -57,7 +66,7 @@ impl Station {
 
         let now_us = self.start.elapsed().as_micros() as u64;
         self.socket.receive(&mut self.session, now_us);
-        let outcome = self.session.update(now_us, &mut self.bot);
+        let outcome = self.session.update(now_us, &mut self.callbacks);
         self.socket.send(&mut self.session);
         outcome.map_err(Error::check_failed)?;
         self.log.tell_of_play(&self.session)
@@ -71,7 +80,10 @@ impl Station {
     /// Tells whoever is still connected that this machine is going.
     pub(crate) fn close(&mut self) -> Result<()> {
         self.session.close();
-        (0..GOODBYE_FRAMES).try_for_each(|_| self.run_frame())
+        while self.session.is_closing() && !self.poll_interrupt() {
+            self.run_frame()?;
+        }
+        Ok(())
     }
 }
 

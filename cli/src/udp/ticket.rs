@@ -56,7 +56,7 @@ impl TicketFile {
 }
 
 /// Makes the file if there is none, for its owner's eyes only. Later writes keep that.
-fn create_private(path: &Path) -> Result<()> {
+pub(super) fn create_private(path: &Path) -> Result<()> {
     let mut options = File::options();
     #[cfg(unix)]
     std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);

@@ -119,3 +119,18 @@ fn bad_values_are_refused_by_name() {
     fs::write(&wall, "v 0 0 0\nv 9 0 0\nv 0 9 0\nf 1 2 3\n").unwrap();
     assert_refused(&["demo", "--level", wall.path().to_str().unwrap()], "a player can stand");
 }
+
+#[test]
+fn a_narrow_downlink_gets_fewer_copies_and_one_too_narrow_fails_the_match() {
+    let bytes_down = |arguments: &[&str]| {
+        let report = demo(&[&["--players", "6", "--loss", "10"], arguments].concat());
+        number(&players(&report)[0]["bytes_down"]) * 60 / number(&report["ticks"])
+    };
+    let (free, narrow) = (bytes_down(&[]), bytes_down(&["--kbit", "56", "--queue-kb", "16"]));
+    assert!(narrow < 56_000 / 8 && narrow < free * 4 / 5, "{narrow} against {free}");
+
+    let output =
+        run(&["demo", "--players", "2", "--seconds", "30", "--kbit", "1", "--queue-kb", "1"]);
+    let message = String::from_utf8(output.stderr).unwrap();
+    assert!(output.status.code() == Some(1) && message.contains("player 1"), "{message}");
+}

@@ -211,3 +211,39 @@ fn bad_arguments_are_refused_and_no_other_file_is_taken_for_a_ticket() {
     assert_refused(&["join", address, "--bot", "--ticket", path], "is not a ticket file");
     assert_eq!(fs::read_to_string(&notes).unwrap(), "my notes");
 }
+
+#[test]
+fn a_server_keeps_its_key_in_a_file_and_admits_only_its_password() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, model) = (folder.path().join("key"), folder.path().join("floor.obj"));
+    let serve = || {
+        let (mut server, address) =
+            Process::serve(&["--key", path.to_str().unwrap(), "--password", "sésame"]);
+        let key = server.wait_for("Public key: ");
+        (server, address, key)
+    };
+    let (_, _, first_key) = serve();
+    let (_server, address, key) = serve();
+    assert_eq!(key, first_key);
+    #[cfg(unix)]
+    assert_eq!(std::os::unix::fs::MetadataExt::mode(&path.metadata().unwrap()) & 0o077, 0);
+
+    let join = |password, key| {
+        Process::start(&["join", &address, "--bot", "--password", password, "--server-key", key])
+    };
+    join("sésame", &key).wait_for("Playing as ");
+    let other_key = "12".repeat(32);
+    for (password, key, words) in
+        [("sesame", &key, "wrong password"), ("sésame", &other_key, "pinned")]
+    {
+        let mut refused = join(password, key);
+        refused.wait_for(words);
+        refused.wait_for_exit(2);
+    }
+
+    fs::write(&model, FLOOR_OBJ).unwrap();
+    let mut refused = Process::start(&["serve", "0", "--key", model.to_str().unwrap()]);
+    refused.wait_for("is not a key file");
+    refused.wait_for_exit(2);
+    assert_eq!(fs::read_to_string(model).unwrap(), FLOOR_OBJ);
+}
