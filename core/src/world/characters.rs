@@ -42,15 +42,6 @@ impl Snapshot {
         Some(self.objects.part_mut(entry, self.kind(entry).parts.character?))
     }
 
-    /// Has the space hold the object's character if it is alive, and lack it if not.
-    pub(super) fn mirror_character(&self, id: ObjectId, space: &mut Space) {
-        match self.find_live(id).map(|entry| self.character_of(entry)) {
-            Some(Some(character)) => character.sync(space),
-            Some(None) => {}
-            None => _ = space.remove_character(id.raw()),
-        }
-    }
-
     /// Brings the object's pose to where its character now is.
     #[inline]
     pub(super) fn follow_character(&mut self, entry: Entry) {

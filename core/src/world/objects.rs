@@ -61,8 +61,9 @@ impl Entry {
 }
 
 /// The one whose record starts at `offset`.
-fn entry_at(entries: &[Entry], offset: u32) -> Entry {
-    entries[entries.partition_point(|entry| entry.offset < offset)]
+fn entry_at(entries: &[Entry], offset: u32, likely: Option<Entry>) -> Entry {
+    let search = || entries[entries.partition_point(|entry| entry.offset < offset)];
+    likely.filter(|entry| entry.offset == offset).unwrap_or_else(search)
 }
 
 #[derive(Debug, Default)]
@@ -100,7 +101,7 @@ impl Objects {
             return self.copy_from(source);
         };
         for &record in changed {
-            let range = entry_at(&self.entries, record).extent(game);
+            let range = entry_at(&self.entries, record, None).extent(game);
             self.records[range.clone()].copy_from_slice(&source.records[range]);
         }
         debug_assert!(self.records == source.records, "a write has bypassed the journal");
@@ -111,15 +112,15 @@ impl Objects {
         self.journal.begin_tick(self.records.len());
     }
 
-    /// Takes back what the last callback wrote to records.
-    pub(super) fn undo_writes(&mut self, baseline: &Self, game: &Definition) {
-        let extent_of = |record| entry_at(&self.entries, record).extent(game);
+    /// Takes back what the last callback, which was `own`'s, wrote to records.
+    pub(super) fn undo_writes(&mut self, baseline: &Self, own: Option<Entry>, game: &Definition) {
+        let extent_of = |record| entry_at(&self.entries, record, own).extent(game);
         self.journal.undo(&mut self.records, &baseline.records, extent_of);
     }
 
     /// The older objects that the last callback wrote to.
-    pub(super) fn written(&self) -> impl Iterator<Item = Entry> {
-        self.journal.written().map(|record| entry_at(&self.entries, record))
+    pub(super) fn written(&self, own: Option<Entry>) -> impl Iterator<Item = Entry> {
+        self.journal.written().map(move |record| entry_at(&self.entries, record, own))
     }
 
     /// Finds deleted objects too.

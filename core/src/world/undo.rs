@@ -55,12 +55,18 @@ impl Sim<'_> {
     #[inline(never)]
     fn roll_back(&mut self, waypoints: usize) {
         self.space.undo_changes();
-        self.state.objects.undo_writes(&self.baseline.objects, self.game);
+        let own = self.state.running;
+        self.state.objects.undo_writes(&self.baseline.objects, own, self.game);
         while let Some(change) = self.scratch.changes.pop() {
             self.take_back(change);
         }
-        for entry in self.state.objects.written() {
-            self.state.mirror_character(entry.id, self.space);
+        for entry in self.state.objects.written(own) {
+            match self.state.character_of(entry) {
+                Some(character) if !entry.is_deleted => character.sync(self.space),
+                // Only its own callbacks can have moved one that was already deleted.
+                Some(_) if entry.id == self.id() => _ = self.space.remove_character(entry.id.raw()),
+                _ => {}
+            }
         }
         self.scratch.triggers.paths.truncate(waypoints);
     }
@@ -76,8 +82,8 @@ impl Sim<'_> {
             Change::Widened(behaviour, span) => objects.set_span(behaviour, span),
             Change::Deleted => {
                 if let Some(index) = self.scratch.deleted.pop() {
-                    let id = objects.set_deleted(index as usize, false).id;
-                    self.state.mirror_character(id, self.space);
+                    let entry = objects.set_deleted(index as usize, false);
+                    self.state.character_of(entry).inspect(|it| it.sync(self.space));
                 }
             }
             Change::Switched(index) => self.switch_level_collider(index),

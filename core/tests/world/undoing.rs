@@ -68,6 +68,11 @@ fn act(seen: &mut u64, sim: &mut Sim) -> Outcome {
             assert_eq!((loaded.hash(), loaded.differences(sim, 1)), (sim.hash(), vec![]));
             Ok(())
         }
+        // It is back in the space until the end of the tick.
+        22..=25 if objects.len() > 12 && sim.character(sim.id()).is_some() => {
+            sim.delete(sim.id());
+            sim.teleport(sim.id(), Pose::IDENTITY)
+        }
         _ if sim.id().is_none() => Ok(()),
         _ => meddle(seen, sim),
     };
