@@ -70,6 +70,8 @@ lks::Outcome run_server(lks::Session &server, std::vector<Client> &clients, std:
         while (auto datagram = client.up.receive(now_us))
             LKS_TRY(server.handle_datagram(now_us, datagram->peer, datagram->bytes));
     LKS_TRY(server.update(now_us));
+    while (auto notice = server.poll_notice())
+        if (notice->kind == lks::NoticeKind::callback_failed) std::puts(notice->text);
     while (auto datagram = server.poll_transmit())
         LKS_TRY(clients[datagram->peer - 1].down.send(now_us, server_peer, datagram->bytes));
     return {};
