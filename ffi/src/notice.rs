@@ -130,9 +130,18 @@ impl LksNotice {
             Notice::Connected { peer, resumed: true } => Self::about(LKS_NOTICE_RESUMED, peer),
             Notice::Silent { peer } => Self::about(LKS_NOTICE_SILENT, peer),
             Notice::Heard { peer } => Self::about(LKS_NOTICE_HEARD, peer),
-            Notice::LinkTooSlow { peer } => Self::about(LKS_NOTICE_LINK_TOO_SLOW, peer),
-            Notice::LinkRecovered { peer } => Self::about(LKS_NOTICE_LINK_RECOVERED, peer),
-            Notice::RecordingFull => Self::about(LKS_NOTICE_RECORDING_FULL, 0),
+            Notice::LinkTooSlow { peer } => Self {
+                text: fixed_text("the link is too slow to carry the match"),
+                ..Self::about(LKS_NOTICE_LINK_TOO_SLOW, peer)
+            },
+            Notice::LinkRecovered { peer } => Self {
+                text: fixed_text("the link has caught up"),
+                ..Self::about(LKS_NOTICE_LINK_RECOVERED, peer)
+            },
+            Notice::RecordingFull => Self {
+                text: fixed_text("the recording has reached its size limit"),
+                ..Self::about(LKS_NOTICE_RECORDING_FULL, 0)
+            },
             Notice::Disconnected { peer, reason } => Self::disconnected(peer, &reason),
             Notice::Desync(desync) => Self {
                 tick: desync.tick,

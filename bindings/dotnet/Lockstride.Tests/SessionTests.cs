@@ -192,7 +192,7 @@ namespace Lockstride.Tests
             table.Run(400);
             bool isTold = false;
             while (server.TryPollNotice(out Notice notice)) isTold |= notice.Kind == NoticeKind.LinkTooSlow && notice.Peer == 2;
-            Check.True(isTold);
+            Check.True(isTold && narrow.QueueDelayUs(table.NowUs) > 100_000);
             narrow.Dispose();
         }
 

@@ -18,8 +18,9 @@ use super::{Cause, Disconnect, Peer};
 /// How many unacknowledged bytes a stream may have in flight.
 const DOWN_WINDOW_BYTES: u64 = 256 * 1024;
 const UP_WINDOW_BYTES: u64 = 16 * 1024;
-/// The longest pause between packets, and the time between feedbacks.
+/// The time between feedbacks, and the most that it stretches to on a link with no room for them.
 const HEARTBEAT_US: u64 = 50_000;
+const SLOW_HEARTBEAT_US: u64 = 200_000;
 /// A heartbeat has room for this much data even when the rate limit is in debt.
 const HEARTBEAT_DATA_BYTES: u64 = 32;
 /// A client steers its clock by pings; the authority needs only a rough round trip.
@@ -190,9 +191,11 @@ impl Connection {
                     self.senders[lane as usize].handle_receipt(offset, missing);
                 }
                 Frame::Feedback(feedback) if received.is_newest => {
+                    // A heartbeat that still has this to say does so in its next frame.
+                    self.health.is_receiving_too_slowly = false;
                     self.congestion.handle_feedback(now_us, feedback, self.round_trip.mean_us());
                 }
-                Frame::TooSlow => self.health.told_too_slow_us = Some(now_us),
+                Frame::TooSlow if received.is_newest => self.health.is_receiving_too_slowly = true,
                 Frame::Ping { sent_us } => self.round_trip.handle_ping(now_us, sent_us, position),
                 Frame::Pong(pong) => self.round_trip.handle_pong(now_us, pong),
                 Frame::PathChallenge(token) => self.owed_path_response = Some(token),
@@ -201,7 +204,7 @@ impl Connection {
                     let reason = Disconnect::new(Cause::from_code(cause), detail.text());
                     self.health.handle_close(now_us, reason, end);
                 }
-                Frame::Receipt { .. } | Frame::Feedback(_) | Frame::Unknown => {}
+                Frame::Receipt { .. } | Frame::Feedback(_) | Frame::TooSlow | Frame::Unknown => {}
             }
         }
         Ok(received)
@@ -234,10 +237,8 @@ impl Connection {
             sender.expire_answers(now_us, round_trip_us, has_room);
         }
         for _ in 0..MAX_TICK_PACKETS_PER_UPDATE {
-            let is_due = self.is_heartbeat_due(now_us)
-                || self.owes_bulk_receipt
-                || self.owed_path_response.is_some();
-            let has_news = self.senders[0].has_news(unacked.ticks);
+            let is_due = self.is_heartbeat_due(now_us) || self.owed_path_response.is_some();
+            let has_news = self.owes_bulk_receipt || self.senders[0].has_news(unacked.ticks);
             if !(is_due || has_news && self.congestion.ticks.is_open()) {
                 break;
             }
@@ -284,7 +285,8 @@ impl Connection {
     }
 
     fn is_heartbeat_due(&self, now_us: u64) -> bool {
-        now_us - self.heartbeat_us >= HEARTBEAT_US
+        let has_credit = self.congestion.ticks.is_open();
+        now_us - self.heartbeat_us >= if has_credit { HEARTBEAT_US } else { SLOW_HEARTBEAT_US }
     }
 
     fn send_ticks(&mut self, endpoint: &mut Endpoint, unacked: Unacked) {

@@ -54,7 +54,7 @@ pub enum SessionError {
     #[error("too many commands are waiting to be sealed; try again after an update")]
     TooManyCommands,
     /// The match has ended or the session is closed.
-    #[error("the match is over")]
+    #[error("the match is over, or this session has left it")]
     Over,
     /// A replay cannot be played, or not past this point.
     #[error(transparent)]

@@ -3,8 +3,6 @@
 use super::endpoint::Endpoint;
 use super::{Disconnect, Notice, Peer};
 
-/// The other end repeats that the link is too slow with each heartbeat. This long without is an end.
-const TOO_SLOW_MEMORY_US: u64 = 1_500_000;
 /// The longest that a closing end goes on sending what it has left.
 pub(crate) const MAX_CLOSING_US: u64 = 5_000_000;
 /// One that is silent for this long has exited, and the rest will not come.
@@ -21,8 +19,8 @@ pub(crate) struct Health {
     pub heard_us: u64,
     /// Whether the link cannot carry what this end has for it.
     pub is_sending_too_slowly: bool,
-    /// When the other end last said the same.
-    pub told_too_slow_us: Option<u64>,
+    /// Whether the other end says the same.
+    pub is_receiving_too_slowly: bool,
     /// What the game has been told.
     is_silent: bool,
     is_too_slow: bool,
@@ -34,7 +32,7 @@ impl Health {
         Self {
             heard_us: now_us,
             is_sending_too_slowly: false,
-            told_too_slow_us: None,
+            is_receiving_too_slowly: false,
             is_silent: false,
             is_too_slow: false,
             close: None,
@@ -63,8 +61,7 @@ impl Health {
                 Notice::Heard { peer }
             });
         }
-        let is_too_slow = self.is_sending_too_slowly
-            || self.told_too_slow_us.is_some_and(|told| self.heard_us - told < TOO_SLOW_MEMORY_US);
+        let is_too_slow = self.is_sending_too_slowly || self.is_receiving_too_slowly;
         if core::mem::replace(&mut self.is_too_slow, is_too_slow) != is_too_slow {
             endpoint.notify(match is_too_slow {
                 true => Notice::LinkTooSlow { peer },

@@ -127,6 +127,24 @@ fn random_loss_jitter_and_a_longer_route_are_not_taken_for_a_queue() {
 }
 
 #[test]
+fn a_route_that_grows_by_about_the_target_delay_costs_no_copies_for_long() {
+    for longer_ms in (110..160).step_by(6) {
+        let mut table = crowd(3, 0);
+        join(&mut table, LinkSettings::new(40, 4, 0));
+        let received = |table: &mut Table| {
+            table.run_ms(4000);
+            let before = table.stats(1).bytes_received;
+            table.run_ms(4000);
+            table.stats(1).bytes_received - before
+        };
+        let before = received(&mut table);
+        table[1].set_links(LinkSettings::new(40 + longer_ms, 4, 0));
+        let after = received(&mut table);
+        assert!(after > before * 9 / 10, "{after} against {before}, {longer_ms} ms longer");
+    }
+}
+
+#[test]
 fn joiners_on_a_hosts_uplink_stall_nobody_and_all_get_in() {
     for (kbit, joiners, round_trip_ms, gap_ms) in
         [(1000, 1, 60, 0), (400, 1, 300, 0), (2000, 12, 40, 0), (1500, 6, 100, 500)]
@@ -174,6 +192,30 @@ fn both_ends_are_told_of_a_link_that_cannot_carry_the_match_and_of_its_recovery(
     assert_eq!([0, index].map(|end| link_notices(&mut table, end)), [[true, false]; 2]);
     assert_eq!(table.stats(index).reconnects, 0);
     table.assert_clean_agreement();
+}
+
+#[test]
+fn a_link_that_stays_too_slow_is_never_called_recovered() {
+    for (kbit, queue_bytes) in [(4, 8000), (8, 1000), (16, 8000), (24, 64_000)] {
+        let mut table = crowd(31, 0);
+        let index = join(&mut table, link(100));
+        table.run_ms(3000);
+        table[index].downlink.settings = narrow(link(100), kbit, queue_bytes);
+        table.run_until(40_000, |table| table[0].session.peers().next().is_none());
+        let told = [0, index].map(|end| link_notices(&mut table, end));
+        assert_eq!(told, [[true]; 2], "{kbit} kbit/s");
+    }
+}
+
+#[test]
+fn a_small_match_fits_a_tiny_link_with_no_standing_queue() {
+    let mut table = crowd(1, 0);
+    let index = join(&mut table, link(100));
+    table.run_ms(3000);
+    table[index].downlink.settings = narrow(link(100), 16, 8000);
+    table.run_ms(20_000);
+    let (queue_ms, _) = watch(&mut table, index, 30);
+    assert!(queue_ms < 500 && table.tick(0) - table.tick(index) < 45, "{queue_ms} ms");
 }
 
 #[test]

@@ -43,7 +43,7 @@ impl Replica {
             input
         };
         let limit = endpoint.rate.ticks_in(endpoint.settings.max_prediction_us);
-        let verified = World::new(game, 0)?;
+        let verified = World::new_with(game, 0, OnFailure::Skip)?;
         Ok(Self {
             predicted: World::from_snapshot(&verified),
             verified,

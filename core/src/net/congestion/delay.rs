@@ -1,7 +1,7 @@
 //! The base delay: the one-way delay of an empty link, against which a queue shows.
 
-/// The base rises by this many microseconds a second, which is more than two real clocks drift.
-const LEAK_PPM: u64 = 500;
+/// The base rises by this many microseconds a second, which is more than even poor clocks drift.
+const LEAK_PPM: u64 = 2000;
 /// Delays are milliseconds in 16 bits.
 const WRAP_US: u64 = 1000 << 16;
 

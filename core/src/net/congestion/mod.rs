@@ -14,16 +14,20 @@ mod rate;
 pub(crate) use meter::ArrivalMeter;
 pub(crate) use rate::RateLimit;
 
+use core::ops::RangeInclusive;
+
 use self::backlog::Backlog;
 use self::delay::BaseDelay;
 use super::wire::frames::Feedback;
 
 /// The UDP and IPv4 headers, which a link carries too.
 pub(crate) const HEADER_BYTES: u64 = 28;
-/// Two frame rates that beat add up to 17 ms of delay, so the targets lie above that. Ticks wait out
-/// the seconds in which their copies rise to meet new loss, which would otherwise stall a client.
+/// Ticks wait out the seconds in which their copies rise to meet new loss, or a client would stall.
 const BULK: Priority = Priority { target_us: 30_000, loss_patience_us: 0 };
 const TICKS: Priority = Priority { target_us: 60_000, loss_patience_us: 4_000_000 };
+/// As two machines' frames drift past each other, packets wait up to a frame to be read. The targets
+/// leave room for the first of these, and slower frames get an allowance up to the second.
+const FRAME_US: RangeInclusive<u64> = 17_000..=250_000;
 /// Ticks are held back only once the link has shown that they must be.
 const TICK_CEILING: u64 = 16 << 20;
 /// In bytes a second, shared by the transfers that are under way: 400 kbit/s.
@@ -31,6 +35,8 @@ const FIRST_BULK_RATE: u64 = 50_000;
 /// Bulk data stops when feedback is this much later than usual, or an outage would swallow it all.
 const FEEDBACK_PATIENCE_US: u64 = 250_000;
 const MAX_FEEDBACK_GAP_US: u64 = 2_000_000;
+/// What a round trip has beyond this is a queue, and counts as lateness.
+const MAX_USUAL_ROUND_TRIP_US: u64 = 1_200_000;
 
 /// How readily a kind of traffic gives way.
 #[derive(Clone, Copy)]
@@ -55,7 +61,7 @@ struct Signal {
     /// Since the last one.
     elapsed_us: u64,
     round_trip_us: u64,
-    /// The queueing delay that jitter does not explain.
+    /// The queueing delay that jitter and frames do not explain.
     queue_us: u64,
     /// In bytes a second.
     delivered: u64,
@@ -70,6 +76,7 @@ pub(crate) struct Congestion {
     /// When the last feedback came, and how long after the one before.
     feedback_us: u64,
     feedback_gap_us: u64,
+    frame_allowance_us: u64,
 }
 
 impl Congestion {
@@ -81,6 +88,7 @@ impl Congestion {
             base: BaseDelay::default(),
             feedback_us: now_us,
             feedback_gap_us: 0,
+            frame_allowance_us: 0,
         }
     }
 
@@ -99,10 +107,12 @@ impl Congestion {
         acked: u64,
         unacked: usize,
     ) {
+        self.frame_allowance_us = elapsed_us.min(*FRAME_US.end()).saturating_sub(*FRAME_US.start());
         self.ticks.refill(elapsed_us);
         self.bulk.refill(elapsed_us);
         if self.has_feedback(now_us, round_trip_us) {
-            let usual_us = round_trip_us + self.feedback_gap_us + elapsed_us;
+            let usual_us =
+                round_trip_us.min(MAX_USUAL_ROUND_TRIP_US) + self.feedback_gap_us + elapsed_us;
             self.backlog.update(now_us, usual_us, acked, acked + unacked as u64);
         } else {
             self.backlog.pause();
@@ -131,7 +141,8 @@ impl Congestion {
             now_us,
             elapsed_us,
             round_trip_us,
-            queue_us: queue_us.saturating_sub(jitter_allowance_us(feedback.jitter_ms)),
+            queue_us: queue_us
+                .saturating_sub(jitter_allowance_us(feedback.jitter_ms) + self.frame_allowance_us),
             delivered: feedback.bytes_per_second.into(),
             loss_percent: feedback.loss_percent.into(),
         };

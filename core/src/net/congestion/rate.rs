@@ -6,7 +6,12 @@ use super::{HEADER_BYTES, Priority, Signal};
 
 const SECOND_US: u64 = 1_000_000;
 /// Enough for the heartbeats and a little data.
-const MIN_RATE: u64 = 2000;
+const MIN_RATE: u64 = 600;
+/// So small a flow is seldom the cause of a delay, and is cut only for a long one.
+const SMALL_RATE: u64 = 1800;
+const LONG_QUEUE_US: u64 = 400_000;
+/// At a low rate, packets get rarer rather than so small that they are all header.
+const MIN_BURST_BYTES: u64 = 256;
 /// Unused bandwidth is saved up for this long, or for one frame.
 const BURST_US: u64 = 50_000;
 /// How long the receiver's filters take to show a change of delay, and one of rate.
@@ -28,7 +33,7 @@ enum Demand {
     News,
 }
 
-/// The time from a queue's passing the target until it has drained.
+/// The time from a queue's passing the target until it has drained to half of that.
 struct Recovery {
     rate_before: u64,
     /// What the link delivered while it was full.
@@ -96,7 +101,7 @@ impl RateLimit {
 
     /// The bytes of data that a packet may carry by going into debt.
     pub(crate) fn burst_bytes(&self) -> u64 {
-        if self.is_open() { self.burst_bytes } else { 0 }
+        if self.is_open() { self.burst_bytes.max(MIN_BURST_BYTES) } else { 0 }
     }
 
     /// Those that it can carry without.
@@ -129,7 +134,7 @@ impl RateLimit {
     }
 
     pub(super) fn is_in_use(&self) -> bool {
-        self.sent_rate() >= MIN_RATE / 4 || self.demand != Demand::Met
+        self.sent_rate() >= MIN_RATE / 2 || self.demand != Demand::Met
     }
 
     fn set_rate(&mut self, rate: u64) {
@@ -140,7 +145,8 @@ impl RateLimit {
     /// route or beside someone's download. Yielding to that would only starve the match.
     pub(super) fn handle_signal(&mut self, signal: Signal) -> bool {
         let demand = core::mem::replace(&mut self.demand, Demand::Met);
-        if signal.queue_us > self.target_us {
+        // A delay that hovers at the target would otherwise bring a new cut each time it crossed.
+        if signal.queue_us > self.target_us / if self.is_recovering() { 2 } else { 1 } {
             self.policer.cancel();
             return self.drain(signal);
         }
@@ -186,7 +192,8 @@ impl RateLimit {
             recovery.capacity = recovery.capacity.min(delivered);
             // From 85% of what gets through, to half of it for a queue of a second.
             let per_mille = 850 - queue_us.min(SECOND_US) * 350 / SECOND_US;
-            self.set_rate(self.rate.min(delivered * per_mille / 1000));
+            let floor = if queue_us < LONG_QUEUE_US { SMALL_RATE } else { 0 };
+            self.set_rate(self.rate.min((delivered * per_mille / 1000).max(floor)));
         }
         false
     }

@@ -93,7 +93,7 @@ arguments! { call:
     };
 
     *const LksShape, *const LksLevel, *const LksCollider, *const LksSchema, *const LksGame,
-    *const LksReplay, *mut LksLevelBuilder, *mut LksGameBuilder, *mut LksLink,
+    *const LksReplay, *mut LksLevelBuilder, *mut LksGameBuilder, *mut LksLink, *const LksLink,
     *const LksSnapshot, *mut LksSnapshot, *const LksTickInput, *mut LksTickInput,
     *const LksWorld, *mut LksWorld, *const LksSession, *mut LksSession => call.caller.handle();
 

@@ -22,11 +22,11 @@ mod table;
 mod header {
     pub(super) use lockstride_ffi::{
         behaviour::*, body::*, body_settings::*, character::*, character_settings::*, collider::*,
-        controls::*, crowd::*, events::*, fuzz::*, fx::*, game::*, ids::*, input::*, level::*,
-        link::*, motor::*, motor_settings::*, network::*, notice::*, parts::*, pose::*, prefab::*,
-        quat::*, query::*, reader::*, recording::*, replay::*, rng::*, rules::*, schema::*,
-        session::*, session_def::*, session_settings::*, shape::*, sim::*, snapshot::*, space::*,
-        stats::*, status::*, tether::*, tick_input::*, vec3::*, view::*, world::*,
+        controls::*, crowd::*, events::*, fuzz::*, fx::*, game::*, ids::*, input::*, keys::*,
+        level::*, link::*, motor::*, motor_settings::*, network::*, notice::*, parts::*, pose::*,
+        prefab::*, quat::*, query::*, reader::*, recording::*, replay::*, rng::*, rules::*,
+        schema::*, session::*, session_def::*, session_settings::*, shape::*, sim::*, snapshot::*,
+        space::*, stats::*, status::*, tether::*, tick_input::*, vec3::*, view::*, world::*,
     };
 }
 

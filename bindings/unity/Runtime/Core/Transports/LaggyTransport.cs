@@ -28,6 +28,9 @@ namespace Lockstride
             incoming.SetSettings(settings);
         }
 
+        /// <summary>How long a datagram sent now would wait for the bandwidth.</summary>
+        public ulong QueueDelayUs(ulong nowUs) => outgoing.QueueDelayUs(nowUs);
+
         public void Send(ulong nowUs, ulong peer, ReadOnlySpan<byte> datagram)
         {
             outgoing.Send(nowUs, peer, datagram);

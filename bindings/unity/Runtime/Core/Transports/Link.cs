@@ -20,6 +20,13 @@ namespace Lockstride
             Api.lks_link_set_settings(Handle, &settings);
         }
 
+        public ulong QueueDelayUs(ulong nowUs)
+        {
+            ulong delayUs;
+            Api.lks_link_queue_delay(Handle, nowUs, &delayUs);
+            return delayUs;
+        }
+
         public void Send(ulong nowUs, ulong peer, ReadOnlySpan<byte> datagram)
         {
             fixed (byte* bytes = datagram) Api.lks_link_send(Handle, nowUs, peer, bytes, (uint)datagram.Length);
