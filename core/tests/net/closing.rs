@@ -123,3 +123,17 @@ fn a_client_at_any_stage_of_its_join_hears_that_the_authority_has_left() {
         assert!(!table[0].session.is_closing() && !table[1].session.is_closing());
     }
 }
+
+#[test]
+fn commands_for_a_seat_that_is_lost_are_counted_and_not_given_to_the_next() {
+    let mut table = table_with_diaries(1, link(100));
+    table[1].set_links(dead_link());
+    send(&mut table, 1, 3);
+    table.run_ms(6000);
+    table.freeze(1, 31_000);
+    table.run_ms(31_000);
+    table[1].set_links(link(100));
+    table.run_ms(2000);
+    assert_eq!((table.phase(1), table.stats(1).commands_dropped), (Phase::Running, 3));
+    assert!(sealed(&table, 0).is_empty());
+}

@@ -1,5 +1,6 @@
 //! A callback that fails has no effect, is reported once, and holds up nobody.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
 
@@ -334,5 +335,28 @@ fn a_broken_input_callback_holds_up_neither_ticks_nor_commands() {
         assert_eq!(drops(&mut table, 1), []);
         table[broken].callbacks.is_broken = false;
         table.assert_clean_agreement();
+    }
+}
+
+struct Panics;
+
+impl Rules for Panics {
+    fn on_command(&self, _: PlayerId, _: &[u8], _: &mut Sim) -> Outcome {
+        panic!("a bug in the game")
+    }
+}
+
+#[test]
+fn an_authority_that_is_updated_after_a_panic_closes_and_tells_every_client_why() {
+    let game = game::builder(1).rules(Panics).build().unwrap();
+    let mut table =
+        Table::with(game::world(&game), &SessionSettings::default(), 1).seat(2, link(50));
+    send(&mut table, 1, &[]);
+    assert!(catch_unwind(AssertUnwindSafe(|| table.run_ms(500))).is_err());
+    assert_eq!(run_despite_failures(&mut table.0, 500), 1);
+    for index in 0..3 {
+        let reason = table[index].session.close_reason().unwrap();
+        assert!(reason.cause == Cause::Failed && reason.detail.contains("panicked"), "{reason}");
+        assert_eq!(table.tick(index), table.tick(0));
     }
 }

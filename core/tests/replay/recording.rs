@@ -1,7 +1,7 @@
 //! Any session records, as a stream.
 
 use lockstride::FileError;
-use lockstride::net::{LinkSettings, Phase, SessionError};
+use lockstride::net::{LinkSettings, Notice, Phase, SessionError};
 use lockstride::replay::{RecordSettings, Replay, ReplayError};
 
 use crate::game::{self, Hand, object_of};
@@ -128,6 +128,19 @@ fn a_recording_ends_whole_at_its_size_limit() {
         let info = replay.info();
         assert!(info.fault.is_none() && info.last_tick < 600, "{info:?}");
         assert_eq!(replay.verify(&game::game()).unwrap().hash, hashes[info.last_tick as usize]);
+    }
+}
+
+#[test]
+fn a_recording_that_fills_says_so_once_and_one_that_is_stopped_does_not() {
+    for (max_bytes, notices) in [(4000, vec![Notice::RecordingFull]), (4_000_000, vec![])] {
+        let (mut deck, mut settings) = (Deck::offline(&game::game()), RecordSettings::default());
+        settings.max_bytes = max_bytes;
+        deck.session.start_recording(&settings).unwrap();
+        deck.run(600);
+        deck.session.stop_recording();
+        deck.run(1);
+        assert!(std::iter::from_fn(|| deck.session.poll_notice()).eq(notices));
     }
 }
 

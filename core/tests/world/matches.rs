@@ -366,12 +366,14 @@ fn corrections_are_drawn_in_bounded_steps_and_end_exactly_on_the_simulated_pose(
             drawn.push(session.view().pose(bob).unwrap().position.x);
         });
 
-        // He is found some 9 ticks further on, and later as far back: 0.9 m to fade in 0.15 s,
-        // which is his own speed again.
+        // He is found a whole prediction further on, some 16 ticks, and later as far back. That
+        // fades in 0.15 s, on top of his own speed.
         let largest_step =
             |path: &[Fx]| path.windows(2).map(|pair| (pair[1] - pair[0]).abs()).max().unwrap();
-        assert!(largest_step(&simulated) > Fx::from_ratio(3, 4));
-        assert!(largest_step(&drawn) <= walked_in(frame_us) * 2, "{}", largest_step(&drawn));
+        let correction = largest_step(&simulated);
+        assert!((walked_in(200_000)..walked_in(330_000)).contains(&correction), "{correction}");
+        let most = walked_in(frame_us) + correction * Fx::from_ratio(frame_us as i32, 150_000);
+        assert!(largest_step(&drawn) <= most, "{}", largest_step(&drawn));
         let truth = game.session(0).verified().pose(bob).unwrap().position.x;
         assert_eq!(drawn.last(), Some(&truth));
     }

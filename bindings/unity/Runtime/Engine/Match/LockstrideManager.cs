@@ -208,6 +208,10 @@ namespace Lockstride
         {
             if (notice.Kind == NoticeKind.Desync) Debug.LogError($"Lockstride: {notice.Text}", this);
             else if (notice.Kind == NoticeKind.Disconnected) Debug.Log($"Lockstride: disconnected: {notice.Text}", this);
+            else if (notice.Kind == NoticeKind.LinkTooSlow || notice.Kind == NoticeKind.RecordingFull)
+            {
+                Debug.LogWarning($"Lockstride: {notice.Text}", this);
+            }
             Noticed?.Invoke(notice);
         }
 
