@@ -45,7 +45,8 @@ struct SessionOptions {
     /// For playback: what to play.
     Replay replay;
 
-    /// For a client: a password or a sign-in token of up to 8,192 bytes, which only `on_admit` sees.
+    /// For a client: a password or a sign-in token of up to 8,192 bytes, which only `on_admit`
+    /// sees.
     std::vector<std::uint8_t> credentials;
     /// For a client: the public key that the authority must prove it holds. With none, any key is
     /// taken at first, and the same one is required on a reconnect.
