@@ -95,6 +95,19 @@ fn a_link_is_calm_again_after_a_dip_whatever_its_queue() {
 }
 
 #[test]
+fn a_policer_that_queues_next_to_nothing_is_found_by_its_loss() {
+    let mut table = crowd(63, 0);
+    let policed = narrow(LinkSettings::new(60, 5, 0), 560, 2400);
+    let index = join(&mut table, policed);
+    table.run_ms(5000);
+    table[index].downlink.settings.loss = Fx::from_ratio(2, 5);
+    table.run_ms(3000);
+    table[index].downlink.settings = policed;
+    table.run_ms(30_000);
+    assert!(loss(&table, index) <= 5 && watch(&mut table, index, 5).1 == 0);
+}
+
+#[test]
 fn a_link_with_room_for_the_ticks_but_not_their_copies_plays_without_a_stall() {
     for (kbit, loss) in [(120, 0), (170, 0), (250, 10)] {
         let mut table = crowd(31, 0);

@@ -190,7 +190,7 @@ fn a_1_mb_world_arrives_under_loss_with_no_packet_over_the_limit() {
 
         assert!(table.0.now_us() > 2_000_000, "it was not paced");
         assert!(
-            (1 << 20..1_400_000).contains(&table.stats(1).bytes_received),
+            (1 << 20..1_450_000).contains(&table.stats(1).bytes_received),
             "{:?}",
             table.stats(1)
         );

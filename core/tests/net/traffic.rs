@@ -58,6 +58,14 @@ fn an_awful_link_still_agrees_and_keeps_nine_presses_in_ten() {
 }
 
 #[test]
+fn checking_for_a_policer_stalls_nobody_when_the_loss_is_random() {
+    for (jitter_ms, seed) in [(10, 1), (150, 2)] {
+        let table = play(8, LinkSettings::new(600, jitter_ms, 30), 30, seed);
+        assert!((1..=8).all(|index| table.stats(index).stalled_ticks == 0), "{jitter_ms} ms");
+    }
+}
+
+#[test]
 fn rollbacks_are_about_a_round_trip_deep() {
     for (round_trip_ms, depths) in [(40, 2..=7), (240, 14..=20)] {
         let stats = play(4, LinkSettings::new(round_trip_ms, 5, 0), 10, 1).stats(1);

@@ -18,13 +18,26 @@ use core::ops::RangeInclusive;
 
 use self::backlog::Backlog;
 use self::delay::BaseDelay;
+use self::policer::TrialPlan;
 use super::wire::frames::Feedback;
 
 /// The UDP and IPv4 headers, which a link carries too.
 pub(crate) const HEADER_BYTES: u64 = 28;
-/// Ticks wait out the seconds in which their copies rise to meet new loss, or a client would stall.
-const BULK: Priority = Priority { target_us: 30_000, loss_patience_us: 0 };
-const TICKS: Priority = Priority { target_us: 60_000, loss_patience_us: 4_000_000 };
+const BULK: Priority = Priority {
+    target_us: 30_000,
+    trials: TrialPlan { patience_us: 0, memory: 8, measure_us: 600_000, least_percent: 10 },
+};
+/// If loss is random, ticks need most of their copies even during a trial, or a client would stall.
+/// So they come down to a policer's rate in small steps, which take longer to judge.
+const TICKS: Priority = Priority {
+    target_us: 60_000,
+    trials: TrialPlan {
+        patience_us: 4_000_000,
+        memory: 48,
+        measure_us: 2_000_000,
+        least_percent: 84,
+    },
+};
 /// As two machines' frames drift past each other, packets wait up to a frame to be read. The targets
 /// leave room for the first of these, and slower frames get an allowance up to the second.
 const FRAME_US: RangeInclusive<u64> = 17_000..=250_000;
@@ -43,8 +56,7 @@ const MAX_USUAL_ROUND_TRIP_US: u64 = 1_200_000;
 struct Priority {
     /// The queue at which it slows down.
     target_us: u64,
-    /// How long it bears loss before it checks for a policer.
-    loss_patience_us: u64,
+    trials: TrialPlan,
 }
 
 /// The least of a few delays lies about one jitter above the base, and at most three. Frames and the

@@ -72,7 +72,7 @@ impl RateLimit {
             demand: Demand::Met,
             cut_us: None,
             recovery: None,
-            policer: PolicerCheck::new(priority.loss_patience_us),
+            policer: PolicerCheck::new(priority.trials),
         }
     }
 
