@@ -2,6 +2,7 @@
 //!
 //! Loading goes through the builder, so a file meets the same checks and limits as memory does.
 
+use alloc::collections::BTreeMap;
 use alloc::string::String;
 use alloc::vec::Vec;
 
@@ -12,11 +13,24 @@ use super::level::{Level, LevelBuilder, Placement, Surface};
 use super::shape::{Shape, ShapeKind};
 use crate::file::{Content, FileError, Format, Reader, Tag, Writer, put, put_list};
 
-const FORMAT: Format = Format { name: "level", magic: *b"LKSLEVEL", version: 1 };
+const FORMAT: Format = Format { name: "level", magic: *b"LKSLEVEL", version: 2 };
 
 const SHAPES: Tag = *b"SHAP";
 const COLLIDERS: Tag = *b"COLL";
 const PLACEMENTS: Tag = *b"PLAC";
+
+/// A section that version 2 added. It joins the file and the level's hash only when the level uses
+/// it, so a level that version 1 could hold keeps its hash.
+pub(super) struct OptionalSection {
+    pub(super) tag: Tag,
+    pub(super) is_used: fn(&LevelBuilder) -> bool,
+    pub(super) write: fn(&LevelBuilder, &mut Vec<u8>),
+    /// Runs after the colliders, the placements and the earlier optional sections have been read.
+    pub(super) read: fn(&mut LevelBuilder, &mut Content<'_>) -> Result<(), LevelError>,
+}
+
+/// In the order in which they are written, hashed and read.
+const OPTIONAL_SECTIONS: &[OptionalSection] = &[];
 
 const MESH: u32 = 1;
 const CUBOID: u32 = 2;
@@ -96,6 +110,10 @@ impl LevelBuilder {
         }
     }
 
+    fn optional_sections(&self) -> impl Iterator<Item = &'static OptionalSection> {
+        OPTIONAL_SECTIONS.iter().filter(|section| (section.is_used)(self))
+    }
+
     /// Snapshots and replays store this hash, so it must never change for a level that format 1 can
     /// hold: the `format_1` tests pin it. The hash leaves out the container, and so the format's
     /// version.
@@ -105,6 +123,10 @@ impl LevelBuilder {
         self.shapes.iter().for_each(|shape| put(&mut bytes, shape.hash));
         self.write_colliders(&mut bytes);
         self.write_placements(&mut bytes);
+        for section in self.optional_sections() {
+            put(&mut bytes, section.tag);
+            (section.write)(self, &mut bytes);
+        }
         xxh3_64(&bytes)
     }
 
@@ -149,22 +171,30 @@ impl LevelBuilder {
     /// The builder that a level file was made from.
     pub(crate) fn from_bytes(bytes: &[u8]) -> Result<Self, LevelError> {
         let mut reader = Reader::new(&FORMAT, bytes)?;
-        let mut sections = [None, None, None];
+        let required = [SHAPES, COLLIDERS, PLACEMENTS];
+        let mut sections = BTreeMap::new();
         while let Some((tag, content)) = reader.section()? {
-            if let Some(known) =
-                [SHAPES, COLLIDERS, PLACEMENTS].iter().position(|&each| each == tag)
-                && let Some(earlier) = sections[known].replace(content)
+            if (required.contains(&tag) || OPTIONAL_SECTIONS.iter().any(|it| it.tag == tag))
+                && let Some(earlier) = sections.insert(tag, content)
             {
                 return Err(earlier.malformed("this section is repeated").into());
             }
         }
-        let [Some(shapes), Some(colliders), Some(placements)] = sections else {
+        let [Some(shapes), Some(colliders), Some(placements)] =
+            required.map(|tag| sections.remove(&tag))
+        else {
             let offset = bytes.len() as u64;
             return Err(FileError::Malformed { offset, cause: "a section is missing" }.into());
         };
         let mut builder = Self::new();
         builder.read_colliders(shapes, colliders)?;
         builder.read_placements(placements)?;
+        for section in OPTIONAL_SECTIONS {
+            if let Some(mut content) = sections.remove(&section.tag) {
+                (section.read)(&mut builder, &mut content)?;
+                content.finish()?;
+            }
+        }
         Ok(builder)
     }
 }
@@ -177,6 +207,9 @@ impl Level {
         writer.section(SHAPES, |bytes| source.write_shapes(bytes));
         writer.section(COLLIDERS, |bytes| source.write_colliders(bytes));
         writer.section(PLACEMENTS, |bytes| source.write_placements(bytes));
+        for section in source.optional_sections() {
+            writer.section(section.tag, |bytes| (section.write)(source, bytes));
+        }
         writer.finish();
         bytes
     }
