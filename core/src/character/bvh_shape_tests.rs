@@ -4,7 +4,7 @@
 use alloc::vec::Vec;
 
 use super::{Character, CharacterSettings, CharacterShape, Motor, MotorInput, MotorSettings};
-use crate::collision::{Filter, Hit, LevelBuilder, Shape, Space, Split, Surface};
+use crate::collision::{Filter, Hit, LevelBuilder, QueryShape, Shape, Space, Split, Surface};
 use crate::math::{Fx, Pose, Quat, Rng, Vec3};
 
 /// Terraces and boxes on a coarse grid, many of them doubled, so that exact ties are everywhere.
@@ -61,6 +61,12 @@ fn history(mut space: Space) -> (Vec<Character>, Vec<Hit>) {
             ));
             hits.extend(space.closest_point(eye, Fx::MAX, Filter::ALL.ignoring(0)));
             space.overlap_sphere(eye, Fx::from_int(2), Filter::ALL, &mut overlaps);
+            hits.append(&mut overlaps);
+            let cuboid = QueryShape::cuboid(Pose::at(eye.map(Fx::round)), Vec3::ONE);
+            hits.extend(space.cast(&cuboid, ahead, Fx::MAX, Filter::ALL.ignoring(0)));
+            space.cast_all(&cuboid, ahead, Fx::MAX, Filter::ALL, &mut overlaps);
+            hits.append(&mut overlaps);
+            space.overlap(&cuboid, Filter::ALL, &mut overlaps);
             hits.append(&mut overlaps);
         }
     }

@@ -17,7 +17,7 @@ pub use scene::Hit;
 pub use shapes::{
     Collider, ColliderId, Level, LevelBuilder, LevelError, LevelSummary, Placement, Shape, Surface,
 };
-pub use space::{Filter, Space};
+pub use space::{Filter, QueryShape, Space};
 
 pub(crate) use broad_phase::{Aabb, QuantizedAabb};
 pub(crate) use character_query::{

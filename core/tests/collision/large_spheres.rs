@@ -1,7 +1,7 @@
 //! Spheres and capsules up to the size of the world, against their formulas in floats.
 
 use lockstride::character::{Character, CharacterSettings, CharacterShape, CollisionFlags};
-use lockstride::collision::{Filter, LevelBuilder, Shape, Space, Surface};
+use lockstride::collision::{Filter, LevelBuilder, QueryShape, Shape, Space, Surface};
 use lockstride::math::{Fx, Pose, Quat, Rng, Vec3};
 use support::shorthand::{assert_near, floats, fx, near, v};
 
@@ -87,6 +87,31 @@ fn casts_and_overlaps_find_the_surface() {
                 space.overlap_sphere(point, fx(4.9), Filter::ALL, &mut overlaps);
                 assert_eq!(overlaps.len(), usize::from(point != from));
             }
+        }
+    }
+}
+
+#[test]
+fn boxes_find_the_surface() {
+    let mut rng = Rng::new(5);
+    for round in ROUNDS {
+        let (space, tolerance, mut hits) = (round.space(), 2.0 * round.tolerance(), Vec::new());
+        for _ in 0..100 {
+            let (outward, rotation) = (rng.direction(), Quat::from_euler(rng.direction() * 3));
+            let (from, normal) = round.point(&mut rng, outward, 5.0);
+            let cube = |centre| QueryShape::cuboid(Pose::new(centre, rotation), Vec3::ONE);
+            let hit = space.cast(&cube(from), -normal, Fx::MAX, Filter::ALL).unwrap();
+            let stop = Pose::new(from - normal * hit.distance, rotation);
+            assert_near(round.distance(hit.point + hit.normal), 1.0, tolerance);
+            // The point is the cube's farthest toward the surface.
+            let reach = floats(rotation.inverse() * hit.normal).map(f64::abs).iter().sum::<f64>();
+            near((stop.position - hit.point).dot(hit.normal), reach / 2.0, tolerance);
+            let inner = floats(rotation.inverse() * (hit.point - stop.position));
+            assert_near(inner.map(f64::abs).into_iter().fold(0.0, f64::max), 0.5, tolerance);
+            space.overlap(&cube(stop.position - hit.normal * 3), Filter::ALL, &mut hits);
+            near(hits[0].distance, -3.0, tolerance);
+            space.overlap(&cube(stop.position + hit.normal / 100), Filter::ALL, &mut hits);
+            assert_eq!(hits, []);
         }
     }
 }

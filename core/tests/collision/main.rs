@@ -2,6 +2,7 @@
 
 #![allow(clippy::disallowed_types, reason = "the oracle shares no arithmetic with the core")]
 
+mod boxes;
 mod hulls;
 mod large_spheres;
 mod levels;

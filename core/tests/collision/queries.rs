@@ -1,13 +1,13 @@
 //! Queries, held to brute force.
 
-use lockstride::collision::{ColliderId, Filter, Hit};
-use lockstride::math::{Fx, Rng, Vec3};
+use lockstride::collision::{ColliderId, Filter, Hit, QueryShape};
+use lockstride::math::{Fx, Pose, Quat, Rng, Vec3};
 use support::oracle::{Obstacle, add_scaled, dot, length, sub};
 use support::random_scene::{SceneRng, seeds};
 use support::shorthand::{V, float, floats, fx, vec3};
 use support::stage::*;
 
-const CLOSE: f64 = 2e-5;
+pub(crate) const CLOSE: f64 = 2e-5;
 
 /// A random stage, and all that is in it by id, in order.
 fn scene(random: &mut SceneRng) -> (Stage, Vec<(ColliderId, Obstacle)>) {
@@ -33,7 +33,9 @@ fn scene(random: &mut SceneRng) -> (Stage, Vec<(ColliderId, Obstacle)>) {
 }
 
 /// Runs `check` on random scenes and filters, with the obstacles that each filter lets through.
-fn with_scenes(check: impl Fn(&mut SceneRng, &Stage, Filter, &[&(ColliderId, Obstacle)]) -> bool) {
+pub(crate) fn with_scenes(
+    check: impl Fn(&mut SceneRng, &Stage, Filter, &[&(ColliderId, Obstacle)]) -> bool,
+) {
     let (mut found, mut missed) = (0, 0);
     for seed in seeds(12) {
         let mut random = SceneRng(Rng::new(seed));
@@ -58,7 +60,7 @@ fn nearest(obstacles: &[&(ColliderId, Obstacle)], ends: [V; 2]) -> f64 {
     obstacles.iter().fold(99.0, |least, (_, obstacle)| obstacle.distance(ends, least))
 }
 
-fn assert_on_surface(hit: &Hit, obstacles: &[&(ColliderId, Obstacle)]) {
+pub(crate) fn assert_on_surface(hit: &Hit, obstacles: &[&(ColliderId, Obstacle)]) {
     let (_, obstacle) =
         obstacles.iter().find(|(id, _)| *id == hit.collider).expect("the filter leaves it out");
     assert_eq!(hit.tag, obstacle.surface.tag);
@@ -99,6 +101,38 @@ fn casts_stop_at_the_first_touch() {
         }
         assert!(travel > 0.0 || gap_at(0.0) < CLOSE);
         hit.is_some()
+    });
+}
+
+#[test]
+fn all_hits_are_what_each_collider_gives_alone_nearest_first() {
+    with_scenes(|random, stage, filter, obstacles| {
+        let (start, limit) = (vec3(random.point(8.0)), fx(random.between(0.0, 20.0)));
+        let (aim, size) = (vec3(random.point(3.0)) - start, vec3(random.point(2.0)).map(Fx::abs));
+        let shape = random.pick(&[
+            QueryShape::point(start),
+            QueryShape::sphere(start, size.x),
+            QueryShape::capsule([start, start + size], size.x / 2),
+            QueryShape::cuboid(Pose::new(start, Quat::from_euler(aim)), size),
+        ]);
+        let mut hits = Vec::new();
+        stage.space.cast_all(&shape, aim, limit, filter, &mut hits);
+        assert_eq!(hits.first().copied(), stage.space.cast(&shape, aim, limit, filter));
+        assert!(hits.is_sorted_by_key(|hit| hit.distance));
+        let mut count = 0;
+        for (id, obstacle) in obstacles {
+            let alone = Stage::new(std::slice::from_ref(obstacle)).space;
+            let wanted = alone.cast(&shape, aim, limit, Filter::ALL);
+            let found = hits.iter().find(|hit| hit.collider == *id);
+            assert_eq!(found.is_some(), wanted.is_some(), "{id:?}");
+            if let Some((found, wanted)) = found.zip(wanted) {
+                assert_near(float(found.distance), float(wanted.distance), 10.0 * CLOSE);
+                assert_eq!(found.tag, wanted.tag);
+                count += 1;
+            }
+        }
+        assert_eq!(hits.len(), count);
+        count > 1
     });
 }
 
@@ -177,6 +211,11 @@ fn ties_go_to_the_lowest_id_and_triggers_count_only_when_asked() {
     let mut stage =
         Stage::new(&[slab.clone(), slab.clone()]).platform(slab.clone(), [0.0; 3], [0.0; 3]);
     stage.space.set_collider(7, &slab.collider().into_trigger(), slab.at([0.0, 1.0, 0.0]).pose);
+    let (from, mut hits) = (QueryShape::point(vec3([0.0, 5.0, 0.0])), Vec::new());
+    stage.space.cast_all(&from, -Vec3::UP, Fx::MAX, Filter::ALL.with_triggers(), &mut hits);
+    let [trigger, platform] = [7, Stage::FIRST_PLATFORM].map(ColliderId::Moving);
+    let order: Vec<_> = hits.iter().map(|hit| hit.collider).collect();
+    assert_eq!(order, [trigger, ColliderId::Level(0), ColliderId::Level(1), platform]);
     let mut first = |filter, off: Option<u32>| {
         off.map(|index| stage.space.set_level_collider_enabled(index, false));
         stage.space.cast_ray(vec3([0.0, 5.0, 0.0]), -Vec3::UP, Fx::MAX, filter).unwrap().collider
@@ -207,6 +246,10 @@ fn any_numbers_are_safe_to_ask_about() {
         };
         let [a, b, direction] = [(); 3].map(|()| Vec3::new(number(), number(), number()));
         let (radius, limit) = (number(), number());
+        let rotation = Quat::from_array([(); 4].map(|()| number()));
+        let cuboid = QueryShape::cuboid(Pose::new(a, rotation), b);
+        stage.space.cast_all(&cuboid, direction, limit, Filter::ALL, &mut hits);
+        stage.space.overlap(&cuboid, Filter::ALL, &mut hits);
         let hit = stage.space.cast_capsule([a, b], radius, direction, limit, Filter::ALL);
         assert!(
             hit.is_none_or(|hit| direction != Vec3::ZERO && hit.distance <= limit.max(Fx::ZERO))

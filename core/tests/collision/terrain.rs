@@ -4,7 +4,8 @@ use lockstride::character::{
     Character, CharacterSettings, CharacterShape, Motor, MotorInput, advance_colliders,
 };
 use lockstride::collision::{
-    Collider, ColliderId, Filter, Hit, Level, LevelBuilder, LevelError, Shape, Space, Surface,
+    Collider, ColliderId, Filter, Hit, Level, LevelBuilder, LevelError, QueryShape, Shape, Space,
+    Surface,
 };
 use lockstride::math::{Fx, Pose, Quat, Rng, Vec3};
 use support::shorthand::{at, fx, near, v};
@@ -23,6 +24,11 @@ fn all_queries(space: &Space, seed: u64) -> Vec<Option<Hit>> {
         };
         let (ends, radius) = ([from, from + rng.direction()], rng.next_fx());
         space.overlap_capsule(ends, radius * 2, filter, &mut overlaps);
+        hits.extend(overlaps.iter().copied().map(Some));
+        let cuboid = QueryShape::cuboid(Pose::new(from, Quat::from_euler(toward)), Vec3::ONE);
+        space.overlap(&cuboid, filter, &mut overlaps);
+        hits.extend(overlaps.iter().copied().map(Some));
+        space.cast_all(&cuboid, toward, fx(900.0), filter, &mut overlaps);
         hits.extend(overlaps.iter().copied().map(Some));
         hits.extend([
             space.cast_ray(from, toward, Fx::MAX, filter),

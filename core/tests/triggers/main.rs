@@ -2,6 +2,7 @@
 
 #![allow(clippy::disallowed_types, clippy::float_arithmetic, reason = "floats set up and judge")]
 
+mod contents;
 mod crossings;
 mod detection;
 mod geometry;

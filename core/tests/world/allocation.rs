@@ -3,7 +3,8 @@
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 
-use lockstride::math::{Fx, Rng};
+use lockstride::collision::{Filter, QueryShape};
+use lockstride::math::{Fx, Pose, Quat, Rng, Vec3};
 use lockstride::view::{Ledger, Timeline, View, ViewSettings};
 use lockstride::world::{Snapshot, TickInput, World};
 use support::shooter::*;
@@ -82,4 +83,22 @@ fn ticks_with_spawns_and_events_saves_restores_and_frames_allocate_nothing() {
         [ANN, BOB].into_iter().for_each(|player| input.set(player, &mash(random)));
     });
     assert_eq!(count, 0);
+}
+
+#[test]
+fn queries_allocate_nothing_once_their_list_has_room() {
+    let mut world = with_two_players(&shooter());
+    let (space, mut random, mut hits) = (world.space(), Rng::new(1), Vec::with_capacity(16));
+    let (before, mut found) = (ALLOCATIONS.get(), 0);
+    for _ in 0..100 {
+        let (centre, toward) = (random.direction(), random.direction());
+        let pose = Pose::new(centre, Quat::from_euler(toward));
+        for shape in [QueryShape::sphere(centre, Fx::ONE), QueryShape::cuboid(pose, Vec3::ONE)] {
+            space.cast_all(&shape, toward, Fx::MAX, Filter::ALL, &mut hits);
+            found += hits.len();
+            space.overlap(&shape, Filter::ALL, &mut hits);
+            found += hits.len();
+        }
+    }
+    assert_eq!((ALLOCATIONS.get() - before, found > 200), (0, true));
 }

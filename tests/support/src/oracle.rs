@@ -166,6 +166,30 @@ impl Obstacle {
         add_scaled(add_scaled(offset, twice, w), cross([x, y, z], twice), -1.0)
     }
 
+    fn outer(&self, point: V) -> V {
+        floats(self.pose.transform_point(vec3(point)))
+    }
+
+    /// From this box or hull to another obstacle. About zero, or negative, if they overlap.
+    pub fn gap_to(&self, other: &Self) -> f64 {
+        if let Some((half, radius)) = other.rod {
+            return self.distance([-half, half].map(|y| other.outer([0.0, y, 0.0])), 1e9) - radius;
+        }
+        // Of two closest points on polyhedra, one can be taken on an edge.
+        let from_edges = |cap, from: &Self, to: &Self| {
+            let edges = from.triangles.iter().flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a]]);
+            let edges = edges.filter(|[a, b]| !from.is_solid || a < b);
+            edges.fold(cap, |least: f64, edge| {
+                least.min(to.distance(edge.map(|it| from.outer(it)), least))
+            })
+        };
+        from_edges(from_edges(1e9, self, other), other, self)
+    }
+
+    pub fn is_convex(&self) -> bool {
+        self.is_solid || self.rod.is_some()
+    }
+
     /// From a segment to the surface, or `cap` if that is less. Negative inside a solid.
     pub fn distance(&self, ends: [V; 2], cap: f64) -> f64 {
         let ends = ends.map(|end| self.local(end));
@@ -207,4 +231,7 @@ fn the_oracle_measures_known_distances() {
     assert!((block.distance(upright(0.0), 9.0) + 1.0).abs() < 1e-6);
     let log = Obstacle::capsule(0.25, 4.0).turned([0.0, 0.0, 90.0]);
     assert!((log.distance(upright(3.0), 9.0) - 1.0).abs() < 1e-6);
+    assert!((block.gap_to(&log.at([0.0, 2.0, 0.0])) - 0.75).abs() < 1e-6);
+    let other = block.clone().at([4.0, 0.5, 0.0]);
+    assert!((block.gap_to(&other) - (4.0 - 8.0_f64.sqrt())).abs() < 1e-6);
 }

@@ -6,11 +6,13 @@
 mod closest_points;
 mod convex_solid;
 mod large_capsule;
+mod oriented_box;
 mod primitive;
 mod shape_cast;
 mod sphere_drop;
 mod vertical_segment;
 pub(crate) use self::convex_solid::ConvexSolid;
+pub(crate) use self::oriented_box::{OrientedBox, Separation};
 pub(crate) use self::primitive::{
     Capsule, ClosestPoints, Contact, LONGEST_EDGE, Primitive, Segment, Triangle, normal_of,
 };

@@ -50,40 +50,41 @@ impl Primitive<'_> {
         if let (Self::Triangle(triangle), 0, 0) = (self, radius, segment.length) {
             return triangle.cast_ray(segment.start, direction, limit);
         }
-        self.conservative_advancement(segment, radius, direction, limit)
-    }
-
-    /// The gap is a convex function of the distance moved, so Newton's method never steps past the
-    /// hit.
-    fn conservative_advancement(
-        self,
-        segment: &Segment,
-        radius: i64,
-        direction: Unit,
-        limit: i64,
-    ) -> Option<(i64, Contact)> {
         // A closed gap to a triangle has no normal, so a bare segment gets a tiny radius.
         let radius =
             if matches!(self, Self::Triangle(_)) { radius.max(4 * TOUCHING) } else { radius };
-        let mut moved = 0;
-        for _ in 0..SWEEP_ROUNDS {
+        conservative_advancement(direction, limit, |moved| {
             let mut now = *segment;
             now.start = segment.start + direction.times_far(moved);
             let ClosestPoints { distance, contact } = self.closest_points(&now);
-            let (gap, closing) = (distance - radius, -contact.normal.dot(direction));
-            if gap < -TOUCHING || (gap <= TOUCHING && (closing > 0 || moved > 0)) {
-                return Some((moved, contact));
-            } else if closing <= 0 {
-                return None;
-            }
-            // The direction is only good to 30 bits, so a long step could overshoot. It stops a
-            // little short.
-            let step = div_ratio(gap, closing);
-            moved += step - (step >> 24);
-            if moved > limit {
-                return None;
-            }
-        }
-        None
+            ClosestPoints { distance: distance - radius, contact }
+        })
     }
+}
+
+/// `gap_after` gives the closest points of two convex shapes, once the first has moved so far. The
+/// gap is a convex function of that distance, so Newton's method never steps past the hit.
+pub(super) fn conservative_advancement(
+    direction: Unit,
+    limit: i64,
+    gap_after: impl Fn(i64) -> ClosestPoints,
+) -> Option<(i64, Contact)> {
+    let mut moved = 0;
+    for _ in 0..SWEEP_ROUNDS {
+        let ClosestPoints { distance: gap, contact } = gap_after(moved);
+        let closing = -contact.normal.dot(direction);
+        if gap < -TOUCHING || (gap <= TOUCHING && (closing > 0 || moved > 0)) {
+            return Some((moved, contact));
+        } else if closing <= 0 {
+            return None;
+        }
+        // The direction is only good to 30 bits, so a long step could overshoot. It stops a little
+        // short.
+        let step = div_ratio(gap, closing);
+        moved += step - (step >> 24);
+        if moved > limit {
+            return None;
+        }
+    }
+    None
 }

@@ -2,7 +2,7 @@
 
 use super::hit::{Hit, Owner};
 use crate::collision::broad_phase::QuantizedAabb;
-use crate::collision::narrow_phase::{ClosestPoints, Segment};
+use crate::collision::narrow_phase::{ClosestPoints, OrientedBox, Segment};
 use crate::collision::shapes::{Collider, ColliderId, LevelData};
 use crate::math::Transform;
 use crate::math::units::Point;
@@ -55,6 +55,44 @@ impl ColliderSet<'_> {
             report(primitive.collider(), primitive.closest_points(&segment));
         });
         self.solid_exits(start, end, mask, report);
+    }
+
+    /// [`overlaps`](Self::overlaps) for a box.
+    pub(crate) fn box_overlaps(&self, query: &OrientedBox, mask: u32, mut visit: impl FnMut(Hit)) {
+        let (query, geometry) = (query.seen_from(&self.transform), &self.parts.geometry);
+        let mut report = |collider: u32, ClosestPoints { distance, contact }: ClosestPoints| {
+            visit(Hit::new(self.owner(collider), &self.transform, &contact, distance));
+        };
+        geometry.overlapping(&query.aabb().quantized(), |item| {
+            let (collider, mut buffer) = (geometry.collider_of(item), None);
+            if self.has(collider, mask)
+                && !self.parts.is_solid(collider)
+                && let Some(exit) = query.penetration(geometry.primitive(item, &mut buffer))
+            {
+                report(collider, exit);
+            }
+        });
+        self.box_exits(&query, 0, mask, report);
+    }
+
+    /// [`solid_exits`](Self::solid_exits) for a box, and the solids whose gap from it is at most
+    /// `max_gap`.
+    pub(crate) fn box_exits(
+        &self,
+        query: &OrientedBox,
+        max_gap: i64,
+        mask: u32,
+        mut visit: impl FnMut(u32, ClosestPoints),
+    ) {
+        let geometry = &self.parts.geometry;
+        geometry.solid_bvh.overlapping(&query.aabb().quantized(), |item| {
+            let collider = geometry.solids[item as usize].collider;
+            if self.has(collider, mask)
+                && let Some(exit) = self.parts.box_penetration(collider, query, max_gap)
+            {
+                visit(collider, exit);
+            }
+        });
     }
 
     /// Visits the minimum translation out of each solid that a segment enters, in no particular

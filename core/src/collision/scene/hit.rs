@@ -27,6 +27,8 @@ pub struct Hit {
     pub collider: ColliderId,
     /// That collider's [tag](crate::collision::Surface::tag).
     pub tag: u64,
+    /// Breaks ties while a cast collects all its hits. Zero afterward.
+    pub(super) feature: u32,
 }
 
 impl Hit {
@@ -50,6 +52,7 @@ impl Hit {
             distance: metres_of(distance),
             collider: owner.id,
             tag: owner.tag,
+            feature: 0,
         }
     }
 }

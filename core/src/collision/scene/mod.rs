@@ -1,9 +1,10 @@
 //! What a space holds: a level, kinematic colliders and character proxies.
 
 mod character_proxy;
-mod closest_hit;
 mod collider_set;
 mod hit;
+mod hit_collector;
+mod hit_query;
 mod kinematic_collider;
 
 use alloc::vec::Vec;
@@ -12,10 +13,11 @@ use xxhash_rust::xxh3::xxh3_64;
 
 pub(crate) use self::character_proxy::CharacterProxy;
 use self::character_proxy::FatProxy;
-pub(crate) use self::closest_hit::{ClosestHit, HitQuery, PointQuery, ShapeCast};
 pub(crate) use self::collider_set::ColliderSet;
 pub use self::hit::Hit;
 pub(crate) use self::hit::Owner;
+pub(crate) use self::hit_collector::{AllHits, ClosestHit, HitCollector};
+pub(crate) use self::hit_query::{BoxCast, HitQuery, PointQuery, ShapeCast};
 pub(crate) use self::kinematic_collider::{CachedPose, KinematicCollider, Substep};
 use crate::collision::broad_phase::ProxyTable;
 use crate::collision::narrow_phase::Capsule;

@@ -1,5 +1,6 @@
 //! Static shapes, the levels and colliders that are built from them, and the level file.
 
+mod box_penetration;
 mod collider;
 mod convex_hull;
 pub(crate) mod debug;

@@ -3,12 +3,14 @@
 mod broad_phase_query;
 mod character_access;
 mod queries;
+mod query_shape;
 mod undo;
 
 use alloc::vec::Vec;
 
 pub(crate) use self::character_access::MoveOutput;
 pub use self::queries::Filter;
+pub use self::query_shape::QueryShape;
 use self::undo::UndoLog;
 use crate::collision::character_query::{
     BlockedMoveCache, Candidates, GeneratedTriangles, MoveTrace, TriangleCaches,

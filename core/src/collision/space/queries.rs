@@ -5,14 +5,16 @@
 use alloc::vec::Vec;
 
 use super::Space;
+use super::query_shape::{QueryKind, QueryShape, point_of, size_of};
 use crate::collision::broad_phase::QuantizedAabb;
-use crate::collision::narrow_phase::{Capsule, ClosestPoints, Primitive, Segment};
+use crate::collision::narrow_phase::{ClosestPoints, Primitive};
 use crate::collision::scene::{
-    ClosestHit, ColliderSet, Hit, HitQuery, Owner, PointQuery, ShapeCast, Substep,
+    AllHits, BoxCast, ClosestHit, ColliderSet, Hit, HitCollector, HitQuery, Owner, PointQuery,
+    ShapeCast, Substep,
 };
 use crate::collision::shapes::ColliderId;
 use crate::math::Transform;
-use crate::math::units::{METRE, Point, Unit, length_of};
+use crate::math::units::{METRE, Unit};
 use crate::math::{Fx, Vec3};
 
 /// What a query may find.
@@ -53,21 +55,9 @@ impl Filter {
     }
 }
 
-fn size_of(metres: Fx) -> i64 {
-    length_of(metres).max(0)
-}
-
 /// Clamps a distance to just past the world's diagonal, beyond which there is nothing to find.
 fn reach_of(metres: Fx) -> i64 {
     size_of(metres).min(250_000 * METRE)
-}
-
-fn segment_of(a: Vec3, b: Vec3) -> Segment {
-    Segment::between(Point::of(a), Point::of(b))
-}
-
-fn point_of(point: Vec3) -> Segment {
-    Capsule::upright(Point::of(point), 0, 0).axis
 }
 
 impl Space {
@@ -93,7 +83,7 @@ impl Space {
         max_distance: Fx,
         filter: Filter,
     ) -> Option<Hit> {
-        self.cast(point_of(centre), radius, direction, max_distance, filter)
+        self.cast(&QueryShape::sphere(centre, radius), direction, max_distance, filter)
     }
 
     /// The first thing that a moving capsule touches. `ends` are the centres of its caps.
@@ -105,38 +95,58 @@ impl Space {
         max_distance: Fx,
         filter: Filter,
     ) -> Option<Hit> {
-        self.cast(segment_of(ends[0], ends[1]), radius, direction, max_distance, filter)
+        self.cast(&QueryShape::capsule(ends, radius), direction, max_distance, filter)
     }
 
-    fn cast(
+    /// The first thing that a shape touches as it moves, without turning, up to `max_distance`.
+    ///
+    /// A shape that starts inside something hits it at distance zero. A shape that starts only
+    /// touching may move away, or along.
+    #[doc(alias("shape cast", "sweep", "cast_box", "BoxCast"))]
+    pub fn cast(
         &self,
-        segment: Segment,
-        radius: Fx,
+        shape: &QueryShape,
         direction: Vec3,
         max_distance: Fx,
         filter: Filter,
     ) -> Option<Hit> {
-        let direction = Unit::of(direction)?;
-        self.closest(
-            ShapeCast { segment, radius: size_of(radius), direction },
-            reach_of(max_distance),
-            filter,
-        )
+        let mut closest = ClosestHit::new(reach_of(max_distance));
+        self.collect_cast(shape, direction, filter, &mut closest);
+        Some(self.named_by_owner(closest.hit()?, filter))
+    }
+
+    /// Replaces `hits` with the first touch of every collider on a shape's way, nearest first. The
+    /// first of them is what [`cast`](Self::cast) gives.
+    #[doc(alias("RaycastAll", "cast_ray_all"))]
+    pub fn cast_all(
+        &self,
+        shape: &QueryShape,
+        direction: Vec3,
+        max_distance: Fx,
+        filter: Filter,
+        hits: &mut Vec<Hit>,
+    ) {
+        hits.clear();
+        let mut all = AllHits::new(reach_of(max_distance), hits);
+        self.collect_cast(shape, direction, filter, &mut all);
+        all.finish();
+        hits.iter_mut().for_each(|hit| *hit = self.named_by_owner(*hit, filter));
     }
 
     /// The nearest surface within `max_distance` of a point. For a point inside solids, the way out
     /// of the one that it is deepest in.
     pub fn closest_point(&self, point: Vec3, max_distance: Fx, filter: Filter) -> Option<Hit> {
-        self.closest(PointQuery(point_of(point)), reach_of(max_distance), filter)
+        let mut closest = ClosestHit::new(reach_of(max_distance));
+        self.collect(&PointQuery(point_of(point)), filter, &mut closest);
+        Some(self.named_by_owner(closest.hit()?, filter))
     }
 
-    /// Replaces `hits` with one for each collider that a sphere overlaps, in order of
-    /// [`ColliderId`]. Each is that collider's deepest point.
+    /// [`overlap`](Self::overlap) for a sphere.
     pub fn overlap_sphere(&self, centre: Vec3, radius: Fx, filter: Filter, hits: &mut Vec<Hit>) {
-        self.overlap_capsule([centre; 2], radius, filter, hits);
+        self.overlap(&QueryShape::sphere(centre, radius), filter, hits);
     }
 
-    /// [`overlap_sphere`](Self::overlap_sphere) for a capsule. `ends` are the centres of its caps.
+    /// [`overlap`](Self::overlap) for a capsule. `ends` are the centres of its caps.
     pub fn overlap_capsule(
         &self,
         ends: [Vec3; 2],
@@ -144,7 +154,13 @@ impl Space {
         filter: Filter,
         hits: &mut Vec<Hit>,
     ) {
-        let (segment, radius) = (segment_of(ends[0], ends[1]), size_of(radius));
+        self.overlap(&QueryShape::capsule(ends, radius), filter, hits);
+    }
+
+    /// Replaces `hits` with one for each collider that a shape overlaps, in order of
+    /// [`ColliderId`]. Each is that collider's deepest point.
+    #[doc(alias("overlap_box", "OverlapBox"))]
+    pub fn overlap(&self, shape: &QueryShape, filter: Filter, hits: &mut Vec<Hit>) {
         hits.clear();
         let rank = |hit: &Hit| {
             let [point, normal] = [hit.point, hit.normal].map(|each| [each.x, each.y, each.z]);
@@ -156,14 +172,29 @@ impl Space {
                 Ok(_) => {}
                 Err(position) => hits.insert(position, hit),
             };
-        let aabb = QuantizedAabb::of_line(segment.start, segment.end(), radius);
-        self.each_collider_set(&aabb, filter, |colliders| {
-            colliders.overlaps(&segment, radius, filter.mask, &mut add)
+        let aabb = match shape.0 {
+            QueryKind::Capsule(axis, radius) => {
+                QuantizedAabb::of_line(axis.start, axis.end(), radius)
+            }
+            QueryKind::Box(query) => query.aabb().quantized(),
+        };
+        self.each_collider_set(&aabb, filter, |colliders| match &shape.0 {
+            QueryKind::Capsule(axis, radius) => {
+                colliders.overlaps(axis, *radius, filter.mask, &mut add)
+            }
+            QueryKind::Box(query) => colliders.box_overlaps(query, filter.mask, &mut add),
         });
         self.each_character(&aabb, filter, |owner, capsule| {
-            let ClosestPoints { distance, contact } = capsule.closest_points(&segment);
-            if distance <= radius {
-                add(Hit::new(owner, &Transform::IDENTITY, &contact, distance - radius));
+            let exit = match &shape.0 {
+                QueryKind::Capsule(axis, radius) => {
+                    let ClosestPoints { distance, contact } = capsule.closest_points(axis);
+                    (distance <= *radius)
+                        .then(|| ClosestPoints { distance: distance - radius, contact })
+                }
+                QueryKind::Box(query) => query.penetration(capsule),
+            };
+            if let Some(ClosestPoints { distance, contact }) = exit {
+                add(Hit::new(owner, &Transform::IDENTITY, &contact, distance));
             }
         });
         if filter.triggers {
@@ -184,24 +215,40 @@ impl Space {
         if kinematics[slot].collider.is_second { !kinematics.id(slot) } else { kinematics.id(slot) }
     }
 
-    fn closest(&self, query: impl HitQuery, limit: i64, filter: Filter) -> Option<Hit> {
-        let mut closest = ClosestHit::new(limit);
-        closest.search(&query, &self.scene.level_colliders(), filter.mask);
+    fn named_by_owner(&self, mut hit: Hit, filter: Filter) -> Hit {
+        if filter.triggers {
+            hit.collider = self.owners_name(hit.collider);
+        }
+        hit
+    }
+
+    fn collect_cast(
+        &self,
+        shape: &QueryShape,
+        direction: Vec3,
+        filter: Filter,
+        collector: &mut impl HitCollector,
+    ) {
+        let Some(direction) = Unit::of(direction) else { return };
+        match shape.0 {
+            QueryKind::Capsule(segment, radius) => {
+                self.collect(&ShapeCast { segment, radius, direction }, filter, collector);
+            }
+            QueryKind::Box(shape) => self.collect(&BoxCast { shape, direction }, filter, collector),
+        }
+    }
+
+    fn collect(&self, query: &impl HitQuery, filter: Filter, collector: &mut impl HitCollector) {
+        collector.search(query, &self.scene.level_colliders(), filter.mask);
         if self.scene.kinematics.len() + self.scene.characters.len() > 0 {
-            let aabb = query.aabb(closest.limit());
+            let aabb = query.aabb(collector.limit());
             self.each_kinematic(&aabb, filter, |colliders| {
-                closest.search(&query, colliders, filter.mask)
+                collector.search(query, colliders, filter.mask)
             });
             self.each_character(&aabb, filter, |owner, capsule| {
-                closest.consider(&query, owner, capsule)
+                collector.consider(query, owner, capsule)
             });
         }
-        let hit = closest.hit()?;
-        Some(if filter.triggers {
-            Hit { collider: self.owners_name(hit.collider), ..hit }
-        } else {
-            hit
-        })
     }
 
     fn each_collider_set(

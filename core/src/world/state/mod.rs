@@ -14,6 +14,7 @@ mod snapshot;
 mod sync_space;
 mod tethers;
 mod tick_input;
+mod trigger_pairs;
 
 pub use decoding::SnapshotError;
 pub use diff::Difference;
