@@ -194,6 +194,11 @@ impl<'a> Content<'a> {
         self.bytes.len()
     }
 
+    /// What is unread, which this leaves unread.
+    pub(crate) fn rest(&self) -> &'a [u8] {
+        self.bytes
+    }
+
     pub(crate) fn malformed(&self, cause: &'static str) -> FileError {
         FileError::Malformed { offset: self.offset, cause }
     }

@@ -36,9 +36,12 @@ pub enum SchemaError {
     /// The struct is over the size limit.
     #[error("`{0}` is larger than {MAX_STRUCT_BYTES} bytes")]
     TooLarge(String),
-    /// The field nests structs and arrays past the limit.
+    /// The field nests structs, arrays and collections past the limit.
     #[error("`{0}` is nested more than {MAX_DEPTH} deep")]
     TooDeep(String),
+    /// The collection's layout cannot be used. The text says why.
+    #[error("`{0}` {1}")]
+    Collection(String, &'static str),
     /// No field covers these bytes, and alignment does not explain them. The text says where.
     #[error("{0} in no row of the table: list the member that is there, or mark it as padding")]
     Unlisted(String),
@@ -137,28 +140,34 @@ impl SchemaBuilder {
         if field.name.is_empty() {
             return Err(SchemaError::Unnamed(self.name.clone()));
         }
-        if depth(&field.kind) >= MAX_DEPTH {
-            return Err(SchemaError::TooDeep(self.path(field)));
+        check_type(&self.path(field), &field.kind)?;
+        if field.offset.saturating_add(field.kind.size()) > self.size {
+            return Err(SchemaError::OutOfBounds(self.path(field)));
         }
-        let mut element = &field.kind;
-        while let FieldType::Array(inner, _) = element {
-            // Checked at every level: an outer count of zero would hide an enormous inner one.
-            if element.size() > MAX_STRUCT_BYTES {
-                return Err(SchemaError::OutOfBounds(self.path(field)));
-            }
-            element = inner;
-        }
-        match element {
-            FieldType::Float => Err(SchemaError::Float(self.path(field))),
-            FieldType::Pointer => Err(SchemaError::Pointer(self.path(field))),
-            _ if field.offset.saturating_add(field.kind.size()) > self.size => {
-                Err(SchemaError::OutOfBounds(self.path(field)))
-            }
-            _ => Ok(()),
-        }
+        Ok(())
     }
 
     fn path(&self, field: &Field) -> String {
         format!("{}.{}", self.name, field.name)
+    }
+}
+
+/// `path` is what a refusal calls the field.
+pub(super) fn check_type(path: &str, kind: &FieldType) -> Result<(), SchemaError> {
+    if depth(kind) >= MAX_DEPTH {
+        return Err(SchemaError::TooDeep(path.into()));
+    }
+    let mut element = kind;
+    while let FieldType::Array(inner, _) = element {
+        // Checked at every level: an outer count of zero would hide an enormous inner one.
+        if element.size() > MAX_STRUCT_BYTES {
+            return Err(SchemaError::OutOfBounds(path.into()));
+        }
+        element = inner;
+    }
+    match element {
+        FieldType::Float => Err(SchemaError::Float(path.into())),
+        FieldType::Pointer => Err(SchemaError::Pointer(path.into())),
+        _ => Ok(()),
     }
 }

@@ -1,6 +1,7 @@
 //! Rust values that the world can keep as plain bytes.
 
 use alloc::{boxed::Box, vec, vec::Vec};
+use core::cmp::Ordering;
 
 use super::macros::Layout;
 use super::{Angle, Axis, Field, FieldType, ObjectId, PlayerId, PrefabId, Press, Scalar, Schema};
@@ -17,7 +18,8 @@ use crate::math::{Fx, Pose, Quat, Rng, Vec3};
     message = "`{Self}` cannot be part of the simulation",
     label = "this type has no schema",
     note = "floats differ between machines: use `Fx`, `Axis` or `Angle`",
-    note = "pointers, `usize` and collections cannot be saved: use ids, `u32` and fixed arrays",
+    note = "pointers and `usize` cannot be saved: use ids and `u32`",
+    note = "a collection needs a capacity: use `List`, `Text`, `Map` or `Set` of `lockstride::world`",
     note = "declare your own structs and enums inside `lockstride::schema!`"
 )]
 pub trait Data: Copy + Send + Sync + 'static {
@@ -40,6 +42,17 @@ pub trait Data: Copy + Send + Sync + 'static {
     /// Writes it to the first [`SIZE`](Self::SIZE) bytes. Panics if there are fewer.
     fn write(&self, bytes: &mut [u8]);
 
+    /// The order of a map's keys.
+    #[doc(hidden)]
+    fn key_order(&self, other: &Self) -> Ordering;
+
+    /// Tells the collections in it what their errors should call them.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn name_field(&mut self, field: &'static str) {
+        let _ = field;
+    }
+
     /// Its fields. A type that is not a struct has one, called `value`.
     fn schema() -> Schema {
         match Self::field_type() {
@@ -58,14 +71,9 @@ pub fn pack<T: Data>(value: &T) -> Vec<u8> {
     packed
 }
 
-/// Reads what [`pack`] wrote. `None` if the length is wrong.
+/// Reads what [`pack`] wrote. Any bytes are safe: others give `None`.
 pub fn unpack<T: Data>(packed: &[u8]) -> Option<T> {
-    let schema = T::schema();
-    (packed.len() == schema.packed_size()).then(|| {
-        let mut bytes = vec![0; T::SIZE];
-        schema.unpack(packed, &mut bytes);
-        T::read(&bytes)
-    })
+    T::schema().unpacked(packed).ok().map(|bytes| T::read(&bytes))
 }
 
 pub(crate) fn bytes_of<T: Data>(value: &T) -> Vec<u8> {
@@ -97,6 +105,11 @@ macro_rules! scalars {
             #[inline]
             fn write(&self, bytes: &mut [u8]) {
                 bytes[..Self::SIZE].copy_from_slice(&$to(*self).to_le_bytes());
+            }
+
+            #[inline]
+            fn key_order(&self, other: &Self) -> Ordering {
+                $to(*self).cmp(&$to(*other))
             }
         }
     )*};
@@ -148,6 +161,15 @@ macro_rules! plain_structs {
             fn write(&self, bytes: &mut [u8]) {
                 bytes[..Self::SIZE].copy_from_slice(bytemuck::bytes_of(self));
             }
+
+            fn key_order(&self, other: &Self) -> Ordering {
+                let [a, b] = [self, other].map(bytemuck::bytes_of);
+                let mut layout = Layout::EMPTY;
+                Ordering::Equal$(.then({
+                    let at = layout.next::<$type>();
+                    <$type>::read(&a[at..]).key_order(&<$type>::read(&b[at..]))
+                }))*
+            }
         }
 
         const _: () = assert!(Layout::EMPTY$(.with::<$type>())*.size() == size_of::<$name>());
@@ -176,6 +198,10 @@ impl Data for () {
 
     #[inline]
     fn write(&self, _: &mut [u8]) {}
+
+    fn key_order(&self, _: &Self) -> Ordering {
+        Ordering::Equal
+    }
 }
 
 impl<T: Data, const COUNT: usize> Data for [T; COUNT] {
@@ -202,5 +228,15 @@ impl<T: Data, const COUNT: usize> Data for [T; COUNT] {
         for (index, element) in self.iter().enumerate() {
             element.write(&mut bytes[index * T::SIZE..]);
         }
+    }
+
+    fn key_order(&self, other: &Self) -> Ordering {
+        let mut orders = self.iter().zip(other).map(|(a, b)| a.key_order(b));
+        orders.find(|order| order.is_ne()).unwrap_or(Ordering::Equal)
+    }
+
+    #[inline(always)]
+    fn name_field(&mut self, field: &'static str) {
+        self.iter_mut().for_each(|element| element.name_field(field));
     }
 }

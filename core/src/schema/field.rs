@@ -1,10 +1,10 @@
 //! The fields of a [`Schema`], and their types.
 
 use alloc::{boxed::Box, format, string::String, vec::Vec};
-use core::fmt::Write;
+use core::cmp::Ordering;
 use core::ops::Range;
 
-use super::{Angle, Axis, ObjectId, PlayerId, Schema};
+use super::{Angle, Axis, Collection, ObjectId, PlayerId, Schema};
 use crate::math::Fx;
 
 /// The type of a field that has no parts.
@@ -42,6 +42,17 @@ impl Scalar {
         }
     }
 
+    /// The order of two values, given as their zero-extended bits.
+    pub(crate) fn order(self, a: u64, b: u64) -> Ordering {
+        match self {
+            Self::I8 | Self::I16 | Self::Axis | Self::I32 | Self::I64 | Self::Fx => {
+                let sign = 1 << (self.size() * 8 - 1);
+                (a ^ sign).cmp(&(b ^ sign))
+            }
+            _ => a.cmp(&b),
+        }
+    }
+
     /// A value as a person would write it. Different bits always give different text.
     pub(crate) fn describe(self, bits: u64) -> String {
         match self {
@@ -74,6 +85,8 @@ pub enum FieldType {
     Struct(Schema),
     /// This many of one type, with no gaps between them.
     Array(Box<FieldType>, usize),
+    /// A list, text, a set, a map or an optional value.
+    Collection(Collection),
     /// Always refused, by the field's name. For tables made by reflection.
     Float,
     /// Always refused, likewise.
@@ -81,11 +94,13 @@ pub enum FieldType {
 }
 
 impl FieldType {
-    pub(crate) fn size(&self) -> usize {
+    /// Bytes in memory.
+    pub fn size(&self) -> usize {
         match self {
             Self::Scalar(scalar) => scalar.size(),
             Self::Struct(schema) => schema.size(),
             Self::Array(element, count) => element.size().saturating_mul(*count),
+            Self::Collection(collection) => collection.size(),
             Self::Float | Self::Pointer => 0,
         }
     }
@@ -96,48 +111,85 @@ impl FieldType {
             Self::Scalar(scalar) => scalar.size(),
             Self::Struct(schema) => schema.natural_alignment(),
             Self::Array(element, _) => element.natural_alignment(),
+            Self::Collection(collection) => {
+                let columns = collection.columns().iter();
+                columns.map(|it| it.kind.natural_alignment()).fold(size_of::<u32>(), usize::max)
+            }
             Self::Float | Self::Pointer => 1,
         }
     }
 
-    pub(super) fn leaf_count(&self) -> usize {
+    /// The most bytes of its packed form.
+    pub(crate) fn packed_size(&self) -> usize {
         match self {
-            Self::Scalar(_) => 1,
-            Self::Struct(schema) => schema.leaves().len(),
-            Self::Array(element, count) => element.leaf_count() * count,
+            Self::Scalar(scalar) => scalar.size(),
+            Self::Struct(schema) => schema.packed_size(),
+            Self::Array(element, count) => element.packed_size().saturating_mul(*count),
+            Self::Collection(collection) => collection.packed_size(),
             Self::Float | Self::Pointer => 0,
         }
     }
 
-    pub(crate) fn flatten(&self, offset: u32, keep: bool, leaves: &mut Vec<Leaf>) {
+    pub(super) fn flatten(&self, offset: u32, keep: bool, flat: &mut Flattened) {
         match self {
             &Self::Scalar(kind) => {
-                leaves.push(Leaf { offset, kind, keep: keep || kind == Scalar::Angle });
+                flat.leaves.push(Leaf { offset, kind, keep: keep || kind == Scalar::Angle });
             }
-            Self::Struct(schema) => leaves.extend(schema.leaves().iter().map(|leaf| Leaf {
-                offset: offset + leaf.offset,
-                kind: leaf.kind,
-                keep: keep || leaf.keep,
-            })),
-            Self::Array(element, count) if element.leaf_count() > 0 => {
-                for index in 0..*count {
-                    element.flatten(offset + (index * element.size()) as u32, keep, leaves);
+            Self::Struct(schema) if schema.packed_size() > 0 => {
+                for field in schema.fields() {
+                    field.kind.flatten(offset + field.offset as u32, keep || field.keep, flat);
                 }
             }
-            Self::Array(..) | Self::Float | Self::Pointer => {}
+            Self::Array(element, count) if element.packed_size() > 0 => {
+                for index in 0..*count {
+                    element.flatten(offset + (index * element.size()) as u32, keep, flat);
+                }
+            }
+            Self::Collection(collection) => flat.collections.push(Placed {
+                offset: offset as usize,
+                leaves_before: flat.leaves.len(),
+                collection: collection.clone(),
+            }),
+            Self::Struct(_) | Self::Array(..) | Self::Float | Self::Pointer => {}
         }
     }
 
-    pub(super) fn append_leaf_name(&self, leaf: usize, name: &mut String) {
+    /// The order of a map's keys, between the values that start `a` and `b`.
+    pub(super) fn order(&self, a: &[u8], b: &[u8]) -> Ordering {
+        let first_unequal = |parts: &mut dyn Iterator<Item = (usize, &Self)>| {
+            let mut orders = parts.map(|(offset, part)| part.order(&a[offset..], &b[offset..]));
+            orders.find(|order| order.is_ne()).unwrap_or(Ordering::Equal)
+        };
         match self {
-            Self::Struct(schema) => schema.append_leaf_name(leaf, name),
-            Self::Array(element, _) => {
-                let _ = write!(name, "[{}]", leaf / element.leaf_count());
-                element.append_leaf_name(leaf % element.leaf_count(), name);
+            &Self::Scalar(kind) => {
+                let leaf = Leaf { offset: 0, kind, keep: false };
+                kind.order(leaf.read(a), leaf.read(b))
             }
-            Self::Scalar(_) | Self::Float | Self::Pointer => {}
+            Self::Struct(schema) if schema.packed_size() > 0 => {
+                first_unequal(&mut schema.fields().iter().map(|it| (it.offset, &it.kind)))
+            }
+            Self::Array(element, count) if element.size() > 0 => {
+                first_unequal(&mut (0..*count).map(|index| (index * element.size(), &**element)))
+            }
+            Self::Collection(collection) => collection.order(a, b),
+            Self::Struct(_) | Self::Array(..) | Self::Float | Self::Pointer => Ordering::Equal,
         }
     }
+}
+
+/// A struct with its arrays and nested structs flattened, in declared order.
+#[derive(Debug, Default)]
+pub(super) struct Flattened {
+    pub(super) leaves: Vec<Leaf>,
+    pub(super) collections: Vec<Placed>,
+}
+
+/// One collection of a struct.
+#[derive(Debug)]
+pub(super) struct Placed {
+    pub(super) offset: usize,
+    pub(super) leaves_before: usize,
+    pub(super) collection: Collection,
 }
 
 /// One row of a struct's table.
@@ -178,6 +230,11 @@ pub(crate) struct Leaf {
 }
 
 impl Leaf {
+    /// The length of the collection at `offset`.
+    pub(super) fn length_at(offset: usize) -> Self {
+        Self { offset: offset as u32, kind: Scalar::U32, keep: false }
+    }
+
     pub(crate) fn range(self) -> Range<usize> {
         self.offset as usize..self.offset as usize + self.kind.size()
     }

@@ -30,6 +30,12 @@ fn hash_type(kind: &FieldType, hasher: &mut Xxh3Default) {
             hasher.update(&(*count as u64).to_le_bytes());
             hash_type(element, hasher);
         }
+        // No released file has a collection.
+        FieldType::Collection(collection) => {
+            hasher.update(&[collection.kind() as u8]);
+            hasher.update(&(collection.capacity() as u64).to_le_bytes());
+            collection.columns().iter().for_each(|column| hash_type(&column.kind, hasher));
+        }
         FieldType::Float | FieldType::Pointer => {}
     }
 }

@@ -35,6 +35,12 @@ impl Layout {
         self.end.next_multiple_of(self.align)
     }
 
+    #[inline(always)]
+    pub fn named<T: Data>(mut value: T, field: &'static str) -> T {
+        value.name_field(field);
+        value
+    }
+
     pub fn describe(name: &str, size: usize, fields: &[Field]) -> FieldType {
         FieldType::Struct(Schema::from_checked_fields(name, size, fields.to_vec()))
     }
@@ -44,7 +50,8 @@ impl Layout {
 ///
 /// Each gets `Clone`, `Copy`, `Debug`, `PartialEq`, `Eq`, `Default` and [`Data`]. A field of an
 /// INPUT struct that ends in `=> keep` holds its value when extrapolation ends. An enum has no
-/// fields, takes one byte and defaults to its first variant.
+/// fields, takes one byte and defaults to its first variant. A field may be an array, an `Option`, or
+/// a [`List`](super::List), [`Text`](super::Text), [`Map`](super::Map) or [`Set`](super::Set).
 ///
 /// ```
 /// use lockstride::world::{Angle, Axis, Press};
@@ -134,6 +141,10 @@ macro_rules! __schema_item {
             fn write(&self, bytes: &mut [u8]) {
                 bytes[0] = *self as u8;
             }
+
+            fn key_order(&self, other: &Self) -> ::core::cmp::Ordering {
+                ::core::cmp::Ord::cmp(&(*self as u8), &(*other as u8))
+            }
         }
     };
 }
@@ -159,14 +170,22 @@ macro_rules! __schema_fields {
             }
 
             fn blank() -> Self {
-                Self { $($field: <$type as $crate::world::Data>::blank()),* }
+                Self {
+                    $($field: $crate::__private::Layout::named(
+                        <$type as $crate::world::Data>::blank(),
+                        concat!(stringify!($name), ".", stringify!($field)),
+                    )),*
+                }
             }
 
             #[inline]
             fn read(bytes: &[u8]) -> Self {
                 let (bytes, mut layout) = (&bytes[..Self::SIZE], $crate::__private::Layout::EMPTY);
                 Self {
-                    $($field: $crate::world::Data::read(&bytes[layout.next::<$type>()..])),*
+                    $($field: $crate::__private::Layout::named(
+                        $crate::world::Data::read(&bytes[layout.next::<$type>()..]),
+                        concat!(stringify!($name), ".", stringify!($field)),
+                    )),*
                 }
             }
 
@@ -174,6 +193,11 @@ macro_rules! __schema_fields {
             fn write(&self, bytes: &mut [u8]) {
                 let (bytes, mut layout) = (&mut bytes[..Self::SIZE], $crate::__private::Layout::EMPTY);
                 $($crate::world::Data::write(&self.$field, &mut bytes[layout.next::<$type>()..]);)*
+            }
+
+            fn key_order(&self, other: &Self) -> ::core::cmp::Ordering {
+                ::core::cmp::Ordering::Equal
+                    $(.then_with(|| $crate::world::Data::key_order(&self.$field, &other.$field)))*
             }
         }
     };
@@ -196,11 +220,11 @@ mod tests {
     fn the_macro_lays_out_names_and_marks_nested_fields() {
         let schema = Kit::schema();
         assert_eq!((schema.name(), schema.size(), schema.packed_size()), ("Kit", 88, 71));
-        let rows: Vec<_> = (schema.leaves().iter().enumerate().take(10))
-            .map(|(index, leaf)| {
+        let rows: Vec<_> = (schema.leaves().iter().take(10))
+            .map(|leaf| {
                 format!(
                     "{}@{}{}",
-                    schema.leaf_name(index),
+                    schema.path_at("", &[0; Kit::SIZE], leaf.offset as usize),
                     leaf.offset,
                     if leaf.keep { "k" } else { "" }
                 )

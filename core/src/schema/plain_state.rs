@@ -83,7 +83,7 @@ mod tests {
     #[test]
     fn a_stored_name_keeps_the_hash_of_a_renamed_field() {
         assert_eq!(Renamed::schema().hash(), Released::schema().hash());
-        assert_eq!(Renamed::schema().leaf_name(0), "crept");
+        assert_eq!(Renamed::schema().path_at("", &[0; 8], 0), "crept");
         assert_ne!(Broken::schema().hash(), Released::schema().hash());
     }
 }

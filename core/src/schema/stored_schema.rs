@@ -2,19 +2,28 @@
 //!
 //! ```text
 //! schema  scalar:u8  |  '{' count:u32 (name schema)...  |  '[' count:u32 schema
+//!         |  'T' capacity:u32  |  'L' capacity:u32 schema  |  'S' capacity:u32 schema
+//!         |  'M' capacity:u32 key:schema value:schema  |  '?' schema
 //! ```
 
-use alloc::{boxed::Box, format, string::String, vec::Vec};
+use alloc::{boxed::Box, string::String, vec::Vec};
+use core::slice;
 
-use super::{FieldType, Scalar, Schema};
+use super::length::length_bytes;
+use super::{CollectionKind, FieldType, Scalar, Schema};
 use crate::FileError;
 use crate::file::{Content, put, put_list};
 
 const STRUCT: u8 = b'{';
 const ARRAY: u8 = b'[';
+const TEXT: u8 = CollectionKind::Text as u8;
+const LIST: u8 = CollectionKind::List as u8;
+const SET: u8 = CollectionKind::Set as u8;
+const MAP: u8 = CollectionKind::Map as u8;
+const OPTIONAL: u8 = CollectionKind::Optional as u8;
 /// Bounds the recursion over a schema that was read.
 const MAX_DEPTH: u32 = 128;
-const MAX_BYTES: u64 = 1 << 30;
+const MAX_BYTES: usize = 1 << 30;
 
 const SCALARS: [Scalar; 16] = {
     use Scalar::*;
@@ -25,49 +34,140 @@ const SCALARS: [Scalar; 16] = {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct StoredSchema {
     size: usize,
+    is_fixed: bool,
     form: Form,
+    /// The indices of a struct's fields that have bytes. A walk skips the others, so that a file
+    /// full of empty fields cannot make it slow.
+    filled: Vec<u32>,
 }
 
+/// Each number is an array's count or a collection's capacity.
 #[derive(Clone, Debug, PartialEq, Eq)]
-enum Form {
+pub(crate) enum Form {
     Scalar(Scalar),
     Struct(Vec<(String, StoredSchema)>),
     Array(Box<StoredSchema>, u32),
+    Text(u32),
+    List(Box<StoredSchema>, u32),
+    Set(Box<StoredSchema>, u32),
+    /// The key and the value.
+    Map(Box<[StoredSchema; 2]>, u32),
+    Optional(Box<StoredSchema>),
 }
 
 impl StoredSchema {
+    pub(crate) fn new(form: Form) -> Self {
+        fn total<'a>(parts: impl Iterator<Item = &'a StoredSchema>) -> usize {
+            parts.fold(0, |sum: usize, part| sum.saturating_add(part.size))
+        }
+        let mut new = Self { size: 0, is_fixed: false, form, filled: Vec::new() };
+        (new.size, new.is_fixed) = match &new.form {
+            Form::Scalar(scalar) => (scalar.size(), true),
+            Form::Struct(fields) => {
+                let fields = fields.iter().map(|(_, field)| field);
+                let filled = (0..).zip(fields.clone()).filter(|(_, field)| field.size > 0);
+                new.filled = filled.map(|(index, _)| index).collect();
+                (total(fields.clone()), fields.clone().all(|field| field.is_fixed))
+            }
+            Form::Array(element, count) => {
+                (element.size.saturating_mul(*count as usize), element.is_fixed || *count == 0)
+            }
+            _ => {
+                let (capacity, columns) = new.collection().unwrap_or_default();
+                // Text has no columns, and a byte to an element.
+                let elements = total(columns.iter()).max(1).saturating_mul(capacity as usize);
+                (elements.saturating_add(length_bytes(capacity).len()), false)
+            }
+        };
+        new
+    }
+
     pub(crate) fn of(schema: &Schema) -> Self {
         let fields = schema.fields().iter();
         let fields = fields.map(|field| (field.name.clone(), Self::of_type(&field.kind)));
-        Self { size: schema.packed_size(), form: Form::Struct(fields.collect()) }
+        Self::new(Form::Struct(fields.collect()))
     }
 
-    fn of_type(kind: &FieldType) -> Self {
-        match kind {
-            &FieldType::Scalar(scalar) => Self { size: scalar.size(), form: Form::Scalar(scalar) },
-            FieldType::Struct(schema) => Self::of(schema),
+    pub(crate) fn of_type(kind: &FieldType) -> Self {
+        Self::new(match kind {
+            &FieldType::Scalar(scalar) => Form::Scalar(scalar),
+            FieldType::Struct(schema) => return Self::of(schema),
             FieldType::Array(element, count) => {
-                let element = Box::new(Self::of_type(element));
-                Self { size: element.size * count, form: Form::Array(element, *count as u32) }
+                Form::Array(Box::new(Self::of_type(element)), *count as u32)
             }
-            FieldType::Float | FieldType::Pointer => Self::of(&Schema::empty()),
-        }
+            FieldType::Collection(collection) => {
+                let column = |index: usize| Self::of_type(&collection.columns()[index].kind);
+                let capacity = collection.capacity() as u32;
+                match collection.kind() {
+                    CollectionKind::Text => Form::Text(capacity),
+                    CollectionKind::List => Form::List(Box::new(column(0)), capacity),
+                    CollectionKind::Set => Form::Set(Box::new(column(0)), capacity),
+                    CollectionKind::Map => Form::Map(Box::new([0, 1].map(column)), capacity),
+                    CollectionKind::Optional => Form::Optional(Box::new(column(0))),
+                }
+            }
+            FieldType::Float | FieldType::Pointer => Form::Struct(Vec::new()),
+        })
     }
 
-    /// Of the packed form, in bytes.
+    pub(crate) fn form(&self) -> &Form {
+        &self.form
+    }
+
+    /// The most bytes of the packed form.
     pub(crate) fn size(&self) -> usize {
         self.size
     }
 
+    /// The bytes of the packed form, if it has no collections.
+    pub(crate) fn fixed_size(&self) -> Option<usize> {
+        self.is_fixed.then_some(self.size)
+    }
+
+    /// A collection's capacity, and the parts of each element: none for text, and two for a map.
+    pub(crate) fn collection(&self) -> Option<(u32, &[Self])> {
+        match &self.form {
+            Form::Scalar(_) | Form::Struct(_) | Form::Array(..) => None,
+            Form::Text(capacity) => Some((*capacity, &[])),
+            Form::List(element, capacity) | Form::Set(element, capacity) => {
+                Some((*capacity, slice::from_ref(element)))
+            }
+            Form::Map(entry, capacity) => Some((*capacity, &entry[..])),
+            Form::Optional(value) => Some((1, slice::from_ref(value))),
+        }
+    }
+
+    pub(super) fn is_keyed(&self) -> bool {
+        matches!(self.form, Form::Set(..) | Form::Map(..))
+    }
+
+    fn fields(&self) -> &[(String, Self)] {
+        if let Form::Struct(fields) = &self.form { fields } else { &[] }
+    }
+
     /// The names of a struct's own fields.
     pub(crate) fn field_names(&self) -> impl Iterator<Item = &str> {
-        let fields = if let Form::Struct(fields) = &self.form { &fields[..] } else { &[] };
-        fields.iter().map(|(name, _)| name.as_str())
+        self.fields().iter().map(|(name, _)| name.as_str())
+    }
+
+    /// A struct's fields that have bytes.
+    pub(super) fn filled_fields(&self) -> impl Iterator<Item = (&str, &Self)> {
+        let fields = self.filled.iter().map(|&index| &self.fields()[index as usize]);
+        fields.map(|(name, field)| (name.as_str(), field))
+    }
+
+    /// A struct's fields or an array's elements, if they have bytes.
+    pub(super) fn parts(&self) -> impl Iterator<Item = &Self> {
+        let (element, count) = match &self.form {
+            Form::Array(element, count) if element.size > 0 => (&**element, *count as usize),
+            _ => (self, 0),
+        };
+        self.filled_fields().map(|(_, field)| field).chain(core::iter::repeat_n(element, count))
     }
 
     pub(crate) fn write(&self, bytes: &mut Vec<u8>) {
-        match &self.form {
-            &Form::Scalar(scalar) => bytes.push(scalar as u8),
+        let (code, count, parts) = match &self.form {
+            &Form::Scalar(scalar) => return bytes.push(scalar as u8),
             Form::Struct(fields) => {
                 bytes.push(STRUCT);
                 put(bytes, fields.len() as u32);
@@ -75,13 +175,21 @@ impl StoredSchema {
                     put_list(bytes, name.as_bytes());
                     field.write(bytes);
                 }
+                return;
             }
-            Form::Array(element, count) => {
-                bytes.push(ARRAY);
-                put(bytes, *count);
-                element.write(bytes);
+            Form::Optional(value) => {
+                bytes.push(OPTIONAL);
+                return value.write(bytes);
             }
-        }
+            Form::Array(element, count) => (ARRAY, count, slice::from_ref(&**element)),
+            Form::Text(capacity) => (TEXT, capacity, &[][..]),
+            Form::List(element, capacity) => (LIST, capacity, slice::from_ref(&**element)),
+            Form::Set(element, capacity) => (SET, capacity, slice::from_ref(&**element)),
+            Form::Map(entry, capacity) => (MAP, capacity, &entry[..]),
+        };
+        bytes.push(code);
+        put(bytes, *count);
+        parts.iter().for_each(|part| part.write(bytes));
     }
 
     pub(crate) fn read(content: &mut Content) -> Result<Self, FileError> {
@@ -92,79 +200,33 @@ impl StoredSchema {
         if depth > MAX_DEPTH {
             return Err(content.malformed("a schema is nested too deep"));
         }
-        // Each part is at most 2^30 bytes, and there are under 2^32 of them.
-        let (size, form) = match content.take::<u8>()? {
+        let part = |content: &mut Content| Self::read_at_depth(content, depth + 1);
+        let code: u8 = content.take()?;
+        let has_count = matches!(code, STRUCT | ARRAY | TEXT | LIST | SET | MAP);
+        let count: u32 = if has_count { content.take()? } else { 0 };
+        let schema = Self::new(match code {
             STRUCT => {
-                let mut fields = Vec::new();
-                for _ in 0..content.take::<u32>()? {
-                    fields.push((content.text()?, Self::read_at_depth(content, depth + 1)?));
-                }
-                (fields.iter().map(|(_, field)| field.size as u64).sum(), Form::Struct(fields))
+                let fields = (0..count).map(|_| Ok((content.text()?, part(content)?)));
+                Form::Struct(fields.collect::<Result<_, FileError>>()?)
             }
-            ARRAY => {
-                let count: u32 = content.take()?;
-                let element = Self::read_at_depth(content, depth + 1)?;
-                (element.size as u64 * u64::from(count), Form::Array(Box::new(element), count))
-            }
+            ARRAY => Form::Array(Box::new(part(content)?), count),
+            TEXT => Form::Text(count),
+            LIST => Form::List(Box::new(part(content)?), count),
+            SET => Form::Set(Box::new(part(content)?), count),
+            MAP => Form::Map(Box::new([part(content)?, part(content)?]), count),
+            OPTIONAL => Form::Optional(Box::new(part(content)?)),
             code => {
                 let scalar = SCALARS.into_iter().find(|&scalar| scalar as u8 == code);
-                let scalar = scalar.ok_or(content.malformed("a field's type is unknown"))?;
-                (scalar.size() as u64, Form::Scalar(scalar))
+                Form::Scalar(scalar.ok_or(content.malformed("a field's type is unknown"))?)
             }
-        };
-        if size > MAX_BYTES {
+        });
+        if schema.size > MAX_BYTES {
             return Err(content.malformed("a schema is too large"));
         }
-        Ok(Self { size: size as usize, form })
-    }
-
-    /// The path and both values of up to `limit` fields that differ between two packed structs,
-    /// each [`size`](Self::size) bytes long.
-    pub(crate) fn differences(&self, structs: [&[u8]; 2], limit: usize) -> Vec<Unequal> {
-        let mut found = Vec::new();
-        self.compare(&String::new, structs, limit, &mut found);
-        found
-    }
-
-    fn compare(
-        &self,
-        path: &dyn Fn() -> String,
-        values: [&[u8]; 2],
-        limit: usize,
-        found: &mut Vec<Unequal>,
-    ) {
-        // This also keeps the walk out of huge arrays of nothing.
-        if found.len() >= limit || values[0] == values[1] {
-            return;
+        // A walk over such elements would not be bounded by the bytes that it reads.
+        if schema.collection().is_some_and(|(_, columns)| columns.iter().any(|it| it.size == 0)) {
+            return Err(content.malformed("a collection's elements hold nothing"));
         }
-        let mut offset = 0;
-        let mut next = |part: &Self| {
-            offset += part.size;
-            values.map(|bytes| &bytes[offset - part.size..offset])
-        };
-        match &self.form {
-            Form::Scalar(scalar) => {
-                let bits = |bytes: &[u8]| bytes.iter().rfold(0, |sum, &b| sum << 8 | u64::from(b));
-                found.push((path(), values.map(|bytes| scalar.describe(bits(bytes)))));
-            }
-            Form::Struct(fields) => {
-                for (name, field) in fields {
-                    let path = || match path() {
-                        outer if outer.is_empty() => name.clone(),
-                        outer => format!("{outer}.{name}"),
-                    };
-                    field.compare(&path, next(field), limit, found);
-                }
-            }
-            Form::Array(element, count) => {
-                for index in 0..*count {
-                    let path = || format!("{}[{index}]", path());
-                    element.compare(&path, next(element), limit, found);
-                }
-            }
-        }
+        Ok(schema)
     }
 }
-
-/// A field's path, and its two values.
-pub(crate) type Unequal = (String, [String; 2]);

@@ -37,6 +37,9 @@ pub use crate::schema::{
     Angle, Axis, BehaviourId, Data, EventKind, Field, FieldType, InputId, MAX_PLAYERS, ObjectId,
     PlayerId, PrefabId, Press, Scalar, Schema, SchemaBuilder, SchemaError, pack, unpack,
 };
+pub use crate::schema::{
+    CapacityError, Collection, CollectionKind, Flaw, Key, List, Map, Set, Text, ValueError,
+};
 
 pub(crate) use game::GameManifest;
 pub(crate) use state::{PackedState, Sample, debug};

@@ -2,6 +2,7 @@
 
 mod allocation;
 mod characters;
+mod collections;
 mod failures;
 mod fuzzing;
 mod ggrs_sync_test;

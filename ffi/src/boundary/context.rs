@@ -147,7 +147,7 @@ impl From<SimError> for Failure {
             | SimError::NoLevel(_)
             | SimError::Lacks(..)
             | SimError::UnregisteredEvent(_) => LKS_NOT_FOUND,
-            SimError::Full(_) => LKS_LIMIT_REACHED,
+            SimError::Full(_) | SimError::Capacity(_) => LKS_LIMIT_REACHED,
             SimError::Failed(_) => LKS_CALLBACK_FAILED,
             _ => LKS_INVALID_ARGUMENT,
         };

@@ -57,7 +57,9 @@ fn name_of(kind: &FieldType) -> String {
             let known = known.iter().find(|(_, it)| it.hash() == schema.hash());
             known.map_or("struct", |(name, _)| name).into()
         }
-        FieldType::Float | FieldType::Pointer => unreachable!("no schema has one"),
+        FieldType::Collection(_) | FieldType::Float | FieldType::Pointer => {
+            unreachable!("no schema of format 1 has one")
+        }
     }
 }
 

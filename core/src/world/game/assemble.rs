@@ -112,6 +112,12 @@ fn lay_out_inputs(builder: &GameBuilder) -> Result<(Vec<InputType>, Schema), Gam
     let mut types = Vec::new();
     for input in &builder.inputs {
         let name = input.schema.name();
+        // A tick's input is sent as the bits that changed, and is guessed when it is late.
+        if let Some((offset, _)) = input.schema.collections().next() {
+            let field =
+                input.schema.path_at(name, &AlignedBytes::zeroed(input.schema.size()), offset);
+            return Err(GameError::CollectionInInput(field));
+        }
         let ticks = input.settings.extrapolation_ticks(builder.tick_rate);
         require(ticks.is_some(), &format!("the repeat factor of `{name}`"), "from 0 to 60")?;
         types.push(InputType {
@@ -154,12 +160,14 @@ fn lay_out(
         for (what, given, schema) in
             [("STATE", &attached.state, &kind.state), ("CONFIG", &attached.config, &kind.config)]
         {
-            let (given, size) = (given.len(), schema.size());
-            if given != size {
+            let (length, size) = (given.len(), schema.size());
+            if length != size {
                 let cause =
-                    format!("the {what} of `{name}` has {size} bytes, and {given} were given");
+                    format!("the {what} of `{name}` has {size} bytes, and {length} were given");
                 return Err(refuse(cause));
             }
+            let checked = schema.validate(name, &mut given.clone());
+            checked.map_err(|error| refuse(format!("in its {what}, {error}")))?;
         }
         slots.push(BehaviourSlot {
             behaviour: id,
@@ -208,10 +216,7 @@ fn max_record_bytes(prefabs: &[PrefabType], limit: u32) -> Result<usize, GameErr
 
 pub(crate) fn layout_hash(game: &GameDefinition) -> u64 {
     let schemas = game.prefabs.iter().map(|prefab| &prefab.schema).chain([&game.input_schema]);
-    let offsets = schemas.flat_map(|schema| {
-        let offsets = schema.leaves().iter().map(|leaf| u64::from(leaf.offset));
-        offsets.chain([schema.size() as u64])
-    });
+    let offsets = schemas.map(Schema::layout_hash);
     let slots = game.prefabs.iter().flat_map(|prefab| &prefab.slots);
     let ids = slots.map(|slot| slot.behaviour.index() as u64);
     let stored = game.fingerprint.stored_state();

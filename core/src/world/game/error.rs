@@ -4,7 +4,7 @@ use alloc::boxed::Box;
 use alloc::string::String;
 
 use crate::character::SettingError;
-use crate::schema::{ObjectId, PlayerId, PrefabId, Schema};
+use crate::schema::{CapacityError, ObjectId, PlayerId, PrefabId, Schema, ValueError};
 
 /// What a callback returns. After an error, it has had no effect: see [`OnFailure`].
 pub type Outcome = Result<(), SimError>;
@@ -59,6 +59,12 @@ pub enum SimError {
     /// A character or a motor refused a value.
     #[error(transparent)]
     Setting(#[from] SettingError),
+    /// A collection had no room.
+    #[error(transparent)]
+    Capacity(#[from] CapacityError),
+    /// A struct from another language, or from a player, is not a value of its schema.
+    #[error(transparent)]
+    Value(Box<ValueError>),
     /// A limit was reached.
     #[error("the world is full: {0}")]
     Full(&'static str),
@@ -71,6 +77,12 @@ impl SimError {
     /// A failure with the game's own message.
     pub fn failed(message: impl Into<String>) -> Self {
         Self::Failed(message.into().into_boxed_str())
+    }
+}
+
+impl From<ValueError> for SimError {
+    fn from(error: ValueError) -> Self {
+        Self::Value(Box::new(error))
     }
 }
 
@@ -109,6 +121,9 @@ pub enum GameError {
         /// The name.
         name: String,
     },
+    /// This field of an INPUT type is a collection.
+    #[error("`{0}` is a collection, which an INPUT type cannot have: use a command, or an array")]
+    CollectionInInput(String),
     /// A behaviour cannot be used.
     #[error("behaviour `{name}`: {cause}")]
     Behaviour {

@@ -27,7 +27,7 @@ impl EventType {
             return false;
         }
         a == b
-            || self.schema.leaves().iter().all(|leaf| {
+            || self.schema.all_leaves(a, 0, &mut |leaf| {
                 let (a, b) = (leaf.read(a), leaf.read(b));
                 let gap = match leaf.kind {
                     Scalar::Fx => Fx::from_raw(a as i64) - Fx::from_raw(b as i64),

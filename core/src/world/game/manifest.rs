@@ -57,7 +57,7 @@ impl Packed {
 
     fn read(content: &mut Content) -> Result<Self, FileError> {
         let schema = StoredSchema::read(content)?;
-        Ok(Self { bytes: content.bytes(schema.size() as u64)?.into(), schema })
+        Ok(Self { bytes: schema.take(content)?.into(), schema })
     }
 
     /// Returns whether it is a value of `schema`, and so could be written to `value`.
@@ -110,7 +110,8 @@ impl GameManifest {
         let [revision, tick_rate] = content.take()?;
         let build_id = content.text()?;
         let (globals, input) = (StoredSchema::read(content)?, StoredSchema::read(content)?);
-        if !(1..=MAX_TICK_RATE).contains(&tick_rate) || input.size() > MAX_INPUT_BYTES {
+        let is_input_modest = input.fixed_size().is_some_and(|size| size <= MAX_INPUT_BYTES);
+        if !(1..=MAX_TICK_RATE).contains(&tick_rate) || !is_input_modest {
             return Err(content.malformed("the tick rate or the input's size is out of range"));
         }
         let mut prefabs = Vec::new();

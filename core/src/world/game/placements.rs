@@ -53,28 +53,28 @@ fn read_config(
     if packed.is_empty() {
         return Ok(None);
     }
-    if packed.len() != schema.packed_size() {
+    if schema.collections().next().is_none() && packed.len() != schema.packed_size() {
         let (name, expected, found) = (prefab.name(), schema.packed_size(), packed.len());
         return Err(format!(
             "the CONFIG of `{name}` packs into {expected} bytes, and it has {found}"
         ));
     }
     let mut config = AlignedBytes::zeroed(schema.size());
-    schema.unpack(packed, &mut config);
-    schema.canonicalize(&mut config);
-    for (index, leaf) in schema.leaves().iter().enumerate() {
+    let unpacked = schema.try_unpack(prefab.name(), packed, &mut config);
+    unpacked.map_err(|error| format!("the CONFIG of {error}"))?;
+    for leaf in schema.live_leaves(&config) {
         if leaf.kind == Scalar::Object
             && let Some(target) = leaf.read(&config).checked_sub(1)
         {
             let id = usize::try_from(target).ok().and_then(|target| ids.get(target));
             let id = id.ok_or_else(|| {
-                format!(
-                    "`{}` refers to placement {target}, which the level lacks",
-                    schema.leaf_name(index)
-                )
+                let field = schema.path_at("", &config, leaf.offset as usize);
+                format!("`{field}` refers to placement {target}, which the level lacks")
             })?;
             leaf.write(&mut config, id.raw());
         }
     }
+    // Ids that are keys now have another order.
+    schema.canonicalize(&mut config);
     Ok(Some(config))
 }

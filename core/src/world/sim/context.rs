@@ -1,7 +1,7 @@
 //! [`Sim`], the context that callbacks act through, and the running callback.
 
 use alloc::vec::Vec;
-use core::any::{Any, TypeId};
+use core::any::{Any, TypeId, type_name};
 use core::fmt;
 use core::ops::{Deref, Range};
 
@@ -53,7 +53,7 @@ pub(crate) struct Scratch {
     /// Whether foreign code has had a pointer to a Rust STATE in this tick. Even an empty callback
     /// then matters, since it writes back a `bool`, an enum or an `Axis` in its usual bytes.
     pub(crate) has_lent_rust_state: bool,
-    /// The STATEs with padding that the running callback has pointers to, by object and behaviour.
+    /// The STATEs with padding or collections that the running callback has pointers to, by object and behaviour.
     pub(super) lent: Vec<(Entry, BehaviourId)>,
     pub(crate) paths: MotionPaths,
     /// The characters that the colliders' advance has moved so far, and from where.
@@ -198,10 +198,13 @@ impl<'a> Sim<'a> {
         // Records keep their places until the end of the tick.
         let Some((entry, range)) = self.own_state() else { return Ok(()) };
         let mut state = B::State::read(self.objects.bytes(entry, range));
+        state.name_field(type_name::<B>());
         callback(&config, &input, &mut state, self)?;
         if B::State::SIZE > 0 {
-            // Nothing can fail any more, so the old STATE need not be saved.
-            self.state.objects.journal.end_call();
+            // With no lent STATE to check, nothing can fail any more, and the old need not be saved.
+            if self.scratch.lent.is_empty() {
+                self.state.objects.journal.end_call();
+            }
             state.write(self.state.objects.bytes_mut(entry, range));
         }
         Ok(())

@@ -26,8 +26,12 @@ impl Sim<'_> {
         check_size(schema, event)?;
         let payload = self.push_event(kind)?;
         payload.copy_from_slice(event);
-        schema.canonicalize(payload);
-        Ok(())
+        let checked = schema.validate(schema.name(), payload);
+        if checked.is_err() {
+            self.scratch.changes.pop();
+            self.scratch.events.pop();
+        }
+        Ok(checked?)
     }
 
     fn push_event(&mut self, kind: EventKind) -> Result<&mut [u8], SimError> {

@@ -92,6 +92,19 @@ impl Sim<'_> {
         Ok(())
     }
 
+    /// [`update`](Self::update) with a change that can fail, as adding to a collection can. After a
+    /// failure the STATE is as it was.
+    pub fn try_update<B: Behaviour, T>(
+        &mut self,
+        id: ObjectId,
+        change: impl FnOnce(&mut B::State) -> Result<T, SimError>,
+    ) -> Result<T, SimError> {
+        let bytes = self.state_mut::<B>(id)?;
+        let mut state = B::State::read(bytes);
+        state.name_field(type_name::<B>());
+        change(&mut state).inspect(|_| state.write(bytes))
+    }
+
     fn state_mut<B: Behaviour>(&mut self, id: ObjectId) -> Result<&mut [u8], SimError> {
         let entry = self.entry(id)?;
         let slot = self.game.prefabs[usize::from(entry.prefab)].slot_of::<B>();

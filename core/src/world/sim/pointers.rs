@@ -5,12 +5,12 @@
 //! store is given all the room that it can ever need.
 //!
 //! What is written through a pointer to bytes that no field covers is not hashed, stored or sent,
-//! so it is zeroed when the callback returns.
+//! so it is zeroed when the callback returns. So is whatever lies past a collection's length.
 
 use super::change::Change;
 use super::context::Sim;
 use crate::schema::{BehaviourId, ObjectId};
-use crate::world::game::{BehaviourSlot, SimError};
+use crate::world::game::{BehaviourSlot, Outcome, SimError};
 use crate::world::state::Entry;
 
 /// Where the running behaviour's structs are. Each starts on a multiple of 8 bytes, has its
@@ -58,7 +58,7 @@ impl Sim<'_> {
     #[inline]
     fn lend(&mut self, entry: Entry, slot: &BehaviourSlot) -> Result<*mut u8, SimError> {
         let (lent, behaviour) = (&mut self.scratch.lent, slot.behaviour);
-        if self.game.behaviours[behaviour.index()].state.has_padding()
+        if !self.game.behaviours[behaviour.index()].state.is_all_used()
             && lent.last().is_none_or(|last| (last.0.id, last.1) != (entry.id, behaviour))
         {
             lent.push((entry, behaviour));
@@ -67,13 +67,17 @@ impl Sim<'_> {
         pointer.ok_or(SimError::Full("there is not enough memory for max_state_bytes"))
     }
 
-    /// Must follow each callback.
+    /// Must follow each callback, which fails if it has left a collection invalid.
     #[inline(always)]
-    pub(crate) fn clear_lent_padding(&mut self) {
+    pub(crate) fn settle_lent_states(&mut self, outcome: &mut Outcome) {
         while let Some((entry, behaviour)) = self.scratch.lent.pop() {
-            let schema = &self.game.behaviours[behaviour.index()].state;
-            if let Some(slot) = self.game.prefabs[usize::from(entry.prefab)].slot(behaviour) {
-                schema.clear_padding(self.state.objects.bytes_mut(entry, &slot.state));
+            let kind = &self.game.behaviours[behaviour.index()];
+            if let Some(slot) = self.game.prefabs[usize::from(entry.prefab)].slot(behaviour)
+                && let bytes = self.state.objects.bytes_mut(entry, &slot.state)
+                && let Err(error) = kind.state.settle(&kind.name, bytes)
+                && outcome.is_ok()
+            {
+                *outcome = Err(error.into());
             }
         }
     }

@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 
 use super::snapshot::Snapshot;
 use crate::collision::Collider;
-use crate::schema::{Leaf, ObjectId};
+use crate::schema::{Leaf, ObjectId, StoredSchema};
 use crate::world::game::ObjectHeader;
 
 /// The name and value of each of the object's fields, as a [`Difference`](crate::world::Difference) would
@@ -13,10 +13,9 @@ use crate::world::game::ObjectHeader;
 pub fn fields_of(world: &Snapshot, id: ObjectId) -> Vec<(String, String)> {
     let Some(entry) = world.find_live(id) else { return Vec::new() };
     let (schema, record) = (&world.prefab_type(entry).schema, world.objects.record(entry));
-    let leaves = schema.leaves().iter().enumerate();
-    leaves
-        .map(|(index, leaf)| (schema.leaf_name(index), leaf.kind.describe(leaf.read(record))))
-        .collect()
+    let mut packed = Vec::new();
+    schema.pack(record, &mut packed);
+    StoredSchema::of(schema).rows(&packed)
 }
 
 /// The object's collider, if it is switched on.
@@ -36,11 +35,12 @@ pub fn trigger_of(world: &Snapshot, id: ObjectId) -> Option<&Collider> {
 pub fn flip_bit(world: &mut Snapshot, id: ObjectId, field: &str) -> bool {
     let Some(entry) = world.find_live(id) else { return false };
     let schema = world.prefab_type(entry).schema.clone();
-    // The header is left out: it has rules that a flipped bit could break.
-    let named = |&(index, leaf): &(usize, &Leaf)| {
-        leaf.offset as usize >= size_of::<ObjectHeader>() && schema.leaf_name(index) == field
+    // The header and collections are left out: they have rules that a flipped bit could break.
+    let named = |leaf: &&Leaf| {
+        let (record, offset) = (world.objects.record(entry), leaf.offset as usize);
+        offset >= size_of::<ObjectHeader>() && schema.path_at("", record, offset) == field
     };
-    let Some((_, leaf)) = schema.leaves().iter().enumerate().find(named) else { return false };
+    let Some(leaf) = schema.leaves().iter().find(named) else { return false };
     *world.objects.part_mut::<u8>(entry, leaf.offset as usize) ^= 1;
     true
 }

@@ -89,7 +89,6 @@ fn read_objects(state: &mut Snapshot, content: &mut Content) -> Result<(), FileE
         let prefab = game.prefab_index(content.take::<PrefabId>()?);
         let prefab = prefab.ok_or(content.malformed("the game has no such prefab"))?;
         let kind = &game.prefabs[usize::from(prefab)];
-        let packed = content.bytes(kind.schema.packed_size() as u64)?;
         if id.is_none() || state.objects.index_of(id).is_some() {
             return Err(content.malformed("an object id is zero or is used twice"));
         }
@@ -97,7 +96,7 @@ fn read_objects(state: &mut Snapshot, content: &mut Content) -> Result<(), FileE
             return Err(content.malformed("the objects hold more than max_state_bytes"));
         }
         let (entry, taken) = state.objects.push(id, prefab, game);
-        kind.schema.unpack(packed, state.objects.bytes_mut(entry, &(0..kind.record.len())));
+        kind.schema.read(content, state.objects.bytes_mut(entry, &(0..kind.record.len())))?;
 
         // Real ids are hashes and cost about one probe each. Chosen ones could cost thousands.
         probes += taken;

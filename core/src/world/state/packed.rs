@@ -53,12 +53,12 @@ impl<'a> PackedState<'a> {
         let mut contacts = Vec::new();
         while let Some((tag, mut content)) = reader.section()? {
             match tag {
-                GLOBALS => globals = Some(content.bytes(game.globals.size() as u64)?),
+                GLOBALS => globals = Some(game.globals.take(&mut content)?),
                 OBJECTS => {
                     for _ in 0..content.take::<u32>()? {
                         let (id, prefab) = (content.take()?, game.prefab(content.take()?));
                         let prefab = prefab.ok_or(content.malformed("a prefab is unknown"))?;
-                        let record = content.bytes(prefab.record.schema.size() as u64)?;
+                        let record = prefab.record.schema.take(&mut content)?;
                         if objects.insert(id, (prefab, record.into())).is_some() {
                             return Err(content.malformed("an object id is used twice").into());
                         }

@@ -77,8 +77,8 @@ impl<'a> Dispatcher<'a> {
         self.sim.scratch.changes.clear();
         self.sim.state.objects.journal.begin_call();
         self.sim.space.begin_changes();
-        let outcome = callback(&mut self.sim);
-        self.sim.clear_lent_padding();
+        let mut outcome = callback(&mut self.sim);
+        self.sim.settle_lent_states(&mut outcome);
         self.sim.state.objects.journal.end_call();
         match outcome {
             Ok(()) => self.sim.space.keep_changes(),

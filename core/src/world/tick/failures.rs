@@ -88,7 +88,7 @@ impl Fault {
 /// Whichever objects or values they name.
 fn is_alike(one: &SimError, other: &SimError) -> bool {
     match (one, other) {
-        (SimError::Failed(_) | SimError::Full(_), _) => one == other,
+        (SimError::Failed(_) | SimError::Full(_) | SimError::Capacity(_), _) => one == other,
         _ => discriminant(one) == discriminant(other),
     }
 }
