@@ -14,7 +14,7 @@ mod settings;
 mod state;
 
 pub use motor::{Motor, MotorInput, MotorSettings};
-pub use platforms::{Crowd, advance_colliders};
+pub use platforms::{Crowd, advance_colliders, advance_conveyors};
 pub use report::{CollisionFlags, Ground, Moved, Stance};
 pub use settings::{CharacterSettings, CharacterShape, SettingError};
 pub use state::Character;

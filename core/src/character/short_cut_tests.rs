@@ -9,7 +9,9 @@ use super::{
     Character, CharacterSettings, CharacterShape, Motor, MotorInput, MotorSettings,
     advance_colliders,
 };
-use crate::collision::{Collider, Hit, Level, LevelBuilder, MoveKey, Shape, Space, Surface};
+use crate::collision::{
+    Collider, Hit, Level, LevelBuilder, Material, MoveKey, Shape, Space, Surface,
+};
 use crate::math::units::Point;
 use crate::math::{Fx, Pose, Quat, Rng, Vec3};
 
@@ -27,6 +29,24 @@ fn park() -> Level {
         let place = Vec3::from_ints(4 + index % 12 * 2, 0, 4 + index / 12 * 5);
         let pose = Pose::new(place, Quat::from_yaw_degrees(Fx::from(45)));
         level.add(&pillar, pose, Surface::new(1, index as u64)).unwrap();
+    }
+    level.build()
+}
+
+/// The park with one-sided hills, under jump-through shelves at every height of a character.
+fn one_sided_park() -> Level {
+    let (park, mut level, material) = (park(), LevelBuilder::new(), Material::DEFAULT.one_sided());
+    for (shape, pose, surface) in park.colliders() {
+        level.add(shape, pose, surface).unwrap();
+    }
+    level.set_material(0, material).unwrap();
+    let shelf = Shape::cuboid(Vec3::from_ints(3, 1, 3)).unwrap();
+    for index in 0..25 {
+        let place =
+            Vec3::from_ints(5 + index % 5 * 5, 0, 6 + index / 5 * 5) + Vec3::UP * index / 10;
+        let pose = Pose::new(place, Quat::from_euler_degrees(Vec3::RIGHT * (index % 3 * 10)));
+        let index = level.add(&shelf, pose, Surface::default()).unwrap();
+        level.set_material(index, material).unwrap();
     }
     level.build()
 }
@@ -124,6 +144,10 @@ fn compare(level: &Level, seed: u64, taken: &mut Taken) {
                 without_short_cuts(&mut other, long_space, displacement);
                 assert_eq!(one, other, "seed {seed}, tick {tick}, byte {place}");
             }
+            if (tick + 7 * index as i32) % 190 == 0 && short[index].position().y > Fx::from(2) {
+                short[index].drop_through();
+                long[index].drop_through();
+            }
             taken.count(&short[index], short_space, displacement);
             let hits = short[index].move_by(short_space, displacement).hits;
             let long_hits = without_short_cuts(&mut long[index], long_space, displacement);
@@ -144,6 +168,14 @@ fn every_move_ends_as_the_general_controller_would_end_it() {
     }
     let Taken { flights, walks, stands, blocked_moves } = taken;
     assert!(flights.min(walks).min(stands).min(blocked_moves) > 1000, "{taken:?}");
+}
+
+#[test]
+fn so_does_every_move_among_one_sided_triangles() {
+    let (mut taken, level) = (Taken::default(), one_sided_park());
+    (0..4).for_each(|seed| compare(&level, seed, &mut taken));
+    let Taken { flights, walks, stands, blocked_moves } = taken;
+    assert!(flights.min(walks).min(stands).min(blocked_moves) > 100, "{taken:?}");
 }
 
 #[test]

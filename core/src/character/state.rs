@@ -64,8 +64,12 @@ plain_state! {
         /// Set between a change of `up` and the next move, which must find the ground again.
         #[stored = "has_turned"]
         pub(super) has_up_changed: u8,
-        pub(super) reserved: u8,
-        pub(super) reserved_pair: u16,
+        /// What the character is doing with one-sided triangles: see `controller/one_sided.rs`.
+        #[stored = "reserved"]
+        pub(super) one_sided: u8,
+        /// Set while `carried` holds a conveyor's part, to which a platform adds its own.
+        #[stored = "reserved_pair"]
+        pub(super) is_conveyed: u16,
     }
 }
 
@@ -284,6 +288,18 @@ impl Character {
         }
     }
 
+    /// What carries the character: its walkable ground, or the kinematic collider whose belt has
+    /// just tipped it off.
+    pub(super) const fn ridden_collider(&self) -> Option<ColliderId> {
+        match self.ground() {
+            Ground::Walkable => self.ground_collider(),
+            Ground::Air if self.is_conveyed != 0 && self.ground_kind == ON_KINEMATIC => {
+                Some(ColliderId::Moving(self.ground_id))
+            }
+            Ground::Air | Ground::Steep => None,
+        }
+    }
+
     pub(super) fn set_ground_collider(&mut self, collider: ColliderId) {
         (self.ground_kind, self.ground_id) = match collider {
             ColliderId::Level(index) => (IN_LEVEL, index.into()),
@@ -302,7 +318,7 @@ impl Character {
         CollisionFlags(self.flags)
     }
 
-    /// How far its platform last carried it. Zero again after each move.
+    /// How far its platform and its conveyor last carried it. Zero again after each move.
     pub const fn carried(&self) -> Vec3 {
         self.carried
     }
@@ -327,5 +343,6 @@ impl Character {
         let is_inside = Point::of(position).is_in_world();
         self.flags = if is_inside { CollisionFlags::NONE } else { CollisionFlags::WORLD_EDGE }.0;
         (self.carried, self.settled_level_stamp, self.was_crushed) = (Vec3::ZERO, 0, 0);
+        (self.one_sided, self.is_conveyed) = (0, 0);
     }
 }

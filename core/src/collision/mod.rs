@@ -15,20 +15,22 @@ mod trigger_sweep;
 pub use crate::math::units::WORLD_EXTENT;
 pub use scene::Hit;
 pub use shapes::{
-    Collider, ColliderId, Level, LevelBuilder, LevelError, LevelSummary, Placement, Shape, Surface,
+    Collider, ColliderId, CombineMode, Level, LevelBuilder, LevelError, LevelSummary, Material,
+    Placement, Shape, Surface,
 };
 pub use space::{Filter, QueryShape, Space};
 
 pub(crate) use broad_phase::{Aabb, QuantizedAabb};
 pub(crate) use character_query::{
     CharacterFilter, CharacterQuery, DropRange, Handle, MoveKey, MoveTrace, ObstacleFilter,
-    Penetration, QueryVolume,
+    Penetration, QueryVolume, Viewpoint,
 };
 pub(crate) use narrow_phase::{
     Capsule, ClosestPoints, Contact, DropHit, Primitive, Segment, Triangle, VerticalSegment,
 };
 pub(crate) use scene::{
-    CachedPose, CharacterProxy, ColliderSet, KinematicCollider, Owner, Substep,
+    CachedPose, CharacterProxy, ColliderSet, KinematicCollider, MAX_SURFACE_VELOCITY_SCALE, Owner,
+    Substep,
 };
 pub(crate) use shapes::{LevelData, debug};
 pub(crate) use space::MoveOutput;

@@ -2,8 +2,10 @@
 
 #![allow(clippy::disallowed_types, reason = "the oracle shares no arithmetic with the core")]
 
+mod conveyors;
 mod crowds;
 mod motor;
+mod one_sided;
 mod platforms;
 mod random;
 mod recovery;

@@ -1,6 +1,6 @@
 //! Distances by brute force, in floats.
 
-use lockstride::collision::{Collider, Shape, Surface};
+use lockstride::collision::{Collider, Material, Shape, Surface};
 use lockstride::math::{Pose, Quat};
 
 use crate::shorthand::{V, float, floats, fx, vec3};
@@ -70,6 +70,7 @@ pub struct Obstacle {
     pub shape: Shape,
     pub pose: Pose,
     pub surface: Surface,
+    pub material: Material,
     triangles: Vec<[V; 3]>,
     is_solid: bool,
     /// Half the length of the axis, and the radius.
@@ -80,7 +81,8 @@ impl Obstacle {
     fn of(shape: Shape, is_solid: bool, rod: Option<(f64, f64)>) -> Self {
         let triangles = Collider::new(&shape, Surface::default()).unwrap().parts().triangles();
         let triangles = triangles.iter().map(|corners| corners.map(floats)).collect();
-        Self { shape, pose: Pose::IDENTITY, surface: Surface::default(), triangles, is_solid, rod }
+        let (surface, material) = (Surface::default(), Material::default());
+        Self { shape, pose: Pose::IDENTITY, surface, material, triangles, is_solid, rod }
     }
 
     /// A box between two corners.
@@ -154,8 +156,17 @@ impl Obstacle {
         Self { surface: Surface::new(layer, tag), ..self }
     }
 
+    pub fn made_of(self, material: Material) -> Self {
+        Self { material, ..self }
+    }
+
+    /// The same triangles as a mesh, whose fronts face out of a solid.
+    pub fn as_mesh(&self) -> Self {
+        Self { pose: self.pose, ..Self::mesh(&self.triangles) }
+    }
+
     pub fn collider(&self) -> Collider {
-        Collider::new(&self.shape, self.surface).unwrap()
+        Collider::new(&self.shape, self.surface).unwrap().with_material(self.material).unwrap()
     }
 
     fn local(&self, point: V) -> V {

@@ -2,7 +2,7 @@
 
 use lockstride::character::{
     Character, CharacterSettings, CharacterShape, CollisionFlags, Motor, MotorInput, MotorSettings,
-    advance_colliders,
+    advance_colliders, advance_conveyors,
 };
 use lockstride::collision::{Collider, LevelBuilder, Space};
 use lockstride::math::{Fx, Pose, Quat};
@@ -83,7 +83,8 @@ impl Stage {
     pub fn new(fixed: &[Obstacle]) -> Self {
         let mut level = LevelBuilder::new();
         for obstacle in fixed {
-            level.add(&obstacle.shape, obstacle.pose, obstacle.surface).unwrap();
+            let index = level.add(&obstacle.shape, obstacle.pose, obstacle.surface).unwrap();
+            level.set_material(index, obstacle.material).unwrap();
         }
         Self {
             space: Space::new(level.build()),
@@ -170,6 +171,7 @@ impl Stage {
 
     /// One tick, unchecked.
     pub fn advance(&mut self, inputs: &[MotorInput]) {
+        advance_conveyors(&mut self.space, &mut self.characters[..], Fx::from_ratio(1, self.rate));
         let delta = 1.0 / f64::from(self.rate);
         for (id, Platform { obstacle, velocity, spin, .. }) in
             (Self::FIRST_PLATFORM..).zip(&mut self.platforms)
@@ -198,7 +200,9 @@ impl Stage {
             assert!(self.may_crush || !is_crushed, "crushed: {character:#?}");
             let movers = self.platforms.iter().map(|platform| &platform.obstacle);
             for obstacle in self.fixed.iter().chain(movers).filter(|_| !is_crushed) {
-                if character.settings().mask >> obstacle.surface.layer & 1 != 0 {
+                if character.settings().mask >> obstacle.surface.layer & 1 != 0
+                    && !obstacle.material.is_one_sided
+                {
                     let depth = radius - obstacle.distance(axis, radius);
                     assert!(
                         depth < EXACT,

@@ -154,6 +154,7 @@ impl StaticContactFinder {
                 return;
             }
             match primitive {
+                Primitive::Triangle(triangle) if triangle.has_behind(body.centre) => {}
                 Primitive::Triangle(triangle) => {
                     self.try_face(item, &TriangleFace::new(triangle, body.centre), body, sweep);
                 }

@@ -6,6 +6,7 @@
 //! the fast path declines depends on state alone.
 
 use super::ground_rules::{ReachRule, Support};
+use super::one_sided::OVERLAP_TOLERANCE;
 use crate::character::dimensions::{Dimensions, POSITION_TOLERANCE};
 use crate::character::report::{CollisionFlags, Ground};
 use crate::character::state::Character;
@@ -41,26 +42,26 @@ impl Character {
         slot: usize,
         displacement: Vec3,
     ) -> Option<()> {
-        // Terrain takes a call in mid-move, for which every level would pay in spilled registers. So
-        // it has a copy of the code to itself.
-        if space.has_terrain() {
-            return self.fast_move_on_terrain(space, slot, displacement);
+        // Terrain and one-sided triangles take work in mid-move, for which every level would pay in
+        // spilled registers. So they have a copy of the code to themselves.
+        if !space.has_plain_level() {
+            return self.fast_move_in_any_level(space, slot, displacement);
         }
-        self.fast_move::<false>(space, slot, displacement)
+        self.fast_move::<true>(space, slot, displacement)
     }
 
     #[inline(never)]
-    fn fast_move_on_terrain(
+    fn fast_move_in_any_level(
         &mut self,
         space: &mut Space,
         slot: usize,
         displacement: Vec3,
     ) -> Option<()> {
-        self.fast_move::<true>(space, slot, displacement)
+        self.fast_move::<false>(space, slot, displacement)
     }
 
     #[inline(always)]
-    fn fast_move<const HAS_TERRAIN: bool>(
+    fn fast_move<const IS_PLAIN: bool>(
         &mut self,
         space: &mut Space,
         slot: usize,
@@ -71,14 +72,14 @@ impl Character {
             Ground::Air => {
                 let fast_path = FastPath::of(self, space, slot, displacement)?;
                 let (dimensions, centre) =
-                    (fast_path.dimensions, fast_path.fly::<HAS_TERRAIN>(space)?);
+                    (fast_path.dimensions, fast_path.fly::<IS_PLAIN>(space)?);
                 self.leave_ground();
                 self.finish_fast_move(space, slot, &dimensions, centre);
             }
             Ground::Walkable => {
                 let fast_path = FastPath::of(self, space, slot, displacement)?;
                 let (dimensions, (centre, support)) =
-                    (fast_path.dimensions, fast_path.walk::<HAS_TERRAIN>(space)?);
+                    (fast_path.dimensions, fast_path.walk::<IS_PLAIN>(space)?);
                 self.set_support(Some(support), None);
                 self.finish_fast_move(space, slot, &dimensions, centre);
             }
@@ -116,12 +117,14 @@ impl<'a> FastPath<'a> {
         let shifted = displacement.map(|each| each.wrapping_add(MAX_DISTANCE << FINE_BITS));
         // A wall that stopped the last move will most likely stop this one.
         let was_stopped = character.flags & CollisionFlags::SIDES.0;
-        let is_plain = was_stopped | character.is_sphere | character.has_up_changed == 0
-            && character.settled_level_stamp == space.level_stamp()
-            && character.wanted_height == character.height
-            && (position.x | position.y | position.z).trailing_zeros() >= FINE_BITS
-            && position.is_within(MAX_COORDINATE << FINE_BITS)
-            && (shifted.x | shifted.y | shifted.z) as u64 >> FINE_BITS < 2 * MAX_DISTANCE as u64;
+        let is_plain =
+            was_stopped | character.is_sphere | character.has_up_changed | character.one_sided == 0
+                && character.settled_level_stamp == space.level_stamp()
+                && character.wanted_height == character.height
+                && (position.x | position.y | position.z).trailing_zeros() >= FINE_BITS
+                && position.is_within(MAX_COORDINATE << FINE_BITS)
+                && (shifted.x | shifted.y | shifted.z) as u64 >> FINE_BITS
+                    < 2 * MAX_DISTANCE as u64;
         if !is_plain {
             return None;
         }
@@ -140,13 +143,13 @@ impl<'a> FastPath<'a> {
 
     /// Where the centre ends, if nothing is near its path.
     #[inline(always)]
-    fn fly<const HAS_TERRAIN: bool>(&self, space: &mut Space) -> Option<Point> {
+    fn fly<const IS_PLAIN: bool>(&self, space: &mut Space) -> Option<Point> {
         let rise = self.displacement.y;
         let (axis, reach) = self.bounding_capsule((-rise).max(0), rise.max(0));
         if self.has_moving_near(space, &axis, reach) {
             return None;
         }
-        let (candidates, level) = space.select::<HAS_TERRAIN>(
+        let (candidates, level) = space.select::<IS_PLAIN>(
             self.slot,
             self.character.mask,
             &QueryVolume::around(&axis, reach),
@@ -157,7 +160,7 @@ impl<'a> FastPath<'a> {
 
     /// Where the centre ends and on what, if the highest ground there is a slope and is clear.
     #[inline(always)]
-    fn walk<const HAS_TERRAIN: bool>(&self, space: &mut Space) -> Option<(Point, Support)> {
+    fn walk<const IS_PLAIN: bool>(&self, space: &mut Space) -> Option<(Point, Support)> {
         let Self { dimensions, centre, displacement, run, .. } = *self;
         if displacement.y > 0 || !dimensions.is_one_substep(run) {
             return None;
@@ -173,7 +176,13 @@ impl<'a> FastPath<'a> {
         let range = dimensions.ground_search(centre.y, &self.character.support(None)?, path, run);
         let volume = range.volume(trial, dimensions.outer_radius);
         let (candidates, level) =
-            space.select::<HAS_TERRAIN>(self.slot, self.character.mask, &volume, &path)?;
+            space.select::<IS_PLAIN>(self.slot, self.character.mask, &volume, &path)?;
+        let start = VerticalSegment { bottom: centre, length: dimensions.length };
+        if !IS_PLAIN
+            && !candidates.all_face(level, &start, dimensions.outer_radius - OVERLAP_TOLERANCE)
+        {
+            return None;
+        }
         let point = trial.raised(-dimensions.outer_radius);
         if range.lowest == trial.y
             && let Some(floor) = candidates.floor_under(level, point, dimensions.min_walkable_y)

@@ -74,7 +74,7 @@ impl CharacterMover<'_> {
     fn try_substep(&mut self, wish: Point, is_rising: bool) -> Outcome {
         let length = wish.horizontal_bound();
         let (down, up) = self.vertical_range(length);
-        self.query.ensure_gathered(&self.dimensions.swept_aabb(self.centre, length, down, up));
+        self.gather(&self.dimensions.swept_aabb(self.centre, length, down, up));
         let mode = if self.ground().is_some() { SlideMode::Walk } else { SlideMode::Air };
         let mut walls = Walls::new();
         let pose = self.slide(self.centre + wish, length, mode, &mut walls);
@@ -195,7 +195,7 @@ impl CharacterMover<'_> {
             return self.land_if_touching();
         }
         let (down, up) = self.vertical_range(0);
-        self.query.ensure_gathered(&self.dimensions.swept_aabb(self.centre, 0, down, up));
+        self.gather(&self.dimensions.swept_aabb(self.centre, 0, down, up));
         match self.place_on_ground(self.centre, 0) {
             (TrialPose { centre, ground_contact: Some(ground_contact) }, None) => {
                 // Rounding in a tilted frame must not make a standing character creep.

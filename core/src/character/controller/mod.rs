@@ -16,6 +16,7 @@ mod horizontal;
 mod move_trace;
 mod movement;
 mod mover;
+mod one_sided;
 mod plane_solver;
 mod steps;
 mod vertical;

@@ -53,6 +53,7 @@ impl Character {
             flags |= CollisionFlags::CRUSHED;
         }
         (self.flags, self.was_crushed, self.carried) = (flags.0, 0, Vec3::ZERO);
+        self.is_conveyed = 0;
     }
 
     /// Pushes the character clear of whatever it overlaps and finds its ground again, without a

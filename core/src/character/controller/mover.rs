@@ -68,6 +68,7 @@ impl Character {
         let dimensions = Dimensions::of(self);
         let proxy = dimensions.proxy(self);
         let level_stamp = space.level_stamp();
+        let may_meet_one_sided = space.may_have_one_sided() | (self.one_sided != 0);
         let is_tilted = self.is_sphere != 0 && self.up != Vec3::UP;
         let start = proxy.centre;
         let transform =
@@ -85,7 +86,13 @@ impl Character {
             hits,
             trace,
         };
+        if may_meet_one_sided {
+            mover.begin_one_sided(self.one_sided);
+        }
         let outcome = act(&mut mover, self);
+        if may_meet_one_sided {
+            self.one_sided = mover.end_one_sided();
+        }
         let (centre, length) = (mover.in_world(mover.centre), mover.dimensions.length);
         self.position = centre.raised(-mover.centre_offset).metres();
         self.settled_level_stamp = if mover.is_settled { level_stamp } else { 0 };

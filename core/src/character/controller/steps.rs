@@ -95,7 +95,7 @@ impl CharacterMover<'_> {
         let touch = self
             .query
             .primitive(ground_contact.handle, &mut None)
-            .sweep(&start, radius, direction, length);
+            .sweep_both_sides(&start, radius, direction, length);
         touch.is_none_or(|(_, contact)| self.dimensions.is_walkable_normal(contact.normal))
     }
 

@@ -61,7 +61,7 @@ impl CharacterMover<'_> {
     }
 
     fn rise_once(&mut self, length: i64) -> bool {
-        self.query.ensure_gathered(&self.dimensions.swept_aabb(self.centre, length, 0, length));
+        self.gather(&self.dimensions.swept_aabb(self.centre, length, 0, length));
         let mut trial = self.centre.raised(length);
         let Some(first) = self.obstacle_at(trial) else { return self.commit(trial, None) };
         // A ceiling within the slope limit stops the character straight below it, with no slip.
@@ -98,7 +98,7 @@ impl CharacterMover<'_> {
     }
 
     fn fall_once(&mut self, length: i64) -> bool {
-        self.query.ensure_gathered(&self.dimensions.swept_aabb(self.centre, length, length, 0));
+        self.gather(&self.dimensions.swept_aabb(self.centre, length, length, 0));
         let target = self.centre.raised(-length);
         if self.obstacle_at(target).is_none() {
             return self.commit(target, None);
@@ -231,12 +231,7 @@ impl CharacterMover<'_> {
 
     /// Grounds a character that is marked as in the air, but touches walkable ground.
     pub(super) fn land_if_touching(&mut self) {
-        self.query.ensure_gathered(&self.dimensions.swept_aabb(
-            self.centre,
-            0,
-            POSITION_TOLERANCE,
-            0,
-        ));
+        self.gather(&self.dimensions.swept_aabb(self.centre, 0, POSITION_TOLERANCE, 0));
         self.land(POSITION_TOLERANCE);
     }
 }

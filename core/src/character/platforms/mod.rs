@@ -1,9 +1,11 @@
 //! Moving platforms: advances the kinematic colliders, and every character that they carry or push.
 
+mod conveyors;
 mod platform_carry;
 
 use alloc::vec::Vec;
 
+pub use self::conveyors::advance_conveyors;
 use super::dimensions::PENETRATION_TOLERANCE;
 use super::report::CollisionFlags;
 use super::state::Character;
@@ -120,9 +122,8 @@ fn find_affected(
 /// The moving collider under a character, or under the pile that it stands on.
 fn carrier_of(space: &Space, crowd: &mut (impl Crowd + ?Sized), mut id: u64) -> Option<u64> {
     for _ in 0..MAX_STACK {
-        let character =
-            crowd.character(id).filter(|each| each.is_grounded() && each.rides_platforms != 0)?;
-        match character.ground_collider()? {
+        let character = crowd.character(id).filter(|each| each.rides_platforms != 0)?;
+        match character.ridden_collider()? {
             ColliderId::Character(below) => id = below,
             ColliderId::Moving(id) => {
                 let kinematic = space.broad_phase().kinematic(id)?;

@@ -31,7 +31,7 @@ impl Character {
             carry
         });
         if carrier.is_some() {
-            self.carried = carry.carried.metres();
+            self.carried = self.conveyed() + carry.carried.metres();
         }
         self.was_crushed = carry.was_crushed.into();
         self.set_crushed(carry.was_crushed);
@@ -73,6 +73,7 @@ impl CharacterMover<'_> {
             }
             carry.was_pushed |= self.centre != carried_to;
             self.record_waypoint();
+            self.update_viewpoint();
         }
         carry
     }

@@ -8,12 +8,13 @@ use alloc::vec::Vec;
 
 pub(crate) use self::drop_hit::DropRange;
 pub(crate) use self::penetration::Penetration;
-use super::level_triangles::LevelTriangles;
+use super::level_triangles::{LevelTriangles, TriangleSource};
+use super::one_sided::OneSidedFilter;
 use super::transformed_triangles::TransformedTriangles;
 use crate::collision::broad_phase::Aabb;
 use crate::collision::narrow_phase::{Capsule, Primitive, Triangle, VerticalSegment};
 use crate::collision::scene::{ColliderSet, Owner};
-use crate::collision::shapes::TriangleBuffer;
+use crate::collision::shapes::{Geometry, TriangleBuffer};
 use crate::math::Transform;
 
 /// More than the rounding in any distance, in 2^-24 m. Culling leaves this margin, so it cannot
@@ -72,6 +73,8 @@ pub(crate) struct Candidates {
     pub(super) slots: Vec<(u64, usize)>,
     /// Whether anything gathered belongs to something that can move.
     pub(super) has_moving: bool,
+    /// Whether the gather met a one-sided triangle, and so depends on the character's pose.
+    pub(super) has_met_one_sided: bool,
 }
 
 impl Candidates {
@@ -90,12 +93,13 @@ impl Candidates {
             items: Vec::with_capacity(256),
             slots: Vec::with_capacity(64),
             has_moving: false,
+            has_met_one_sided: false,
         }
     }
 
     #[inline]
     pub(super) fn start(&mut self, region: &Aabb) {
-        self.region = *region;
+        (self.region, self.has_met_one_sided) = (*region, false);
         self.clear();
     }
 
@@ -121,7 +125,44 @@ impl Candidates {
     }
 
     pub(super) const fn is_empty(&self) -> bool {
-        self.handles.is_empty() && self.capsules.is_empty()
+        self.handles.is_empty() && self.capsules.is_empty() && !self.has_met_one_sided
+    }
+
+    /// For when other triangles may block than did at the last sphere drop.
+    pub(super) const fn forget_drop(&mut self) {
+        self.last_drop = None;
+    }
+
+    /// Leaves out of `items` the one-sided triangles that do not block. `filter` is in the
+    /// coordinates of `geometry`.
+    #[inline(never)]
+    pub(super) fn filter_items(&mut self, geometry: &Geometry, filter: &OneSidedFilter) {
+        self.items.retain(|&item| {
+            geometry.triangle(item, &mut None).is_none_or(|triangle| {
+                self.has_met_one_sided |= triangle.is_one_sided;
+                filter.is_blocked_by(triangle)
+            })
+        });
+    }
+
+    /// The same for the level's triangles in the latest selection.
+    #[inline(never)]
+    pub(super) fn filter_selection(
+        &mut self,
+        mut level: impl TriangleSource,
+        filter: &OneSidedFilter,
+    ) {
+        self.handles.retain(|&handle| {
+            handle.is_copy() || filter.is_blocked_by(level.triangle(&[], handle))
+        });
+    }
+
+    /// Whether every selected triangle blocks a capsule, whatever else it overlaps. Only for when
+    /// nothing but the level's triangles was selected.
+    #[inline]
+    pub(crate) fn all_face(&self, level: &[Triangle], axis: &VerticalSegment, radius: i64) -> bool {
+        let ends = [axis.bottom, axis.bottom.raised(axis.length)];
+        self.handles.iter().all(|handle| level[handle.index()].faces_all_of(ends, radius))
     }
 
     /// Copies the primitives that `items` names, in order.

@@ -2,6 +2,7 @@
 
 use super::candidates::{Candidates, DropRange, Handle, Penetration};
 use super::level_triangles::{GeneratedTriangles, LevelTriangles};
+use super::one_sided::{OneSidedFilter, Viewpoint};
 use super::query_volume::QueryVolume;
 use super::triangle_cache::{Requester, TriangleCaches};
 use crate::collision::broad_phase::{Aabb, QuantizedAabb};
@@ -57,6 +58,8 @@ pub(crate) struct CharacterQuery<'a> {
     /// The character's frame, if it is tilted.
     pub(crate) transform: Option<&'a Transform>,
     filter: ObstacleFilter,
+    /// `None` unless a collider may be one-sided.
+    one_sided: Option<OneSidedFilter>,
     /// The AABB of every region gathered so far.
     searched: Aabb,
 }
@@ -82,6 +85,7 @@ impl<'a> CharacterQuery<'a> {
             proxy,
             transform,
             filter: ObstacleFilter::ALL,
+            one_sided: None,
             searched: Aabb::EMPTY,
         }
     }
@@ -95,14 +99,44 @@ impl<'a> CharacterQuery<'a> {
         self.invalidate();
     }
 
-    /// Makes the next [`cover`](Self::cover) gather.
+    #[inline(always)]
+    pub(crate) const fn one_sided(&self) -> Option<&OneSidedFilter> {
+        self.one_sided.as_ref()
+    }
+
+    /// Decides anew which one-sided triangles block. Earlier handles may become invalid.
+    pub(crate) fn set_viewpoint(&mut self, viewpoint: Viewpoint) {
+        let substep = self.filter.kinematics.unwrap_or(Substep::START);
+        if self
+            .one_sided
+            .as_ref()
+            .is_some_and(|it| (it.viewpoint, it.substep) == (viewpoint, substep))
+        {
+            return;
+        }
+        let (mut filter, mask) = (OneSidedFilter::new(viewpoint, substep), self.proxy.mask);
+        filter.survey(&self.scene.level_colliders(), mask);
+        if self.scene.had_one_sided_kinematic {
+            self.kinematics_near(&filter.aabb(), |slot| {
+                filter.survey(&self.scene.kinematic_colliders(slot, substep), mask)
+            });
+        }
+        self.one_sided = Some(filter);
+        self.candidates.forget_drop();
+        if self.candidates.has_met_one_sided {
+            self.invalidate();
+        }
+    }
+
+    /// Makes the next [`ensure_gathered`](Self::ensure_gathered) gather.
     pub(crate) const fn invalidate(&mut self) {
         self.candidates.region = Aabb::EMPTY;
     }
 
-    /// Whether the last gather found nothing, and none of the level is in `volume`.
+    /// Whether the last gather found nothing, and none of the level is in `volume`. One-sided
+    /// triangles count, since a move may come round to their fronts.
     pub(crate) fn is_empty(&mut self, volume: &QueryVolume) -> bool {
-        self.select(volume);
+        self.select_both_sides(volume);
         self.candidates.is_empty()
     }
 
@@ -229,6 +263,9 @@ impl<'a> CharacterQuery<'a> {
                 self.candidates.items.push(item);
             }
         });
+        if let Some(filter) = &self.one_sided {
+            self.candidates.filter_items(geometry, filter);
+        }
         let placement = self.placement_of(&Transform::IDENTITY);
         self.candidates.copy_items(&colliders, &placement);
     }
@@ -236,6 +273,14 @@ impl<'a> CharacterQuery<'a> {
     /// Selects the level's triangles that matter to one query.
     #[inline(always)]
     fn select(&mut self, volume: &QueryVolume) {
+        self.select_both_sides(volume);
+        if let Some(filter) = &self.one_sided {
+            self.candidates.filter_selection(&mut self.level, filter);
+        }
+    }
+
+    #[inline(always)]
+    fn select_both_sides(&mut self, volume: &QueryVolume) {
         if self.transform.is_none() {
             let (scene, slot, mask, travel) =
                 (self.scene, self.slot, self.proxy.mask, self.travel.as_ref());
@@ -291,6 +336,11 @@ impl<'a> CharacterQuery<'a> {
                     self.candidates.items.push(item);
                 }
             });
+            if let Some(filter) = self.one_sided.as_ref().filter(|_| geometry.has_one_sided()) {
+                // A rising platform is judged where it was, before it sank into its riders' feet.
+                let before = scene.kinematics[slot].transform_at(filter.substep);
+                self.candidates.filter_items(geometry, &filter.seen_from(&before));
+            }
             let placement = self.placement_of(&colliders.transform);
             self.candidates.copy_items(&colliders, &placement);
         }

@@ -6,6 +6,7 @@
 mod closest_points;
 mod convex_solid;
 mod large_capsule;
+mod one_sided;
 mod oriented_box;
 mod primitive;
 mod shape_cast;

@@ -231,7 +231,13 @@ impl OrientedBox {
         limit: i64,
     ) -> Option<(i64, Contact)> {
         match primitive {
-            Primitive::Triangle(triangle) => self.sweep_triangle(triangle, direction, limit),
+            Primitive::Triangle(triangle) if !triangle.opposes(direction) => None,
+            Primitive::Triangle(triangle) => {
+                self.sweep_triangle(triangle, direction, limit).filter(|(moved, contact)| {
+                    triangle.is_touched_in_front(contact.normal)
+                        && (*moved > 0 || !triangle.has_behind(self.centre))
+                })
+            }
             Primitive::Capsule(capsule) => conservative_advancement(direction, limit, |moved| {
                 self.moved(direction, moved).closest_points(capsule)
             }),

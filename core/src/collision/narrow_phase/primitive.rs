@@ -76,7 +76,7 @@ impl Segment {
     }
 }
 
-/// A triangle that blocks from both sides.
+/// A triangle, which blocks from both sides unless it is one-sided.
 #[derive(Clone, Copy, Debug)]
 #[repr(C, align(64))] // Most tests end by the first corner, which is within two cache lines.
 pub(crate) struct Triangle {
@@ -92,6 +92,10 @@ pub(crate) struct Triangle {
     pub(super) altitude: i64,
     /// For each edge, the direction in the plane that leads out of the triangle.
     pub(crate) outward: [Unit; 3],
+    /// Whether the corners were given winding around the opposite of `normal`.
+    pub(super) is_flipped: bool,
+    /// Whether only its [front](Self::front) blocks.
+    pub(crate) is_one_sided: bool,
     pub(crate) edges: [Segment; 3],
 }
 
@@ -112,9 +116,10 @@ impl Triangle {
 
     #[inline]
     fn with_normal([a, b, c]: [Point; 3], normal: Unit, collider: u32) -> Self {
-        let (normal, b, c) = if normal.y() < 0 { (-normal, c, b) } else { (normal, b, c) };
+        let is_flipped = normal.y() < 0;
+        let (normal, b, c) = if is_flipped { (-normal, c, b) } else { (normal, b, c) };
         let edges = [Segment::between(a, b), Segment::between(b, c), Segment::between(c, a)];
-        Self::from_edges(normal, edges, collider)
+        Self { is_flipped, ..Self::from_edges(normal, edges, collider) }
     }
 
     fn from_edges(normal: Unit, edges: [Segment; 3], collider: u32) -> Self {
@@ -122,7 +127,13 @@ impl Triangle {
         let outward = edges.each_ref().map(|edge| edge.direction.cross(normal));
         let altitude = (edges[1].start - edges[0].start).along_exact(outward[1]);
         let (bottom, top) = (a.min(b).min(c), a.max(b).max(c));
-        Self { normal, collider, bottom, top, altitude, outward, edges }
+        let (is_flipped, is_one_sided) = (false, false);
+        Self { normal, collider, bottom, top, altitude, outward, is_flipped, is_one_sided, edges }
+    }
+
+    #[inline(always)]
+    pub(crate) const fn with_one_side(self, is_one_sided: bool) -> Self {
+        Self { is_one_sided, ..self }
     }
 
     /// How far outside each edge a point is, given its offset from the first corner, in steps of
@@ -159,8 +170,9 @@ impl Triangle {
         }
         let normal = transform.unit_out(self.normal);
         let edges = self.edges.each_ref().map(|edge| edge.placed(transform));
+        let Self { collider, is_flipped, is_one_sided, .. } = *self;
         if normal.y() >= 0 {
-            return Self::from_edges(normal, edges, self.collider);
+            return Self { is_flipped, is_one_sided, ..Self::from_edges(normal, edges, collider) };
         }
         let reversed = |edge: usize| Segment {
             start: edges[(edge + 1) % 3].start,
@@ -168,7 +180,8 @@ impl Triangle {
             heading: edges[edge].heading.map(|each| -each),
             ..edges[edge]
         };
-        Self::from_edges(-normal, [2, 1, 0].map(reversed), self.collider)
+        let turned_over = Self::from_edges(-normal, [2, 1, 0].map(reversed), collider);
+        Self { is_flipped: !is_flipped, is_one_sided, ..turned_over }
     }
 }
 

@@ -40,7 +40,7 @@ impl Primitive<'_> {
     /// The shape cast: how far a capsule moves before it hits, if at most `limit`. Zero if the
     /// capsule starts overlapping. A capsule that starts only touching may move away.
     #[inline]
-    pub(crate) fn sweep(
+    pub(crate) fn sweep_both_sides(
         self,
         segment: &Segment,
         radius: i64,

@@ -7,7 +7,7 @@ use crate::math::units::{Point, round_off, times_far};
 use crate::math::{Fx, Pose, Quat};
 
 /// A time during the colliders' pending moves: the fraction `step` / `steps`.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Substep {
     pub(crate) step: i64,
     pub(crate) steps: i64,
@@ -37,6 +37,8 @@ impl CachedPose {
 pub(crate) struct KinematicCollider {
     pub(crate) collider: Collider,
     pub(crate) is_enabled: bool,
+    /// What the surface velocities of its parts are multiplied by.
+    pub(crate) surface_velocity_scale: Fx,
     pub(crate) now: CachedPose,
     /// Where a pending move ends.
     pub(crate) next: Option<CachedPose>,

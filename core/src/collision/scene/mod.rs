@@ -6,6 +6,7 @@ mod hit;
 mod hit_collector;
 mod hit_query;
 mod kinematic_collider;
+mod surface_velocity;
 
 use alloc::vec::Vec;
 
@@ -19,6 +20,7 @@ pub(crate) use self::hit::Owner;
 pub(crate) use self::hit_collector::{AllHits, ClosestHit, HitCollector};
 pub(crate) use self::hit_query::{BoxCast, HitQuery, PointQuery, ShapeCast};
 pub(crate) use self::kinematic_collider::{CachedPose, KinematicCollider, Substep};
+pub(crate) use self::surface_velocity::MAX_SURFACE_VELOCITY_SCALE;
 use crate::collision::broad_phase::ProxyTable;
 use crate::collision::narrow_phase::Capsule;
 use crate::collision::shapes::Level;
@@ -38,6 +40,8 @@ pub(crate) struct Scene {
     pub(crate) characters: ProxyTable<FatProxy>,
     /// A bit for every character's layer, and perhaps for those of characters that have gone.
     pub(crate) character_layers: u32,
+    /// Set by any one-sided kinematic collider, and perhaps by one that has gone.
+    pub(crate) had_one_sided_kinematic: bool,
 }
 
 impl Scene {
@@ -49,6 +53,7 @@ impl Scene {
             kinematics: ProxyTable::new(),
             characters: ProxyTable::new(),
             character_layers: 0,
+            had_one_sided_kinematic: false,
         };
         scene.set_disabled(&[]);
         scene

@@ -2,6 +2,7 @@
 
 use super::error::LevelError;
 use super::level::{Level, LevelBuilder, Surface};
+use super::material::Material;
 use super::shape::Shape;
 use crate::math::Pose;
 
@@ -25,9 +26,18 @@ impl Collider {
         Ok(Self::from_level(builder.build()))
     }
 
-    /// All of a level's colliders as one compound, each with its own layer and tag.
+    /// All of a level's colliders as one compound, each with its own layer, tag and material.
     pub const fn from_level(parts: Level) -> Self {
         Self { parts, is_trigger: false, is_second: false }
+    }
+
+    /// The same collider with this material on every part.
+    pub fn with_material(self, material: Material) -> Result<Self, LevelError> {
+        let mut builder = self.parts.0.source.clone();
+        for part in 0..self.parts.summary().colliders {
+            builder.set_material(part, material)?;
+        }
+        Ok(Self { parts: builder.build(), ..self })
     }
 
     /// The same geometry as a trigger, which notices characters and blocks nothing.

@@ -37,6 +37,10 @@ pub(crate) struct Geometry {
     pub(crate) solids: Vec<ConvexSolid>,
     pub(crate) solid_bvh: Bvh,
     pub(crate) aabb: QuantizedAabb,
+    /// Whether there is neither terrain nor a one-sided collider.
+    pub(crate) is_plain: bool,
+    /// The one-sided colliders, in order.
+    one_sided: Vec<u32>,
 }
 
 /// The stored triangles of a level that is being built, with their AABBs.
@@ -47,10 +51,10 @@ struct StoredTriangles {
 
 impl StoredTriangles {
     /// Stores a triangle, in pieces if it is long. Returns how many are stored then.
-    fn add(&mut self, corners: [Point; 3], collider: u32) -> usize {
+    fn add(&mut self, corners: [Point; 3], collider: u32, is_one_sided: bool) -> usize {
         let Ok(()) = try_each_piece::<Infallible>(corners, &mut |piece| {
             if let Some(triangle) = Triangle::new(piece, collider) {
-                self.triangles.push(triangle);
+                self.triangles.push(triangle.with_one_side(is_one_sided));
                 self.aabbs.push(QuantizedAabb::of_triangle(piece));
             }
             Ok(())
@@ -63,6 +67,7 @@ impl Geometry {
     /// The shapes have passed [`GeometryStats::add`], which gave `terrains` and `stats`.
     pub(super) fn new<'a>(
         shapes: impl Iterator<Item = (&'a Shape, &'a Pose)>,
+        one_sided: Vec<u32>,
         terrains: &[Terrain],
         stats: &GeometryStats,
         split: Split,
@@ -76,16 +81,19 @@ impl Geometry {
         let (mut terrain_set, mut later_terrains) =
             (TerrainSetBuilder::default(), terrains.iter().peekable());
         for (collider, (shape, pose)) in (0..).zip(shapes) {
+            let is_one_sided = one_sided.binary_search(&collider).is_ok();
             if let Some(terrain) = later_terrains.next_if(|it| it.collider == collider) {
-                terrain_set.add(terrain, stored.triangles.len(), |long| stored.add(long, collider));
+                terrain_set.add(terrain, stored.triangles.len(), |long| {
+                    stored.add(long, collider, is_one_sided)
+                });
                 continue;
             }
             let transform = Transform::of(pose);
             capsules.extend(capsule_primitive(shape, &transform, collider));
-            let mut solid =
-                shape.is_convex_solid().then(|| (ConvexSolid::new(collider), QuantizedAabb::EMPTY));
+            let mut solid = (shape.is_convex_solid() && !is_one_sided)
+                .then(|| (ConvexSolid::new(collider), QuantizedAabb::EMPTY));
             let Ok(()) = shape.try_each_triangle::<Infallible>(1, |corners| {
-                if !has_area(corners) {
+                if !has_area(corners) || (is_one_sided && !shape.keeps_if_one_sided(corners)) {
                     return Ok(());
                 }
                 let placed = corners.map(|corner| transform.point_out(corner));
@@ -95,7 +103,7 @@ impl Geometry {
                     solid.add_face(placed[0], transform.unit_out(normal));
                     *aabb = aabb.union(&QuantizedAabb::of_triangle(placed));
                 }
-                stored.add(placed, collider);
+                stored.add(placed, collider, is_one_sided);
                 Ok(())
             });
             if let Some((solid, aabb)) = solid {
@@ -123,6 +131,8 @@ impl Geometry {
                 .copied()
                 .chain(terrain_aabbs)
                 .fold(QuantizedAabb::EMPTY, |all, each| all.union(&each)),
+            is_plain: one_sided.is_empty(),
+            one_sided,
         };
         if let Some(terrains) = terrain_set.build(split) {
             geometry.insert(terrains);
@@ -136,11 +146,20 @@ impl Geometry {
         self.first_capsule = terrains.item_of_stored(self.first_capsule);
         self.later_triangles = self.leading_triangles.split_off(terrains.first_item());
         self.leading_triangles.shrink_to_fit();
-        self.terrains = Some(Box::new(terrains));
+        (self.terrains, self.is_plain) = (Some(Box::new(terrains)), false);
     }
 
     pub(crate) const fn has_terrain(&self) -> bool {
         self.terrains.is_some()
+    }
+
+    #[inline(always)]
+    pub(crate) const fn has_one_sided(&self) -> bool {
+        !self.one_sided.is_empty()
+    }
+
+    pub(crate) fn is_one_sided(&self, collider: u32) -> bool {
+        self.one_sided.binary_search(&collider).is_ok()
     }
 
     /// Visits the item of each primitive whose AABB overlaps `aabb`, in no particular order.
@@ -223,7 +242,8 @@ impl Geometry {
         match self.locate(item) {
             Location::Stored(index) => &self.later_triangles[index],
             Location::Generated(terrain, number) => {
-                buffer.insert(Triangle::with_area(terrain.corners(number), terrain.collider))
+                let triangle = Triangle::with_area(terrain.corners(number), terrain.collider);
+                buffer.insert(triangle.with_one_side(self.is_one_sided(terrain.collider)))
             }
         }
     }

@@ -10,6 +10,7 @@ use core::fmt;
 use super::debug::drawing_stride;
 use super::error::{LevelError, at_most, require};
 use super::geometry::Geometry;
+use super::material::Material;
 use super::pieces::has_area;
 use super::shape::Shape;
 use super::stats::GeometryStats;
@@ -81,6 +82,8 @@ pub struct LevelBuilder {
     pub(super) shapes: Vec<Shape>,
     shape_by_hash: BTreeMap<u128, u32>,
     pub(super) instances: Vec<Instance>,
+    /// By collider, for those that do not have the default.
+    pub(super) materials: BTreeMap<u32, Material>,
     pub(super) placements: Vec<Placement>,
     /// The colliders that are terrain, in order.
     terrains: Vec<Terrain>,
@@ -106,6 +109,7 @@ impl LevelBuilder {
             shapes: Vec::new(),
             shape_by_hash: BTreeMap::new(),
             instances: Vec::new(),
+            materials: BTreeMap::new(),
             placements: Vec::new(),
             terrains: Vec::new(),
             stats: GeometryStats::NOTHING,
@@ -150,13 +154,17 @@ impl LevelBuilder {
     }
 
     pub(crate) fn build_with(self, split: Split) -> Level {
-        let geometry = Geometry::new(self.placed_shapes(), &self.terrains, &self.stats, split);
+        let one_sided = self.materials.iter().filter(|(_, material)| material.is_one_sided);
+        let one_sided = one_sided.map(|(&collider, _)| collider).collect();
+        let geometry =
+            Geometry::new(self.placed_shapes(), one_sided, &self.terrains, &self.stats, split);
         let surfaces: Vec<Surface> = self.instances.iter().map(|each| each.surface).collect();
         let layers = surfaces.iter().fold(0, |layers, surface| layers | 1 << surface.layer);
         Level(Arc::new(LevelData {
             geometry,
             surfaces,
             layers,
+            has_conveyors: self.materials.values().any(|it| it.surface_velocity != Vec3::ZERO),
             hash: self.content_hash(),
             source: self,
         }))
@@ -205,8 +213,26 @@ pub(crate) struct LevelData {
     pub(crate) surfaces: Vec<Surface>,
     /// A bit for each layer in use.
     pub(crate) layers: u32,
+    /// Whether any collider has a surface velocity.
+    pub(crate) has_conveyors: bool,
     pub(crate) hash: u64,
     pub(super) source: LevelBuilder,
+}
+
+impl LevelData {
+    /// `None` for the default.
+    #[inline]
+    pub(crate) fn material(&self, collider: u32) -> Option<&Material> {
+        self.source.materials.get(&collider)
+    }
+
+    /// A collider's surface velocity, in the level's axes.
+    pub(crate) fn surface_velocity(&self, collider: u32) -> Vec3 {
+        self.material(collider).map_or(Vec3::ZERO, |material| {
+            let turn = Transform::of(&self.source.instances[collider as usize].pose);
+            turn.offset_out(Point::of(material.surface_velocity)).metres()
+        })
+    }
 }
 
 /// Colliders that never move, and placements. Immutable and cheap to clone.
@@ -250,7 +276,8 @@ impl Level {
         }
     }
 
-    /// Each collider as it was added, for building one level out of others.
+    /// Each collider as it was added, for building one level out of others. See also
+    /// [`material`](Self::material).
     pub fn colliders(&self) -> impl ExactSizeIterator<Item = (&Shape, Pose, Surface)> {
         let source = &self.0.source;
         source

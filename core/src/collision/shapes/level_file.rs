@@ -10,6 +10,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::error::{LevelError, at_most};
 use super::level::{Level, LevelBuilder, Placement, Surface};
+use super::material::MATERIALS;
 use super::shape::{Shape, ShapeKind};
 use crate::file::{Content, FileError, Format, Reader, Tag, Writer, put, put_list};
 
@@ -30,7 +31,7 @@ pub(super) struct OptionalSection {
 }
 
 /// In the order in which they are written, hashed and read.
-const OPTIONAL_SECTIONS: &[OptionalSection] = &[];
+const OPTIONAL_SECTIONS: &[OptionalSection] = &[MATERIALS];
 
 const MESH: u32 = 1;
 const CUBOID: u32 = 2;

@@ -10,7 +10,8 @@ use super::error::{LevelError, at_most, require, require_extent};
 use super::heightfield::Heightfield;
 use super::level::Level;
 use super::quickhull::{Reduced, reduce};
-use crate::math::units::{Point, WORLD_EXTENT, length_of, round_off};
+use crate::collision::narrow_phase::normal_of;
+use crate::math::units::{ONE, Point, WORLD_EXTENT, length_of, round_off};
 use crate::math::{Fx, Vec3};
 
 /// A position in steps of 2^-16 m.
@@ -19,8 +20,8 @@ pub(super) type Vertex = [i32; 3];
 /// Geometry to put in a [`Level`] or a [`Collider`](super::Collider). Cheap to clone.
 ///
 /// Boxes, spheres, capsules and hulls are solid. Meshes and heightfields are shells that block from
-/// both sides, so a character placed deep inside a closed mesh stays there. Vertices and heights
-/// snap to 2^-16 m.
+/// both sides, so a character placed deep inside a closed mesh stays there, unless their
+/// [`Material`](super::Material) is one-sided. Vertices and heights snap to 2^-16 m.
 #[derive(Clone, Debug)]
 pub struct Shape {
     pub(super) kind: Arc<ShapeKind>,
@@ -56,6 +57,10 @@ pub(super) enum ShapeKind {
 const CUBOID_SIDES: [[usize; 4]; 6] =
     [[0, 4, 6, 2], [1, 3, 7, 5], [0, 1, 5, 4], [2, 6, 7, 3], [0, 2, 3, 1], [4, 5, 7, 6]];
 
+/// A one-sided box or hull keeps the faces whose normals have more y than this: those within 83
+/// degrees of level.
+const MIN_TOP_NORMAL_Y: i64 = ONE / 8;
+
 impl Shape {
     /// The most vertices that a [`convex_hull`](Self::convex_hull) keeps.
     pub const MAX_HULL_POINTS: u32 = 256;
@@ -63,7 +68,7 @@ impl Shape {
     pub const MAX_HEIGHTFIELD_SAMPLES: u32 = 1 << 27;
     const MAX_VERTICES: u32 = 3 * Level::MAX_TRIANGLES;
 
-    /// A triangle mesh. Winding does not matter, and triangles with no area are dropped.
+    /// A triangle mesh. Winding matters only if it is one-sided. Triangles with no area are dropped.
     pub fn mesh(vertices: &[Vec3], triangles: &[[u32; 3]]) -> Result<Self, LevelError> {
         check_mesh_size(vertices.len(), triangles.len())?;
         Self::from_snapped_mesh(snap_all(vertices)?, triangles.to_vec())
@@ -202,6 +207,27 @@ impl Shape {
             ShapeKind::Cuboid { size } => half_of(size).to_array().iter().all(|&half| half > 0),
             ShapeKind::Hull { .. } => true,
             ShapeKind::Mesh { .. } | ShapeKind::Capsule { .. } | ShapeKind::Heightfield(_) => false,
+        }
+    }
+
+    /// Whether one of the shape's triangles is left when the shape is one-sided.
+    pub(super) fn keeps_if_one_sided(&self, corners: [Point; 3]) -> bool {
+        match *self.kind {
+            ShapeKind::Cuboid { .. } | ShapeKind::Hull { .. } => {
+                normal_of(corners).is_some_and(|normal| normal.y() > MIN_TOP_NORMAL_Y)
+            }
+            ShapeKind::Mesh { .. } | ShapeKind::Capsule { .. } | ShapeKind::Heightfield(_) => true,
+        }
+    }
+
+    pub(super) fn can_be_one_sided(&self) -> bool {
+        let stop_at_top = |corners| if self.keeps_if_one_sided(corners) { Err(()) } else { Ok(()) };
+        match *self.kind {
+            ShapeKind::Cuboid { .. } | ShapeKind::Hull { .. } => {
+                self.try_each_triangle(1, stop_at_top).is_err()
+            }
+            ShapeKind::Capsule { .. } => false,
+            ShapeKind::Mesh { .. } | ShapeKind::Heightfield(_) => true,
         }
     }
 

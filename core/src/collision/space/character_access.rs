@@ -8,9 +8,9 @@ use crate::collision::character_query::{
     Candidates, CharacterQuery, MoveKey, MoveTrace, QueryVolume, Requester,
 };
 use crate::collision::narrow_phase::Triangle;
-use crate::collision::scene::{CharacterProxy, Hit};
-use crate::math::Transform;
-use crate::math::units::Point;
+use crate::collision::scene::{CharacterProxy, Hit, Owner};
+use crate::math::units::{Point, Unit};
+use crate::math::{Transform, Vec3};
 
 /// Where a move records what it met and where it went.
 pub(crate) struct MoveOutput<'a> {
@@ -25,9 +25,27 @@ impl Space {
         self.scene.level_stamp
     }
 
+    /// Whether the level has neither terrain nor a one-sided collider.
     #[inline(always)]
-    pub(crate) fn has_terrain(&self) -> bool {
-        self.scene.level.0.geometry.has_terrain()
+    pub(crate) fn has_plain_level(&self) -> bool {
+        self.scene.level.0.geometry.is_plain
+    }
+
+    /// False only if no collider is one-sided.
+    #[inline(always)]
+    pub(crate) fn may_have_one_sided(&self) -> bool {
+        self.scene.had_one_sided_kinematic | self.scene.level.0.geometry.has_one_sided()
+    }
+
+    /// The id of every character, in no particular order.
+    pub(crate) fn character_ids(&self) -> impl Iterator<Item = u64> {
+        (0..self.scene.characters.len()).map(|slot| self.scene.characters.id(slot))
+    }
+
+    /// The surface velocity of a character's ground, if that is a running conveyor.
+    pub(crate) fn surface_velocity_under(&self, id: u64, up: Unit, ground: Owner) -> Option<Vec3> {
+        let proxy = self.scene.proxy(self.scene.characters.slot(id)?);
+        self.scene.surface_velocity_under(proxy, up, ground)
     }
 
     /// A character's slot, which is valid until a character is removed. Quickest when characters
@@ -75,9 +93,10 @@ impl Space {
 
     /// For the fast path: selects the level's triangles in `volume` for a character that is moving
     /// by `travel`. Returns them, and the triangles that their handles index. `None` if one of the
-    /// level's spheres or capsules is near too. `HAS_TERRAIN` is what [`has_terrain`](Self::has_terrain) gives.
+    /// level's spheres or capsules is near too. `IS_PLAIN` is what
+    /// [`has_plain_level`](Self::has_plain_level) gives.
     #[inline(always)]
-    pub(crate) fn select<const HAS_TERRAIN: bool>(
+    pub(crate) fn select<const IS_PLAIN: bool>(
         &mut self,
         slot: usize,
         mask: u32,
@@ -92,7 +111,7 @@ impl Space {
         let geometry = &self.scene.level.0.geometry;
         if has_capsules {
             return None;
-        } else if !HAS_TERRAIN {
+        } else if IS_PLAIN || !geometry.has_terrain() {
             return Some((candidates, &geometry.leading_triangles));
         }
         let copies = self.scratch.generated.copy_selection(geometry, candidates.selection())?;

@@ -17,7 +17,7 @@ use crate::collision::character_query::{
 };
 use crate::collision::scene::{CachedPose, Hit, KinematicCollider, Scene};
 use crate::collision::shapes::{Collider, Level};
-use crate::math::Pose;
+use crate::math::{Fx, Pose};
 
 /// A level, with moving colliders, triggers and characters under the caller's own ids.
 ///
@@ -100,10 +100,12 @@ impl Space {
         let kinematic = KinematicCollider {
             collider: collider.clone(),
             is_enabled: true,
+            surface_velocity_scale: Fx::ONE,
             now: CachedPose::of(pose),
             next: None,
             turn: None,
         };
+        self.scene.had_one_sided_kinematic |= kinematic.parts().geometry.has_one_sided();
         let aabb = kinematic.aabb();
         let (_, old) = self.scene.kinematics.set(id, kinematic, aabb);
         self.undo_log.note_swap(id, old);
@@ -155,6 +157,15 @@ impl Space {
         slot.map(|slot| self.scene.kinematics[slot].is_enabled = is_enabled).is_some()
     }
 
+    /// Multiplies a collider's [surface velocity](crate::collision::Material::surface_velocity) by
+    /// `scale`, which is clamped to 10 either way, until the collider is next
+    /// [set](Self::set_collider). Zero stops a belt and -1 reverses it. False if there is no such
+    /// collider.
+    pub fn set_surface_velocity_scale(&mut self, id: u64, scale: Fx) -> bool {
+        let slot = self.scene.kinematics.slot(id);
+        slot.map(|slot| self.scene.kinematics[slot].surface_velocity_scale = scale).is_some()
+    }
+
     /// False if there is no such collider.
     pub fn remove_collider(&mut self, id: u64) -> bool {
         let old = self.scene.kinematics.remove(id);
@@ -171,7 +182,7 @@ impl Space {
     pub fn clear(&mut self) {
         self.scene.kinematics.clear();
         self.scene.characters.clear();
-        self.scene.character_layers = 0;
+        (self.scene.character_layers, self.scene.had_one_sided_kinematic) = (0, false);
         self.moving.clear();
         self.keep_changes();
         self.scene.set_disabled(&[]);

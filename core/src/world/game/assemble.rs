@@ -55,6 +55,8 @@ pub(crate) fn assemble(builder: &GameBuilder) -> Result<Game, GameError> {
         behaviours: builder.behaviours.clone(),
         events: builder.events.clone(),
         has_physics: builder.has_physics,
+        has_conveyors: prefabs.iter().any(|prefab| prefab.parts.conveyor.is_some())
+            || builder.levels.iter().any(|level| level.0.has_conveyors),
         has_triggers: prefabs.iter().any(|prefab| prefab.parts.trigger.is_some()),
         has_visiting_colliders: (prefabs.iter())
             .any(|prefab| prefab.parts.body.is_some() || prefab.parts.is_detected),

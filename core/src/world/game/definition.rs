@@ -43,6 +43,8 @@ pub(crate) struct GameDefinition {
     pub(crate) has_visiting_colliders: bool,
     /// Whether any prefab has a body or a tether.
     pub(crate) has_physics: bool,
+    /// Whether any collider of a level or a prefab has a surface velocity.
+    pub(crate) has_conveyors: bool,
     pub(crate) levels: Vec<LevelType>,
     /// Those of all levels, end to end.
     pub(crate) placements: Vec<PlacedObject>,

@@ -8,8 +8,8 @@ use super::record_builder::RecordBuilder;
 use crate::body::{Body, BodySettings, ConvexShape, DistanceJointState};
 use crate::character::{Character, Motor};
 use crate::collision::{Collider, Surface};
-use crate::math::{Pose, Vec3};
-use crate::schema::{Data, PlainState, mix};
+use crate::math::{Fx, Pose, Vec3};
+use crate::schema::{Data, PlainState, mix, plain_state};
 
 // The parts' names in a record. Files hold a hash of them, so they can never change.
 pub(super) const HEADER_LABEL: &str = "Object";
@@ -17,7 +17,14 @@ const CHARACTER_LABEL: &str = "Character";
 const MOTOR_LABEL: &str = "Motor";
 const BODY_LABEL: &str = "Body";
 const DISTANCE_JOINT_LABEL: &str = "Tether";
+const CONVEYOR_LABEL: &str = "Conveyor";
 const PREVIOUS_POSE_LABEL: &str = "Trail";
+
+plain_state! {
+    pub(crate) struct Conveyor {
+        pub(crate) scale: Fx,
+    }
+}
 
 #[derive(Clone)]
 pub(crate) struct Parts {
@@ -33,6 +40,8 @@ pub(crate) struct Parts {
     pub(crate) tether: Option<usize>,
     /// In a game with bodies, a kinematic collider's pose when they last stepped.
     pub(crate) previous_pose: Option<usize>,
+    /// What the surface velocity is multiplied by, if the collider has one.
+    pub(crate) conveyor: Option<usize>,
 }
 
 #[derive(Clone)]
@@ -87,6 +96,8 @@ impl Parts {
                     .push(PREVIOUS_POSE_LABEL, &Pose::schema(), bytemuck::bytes_of(&Pose::IDENTITY))
                     .start
             }),
+            conveyor: (prefab.collider.as_ref().is_some_and(|it| it.parts().0.has_conveyors))
+                .then(|| push(record, CONVEYOR_LABEL, Conveyor { scale: Fx::ONE })),
         })
     }
 

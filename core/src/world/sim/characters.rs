@@ -6,7 +6,7 @@ use bytemuck::Pod;
 
 use super::context::Sim;
 use crate::character::{Character, Crowd, Motor, MotorInput, Moved, advance_colliders};
-use crate::collision::Hit;
+use crate::collision::{Hit, Space};
 use crate::math::{Pose, Quat, Vec3};
 use crate::schema::ObjectId;
 use crate::world::game::{ObjectHeader, Parts, SimError};
@@ -127,12 +127,17 @@ impl Sim<'_> {
     }
 
     fn advance_colliders(&mut self) {
+        self.carry_characters(|space, crowd| advance_colliders(space, crowd));
+    }
+
+    /// Has `carry` move characters, and brings their objects and triggers along.
+    pub(super) fn carry_characters(
+        &mut self,
+        carry: impl FnOnce(&mut Space, &mut CharacterStore<'_>),
+    ) {
         let (with_triggers, tracked) =
             (&mut self.scratch.riders_with_triggers, &mut self.scratch.riders);
-        advance_colliders(
-            self.space,
-            &mut CharacterStore { state: self.state, with_triggers, tracked },
-        );
+        carry(self.space, &mut CharacterStore { state: self.state, with_triggers, tracked });
         if self.game.has_triggers {
             self.track_riders();
         }
@@ -158,7 +163,7 @@ fn keep_hits(moved: Moved<'_>, hits: &mut Vec<Hit>) -> Moved<'static> {
     Moved { hits: &[], displacement: moved.displacement, flags: moved.flags }
 }
 
-struct CharacterStore<'a> {
+pub(super) struct CharacterStore<'a> {
     state: &'a mut Snapshot,
     /// Those that have moved and have a trigger, which must follow once the space is free.
     with_triggers: &'a mut Vec<Entry>,

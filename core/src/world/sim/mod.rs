@@ -5,6 +5,7 @@ mod change;
 mod characters;
 mod colliders;
 mod context;
+mod conveyors;
 mod depenetration;
 mod events;
 mod intents;

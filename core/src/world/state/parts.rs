@@ -5,8 +5,8 @@ use super::snapshot::Snapshot;
 use crate::body::{Body, ConvexShape, PlacedShape, Rotation};
 use crate::character::{Character, CollisionFlags, Motor};
 use crate::collision::ColliderId;
-use crate::math::Vec3;
 use crate::math::units::Point;
+use crate::math::{Fx, Vec3};
 use crate::schema::ObjectId;
 use crate::world::game::{BodyPart, COLLIDER_OFF, NEEDS_DEPENETRATION, ObjectHeader, TRIGGER_OFF};
 
@@ -85,6 +85,13 @@ impl Snapshot {
             self.prefab_type(entry).parts.collider.is_some()
                 && self.objects.header(entry).part_flags & COLLIDER_OFF == 0
         })
+    }
+
+    /// What the surface velocity of the object's collider is multiplied by: one at first. `None` if
+    /// it has no surface velocity.
+    pub fn surface_velocity_scale(&self, id: ObjectId) -> Option<Fx> {
+        let entry = self.find(id)?;
+        Some(*self.objects.part(entry, self.prefab_type(entry).parts.conveyor?))
     }
 
     /// Whether the object has a trigger that is switched on.

@@ -37,6 +37,9 @@ impl Tick<'_> {
             handle_players(&mut self.calls)?;
         }
         call_on_create(&mut self.calls, count)?;
+        if self.calls.sim.game.has_conveyors {
+            self.calls.sim.run_conveyors();
+        }
         simulate(&mut self.calls, count)?;
         if self.calls.sim.game.has_physics {
             self.step_physics()?;
