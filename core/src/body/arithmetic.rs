@@ -1,14 +1,7 @@
-//! The constraint solver's arithmetic: everything is in steps of 2^-24, so that a product fits an
-//! `i64`.
+//! Vectors in steps of 2^-24, for what goes into the solver and comes out of it.
 //!
-//! | Quantity | At most |
-//! |---|---|
-//! | speeds, with a spin counted as the speed of the body's farthest point | 2^34 |
-//! | directions, lever arms, shares of a mass | 2^26 |
-//! | the spin that a unit impulse gives | 2^34, and then the impulse is as much smaller |
-//!
-//! No state that a simulation reaches exceeds these. A forged snapshot could, so products wrap
-//! where they would otherwise panic, and speeds are clamped on every substep.
+//! No state that a simulation reaches overflows a product here. A forged snapshot could, so products
+//! wrap where they would otherwise panic.
 
 use crate::math::units::{Point, Unit, round_off};
 use crate::math::{Fx, Vec3};
@@ -41,11 +34,6 @@ pub(super) const fn dot(a: Point, b: Point) -> i64 {
 #[inline(always)]
 pub(super) const fn scaled(a: Point, by: i64) -> Point {
     Point::new(mul(a.x, by), mul(a.y, by), mul(a.z, by))
-}
-
-#[inline(always)]
-pub(super) const fn each_times(a: Point, b: Point) -> Point {
-    Point::new(mul(a.x, b.x), mul(a.y, b.y), mul(a.z, b.z))
 }
 
 #[inline(always)]

@@ -4,17 +4,19 @@
 //! [`Sim`](crate::world::Sim). This module has its settings and state, and the mechanics that the
 //! world's tick puts together.
 
-// Each folder imports only from those before it: contact, solver, joint.
+// Each folder imports only from those before it: contact, motion, joint, solver.
 mod arithmetic;
 mod contact;
 mod inertia;
 mod joint;
+mod motion;
 mod rotation;
 mod settings;
 mod shape;
 mod solver;
 mod state;
 
+pub use joint::{JointKind, JointMotor, JointSettings, JointSpring};
 pub use settings::{BodySettings, BodyShape, Locks};
 pub use state::{Body, ForceMode};
 
@@ -22,10 +24,11 @@ pub(crate) use contact::{
     ContactManifold, ContactPoint, RelativeSweep, SPECULATIVE_DISTANCE, StaticContactFinder,
     StaticGeometry, collide,
 };
-pub(crate) use joint::{DistanceJoint, DistanceJointState, Joint, JointEnd};
+pub(crate) use joint::{DistanceJointState, JointDef, JointEnd};
+pub(crate) use motion::{Displacement, Extent, SolverBody, StepTiming};
 pub(crate) use rotation::Rotation;
 pub(crate) use shape::{ConvexShape, PlacedShape};
-pub(crate) use solver::{ContactConstraintDef, Solver, SolverBody, StepTiming, WarmStartImpulses};
+pub(crate) use solver::{ContactConstraintDef, Solver, UnionFind, WarmStartImpulses};
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/bodies.md")]

@@ -9,6 +9,8 @@ use crate::math::{Fx, Quat};
 pub(crate) struct Rotation([i64; 4]);
 
 impl Rotation {
+    pub(crate) const IDENTITY: Self = Self([0, 0, 0, ONE]);
+
     /// Any value gives a rotation.
     pub(crate) fn of(rotation: Quat) -> Self {
         let coarse = |rotation: Quat| {
@@ -32,6 +34,21 @@ impl Rotation {
 
     pub(crate) fn quat(self) -> Quat {
         Quat::from_array(self.0.map(|each| Fx::from_raw(each << 2)))
+    }
+
+    pub(crate) const fn inverse(self) -> Self {
+        let [x, y, z, w] = self.0;
+        Self([-x, -y, -z, w])
+    }
+
+    /// The reverse of [`by`](Self::by), the short way round.
+    pub(crate) fn angle(self) -> Point {
+        let [x, y, z, w] = self.0;
+        let Some((axis, sine)) = Point::new(x, y, z).direction_and_length() else {
+            return Point::ZERO;
+        };
+        let half = Fx::from_raw(sine).atan2(Fx::from_raw(w.abs())).raw() >> 2;
+        axis.times(if w < 0 { -2 * half } else { 2 * half })
     }
 
     fn norm(self) -> i64 {

@@ -29,21 +29,9 @@ pub(crate) struct ConvexShape {
     pub(crate) outer_radius: i64,
     /// From the centre to the nearest point of the surface.
     pub(crate) inner_radius: i64,
-    /// 1 / `outer_radius`, in steps of 2^-30 per metre.
-    pub(super) inverse_radius: i64,
 }
 
 impl ConvexShape {
-    /// For a point mass, which cannot turn and so has no use for a size.
-    pub(super) const POINT: Self = Self {
-        kind: ShapeKind::Sphere,
-        half: Point::ZERO,
-        radius: METRE,
-        outer_radius: METRE,
-        inner_radius: METRE,
-        inverse_radius: 1 << 30,
-    };
-
     /// For a shape that has been checked.
     pub(crate) fn of(shape: BodyShape) -> Self {
         let half = Point::of(shape.size() / 2);
@@ -65,8 +53,7 @@ impl ConvexShape {
 
     fn new(kind: ShapeKind, half: Point, radius: i64, inner_radius: i64) -> Self {
         let outer_radius = half.length() + radius;
-        let inverse_radius = (1 << 54) / outer_radius.max(1);
-        Self { kind, half, radius, outer_radius, inner_radius, inverse_radius }
+        Self { kind, half, radius, outer_radius, inner_radius }
     }
 
     /// Whether its surface is curved, so that it rolls and can touch an edge with no face near.
@@ -111,17 +98,6 @@ impl ConvexShape {
                 Vec3::new(y + z, x + z, x + y) / 3
             }
         }
-    }
-
-    /// An offset from the centre as a share of the outer radius, which is held to 2 on each axis.
-    #[inline]
-    pub(super) fn lever(&self, arm: Point) -> Point {
-        arm.map(|each| {
-            round_off(
-                each.clamp(-2 * self.outer_radius, 2 * self.outer_radius) * self.inverse_radius,
-                30,
-            )
-        })
     }
 }
 

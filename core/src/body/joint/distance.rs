@@ -1,15 +1,9 @@
-//! The distance joint, which users know as a [`Tether`](crate::world::Tether).
-//!
-//! Each limit is a one-sided constraint, like a contact with no friction. Its direction is worked
-//! out again after each substep, or a swinging rope would stretch.
+//! The stored state of a [`Tether`](crate::world::Tether), which is a distance joint.
 
-use core::ops::Range;
-
-use crate::body::arithmetic::{at_most, direction, dot};
-use crate::body::solver::{ContactConstraint, Row, Solver, stored};
-use crate::math::units::{METRE, Point, Unit, length_of};
+use super::{JointImpulses, JointKind, JointResult, JointSettings};
+use crate::math::units::{length_of, metres_of};
 use crate::math::{Fx, Vec3};
-use crate::schema::{ObjectId, plain_state};
+use crate::schema::{ObjectId, PlainState, plain_state};
 
 plain_state! {
     /// A distance joint between steps.
@@ -31,109 +25,31 @@ plain_state! {
         pub(crate) teleports: [u8; 2],
         #[stored = "is_tied"]
         pub(crate) is_connected: u16,
-        pub(crate) reserved: u32,
+        /// Of substeps, for the next step.
+        #[stored = "reserved"]
+        pub(crate) level: u32,
     }
 }
 
 impl DistanceJointState {
     pub(crate) const MAX_LENGTH: Fx = Fx::from_int(10_000);
-}
 
-/// One end of a joint, at the start of the tick.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct JointEnd {
-    /// The index of its solver body. `None` if it does not give way.
-    pub(crate) body: Option<u32>,
-    /// Of the solver body, or else of the end itself.
-    pub(crate) centre: Point,
-    /// From the solver body's centre. Budget: within twice its outer radius.
-    pub(crate) arm: Point,
-    /// Of an end that does not give way.
-    pub(crate) velocity: Point,
-}
-
-#[derive(Clone, Debug)]
-pub(crate) struct DistanceJoint {
-    /// The first has a solver body, and the second has not the same one.
-    ends: [JointEnd; 2],
-    /// The greatest and the least length, in steps of 2^-24 m.
-    limits: [i64; 2],
-    warm_start: [i32; 2],
-    /// In the solver: one for each limit that is above zero.
-    constraints: Range<usize>,
-}
-
-impl DistanceJoint {
-    /// `None` if there is nothing to solve: neither end gives way, or both are on one body.
-    pub(crate) fn new(state: &DistanceJointState, mut ends: [JointEnd; 2]) -> Option<Self> {
-        if ends[0].body == ends[1].body {
-            return None;
-        } else if ends[0].body.is_none() {
-            ends.reverse();
-        }
-        let most = state.max_length.clamp(Fx::ZERO, DistanceJointState::MAX_LENGTH);
-        let limits = [most, state.min_length.clamp(Fx::ZERO, most)].map(length_of);
-        Some(Self { ends, limits, warm_start: state.impulses, constraints: 0..0 })
+    pub(crate) fn settings(&self) -> JointSettings {
+        let most = self.max_length.clamp(Fx::ZERO, Self::MAX_LENGTH);
+        let limits = Some([self.min_length.clamp(Fx::ZERO, most), most]);
+        JointSettings { limits, ..JointSettings::new(JointKind::Distance) }
     }
 
-    pub(super) fn add_rows(&mut self, solver: &mut Solver) {
-        let start = solver.constraints.len();
-        let limits = if self.limits[1] > 0 { 2 } else { 1 };
-        for impulse in self.warm_start.into_iter().take(limits) {
-            let [first, second] = self.ends.map(|end| end.body);
-            let row = solver.rows.len() as u32;
-            let blank = ContactConstraint::new(first.unwrap_or(0), second, &solver.bodies);
-            solver.constraints.push(ContactConstraint {
-                rows: row..row + 1,
-                point_count: 1,
-                ..blank
-            });
-            solver.rows.push(Row { impulse: impulse.max(0).into(), ..Row::default() });
-        }
-        self.constraints = start..solver.constraints.len();
+    pub(crate) fn warm_start(&self) -> JointImpulses {
+        let [pull, push] = self.impulses.map(|impulse| metres_of(impulse.max(0).into()));
+        let mut impulses = JointImpulses { level: self.level.into(), ..JointImpulses::blank() };
+        impulses.rigid[0] = push - pull;
+        impulses
     }
 
-    pub(super) fn prepare(&self, solver: &mut Solver, substep: i64) {
-        let timing = &solver.timing;
-        let bodies = self.ends.map(|end| end.body.map(|it| &solver.bodies[it as usize]));
-        let [(first, first_arm), (second, second_arm)] = [0, 1].map(|side| {
-            let end = self.ends[side];
-            let Some(body) = bodies[side] else {
-                let moved = end.velocity.map(|it| it * substep / timing.rate);
-                return (end.centre + moved, Point::ZERO);
-            };
-            let arm = at_most(end.arm, 2 * body.shape.outer_radius);
-            let arm = body.turn(timing).map_or(arm, |turn| turn.apply(arm));
-            (end.centre + body.displacement(timing) + arm, body.shape.lever(arm))
-        });
-        let (outward, length) = (first - second).direction_and_length().unwrap_or((Unit::UP, 0));
-        let [own, other] = bodies.map(|body| body.map(|it| it.moved).unwrap_or_default());
-        let limits = [(-outward, self.limits[0] - length), (outward, length - self.limits[1])];
-        let constraints = solver.constraints[self.constraints.clone()].iter_mut();
-        for (constraint, (normal, separation)) in constraints.zip(limits) {
-            constraint.set_normal(direction(normal));
-            let row = &mut solver.rows[constraint.rows.start as usize];
-            let aimed = constraint.normal_row([first_arm, second_arm], &solver.bodies);
-            let separation = separation.clamp(-METRE, 200 * METRE) * timing.rate;
-            let velocity =
-                if constraint.second.is_none() { self.ends[1].velocity } else { Point::ZERO };
-            let surface_velocity = dot(velocity, constraint.normal);
-            // The next pass takes this for a contact that has never turned, and adds the motion so
-            // far. So that is taken off here.
-            let initial_separation = separation - aimed.speed(constraint.normal, &own, &other)
-                + surface_velocity * substep;
-            let (impulse, total) = (row.impulse, row.total);
-            *row =
-                Row { impulse, total, surface_velocity, separation, initial_separation, ..aimed };
-        }
-    }
-
-    pub(super) fn store(&self, solver: &Solver, state: &mut DistanceJointState) {
-        let (mut impulses, mut pull) = ([0; 2], Fx::ZERO);
-        for ((index, impulse), sign) in self.constraints.clone().zip(&mut impulses).zip([1, -1]) {
-            *impulse = stored(solver.rows[solver.constraints[index].rows.start as usize].impulse);
-            pull += solver.result(index as u32).impulse * sign;
-        }
-        (state.impulses, state.tension) = (impulses, pull * solver.timing.tick_rate as i32);
+    pub(crate) fn store(&mut self, result: &JointResult) {
+        let push = length_of(result.impulses.rigid[0]);
+        self.impulses = [-push, push].map(|impulse| impulse.clamp(0, i32::MAX.into()) as i32);
+        (self.tension, self.level) = (-result.axial_force, result.impulses.level as u32);
     }
 }

@@ -1,45 +1,66 @@
 //! The constraint solver: sequential impulses with substeps, soft constraints and relaxation.
+//! <https://box2d.org/posts/2024/02/solver2d/> compares such solvers.
 //!
-//! Each substep integrates velocities, warm starts, solves with a bias against overlap, integrates
-//! positions, and relaxes: it solves again with no bias, to take back the speed that the bias gave.
-//! Restitution comes last. <https://box2d.org/posts/2024/02/solver2d/> compares such solvers.
+//! Each island takes as many substeps as its loads need. Contacts are solved in coloured batches of
+//! 32-bit lanes, and joints one at a time, before them.
 
-mod constraint;
+mod batch;
+mod collision;
+mod colouring;
+mod contact;
+mod group;
+mod impacts;
+mod islands;
+mod lanes;
 mod passes;
-mod solver_body;
-mod timing;
+mod prepare;
+mod stiffness;
 mod warm_start;
 
 use alloc::vec::Vec;
 
-pub(crate) use self::constraint::ContactConstraintDef;
-pub(super) use self::constraint::{ContactConstraint, Row};
-use self::passes::Pass;
-pub(crate) use self::solver_body::SolverBody;
-use self::solver_body::Velocities;
-pub(crate) use self::timing::StepTiming;
+use self::contact::ContactConstraint;
+pub(crate) use self::contact::ContactConstraintDef;
+use self::group::{Group, Problem};
+use self::islands::Island;
+pub(crate) use self::islands::UnionFind;
 pub(crate) use self::warm_start::WarmStartImpulses;
-pub(super) use self::warm_start::stored;
-use super::rotation::Rotation;
-use crate::math::units::Point;
+use super::joint::{JointConstraint, JointDef, JointResult};
+use super::motion::{Displacement, SolverBody, StepTiming};
+
+/// A joint takes about as long as this many contacts.
+const JOINT_COST: u32 = 8;
 
 /// One tick's problem. Its memory is reused, and none of it is state.
 #[derive(Debug, Default)]
 pub(crate) struct Solver {
     pub(crate) timing: StepTiming,
     pub(crate) bodies: Vec<SolverBody>,
-    /// For a traced run: how far each solver body had gone after the first substep, then the second...
-    trace: Vec<Velocities>,
-    pub(super) constraints: Vec<ContactConstraint>,
-    pub(super) rows: Vec<Row>,
+    contacts: Vec<ContactConstraint>,
+    joints: Vec<JointConstraint>,
+    /// How many bodies, contacts and joints there were at the last solve.
+    solved: [usize; 3],
+    /// By body: how far it had gone after each of the fewest substeps.
+    paths: Vec<Displacement>,
+    sets: UnionFind,
+    /// By the root of a set.
+    islands: Vec<Island>,
+    group: Group,
 }
 
 impl Solver {
     pub(crate) fn begin(&mut self, timing: StepTiming) {
         self.timing = timing;
-        self.bodies.clear();
-        self.constraints.clear();
-        self.rows.clear();
+        self.keep_bodies(0);
+    }
+
+    /// Forgets all but the first `count` bodies, and puts those back at the start of the tick.
+    pub(crate) fn keep_bodies(&mut self, count: usize) {
+        self.bodies.truncate(count);
+        self.bodies.iter_mut().for_each(SolverBody::rewind);
+        self.contacts.clear();
+        self.joints.clear();
+        self.solved = [0; 3];
     }
 
     /// Returns its index.
@@ -48,39 +69,137 @@ impl Solver {
         self.bodies.len() as u32 - 1
     }
 
-    /// `prepare_joints` is called when the bodies have moved in each substep, counted from 1.
-    pub(crate) fn solve(&mut self, is_traced: bool, prepare_joints: impl Fn(&mut Self, i64)) {
-        self.trace.clear();
-        for substep in 1..=self.timing.substeps {
-            self.bodies.iter_mut().for_each(|body| body.integrate_velocity(&self.timing));
-            self.pass(Pass::WarmStart);
-            self.pass(Pass::SolveBiased);
-            self.bodies.iter_mut().for_each(|body| body.integrate_position(&self.timing));
-            if is_traced {
-                self.trace.extend(self.bodies.iter().map(|body| body.moved));
-            }
-            prepare_joints(self, substep);
-            self.pass(Pass::Relax { substep });
-        }
-        self.pass(Pass::Restitution);
+    /// Returns its index.
+    pub(crate) fn add_joint(&mut self, def: &JointDef<'_>) -> u32 {
+        self.joints.push(JointConstraint::new(def, &self.bodies));
+        self.joints.len() as u32 - 1
     }
 
-    /// After a traced run: a solver body's displacement by the end of each substep, and its turn if
-    /// `with_turns`.
-    pub(crate) fn trace_of(
-        &self,
-        index: usize,
-        with_turns: bool,
-    ) -> impl ExactSizeIterator<Item = (Point, Option<Rotation>)> + Clone {
-        let body = &self.bodies[index];
-        self.trace[index..].iter().step_by(self.bodies.len()).map(move |moved| {
-            let turn = with_turns.then(|| body.turn_by(moved.spin, &self.timing)).flatten();
-            (moved.linear.map(|each| each / self.timing.rate), turn)
-        })
+    pub(crate) fn joint_result(&self, joint: u32) -> JointResult {
+        self.joints[joint as usize].result(&self.timing)
+    }
+
+    /// Steps each island that has gained a body or a constraint since the last call, from the start
+    /// of the tick.
+    pub(crate) fn solve(&mut self) {
+        self.find_islands();
+        self.paths
+            .resize(self.bodies.len() * self.timing.substeps as usize, Displacement::default());
+        self.group.integrator.reset(self.bodies.len(), &self.timing);
+        // An island that proves too soft rises to a level that is still to come.
+        for level in 0..=self.timing.max_level() {
+            if self.islands.iter().any(|island| island.is_unsolved && island.level == level) {
+                self.gather_group(level);
+                let Self { timing, bodies, contacts, joints, paths, .. } = self;
+                self.group.solve(&mut Problem { timing, bodies, contacts, joints, paths }, level);
+                self.review_group(level);
+            }
+        }
+        self.solved = [self.bodies.len(), self.contacts.len(), self.joints.len()];
+    }
+
+    fn find_islands(&mut self) {
+        let Self { bodies, contacts, joints, sets, islands, solved, .. } = self;
+        sets.reset(bodies.len());
+        let all_ends = contacts.iter().map(|it| [Some(it.first), it.second]);
+        for ends in all_ends.chain(joints.iter().map(JointConstraint::bodies)) {
+            if let [Some(first), Some(second)] = ends
+                && bodies[first as usize].gives_way()
+                && bodies[second as usize].gives_way()
+            {
+                sets.join(first, second);
+            }
+        }
+        islands.clear();
+        islands.resize(bodies.len(), Island::default());
+        for index in 0..bodies.len() {
+            let island = &mut islands[sets.root_of(index as u32) as usize];
+            island.body_count += 1;
+            island.is_unsolved |= index >= solved[0];
+        }
+        let mut add = |ends, cost: u32, level: u8, is_new: bool| {
+            let island = &mut islands[island_of(ends, bodies, sets)];
+            (island.cost, island.level) = (island.cost + cost, island.level.max(level));
+            island.is_unsolved |= is_new;
+        };
+        for (index, contact) in contacts.iter().enumerate() {
+            add([Some(contact.first), contact.second], 1, contact.level, index >= solved[1]);
+        }
+        for (index, joint) in joints.iter().enumerate() {
+            add(joint.bodies(), JOINT_COST, joint.level, index >= solved[2]);
+        }
+        let max_level = self.timing.max_level();
+        islands
+            .iter_mut()
+            .for_each(|island| island.level = island.affordable(island.level, max_level));
+    }
+
+    fn gather_group(&mut self, level: u8) {
+        let Self { bodies, sets, islands, group, .. } = self;
+        let mut gather =
+            |members: &mut Vec<u32>, all: &mut dyn Iterator<Item = [Option<u32>; 2]>| {
+                members.clear();
+                for (index, ends) in (0..).zip(all) {
+                    let island = &islands[island_of(ends, bodies, sets)];
+                    if island.is_unsolved && island.level == level {
+                        members.push(index);
+                    }
+                }
+            };
+        gather(&mut group.bodies, &mut (0..bodies.len() as u32).map(|index| [Some(index), None]));
+        gather(
+            &mut group.contacts,
+            &mut self.contacts.iter().map(|it| [Some(it.first), it.second]),
+        );
+        gather(&mut group.joints, &mut self.joints.iter().map(JointConstraint::bodies));
+    }
+
+    /// Has each constraint choose its next level, and raises the islands that gave way too much.
+    fn review_group(&mut self, level: u8) {
+        let Self { timing, bodies, sets, islands, group, .. } = self;
+        for island in islands.iter_mut().filter(|island| island.level == level) {
+            island.is_unsolved = false;
+        }
+        let raise = |island: &mut Island, wanted: u8| {
+            if wanted > island.level {
+                island.level = island.affordable(wanted, timing.max_level());
+                island.is_unsolved = island.level > level;
+            }
+        };
+        for &index in &group.contacts {
+            let contact = &mut self.contacts[index as usize];
+            let island =
+                &mut islands[island_of([Some(contact.first), contact.second], bodies, sets)];
+            let strain = contact.strain(bodies, (level, island.body_count), timing);
+            contact.level = strain.next_level(level);
+            raise(island, strain.urgent_level());
+        }
+        for &index in &group.joints {
+            let joint = &mut self.joints[index as usize];
+            let strain = joint.strain(level);
+            joint.level = strain.next_level(level);
+            raise(&mut islands[island_of(joint.bodies(), bodies, sets)], strain.urgent_level());
+        }
+    }
+
+    /// After a solve: how far a body had gone after each of the fewest substeps.
+    pub(crate) fn path_of(&self, body: u32) -> &[Displacement] {
+        let count = self.timing.substeps as usize;
+        &self.paths[body as usize * count..][..count]
     }
 
     /// The two solver bodies that each constraint joins.
-    pub(crate) fn constrained_pairs(&self) -> impl Iterator<Item = (u32, Option<u32>)> {
-        self.constraints.iter().map(|constraint| (constraint.first, constraint.second))
+    pub(crate) fn constrained_pairs(&self) -> impl Iterator<Item = [Option<u32>; 2]> {
+        let contacts = self.contacts.iter().map(|contact| [Some(contact.first), contact.second]);
+        contacts.chain(self.joints.iter().map(JointConstraint::bodies))
     }
+}
+
+/// The island of a constraint: that of a side that gives way, if there is one.
+fn island_of(ends: [Option<u32>; 2], bodies: &[SolverBody], sets: &mut UnionFind) -> usize {
+    let body = match ends {
+        [Some(first), Some(second)] if !bodies[first as usize].gives_way() => second,
+        [first, second] => first.or(second).unwrap_or(0),
+    };
+    sets.root_of(body) as usize
 }

@@ -1,261 +1,318 @@
-//! The passes of sequential impulses over all constraints, where the solver spends its time.
+//! The passes of sequential impulses over batches of contacts, where the solver spends its time.
+//!
+//! A lane's result depends on nothing in the other lanes, so every width gives the same bits.
 
-use super::Solver;
-use super::constraint::{ContactConstraint, MAX_IMPULSE, Row};
-use super::solver_body::Velocities;
-use crate::body::arithmetic::{UNITY, dot, each_times, mul, narrow, scaled, wide_dot};
-use crate::math::units::{METRE, Point};
+use lockstride_simd::{Column, Kernel, Lanes, Record, Scalar, dispatch};
+
+use super::batch::{Batch, Columns, Contents, FrictionRows, LOW_BITS, Vector};
+use super::contact::ContactConstraint;
+use super::lanes::{Sides, Vec3, product, within};
+use super::prepare::{Inertias, prepare};
+use crate::body::motion::units::{
+    DIRECTION, MASS, MAX_BIAS_SPEED, MAX_ROW_SPEED, SHARE, SPEED_BITS,
+};
+use crate::body::motion::{Integrator, SolverBody};
+use crate::math::units::root;
 
 // A contact is a soft constraint: a spring with a period of four substeps and a damping ratio of
-// 10. These follow from that for an implicit step, whatever the substep's length.
+// 10. These follow from that for an implicit step, whatever the substep's length. Any stiffer, and
+// the slow sway of a stack would grow.
 /// The share of an overlap that one substep removes.
-const BIAS_FACTOR: i64 = UNITY * 728 / 10_000;
-/// The share of a row's impulse that the spring gives up in each pass.
-const SOFTNESS: i64 = UNITY * 287 / 10_000;
-/// Bodies that were put inside each other would shoot out, so overlaps part no faster than this.
-const MAX_DEPENETRATION_SPEED: i64 = 4 * METRE;
-/// More than any two bodies close at.
-const MAX_SPEED: i64 = 1 << 34;
+const BIAS_FACTOR: i32 = (728 * (1_i64 << SHARE) / 10_000) as i32;
+/// The share of a row's impulse that the spring keeps in each pass.
+const FIRMNESS: i32 = (9713 * (1_i64 << SHARE) / 10_000) as i32;
+/// Friction grips with no more load than this, so that ten times it fits a lane.
+const MAX_GRIP: i32 = 200 << SPEED_BITS;
 
-#[derive(Clone, Copy, Debug)]
-pub(super) enum Pass {
+#[derive(Clone, Copy)]
+pub(super) enum Pass<'a> {
+    /// Works out the rows, once a tick.
+    Prepare(&'a [ContactConstraint], &'a [SolverBody]),
     /// Applies the last substep's accumulated impulses.
     WarmStart,
     /// Solves, with a bias that pushes overlaps apart.
     SolveBiased,
-    /// Solves after the move, with no bias.
-    Relax {
-        substep: i64,
-    },
-    Restitution,
+    /// Brings the separations up to date with the bodies' moves.
+    Measure,
+    /// Does that, and solves with no bias.
+    Relax,
 }
 
-impl Row {
-    /// How fast the sides part along a direction, with no regard to surface velocity.
-    #[inline(always)]
-    pub(in crate::body) fn speed(
-        &self,
-        direction: Point,
-        first: &Velocities,
-        second: &Velocities,
-    ) -> i64 {
-        let linear = wide_dot(first.linear - second.linear, direction);
-        let spins = wide_dot(self.jacobians[0], first.spin)
-            .wrapping_sub(wide_dot(self.jacobians[1], second.spin));
-        narrow(linear.wrapping_add(spins))
+/// `shift` is that of the substeps.
+pub(super) fn run(pass: Pass<'_>, batches: &mut [Batch], integrator: &mut Integrator, shift: u32) {
+    for batches in batches.chunk_by_mut(|a, b| a.is_serial == b.is_serial) {
+        let is_serial = batches[0].is_serial;
+        let kernel = PassKernel { pass, batches, integrator, shift };
+        if is_serial { kernel.run_serially() } else { dispatch(kernel) }
     }
 }
 
-/// The velocities of a constraint's sides. Without `PAIR` the second stands still, and costs nothing.
-struct BodyPair<const PAIR: bool>([Velocities; 2]);
+struct PassKernel<'a> {
+    pass: Pass<'a>,
+    batches: &'a mut [Batch],
+    integrator: &'a mut Integrator,
+    shift: u32,
+}
 
-impl<const PAIR: bool> BodyPair<PAIR> {
+impl Kernel for PassKernel<'_> {
     #[inline(always)]
-    fn linear_speed(&self, direction: Point) -> i64 {
-        dot(if PAIR { self.0[0].linear - self.0[1].linear } else { self.0[0].linear }, direction)
+    fn run<L: Lanes>(self) {
+        if L::COUNT == 1 { self.run_serially() } else { self.run_batches::<L>() }
+    }
+}
+
+impl PassKernel<'_> {
+    #[inline(never)]
+    fn run_serially(self) {
+        self.run_batches::<Scalar>();
     }
 
     #[inline(always)]
-    fn spin_speed(&self, row: &Row) -> i64 {
-        let second = if PAIR { wide_dot(row.jacobians[1], self.0[1].spin) } else { 0 };
-        narrow(wide_dot(row.jacobians[0], self.0[0].spin).wrapping_sub(second))
-    }
-
-    #[inline(always)]
-    fn turn(&mut self, row: &Row, impulse: i64) {
-        self.0[0].spin = self.0[0].spin + scaled(row.responses[0], impulse);
-        if PAIR {
-            self.0[1].spin = self.0[1].spin - scaled(row.responses[1], impulse);
-        }
-    }
-
-    #[inline(always)]
-    fn push(&mut self, constraint: &ContactConstraint, impulse: Point) {
-        self.0[0].linear = self.0[0].linear + each_times(impulse, constraint.inverse_masses[0]);
-        if PAIR {
-            self.0[1].linear = self.0[1].linear - each_times(impulse, constraint.inverse_masses[1]);
-        }
-    }
-
-    #[inline(always)]
-    fn warm_start(&mut self, constraint: &ContactConstraint, rows: &[Row]) {
-        let (points, friction_rows) = rows.split_at(constraint.point_count as usize);
-        let load: i64 = points.iter().map(|row| row.impulse).sum();
-        if load == 0 && friction_rows.iter().all(|row| row.impulse == 0) {
-            return;
-        }
-        rows.iter().for_each(|row| self.turn(row, row.impulse));
-        let mut impulse = scaled(constraint.normal, load);
-        if let [u, v, ..] = friction_rows {
-            impulse = impulse + constraint.across([u.impulse, v.impulse]);
-        }
-        self.push(constraint, impulse);
-    }
-
-    /// Solves the non-penetration rows, and then Coulomb friction.
-    #[inline(always)]
-    fn solve<const IS_BIASED: bool>(&mut self, constraint: &ContactConstraint, rows: &mut [Row]) {
-        let (points, friction_rows) = rows.split_at_mut(constraint.point_count as usize);
-        let before: i64 = points.iter().map(|row| row.impulse).sum();
-        let (mut load, mut linear) = (before, self.linear_speed(constraint.normal));
-        for _ in 0..constraint.iterations {
-            for row in &mut *points {
-                // A speculative contact that slowed the body now would rob it of its bounce.
-                if !IS_BIASED && row.separation > 0 && row.impulse == 0 {
-                    continue;
-                }
-                let speed = linear + self.spin_speed(row) - row.surface_velocity;
-                let wanted = if row.separation > 0 || !IS_BIASED {
-                    row.impulse - mul(row.mass, (speed + row.separation.max(0)).min(MAX_SPEED))
-                } else {
-                    let bias = mul(row.separation, BIAS_FACTOR).max(-MAX_DEPENETRATION_SPEED);
-                    mul(row.impulse - mul(row.mass, speed + bias), UNITY - SOFTNESS)
-                };
-                let change =
-                    wanted.min(constraint.max_impulse - load + row.impulse).max(0) - row.impulse;
-                (row.impulse, load) = (row.impulse + change, load + change);
-                linear += mul(change, constraint.inverse_mass);
-                self.turn(row, change);
-            }
-        }
-        if load != before {
-            self.push(constraint, scaled(constraint.normal, load - before));
-        }
-        if let [u, v, twist @ ..] = friction_rows {
-            let max_friction = mul(load, constraint.friction).min(MAX_IMPULSE);
-            if let [twist] = twist {
-                let wanted = twist.impulse
-                    - mul(twist.mass, self.spin_speed(twist) - twist.surface_velocity);
-                let impulse = wanted.min(max_friction).max(-max_friction);
-                self.turn(twist, impulse - twist.impulse);
-                twist.impulse = impulse;
-            }
-            if max_friction != 0 || u.impulse != 0 || v.impulse != 0 {
-                self.solve_friction(constraint, [u, v], max_friction);
+    fn run_batches<L: Lanes>(self) {
+        for batch in self.batches {
+            if batch.contents.has_second {
+                run_batch::<L, true>(self.pass, batch, self.integrator, self.shift);
+            } else {
+                run_batch::<L, false>(self.pass, batch, self.integrator, self.shift);
             }
         }
     }
+}
 
-    #[inline(always)]
-    fn solve_friction(
-        &mut self,
-        constraint: &ContactConstraint,
-        [u, v]: [&mut Row; 2],
-        max_friction: i64,
-    ) {
-        let wanted = |row: &Row, tangent: Point| {
-            let speed = self.linear_speed(tangent) + self.spin_speed(row) - row.surface_velocity;
-            row.impulse - mul(row.mass, speed)
-        };
-        let mut impulse = [wanted(u, constraint.tangents[0]), wanted(v, constraint.tangents[1])];
-        if impulse[0].abs() + impulse[1].abs() > max_friction {
-            impulse = within_circle(impulse, max_friction);
+#[inline(always)]
+fn run_batch<L: Lanes, const PAIR: bool>(
+    pass: Pass<'_>,
+    batch: &mut Batch,
+    integrator: &mut Integrator,
+    shift: u32,
+) {
+    let firsts = (0..batch.lane_count).step_by(L::COUNT);
+    if let Pass::Prepare(contacts, bodies) = pass {
+        let inertias = Inertias::of(batch, contacts, bodies);
+        for first in firsts {
+            let bodies = (&inertias, &integrator.velocities[..]);
+            prepare::<L, PAIR>((&mut batch.columns, batch.contents), bodies, first);
         }
-        let change = [impulse[0] - u.impulse, impulse[1] - v.impulse];
-        [u.impulse, v.impulse] = impulse;
-        self.turn(u, change[0]);
-        self.turn(v, change[1]);
-        self.push(constraint, constraint.across(change));
+        return batch.invert_masses(contacts);
     }
-
-    /// Gives back a share of the approach. So that several bounces at once add no energy, it does
-    /// no more work than that share squared of what stopped the approach.
-    fn apply_restitution(&mut self, constraint: &ContactConstraint, rows: &mut [Row]) {
-        let points = &rows[..constraint.point_count as usize];
-        let speed_of = |sides: &Self, row: &Row| {
-            sides.linear_speed(constraint.normal) + sides.spin_speed(row) - row.surface_velocity
-        };
-        let target_of = |row: &Row| mul(row.approach.clamp(0, MAX_SPEED), constraint.restitution);
-        let (mut given, mut most) = ([0; 4], [0; 4]);
-        for (row, most) in points.iter().zip(&mut most) {
-            let (target, parting) = (target_of(row), speed_of(self, row).max(0));
-            let share = mul(constraint.restitution, (target << 24) / (target + parting).max(1));
-            *most = mul(row.total.min(MAX_IMPULSE), share);
+    let (columns, contents) = (&mut batch.columns, batch.contents);
+    for first in firsts {
+        if let Pass::Measure | Pass::Relax = pass {
+            measure::<L, PAIR>(columns, contents, &integrator.moved, first);
         }
-        for _ in 0..constraint.iterations + constraint.point_count - 1 {
-            for ((row, given), &most) in points.iter().zip(&mut given).zip(&most) {
-                let lack = target_of(row) - speed_of(self, row);
-                let change = (*given + mul(row.mass, lack)).min(most).max(0) - *given;
-                *given += change;
-                self.turn(row, change);
-                self.push(constraint, scaled(constraint.normal, change));
-            }
-        }
-        if given != [0; 4] {
-            rows.iter_mut().zip(given).for_each(|(row, given)| row.total += given);
-            rows.iter_mut().for_each(|row| row.impulse = 0);
-        }
-    }
-
-    #[inline(always)]
-    fn run(
-        &mut self,
-        pass: Pass,
-        constraint: &ContactConstraint,
-        rows: &mut [Row],
-        moved: impl Fn() -> Self,
-    ) {
+        let mut sides = Sides::<L, PAIR>::gather(&integrator.velocities, &columns.bodies, first);
         match pass {
-            Pass::WarmStart => self.warm_start(constraint, rows),
-            Pass::SolveBiased => self.solve::<true>(constraint, rows),
-            Pass::Relax { substep } => {
-                let (moved, points) = (moved(), ..constraint.point_count as usize);
-                let parted = moved.linear_speed(constraint.normal);
-                for row in &mut rows[points] {
-                    row.separation = row.initial_separation + parted + moved.spin_speed(row)
-                        - row.surface_velocity * substep;
-                }
-                self.solve::<false>(constraint, rows);
-                rows[points].iter_mut().for_each(|row| row.total += row.impulse);
+            Pass::WarmStart => warm_start(&mut sides, columns, contents, first),
+            Pass::SolveBiased | Pass::Relax => {
+                let is_biased = matches!(pass, Pass::SolveBiased);
+                let load = solve_points(&mut sides, columns, contents, (is_biased, shift), first);
+                solve_friction(&mut sides, columns, contents, load, first);
             }
-            Pass::Restitution if constraint.restitution > 0 => {
-                self.apply_restitution(constraint, rows)
-            }
-            Pass::Restitution => {}
+            Pass::Prepare(..) | Pass::Measure => continue,
         }
+        sides.scatter(&mut integrator.velocities, &columns.bodies);
     }
 }
 
-fn within_circle([u, v]: [i64; 2], radius: i64) -> [i64; 2] {
-    // Shifted so that the squares fit.
-    let shift = (u.abs() | v.abs() | 1).ilog2().saturating_sub(30);
-    let (x, y) = (u >> shift, v >> shift);
-    let length = crate::math::units::root((x * x + y * y) as u64).max(1);
-    if length << shift <= radius {
+#[inline(always)]
+fn measure<L: Lanes, const PAIR: bool>(
+    columns: &mut Columns,
+    contents: Contents,
+    moved: &[Record],
+    first: usize,
+) {
+    let moved = Sides::<L, PAIR>::gather(moved, &columns.bodies, first);
+    let parted = moved.linear_speed(&columns.normal);
+    for point in &mut columns.points[..contents.points] {
+        let start = L::load(&point.start_separation, first);
+        (start + parted + moved.spin_speed(&point.row)).store(&mut point.separation, first);
+    }
+}
+
+/// The vector with these parts along the two tangents.
+#[inline(always)]
+fn across<L: Lanes>(tangents: &[Vector; 2], [u, v]: [L; 2], first: usize) -> Vec3<L> {
+    let ([a, b, c], [x, y, z]) =
+        (Vec3::<L>::load(&tangents[0], first).0, Vec3::<L>::load(&tangents[1], first).0);
+    Vec3([
+        L::narrow::<DIRECTION>(a.times(u) + x.times(v)),
+        L::narrow::<DIRECTION>(b.times(u) + y.times(v)),
+        L::narrow::<DIRECTION>(c.times(u) + z.times(v)),
+    ])
+}
+
+#[inline(always)]
+fn warm_start<L: Lanes, const PAIR: bool>(
+    sides: &mut Sides<L, PAIR>,
+    columns: &Columns,
+    contents: Contents,
+    first: usize,
+) {
+    let mut load = L::splat(0);
+    for point in &columns.points[..contents.points] {
+        let impulse = L::load(&point.row.impulse, first);
+        sides.turn(&point.row, impulse);
+        load = load + impulse;
+    }
+    let mut impulse = Vec3::load(&columns.normal, first).scaled::<DIRECTION>(load);
+    if contents.has_sliding {
+        impulse = impulse.plus(across(
+            &columns.tangents,
+            turn_again(sides, &columns.sliding, first),
+            first,
+        ));
+    }
+    if contents.has_twist {
+        turn_again(sides, &columns.twist, first);
+    }
+    if contents.has_rolling {
+        turn_again(sides, &columns.rolling, first);
+    }
+    sides.push(&columns.shares, impulse);
+}
+
+/// Applies the angular part of the rows' impulses, and returns them.
+#[inline(always)]
+fn turn_again<L: Lanes, const PAIR: bool, const COUNT: usize>(
+    sides: &mut Sides<L, PAIR>,
+    friction: &FrictionRows<COUNT>,
+    first: usize,
+) -> [L; COUNT] {
+    let mut impulses = [L::splat(0); COUNT];
+    for (row, impulse) in friction.rows.iter().zip(&mut impulses) {
+        *impulse = L::load(&row.impulse, first);
+        sides.turn(row, *impulse);
+    }
+    impulses
+}
+
+/// Solves the rows that stop penetration. Returns the load: the sum of their impulses.
+#[inline(always)]
+fn solve_points<L: Lanes, const PAIR: bool>(
+    sides: &mut Sides<L, PAIR>,
+    columns: &mut Columns,
+    contents: Contents,
+    (is_biased, shift): (bool, u32),
+    first: usize,
+) -> L {
+    let (points, zero) = (&mut columns.points[..contents.points], L::splat(0));
+    let mut before = zero;
+    for point in &*points {
+        before = before + L::load(&point.row.impulse, first);
+    }
+    let (mut load, mut linear) = (before, sides.linear_speed(&columns.normal));
+    for point in points {
+        // As the speed that closes it in one substep.
+        let gap = within(L::load(&point.separation, first), L::splat(MAX_ROW_SPEED >> shift));
+        let (gap, impulse) = (gap.shift_left(shift), L::load(&point.row.impulse, first));
+        let (is_open, mut mass) = (gap.exceeds(zero), L::load(&point.mass, first));
+        let mut bias = zero;
+        if is_biased {
+            bias = product::<L, SHARE>(gap, L::splat(BIAS_FACTOR)).max(L::splat(-MAX_BIAS_SPEED));
+        } else {
+            // A speculative contact that slowed the body now would rob it of its bounce.
+            mass = is_open.and(L::splat(1).exceeds(impulse)).select(zero, mass);
+        }
+        let error = linear + sides.spin_speed(&point.row) + is_open.select(gap, bias);
+        let error = within(error, L::load(&columns.max_error, first));
+        let mut wanted = impulse - product::<L, MASS>(mass, error);
+        if is_biased {
+            wanted = is_open.select(wanted, product::<L, SHARE>(wanted, L::splat(FIRMNESS)));
+        }
+        let wanted = wanted.min(L::load(&columns.max_load, first) - load + impulse).max(zero);
+        let change = wanted - impulse;
+        wanted.store(&mut point.row.impulse, first);
+        load = load + change;
+        linear = linear + product::<L, SHARE>(change, L::load(&columns.inverse_mass, first));
+        sides.turn(&point.row, change);
+    }
+    let normal = Vec3::load(&columns.normal, first);
+    sides.push(&columns.shares, normal.scaled::<DIRECTION>(load - before));
+    if !is_biased {
+        let [high, low] = &mut columns.totals;
+        (L::load(high, first) + load.shift_right(LOW_BITS)).store(high, first);
+        (L::load(low, first) + load.and(L::splat((1 << LOW_BITS) - 1))).store(low, first);
+    }
+    load
+}
+
+/// Coulomb friction, against twisting, rolling and sliding.
+#[inline(always)]
+fn solve_friction<L: Lanes, const PAIR: bool>(
+    sides: &mut Sides<L, PAIR>,
+    columns: &mut Columns,
+    contents: Contents,
+    load: L,
+    first: usize,
+) {
+    let bounds = [load.min(L::splat(MAX_GRIP)), L::load(&columns.max_error, first)];
+    if contents.has_twist {
+        solve_rows(sides, &mut columns.twist, [L::splat(0)], bounds, first);
+    }
+    if contents.has_rolling {
+        solve_rows(sides, &mut columns.rolling, [L::splat(0); 2], bounds, first);
+    }
+    if contents.has_sliding {
+        let [u, v] = &columns.tangents;
+        let linear = [sides.linear_speed(u), sides.linear_speed(v)];
+        let changes = solve_rows(sides, &mut columns.sliding, linear, bounds, first);
+        sides.push(&columns.shares, across(&columns.tangents, changes, first));
+    }
+}
+
+/// Applies the angular part of the changes to the rows' impulses, and returns those changes.
+#[inline(always)]
+fn solve_rows<L: Lanes, const PAIR: bool, const COUNT: usize>(
+    sides: &mut Sides<L, PAIR>,
+    friction: &mut FrictionRows<COUNT>,
+    linear_speeds: [L; COUNT],
+    [load, max_error]: [L; 2],
+    first: usize,
+) -> [L; COUNT] {
+    let zero = L::splat(0);
+    let limit = product::<L, MASS>(load, L::load(&friction.coefficient, first));
+    let (mut changes, mut spare, mut is_slipping) = ([zero; COUNT], limit, zero);
+    for index in 0..COUNT {
+        let row = &mut friction.rows[index];
+        let error = within(linear_speeds[index] + sides.spin_speed(row), max_error);
+        let impulse = L::load(&row.impulse, first);
+        let wanted = impulse - product::<L, MASS>(L::load(&friction.mass, first), error);
+        let wanted =
+            if COUNT == 1 { within(wanted, limit) } else { wanted.and(limit.exceeds(zero)) };
+        wanted.store(&mut row.impulse, first);
+        is_slipping = is_slipping.min(wanted.abs().exceeds(spare));
+        (changes[index], spare) = (zero - impulse, spare - wanted.abs());
+    }
+    if let [u, v] = &mut friction.rows[..]
+        && is_slipping.any()
+    {
+        let mut limits = Column::default();
+        limit.store(&mut limits, first);
+        keep_within_circles([&mut u.impulse, &mut v.impulse], &limits, first..first + L::COUNT);
+    }
+    for (row, change) in friction.rows.iter().zip(&mut changes) {
+        *change = *change + L::load(&row.impulse, first);
+        sides.turn(row, *change);
+    }
+    changes
+}
+
+/// Lanes have no square root, and few contacts slip at a time, so this takes one lane at a time.
+#[inline(never)]
+fn keep_within_circles([u, v]: [&mut Column; 2], limits: &Column, lanes: core::ops::Range<usize>) {
+    for lane in lanes {
+        let kept = within_circle([u[lane].into(), v[lane].into()], limits[lane].into());
+        (u[lane], v[lane]) = (kept[0] as i32, kept[1] as i32);
+    }
+}
+
+/// Budget: each number is at most 2^31.
+#[inline]
+pub(super) fn within_circle([u, v]: [i64; 2], radius: i64) -> [i64; 2] {
+    let square = (u * u) as u64 + (v * v) as u64;
+    if square <= (radius * radius) as u64 {
         return [u, v];
     }
-    let share = (radius << 24) / (length << shift);
-    [mul(u, share), mul(v, share)]
-}
-
-impl ContactConstraint {
-    /// The vector with these parts along the two tangents.
-    #[inline(always)]
-    pub(super) fn across(&self, [u, v]: [i64; 2]) -> Point {
-        let part = |a: i64, b: i64| narrow(a.wrapping_mul(u).wrapping_add(b.wrapping_mul(v)));
-        self.tangents[0].zip(self.tangents[1], part)
-    }
-}
-
-impl Solver {
-    #[inline(always)]
-    pub(super) fn pass(&mut self, pass: Pass) {
-        let bodies = &mut self.bodies[..];
-        for constraint in &self.constraints {
-            let (rows, first) = (&mut self.rows[constraint.rows()], constraint.first as usize);
-            if let Some(second) = constraint.second.map(|second| second as usize) {
-                let mut sides = BodyPair::<true>([bodies[first].now, bodies[second].now]);
-                sides.run(pass, constraint, rows, || {
-                    BodyPair([bodies[first].moved, bodies[second].moved])
-                });
-                [bodies[first].now, bodies[second].now] = sides.0;
-            } else {
-                let mut sides = BodyPair::<false>([bodies[first].now, Velocities::default()]);
-                sides.run(pass, constraint, rows, || {
-                    BodyPair([bodies[first].moved, Velocities::default()])
-                });
-                bodies[first].now = sides.0[0];
-            }
-        }
-    }
+    let share = (radius << 30) / (root(square) + 1);
+    [u * share / (1 << 30), v * share / (1 << 30)]
 }

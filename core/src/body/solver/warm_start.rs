@@ -5,14 +5,18 @@
 use bytemuck::{Pod, Zeroable};
 
 use super::Solver;
-use super::constraint::{ContactConstraint, Row};
+use super::contact::{ContactConstraint, Impulses};
 use crate::body::arithmetic::{direction, dot, mul, scaled};
 use crate::body::contact::{ContactManifold, ContactPoint};
+use crate::body::motion::Extent;
 use crate::body::shape::ConvexShape;
-use crate::math::units::{Point, Unit, metres_of, round_off, round_off_wide};
-use crate::math::{Fx, Vec3};
+use crate::math::Vec3;
+use crate::math::units::{Point, Unit, round_off};
 
-/// Stored as it lies in memory, and any bytes are safe. Impulses are in the units of a [`Row`].
+/// Stored as it lies in memory, and any bytes are safe. Impulses are in the units of [`Impulses`].
+///
+/// A contact of one or two points keeps its rolling impulse in the last point's place: the size as
+/// that point's impulse, and the axis as its anchor.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct WarmStartImpulses {
@@ -21,42 +25,40 @@ pub(crate) struct WarmStartImpulses {
     twist: i32,
     /// In steps of 2^-14, as are the anchors.
     normal: [i16; 3],
-    point_count: u16,
+    point_count: u8,
+    /// The low four bits are the power of two that multiplies every impulse, for a load of thousands
+    /// of times the lighter body's weight. The high four are the contact's level of substeps.
+    exponents: u8,
+    /// The first side's levers.
     anchors: [[i16; 3]; 4],
-}
-
-/// What a contact did in a tick.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct ContactResult {
-    /// Along the normal, in newton seconds.
-    pub(crate) impulse: Fx,
-    /// The closing speed at the start.
-    pub(crate) speed: Fx,
-    /// At the end, in steps of 2^-24 m.
-    pub(crate) separation: i64,
-    pub(crate) has_pushed: bool,
 }
 
 fn fine([x, y, z]: [i16; 3]) -> Point {
     Point::new(x.into(), y.into(), z.into()).map(|each| each << 10)
 }
 
-impl WarmStartImpulses {
-    pub(super) fn coarse(share: Point) -> [i16; 3] {
-        share.to_array().map(|each| round_off(each, 10).clamp(-0x7fff, 0x7fff) as i16)
-    }
+fn coarse(share: Point) -> [i16; 3] {
+    share.to_array().map(|each| round_off(each, 10).clamp(-0x7fff, 0x7fff) as i16)
+}
 
+fn anchor_of([x, y, z]: [i32; 3]) -> [i16; 3] {
+    coarse(Point::new(x.into(), y.into(), z.into()).map(|each| each >> 5))
+}
+
+impl WarmStartImpulses {
     /// The cosine between its normal and another, in steps of 2^-30.
     pub(crate) fn normal_cosine(&self, normal: Unit) -> i64 {
         fine(self.normal).along(normal) << 6
     }
 
     /// How much a new manifold differs from the old one, in its normal and in its points.
-    pub(crate) fn mismatch(&self, manifold: &ContactManifold, shape: &ConvexShape) -> i64 {
+    pub(crate) fn mismatch(&self, manifold: &ContactManifold, extent: &Extent) -> i64 {
         let apart = |a: Point, b: [i16; 3]| (a - fine(b)).max_abs();
         let from_old = |point: &ContactPoint| {
-            let (arm, old) =
-                (shape.lever(point.arm), self.anchors.iter().take(self.point_count.into()));
+            let (arm, old) = (
+                fine(anchor_of(extent.lever(point.arm))),
+                self.anchors.iter().take(self.point_count.into()),
+            );
             old.map(|&anchor| apart(arm, anchor)).min().unwrap_or(0)
         };
         let points =
@@ -78,58 +80,66 @@ impl WarmStartImpulses {
     }
 
     /// Gives each old impulse to the nearest new point, so that none is lost when the points change.
-    pub(super) fn apply(&self, constraint: &ContactConstraint, rows: &mut [Row]) {
-        let (points, friction_rows) = rows.split_at_mut(constraint.point_count as usize);
-        for (old, impulse) in self.anchors.iter().zip(self.impulses).filter(|it| it.1 > 0) {
+    pub(super) fn apply(&self, contact: &mut ContactConstraint) {
+        let exponent = (self.exponents % 16).min(MAX_EXPONENT);
+        let full = |stored: i32| i64::from(stored) << exponent;
+        let anchors = contact.levers.map(|levers| anchor_of(levers[0]));
+        let (impulses, points) = (&mut contact.warm_start, ..usize::from(self.point_count).min(4));
+        for (old, &impulse) in
+            self.anchors.iter().zip(&self.impulses[points]).filter(|it| *it.1 > 0)
+        {
             let distance = |&index: &usize| -> i32 {
-                let new = constraint.anchors[index];
+                let new = anchors[index];
                 (0..3).map(|axis| (i32::from(new[axis]) - i32::from(old[axis])).abs()).sum()
             };
-            let nearest = (0..points.len()).min_by_key(distance).unwrap_or(0);
-            points[nearest].impulse += i64::from(impulse);
+            let nearest = (0..contact.point_count).min_by_key(distance).unwrap_or(0);
+            impulses.normal[nearest] += full(impulse);
         }
+        let along_tangents =
+            |vector: Point| contact.tangents.map(|tangent| dot(vector, tangent) << exponent);
         let [x, y, z] = self.friction.map(i64::from);
-        let [u, v] = constraint.tangents.map(|tangent| dot(Point::new(x, y, z), tangent));
-        for (row, impulse) in friction_rows.iter_mut().zip([u, v, self.twist.into()]) {
-            row.impulse = impulse;
+        (impulses.sliding, impulses.twist) =
+            (along_tangents(Point::new(x, y, z)), full(self.twist));
+        if self.point_count <= 2 && self.impulses[3] != 0 {
+            impulses.rolling =
+                along_tangents(scaled(fine(self.anchors[3]), self.impulses[3].into()));
         }
+        contact.level = self.exponents / 16;
     }
 }
 
-pub(in crate::body) fn stored(impulse: i64) -> i32 {
-    impulse.clamp(i32::MIN.into(), i32::MAX.into()) as i32
-}
+/// Enough for the greatest impulse at the highest level of substeps.
+const MAX_EXPONENT: u8 = 9;
 
 impl Solver {
     pub(crate) fn warm_start(&self, constraint: u32) -> WarmStartImpulses {
-        let constraint = &self.constraints[constraint as usize];
-        let (points, friction_rows) =
-            self.rows[constraint.rows()].split_at(constraint.point_count as usize);
-        let impulse = |rows: &[Row], index: usize| rows.get(index).map_or(0, |row| row.impulse);
-        let friction = constraint.across([impulse(friction_rows, 0), impulse(friction_rows, 1)]);
-        WarmStartImpulses {
-            impulses: [0, 1, 2, 3].map(|index| stored(impulse(points, index))),
-            friction: friction.to_array().map(stored),
-            twist: stored(impulse(friction_rows, 2)),
-            normal: WarmStartImpulses::coarse(constraint.normal),
-            point_count: constraint.point_count as u16,
-            anchors: constraint.anchors,
+        let contact = &self.contacts[constraint as usize];
+        let Impulses { normal, sliding, rolling, twist } = contact.outcome.impulses;
+        let all = normal
+            .iter()
+            .chain(&sliding)
+            .chain(&rolling)
+            .fold(twist.abs(), |all, it| all | it.abs());
+        let exponent = (all >> 30).checked_ilog2().map_or(0, |bits| bits + 1);
+        let across = |[u, v]: [i64; 2]| {
+            let part = |a: i64, b: i64| mul(a, u >> exponent) + mul(b, v >> exponent);
+            contact.tangents[0].zip(contact.tangents[1], part)
+        };
+        let mut stored = WarmStartImpulses {
+            impulses: normal.map(|impulse| (impulse >> exponent) as i32),
+            friction: across(sliding).to_array().map(|each| each as i32),
+            twist: (twist >> exponent) as i32,
+            normal: coarse(contact.normal),
+            point_count: contact.point_count as u8,
+            exponents: exponent as u8 | contact.level << 4,
+            anchors: contact.levers.map(|levers| anchor_of(levers[0])),
+        };
+        if rolling != [0; 2]
+            && let Some((axis, size)) = across(rolling).direction_and_length()
+        {
+            (stored.anchors[3], stored.impulses[3]) = (coarse(direction(axis)), size as i32);
         }
-    }
-
-    pub(crate) fn result(&self, constraint: u32) -> ContactResult {
-        let constraint = &self.constraints[constraint as usize];
-        let points = &self.rows[constraint.rows()][..constraint.point_count as usize];
-        let (total, approach, separation) = points.iter().fold((0, 0, i64::MAX), |all, row| {
-            (all.0 + row.total, row.approach.max(all.1), row.separation.min(all.2))
-        });
-        let mass = mul(self.bodies[constraint.first as usize].mass, constraint.shares[0]);
-        ContactResult {
-            impulse: metres_of(round_off_wide(i128::from(total) * i128::from(mass), 18)),
-            speed: metres_of(approach),
-            separation: separation / self.timing.rate,
-            has_pushed: total > 0,
-        }
+        stored
     }
 }
 
@@ -137,7 +147,8 @@ impl Solver {
 impl WarmStartImpulses {
     /// Each field's value, as `format_1/pinned.txt` lists them.
     pub(crate) fn describe(&self) -> alloc::string::String {
-        let Self { impulses, friction, twist, normal, point_count, anchors } = self;
+        let Self { impulses, friction, twist, normal, point_count, exponents, anchors } = self;
+        let point_count = u16::from_le_bytes([*point_count, *exponents]);
         alloc::format!(
             "Memory {{ impulses: {impulses:x?}, friction: {friction:x?}, twist: {twist:x}, \
              normal: {normal:x?}, spot_count: {point_count:x}, anchors: {anchors:x?} }}"

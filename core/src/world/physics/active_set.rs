@@ -2,13 +2,13 @@
 
 use alloc::vec::Vec;
 
-use super::awake_body::AwakeBody;
+use super::awake_body::{AwakeBody, Leg};
 use super::context::StepContext;
 use super::kinematic::MovingKinematic;
-use crate::body::{PlacedShape, RelativeSweep, SPECULATIVE_DISTANCE, StaticContactFinder, collide};
+use crate::body::{PlacedShape, RelativeSweep, SPECULATIVE_DISTANCE, StaticContactFinder};
 use crate::collision::{Collider, QuantizedAabb, Surface};
 use crate::math::Pose;
-use crate::math::units::Point;
+use crate::math::units::{ONE, Point};
 use crate::schema::ObjectId;
 use crate::world::game::COLLIDER_OFF;
 use crate::world::state::{Entry, Snapshot};
@@ -105,6 +105,13 @@ impl ActiveSet {
         state.objects.index_of(id).map_or(Role::None, |index| self.roles[index])
     }
 
+    /// Two awake bodies with the older first, if they collide.
+    pub(super) fn pair_of(&self, first: u32, second: u32) -> Option<[u32; 2]> {
+        let [a, b] = [first, second].map(|index| &self.bodies[index as usize]);
+        let pair = if a.index < b.index { [first, second] } else { [second, first] };
+        a.collides_with(b.surface, b.mask).then_some(pair)
+    }
+
     pub(super) fn has_sleepers(&self) -> bool {
         !self.sleepers.is_empty()
     }
@@ -152,9 +159,14 @@ impl ActiveSet {
             self.wake_touched(step, &kinematic.aabb, |body, _, mask| {
                 let (travel, margin, slop) = (Point::ZERO, SPECULATIVE_DISTANCE, body.shape.slop());
                 let at_rest = RelativeSweep { travel, margin, slop };
-                let sweep = kinematic.relative_sweep(body, at_rest, &step.timing);
-                let mut is_touched = false;
-                finder.visit(&kinematic.geometry(mask), body, &sweep, |_, _| is_touched = true);
+                let (leg, slices, mut is_touched) =
+                    (Leg::at_rest(*body), kinematic.slices(), false);
+                for slice in 0..slices {
+                    let times = [slice, slice + 1].map(|end| ONE * end / slices);
+                    let (geometry, sweep, _) =
+                        kinematic.meet(&leg, (times, at_rest), mask, &step.timing);
+                    finder.visit(&geometry, body, &sweep, |_, _| is_touched = true);
+                }
                 is_touched
             });
         }
@@ -204,20 +216,15 @@ impl ActiveSet {
     /// Queues the sleepers that an awake body could touch, and lists the idle kinematics near it.
     fn find_neighbours(&mut self, step: &StepContext<'_>, index: usize) {
         let (awake, state) = (&self.bodies[index], &*step.state);
+        let leg = awake.predicted_leg([0, ONE]);
         let aabb = awake.aabb.grown(Point::splat(SPECULATIVE_DISTANCE / 2));
         step.space.broad_phase().colliders_in(&aabb, |id| {
             let id = ObjectId::from_raw(id);
             let Some(other) = state.objects.index_of(id) else { return };
-            let entry = state.objects.entries[other];
-            match (self.roles[other], state.body_of(entry)) {
-                (Role::IdleKinematic, _) => self.idle_neighbours.push((index as u32, id)),
-                (Role::Sleeping, Some((body, part)))
-                    if awake.collides_with(part.surface, body.mask()) =>
-                {
-                    let (sleeper, _) = state.placed_shape(entry, &part.shape);
-                    if collide(&awake.placed, &sleeper, &awake.sweep()).is_some() {
-                        self.wake_queue.push(other as u32);
-                    }
+            match self.roles[other] {
+                Role::IdleKinematic => self.idle_neighbours.push((index as u32, id)),
+                Role::Sleeping if awake.meets_sleeper(step, (&leg, id), &awake.sweep()) => {
+                    self.wake_queue.push(other as u32);
                 }
                 _ => {}
             }

@@ -1,9 +1,13 @@
 //! A body that takes part in the step.
 
 use super::context::StepContext;
-use crate::body::{PlacedShape, RelativeSweep, Rotation, SPECULATIVE_DISTANCE, SolverBody};
+use crate::body::{
+    Displacement, Extent, PlacedShape, RelativeSweep, Rotation, SPECULATIVE_DISTANCE, SolverBody,
+    collide,
+};
 use crate::collision::{QuantizedAabb, Surface};
-use crate::math::units::Point;
+use crate::math::units::{Point, times};
+use crate::schema::ObjectId;
 use crate::world::state::Entry;
 
 pub(super) struct AwakeBody {
@@ -33,14 +37,34 @@ pub(super) struct AwakeBody {
     pub(super) is_underfoot: bool,
 }
 
+/// A straight part of a body's path through the tick.
+pub(super) struct Leg {
+    /// Where the leg starts, but turned as at its end.
+    pub(super) placed: PlacedShape,
+    /// From the body's pose at the start of the tick to that one.
+    pub(super) elapsed: Displacement,
+    pub(super) travel: Point,
+}
+
+impl Leg {
+    pub(super) fn at_rest(placed: PlacedShape) -> Self {
+        Self { placed, elapsed: Displacement::default(), travel: Point::ZERO }
+    }
+
+    pub(super) fn aabb(&self) -> QuantizedAabb {
+        self.placed.swept_aabb(self.travel, 0)
+    }
+}
+
 impl AwakeBody {
     /// Also gives the solver the body. `None` if the object has none.
     pub(super) fn new(step: &mut StepContext<'_>, index: u32) -> Option<Self> {
         let entry = step.state.objects.entries[index as usize];
         let (body, part) = step.state.body_of(entry)?;
         let (placed, rotation) = step.state.placed_shape(entry, &part.shape);
-        let solver_body = SolverBody::of(body, &placed, &step.timing);
-        let travel = step.timing.travel(solver_body.velocity());
+        let solver_body =
+            SolverBody::of(body, Extent::of(&placed.shape), &placed.axes, &step.timing);
+        let travel = solver_body.free_travel(&step.timing);
         let sweep_margin = solver_body.sweep_margin(&step.timing);
         step.solver.add_body(solver_body);
         Some(Self {
@@ -62,10 +86,41 @@ impl AwakeBody {
         })
     }
 
+    /// From a shift to a later displacement.
+    pub(super) fn leg(&self, from: Point, to: &Displacement) -> Leg {
+        let axes = to.turn().map_or(self.placed.axes, |turn| self.rotation.then(turn).axes());
+        Leg {
+            placed: PlacedShape { centre: self.placed.centre + from, axes, ..self.placed },
+            elapsed: Displacement { shift: from, angle: to.angle },
+            travel: to.shift - from,
+        }
+    }
+
+    /// Of the path that it is on, between two shares of the tick in steps of 2^-30.
+    pub(super) fn predicted_leg(&self, times_of: [i64; 2]) -> Leg {
+        let [from, shift] = times_of.map(|time| self.travel.map(|each| times(each, time)));
+        self.leg(from, &Displacement { shift, angle: Point::ZERO })
+    }
+
     /// Against something that stands still.
     pub(super) fn sweep(&self) -> RelativeSweep {
         let margin = self.sweep_margin + SPECULATIVE_DISTANCE;
         RelativeSweep { travel: self.travel, margin, slop: self.placed.shape.slop() }
+    }
+
+    /// Whether it could touch a sleeping one along a leg of its path.
+    pub(super) fn meets_sleeper(
+        &self,
+        step: &StepContext<'_>,
+        (leg, id): (&Leg, ObjectId),
+        sweep: &RelativeSweep,
+    ) -> bool {
+        let state = &*step.state;
+        let Some(entry) = state.find_live(id) else { return false };
+        state.body_of(entry).is_some_and(|(body, part)| {
+            self.collides_with(part.surface, body.mask())
+                && collide(&leg.placed, &state.placed_shape(entry, &part.shape).0, sweep).is_some()
+        })
     }
 
     /// The collision filter: each must have the other's layer in its mask.

@@ -24,7 +24,6 @@ use crate::collision::{CharacterProxy, ColliderId, Filter};
 use crate::math::units::{METRE, ONE, Point, Unit, length_of, metres_of, times};
 use crate::math::{Fx, Vec3};
 use crate::schema::ObjectId;
-use crate::world::game::SimError;
 use crate::world::sim::CharacterIntent;
 use crate::world::state::{ContactKey, Entry};
 
@@ -86,9 +85,9 @@ impl CharacterCoupling {
         active: &mut ActiveSet,
         cache: &mut ContactCache,
         impulses: &mut CharacterImpulses,
-    ) -> Result<(), SimError> {
+    ) {
         if !step.space.broad_phase().has_characters() || active.bodies.is_empty() {
-            return Ok(());
+            return;
         }
         let ahead = step.intents.iter().map(|it| lookahead(it, &step.timing)).max().unwrap_or(0);
         for index in 0..active.bodies.len() {
@@ -110,9 +109,7 @@ impl CharacterCoupling {
                 let nearby = NearbyCharacter { entry, character, proxy, intent };
                 ConstraintBuilder { step, active, cache, impulses }.add(index as u32, &nearby);
             }
-            cache.check_room(0)?;
         }
-        Ok(())
     }
 }
 
@@ -127,6 +124,12 @@ struct ConstraintBuilder<'a, 'step> {
 impl ConstraintBuilder<'_, '_> {
     fn add_cold(&mut self, key: ContactKey, def: ContactConstraintDef<'_>) {
         self.cache.add_cold(self.step.solver, &self.step.state.contacts, key, def);
+    }
+
+    /// The second side of a contact with something that moves and does not give way.
+    fn moving_at(&mut self, velocity: Point) -> Option<(u32, Point)> {
+        let body = SolverBody::kinematic(velocity, &self.step.timing);
+        Some((self.step.solver.add_body(body), Point::ZERO))
     }
 
     fn add(&mut self, index: u32, nearby: &NearbyCharacter) {
@@ -187,16 +190,14 @@ impl ConstraintBuilder<'_, '_> {
 
         if retreat == 0 && !is_overhead && (is_grounded || wanted > 0) {
             let velocity = base + normal.times(wanted);
-            let (surface_velocity, max_force) = (|_| velocity, Some(settings.push_force));
+            let (second, max_force) = (self.moving_at(velocity), Some(settings.push_force));
             let legs = ContactConstraintDef {
+                second,
                 restitution,
                 max_force,
                 ..ContactConstraintDef::new(&manifold, index)
             };
-            self.add_cold(
-                key,
-                ContactConstraintDef { surface_velocity: Some(&surface_velocity), ..legs },
-            );
+            self.add_cold(key, legs);
             if wanted > 0 {
                 let base = base.along_far(normal);
                 let push =
@@ -229,20 +230,16 @@ impl ConstraintBuilder<'_, '_> {
         }
         if let Some(room) = room {
             stop.points.iter_mut().for_each(|point| point.separation += room);
-            let (surface_velocity, friction) =
-                (|_| base, self.active.bodies[index as usize].friction);
+            let (second, friction) =
+                (self.moving_at(base), self.active.bodies[index as usize].friction);
             let friction = if is_overhead { friction } else { 0 };
             let def = ContactConstraintDef {
+                second,
                 friction,
                 restitution,
                 ..ContactConstraintDef::new(&stop, index)
             };
-            self.cache.add(
-                self.step.solver,
-                &self.step.state.contacts,
-                key,
-                ContactConstraintDef { surface_velocity: Some(&surface_velocity), ..def },
-            );
+            self.cache.add(self.step.solver, &self.step.state.contacts, key, def);
         }
     }
 

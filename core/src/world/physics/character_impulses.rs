@@ -53,7 +53,7 @@ impl CharacterImpulses {
                 CharacterImpulse::Joint { entry, body, velocity } => {
                     let body = &bodies[body as usize];
                     let change = timing.limited(body.velocity()) - velocity;
-                    let shift = body.displacement(&timing) - timing.travel(velocity);
+                    let shift = body.displacement().shift - timing.travel(velocity);
                     with_motor(step.state, entry, |motor| motor.absorb(change.metres()));
                     drag(step, entry, shift);
                 }

@@ -8,10 +8,7 @@ use super::context::StepContext;
 use crate::body::{ContactConstraintDef, SPECULATIVE_DISTANCE, Solver};
 use crate::math::Fx;
 use crate::math::units::{METRE, ONE};
-use crate::world::game::SimError;
 use crate::world::state::{ContactKey, MAX_CONTACTS, PersistentContact, Snapshot};
-
-pub(super) const TOO_MANY_CONTACTS: SimError = SimError::Full("bodies may have 65536 contacts");
 
 /// A contact whose normal has turned further since the last tick gets no warm start: 25 degrees.
 const SAME_CONTACT: i64 = ONE / 10 * 9;
@@ -61,14 +58,14 @@ impl ContactCache {
     ) {
         let (range, manifold) = (key.find(old), def.manifold);
         let was_touching = old[range.clone()].iter().any(|contact| contact.is_touching != 0);
-        let (shape, has_choice) = (&solver.bodies[def.first as usize].shape, range.len() > 1);
+        let (extent, has_choice) = (&solver.bodies[def.first as usize].extent, range.len() > 1);
         let is_usable = |&index: &usize| {
             old[index].can_warm_start != 0
                 && !self.is_matched[index]
                 && old[index].warm_start.normal_cosine(manifold.normal) > SAME_CONTACT
         };
         let mismatch = |&index: &usize| {
-            if has_choice { old[index].warm_start.mismatch(manifold, shape) } else { 0 }
+            if has_choice { old[index].warm_start.mismatch(manifold, extent) } else { 0 }
         };
         let warm_start = range.filter(is_usable).min_by_key(mismatch).map(|index| {
             self.is_matched[index] = true;
@@ -91,21 +88,6 @@ impl ContactCache {
         self.added.push(NewContact { constraint, key, was_touching, can_warm_start: false });
     }
 
-    /// For the contacts so far, and `kept` more.
-    pub(super) fn check_room(&self, kept: usize) -> Result<(), SimError> {
-        if self.added.len() + kept > MAX_CONTACTS { Err(TOO_MANY_CONTACTS) } else { Ok(()) }
-    }
-
-    /// For the contacts so far, and those of sleeping bodies, which are counted only if need be.
-    pub(super) fn check_room_with_sleepers(
-        &self,
-        state: &Snapshot,
-        active: &ActiveSet,
-    ) -> Result<(), SimError> {
-        let asleep = state.contacts.iter().filter(|contact| is_asleep(contact, state, active));
-        self.check_room(state.contacts.len()).or_else(|_| self.check_room(asleep.count()))
-    }
-
     pub(super) fn events(&self) -> &[ContactEvent] {
         &self.events
     }
@@ -115,6 +97,7 @@ impl ContactCache {
         self.events.clear();
         self.read_solver(step.solver);
         let state = &*step.state;
+        self.make_room(state, active);
         if self.solved.is_empty() && state.contacts.iter().all(|it| is_asleep(it, state, active)) {
             return;
         }
@@ -133,6 +116,18 @@ impl ContactCache {
             }
         }
         core::mem::swap(&mut step.state.contacts, &mut self.merged);
+    }
+
+    /// A state holds only so many contacts. The rest have been solved, and are forgotten: first those
+    /// that do not touch.
+    fn make_room(&mut self, state: &Snapshot, active: &ActiveSet) {
+        if self.solved.len() + state.contacts.len() > MAX_CONTACTS {
+            let asleep = state.contacts.iter().filter(|it| is_asleep(it, state, active)).count();
+            if self.solved.len() + asleep > MAX_CONTACTS {
+                self.solved.retain(|contact| contact.is_touching != 0);
+                self.solved.truncate(MAX_CONTACTS - asleep);
+            }
+        }
     }
 
     /// Fills `solved`, in order of key.

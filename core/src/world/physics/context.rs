@@ -1,6 +1,6 @@
 //! What every phase of a physics step works on.
 
-use crate::body::{Solver, StepTiming};
+use crate::body::{Solver, StaticGeometry, StepTiming};
 use crate::collision::Space;
 use crate::schema::ObjectId;
 use crate::world::game::GameDefinition;
@@ -19,6 +19,14 @@ pub(super) struct StepContext<'a> {
 }
 
 impl StepContext<'_> {
+    /// An idle kinematic collider, or for no id the level, as a body with this mask meets it.
+    pub(super) fn static_geometry(&self, id: ObjectId, mask: u32) -> Option<StaticGeometry<'_>> {
+        let broad_phase = self.space.broad_phase();
+        let colliders =
+            if id.is_none() { broad_phase.level() } else { broad_phase.collider(id.raw())? };
+        Some(StaticGeometry { colliders, mask })
+    }
+
     pub(super) fn intent_of(&self, id: ObjectId) -> Option<CharacterIntent> {
         let index = self.intents.binary_search_by_key(&id, |intent| intent.id).ok()?;
         Some(self.intents[index])

@@ -1,37 +1,37 @@
-//! Finds each awake body's contacts with other bodies, by sweep and prune, and with the level and
-//! kinematic colliders.
+//! Finds each awake body's contacts along the path that it is on: with other bodies, with kinematic
+//! colliders and with the level.
 
 use alloc::vec::Vec;
 
 use super::active_set::ActiveSet;
-use super::awake_body::AwakeBody;
-use super::contact_cache::{ContactCache, TOO_MANY_CONTACTS};
+use super::awake_body::Leg;
+use super::contact_builder::{Obstacle, StaticContact, add_pair_contact, add_static_contact};
+use super::contact_cache::ContactCache;
 use super::context::StepContext;
+use super::pairs::Pairs;
 use crate::body::{
-    ContactConstraintDef, RelativeSweep, StaticContactFinder, StaticGeometry, collide,
+    ContactConstraintDef, ContactManifold, Displacement, RelativeSweep, StaticContactFinder,
+    StaticGeometry, collide,
 };
-use crate::collision::QuantizedAabb;
-use crate::math::units::{Point, root};
+use crate::math::units::{ONE, Point, Unit};
 use crate::schema::ObjectId;
-use crate::world::game::SimError;
-use crate::world::state::{ContactKey, MAX_CONTACTS};
+
+/// Bodies that were put inside each other overlap with all the rest. This many contacts of that kind
+/// part them as well as more would, and the cost stays in step with their number.
+const MAX_DEEP_OVERLAPS: u8 = 8;
+/// A later part of a collider's turn adds only contacts whose normals are further than this from
+/// those that it has: 25 degrees.
+const SAME_NORMAL: i64 = ONE / 10 * 9;
 
 #[derive(Default)]
 pub(super) struct ContactFinder {
-    /// Each awake body's AABB and index, in order along one axis.
-    sorted: Vec<(QuantizedAabb, u32)>,
-    pairs: Vec<[u32; 2]>,
-    static_contacts: StaticContactFinder,
-}
-
-/// Something that does not give way, as one body meets it.
-struct Obstacle<'a> {
-    /// None for the level.
-    id: ObjectId,
-    geometry: StaticGeometry<'a>,
-    sweep: RelativeSweep,
-    /// At the end of an arm from the body's centre, if it moves.
-    surface_velocity: Option<&'a dyn Fn(Point) -> Point>,
+    pub(super) pairs: Pairs,
+    /// By awake body.
+    deep_overlaps: Vec<u8>,
+    narrow_phase: StaticContactFinder,
+    /// Of the last [`meet`](Self::meet).
+    pub(super) found: Vec<StaticContact>,
+    normals: Vec<Unit>,
 }
 
 impl ContactFinder {
@@ -40,10 +40,12 @@ impl ContactFinder {
         step: &mut StepContext<'_>,
         active: &ActiveSet,
         cache: &mut ContactCache,
-    ) -> Result<(), SimError> {
-        self.sweep_and_prune(&active.bodies)?;
-        for &[first, second] in &self.pairs {
-            let [a, b] = [first, second].map(|index| &active.bodies[index as usize]);
+    ) {
+        self.deep_overlaps.clear();
+        self.deep_overlaps.resize(active.bodies.len(), 0);
+        let aabbs = active.bodies.iter().map(|body| body.aabb);
+        for &pair in self.pairs.find(aabbs, |a, b| active.pair_of(a, b)) {
+            let [a, b] = pair.map(|index| &active.bodies[index as usize]);
             let own = a.sweep();
             let sweep = RelativeSweep {
                 travel: a.travel - b.travel,
@@ -51,53 +53,30 @@ impl ContactFinder {
                 slop: own.slop.min(b.placed.shape.slop()),
             };
             let Some(manifold) = collide(&a.placed, &b.placed, &sweep) else { continue };
-            let def = ContactConstraintDef {
-                second: Some((second, b.placed.centre - a.placed.centre)),
-                friction: root((a.friction * b.friction) as u64),
-                restitution: a.restitution.max(b.restitution),
-                ..ContactConstraintDef::new(&manifold, first)
-            };
-            let key = ContactKey { body: a.entry.id, other: b.entry.id, part: 0 };
-            cache.add(step.solver, &step.state.contacts, key, def);
-            cache.check_room(0)?;
-        }
-        Ok(())
-    }
-
-    /// Lists the bodies whose AABBs overlap, the older of each two first.
-    fn sweep_and_prune(&mut self, bodies: &[AwakeBody]) -> Result<(), SimError> {
-        self.pairs.clear();
-        self.sorted.clear();
-        self.sorted.extend(bodies.iter().zip(0..).map(|(body, index)| (body.aabb, index)));
-        // Along the axis on which they are most spread out. The choice affects only the time.
-        let spread = |&axis: &usize| {
-            let starts = || self.sorted.iter().map(|(aabb, _)| i64::from(aabb.min[axis]));
-            let mean = starts().sum::<i64>() / self.sorted.len().max(1) as i64;
-            starts().map(|start| (start - mean).abs()).sum::<i64>()
-        };
-        let axis = (0..3).max_by_key(spread).unwrap_or(0);
-        self.sorted.sort_unstable_by_key(|(aabb, _)| aabb.min[axis]);
-        for (place, &(aabb, index)) in self.sorted.iter().enumerate() {
-            let later = self.sorted[place + 1..].iter();
-            for &(other_aabb, other) in later.take_while(|it| it.0.min[axis] <= aabb.max[axis]) {
-                if aabb.overlaps(&other_aabb) {
-                    let [a, b] = [index, other].map(|index| &bodies[index as usize]);
-                    if a.collides_with(b.surface, b.mask) {
-                        self.pairs.push(if a.index < b.index {
-                            [index, other]
-                        } else {
-                            [other, index]
-                        });
-                    }
+            if manifold.min_separation()
+                < -a.placed.shape.inner_radius.min(b.placed.shape.inner_radius) / 2
+            {
+                if pair.iter().all(|&it| self.deep_overlaps[it as usize] >= MAX_DEEP_OVERLAPS) {
+                    continue;
+                }
+                for index in pair {
+                    self.deep_overlaps[index as usize] =
+                        self.deep_overlaps[index as usize].saturating_add(1);
                 }
             }
-            if self.pairs.len() > 4 * MAX_CONTACTS {
-                return Err(TOO_MANY_CONTACTS);
-            }
+            let offset = b.placed.centre - a.placed.centre;
+            add_pair_contact((step, active, cache), pair, (&manifold, offset), None);
         }
-        self.pairs
-            .sort_unstable_by_key(|&[first, second]| u64::from(first) << 32 | u64::from(second));
-        Ok(())
+    }
+
+    /// Fills [`found`](Self::found).
+    pub(super) fn meet(&mut self, geometry: &StaticGeometry<'_>, leg: &Leg, sweep: &RelativeSweep) {
+        self.found.clear();
+        self.narrow_phase.visit(geometry, &leg.placed, sweep, |collider, manifold| {
+            // The surface's solver body is centred on the body, wherever the two meet.
+            let manifold = ContactManifold { shift: Point::ZERO, ..manifold.clone() };
+            self.found.push(StaticContact { collider, manifold });
+        });
     }
 
     /// With moving kinematic colliders, then with idle ones, and last with the level.
@@ -107,55 +86,84 @@ impl ContactFinder {
         active: &mut ActiveSet,
         cache: &mut ContactCache,
     ) {
-        let (broad_phase, timing) = (step.space.broad_phase(), step.timing);
-        let mut add = |index: usize, body: &mut AwakeBody, obstacle: Obstacle<'_>| {
-            if cache.check_room(0).is_err() {
-                return;
-            }
-            let (Obstacle { id, geometry, sweep, surface_velocity }, placed) =
-                (obstacle, body.placed);
-            self.static_contacts.visit(&geometry, &placed, &sweep, |collider, manifold| {
-                body.must_stay_awake |= surface_velocity.is_some();
-                body.is_squeezed |= manifold.min_separation() < -placed.shape.inner_radius / 4;
-                let def = ContactConstraintDef {
-                    surface_velocity,
-                    friction: body.friction,
-                    restitution: body.restitution,
-                    ..ContactConstraintDef::new(manifold, index as u32)
-                };
-                let key = ContactKey { body: body.entry.id, other: id, part: collider.into() };
-                cache.add(step.solver, &step.state.contacts, key, def);
-            });
-        };
-        for kinematic in &active.kinematics {
-            for (index, body) in active.bodies.iter_mut().enumerate() {
-                if body.aabb.overlaps(&kinematic.aabb) {
-                    let centre = body.placed.centre;
-                    let obstacle = Obstacle {
-                        id: kinematic.id,
-                        geometry: kinematic.geometry(body.mask),
-                        sweep: kinematic.relative_sweep(&body.placed, body.sweep(), &timing),
-                        surface_velocity: Some(&|arm| kinematic.velocity_at(centre + arm, &timing)),
-                    };
-                    add(index, body, obstacle);
+        for kinematic in 0..active.kinematics.len() {
+            for index in 0..active.bodies.len() {
+                if active.bodies[index].aabb.overlaps(&active.kinematics[kinematic].aabb) {
+                    self.with_kinematic((step, active, cache), index as u32, kinematic);
                 }
             }
         }
-        let at_rest = |id, colliders, body: &AwakeBody| Obstacle {
-            id,
-            geometry: StaticGeometry { colliders, mask: body.mask },
-            sweep: body.sweep(),
-            surface_velocity: None,
-        };
         active.idle_neighbours.sort_unstable();
-        for &(index, id) in &active.idle_neighbours {
-            if let Some(colliders) = broad_phase.collider(id.raw()) {
-                let body = &mut active.bodies[index as usize];
-                add(index as usize, body, at_rest(id, colliders, body));
+        let level = (0..active.bodies.len() as u32).map(|index| (index, ObjectId::NONE));
+        let idle_neighbours = core::mem::take(&mut active.idle_neighbours);
+        for (index, id) in idle_neighbours.iter().copied().chain(level) {
+            let body = &active.bodies[index as usize];
+            let Some(geometry) = step.static_geometry(id, body.mask) else { continue };
+            self.meet(&geometry, &body.predicted_leg([0, ONE]), &body.sweep());
+            for contact in &self.found {
+                add_static_contact(
+                    (step, active, cache),
+                    (index, Obstacle { id, carrier: None }),
+                    contact,
+                    None,
+                );
             }
         }
-        for (index, body) in active.bodies.iter_mut().enumerate() {
-            add(index, body, at_rest(ObjectId::NONE, broad_phase.level(), body));
+        active.idle_neighbours = idle_neighbours;
+    }
+
+    /// A collider that turns far, such as a bat, would strike along a normal that it had at the start
+    /// of the tick. So its move is cut into slices, and each is met where the collider then is.
+    fn with_kinematic(
+        &mut self,
+        (step, active, cache): (&mut StepContext<'_>, &mut ActiveSet, &mut ContactCache),
+        index: u32,
+        kinematic: usize,
+    ) {
+        self.normals.clear();
+        let slices = active.kinematics[kinematic].slices();
+        for slice in 0..slices {
+            let (kinematic, body) = (&active.kinematics[kinematic], &active.bodies[index as usize]);
+            let times = [slice, slice + 1].map(|end| ONE * end / slices);
+            let leg = body.predicted_leg(times);
+            let (geometry, sweep, carrier) =
+                kinematic.meet(&leg, (times, body.sweep()), body.mask, &step.timing);
+            self.meet(&geometry, &leg, &sweep);
+            let (obstacle, known) =
+                (Obstacle { id: kinematic.id, carrier: Some(&carrier) }, self.normals.len());
+            let elapsed = [leg.elapsed, carrier.elapsed];
+            for contact in &self.found {
+                let normal = contact.manifold.normal;
+                let is_new = self.normals[..known].iter().all(|it| it.dot(normal) < SAME_NORMAL);
+                if slice == 0
+                    || is_new
+                        && is_clear_at_start(&contact.manifold, Point::ZERO, &elapsed, sweep.slop)
+                {
+                    self.normals.push(normal);
+                    add_static_contact(
+                        (step, active, cache),
+                        (index, obstacle),
+                        contact,
+                        Some(&elapsed),
+                    );
+                }
+            }
         }
     }
+}
+
+/// A constraint is a plane for the whole tick. One that was found partway through is of use only if
+/// the two sides begin the tick on their own sides of it.
+pub(super) fn is_clear_at_start(
+    manifold: &ContactManifold,
+    offset: Point,
+    elapsed: &[Displacement; 2],
+    tolerance: i64,
+) -> bool {
+    let def = ContactConstraintDef {
+        second: Some((0, offset)),
+        elapsed: Some(elapsed),
+        ..ContactConstraintDef::new(manifold, 0)
+    };
+    (0..manifold.points.len()).all(|point| def.start_separation(point) >= -tolerance)
 }

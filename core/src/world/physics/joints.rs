@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use super::active_set::{ActiveSet, Role};
 use super::character_impulses::{CharacterImpulse, CharacterImpulses};
 use super::context::StepContext;
-use crate::body::{DistanceJoint, DistanceJointState, Joint, JointEnd, Solver, SolverBody};
+use crate::body::{DistanceJointState, JointDef, JointEnd, Rotation, SolverBody};
 use crate::math::Vec3;
 use crate::math::units::Point;
 use crate::schema::PlainState;
@@ -15,14 +15,13 @@ use crate::world::state::{Entry, Snapshot};
 pub(super) struct Joints {
     /// The objects that began the step with a connected joint.
     owners: Vec<Entry>,
-    /// Those joints that the solver has, in the same order.
-    solved: Vec<(Entry, Joint)>,
+    /// Those joints that the solver has, in the same order, with their indices there.
+    solved: Vec<(Entry, u32)>,
 }
 
 impl Joints {
     pub(super) fn begin(&mut self) {
         self.owners.clear();
-        self.solved.clear();
     }
 
     #[inline]
@@ -59,20 +58,25 @@ impl Joints {
         }
     }
 
-    pub(super) fn add_rows(
+    pub(super) fn add_constraints(
         &mut self,
         step: &mut StepContext<'_>,
         active: &mut ActiveSet,
         impulses: &mut CharacterImpulses,
     ) {
+        self.solved.clear();
         for &entry in &self.owners {
             let Some(&stored) = step.state.joint_of(entry) else { continue };
             let ends = [0, 1].map(|end| joint_end(step, active, impulses, &stored, end));
-            let Some(mut joint) = DistanceJoint::new(&stored, ends).map(Joint::Distance) else {
-                continue;
+            let gives_way = |end: &JointEnd| {
+                end.body.is_some_and(|it| step.solver.bodies[it as usize].gives_way())
             };
-            joint.add_rows(step.solver);
-            self.solved.push((entry, joint));
+            if ends[0].body == ends[1].body || !ends.iter().any(gives_way) {
+                continue;
+            }
+            let def =
+                JointDef { settings: &stored.settings(), ends, warm_start: &stored.warm_start() };
+            self.solved.push((entry, step.solver.add_joint(&def)));
             let is_driven = is_driven(&stored, step.state, active);
             for index in ends.iter().filter_map(|end| end.body) {
                 if let Some(body) = active.bodies.get_mut(index as usize) {
@@ -82,16 +86,12 @@ impl Joints {
         }
     }
 
-    pub(super) fn prepare(&self, solver: &mut Solver, substep: i64) {
-        self.solved.iter().for_each(|(_, joint)| joint.prepare(solver, substep));
-    }
-
     pub(super) fn store(&self, step: &mut StepContext<'_>) {
         let mut solved = self.solved.iter().peekable();
         for &entry in &self.owners {
             let Some(mut stored) = step.state.joint_of(entry).copied() else { continue };
-            if let Some((_, joint)) = solved.next_if(|(owner, _)| owner.id == entry.id) {
-                joint.store(step.solver, bytemuck::bytes_of_mut(&mut stored));
+            if let Some(&(_, joint)) = solved.next_if(|(owner, _)| owner.id == entry.id) {
+                stored.store(&step.solver.joint_result(joint));
             }
             step.state.mark_ends(&mut stored);
             set_joint(step.state, entry, stored);
@@ -126,7 +126,7 @@ fn joint_end(
     let point = in_world(point);
     if let Role::Awake(index) = active.role_of(step.state, joint.objects[end]) {
         let centre = active.bodies[index as usize].placed.centre;
-        return JointEnd { body: Some(index), centre, arm: point - centre, velocity: Point::ZERO };
+        return JointEnd { body: Some(index), centre, anchor: point, rotation: Rotation::IDENTITY };
     }
     // Anything else has made its move already, so the end starts from where it was.
     let has_jumped = teleports != joint.teleports[end];
@@ -135,7 +135,12 @@ fn joint_end(
     let entry = step.state.find_live(joint.objects[end]);
     let body =
         entry.and_then(|it| character_body(step, impulses, it, &mut velocity, other - point));
-    JointEnd { body, centre: point - step.timing.travel(velocity), arm: Point::ZERO, velocity }
+    let is_moving = velocity != Point::ZERO;
+    let body = body.or_else(|| {
+        is_moving.then(|| step.solver.add_body(SolverBody::kinematic(velocity, &step.timing)))
+    });
+    let anchor = point - step.timing.travel(velocity);
+    JointEnd { body, centre: anchor, anchor, rotation: Rotation::IDENTITY }
 }
 
 /// A character's point mass. All its joints share that, and the velocity that it was made with.

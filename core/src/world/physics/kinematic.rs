@@ -1,13 +1,21 @@
 //! Kinematic colliders as bodies meet them.
 //!
 //! They have made their moves by the time that the bodies step. So each keeps its pose from the
-//! step before, and bodies meet it there, with the velocity that takes it to where it is.
+//! step before, and bodies meet it on its way from there to where it is.
 
-use crate::body::{PlacedShape, RelativeSweep, SPECULATIVE_DISTANCE, StaticGeometry, StepTiming};
+use super::awake_body::Leg;
+use crate::body::{
+    Displacement, Extent, RelativeSweep, Rotation, SPECULATIVE_DISTANCE, SolverBody,
+    StaticGeometry, StepTiming,
+};
 use crate::collision::{CachedPose, Collider, QuantizedAabb};
-use crate::math::units::Point;
+use crate::math::units::{ONE, Point, times, times_far};
 use crate::math::{Pose, Transform};
 use crate::schema::ObjectId;
+
+/// The most that a collider turns in one slice of its move, in steps of 2^-30 radians.
+const SLICE: i64 = ONE / 16;
+const MAX_SLICES: i64 = 16;
 
 /// A kinematic collider that has moved since the last step.
 pub(super) struct MovingKinematic {
@@ -15,8 +23,39 @@ pub(super) struct MovingKinematic {
     collider: Collider,
     pub(super) from: Transform,
     pub(super) to: Transform,
-    /// Around both poses.
+    rotation: Rotation,
+    /// Of the whole move, as a rotation vector in steps of 2^-30 radians.
+    angle: Point,
+    halfway: Transform,
+    /// Around the whole move.
     pub(super) aabb: QuantizedAabb,
+}
+
+/// The motion of one point that a kinematic collider carries along.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Carrier {
+    /// Over the tick.
+    moved: Displacement,
+    /// How far the middle of its path lies off the straight line.
+    bend: Point,
+    /// By the time at which the point was chosen.
+    pub(super) elapsed: Displacement,
+}
+
+impl Carrier {
+    /// Its path is a parabola. On a straight one, a crate would have to turn a corner at every tick,
+    /// and would slip outward on a turntable.
+    pub(super) fn solver_body(&self, extent: Option<Extent>, timing: &StepTiming) -> SolverBody {
+        let rate = timing.tick_rate;
+        let acceleration = self.bend.map(|each| -8 * each.clamp(-1 << 36, 1 << 36) * rate * rate);
+        let angular_velocity = self.moved.angle.map(|each| (each * rate) >> 6);
+        SolverBody::kinematic(timing.velocity(self.moved.shift), timing).turning(
+            angular_velocity,
+            acceleration,
+            extent,
+            timing,
+        )
+    }
 }
 
 impl MovingKinematic {
@@ -27,12 +66,45 @@ impl MovingKinematic {
             return None;
         }
         let [from, to] = [before, now].map(|pose| CachedPose::of(pose).transform);
-        let aabb = from.aabb_out(local).union(&to.aabb_out(local));
-        let aabb = aabb.grown(Point::splat(SPECULATIVE_DISTANCE));
-        Some(Self { id, collider: collider.clone(), from, to, aabb })
+        let rotation = Rotation::of(before.rotation);
+        let angle = match before.rotation == now.rotation {
+            true => Point::ZERO,
+            false => rotation.inverse().then(Rotation::of(now.rotation)).angle(),
+        };
+        let (collider, aabb) = (collider.clone(), to.aabb_out(local));
+        let mut moving = Self { id, collider, from, to, rotation, angle, halfway: from, aabb };
+        moving.halfway = moving.transform_at(ONE / 2);
+        let slices = moving.slices();
+        for slice in 0..slices {
+            moving.aabb =
+                moving.aabb.union(&moving.transform_at(ONE * slice / slices).aabb_out(local));
+        }
+        moving.aabb = moving.aabb.grown(Point::splat(SPECULATIVE_DISTANCE));
+        Some(moving)
     }
 
-    /// Of the part of the collider that starts the tick at `point`.
+    /// Into how many parts its move must be cut for each to be nearly straight.
+    pub(super) fn slices(&self) -> i64 {
+        (self.angle.length() / SLICE + 1).min(MAX_SLICES)
+    }
+
+    /// `time` is a share of the tick, in steps of 2^-30.
+    fn transform_at(&self, time: i64) -> Transform {
+        let mut transform = match time {
+            0 => return self.from,
+            ONE => return self.to,
+            _ if self.angle == Point::ZERO => self.from,
+            _ => {
+                let turn = Rotation::by(self.angle.map(|each| times(each, time)));
+                Transform::of(&Pose { rotation: self.rotation.then(turn).quat(), ..Pose::IDENTITY })
+            }
+        };
+        transform.origin =
+            self.from.origin + (self.to.origin - self.from.origin).map(|it| times_far(it, time));
+        transform
+    }
+
+    /// The mean, of the part of the collider that starts the tick at `point`.
     pub(super) fn velocity_at(&self, point: Point, timing: &StepTiming) -> Point {
         let local = self.from.point_in(point);
         timing.velocity(self.to.point_out(local) - self.from.point_out(local))
@@ -42,18 +114,37 @@ impl MovingKinematic {
         StaticGeometry { colliders: self.collider.placed(self.id.raw(), self.from), mask }
     }
 
-    /// Turns a body's sweep against the level into its sweep against this collider.
-    pub(super) fn relative_sweep(
+    /// For a body's leg between two times: the collider as it is at the first, the body's sweep against
+    /// it, and the motion of its point that is then at the body's centre.
+    pub(super) fn meet(
         &self,
-        body: &PlacedShape,
-        sweep: RelativeSweep,
+        leg: &Leg,
+        ([start, end], sweep): ([i64; 2], RelativeSweep),
+        mask: u32,
         timing: &StepTiming,
-    ) -> RelativeSweep {
-        let travel_at = |arm: Point| timing.travel(self.velocity_at(body.centre + arm, timing));
-        let (travel, radius) = (travel_at(Point::ZERO), body.shape.outer_radius);
-        let swings = [Point::new(radius, 0, 0), Point::new(0, 0, radius)]
-            .map(|arm| (travel_at(arm) - travel).length());
-        let margin = sweep.margin + swings[0].max(swings[1]).min(radius);
-        RelativeSweep { travel: sweep.travel - travel, margin, ..sweep }
+    ) -> (StaticGeometry<'_>, RelativeSweep, Carrier) {
+        let transform = self.transform_at(start);
+        let local = transform.point_in(leg.placed.centre);
+        let [first, middle, last, now, then] =
+            [self.from, self.halfway, self.to, transform, self.transform_at(end)]
+                .map(|it| it.point_out(local));
+        let limited = |travel: Point| timing.travel(timing.velocity(travel));
+        let is_straight = self.angle == Point::ZERO;
+        let carrier = Carrier {
+            moved: Displacement { shift: last - first, angle: self.angle },
+            bend: if is_straight { Point::ZERO } else { middle - (first + last).map(|it| it / 2) },
+            elapsed: Displacement {
+                shift: limited(now - first),
+                angle: self.angle.map(|it| times(it, start)),
+            },
+        };
+        let turn = times(self.angle.length(), end - start).min(ONE);
+        let margin = sweep.margin + times(leg.placed.shape.outer_radius, turn);
+        let sweep = RelativeSweep { travel: leg.travel - limited(then - now), margin, ..sweep };
+        (
+            StaticGeometry { colliders: self.collider.placed(self.id.raw(), transform), mask },
+            sweep,
+            carrier,
+        )
     }
 }

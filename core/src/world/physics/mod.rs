@@ -6,6 +6,7 @@ mod active_set;
 mod awake_body;
 mod character_coupling;
 mod character_impulses;
+mod contact_builder;
 mod contact_cache;
 mod context;
 mod continuous;
@@ -13,6 +14,8 @@ mod find_contacts;
 mod islands;
 mod joints;
 mod kinematic;
+mod missed_contacts;
+mod pairs;
 mod step;
 mod write_back;
 

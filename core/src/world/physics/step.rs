@@ -8,12 +8,16 @@ use super::context::StepContext;
 use super::find_contacts::ContactFinder;
 use super::islands::Islands;
 use super::joints::Joints;
+use super::missed_contacts::{Missed, MissedContacts};
 use super::write_back::WriteBack;
 use crate::body::{Solver, StepTiming};
 use crate::collision::Space;
-use crate::world::game::{GameDefinition, SimError};
+use crate::world::game::GameDefinition;
 use crate::world::sim::{CharacterIntent, MotionPaths};
 use crate::world::state::Snapshot;
+
+/// How many times a step may solve again for contacts that it had missed.
+const MAX_ROUNDS: u32 = 8;
 
 /// Each phase with its memory, which steps reuse. None of it is state.
 #[derive(Default)]
@@ -26,6 +30,7 @@ pub(crate) struct Physics {
 struct Phases {
     active: ActiveSet,
     finder: ContactFinder,
+    missed: MissedContacts,
     contacts: ContactCache,
     characters: CharacterCoupling,
     impulses: CharacterImpulses,
@@ -35,7 +40,7 @@ struct Phases {
 }
 
 impl Physics {
-    /// Moves the bodies through one tick. With too many contacts they stay where they are.
+    /// Moves the bodies through one tick.
     pub(crate) fn step(
         &mut self,
         state: &mut Snapshot,
@@ -43,19 +48,13 @@ impl Physics {
         space: &mut Space,
         paths: &mut MotionPaths,
         intents: &[CharacterIntent],
-    ) -> Result<(), SimError> {
+    ) {
         let (solver, timing) = (&mut self.solver, StepTiming::new(game.tick_rate));
         solver.begin(timing);
         let step = &mut StepContext { state, game, space, paths, intents, solver, timing };
         self.phases.find_awake_bodies(step);
-        if let Err(cause) = self.phases.add_constraints(step) {
-            spend_forces(step, &self.phases.active);
-            return Err(cause);
-        }
-        let joints = &self.phases.joints;
-        step.solver.solve(game.has_triggers, |solver, substep| joints.prepare(solver, substep));
+        self.phases.solve(step);
         self.phases.store(step);
-        Ok(())
     }
 
     /// After a step: the contacts that began and ended in it.
@@ -84,6 +83,11 @@ impl Phases {
             wake_touched_by_characters(step, active);
             active.wake_touched_by_kinematics(step);
         }
+        self.wake_queued(step);
+    }
+
+    fn wake_queued(&mut self, step: &mut StepContext<'_>) {
+        let Self { active, joints, .. } = self;
         loop {
             active.wake_queued(step);
             joints.wake_connected(step, active);
@@ -93,16 +97,34 @@ impl Phases {
         }
     }
 
-    /// The constraint that is solved last wins, so the level comes last.
-    fn add_constraints(&mut self, step: &mut StepContext<'_>) -> Result<(), SimError> {
-        let Self { active, finder, contacts, characters, impulses, joints, .. } = self;
+    fn solve(&mut self, step: &mut StepContext<'_>) {
+        self.add_constraints(step);
+        step.solver.solve();
+        for _ in 0..MAX_ROUNDS {
+            match self.missed.check((step, &mut self.active, &mut self.contacts), &mut self.finder)
+            {
+                Missed::Nothing => break,
+                Missed::Contacts => {}
+                Missed::Sleeper => {
+                    step.solver.keep_bodies(self.active.bodies.len());
+                    self.wake_queued(step);
+                    self.add_constraints(step);
+                }
+            }
+            step.solver.solve();
+        }
+    }
+
+    /// It may run several times in a step, so it changes nothing in the state.
+    fn add_constraints(&mut self, step: &mut StepContext<'_>) {
+        let Self { active, finder, missed, contacts, characters, impulses, joints, .. } = self;
         contacts.begin(step.state);
+        missed.begin();
         impulses.clear();
-        finder.between_bodies(step, active, contacts)?;
-        characters.add_contacts(step, active, contacts, impulses)?;
-        joints.add_rows(step, active, impulses);
+        finder.between_bodies(step, active, contacts);
+        characters.add_contacts(step, active, contacts, impulses);
+        joints.add_constraints(step, active, impulses);
         finder.with_static_geometry(step, active, contacts);
-        contacts.check_room_with_sleepers(step.state, active)
     }
 
     fn store(&mut self, step: &mut StepContext<'_>) {
@@ -113,14 +135,5 @@ impl Phases {
         write_back.store_bodies(step, active, islands);
         islands.put_to_sleep(step.state, &active.bodies);
         joints.store(step);
-    }
-}
-
-/// In place of a step that has no room. The tick's forces would pile up, so they are dropped.
-fn spend_forces(step: &mut StepContext<'_>, active: &ActiveSet) {
-    for awake in &active.bodies {
-        if let Some(body) = step.state.body_mut(awake.entry) {
-            body.finish_step([body.velocity(), body.angular_velocity()], None);
-        }
     }
 }

@@ -24,7 +24,8 @@ impl WriteBack {
         &self.disturbed
     }
 
-    /// A body that has not been still for half a second keeps its island awake.
+    /// A body keeps its island awake until it has been still for half a second. One whose speed is
+    /// still changing must stay for two seconds: it may only be turning back on a gentle slope.
     pub(super) fn store_bodies(
         &mut self,
         step: &mut StepContext<'_>,
@@ -33,7 +34,10 @@ impl WriteBack {
     ) {
         self.disturbed.clear();
         for index in 0..active.bodies.len() {
-            if self.store_body(step, active, index) < step.game.tick_rate.div_ceil(2) {
+            let is_steady = step.solver.bodies[index].is_steady(&step.timing);
+            let wait =
+                if is_steady { step.game.tick_rate.div_ceil(2) } else { 2 * step.game.tick_rate };
+            if self.store_body(step, active, index) < wait {
                 islands.keep_awake(index as u32);
             }
         }
@@ -44,11 +48,12 @@ impl WriteBack {
         let (awake, solved, timing) =
             (&active.bodies[index], &step.solver.bodies[index], &step.timing);
         let (entry, start) = (awake.entry, awake.placed.centre);
-        let solved_end = start + solved.displacement(timing);
+        let solved_end = start + solved.displacement().shift;
         let unbounded = clamp_motion(step, active, awake, solved_end);
         let end = unbounded.clamped_to_world();
-        let turn = solved.turn(timing);
-        let mut velocities = solved.velocities(turn, timing);
+        let turn = solved.displacement().turn();
+        let Some((body, _)) = step.state.body_of(entry) else { return 0 };
+        let mut velocities = solved.velocities(body, &awake.placed.axes, turn, timing);
         if end != unbounded {
             let (speeds, excess) = (velocities[0].to_array(), (unbounded - end).to_array());
             let kept =
@@ -56,7 +61,7 @@ impl WriteBack {
             velocities[0] = Vec3::from_array(kept);
         }
         let sleep_motion =
-            solved.sleep_motion(awake.is_constrained, timing).filter(|_| !awake.must_stay_awake);
+            solved.sleep_motion(awake.is_constrained).filter(|_| !awake.must_stay_awake);
 
         let header = step.state.objects.header_mut(entry);
         let before = header.pose;
@@ -111,9 +116,10 @@ fn record_path(
     let mut paths = core::mem::take(step.paths);
     // The body's own trigger may stick out, and so needs every part of a fast spin.
     let with_turns = step.state.prefab_type(body.entry).parts.trigger.is_some();
-    let ends = step.solver.trace_of(index, with_turns).map(|(shift, turn)| {
+    let ends = step.solver.path_of(index as u32).iter().map(|waypoint| {
+        let turn = with_turns.then(|| waypoint.turn()).flatten();
         let rotation = turn.map_or(before.rotation, |turn| body.rotation.then(turn).quat());
-        (body.placed.centre + shift, rotation)
+        (body.placed.centre + waypoint.shift, rotation)
     });
     let is_blocked = |from, to| clamp_to_static(step, active, body, [from, to]) != to;
     paths.add_substeps(body.entry.id, before, ends, is_blocked);

@@ -2,7 +2,6 @@
 
 use super::contact_callbacks::report_contacts;
 use super::dispatcher::{Dispatcher, TickOutcome};
-use super::failures::FailureSite;
 use super::levels::{announce_level, change_level, create_placements};
 use super::object_callbacks::{call_on_create, late_simulate, remove_deleted, simulate};
 use super::players::handle_players;
@@ -59,9 +58,7 @@ impl Tick<'_> {
         sim.flush_collider_moves();
         sim.state.running = None;
         let (paths, intents) = (&mut sim.scratch.paths, sim.scratch.intents.sum());
-        if let Err(cause) = self.physics.step(sim.state, sim.game, sim.space, paths, intents) {
-            return self.calls.fail(FailureSite::Stage("the bodies"), None, cause);
-        }
+        self.physics.step(sim.state, sim.game, sim.space, paths, intents);
         // Now the bodies carry and push the characters.
         sim.flush_collider_moves();
         for &id in self.physics.characters_to_depenetrate() {

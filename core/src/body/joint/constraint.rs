@@ -1,0 +1,337 @@
+//! A joint during one step. Its rows are worked out again after each substep, or a swinging chain
+//! would stretch.
+
+use super::block::{Block, Mobility, Velocities};
+use super::drives::{FreeRow, Softness, bias};
+use super::rows::{Frames, Row, Rows};
+use super::{JointKind, JointSettings};
+use crate::body::arithmetic::at_most;
+use crate::body::motion::units::{SPEED_BITS, clamped};
+use crate::body::motion::{Integrator, SolverBody, StepTiming, Strain, Substeps};
+use crate::body::rotation::Rotation;
+use crate::math::units::{METRE, Point, length_of};
+use crate::math::{Fx, Vec3};
+use crate::schema::{PlainState, plain_state};
+
+/// The share of its impulses that a joint starts each substep with. One joint makes the rest up at
+/// once, and is rigid. A chain of them does not, and the loss is what damps its slow sway.
+const WARM_START: Fx = Fx::from_ratio(7, 8);
+const MAX_IMPULSE: Fx = Fx::from_int(2000);
+
+plain_state! {
+    /// What a joint carries from one step to the next. Impulses are in m/s, as a contact's are.
+    pub(crate) struct JointImpulses {
+        /// By row: that of a locked one, or of a free one's limits.
+        pub(crate) rigid: [Fx; 6],
+        pub(crate) springs: [Fx; 6],
+        pub(crate) motor: Fx,
+        /// The level of substeps that it asks for.
+        pub(crate) level: u64,
+    }
+}
+
+impl JointImpulses {
+    fn scaled(mut self, by: Fx, limit: Fx) -> Self {
+        for impulse in self.rigid.iter_mut().chain(&mut self.springs).chain([&mut self.motor]) {
+            *impulse = (*impulse * by).clamp(-limit, limit);
+        }
+        self
+    }
+}
+
+/// One end of a joint, in the world, at the start of the tick.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct JointEnd {
+    /// The index of its solver body. `None` for the static world.
+    pub(crate) body: Option<u32>,
+    /// That body's centre of mass. For anything that has none, the anchor.
+    pub(crate) centre: Point,
+    pub(crate) anchor: Point,
+    /// Of its frame.
+    pub(crate) rotation: Rotation,
+}
+
+/// What a joint constraint is made from. The ends have different solver bodies, and one gives way.
+pub(crate) struct JointDef<'a> {
+    pub(crate) settings: &'a JointSettings,
+    pub(crate) ends: [JointEnd; 2],
+    pub(crate) warm_start: &'a JointImpulses,
+}
+
+/// What a joint did in a tick.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct JointResult {
+    /// The means over the tick, on the second end, in N and N m.
+    pub(crate) force: Vec3,
+    pub(crate) torque: Vec3,
+    /// The same along or about the row that has the limits.
+    pub(crate) axial_force: Fx,
+    /// Of that row, at the end of the tick.
+    pub(crate) position: Fx,
+    pub(crate) speed: Fx,
+    pub(crate) impulses: JointImpulses,
+}
+
+#[derive(Clone, Debug)]
+pub(in crate::body) struct JointConstraint {
+    settings: JointSettings,
+    ends: [JointEnd; 2],
+    mobility: Mobility,
+    /// For each of the fewest substeps.
+    warm_start: JointImpulses,
+    pub(in crate::body) level: u8,
+    rate: i32,
+    softness: Softness,
+    rows: Rows,
+    block: Block,
+    impulses: JointImpulses,
+    /// Over the substeps so far: the linear impulse, the angular one, and that of the main row.
+    totals: (Vec3, Vec3, Fx),
+    main_speed: Fx,
+    /// Its error over its tolerance, when the tick began.
+    start_strain: i64,
+}
+
+impl JointConstraint {
+    pub(in crate::body) fn new(def: &JointDef<'_>, bodies: &[SolverBody]) -> Self {
+        Self {
+            settings: *def.settings,
+            ends: def.ends,
+            mobility: Mobility::of(def.ends.map(|end| end.body.map(|it| &bodies[it as usize]))),
+            warm_start: *def.warm_start,
+            level: def.warm_start.level.min(15) as u8,
+            rate: 1,
+            softness: Softness::default(),
+            rows: Rows::default(),
+            block: Block::default(),
+            impulses: JointImpulses::blank(),
+            totals: Default::default(),
+            main_speed: Fx::ZERO,
+            start_strain: 0,
+        }
+    }
+
+    pub(in crate::body) fn bodies(&self) -> [Option<u32>; 2] {
+        self.ends.map(|end| end.body)
+    }
+
+    /// Before the first substep.
+    pub(in crate::body) fn begin(
+        &mut self,
+        bodies: &[SolverBody],
+        integrator: &Integrator,
+        substeps: &Substeps,
+    ) {
+        (self.rate, self.totals) = (substeps.rate as i32, Default::default());
+        self.softness =
+            self.settings.spring.map(|it| Softness::of(&it, self.rate)).unwrap_or_default();
+        self.impulses =
+            self.warm_start.scaled(Fx::from_raw(1 << (32 - substeps.level)), MAX_IMPULSE);
+        self.linearize(bodies, integrator, substeps);
+        // The settings may have changed since the impulses were stored.
+        for index in 0..6 {
+            let row = self.rows.all.get(index);
+            if index >= self.rows.locked && row.is_none_or(|row| row.limits.is_none()) {
+                self.impulses.rigid[index] = Fx::ZERO;
+            }
+            if row.is_none_or(|row| row.stretch.is_none()) {
+                self.impulses.springs[index] = Fx::ZERO;
+            }
+        }
+        if self.settings.motor.is_none() {
+            self.impulses.motor = Fx::ZERO;
+        }
+        self.start_strain = self.error_ratio();
+    }
+
+    /// Works out the rows for the bodies' present poses.
+    pub(in crate::body) fn linearize(
+        &mut self,
+        bodies: &[SolverBody],
+        integrator: &Integrator,
+        substeps: &Substeps,
+    ) {
+        let [first, second] = self.ends.map(|end| {
+            let moved =
+                end.body.map(|it| integrator.displacement(it, &bodies[it as usize], substeps));
+            let (moved, arm) = (moved.unwrap_or_default(), end.anchor - end.centre);
+            // A turn's budget is 512 m.
+            let near = at_most(arm, 256 * METRE);
+            let (arm, rotation) = match moved.turn() {
+                Some(turn) => (arm - near + turn.apply(near), end.rotation.then(turn)),
+                None => (arm, end.rotation),
+            };
+            (arm, end.centre + moved.shift + arm, rotation)
+        });
+        let frames = Frames {
+            arms: [first.0.metres(), second.0.metres()],
+            offset: (second.1 - first.1).metres(),
+            rotations: [first.2, second.2],
+        };
+        self.rows = Rows::of(&self.settings, &frames);
+        self.block.factor(&self.rows, &self.mobility);
+    }
+
+    fn scale_of(&self, row: &Row) -> Fx {
+        if row.is_angular { self.mobility.radius } else { Fx::ONE }
+    }
+
+    /// All that acts on each row.
+    fn sums(&self) -> [Fx; 6] {
+        let JointImpulses { mut rigid, springs, motor, .. } = self.impulses;
+        for (index, row) in self.rows.all.iter().enumerate().skip(self.rows.locked) {
+            rigid[index] += springs[index] + if row.has_motor { motor } else { Fx::ZERO };
+        }
+        rigid
+    }
+
+    pub(in crate::body) fn warm_start(&mut self, integrator: &mut Integrator) {
+        self.impulses.rigid.iter_mut().for_each(|impulse| *impulse *= WARM_START);
+        for (row, spring) in self.rows.all.iter().zip(&mut self.impulses.springs) {
+            if row.is_fleeting {
+                *spring = Fx::ZERO;
+            }
+        }
+        let mut velocities = self.read(integrator);
+        self.block.apply(&self.sums(), &self.mobility, &mut velocities);
+        self.write(&velocities, integrator);
+    }
+
+    pub(in crate::body) fn solve(&mut self, integrator: &mut Integrator, is_biased: bool) {
+        let (mut velocities, locked) = (self.read(integrator), self.rows.locked);
+        let (mut speeds, mut changes) = (self.block.speeds(&velocities), [Fx::ZERO; 6]);
+        if is_biased {
+            for (speed, row) in speeds.iter_mut().zip(&self.rows.all[..locked]) {
+                *speed += bias(row.position * self.scale_of(row), self.rate);
+            }
+        }
+        self.block.eliminate(&mut speeds);
+        for index in locked..self.rows.all.len() {
+            self.solve_free_row(index, is_biased, &mut speeds, &mut changes[index]);
+        }
+        self.block.complete(&speeds, &mut changes);
+        for (impulse, change) in self.impulses.rigid.iter_mut().zip(&mut changes[..locked]) {
+            *change = replace(impulse, *impulse + *change);
+        }
+        self.block.apply(&changes, &self.mobility, &mut velocities);
+        self.write(&velocities, integrator);
+        if !is_biased {
+            let main = self.rows.main;
+            self.main_speed = if main < locked { Fx::ZERO } else { speeds[main] };
+            self.add_to_totals();
+        }
+    }
+
+    /// The limits come last, and so win.
+    fn solve_free_row(
+        &mut self,
+        index: usize,
+        is_biased: bool,
+        speeds: &mut [Fx; 6],
+        total: &mut Fx,
+    ) {
+        let (row, block) = (&self.rows.all[index], &self.block);
+        let (mass, scale) = (block.masses[index], self.scale_of(row));
+        let mut update = |impulse: &mut Fx, solve: &dyn Fn(&FreeRow, Fx) -> Fx| {
+            let change =
+                replace(impulse, solve(&FreeRow { speed: speeds[index], mass, scale }, *impulse));
+            block.push(index, change, speeds);
+            *total += change;
+        };
+        let impulses = &mut self.impulses;
+        if let Some(stretch) = row.stretch.filter(|_| is_biased) {
+            update(&mut impulses.springs[index], &|free, old| {
+                self.softness.solve(free, stretch, old)
+            });
+        }
+        if let Some(motor) = self.settings.motor.filter(|_| row.has_motor) {
+            let per_impulse = self.mobility.mass * self.rate;
+            update(&mut impulses.motor, &|free, old| free.drive(&motor, per_impulse, old));
+        }
+        if let Some([least, most]) = row.limits {
+            let gaps = [row.position - least, most - row.position];
+            update(&mut impulses.rigid[index], &|free, old| {
+                free.limit(gaps, (self.rate, is_biased), old)
+            });
+        }
+    }
+
+    fn add_to_totals(&mut self) {
+        let sums = self.sums();
+        for (row, &impulse) in self.rows.all.iter().zip(&sums) {
+            *if row.is_angular { &mut self.totals.1 } else { &mut self.totals.0 } +=
+                row.axis * impulse;
+        }
+        self.totals.2 += sums[self.rows.main];
+    }
+
+    fn read(&self, integrator: &Integrator) -> Velocities {
+        self.ends.map(|end| {
+            let record = &integrator.velocities[integrator.index_of(end.body) as usize];
+            let part = |index: usize| Fx::from_raw(i64::from(record[index]) << (32 - SPEED_BITS));
+            [Vec3::new(part(0), part(1), part(2)), Vec3::new(part(3), part(4), part(5))]
+        })
+    }
+
+    fn write(&self, velocities: &Velocities, integrator: &mut Integrator) {
+        for (end, [linear, spin]) in self.ends.iter().zip(velocities) {
+            let Some(body) = end.body else { continue };
+            let parts = [linear.x, linear.y, linear.z, spin.x, spin.y, spin.z];
+            for (speed, part) in integrator.velocities[body as usize].iter_mut().zip(parts) {
+                *speed = clamped(((part.raw() >> (31 - SPEED_BITS)) + 1) >> 1);
+            }
+        }
+    }
+
+    /// After the last substep.
+    pub(in crate::body) fn finish(&mut self, substeps: &Substeps) {
+        self.impulses = self.impulses.scaled(Fx::from_int(1 << substeps.level), Fx::MAX);
+    }
+
+    /// The worst error of a row that is meant to hold, over its tolerance.
+    fn error_ratio(&self) -> i64 {
+        let is_beam = matches!(self.settings.kind, JointKind::Fixed | JointKind::Slider);
+        // A beam's end sags by the sum of its joints' angles, each times the length beyond it.
+        let angular = if is_beam { METRE / 1000 } else { METRE / 50 };
+        let linear = (length_of(self.mobility.radius) / 64).min(METRE / 200);
+        let ratios = self.rows.all.iter().enumerate().map(|(index, row)| {
+            let error = match row.limits {
+                _ if index < self.rows.locked => row.position.abs(),
+                Some([least, most]) => (least - row.position).max(row.position - most),
+                None => Fx::ZERO,
+            };
+            Strain::ratio(length_of(error), if row.is_angular { angular } else { linear })
+        });
+        ratios.max().unwrap_or(0)
+    }
+
+    /// After a step at `level`.
+    pub(in crate::body) fn strain(&self, level: u8) -> Strain {
+        let ratio = self.error_ratio();
+        let [lasting, sudden] =
+            [ratio, (ratio - self.start_strain).max(0) / 4].map(|it| it << (2 * level));
+        Strain { lasting, sudden }
+    }
+
+    pub(in crate::body) fn result(&self, timing: &StepTiming) -> JointResult {
+        let (main, per_impulse) =
+            (self.rows.all.get(self.rows.main), self.mobility.mass * timing.tick_rate as i32);
+        let scale = main.map_or(Fx::ONE, |row| self.scale_of(row));
+        JointResult {
+            force: self.totals.0 * per_impulse,
+            torque: self.totals.1 * self.mobility.radius * per_impulse,
+            axial_force: self.totals.2 * scale * per_impulse,
+            position: main
+                .filter(|_| self.settings.kind != JointKind::Fixed)
+                .map_or(Fx::ZERO, |row| row.position),
+            speed: self.main_speed / scale,
+            impulses: JointImpulses { level: self.level.into(), ..self.impulses },
+        }
+    }
+}
+
+/// Returns the change.
+fn replace(impulse: &mut Fx, wanted: Fx) -> Fx {
+    let wanted = wanted.clamp(-MAX_IMPULSE, MAX_IMPULSE);
+    wanted - core::mem::replace(impulse, wanted)
+}

@@ -1,0 +1,70 @@
+//! What acts on a joint's free rows: a spring, a motor and limits, each as one clamped impulse.
+
+use super::block::Reciprocal;
+use super::{JointMotor, JointSpring};
+use crate::body::motion::units::{MAX_BIAS_SPEED, SPEED_BITS};
+use crate::math::Fx;
+
+/// The share of an error that one substep removes.
+const BIAS_FACTOR: Fx = Fx::from_ratio(1, 5);
+
+/// The speed at which an error is corrected. `rate` is substeps in a second.
+pub(super) fn bias(error: Fx, rate: i32) -> Fx {
+    let most = Fx::from_int(MAX_BIAS_SPEED >> SPEED_BITS);
+    (error * BIAS_FACTOR * rate).clamp(-most, most)
+}
+
+/// A free row, as it is now. Lengths are in metres, at the joint's radius if the row is angular.
+pub(super) struct FreeRow {
+    pub(super) speed: Fx,
+    pub(super) mass: Reciprocal,
+    /// Metres for each unit of the row's position.
+    pub(super) scale: Fx,
+}
+
+/// A damped spring, integrated implicitly so that no stiffness is unstable.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Softness {
+    /// The speed at which it closes a stretch of one.
+    bias_rate: Fx,
+    /// The share of a rigid constraint's impulse that it gives.
+    firmness: Fx,
+}
+
+impl Softness {
+    pub(super) fn of(spring: &JointSpring, rate: i32) -> Self {
+        let omega = spring.hertz.clamp(Fx::ZERO, Fx::from_int(10_000)) * Fx::TAU;
+        let (per_substep, damping) = (omega / rate, spring.damping.max(Fx::ZERO) * 2);
+        let stiffness = per_substep * (damping + per_substep);
+        Self {
+            bias_rate: omega / (damping + per_substep),
+            firmness: stiffness / (Fx::ONE + stiffness),
+        }
+    }
+
+    /// The spring's new impulse, which replaces `impulse`.
+    pub(super) fn solve(&self, row: &FreeRow, stretch: Fx, impulse: Fx) -> Fx {
+        (impulse - row.mass.times(row.speed + self.bias_rate * stretch * row.scale)) * self.firmness
+    }
+}
+
+impl FreeRow {
+    /// The motor's new impulse. `max_force` becomes an impulse when it is divided by `per_impulse`.
+    pub(super) fn drive(&self, motor: &JointMotor, per_impulse: Fx, impulse: Fx) -> Fx {
+        let most = motor.max_force.max(Fx::ZERO) / (per_impulse * self.scale);
+        (impulse - self.mass.times(self.speed - motor.speed * self.scale)).clamp(-most, most)
+    }
+
+    /// The limits' new impulse, which is positive at the lower one. They are speculative: the row may
+    /// go just fast enough to reach one in this substep.
+    pub(super) fn limit(&self, gaps: [Fx; 2], (rate, is_biased): (i32, bool), impulse: Fx) -> Fx {
+        let [down, up] = gaps.map(|gap| match gap * self.scale {
+            gap if gap > Fx::ZERO => gap.min(Fx::from_int(1000)) * rate,
+            gap if is_biased => bias(gap, rate),
+            _ => Fx::ZERO,
+        });
+        let [at_lower, at_upper] =
+            [self.speed + down, self.speed - up].map(|it| impulse - self.mass.times(it));
+        at_lower.max(Fx::ZERO) + at_upper.min(Fx::ZERO)
+    }
+}

@@ -1,0 +1,107 @@
+//! The substeps of a tick.
+
+use crate::body::arithmetic::at_most;
+use crate::math::units::{METRE, Point};
+
+/// How a tick is cut up, and the limits that follow from its length.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct StepTiming {
+    pub(crate) tick_rate: i64,
+    /// The fewest that an island takes.
+    pub(crate) substeps: i64,
+    /// Of those, in a second.
+    pub(in crate::body) rate: i64,
+    /// In steps of 2^-24 m/s.
+    pub(in crate::body) max_speed: i64,
+}
+
+/// The substeps that one group of islands takes.
+#[derive(Clone, Copy, Debug)]
+pub(in crate::body) struct Substeps {
+    /// How many times the fewest substeps are doubled. Each makes constraints four times as stiff.
+    pub(in crate::body) level: u8,
+    /// At most 256.
+    pub(in crate::body) count: i64,
+    /// In a second.
+    pub(in crate::body) rate: i64,
+    /// A sum of speeds over the substeps fits a lane once it is divided by 2 to this power.
+    pub(in crate::body) shift: u32,
+}
+
+/// How far a constraint gave way in a step, over its tolerance, in steps of 2^-8. Each is scaled to
+/// what it would have been with the fewest substeps.
+#[derive(Clone, Copy, Debug, Default)]
+pub(in crate::body) struct Strain {
+    /// By a load that the next tick will have too.
+    pub(in crate::body) lasting: i64,
+    /// By a blow, for which this tick is worth solving again.
+    pub(in crate::body) sudden: i64,
+}
+
+impl Strain {
+    pub(in crate::body) fn ratio(error: i64, tolerance: i64) -> i64 {
+        // Most constraints are far within their tolerance, and need no division.
+        if error <= tolerance >> 10 {
+            0
+        } else {
+            ((error.min(1 << 40) << 8) / tolerance.max(1)).min(1 << 30)
+        }
+    }
+
+    /// The level that the next tick needs, after one at `level`. A change of level changes the sag,
+    /// which would shake a stack awake. So it falls only slowly, and with room to spare.
+    pub(in crate::body) fn next_level(&self, level: u8) -> u8 {
+        let strain = self.lasting.max(self.sudden);
+        level_for(strain).max(level_for(3 * strain).min(level)).max(level.saturating_sub(1))
+    }
+
+    /// The level that this tick needed.
+    pub(in crate::body) fn urgent_level(&self) -> u8 {
+        level_for(self.sudden)
+    }
+}
+
+fn level_for(strain: i64) -> u8 {
+    ((strain - 1).max(0) >> 8).checked_ilog2().map_or(0, |bits| bits / 2 + 1).min(15) as u8
+}
+
+impl Default for StepTiming {
+    fn default() -> Self {
+        Self::new(60)
+    }
+}
+
+impl StepTiming {
+    pub(crate) fn new(tick_rate: u32) -> Self {
+        let substeps = 240_u32.div_ceil(tick_rate).min(16).into();
+        let tick_rate = i64::from(tick_rate);
+        let max_speed = (50 * tick_rate).min(500) * METRE;
+        Self { tick_rate, substeps, rate: tick_rate * substeps, max_speed }
+    }
+
+    /// How far a velocity goes in a tick.
+    pub(crate) fn travel(&self, velocity: Point) -> Point {
+        velocity.map(|each| each / self.tick_rate)
+    }
+
+    /// The velocity that goes so far in a tick, within the speed limit.
+    pub(crate) fn velocity(&self, travel: Point) -> Point {
+        self.limited(travel.map(|each| each.clamp(-1 << 44, 1 << 44) * self.tick_rate))
+    }
+
+    /// The substeps of an island at a [level](Substeps::level).
+    pub(in crate::body) fn at_level(&self, level: u8) -> Substeps {
+        let count = self.substeps << level;
+        let shift = (count as u64).next_power_of_two().ilog2();
+        Substeps { level, count, rate: self.rate << level, shift }
+    }
+
+    /// Past 3,840 substeps a second, a speed's step is too coarse for one substep's gravity.
+    pub(in crate::body) fn max_level(&self) -> u8 {
+        (3840 / self.rate).ilog2().min(4) as u8
+    }
+
+    pub(crate) fn limited(&self, velocity: Point) -> Point {
+        at_most(velocity, self.max_speed)
+    }
+}

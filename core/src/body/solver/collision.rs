@@ -1,0 +1,251 @@
+//! One impact between two bodies: compression with friction, and then Poisson's restitution.
+
+use arrayvec::ArrayVec;
+
+use super::batch::{Columns, Row, Vector};
+use super::contact::ContactConstraint;
+use super::passes::within_circle;
+use crate::body::motion::units::{
+    DIRECTION, MASS, RESPONSE, SHARE, SPEED_BITS, clamped, coarse, fine,
+};
+use crate::body::motion::{Integrator, Substeps};
+use crate::math::units::{METRE, ONE, root, round_off};
+
+/// Points this near when the first one lands share the blow.
+const TOGETHER: i64 = METRE / 1000;
+const MAX_ITERATIONS: u32 = 48;
+/// Four points, two tangents and a twist.
+const MAX_ROWS: usize = 7;
+
+/// One row of a batch's lane, by side: a part for each of a body's velocity and spin. The second
+/// side's are negated.
+#[derive(Clone, Copy)]
+struct LaneRow {
+    jacobians: [[i64; 6]; 2],
+    /// In the steps of a response.
+    responses: [[i64; 6]; 2],
+    mass: i64,
+}
+
+impl LaneRow {
+    fn new(
+        (columns, lane): (&Columns, usize),
+        direction: Option<&Vector>,
+        row: &Row,
+        mass: i32,
+    ) -> Self {
+        let mut made = Self { jacobians: [[0; 6]; 2], responses: [[0; 6]; 2], mass: mass.into() };
+        for (side, sign) in [1, -1].into_iter().enumerate() {
+            for axis in 0..3 {
+                let along = sign * direction.map_or(0, |it| i64::from(it[axis][lane]));
+                let share = i64::from(columns.shares[side][axis][lane]);
+                made.jacobians[side][axis] = along;
+                made.responses[side][axis] =
+                    round_off(along * share, (DIRECTION + SHARE - RESPONSE) as u32);
+                made.jacobians[side][3 + axis] = sign * i64::from(row.jacobians[side][axis][lane]);
+                made.responses[side][3 + axis] = sign * i64::from(row.responses[side][axis][lane]);
+            }
+        }
+        made
+    }
+
+    /// The row's speed, for each side's velocity and spin.
+    fn speed<T: Copy + Into<i64>>(&self, sides: [&[T]; 2]) -> i64 {
+        let of = |side: usize| self.jacobians[side].iter().zip(sides[side]);
+        let products = of(0).chain(of(1)).map(|(&a, &b)| i128::from(a) * i128::from(b.into()));
+        (products.sum::<i128>() >> DIRECTION) as i64
+    }
+}
+
+pub(super) struct Collision<'a> {
+    lane: (&'a Columns, usize),
+    bodies: [u32; 2],
+    /// Into the substep, in steps of 2^-30 of it.
+    pub(super) time: i64,
+    /// Those of the points that touch then, each with its speed at that time.
+    rows: ArrayVec<(LaneRow, i64), MAX_ROWS>,
+    /// Whether it is fast enough for restitution.
+    bounces: bool,
+}
+
+impl<'a> Collision<'a> {
+    /// The impact that the contact has in the next substep, if it closes faster than `threshold`.
+    pub(super) fn find(
+        lane: (&'a Columns, usize),
+        contact: &ContactConstraint,
+        threshold: i32,
+        integrator: &Integrator,
+        substeps: &Substeps,
+    ) -> Option<Self> {
+        let (columns, at) = lane;
+        let bodies = [columns.bodies[0][at], columns.bodies[1][at]];
+        let velocities = bodies.map(|body| &integrator.velocities[body as usize][..]);
+        // Most contacts are far too slow, which a bound on each side's speeds shows.
+        let parts = || velocities[0][..6].iter().zip(velocities[1]).enumerate();
+        let bound = parts().map(|(part, (&a, &b))| {
+            let [a, b] = [a, b].map(i64::from);
+            if part < 3 { (a - b).abs() } else { 2 * (a.abs() + b.abs()) }
+        });
+        if bound.sum::<i64>() <= i64::from(threshold) {
+            return None;
+        }
+        let moved = bodies.map(|body| &integrator.moved[body as usize][..]);
+        let gains = bodies.map(|body| integrator.gains(body));
+        let mut points = ArrayVec::<_, 4>::new();
+        let mut time = None;
+        for point in columns.points[..contact.point_count].iter().filter(|it| it.mass[at] > 0) {
+            let row = LaneRow::new(lane, Some(&columns.normal), &point.row, point.mass[at]);
+            let (speed, gain) = (row.speed(velocities), row.speed([&gains[0][..], &gains[1][..]]));
+            let gap = (i64::from(point.start_separation[at]) + row.speed(moved)) << substeps.shift;
+            // Under strong forces, a bounce that lasts only a few substeps would never end.
+            if -speed > i64::from(threshold).max(-2 * gain) && gap < -(speed + gain) {
+                let own = (gap.clamp(0, 1 << 32) << 30) / -(speed + gain);
+                time = Some(own.min(time.unwrap_or(ONE)));
+            }
+            points.push((row, speed, gain, gap));
+        }
+        let (time, together) = (time?, i64::from(coarse(TOGETHER * substeps.rate)));
+        let touching = points
+            .iter()
+            .filter(|&&(_, speed, gain, gap)| gap + ((speed + gain) * time >> 30) <= together);
+        // A substep moves a body by the velocity that it has in its middle, and this is the one that it
+        // has at the impact. A perfect bounce then retraces its path.
+        let rows: ArrayVec<_, MAX_ROWS> = touching
+            .map(|&(row, speed, gain, _)| (row, speed + (gain * (time + ONE / 2) >> 30)))
+            .collect();
+        let approach = -rows.iter().map(|row| row.1).min()?;
+        let bounces = fine(approach) > contact.bounce_threshold;
+        (approach > 0).then_some(Self { lane, bodies, time, rows, bounces })
+    }
+
+    pub(super) fn resolve(
+        mut self,
+        contact: &mut ContactConstraint,
+        integrator: &mut Integrator,
+        substeps: &Substeps,
+    ) {
+        let ((columns, at), points) = (self.lane, self.rows.len());
+        let approach = self.rows.iter().map(|row| -row.1).max().unwrap_or(0);
+        let velocities = self.bodies.map(|body| &integrator.velocities[body as usize][..]);
+        let (sliding, twist) = (&columns.sliding, &columns.twist);
+        let friction = [
+            LaneRow::new(self.lane, Some(&columns.tangents[0]), &sliding.rows[0], sliding.mass[at]),
+            LaneRow::new(self.lane, Some(&columns.tangents[1]), &sliding.rows[1], sliding.mass[at]),
+            LaneRow::new(self.lane, None, &twist.rows[0], twist.mass[at]),
+        ];
+        self.rows.extend(friction.map(|row| (row, row.speed(velocities))));
+
+        let mut system =
+            System::new(&self.rows, points, [sliding.coefficient[at], twist.coefficient[at]]);
+        system.compress((approach >> 16).max(2));
+        system.restore(if self.bounces { contact.restitution } else { 0 });
+        for (side, body) in self.bodies.into_iter().enumerate().filter(|it| contact.gives_way[it.0])
+        {
+            let change = core::array::from_fn(|part| {
+                let rows = self.rows.iter().zip(system.impulses);
+                let each =
+                    rows.map(|((row, _), impulse)| (row.responses[side][part] * impulse) >> 4);
+                round_off(each.sum(), RESPONSE as u32 - 4)
+            });
+            integrator.strike(body, change, self.time, substeps.shift);
+        }
+        contact.outcome.total += system.load();
+        contact.outcome.approach = contact.outcome.approach.max(clamped(approach));
+    }
+}
+
+/// The rows of an impact, solved by projected Gauss-Seidel until they agree.
+struct System {
+    points: usize,
+    /// How much a unit impulse on each row changes each speed, in the steps of a response.
+    coupling: [[i64; MAX_ROWS]; MAX_ROWS],
+    masses: [i64; MAX_ROWS],
+    before: [i64; MAX_ROWS],
+    speeds: [i64; MAX_ROWS],
+    impulses: [i64; MAX_ROWS],
+    /// Against sliding and twisting.
+    friction: [i32; 2],
+}
+
+/// Bounds each impulse and speed, so that a product with a mass or a coupling fits.
+const LIMIT: i64 = 4095 << SPEED_BITS;
+
+impl System {
+    fn new(rows: &[(LaneRow, i64)], points: usize, friction: [i32; 2]) -> Self {
+        let (mut coupling, mut masses, mut speeds) =
+            ([[0; MAX_ROWS]; MAX_ROWS], [0; MAX_ROWS], [0; MAX_ROWS]);
+        for (index, (row, speed)) in rows.iter().enumerate() {
+            (masses[index], speeds[index]) = (row.mass, (*speed).clamp(-LIMIT, LIMIT));
+            for (other, (pushed, _)) in rows.iter().enumerate().filter(|(_, it)| it.0.mass > 0) {
+                let each = row.speed([&pushed.responses[0][..], &pushed.responses[1][..]]);
+                coupling[other][index] = each.clamp(-1 << 31, 1 << 31);
+            }
+        }
+        Self { points, coupling, masses, before: speeds, speeds, impulses: [0; MAX_ROWS], friction }
+    }
+
+    fn load(&self) -> i64 {
+        self.impulses[..self.points].iter().sum()
+    }
+
+    /// The impulse that would stop a row.
+    fn wanted(&self, row: usize) -> i64 {
+        (self.impulses[row] - round_off(self.masses[row] * self.speeds[row], MASS as u32))
+            .clamp(-LIMIT, LIMIT)
+    }
+
+    /// Returns how much that changed the row's speed.
+    fn set(&mut self, row: usize, impulse: i64) -> i64 {
+        let (change, before) =
+            ((impulse - self.impulses[row]).clamp(-LIMIT, LIMIT), self.speeds[row]);
+        self.impulses[row] += change;
+        for (speed, coupling) in self.speeds.iter_mut().zip(self.coupling[row]) {
+            *speed = (*speed + round_off(coupling * change, RESPONSE as u32)).clamp(-LIMIT, LIMIT);
+        }
+        (self.speeds[row] - before).abs()
+    }
+
+    fn solve_friction(&mut self) -> i64 {
+        let [sliding, twist] =
+            self.friction.map(|it| ((self.load() * i64::from(it)) >> MASS).min(LIMIT));
+        let row = self.points;
+        let twisted = self.set(row + 2, self.wanted(row + 2).clamp(-twist, twist));
+        let [u, v] = within_circle([self.wanted(row), self.wanted(row + 1)], sliding);
+        twisted + self.set(row, u) + self.set(row + 1, v)
+    }
+
+    /// Stops the approach, to within `tolerance` of a speed.
+    fn compress(&mut self, tolerance: i64) {
+        for _ in 0..MAX_ITERATIONS {
+            let changes: i64 =
+                (0..self.points).map(|row| self.set(row, self.wanted(row).max(0))).sum();
+            if changes + self.solve_friction() <= tolerance {
+                break;
+            }
+        }
+    }
+
+    /// Pushes again with `restitution` times the impulses so far. With friction that can do more work
+    /// than the compression took, so it is scaled down to do at most the square of that share.
+    fn restore(&mut self, restitution: i64) {
+        let work = |impulses: &[i64], [a, b]: [&[i64; MAX_ROWS]; 2]| -> i128 {
+            (0..impulses.len())
+                .map(|row| i128::from(impulses[row]) * i128::from(a[row] + b[row]))
+                .sum()
+        };
+        let (points, impulses, speeds) = (self.points, self.impulses, self.speeds);
+        let taken = -work(&impulses, [&self.before, &speeds]);
+        if restitution == 0 || taken <= 0 {
+            return;
+        }
+        (0..points).for_each(|row| _ = self.set(row, 2 * impulses[row]));
+        let given = work(&impulses[..points], [&speeds, &self.speeds]);
+        let mut share = restitution;
+        if given > taken {
+            share = (share * root(((taken << 48) / given) as u64)) >> 24;
+        }
+        (0..points)
+            .for_each(|row| _ = self.set(row, impulses[row] + ((impulses[row] * share) >> 24)));
+        self.solve_friction();
+    }
+}

@@ -1,0 +1,73 @@
+//! Turns a manifold into a contact constraint: the materials, the key and what moves the surface.
+
+use super::active_set::ActiveSet;
+use super::contact_cache::ContactCache;
+use super::context::StepContext;
+use super::kinematic::Carrier;
+use crate::body::{ContactConstraintDef, ContactManifold, Displacement, Extent};
+use crate::math::units::{Point, root};
+use crate::schema::ObjectId;
+use crate::world::state::ContactKey;
+
+/// The level, or a kinematic collider.
+#[derive(Clone, Copy)]
+pub(super) struct Obstacle<'a> {
+    /// None for the level.
+    pub(super) id: ObjectId,
+    /// If it moves.
+    pub(super) carrier: Option<&'a Carrier>,
+}
+
+/// How far the two sides had gone when a manifold was found, if that was partway through the tick.
+pub(super) type Elapsed<'a> = Option<&'a [Displacement; 2]>;
+
+/// Between two awake bodies, the older first. `offset` is from its centre to the other's.
+pub(super) fn add_pair_contact(
+    (step, active, cache): (&mut StepContext<'_>, &ActiveSet, &mut ContactCache),
+    [first, second]: [u32; 2],
+    (manifold, offset): (&ContactManifold, Point),
+    elapsed: Elapsed<'_>,
+) {
+    let [a, b] = [first, second].map(|index| &active.bodies[index as usize]);
+    let def = ContactConstraintDef {
+        second: Some((second, offset)),
+        elapsed,
+        friction: if a.friction == b.friction {
+            a.friction
+        } else {
+            root((a.friction * b.friction) as u64)
+        },
+        restitution: a.restitution.max(b.restitution),
+        ..ContactConstraintDef::new(manifold, first)
+    };
+    let key = ContactKey { body: a.entry.id, other: b.entry.id, part: 0 };
+    cache.add(step.solver, &step.state.contacts, key, def);
+}
+
+/// A manifold between an awake body and one of an obstacle's colliders.
+pub(super) struct StaticContact {
+    pub(super) collider: u32,
+    pub(super) manifold: ContactManifold,
+}
+
+pub(super) fn add_static_contact(
+    (step, active, cache): (&mut StepContext<'_>, &mut ActiveSet, &mut ContactCache),
+    (index, obstacle): (u32, Obstacle<'_>),
+    StaticContact { collider, manifold }: &StaticContact,
+    elapsed: Elapsed<'_>,
+) {
+    let body = &mut active.bodies[index as usize];
+    let extent: Extent = step.solver.bodies[index as usize].extent;
+    body.must_stay_awake |= obstacle.carrier.is_some();
+    body.is_squeezed |= manifold.min_separation() < -extent.inner_radius / 4;
+    let surface = obstacle.carrier.map(|carrier| carrier.solver_body(Some(extent), &step.timing));
+    let def = ContactConstraintDef {
+        second: surface.map(|surface| (step.solver.add_body(surface), Point::ZERO)),
+        elapsed,
+        friction: body.friction,
+        restitution: body.restitution,
+        ..ContactConstraintDef::new(manifold, index)
+    };
+    let key = ContactKey { body: body.entry.id, other: obstacle.id, part: (*collider).into() };
+    cache.add(step.solver, &step.state.contacts, key, def);
+}
