@@ -8,6 +8,7 @@ mod energy;
 mod forces;
 mod large_shapes;
 mod limits;
+mod materials;
 mod platforms;
 mod resting;
 mod rollback;

@@ -6,5 +6,6 @@ mod boxes;
 mod hulls;
 mod large_spheres;
 mod levels;
+mod materials;
 mod queries;
 mod terrain;

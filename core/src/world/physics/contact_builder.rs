@@ -4,7 +4,8 @@ use super::active_set::ActiveSet;
 use super::contact_cache::ContactCache;
 use super::context::StepContext;
 use super::kinematic::Carrier;
-use crate::body::{ContactConstraintDef, ContactManifold, Displacement, Extent};
+use super::materials::ContactMaterial;
+use crate::body::{ContactConstraintDef, ContactManifold, Displacement, Extent, SolverBody};
 use crate::math::units::{Point, root};
 use crate::schema::ObjectId;
 use crate::world::state::ContactKey;
@@ -58,14 +59,23 @@ pub(super) fn add_static_contact(
 ) {
     let body = &mut active.bodies[index as usize];
     let extent: Extent = step.solver.bodies[index as usize].extent;
-    body.must_stay_awake |= obstacle.carrier.is_some();
     body.is_squeezed |= manifold.min_separation() < -extent.inner_radius / 4;
-    let surface = obstacle.carrier.map(|carrier| carrier.solver_body(Some(extent), &step.timing));
+    let ContactMaterial { friction, restitution, surface_velocity } =
+        ContactMaterial::of(step, body, (obstacle.id, *collider), manifold.normal);
+    let surface = match obstacle.carrier {
+        Some(carrier) => Some(
+            carrier
+                .with_belt(surface_velocity, &step.timing)
+                .solver_body(Some(extent), &step.timing),
+        ),
+        None => surface_velocity.map(|velocity| SolverBody::kinematic(velocity, &step.timing)),
+    };
+    body.must_stay_awake |= surface.is_some();
     let def = ContactConstraintDef {
         second: surface.map(|surface| (step.solver.add_body(surface), Point::ZERO)),
         elapsed,
-        friction: body.friction,
-        restitution: body.restitution,
+        friction,
+        restitution,
         ..ContactConstraintDef::new(manifold, index)
     };
     let key = ContactKey { body: body.entry.id, other: obstacle.id, part: (*collider).into() };

@@ -43,6 +43,12 @@ pub(super) struct Carrier {
 }
 
 impl Carrier {
+    /// The motion of a belt that runs over the point at `velocity`.
+    pub(super) fn with_belt(mut self, velocity: Option<Point>, timing: &StepTiming) -> Self {
+        self.moved.shift = self.moved.shift + velocity.map_or(Point::ZERO, |it| timing.travel(it));
+        self
+    }
+
     /// Its path is a parabola. On a straight one, a crate would have to turn a corner at every tick,
     /// and would slip outward on a turntable.
     pub(super) fn solver_body(&self, extent: Option<Extent>, timing: &StepTiming) -> SolverBody {

@@ -14,6 +14,7 @@ mod find_contacts;
 mod islands;
 mod joints;
 mod kinematic;
+mod materials;
 mod missed_contacts;
 mod pairs;
 mod step;
