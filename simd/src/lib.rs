@@ -6,7 +6,9 @@
 
 #![no_std]
 
-#[cfg(target_arch = "x86_64")]
+// With debug assertions a kernel takes a minute to compile for AVX2, and gains little. It also leaves
+// a debug build and a release build to check each other.
+#[cfg(all(target_arch = "x86_64", any(test, not(debug_assertions))))]
 mod avx2;
 mod scalar;
 
@@ -74,10 +76,10 @@ pub trait Kernel {
     fn run<L: Lanes>(self);
 }
 
-/// Runs a kernel with the widest lanes that this processor has.
+/// Runs a kernel with the widest lanes that this processor has, or in a debug build with one.
 #[inline]
 pub fn dispatch(kernel: impl Kernel) {
-    #[cfg(target_arch = "x86_64")]
+    #[cfg(all(target_arch = "x86_64", any(test, not(debug_assertions))))]
     let Err(kernel) = avx2::try_run(kernel) else { return };
     kernel.run::<Scalar>();
 }

@@ -7,7 +7,7 @@ use super::rows::{Frames, Row, Rows};
 use super::{JointKind, JointSettings};
 use crate::body::arithmetic::at_most;
 use crate::body::motion::units::{SPEED_BITS, clamped};
-use crate::body::motion::{Integrator, SolverBody, StepTiming, Strain, Substeps};
+use crate::body::motion::{Demand, Integrator, SolverBody, StepTiming, Strain, Substeps};
 use crate::body::rotation::Rotation;
 use crate::math::units::{METRE, Point, length_of};
 use crate::math::{Fx, Vec3};
@@ -25,7 +25,7 @@ plain_state! {
         pub(crate) rigid: [Fx; 6],
         pub(crate) springs: [Fx; 6],
         pub(crate) motor: Fx,
-        /// The level of substeps that it asks for.
+        /// Its demand for substeps.
         pub(crate) level: u64,
     }
 }
@@ -79,7 +79,8 @@ pub(in crate::body) struct JointConstraint {
     mobility: Mobility,
     /// For each of the fewest substeps.
     warm_start: JointImpulses,
-    pub(in crate::body) level: u8,
+    /// As the tick began, and after its step.
+    pub(in crate::body) demands: [Demand; 2],
     rate: i32,
     softness: Softness,
     rows: Rows,
@@ -99,7 +100,7 @@ impl JointConstraint {
             ends: def.ends,
             mobility: Mobility::of(def.ends.map(|end| end.body.map(|it| &bodies[it as usize]))),
             warm_start: *def.warm_start,
-            level: def.warm_start.level.min(15) as u8,
+            demands: [Demand(def.warm_start.level.min(15) as u8); 2],
             rate: 1,
             softness: Softness::default(),
             rows: Rows::default(),
@@ -325,7 +326,7 @@ impl JointConstraint {
                 .filter(|_| self.settings.kind != JointKind::Fixed)
                 .map_or(Fx::ZERO, |row| row.position),
             speed: self.main_speed / scale,
-            impulses: JointImpulses { level: self.level.into(), ..self.impulses },
+            impulses: JointImpulses { level: self.demands[1].0.into(), ..self.impulses },
         }
     }
 }

@@ -11,4 +11,4 @@ pub(crate) use extent::Extent;
 pub(super) use integrator::Integrator;
 pub(crate) use solver_body::{Displacement, SolverBody};
 pub(crate) use timing::StepTiming;
-pub(super) use timing::{Strain, Substeps};
+pub(super) use timing::{Demand, Strain, Substeps};

@@ -209,9 +209,9 @@ impl SolverBody {
         ((corner_speed + rough(self.gain.linear) / 2) / timing.tick_rate).min(extent.outer_radius)
     }
 
-    /// The speed that forces give it in one of the fewest substeps.
-    pub(in crate::body) fn weight(&self, timing: &StepTiming) -> i64 {
-        self.gain.linear.max_abs() / timing.substeps
+    /// The velocity that forces give it in one of the fewest substeps.
+    pub(in crate::body) fn weight(&self, timing: &StepTiming) -> Point {
+        self.gain.linear.map(|each| each / timing.substeps)
     }
 
     /// After a step.

@@ -13,6 +13,8 @@ pub(crate) struct StepTiming {
     pub(in crate::body) rate: i64,
     /// In steps of 2^-24 m/s.
     pub(in crate::body) max_speed: i64,
+    /// Set 15 times a second, so that a [`Demand`] outlasts its need by a fifth of a second.
+    demands_fade: bool,
 }
 
 /// The substeps that one group of islands takes.
@@ -48,16 +50,28 @@ impl Strain {
         }
     }
 
-    /// The level that the next tick needs, after one at `level`. A change of level changes the sag,
-    /// which would shake a stack awake. So it falls only slowly, and with room to spare.
-    pub(in crate::body) fn next_level(&self, level: u8) -> u8 {
+    /// What a constraint that had asked for `before` asks for after a step at `level`. A change of
+    /// level changes the sag, which would shake a stack awake. So a demand falls only slowly, and with
+    /// room to spare.
+    pub(in crate::body) fn demand(&self, before: Demand, level: u8, timing: &StepTiming) -> Demand {
         let strain = self.lasting.max(self.sudden);
-        level_for(strain).max(level_for(3 * strain).min(level)).max(level.saturating_sub(1))
+        let needed = level_for(strain).max(level_for(2 * strain).min(level)).min(5);
+        Demand((3 * needed).max(before.0.saturating_sub(timing.demands_fade.into())))
     }
 
     /// The level that this tick needed.
     pub(in crate::body) fn urgent_level(&self) -> u8 {
         level_for(self.sudden)
+    }
+}
+
+/// The level of substeps that a constraint asks for, in thirds. It fits four bits.
+#[derive(Clone, Copy, Debug, Default)]
+pub(in crate::body) struct Demand(pub(in crate::body) u8);
+
+impl Demand {
+    pub(in crate::body) const fn level(self) -> u8 {
+        self.0.div_ceil(3)
     }
 }
 
@@ -67,16 +81,17 @@ fn level_for(strain: i64) -> u8 {
 
 impl Default for StepTiming {
     fn default() -> Self {
-        Self::new(60)
+        Self::new(60, 0)
     }
 }
 
 impl StepTiming {
-    pub(crate) fn new(tick_rate: u32) -> Self {
+    pub(crate) fn new(tick_rate: u32, tick: u64) -> Self {
+        let demands_fade = tick.is_multiple_of(tick_rate.div_ceil(15).into());
         let substeps = 240_u32.div_ceil(tick_rate).min(16).into();
         let tick_rate = i64::from(tick_rate);
         let max_speed = (50 * tick_rate).min(500) * METRE;
-        Self { tick_rate, substeps, rate: tick_rate * substeps, max_speed }
+        Self { tick_rate, substeps, rate: tick_rate * substeps, max_speed, demands_fade }
     }
 
     /// How far a velocity goes in a tick.

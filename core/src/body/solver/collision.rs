@@ -4,7 +4,7 @@ use arrayvec::ArrayVec;
 
 use super::batch::{Columns, Row, Vector};
 use super::contact::ContactConstraint;
-use super::passes::within_circle;
+use super::rows::within_circle;
 use crate::body::motion::units::{
     DIRECTION, MASS, RESPONSE, SHARE, SPEED_BITS, clamped, coarse, fine,
 };
@@ -98,8 +98,11 @@ impl<'a> Collision<'a> {
             let (speed, gain) = (row.speed(velocities), row.speed([&gains[0][..], &gains[1][..]]));
             let gap = (i64::from(point.start_separation[at]) + row.speed(moved)) << substeps.shift;
             // Under strong forces, a bounce that lasts only a few substeps would never end.
-            if -speed > i64::from(threshold).max(-2 * gain) && gap < -(speed + gain) {
-                let own = (gap.clamp(0, 1 << 32) << 30) / -(speed + gain);
+            let is_fast = -speed > i64::from(threshold).max(2 * gain.abs());
+            // The margin is for a gap that rounding would have the passes close first.
+            let closing = -(speed + gain);
+            if is_fast && gap < closing + (closing >> 10) + (4 << substeps.shift) {
+                let own = (gap.clamp(0, closing.min(1 << 32)) << 30) / closing;
                 time = Some(own.min(time.unwrap_or(ONE)));
             }
             points.push((row, speed, gain, gap));

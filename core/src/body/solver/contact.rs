@@ -4,7 +4,7 @@ use super::{Solver, WarmStartImpulses};
 use crate::body::arithmetic::{UNITY, direction, tangents};
 use crate::body::contact::{ContactManifold, SPECULATIVE_DISTANCE};
 use crate::body::motion::units::{MAX_ROW_SPEED, SPEED_BITS, fine};
-use crate::body::motion::{Displacement, Extent, SolverBody};
+use crate::body::motion::{Demand, Displacement, Extent, SolverBody};
 use crate::math::Fx;
 use crate::math::units::{METRE, Point, length_of, metres_of, round_off_wide};
 
@@ -102,8 +102,8 @@ pub(super) struct ContactConstraint {
     /// For all points together, in the units of [`Impulses`].
     pub(super) max_load: Option<i64>,
     pub(super) warm_start: Impulses,
-    /// The level of substeps that it asks for. A step revises it.
-    pub(super) level: u8,
+    /// As the tick began, and after its step.
+    pub(super) demands: [Demand; 2],
     pub(super) outcome: Outcome,
 }
 
@@ -159,7 +159,7 @@ impl Solver {
                     .clamp(0, fine(MAX_ROW_SPEED.into()) << 4)
             }),
             warm_start: Impulses::default(),
-            level: 0,
+            demands: Default::default(),
             outcome: Outcome::default(),
         };
         for (index, point) in manifold.points.iter().enumerate() {

@@ -10,7 +10,7 @@ use super::batch::Batch;
 use super::colouring::Colouring;
 use super::contact::{ContactConstraint, Outcome};
 use super::impacts::Impacts;
-use super::passes::{self, Pass};
+use super::passes::{self, Measure, Prepare, Solve, WarmStart};
 use crate::body::joint::JointConstraint;
 use crate::body::motion::{Displacement, Integrator, SolverBody, StepTiming, Substeps};
 
@@ -83,7 +83,7 @@ impl Group {
                 batch.push(index, &contacts[index as usize], bodies, substeps);
             }
         });
-        passes::run(Pass::Prepare(contacts, bodies), batches, integrator, substeps.shift);
+        passes::run(Prepare(contacts, bodies), batches, integrator);
         self.impacts.begin(batches, contacts, bodies.len());
     }
 
@@ -94,21 +94,22 @@ impl Group {
             joints.iter().for_each(|&index| act(&mut all[index as usize]));
         };
         if self.impacts.resolve(batches, problem.contacts, integrator, substeps) {
-            passes::run(Pass::Measure, batches, integrator, substeps.shift);
+            passes::run(Measure, batches, integrator);
             each_joint(problem.joints, &mut |it| {
                 it.linearize(problem.bodies, integrator, substeps)
             });
         }
         integrator.integrate_velocities();
         each_joint(problem.joints, &mut |it| it.warm_start(integrator));
-        passes::run(Pass::WarmStart, batches, integrator, substeps.shift);
+        passes::run(WarmStart, batches, integrator);
         each_joint(problem.joints, &mut |it| it.solve(integrator, true));
-        passes::run(Pass::SolveBiased, batches, integrator, substeps.shift);
+        passes::run(Solve { substeps, is_biased: true }, batches, integrator);
         integrator.integrate_positions(substeps);
         each_joint(problem.joints, &mut |it| {
             it.linearize(problem.bodies, integrator, substeps);
             it.solve(integrator, false);
         });
-        passes::run(Pass::Relax, batches, integrator, substeps.shift);
+        passes::run(Measure, batches, integrator);
+        passes::run(Solve { substeps, is_biased: false }, batches, integrator);
     }
 }

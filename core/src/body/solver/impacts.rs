@@ -12,8 +12,11 @@ use super::contact::ContactConstraint;
 use crate::body::motion::units::{SPEED_BITS, coarse};
 use crate::body::motion::{Integrator, Substeps};
 
-/// One pass shares a landing out unevenly among its points, which spins a body that is this fast.
-const HARD_LANDING: i32 = 3 << SPEED_BITS;
+/// The least speeds of a hard landing, on an edge and on a face. The passes would share it out unevenly
+/// among its points, which spins the body, and a stack would spring back from it.
+const HARD_LANDING: [i32; 2] = [3 << SPEED_BITS, 1 << SPEED_BITS];
+/// Once a body has been struck, its other flat contacts take impacts down to this speed.
+const AFTERSHOCK: i32 = (1 << SPEED_BITS) / 8;
 /// In one substep. A blow passes one body along in each round.
 const MAX_ROUNDS: u32 = 64;
 
@@ -22,8 +25,8 @@ const MAX_ROUNDS: u32 = 64;
 struct Candidate {
     batch: u32,
     lane: u8,
-    /// The least closing speed that counts.
-    threshold: i32,
+    /// The least closing speed that counts, at first and after a blow to one of its bodies.
+    thresholds: [i32; 2],
 }
 
 #[derive(Debug, Default)]
@@ -45,20 +48,29 @@ impl Impacts {
         bodies: usize,
     ) {
         self.candidates.clear();
-        for (index, batch) in (0..).zip(batches) {
-            for lane in 0..batch.lane_count {
-                let contact = &contacts[batch.contacts[lane] as usize];
-                let is_hard =
-                    contact.point_count > 1 && batch.columns.approach[lane] > HARD_LANDING;
-                if contact.max_load.is_none() && (contact.restitution > 0 || is_hard) {
-                    let bounces_from = if contact.restitution > 0 {
-                        coarse(contact.bounce_threshold)
-                    } else {
-                        i32::MAX
-                    };
-                    let threshold = bounces_from.min(if is_hard { HARD_LANDING } else { i32::MAX });
-                    self.candidates.push(Candidate { batch: index, lane: lane as u8, threshold });
-                }
+        let lanes = || {
+            (0..).zip(batches).flat_map(|(index, batch)| {
+                let contact = move |lane: usize| &contacts[batch.contacts[lane] as usize];
+                (0..batch.lane_count)
+                    .map(move |lane| (index, lane, contact(lane), batch.columns.approach[lane]))
+            })
+        };
+        let landing = |contact: &ContactConstraint| match contact.point_count {
+            ..2 => i32::MAX,
+            count => HARD_LANDING[usize::from(count > 2)],
+        };
+        let has_landing = lanes().any(|(_, _, contact, approach)| approach > landing(contact));
+        for (batch, lane, contact, approach) in lanes().filter(|it| it.2.max_load.is_none()) {
+            let bounce =
+                if contact.restitution > 0 { coarse(contact.bounce_threshold) } else { i32::MAX };
+            let mut thresholds = [bounce; 2];
+            if has_landing && contact.point_count > 2 {
+                thresholds = [bounce.min(landing(contact)), bounce.min(AFTERSHOCK)];
+            } else if approach > landing(contact) {
+                thresholds = [bounce.min(landing(contact)); 2];
+            }
+            if thresholds[0] < i32::MAX {
+                self.candidates.push(Candidate { batch, lane: lane as u8, thresholds });
             }
         }
         self.rounds.clear();
@@ -74,7 +86,7 @@ impl Impacts {
         integrator: &mut Integrator,
         substeps: &Substeps,
     ) -> bool {
-        let collision_of = |candidate: Candidate,
+        let collision_of = |(candidate, round): (Candidate, u32),
                             contacts: &[ContactConstraint],
                             integrator: &Integrator| {
             let (batch, lane) = (&batches[candidate.batch as usize], usize::from(candidate.lane));
@@ -82,7 +94,7 @@ impl Impacts {
             Collision::find(
                 (&batch.columns, lane),
                 contact,
-                candidate.threshold,
+                candidate.thresholds[usize::from(round > 0)],
                 integrator,
                 substeps,
             )
@@ -95,7 +107,7 @@ impl Impacts {
                 // After the first round, only a body that was struck can have a new impact.
                 let mut bodies = movable(&contacts[index_of(candidate)]);
                 if (round == 0 || bodies.any(|body| self.rounds[body] == self.round))
-                    && let Some(collision) = collision_of(candidate, contacts, integrator)
+                    && let Some(collision) = collision_of((candidate, round), contacts, integrator)
                 {
                     self.due.push((collision.time, index));
                 }
@@ -111,7 +123,8 @@ impl Impacts {
                 let bodies = movable(&contacts[index_of(candidate)]);
                 let must_wait = bodies.clone().any(|body| self.rounds[body] == self.round);
                 bodies.for_each(|body| self.rounds[body] = self.round);
-                if !must_wait && let Some(collision) = collision_of(candidate, contacts, integrator)
+                if !must_wait
+                    && let Some(collision) = collision_of((candidate, round), contacts, integrator)
                 {
                     collision.resolve(&mut contacts[index_of(candidate)], integrator, substeps);
                 }

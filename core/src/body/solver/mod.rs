@@ -14,6 +14,7 @@ mod islands;
 mod lanes;
 mod passes;
 mod prepare;
+mod rows;
 mod stiffness;
 mod warm_start;
 
@@ -123,10 +124,15 @@ impl Solver {
             island.is_unsolved |= is_new;
         };
         for (index, contact) in contacts.iter().enumerate() {
-            add([Some(contact.first), contact.second], 1, contact.level, index >= solved[1]);
+            add(
+                [Some(contact.first), contact.second],
+                1,
+                contact.demands[1].level(),
+                index >= solved[1],
+            );
         }
         for (index, joint) in joints.iter().enumerate() {
-            add(joint.bodies(), JOINT_COST, joint.level, index >= solved[2]);
+            add(joint.bodies(), JOINT_COST, joint.demands[1].level(), index >= solved[2]);
         }
         let max_level = self.timing.max_level();
         islands
@@ -171,13 +177,13 @@ impl Solver {
             let island =
                 &mut islands[island_of([Some(contact.first), contact.second], bodies, sets)];
             let strain = contact.strain(bodies, (level, island.body_count), timing);
-            contact.level = strain.next_level(level);
+            contact.demands[1] = strain.demand(contact.demands[0], level, timing);
             raise(island, strain.urgent_level());
         }
         for &index in &group.joints {
             let joint = &mut self.joints[index as usize];
             let strain = joint.strain(level);
-            joint.level = strain.next_level(level);
+            joint.demands[1] = strain.demand(joint.demands[0], level, timing);
             raise(&mut islands[island_of(joint.bodies(), bodies, sets)], strain.urgent_level());
         }
     }

@@ -5,12 +5,15 @@
 //! each step a contact asks for the level at which it would have stayed within its tolerance.
 
 use super::contact::ContactConstraint;
+use crate::body::arithmetic::dot;
 use crate::body::motion::units::fine;
 use crate::body::motion::{SolverBody, StepTiming, Strain};
 use crate::math::units::METRE;
 
 /// The most that a loaded contact may sag.
 const MAX_SAG: i64 = METRE / 200;
+/// A ratio of masses.
+const HEAVY: i32 = 4;
 /// Every flat contact is stiff enough for a column of this many bodies.
 const MIN_COLUMN: i64 = 8;
 
@@ -34,16 +37,32 @@ impl ContactConstraint {
             tolerance =
                 tolerance.min(self.column_tolerance((lighter, side), load, body_count, timing));
         }
-        // The spring's stiffness is 2.5 in these units. An impact in the last substep is not a load.
-        let mean = fine(self.outcome.total) / timing.substeps;
-        let sag = load.min(mean) * 2 / (5 * timing.rate);
-        let lasting = Strain::ratio(sag, tolerance);
+        // An impact in the last substep is not a load.
+        let load = load.min(fine(self.outcome.total) / timing.substeps);
+        let sag = |load: i64| Strain::ratio(load / timing.rate, tolerance);
+        let mut strain = Strain { lasting: sag(load), sudden: 0 };
         // A contact with a limited force is meant to give way.
-        let start = self.separations[..self.point_count].iter().fold(0, |least, &it| it.min(least));
-        let sunk = if self.max_load.is_some() { 0 } else { start - self.outcome.separation };
-        Strain {
-            lasting,
-            sudden: Strain::ratio(sunk, (radius / 8).min(4 * MAX_SAG)) << (2 * level),
+        if self.max_load.is_none() {
+            let start =
+                self.separations[..self.point_count].iter().fold(0, |least, &it| it.min(least));
+            let sunk =
+                Strain::ratio(start - self.outcome.separation, (radius / 8).min(4 * MAX_SAG));
+            strain.sudden = (sunk << (2 * level)).max(sag(self.coming_load(bodies, side, timing)));
+        }
+        strain
+    }
+
+    /// The weight of a much heavier body that presses on the one at `side`. The impulses take many
+    /// ticks to grow to that, and meanwhile it would sink.
+    fn coming_load(&self, bodies: &[SolverBody], side: usize, timing: &StepTiming) -> i64 {
+        let ratio = self.shares[side] / self.shares[1 - side].max(1);
+        match self.second.filter(|_| self.gives_way == [true; 2] && ratio >= HEAVY) {
+            Some(second) => {
+                let (heavier, sign) = if side == 0 { (second, 1) } else { (self.first, -1) };
+                let weight = sign * dot(bodies[heavier as usize].weight(timing), self.normal);
+                weight.clamp(0, 1 << 32) * i64::from(ratio.min(1 << 20))
+            }
+            None => 0,
         }
     }
 
@@ -57,7 +76,7 @@ impl ContactConstraint {
         timing: &StepTiming,
     ) -> i64 {
         let borne = (load >> 8) * i64::from(self.shares[side] >> 8) >> 14;
-        let weight = body.weight(timing);
+        let weight = body.weight(timing).max_abs();
         let count = if weight > 0 { (borne / weight).min(body_count.into()) } else { 0 };
         let [x, y, z] = self.levers[0][side].map(i64::from);
         let lever = (x * self.normal.x + y * self.normal.y + z * self.normal.z).abs() >> 29;

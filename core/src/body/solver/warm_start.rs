@@ -8,7 +8,7 @@ use super::Solver;
 use super::contact::{ContactConstraint, Impulses};
 use crate::body::arithmetic::{direction, dot, mul, scaled};
 use crate::body::contact::{ContactManifold, ContactPoint};
-use crate::body::motion::Extent;
+use crate::body::motion::{Demand, Extent};
 use crate::body::shape::ConvexShape;
 use crate::math::Vec3;
 use crate::math::units::{Point, Unit, round_off};
@@ -27,7 +27,7 @@ pub(crate) struct WarmStartImpulses {
     normal: [i16; 3],
     point_count: u8,
     /// The low four bits are the power of two that multiplies every impulse, for a load of thousands
-    /// of times the lighter body's weight. The high four are the contact's level of substeps.
+    /// of times the lighter body's weight. The high four are the contact's demand for substeps.
     exponents: u8,
     /// The first side's levers.
     anchors: [[i16; 3]; 4],
@@ -104,7 +104,7 @@ impl WarmStartImpulses {
             impulses.rolling =
                 along_tangents(scaled(fine(self.anchors[3]), self.impulses[3].into()));
         }
-        contact.level = self.exponents / 16;
+        contact.demands = [Demand(self.exponents / 16); 2];
     }
 }
 
@@ -131,7 +131,7 @@ impl Solver {
             twist: (twist >> exponent) as i32,
             normal: coarse(contact.normal),
             point_count: contact.point_count as u8,
-            exponents: exponent as u8 | contact.level << 4,
+            exponents: exponent as u8 | contact.demands[1].0 << 4,
             anchors: contact.levers.map(|levers| anchor_of(levers[0])),
         };
         if rolling != [0; 2]

@@ -49,7 +49,7 @@ impl Physics {
         paths: &mut MotionPaths,
         intents: &[CharacterIntent],
     ) {
-        let (solver, timing) = (&mut self.solver, StepTiming::new(game.tick_rate));
+        let (solver, timing) = (&mut self.solver, StepTiming::new(game.tick_rate, state.tick()));
         solver.begin(timing);
         let step = &mut StepContext { state, game, space, paths, intents, solver, timing };
         self.phases.find_awake_bodies(step);
