@@ -29,6 +29,7 @@
  *   Characters and colliders in a world
  *   Body settings
  *   Bodies
+ *   Contact points, and what is in a trigger
  *   Tethers (distance joints)
  *   INPUT types
  *   Behaviours
@@ -49,6 +50,7 @@
  *   Statistics
  *   Events
  *   The view
+ *   Debug drawing
  *   Recording, playback and the sync test
  *   The link simulator
  *   Virtual matches
@@ -84,7 +86,8 @@ extern "C" {
  *
  * Buffers. You own them. A function that fills one takes its `capacity` and sets `count` or
  * `length`. If the buffer is too small it returns `LKS_SHORT_BUFFER`, leaves the buffer alone and
- * sets the count that is needed, so a capacity of 0 asks for the size.
+ * sets the count that is needed, so a capacity of 0 asks for the size. Only
+ * `lks_space_cast_all` differs: it keeps the nearest hits.
  *
  * Handles. Each is made by a `_new` function or the like, and ended by its `_free`, which accepts
  * NULL. Handles keep what they need of each other, so they can be freed in any order. One that is
@@ -925,6 +928,13 @@ typedef struct LksFilter {
     uint32_t reserved[7];
 } LksFilter;
 
+// A shape and where it is, to cast or to test for overlap. A negative size counts as zero. Make
+// it with `lks_query_shape_box` or its like.
+typedef struct LksQueryShape {
+    // Do not read or write it.
+    uint64_t opaque[16];
+} LksQueryShape;
+
 // One of the `LKS_COLLIDER_` constants. Later releases may add kinds.
 typedef uint32_t LksColliderKind;
 
@@ -972,6 +982,50 @@ LksFilter lks_filter_all(void);
 
 // The same, without the character and the moving collider that have this id.
 LksFilter lks_filter_ignoring(uint64_t id);
+
+// A point. Its cast is a ray.
+LksQueryShape lks_query_shape_point(LksVec3 position);
+
+// A sphere.
+LksQueryShape lks_query_shape_sphere(LksVec3 centre, LksFx radius);
+
+// A capsule. `a` and `b` are the centres of its caps.
+LksQueryShape lks_query_shape_capsule(LksVec3 a, LksVec3 b, LksFx radius);
+
+// A box around the origin of `pose`, by its full size.
+LksQueryShape lks_query_shape_box(LksPose pose, LksVec3 size);
+
+// Finds the first thing that a shape touches as it moves, without turning. A shape that starts
+// inside something hits it at distance zero. A shape that starts only touching may move away, or
+// along.
+LksStatus lks_space_cast(const LksSpace *space,
+                         const LksQueryShape *shape,
+                         LksVec3 direction,
+                         LksFx max_distance,
+                         const LksFilter *filter,
+                         LksHit *hit,
+                         LksError *error);
+
+// Lists the first touch of every collider on a shape's way, nearest first. Unlike other lists, a
+// buffer that is too short is no failure: it gets the nearest, and `count` is its capacity.
+LksStatus lks_space_cast_all(const LksSpace *space,
+                             const LksQueryShape *shape,
+                             LksVec3 direction,
+                             LksFx max_distance,
+                             const LksFilter *filter,
+                             LksHit *hits,
+                             uint32_t capacity,
+                             uint32_t *count,
+                             LksError *error);
+
+// Lists the deepest point of each collider that a shape overlaps, in order of collider.
+LksStatus lks_space_overlap(const LksSpace *space,
+                            const LksQueryShape *shape,
+                            const LksFilter *filter,
+                            LksHit *hits,
+                            uint32_t capacity,
+                            uint32_t *count,
+                            LksError *error);
 
 // Finds the first thing on a ray. A cast that starts inside something hits it at distance zero.
 LksStatus lks_space_cast_ray(const LksSpace *space,
@@ -2184,6 +2238,65 @@ LksStatus lks_sim_set_body_settings(LksSim *sim,
 
 // Wakes an object's body, and all that fell asleep with it.
 LksStatus lks_sim_wake_body(LksSim *sim, LksObjectId object, LksError *error);
+
+/* =================================================================================================
+ * Contact points, and what is in a trigger
+ *
+ * These list what touches now, for a script that would sooner ask than keep count in callbacks.
+ *
+ *     LksObjectId inside[64];
+ *     uint32_t count;
+ *     lks_read_objects_in_trigger(lks_sim_reader(sim), plate, inside, 64, &count, NULL);
+ */
+
+// One point of a contact. A crate that lies flat has four, and a ball one. While two things
+// touch, a corner that is within 2 cm of touching counts too.
+typedef struct LksContactPoint {
+    // The other object, or 0 for the level.
+    LksObjectId other;
+    // The other's collider.
+    LksColliderId collider;
+    // Where they touch.
+    LksVec3 point;
+    // Of length one, out of the other toward this object.
+    LksVec3 normal;
+    // Its share of the contact's impulse, in newton seconds.
+    LksFx impulse;
+    // For later releases.
+    uint64_t reserved[2];
+} LksContactPoint;
+
+// Lists every point of an object's contacts, in the order of `lks_read_contacts`.
+LksStatus lks_read_contact_points(const LksReader *reader,
+                                  LksObjectId object,
+                                  LksContactPoint *points,
+                                  uint32_t capacity,
+                                  uint32_t *count,
+                                  LksError *error);
+
+// In `on_contact_enter`, lists every point at which the two touch, on all sides. Otherwise none.
+LksStatus lks_sim_contact_points(const LksSim *sim,
+                                 LksContactPoint *points,
+                                 uint32_t capacity,
+                                 uint32_t *count,
+                                 LksError *error);
+
+// Lists the objects that are in an object's trigger, in order of id: those that have entered and
+// not left. Triggers are tested at the end of each tick, so a move shows then.
+LksStatus lks_read_objects_in_trigger(const LksReader *reader,
+                                      LksObjectId trigger,
+                                      LksObjectId *objects,
+                                      uint32_t capacity,
+                                      uint32_t *count,
+                                      LksError *error);
+
+// Lists the objects whose triggers an object is in, in order of id.
+LksStatus lks_read_triggers_containing(const LksReader *reader,
+                                       LksObjectId object,
+                                       LksObjectId *triggers,
+                                       uint32_t capacity,
+                                       uint32_t *count,
+                                       LksError *error);
 
 /* =================================================================================================
  * Tethers (distance joints)
@@ -3694,6 +3807,110 @@ LksStatus lks_view_set_verified_delay(LksSession *session, uint32_t delay_us, Lk
 
 // Switches the view off or on. It is on at first, except on a dedicated server.
 LksStatus lks_view_set_enabled(LksSession *session, LksBool is_enabled, LksError *error);
+
+/* =================================================================================================
+ * Debug drawing
+ *
+ * One call gives what the simulation collides with, as coloured lines in order of kind. NULL
+ * `settings` are the defaults. A buffer of `max_lines` is never too short.
+ *
+ *     lks_view_debug_draw(session, &settings, lines, settings.max_lines, &count, NULL);
+ *     for (uint32_t i = 0; i < count; i++) draw_line(lines[i].from, lines[i].to, lines[i].colour);
+ */
+
+// Any of the `LKS_LINE_` bits.
+typedef uint32_t LksLineKinds;
+
+// What to draw, and where.
+typedef struct LksDebugDrawSettings {
+    // Set by `lks_debug_draw_settings_default`.
+    uint32_t size;
+    // What to draw; everything by default.
+    LksLineKinds kinds;
+    // The centre of the region to draw, which is an axis-aligned box.
+    LksVec3 centre;
+    // How far the region reaches from its centre on each axis; over the whole world by default.
+    LksVec3 half_extents;
+    // The most lines to give; 100,000 by default. Objects come first, and a level that does not
+    // fit in the rest is drawn only around the centre.
+    uint32_t max_lines;
+    // Must be 0.
+    uint32_t reserved;
+} LksDebugDrawSettings;
+
+// A line in the world's coordinates.
+typedef struct LksDebugLine {
+    // Where it starts. For a contact, the point of touch.
+    LksVec3 from;
+    // Where it ends.
+    LksVec3 to;
+    // The object that it belongs to, or 0 for the level. From a space, the collider's or the
+    // character's id.
+    LksObjectId object;
+    // The one kind of thing that it shows.
+    LksLineKinds kind;
+    // A colour for that kind, as 0xRRGGBB.
+    uint32_t colour;
+    // For later releases.
+    uint64_t reserved;
+} LksDebugLine;
+
+// The level's colliders that are switched on. Grey.
+#define LKS_LINE_LEVEL 1
+
+// Moving colliders that are not bodies. Teal.
+#define LKS_LINE_COLLIDERS 2
+
+// Bodies that are awake. Orange.
+#define LKS_LINE_AWAKE_BODIES 4
+
+// Bodies that sleep. Blue.
+#define LKS_LINE_SLEEPING_BODIES 8
+
+// Characters, without their skin. Green.
+#define LKS_LINE_CHARACTERS 16
+
+// Triggers that are switched on. Yellow.
+#define LKS_LINE_TRIGGERS 32
+
+// The normal at each point of a body's contacts, and of each character's ground. Red.
+#define LKS_LINE_CONTACTS 64
+
+// The anchors, axes and limits of joints. Magenta.
+#define LKS_LINE_JOINTS 128
+
+// A cross at each body's centre of mass. White.
+#define LKS_LINE_CENTRES_OF_MASS 256
+
+// Everything, in the whole world.
+LksStatus lks_debug_draw_settings_default(LksDebugDrawSettings *settings,
+                                          uint32_t size,
+                                          LksError *error);
+
+// Lists the lines of a session's predicted tick, with each object where the view shows it.
+LksStatus lks_view_debug_draw(const LksSession *session,
+                              const LksDebugDrawSettings *settings,
+                              LksDebugLine *lines,
+                              uint32_t capacity,
+                              uint32_t *count,
+                              LksError *error);
+
+// Lists the lines of a state, exactly as at its tick.
+LksStatus lks_read_debug_draw(const LksReader *reader,
+                              const LksDebugDrawSettings *settings,
+                              LksDebugLine *lines,
+                              uint32_t capacity,
+                              uint32_t *count,
+                              LksError *error);
+
+// Lists the lines of a space, which knows nothing of contacts or joints, and takes a body for a
+// collider.
+LksStatus lks_space_debug_draw(const LksSpace *space,
+                               const LksDebugDrawSettings *settings,
+                               LksDebugLine *lines,
+                               uint32_t capacity,
+                               uint32_t *count,
+                               LksError *error);
 
 /* =================================================================================================
  * Recording, playback and the sync test

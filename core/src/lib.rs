@@ -11,6 +11,7 @@
 //! | build levels and cast rays | [`collision`] |
 //! | move characters, with a world or in your own entities | [`character`] |
 //! | add crates and balls | [`body`] |
+//! | see colliders, contacts and joints | [`debug_draw`] |
 //! | compute without floats | [`math`] |
 //! | record matches and find desyncs | [`replay`], [`fuzz`] |
 //!
@@ -34,6 +35,7 @@ pub use file::FileError;
 pub mod body;
 pub mod character;
 pub mod collision;
+pub mod debug_draw;
 pub mod fuzz;
 pub mod math;
 pub mod net;

@@ -9,8 +9,9 @@ use std::mem::zeroed;
 use std::ptr::{null, null_mut};
 
 use lockstride_ffi::boundary::status::*;
-use lockstride_ffi::collision::space::*;
-use lockstride_ffi::session::{def::*, handle::*, network::*, view::*};
+use lockstride_ffi::collision::{collider::*, query::*, shape::*, space::*};
+use lockstride_ffi::math::{pose::*, vec3::*};
+use lockstride_ffi::session::{debug_draw::*, def::*, handle::*, network::*, view::*};
 use lockstride_ffi::world::{
     bodies::*, distance_joint::*, game::*, parts::*, prefab::*, reader::*, rules::*, sim::*,
 };
@@ -117,5 +118,36 @@ fn a_lookup_that_misses_allocates_nothing() {
         ok(lks_session_free(session, null_mut()));
         lks_game_free(game);
         lks_game_builder_free(builder);
+    }
+}
+
+#[test]
+fn queries_that_hit_and_debug_drawing_allocate_only_the_first_time() {
+    let ok = |status| assert_eq!(status, LKS_OK);
+    // SAFETY: every pointer is valid or null, and zeros are a valid value of each struct.
+    unsafe {
+        let (mut shape, mut collider, mut space) = zeroed();
+        let (mut hits, mut lines): ([LksHit; 8], [LksDebugLine; 96]) = zeroed();
+        let (pose, ones) = (lks_pose_identity(), lks_vec3_make(1 << 32, 1 << 32, 1 << 32));
+        ok(lks_shape_new_box(ones, &mut shape, null_mut()));
+        ok(lks_collider_new(shape, null(), 0, &mut collider, null_mut()));
+        ok(lks_space_new(null(), &mut space, null_mut()));
+        (0..8).for_each(|id| ok(lks_space_set_collider(space, id, collider, pose, null_mut())));
+        let (cube, hits, lines) =
+            (lks_query_shape_box(pose, ones), hits.as_mut_ptr(), lines.as_mut_ptr());
+        let made = [(); 2].map(|()| {
+            let (before, mut counts) = (ALLOCATIONS.get(), [0; 4]);
+            let [a, b, c, d] = &mut counts;
+            ok(lks_space_overlap_sphere(space, ones, ones.x, null(), hits, 8, a, null_mut()));
+            ok(lks_space_overlap(space, &cube, null(), hits, 8, b, null_mut()));
+            ok(lks_space_cast_all(space, &cube, ones, ones.x, null(), hits, 8, c, null_mut()));
+            ok(lks_space_debug_draw(space, null(), lines, 96, d, null_mut()));
+            assert_eq!(counts, [8, 8, 8, 96]);
+            ALLOCATIONS.get() - before
+        });
+        assert!(made[0] > 0 && made[1] == 0, "{made:?}");
+        lks_space_free(space);
+        lks_collider_free(collider);
+        lks_shape_free(shape);
     }
 }

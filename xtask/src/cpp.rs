@@ -7,7 +7,7 @@ const BANNER: &str =
     "// It is generated from lockstride.h by `cargo xtask generate`; do not edit it.";
 
 /// C types whose C++ form has the same name and bytes, and is written by hand.
-const HAND_WRITTEN: [&str; 13] = [
+const HAND_WRITTEN: &[&str] = &[
     "LksFx",
     "LksVec3",
     "LksQuat",
@@ -18,6 +18,7 @@ const HAND_WRITTEN: [&str; 13] = [
     "LksPlayerId",
     "LksPeer",
     "LksFilter",
+    "LksQueryShape",
     "LksCharacter",
     "LksMotor",
     "LksMotorInput",
@@ -32,7 +33,7 @@ const COLUMNS: usize = 100;
 
 /// Each file's path and text.
 pub(crate) fn generate(c: &Header) -> [(String, String); 3] {
-    let mut known: Vec<&str> = HAND_WRITTEN.into();
+    let mut known: Vec<&str> = HAND_WRITTEN.to_vec();
     let (mut enums, mut structs, mut layout) = (String::new(), String::new(), String::new());
     for item in c.enums().filter(|item| !HIDDEN.contains(&&*item.alias.name)) {
         known.push(&item.alias.name);

@@ -23,6 +23,7 @@ const ENUMS: &[(&str, &str, EnumKind)] = &[
     ("LksEventStatus", "LKS_EVENT_", EnumKind::Values),
     ("LksForceMode", "LKS_FORCE_MODE_", EnumKind::Values),
     ("LksGround", "LKS_GROUND_", EnumKind::Values),
+    ("LksLineKinds", "LKS_LINE_", EnumKind::Flags),
     ("LksLocks", "LKS_LOCK_", EnumKind::Flags),
     ("LksMode", "LKS_MODE_", EnumKind::Values),
     ("LksNoticeKind", "LKS_NOTICE_", EnumKind::Values),

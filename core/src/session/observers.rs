@@ -1,9 +1,12 @@
 //! Feeds the event ledger, the view and the reports of failures from the ticks that a session
 //! steps.
 
+use alloc::vec::Vec;
+
 use super::failure_reports::FailureReports;
 use super::tick_listeners::TickListeners;
 use super::{Role, Session};
+use crate::debug_draw::{DebugDrawSettings, DebugLine};
 use crate::net::{Observer, Phase};
 use crate::view::{Ledger, View};
 use crate::world::{Game, Snapshot, TickInput, World};
@@ -132,6 +135,16 @@ impl Session {
     /// What to draw, as of the last update.
     pub fn view(&self) -> &View {
         &self.observers.view
+    }
+
+    /// [`Snapshot::debug_draw`] for the predicted tick, with each object where the view shows it.
+    /// While the view is off, each is where that tick has it.
+    pub fn debug_draw(&self, settings: &DebugDrawSettings, lines: &mut Vec<DebugLine>) {
+        if self.observers.is_view_enabled {
+            self.view().debug_draw(self.predicted(), settings, lines);
+        } else {
+            self.predicted().debug_draw(settings, lines);
+        }
     }
 
     /// The view, to change its settings.

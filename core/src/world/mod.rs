@@ -24,8 +24,8 @@ mod triggers;
 mod tick;
 
 pub use game::{
-    Behaviour, Callback, Contact, Game, GameBuilder, GameError, Input, InputSettings, InputType,
-    OnFailure, Outcome, Prefab, RawBehaviour, RawInput, Rules, SimError, TickError,
+    Behaviour, Callback, Contact, ContactPoint, Game, GameBuilder, GameError, Input, InputSettings,
+    InputType, OnFailure, Outcome, Prefab, RawBehaviour, RawInput, Rules, SimError, TickError,
 };
 pub use sim::{PlayerSpawner, Pointers, Sim};
 pub use state::{

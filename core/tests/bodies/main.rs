@@ -3,7 +3,9 @@
 #![allow(clippy::disallowed_types, reason = "the textbook answers are in floats")]
 
 mod characters;
+mod contact_points;
 mod contacts;
+mod debug_draw;
 mod energy;
 mod forces;
 mod large_shapes;

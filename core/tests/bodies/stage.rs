@@ -60,6 +60,8 @@ thread_local! {
     static ACT: RefCell<Option<Act>> = const { RefCell::new(None) };
     /// Each contact callback: the tick, who was told, whether it was an entry, and the contact.
     pub(crate) static HEARD: RefCell<Vec<(u64, ObjectId, bool, Contact)>> = const { RefCell::new(vec![]) };
+    /// The points that each contact callback was given.
+    pub(crate) static POINTS: RefCell<Vec<Vec<ContactPoint>>> = const { RefCell::new(vec![]) };
 }
 
 schema! {
@@ -86,12 +88,14 @@ impl Behaviour for Listener {
     fn on_contact_enter(&self, contact: &Contact, tally: &mut Tally, sim: &mut Sim) -> Outcome {
         tally.contacts = tally.contacts.wrapping_add(1);
         HEARD.with_borrow_mut(|heard| heard.push((sim.tick(), sim.id(), true, *contact)));
+        POINTS.with_borrow_mut(|points| points.push(sim.contact_points().to_vec()));
         Ok(())
     }
 
     fn on_contact_exit(&self, contact: &Contact, tally: &mut Tally, sim: &mut Sim) -> Outcome {
         tally.contacts = tally.contacts.wrapping_sub(1);
         HEARD.with_borrow_mut(|heard| heard.push((sim.tick(), sim.id(), false, *contact)));
+        POINTS.with_borrow_mut(|points| points.push(sim.contact_points().to_vec()));
         Ok(())
     }
 
@@ -216,6 +220,7 @@ impl Stage {
         let game = self.build().unwrap();
         let world = World::new(&game, 0).unwrap();
         HEARD.take();
+        POINTS.take();
         Play { ids: world.objects().skip(1).collect(), input: TickInput::new(&game), world }
     }
 }

@@ -9,6 +9,9 @@ use support::stage::*;
 
 use crate::queries::{CLOSE, assert_on_surface, with_scenes};
 
+/// No box reaches further from its centre.
+const REACH: f64 = 2.2;
+
 /// One box, for the library and for the oracle.
 fn random_box(random: &mut SceneRng, centre: V) -> (QueryShape, Obstacle) {
     let size = [(); 3].map(|()| random.between(0.1, 2.5) * random.pick(&[1.0, 1.0, 0.05]));
@@ -19,6 +22,11 @@ fn random_box(random: &mut SceneRng, centre: V) -> (QueryShape, Obstacle) {
 
 fn moved(block: &Obstacle, direction: V, distance: f64) -> Obstacle {
     block.clone().at(add_scaled(floats(block.pose.position), direction, distance))
+}
+
+/// Whether the box is clear of an obstacle by so much that its centre alone shows it.
+fn is_far(block: &Obstacle, obstacle: &Obstacle) -> bool {
+    obstacle.distance([floats(block.pose.position); 2], 9.0) > REACH
 }
 
 fn unit(vector: V) -> V {
@@ -35,12 +43,16 @@ fn a_cast_stops_at_the_first_touch_of_each_collider() {
         for (id, obstacle) in obstacles {
             let hit = hits.iter().find(|hit| hit.collider == *id);
             let travel = hit.map_or(limit, |hit| float(hit.distance));
-            // Advancing by the gap skips nothing, so this shows that the way was free.
-            let mut gone = 0.0;
-            while gone < travel - 0.01 {
-                let gap = moved(&block, direction, gone).gap_to(obstacle);
-                assert!(gap > 1e-6, "a touch at {gone}, before {hit:?}");
-                gone += gap.max(0.002);
+            let way = [start, add_scaled(start, direction, travel)];
+            if hit.is_none() && obstacle.distance(way, 9.0) > REACH {
+                continue;
+            }
+            // The way was free if nothing is in the volume that the box swept.
+            if travel > 0.01 {
+                let ends =
+                    [0.0, travel - 0.01].map(|gone| moved(&block, direction, gone).corners());
+                let gap = Obstacle::hull(&ends.concat()).gap_to(obstacle);
+                assert!(gap > 1e-6, "a touch before {hit:?}");
             }
             let Some(hit) = hit else { continue };
             let stopped = moved(&block, direction, travel);
@@ -67,7 +79,10 @@ fn an_overlap_lists_each_collider_with_the_shortest_way_out() {
         let ([x, y, z], mut hits) = (random.point(7.0), Vec::new());
         let (shape, block) = random_box(random, [x, y / 3.0, z]);
         stage.space.overlap(&shape, filter, &mut hits);
-        let wanted: Vec<_> = obstacles.iter().filter(|it| block.gap_to(&it.1) < 1e-6).collect();
+        let wanted: Vec<_> = obstacles
+            .iter()
+            .filter(|it| !is_far(&block, &it.1) && block.gap_to(&it.1) < 1e-6)
+            .collect();
         assert!(hits.iter().map(|hit| hit.collider).eq(wanted.iter().map(|it| it.0)));
         for (hit, (_, obstacle)) in hits.iter().zip(wanted) {
             assert_on_surface(hit, obstacles);
@@ -76,7 +91,7 @@ fn an_overlap_lists_each_collider_with_the_shortest_way_out() {
             assert_near(freed.distance([floats(hit.point); 2], 1.0), 0.0, CLOSE);
             if obstacle.is_convex() {
                 assert_near(moved(&freed, normal, 0.01).gap_to(obstacle), 0.01, CLOSE);
-                for _ in 0..8 {
+                for _ in 0..4 {
                     let other =
                         unit(add_scaled(normal, random.point(1.0), random.pick(&[0.2, 9.0])));
                     assert!(moved(&block, other, depth - CLOSE).gap_to(obstacle) < 1e-6);

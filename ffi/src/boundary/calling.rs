@@ -13,7 +13,8 @@
 //!
 //! Buffers. You own them. A function that fills one takes its `capacity` and sets `count` or
 //! `length`. If the buffer is too small it returns `LKS_SHORT_BUFFER`, leaves the buffer alone and
-//! sets the count that is needed, so a capacity of 0 asks for the size.
+//! sets the count that is needed, so a capacity of 0 asks for the size. Only
+//! `lks_space_cast_all` differs: it keeps the nearest hits.
 //!
 //! Handles. Each is made by a `_new` function or the like, and ended by its `_free`, which accepts
 //! NULL. Handles keep what they need of each other, so they can be freed in any order. One that is

@@ -12,6 +12,7 @@ pub(crate) mod head;
 pub(crate) mod lent;
 mod memory;
 mod opaque;
+pub(crate) mod scratch;
 pub(crate) mod serial;
 pub mod status;
 

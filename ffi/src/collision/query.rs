@@ -11,15 +11,21 @@
 //! if (hit.collider.kind == LKS_COLLIDER_CHARACTER) damage(hit.collider.id);
 //! ```
 
+use std::cell::Cell;
+
 use bytemuck::{Pod, Zeroable};
-use lockstride::collision::{ColliderId, Filter, Hit, Space};
+use lockstride::collision::{ColliderId, Filter, Hit, QueryShape, Space};
 
 use crate::boundary::calling::LksBool;
+use crate::boundary::scratch::with_scratch;
 use crate::boundary::status::{LksError, LksStatus};
-use crate::boundary::{Buffer, Out, Result, check_reserved, guard, read_optional};
+use crate::boundary::{Buffer, Failure, Out, Result, check_reserved, guard, read, read_optional};
 use crate::collision::space::{LksSpace, with_space};
 use crate::math::fx::{LksFx, fx};
+use crate::math::pose::LksPose;
 use crate::math::vec3::LksVec3;
+
+thread_local!(static HITS: Cell<Vec<Hit>> = const { Cell::new(Vec::new()) });
 
 /// One of the `LKS_COLLIDER_` constants. Later releases may add kinds.
 pub type LksColliderKind = u32;
@@ -80,6 +86,44 @@ pub struct LksFilter {
     pub reserved: [u32; 7],
 }
 
+/// A shape and where it is, to cast or to test for overlap. A negative size counts as zero. Make
+/// it with `lks_query_shape_box` or its like.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub struct LksQueryShape {
+    /// Do not read or write it.
+    pub opaque: [u64; 16],
+}
+
+/// What an `LksQueryShape` holds: the fields of one kind, by `kind`.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+struct ShapeFields {
+    kind: u64,
+    /// A box's pose. For a capsule, only the position counts, as the centre of one cap.
+    pose: LksPose,
+    /// A box's size, or the centre of a capsule's other cap.
+    vector: LksVec3,
+    radius: LksFx,
+    reserved: [u64; 4],
+}
+
+impl ShapeFields {
+    const CAPSULE: u64 = 0;
+    const BOX: u64 = 1;
+}
+
+unsafe fn read_shape(shape: *const LksQueryShape) -> Result<QueryShape> {
+    let ShapeFields { kind, pose, vector, radius, .. } = bytemuck::cast(read(shape, "shape")?);
+    match kind {
+        ShapeFields::CAPSULE => {
+            Ok(QueryShape::capsule([pose.position.core(), vector.core()], fx(radius)))
+        }
+        ShapeFields::BOX => Ok(QueryShape::cuboid(pose.core(), vector.core())),
+        _ => Err(Failure::invalid("`shape` did not come from an lks_query_shape_ function")),
+    }
+}
+
 impl From<ColliderId> for LksColliderId {
     fn from(collider: ColliderId) -> Self {
         let (kind, id) = match collider {
@@ -135,6 +179,107 @@ pub extern "C" fn lks_filter_all() -> LksFilter {
 #[unsafe(no_mangle)]
 pub extern "C" fn lks_filter_ignoring(id: u64) -> LksFilter {
     LksFilter { ignore: id, has_ignore: 1, ..lks_filter_all() }
+}
+
+/// A point. Its cast is a ray.
+#[unsafe(no_mangle)]
+pub extern "C" fn lks_query_shape_point(position: LksVec3) -> LksQueryShape {
+    lks_query_shape_sphere(position, 0)
+}
+
+/// A sphere.
+#[unsafe(no_mangle)]
+pub extern "C" fn lks_query_shape_sphere(centre: LksVec3, radius: LksFx) -> LksQueryShape {
+    lks_query_shape_capsule(centre, centre, radius)
+}
+
+/// A capsule. `a` and `b` are the centres of its caps.
+#[unsafe(no_mangle)]
+pub extern "C" fn lks_query_shape_capsule(a: LksVec3, b: LksVec3, radius: LksFx) -> LksQueryShape {
+    let pose = LksPose { position: a, ..Zeroable::zeroed() };
+    bytemuck::cast(ShapeFields {
+        kind: ShapeFields::CAPSULE,
+        pose,
+        vector: b,
+        radius,
+        reserved: [0; _],
+    })
+}
+
+/// A box around the origin of `pose`, by its full size.
+#[unsafe(no_mangle)]
+pub extern "C" fn lks_query_shape_box(pose: LksPose, size: LksVec3) -> LksQueryShape {
+    bytemuck::cast(ShapeFields { kind: ShapeFields::BOX, pose, vector: size, ..Zeroable::zeroed() })
+}
+
+/// Finds the first thing that a shape touches as it moves, without turning. A shape that starts
+/// inside something hits it at distance zero. A shape that starts only touching may move away, or
+/// along.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn lks_space_cast(
+    space: *const LksSpace,
+    shape: *const LksQueryShape,
+    direction: LksVec3,
+    max_distance: LksFx,
+    filter: *const LksFilter,
+    hit: *mut LksHit,
+    error: *mut LksError,
+) -> LksStatus {
+    guard(error, || {
+        let shape = read_shape(shape)?;
+        find_one(space, filter, hit, |space, filter| {
+            space.cast(&shape, direction.core(), fx(max_distance), filter)
+        })
+    })
+}
+
+/// Lists the first touch of every collider on a shape's way, nearest first. Unlike other lists, a
+/// buffer that is too short is no failure: it gets the nearest, and `count` is its capacity.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn lks_space_cast_all(
+    space: *const LksSpace,
+    shape: *const LksQueryShape,
+    direction: LksVec3,
+    max_distance: LksFx,
+    filter: *const LksFilter,
+    hits: *mut LksHit,
+    capacity: u32,
+    count: *mut u32,
+    error: *mut LksError,
+) -> LksStatus {
+    guard(error, || {
+        with_space(space, |space| {
+            let (shape, filter) = (read_shape(shape)?, read_filter(filter)?);
+            let buffer = Buffer::new(hits, capacity, count, "hits")?;
+            with_scratch(&HITS, |found| {
+                space.cast_all(&shape, direction.core(), fx(max_distance), filter, found);
+                buffer.fill(found.iter().take(capacity as usize).map(|&hit| hit.into()))
+            })
+        })
+    })
+}
+
+/// Lists the deepest point of each collider that a shape overlaps, in order of collider.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn lks_space_overlap(
+    space: *const LksSpace,
+    shape: *const LksQueryShape,
+    filter: *const LksFilter,
+    hits: *mut LksHit,
+    capacity: u32,
+    count: *mut u32,
+    error: *mut LksError,
+) -> LksStatus {
+    guard(error, || {
+        with_space(space, |space| {
+            let (shape, filter) = (read_shape(shape)?, read_filter(filter)?);
+            let buffer = Buffer::new(hits, capacity, count, "hits")?;
+            with_scratch(&HITS, |found| {
+                space.overlap(&shape, filter, found);
+                buffer.fill(found.iter().map(|&hit| hit.into()))
+            })
+        })
+    })
 }
 
 /// Finds the first thing on a ray. A cast that starts inside something hits it at distance zero.
@@ -241,17 +386,6 @@ pub unsafe extern "C" fn lks_space_overlap_capsule(
     count: *mut u32,
     error: *mut LksError,
 ) -> LksStatus {
-    guard(error, || {
-        with_space(space, |space| {
-            let buffer = Buffer::new(hits, capacity, count, "hits")?;
-            let mut found = Vec::new();
-            space.overlap_capsule(
-                [a.core(), b.core()],
-                fx(radius),
-                read_filter(filter)?,
-                &mut found,
-            );
-            buffer.fill(found.into_iter().map(LksHit::from))
-        })
-    })
+    let shape = lks_query_shape_capsule(a, b, radius);
+    lks_space_overlap(space, &shape, filter, hits, capacity, count, error)
 }

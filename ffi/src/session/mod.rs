@@ -1,5 +1,6 @@
 //! Sessions: the network, prediction, events and the view.
 
+pub mod debug_draw;
 pub mod def;
 pub mod events;
 pub mod handle;

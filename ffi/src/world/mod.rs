@@ -16,3 +16,4 @@ pub mod schema;
 pub mod sim;
 pub mod snapshot;
 pub mod tick_input;
+pub mod touching;

@@ -42,6 +42,11 @@ fn a_trigger_notices_a_rocket_that_asks() {
 }
 
 #[test]
+fn boxes_are_cast_and_contacts_and_triggers_are_listed_and_drawn() {
+    run_c(include_str!("queries.c"), Link::Shared);
+}
+
+#[test]
 fn a_networked_match_agrees() {
     run_c(include_str!("match.c"), Link::Shared);
 }

@@ -2,7 +2,7 @@
 
 use lockstride::body::{BodyShape, ForceMode, Locks};
 use lockstride::character::{MotorInput, Stance};
-use lockstride::collision::{Filter, Hit};
+use lockstride::collision::{Filter, Hit, QueryShape};
 use lockstride::math::{Fx, Pose, Quat, Vec3};
 use lockstride::world::{Anchor, ObjectId, Outcome, PrefabId, Sim, Tether};
 
@@ -78,6 +78,16 @@ impl Action {
                 let (ends, radius) = ([position, position + Vec3::UP], push.y.abs());
                 note(sim.space().cast_capsule(ends, radius, push, Fx::from_int(4), filter));
             }
+            23 if kind & 0x20 != 0 => {
+                let pose = Pose::new(position, Quat::from_euler(push));
+                let (cuboid, mut hits) = (QueryShape::cuboid(pose, push.abs()), Vec::new());
+                if is_on {
+                    sim.space().cast_all(&cuboid, push, Fx::from_int(9), filter, &mut hits);
+                } else {
+                    sim.space().overlap(&cuboid, filter, &mut hits);
+                }
+                hits.into_iter().map(Some).for_each(note);
+            }
             23 => note(sim.space().closest_point(position + push, Fx::from_int(4), Filter::ALL)),
             24 => {
                 let mut hits = Vec::new();
@@ -107,7 +117,10 @@ impl Action {
             31 => {
                 let impulses = sim.contacts(id).map(|contact| contact.impulse);
                 let sum = impulses.fold(sim.tether_tension(id).unwrap_or_default(), |a, b| a + b);
-                *seen ^= sum.raw() as u64;
+                let points = sim.contact_points_of(id).map(|it| it.impulse + it.point.y);
+                *seen ^= points.fold(sum, |a, b| a + b).raw() as u64;
+                let pairs = sim.objects_in_trigger(id).chain(sim.triggers_containing(id));
+                pairs.for_each(|other| *seen = seen.rotate_left(1) ^ other.raw());
             }
             _ => {}
         }

@@ -110,6 +110,7 @@ impl Behaviour for RandomCaller {
 
     fn on_contact_enter(&self, contact: &Contact, seen: &mut u64, sim: &mut Sim) -> Outcome {
         *seen ^= (contact.impulse + contact.speed + contact.point.x).raw() as u64;
+        sim.contact_points().iter().for_each(|it| *seen ^= (it.impulse + it.point.z).raw() as u64);
         self.on_trigger_enter(contact.other, seen, sim)
     }
 

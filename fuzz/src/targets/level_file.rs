@@ -1,7 +1,10 @@
 //! Any bytes as a level: what loads can be saved again, queried, walked on and used as a collider.
 
 use lockstride::character::{Character, Motor, MotorInput, advance_colliders};
-use lockstride::collision::{Collider, Filter, Level, LevelBuilder, Shape, Space, Surface};
+use lockstride::collision::{
+    Collider, Filter, Level, LevelBuilder, QueryShape, Shape, Space, Surface,
+};
+use lockstride::debug_draw::DebugDrawSettings;
 use lockstride::fuzz::Harness;
 use lockstride::math::{Fx, Pose, Quat, Vec3};
 use support::shorthand::{fx, vec3};
@@ -68,6 +71,14 @@ fn visit(space: &mut Space, place: Vec3) {
     space.cast_capsule([above, above + Vec3::UP], Fx::ONE, place - above, reach, Filter::ALL);
     space.closest_point(above, reach, Filter::ALL);
     space.overlap_sphere(place, Fx::ONE, Filter::ALL, &mut Vec::new());
+    let (pose, mut hits) = (Pose::new(above, Quat::from_euler(place)), Vec::new());
+    let cuboid = QueryShape::cuboid(pose, Vec3::from_ints(1, 2, 5));
+    space.overlap(&cuboid, Filter::ALL, &mut hits);
+    space.cast_all(&cuboid, place - above, reach, Filter::ALL, &mut hits);
+    assert_eq!(hits.first().copied(), space.cast(&cuboid, place - above, reach, Filter::ALL));
+    let mut settings = DebugDrawSettings::default().within(place, Vec3::splat(reach));
+    settings.max_lines = 500;
+    space.debug_draw(&settings, &mut Vec::new());
 
     let mut crowd = [Character::new(1, &Default::default(), Vec3::ZERO).unwrap()];
     let mut motor = Motor::new(&Default::default()).unwrap();

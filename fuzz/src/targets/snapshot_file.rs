@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use lockstride::debug_draw::DebugDrawSettings;
 use lockstride::fuzz::Harness;
 use lockstride::world::{Snapshot, World};
 
@@ -17,6 +18,7 @@ pub fn run(bytes: &[u8]) -> bool {
     };
     let again = Snapshot::from_bytes(&GAME_WITH_PLACEMENTS, &snapshot.to_bytes()).unwrap();
     assert_eq!(again.hash(), snapshot.hash());
+    snapshot.debug_draw(&DebugDrawSettings::default(), &mut Vec::new());
 
     let case = &CASES[snapshot.tick() as usize % CASES.len()];
     let end = Harness::from_snapshot(&snapshot).max_ticks(3).check(case).unwrap();

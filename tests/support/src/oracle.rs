@@ -181,6 +181,11 @@ impl Obstacle {
         floats(self.pose.transform_point(vec3(point)))
     }
 
+    /// Those of its triangles, in the world.
+    pub fn corners(&self) -> Vec<V> {
+        self.triangles.as_flattened().iter().map(|&corner| self.outer(corner)).collect()
+    }
+
     /// From this box or hull to another obstacle. About zero, or negative, if they overlap.
     pub fn gap_to(&self, other: &Self) -> f64 {
         if let Some((half, radius)) = other.rod {

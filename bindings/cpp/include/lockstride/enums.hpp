@@ -310,4 +310,35 @@ enum class Timeline : LksTimeline {
     predicted_if_owned = LKS_TIMELINE_PREDICTED_IF_OWNED,
 };
 
+/// Any of the `LKS_LINE_` bits.
+enum class LineKinds : LksLineKinds {
+    /// The level's colliders that are switched on. Grey.
+    level = LKS_LINE_LEVEL,
+    /// Moving colliders that are not bodies. Teal.
+    colliders = LKS_LINE_COLLIDERS,
+    /// Bodies that are awake. Orange.
+    awake_bodies = LKS_LINE_AWAKE_BODIES,
+    /// Bodies that sleep. Blue.
+    sleeping_bodies = LKS_LINE_SLEEPING_BODIES,
+    /// Characters, without their skin. Green.
+    characters = LKS_LINE_CHARACTERS,
+    /// Triggers that are switched on. Yellow.
+    triggers = LKS_LINE_TRIGGERS,
+    /// The normal at each point of a body's contacts, and of each character's ground. Red.
+    contacts = LKS_LINE_CONTACTS,
+    /// The anchors, axes and limits of joints. Magenta.
+    joints = LKS_LINE_JOINTS,
+    /// A cross at each body's centre of mass. White.
+    centres_of_mass = LKS_LINE_CENTRES_OF_MASS,
+};
+
+constexpr LineKinds operator|(LineKinds a, LineKinds b) {
+    return static_cast<LineKinds>(static_cast<LksLineKinds>(a) | static_cast<LksLineKinds>(b));
+}
+
+/// Whether any of the `wanted` bits is set.
+constexpr bool has(LineKinds bits, LineKinds wanted) {
+    return (static_cast<LksLineKinds>(bits) & static_cast<LksLineKinds>(wanted)) != 0;
+}
+
 } // namespace lks

@@ -30,6 +30,31 @@ struct Filter {
     static Filter ignoring(ObjectId object) { return ignoring(object.raw()); }
 };
 
+/// A shape and where it is, to cast or to test for overlap.
+class QueryShape {
+  public:
+    using Raw = LksQueryShape;
+
+    /// Its cast is a ray.
+    static QueryShape point(Vec3 position) {
+        return detail::pure<QueryShape>(lks_query_shape_point, position);
+    }
+    static QueryShape sphere(Vec3 centre, Fx radius) {
+        return detail::pure<QueryShape>(lks_query_shape_sphere, centre, radius);
+    }
+    /// `a` and `b` are the centres of its caps.
+    static QueryShape capsule(Vec3 a, Vec3 b, Fx radius) {
+        return detail::pure<QueryShape>(lks_query_shape_capsule, a, b, radius);
+    }
+    /// Around the origin of `pose`, by its full size.
+    static QueryShape box(Pose pose, Vec3 size) {
+        return detail::pure<QueryShape>(lks_query_shape_box, pose, size);
+    }
+
+    /// Do not read or write it.
+    std::uint64_t opaque[16]{};
+};
+
 /// Queries a space that it borrows: your own, or that of a world, a session or the running tick.
 /// It follows a move of the owner, and a query fails once that is destroyed or replaced.
 ///
@@ -40,6 +65,29 @@ class SpaceView {
     SpaceView() = default;
     explicit SpaceView(const LksSpace *borrowed) : space_(borrowed) {}
 
+    /// The first thing that a shape touches as it moves, without turning.
+    Result<std::optional<Hit>> cast(const QueryShape &shape, Vec3 direction, Fx max_distance,
+                                    const Filter &filter = {}) const {
+        return first(lks_space_cast, space_.get(), &shape, direction, max_distance, &filter);
+    }
+    /// Replaces `hits` with the first touch of every collider on a shape's way, nearest first.
+    Outcome cast_all(const QueryShape &shape, Vec3 direction, Fx max_distance,
+                     std::vector<Hit> &hits, const Filter &filter = {}) const {
+        for (std::size_t room = hits.capacity() > 16 ? hits.capacity() : 16;; room *= 4) {
+            hits.resize(room);
+            Result<std::uint32_t> found =
+                cast_nearest(shape, direction, max_distance, hits, filter);
+            hits.resize(found.ok() ? *found : 0);
+            if (hits.size() < room) return found.outcome();
+        }
+    }
+    /// The same for as many of the nearest as `hits` has room for. Gives their count.
+    Result<std::uint32_t> cast_nearest(const QueryShape &shape, Vec3 direction, Fx max_distance,
+                                       Span<Hit> hits, const Filter &filter = {}) const {
+        return detail::fetch<std::uint32_t>(lks_space_cast_all, space_.get(), &shape, direction,
+                                            max_distance, &filter, hits.data(),
+                                            detail::count(hits));
+    }
     Result<std::optional<Hit>> cast_ray(Vec3 origin, Vec3 direction, Fx max_distance,
                                         const Filter &filter = {}) const {
         return first(lks_space_cast_ray, space_.get(), origin, direction, max_distance, &filter);
@@ -60,6 +108,10 @@ class SpaceView {
     }
 
     /// Replaces `hits` with the deepest point of each collider that is overlapped.
+    Outcome overlap(const QueryShape &shape, std::vector<Hit> &hits,
+                    const Filter &filter = {}) const {
+        return detail::fill(hits, lks_space_overlap, space_.get(), &shape, &filter);
+    }
     Outcome overlap_sphere(Vec3 centre, Fx radius, std::vector<Hit> &hits,
                            const Filter &filter = {}) const {
         return detail::fill(hits, lks_space_overlap_sphere, space_.get(), centre, radius, &filter);
@@ -67,6 +119,12 @@ class SpaceView {
     Outcome overlap_capsule(Vec3 a, Vec3 b, Fx radius, std::vector<Hit> &hits,
                             const Filter &filter = {}) const {
         return detail::fill(hits, lks_space_overlap_capsule, space_.get(), a, b, radius, &filter);
+    }
+
+    /// Replaces `lines` with those of the level, colliders, triggers and characters.
+    Outcome debug_draw(std::vector<DebugLine> &lines,
+                       const DebugDrawSettings &settings = {}) const {
+        return detail::fill(lines, lks_space_debug_draw, space_.get(), &settings);
     }
 
     /// Where a moving collider is now, whatever move is pending.

@@ -102,6 +102,24 @@ class Reader {
         return detail::fetch<Fx>(lks_read_tether, reader_.get(), id, &unused);
     }
 
+    /// Replaces `points` with every point of an object's contacts, in their order.
+    Outcome contact_points_of(ObjectId id, std::vector<ContactPoint> &points) const {
+        return detail::fill(points, lks_read_contact_points, reader_.get(), id);
+    }
+    /// Replaces `ids` with the objects that have entered an object's trigger and not left.
+    Outcome objects_in_trigger(ObjectId trigger, std::vector<ObjectId> &ids) const {
+        return detail::fill(ids, lks_read_objects_in_trigger, reader_.get(), trigger);
+    }
+    /// Replaces `ids` with the objects whose triggers an object is in.
+    Outcome triggers_containing(ObjectId id, std::vector<ObjectId> &ids) const {
+        return detail::fill(ids, lks_read_triggers_containing, reader_.get(), id);
+    }
+    /// Replaces `lines` with those of colliders, contacts, joints and triggers.
+    Outcome debug_draw(std::vector<DebugLine> &lines,
+                       const DebugDrawSettings &settings = {}) const {
+        return detail::fill(lines, lks_read_debug_draw, reader_.get(), &settings);
+    }
+
     /// What `GameBuilder::resource` was given, or null.
     template <class T> const T *resource() const {
         if (reader_.get().is_stale) detail::report(detail::stale_handle());

@@ -27,6 +27,11 @@ class Sim : public Reader {
     /// Colliders that were moved in this tick get there first, so ask again after a move.
     SpaceView space() { return SpaceView(lks_sim_space(sim_)); }
 
+    /// In `on_contact_enter`, replaces `points` with every point at which the two touch.
+    void contact_points(std::vector<ContactPoint> &points) {
+        note(detail::fill(points, lks_sim_contact_points, sim_));
+    }
+
     /// Fails the callback, with a message of your own.
     void fail(std::string message) { note({StatusCode::callback_failed, std::move(message)}); }
     /// The value of a read or a query that must succeed. Its failure becomes the tick's.

@@ -362,6 +362,25 @@ struct Contact {
     uint64_t reserved[2]{};
 };
 
+/// One point of a contact. A crate that lies flat has four, and a ball one. While two things touch,
+/// a corner that is within 2 cm of touching counts too.
+struct ContactPoint {
+    using Raw = LksContactPoint;
+
+    /// The other object, or 0 for the level.
+    ObjectId other{};
+    /// The other's collider.
+    ColliderId collider{};
+    /// Where they touch.
+    Vec3 point{};
+    /// Of length one, out of the other toward this object.
+    Vec3 normal{};
+    /// Its share of the contact's impulse, in newton seconds.
+    Fx impulse{};
+    /// For later releases.
+    uint64_t reserved[2]{};
+};
+
 /// Where one end of a tether is tied.
 struct Anchor {
     using Raw = LksAnchor;
@@ -655,6 +674,49 @@ struct ViewSettings {
     /// On the verified timeline, how long it coasts when ticks stop coming; 0 by default. More
     /// hides longer gaps, and overshoots further.
     uint32_t max_extrapolation_us{};
+};
+
+/// What to draw, and where.
+struct DebugDrawSettings {
+    using Raw = LksDebugDrawSettings;
+
+    /// The defaults.
+    DebugDrawSettings() {
+        lks_debug_draw_settings_default(reinterpret_cast<Raw *>(this), sizeof(Raw), nullptr);
+    }
+
+    /// Set by `lks_debug_draw_settings_default`.
+    uint32_t size{};
+    /// What to draw; everything by default.
+    LineKinds kinds{};
+    /// The centre of the region to draw, which is an axis-aligned box.
+    Vec3 centre{};
+    /// How far the region reaches from its centre on each axis; over the whole world by default.
+    Vec3 half_extents{};
+    /// The most lines to give; 100,000 by default. Objects come first, and a level that does not
+    /// fit in the rest is drawn only around the centre.
+    uint32_t max_lines{};
+    /// Must be 0.
+    uint32_t reserved{};
+};
+
+/// A line in the world's coordinates.
+struct DebugLine {
+    using Raw = LksDebugLine;
+
+    /// Where it starts. For a contact, the point of touch.
+    Vec3 from{};
+    /// Where it ends.
+    Vec3 to{};
+    /// The object that it belongs to, or 0 for the level. From a space, the collider's or the
+    /// character's id.
+    ObjectId object{};
+    /// The one kind of thing that it shows.
+    LineKinds kind{};
+    /// A colour for that kind, as 0xRRGGBB.
+    uint32_t colour{};
+    /// For later releases.
+    uint64_t reserved{};
 };
 
 /// How a session records.

@@ -29,6 +29,12 @@ class View {
         return detail::fetch<Shown>(lks_view_get, session_.get(), object);
     }
 
+    /// Replaces `lines` with those of colliders, contacts, joints and triggers, as they are shown.
+    Outcome debug_draw(std::vector<DebugLine> &lines,
+                       const DebugDrawSettings &settings = {}) const {
+        return detail::fill(lines, lks_view_debug_draw, session_.get(), &settings);
+    }
+
     /// How objects are shown unless their prefab or they themselves have settings.
     Outcome set_settings(const ViewSettings &settings) {
         return detail::call(lks_view_set_settings, session_.get(), &settings);

@@ -63,7 +63,7 @@ namespace Lockstride.UnityTests
                 box.size = Vector3.one * size;
                 project.Save();
                 Outlines(level, Vector3.one * (-size / 2), Vector3.one * (size / 2));
-                Check.Equal(12 * 6, Gizmos.Points.Count);
+                Check.Equal(12 * 2, Gizmos.Points.Count);
             }
         });
 

@@ -50,7 +50,10 @@ namespace UnityEditor
     }
 
     [Flags]
-    public enum GizmoType { Pickable = 1, NotInSelectionHierarchy = 2, Selected = 4, InSelectionHierarchy = 16 }
+    public enum GizmoType
+    {
+        Pickable = 1, NotInSelectionHierarchy = 2, Selected = 4, InSelectionHierarchy = 16, NonSelected = 32,
+    }
 
     public sealed class DrawGizmo : Attribute
     {

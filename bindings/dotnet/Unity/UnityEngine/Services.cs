@@ -42,7 +42,10 @@ namespace UnityEngine
             Problems.Add(($"exception: {exception}", context));
     }
 
-    public sealed class Camera : Behaviour { }
+    public sealed class Camera : Behaviour
+    {
+        public static Camera current => null;
+    }
 
     public class TextAsset : Object
     {

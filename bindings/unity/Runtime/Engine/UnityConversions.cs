@@ -13,6 +13,10 @@ namespace Lockstride
         public static Quaternion ToQuaternion(this FxQuat rotation) =>
             new Quaternion(rotation.x.ToFloat(), rotation.y.ToFloat(), rotation.z.ToFloat(), rotation.w.ToFloat());
 
+        /// <summary>The colour of a debug line's kind.</summary>
+        public static Color ToColor(this DebugLine line) =>
+            new Color((line.Colour >> 16) / 255f, (line.Colour >> 8 & 255) / 255f, (line.Colour & 255) / 255f);
+
         /// <summary>
         /// For input and stored data. A float computed in a simulation callback can differ between machines.
         /// </summary>

@@ -70,6 +70,15 @@ impl WarmStartImpulses {
         fine(self.normal).metres().normalize()
     }
 
+    /// Each point's offset from the first side's centre, and its impulse in the last substep.
+    pub(crate) fn points(
+        &self,
+        shape: &ConvexShape,
+    ) -> impl Iterator<Item = (Point, i32)> + Clone + use<> {
+        let arms = self.anchors.map(|anchor| scaled(fine(anchor), shape.outer_radius));
+        arms.into_iter().zip(self.impulses).take(self.point_count.into())
+    }
+
     /// From the first side's centre to the middle of the points that bear weight, or else of all.
     pub(crate) fn arm(&self, shape: &ConvexShape) -> Point {
         let points = || self.anchors.iter().zip(self.impulses).take(self.point_count.into());

@@ -3,7 +3,7 @@
 use super::hit::{Hit, Owner};
 use crate::collision::broad_phase::QuantizedAabb;
 use crate::collision::narrow_phase::{ClosestPoints, OrientedBox, Segment};
-use crate::collision::shapes::{Collider, ColliderId, LevelData};
+use crate::collision::shapes::{Collider, ColliderId, Level, LevelData};
 use crate::math::Transform;
 use crate::math::units::Point;
 
@@ -121,5 +121,12 @@ impl Collider {
     /// This collider as a space would hold it, under `id` and at `transform`.
     pub(crate) fn placed(&self, id: u64, transform: Transform) -> ColliderSet<'_> {
         ColliderSet { parts: &self.parts.0, transform, kinematic: Some(id), disabled: &[] }
+    }
+}
+
+impl Level {
+    /// This level as a space would hold it, with the sorted `disabled` colliders switched off.
+    pub(crate) fn without<'a>(&'a self, disabled: &'a [u32]) -> ColliderSet<'a> {
+        ColliderSet { parts: &self.0, transform: Transform::IDENTITY, kinematic: None, disabled }
     }
 }

@@ -7,6 +7,7 @@ mod hit_collector;
 mod hit_query;
 mod kinematic_collider;
 mod surface_velocity;
+mod wireframe;
 
 use alloc::vec::Vec;
 

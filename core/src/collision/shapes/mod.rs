@@ -13,6 +13,7 @@ mod material;
 mod pieces;
 mod quickhull;
 mod shape;
+mod solid_edges;
 mod stats;
 mod terrain;
 pub use self::collider::{Collider, ColliderId};

@@ -23,3 +23,21 @@ pub struct Contact {
     /// How hard they pressed along the normal during the tick, in newton seconds.
     pub impulse: Fx,
 }
+
+/// One point of a [`Contact`]. A crate that lies flat has four, and a ball one. While two things
+/// touch, a corner that is within 2 cm of touching counts too.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ContactPoint {
+    /// The other object, or none for the level.
+    pub other: ObjectId,
+    /// The other's collider.
+    pub collider: ColliderId,
+    /// Where they touch.
+    pub point: Vec3,
+    /// Of length one, out of the other toward this object.
+    pub normal: Vec3,
+    /// Its share of the contact's impulse, in newton seconds, by how the load lay when the tick
+    /// ended.
+    pub impulse: Fx,
+}

@@ -18,7 +18,7 @@ mod records;
 
 pub use behaviour::{Behaviour, Callback, RawBehaviour, Rules};
 pub use builder::GameBuilder;
-pub use contact::Contact;
+pub use contact::{Contact, ContactPoint};
 pub use definition::Game;
 pub use error::{GameError, OnFailure, Outcome, SimError, TickError};
 pub use input::{Input, InputSettings, InputType, RawInput};

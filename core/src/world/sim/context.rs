@@ -12,8 +12,8 @@ use crate::collision::{Hit, Space};
 use crate::math::{Fx, Pose, Rng};
 use crate::schema::{BehaviourId, Data, InputId, ObjectId, PlayerId};
 use crate::world::game::{
-    Behaviour, BehaviourSlot, Callback, Contact, GameDefinition, Input, Outcome, SimError,
-    callback_bit,
+    Behaviour, BehaviourSlot, Callback, Contact, ContactPoint, GameDefinition, Input, Outcome,
+    SimError, callback_bit,
 };
 use crate::world::state::{Entry, Events, Snapshot, TickInput};
 
@@ -64,6 +64,8 @@ pub(crate) struct Scratch {
     pub(crate) intents: CharacterIntents,
     /// That of the running contact callback.
     pub(crate) contact: Option<Contact>,
+    /// Its points, and then those that the other object is yet to be told of.
+    pub(crate) contact_points: [Vec<ContactPoint>; 2],
 }
 
 impl Scratch {
@@ -176,6 +178,11 @@ impl<'a> Sim<'a> {
     /// In a contact callback, its contact.
     pub fn contact(&self) -> Option<Contact> {
         self.scratch.contact
+    }
+
+    /// In `on_contact_enter`, every point at which the two touch, on all sides. Otherwise none.
+    pub fn contact_points(&self) -> &[ContactPoint] {
+        &self.scratch.contact_points[0]
     }
 
     /// Rust cannot ask whether a type has overridden a method, so the default one says that it ran.

@@ -4,9 +4,16 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use super::snapshot::Snapshot;
-use crate::collision::Collider;
+use crate::collision::{Collider, ColliderSet};
 use crate::schema::{Leaf, ObjectId, StoredSchema};
 use crate::world::game::ObjectHeader;
+
+impl Snapshot {
+    /// The active level, less the colliders that are switched off.
+    pub(crate) fn level_colliders(&self) -> ColliderSet<'_> {
+        self.game.0.levels[self.level() as usize].level.without(&self.colliders_off)
+    }
+}
 
 /// The name and value of each of the object's fields, as a [`Difference`](crate::world::Difference) would
 /// give them.

@@ -1,5 +1,6 @@
 //! A world's state at one tick, and the functions that store, compare and copy it.
 
+mod contact_points;
 mod contacts;
 pub(crate) mod debug;
 mod decoding;

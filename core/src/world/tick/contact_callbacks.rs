@@ -1,5 +1,7 @@
 //! Tells objects of the contacts that the physics step has begun and ended.
 
+use alloc::vec::Vec;
+
 use super::dispatcher::{Dispatcher, TickOutcome};
 use crate::world::game::Callback;
 use crate::world::physics::ContactEvent;
@@ -31,9 +33,19 @@ fn tell_both(
             !state.prefab_type(entry).slots.is_empty() && state.objects.header(entry).is_new == 0;
         listens.then(|| (index, state.contact_of(contact, listener)))
     });
-    for (index, contact) in told.into_iter().flatten() {
-        calls.sim.scratch.contact = Some(contact);
-        calls.call_object(index, callback)?;
+    let points = &mut calls.sim.scratch.contact_points;
+    for (side, listener) in [contact.key.body, contact.key.other].into_iter().enumerate() {
+        points[side]
+            .extend(told[side].iter().flat_map(|_| state.points_between(contact.key, listener)));
     }
-    Ok(())
+    let outcome = told.into_iter().try_for_each(|told| {
+        if let Some((index, contact)) = told {
+            calls.sim.scratch.contact = Some(contact);
+            calls.call_object(index, callback)?;
+        }
+        calls.sim.scratch.contact_points.swap(0, 1);
+        Ok(())
+    });
+    calls.sim.scratch.contact_points.iter_mut().for_each(Vec::clear);
+    outcome
 }

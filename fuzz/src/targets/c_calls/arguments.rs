@@ -57,6 +57,14 @@ arguments! { call:
 
     *const LksSurface, *const LksMotorInput => tweaked(call, zeroed());
     *const LksFilter => tweaked(call, lks_filter_all());
+    *const LksQueryShape => {
+        let shape = match call.below(2) {
+            0 => lks_query_shape_capsule(call.any(), call.any(), call.any()),
+            _ => lks_query_shape_box(call.any(), call.any()),
+        };
+        tweaked(call, shape)
+    };
+    *const LksDebugDrawSettings => settings(call, lks_debug_draw_settings_default);
     *const LksCharacterSettings => settings(call, lks_character_settings_default);
     *const LksMotorSettings => settings(call, lks_motor_settings_default);
     *const LksBodySettings => settings(call, lks_body_settings_default);

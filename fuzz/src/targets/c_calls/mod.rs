@@ -32,8 +32,8 @@ mod header {
     pub(super) use lockstride_ffi::math::{fx::*, pose::*, quat::*, rng::*, vec3::*};
     pub(super) use lockstride_ffi::replay::{file::*, fuzz::*};
     pub(super) use lockstride_ffi::session::{
-        def::*, events::*, handle::*, keys::*, link::*, network::*, notice::*, recording::*,
-        settings::*, stats::*, udp::*, view::*, virtual_match::*,
+        debug_draw::*, def::*, events::*, handle::*, keys::*, link::*, network::*, notice::*,
+        recording::*, settings::*, stats::*, udp::*, view::*, virtual_match::*,
     };
     pub(super) use lockstride_ffi::world::{
         behaviour::*, bodies::*, controls::*, distance_joint::*, game::*, handle::*, ids::*,

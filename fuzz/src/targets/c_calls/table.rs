@@ -66,6 +66,7 @@ macro_rules! total {
 }
 
 const SIM: &[Function] = fallible! {
+    lks_sim_contact_points(_ buffer _)
     lks_sim_create(_ _ _ _) lks_sim_delete(_ _) lks_sim_set_owner(_ _ _) lks_sim_input(_ _ _ place)
     lks_sim_set_pose(_ _ _) lks_sim_set_position(_ _ _) lks_sim_set_rotation(_ _ _)
     lks_sim_teleport(_ _ _) lks_sim_raise(_ _ value) lks_sim_load_level(_ _)
@@ -79,6 +80,8 @@ const SIM: &[Function] = fallible! {
 };
 
 const READS: &[Function] = fallible! {
+    lks_read_contact_points(_ _ buffer _) lks_read_objects_in_trigger(_ _ buffer _)
+    lks_read_triggers_containing(_ _ buffer _) lks_read_debug_draw(_ _ buffer _)
     lks_read_world(_ _) lks_read_hash(_ _) lks_read_objects(_ _ buffer _) lks_read_single(_ _ _)
     lks_read_object(_ _ _) lks_read_state(_ _ _ place) lks_read_config(_ _ _ place)
     lks_read_bytes(_ buffer _) lks_read_differences(_ _ _ buffer _) lks_read_character_info(_ _ _)
@@ -104,7 +107,9 @@ const SPACES: &[Function] = fallible! {
     lks_space_remove_character(_ _) lks_space_clear(_) lks_space_cast_ray(_ _ _ _ _ _)
     lks_space_cast_sphere(_ _ _ _ _ _ _) lks_space_cast_capsule(_ _ _ _ _ _ _ _)
     lks_space_closest_point(_ _ _ _ _) lks_space_overlap_sphere(_ _ _ _ buffer _)
-    lks_space_overlap_capsule(_ _ _ _ _ buffer _)
+    lks_space_overlap_capsule(_ _ _ _ _ buffer _) lks_space_cast(_ _ _ _ _ _)
+    lks_space_cast_all(_ _ _ _ _ buffer _) lks_space_overlap(_ _ _ buffer _)
+    lks_space_debug_draw(_ _ buffer _)
 };
 
 const CHARACTERS: &[Function] = fallible! {
@@ -166,6 +171,7 @@ const VIEWS: &[Function] = fallible! {
     lks_link_settings_default(sized) lks_link_new(_ _ _) lks_link_set_settings(_ _)
     lks_link_send(_ [now_us] _ array) lks_link_receive(_ [now_us] _ buffer _)
     lks_link_queue_delay(_ [now_us] _) lks_session_is_closing(_ _) lks_session_server_key(_ buffer _)
+    lks_debug_draw_settings_default(sized) lks_view_debug_draw(_ _ buffer _)
 };
 
 /// `lks_udp_connect` and `lks_udp_dial` are left out, so that nothing is ever sent.
@@ -209,5 +215,6 @@ const TOTAL: &[Function] = total! {
     lks_axis_from_fx(_) lks_axis_to_fx(_) lks_angle_from_degrees(_) lks_angle_from_radians(_)
     lks_angle_degrees(_) lks_angle_radians(_) lks_sim_id(_) lks_sim_delta(_) lks_sim_random(_)
     lks_sim_fail(_ _) lks_callback_fail(_) lks_notice_kind_name(_) lks_cause_name(_)
-    lks_phase_name(_)
+    lks_phase_name(_) lks_query_shape_point(_) lks_query_shape_sphere(_ _)
+    lks_query_shape_capsule(_ _ _) lks_query_shape_box(_ _)
 };

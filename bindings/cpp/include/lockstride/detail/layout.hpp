@@ -53,6 +53,8 @@ LKS_DETAIL_OFFSET(Filter, ignore);
 LKS_DETAIL_OFFSET(Filter, has_ignore);
 LKS_DETAIL_OFFSET(Filter, reserved);
 
+LKS_DETAIL_SIZE(QueryShape);
+
 LKS_DETAIL_SIZE(ColliderId);
 LKS_DETAIL_OFFSET(ColliderId, kind);
 LKS_DETAIL_OFFSET(ColliderId, reserved);
@@ -190,6 +192,14 @@ LKS_DETAIL_OFFSET(Contact, speed);
 LKS_DETAIL_OFFSET(Contact, impulse);
 LKS_DETAIL_OFFSET(Contact, reserved);
 
+LKS_DETAIL_SIZE(ContactPoint);
+LKS_DETAIL_OFFSET(ContactPoint, other);
+LKS_DETAIL_OFFSET(ContactPoint, collider);
+LKS_DETAIL_OFFSET(ContactPoint, point);
+LKS_DETAIL_OFFSET(ContactPoint, normal);
+LKS_DETAIL_OFFSET(ContactPoint, impulse);
+LKS_DETAIL_OFFSET(ContactPoint, reserved);
+
 LKS_DETAIL_SIZE(Anchor);
 LKS_DETAIL_OFFSET(Anchor, object);
 LKS_DETAIL_OFFSET(Anchor, point);
@@ -312,6 +322,22 @@ LKS_DETAIL_OFFSET(ViewSettings, snap_distance);
 LKS_DETAIL_OFFSET(ViewSettings, snap_degrees);
 LKS_DETAIL_OFFSET(ViewSettings, fade_us);
 LKS_DETAIL_OFFSET(ViewSettings, max_extrapolation_us);
+
+LKS_DETAIL_SIZE(DebugDrawSettings);
+LKS_DETAIL_OFFSET(DebugDrawSettings, size);
+LKS_DETAIL_OFFSET(DebugDrawSettings, kinds);
+LKS_DETAIL_OFFSET(DebugDrawSettings, centre);
+LKS_DETAIL_OFFSET(DebugDrawSettings, half_extents);
+LKS_DETAIL_OFFSET(DebugDrawSettings, max_lines);
+LKS_DETAIL_OFFSET(DebugDrawSettings, reserved);
+
+LKS_DETAIL_SIZE(DebugLine);
+LKS_DETAIL_OFFSET(DebugLine, from);
+LKS_DETAIL_OFFSET(DebugLine, to);
+LKS_DETAIL_OFFSET(DebugLine, object);
+LKS_DETAIL_OFFSET(DebugLine, kind);
+LKS_DETAIL_OFFSET(DebugLine, colour);
+LKS_DETAIL_OFFSET(DebugLine, reserved);
 
 LKS_DETAIL_SIZE(RecordSettings);
 LKS_DETAIL_OFFSET(RecordSettings, size);

@@ -1,3 +1,4 @@
+using System;
 using System.Collections.Generic;
 using Lockstride.Interop;
 
@@ -14,6 +15,75 @@ namespace Lockstride
         internal CollisionSpace(Handle handle)
         {
             Handle = handle;
+        }
+
+        /// <summary>Finds the first thing that a shape touches as it moves, without turning.</summary>
+        public bool Cast(QueryShape shape, FxVec3 direction, Fx maxDistance, out Hit hit, QueryFilter? filter = null)
+        {
+            QueryFilter chosen = filter.GetValueOrDefault();
+            fixed (Hit* found = &hit)
+            {
+                Api.lks_space_cast(Handle, &shape, direction, maxDistance, filter.HasValue ? &chosen : null, found);
+            }
+            return hit.Collider.Kind != ColliderKind.None;
+        }
+
+        /// <summary>Fills the list with the first touch of every collider on a shape's way, nearest first.</summary>
+        public int CastAll(
+            QueryShape shape, FxVec3 direction, Fx maxDistance, List<Hit> hits, QueryFilter? filter = null)
+        {
+            ref Hit[] buffer = ref ThreadContext.Current.Hits;
+            for (uint room = 0; ; room = 2 * (uint)buffer.Length)
+            {
+                int count = CastAll(shape, direction, maxDistance, Buffers.Reserve(ref buffer, room).AsSpan(), filter);
+                if (count < buffer.Length) return Buffers.CopyTo(hits, buffer, (uint)count);
+            }
+        }
+
+        /// <summary>The same for as many of the nearest as the span has room for. Gives their count.</summary>
+        public int CastAll(
+            QueryShape shape, FxVec3 direction, Fx maxDistance, Span<Hit> hits, QueryFilter? filter = null)
+        {
+            QueryFilter chosen = filter ?? QueryFilter.All;
+            uint count;
+            fixed (Hit* first = hits)
+            {
+                Api.lks_space_cast_all(
+                    Handle, &shape, direction, maxDistance, &chosen, first, (uint)hits.Length, &count);
+            }
+            return (int)count;
+        }
+
+        /// <summary>Fills the list with the deepest point of each collider that a shape overlaps.</summary>
+        public int Overlap(QueryShape shape, List<Hit> hits, QueryFilter? filter = null)
+        {
+            QueryFilter chosen = filter ?? QueryFilter.All;
+            ref Hit[] buffer = ref ThreadContext.Current.Hits;
+            for (uint count = 0; ;)
+            {
+                fixed (Hit* first = Buffers.Reserve(ref buffer, count))
+                {
+                    bool fits = Api.lks_space_overlap(
+                        Handle, &shape, &chosen, first, (uint)buffer.Length, &count, Status.ShortBuffer);
+                    if (fits) return Buffers.CopyTo(hits, buffer, count);
+                }
+            }
+        }
+
+        /// <summary>Fills the list with the lines of the level, colliders, triggers and characters.</summary>
+        public int DebugDraw(List<DebugLine> lines, DebugDrawSettings? settings = null)
+        {
+            DebugDrawSettings chosen = settings?.Checked ?? DebugDrawSettings.Default;
+            ref DebugLine[] buffer = ref ThreadContext.Current.Lines;
+            for (uint count = 0; ;)
+            {
+                fixed (DebugLine* first = Buffers.Reserve(ref buffer, count))
+                {
+                    bool fits = Api.lks_space_debug_draw(
+                        Handle, &chosen, first, (uint)buffer.Length, &count, Status.ShortBuffer);
+                    if (fits) return Buffers.CopyTo(lines, buffer, count);
+                }
+            }
         }
 
         /// <summary>Finds the first thing on a ray.</summary>

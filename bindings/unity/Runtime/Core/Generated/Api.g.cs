@@ -1225,6 +1225,65 @@ namespace Lockstride.Interop
         }
 
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static QueryShape lks_query_shape_point(FxVec3 position)
+        {
+            Library.Require();
+            var result = Imports.lks_query_shape_point(position);
+            return result;
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static QueryShape lks_query_shape_sphere(FxVec3 centre, Fx radius)
+        {
+            Library.Require();
+            var result = Imports.lks_query_shape_sphere(centre, radius.raw);
+            return result;
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static QueryShape lks_query_shape_capsule(FxVec3 a, FxVec3 b, Fx radius)
+        {
+            Library.Require();
+            var result = Imports.lks_query_shape_capsule(a, b, radius.raw);
+            return result;
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static QueryShape lks_query_shape_box(FxPose pose, FxVec3 size)
+        {
+            Library.Require();
+            var result = Imports.lks_query_shape_box(pose, size);
+            return result;
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static bool lks_space_cast(Handle space, QueryShape* shape, FxVec3 direction, Fx max_distance, QueryFilter* filter, Hit* hit, Status tolerated = Status.Ok)
+        {
+            ThreadContext thread = ThreadContext.Current;
+            var result = Imports.lks_space_cast(Handle.PointerOf(space), shape, direction, max_distance.raw, filter, hit, thread.Error);
+            GC.KeepAlive(space);
+            return result == Status.Ok || thread.Tolerate(result, tolerated);
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static bool lks_space_cast_all(Handle space, QueryShape* shape, FxVec3 direction, Fx max_distance, QueryFilter* filter, Hit* hits, uint capacity, uint* count, Status tolerated = Status.Ok)
+        {
+            ThreadContext thread = ThreadContext.Current;
+            var result = Imports.lks_space_cast_all(Handle.PointerOf(space), shape, direction, max_distance.raw, filter, hits, capacity, count, thread.Error);
+            GC.KeepAlive(space);
+            return result == Status.Ok || thread.Tolerate(result, tolerated);
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static bool lks_space_overlap(Handle space, QueryShape* shape, QueryFilter* filter, Hit* hits, uint capacity, uint* count, Status tolerated = Status.Ok)
+        {
+            ThreadContext thread = ThreadContext.Current;
+            var result = Imports.lks_space_overlap(Handle.PointerOf(space), shape, filter, hits, capacity, count, thread.Error);
+            GC.KeepAlive(space);
+            return result == Status.Ok || thread.Tolerate(result, tolerated);
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
         public static bool lks_space_cast_ray(Handle space, FxVec3 origin, FxVec3 direction, Fx max_distance, QueryFilter* filter, Hit* hit, Status tolerated = Status.Ok)
         {
             ThreadContext thread = ThreadContext.Current;
@@ -2001,6 +2060,41 @@ namespace Lockstride.Interop
         {
             ThreadContext thread = ThreadContext.Current;
             var result = Imports.lks_sim_wake_body(sim, @object.raw, thread.Error);
+            return result == Status.Ok || thread.Tolerate(result, tolerated);
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static bool lks_read_contact_points(Handle reader, ObjectId @object, BodyContactPoint* points, uint capacity, uint* count, Status tolerated = Status.Ok)
+        {
+            ThreadContext thread = ThreadContext.Current;
+            var result = Imports.lks_read_contact_points(Handle.PointerOf(reader), @object.raw, points, capacity, count, thread.Error);
+            GC.KeepAlive(reader);
+            return result == Status.Ok || thread.Tolerate(result, tolerated);
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static bool lks_sim_contact_points(IntPtr sim, BodyContactPoint* points, uint capacity, uint* count, Status tolerated = Status.Ok)
+        {
+            ThreadContext thread = ThreadContext.Current;
+            var result = Imports.lks_sim_contact_points(sim, points, capacity, count, thread.Error);
+            return result == Status.Ok || thread.Tolerate(result, tolerated);
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static bool lks_read_objects_in_trigger(Handle reader, ObjectId trigger, ObjectId* objects, uint capacity, uint* count, Status tolerated = Status.Ok)
+        {
+            ThreadContext thread = ThreadContext.Current;
+            var result = Imports.lks_read_objects_in_trigger(Handle.PointerOf(reader), trigger.raw, objects, capacity, count, thread.Error);
+            GC.KeepAlive(reader);
+            return result == Status.Ok || thread.Tolerate(result, tolerated);
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static bool lks_read_triggers_containing(Handle reader, ObjectId @object, ObjectId* triggers, uint capacity, uint* count, Status tolerated = Status.Ok)
+        {
+            ThreadContext thread = ThreadContext.Current;
+            var result = Imports.lks_read_triggers_containing(Handle.PointerOf(reader), @object.raw, triggers, capacity, count, thread.Error);
+            GC.KeepAlive(reader);
             return result == Status.Ok || thread.Tolerate(result, tolerated);
         }
 
@@ -2927,6 +3021,41 @@ namespace Lockstride.Interop
             ThreadContext thread = ThreadContext.Current;
             var result = Imports.lks_view_set_enabled(Handle.PointerOf(session), is_enabled ? 1u : 0u, thread.Error);
             GC.KeepAlive(session);
+            return result == Status.Ok || thread.Tolerate(result, tolerated);
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static bool lks_debug_draw_settings_default(DebugDrawSettings* settings, uint size, Status tolerated = Status.Ok)
+        {
+            ThreadContext thread = ThreadContext.Current;
+            var result = Imports.lks_debug_draw_settings_default(settings, size, thread.Error);
+            return result == Status.Ok || thread.Tolerate(result, tolerated);
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static bool lks_view_debug_draw(Handle session, DebugDrawSettings* settings, DebugLine* lines, uint capacity, uint* count, Status tolerated = Status.Ok)
+        {
+            ThreadContext thread = ThreadContext.Current;
+            var result = Imports.lks_view_debug_draw(Handle.PointerOf(session), settings, lines, capacity, count, thread.Error);
+            GC.KeepAlive(session);
+            return result == Status.Ok || thread.Tolerate(result, tolerated);
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static bool lks_read_debug_draw(Handle reader, DebugDrawSettings* settings, DebugLine* lines, uint capacity, uint* count, Status tolerated = Status.Ok)
+        {
+            ThreadContext thread = ThreadContext.Current;
+            var result = Imports.lks_read_debug_draw(Handle.PointerOf(reader), settings, lines, capacity, count, thread.Error);
+            GC.KeepAlive(reader);
+            return result == Status.Ok || thread.Tolerate(result, tolerated);
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static bool lks_space_debug_draw(Handle space, DebugDrawSettings* settings, DebugLine* lines, uint capacity, uint* count, Status tolerated = Status.Ok)
+        {
+            ThreadContext thread = ThreadContext.Current;
+            var result = Imports.lks_space_debug_draw(Handle.PointerOf(space), settings, lines, capacity, count, thread.Error);
+            GC.KeepAlive(space);
             return result == Status.Ok || thread.Tolerate(result, tolerated);
         }
 

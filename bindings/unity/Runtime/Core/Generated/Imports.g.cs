@@ -499,6 +499,27 @@ namespace Lockstride.Interop
         public static extern QueryFilter lks_filter_ignoring(ulong id);
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern QueryShape lks_query_shape_point(FxVec3 position);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern QueryShape lks_query_shape_sphere(FxVec3 centre, long radius);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern QueryShape lks_query_shape_capsule(FxVec3 a, FxVec3 b, long radius);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern QueryShape lks_query_shape_box(FxPose pose, FxVec3 size);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lks_space_cast(IntPtr space, QueryShape* shape, FxVec3 direction, long max_distance, QueryFilter* filter, Hit* hit, LksError* error);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lks_space_cast_all(IntPtr space, QueryShape* shape, FxVec3 direction, long max_distance, QueryFilter* filter, Hit* hits, uint capacity, uint* count, LksError* error);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lks_space_overlap(IntPtr space, QueryShape* shape, QueryFilter* filter, Hit* hits, uint capacity, uint* count, LksError* error);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status lks_space_cast_ray(IntPtr space, FxVec3 origin, FxVec3 direction, long max_distance, QueryFilter* filter, Hit* hit, LksError* error);
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -776,6 +797,18 @@ namespace Lockstride.Interop
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status lks_sim_wake_body(IntPtr sim, ulong @object, LksError* error);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lks_read_contact_points(IntPtr reader, ulong @object, BodyContactPoint* points, uint capacity, uint* count, LksError* error);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lks_sim_contact_points(IntPtr sim, BodyContactPoint* points, uint capacity, uint* count, LksError* error);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lks_read_objects_in_trigger(IntPtr reader, ulong trigger, ObjectId* objects, uint capacity, uint* count, LksError* error);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lks_read_triggers_containing(IntPtr reader, ulong @object, ObjectId* triggers, uint capacity, uint* count, LksError* error);
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status lks_read_tether(IntPtr reader, ulong @object, Tether* tether, Fx* tension, LksError* error);
@@ -1088,6 +1121,18 @@ namespace Lockstride.Interop
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status lks_view_set_enabled(IntPtr session, uint is_enabled, LksError* error);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lks_debug_draw_settings_default(DebugDrawSettings* settings, uint size, LksError* error);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lks_view_debug_draw(IntPtr session, DebugDrawSettings* settings, DebugLine* lines, uint capacity, uint* count, LksError* error);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lks_read_debug_draw(IntPtr reader, DebugDrawSettings* settings, DebugLine* lines, uint capacity, uint* count, LksError* error);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lks_space_debug_draw(IntPtr space, DebugDrawSettings* settings, DebugLine* lines, uint capacity, uint* count, LksError* error);
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status lks_record_settings_default(RecordSettings* settings, uint size, LksError* error);

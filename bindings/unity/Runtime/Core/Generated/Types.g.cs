@@ -292,6 +292,30 @@ namespace Lockstride
         PredictedIfOwned = 2,
     }
 
+    [Flags]
+    public enum LineKinds
+    {
+        None = 0,
+        /// <summary>The level's colliders that are switched on. Grey.</summary>
+        Level = 1,
+        /// <summary>Moving colliders that are not bodies. Teal.</summary>
+        Colliders = 2,
+        /// <summary>Bodies that are awake. Orange.</summary>
+        AwakeBodies = 4,
+        /// <summary>Bodies that sleep. Blue.</summary>
+        SleepingBodies = 8,
+        /// <summary>Characters, without their skin. Green.</summary>
+        Characters = 16,
+        /// <summary>Triggers that are switched on. Yellow.</summary>
+        Triggers = 32,
+        /// <summary>The normal at each point of a body's contacts, and of each character's ground. Red.</summary>
+        Contacts = 64,
+        /// <summary>The anchors, axes and limits of joints. Magenta.</summary>
+        Joints = 128,
+        /// <summary>A cross at each body's centre of mass. White.</summary>
+        CentresOfMass = 256,
+    }
+
     /// <summary>What a collider is to the game.</summary>
     [NativeName("LksSurface")]
     public unsafe partial struct Surface
@@ -340,6 +364,13 @@ namespace Lockstride
         /// <summary>Whether <c>Ignore</c> counts.</summary>
         public bool HasIgnore { readonly get => has_ignore != 0; set => has_ignore = value ? 1u : 0u; }
         private fixed uint reserved[7];
+    }
+
+    /// <summary>A shape and where it is, to cast or to test for overlap. A negative size counts as zero.</summary>
+    [NativeName("LksQueryShape")]
+    public unsafe partial struct QueryShape
+    {
+        private fixed ulong opaque[16];
     }
 
     /// <summary>Which collider something touched. When all else is equal, results are in order of kind and id.</summary>
@@ -650,6 +681,23 @@ namespace Lockstride
         private fixed ulong reserved[2];
     }
 
+    /// <summary>One point of a contact. A crate that lies flat has four, and a ball one. While two things touch, a corner that is within 2 cm of touching counts too.</summary>
+    [NativeName("LksContactPoint")]
+    public unsafe partial struct BodyContactPoint
+    {
+        /// <summary>The other object, or 0 for the level.</summary>
+        public ObjectId Other;
+        /// <summary>The other's collider.</summary>
+        public ColliderId Collider;
+        /// <summary>Where they touch.</summary>
+        public FxVec3 Point;
+        /// <summary>Of length one, out of the other toward this object.</summary>
+        public FxVec3 Normal;
+        /// <summary>Its share of the contact's impulse, in newton seconds.</summary>
+        public Fx Impulse;
+        private fixed ulong reserved[2];
+    }
+
     /// <summary>Where one end of a tether is tied.</summary>
     [NativeName("LksAnchor")]
     public unsafe partial struct TetherAnchor
@@ -941,6 +989,52 @@ namespace Lockstride
         }
 
         internal readonly ViewSettings Checked => size != 0 ? this : throw Failures.NotFromDefault("ViewSettings");
+    }
+
+    /// <summary>What to draw, and where.</summary>
+    [NativeName("LksDebugDrawSettings")]
+    public unsafe partial struct DebugDrawSettings
+    {
+        private uint size;
+        /// <summary>What to draw; everything by default.</summary>
+        public LineKinds Kinds;
+        /// <summary>The centre of the region to draw, which is an axis-aligned box.</summary>
+        public FxVec3 Centre;
+        /// <summary>How far the region reaches from its centre on each axis; over the whole world by default.</summary>
+        public FxVec3 HalfExtents;
+        /// <summary>The most lines to give; 100,000 by default. Objects come first, and a level that does not fit in the rest is drawn only around the centre.</summary>
+        public uint MaxLines;
+        private uint reserved;
+
+        /// <summary>The defaults, from which every value must start.</summary>
+        public static DebugDrawSettings Default
+        {
+            get
+            {
+                DebugDrawSettings value;
+                Api.lks_debug_draw_settings_default(&value, (uint)sizeof(DebugDrawSettings));
+                return value;
+            }
+        }
+
+        internal readonly DebugDrawSettings Checked => size != 0 ? this : throw Failures.NotFromDefault("DebugDrawSettings");
+    }
+
+    /// <summary>A line in the world's coordinates.</summary>
+    [NativeName("LksDebugLine")]
+    public unsafe partial struct DebugLine
+    {
+        /// <summary>Where it starts. For a contact, the point of touch.</summary>
+        public FxVec3 From;
+        /// <summary>Where it ends.</summary>
+        public FxVec3 To;
+        /// <summary>The object that it belongs to, or 0 for the level. From a space, the collider's or the character's id.</summary>
+        public ObjectId Object;
+        /// <summary>The one kind of thing that it shows.</summary>
+        public LineKinds Kind;
+        /// <summary>A colour for that kind, as 0xRRGGBB.</summary>
+        public uint Colour;
+        private ulong reserved;
     }
 
     /// <summary>How a session records.</summary>

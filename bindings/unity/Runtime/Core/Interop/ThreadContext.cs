@@ -22,6 +22,8 @@ namespace Lockstride.Interop
         /// <summary>How many moves have reported.</summary>
         public ulong Moves;
         public BodyContact[] Contacts;
+        public BodyContactPoint[] ContactPoints;
+        public DebugLine[] Lines;
         public Hit[] Hits;
         public ObjectId[] Ids;
         public ulong[] Words;

@@ -80,6 +80,22 @@ namespace Lockstride
 
         public bool TryGetView(ObjectId id, out IView view) => (view = Binder.ViewOf(id)) != null;
 
+        /// <summary>Fills the list with the lines of colliders, contacts, joints and triggers, as shown.</summary>
+        public int DebugDraw(List<DebugLine> lines, DebugDrawSettings? settings = null)
+        {
+            DebugDrawSettings chosen = settings?.Checked ?? DebugDrawSettings.Default;
+            ref DebugLine[] buffer = ref ThreadContext.Current.Lines;
+            for (uint count = 0; ;)
+            {
+                fixed (DebugLine* first = Buffers.Reserve(ref buffer, count))
+                {
+                    bool fits = Api.lks_view_debug_draw(
+                        session.Handle, &chosen, first, (uint)buffer.Length, &count, Status.ShortBuffer);
+                    if (fits) return Buffers.CopyTo(lines, buffer, count);
+                }
+            }
+        }
+
         /// <summary>Sets how objects are shown unless their prefab or they themselves have settings.</summary>
         public void SetSettings(ViewSettings settings)
         {

@@ -1,4 +1,5 @@
 using System;
+using System.Collections.Generic;
 using System.Runtime.CompilerServices;
 using Lockstride.Interop;
 
@@ -96,6 +97,21 @@ namespace Lockstride
         {
             [MethodImpl(Inline)]
             get => head != null ? head : throw Handle.Ended();
+        }
+
+        /// <summary>In OnContactEnter, fills the list with every point at which the two touch.</summary>
+        public int GetContactPoints(List<BodyContactPoint> points)
+        {
+            ref BodyContactPoint[] buffer = ref ThreadContext.Current.ContactPoints;
+            for (uint count = 0; ;)
+            {
+                fixed (BodyContactPoint* first = Buffers.Reserve(ref buffer, count))
+                {
+                    bool fits = Api.lks_sim_contact_points(
+                        Pointer, first, (uint)buffer.Length, &count, Status.ShortBuffer);
+                    if (fits) return Buffers.CopyTo(points, buffer, count);
+                }
+            }
         }
 
         /// <summary>Any object, to read and change.</summary>

@@ -176,6 +176,67 @@ namespace Lockstride
             }
         }
 
+        /// <summary>Fills the list with every point of an object's contacts, in their order.</summary>
+        public int GetContactPoints(ObjectId id, List<BodyContactPoint> points)
+        {
+            ref BodyContactPoint[] buffer = ref ThreadContext.Current.ContactPoints;
+            for (uint count = 0; ;)
+            {
+                fixed (BodyContactPoint* first = Buffers.Reserve(ref buffer, count))
+                {
+                    bool fits = Api.lks_read_contact_points(
+                        Handle, id, first, (uint)buffer.Length, &count, Status.ShortBuffer);
+                    if (fits) return Buffers.CopyTo(points, buffer, count);
+                }
+            }
+        }
+
+        /// <summary>Fills the list with the objects that have entered an object's trigger and not left.</summary>
+        public int GetObjectsInTrigger(ObjectId trigger, List<ObjectId> objects)
+        {
+            ref ObjectId[] buffer = ref ThreadContext.Current.Ids;
+            for (uint count = 0; ;)
+            {
+                fixed (ObjectId* first = Buffers.Reserve(ref buffer, count))
+                {
+                    bool fits = Api.lks_read_objects_in_trigger(
+                        Handle, trigger, first, (uint)buffer.Length, &count, Status.ShortBuffer);
+                    if (fits) return Buffers.CopyTo(objects, buffer, count);
+                }
+            }
+        }
+
+        /// <summary>Fills the list with the objects whose triggers an object is in.</summary>
+        public int GetTriggersContaining(ObjectId id, List<ObjectId> triggers)
+        {
+            ref ObjectId[] buffer = ref ThreadContext.Current.Ids;
+            for (uint count = 0; ;)
+            {
+                fixed (ObjectId* first = Buffers.Reserve(ref buffer, count))
+                {
+                    bool fits = Api.lks_read_triggers_containing(
+                        Handle, id, first, (uint)buffer.Length, &count, Status.ShortBuffer);
+                    if (fits) return Buffers.CopyTo(triggers, buffer, count);
+                }
+            }
+        }
+
+        /// <summary>Fills the list with the lines of colliders, contacts, joints and triggers.</summary>
+        public int DebugDraw(List<DebugLine> lines, DebugDrawSettings? settings = null)
+        {
+            DebugDrawSettings chosen = settings?.Checked ?? DebugDrawSettings.Default;
+            ref DebugLine[] buffer = ref ThreadContext.Current.Lines;
+            for (uint count = 0; ;)
+            {
+                fixed (DebugLine* first = Buffers.Reserve(ref buffer, count))
+                {
+                    bool fits = Api.lks_read_debug_draw(
+                        Handle, &chosen, first, (uint)buffer.Length, &count, Status.ShortBuffer);
+                    if (fits) return Buffers.CopyTo(lines, buffer, count);
+                }
+            }
+        }
+
         public bool IsLevelColliderEnabled(int index)
         {
             uint isEnabled;

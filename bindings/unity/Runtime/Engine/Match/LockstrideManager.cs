@@ -69,6 +69,10 @@ namespace Lockstride
         [Tooltip("A bad network to test with, in the editor and in development builds.")]
         [SerializeField] internal SimulatedLink simulatedLink = new SimulatedLink();
 
+        [Tooltip("What the editor draws of the running match, as the simulation has it.")]
+        [SerializeField] internal LineKinds gizmos = LineKinds.Colliders | LineKinds.AwakeBodies |
+            LineKinds.SleepingBodies | LineKinds.Characters | LineKinds.Triggers | LineKinds.Contacts | LineKinds.Joints;
+
         // None of these may survive a script reload, which by default keeps private fields too.
         [NonSerialized] private Match match;
         [NonSerialized] private bool isUpdating, isStopWanted;
