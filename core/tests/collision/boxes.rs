@@ -1,6 +1,6 @@
 //! Box casts and box overlaps, held to brute force.
 
-use lockstride::collision::{Filter, QueryShape};
+use lockstride::collision::{Filter, LevelBuilder, Material, QueryShape, Shape, Space, Surface};
 use lockstride::math::{Fx, Pose, Quat, Rng, Vec3};
 use support::oracle::{Obstacle, add_scaled, dot, length, sub};
 use support::random_scene::SceneRng;
@@ -147,4 +147,18 @@ fn a_box_deep_in_a_vast_solid_is_shown_the_way_out() {
     near(hits[0].point.distance(v(5.0, 0.0, 5.0)), 0.0, 0.1);
     let hit = space.cast(&shape, Vec3::RIGHT, Fx::ONE, Filter::ALL).unwrap();
     assert_eq!((hit.distance, hit.normal), (Fx::ZERO, Vec3::UP));
+}
+
+#[test]
+fn a_jump_through_platform_stops_a_box_only_from_above_and_overlaps_with_its_top() {
+    let (mut level, mut material, mut hits) = (LevelBuilder::new(), Material::DEFAULT, Vec::new());
+    material.is_one_sided = true;
+    level.add(&Shape::cuboid(v(4.0, 1.0, 4.0)).unwrap(), at(0, 0, 0), Surface::default()).unwrap();
+    level.set_material(0, material).unwrap();
+    let space = Space::new(level.build());
+    let cube = |height: f64| QueryShape::cuboid(at(0.0, height, 0.0), Vec3::ONE);
+    near(space.cast(&cube(3.0), Vec3::DOWN, Fx::MAX, Filter::ALL).unwrap().distance, 2.0, CLOSE);
+    assert_eq!(space.cast(&cube(-3.0), Vec3::UP, Fx::MAX, Filter::ALL), None);
+    space.overlap(&cube(0.75), Filter::ALL, &mut hits);
+    near(hits[0].distance, -0.25, CLOSE);
 }

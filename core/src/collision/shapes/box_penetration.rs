@@ -19,6 +19,7 @@ impl LevelData {
     pub(crate) fn is_solid(&self, collider: u32) -> bool {
         let instance = &self.source.instances[collider as usize];
         self.source.shapes[instance.shape as usize].is_convex_solid()
+            && !self.geometry.is_one_sided(collider)
     }
 
     /// The minimum translation that frees a box from a solid collider, unless their gap is over
