@@ -130,6 +130,7 @@ pub(crate) fn put_list<T: Pod>(bytes: &mut Vec<u8>, values: &[T]) {
 /// Hands out a file's sections, each after its checksums have matched.
 pub(crate) struct Reader<'a> {
     rest: Content<'a>,
+    version: u32,
 }
 
 impl<'a> Reader<'a> {
@@ -137,12 +138,17 @@ impl<'a> Reader<'a> {
         if !bytes.starts_with(&format.magic) {
             return Err(FileError::WrongKind { expected: format.name });
         }
-        let mut reader = Self { rest: Content { bytes, offset: 0 } };
+        let mut reader = Self { rest: Content { bytes, offset: 0 }, version: 0 };
         let version = u32::from_le_bytes(reader.header::<12>()?[8..].try_into().unwrap_or([0; 4]));
         if !(1..=format.version).contains(&version) {
             return Err(FileError::UnknownVersion { found: version, newest: format.version });
         }
-        Ok(reader)
+        Ok(Self { version, ..reader })
+    }
+
+    /// That of the file.
+    pub(crate) fn version(&self) -> u32 {
+        self.version
     }
 
     /// The next section, or `None` at the end of a whole file.
@@ -174,6 +180,7 @@ impl<'a> Reader<'a> {
 }
 
 /// The unread part of a section.
+#[derive(Clone)]
 pub(crate) struct Content<'a> {
     bytes: &'a [u8],
     /// The position of `bytes` in the file, for error messages.

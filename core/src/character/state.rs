@@ -114,6 +114,11 @@ impl Character {
         Self { id, ..self }
     }
 
+    /// Counts as settled in the level that `other` is settled in.
+    pub(crate) const fn take_level_stamp(&mut self, other: &Self) {
+        self.settled_level_stamp = other.settled_level_stamp;
+    }
+
     /// Changes the settings, keeping the position and the wanted stance. A refusal changes nothing.
     ///
     /// The next move pushes a wider character clear, and grows a taller one when there is room.

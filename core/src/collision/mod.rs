@@ -16,7 +16,7 @@ pub use crate::math::units::WORLD_EXTENT;
 pub use scene::Hit;
 pub use shapes::{
     Collider, ColliderId, CombineMode, Level, LevelBuilder, LevelError, LevelSummary, Material,
-    Placement, Shape, Surface,
+    Placement, Shape, StableKey, Surface,
 };
 pub use space::{Filter, QueryShape, Space};
 
@@ -32,7 +32,7 @@ pub(crate) use scene::{
     CachedPose, CharacterProxy, ColliderSet, KinematicCollider, MAX_SURFACE_VELOCITY_SCALE, Owner,
     Substep,
 };
-pub(crate) use shapes::{LevelData, debug};
+pub(crate) use shapes::{Footing, LevelData, debug};
 pub(crate) use space::MoveOutput;
 pub(crate) use trigger_sweep::{Span, SweptShape, TOUCH_MARGIN, TriggerSweep};
 

@@ -121,10 +121,8 @@ impl Pair {
                 replays.iter().find_map(|it| Some((it, it.keyframe(tick, entry.hash)?)))
             };
             if differs && let [Some(ours), Some(theirs)] = entries.map(find) {
-                let mut bytes = [Vec::new(), Vec::new()];
-                for ((replay, keyframe), bytes) in [ours, theirs].into_iter().zip(&mut bytes) {
-                    keyframe.block.unpack(&replay.0.file, MAX_REPLAY_BYTES as usize, bytes)?;
-                }
+                let most = MAX_REPLAY_BYTES as usize;
+                let bytes = [ours.0.unpack(ours.1, most)?, theirs.0.unpack(theirs.1, most)?];
                 let unusable = |cause| ReplayError::Keyframe { tick, cause };
                 let ours = PackedState::new(&ours.0.0.game, &bytes[0]).map_err(unusable)?;
                 let theirs = PackedState::new(&theirs.0.0.game, &bytes[1]).map_err(unusable)?;

@@ -6,7 +6,7 @@ use core::ops::Range;
 use crate::FileError;
 use crate::file::{Content, Format, Tag, put};
 
-pub(super) const FORMAT: Format = Format { name: "replay", magic: *b"LKSPLAY\n", version: 1 };
+pub(super) const FORMAT: Format = Format { name: "replay", magic: *b"LKSPLAY\n", version: 2 };
 
 pub(super) const GAME: Tag = *b"GAME";
 pub(super) const LEVEL: Tag = *b"LEVL";

@@ -1,17 +1,18 @@
 //! Replay playback: simulates the recorded input, checks each hash, and corrects the world at each
 //! keyframe.
 
-use alloc::{boxed::Box, vec::Vec};
+use alloc::boxed::Box;
 
 use super::cursor::{Cursor, Entry};
 use super::reader::Keyframe;
-use super::{Mismatch, Replay, ReplayError};
-use crate::world::{Game, OnFailure, Snapshot, TickInput, World};
+use super::{MAX_REPLAY_BYTES, Mismatch, Replay, ReplayError};
+use crate::world::{Game, OnFailure, RecordedGame, Snapshot, TickInput, World};
 
 pub(crate) struct ReplayPlayer {
     pub world: World,
     /// What the last tick was stepped with.
     pub input: TickInput,
+    pub(super) recorded: RecordedGame,
     cursor: Cursor,
     /// The first tick whose hash differed since the world was last known to be right.
     diverged_at: Option<u64>,
@@ -31,13 +32,14 @@ pub(crate) enum Progress {
 
 impl ReplayPlayer {
     pub(crate) fn new(game: &Game, replay: &Replay) -> Result<Self, ReplayError> {
-        let game = replay.recorded_game(game)?;
+        let recorded = replay.recorded_game(game)?;
         let first = replay.0.parts[0].as_keyframe().ok_or(ReplayError::Empty)?;
         let mut cursor = Cursor::new(replay);
         cursor.go_to(1);
         Ok(Self {
-            world: World::from_snapshot(&load(replay, first, &game)?),
-            input: TickInput::new(&game),
+            world: World::from_snapshot(&load(replay, first, &recorded, None)?),
+            input: TickInput::new(&recorded.game),
+            recorded,
             cursor,
             diverged_at: None,
             mismatch: None,
@@ -93,11 +95,11 @@ impl ReplayPlayer {
 
     fn step(&mut self, hash: u64, on_failure: OnFailure) -> Result<Progress, ReplayError> {
         if let Some(sealed) = self.cursor.sealed()? {
-            sealed.fill(self.world.game().input_schema(), &mut self.input);
+            sealed.fill(self.world.game().input_schema(), &self.recorded.input, &mut self.input);
         }
         self.world.step_with(&self.input, on_failure)?;
         self.cursor.advance()?;
-        if self.diverged_at.is_none() && self.world.hash() != hash {
+        if self.diverged_at.is_none() && !self.recorded.is_converted && self.world.hash() != hash {
             self.diverged_at = Some(self.world.tick());
         }
         Ok(Progress::Stepped)
@@ -109,8 +111,7 @@ impl ReplayPlayer {
         let Some(keyframe) = replay.0.parts[part_index].as_keyframe() else { return Ok(None) };
         let is_now = keyframe.tick == self.world.tick();
         let (mut progress, mut difference) = (None, None);
-        if !is_now || keyframe.hash != self.world.hash() {
-            let recorded = load(&replay, keyframe, self.world.game())?;
+        if let Some(recorded) = self.load_if_different(keyframe)? {
             if is_now && !keyframe.is_jump {
                 self.diverged_at.get_or_insert(keyframe.tick);
                 difference = self.world.differences(&recorded, 1).pop();
@@ -129,6 +130,16 @@ impl ReplayPlayer {
         Ok(progress)
     }
 
+    fn load_if_different(&self, keyframe: &Keyframe) -> Result<Option<Snapshot>, ReplayError> {
+        let simulated = Some(self.world.snapshot()).filter(|world| world.tick() == keyframe.tick);
+        let hash = simulated.map(Snapshot::hash);
+        if hash == Some(keyframe.hash) && !self.recorded.is_converted {
+            return Ok(None);
+        }
+        let loaded = load(self.replay(), keyframe, &self.recorded, simulated)?;
+        Ok(Some(loaded).filter(|loaded| Some(loaded.hash()) != hash))
+    }
+
     /// Goes to `tick`, or to the last one before it that the replay holds, or else to the first.
     pub(crate) fn seek(&mut self, tick: u64) -> Result<(), ReplayError> {
         let replay = self.replay().clone();
@@ -136,7 +147,7 @@ impl ReplayPlayer {
         if let Some((part_index, keyframe)) = replay.keyframes_until(tick).next()
             && (part_index >= self.cursor.part_index || tick < self.world.tick())
         {
-            self.world = World::from_snapshot(&load(&replay, keyframe, self.world.game())?);
+            self.world = World::from_snapshot(&load(&replay, keyframe, &self.recorded, None)?);
             self.cursor.go_to(part_index + 1);
             self.diverged_at = None;
         }
@@ -147,16 +158,22 @@ impl ReplayPlayer {
     }
 }
 
-fn load(replay: &Replay, keyframe: &Keyframe, game: &Game) -> Result<Snapshot, ReplayError> {
-    let &Keyframe { tick, hash, ref block, .. } = keyframe;
-    let mut bytes = Vec::new();
-    block.unpack(&replay.0.file, game.max_snapshot_bytes(), &mut bytes)?;
-    let snapshot = Snapshot::from_bytes(game, &bytes)
-        .map_err(|cause| ReplayError::Keyframe { tick, cause })?;
+fn load(
+    replay: &Replay,
+    keyframe: &Keyframe,
+    recorded: &RecordedGame,
+    simulated: Option<&Snapshot>,
+) -> Result<Snapshot, ReplayError> {
+    let limit = match recorded.is_converted {
+        true => MAX_REPLAY_BYTES as usize,
+        false => recorded.game.max_bare_snapshot_bytes(),
+    };
+    let snapshot = recorded.load(&replay.0.game, &replay.unpack(keyframe, limit)?, simulated);
+    let snapshot = snapshot.map_err(|cause| keyframe.refusal(cause))?;
     // Another revision may hash the same state differently.
-    if snapshot.tick() != tick || (snapshot.hash() != hash && !replay.info().is_of_other_revision())
-    {
-        return Err(block.malformed("a keyframe is not the state that it says").into());
+    let has_hash = !recorded.is_converted && !replay.info().is_of_other_revision();
+    if snapshot.tick() != keyframe.tick || (has_hash && snapshot.hash() != keyframe.hash) {
+        return Err(keyframe.block.malformed("a keyframe is not the state that it says").into());
     }
     Ok(snapshot)
 }

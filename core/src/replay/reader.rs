@@ -10,7 +10,7 @@ use super::{MAX_REPLAY_BYTES, ReplayError};
 use crate::FileError;
 use crate::collision::Level;
 use crate::file::{Content, Reader, Tag};
-use crate::world::{Game, GameManifest, SIMULATION_REVISION};
+use crate::world::{Game, GameManifest, RecordedGame, SIMULATION_REVISION, SnapshotError};
 
 /// A recording, opened. It never changes, and is cheap to clone and to share between threads.
 #[derive(Clone)]
@@ -42,6 +42,8 @@ pub(super) struct Keyframe {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct ReplayInfo {
+    /// The version of the file's format.
+    pub format_version: u32,
     /// The [`SIMULATION_REVISION`] that recorded it.
     pub revision: u32,
     /// The game's build id.
@@ -114,7 +116,7 @@ impl Replay {
     }
 
     /// `game`'s code with the recorded levels, CONFIG, starting STATE and tick rate.
-    pub(super) fn recorded_game(&self, game: &Game) -> Result<Game, ReplayError> {
+    pub(super) fn recorded_game(&self, game: &Game) -> Result<RecordedGame, ReplayError> {
         let hashes = &self.0.info.levels;
         // A small file could ask for any number of large levels, so the game's own count is the
         // limit.
@@ -126,7 +128,23 @@ impl Replay {
             _ => self.level(index),
         });
         let levels = levels.collect::<Result<Vec<_>, _>>()?;
-        self.0.game.apply(game, &levels).map_err(ReplayError::OtherGame)
+        let recorded =
+            RecordedGame::new(&self.0.game, game, levels).map_err(ReplayError::OtherGame)?;
+        // A loss is refused now, and not when playback has reached it.
+        if recorded.may_lose_data() {
+            for keyframe in self.0.parts.iter().filter_map(Part::as_keyframe) {
+                let bytes = self.unpack(keyframe, MAX_REPLAY_BYTES as usize)?;
+                recorded.check(&self.0.game, &bytes).map_err(|cause| keyframe.refusal(cause))?;
+            }
+        }
+        Ok(recorded)
+    }
+
+    /// The keyframe as a bare snapshot, unless that is longer than `limit`.
+    pub(super) fn unpack(&self, keyframe: &Keyframe, limit: usize) -> Result<Vec<u8>, FileError> {
+        let mut bytes = Vec::new();
+        keyframe.block.unpack(&self.0.file, limit, &mut bytes)?;
+        Ok(bytes)
     }
 
     /// How many parts start at or before `tick`.
@@ -148,6 +166,15 @@ impl Replay {
         let latest = self.0.parts[..self.parts_until(tick)].iter().rev();
         let of_tick = latest.map_while(|part| part.as_keyframe().filter(|it| it.tick == tick));
         of_tick.into_iter().find(|keyframe| keyframe.hash == hash)
+    }
+}
+
+impl Keyframe {
+    pub(super) fn refusal(&self, cause: SnapshotError) -> ReplayError {
+        match cause {
+            SnapshotError::DataLoss(losses) => ReplayError::OtherGame(losses.join("; ")),
+            cause => ReplayError::Keyframe { tick: self.tick, cause },
+        }
     }
 }
 
@@ -175,6 +202,7 @@ struct Index {
 impl Index {
     fn read(&mut self, file: &[u8]) -> Result<(), FileError> {
         let mut reader = Reader::new(&FORMAT, file)?;
+        self.info.format_version = reader.version();
         while let Some((tag, content)) = reader.section()? {
             self.read_section(tag, content)?;
         }
@@ -185,7 +213,7 @@ impl Index {
         let has_begun = !self.parts.is_empty();
         match tag {
             GAME if self.game.is_none() => {
-                let game = GameManifest::read(&mut content)?;
+                let game = GameManifest::read(&mut content, self.info.format_version)?;
                 content.finish()?;
                 self.game = Some(game);
             }

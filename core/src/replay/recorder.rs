@@ -148,7 +148,7 @@ impl Recorder {
         let start = self.begin_section();
         Writer::resume(&mut self.output).section(tag, |bytes| {
             put(bytes, [world.tick(), world.hash()]);
-            put_block(bytes, &world.to_bytes());
+            put_block(bytes, &world.to_bare_bytes());
         });
         self.end_section(start);
     }

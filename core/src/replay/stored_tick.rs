@@ -12,6 +12,7 @@ use alloc::{vec, vec::Vec};
 
 use crate::FileError;
 use crate::file::{Content, put, put_list};
+use crate::schema::Conversion;
 use crate::world::limits::{MAX_COMMAND_BYTES, MAX_PAYLOAD_BYTES};
 use crate::world::{MAX_PLAYERS, PlayerId, Schema, Snapshot, TickInput};
 
@@ -110,8 +111,8 @@ impl StoredTick {
         Ok(())
     }
 
-    /// Writes this tick into `input`. `schema` is the one that the records were packed by.
-    pub(super) fn fill(&self, schema: &Schema, input: &mut TickInput) {
+    /// Writes this tick into `input`. `conversion` leads from a stored record to one of `schema`.
+    pub(super) fn fill(&self, schema: &Schema, conversion: &Conversion, input: &mut TickInput) {
         input.clear();
         for (kind, player, payload) in &self.messages {
             match *kind {
@@ -120,11 +121,18 @@ impl StoredTick {
                 _ => input.join(*player, *kind == JOIN_AS_BOT, payload),
             }
         }
+        let mut converted = Vec::new();
         for seat in 0..MAX_PLAYERS {
             let player = PlayerId::from_seat(seat);
             input.set_stand_in(player, self.stand_ins >> seat & 1 == 1);
             if self.record(seat).iter().any(|&byte| byte != 0) {
-                schema.unpack(self.record(seat), input.input_mut(player));
+                let mut record = self.record(seat);
+                if !matches!(conversion, Conversion::Copy) {
+                    converted.clear();
+                    conversion.apply(record, None, &mut |_, id| id, &mut converted);
+                    record = &converted;
+                }
+                schema.unpack(record, input.input_mut(player));
                 schema.canonicalize(input.input_mut(player));
             }
         }

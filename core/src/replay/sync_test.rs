@@ -81,9 +81,14 @@ impl SyncTest {
 
         // As a late joiner gets it: through bytes, with no cache and nothing else left over.
         let before = self.ticks.back().map_or(&self.start, |tick| &tick.state);
-        let loaded = Snapshot::from_bytes(before.game(), &before.to_bytes()).map_err(|cause| {
-            latest.failure(Rerun::Fresh, None, format!("the state before did not load: {cause}"))
-        })?;
+        let loaded =
+            Snapshot::from_bare_bytes(before.game(), &before.to_bare_bytes()).map_err(|cause| {
+                latest.failure(
+                    Rerun::Fresh,
+                    None,
+                    format!("the state before did not load: {cause}"),
+                )
+            })?;
         latest.run_again(&mut World::from_snapshot(&loaded), Rerun::Fresh)?;
 
         if self.ticks.len() == self.depth_ticks

@@ -4,7 +4,10 @@ use alloc::{string::String, vec::Vec};
 use core::fmt;
 
 use super::{Progress, Replay, ReplayError, ReplayPlayer};
-use crate::world::{Difference, Failure, Game, GameManifest, OnFailure};
+use crate::world::{Difference, Failure, Game, GameManifest, OnFailure, RecordedGame};
+
+/// How many changed fields a report lists.
+const MAX_CHANGES: usize = 32;
 
 /// The verification report of a replay.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -17,11 +20,14 @@ pub struct Verdict {
     pub hash: u64,
     /// `None` if every stored hash was reproduced.
     pub first_mismatch: Option<Mismatch>,
+    /// Whether the game's schemas have changed since the recording. The stored hashes are then of
+    /// other fields, so the recorded fields were compared at each keyframe instead.
+    pub is_converted: bool,
     /// The first callback that failed, and how many did in all. Those that failed in the match too
     /// cause no mismatch.
     pub failures: Option<Failure>,
     /// What differs between the game "here" and the one that recorded "there", in words, and may
-    /// explain a mismatch: revision, build id, and prefabs' colliders.
+    /// explain a mismatch: revision, build id, schemas, and prefabs' colliders.
     pub setup: Vec<String>,
 }
 
@@ -51,6 +57,7 @@ impl fmt::Display for Mismatch {
 impl fmt::Display for Verdict {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.first_mismatch {
+            None if self.is_converted => formatter.write_str("every keyframe matches, by name")?,
             None => formatter.write_str("every hash matches")?,
             Some(mismatch) => {
                 write!(formatter, "{mismatch}")?;
@@ -78,8 +85,17 @@ impl Replay {
             first_mismatch = first_mismatch.or(player.poll_mismatch());
             if progress.is_none() {
                 let (last_tick, hash) = (player.world.tick(), player.world.hash());
-                let setup = GameManifest::of(player.world.game()).differences(&self.0.game, 1);
-                return Ok(Verdict { last_tick, hash, first_mismatch, failures, setup });
+                let RecordedGame { game, is_converted, changes, .. } = player.recorded;
+                let mut setup = GameManifest::of(&game).differences(&self.0.game, 1);
+                setup.extend(changes.into_iter().take(MAX_CHANGES));
+                return Ok(Verdict {
+                    last_tick,
+                    hash,
+                    first_mismatch,
+                    is_converted,
+                    failures,
+                    setup,
+                });
             }
         }
     }

@@ -16,7 +16,6 @@ pub(super) fn length_bytes(mut length: u32) -> ArrayVec<u8, 5> {
     bytes
 }
 
-#[allow(dead_code)]
 pub(crate) fn put_length(packed: &mut Vec<u8>, length: u32) {
     packed.extend(length_bytes(length));
 }

@@ -6,6 +6,7 @@ mod builder;
 mod capacity;
 mod collection;
 mod controls;
+mod conversion;
 mod data;
 mod descriptor;
 mod field;
@@ -39,12 +40,14 @@ pub use set::{Key, Set};
 pub use text::Text;
 
 pub(crate) use aligned_bytes::AlignedBytes;
+pub(crate) use conversion::{
+    Action, Conversion, Finding, FindingKind, IdMap, Planner, Rule, Scope, look_up, take_count,
+    type_name,
+};
 pub(crate) use data::bytes_of;
 pub(crate) use descriptor::RecordLayout;
 pub(crate) use field::Leaf;
 pub(crate) use ids::mix;
-#[allow(unused_imports)]
 pub(crate) use length::{put_length, take_length};
 pub(crate) use plain_state::{PlainState, plain_state};
-#[allow(unused_imports)]
 pub(crate) use stored_schema::{Form, StoredSchema};

@@ -13,7 +13,7 @@ pub(crate) trait PlainState: bytemuck::Pod {
 
 /// Declares a [`PlainState`].
 ///
-/// Files hold a hash of the fields' stored names, so those can never change. A field's stored name
+/// Files are loaded by the fields' stored names, so those can never change. A field's stored name
 /// is its own, unless `#[stored = "name"]` after its comment gives another: add that to rename one.
 macro_rules! plain_state {
     (

@@ -141,7 +141,8 @@ impl StoredSchema {
         matches!(self.form, Form::Set(..) | Form::Map(..))
     }
 
-    fn fields(&self) -> &[(String, Self)] {
+    /// A struct's own fields.
+    pub(crate) fn fields(&self) -> &[(String, Self)] {
         if let Form::Struct(fields) = &self.form { fields } else { &[] }
     }
 

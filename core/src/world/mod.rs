@@ -23,10 +23,14 @@ mod triggers;
 
 mod tick;
 
+mod loading;
+
 pub use game::{
     Behaviour, Callback, Contact, ContactPoint, Game, GameBuilder, GameError, Input, InputSettings,
-    InputType, OnFailure, Outcome, Prefab, RawBehaviour, RawInput, Rules, SimError, TickError,
+    InputType, Migration, OldObject, OnFailure, Outcome, Prefab, RawBehaviour, RawInput, Rules,
+    SimError, TickError,
 };
+pub use loading::{LoadChange, LoadChangeKind, LoadReport};
 pub use sim::{PlayerSpawner, Pointers, Sim};
 pub use state::{
     Anchor, Difference, Event, Events, Join, Snapshot, SnapshotError, Tether, TickInput,
@@ -42,6 +46,7 @@ pub use crate::schema::{
 };
 
 pub(crate) use game::GameManifest;
+pub(crate) use loading::RecordedGame;
 pub(crate) use state::{PackedState, Sample, debug};
 pub(crate) use tick::Fault;
 

@@ -2,6 +2,7 @@
 
 mod comparing;
 mod damage;
+mod patches;
 mod playback;
 mod recording;
 mod replay_fixture;

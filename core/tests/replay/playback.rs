@@ -131,13 +131,10 @@ fn the_recorded_config_and_tick_rate_outlast_a_retuning() {
 #[test]
 fn another_game_is_refused_by_what_it_lacks() {
     let replay = replay_of(&comet_game(1), 10, &RecordSettings::default());
-    let hollow = game::builder(1).prefab(Prefab::new("comet")).build().unwrap();
-    for (game, words) in [(game::game(), "no prefab `comet`"), (hollow, "of prefab `comet` differ")]
-    {
-        let error = Session::playback(&game, &SessionSettings::default(), &replay).err().unwrap();
-        assert!(matches!(error, SessionError::Replay(ReplayError::OtherGame(_))));
-        assert!(error.to_string().contains(words), "{error}");
-    }
+    let error =
+        Session::playback(&game::game(), &SessionSettings::default(), &replay).err().unwrap();
+    assert!(matches!(error, SessionError::Replay(ReplayError::OtherGame(_))));
+    assert!(error.to_string().contains("prefab `comet` is gone"), "{error}");
 }
 
 #[test]

@@ -81,10 +81,12 @@ fn objects_whose_callbacks_fail_are_still_created_and_deleted_and_their_failures
 
 #[test]
 fn a_player_joins_a_full_world_and_gets_the_same_id_once_there_is_room() {
-    let two_gunners = with_two_players(&shooter()).to_bytes().len()
-        - World::new(&shooter().build().unwrap(), 7).unwrap().to_bytes().len();
+    let mut gunner_bytes = 0;
+    crate::snapshots::rewrite(&with_two_players(&shooter()).to_bytes(), |tag, content| {
+        gunner_bytes += if tag == b"OBJS" { content.len() / 2 } else { 0 };
+    });
     let mut builder = shooter();
-    builder.max_state_bytes(two_gunners as u32 / 2);
+    builder.max_state_bytes(gunner_bytes as u32);
     let mut world = World::new(&builder.build().unwrap(), 7).unwrap();
     let failures =
         skip(&mut world, |input| [ANN, BOB].iter().for_each(|&id| input.join(id, false, &[])));

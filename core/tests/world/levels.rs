@@ -156,6 +156,6 @@ fn bad_placements_are_refused_and_another_level_is_named() {
     let (world, other) = (with_two_players(&hall()), game_with(level(3, &[])).build().unwrap());
     let difference = other.difference(world.game());
     assert_eq!(difference.unwrap(), "level 0 differs");
-    let error = Snapshot::from_bytes(&other, &world.to_bytes()).unwrap_err();
+    let error = World::new(&other, 1).unwrap().restore(&world).unwrap_err();
     assert_eq!(error, SnapshotError::OtherGame("levels"));
 }

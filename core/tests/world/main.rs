@@ -8,6 +8,7 @@ mod fuzzing;
 mod ggrs_sync_test;
 mod levels;
 mod objects;
+mod patches;
 mod players;
 mod random_calls;
 mod raw;

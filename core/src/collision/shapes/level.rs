@@ -10,6 +10,7 @@ use core::fmt;
 use super::debug::drawing_stride;
 use super::error::{LevelError, at_most, require};
 use super::geometry::Geometry;
+use super::keys::{Keys, StableKey};
 use super::material::Material;
 use super::pieces::has_area;
 use super::shape::Shape;
@@ -53,12 +54,15 @@ pub struct Placement {
     pub pose: Pose,
     /// Its CONFIG, [packed](crate::world::pack), in at most 64 KiB. Empty for the prefab's own.
     pub config: Vec<u8>,
+    /// What the object's id derives from, so that edits to the level leave the id alone. With none,
+    /// it derives from the placement's index.
+    pub key: StableKey,
 }
 
 impl Placement {
     /// An object of the prefab with this name, and with that prefab's CONFIG.
     pub fn new(prefab: &str, pose: Pose) -> Self {
-        Self { prefab: prefab.into(), pose, config: Vec::new() }
+        Self { prefab: prefab.into(), pose, config: Vec::new(), key: StableKey::NONE }
     }
 
     /// Gives it a [`config`](Self::config) of its own.
@@ -85,6 +89,7 @@ pub struct LevelBuilder {
     /// By collider, for those that do not have the default.
     pub(super) materials: BTreeMap<u32, Material>,
     pub(super) placements: Vec<Placement>,
+    pub(super) keys: Keys,
     /// The colliders that are terrain, in order.
     terrains: Vec<Terrain>,
     stats: GeometryStats,
@@ -111,6 +116,7 @@ impl LevelBuilder {
             instances: Vec::new(),
             materials: BTreeMap::new(),
             placements: Vec::new(),
+            keys: Keys::NONE,
             terrains: Vec::new(),
             stats: GeometryStats::NOTHING,
             stored_bytes: 0,
@@ -160,12 +166,15 @@ impl LevelBuilder {
             Geometry::new(self.placed_shapes(), one_sided, &self.terrains, &self.stats, split);
         let surfaces: Vec<Surface> = self.instances.iter().map(|each| each.surface).collect();
         let layers = surfaces.iter().fold(0, |layers, surface| layers | 1 << surface.layer);
+        let [format_1_hash, unkeyed_hash, hash] = self.content_hashes();
         Level(Arc::new(LevelData {
             geometry,
             surfaces,
             layers,
             has_conveyors: self.materials.values().any(|it| it.surface_velocity != Vec3::ZERO),
-            hash: self.content_hash(),
+            hash,
+            unkeyed_hash,
+            format_1_hash,
             source: self,
         }))
     }
@@ -216,6 +225,10 @@ pub(crate) struct LevelData {
     /// Whether any collider has a surface velocity.
     pub(crate) has_conveyors: bool,
     pub(crate) hash: u64,
+    /// The hash that the level would have with no keys.
+    pub(crate) unkeyed_hash: u64,
+    /// The same with nothing that version 1 of the format lacked, which a new bake may have added.
+    pub(crate) format_1_hash: u64,
     pub(super) source: LevelBuilder,
 }
 

@@ -9,6 +9,7 @@ use alloc::vec::Vec;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::error::{LevelError, at_most};
+use super::keys::{KEYS, put_simulated_keys};
 use super::level::{Level, LevelBuilder, Placement, Surface};
 use super::material::MATERIALS;
 use super::shape::{Shape, ShapeKind};
@@ -31,7 +32,7 @@ pub(super) struct OptionalSection {
 }
 
 /// In the order in which they are written, hashed and read.
-const OPTIONAL_SECTIONS: &[OptionalSection] = &[MATERIALS];
+const OPTIONAL_SECTIONS: &[OptionalSection] = &[KEYS, MATERIALS];
 
 const MESH: u32 = 1;
 const CUBOID: u32 = 2;
@@ -117,18 +118,21 @@ impl LevelBuilder {
 
     /// Snapshots and replays store this hash, so it must never change for a level that format 1 can
     /// hold: the `format_1` tests pin it. The hash leaves out the container, and so the format's
-    /// version.
-    pub(super) fn content_hash(&self) -> u64 {
+    /// version. The hashes are with no optional section, with all but the keys, and with all.
+    pub(super) fn content_hashes(&self) -> [u64; 3] {
         let mut bytes = Vec::new();
         put(&mut bytes, self.shapes.len() as u32);
         self.shapes.iter().for_each(|shape| put(&mut bytes, shape.hash));
         self.write_colliders(&mut bytes);
         self.write_placements(&mut bytes);
-        for section in self.optional_sections() {
+        let plain = xxh3_64(&bytes);
+        for section in self.optional_sections().filter(|section| section.tag != KEYS.tag) {
             put(&mut bytes, section.tag);
             (section.write)(self, &mut bytes);
         }
-        xxh3_64(&bytes)
+        let unkeyed = xxh3_64(&bytes);
+        put_simulated_keys(self, &mut bytes);
+        [plain, unkeyed, xxh3_64(&bytes)]
     }
 
     /// Shapes are stored in order of first use, so each is read, and counted against the limits,
@@ -160,11 +164,9 @@ impl LevelBuilder {
         for _ in 0..content.take::<u32>()? {
             let prefab = String::from_utf8(content.list()?)
                 .map_err(|_| content.malformed("a prefab's name is not UTF-8"))?;
-            self.add_placement(Placement {
-                prefab,
-                pose: content.take()?,
-                config: content.list()?,
-            })?;
+            self.add_placement(
+                Placement::new(&prefab, content.take()?).with_config(content.list()?),
+            )?;
         }
         Ok(content.finish()?)
     }

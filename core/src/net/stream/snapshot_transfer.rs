@@ -27,7 +27,7 @@ pub(crate) fn pack(snapshot: &Snapshot, codec: Option<&TickCodec>) -> PackedSnap
     if let Some(codec) = codec {
         codec.write_baseline(&mut baseline);
     }
-    let state = snapshot.to_bytes();
+    let state = snapshot.to_bare_bytes();
     let mut packed = Vec::new();
     packed.put_item(SNAPSHOT, |body| {
         body.put_counted(&baseline);
@@ -49,14 +49,14 @@ pub(crate) fn poll(
     game: &Game,
 ) -> Result<Option<ReceivedSnapshot>, Disconnect> {
     let damaged = |Malformed| Disconnect::new(Cause::Violation, "a snapshot is damaged");
-    let state_limit = game.max_snapshot_bytes();
+    let state_limit = game.max_bare_snapshot_bytes();
     let limit = (state_limit.saturating_add(state_limit / 8))
         .saturating_add(MAX_PLAYERS * input_delta::max_bytes(game.input_schema().leaves()) + 64);
     while let Some(item) = first_item(receiver.unread(), limit).map_err(damaged)? {
         let parts = (item.kind == SNAPSHOT).then(|| decompress(item.body, state_limit));
         receiver.consume(item.size);
         if let Some((baseline, state)) = parts.transpose().map_err(damaged)? {
-            let snapshot = Snapshot::from_bytes(game, &state)
+            let snapshot = Snapshot::from_bare_bytes(game, &state)
                 .map_err(|error| Disconnect::new(Cause::Violation, error.to_string()))?;
             require(snapshot.tick() < TICK_LIMIT).map_err(damaged)?;
             return Ok(Some(ReceivedSnapshot { snapshot, baseline }));

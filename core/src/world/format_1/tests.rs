@@ -4,18 +4,13 @@ use alloc::{format, string::String, vec, vec::Vec};
 
 use crate::collision::{Collider, Level, LevelBuilder, Placement, Shape, Surface};
 use crate::math::{Fx, Pose, Quat, Rng, Vec3};
-use crate::schema::PlainState;
-use crate::world::game::{COLLIDER_OFF, Globals, NEEDS_DEPENETRATION, TRIGGER_OFF};
+use crate::world::game::{COLLIDER_OFF, NEEDS_DEPENETRATION, TRIGGER_OFF};
 use crate::world::state::{ContactKey, PersistentContact};
 use crate::world::*;
 
 const ADVICE: &str = "Released levels, snapshots and replays depend on the lines marked -, and \
-    would no longer open, or would open wrongly. Do not edit pinned.txt. Either:\n\
-    - keep what is stored: a renamed field of a built-in struct needs its old name in \
-    `#[stored = \"...\"]`, and what can be derived belongs outside the snapshot; or\n\
-    - raise the format's version, keep the old structs and hashes in `format_1` for the reader to \
-    convert from, and have this test describe those. Then run \
-    `cargo run -p lockstride-golden -- rewrite`.";
+    would no longer open, or would open wrongly. Do not edit pinned.txt: undo the change. The live \
+    built-in structs may gain fields, but `format_1` and the stored contacts may not change.";
 
 crate::schema! {
     enum Choice { First, Second }
@@ -124,20 +119,14 @@ fn game(has_physics: bool) -> Game {
 }
 
 fn structs() -> Vec<String> {
-    let game = game(true);
-    let part = |label: &str| {
-        let mut parts = game.0.prefabs.iter().flat_map(|prefab| prefab.schema.fields());
-        match parts.find(|part| part.name == label) {
-            Some(Field { kind: FieldType::Struct(schema), .. }) => describe(label, schema),
-            _ => Vec::new(),
-        }
-    };
+    let parts = super::parts();
+    let part = |label: &str| describe(label, parts.iter().find(|it| it.name() == label).unwrap());
     let mut lines = [
         describe("Vec3", &Vec3::schema()),
         describe("Quat", &Quat::schema()),
         describe("Pose", &Pose::schema()),
         describe("Rng", &Rng::schema()),
-        describe("Globals", &Globals::schema()),
+        describe("Globals", &super::globals()),
     ]
     .concat();
     lines.extend(
@@ -172,9 +161,9 @@ fn contact() -> Vec<String> {
 fn records() -> Vec<String> {
     let mut lines = Vec::new();
     for (has_physics, kind) in [(false, "without bodies"), (true, "with bodies")] {
-        for prefab in &game(has_physics).0.prefabs {
-            let parts: Vec<_> = prefab.schema.fields().iter().map(|it| it.name.as_str()).collect();
-            let (name, parts, hash) = (prefab.name(), parts.join(" "), prefab.schema.hash());
+        for record in loading::format_1::records(&game(has_physics)) {
+            let parts: Vec<_> = record.fields().iter().map(|it| it.name.as_str()).collect();
+            let (name, parts, hash) = (record.name(), parts.join(" "), record.hash());
             lines.push(format!("record of `{name}` in a game {kind}: {parts}; hash {hash:016x}"));
         }
     }
@@ -210,7 +199,7 @@ fn levels() -> Vec<String> {
 
 fn game_and_ids() -> Vec<String> {
     let game = game(true);
-    let [prefabs, levels] = game.full_fingerprint().stored_state();
+    let [prefabs, levels] = loading::format_1::hashes_of(&game, &loading::format_1::records(&game));
     vec![
         format!("game with bodies: prefabs {prefabs:016x}, levels {levels:016x}"),
         format!("id of prefab `marker`: {:016x}", PrefabId::named("marker").raw()),

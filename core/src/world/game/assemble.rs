@@ -43,7 +43,7 @@ pub(crate) fn assemble(builder: &GameBuilder) -> Result<Game, GameError> {
         levels => resolve(levels, &prefabs)?,
     };
 
-    let mut definition = GameDefinition {
+    let definition = GameDefinition {
         tick_rate: builder.tick_rate,
         delta: Fx::from_ratio(1, builder.tick_rate as i32),
         build_id: builder.build_id.clone(),
@@ -65,12 +65,45 @@ pub(crate) fn assemble(builder: &GameBuilder) -> Result<Game, GameError> {
         placements,
         rules: builder.rules.clone(),
         resources: builder.resources.clone(),
+        migrations: builder.migrations.clone(),
         fingerprint: Fingerprint::blank(),
         layout_hash: 0,
     };
-    definition.fingerprint = Fingerprint::of(&definition, &builder.build_id);
+    Ok(finish(definition))
+}
+
+fn finish(mut definition: GameDefinition) -> Game {
+    definition.fingerprint = Fingerprint::of(&definition, &definition.build_id);
     definition.layout_hash = layout_hash(&definition);
-    Ok(Game(Arc::new(definition)))
+    Game(Arc::new(definition))
+}
+
+impl Game {
+    /// The same code with other numbers and levels. `prefabs` is in order of id.
+    pub(crate) fn with_contents(
+        &self,
+        tick_rate: u32,
+        prefabs: Vec<PrefabType>,
+        levels: &[Level],
+    ) -> Result<Self, GameError> {
+        let (levels, placements) = resolve(levels, &prefabs)?;
+        let delta = Fx::from_ratio(1, tick_rate as i32);
+        Ok(finish(GameDefinition {
+            tick_rate,
+            delta,
+            prefabs,
+            levels,
+            placements,
+            ..(*self.0).clone()
+        }))
+    }
+}
+
+impl PrefabType {
+    /// With no parts and no behaviours.
+    pub(crate) fn empty(name: &str) -> Self {
+        lay_out(&Prefab::new(name), &GameBuilder::new(), &[]).expect("it has nothing to refuse")
+    }
 }
 
 fn require(holds: bool, what: &str, range: &'static str) -> Result<(), GameError> {
@@ -216,7 +249,7 @@ fn max_record_bytes(prefabs: &[PrefabType], limit: u32) -> Result<usize, GameErr
     Ok(most as usize)
 }
 
-pub(crate) fn layout_hash(game: &GameDefinition) -> u64 {
+fn layout_hash(game: &GameDefinition) -> u64 {
     let schemas = game.prefabs.iter().map(|prefab| &prefab.schema).chain([&game.input_schema]);
     let offsets = schemas.map(Schema::layout_hash);
     let slots = game.prefabs.iter().flat_map(|prefab| &prefab.slots);

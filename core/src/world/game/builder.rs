@@ -12,6 +12,7 @@ use super::definition::{BehaviourType, Game};
 use super::error::GameError;
 use super::event_type::EventType;
 use super::input::{Input, InputSettings, RawInput, TypedInput};
+use super::migration::Migrations;
 use super::prefab::{Prefab, Source};
 use crate::collision::Level;
 use crate::math::{Fx, Vec3};
@@ -32,6 +33,7 @@ pub struct GameBuilder {
     /// Their behaviours are all `Source::Raw`.
     pub(super) prefabs: Vec<Prefab>,
     pub(super) levels: Vec<Level>,
+    pub(super) migrations: Migrations,
     pub(super) rules: Vec<Arc<dyn Rules>>,
     pub(super) resources: Vec<Arc<dyn Any + Send + Sync>>,
 }
@@ -75,6 +77,7 @@ impl GameBuilder {
             events: Vec::new(),
             prefabs: Vec::new(),
             levels: Vec::new(),
+            migrations: Migrations::default(),
             rules: Vec::new(),
             resources: Vec::new(),
         }

@@ -12,11 +12,12 @@ use super::behaviour::{Behaviour, Callback, RawBehaviour, Rules};
 use super::event_type::EventType;
 use super::fingerprint::Fingerprint;
 use super::input::{Input, InputType};
+use super::migration::Migrations;
 use super::parts::Parts;
 use crate::collision::Level;
 use crate::math::{Fx, Pose};
 use crate::schema::{
-    AlignedBytes, BehaviourId, Data, EventKind, InputId, ObjectId, PrefabId, Schema,
+    AlignedBytes, BehaviourId, Data, EventKind, Field, InputId, ObjectId, PrefabId, Schema,
 };
 
 /// A game's behaviours, prefabs, levels and rules. It never changes, and is cheap to clone and to
@@ -50,6 +51,7 @@ pub(crate) struct GameDefinition {
     pub(crate) placements: Vec<PlacedObject>,
     pub(crate) rules: Vec<Arc<dyn Rules>>,
     pub(crate) resources: Vec<Arc<dyn Any + Send + Sync>>,
+    pub(crate) migrations: Migrations,
     pub(crate) fingerprint: Fingerprint,
     /// Equal for two games whose states are laid out alike in memory.
     pub(crate) layout_hash: u64,
@@ -73,7 +75,7 @@ pub(crate) struct PrefabType {
     /// The record that a new object starts with.
     pub(crate) record: AlignedBytes,
     /// Each behaviour's CONFIG.
-    pub(super) config_schema: Schema,
+    pub(crate) config_schema: Schema,
     pub(crate) config: AlignedBytes,
     pub(crate) slots: Box<[BehaviourSlot]>,
     pub(crate) parts: Parts,
@@ -82,6 +84,12 @@ pub(crate) struct PrefabType {
 impl PrefabType {
     pub(crate) fn name(&self) -> &str {
         self.schema.name()
+    }
+
+    /// The first fields of the record, from the header on. The behaviours follow them.
+    pub(crate) fn built_in_parts(&self) -> &[Field] {
+        let fields = self.schema.fields();
+        &fields[..fields.len() - self.slots.len()]
     }
 
     /// What an object counts for against the limit: its size in a stored snapshot, which unlike
@@ -146,6 +154,10 @@ pub(crate) struct PlacedObject {
 }
 
 impl GameDefinition {
+    pub(crate) fn all_levels(&self) -> Vec<Level> {
+        self.levels.iter().map(|each| each.level.clone()).collect()
+    }
+
     pub(crate) fn prefab_index(&self, id: PrefabId) -> Option<u16> {
         prefab_index(&self.prefabs, id)
     }

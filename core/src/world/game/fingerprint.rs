@@ -77,7 +77,7 @@ impl Fingerprint {
     pub(crate) fn of(game: &GameDefinition, build_id: &str) -> Self {
         let stored_state = game_hashes(
             game.prefabs.iter().map(|prefab| (prefab.id, &prefab.schema)),
-            game.levels.iter().map(|level| &level.level),
+            game.levels.iter().map(|level| level.level.hash()),
         );
         let mut print = Self { tick_rate: game.tick_rate, stored_state, ..Self::blank() };
         for input in &game.input_types {

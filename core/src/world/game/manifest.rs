@@ -1,26 +1,33 @@
-//! A game without its code and levels, as a replay stores it: schemas, starting STATE and CONFIG.
+//! A game without its code and levels, as files describe it: schemas, starting STATE and CONFIG.
 //!
 //! ```text
 //! revision:u32  tick rate:u32  build id  globals:schema  input:schema  count:u32  prefab...
 //! prefab  name  collider hash:u64  trigger hash:u64  record:schema bytes  CONFIG:schema bytes
 //! ```
+//!
+//! Version 2 goes on with:
+//!
+//! ```text
+//! built-in parts of each prefab:u8...  count:u32  name of another prefab...  count:u32  list...
+//! count:u32  (tied prefab:u64  its placed object:u64)...
+//! list  tag[4]  name  record:schema
+//! ```
 
+use alloc::collections::BTreeMap;
 use alloc::format;
 use alloc::string::{String, ToString};
-use alloc::sync::Arc;
 use alloc::vec::Vec;
 
-use super::assemble::{MAX_INPUT_BYTES, MAX_TICK_RATE, layout_hash};
-use super::definition::{Game, GameDefinition, PrefabType};
-use super::fingerprint::Fingerprint;
-use super::placements::resolve;
-use super::records::{Globals, ObjectHeader};
+use super::assemble::{MAX_INPUT_BYTES, MAX_TICK_RATE};
+use super::definition::{Game, PrefabType};
+use super::lists::LISTS;
+use super::records::Globals;
 use crate::FileError;
-use crate::collision::Level;
-use crate::file::{Content, put, put_list};
-use crate::math::Fx;
+use crate::file::{Content, Tag, put, put_list};
 use crate::schema::{PlainState, PrefabId, Schema, StoredSchema};
-use crate::world::SIMULATION_REVISION;
+use crate::world::{SIMULATION_REVISION, format_1};
+
+const MAX_LISTS: usize = 64;
 
 pub(crate) struct GameManifest {
     pub revision: u32,
@@ -30,22 +37,39 @@ pub(crate) struct GameManifest {
     pub input: StoredSchema,
     /// In order of id.
     pub prefabs: Vec<PrefabManifest>,
+    /// The names of the prefabs that a save does not describe, since it has no objects of them.
+    pub(crate) other_prefabs: Vec<String>,
+    pub(crate) lists: Vec<ListManifest>,
+    /// The raw id of each prefab that is tied to a placement, beside that of the placed object.
+    pub(crate) ties: Vec<[u64; 2]>,
 }
 
 pub(crate) struct PrefabManifest {
-    id: PrefabId,
+    pub(crate) id: PrefabId,
     pub name: String,
     /// See `Parts::geometry_hashes`.
-    geometry: [u64; 2],
+    pub(crate) geometry: [u64; 2],
     /// What a new object starts with.
     pub record: Packed,
-    config: Packed,
+    /// How many of the record's fields are built-in parts. The behaviours follow them, and may have
+    /// the same names.
+    pub(crate) built_in: usize,
+    pub(crate) config: Packed,
+}
+
+/// One of a world's [`LISTS`].
+#[derive(PartialEq, Eq)]
+pub(crate) struct ListManifest {
+    pub(crate) tag: Tag,
+    pub(crate) name: String,
+    pub(crate) record: StoredSchema,
 }
 
 /// A struct's description, and one value of it.
+#[derive(PartialEq, Eq)]
 pub(crate) struct Packed {
     pub schema: StoredSchema,
-    bytes: Vec<u8>,
+    pub(crate) bytes: Vec<u8>,
 }
 
 impl Packed {
@@ -59,34 +83,41 @@ impl Packed {
         let schema = StoredSchema::read(content)?;
         Ok(Self { bytes: schema.take(content)?.into(), schema })
     }
-
-    /// Returns whether it is a value of `schema`, and so could be written to `value`.
-    fn unpack(&self, schema: &Schema, value: &mut [u8]) -> bool {
-        let fits = self.schema == StoredSchema::of(schema);
-        if fits {
-            schema.unpack(&self.bytes, value);
-            schema.canonicalize(value);
-        }
-        fits
-    }
 }
 
 impl GameManifest {
     pub(crate) fn of(game: &Game) -> Self {
-        let entry = |prefab: &PrefabType| PrefabManifest {
-            id: prefab.id,
-            name: prefab.name().into(),
-            geometry: prefab.parts.geometry_hashes(),
-            record: Packed::of(&prefab.schema, &prefab.record),
-            config: Packed::of(&prefab.config_schema, &prefab.config),
-        };
+        Self::of_prefabs(game, |_| true)
+    }
+
+    /// Describes the prefabs whose indices are wanted, and only names the rest.
+    pub(crate) fn of_prefabs(game: &Game, is_wanted: impl Fn(usize) -> bool) -> Self {
+        let (mut prefabs, mut other_prefabs) = (Vec::new(), Vec::new());
+        for (index, prefab) in game.0.prefabs.iter().enumerate() {
+            match is_wanted(index) {
+                true => prefabs.push(PrefabManifest::of(prefab)),
+                false => other_prefabs.push(prefab.name().into()),
+            }
+        }
+        let lists = LISTS.iter().map(|list| ListManifest {
+            tag: list.tag,
+            name: list.name.into(),
+            record: StoredSchema::of(&list.schema()),
+        });
+        let placed = game.0.placements.iter().rev();
+        let placed = placed.map(|it| (game.0.prefabs[usize::from(it.prefab)].id, it.id));
+        let ties: BTreeMap<_, _> =
+            placed.filter(|it| game.0.migrations.tied.contains(&it.0)).collect();
         Self {
             revision: SIMULATION_REVISION,
             tick_rate: game.tick_rate(),
             build_id: game.0.build_id.clone(),
             globals: StoredSchema::of(&Globals::schema()),
             input: StoredSchema::of(game.input_schema()),
-            prefabs: game.0.prefabs.iter().map(entry).collect(),
+            prefabs,
+            other_prefabs,
+            lists: lists.collect(),
+            ties: ties.into_iter().map(|(prefab, object)| [prefab.raw(), object.raw()]).collect(),
         }
     }
 
@@ -104,9 +135,20 @@ impl GameManifest {
                 bytes.extend_from_slice(&packed.bytes);
             }
         }
+        bytes.extend(self.prefabs.iter().map(|prefab| prefab.built_in as u8));
+        put(bytes, self.other_prefabs.len() as u32);
+        self.other_prefabs.iter().for_each(|name| put_list(bytes, name.as_bytes()));
+        put(bytes, self.lists.len() as u32);
+        for list in &self.lists {
+            put(bytes, list.tag);
+            put_list(bytes, list.name.as_bytes());
+            list.record.write(bytes);
+        }
+        put_list(bytes, &self.ties);
     }
 
-    pub(crate) fn read(content: &mut Content) -> Result<Self, FileError> {
+    /// `version` is the file's.
+    pub(crate) fn read(content: &mut Content, version: u32) -> Result<Self, FileError> {
         let [revision, tick_rate] = content.take()?;
         let build_id = content.text()?;
         let (globals, input) = (StoredSchema::read(content)?, StoredSchema::read(content)?);
@@ -118,45 +160,63 @@ impl GameManifest {
         for _ in 0..content.take::<u32>()? {
             let (name, geometry) = (content.text()?, content.take()?);
             let (record, config) = (Packed::read(content)?, Packed::read(content)?);
-            prefabs.push(PrefabManifest {
-                id: PrefabId::named(&name),
-                name,
-                geometry,
-                record,
-                config,
-            });
+            let id = PrefabId::named(&name);
+            prefabs.push(PrefabManifest { id, name, geometry, record, built_in: 0, config });
         }
         if !prefabs.is_sorted_by(|before, after| before.id < after.id) {
             return Err(content.malformed("the prefabs are out of order"));
         }
-        Ok(Self { revision, tick_rate, build_id, globals, input, prefabs })
+        let (other_prefabs, lists, ties) = Default::default();
+        let mut manifest = Self {
+            revision,
+            tick_rate,
+            build_id,
+            globals,
+            input,
+            prefabs,
+            other_prefabs,
+            lists,
+            ties,
+        };
+        match version {
+            1 => manifest.count_parts_of_format_1(),
+            _ => manifest.read_version_2(content)?,
+        }
+        Ok(manifest)
+    }
+
+    fn count_parts_of_format_1(&mut self) {
+        let parts = format_1::parts().map(|it| (it.name().to_string(), StoredSchema::of(&it)));
+        for prefab in &mut self.prefabs {
+            let fields = prefab.record.schema.fields().iter();
+            prefab.built_in = fields.take_while(|field| parts.contains(field)).count();
+        }
+    }
+
+    fn read_version_2(&mut self, content: &mut Content) -> Result<(), FileError> {
+        for prefab in &mut self.prefabs {
+            prefab.built_in = content.take::<u8>()?.into();
+            if prefab.built_in > prefab.record.schema.fields().len() {
+                return Err(content.malformed("a prefab has fewer parts than it says"));
+            }
+        }
+        for _ in 0..content.take::<u32>()? {
+            self.other_prefabs.push(content.text()?);
+        }
+        for _ in 0..content.take::<u32>()? {
+            let (tag, name, record) =
+                (content.take()?, content.text()?, StoredSchema::read(content)?);
+            if record.size() == 0 || self.lists.len() >= MAX_LISTS {
+                return Err(content.malformed("the lists are too many, or one holds nothing"));
+            }
+            self.lists.push(ListManifest { tag, name, record });
+        }
+        self.ties = content.list()?;
+        Ok(())
     }
 
     pub(crate) fn prefab(&self, id: PrefabId) -> Option<&PrefabManifest> {
         Some(&self.prefabs[self.prefabs.binary_search_by_key(&id, |prefab| prefab.id).ok()?])
-    }
-
-    /// `game`'s code with this manifest's numbers and prefabs, in `levels`, of which there is at
-    /// least one. The error says what `game` lacks.
-    pub(crate) fn apply(&self, game: &Game, levels: &[Level]) -> Result<Game, String> {
-        let game = &*game.0;
-        let prefabs = self.prefabs.iter().map(|entry| entry.apply(game));
-        let prefabs = prefabs.collect::<Result<Vec<_>, _>>()?;
-        if self.input != StoredSchema::of(&game.input_schema) {
-            return Err("the INPUT types differ".into());
-        }
-        let (levels, placements) = resolve(levels, &prefabs).map_err(|error| error.to_string())?;
-        let mut definition = GameDefinition {
-            tick_rate: self.tick_rate,
-            delta: Fx::from_ratio(1, self.tick_rate as i32),
-            prefabs,
-            levels,
-            placements,
-            ..game.clone()
-        };
-        definition.fingerprint = Fingerprint::of(&definition, &game.build_id);
-        definition.layout_hash = layout_hash(&definition);
-        Ok(Game(Arc::new(definition)))
     }
 
     /// A sentence for each thing that differs, with up to `limit` fields of any one struct.
@@ -188,21 +248,15 @@ impl GameManifest {
 }
 
 impl PrefabManifest {
-    fn apply(&self, game: &GameDefinition) -> Result<PrefabType, String> {
-        let name = &self.name;
-        let index = game.prefab_index(self.id).ok_or(format!("it has no prefab `{name}`"))?;
-        let ours = &game.prefabs[usize::from(index)];
-        let mut prefab = ours.clone();
-        if !self.record.unpack(&ours.schema, &mut prefab.record) {
-            return Err(format!("the parts or the STATE schemas of prefab `{name}` differ"));
+    pub(crate) fn of(prefab: &PrefabType) -> Self {
+        Self {
+            id: prefab.id,
+            name: prefab.name().into(),
+            geometry: prefab.parts.geometry_hashes(),
+            record: Packed::of(&prefab.schema, &prefab.record),
+            built_in: prefab.built_in_parts().len(),
+            config: Packed::of(&prefab.config_schema, &prefab.config),
         }
-        if !self.config.unpack(&ours.config_schema, &mut prefab.config) {
-            return Err(format!("the CONFIG schemas of prefab `{name}` differ"));
-        }
-        // The header is the world's own, and has rules that a file could break.
-        prefab.record[..size_of::<ObjectHeader>()]
-            .copy_from_slice(&ours.record[..size_of::<ObjectHeader>()]);
-        Ok(prefab)
     }
 
     fn compare(&self, other: &Self, limit: usize, found: &mut Vec<String>) {

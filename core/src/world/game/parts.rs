@@ -11,14 +11,14 @@ use crate::collision::{Collider, Surface};
 use crate::math::{Fx, Pose, Vec3};
 use crate::schema::{Data, PlainState, mix, plain_state};
 
-// The parts' names in a record. Files hold a hash of them, so they can never change.
+// The parts' names in a record. Files hold them, so they can never change.
 pub(super) const HEADER_LABEL: &str = "Object";
-const CHARACTER_LABEL: &str = "Character";
+pub(crate) const CHARACTER_LABEL: &str = "Character";
 const MOTOR_LABEL: &str = "Motor";
 const BODY_LABEL: &str = "Body";
 const DISTANCE_JOINT_LABEL: &str = "Tether";
 const CONVEYOR_LABEL: &str = "Conveyor";
-const PREVIOUS_POSE_LABEL: &str = "Trail";
+pub(crate) const PREVIOUS_POSE_LABEL: &str = "Trail";
 
 plain_state! {
     pub(crate) struct Conveyor {

@@ -3,13 +3,14 @@
 //! A placement's CONFIG is the packed CONFIG of each of its prefab's behaviours, end to end, or
 //! nothing for the prefab's own. An object id in it counts placements from 1.
 
+use alloc::collections::BTreeMap;
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
 use super::definition::{LevelType, PlacedObject, PrefabType, prefab_index};
 use super::error::GameError;
-use crate::collision::{Level, Placement};
+use crate::collision::{Level, StableKey};
 use crate::schema::{AlignedBytes, ObjectId, PrefabId, Scalar, mix};
 
 pub(super) fn resolve(
@@ -17,10 +18,11 @@ pub(super) fn resolve(
     prefabs: &[PrefabType],
 ) -> Result<(Vec<LevelType>, Vec<PlacedObject>), GameError> {
     let (mut types, mut placed) = (Vec::new(), Vec::new());
-    for (level_index, level) in (0..).zip(levels) {
+    let seeds = level_seeds(levels.iter().map(Level::key));
+    for (level_index, (level, seed)) in (0..).zip(levels.iter().zip(seeds)) {
         let placements = level.placements();
-        let ids: Vec<ObjectId> =
-            (0..).zip(placements).map(|(index, each)| id_of(level_index, index, each)).collect();
+        let ids =
+            placement_ids(seed, placements.iter().map(|it| (it.key, PrefabId::named(&it.prefab))));
         let start = placed.len();
         for (index, (placement, &id)) in (0..).zip(placements.iter().zip(&ids)) {
             let refuse = |cause| GameError::Placement { level: level_index, index, cause };
@@ -39,9 +41,35 @@ pub(super) fn resolve(
     Ok((types, placed))
 }
 
-fn id_of(level: u32, index: u32, placement: &Placement) -> ObjectId {
-    let place = mix(mix(u64::MAX, level.into()), index.into());
-    ObjectId::from_raw(mix(place, PrefabId::named(&placement.prefab).raw()))
+/// Tells things that share a key apart by their order.
+#[derive(Default)]
+struct KeyCounts(BTreeMap<StableKey, u64>);
+
+impl KeyCounts {
+    fn next(&mut self, key: StableKey) -> Option<u64> {
+        let count = self.0.entry(Some(key).filter(|key| !key.is_none())?).or_default();
+        *count += 1;
+        Some(mix(key.raw(), *count))
+    }
+}
+
+/// For each level, what the ids of its placements derive from: its key, or else its index.
+pub(super) fn level_seeds(keys: impl Iterator<Item = StableKey>) -> Vec<u64> {
+    let mut counts = KeyCounts::default();
+    (0..).zip(keys).map(|(index, key)| mix(u64::MAX, counts.next(key).unwrap_or(index))).collect()
+}
+
+/// Each placement's id derives from its key, or else from its index and its prefab.
+pub(crate) fn placement_ids(
+    seed: u64,
+    placements: impl Iterator<Item = (StableKey, PrefabId)>,
+) -> Vec<ObjectId> {
+    let mut counts = KeyCounts::default();
+    let ids = (0..).zip(placements).map(|(index, (key, prefab))| match counts.next(key) {
+        Some(key) => mix(seed, key),
+        None => mix(mix(seed, index), prefab.raw()),
+    });
+    ids.map(ObjectId::from_raw).collect()
 }
 
 fn read_config(

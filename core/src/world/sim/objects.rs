@@ -34,7 +34,19 @@ impl Sim<'_> {
         mix(mix(0, creator), u64::from(*spawns))
     }
 
-    pub(crate) fn insert(&mut self, id: u64, prefab: u16, pose: Pose) -> Result<Entry, SimError> {
+    /// Creates the object of the placement that has this index among the game's.
+    pub(crate) fn insert_placement(&mut self, index: usize) -> Result<Entry, SimError> {
+        let (placed, tick) = (&self.game.placements[index], self.tick());
+        let entry = self.insert(placed.id.raw(), placed.prefab, placed.pose)?;
+        let header = self.state.objects.header_mut(entry);
+        header.placement = index as u32 + 1;
+        // A reloaded level's objects have their old ids, so a view would glide them back to the
+        // start. A new teleport count makes it snap.
+        header.teleports = tick as u8;
+        Ok(entry)
+    }
+
+    fn insert(&mut self, id: u64, prefab: u16, pose: Pose) -> Result<Entry, SimError> {
         let objects = &mut self.state.objects;
         let kind = &self.game.prefabs[usize::from(prefab)];
         if objects.stored_bytes + kind.stored_bytes() > self.game.max_state_bytes {

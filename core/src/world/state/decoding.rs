@@ -1,16 +1,16 @@
-//! Loads a stored snapshot, and refuses any that a tick could not safely go on from.
+//! Decodes packed state of the game's own layout, and refuses any that a tick could not safely go on
+//! from. `world/loading` converts the state of other layouts first.
 
-use alloc::vec::Vec;
+use alloc::{boxed::Box, string::String, vec::Vec};
 
-use super::encoding::{
-    COLLIDERS_OFF, CONTACTS, FORMAT, GAME, GLOBALS, MAX_COLLIDERS_OFF, MAX_CONTACTS,
-    MAX_TRIGGER_PAIRS, OBJECTS, STATE_SECTIONS,
-};
+use super::encoding::{MAX_COLLIDERS_OFF, MAX_CONTACTS, MAX_TRIGGER_PAIRS};
+use super::objects::Entry;
+use super::sections::Sections;
 use super::snapshot::Snapshot;
 use crate::FileError;
-use crate::file::{Content, Reader};
+use crate::file::Content;
 use crate::schema::{ObjectId, PrefabId};
-use crate::world::game::{Game, Globals};
+use crate::world::game::{Game, Globals, LISTS, ListType, TickError};
 
 /// Why a snapshot could not be loaded or restored.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -19,104 +19,142 @@ pub enum SnapshotError {
     /// The bytes are not a whole, well-formed snapshot.
     #[error(transparent)]
     File(#[from] FileError),
-    /// It is the state of another game.
+    /// It is the state of another game, and cannot be converted.
     #[error("the snapshot is of a game with other {0}")]
     OtherGame(&'static str),
     /// A section that every snapshot has is not there.
     #[error("the snapshot lacks a section, or has one out of order")]
     MissingSection,
+    /// It is of format 1, which holds no names, and the game has changed since.
+    #[error(
+        "the snapshot is of a game with other {0}, and has format 1, which holds no names: load it \
+         in the version of the game that wrote it, and store it again to convert it"
+    )]
+    Format1(&'static str),
+    /// The game has no place for something that it holds, and no
+    /// [`Migration`](crate::world::Migration) for that. Each sentence names one such thing.
+    #[error("loading would lose data: {}", .0.join("; "))]
+    DataLoss(Vec<String>),
+    /// A migration failed, or the converted objects do not fit in the world.
+    #[error("converting the snapshot failed in {}: {}", .0.place, .0.cause)]
+    Conversion(Box<TickError>),
 }
 
 impl Snapshot {
-    /// Loads a snapshot of a game with the same prefab schemas and levels; CONFIG and code may have
-    /// changed. Any bytes are safe, to load and then to simulate.
-    pub fn from_bytes(game: &Game, bytes: &[u8]) -> Result<Self, SnapshotError> {
-        let mut reader = Reader::new(&FORMAT, bytes)?;
-        let mut snapshot = Self::empty(game, 0);
-        let mut expected = [GAME].into_iter().chain(STATE_SECTIONS);
-        while let Some((tag, mut content)) = reader.section()? {
-            if tag != GAME && !STATE_SECTIONS.contains(&tag) {
-                continue;
-            }
-            if expected.next() != Some(tag) {
-                return Err(SnapshotError::MissingSection);
-            }
-            match tag {
-                GAME => check_game(game, content.take()?)?,
-                GLOBALS => read_globals(&mut snapshot, &mut content)?,
-                OBJECTS => read_objects(&mut snapshot, &mut content)?,
-                COLLIDERS_OFF => {
-                    snapshot.colliders_off = read_set(&mut content, MAX_COLLIDERS_OFF)?
-                }
-                CONTACTS => {
-                    let limit = if game.0.has_physics { MAX_CONTACTS } else { 0 };
-                    snapshot.contacts = read_set(&mut content, limit)?;
-                }
-                _ => snapshot.trigger_pairs = read_set(&mut content, MAX_TRIGGER_PAIRS)?,
-            }
-            content.finish()?;
+    /// Loads a snapshot of exactly this game, with no conversion.
+    pub(crate) fn from_bare_bytes(game: &Game, bytes: &[u8]) -> Result<Self, SnapshotError> {
+        let sections = Sections::read(bytes)?;
+        check_game(game, sections.game_hashes)?;
+        Ok(Self::decode(game, &sections)?)
+    }
+
+    /// The caller has made sure that the records have the game's schemas.
+    pub(crate) fn decode(game: &Game, sections: &Sections) -> Result<Self, FileError> {
+        let mut contents = sections.state.clone();
+        let [globals, objects, colliders_off, trigger_pairs, contacts] = &mut contents;
+        let mut decoder = Decoder::new(game, globals)?;
+        for _ in 0..objects.take::<u32>()? {
+            let (id, prefab) = (objects.take()?, objects.take()?);
+            let entry = decoder.push(id, prefab, objects)?;
+            decoder.check(entry).map_err(|cause| objects.malformed(cause))?;
         }
-        match expected.next() {
-            Some(_) => Err(SnapshotError::MissingSection),
-            None => Ok(snapshot),
+        for list in LISTS {
+            if let Some(mut content) = sections.optional(list.tag) {
+                decoder.set_list(list, &mut content)?;
+            }
         }
+        let mut state = decoder.state;
+        state.colliders_off = read_set(colliders_off, MAX_COLLIDERS_OFF)?;
+        state.trigger_pairs = read_set(trigger_pairs, MAX_TRIGGER_PAIRS)?;
+        state.contacts = read_set(contacts, if game.0.has_physics { MAX_CONTACTS } else { 0 })?;
+        contents.iter().try_for_each(Content::finish)?;
+        Ok(state)
     }
 }
 
-fn read_globals(state: &mut Snapshot, content: &mut Content) -> Result<(), FileError> {
-    let globals: Globals = content.take()?;
-    let levels = state.game.0.levels.len() as u32;
-    if globals.level >= levels || globals.next_level > levels {
-        return Err(content.malformed("the game has no such level"));
-    }
-    // So that whatever counts ticks can add to them without a check.
-    if globals.tick >= 1 << 62 {
-        return Err(content.malformed("the tick is out of range"));
-    }
-    if globals.bots & !globals.players != 0 {
-        return Err(content.malformed("a bot is not among the players"));
-    }
-    state.globals = globals;
-    Ok(())
+/// A snapshot that is being filled from bytes that cannot be trusted.
+pub(crate) struct Decoder {
+    pub(crate) state: Snapshot,
+    game: Game,
+    probes: u64,
 }
 
-fn read_objects(state: &mut Snapshot, content: &mut Content) -> Result<(), FileError> {
-    let game = state.game.clone();
-    let game = &*game.0;
-    let mut probes = 0;
-    for count in 0..content.take::<u32>()? {
-        let id: ObjectId = content.take()?;
-        let prefab = game.prefab_index(content.take::<PrefabId>()?);
-        let prefab = prefab.ok_or(content.malformed("the game has no such prefab"))?;
+impl Decoder {
+    /// Starts with the globals in `content`.
+    pub(crate) fn new(game: &Game, content: &mut Content) -> Result<Self, FileError> {
+        let globals: Globals = content.take()?;
+        let levels = game.0.levels.len() as u32;
+        if globals.level >= levels || globals.next_level > levels {
+            return Err(content.malformed("the game has no such level"));
+        }
+        // So that whatever counts ticks can add to them without a check.
+        if globals.tick >= 1 << 62 {
+            return Err(content.malformed("the tick is out of range"));
+        }
+        if globals.bots & !globals.players != 0 {
+            return Err(content.malformed("a bot is not among the players"));
+        }
+        let mut state = Snapshot::empty(game, 0);
+        state.globals = globals;
+        Ok(Self { state, game: game.clone(), probes: 0 })
+    }
+
+    /// Adds the object whose record is next in `content`. [`check`](Self::check) it afterwards.
+    pub(crate) fn push(
+        &mut self,
+        id: ObjectId,
+        prefab: PrefabId,
+        content: &mut Content,
+    ) -> Result<Entry, FileError> {
+        let (game, objects) = (&*self.game.0, &mut self.state.objects);
+        let prefab =
+            game.prefab_index(prefab).ok_or(content.malformed("the game has no such prefab"))?;
         let kind = &game.prefabs[usize::from(prefab)];
-        if id.is_none() || state.objects.index_of(id).is_some() {
+        if id.is_none() || objects.index_of(id).is_some() {
             return Err(content.malformed("an object id is zero or is used twice"));
         }
-        if state.objects.stored_bytes + kind.stored_bytes() > game.max_state_bytes {
+        if objects.stored_bytes + kind.stored_bytes() > game.max_state_bytes {
             return Err(content.malformed("the objects hold more than max_state_bytes"));
         }
-        let (entry, taken) = state.objects.push(id, prefab, game);
-        kind.schema.read(content, state.objects.bytes_mut(entry, &(0..kind.record.len())))?;
+        let (entry, taken) = objects.push(id, prefab, game);
+        kind.schema.read(content, objects.bytes_mut(entry, &(0..kind.record.len())))?;
 
         // Real ids are hashes and cost about one probe each. Chosen ones could cost thousands.
-        probes += taken;
-        if probes > 4096 + 32 * u64::from(count) {
+        self.probes += taken;
+        if self.probes > 4096 + 32 * objects.entries.len() as u64 {
             return Err(content.malformed("the object ids are not hashes"));
         }
-        if state.character_of(entry).is_some_and(|character| character.id() != id.raw()) {
-            return Err(content.malformed("a character does not have its object's id"));
+        Ok(entry)
+    }
+
+    pub(crate) fn check(&self, entry: Entry) -> Result<(), &'static str> {
+        let (state, placements) = (&self.state, &self.game.0.placements);
+        if state.character_of(entry).is_some_and(|character| character.id() != entry.id.raw()) {
+            return Err("a character does not have its object's id");
         }
         let header = state.objects.header(entry);
         if !header.owner.is_none() && !state.has_player(header.owner) {
-            return Err(content.malformed("an object's owner is not among the players"));
+            return Err("an object's owner is not among the players");
         }
         if let Some(index) = header.placement.checked_sub(1)
-            && game.placements.get(index as usize).is_none_or(|placed| placed.prefab != prefab)
+            && placements.get(index as usize).is_none_or(|placed| placed.prefab != entry.prefab)
         {
-            return Err(content.malformed("an object does not match its placement"));
+            return Err("an object does not match its placement");
         }
+        Ok(())
     }
-    Ok(())
+
+    /// Takes all of `content` as the list's records.
+    pub(crate) fn set_list(
+        &mut self,
+        list: &ListType,
+        content: &mut Content,
+    ) -> Result<(), FileError> {
+        let count = (content.remaining() / list.record_bytes()).min(list.max_count);
+        let records = content.bytes((count * list.record_bytes()) as u64)?;
+        (list.get_mut)(&mut self.state.lists).set_bytes(records);
+        content.finish()
+    }
 }
 
 pub(crate) fn check_game(game: &Game, [prefabs, levels]: [u64; 2]) -> Result<(), SnapshotError> {

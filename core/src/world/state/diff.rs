@@ -10,7 +10,7 @@ use super::events::{Event, Events};
 use super::packed::PackedState;
 use super::snapshot::Snapshot;
 use crate::schema::{ObjectId, StoredSchema};
-use crate::world::game::GameManifest;
+use crate::world::game::{GameManifest, ListManifest};
 
 /// One field that has different values in two snapshots.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -130,6 +130,9 @@ impl PackedState<'_> {
             format!("trigger {trigger} touches {visitor}")
         });
         report.compare_sets([&self.contacts, &other.contacts], PersistentContact::describe);
+        for (ours, theirs) in self.lists.iter().zip(&other.lists) {
+            report.compare_lists([ours, theirs]);
+        }
         report.found
     }
 }
@@ -160,6 +163,22 @@ impl Report {
         for (field, values) in ours.0.differences([ours.1, theirs.1], self.limit - self.found.len())
         {
             self.add(of, &field, values);
+        }
+    }
+
+    fn compare_lists(&mut self, [ours, theirs]: [&(&ListManifest, Vec<&[u8]>); 2]) {
+        let (name, counts) = (&ours.0.name, [ours.1.len(), theirs.1.len()]);
+        if counts[0] != counts[1] {
+            self.add(WORLD, &format!("{name}.count"), counts);
+        }
+        for (index, (&a, &b)) in
+            ours.1.iter().zip(&theirs.1).enumerate().filter(|(_, (a, b))| a != b)
+        {
+            let first = self.found.len();
+            self.compare(WORLD, [(&ours.0.record, a), (&theirs.0.record, b)]);
+            for found in &mut self.found[first..] {
+                found.field = format!("{name}[{index}].{}", found.field);
+            }
         }
     }
 

@@ -3,28 +3,35 @@
 //!
 //! ```text
 //! GAME  hash of the prefabs' schemas:u64  hash of the levels:u64
+//! DESC  the game's manifest, with the prefabs that have objects
+//! LEVS  the manifest of its levels
 //! GLOB  the globals
 //! OBJS  count:u32  then for each: id:u64  prefab:u64  record
 //! COFF  count:u32  level collider:u32...
 //! TRIG  count:u32  (trigger:u64  visitor:u64)...
 //! BOND  count:u32  contact of a body...
+//! ....  record...  for each of the world's lists that is not empty, under its own tag
 //! ```
 //!
-//! A record holds the fields of `ObjectHeader` and the built-in parts, and the first hash covers them. A
-//! change to the layout of those, `Globals` or `PersistentContact` needs a new format version and a reader for the old one. The
-//! tests in `format_1` and `tests/golden` fail until it has both.
+//! A *bare* snapshot lacks `DESC` and `LEVS`, as all of version 1 do. That form goes to another
+//! machine of the same game, and into a replay, which describes its game once.
+//!
+//! `PersistentContact` is the one struct that no manifest describes, so its layout cannot change.
 
-use alloc::vec::Vec;
+use alloc::{vec, vec::Vec};
 
 use xxhash_rust::xxh3::Xxh3Default;
 
 use super::contacts::PersistentContact;
 use super::snapshot::Snapshot;
 use crate::file::{Format, Tag, Writer, put};
-use crate::world::game::Game;
+use crate::schema::ObjectId;
+use crate::world::game::{Game, GameManifest, LISTS, LevelManifest, ObjectHeader};
 
-pub(crate) const FORMAT: Format = Format { name: "snapshot", magic: *b"LKSSNAP\n", version: 1 };
+pub(crate) const FORMAT: Format = Format { name: "snapshot", magic: *b"LKSSNAP\n", version: 2 };
 pub(crate) const GAME: Tag = *b"GAME";
+pub(super) const DESCRIPTION: Tag = *b"DESC";
+pub(super) const LEVELS: Tag = *b"LEVS";
 pub(super) const GLOBALS: Tag = *b"GLOB";
 pub(super) const OBJECTS: Tag = *b"OBJS";
 pub(super) const COLLIDERS_OFF: Tag = *b"COFF";
@@ -43,10 +50,24 @@ pub(crate) const MAX_COLLIDERS_OFF: usize = 1 << 16;
 impl Game {
     /// A bound on the length of [`Snapshot::to_bytes`].
     pub fn max_snapshot_bytes(&self) -> usize {
+        let mut description = Vec::new();
+        GameManifest::of(self).write(&mut description);
+        let levels =
+            LevelManifest::max_bytes(&self.0.all_levels(), MAX_COLLIDERS_OFF + MAX_CONTACTS);
+        let objects = self.0.max_state_bytes / size_of::<ObjectHeader>();
+        self.max_bare_snapshot_bytes()
+            + description.len()
+            + levels
+            + objects * size_of::<ObjectId>()
+    }
+
+    pub(crate) fn max_bare_snapshot_bytes(&self) -> usize {
         let framing = 1024;
         let contacts =
             if self.0.has_physics { MAX_CONTACTS * size_of::<PersistentContact>() } else { 0 };
-        self.0.max_state_bytes + MAX_TRIGGER_PAIRS * 16 + MAX_COLLIDERS_OFF * 4 + contacts + framing
+        let lists: usize = LISTS.iter().map(|list| list.max_count * list.record_bytes()).sum();
+        let sets = MAX_TRIGGER_PAIRS * 16 + MAX_COLLIDERS_OFF * 4;
+        self.0.max_state_bytes + sets + contacts + lists + framing
     }
 }
 
@@ -57,22 +78,64 @@ impl Snapshot {
         for tag in STATE_SECTIONS {
             visit_section(&state, tag, |bytes| hasher.update(bytes));
         }
+        for (tag, records) in state.filled_lists() {
+            hasher.update(&tag);
+            hasher.update(records);
+        }
         hasher.digest()
     }
 
-    /// The snapshot as a file or a message, which any machine can load.
+    /// The snapshot as a file or a message, which any machine and any later version of the game can
+    /// load. It describes the fields that it holds.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let (state, mut bytes) = (self.cleaned(), Vec::new());
+        let state = self.cleaned();
+        let mut is_used = vec![false; self.game.0.prefabs.len()];
+        state.objects.entries.iter().for_each(|entry| is_used[usize::from(entry.prefab)] = true);
+        let game = GameManifest::of_prefabs(&self.game, |index| is_used[index]);
+        let colliders = level_colliders_in(&state.colliders_off, &state.contacts);
+        let levels = self.game.0.all_levels();
+        let levels = LevelManifest::of(&levels, self.level() as usize, colliders.into_iter(), true);
+        let levels = LevelManifest { adrift: state.adrift(), ..levels };
+        state.encode(|writer| {
+            writer.section(DESCRIPTION, |bytes| game.write(bytes));
+            writer.section(LEVELS, |bytes| levels.write(bytes));
+        })
+    }
+
+    /// Without the description, for a reader that has the same game or its manifest.
+    pub(crate) fn to_bare_bytes(&self) -> Vec<u8> {
+        self.cleaned().encode(|_| {})
+    }
+
+    fn encode(&self, describe: impl FnOnce(&mut Writer)) -> Vec<u8> {
+        let mut bytes = Vec::new();
         let mut writer = Writer::new(&FORMAT, &mut bytes);
         writer.section(GAME, |bytes| put(bytes, self.game.full_fingerprint().stored_state()));
+        describe(&mut writer);
         for tag in STATE_SECTIONS {
-            writer.section(tag, |bytes| {
-                visit_section(&state, tag, |run| bytes.extend_from_slice(run))
-            });
+            writer
+                .section(tag, |bytes| visit_section(self, tag, |run| bytes.extend_from_slice(run)));
+        }
+        for (tag, records) in self.filled_lists() {
+            writer.section(tag, |bytes| bytes.extend_from_slice(records));
         }
         writer.finish();
         bytes
     }
+
+    pub(super) fn filled_lists(&self) -> impl Iterator<Item = (Tag, &[u8])> {
+        let lists = LISTS.iter().map(|list| (list.tag, (list.get)(&self.lists).bytes()));
+        lists.filter(|(_, records)| !records.is_empty())
+    }
+}
+
+/// The indices of the level's colliders that a state refers to, in order.
+fn level_colliders_in(off: &[u32], contacts: &[PersistentContact]) -> Vec<u32> {
+    let touched = contacts.iter().filter(|it| it.key.other.is_none()).map(|it| it.key.part as u32);
+    let mut indices: Vec<u32> = off.iter().copied().chain(touched).collect();
+    indices.sort_unstable();
+    indices.dedup();
+    indices
 }
 
 fn visit_section(state: &Snapshot, tag: Tag, mut visit: impl FnMut(&[u8])) {

@@ -8,14 +8,12 @@ use alloc::vec::Vec;
 
 use super::contacts::PersistentContact;
 use super::decoding::{SnapshotError, read_set};
-use super::encoding::{
-    COLLIDERS_OFF, CONTACTS, FORMAT, GLOBALS, MAX_COLLIDERS_OFF, MAX_CONTACTS, MAX_TRIGGER_PAIRS,
-    OBJECTS, TRIGGER_PAIRS,
-};
+use super::encoding::{MAX_COLLIDERS_OFF, MAX_CONTACTS, MAX_TRIGGER_PAIRS};
+use super::sections::Sections;
 use super::snapshot::Snapshot;
-use crate::file::Reader;
+use crate::file::Content;
 use crate::schema::{ObjectId, StoredSchema};
-use crate::world::game::{GameManifest, PrefabManifest};
+use crate::world::game::{GameManifest, LISTS, ListManifest, PrefabManifest};
 
 pub(crate) struct PackedState<'a> {
     pub(crate) globals: (&'a StoredSchema, &'a [u8]),
@@ -25,6 +23,8 @@ pub(crate) struct PackedState<'a> {
     pub(crate) colliders_off: Vec<u32>,
     pub(crate) trigger_pairs: Vec<[ObjectId; 2]>,
     pub(crate) contacts: Vec<PersistentContact>,
+    /// The records of each of the manifest's lists.
+    pub(crate) lists: Vec<(&'a ListManifest, Vec<&'a [u8]>)>,
 }
 
 impl<'a> PackedState<'a> {
@@ -35,7 +35,11 @@ impl<'a> PackedState<'a> {
             state.prefab_type(entry).schema.pack(state.objects.record(entry), &mut record);
             (entry.id, (&game.prefabs[usize::from(entry.prefab)], record.into()))
         });
+        let lists = LISTS.iter().map(|list| {
+            (list.get)(&state.lists).bytes().chunks_exact(list.record_bytes()).collect()
+        });
         Self {
+            lists: game.lists.iter().zip(lists).collect(),
             globals: (&game.globals, bytemuck::bytes_of(&state.globals)),
             order: state.objects().collect(),
             objects: objects.collect(),
@@ -47,31 +51,45 @@ impl<'a> PackedState<'a> {
 
     /// Of a stored snapshot.
     pub(crate) fn new(game: &'a GameManifest, bytes: &'a [u8]) -> Result<Self, SnapshotError> {
-        let mut reader = Reader::new(&FORMAT, bytes)?;
+        Self::of_sections(game, &Sections::read(bytes)?)
+    }
+
+    pub(crate) fn of_sections(
+        game: &'a GameManifest,
+        sections: &Sections<'a>,
+    ) -> Result<Self, SnapshotError> {
+        let mut contents = sections.state.clone();
+        let [globals, records, colliders_off, trigger_pairs, contacts] = &mut contents;
         let (mut order, mut objects) = (Vec::new(), BTreeMap::new());
-        let (mut globals, mut colliders_off, mut trigger_pairs) = (None, Vec::new(), Vec::new());
-        let mut contacts = Vec::new();
-        while let Some((tag, mut content)) = reader.section()? {
-            match tag {
-                GLOBALS => globals = Some(game.globals.take(&mut content)?),
-                OBJECTS => {
-                    for _ in 0..content.take::<u32>()? {
-                        let (id, prefab) = (content.take()?, game.prefab(content.take()?));
-                        let prefab = prefab.ok_or(content.malformed("a prefab is unknown"))?;
-                        let record = prefab.record.schema.take(&mut content)?;
-                        if objects.insert(id, (prefab, record.into())).is_some() {
-                            return Err(content.malformed("an object id is used twice").into());
-                        }
-                        order.push(id);
-                    }
-                }
-                COLLIDERS_OFF => colliders_off = read_set(&mut content, MAX_COLLIDERS_OFF)?,
-                TRIGGER_PAIRS => trigger_pairs = read_set(&mut content, MAX_TRIGGER_PAIRS)?,
-                CONTACTS => contacts = read_set(&mut content, MAX_CONTACTS)?,
-                _ => {}
+        for _ in 0..records.take::<u32>()? {
+            let (id, prefab) = (records.take()?, game.prefab(records.take()?));
+            let prefab = prefab.ok_or(records.malformed("a prefab is unknown"))?;
+            if objects.insert(id, (prefab, prefab.record.schema.take(records)?.into())).is_some() {
+                return Err(records.malformed("an object id is used twice").into());
             }
+            order.push(id);
         }
-        let globals = (&game.globals, globals.ok_or(SnapshotError::MissingSection)?);
-        Ok(Self { globals, order, objects, colliders_off, trigger_pairs, contacts })
+        let mut lists = Vec::new();
+        for list in &game.lists {
+            let mut content = sections.optional(list.tag).unwrap_or(Content::new(&[]));
+            let known = LISTS.iter().find(|known| known.tag == list.tag);
+            let mut records = Vec::new();
+            while content.remaining() > 0 && records.len() < known.map_or(0, |it| it.max_count) {
+                records.push(list.record.take(&mut content)?);
+            }
+            content.finish()?;
+            lists.push((list, records));
+        }
+        let state = Self {
+            globals: (&game.globals, game.globals.take(globals)?),
+            order,
+            objects,
+            colliders_off: read_set(colliders_off, MAX_COLLIDERS_OFF)?,
+            trigger_pairs: read_set(trigger_pairs, MAX_TRIGGER_PAIRS)?,
+            contacts: read_set(contacts, MAX_CONTACTS)?,
+            lists,
+        };
+        contents.iter().try_for_each(Content::finish)?;
+        Ok(state)
     }
 }

@@ -7,7 +7,9 @@ use super::contacts::PersistentContact;
 use super::objects::{Entry, Objects};
 use crate::math::{Pose, Rng};
 use crate::schema::{BehaviourId, Data, ObjectId, PlainState, PlayerId, PrefabId};
-use crate::world::game::{Behaviour, BehaviourSlot, Game, Globals, ObjectHeader, PrefabType};
+use crate::world::game::{
+    Behaviour, BehaviourSlot, Game, Globals, ObjectHeader, PrefabType, WorldLists,
+};
 
 /// What the view needs of an object.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,6 +37,7 @@ pub struct Snapshot {
     pub(in crate::world) trigger_pairs: Vec<[ObjectId; 2]>,
     /// What the bodies touch, in order of key.
     pub(in crate::world) contacts: Vec<PersistentContact>,
+    pub(in crate::world) lists: WorldLists,
     /// The object whose callback is running. It can still read itself after it has been deleted.
     pub(in crate::world) running: Option<Entry>,
     /// The player who has left, and still owns objects while the rules are told.
@@ -50,6 +53,7 @@ impl Snapshot {
             colliders_off: Vec::new(),
             trigger_pairs: Vec::new(),
             contacts: Vec::new(),
+            lists: WorldLists::default(),
             running: None,
             leaver: PlayerId::NONE,
         }
@@ -244,6 +248,7 @@ impl Snapshot {
         self.colliders_off.clone_from(&source.colliders_off);
         self.trigger_pairs.clone_from(&source.trigger_pairs);
         self.contacts.clone_from(&source.contacts);
+        self.lists.copy_from(&source.lists);
         self.running = None;
     }
 }

@@ -72,7 +72,7 @@ impl<'a> Dispatcher<'a> {
 
     /// Runs one of the game's callbacks, and takes it back if it fails.
     #[inline(always)]
-    fn attempt(&mut self, callback: impl FnOnce(&mut Sim<'a>) -> Outcome) -> Outcome {
+    pub(super) fn attempt(&mut self, callback: impl FnOnce(&mut Sim<'a>) -> Outcome) -> Outcome {
         let waypoints = self.sim.scratch.paths.len();
         self.sim.scratch.changes.clear();
         self.sim.state.objects.journal.begin_call();

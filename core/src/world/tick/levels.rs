@@ -41,18 +41,9 @@ pub(super) fn announce_level(calls: &mut Dispatcher<'_>) -> TickOutcome {
 
 pub(super) fn create_placements(calls: &mut Dispatcher<'_>) -> TickOutcome {
     calls.sim.state.running = None;
-    let (game, tick) = (calls.sim.game, calls.sim.tick());
-    for index in game.levels[calls.sim.level() as usize].placements.clone() {
-        let placed = &game.placements[index];
-        match calls.sim.insert(placed.id.raw(), placed.prefab, placed.pose) {
-            Ok(entry) => {
-                let header = calls.sim.state.objects.header_mut(entry);
-                header.placement = index as u32 + 1;
-                // A reloaded level's objects have their old ids, so a view would glide them back
-                // to the start. A new teleport count makes it snap.
-                header.teleports = tick as u8;
-            }
-            Err(cause) => calls.fail(FailureSite::Stage("the level's placements"), None, cause)?,
+    for index in calls.sim.game.levels[calls.sim.level() as usize].placements.clone() {
+        if let Err(cause) = calls.sim.insert_placement(index) {
+            calls.fail(FailureSite::Stage("the level's placements"), None, cause)?;
         }
     }
     Ok(())

@@ -2,12 +2,15 @@
 
 use super::contact_callbacks::report_contacts;
 use super::dispatcher::{Dispatcher, TickOutcome};
+use super::failures::FailureSite;
 use super::levels::{announce_level, change_level, create_placements};
 use super::object_callbacks::{call_on_create, late_simulate, remove_deleted, simulate};
 use super::players::handle_players;
 use super::trigger_callbacks::TriggerCallbacks;
 use crate::schema::{ObjectId, PlayerId};
+use crate::world::game::Outcome;
 use crate::world::physics::Physics;
+use crate::world::sim::Sim;
 
 /// One tick in progress. Each phase that needs memory owns it.
 pub(super) struct Tick<'a> {
@@ -48,6 +51,16 @@ impl Tick<'_> {
         self.triggers.run(&mut self.calls)?;
         self.finish()?;
         // The last callbacks may have moved things too.
+        self.calls.sim.depenetrate_characters();
+        Ok(())
+    }
+
+    /// Changes the world between two ticks, as a load does. No time passes.
+    pub(super) fn amend(&mut self, change: impl FnOnce(&mut Sim) -> Outcome) -> TickOutcome {
+        if let Err(cause) = self.calls.attempt(change) {
+            return self.calls.fail(FailureSite::Stage("the level's placements"), None, cause);
+        }
+        self.finish()?;
         self.calls.sim.depenetrate_characters();
         Ok(())
     }

@@ -9,7 +9,7 @@ use super::order::Tick;
 use super::trigger_callbacks::TriggerCallbacks;
 use crate::collision::Space;
 use crate::schema::ObjectId;
-use crate::world::game::{Game, OnFailure, SimError, TickError};
+use crate::world::game::{Game, OnFailure, Outcome, SimError, TickError};
 use crate::world::physics::Physics;
 use crate::world::sim::{Call, Scratch, Sim};
 use crate::world::state::{Events, Snapshot, SnapshotError, TickInput, check_game, rebuild_space};
@@ -88,6 +88,13 @@ impl World {
             });
         }
         self.run(input, on_failure, |tick| tick.advance())
+    }
+
+    pub(in crate::world) fn amend(
+        &mut self,
+        change: impl FnOnce(&mut Sim) -> Outcome,
+    ) -> TickOutcome {
+        self.run(&TickInput::new(&self.game), OnFailure::Stop, |tick| tick.amend(change))
     }
 
     fn run(

@@ -1,0 +1,70 @@
+//! The lists of built-in records that belong to a world and to no object.
+//!
+//! Each row of [`LISTS`] is copied, hashed, stored, compared and converted by name. An empty list is
+//! neither hashed nor stored.
+
+use alloc::vec::Vec;
+
+use crate::file::Tag;
+use crate::schema::{PlainState, Schema};
+
+/// A `Vec` of `plain_state!` records for each row of [`LISTS`]. Any bytes in them must be safe.
+#[derive(Debug, Default)]
+pub(crate) struct WorldLists {}
+
+pub(crate) const LISTS: &[ListType] = &[];
+
+pub(crate) struct ListType {
+    /// That of its section in a snapshot.
+    pub(crate) tag: Tag,
+    /// For differences and messages.
+    pub(crate) name: &'static str,
+    pub(crate) max_count: usize,
+    pub(crate) get: fn(&WorldLists) -> &dyn RecordList,
+    pub(crate) get_mut: fn(&mut WorldLists) -> &mut dyn RecordList,
+}
+
+impl ListType {
+    /// That of one record.
+    pub(crate) fn schema(&self) -> Schema {
+        (self.get)(&WorldLists::default()).schema()
+    }
+
+    pub(crate) fn record_bytes(&self) -> usize {
+        (self.get)(&WorldLists::default()).record_bytes()
+    }
+}
+
+/// A list of records, seen as bytes.
+pub(crate) trait RecordList {
+    fn schema(&self) -> Schema;
+    fn record_bytes(&self) -> usize;
+    fn bytes(&self) -> &[u8];
+    /// `bytes` holds whole records, and need not be aligned.
+    fn set_bytes(&mut self, bytes: &[u8]);
+}
+
+impl<T: PlainState> RecordList for Vec<T> {
+    fn schema(&self) -> Schema {
+        T::schema()
+    }
+
+    fn record_bytes(&self) -> usize {
+        size_of::<T>()
+    }
+
+    fn bytes(&self) -> &[u8] {
+        bytemuck::cast_slice(self)
+    }
+
+    fn set_bytes(&mut self, bytes: &[u8]) {
+        self.clear();
+        self.extend(bytes.chunks_exact(size_of::<T>()).map(bytemuck::pod_read_unaligned::<T>));
+    }
+}
+
+impl WorldLists {
+    pub(crate) fn copy_from(&mut self, source: &Self) {
+        LISTS.iter().for_each(|list| (list.get_mut)(self).set_bytes((list.get)(source).bytes()));
+    }
+}
