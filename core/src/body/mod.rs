@@ -16,7 +16,7 @@ mod shape;
 mod solver;
 mod state;
 
-pub use joint::{JointKind, JointMotor, JointSettings, JointSpring};
+pub use joint::{JointKind, JointMotor, JointSpring};
 pub use settings::{BodySettings, BodyShape, Locks};
 pub use state::{Body, ForceMode};
 
@@ -24,7 +24,7 @@ pub(crate) use contact::{
     ContactManifold, ContactPoint, RelativeSweep, SPECULATIVE_DISTANCE, StaticContactFinder,
     StaticGeometry, collide,
 };
-pub(crate) use joint::{DistanceJointState, JointDef, JointEnd};
+pub(crate) use joint::{DistanceJointState, JointDef, JointEnd, JointImpulses, JointSettings};
 pub(crate) use motion::{Displacement, Extent, SolverBody, StepTiming};
 pub(crate) use rotation::Rotation;
 pub(crate) use shape::{ConvexShape, PlacedShape};

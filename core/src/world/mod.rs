@@ -26,17 +26,19 @@ mod tick;
 mod loading;
 
 pub use game::{
-    Behaviour, Callback, Contact, ContactPoint, Game, GameBuilder, GameError, Input, InputSettings,
-    InputType, Migration, OldObject, OnFailure, Outcome, Prefab, RawBehaviour, RawInput, Rules,
-    SimError, TickError,
+    Behaviour, BrokenJoint, Callback, Contact, ContactPoint, Game, GameBuilder, GameError, Input,
+    InputSettings, InputType, Joint, JointId, Migration, OldObject, OnFailure, Outcome, Prefab,
+    RawBehaviour, RawInput, Rules, SimError, TickError,
 };
 pub use loading::{LoadChange, LoadChangeKind, LoadReport};
 pub use sim::{PlayerSpawner, Pointers, Sim};
 pub use state::{
-    Anchor, Difference, Event, Events, Join, Snapshot, SnapshotError, Tether, TickInput,
+    Anchor, Difference, Event, Events, Join, JointStatus, Snapshot, SnapshotError, Tether,
+    TickInput,
 };
 pub use tick::{Failure, World};
 
+pub use crate::body::{JointKind, JointMotor, JointSpring};
 pub use crate::schema::{
     Angle, Axis, BehaviourId, Data, EventKind, Field, FieldType, InputId, MAX_PLAYERS, ObjectId,
     PlayerId, PrefabId, Press, Scalar, Schema, SchemaBuilder, SchemaError, pack, unpack,

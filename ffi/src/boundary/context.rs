@@ -142,6 +142,7 @@ impl From<SimError> for Failure {
     fn from(error: SimError) -> Self {
         let status = match error {
             SimError::NoObject(_)
+            | SimError::NoJoint(_)
             | SimError::NoPlayer(_)
             | SimError::NoPrefab(_)
             | SimError::NoLevel(_)

@@ -115,6 +115,7 @@ impl RawBehaviour for Shared<LksBehaviourDef> {
             | Callback::LateSimulate
             | Callback::TriggerEnter(_)
             | Callback::TriggerExit(_)
+            | Callback::JointBreak
             | Callback::Delete => None,
         };
         lend(sim, |sim| {
@@ -137,6 +138,7 @@ impl RawBehaviour for Shared<LksBehaviourDef> {
                     Callback::Delete => def.on_delete.map(|f| f(user, sim, config, state)),
                     Callback::ContactEnter => on_contact(def.on_contact_enter),
                     Callback::ContactExit => on_contact(def.on_contact_exit),
+                    Callback::JointBreak => None,
                 }
             };
             status.unwrap_or(LKS_OK)
@@ -153,6 +155,7 @@ impl RawBehaviour for Shared<LksBehaviourDef> {
             Callback::Delete => self.0.on_delete.is_some(),
             Callback::ContactEnter => self.0.on_contact_enter.is_some(),
             Callback::ContactExit => self.0.on_contact_exit.is_some(),
+            Callback::JointBreak => false,
         }
     }
 }

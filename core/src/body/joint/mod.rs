@@ -14,4 +14,5 @@ mod settings;
 pub(super) use constraint::JointConstraint;
 pub(crate) use constraint::{JointDef, JointEnd, JointImpulses, JointResult};
 pub(crate) use distance::DistanceJointState;
-pub use settings::{JointKind, JointMotor, JointSettings, JointSpring};
+pub(crate) use settings::JointSettings;
+pub use settings::{JointKind, JointMotor, JointSpring};

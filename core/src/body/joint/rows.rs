@@ -130,7 +130,7 @@ impl Rows {
                 rows.lock([along(x), along(z)].into_iter().chain(no_swing()));
                 rows.all.extend([along(y).bounded(settings), twist(x).driven()]);
             }
-            JointKind::Distance => {}
+            JointKind::Distance | JointKind::Filter => {}
         }
         if let JointKind::Slider | JointKind::Wheel = settings.kind {
             // These rows turn with the first frame, so they act on it where the second anchor is.

@@ -23,6 +23,8 @@ pub enum JointKind {
     /// Turning about the axis, which has the motor, and travel along the first frame's +y, which has
     /// the limits and the spring.
     Wheel,
+    /// All. It only keeps its two objects from colliding.
+    Filter,
 }
 
 /// Drives a joint toward a speed.
@@ -47,23 +49,22 @@ pub struct JointSpring {
 
 /// A joint's kind, with its limits, motor and spring.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct JointSettings {
+pub(crate) struct JointSettings {
     /// Which motions it leaves free.
-    pub kind: JointKind,
+    pub(crate) kind: JointKind,
     /// The least and the greatest angle, travel or length. Angles may span up to a whole turn.
-    pub limits: Option<[Fx; 2]>,
+    pub(crate) limits: Option<[Fx; 2]>,
     /// For a ball: the greatest angle between the two frames' axes.
-    pub swing_limit: Option<Fx>,
+    pub(crate) swing_limit: Option<Fx>,
     /// None by default.
-    pub motor: Option<JointMotor>,
+    pub(crate) motor: Option<JointMotor>,
     /// None by default.
-    pub spring: Option<JointSpring>,
+    pub(crate) spring: Option<JointSpring>,
 }
 
 impl JointSettings {
     /// A joint with no limits, motor or spring.
-    pub const fn new(kind: JointKind) -> Self {
+    pub(crate) const fn new(kind: JointKind) -> Self {
         Self { kind, limits: None, swing_limit: None, motor: None, spring: None }
     }
 }

@@ -170,6 +170,7 @@ fn pass_pushes_on(
             if id != pusher
                 && (is_first || pushed_by != Some(id))
                 && proxy.collides_with(other)
+                && !space.ignores(pusher, id)
                 && is_inside()
             {
                 queue.push((id, Some(pusher)));

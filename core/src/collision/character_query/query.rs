@@ -308,7 +308,7 @@ impl<'a> CharacterQuery<'a> {
     /// Whether the lower cap could go straight between two centres in the world, other characters
     /// aside.
     pub(crate) fn is_clear_between(&self, from: Point, to: Point) -> bool {
-        self.scene.is_clear_between(from, to, self.proxy)
+        self.scene.is_clear_between(from, to, (self.scene.characters.id(self.slot), self.proxy))
     }
 
     /// Visits the slots of the blocking kinematic colliders near a region of the world, in no
@@ -316,7 +316,11 @@ impl<'a> CharacterQuery<'a> {
     fn kinematics_near(&self, region: &QuantizedAabb, mut visit: impl FnMut(usize)) {
         let (kinematics, own_id) = (&self.scene.kinematics, self.scene.characters.id(self.slot));
         kinematics.overlapping(region, |slot| {
-            if kinematics[slot].blocks(self.proxy.mask) && kinematics.id(slot) != own_id {
+            let id = kinematics.id(slot);
+            if kinematics[slot].blocks(self.proxy.mask)
+                && id != own_id
+                && !self.scene.ignores(own_id, id)
+            {
                 visit(slot);
             }
         });
@@ -357,7 +361,11 @@ impl<'a> CharacterQuery<'a> {
                 CharacterFilter::Only(only) => id == only,
                 _ => true,
             };
-            if slot != self.slot && own.collides_with(other) && is_seen() {
+            if slot != self.slot
+                && own.collides_with(other)
+                && is_seen()
+                && !scene.ignores(scene.characters.id(self.slot), id)
+            {
                 candidates.slots.push((id, slot));
             }
         });

@@ -41,6 +41,9 @@ pub(crate) struct Scene {
     pub(crate) characters: ProxyTable<FatProxy>,
     /// A bit for every character's layer, and perhaps for those of characters that have gone.
     pub(crate) character_layers: u32,
+    /// Each character beside a collider or a character that it passes through: the lower id first,
+    /// and sorted.
+    pub(crate) ignored_pairs: Vec<[u64; 2]>,
     /// Set by any one-sided kinematic collider, and perhaps by one that has gone.
     pub(crate) had_one_sided_kinematic: bool,
 }
@@ -54,6 +57,7 @@ impl Scene {
             kinematics: ProxyTable::new(),
             characters: ProxyTable::new(),
             character_layers: 0,
+            ignored_pairs: Vec::new(),
             had_one_sided_kinematic: false,
         };
         scene.set_disabled(&[]);
@@ -82,6 +86,12 @@ impl Scene {
         true
     }
 
+    #[inline]
+    pub(crate) fn ignores(&self, a: u64, b: u64) -> bool {
+        !self.ignored_pairs.is_empty()
+            && self.ignored_pairs.binary_search(&[a.min(b), a.max(b)]).is_ok()
+    }
+
     pub(crate) fn level_colliders(&self) -> ColliderSet<'_> {
         ColliderSet {
             parts: &self.level.0,
@@ -104,7 +114,12 @@ impl Scene {
 
     /// Whether a character's lower cap could go straight from one centre to another, other
     /// characters aside.
-    pub(crate) fn is_clear_between(&self, from: Point, to: Point, proxy: &CharacterProxy) -> bool {
+    pub(crate) fn is_clear_between(
+        &self,
+        from: Point,
+        to: Point,
+        (id, proxy): (u64, &CharacterProxy),
+    ) -> bool {
         let Some((direction, length)) = (to - from).direction_and_length() else { return true };
         // The ground that the character leaves would count as a hit, so the cast is a little
         // thinner.
@@ -114,7 +129,9 @@ impl Scene {
             (ShapeCast { segment: axis, radius, direction }, ClosestHit::new(length));
         closest.search(&cast, &self.level_colliders(), proxy.mask);
         self.kinematics.overlapping(&cast.aabb(length), |slot| {
-            if self.kinematics[slot].blocks(proxy.mask) {
+            if self.kinematics[slot].blocks(proxy.mask)
+                && !self.ignores(id, self.kinematics.id(slot))
+            {
                 closest.search(&cast, &self.kinematic_colliders(slot, Substep::START), proxy.mask);
             }
         });

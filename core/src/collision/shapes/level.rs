@@ -11,6 +11,7 @@ use super::debug::drawing_stride;
 use super::error::{LevelError, at_most, require};
 use super::geometry::Geometry;
 use super::keys::{Keys, StableKey};
+use super::level_joints::JointBytes;
 use super::material::Material;
 use super::pieces::has_area;
 use super::shape::Shape;
@@ -89,6 +90,7 @@ pub struct LevelBuilder {
     /// By collider, for those that do not have the default.
     pub(super) materials: BTreeMap<u32, Material>,
     pub(super) placements: Vec<Placement>,
+    pub(super) joints: Vec<JointBytes>,
     pub(super) keys: Keys,
     /// The colliders that are terrain, in order.
     terrains: Vec<Terrain>,
@@ -116,6 +118,7 @@ impl LevelBuilder {
             instances: Vec::new(),
             materials: BTreeMap::new(),
             placements: Vec::new(),
+            joints: Vec::new(),
             keys: Keys::NONE,
             terrains: Vec::new(),
             stats: GeometryStats::NOTHING,

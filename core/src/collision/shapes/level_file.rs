@@ -32,7 +32,7 @@ pub(super) struct OptionalSection {
 }
 
 /// In the order in which they are written, hashed and read.
-const OPTIONAL_SECTIONS: &[OptionalSection] = &[KEYS, MATERIALS];
+const OPTIONAL_SECTIONS: &[OptionalSection] = &[KEYS, MATERIALS, super::level_joints::JOINTS];
 
 const MESH: u32 = 1;
 const CUBOID: u32 = 2;

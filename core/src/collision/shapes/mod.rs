@@ -11,6 +11,7 @@ mod heightfield;
 mod keys;
 mod level;
 mod level_file;
+mod level_joints;
 mod material;
 mod pieces;
 mod quickhull;

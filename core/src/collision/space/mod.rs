@@ -2,6 +2,7 @@
 
 mod broad_phase_query;
 mod character_access;
+mod ignored_pairs;
 mod queries;
 mod query_shape;
 mod undo;
@@ -183,6 +184,7 @@ impl Space {
         self.scene.kinematics.clear();
         self.scene.characters.clear();
         (self.scene.character_layers, self.scene.had_one_sided_kinematic) = (0, false);
+        self.scene.ignored_pairs.clear();
         self.moving.clear();
         self.keep_changes();
         self.scene.set_disabled(&[]);

@@ -23,7 +23,7 @@ use crate::schema::{
 };
 
 pub(super) const MAX_TICK_RATE: u32 = 1000;
-const MAX_STATE_BYTES: u32 = 512 << 20;
+pub(super) const MAX_STATE_BYTES: u32 = 512 << 20;
 /// Leaves room for several inputs in a packet.
 pub(super) const MAX_INPUT_BYTES: usize = 512;
 const MAX_PREFABS: usize = 1 << 16;
@@ -227,7 +227,7 @@ fn lay_out(
     })
 }
 
-const CALLBACKS: [Callback; 8] = [
+const CALLBACKS: [Callback; 9] = [
     Callback::Create,
     Callback::Simulate,
     Callback::LateSimulate,
@@ -236,6 +236,7 @@ const CALLBACKS: [Callback; 8] = [
     Callback::Delete,
     Callback::ContactEnter,
     Callback::ContactExit,
+    Callback::JointBreak,
 ];
 
 /// A world full of the prefab with the most padding.

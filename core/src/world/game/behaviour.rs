@@ -6,6 +6,7 @@ use core::marker::PhantomData;
 use super::contact::Contact;
 use super::error::Outcome;
 use super::input::Input;
+use super::joint::BrokenJoint;
 use crate::schema::{Data, ObjectId, PlayerId};
 use crate::world::sim::Sim;
 
@@ -72,6 +73,17 @@ pub trait Behaviour: Data {
         Ok(())
     }
 
+    /// A joint with an end on this object has broken. The objects at both ends are told, right after
+    /// the bodies' step.
+    fn on_joint_break(
+        &self,
+        joint: &BrokenJoint,
+        state: &mut Self::State,
+        sim: &mut Sim,
+    ) -> Outcome {
+        Ok(())
+    }
+
     /// Runs at the end of the tick that deleted the object, if `on_create` has run.
     fn on_delete(&self, state: &mut Self::State, sim: &mut Sim) -> Outcome {
         Ok(())
@@ -129,6 +141,8 @@ pub enum Callback {
     ContactEnter,
     /// [`Behaviour::on_contact_exit`], likewise.
     ContactExit,
+    /// [`Behaviour::on_joint_break`]. [`Sim::broken_joint`] gives the joint.
+    JointBreak,
 }
 
 impl Callback {
@@ -142,6 +156,7 @@ impl Callback {
             Self::Delete => "OnDelete",
             Self::ContactEnter => "OnContactEnter",
             Self::ContactExit => "OnContactExit",
+            Self::JointBreak => "OnJointBreak",
         }
     }
 }
@@ -179,6 +194,9 @@ impl<B: Behaviour> RawBehaviour for TypedBehaviour<B> {
             Callback::TriggerExit(other) => {
                 sim.with_own_state(|it: &B, _, state, sim| it.on_trigger_exit(other, state, sim))
             }
+            Callback::JointBreak => sim.with_own_state(|it: &B, _, state, sim| {
+                sim.broken_joint().map_or(Ok(()), |joint| it.on_joint_break(&joint, state, sim))
+            }),
             Callback::ContactEnter => sim.with_own_state(|it: &B, _, state, sim| {
                 sim.contact().map_or(Ok(()), |contact| it.on_contact_enter(&contact, state, sim))
             }),

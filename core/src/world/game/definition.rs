@@ -12,6 +12,7 @@ use super::behaviour::{Behaviour, Callback, RawBehaviour, Rules};
 use super::event_type::EventType;
 use super::fingerprint::Fingerprint;
 use super::input::{Input, InputType};
+use super::joint::Joint;
 use super::migration::Migrations;
 use super::parts::Parts;
 use crate::collision::Level;
@@ -121,11 +122,11 @@ pub(crate) struct BehaviourSlot {
     pub(crate) input: Range<usize>,
     pub(crate) callbacks: Arc<dyn RawBehaviour>,
     /// A [`callback_bit`] for each callback that does something.
-    pub(crate) handled: u8,
+    pub(crate) handled: u16,
 }
 
 #[inline]
-pub(crate) fn callback_bit(callback: Callback) -> u8 {
+pub(crate) fn callback_bit(callback: Callback) -> u16 {
     match callback {
         Callback::Create => 1,
         Callback::Simulate => 2,
@@ -135,6 +136,7 @@ pub(crate) fn callback_bit(callback: Callback) -> u8 {
         Callback::Delete => 32,
         Callback::ContactEnter => 64,
         Callback::ContactExit => 128,
+        Callback::JointBreak => 256,
     }
 }
 
@@ -142,6 +144,7 @@ pub(crate) fn callback_bit(callback: Callback) -> u8 {
 pub(crate) struct LevelType {
     pub(crate) level: Level,
     pub(crate) placements: Range<usize>,
+    pub(crate) joints: Vec<Joint>,
 }
 
 #[derive(Clone)]

@@ -3,6 +3,7 @@
 use alloc::boxed::Box;
 use alloc::string::String;
 
+use super::joint::JointId;
 use crate::character::SettingError;
 use crate::schema::{CapacityError, ObjectId, PlayerId, PrefabId, Schema, ValueError};
 
@@ -27,6 +28,12 @@ pub enum SimError {
     /// The id is none, or its object has been deleted.
     #[error("there is no object {0}")]
     NoObject(ObjectId),
+    /// The id is none, or its joint has broken or been deleted.
+    #[error("there is no joint {0}")]
+    NoJoint(JointId),
+    /// A joint's objects or key cannot be used.
+    #[error("{0}")]
+    BadJoint(&'static str),
     /// The player is not in the world.
     #[error("{0} is not in the world")]
     NoPlayer(PlayerId),
@@ -56,7 +63,7 @@ pub enum SimError {
     /// A behaviour used `set` or `update` on the state that it is itself working on.
     #[error("a behaviour changes its own state through its `state` argument")]
     OwnState,
-    /// A character or a motor refused a value.
+    /// A character, a motor, a body or a joint refused a value.
     #[error(transparent)]
     Setting(#[from] SettingError),
     /// A collection had no room.
@@ -137,6 +144,16 @@ pub enum GameError {
     Prefab {
         /// Its name.
         name: String,
+        /// What is wrong.
+        cause: String,
+    },
+    /// A level's joint cannot be used.
+    #[error("level {level}, joint {index}: {cause}")]
+    Joint {
+        /// The level's index in the game.
+        level: u32,
+        /// The joint's index in the level.
+        index: u32,
         /// What is wrong.
         cause: String,
     },

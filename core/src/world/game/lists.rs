@@ -1,18 +1,43 @@
 //! The lists of built-in records that belong to a world and to no object.
 //!
-//! Each row of [`LISTS`] is copied, hashed, stored, compared and converted by name. An empty list is
+//! Each row of [`LISTS`] is hashed, stored, compared and converted by name. An empty list is
 //! neither hashed nor stored.
 
 use alloc::vec::Vec;
 
+use super::assemble::MAX_STATE_BYTES;
+use super::family::ChildLink;
+use super::joint_store::{JointState, JointStore};
 use crate::file::Tag;
 use crate::schema::{PlainState, Schema};
 
-/// A `Vec` of `plain_state!` records for each row of [`LISTS`]. Any bytes in them must be safe.
+/// `plain_state!` records for each row of [`LISTS`]. They count against `max_state_bytes`, and
+/// `Snapshot::check_lists` checks those that are loaded.
 #[derive(Debug, Default)]
-pub(crate) struct WorldLists {}
+pub(crate) struct WorldLists {
+    pub(crate) joints: JointStore,
+    /// In order of child.
+    pub(crate) children: Vec<ChildLink>,
+}
 
-pub(crate) const LISTS: &[ListType] = &[];
+pub(crate) const LISTS: &[ListType] = &[
+    ListType {
+        tag: *b"JOIN",
+        name: "joints",
+        max_count: MAX_STATE_BYTES as usize / size_of::<JointState>(),
+        get: |lists| &lists.joints,
+        get_mut: |lists| &mut lists.joints,
+    },
+    ListType {
+        tag: CHILDREN,
+        name: "children",
+        max_count: MAX_STATE_BYTES as usize / size_of::<ChildLink>(),
+        get: |lists| &lists.children,
+        get_mut: |lists| &mut lists.children,
+    },
+];
+
+pub(crate) const CHILDREN: Tag = *b"KIDS";
 
 pub(crate) struct ListType {
     /// That of its section in a snapshot.
@@ -65,6 +90,8 @@ impl<T: PlainState> RecordList for Vec<T> {
 
 impl WorldLists {
     pub(crate) fn copy_from(&mut self, source: &Self) {
-        LISTS.iter().for_each(|list| (list.get_mut)(self).set_bytes((list.get)(source).bytes()));
+        let Self { joints, children } = source;
+        self.joints.copy_from(joints);
+        self.children.clone_from(children);
     }
 }

@@ -263,7 +263,8 @@ impl PrefabManifest {
         let name = &self.name;
         if self.geometry != other.geometry {
             found.push(format!(
-                "the collider or the trigger of prefab `{name}` differs, or whether triggers detect it"
+                "the collider or the trigger of prefab `{name}` differs, or whether triggers detect it, \
+                 or its children or joints"
 ));
         }
         for (what, ours, theirs) in [

@@ -3,6 +3,7 @@
 use alloc::string::{String, ToString};
 
 use super::builder::GameBuilder;
+use super::family::Family;
 use super::prefab::Prefab;
 use super::record_builder::RecordBuilder;
 use crate::body::{Body, BodySettings, ConvexShape, DistanceJointState};
@@ -40,6 +41,7 @@ pub(crate) struct Parts {
     pub(crate) tether: Option<usize>,
     /// In a game with bodies, a kinematic collider's pose when they last stepped.
     pub(crate) previous_pose: Option<usize>,
+    pub(crate) family: Family,
     /// What the surface velocity is multiplied by, if the collider has one.
     pub(crate) conveyor: Option<usize>,
 }
@@ -87,6 +89,7 @@ impl Parts {
             collider,
             trigger,
             is_detected,
+            family: Family::of(prefab, &game.prefabs)?,
             body,
             tether: prefab
                 .has_tether
@@ -102,11 +105,13 @@ impl Parts {
     }
 
     /// Of its collider and its trigger, or zeros. Replays store them, so a prefab that does not ask
-    /// to be detected keeps the plain hashes.
+    /// to be detected, and has no children or joints, keeps the plain hashes.
     pub(super) fn geometry_hashes(&self) -> [u64; 2] {
         let hash =
             |part: &Collider| if self.is_detected { mix(part.hash(), 1) } else { part.hash() };
-        [&self.collider, &self.trigger].map(|part| part.as_ref().map_or(0, hash))
+        let [collider, trigger] =
+            [&self.collider, &self.trigger].map(|part| part.as_ref().map_or(0, hash));
+        [if self.family.is_empty() { collider } else { mix(collider, self.family.hash()) }, trigger]
     }
 }
 

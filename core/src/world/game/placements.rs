@@ -10,6 +10,7 @@ use alloc::vec::Vec;
 
 use super::definition::{LevelType, PlacedObject, PrefabType, prefab_index};
 use super::error::GameError;
+use super::level_joints::resolve_joints;
 use crate::collision::{Level, StableKey};
 use crate::schema::{AlignedBytes, ObjectId, PrefabId, Scalar, mix};
 
@@ -36,7 +37,8 @@ pub(super) fn resolve(
                 config: config.map_err(refuse)?,
             });
         }
-        types.push(LevelType { level: level.clone(), placements: start..placed.len() });
+        let joints = resolve_joints((level_index, level), &placed[start..], prefabs)?;
+        types.push(LevelType { level: level.clone(), placements: start..placed.len(), joints });
     }
     Ok((types, placed))
 }

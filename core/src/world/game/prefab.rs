@@ -5,10 +5,13 @@ use alloc::vec::Vec;
 
 use super::behaviour::Behaviour;
 use super::builder::GameBuilder;
+use super::family::Child;
+use super::joint::Joint;
 use crate::body::BodySettings;
 use crate::character::{CharacterSettings, MotorSettings};
 use crate::collision::Collider;
-use crate::schema::{BehaviourId, bytes_of};
+use crate::math::Pose;
+use crate::schema::{BehaviourId, PrefabId, bytes_of};
 
 /// A kind of object: its behaviours in the order in which they run, and its built-in parts.
 ///
@@ -25,6 +28,8 @@ pub struct Prefab {
     pub(super) body: Option<BodySettings>,
     pub(super) has_tether: bool,
     pub(super) is_detected: bool,
+    pub(super) children: Vec<Child>,
+    pub(super) joints: Vec<Joint>,
 }
 
 #[derive(Clone, Debug)]
@@ -54,6 +59,8 @@ impl Prefab {
             body: None,
             has_tether: false,
             is_detected: false,
+            children: Vec::new(),
+            joints: Vec::new(),
         }
     }
 
@@ -98,6 +105,21 @@ impl Prefab {
     /// Gives it a tether, which is untied until [`Sim::set_tether`](crate::world::Sim::set_tether).
     pub fn tether(self) -> Self {
         Self { has_tether: true, ..self }
+    }
+
+    /// Adds a child: an object of another prefab, at `pose` in this object's coordinates. It is
+    /// created, teleported, given an owner and deleted with this object, and otherwise moves by
+    /// itself. [`ObjectId::child`](crate::world::ObjectId::child) finds it by `name`.
+    pub fn child(mut self, name: &str, prefab: PrefabId, pose: Pose) -> Self {
+        self.children.push(Child { name: name.into(), prefab, pose });
+        self
+    }
+
+    /// Adds a joint, whose objects are [`ObjectId::ROOT`](crate::world::ObjectId::ROOT), a child of
+    /// that, or the world. A point of the world is in the coordinates of the root as it is created.
+    pub fn joint(mut self, joint: Joint) -> Self {
+        self.joints.push(joint);
+        self
     }
 
     /// Adds a behaviour, with its CONFIG and its starting STATE.

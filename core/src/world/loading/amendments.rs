@@ -4,6 +4,7 @@ use alloc::collections::BTreeSet;
 use alloc::{boxed::Box, format, string::String, vec::Vec};
 
 use super::clearance::move_clear;
+use super::families::{follow_level_joints, move_placed_object};
 use super::objects::Converter;
 use super::report::{LoadChange, LoadChangeKind};
 use crate::math::Pose;
@@ -65,7 +66,7 @@ impl Converter<'_> {
 
     fn place(&mut self, sim: &mut Sim, amendments: &Amendments) -> Outcome {
         for &(id, pose) in &amendments.moved {
-            sim.teleport(id, pose)?;
+            move_placed_object(sim, id, pose)?;
         }
         for &index in &amendments.added {
             let entry = sim.insert_placement(index)?;
@@ -74,7 +75,12 @@ impl Converter<'_> {
                 LoadChange::new(LoadChangeKind::ObjectAdded, prefab, detail).in_object(entry.id),
             );
         }
-        Ok(())
+        let added = amendments.added.iter().map(|&index| self.game.0.placements[index].id);
+        follow_level_joints(
+            sim,
+            &added.collect(),
+            &amendments.moved.iter().map(|it| it.0).collect(),
+        )
     }
 
     fn migrate(&self, sim: &mut Sim, callback: usize, id: ObjectId) -> Outcome {

@@ -6,7 +6,8 @@
 mod amendments;
 mod built_in;
 mod clearance;
-pub(super) mod format_1;
+pub(super) mod families;
+mod format_1;
 mod level_map;
 mod matching;
 mod objects;

@@ -5,6 +5,7 @@ use alloc::{boxed::Box, format, vec::Vec};
 
 use super::amendments::Amendments;
 use super::built_in::place_parts;
+use super::families::mend_lists;
 use super::level_map::LevelMap;
 use super::plan::{LoadPlan, Target, refuse};
 use super::report::{LoadChange, LoadChangeKind};
@@ -88,10 +89,17 @@ impl<'a> Converter<'a> {
         let mut decoder =
             Decoder::new(self.game, &mut Content::new(bytemuck::bytes_of(&self.globals)))?;
         let (plan, stored) = (self.plan, self.stored);
+        let parents = self.follow_children();
         for &id in &stored.order {
             let (prefab, record) = &stored.objects[&id];
             let prefab_plan = &plan.prefabs[&prefab.id];
-            if let Some(target) = &prefab_plan.target {
+            if parents.get(&id).is_some_and(|&parent| !decoder.state.exists(self.levels.id(parent)))
+            {
+                let change = LoadChangeKind::ObjectRemoved;
+                let change = LoadChange::new(change, &prefab.name, "is gone with its parent");
+                self.changes.push(change.in_object(self.levels.id(id)));
+                self.amendments.is_disturbed = true;
+            } else if let Some(target) = &prefab_plan.target {
                 // A callback expects the prefab's starting values.
                 let base = base.filter(|_| prefab_plan.callbacks.is_empty());
                 self.convert_object(&mut decoder, (id, prefab.id, record), target, base)?;
@@ -111,6 +119,8 @@ impl<'a> Converter<'a> {
         self.report_settings();
         self.convert_lists(&mut decoder)?;
         let mut state = decoder.state;
+        self.amendments.is_disturbed |= mend_lists(&mut state);
+        state.check_lists()?;
         self.convert_sets(&mut state);
         Ok(state)
     }

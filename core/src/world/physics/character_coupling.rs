@@ -97,8 +97,11 @@ impl CharacterCoupling {
             self.near.clear();
             let aabb = body.aabb.grown(margin);
             step.space.broad_phase().characters_in(&aabb, body.mask, |id, proxy| {
-                if body.surface.is_in(proxy.mask) {
-                    self.near.push((ObjectId::from_raw(id), *proxy));
+                let id = ObjectId::from_raw(id);
+                if body.surface.is_in(proxy.mask)
+                    && !step.state.is_collision_ignored(body.entry.id, id)
+                {
+                    self.near.push((id, *proxy));
                 }
             });
             self.near.sort_unstable_by_key(|it| it.0);

@@ -3,57 +3,33 @@
 use alloc::vec::Vec;
 
 use super::active_set::{ActiveSet, Role};
-use super::character_impulses::{CharacterImpulse, CharacterImpulses};
+use super::character_impulses::CharacterImpulses;
 use super::context::StepContext;
-use crate::body::{DistanceJointState, JointDef, JointEnd, Rotation, SolverBody};
-use crate::math::Vec3;
+use super::joint_ends::{can_move, character_body, is_steep, keep_awake};
+use crate::body::{JointDef, JointEnd, JointKind, JointSettings, Rotation, SolverBody};
 use crate::math::units::Point;
-use crate::schema::PlainState;
-use crate::world::state::{Entry, Snapshot};
+use crate::math::{Fx, Pose, Vec3};
+use crate::world::game::{Joint, JointState};
+use crate::world::state::Snapshot;
+
+/// A motor that turns its joint more slowly than this share of its speed has stalled, and may sleep.
+const STALLED: Fx = Fx::from_ratio(1, 1000);
 
 #[derive(Default)]
 pub(super) struct Joints {
-    /// The objects that began the step with a connected joint.
-    owners: Vec<Entry>,
-    /// Those joints that the solver has, in the same order, with their indices there.
-    solved: Vec<(Entry, u32)>,
+    /// The slot of each joint that the solver has, in order, beside its index there.
+    solved: Vec<(usize, u32)>,
 }
 
 impl Joints {
-    pub(super) fn begin(&mut self) {
-        self.owners.clear();
-    }
-
-    #[inline]
-    pub(super) fn collect(&mut self, state: &Snapshot, entry: Entry) {
-        if state.joint_of(entry).is_some()
-            && !entry.is_deleted
-            && state.objects.header(entry).is_new == 0
-        {
-            self.owners.push(entry);
-        }
-    }
-
-    /// Disconnects the joints that have lost the object at an end, and wakes what they held.
-    pub(super) fn disconnect_orphans(&self, step: &mut StepContext<'_>, active: &mut ActiveSet) {
-        for &entry in &self.owners {
-            if let Some(&joint) = step.state.joint_of(entry)
-                && (0..2).any(|end| step.state.locate_end(&joint, end).is_none())
-            {
-                joint.objects.into_iter().for_each(|id| active.wake(step.state, id));
-                set_joint(step.state, entry, DistanceJointState::blank());
-            }
-        }
-    }
-
     /// Queues each sleeping body whose joint's other end is awake or has moved.
-    pub(super) fn wake_connected(&self, step: &StepContext<'_>, active: &mut ActiveSet) {
-        for joint in self.owners.iter().filter_map(|&entry| step.state.joint_of(entry)) {
-            let roles = joint.objects.map(|id| active.role_of(step.state, id));
+    pub(super) fn wake_connected(step: &StepContext<'_>, active: &mut ActiveSet) {
+        for joint in step.state.lists.joints.iter().filter(|joint| holds(joint)) {
+            let ends = joint.record.ends();
+            let roles = ends.map(|id| active.role_of(step.state, id));
             let is_awake = roles.iter().any(|role| matches!(role, Role::Awake(_)));
-            if roles.contains(&Role::Sleeping) && (is_awake || is_driven(joint, step.state, active))
-            {
-                joint.objects.into_iter().for_each(|id| active.wake(step.state, id));
+            if roles.contains(&Role::Sleeping) && (is_awake || is_dragged(joint, step.state)) {
+                ends.into_iter().for_each(|id| active.wake(step.state, id));
             }
         }
     }
@@ -65,104 +41,124 @@ impl Joints {
         impulses: &mut CharacterImpulses,
     ) {
         self.solved.clear();
-        for &entry in &self.owners {
-            let Some(&stored) = step.state.joint_of(entry) else { continue };
-            let ends = [0, 1].map(|end| joint_end(step, active, impulses, &stored, end));
-            let gives_way = |end: &JointEnd| {
-                end.body.is_some_and(|it| step.solver.bodies[it as usize].gives_way())
+        for slot in 0..step.state.lists.joints.all().len() {
+            let is_wanted =
+                |joint: &&JointState| holds(joint) && is_active(joint, step.state, active);
+            let Some(&stored) = step.state.lists.joints.get(slot).filter(is_wanted) else {
+                continue;
             };
-            if ends[0].body == ends[1].body || !ends.iter().any(gives_way) {
+            let joint = stored.record.joint();
+            let frames = joint.frames(step.state.poses_of(joint.ends()));
+            let ends = [0, 1].map(|end| joint_end((step, active, impulses), &stored, &frames, end));
+            if !can_move(step, &ends) {
                 continue;
             }
-            let def =
-                JointDef { settings: &stored.settings(), ends, warm_start: &stored.warm_start() };
-            self.solved.push((entry, step.solver.add_joint(&def)));
-            let is_driven = is_driven(&stored, step.state, active);
-            for index in ends.iter().filter_map(|end| end.body) {
-                if let Some(body) = active.bodies.get_mut(index as usize) {
-                    body.must_stay_awake |= is_driven;
-                }
+            let Joint { kind, limits, swing_limit, motor, spring, .. } = joint;
+            let settings = &JointSettings { kind, limits, swing_limit, motor, spring };
+            let def = JointDef { settings, ends, warm_start: &stored.warm_start };
+            self.solved.push((slot, step.solver.add_joint(&def)));
+            if is_running(&joint, stored.progress.speed) || is_dragged(&stored, step.state) {
+                keep_awake(active, &ends);
             }
         }
     }
 
     pub(super) fn store(&self, step: &mut StepContext<'_>) {
         let mut solved = self.solved.iter().peekable();
-        for &entry in &self.owners {
-            let Some(mut stored) = step.state.joint_of(entry).copied() else { continue };
-            if let Some(&(_, joint)) = solved.next_if(|(owner, _)| owner.id == entry.id) {
-                stored.store(&step.solver.joint_result(joint));
+        for slot in 0..step.state.lists.joints.all().len() {
+            let Some(joint) = step.state.lists.joints.get(slot) else { continue };
+            let mut progress = step.state.with_poses_marked(joint);
+            let result = solved.next_if(|it| it.0 == slot).map(|it| step.solver.joint_result(it.1));
+            let joint = step.state.lists.joints.get_mut(slot);
+            if let Some(result) = result {
+                (progress.force, progress.torque) = (result.force, result.torque);
+                (progress.position, progress.speed) = (result.position, result.speed);
+                joint.warm_start = result.impulses;
             }
-            step.state.mark_ends(&mut stored);
-            set_joint(step.state, entry, stored);
+            joint.progress = progress;
         }
     }
 }
 
-fn set_joint(state: &mut Snapshot, entry: Entry, joint: DistanceJointState) {
-    if let Some(offset) = state.prefab_type(entry).parts.tether {
-        *state.objects.part_mut(entry, offset) = joint;
-    }
+fn holds(joint: &JointState) -> bool {
+    joint.record.kind() != JointKind::Filter
 }
 
-/// Whether an end that is not a body has moved since the last step.
-fn is_driven(joint: &DistanceJointState, state: &Snapshot, active: &ActiveSet) -> bool {
-    (0..2).any(|end| {
-        !matches!(active.role_of(state, joint.objects[end]), Role::Awake(_) | Role::Sleeping)
-            && state.locate_end(joint, end).is_some_and(|it| it.0 != joint.last_points[end])
+/// Whether an end is an awake body or a character. A new body is not simulated yet, and would act as
+/// a wall, so its joints wait for it.
+fn is_active(joint: &JointState, state: &Snapshot, active: &ActiveSet) -> bool {
+    let entries = joint.record.ends().map(|id| state.find_live(id));
+    let ends = || entries.into_iter().flatten();
+    ends().any(|it| {
+        matches!(active.role_of(state, it.id), Role::Awake(_)) || state.character_of(it).is_some()
+    }) && !ends().any(|it| state.objects.header(it).is_new != 0 && state.body_of(it).is_some())
+}
+
+/// Whether the game has moved an end since the last step.
+fn is_dragged(joint: &JointState, state: &Snapshot) -> bool {
+    state.poses_of(joint.record.ends()) != joint.progress.last_poses
+}
+
+/// A slow motor would pass for rest, and fall asleep. A wheel's `speed` is its suspension's.
+fn is_running(joint: &Joint, speed: Fx) -> bool {
+    joint.motor.is_some_and(|motor| {
+        let has_stalled = joint.kind != JointKind::Wheel && speed / motor.speed < STALLED;
+        motor.speed != Fx::ZERO && motor.max_force != Fx::ZERO && !has_stalled
     })
 }
 
+/// `frames` are where the joint's ends are now.
 fn joint_end(
-    step: &mut StepContext<'_>,
-    active: &ActiveSet,
-    impulses: &mut CharacterImpulses,
-    joint: &DistanceJointState,
+    (step, active, impulses): (&mut StepContext<'_>, &ActiveSet, &mut CharacterImpulses),
+    joint: &JointState,
+    frames: &[Pose; 2],
     end: usize,
 ) -> JointEnd {
-    let locate = |end: usize| step.state.locate_end(joint, end).unwrap_or_default();
     let in_world = |point: Vec3| Point::of(point).clamped_to_world();
-    let ((point, teleports), other) = (locate(end), in_world(locate(1 - end).0));
-    let point = in_world(point);
-    if let Role::Awake(index) = active.role_of(step.state, joint.objects[end]) {
+    let (id, timing) = (joint.record.ends()[end], step.timing);
+    let (anchor, rotation) = (in_world(frames[end].position), Rotation::of(frames[end].rotation));
+    if let Role::Awake(index) = active.role_of(step.state, id) {
         let centre = active.bodies[index as usize].placed.centre;
-        return JointEnd { body: Some(index), centre, anchor: point, rotation: Rotation::IDENTITY };
+        return JointEnd { body: Some(index), centre, anchor, rotation };
+    }
+    let is_character = step.state.character(id).is_some();
+    let (now, teleports) = step.state.end_of(id);
+    let has_jumped = teleports != joint.progress.teleports[end];
+    let before = if has_jumped { now } else { joint.progress.last_poses[end] };
+    if before == now && !is_character {
+        return JointEnd { body: None, centre: anchor, anchor, rotation };
     }
     // Anything else has made its move already, so the end starts from where it was.
-    let has_jumped = teleports != joint.teleports[end];
-    let moved = if has_jumped { Point::ZERO } else { point - in_world(joint.last_points[end]) };
-    let mut velocity = step.timing.velocity(moved);
-    let entry = step.state.find_live(joint.objects[end]);
-    let body =
-        entry.and_then(|it| character_body(step, impulses, it, &mut velocity, other - point));
-    let is_moving = velocity != Point::ZERO;
-    let body = body.or_else(|| {
-        is_moving.then(|| step.solver.add_body(SolverBody::kinematic(velocity, &step.timing)))
-    });
-    let anchor = point - step.timing.travel(velocity);
-    JointEnd { body, centre: anchor, anchor, rotation: Rotation::IDENTITY }
+    let start = joint.record.joint().frames([before; 2])[end];
+    let (start, rotation) = (in_world(start.position), Rotation::of(start.rotation));
+    let turn = Rotation::of(before.rotation).inverse().then(Rotation::of(now.rotation));
+    let angle = if before.rotation == now.rotation { Point::ZERO } else { turn.angle() };
+    let angular_velocity = angle.map(|each| (each * timing.tick_rate) >> 6);
+    if !is_character {
+        let velocity = timing.velocity(anchor - start);
+        let body = SolverBody::kinematic(velocity, &timing);
+        let body = step.solver.add_body(body.turning(angular_velocity, Point::ZERO, None, &timing));
+        let anchor = anchor - timing.travel(velocity);
+        return JointEnd { body: Some(body), centre: anchor, anchor, rotation };
+    }
+    let [from, to] = [before, now].map(|pose| in_world(pose.position));
+    let mut velocity = timing.velocity(to - from);
+    let can_lift = match joint.record.kind() {
+        JointKind::Distance => is_steep(in_world(frames[1 - end].position) - anchor),
+        _ => outweighs_character(step.state, joint, end),
+    };
+    let body = character_body(step, impulses, id, (&mut velocity, angular_velocity), can_lift);
+    let centre = to - timing.travel(velocity);
+    JointEnd { body, centre, anchor: centre + (start - from), rotation }
 }
 
-/// A character's point mass. All its joints share that, and the velocity that it was made with.
-fn character_body(
-    step: &mut StepContext<'_>,
-    impulses: &mut CharacterImpulses,
-    entry: Entry,
-    velocity: &mut Point,
-    toward: Point,
-) -> Option<u32> {
-    let character = step.state.character_of(entry)?;
-    if let Some((body, known)) = impulses.joint_body_of(entry.id) {
-        *velocity = known;
-        return Some(body);
-    }
-    let mass =
-        SolverBody::point_mass(character.settings().mass, *velocity, Vec3::ZERO, &step.timing);
-    // A character would hop whenever it walked to the end of a rope, so only a steep one lifts it.
-    let is_standing = character.is_grounded() && character.up() == Vec3::UP;
-    let stays_down = is_standing && toward.y < toward.horizontal_bound();
-    let velocity = mass.velocity();
-    let body = step.solver.add_body(if stays_down { mass.with_locked_height() } else { mass });
-    impulses.push(CharacterImpulse::Joint { entry, body, velocity });
-    Some(body)
+/// Whether a rigid joint may lift the character at `end`. What a standing character carries would
+/// otherwise sag, as if the two fell together.
+fn outweighs_character(state: &Snapshot, joint: &JointState, end: usize) -> bool {
+    let ends = joint.record.ends();
+    let (own, other) = (ends[end], ends[1 - end]);
+    let mass = state.character(own).map_or(Fx::ZERO, |character| character.settings().mass);
+    let gravity = state.motor(own).map_or(Fx::from_int(10), |motor| motor.settings().gravity);
+    let lift = if end == 1 { joint.progress.force.y } else { -joint.progress.force.y };
+    state.body(other).is_none() && state.character(other).is_none() || lift > mass * gravity
 }

@@ -12,12 +12,14 @@ mod context;
 mod continuous;
 mod find_contacts;
 mod islands;
+mod joint_ends;
 mod joints;
 mod kinematic;
 mod materials;
 mod missed_contacts;
 mod pairs;
 mod step;
+mod tethers;
 mod write_back;
 
 pub(crate) use contact_cache::ContactEvent;

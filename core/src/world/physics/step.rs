@@ -9,6 +9,7 @@ use super::find_contacts::ContactFinder;
 use super::islands::Islands;
 use super::joints::Joints;
 use super::missed_contacts::{Missed, MissedContacts};
+use super::tethers::Tethers;
 use super::write_back::WriteBack;
 use crate::body::{Solver, StepTiming};
 use crate::collision::Space;
@@ -35,6 +36,7 @@ struct Phases {
     characters: CharacterCoupling,
     impulses: CharacterImpulses,
     joints: Joints,
+    tethers: Tethers,
     islands: Islands,
     write_back: WriteBack,
 }
@@ -70,15 +72,15 @@ impl Physics {
 
 impl Phases {
     fn find_awake_bodies(&mut self, step: &mut StepContext<'_>) {
-        let Self { active, joints, .. } = self;
+        let Self { active, tethers, .. } = self;
         active.begin();
-        joints.begin();
+        tethers.begin();
         for index in 0..step.state.objects.entries.len() {
             let entry = step.state.objects.entries[index];
-            joints.collect(step.state, entry);
+            tethers.collect(step.state, entry);
             active.classify(step, entry);
         }
-        joints.disconnect_orphans(step, active);
+        tethers.disconnect_orphans(step, active);
         if active.has_sleepers() {
             wake_touched_by_characters(step, active);
             active.wake_touched_by_kinematics(step);
@@ -87,10 +89,13 @@ impl Phases {
     }
 
     fn wake_queued(&mut self, step: &mut StepContext<'_>) {
-        let Self { active, joints, .. } = self;
+        let Self { active, tethers, .. } = self;
         loop {
             active.wake_queued(step);
-            joints.wake_connected(step, active);
+            tethers.wake_connected(step, active);
+            if active.has_sleepers() {
+                Joints::wake_connected(step, active);
+            }
             if !active.has_queued() {
                 break;
             }
@@ -123,7 +128,9 @@ impl Phases {
         impulses.clear();
         finder.between_bodies(step, active, contacts);
         characters.add_contacts(step, active, contacts, impulses);
+        // Before the tethers, which would make a character's point mass without its turn.
         joints.add_constraints(step, active, impulses);
+        self.tethers.add_constraints(step, active, impulses);
         finder.with_static_geometry(step, active, contacts);
     }
 
@@ -135,5 +142,6 @@ impl Phases {
         write_back.store_bodies(step, active, islands);
         islands.put_to_sleep(step.state, &active.bodies);
         joints.store(step);
+        self.tethers.store(step);
     }
 }

@@ -15,6 +15,10 @@ pub(crate) enum Change {
     Widened(BehaviourId, [u32; 2]),
     /// It deleted the last of `Scratch::deleted`.
     Deleted,
+    /// It created the last joint.
+    CreatedJoint,
+    /// It changed or removed the joint in this slot, which was the last of `Scratch::old_joints`.
+    ChangedJoint(u32),
     /// It switched the level's collider with this index.
     Switched(u32),
     /// It raised the last event.
@@ -43,6 +47,7 @@ impl Sim<'_> {
             Change::Created => {
                 if let Some(entry) = objects.pop(self.game) {
                     self.space.remove_character(entry.id.raw());
+                    self.state.unlink_child(entry.id);
                 }
             }
             Change::Widened(behaviour, span) => objects.set_span(behaviour, span),
@@ -52,6 +57,8 @@ impl Sim<'_> {
                     self.state.character_of(entry).inspect(|it| it.sync(self.space));
                 }
             }
+            Change::CreatedJoint => self.take_back_joint(None),
+            Change::ChangedJoint(slot) => self.take_back_joint(Some(slot)),
             Change::Switched(index) => self.switch_level_collider(index),
             Change::Raised => self.scratch.events.pop(),
             Change::NotedIntent => _ = self.scratch.intents.pop(),

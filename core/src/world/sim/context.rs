@@ -12,8 +12,8 @@ use crate::collision::{Hit, Space};
 use crate::math::{Fx, Pose, Rng};
 use crate::schema::{BehaviourId, Data, InputId, ObjectId, PlayerId};
 use crate::world::game::{
-    Behaviour, BehaviourSlot, Callback, Contact, ContactPoint, GameDefinition, Input, Outcome,
-    SimError, callback_bit,
+    Behaviour, BehaviourSlot, BrokenJoint, Callback, Contact, ContactPoint, GameDefinition, Input,
+    JointState, Outcome, SimError, callback_bit,
 };
 use crate::world::state::{Entry, Events, Snapshot, TickInput};
 
@@ -62,6 +62,13 @@ pub(crate) struct Scratch {
     pub(super) riders_with_triggers: Vec<Entry>,
     pub(crate) nearby: Vec<u64>,
     pub(crate) intents: CharacterIntents,
+    /// What joints were before their changes. See [`Change::ChangedJoint`].
+    pub(super) old_joints: Vec<JointState>,
+    pub(super) joint_slots: Vec<usize>,
+    /// Those of this tick, as they last were.
+    pub(crate) broken_joints: Vec<JointState>,
+    /// That of the running `on_joint_break`.
+    pub(crate) broken_joint: Option<BrokenJoint>,
     /// That of the running contact callback.
     pub(crate) contact: Option<Contact>,
     /// Its points, and then those that the other object is yet to be told of.
@@ -89,6 +96,9 @@ impl Scratch {
         (self.needs_depenetration, self.has_lent_rust_state) = (false, false);
         self.paths.truncate(0);
         self.intents.clear();
+        self.old_joints.clear();
+        self.broken_joints.clear();
+        self.broken_joint = None;
         self.contact = None;
     }
 }
@@ -183,6 +193,11 @@ impl<'a> Sim<'a> {
     /// In `on_contact_enter`, every point at which the two touch, on all sides. Otherwise none.
     pub fn contact_points(&self) -> &[ContactPoint] {
         &self.scratch.contact_points[0]
+    }
+
+    /// In `on_joint_break`, its joint.
+    pub fn broken_joint(&self) -> Option<BrokenJoint> {
+        self.scratch.broken_joint
     }
 
     /// Rust cannot ask whether a type has overridden a method, so the default one says that it ran.

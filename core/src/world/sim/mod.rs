@@ -3,12 +3,15 @@
 mod bodies;
 mod change;
 mod characters;
+mod children;
 mod colliders;
 mod context;
 mod conveyors;
 mod depenetration;
 mod events;
 mod intents;
+mod joint_breaks;
+mod joints;
 mod objects;
 mod paths;
 mod pointers;
@@ -23,4 +26,5 @@ pub use spawner::PlayerSpawner;
 
 pub(crate) use context::{Call, Scratch};
 pub(crate) use intents::CharacterIntent;
+pub(crate) use joint_breaks::moved_along;
 pub(crate) use paths::{MotionPaths, MoveKind, PATH_TOLERANCE, PathPose, Waypoint, path_pose};

@@ -11,7 +11,7 @@ use crate::world::game::{Behaviour, Outcome, SimError};
 use crate::world::state::{Entry, remove_from_space};
 
 impl Sim<'_> {
-    /// Creates an unowned object. It can be used at once, and gets `on_create` and its first
+    /// Creates an unowned object, with its prefab's children and joints. It can be used at once, and gets `on_create` and its first
     /// `simulate` in the next tick.
     pub fn create(&mut self, prefab: PrefabId, pose: Pose) -> Result<ObjectId, SimError> {
         let index = self.game.prefab_index(prefab).ok_or(SimError::NoPrefab(prefab))?;
@@ -20,7 +20,7 @@ impl Sim<'_> {
     }
 
     /// A hash of the creator and its spawn count, which it raises.
-    fn next_spawn(&mut self) -> u64 {
+    pub(super) fn next_spawn(&mut self) -> u64 {
         let state = &mut *self.state;
         let (creator, spawns) = match (state.running, self.call.player.seat()) {
             (Some(entry), _) => (entry.id.raw(), &mut state.objects.header_mut(entry).spawns),
@@ -37,21 +37,36 @@ impl Sim<'_> {
     /// Creates the object of the placement that has this index among the game's.
     pub(crate) fn insert_placement(&mut self, index: usize) -> Result<Entry, SimError> {
         let (placed, tick) = (&self.game.placements[index], self.tick());
+        let first = self.objects.entries.len();
         let entry = self.insert(placed.id.raw(), placed.prefab, placed.pose)?;
-        let header = self.state.objects.header_mut(entry);
-        header.placement = index as u32 + 1;
+        let objects = &mut self.state.objects;
+        objects.header_mut(entry).placement = index as u32 + 1;
         // A reloaded level's objects have their old ids, so a view would glide them back to the
         // start. A new teleport count makes it snap.
-        header.teleports = tick as u8;
+        for index in first..objects.entries.len() {
+            objects.header_mut(objects.entries[index]).teleports = tick as u8;
+        }
         Ok(entry)
     }
 
     fn insert(&mut self, id: u64, prefab: u16, pose: Pose) -> Result<Entry, SimError> {
-        let objects = &mut self.state.objects;
         let kind = &self.game.prefabs[usize::from(prefab)];
-        if objects.stored_bytes + kind.stored_bytes() > self.game.max_state_bytes {
+        self.check_room(self.family_bytes(kind)?)?;
+        let entry = self.insert_alone(id, prefab, pose);
+        self.insert_family(kind);
+        Ok(entry)
+    }
+
+    pub(super) fn check_room(&self, bytes: usize) -> Outcome {
+        if self.stored_bytes().saturating_add(bytes) > self.game.max_state_bytes {
             return Err(SimError::Full("its objects would hold more than max_state_bytes"));
         }
+        Ok(())
+    }
+
+    pub(super) fn insert_alone(&mut self, id: u64, prefab: u16, pose: Pose) -> Entry {
+        let objects = &mut self.state.objects;
+        let kind = &self.game.prefabs[usize::from(prefab)];
         // A placed object that returns with its level counts its spawns from the start again, so
         // an id can be taken.
         let mut id = ObjectId::from_raw(id);
@@ -68,21 +83,30 @@ impl Sim<'_> {
         header.random = Rng::from_stream(self.state.globals.seed, id.raw());
         header.is_new = 1;
         self.warp(entry, pose);
-        Ok(entry)
+        entry
     }
 
-    /// Deletes an object, and returns whether there was one. From now on its id reads as none,
+    /// Deletes an object with its children and joints, and returns whether there was one. From now on its id reads as none,
     /// except in its own callbacks; `on_delete` runs at the end of the tick.
     pub fn delete(&mut self, id: ObjectId) -> bool {
-        let objects = &mut self.state.objects;
+        let objects = &self.state.objects;
         let live = objects.index_of(id).filter(|&index| !objects.entries[index].is_deleted);
         let Some(index) = live else { return false };
-        let entry = objects.set_deleted(index, true);
+        for index in index..self.descendants(index).end {
+            if !self.objects.entries[index].is_deleted {
+                self.delete_alone(index);
+            }
+        }
+        true
+    }
+
+    fn delete_alone(&mut self, index: usize) {
+        self.remove_joints_of(self.objects.entries[index].id);
+        let entry = self.state.objects.set_deleted(index, true);
         self.scratch.deleted.push(index as u32);
         self.scratch.changes.push(Change::Deleted);
         self.disturb_around(entry);
         remove_from_space(self.state, entry, self.space);
-        true
     }
 
     /// Replaces the STATE of an object's behaviour `B`.
@@ -148,13 +172,16 @@ impl Sim<'_> {
         Ok(())
     }
 
-    /// Gives an object to a player, or to nobody.
+    /// Gives an object and its children to a player, or to nobody.
     pub fn set_owner(&mut self, id: ObjectId, owner: PlayerId) -> Outcome {
         if !owner.is_none() && !self.has_player(owner) {
             return Err(SimError::NoPlayer(owner));
         }
         let entry = self.entry(id)?;
-        self.state.objects.header_mut(entry).owner = owner;
+        let Some(index) = self.objects.index_of(entry.id) else { return Ok(()) };
+        for index in index..self.descendants(index).end {
+            self.state.objects.header_mut(self.state.objects.entries[index]).owner = owner;
+        }
         Ok(())
     }
 }

@@ -11,7 +11,7 @@ use crate::world::state::{Entry, sync_object, sync_trigger};
 impl Sim<'_> {
     /// Moves an object, and the view blends from where it was. A collider sweeps there, carrying
     /// and pushing characters; a character is put there, and pushed clear of what it lands in; so
-    /// is a body, which keeps its velocity. Triggers notice what lies on the way, but not for a
+    /// is a body, which keeps its velocity and brings its children. Triggers notice what lies on the way, but not for a
     /// character or a body.
     pub fn set_pose(&mut self, id: ObjectId, pose: Pose) -> Outcome {
         self.change_pose(id, |_| pose)
@@ -30,8 +30,13 @@ impl Sim<'_> {
 
     #[inline]
     fn change_pose(&mut self, id: ObjectId, change: impl FnOnce(Pose) -> Pose) -> Outcome {
-        let entry = self.entry(id)?;
-        let parts = &self.game.prefabs[usize::from(entry.prefab)].parts;
+        self.move_to(self.entry(id)?, change, true);
+        Ok(())
+    }
+
+    #[inline]
+    fn move_to(&mut self, entry: Entry, change: impl FnOnce(Pose) -> Pose, with_children: bool) {
+        let (id, parts) = (entry.id, &self.game.prefabs[usize::from(entry.prefab)].parts);
         if parts.character.is_some() {
             self.flush_collider_moves();
         }
@@ -40,6 +45,11 @@ impl Sim<'_> {
         if parts.body.is_some() {
             if pose != before {
                 self.warp(entry, pose);
+                if with_children {
+                    self.bring_children(entry, before, |sim, it, to| {
+                        sim.move_to(it, |_| to, false)
+                    });
+                }
             }
         } else if parts.character.is_none() {
             let pose = self.write_pose(entry, pose);
@@ -61,20 +71,26 @@ impl Sim<'_> {
                 &before,
             );
         }
-        Ok(())
     }
 
     /// Puts an object somewhere without passing through what lies between. The view snaps, a
-    /// collider leaves its riders behind, and a motor or a body keeps its velocity.
+    /// collider leaves its riders behind, and a motor or a body keeps its velocity. Its children go
+    /// with it.
     pub fn teleport(&mut self, id: ObjectId, pose: Pose) -> Outcome {
         let entry = self.entry(id)?;
         self.flush_collider_moves();
+        let before = self.objects.header(entry).pose;
+        self.teleport_alone(entry, pose);
+        self.bring_children(entry, before, Self::teleport_alone);
+        Ok(())
+    }
+
+    pub(super) fn teleport_alone(&mut self, entry: Entry, pose: Pose) {
         let header = self.state.objects.header_mut(entry);
         header.teleports = header.teleports.wrapping_add(1);
         let before = header.pose;
         self.warp(entry, pose);
         self.track(entry, MoveKind::Teleported, &before);
-        Ok(())
     }
 
     /// Sets the pose with no sweep.

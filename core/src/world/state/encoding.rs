@@ -65,9 +65,8 @@ impl Game {
         let framing = 1024;
         let contacts =
             if self.0.has_physics { MAX_CONTACTS * size_of::<PersistentContact>() } else { 0 };
-        let lists: usize = LISTS.iter().map(|list| list.max_count * list.record_bytes()).sum();
         let sets = MAX_TRIGGER_PAIRS * 16 + MAX_COLLIDERS_OFF * 4;
-        self.0.max_state_bytes + sets + contacts + lists + framing
+        self.0.max_state_bytes + sets + contacts + framing
     }
 }
 

@@ -1,5 +1,6 @@
 //! A world's state at one tick, and the functions that store, compare and copy it.
 
+mod children;
 mod contact_points;
 mod contacts;
 pub(crate) mod debug;
@@ -8,7 +9,9 @@ mod diff;
 mod encoding;
 mod events;
 mod footing;
+mod joints;
 mod journal;
+mod list_checks;
 mod objects;
 mod packed;
 mod parts;
@@ -22,6 +25,7 @@ mod trigger_pairs;
 pub use decoding::SnapshotError;
 pub use diff::Difference;
 pub use events::{Event, Events};
+pub use joints::JointStatus;
 pub use snapshot::Snapshot;
 pub use tethers::{Anchor, Tether};
 pub use tick_input::{Join, TickInput};
@@ -33,4 +37,6 @@ pub(crate) use objects::Entry;
 pub(crate) use packed::PackedState;
 pub(crate) use sections::Sections;
 pub(crate) use snapshot::Sample;
-pub(crate) use sync_space::{rebuild_space, remove_from_space, sync_object, sync_trigger};
+pub(crate) use sync_space::{
+    rebuild_space, remove_from_space, sync_ignored_pair, sync_object, sync_trigger,
+};

@@ -220,7 +220,9 @@ impl Snapshot {
 
     /// The snapshot without what only the middle of a tick may hold.
     pub(super) fn cleaned(&self) -> Cow<'_, Self> {
-        let is_clean = !self.objects.has_deleted() && self.leaver.is_none();
+        let is_clean = !self.objects.has_deleted()
+            && !self.lists.joints.has_removed()
+            && self.leaver.is_none();
         if is_clean { Cow::Borrowed(self) } else { Cow::Owned(self.clone()) }
     }
 
@@ -230,7 +232,9 @@ impl Snapshot {
         self.copy_all_but_objects_from(source);
         if self.objects.has_deleted() {
             self.objects.remove_deleted(&self.game.0);
+            self.drop_broken_links();
         }
+        self.lists.joints.compact();
         if !self.leaver.is_none() {
             self.disown_leaver();
         }

@@ -6,6 +6,7 @@
 use super::objects::Entry;
 use super::snapshot::Snapshot;
 use crate::collision::{Collider, Space};
+use crate::schema::ObjectId;
 use crate::world::game::{COLLIDER_OFF, ObjectHeader, TRIGGER_OFF};
 
 pub(crate) fn rebuild_space(state: &Snapshot, space: &mut Space) {
@@ -19,6 +20,24 @@ pub(crate) fn rebuild_space(state: &Snapshot, space: &mut Space) {
     space.set_disabled_level_colliders(&state.colliders_off);
     for &entry in state.objects.entries.iter().filter(|entry| !entry.is_deleted) {
         sync_object(state, entry, space);
+    }
+    if space.broad_phase().has_characters() {
+        state
+            .lists
+            .joints
+            .iter()
+            .for_each(|joint| sync_ignored_pair(state, joint.record.ends(), space));
+    }
+}
+
+/// Tells the character controller whether the two collide. Bodies ask the state themselves.
+pub(crate) fn sync_ignored_pair(state: &Snapshot, ends @ [a, b]: [ObjectId; 2], space: &mut Space) {
+    let is_character = |id| {
+        let entry = state.objects.index_of(id).map(|index| state.objects.entries[index]);
+        entry.is_some_and(|entry| state.character_of(entry).is_some())
+    };
+    if is_character(a) || is_character(b) {
+        space.set_pair_ignored(ends.map(ObjectId::raw), state.lists.joints.ignores(a, b));
     }
 }
 

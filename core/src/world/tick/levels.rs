@@ -46,5 +46,10 @@ pub(super) fn create_placements(calls: &mut Dispatcher<'_>) -> TickOutcome {
             calls.fail(FailureSite::Stage("the level's placements"), None, cause)?;
         }
     }
+    for index in 0..calls.sim.game.levels[calls.sim.level() as usize].joints.len() {
+        if let Err(cause) = calls.sim.insert_level_joint(index) {
+            calls.fail(FailureSite::Stage("the level's joints"), None, cause)?;
+        }
+    }
     Ok(())
 }

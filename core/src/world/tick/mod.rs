@@ -3,6 +3,7 @@
 mod contact_callbacks;
 mod dispatcher;
 mod failures;
+mod joint_callbacks;
 mod levels;
 mod object_callbacks;
 mod order;

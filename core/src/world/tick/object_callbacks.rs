@@ -74,6 +74,8 @@ pub(super) fn remove_deleted(calls: &mut Dispatcher<'_>) -> TickOutcome {
             remove_from_space(sim.state, sim.state.objects.entries[index as usize], sim.space);
         }
         sim.state.objects.remove_deleted(sim.game);
+        sim.state.drop_broken_links();
     }
+    calls.sim.state.lists.joints.compact();
     Ok(())
 }

@@ -3,6 +3,7 @@
 use super::contact_callbacks::report_contacts;
 use super::dispatcher::{Dispatcher, TickOutcome};
 use super::failures::FailureSite;
+use super::joint_callbacks::report_broken_joints;
 use super::levels::{announce_level, change_level, create_placements};
 use super::object_callbacks::{call_on_create, late_simulate, remove_deleted, simulate};
 use super::players::handle_players;
@@ -43,7 +44,7 @@ impl Tick<'_> {
             self.calls.sim.run_conveyors();
         }
         simulate(&mut self.calls, count)?;
-        if self.calls.sim.game.has_physics {
+        if self.calls.sim.game.has_physics || !self.calls.sim.lists.joints.is_empty() {
             self.step_physics()?;
         }
         late_simulate(&mut self.calls, count)?;
@@ -70,6 +71,7 @@ impl Tick<'_> {
         let sim = &mut self.calls.sim;
         sim.flush_collider_moves();
         sim.state.running = None;
+        sim.mend_torn_joints();
         let (paths, intents) = (&mut sim.scratch.paths, sim.scratch.intents.sum());
         self.physics.step(sim.state, sim.game, sim.space, paths, intents);
         // Now the bodies carry and push the characters.
@@ -79,7 +81,9 @@ impl Tick<'_> {
                 sim.mark_for_depenetration(entry);
             }
         }
-        report_contacts(self.physics.contact_events(), &mut self.calls)
+        sim.break_overloaded_joints();
+        report_contacts(self.physics.contact_events(), &mut self.calls)?;
+        report_broken_joints(&mut self.calls)
     }
 
     fn finish(&mut self) -> TickOutcome {
