@@ -46,9 +46,7 @@ impl Sim<'_> {
             if pose != before {
                 self.warp(entry, pose);
                 if with_children {
-                    self.bring_children(entry, before, |sim, it, to| {
-                        sim.move_to(it, |_| to, false)
-                    });
+                    self.bring_children(entry, before, Self::put_alone);
                 }
             }
         } else if parts.character.is_none() {
@@ -71,6 +69,10 @@ impl Sim<'_> {
                 &before,
             );
         }
+    }
+
+    fn put_alone(&mut self, entry: Entry, pose: Pose) {
+        self.move_to(entry, |_| pose, false);
     }
 
     /// Puts an object somewhere without passing through what lies between. The view snaps, a
