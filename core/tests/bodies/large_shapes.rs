@@ -72,5 +72,5 @@ fn a_ball_rolls_down_a_large_sphere_and_a_buried_one_comes_out() {
     // A solid ball on a slope of 0.28: 5/7 of 2.8 m/s^2 for 5 s, and a little more as it steepens.
     near(play.body(0).velocity().length(), 10.3, 1.0);
     near(play.place(1).y, 500.5, 0.01);
-    assert!(play.place(2).y > fx(2.0));
+    assert!(play.place(2).length() > fx(10.0), "{}", play.place(2));
 }

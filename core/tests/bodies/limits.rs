@@ -3,7 +3,7 @@
 use lockstride::body::{BodySettings, ForceMode, Locks};
 use lockstride::character::CharacterSettings;
 use lockstride::math::{Fx, Pose, Quat, Rng, Vec3};
-use lockstride::world::{Anchor, OnFailure, Tether, TickInput};
+use lockstride::world::{Anchor, Tether};
 
 use crate::stage::*;
 
@@ -129,37 +129,19 @@ fn the_extremes_of_every_range_meet_without_overflow() {
 }
 
 #[test]
-fn too_many_contacts_fail_the_tick_and_lose_nothing() {
-    let mut play = Stage::default().body(ball(0.5), Pose::IDENTITY).start();
+fn hundreds_of_bodies_at_one_point_come_apart_above_the_floor() {
+    let mut play = Stage::floored().body(block(0.3, 0.3, 0.3), at(0.0, 2.0, 0.0)).start();
     play.act(1, |sim, ids| {
-        (0..800).try_for_each(|_| sim.create(sim.prefab(ids[0]).unwrap(), Pose::IDENTITY).map(drop))
+        let (prefab, pose) = (sim.prefab(ids[0]).unwrap(), sim.pose(ids[0]).unwrap());
+        (0..450).try_for_each(|_| sim.create(prefab, pose).map(drop))
     });
-    let hash = play.world.hash();
-    assert!(play.try_act(|_, _| Ok(())).unwrap_err().to_string().contains("65536 contacts"));
-    assert_eq!(play.world.hash(), hash);
-}
-
-#[test]
-fn bodies_with_too_many_contacts_wait_while_the_tick_goes_on() {
-    let mut play = Stage::default().body(ball(0.5), Pose::IDENTITY).start();
-    play.act(1, |sim, ids| {
-        for _ in 0..800 {
-            let id = sim.create(sim.prefab(ids[0]).unwrap(), Pose::IDENTITY)?;
-            sim.add_force(id, Vec3::UP, ForceMode::Acceleration)?;
-        }
-        Ok(())
-    });
-    let (last, input) = (play.world.objects().last().unwrap(), TickInput::new(play.world.game()));
-    play.world.step_with(&input, OnFailure::Skip).unwrap();
-    assert!(play.world.failures().next().unwrap().to_string().contains("65536 contacts"));
-    assert_eq!((play.world.tick(), play.world.pose(last)), (2, Some(Pose::IDENTITY)));
-
-    play.act(1, move |sim, _| {
-        let others = sim.objects().filter(|&id| id != last && sim.body(id).is_some());
-        others.collect::<Vec<_>>().into_iter().for_each(|id| _ = sim.delete(id));
-        Ok(())
-    });
-    let mut alone = Stage::default().body(ball(0.5), Pose::IDENTITY).start();
-    alone.run(1);
-    assert_eq!(play.world.pose(last), alone.world.pose(alone.ids[0]));
+    let places = |play: &Play| -> Vec<Vec3> {
+        let bodies = play.world.objects().filter(|&id| play.world.body(id).is_some());
+        bodies.map(|id| play.world.pose(id).unwrap().position).collect()
+    };
+    for _ in 0..45 {
+        assert!(places(play.run(1)).iter().all(|place| place.y > Fx::ZERO));
+    }
+    let apart = places(&play).into_iter().filter(|it| it.distance(v(0.0, 2.0, 0.0)) > fx(0.3));
+    assert!(apart.count() > 400);
 }

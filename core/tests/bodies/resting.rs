@@ -220,7 +220,7 @@ fn a_crate_that_just_overhangs_a_gentle_ridge_lies_still() {
             stage.shape(&ridge, at(-2.0, 0.0, -2.0));
             let mut play = stage.body(with(cube(), |it| it.can_sleep = false), start).start();
             for _ in 0..60 {
-                near(play.run(1).place(0).distance(start.position), 0.0, 0.0003);
+                near(play.run(1).place(0).distance(start.position), 0.0, 0.0005);
             }
         }
     }

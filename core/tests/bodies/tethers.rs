@@ -26,7 +26,8 @@ fn a_pendulum_keeps_time_and_length_and_gains_no_height() {
     for tick in 0..600 {
         let place = play.run(1).place(0);
         near(place.length(), 2.5, 0.001);
-        assert!(place.y <= start.y);
+        // At rest, a body has half a substep of gravity to come: a height of 0.02 mm.
+        assert!(place.y <= start.y + fx(0.000_022));
         crossings.extend((before.x > Fx::ZERO && place.x <= Fx::ZERO).then_some(tick));
         before = place;
     }

@@ -37,9 +37,9 @@ pub(super) fn precess(
         }
         own += change(middle);
     }
-    // What the iteration has left undone may only lose energy.
+    // The iteration stops short of the rule, so the energy is put right.
     let [before, after] = [start, own].map(|it| it.scale(inertia).dot(it));
-    if after > before {
+    if after > Fx::ZERO {
         own *= (before / after).sqrt();
     }
     let Point { x, y, z } = Point::of(own - start);

@@ -234,7 +234,8 @@ impl SolverBody {
             // It was solved with the inertia that it began with, so the spin is taken along with
             // the body's axes. Left behind, it could lie along a heavier one, and gain energy.
             let radians_per_spin = self.extent.inverse_radius / timing.tick_rate;
-            spin = turn.apply(precess(spin, axes, inverse, radians_per_spin));
+            spin =
+                turn.apply(at_most(precess(spin, axes, inverse, radians_per_spin), self.max_spin));
         }
         let angular =
             at_most(spin, self.max_spin).map(|it| times_far(it, self.extent.inverse_radius));

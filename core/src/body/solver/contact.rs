@@ -101,6 +101,10 @@ pub(super) struct ContactConstraint {
     pub(super) bounce_threshold: i64,
     /// For all points together, in the units of [`Impulses`].
     pub(super) max_load: Option<i64>,
+    /// Whether it can have an impact. Not if its force is limited, or if it is a deep overlap.
+    pub(super) can_collide: bool,
+    /// Whether it was no contact in the last tick.
+    pub(super) is_new: bool,
     pub(super) warm_start: Impulses,
     /// As the tick began, and after its step.
     pub(super) demands: [Demand; 2],
@@ -158,6 +162,14 @@ impl Solver {
                 (length_of(acceleration) / self.timing.rate)
                     .clamp(0, fine(MAX_ROW_SPEED.into()) << 4)
             }),
+            can_collide: def.max_force.is_none()
+                && manifold.min_separation()
+                    > -own
+                        .extent
+                        .inner_radius
+                        .min(other.map_or(i64::MAX, |it| it.0.extent.inner_radius))
+                        / 2,
+            is_new: def.warm_start.is_none(),
             warm_start: Impulses::default(),
             demands: Default::default(),
             outcome: Outcome::default(),

@@ -20,6 +20,10 @@ const AFTERSHOCK: i32 = (1 << SPEED_BITS) / 8;
 /// In one substep. A blow passes one body along in each round.
 const MAX_ROUNDS: u32 = 64;
 
+/// How many impacts a tick may have, besides two for each contact. A body that rattles between two
+/// others could have any number. The passes stop what is left, with no bounce.
+const SPARE_IMPACTS: usize = 256;
+
 /// A contact at which an impact may happen.
 #[derive(Clone, Copy, Debug)]
 struct Candidate {
@@ -37,6 +41,8 @@ pub(super) struct Impacts {
     /// By solver body: the last round in which an impact involved it, or was put off for that.
     rounds: Vec<u32>,
     round: u32,
+    /// How many more impacts the tick may have.
+    budget: usize,
 }
 
 impl Impacts {
@@ -60,7 +66,7 @@ impl Impacts {
             count => HARD_LANDING[usize::from(count > 2)],
         };
         let has_landing = lanes().any(|(_, _, contact, approach)| approach > landing(contact));
-        for (batch, lane, contact, approach) in lanes().filter(|it| it.2.max_load.is_none()) {
+        for (batch, lane, contact, approach) in lanes().filter(|it| it.2.can_collide) {
             let bounce =
                 if contact.restitution > 0 { coarse(contact.bounce_threshold) } else { i32::MAX };
             let mut thresholds = [bounce; 2];
@@ -75,7 +81,7 @@ impl Impacts {
         }
         self.rounds.clear();
         self.rounds.resize(if self.candidates.is_empty() { 0 } else { bodies + 1 }, 0);
-        self.round = 0;
+        (self.round, self.budget) = (0, SPARE_IMPACTS + 2 * self.candidates.len());
     }
 
     /// Resolves the impacts of the next substep. Returns whether there were any.
@@ -102,6 +108,9 @@ impl Impacts {
         let index_of =
             |it: Candidate| batches[it.batch as usize].contacts[usize::from(it.lane)] as usize;
         for round in 0..MAX_ROUNDS {
+            if self.budget == 0 {
+                return round > 0;
+            }
             self.due.clear();
             for (index, &candidate) in (0..).zip(&self.candidates) {
                 // After the first round, only a body that was struck can have a new impact.
@@ -126,6 +135,7 @@ impl Impacts {
                 if !must_wait
                     && let Some(collision) = collision_of((candidate, round), contacts, integrator)
                 {
+                    self.budget = self.budget.saturating_sub(1);
                     collision.resolve(&mut contacts[index_of(candidate)], integrator, substeps);
                 }
             }

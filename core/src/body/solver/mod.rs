@@ -32,6 +32,9 @@ use super::motion::{Displacement, SolverBody, StepTiming};
 /// A joint takes about as long as this many contacts.
 const JOINT_COST: u32 = 8;
 
+/// The work that any tick may take, in contacts times substeps.
+const SPARE_WORK: i64 = 1 << 14;
+
 /// One tick's problem. Its memory is reused, and none of it is state.
 #[derive(Debug, Default)]
 pub(crate) struct Solver {
@@ -41,6 +44,8 @@ pub(crate) struct Solver {
     joints: Vec<JointConstraint>,
     /// How many bodies, contacts and joints there were at the last solve.
     solved: [usize; 3],
+    /// In contacts times substeps: that of the tick so far, and the most that it should take.
+    work: [i64; 2],
     /// By body: how far it had gone after each of the fewest substeps.
     paths: Vec<Displacement>,
     sets: UnionFind,
@@ -51,7 +56,7 @@ pub(crate) struct Solver {
 
 impl Solver {
     pub(crate) fn begin(&mut self, timing: StepTiming) {
-        self.timing = timing;
+        (self.timing, self.work) = (timing, [0; 2]);
         self.keep_bodies(0);
     }
 
@@ -94,9 +99,20 @@ impl Solver {
                 let Self { timing, bodies, contacts, joints, paths, .. } = self;
                 self.group.solve(&mut Problem { timing, bodies, contacts, joints, paths }, level);
                 self.review_group(level);
+                let cost =
+                    self.group.contacts.len() + self.group.joints.len() * JOINT_COST as usize;
+                self.work[0] += cost as i64 * self.timing.at_level(level).count;
             }
         }
         self.solved = [self.bodies.len(), self.contacts.len(), self.joints.len()];
+        if self.work[1] == 0 {
+            self.work[1] = SPARE_WORK + 2 * self.work[0];
+        }
+    }
+
+    /// Whether the tick is still cheap enough to be solved again.
+    pub(crate) const fn can_solve_again(&self) -> bool {
+        self.work[0] < self.work[1]
     }
 
     fn find_islands(&mut self) {

@@ -16,6 +16,8 @@ const MAX_SAG: i64 = METRE / 200;
 const HEAVY: i32 = 4;
 /// Every flat contact is stiff enough for a column of this many bodies.
 const MIN_COLUMN: i64 = 8;
+/// An island of more bodies is not taken for one column.
+const MAX_COLUMN: u32 = 64;
 
 impl ContactConstraint {
     /// After a step at `level`, in an island of `body_count` bodies.
@@ -25,45 +27,63 @@ impl ContactConstraint {
         (level, body_count): (u8, u32),
         timing: &StepTiming,
     ) -> Strain {
-        let load: i64 = self.outcome.impulses.normal.iter().sum();
-        if load == 0 && self.outcome.total == 0 {
+        if self.outcome.total == 0 {
             return Strain::default();
         }
         let side = usize::from(self.shares[1] > self.shares[0]);
         let lighter = &bodies[[Some(self.first), self.second][side].unwrap_or(self.first) as usize];
         let radius = lighter.extent.inner_radius;
-        let mut tolerance = (radius / 25).min(MAX_SAG);
-        if self.point_count > 2 && self.gives_way == [true; 2] {
-            tolerance =
-                tolerance.min(self.column_tolerance((lighter, side), load, body_count, timing));
-        }
+        let strain_of = |load: i64| {
+            let mut tolerance = (radius / 25).min(MAX_SAG);
+            if self.is_stacked() {
+                tolerance =
+                    tolerance.min(self.column_tolerance((lighter, side), load, body_count, timing));
+            }
+            Strain::ratio(load / timing.rate, tolerance)
+        };
         // An impact in the last substep is not a load.
-        let load = load.min(fine(self.outcome.total) / timing.substeps);
-        let sag = |load: i64| Strain::ratio(load / timing.rate, tolerance);
-        let mut strain = Strain { lasting: sag(load), sudden: 0 };
+        let last: i64 = self.outcome.impulses.normal.iter().sum();
+        let mut strain = Strain {
+            lasting: strain_of(last.min(fine(self.outcome.total) / timing.substeps)),
+            sudden: 0,
+        };
         // A contact with a limited force is meant to give way.
         if self.max_load.is_none() {
             let start =
                 self.separations[..self.point_count].iter().fold(0, |least, &it| it.min(least));
             let sunk =
                 Strain::ratio(start - self.outcome.separation, (radius / 8).min(4 * MAX_SAG));
-            strain.sudden = (sunk << (2 * level)).max(sag(self.coming_load(bodies, side, timing)));
+            let coming = self.coming_load(bodies, (side, body_count), timing).map_or(0, strain_of);
+            strain.sudden = coming.max(sunk << (2 * level));
         }
         strain
     }
 
-    /// The weight of a much heavier body that presses on the one at `side`. The impulses take many
-    /// ticks to grow to that, and meanwhile it would sink.
-    fn coming_load(&self, bodies: &[SolverBody], side: usize, timing: &StepTiming) -> i64 {
+    const fn is_stacked(&self) -> bool {
+        self.point_count > 2 && self.gives_way[0] && self.gives_way[1]
+    }
+
+    /// The impulses take many ticks to grow to a great load, and meanwhile it would sink. So two are
+    /// foreseen: a much heavier body that presses on the one at `side`, and a stack that has just
+    /// appeared, which may be one column.
+    fn coming_load(
+        &self,
+        bodies: &[SolverBody],
+        (side, body_count): (usize, u32),
+        timing: &StepTiming,
+    ) -> Option<i64> {
+        let second = self.second.filter(|_| self.gives_way == [true; 2])?;
         let ratio = self.shares[side] / self.shares[1 - side].max(1);
-        match self.second.filter(|_| self.gives_way == [true; 2] && ratio >= HEAVY) {
-            Some(second) => {
-                let (heavier, sign) = if side == 0 { (second, 1) } else { (self.first, -1) };
-                let weight = sign * dot(bodies[heavier as usize].weight(timing), self.normal);
-                weight.clamp(0, 1 << 32) * i64::from(ratio.min(1 << 20))
-            }
-            None => 0,
+        let (heavier, sign) = if side == 0 { (second, 1) } else { (self.first, -1) };
+        let weight = || {
+            (sign * dot(bodies[heavier as usize].weight(timing), self.normal))
+                .clamp(-1 << 32, 1 << 32)
+        };
+        if ratio >= HEAVY {
+            return Some(weight().max(0) * i64::from(ratio.min(1 << 20)));
         }
+        (self.is_new && self.is_stacked() && body_count <= MAX_COLUMN)
+            .then(|| weight().abs() * i64::from(2 * body_count))
     }
 
     /// A column of n bodies of height h and half-width a buckles under its own weight once its lowest

@@ -106,6 +106,9 @@ impl Phases {
         self.add_constraints(step);
         step.solver.solve();
         for _ in 0..MAX_ROUNDS {
+            if !step.solver.can_solve_again() {
+                break;
+            }
             match self.missed.check((step, &mut self.active, &mut self.contacts), &mut self.finder)
             {
                 Missed::Nothing => break,

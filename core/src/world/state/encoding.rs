@@ -42,8 +42,8 @@ pub(super) const STATE_SECTIONS: [Tag; 5] =
 
 /// The most pairs of a trigger and a visitor that may touch at once.
 pub(crate) const MAX_TRIGGER_PAIRS: usize = 1 << 16;
-/// The most contacts that bodies may have at once.
-pub(crate) const MAX_CONTACTS: usize = 1 << 16;
+/// The most contacts that a state keeps. Any more are solved, and then forgotten.
+pub(crate) const MAX_CONTACTS: usize = 1 << 18;
 /// The most colliders of a level that may be off at once.
 pub(crate) const MAX_COLLIDERS_OFF: usize = 1 << 16;
 
