@@ -14,6 +14,7 @@
  *   Shapes
  *   Levels
  *   Colliders
+ *   Surface materials
  *   Spaces
  *   Queries
  *   Character settings
@@ -826,7 +827,7 @@ LksStatus lks_collider_new(const LksShape *shape,
                            LksCollider **collider,
                            LksError *error);
 
-// All of a level's colliders as one compound, each with its own layer and tag.
+// All of a level's colliders as one compound, each with its own layer, tag and material.
 LksStatus lks_collider_from_level(const LksLevel *parts,
                                   LksBool is_trigger,
                                   LksCollider **collider,
@@ -837,6 +838,77 @@ LksStatus lks_collider_parts(const LksCollider *collider, LksLevel **parts, LksE
 
 // Frees a collider.
 void lks_collider_free(LksCollider *collider);
+
+/* =================================================================================================
+ * Surface materials
+ *
+ * A material gives a collider of a level, or a moving one, its friction and restitution, a
+ * conveyor's velocity, or one side. A setting that is out of range is refused by name.
+ */
+
+// How a collider's friction or restitution joins a body's: one of the `LKS_COMBINE_` constants.
+typedef uint32_t LksCombineMode;
+
+// How a collider acts on what touches it.
+typedef struct LksSurfaceMaterial {
+    // Set by `lks_surface_material_default`.
+    uint32_t size;
+    // Whether it blocks only what comes at its front; false by default. The front of a mesh's
+    // triangle a, b, c faces along the cross product of b - a and c - a, and that of a heightfield
+    // is its top. A box or a hull becomes a jump-through platform, with only the faces toward its
+    // own +y. A sphere or a capsule cannot be one-sided.
+    LksBool is_one_sided;
+    // The geometric mean by default.
+    LksCombineMode friction_combine;
+    // The maximum by default.
+    LksCombineMode restitution_combine;
+    // From 0 to 10. With -1, the default, each body's own friction holds.
+    LksFx friction;
+    // From 0 to 1. With -1, the default, each body's own restitution holds.
+    LksFx restitution;
+    // The velocity of a conveyor's belt, in the collider's own axes, up to 100 m/s along each. It
+    // carries characters, and drags bodies by friction.
+    LksVec3 surface_velocity;
+} LksSurfaceMaterial;
+
+// The square root of their product.
+#define LKS_COMBINE_GEOMETRIC_MEAN 0
+
+// Half their sum.
+#define LKS_COMBINE_AVERAGE 1
+
+// The smaller.
+#define LKS_COMBINE_MINIMUM 2
+
+// Their product.
+#define LKS_COMBINE_MULTIPLY 3
+
+// The larger.
+#define LKS_COMBINE_MAXIMUM 4
+
+// Fills a struct of `size` bytes with the material that every collider has at first.
+LksStatus lks_surface_material_default(LksSurfaceMaterial *material,
+                                       uint32_t size,
+                                       LksError *error);
+
+// Sets the material of the collider with this index. A refusal changes nothing.
+LksStatus lks_level_builder_set_material(LksLevelBuilder *builder,
+                                         uint32_t index,
+                                         const LksSurfaceMaterial *material,
+                                         LksError *error);
+
+// Fills a struct of `size` bytes with the material of one of the level's colliders.
+LksStatus lks_level_material(const LksLevel *level,
+                             uint32_t index,
+                             LksSurfaceMaterial *material,
+                             uint32_t size,
+                             LksError *error);
+
+// A new collider like `source`, with this material on every part.
+LksStatus lks_collider_with_material(const LksCollider *source,
+                                     const LksSurfaceMaterial *material,
+                                     LksCollider **collider,
+                                     LksError *error);
 
 /* =================================================================================================
  * Spaces
@@ -887,6 +959,13 @@ LksStatus lks_space_set_collider_enabled(LksSpace *space,
                                          uint64_t id,
                                          LksBool is_enabled,
                                          LksError *error);
+
+// Multiplies a collider's surface velocity by `scale`, which is clamped to 10 either way, until the
+// collider is next set. Zero stops a belt and -1 reverses it.
+LksStatus lks_space_set_surface_velocity_scale(LksSpace *space,
+                                               uint64_t id,
+                                               LksFx scale,
+                                               LksError *error);
 
 // Takes a collider out.
 LksStatus lks_space_remove_collider(LksSpace *space, uint64_t id, LksError *error);
@@ -1320,6 +1399,10 @@ LksStatus lks_character_set_up(LksCharacter *character, LksVec3 up, LksError *er
 // carries it.
 LksStatus lks_character_leave_ground(LksCharacter *character, LksError *error);
 
+// Lets it fall through the one-sided floor that it stands on, or is about to land on. On other
+// ground, this does nothing.
+LksStatus lks_character_drop_through(LksCharacter *character, LksError *error);
+
 // Fills a struct of `size` bytes with its settings.
 LksStatus lks_character_settings(const LksCharacter *character,
                                  LksCharacterSettings *settings,
@@ -1467,8 +1550,9 @@ LksStatus lks_motor_set_settings(LksMotor *motor,
 /* =================================================================================================
  * Moving platforms
  *
- * A tick without a world goes: `lks_space_move_collider` for each platform, then
- * `lks_space_advance_colliders`, then each character's move.
+ * A tick without a world goes: `lks_space_advance_conveyors` if there are belts, then
+ * `lks_space_move_collider` for each platform, then `lks_space_advance_colliders`, then each
+ * character's move.
  */
 
 // Makes all pending collider moves at once. Riders are carried, and characters in the way are
@@ -1480,6 +1564,14 @@ LksStatus lks_space_advance_colliders(LksSpace *space,
                                       LksCharacter *const *characters,
                                       uint32_t count,
                                       LksQuat *turns,
+                                      LksError *error);
+
+// Carries every character that stands on a collider with a surface velocity through `delta`
+// seconds. `characters` is as for `lks_space_advance_colliders`.
+LksStatus lks_space_advance_conveyors(LksSpace *space,
+                                      LksCharacter *const *characters,
+                                      uint32_t count,
+                                      LksFx delta,
                                       LksError *error);
 
 /* =================================================================================================
@@ -1971,6 +2063,12 @@ LksStatus lks_read_motor(const LksReader *reader,
                          LksMotor *motor,
                          LksError *error);
 
+// Gives what the surface velocity of an object's collider is multiplied by: one at first.
+LksStatus lks_read_surface_velocity_scale(const LksReader *reader,
+                                          LksObjectId object,
+                                          LksFx *scale,
+                                          LksError *error);
+
 // Gives whether the active level has a collider with this index that is switched on.
 LksStatus lks_read_level_collider_enabled(const LksReader *reader,
                                           uint32_t index,
@@ -2021,6 +2119,13 @@ LksStatus lks_sim_set_collider_enabled(LksSim *sim,
                                        LksObjectId object,
                                        LksBool is_enabled,
                                        LksError *error);
+
+// Multiplies the surface velocity of an object's collider from now on, by up to 10 either way. Zero
+// stops the belt and -1 reverses it.
+LksStatus lks_sim_set_surface_velocity_scale(LksSim *sim,
+                                             LksObjectId object,
+                                             LksFx scale,
+                                             LksError *error);
 
 // Switches an object's trigger on or off. Characters inside it exit and enter accordingly.
 LksStatus lks_sim_set_trigger_enabled(LksSim *sim,

@@ -45,7 +45,8 @@ fn without_placements(level: Level) -> Result<Level, SetupError> {
     }
     let mut bare = LevelBuilder::new();
     for (shape, pose, surface) in level.colliders() {
-        bare.add(shape, pose, surface)?;
+        let index = bare.add(shape, pose, surface)?;
+        bare.set_material(index, level.material(index))?;
     }
     Ok(bare.build())
 }

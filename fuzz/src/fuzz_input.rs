@@ -2,7 +2,7 @@
 
 use arbitrary::{Arbitrary, Unstructured};
 use lockstride::character::{CharacterSettings, CharacterShape};
-use lockstride::collision::Shape;
+use lockstride::collision::{CombineMode, Material, Shape};
 use lockstride::math::Fx;
 use support::oracle::Obstacle;
 use support::shorthand::{V, fx, vec3};
@@ -83,6 +83,23 @@ impl<'a> FuzzInput<'a> {
         let shape = self.shape(size).unwrap_or_else(|| Obstacle::block([0.0; 3], [size / 2.0; 3]));
         let [x, y, z] = self.point(reach);
         shape.at([x, y / 2.0, z]).turned([(); 3].map(|()| self.degrees()))
+    }
+
+    /// An [`obstacle`](Self::obstacle), half of which have a material.
+    pub(crate) fn solid(&mut self, size: f64, reach: f64) -> Obstacle {
+        let (obstacle, mut material) = (self.obstacle(size, reach), Material::DEFAULT);
+        if self.any() {
+            let modes = [CombineMode::GeometricMean, CombineMode::Multiply, CombineMode::Maximum];
+            material.friction = self.pick(&[None, Some(0.0), Some(10.0)]).map(fx);
+            material.restitution = self.pick(&[None, Some(1.0)]).map(fx);
+            [material.friction_combine, material.restitution_combine] = [(); 2].map(|()| self.pick(&modes));
+            let speed = self.pick(&[0.0, 1.0, 3.0]) * size;
+            material.surface_velocity = vec3(self.point(speed.min(99.0)));
+            material.is_one_sided = self.any();
+            // Round shapes, and some others, cannot be one-sided.
+            material.is_one_sided &= obstacle.collider().with_material(material).is_ok();
+        }
+        obstacle.made_of(material)
     }
 
     fn shape(&mut self, size: f64) -> Option<Obstacle> {

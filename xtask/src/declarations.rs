@@ -19,6 +19,7 @@ const ENUMS: &[(&str, &str, EnumKind)] = &[
     ("LksCharacterShape", "LKS_CHARACTER_", EnumKind::Values),
     ("LksColliderKind", "LKS_COLLIDER_", EnumKind::Values),
     ("LksCollisionFlags", "LKS_COLLISION_", EnumKind::Flags),
+    ("LksCombineMode", "LKS_COMBINE_", EnumKind::Values),
     ("LksEnding", "LKS_ENDING_", EnumKind::Values),
     ("LksEventStatus", "LKS_EVENT_", EnumKind::Values),
     ("LksForceMode", "LKS_FORCE_MODE_", EnumKind::Values),

@@ -25,6 +25,7 @@ const CHAPTERS: &[&str] = &[
     "collision/shape",
     "collision/level",
     "collision/collider",
+    "collision/material",
     "collision/space",
     "collision/query",
     "character/settings",

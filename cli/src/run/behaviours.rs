@@ -5,7 +5,7 @@ use lockstride::math::{Pose, Quat, Vec3};
 use lockstride::schema;
 use lockstride::world::{Behaviour, Outcome, Sim, SimError};
 
-use crate::scene::{Action, Scene, Target};
+use crate::scene::{Action, Scene, Setting, Target};
 
 schema! {
     /// Switches colliders off and on.
@@ -47,12 +47,20 @@ impl Behaviour for Switchboard {
         let (switches, tick) = (&scene(sim)?.switches, scene_tick(sim));
         let later = &switches[switches.partition_point(|switch| switch.tick < tick)..];
         for switch in later.iter().take_while(|switch| switch.tick == tick) {
-            match switch.target.clone() {
-                Target::Level(mut colliders) => colliders
-                    .try_for_each(|index| sim.set_level_collider_enabled(index, switch.enabled))?,
-                Target::Mover(index) => {
+            match (switch.target.clone(), switch.setting) {
+                (Target::Level(mut colliders), Setting::Enabled(is_enabled)) => colliders
+                    .try_for_each(|index| sim.set_level_collider_enabled(index, is_enabled))?,
+                (Target::Level(_), Setting::SurfaceVelocityScale(_)) => {
+                    return Err(SimError::failed("only a mover's belt can be scaled"));
+                }
+                (Target::Mover(index), setting) => {
                     let id = sim.all::<Glide>().nth(index).unwrap_or_default();
-                    sim.set_collider_enabled(id, switch.enabled)?;
+                    match setting {
+                        Setting::Enabled(is_enabled) => sim.set_collider_enabled(id, is_enabled)?,
+                        Setting::SurfaceVelocityScale(scale) => {
+                            sim.set_surface_velocity_scale(id, scale)?
+                        }
+                    }
                 }
             }
         }
@@ -122,6 +130,7 @@ impl ScriptState {
             }
             Action::Impulse(velocity) => sim.update_motor(id, |it| it.add_impulse(velocity))?,
             Action::LeaveGround => sim.update_character(id, Character::leave_ground)?,
+            Action::DropThrough => sim.update_character(id, Character::drop_through)?,
             Action::GravityScale(scale) => {
                 sim.update_motor(id, |it| it.set_gravity_scale(scale))?
             }

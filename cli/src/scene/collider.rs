@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use lockstride::collision::{Collider, Level, LevelBuilder, LevelError, Shape, Surface};
+use lockstride::collision::{Collider, Level, LevelBuilder, LevelError, Material, Shape, Surface};
 use lockstride::math::{Fx, Pose, Quat, Vec3};
 
 use super::reader::{Table, Value};
@@ -48,12 +48,20 @@ impl Motion {
     }
 }
 
-/// A collider going off or on.
+/// A change to a collider.
 #[derive(Clone)]
 pub(crate) struct Switch {
     pub(crate) tick: u32,
     pub(crate) target: Target,
-    pub(crate) enabled: bool,
+    pub(crate) setting: Setting,
+}
+
+/// What a [`Switch`] sets.
+#[derive(Clone, Copy)]
+pub(crate) enum Setting {
+    Enabled(bool),
+    /// Only for a mover.
+    SurfaceVelocityScale(Fx),
 }
 
 /// What one `[[collider]]` became.
@@ -80,7 +88,7 @@ pub(super) struct Colliders<'a> {
 }
 
 /// A shape, where it lies in its collider, and what it is made of.
-type Part = (Shape, Pose, Surface);
+type Part = (Shape, Pose, Surface, Material);
 
 impl<'a> Colliders<'a> {
     /// Paths start from `folder`.
@@ -103,16 +111,22 @@ impl<'a> Colliders<'a> {
         let position = table.optional("position", super::point)?.unwrap_or_default();
         let rotation = table.optional("rotation", Value::vector)?.unwrap_or_default();
         let pose = Pose::new(position, Quat::from_euler_degrees(rotation));
-        let target = match self.read_motion(table, pose)? {
+        let settings = read_settings(table, &parts)?;
+        // Only an object's belt can be scaled, so such a collider is a mover even if it stands still.
+        let is_scaled =
+            settings.iter().any(|(_, it)| matches!(it, Setting::SurfaceVelocityScale(_)));
+        let target = match self.read_motion(table, pose, is_scaled)? {
             Some(motion) => self.add_mover(table, &parts, motion)?,
             None => {
-                add_parts(&mut self.level, &parts, pose).map_err(|cause| table.error(cause))?;
+                add_parts(&mut self.level, &parts, pose).map_err(|cause| refusal(table, cause))?;
                 let first = self.level_colliders;
                 self.level_colliders += parts.len() as u32;
                 Target::Level(first..self.level_colliders)
             }
         };
-        self.read_switches(table, &target)
+        let switch = |(tick, setting)| Switch { tick, target: target.clone(), setting };
+        self.switches.extend(settings.into_iter().map(switch));
+        Ok(())
     }
 
     fn read_parts(&mut self, table: &mut Table) -> Result<Vec<Part>> {
@@ -128,16 +142,24 @@ impl<'a> Colliders<'a> {
             Source::File => self.read_file(table)?,
         };
         let mut parts = match geometry {
-            Geometry::Mesh(shape) => vec![(shape, Pose::IDENTITY, Surface::default())],
+            Geometry::Mesh(shape) => {
+                vec![(shape, Pose::IDENTITY, Surface::default(), Material::DEFAULT)]
+            }
             Geometry::Level(level) => level
                 .colliders()
-                .map(|(shape, pose, made_of)| (shape.clone(), pose, made_of))
+                .zip(0..)
+                .map(|((shape, pose, surface), index)| {
+                    (shape.clone(), pose, surface, level.material(index))
+                })
                 .collect(),
         };
         if let Some(layer) = table.optional("layer", super::layer)? {
-            parts.iter_mut().for_each(|(_, _, surface)| surface.layer = layer);
+            parts.iter_mut().for_each(|(_, _, surface, _)| surface.layer = layer);
         }
-        self.layers |= parts.iter().fold(0, |layers, (_, _, surface)| layers | 1 << surface.layer);
+        let set_material = super::material::read(table)?;
+        parts.iter_mut().for_each(|(.., material)| set_material(material));
+        self.layers |=
+            parts.iter().fold(0, |layers, (_, _, surface, _)| layers | 1 << surface.layer);
         Ok(parts)
     }
 
@@ -161,7 +183,12 @@ impl<'a> Colliders<'a> {
         geometry.map_err(|cause| value.error(cause))
     }
 
-    fn read_motion(&self, table: &mut Table, start: Pose) -> Result<Option<Motion>> {
+    fn read_motion(
+        &self,
+        table: &mut Table,
+        start: Pose,
+        is_mover: bool,
+    ) -> Result<Option<Motion>> {
         let velocity = table.optional("velocity", |value| value.vector_within(MAX_SPEED))?;
         let spin = table.optional("spin", |value| {
             // A collider takes the shortest turn, so half a turn in a tick has no direction.
@@ -173,8 +200,10 @@ impl<'a> Colliders<'a> {
         })?;
         let reverse_every = table.optional("reverse_every", |value| value.whole(1..=MAX_TICKS))?;
         match (velocity, spin, reverse_every) {
-            (None, None, None) => Ok(None),
-            (None, None, _) => Err(table.error_at("reverse_every", "needs `velocity` or `spin`")),
+            (None, None, None) if !is_mover => Ok(None),
+            (None, None, Some(_)) => {
+                Err(table.error_at("reverse_every", "needs `velocity` or `spin`"))
+            }
             _ => Ok(Some(Motion {
                 start,
                 velocity: velocity.unwrap_or_default(),
@@ -190,7 +219,7 @@ impl<'a> Colliders<'a> {
             return Err(table.error(format_args!("more than {MAX_MOVERS} colliders move")));
         }
         let mut builder = LevelBuilder::new();
-        add_parts(&mut builder, parts, Pose::IDENTITY).map_err(|cause| table.error(cause))?;
+        add_parts(&mut builder, parts, Pose::IDENTITY).map_err(|cause| refusal(table, cause))?;
         let parts = builder.build();
         self.moving_triangles += parts.summary().triangles;
         if self.moving_triangles > Level::MAX_TRIANGLES {
@@ -201,28 +230,40 @@ impl<'a> Colliders<'a> {
         self.movers.push(Mover { collider: Collider::from_level(parts), motion });
         Ok(Target::Mover(self.movers.len() - 1))
     }
+}
 
-    fn read_switches(&mut self, table: &mut Table, target: &Target) -> Result<()> {
-        let switch = |tick, enabled| Switch { tick, target: target.clone(), enabled };
-        if table.optional("enabled", Value::boolean)? == Some(false) {
-            self.switches.push(switch(0, false));
-        }
-        let read_input = |input: &mut Table| {
-            let tick = super::tick(input.require("tick")?)?;
-            Ok(switch(tick, input.require("enabled")?.boolean()?))
-        };
-        self.switches.extend(table.each("inputs", MAX_INPUTS, read_input)?);
-        Ok(())
+/// The changes to a collider, each with its tick.
+fn read_settings(table: &mut Table, parts: &[Part]) -> Result<Vec<(u32, Setting)>> {
+    let mut settings = Vec::new();
+    if table.optional("enabled", Value::boolean)? == Some(false) {
+        settings.push((0, Setting::Enabled(false)));
     }
+    let is_belt = parts.iter().any(|(.., material)| material.surface_velocity != Vec3::ZERO);
+    table.each("inputs", MAX_INPUTS, |input| {
+        let tick = super::tick(input.require("tick")?)?;
+        let scale = input.optional("surface_velocity_scale", |value| value.number_in(-10, 10))?;
+        let enabled = match scale {
+            None => Some(input.require("enabled")?.boolean()?),
+            Some(_) if is_belt => input.optional("enabled", Value::boolean)?,
+            Some(_) => {
+                return Err(input.error_at("surface_velocity_scale", "needs `surface_velocity`"));
+            }
+        };
+        settings.extend(enabled.map(|it| (tick, Setting::Enabled(it))));
+        settings.extend(scale.map(|it| (tick, Setting::SurfaceVelocityScale(it))));
+        Ok(())
+    })?;
+    Ok(settings)
 }
 
 fn add_parts(builder: &mut LevelBuilder, parts: &[Part], pose: Pose) -> Result<(), LevelError> {
-    parts.iter().try_for_each(|(shape, local, surface)| {
-        builder.add(shape, pose * *local, *surface).map(drop)
+    parts.iter().try_for_each(|(shape, local, surface, material)| {
+        let index = builder.add(shape, pose * *local, *surface)?;
+        builder.set_material(index, *material)
     })
 }
 
-/// Puts the library's refusal of a shape on the line of the key that it is about.
+/// Puts the library's refusal of a shape or a material on the line of the key that it is about.
 fn refusal(table: &Table, cause: LevelError) -> Error {
     match cause {
         LevelError::OutOfRange { name, allowed } => table.out_of_range(name, allowed),

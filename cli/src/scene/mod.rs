@@ -3,6 +3,7 @@
 mod body;
 mod character;
 mod collider;
+mod material;
 mod reader;
 mod script;
 mod shape;
@@ -17,7 +18,7 @@ pub use self::body::BodyDef;
 pub(crate) use self::body::{Attachment, TetherDef};
 pub use self::character::CharacterDef;
 use self::collider::Colliders;
-pub(crate) use self::collider::{Mover, Switch, Target};
+pub(crate) use self::collider::{Mover, Setting, Switch, Target};
 use self::reader::{Source, Table, Value};
 pub use self::script::{Action, TimedAction};
 use crate::error::{Error, Result};

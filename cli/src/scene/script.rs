@@ -38,6 +38,8 @@ pub enum Action {
     Impulse(Vec3),
     /// Letting go of the ground.
     LeaveGround,
+    /// Falling through a one-sided floor.
+    DropThrough,
     /// What gravity is multiplied by from now on.
     GravityScale(Fx),
     /// A sphere's up direction from now on.
@@ -80,6 +82,8 @@ impl Script {
         self.add(tick, input.optional("impulse", |v| v.vector_within(MAX_SPEED))?, Action::Impulse);
         let leaves = is_true(input.optional("leave_ground", Value::boolean)?);
         self.add(tick, leaves, |_| Action::LeaveGround);
+        let drops = is_true(input.optional("drop_through", Value::boolean)?);
+        self.add(tick, drops, |_| Action::DropThrough);
         self.read_gravity(input, tick)
     }
 

@@ -4,6 +4,7 @@ mod bodies;
 mod command;
 mod examples;
 mod keys;
+mod materials;
 mod refusals;
 
 use std::fs;

@@ -331,6 +331,19 @@ pub unsafe extern "C" fn lks_character_leave_ground(
     })
 }
 
+/// Lets it fall through the one-sided floor that it stands on, or is about to land on. On other
+/// ground, this does nothing.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn lks_character_drop_through(
+    character: *mut LksCharacter,
+    error: *mut LksError,
+) -> LksStatus {
+    change(character, error, |character| {
+        character.drop_through();
+        Ok(())
+    })
+}
+
 /// Fills a struct of `size` bytes with its settings.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn lks_character_settings(

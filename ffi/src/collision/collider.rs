@@ -38,7 +38,7 @@ pub unsafe extern "C" fn lks_collider_new(
     })
 }
 
-/// All of a level's colliders as one compound, each with its own layer and tag.
+/// All of a level's colliders as one compound, each with its own layer, tag and material.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn lks_collider_from_level(
     parts: *const LksLevel,

@@ -23,7 +23,7 @@ use crate::math::vec3::LksVec3;
 pub struct LksLevel(pub(crate) Level);
 
 /// Collects what a level is to hold.
-pub struct LksLevelBuilder(Exclusive<LevelBuilder>);
+pub struct LksLevelBuilder(pub(crate) Exclusive<LevelBuilder>);
 
 /// What a collider is to the game.
 #[repr(C)]

@@ -3,6 +3,7 @@
 pub(crate) mod character_copies;
 pub mod collider;
 pub mod level;
+pub mod material;
 pub mod query;
 pub mod shape;
 pub mod space;

@@ -22,6 +22,7 @@ use crate::boundary::{Exclusive, Failure, Out, Result, borrow, free, guard, not_
 use crate::collision::character_copies::CharacterCopies;
 use crate::collision::collider::LksCollider;
 use crate::collision::level::LksLevel;
+use crate::math::fx::{LksFx, fx};
 use crate::math::pose::LksPose;
 
 /// What characters move in and queries look at.
@@ -181,6 +182,18 @@ pub unsafe extern "C" fn lks_space_set_collider_enabled(
     error: *mut LksError,
 ) -> LksStatus {
     guard(error, || found_collider(lock(space)?.set_collider_enabled(id, is_enabled != 0), id))
+}
+
+/// Multiplies a collider's surface velocity by `scale`, which is clamped to 10 either way, until the
+/// collider is next set. Zero stops a belt and -1 reverses it.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn lks_space_set_surface_velocity_scale(
+    space: *mut LksSpace,
+    id: u64,
+    scale: LksFx,
+    error: *mut LksError,
+) -> LksStatus {
+    guard(error, || found_collider(lock(space)?.set_surface_velocity_scale(id, fx(scale)), id))
 }
 
 /// Takes a collider out.

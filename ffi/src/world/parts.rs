@@ -23,6 +23,7 @@ use crate::character::controller::{
 };
 use crate::character::motor::{LksMotor, LksMotorInput, read_input};
 use crate::collision::space::{LksSpace, SpaceOwner};
+use crate::math::fx::{LksFx, fx};
 use crate::math::vec3::LksVec3;
 use crate::world::ids::LksObjectId;
 use crate::world::reader::{LksReader, guard_read, missing_part};
@@ -70,6 +71,21 @@ pub unsafe extern "C" fn lks_read_motor(
         let id = ObjectId::from_raw(object);
         let found = state.motor(id).ok_or_else(|| missing_part(state, id, "motor"))?;
         Out::new(motor, "motor")?.set(LksMotor::wrap(&found))
+    })
+}
+
+/// Gives what the surface velocity of an object's collider is multiplied by: one at first.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn lks_read_surface_velocity_scale(
+    reader: *const LksReader,
+    object: LksObjectId,
+    scale: *mut LksFx,
+    error: *mut LksError,
+) -> LksStatus {
+    guard_read(reader, error, |state| {
+        let id = ObjectId::from_raw(object);
+        let missing = || missing_part(state, id, "collider with a surface velocity");
+        Out::new(scale, "scale")?.set(state.surface_velocity_scale(id).ok_or_else(missing)?.raw())
     })
 }
 
@@ -190,6 +206,20 @@ pub unsafe extern "C" fn lks_sim_set_collider_enabled(
 ) -> LksStatus {
     guard_sim(sim, error, |sim| {
         Ok(sim.set_collider_enabled(ObjectId::from_raw(object), is_enabled != 0)?)
+    })
+}
+
+/// Multiplies the surface velocity of an object's collider from now on, by up to 10 either way. Zero
+/// stops the belt and -1 reverses it.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn lks_sim_set_surface_velocity_scale(
+    sim: *mut LksSim,
+    object: LksObjectId,
+    scale: LksFx,
+    error: *mut LksError,
+) -> LksStatus {
+    guard_sim(sim, error, |sim| {
+        Ok(sim.set_surface_velocity_scale(ObjectId::from_raw(object), fx(scale))?)
     })
 }
 

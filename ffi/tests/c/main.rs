@@ -47,6 +47,11 @@ fn boxes_are_cast_and_contacts_and_triggers_are_listed_and_drawn() {
 }
 
 #[test]
+fn belts_carry_and_one_sided_platforms_let_through() {
+    run_c(include_str!("materials.c"), Link::Shared);
+}
+
+#[test]
 fn a_networked_match_agrees() {
     run_c(include_str!("match.c"), Link::Shared);
 }

@@ -42,8 +42,9 @@ fn fixed_game(placed: &[&str]) -> Game {
 pub(crate) fn level(input: &mut FuzzInput, obstacles: usize, placed: &[&str]) -> Level {
     let mut level = LevelBuilder::new();
     let floor = Obstacle::block([-20.0, -3.0, -20.0], [20.0, -1.0, 20.0]);
-    for obstacle in (0..obstacles).map(|_| input.obstacle(4.0, REACH)).chain([floor]) {
-        level.add(&obstacle.shape, obstacle.pose, obstacle.surface).unwrap();
+    for obstacle in (0..obstacles).map(|_| input.solid(4.0, REACH)).chain([floor]) {
+        let index = level.add(&obstacle.shape, obstacle.pose, obstacle.surface).unwrap();
+        level.set_material(index, obstacle.material).unwrap();
     }
     for &prefab in placed {
         let turn = Quat::from_yaw_degrees(Fx::from_int(input.pick(&[0, 90, 33])));
@@ -80,7 +81,7 @@ fn body(shape: BodyShape, input: &mut FuzzInput) -> BodySettings {
 pub(crate) fn game(input: &mut FuzzInput, levels: &[Level]) -> Result<Game, GameError> {
     let [pawn, walker, cube, deck, ball, lantern, log, door, zone, ghost] =
         PREFABS.map(Prefab::new);
-    let solid = |input: &mut FuzzInput| input.obstacle(3.0, 0.0).collider();
+    let solid = |input: &mut FuzzInput| input.solid(3.0, 0.0).collider();
     let random_caller = RandomCaller { idleness: input.pick(&[1, 0, 7, 255]) };
     let mut motor = MotorSettings::default();
     (motor.air_jumps, motor.coyote_time) =

@@ -1,6 +1,6 @@
 //! Any jumble of shapes, platforms and characters in a closed room with thin walls. Judged by brute
-//! force in floats: nobody is inside anything unless crushed, a crush never reaches into the level,
-//! and nobody gets out.
+//! force in floats: nobody is inside anything two-sided unless crushed, a crush never reaches into
+//! the level, and nobody gets out.
 
 use lockstride::character::{CollisionFlags, MotorInput, Stance};
 use lockstride::collision::Shape;
@@ -59,7 +59,7 @@ impl Scene {
         let scale = input.pick(&[1.0, 1.0, 0.05, 0.5, 8.0]);
         let origin = input.pick(&[[0.0; 3], [-4096.0, 100.3, 0.7], [31_000.0; 3]]);
         let obstacle = |input: &mut FuzzInput| {
-            let mut obstacle = input.obstacle(4.0 * scale, 5.0 * scale);
+            let mut obstacle = input.solid(4.0 * scale, 5.0 * scale);
             obstacle.pose.position += vec3(add_scaled(origin, [0.0, -1.5, 0.0], scale));
             obstacle
         };
@@ -88,7 +88,8 @@ impl Scene {
         let character = &mut stage.characters[index];
         let speed = input.pick(&[4.0, 4.0, 0.01, 9.0, 57.0]) * scale;
         match input.below(16) {
-            0..8 => {
+            7 => character.drop_through(),
+            0..7 => {
                 self.inputs[index] = MotorInput::new(vec3(input.point(speed)), input.below(4) == 3)
             }
             8 => stage.motors[index].add_impulse(vec3(input.point(speed))),
@@ -143,7 +144,7 @@ impl Scene {
             assert!(is_in_room || !*was_in_room, "out of the room: {character:#?}");
             if is_crushed && *was_in_room {
                 let is_clear =
-                    |obstacle: &Obstacle| obstacle.distance(axis, radius) > radius - EXACT;
+                    |obstacle: &Obstacle| obstacle.material.is_one_sided || obstacle.distance(axis, radius) > radius - EXACT;
                 assert!(stage.fixed.iter().all(is_clear), "crushed into the level: {character:#?}");
             }
             *was_in_room |= is_in_room && !is_crushed;

@@ -1,6 +1,6 @@
 //! Any bytes as a level: what loads can be saved again, queried, walked on and used as a collider.
 
-use lockstride::character::{Character, Motor, MotorInput, advance_colliders};
+use lockstride::character::{Character, Motor, MotorInput, advance_colliders, advance_conveyors};
 use lockstride::collision::{
     Collider, Filter, Level, LevelBuilder, QueryShape, Shape, Space, Surface,
 };
@@ -85,6 +85,7 @@ fn visit(space: &mut Space, place: Vec3) {
     crowd[0].teleport(place);
     for tick in 1..4 {
         let input = MotorInput::new(Vec3::FORWARD, false);
+        advance_conveyors(space, &mut crowd[..], Fx::from_ratio(1, 10));
         motor.step(&mut crowd[0], space, &input, Fx::from_ratio(1, 10));
         let turn = Quat::from_yaw_degrees(Fx::from_ratio(tick, 100));
         space.move_collider(9, Pose::new(Vec3::UP * tick / 8, turn));

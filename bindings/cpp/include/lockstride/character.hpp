@@ -46,6 +46,8 @@ class Character {
     /// Turns a sphere's up direction.
     Outcome set_up(Vec3 up) { return detail::call(lks_character_set_up, this, up); }
     Outcome leave_ground() { return detail::call(lks_character_leave_ground, this); }
+    /// Lets it fall through the one-sided floor that it stands on, or is about to land on.
+    Outcome drop_through() { return detail::call(lks_character_drop_through, this); }
 
     Result<CharacterSettings> settings() const {
         return detail::fetch_sized<CharacterSettings>(lks_character_settings, this);

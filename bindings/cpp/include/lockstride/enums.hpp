@@ -44,6 +44,20 @@ enum class StatusCode : LksStatus {
     system_error = LKS_SYSTEM_ERROR,
 };
 
+/// How a collider's friction or restitution joins a body's: one of the `LKS_COMBINE_` constants.
+enum class CombineMode : LksCombineMode {
+    /// The square root of their product.
+    geometric_mean = LKS_COMBINE_GEOMETRIC_MEAN,
+    /// Half their sum.
+    average = LKS_COMBINE_AVERAGE,
+    /// The smaller.
+    minimum = LKS_COMBINE_MINIMUM,
+    /// Their product.
+    multiply = LKS_COMBINE_MULTIPLY,
+    /// The larger.
+    maximum = LKS_COMBINE_MAXIMUM,
+};
+
 /// One of the `LKS_COLLIDER_` constants. Later releases may add kinds.
 enum class ColliderKind : LksColliderKind {
     /// Nothing.

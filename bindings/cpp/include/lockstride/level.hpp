@@ -86,6 +86,11 @@ class Level {
     Result<std::vector<Vec3>> triangles() const {
         return detail::fetch_list<Vec3>(lks_level_triangles, raw());
     }
+    Result<SurfaceMaterial> material(std::uint32_t index) const {
+        SurfaceMaterial found;
+        LKS_TRY(detail::call(lks_level_material, raw(), index, &found, found.size));
+        return found;
+    }
     Result<Placement> placement(std::uint32_t index) const {
         LKS_TRY_ASSIGN(auto found, detail::fetch<LksPlacement>(lks_level_placement, raw(), index));
         return Placement{Pose::from_raw(found.pose),
@@ -114,6 +119,11 @@ class LevelBuilder {
                               const Surface &surface = {}) {
         LKS_TRY(shape);
         return add(*shape, pose, surface);
+    }
+
+    /// Sets the material of the collider with this number.
+    Outcome set_material(std::uint32_t index, const SurfaceMaterial &material) {
+        return detail::call(lks_level_builder_set_material, raw(), index, &material);
     }
 
     /// Adds a placement, and gives its number. Pass each of the prefab's behaviours in turn, or
@@ -155,12 +165,17 @@ class Collider {
         LKS_TRY(shape);
         return make(lks_collider_new, shape->raw(), &surface, true);
     }
-    /// All of a level's colliders as one compound, each with its own layer and tag.
+    /// All of a level's colliders as one compound, each with its own layer, tag and material.
     static Result<Collider> solid(const Level &parts) {
         return make(lks_collider_from_level, parts.raw(), false);
     }
     static Result<Collider> trigger(const Level &parts) {
         return make(lks_collider_from_level, parts.raw(), true);
+    }
+
+    /// A collider like this one, with this material on every part.
+    Result<Collider> with_material(const SurfaceMaterial &material) const {
+        return make(lks_collider_with_material, raw(), &material);
     }
 
     /// Its geometry in its own coordinates, to draw, hash or store.

@@ -74,6 +74,10 @@ class Reader {
     Result<Motor> motor(ObjectId id) const {
         return detail::fetch<Motor>(lks_read_motor, reader_.get(), id);
     }
+    /// What the surface velocity of an object's collider is multiplied by.
+    Result<Fx> surface_velocity_scale(ObjectId id) const {
+        return detail::fetch<Fx>(lks_read_surface_velocity_scale, reader_.get(), id);
+    }
     bool is_level_collider_enabled(std::uint32_t index) const {
         return detail::fetch_or_report<std::uint32_t>(lks_read_level_collider_enabled,
                                                       reader_.get(), index) != 0;

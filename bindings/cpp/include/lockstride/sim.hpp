@@ -128,6 +128,10 @@ class Sim : public Reader {
     void set_collider_enabled(ObjectId target, bool is_enabled) {
         act(lks_sim_set_collider_enabled, target, is_enabled);
     }
+    /// Zero stops the belt of an object's collider, and -1 reverses it.
+    void set_surface_velocity_scale(ObjectId target, Fx scale) {
+        act(lks_sim_set_surface_velocity_scale, target, scale);
+    }
     void set_trigger_enabled(ObjectId target, bool is_enabled) {
         act(lks_sim_set_trigger_enabled, target, is_enabled);
     }

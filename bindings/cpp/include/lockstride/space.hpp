@@ -44,6 +44,16 @@ class Space : public SpaceView {
     Outcome set_collider_enabled(std::uint64_t id, bool is_enabled) {
         return detail::call(lks_space_set_collider_enabled, raw(), id, is_enabled);
     }
+    /// Zero stops a collider's belt and -1 reverses it, until the collider is next set.
+    Outcome set_surface_velocity_scale(std::uint64_t id, Fx scale) {
+        return detail::call(lks_space_set_surface_velocity_scale, raw(), id, scale);
+    }
+    /// Carries those of `characters` that stand on conveyors through `delta` seconds.
+    Outcome advance_conveyors(Span<Character *const> characters, Fx delta) {
+        return detail::call(lks_space_advance_conveyors, raw(),
+                            reinterpret_cast<LksCharacter *const *>(characters.data()),
+                            detail::count(characters), delta);
+    }
     /// Asks for a move, which `advance_colliders` makes.
     Outcome move_collider(std::uint64_t id, Pose to) {
         return detail::call(lks_space_move_collider, raw(), id, to);

@@ -46,6 +46,35 @@ struct LevelSummary {
     uint64_t reserved[4]{};
 };
 
+/// How a collider acts on what touches it.
+struct SurfaceMaterial {
+    using Raw = LksSurfaceMaterial;
+
+    /// The defaults.
+    SurfaceMaterial() {
+        lks_surface_material_default(reinterpret_cast<Raw *>(this), sizeof(Raw), nullptr);
+    }
+
+    /// Set by `lks_surface_material_default`.
+    uint32_t size{};
+    /// Whether it blocks only what comes at its front; false by default. The front of a mesh's
+    /// triangle a, b, c faces along the cross product of b - a and c - a, and that of a heightfield
+    /// is its top. A box or a hull becomes a jump-through platform, with only the faces toward its
+    /// own +y. A sphere or a capsule cannot be one-sided.
+    Flag is_one_sided{};
+    /// The geometric mean by default.
+    CombineMode friction_combine{};
+    /// The maximum by default.
+    CombineMode restitution_combine{};
+    /// From 0 to 10. With -1, the default, each body's own friction holds.
+    Fx friction{};
+    /// From 0 to 1. With -1, the default, each body's own restitution holds.
+    Fx restitution{};
+    /// The velocity of a conveyor's belt, in the collider's own axes, up to 100 m/s along each. It
+    /// carries characters, and drags bodies by friction.
+    Vec3 surface_velocity{};
+};
+
 /// Which collider something touched. When all else is equal, results are in order of kind and id.
 struct ColliderId {
     using Raw = LksColliderId;

@@ -129,6 +129,11 @@ namespace Lockstride.UnityTests
                 yield return ("a layer", () => Box.gameObject.layer = 9);
                 yield return ("a new surface", () => Box.gameObject.AddComponent<LockstrideSurface>());
                 yield return ("a tag", () => Box.GetComponent<LockstrideSurface>().surfaceTag = 1);
+                yield return ("a belt", () => Box.GetComponent<LockstrideSurface>().surfaceVelocity = FxVec3.Right);
+                yield return ("One Sided", () => Box.GetComponent<LockstrideSurface>().oneSided = true);
+                yield return ("One Sided Meshes", () => level.oneSidedMeshes = true);
+                yield return ("a physics material", () => Door.sharedMaterial = new PhysicsMaterial());
+                yield return ("its bounciness", () => Door.sharedMaterial.bounciness = 1);
                 yield return ("a surface's index", () => Box.GetComponent<LockstrideSurface>().colliderIndex = 99);
                 yield return ("a copied surface", () => Add<LockstrideSurface>("Copy").colliderIndex = 1);
                 yield return ("the level's layers", () => level.layers = ~(1 << 9));

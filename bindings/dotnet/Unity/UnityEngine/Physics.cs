@@ -7,12 +7,24 @@ namespace UnityEngine
 {
     public class Rigidbody : Component { }
 
+    public enum PhysicsMaterialCombine { Average = 0, Multiply, Minimum, Maximum }
+
+    public class PhysicsMaterial : Object
+    {
+        public float dynamicFriction { get; set; } = 0.6f;
+        public float bounciness { get; set; }
+        public PhysicsMaterialCombine frictionCombine { get; set; }
+        public PhysicsMaterialCombine bounceCombine { get; set; }
+    }
+
     public class Collider : Component
     {
+        [SerializeField] private PhysicsMaterial material;
         [SerializeField] private bool isEnabled = true, isATrigger;
 
         public bool enabled { get => isEnabled; set => isEnabled = value; }
         public bool isTrigger { get => isATrigger; set => isATrigger = value; }
+        public PhysicsMaterial sharedMaterial { get => material; set => material = value; }
     }
 
     public class CharacterController : Collider { }

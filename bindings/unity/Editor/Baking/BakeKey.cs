@@ -48,7 +48,7 @@ namespace Lockstride.Editing
                 .Add(All(input.Placements.Select(each => Of(each, places.GetValueOrDefault(each.View, -1)))))
                 .Add(All(input.Prefabs.Select(each => Of(each, -1))))
                 .Add(All(input.SpawnPoints.Select(point => new Digest().Add(point.Frame.Pose).Value)))
-                .Add(input.Moving.Length).Add(input.Level.placements.Length)
+                .Add(input.Moving.Length).Add(input.Level.placements.Length).Add(input.Level.oneSidedMeshes)
                 .Add(input.Surfaces.Count(surface => surface.colliderIndex >= 0))
                 .Add(asset.scenePath).AddAll(asset.Bytes).Add(All(asset.placements.Concat(asset.prefabs).Select(Of)))
                 .Value.ToString();

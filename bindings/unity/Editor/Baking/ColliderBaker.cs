@@ -12,16 +12,33 @@ namespace Lockstride.Editing
         // A tree's collider comes up once for each tree.
         private readonly HashSet<Collider> warned = new HashSet<Collider>();
 
+        /// <summary>Whether every mesh that is not convex is one-sided.</summary>
+        internal bool HasOneSidedMeshes { get; set; }
+
         /// <summary>Gives the collider's index in the level, or -1 after a warning that it is left out.</summary>
         internal int Add(LevelBuilder level, Found<Collider> found) =>
-            Add(level, found, LockstrideSurface.Of(found.Component.gameObject));
+            Add(level, found, LockstrideSurface.Of(found.Component.gameObject), SurfaceMaterial.Default);
 
-        internal int Add(LevelBuilder level, Found<Collider> found, Surface surface)
+        /// <summary>The same with its material, for a static or a kinematic collider.</summary>
+        internal int AddSolid(LevelBuilder level, Found<Collider> found, Surface? surface = null)
+        {
+            SurfaceMaterial material = MaterialBaker.Of(found.Component);
+            material.IsOneSided |= HasOneSidedMeshes && found.Component is MeshCollider { convex: false };
+            return Add(level, found, surface ?? LockstrideSurface.Of(found.Component.gameObject), material);
+        }
+
+        private int Add(LevelBuilder level, Found<Collider> found, Surface surface, SurfaceMaterial material)
         {
             try
             {
-                using BakedShape? shape = ShapeOf(found.Component, found.Frame);
-                return shape == null ? -1 : level.Add(shape.Value, surface);
+                using BakedShape? shape = ShapeOf(found.Component, found.Frame, material.IsOneSided);
+                if (shape == null) return -1;
+                // A mesh's rotation is baked into its vertices, so its shape's axes are not the GameObject's.
+                material.SurfaceVelocity = shape.Value.Pose.rotation.Inverse
+                    * (found.Frame.Pose.rotation * material.SurfaceVelocity);
+                int index = level.Add(shape.Value, surface);
+                level.SetMaterial(index, material);
+                return index;
             }
             catch (LockstrideException refusal) when (refusal.Status == Status.NoExtent)
             {
@@ -41,7 +58,7 @@ namespace Lockstride.Editing
             Debug.LogWarning(BakeException.Describe(collider, $"is left out: {reason}"), collider);
         }
 
-        private BakedShape? ShapeOf(Collider collider, BakeFrame frame)
+        private BakedShape? ShapeOf(Collider collider, BakeFrame frame, bool isOneSided)
         {
             switch (collider)
             {
@@ -53,7 +70,7 @@ namespace Lockstride.Editing
                     return Bake.Capsule(frame, capsule.center.ToFxVec3(), Fx.FromFloat(capsule.radius),
                         Fx.FromFloat(capsule.height), capsule.direction);
                 case MeshCollider mesh when mesh.sharedMesh != null:
-                    return ShapeOf(mesh.sharedMesh, mesh.convex, frame);
+                    return ShapeOf(mesh.sharedMesh, mesh.convex, isOneSided, frame);
                 case TerrainCollider terrain when terrain.terrainData != null:
                     return ShapeOf(terrain.terrainData, frame);
                 case MeshCollider _:
@@ -74,11 +91,17 @@ namespace Lockstride.Editing
                 terrain.GetHeights(0, 0, samples, samples), terrain.GetHoles(0, 0, cells, cells));
         }
 
-        private static BakedShape ShapeOf(Mesh mesh, bool isConvex, BakeFrame frame)
+        private static BakedShape ShapeOf(Mesh mesh, bool isConvex, bool isOneSided, BakeFrame frame)
         {
             int[] triangles = MeshReader.Read(mesh, out Vector3[] stored);
             FxVec3[] vertices = Array.ConvertAll(stored, vertex => vertex.ToFxVec3());
-            return isConvex ? Bake.ConvexMesh(frame, vertices) : Bake.Mesh(frame, vertices, triangles);
+            return (isConvex, isOneSided) switch
+            {
+                (true, true) => Bake.OneSidedConvexMesh(frame, vertices),
+                (true, false) => Bake.ConvexMesh(frame, vertices),
+                (false, true) => Bake.OneSidedMesh(frame, vertices, triangles),
+                (false, false) => Bake.Mesh(frame, vertices, triangles),
+            };
         }
     }
 }

@@ -23,7 +23,7 @@ namespace Lockstride.Editing
             Collider collider = found.Component;
             Surface surface = LockstrideSurface.Of(collider.gameObject);
             Digest digest = new Digest().Add(collider.GetType().Name).Add(found.Frame).Add(collider.isTrigger)
-                .Add(surface.Layer).Add(surface.Tag);
+                .Add(surface.Layer).Add(surface.Tag).Add(MaterialBaker.Of(collider));
             return (collider switch
             {
                 BoxCollider box => digest.Add(box.center).Add(box.size),

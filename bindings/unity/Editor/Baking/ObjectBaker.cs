@@ -68,7 +68,9 @@ namespace Lockstride.Editing
                     $"has no shape. Put a Unity collider on it or under it, with Is Trigger {(isTrigger ? "on" : "off")}.");
             }
             using var builder = new LevelBuilder();
-            if (own.Count(found => baker.Add(builder, found) >= 0) == 0) return Array.Empty<byte>();
+            int Add(Found<Collider> found) =>
+                part is LockstrideCollider ? baker.AddSolid(builder, found) : baker.Add(builder, found);
+            if (own.Count(found => Add(found) >= 0) == 0) return Array.Empty<byte>();
             using Level parts = builder.Build();
             return parts.ToBytes();
         }

@@ -15,10 +15,11 @@ namespace Lockstride.Editing
     {
         private readonly BakeInput input;
         private readonly ColliderKeys keys = new ColliderKeys();
-        private readonly ColliderBaker baker = new ColliderBaker();
+        private readonly ColliderBaker baker;
         private readonly Dictionary<GameObject, int> firstColliders = new Dictionary<GameObject, int>();
 
-        private SceneBaker(BakeInput input) => this.input = input;
+        private SceneBaker(BakeInput input) =>
+            (this.input, baker) = (input, new ColliderBaker { HasOneSidedMeshes = input.Level.oneSidedMeshes });
 
         /// <param name="scene">An open scene.</param>
         /// <param name="path">Where it is saved or is about to be; empty if nowhere.</param>
@@ -100,7 +101,7 @@ namespace Lockstride.Editing
             }
             foreach (Found<Collider> collider in input.Colliders)
             {
-                int index = baker.Add(builder, collider);
+                int index = baker.AddSolid(builder, collider);
                 if (index >= 0) firstColliders.TryAdd(collider.Component.gameObject, index);
             }
             // Trees come last, so that painting one changes no other collider's index.

@@ -45,7 +45,8 @@ namespace Lockstride.Editing
                         baker.LeaveOut(collider, "a terrain's tree can have only capsules, boxes and spheres.");
                         continue;
                     }
-                    baker.Add(level, new Found<Collider>(collider, FrameOf(collider.transform, root)), part.Surface);
+                    var found = new Found<Collider>(collider, FrameOf(collider.transform, root));
+                    baker.AddSolid(level, found, part.Surface);
                 }
             }
         }

@@ -67,6 +67,7 @@ arguments! { call:
     *const LksDebugDrawSettings => settings(call, lks_debug_draw_settings_default);
     *const LksCharacterSettings => settings(call, lks_character_settings_default);
     *const LksMotorSettings => settings(call, lks_motor_settings_default);
+    *const LksSurfaceMaterial => settings(call, lks_surface_material_default);
     *const LksBodySettings => settings(call, lks_body_settings_default);
     *const LksTether => {
         let ends = [(); 2].map(|()| LksAnchor { object: call.any(), point: call.any() });

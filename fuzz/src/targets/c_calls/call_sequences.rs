@@ -16,6 +16,7 @@ pub(super) const CALL_SEQUENCES: &[Function] = &[
     save,
     corrupt_character,
     advance_colliders,
+    advance_conveyors,
     new_heightfield,
     write_state,
     read_ticket,
@@ -81,6 +82,15 @@ unsafe fn advance_colliders(call: &mut Call) {
     let turns = call.output(crowd.len() * size_of::<LksQuat>());
     call.check("lks_space_advance_colliders", &mut |error| {
         lks_space_advance_colliders(space, characters, count, turns, error)
+    });
+}
+
+unsafe fn advance_conveyors(call: &mut Call) {
+    let crowd: Vec<*mut LksCharacter> = (0..call.below(4)).map(|_| call.any()).collect();
+    let (space, characters, count) = (call.any(), call.copy(&crowd), crowd.len() as u32);
+    let delta = call.any();
+    call.check("lks_space_advance_conveyors", &mut |error| {
+        lks_space_advance_conveyors(space, characters, count, delta, error)
     });
 }
 

@@ -97,6 +97,10 @@ const LEVELS: &[Function] = fallible! {
     lks_level_builder_add(_ _ _ _ _) lks_level_builder_add_placement(_ _ _ array _)
     lks_level_builder_build(_ _) lks_level_from_bytes(file _) lks_level_to_bytes(_ buffer _)
     lks_level_summary(_ _) lks_level_triangles(_ buffer _) lks_level_placement(_ _ _)
+    lks_surface_material_default(sized) lks_level_builder_set_material(_ _ _)
+    lks_level_material(_ _ sized) lks_collider_with_material(_ _ _) lks_character_drop_through(_)
+    lks_space_set_surface_velocity_scale(_ _ _) lks_sim_set_surface_velocity_scale(_ _ _)
+    lks_read_surface_velocity_scale(_ _ _)
     lks_collider_new(_ _ _ _) lks_collider_from_level(_ _ _) lks_collider_parts(_ _)
 };
 

@@ -46,6 +46,15 @@ LKS_DETAIL_OFFSET(LevelSummary, min);
 LKS_DETAIL_OFFSET(LevelSummary, max);
 LKS_DETAIL_OFFSET(LevelSummary, reserved);
 
+LKS_DETAIL_SIZE(SurfaceMaterial);
+LKS_DETAIL_OFFSET(SurfaceMaterial, size);
+LKS_DETAIL_OFFSET(SurfaceMaterial, is_one_sided);
+LKS_DETAIL_OFFSET(SurfaceMaterial, friction_combine);
+LKS_DETAIL_OFFSET(SurfaceMaterial, restitution_combine);
+LKS_DETAIL_OFFSET(SurfaceMaterial, friction);
+LKS_DETAIL_OFFSET(SurfaceMaterial, restitution);
+LKS_DETAIL_OFFSET(SurfaceMaterial, surface_velocity);
+
 LKS_DETAIL_SIZE(Filter);
 LKS_DETAIL_OFFSET(Filter, mask);
 LKS_DETAIL_OFFSET(Filter, finds_triggers);

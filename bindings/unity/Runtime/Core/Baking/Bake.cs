@@ -69,6 +69,22 @@ namespace Lockstride
         public static BakedShape ConvexMesh(BakeFrame frame, ReadOnlySpan<FxVec3> vertices) =>
             new BakedShape(Shape.ConvexHull(Transform(frame, vertices)), new FxPose(frame.Pose.position));
 
+        /// <summary>A <see cref="Mesh"/> whose triangles keep their fronts under a negative scale.</summary>
+        public static BakedShape OneSidedMesh(BakeFrame frame, ReadOnlySpan<FxVec3> vertices, ReadOnlySpan<int> indices)
+        {
+            int[] wound = indices.ToArray();
+            if (frame.IsMirrored) Array.Reverse(wound);
+            return Mesh(frame, vertices, wound);
+        }
+
+        /// <summary>A <see cref="ConvexMesh"/> that keeps the frame's axes, which say where its top is.</summary>
+        public static BakedShape OneSidedConvexMesh(BakeFrame frame, ReadOnlySpan<FxVec3> vertices)
+        {
+            FxQuat back = frame.Pose.rotation.Inverse;
+            FxVec3[] points = Array.ConvertAll(Transform(frame, vertices), point => back * point);
+            return new BakedShape(Shape.ConvexHull(points), frame.Pose);
+        }
+
         /// <summary>Terrain, which is neither turned nor scaled by its transform.</summary>
         /// <param name="position">Its lowest corner.</param>
         /// <param name="size">Its extent, and the height of a sample of 1.</param>

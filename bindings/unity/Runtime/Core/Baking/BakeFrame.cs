@@ -31,6 +31,9 @@ namespace Lockstride
         public FxVec3 LossyScale =>
             new FxVec3(FxVec3.Dot(Pose.Right, right), FxVec3.Dot(Pose.Up, up), FxVec3.Dot(Pose.Forward, forward));
 
+        /// <summary>Whether its scales turn a mesh inside out.</summary>
+        internal bool IsMirrored => mirror.x * mirror.y * mirror.z < 0;
+
         public BakeFrame Child(FxVec3 localPosition, FxQuat localRotation, FxVec3 localScale)
         {
             // Seen in a mirror, a turn about either of the other two axes goes the other way.

@@ -109,6 +109,15 @@ namespace Lockstride
             fixed (Character* self = &this) Api.lks_character_leave_ground(self);
         }
 
+        /// <summary>
+        /// Lets it fall through the one-sided floor that it stands on, or is about to land on. On other ground, this
+        /// does nothing.
+        /// </summary>
+        public void DropThrough()
+        {
+            fixed (Character* self = &this) Api.lks_character_drop_through(self);
+        }
+
         private static Handle HandleOf(StandaloneSpace space) => NativeObject.HandleOf(space, nameof(space));
     }
 }

@@ -44,6 +44,14 @@ namespace Lockstride
             return corners;
         }
 
+        /// <summary>The material of the collider with this index.</summary>
+        public SurfaceMaterial GetMaterial(int index)
+        {
+            SurfaceMaterial material;
+            Api.lks_level_material(Handle, (uint)index, &material, (uint)sizeof(SurfaceMaterial));
+            return material;
+        }
+
         public Placement GetPlacement(int index)
         {
             LksPlacement found;

@@ -28,6 +28,10 @@ namespace Lockstride
         /// <inheritdoc cref="Add(Shape, FxPose, Surface)"/>
         public int Add(BakedShape baked, Surface surface = default) => Add(baked.Shape, baked.Pose, surface);
 
+        /// <summary>Sets the material of the collider with this index. A refusal changes nothing.</summary>
+        public void SetMaterial(int index, SurfaceMaterial material) =>
+            Api.lks_level_builder_set_material(Handle, (uint)index, &material);
+
         /// <summary>Adds an object for a world to create when it enters the level, and gives its index.</summary>
         /// <param name="prefab">The name of its prefab.</param>
         /// <param name="pose">Where it starts.</param>

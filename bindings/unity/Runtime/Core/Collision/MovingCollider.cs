@@ -18,11 +18,19 @@ namespace Lockstride
 
         private MovingCollider(IntPtr pointer) => Own(pointer, Api.lks_collider_free);
 
-        /// <summary>All of a level's colliders as one compound, each with its own layer and tag.</summary>
+        /// <summary>All of a level's colliders as one compound, each with its own layer, tag and material.</summary>
         public static MovingCollider FromLevel(Level parts, bool isTrigger = false)
         {
             IntPtr collider;
             Api.lks_collider_from_level(HandleOf(parts, nameof(parts)), isTrigger, &collider);
+            return new MovingCollider(collider);
+        }
+
+        /// <summary>A new collider like this one, with this material on every part.</summary>
+        public MovingCollider WithMaterial(SurfaceMaterial material)
+        {
+            IntPtr collider;
+            Api.lks_collider_with_material(Handle, &material, &collider);
             return new MovingCollider(collider);
         }
 

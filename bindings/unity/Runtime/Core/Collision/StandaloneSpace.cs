@@ -47,11 +47,28 @@ namespace Lockstride
             Api.lks_space_set_collider_enabled(Handle, id, isEnabled);
         public void RemoveCollider(ulong id) => Api.lks_space_remove_collider(Handle, id);
 
+        /// <summary>Zero stops a collider's belt and -1 reverses it, until the collider is next set.</summary>
+        public void SetSurfaceVelocityScale(ulong id, Fx scale) =>
+            Api.lks_space_set_surface_velocity_scale(Handle, id, scale);
+
         /// <summary>Takes a character out until it next moves or syncs.</summary>
         public void RemoveCharacter(ulong id) => Api.lks_space_remove_character(Handle, id);
 
         /// <summary>Removes every moving collider and character, and switches the level's colliders on.</summary>
         public void Clear() => Api.lks_space_clear(Handle);
+
+        /// <summary>Carries the characters that stand on conveyors. Call it once a tick, before they move.</summary>
+        /// <param name="characters">Every character in the space, in any order.</param>
+        /// <param name="delta">The length of the tick, in seconds.</param>
+        public void AdvanceConveyors(Span<Character> characters, Fx delta)
+        {
+            fixed (Character* first = characters)
+            fixed (IntPtr* each = Buffers.Reserve(ref addresses, (uint)characters.Length))
+            {
+                for (int index = 0; index < characters.Length; index++) each[index] = (IntPtr)(first + index);
+                Api.lks_space_advance_conveyors(Handle, (Character**)each, (uint)characters.Length, delta);
+            }
+        }
 
         /// <summary>Makes all pending collider moves at once, carrying and pushing characters.</summary>
         /// <param name="characters">Every character in the space, in any order.</param>

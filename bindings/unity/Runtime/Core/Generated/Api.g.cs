@@ -1110,6 +1110,41 @@ namespace Lockstride.Interop
         }
 
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static bool lks_surface_material_default(SurfaceMaterial* material, uint size, Status tolerated = Status.Ok)
+        {
+            ThreadContext thread = ThreadContext.Current;
+            var result = Imports.lks_surface_material_default(material, size, thread.Error);
+            return result == Status.Ok || thread.Tolerate(result, tolerated);
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static bool lks_level_builder_set_material(Handle builder, uint index, SurfaceMaterial* material, Status tolerated = Status.Ok)
+        {
+            ThreadContext thread = ThreadContext.Current;
+            var result = Imports.lks_level_builder_set_material(Handle.PointerOf(builder), index, material, thread.Error);
+            GC.KeepAlive(builder);
+            return result == Status.Ok || thread.Tolerate(result, tolerated);
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static bool lks_level_material(Handle level, uint index, SurfaceMaterial* material, uint size, Status tolerated = Status.Ok)
+        {
+            ThreadContext thread = ThreadContext.Current;
+            var result = Imports.lks_level_material(Handle.PointerOf(level), index, material, size, thread.Error);
+            GC.KeepAlive(level);
+            return result == Status.Ok || thread.Tolerate(result, tolerated);
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static bool lks_collider_with_material(Handle source, SurfaceMaterial* material, IntPtr* collider, Status tolerated = Status.Ok)
+        {
+            ThreadContext thread = ThreadContext.Current;
+            var result = Imports.lks_collider_with_material(Handle.PointerOf(source), material, collider, thread.Error);
+            GC.KeepAlive(source);
+            return result == Status.Ok || thread.Tolerate(result, tolerated);
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
         public static bool lks_space_new(Handle level, IntPtr* space, Status tolerated = Status.Ok)
         {
             ThreadContext thread = ThreadContext.Current;
@@ -1170,6 +1205,15 @@ namespace Lockstride.Interop
         {
             ThreadContext thread = ThreadContext.Current;
             var result = Imports.lks_space_set_collider_enabled(Handle.PointerOf(space), id, is_enabled ? 1u : 0u, thread.Error);
+            GC.KeepAlive(space);
+            return result == Status.Ok || thread.Tolerate(result, tolerated);
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static bool lks_space_set_surface_velocity_scale(Handle space, ulong id, Fx scale, Status tolerated = Status.Ok)
+        {
+            ThreadContext thread = ThreadContext.Current;
+            var result = Imports.lks_space_set_surface_velocity_scale(Handle.PointerOf(space), id, scale.raw, thread.Error);
             GC.KeepAlive(space);
             return result == Status.Ok || thread.Tolerate(result, tolerated);
         }
@@ -1438,6 +1482,14 @@ namespace Lockstride.Interop
         }
 
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static bool lks_character_drop_through(Character* character, Status tolerated = Status.Ok)
+        {
+            ThreadContext thread = ThreadContext.Current;
+            var result = Imports.lks_character_drop_through(character, thread.Error);
+            return result == Status.Ok || thread.Tolerate(result, tolerated);
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
         public static bool lks_character_settings(Character* character, CharacterSettings* settings, uint size, Status tolerated = Status.Ok)
         {
             ThreadContext thread = ThreadContext.Current;
@@ -1531,6 +1583,15 @@ namespace Lockstride.Interop
         {
             ThreadContext thread = ThreadContext.Current;
             var result = Imports.lks_space_advance_colliders(Handle.PointerOf(space), characters, count, turns, thread.Error);
+            GC.KeepAlive(space);
+            return result == Status.Ok || thread.Tolerate(result, tolerated);
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static bool lks_space_advance_conveyors(Handle space, Character** characters, uint count, Fx delta, Status tolerated = Status.Ok)
+        {
+            ThreadContext thread = ThreadContext.Current;
+            var result = Imports.lks_space_advance_conveyors(Handle.PointerOf(space), characters, count, delta.raw, thread.Error);
             GC.KeepAlive(space);
             return result == Status.Ok || thread.Tolerate(result, tolerated);
         }
@@ -1884,6 +1945,15 @@ namespace Lockstride.Interop
         }
 
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static bool lks_read_surface_velocity_scale(Handle reader, ObjectId @object, Fx* scale, Status tolerated = Status.Ok)
+        {
+            ThreadContext thread = ThreadContext.Current;
+            var result = Imports.lks_read_surface_velocity_scale(Handle.PointerOf(reader), @object.raw, scale, thread.Error);
+            GC.KeepAlive(reader);
+            return result == Status.Ok || thread.Tolerate(result, tolerated);
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
         public static bool lks_read_level_collider_enabled(Handle reader, uint index, uint* is_enabled, Status tolerated = Status.Ok)
         {
             ThreadContext thread = ThreadContext.Current;
@@ -1953,6 +2023,14 @@ namespace Lockstride.Interop
         {
             ThreadContext thread = ThreadContext.Current;
             var result = Imports.lks_sim_set_collider_enabled(sim, @object.raw, is_enabled ? 1u : 0u, thread.Error);
+            return result == Status.Ok || thread.Tolerate(result, tolerated);
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static bool lks_sim_set_surface_velocity_scale(IntPtr sim, ObjectId @object, Fx scale, Status tolerated = Status.Ok)
+        {
+            ThreadContext thread = ThreadContext.Current;
+            var result = Imports.lks_sim_set_surface_velocity_scale(sim, @object.raw, scale.raw, thread.Error);
             return result == Status.Ok || thread.Tolerate(result, tolerated);
         }
 

@@ -460,6 +460,18 @@ namespace Lockstride.Interop
         public static extern void lks_collider_free(IntPtr collider);
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lks_surface_material_default(SurfaceMaterial* material, uint size, LksError* error);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lks_level_builder_set_material(IntPtr builder, uint index, SurfaceMaterial* material, LksError* error);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lks_level_material(IntPtr level, uint index, SurfaceMaterial* material, uint size, LksError* error);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lks_collider_with_material(IntPtr source, SurfaceMaterial* material, IntPtr* collider, LksError* error);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status lks_space_new(IntPtr level, IntPtr* space, LksError* error);
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -479,6 +491,9 @@ namespace Lockstride.Interop
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status lks_space_set_collider_enabled(IntPtr space, ulong id, uint is_enabled, LksError* error);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lks_space_set_surface_velocity_scale(IntPtr space, ulong id, long scale, LksError* error);
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status lks_space_remove_collider(IntPtr space, ulong id, LksError* error);
@@ -574,6 +589,9 @@ namespace Lockstride.Interop
         public static extern Status lks_character_leave_ground(Character* character, LksError* error);
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lks_character_drop_through(Character* character, LksError* error);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status lks_character_settings(Character* character, CharacterSettings* settings, uint size, LksError* error);
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -608,6 +626,9 @@ namespace Lockstride.Interop
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status lks_space_advance_colliders(IntPtr space, Character** characters, uint count, FxQuat* turns, LksError* error);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lks_space_advance_conveyors(IntPtr space, Character** characters, uint count, long delta, LksError* error);
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern ulong lks_prefab_named(byte* name);
@@ -733,6 +754,9 @@ namespace Lockstride.Interop
         public static extern Status lks_read_motor(IntPtr reader, ulong @object, Motor* motor, LksError* error);
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lks_read_surface_velocity_scale(IntPtr reader, ulong @object, Fx* scale, LksError* error);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status lks_read_level_collider_enabled(IntPtr reader, uint index, uint* is_enabled, LksError* error);
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -758,6 +782,9 @@ namespace Lockstride.Interop
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status lks_sim_set_collider_enabled(IntPtr sim, ulong @object, uint is_enabled, LksError* error);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lks_sim_set_surface_velocity_scale(IntPtr sim, ulong @object, long scale, LksError* error);
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status lks_sim_set_trigger_enabled(IntPtr sim, ulong @object, uint is_enabled, LksError* error);

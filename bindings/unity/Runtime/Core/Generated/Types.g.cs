@@ -47,6 +47,21 @@ namespace Lockstride
         SystemError = 15,
     }
 
+    /// <summary>How a collider's friction or restitution joins a body's.</summary>
+    public enum CombineMode
+    {
+        /// <summary>The square root of their product.</summary>
+        GeometricMean = 0,
+        /// <summary>Half their sum.</summary>
+        Average = 1,
+        /// <summary>The smaller.</summary>
+        Minimum = 2,
+        /// <summary>Their product.</summary>
+        Multiply = 3,
+        /// <summary>The larger.</summary>
+        Maximum = 4,
+    }
+
     public enum ColliderKind
     {
         /// <summary>Nothing.</summary>
@@ -347,6 +362,39 @@ namespace Lockstride
         /// <summary>The highest corner.</summary>
         public FxVec3 Max;
         private fixed ulong reserved[4];
+    }
+
+    /// <summary>How a collider acts on what touches it.</summary>
+    [NativeName("LksSurfaceMaterial")]
+    public unsafe partial struct SurfaceMaterial
+    {
+        private uint size;
+        private uint is_one_sided;
+        /// <summary>Whether it blocks only what comes at its front; false by default. The front of a mesh's triangle a, b, c faces along the cross product of b - a and c - a, and that of a heightfield is its top. A box or a hull becomes a jump-through platform, with only the faces toward its own +y. A sphere or a capsule cannot be one-sided.</summary>
+        public bool IsOneSided { readonly get => is_one_sided != 0; set => is_one_sided = value ? 1u : 0u; }
+        /// <summary>The geometric mean by default.</summary>
+        public CombineMode FrictionCombine;
+        /// <summary>The maximum by default.</summary>
+        public CombineMode RestitutionCombine;
+        /// <summary>From 0 to 10. With -1, the default, each body's own friction holds.</summary>
+        public Fx Friction;
+        /// <summary>From 0 to 1. With -1, the default, each body's own restitution holds.</summary>
+        public Fx Restitution;
+        /// <summary>The velocity of a conveyor's belt, in the collider's own axes, up to 100 m/s along each. It carries characters, and drags bodies by friction.</summary>
+        public FxVec3 SurfaceVelocity;
+
+        /// <summary>The defaults, from which every value must start.</summary>
+        public static SurfaceMaterial Default
+        {
+            get
+            {
+                SurfaceMaterial value;
+                Api.lks_surface_material_default(&value, (uint)sizeof(SurfaceMaterial));
+                return value;
+            }
+        }
+
+        internal readonly SurfaceMaterial Checked => size != 0 ? this : throw Failures.NotFromDefault("SurfaceMaterial");
     }
 
     /// <summary>What a query may find.</summary>

@@ -59,6 +59,14 @@ namespace Lockstride
             Api.lks_sim_set_character(Sim.Running.Pointer, id, &character);
         }
 
+        /// <inheritdoc cref="Character.DropThrough"/>
+        public void DropThrough()
+        {
+            Character character = Sim.Running.GetCharacter(id);
+            character.DropThrough();
+            Api.lks_sim_set_character(Sim.Running.Pointer, id, &character);
+        }
+
         /// <inheritdoc cref="Character.LeaveGround"/>
         public void LeaveGround()
         {

@@ -31,6 +31,16 @@ namespace Lockstride
         /// <summary>The player whose input it gets, or none.</summary>
         public PlayerId Owner { get => Sim.Running.GetObject(Id).Owner; set => SetOwner(value); }
 
+        /// <summary>
+        /// What its collider's surface velocity is multiplied by, up to 10 either way. Zero stops the belt and -1
+        /// reverses it.
+        /// </summary>
+        public Fx SurfaceVelocityScale
+        {
+            get => Sim.Running.GetSurfaceVelocityScale(Id);
+            set => Api.lks_sim_set_surface_velocity_scale(Sim.Running.Pointer, Id, value);
+        }
+
         public void SetPose(FxPose pose) => Api.lks_sim_set_pose(Sim.Running.Pointer, Id, pose);
         public void SetPosition(FxVec3 position) => Api.lks_sim_set_position(Sim.Running.Pointer, Id, position);
         public void SetRotation(FxQuat rotation) => Api.lks_sim_set_rotation(Sim.Running.Pointer, Id, rotation);

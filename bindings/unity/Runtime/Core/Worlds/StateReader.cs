@@ -135,6 +135,14 @@ namespace Lockstride
             return motor;
         }
 
+        /// <summary>What the surface velocity of the object's collider is multiplied by: one at first.</summary>
+        public Fx GetSurfaceVelocityScale(ObjectId id)
+        {
+            Fx scale;
+            Api.lks_read_surface_velocity_scale(Handle, id, &scale);
+            return scale;
+        }
+
         /// <summary>The velocities of an object's body, and whether it sleeps.</summary>
         public BodyStatus GetBodyStatus(ObjectId id)
         {

@@ -13,6 +13,9 @@ namespace Lockstride
         [Tooltip("The layers whose static colliders are baked.")]
         [SerializeField] internal LayerMask layers = ~0;
 
+        [Tooltip("Whether every Mesh Collider that is not convex blocks only from its front, as in Unity's physics.")]
+        [SerializeField] internal bool oneSidedMeshes;
+
         [Tooltip("Written by the bake, beside the scene.")]
         [SerializeField] internal LockstrideLevelAsset asset;
 

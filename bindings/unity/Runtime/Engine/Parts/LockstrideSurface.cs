@@ -2,13 +2,24 @@ using UnityEngine;
 
 namespace Lockstride
 {
-    /// <summary>Gives this GameObject's colliders, character or body a number that comes back with every hit.</summary>
+    /// <summary>
+    /// Gives this GameObject's colliders, character or body a number that comes back with every hit. It can also make
+    /// static or moving colliders a conveyor, or one-sided.
+    /// </summary>
     [AddComponentMenu("Lockstride/Lockstride Surface")]
     [DisallowMultipleComponent]
     public sealed class LockstrideSurface : MonoBehaviour
     {
         [Tooltip("Your own number, such as a material. It is a hit's Tag.")]
         [SerializeField] internal ulong surfaceTag;
+
+        [Tooltip("A conveyor's velocity along this GameObject's axes, up to 100 m/s. To stop or reverse the belt " +
+            "during play, add a Lockstride Collider.")]
+        [SerializeField] internal FxVec3 surfaceVelocity;
+
+        [Tooltip("A mesh or a terrain blocks only from its front. A box or a convex mesh becomes a jump-through " +
+            "platform, with only its top.")]
+        [SerializeField] internal bool oneSided;
 
         [SerializeField, HideInInspector] internal int colliderIndex = -1;
 
