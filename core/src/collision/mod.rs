@@ -42,3 +42,7 @@ pub(crate) use broad_phase::Split;
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/collision.md")]
 struct Manual;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/materials.md")]
+struct MaterialsManual;
