@@ -1,12 +1,12 @@
 //! A contact constraint, as it is given to the solver and as it comes out of a step.
 
 use super::{Solver, WarmStartImpulses};
-use crate::body::arithmetic::{UNITY, direction, tangents};
+use crate::body::arithmetic::{UNITY, direction, tangents, wide_dot};
 use crate::body::contact::{ContactManifold, SPECULATIVE_DISTANCE};
 use crate::body::motion::units::{MAX_ROW_SPEED, SPEED_BITS, fine};
 use crate::body::motion::{Demand, Displacement, Extent, SolverBody};
 use crate::math::Fx;
-use crate::math::units::{METRE, Point, length_of, metres_of, round_off_wide};
+use crate::math::units::{METRE, Point, length_of, metres_of, root, round_off_wide};
 
 /// What a contact constraint is made from. Coefficients are in steps of 2^-24.
 #[derive(Clone, Copy)]
@@ -237,7 +237,11 @@ impl ContactConstraint {
         }
         if count > 1 {
             let middle = middle.map(|each| each / count);
-            let radius = bearing().map(|(it, _)| (it.arm - middle).length()).sum::<i64>() / count;
+            // The points' root mean square distance from the middle, in steps of 2^-20 m on the way.
+            let offsets = bearing().map(|(it, _)| (it.arm - middle).map(|each| each >> 4));
+            let radius =
+                root(offsets.map(|it| wide_dot(it, it) as u64 >> 2).sum::<u64>() / count as u64)
+                    << 5;
             (friction.twist, friction.twist_levers) = (friction.sliding, levers_at(radius));
         }
         friction

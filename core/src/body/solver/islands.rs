@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 
 /// How many contacts times their multiple of substeps an island may cost. A large heap would
 /// otherwise take many times as long for one hard-pressed contact in it.
-const BUDGET: u32 = 8192;
+const BUDGET: u32 = 4096;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Island {

@@ -11,7 +11,7 @@ use crate::body::motion::{SolverBody, StepTiming, Strain};
 use crate::math::units::METRE;
 
 /// The most that a loaded contact may sag.
-const MAX_SAG: i64 = METRE / 200;
+const MAX_SAG: i64 = METRE / 100;
 /// A ratio of masses.
 const HEAVY: i32 = 4;
 /// Every flat contact is stiff enough for a column of this many bodies.
@@ -34,7 +34,7 @@ impl ContactConstraint {
         let lighter = &bodies[[Some(self.first), self.second][side].unwrap_or(self.first) as usize];
         let radius = lighter.extent.inner_radius;
         let strain_of = |load: i64| {
-            let mut tolerance = (radius / 25).min(MAX_SAG);
+            let mut tolerance = (radius / 20).min(MAX_SAG);
             if self.is_stacked() {
                 tolerance =
                     tolerance.min(self.column_tolerance((lighter, side), load, body_count, timing));
@@ -51,8 +51,10 @@ impl ContactConstraint {
         if self.max_load.is_none() {
             let start =
                 self.separations[..self.point_count].iter().fold(0, |least, &it| it.min(least));
-            let sunk =
-                Strain::ratio(start - self.outcome.separation, (radius / 8).min(4 * MAX_SAG));
+            let is_uneven =
+                self.gives_way == [true; 2] && self.shares[side] / HEAVY > self.shares[1 - side];
+            let tolerance = if is_uneven { (radius / 8).min(2 * MAX_SAG) } else { radius / 4 };
+            let sunk = Strain::ratio(start - self.outcome.separation, tolerance);
             let coming = self.coming_load(bodies, (side, body_count), timing).map_or(0, strain_of);
             strain.sudden = coming.max(sunk << (2 * level));
         }
