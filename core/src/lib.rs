@@ -49,6 +49,7 @@ pub mod world;
 /// For [`schema!`], the C ABI and the `lockstride` command. Not promised: any release may change it.
 #[doc(hidden)]
 pub mod __private {
+    pub use crate::body::geometry::check_body;
     pub use crate::collision::debug::{capsule_of, triangles_of};
     pub use crate::schema::Layout;
     pub use crate::session::virtual_network::VirtualNetwork;

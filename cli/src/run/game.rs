@@ -2,6 +2,7 @@
 
 use lockstride::body::BodySettings;
 use lockstride::character::{Character, CharacterSettings, MotorSettings};
+use lockstride::collision::Collider;
 use lockstride::math::{Pose, Vec3};
 use lockstride::world::{
     Anchor, GameBuilder, ObjectId, Outcome, Prefab, PrefabId, Rules, Sim, Tether, TickInput, World,
@@ -95,12 +96,15 @@ fn describe(scene: &Scene) -> GameBuilder {
         });
         spawns.characters.push((prefab, Pose::at(actor.position)));
     }
-    let mut kinds: Vec<(&BodySettings, PrefabId)> = Vec::new();
+    let mut kinds: Vec<((&BodySettings, Option<u64>), PrefabId)> = Vec::new();
     for body in &scene.bodies {
-        let known = kinds.iter().find(|kind| *kind.0 == body.settings).map(|kind| kind.1);
+        let kind = (&body.settings, body.collider.as_ref().map(Collider::hash));
+        let known = kinds.iter().find(|known| known.0 == kind).map(|known| known.1);
         spawns.bodies.push(known.unwrap_or_else(|| {
-            let prefab = add(format!("body kind {}", kinds.len()), &|it| it.body(body.settings));
-            kinds.push((&body.settings, prefab));
+            let prefab = add(format!("body kind {}", kinds.len()), &|prefab| {
+                body.collider.iter().cloned().fold(prefab.body(body.settings), Prefab::collider)
+            });
+            kinds.push((kind, prefab));
             prefab
         }));
     }

@@ -24,8 +24,8 @@ pub(super) enum Source {
 }
 
 pub(super) const SHAPES: &[(&str, Source)] = &[
-    ("box", Source::Keys(|table| Ok(Shape::cuboid(table.require("size")?.vector()?)))),
-    ("sphere", Source::Keys(|table| Ok(Shape::sphere(table.require("radius")?.number()?)))),
+    ("box", Source::Keys(read_box)),
+    ("sphere", Source::Keys(read_sphere)),
     ("capsule", Source::Keys(read_capsule)),
     ("hull", Source::Keys(read_hull)),
     ("mesh", Source::Keys(read_mesh)),
@@ -34,11 +34,23 @@ pub(super) const SHAPES: &[(&str, Source)] = &[
     ("file", Source::File),
 ];
 
+/// What a part of a body may be.
+pub(super) const CONVEX_SHAPES: &[(&str, ReadShape)] =
+    &[("box", read_box), ("sphere", read_sphere), ("capsule", read_capsule), ("hull", read_hull)];
+
+fn read_box(table: &mut Table) -> Result<Result<Shape, LevelError>> {
+    Ok(Shape::cuboid(table.require("size")?.vector()?))
+}
+
+fn read_sphere(table: &mut Table) -> Result<Result<Shape, LevelError>> {
+    Ok(Shape::sphere(table.require("radius")?.number()?))
+}
+
 fn read_capsule(table: &mut Table) -> Result<Result<Shape, LevelError>> {
     Ok(Shape::capsule(table.require("radius")?.number()?, table.require("height")?.number()?))
 }
 
-fn read_hull(table: &mut Table) -> Result<Result<Shape, LevelError>> {
+pub(super) fn read_hull(table: &mut Table) -> Result<Result<Shape, LevelError>> {
     let points = table.require("points")?.list(MAX_ITEMS, super::point)?;
     Ok(Shape::convex_hull(&points))
 }

@@ -1,4 +1,4 @@
-//! Dynamic rigid bodies: spheres, capsules and boxes that fall, tumble, stack and are pushed about.
+//! Dynamic rigid bodies: spheres, capsules, boxes, hulls and compounds that fall, tumble and stack.
 //!
 //! A body is a part of a [prefab](crate::world::Prefab::body), and callbacks act on it through
 //! [`Sim`](crate::world::Sim). This module has its settings and state, and the mechanics that the
@@ -7,9 +7,14 @@
 // Each folder imports only from those before it: contact, motion, joint, solver.
 mod arithmetic;
 mod contact;
+pub(crate) mod geometry;
+mod hull;
 mod inertia;
 mod joint;
+mod mass;
 mod motion;
+mod placed_body;
+mod polytope;
 mod rotation;
 mod settings;
 mod shape;
@@ -22,12 +27,14 @@ pub use state::{Body, ForceMode};
 
 pub(crate) use contact::{
     ContactManifold, ContactPoint, RelativeSweep, SPECULATIVE_DISTANCE, StaticContactFinder,
-    StaticGeometry, collide,
+    StaticGeometry, collide_bodies,
 };
+pub(crate) use geometry::BodyGeometry;
 pub(crate) use joint::{DistanceJointState, JointDef, JointEnd, JointImpulses, JointSettings};
 pub(crate) use motion::{Displacement, Extent, SolverBody, StepTiming};
+pub(crate) use placed_body::PlacedBody;
 pub(crate) use rotation::Rotation;
-pub(crate) use shape::{ConvexShape, PlacedShape};
+pub(crate) use shape::PlacedShape;
 pub(crate) use solver::{ContactConstraintDef, Solver, UnionFind, WarmStartImpulses};
 
 #[cfg(doctest)]

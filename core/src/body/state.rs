@@ -1,12 +1,17 @@
 //! A body's whole state, but for its pose, which is its object's.
 
+use alloc::string::{String, ToString};
+
 use super::arithmetic::{UNITY, free_part};
+use super::geometry::BodyGeometry;
 use super::inertia::world_inverse_inertia;
-use super::rotation::Rotation;
-use super::settings::{BodySettings, BodyShape, Locks, MAX_FRICTION, MAX_MASS, MIN_MASS};
+use super::placed_body::PlacedBody;
+use super::settings::{
+    BodySettings, BodyShape, Locks, MAX_BOUNCE_THRESHOLD, MAX_FRICTION, MAX_MASS, MIN_MASS,
+};
 use super::shape::ConvexShape;
-use crate::character::SettingError;
-use crate::collision::Surface;
+use crate::character::{SettingError, within};
+use crate::collision::{Collider, Surface};
 use crate::math::units::{METRE, Point, Unit, length_of, metres_of};
 use crate::math::{Fx, Quat, Vec3};
 use crate::schema::plain_state;
@@ -18,9 +23,13 @@ const MAX_SCALED_INVERSE_INERTIA: Fx = Fx::from_int(256);
 /// A body is at rest while it stays this near one pose. More would stop a ball on a gentle slope.
 const AT_REST: i64 = METRE / 100;
 
+/// How far a given centre of mass may be from the shape's own, on each axis. It bounds every arm.
+const MAX_CENTRE_SHIFT: Fx = Fx::from_int(20);
+
 const SPHERE: u8 = 0;
 const CAPSULE: u8 = 1;
 const CUBOID: u8 = 2;
+const COLLIDER: u8 = 3;
 
 /// What a push on a body means. These are Unity's.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -67,7 +76,7 @@ plain_state! {
         pub(super) mass: Fx,
         /// Zero for that of the shape.
         pub(super) inertia: Vec3,
-        /// Per own axis: mass x outer radius² / inertia.
+        /// Per principal axis: mass x outer radius² / inertia.
         #[stored = "agility"]
         pub(super) scaled_inverse_inertia: Vec3,
         pub(super) friction: Fx,
@@ -77,6 +86,12 @@ plain_state! {
         pub(super) gravity_scale: Fx,
         /// The game's. Here it is compared between machines and recorded like any other number.
         pub(super) gravity: Vec3,
+        pub(super) scale: Vec3,
+        /// Before the scale. Zero unless `has_centre_of_mass`.
+        pub(super) centre_of_mass: Vec3,
+        pub(super) inertia_rotation: Quat,
+        pub(super) bounce_threshold: Fx,
+        pub(super) rolling_resistance: Fx,
         pub(super) tag: u64,
         pub(super) mask: u32,
         pub(super) still_ticks: u32,
@@ -85,13 +100,13 @@ plain_state! {
         pub(super) locks: u8,
         pub(super) can_sleep: u8,
         pub(super) is_sleeping: u8,
-        pub(super) reserved: u8,
+        pub(super) has_centre_of_mass: u8,
         pub(super) reserved_pair: u16,
     }
 }
 
 impl Body {
-    /// Of its centre, in m/s.
+    /// Of its centre of mass, in m/s.
     pub const fn velocity(&self) -> Vec3 {
         self.velocity
     }
@@ -113,8 +128,14 @@ impl Body {
             shape: match self.shape {
                 SPHERE => BodyShape::Sphere { radius },
                 CAPSULE => BodyShape::Capsule { radius, height: self.size.y },
+                COLLIDER => BodyShape::Collider,
                 _ => BodyShape::Cuboid { size: self.size },
             },
+            scale: self.scale,
+            centre_of_mass: (self.has_centre_of_mass != 0).then_some(self.centre_of_mass),
+            inertia_rotation: self.inertia_rotation,
+            bounce_threshold: self.bounce_threshold,
+            rolling_resistance: self.rolling_resistance,
             mass: self.mass,
             inertia: Some(self.inertia).filter(|&inertia| inertia != Vec3::ZERO),
             friction: self.friction,
@@ -129,30 +150,53 @@ impl Body {
         }
     }
 
-    /// At rest and awake.
-    pub(crate) fn new(settings: &BodySettings, gravity: Vec3) -> Result<Self, SettingError> {
+    /// A prefab's body, at rest and awake. `collider` is the prefab's.
+    pub(crate) fn with_geometry(
+        settings: &BodySettings,
+        collider: Option<&Collider>,
+        gravity: Vec3,
+    ) -> Result<(Self, BodyGeometry), String> {
+        settings.check().map_err(|error| error.to_string())?;
+        let geometry = BodyGeometry::new(settings, collider).map_err(|error| error.to_string())?;
         let mut body = Self { gravity, ..bytemuck::Zeroable::zeroed() };
-        body.set_settings(settings)?;
-        Ok(body)
+        body.set_settings(settings, &geometry).map_err(|error| error.to_string())?;
+        Ok((body, geometry))
     }
 
-    /// A refusal changes nothing.
-    pub(crate) fn set_settings(&mut self, settings: &BodySettings) -> Result<(), SettingError> {
-        settings.check()?;
-        let shape = ConvexShape::of(settings.shape);
-        let outer_radius = metres_of(shape.outer_radius);
+    /// For settings that have been checked, and the geometry of their scale. A refusal changes nothing.
+    pub(crate) fn set_settings(
+        &mut self,
+        settings: &BodySettings,
+        geometry: &BodyGeometry,
+    ) -> Result<(), SettingError> {
+        if let Some(centre) = settings.centre_of_mass {
+            for shift in (centre.scale(settings.scale) - geometry.centre.metres()).to_array() {
+                let allowed = "within 20 m of the shape's own on each axis";
+                within("centre_of_mass", shift, -MAX_CENTRE_SHIFT..=MAX_CENTRE_SHIFT, allowed)?;
+            }
+        }
+        (self.scale, self.has_centre_of_mass) =
+            (settings.scale, settings.centre_of_mass.is_some().into());
+        self.centre_of_mass = settings.centre_of_mass.unwrap_or(Vec3::ZERO);
+        let outer_radius = metres_of(self.centre_and_shape(geometry).1.outer_radius);
         let scaled_inverse_inertia = match settings.inertia {
             Some(inertia) => {
                 inertia.map(|moment| (settings.mass * outer_radius).mul_div(outer_radius, moment))
             }
-            None => shape.unit_inertia().map(|square| Fx::ONE / square),
+            None => {
+                let growth = outer_radius / metres_of(geometry.shape.outer_radius);
+                geometry.unit_inertia.map(|square| growth.mul_div(growth, square.max(Fx::EPSILON)))
+            }
         };
         *self = Self {
             size: settings.shape.size(),
             mass: settings.mass,
             inertia: settings.inertia.unwrap_or(Vec3::ZERO),
+            inertia_rotation: settings.inertia_rotation,
             scaled_inverse_inertia: scaled_inverse_inertia
                 .min(Vec3::splat(MAX_SCALED_INVERSE_INERTIA)),
+            bounce_threshold: settings.bounce_threshold,
+            rolling_resistance: settings.rolling_resistance,
             friction: settings.friction,
             restitution: settings.restitution,
             drag: settings.drag,
@@ -164,6 +208,7 @@ impl Body {
                 BodyShape::Sphere { .. } => SPHERE,
                 BodyShape::Capsule { .. } => CAPSULE,
                 BodyShape::Cuboid { .. } => CUBOID,
+                BodyShape::Collider => COLLIDER,
             },
             layer: settings.surface.layer,
             locks: settings.locks.0,
@@ -173,6 +218,32 @@ impl Body {
         self.set_velocity(self.velocity);
         self.set_angular_velocity(self.angular_velocity);
         Ok(())
+    }
+
+    pub(crate) const fn scale(&self) -> Vec3 {
+        self.scale
+    }
+
+    /// The centre of mass in its own coordinates, and the shape whose radii are about that.
+    #[inline]
+    pub(crate) fn centre_and_shape(&self, geometry: &BodyGeometry) -> (Point, ConvexShape) {
+        let limit = length_of(MAX_CENTRE_SHIFT);
+        let shift = match self.has_centre_of_mass {
+            0 => Point::ZERO,
+            _ => Point::of(self.centre_of_mass.scale(self.scale)) - geometry.centre,
+        };
+        if shift == Point::ZERO {
+            return (geometry.centre, geometry.shape);
+        }
+        let (shift, shape) = (shift.map(|each| each.clamp(-limit, limit)), &geometry.shape);
+        let bounds = ConvexShape::bounds(shape.outer_radius + shift.length(), shape.inner_radius);
+        (geometry.centre + shift, bounds)
+    }
+
+    /// From the principal axes to its own.
+    #[inline]
+    pub(super) fn inertia_rotation(&self, geometry: &BodyGeometry) -> Quat {
+        if self.inertia == Vec3::ZERO { geometry.inertia_rotation } else { self.inertia_rotation }
     }
 
     pub(super) const fn locks(&self) -> Locks {
@@ -201,6 +272,16 @@ impl Body {
         length_of(self.restitution).clamp(0, UNITY)
     }
 
+    /// In steps of 2^-24 m/s.
+    pub(crate) fn bounce_threshold(&self) -> i64 {
+        length_of(self.bounce_threshold.clamp(Fx::ZERO, MAX_BOUNCE_THRESHOLD))
+    }
+
+    /// In steps of 2^-24.
+    pub(crate) fn rolling_resistance(&self) -> i64 {
+        length_of(self.rolling_resistance.clamp(Fx::ZERO, Fx::ONE))
+    }
+
     /// The rows of the scaled inverse inertia tensor, about the world's axes, in steps of 2^-24.
     pub(super) fn scaled_inverse_inertia(&self, axes: &[Unit; 3]) -> [Point; 3] {
         let own = Point::of(self.scaled_inverse_inertia)
@@ -225,36 +306,30 @@ impl Body {
         }
     }
 
-    /// `arm` leads from the centre to where the force acts.
+    /// `point` is where the force acts.
     pub(crate) fn add_force_at(
         &mut self,
-        (force, arm): (Vec3, Vec3),
+        (force, point): (Vec3, Vec3),
         mode: ForceMode,
-        (shape, rotation): (&ConvexShape, Quat),
+        placed: &PlacedBody,
     ) {
         self.add_force(force, mode);
         let per_mass = if mode.is_resisted_by_mass() { force / self.mass() } else { force };
-        self.add_spin(self.angular_response(arm.cross(per_mass), shape, rotation), mode);
+        let torque = (point - placed.centre.metres()).cross(per_mass);
+        self.add_spin(self.angular_response(torque, placed), mode);
     }
 
-    pub(crate) fn add_torque(
-        &mut self,
-        torque: Vec3,
-        mode: ForceMode,
-        (shape, rotation): (&ConvexShape, Quat),
-    ) {
+    pub(crate) fn add_torque(&mut self, torque: Vec3, mode: ForceMode, placed: &PlacedBody) {
         if mode.is_resisted_by_mass() {
-            self.add_spin(self.angular_response(torque / self.mass(), shape, rotation), mode);
+            self.add_spin(self.angular_response(torque / self.mass(), placed), mode);
         } else {
             self.add_spin(torque, mode);
         }
     }
 
-    fn angular_response(&self, torque_per_mass: Vec3, shape: &ConvexShape, rotation: Quat) -> Vec3 {
-        let (outer_radius, rows) = (
-            metres_of(shape.outer_radius),
-            self.scaled_inverse_inertia(&Rotation::of(rotation).axes()),
-        );
+    fn angular_response(&self, torque_per_mass: Vec3, placed: &PlacedBody) -> Vec3 {
+        let outer_radius = metres_of(placed.shape.outer_radius);
+        let rows = self.scaled_inverse_inertia(&placed.axes);
         Vec3::from_array(
             rows.map(|row| row.metres().dot(torque_per_mass / outer_radius) / outer_radius),
         )

@@ -32,7 +32,7 @@ pub(crate) use scene::{
     CachedPose, CharacterProxy, ColliderSet, KinematicCollider, MAX_SURFACE_VELOCITY_SCALE, Owner,
     Substep,
 };
-pub(crate) use shapes::{Footing, LevelData, debug};
+pub(crate) use shapes::{Convex, Footing, LevelData, debug};
 pub(crate) use space::MoveOutput;
 pub(crate) use trigger_sweep::{Span, SweptShape, TOUCH_MARGIN, TriggerSweep};
 

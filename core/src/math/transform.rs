@@ -80,6 +80,11 @@ impl Transform {
         Self { origin: Point::of(pose.position), axes: Axes::of(pose.rotation) }
     }
 
+    /// `axes` are where the rotation takes x, y and z.
+    pub(crate) const fn from_axes(origin: Point, axes: [Unit; 3]) -> Self {
+        Self { origin, axes: Some(Axes(axes)) }
+    }
+
     /// Some transform whose y axis is `up`.
     pub(crate) fn with_up(origin: Point, up: Unit) -> Self {
         let helper = if up.z().abs() <= up.x().abs() { Unit::Z } else { Unit::X };

@@ -3,7 +3,7 @@
 use super::RelativeSweep;
 use super::capsules::Segment;
 use super::clipping::{TriangleFace, on_box, under_box};
-use super::manifold::{ContactManifold, ContactPoint};
+use super::manifold::{ContactManifold, Polygon};
 use super::sat::{BestAxis, Feature, NEARLY_FLAT, across};
 use crate::body::shape::PlacedShape;
 use crate::math::units::{Point, Unit};
@@ -36,31 +36,34 @@ pub(super) fn with_box(
         }
     }
 
-    let (normal, shift) = (best.normal, best.shift());
-    let other_face = |axis: usize| {
-        on_box(body, (other, offset, axis), (other.axis_toward(axis, normal), shift), sweep)
-    };
-    let own_face = |axis: usize| {
-        let normal = body.axis_toward(axis, normal);
-        let polygon = other.incident_feature(-normal).into_iter().map(|corner| corner + offset);
-        under_box((body, axis), polygon, (normal, shift), sweep)
-    };
-    match best.feature {
-        Feature::OtherFace(axis) => other_face(axis),
-        Feature::OwnFace(axis) => own_face(axis),
-        Feature::Edges { own, other: edge } => {
-            let (ours, theirs) = (body.facing(normal), other.facing(normal));
-            let flat = if ours.1.abs().max(theirs.1.abs()) < NEARLY_FLAT {
-                None
-            } else if ours.1.abs() > theirs.1.abs() {
-                own_face(ours.0)
-            } else {
-                other_face(theirs.0)
-            };
-            let edge = || other.edge_toward(edge, normal).moved(offset);
-            flat.or_else(|| between_edges((body, own), &edge(), (normal, shift), sweep))
+    let normal = best.normal;
+    best.manifold(|shift| {
+        let other_face = |axis: usize| {
+            on_box(body, (other, offset, axis), (other.axis_toward(axis, normal), shift), sweep)
+        };
+        let own_face = |axis: usize| {
+            let (normal, mut polygon) = (body.axis_toward(axis, normal), Polygon::new());
+            other.incident_feature(-normal, &mut polygon);
+            let corners = polygon.iter().map(|&corner| corner + offset);
+            under_box((body, axis), corners, (normal, shift), sweep)
+        };
+        match best.feature {
+            Feature::OtherFace(axis) => other_face(axis),
+            Feature::OwnFace(axis) => own_face(axis),
+            Feature::Edges { own, other: edge } => {
+                let (ours, theirs) = (body.facing(normal), other.facing(normal));
+                let flat = if ours.1.abs().max(theirs.1.abs()) < NEARLY_FLAT {
+                    None
+                } else if ours.1.abs() > theirs.1.abs() {
+                    own_face(ours.0)
+                } else {
+                    other_face(theirs.0)
+                };
+                let edge = other.edge_toward(edge, normal).moved(offset);
+                best.between_edges(flat, [body.edge_toward(own, -normal), edge], shift)
+            }
         }
-    }
+    })
 }
 
 pub(super) fn with_triangle(
@@ -88,26 +91,28 @@ pub(super) fn with_triangle(
         }
     }
 
-    let (normal, shift) = (best.normal, best.shift());
-    let on_triangle = || face.manifold(body, (face.normal, shift), sweep);
-    let own_face = |axis: usize| {
-        under_box((body, axis), face.corners, (body.axis_toward(axis, normal), shift), sweep)
-    };
-    match best.feature {
-        Feature::OtherFace(_) => on_triangle(),
-        Feature::OwnFace(axis) => own_face(axis),
-        Feature::Edges { own, other } => {
-            let ((axis, ours), theirs) = (body.facing(normal), face.normal.dot(normal));
-            let flat = if ours.abs().max(theirs) < NEARLY_FLAT {
-                None
-            } else if ours.abs() > theirs {
-                own_face(axis)
-            } else {
-                on_triangle()
-            };
-            flat.or_else(|| between_edges((body, own), &face.edge(other), (normal, shift), sweep))
+    let normal = best.normal;
+    best.manifold(|shift| {
+        let on_triangle = || face.manifold(body, (face.normal, shift), sweep);
+        let own_face = |axis: usize| {
+            under_box((body, axis), face.corners, (body.axis_toward(axis, normal), shift), sweep)
+        };
+        match best.feature {
+            Feature::OtherFace(_) => on_triangle(),
+            Feature::OwnFace(axis) => own_face(axis),
+            Feature::Edges { own, other } => {
+                let ((axis, ours), theirs) = (body.facing(normal), face.normal.dot(normal));
+                let flat = if ours.abs().max(theirs) < NEARLY_FLAT {
+                    None
+                } else if ours.abs() > theirs {
+                    own_face(axis)
+                } else {
+                    on_triangle()
+                };
+                best.between_edges(flat, [body.edge_toward(own, -normal), face.edge(other)], shift)
+            }
         }
-    }
+    })
 }
 
 /// For a triangle behind a plane with this normal, if the box lies flat on that plane.
@@ -123,23 +128,7 @@ pub(super) fn over_triangle(
         .map(|manifold| ContactManifold { normal, ..manifold })
 }
 
-fn between_edges(
-    (body, axis): (&PlacedShape, usize),
-    other: &Segment,
-    (normal, shift): (Unit, Point),
-    sweep: &RelativeSweep,
-) -> Option<ContactManifold> {
-    let (arm, theirs) = body.edge_toward(axis, -normal).nearest_pair(&other.moved(-shift));
-    let separation = (arm - theirs).along(normal);
-    // The lines of the two edges may cross where the edges do not.
-    let aside = arm - theirs - normal.times(separation);
-    if separation > -sweep.slop && !aside.is_within(sweep.margin) {
-        return None;
-    }
-    ContactManifold::of((normal, shift), [ContactPoint { arm, separation }], sweep)
-}
-
-impl PlacedShape {
+impl PlacedShape<'_> {
     /// Of a box's four edges along an axis, the one furthest in a direction, from its centre.
     pub(super) fn edge_toward(&self, axis: usize, direction: Unit) -> Segment {
         let half = self.shape.half.to_array();

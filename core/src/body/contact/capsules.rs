@@ -3,17 +3,14 @@
 use arrayvec::ArrayVec;
 
 use super::RelativeSweep;
+use super::advancement::{ARRIVED, advance_to_impact};
 use super::clipping::{TriangleFace, on_box};
 use super::manifold::{ContactManifold, ContactPoint};
 use crate::body::shape::PlacedShape;
-use crate::math::units::{METRE, ONE, Point, Unit, div_ratio, times};
+use crate::math::units::{ONE, Point, Unit, div_ratio, times};
 
 /// Two directions whose cosine is over this count as parallel: 4 degrees.
-const PARALLEL: i64 = ONE - ONE / 400;
-/// Conservative advancement ends this near the touch. More would tilt the normal of a glancing one.
-const ARRIVED: i64 = METRE / 8192;
-/// A head-on approach takes two iterations, and each further one halves a glancing approach's error.
-const MAX_ITERATIONS: u32 = 8;
+pub(super) const PARALLEL: i64 = ONE - ONE / 400;
 
 /// A line segment, which may have no length.
 #[derive(Clone, Copy, Debug)]
@@ -24,7 +21,7 @@ pub(super) struct Segment {
 }
 
 impl Segment {
-    fn core_of(round: &PlacedShape) -> Self {
+    pub(super) fn core_of(round: &PlacedShape) -> Self {
         Self { middle: Point::ZERO, direction: round.axes[1], half: round.shape.half.y }
     }
 
@@ -32,11 +29,11 @@ impl Segment {
         Self { middle: self.middle + by, ..*self }
     }
 
-    fn at(&self, along: i64) -> Point {
+    pub(super) fn at(&self, along: i64) -> Point {
         self.middle + self.direction.times(along.clamp(-self.half, self.half))
     }
 
-    fn nearest_to(&self, point: Point) -> Point {
+    pub(super) fn nearest_to(&self, point: Point) -> Point {
         if self.half == 0 {
             self.middle
         } else {
@@ -79,14 +76,27 @@ pub(super) struct ClosestFeature<T> {
 }
 
 impl<T> ClosestFeature<T> {
-    fn between((from, to): (Point, Point), radii: i64, normal_if_touching: Unit, part: T) -> Self {
+    pub(super) fn between(
+        (from, to): (Point, Point),
+        radii: i64,
+        normal_if_touching: Unit,
+        part: T,
+    ) -> Self {
         let (normal, distance) =
             (from - to).direction_and_length().unwrap_or((normal_if_touching, 0));
         Self { normal, separation: distance - radii, from, part }
     }
 
+    /// Whether a face's manifold holds this nearest point. If not, the face's plane would block a
+    /// body that passes beside the face.
+    pub(super) fn is_in(&self, manifold: &ContactManifold, sweep: &RelativeSweep) -> bool {
+        let gap = manifold.min_separation() + manifold.shift.along(manifold.normal);
+        let is_blocking = manifold.min_separation() < sweep.closing(manifold.normal) - sweep.slop;
+        gap <= self.separation + sweep.slop && (self.separation <= sweep.slop || !is_blocking)
+    }
+
     /// With two more points if the body lies along `edge`, which has a radius.
-    fn manifold(
+    pub(super) fn manifold(
         &self,
         (body, shift): (&PlacedShape, Point),
         edge: Option<(Segment, i64)>,
@@ -112,29 +122,6 @@ impl<T> ClosestFeature<T> {
         }
         ContactManifold::of((self.normal, shift), points, sweep)
     }
-}
-
-/// Conservative advancement: follows the travel to the time of impact, or to where it is plain that
-/// there is none.
-#[inline]
-pub(super) fn advance_to_impact<T>(
-    sweep: &RelativeSweep,
-    nearest_after: impl Fn(Point) -> ClosestFeature<T>,
-) -> Option<(ClosestFeature<T>, Point)> {
-    let (mut time, mut shift) = (0, Point::ZERO);
-    for _ in 1..MAX_ITERATIONS {
-        let nearest = nearest_after(shift);
-        let (separation, closing) =
-            (nearest.separation, times(sweep.closing(nearest.normal), ONE - time));
-        if separation - closing > sweep.margin {
-            return None;
-        } else if separation <= ARRIVED || separation - closing >= -ARRIVED {
-            return Some((nearest, shift));
-        }
-        time += (ONE - time) * separation / closing;
-        shift = sweep.after(time);
-    }
-    Some((nearest_after(shift), shift))
 }
 
 pub(super) fn with_capsule(
@@ -169,7 +156,7 @@ pub(super) fn with_box(
         let normal = other.axis_toward(axis, nearest.normal);
         on_box(body, (other, offset, axis), (normal, shift), sweep)
     });
-    on_face.flatten().or_else(|| {
+    on_face.flatten().filter(|it| nearest.is_in(it, sweep)).or_else(|| {
         let along = other.facing(body.axes[1]).0;
         let edge = other.edge_toward(along, nearest.normal).moved(offset - shift);
         nearest.manifold((body, shift), Some((edge, 0)), sweep)

@@ -2,6 +2,7 @@
 
 use super::RelativeSweep;
 use super::manifold::{ContactManifold, ContactPoint, Polygon, clip};
+use super::placed_polytope::PlacedPolytope;
 use crate::body::shape::{PlacedShape, ShapeKind};
 use crate::collision::Triangle;
 use crate::math::units::{Point, Unit};
@@ -33,10 +34,26 @@ impl<'a> TriangleFace<'a> {
         a.max(b).max(c)
     }
 
+    pub(super) fn furthest_corner(&self, direction: Unit) -> Point {
+        let [a, b, c] = self.corners;
+        let further = |a: Point, b: Point| if (a - b).along_exact(direction) > 0 { a } else { b };
+        further(further(a, b), c)
+    }
+
+    /// The point of it that is nearest the body's centre.
+    pub(super) fn nearest_to_origin(&self) -> Point {
+        if self.covers(Point::ZERO) {
+            return self.normal.times(self.corners[0].along(self.normal));
+        }
+        let [a, b, c] = [0, 1, 2].map(|index| self.edge(index).nearest_to(Point::ZERO));
+        let nearer = |a: Point, b: Point| if a.dot(a) < b.dot(b) { a } else { b };
+        nearer(nearer(a, b), c)
+    }
+
     /// Between the body and the triangle's plane.
     #[inline]
     pub(super) fn plane_separation(&self, body: &PlacedShape) -> i64 {
-        -self.corners[0].along(self.normal) - body.extent(self.normal)
+        -self.corners[0].along(self.normal) - body.extent(-self.normal)
     }
 
     /// Whether a point is over or under the face.
@@ -62,19 +79,21 @@ impl<'a> TriangleFace<'a> {
         (normal, shift): (Unit, Point),
         sweep: &RelativeSweep,
     ) -> Option<ContactManifold> {
-        let mut polygon = body.incident_feature(normal);
+        let mut polygon = Polygon::new();
+        body.incident_feature(normal, &mut polygon);
         for (&corner, &outward) in self.corners.iter().zip(&self.triangle.outward) {
             clip(&mut polygon, outward, (corner - shift).along(outward));
         }
-        on_plane(body, &polygon, (self.corners[0] - shift).along(normal), (normal, shift), sweep)
+        let level = (self.corners[0] - shift).along(normal);
+        on_plane((&polygon, body.shape.radius), level, (normal, shift), sweep)
     }
 }
 
-/// The points of `polygon`, which is cut from the body's underside, over a plane at `level`.
+/// The points of `polygon`, which is cut from the underside of the body's core, over a plane at
+/// `level`. `radius` is the body's.
 #[inline]
-fn on_plane(
-    body: &PlacedShape,
-    polygon: &Polygon,
+pub(super) fn on_plane(
+    (polygon, radius): (&Polygon, i64),
     level: i64,
     (normal, shift): (Unit, Point),
     sweep: &RelativeSweep,
@@ -82,7 +101,7 @@ fn on_plane(
     if polygon.is_empty() {
         return None;
     }
-    let (radius, down) = (body.shape.radius, normal.times(body.shape.radius));
+    let down = normal.times(radius);
     let point = |&point: &Point| ContactPoint {
         arm: point - down,
         separation: point.along(normal) - level - radius,
@@ -90,7 +109,23 @@ fn on_plane(
     ContactManifold::of((normal, shift), polygon.iter().map(point), sweep)
 }
 
-impl PlacedShape {
+/// The points of `polygon`, which is cut from the other shape, under the body's own face. That lies
+/// at `level` along the normal.
+#[inline]
+pub(super) fn under_plane(
+    polygon: &Polygon,
+    level: i64,
+    (normal, shift): (Unit, Point),
+    sweep: &RelativeSweep,
+) -> Option<ContactManifold> {
+    let point = |&point: &Point| {
+        let separation = level - point.along(normal);
+        ContactPoint { arm: point + normal.times(separation), separation }
+    };
+    ContactManifold::of((normal, shift), polygon.iter().map(point), sweep)
+}
+
+impl PlacedShape<'_> {
     /// Which of a box's axes is most in line with a direction, and the cosine between them.
     pub(super) fn facing(&self, direction: Unit) -> (usize, i64) {
         let [x, y, z] = self.axes.map(|axis| axis.dot(direction));
@@ -103,10 +138,10 @@ impl PlacedShape {
         if self.axes[axis].dot(direction) < 0 { -self.axes[axis] } else { self.axes[axis] }
     }
 
-    /// The incident feature, from the centre: a box's face that leads most against `up`, or the
-    /// core of a sphere or a capsule.
-    pub(super) fn incident_feature(&self, up: Unit) -> Polygon {
-        let (half, mut polygon) = (self.shape.half.to_array(), Polygon::new());
+    /// Fills an empty polygon with the incident feature, from the centre: the face that leads most
+    /// against `up`, or the core of a sphere or a capsule.
+    pub(super) fn incident_feature(&self, up: Unit, polygon: &mut Polygon) {
+        let half = self.shape.half.to_array();
         match self.shape.kind {
             ShapeKind::Sphere => polygon.push(Point::ZERO),
             ShapeKind::Capsule => {
@@ -121,8 +156,10 @@ impl PlacedShape {
                     [(axis + 1) % 3, (axis + 2) % 3].map(|it| self.axes[it].times(half[it]));
                 polygon.extend([middle + u + v, middle + u - v, middle - u - v, middle - u + v]);
             }
+            ShapeKind::Hull => {
+                PlacedPolytope::of(self, &mut Default::default()).incident_face(up, polygon);
+            }
         }
-        polygon
     }
 
     /// Cuts away what is not over or under a box's faces on one axis.
@@ -143,25 +180,22 @@ pub(super) fn on_box(
     (normal, shift): (Unit, Point),
     sweep: &RelativeSweep,
 ) -> Option<ContactManifold> {
-    let (mut polygon, centre) = (body.incident_feature(normal), offset - shift);
+    let (mut polygon, centre) = (Polygon::new(), offset - shift);
+    body.incident_feature(normal, &mut polygon);
     other.clip_to_face(centre, axis, &mut polygon);
     let level = centre.along(normal) + other.shape.half.to_array()[axis];
-    on_plane(body, &polygon, level, (normal, shift), sweep)
+    on_plane((&polygon, body.shape.radius), level, (normal, shift), sweep)
 }
 
 /// Another shape's incident feature under the box's own face on `axis`.
 pub(super) fn under_box(
     (body, axis): (&PlacedShape, usize),
-    polygon: impl IntoIterator<Item = Point>,
+    corners: impl IntoIterator<Item = Point>,
     (normal, shift): (Unit, Point),
     sweep: &RelativeSweep,
 ) -> Option<ContactManifold> {
-    let mut polygon = polygon.into_iter().map(|point| point - shift).collect();
+    let mut polygon = Polygon::new();
+    polygon.extend(corners.into_iter().map(|point| point - shift));
     body.clip_to_face(Point::ZERO, axis, &mut polygon);
-    let half = body.shape.half.to_array()[axis];
-    let point = |&point: &Point| {
-        let separation = -half - point.along(normal);
-        ContactPoint { arm: point + normal.times(separation), separation }
-    };
-    ContactManifold::of((normal, shift), polygon.iter().map(point), sweep)
+    under_plane(&polygon, -body.shape.half.to_array()[axis], (normal, shift), sweep)
 }

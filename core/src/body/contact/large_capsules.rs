@@ -1,13 +1,13 @@
 //! A body against a static sphere or capsule that is too large for the pair table's bit budgets.
 
-use arrayvec::ArrayVec;
-
-use super::capsules::{ClosestFeature, advance_to_impact};
-use super::manifold::{ContactManifold, ContactPoint, reduce_points};
+use super::advancement::advance_to_impact;
+use super::capsules::{ClosestFeature, Segment};
+use super::manifold::{ContactManifold, ContactPoint, Polygon};
 use super::{RelativeSweep, collide};
-use crate::body::shape::{PlacedShape, ShapeKind};
+use crate::body::polytope::Polytope;
+use crate::body::shape::PlacedShape;
 use crate::collision::Capsule;
-use crate::math::units::{Point, Unit};
+use crate::math::units::{METRE, Point};
 
 #[cold]
 #[inline(never)]
@@ -40,19 +40,19 @@ pub(super) fn collide_large(
     // On so flat a surface the closest point would jump from corner to corner, and rock the body. So
     // the corners are contacts too, each at its true distance.
     let down = closest.normal.times(body.shape.radius);
-    let points: ArrayVec<ContactPoint, 5> =
-        (incident_corners(body, closest.normal).into_iter().chain([closest.from]))
-            .map(|core| ContactPoint { arm: core - down, separation: surface_at(shift + core).1 })
-            .collect();
-    ContactManifold::of(
-        (closest.normal, shift),
-        reduce_points(&points, closest.normal, sweep.slop),
-        sweep,
-    )
+    let mut corners = Polygon::new();
+    body.incident_feature(closest.normal, &mut corners);
+    let point = |core| ContactPoint { arm: core - down, separation: surface_at(shift + core).1 };
+    let others = corners.iter().copied().filter(|&it| !(it - closest.from).is_within(sweep.slop));
+    ContactManifold::of((closest.normal, shift), others.chain([closest.from]).map(point), sweep)
 }
 
-/// The point of the body's core, its box or its line, that is closest to an offset from its centre.
+/// The point of the body's core that is closest to an offset from its centre, which may be far off.
 fn closest_in_core(body: &PlacedShape, target: Point) -> Point {
+    if let Some(hull) = body.hull {
+        let turn = body.turn();
+        return turn.offset_out(closest_in_hull(&hull.polytope(), turn.offset_in(target)));
+    }
     let half = body.shape.half.to_array();
     let part = |axis: usize| {
         let unit = body.axes[axis];
@@ -61,19 +61,16 @@ fn closest_in_core(body: &PlacedShape, target: Point) -> Point {
     part(0) + part(1) + part(2)
 }
 
-/// The ends of a capsule's line, or the corners of a box's incident face: the one that looks most
-/// nearly against `normal`.
-fn incident_corners(body: &PlacedShape, normal: Unit) -> ArrayVec<Point, 4> {
-    let half = body.shape.half.to_array();
-    let along = |axis: usize| body.axes[axis % 3].times(half[axis % 3]);
-    match body.shape.kind {
-        ShapeKind::Sphere => ArrayVec::new(),
-        ShapeKind::Capsule => [along(1), -along(1)].into_iter().collect(),
-        ShapeKind::Box => {
-            let (axis, cosine) = body.facing(normal);
-            let middle = if cosine > 0 { -along(axis) } else { along(axis) };
-            let (u, v) = (along(axis + 1), along(axis + 2));
-            [u + v, u - v, v - u, -u - v].map(|corner| middle + corner).into()
-        }
-    }
+/// For a point that is outside the hull.
+fn closest_in_hull(hull: &Polytope<'_>, target: Point) -> Point {
+    let on_faces = hull.faces.iter().filter_map(|face| {
+        let height = (target - hull.vertex(face.vertex)).along_far(face.normal);
+        let point = target - face.normal.times_far(height);
+        (point.is_within(64 * METRE) && hull.covers(face, point)).then_some(point)
+    });
+    let on_edges = hull.edges.iter().map(|edge| {
+        let edge = Segment::of_edge(hull, edge);
+        edge.at((target - edge.middle).along_far(edge.direction))
+    });
+    on_faces.chain(on_edges).min_by_key(|&it| (it - target).dot(it - target)).unwrap_or_default()
 }

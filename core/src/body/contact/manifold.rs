@@ -3,10 +3,15 @@
 use arrayvec::ArrayVec;
 
 use super::RelativeSweep;
+use crate::body::hull::MAX_FACE_CORNERS;
+use crate::math::Transform;
 use crate::math::units::{Point, Unit, times};
 
 /// Enough to hold a flat thing still, and all that the solver takes.
 pub(crate) const MAX_POINTS: usize = 4;
+
+/// Clipping adds corners to a face. Any beyond these are left out, which only shrinks the polygon.
+const MAX_CORNERS: usize = MAX_FACE_CORNERS + 16;
 
 /// One point of contact.
 #[derive(Clone, Copy, Debug)]
@@ -23,7 +28,7 @@ pub(crate) struct ContactManifold {
     pub(crate) normal: Unit,
     /// How far the first shape travels before the two meet like this.
     pub(crate) shift: Point,
-    pub(crate) points: ArrayVec<ContactPoint, 8>,
+    pub(crate) points: ArrayVec<ContactPoint, MAX_POINTS>,
 }
 
 impl ContactManifold {
@@ -31,7 +36,8 @@ impl ContactManifold {
         Self { normal, shift: Point::ZERO, points: [point].into_iter().collect() }
     }
 
-    /// Keeps the points that could touch within the tick. They come with their separations after `shift`.
+    /// `None` unless a point could touch within the tick. The points come with their separations
+    /// after `shift`, and are reduced to [`MAX_POINTS`].
     #[inline]
     pub(super) fn of(
         (normal, shift): (Unit, Point),
@@ -39,13 +45,21 @@ impl ContactManifold {
         sweep: &RelativeSweep,
     ) -> Option<Self> {
         let (closed, limit) = (-shift.along(normal), sweep.closing(normal) + sweep.margin);
-        let mut manifold = Self { normal, shift, points: ArrayVec::new() };
+        let reach = limit + sweep.whip(normal);
+        let (mut near, mut can_touch) = (ArrayVec::<_, MAX_CORNERS>::new(), false);
         for ContactPoint { arm, separation } in points {
-            if separation + closed <= limit {
-                manifold.points.push(ContactPoint { arm, separation: separation + closed });
+            let separation = separation + closed;
+            can_touch |= separation <= limit;
+            if separation <= reach {
+                near.push(ContactPoint { arm, separation });
             }
         }
-        (!manifold.points.is_empty()).then_some(manifold)
+        let points = match near.len() {
+            _ if !can_touch => return None,
+            ..=MAX_POINTS => near.iter().copied().collect(),
+            _ => reduce_points(&near, normal, sweep.slop),
+        };
+        Some(Self { normal, shift, points })
     }
 
     pub(crate) fn min_separation(&self) -> i64 {
@@ -56,6 +70,14 @@ impl ContactManifold {
     pub(crate) fn other_arm(&self, point: &ContactPoint, offset: Point) -> Point {
         let separation = point.separation + self.shift.along(self.normal);
         point.arm + self.shift - self.normal.times(separation) - offset
+    }
+
+    /// The same contact, taken from the inner axes of `transform` to the outer.
+    pub(super) fn turned(mut self, transform: &Transform) -> Self {
+        self.normal = transform.unit_out(self.normal);
+        self.shift = transform.offset_out(self.shift);
+        self.points.iter_mut().for_each(|point| point.arm = transform.offset_out(point.arm));
+        self
     }
 
     /// The same contact with the shapes in the other order.
@@ -69,19 +91,13 @@ impl ContactManifold {
     }
 }
 
-pub(super) fn reduce(manifold: &mut ContactManifold, slop: i64) {
-    if manifold.points.len() > MAX_POINTS {
-        manifold.points = reduce_points(&manifold.points, manifold.normal, slop);
-    }
-}
-
 /// Manifold reduction. Of one or more points it keeps up to [`MAX_POINTS`]: one of the deepest, and
 /// those that span the most with it. Points within `slop` of each other count as one.
 pub(super) fn reduce_points(
     points: &[ContactPoint],
     normal: Unit,
     slop: i64,
-) -> ArrayVec<ContactPoint, 8> {
+) -> ArrayVec<ContactPoint, MAX_POINTS> {
     let mut kept = ArrayVec::new();
     let deepest = points.iter().map(|point| point.separation).min().unwrap_or(0);
     // Among equals, the last in a direction that no level is likely to line up with: it is then a
@@ -111,43 +127,39 @@ pub(super) fn reduce_points(
 }
 
 /// A convex polygon, a line or a point.
-pub(super) type Polygon = ArrayVec<Point, 8>;
+pub(super) type Polygon = ArrayVec<Point, MAX_CORNERS>;
 
 /// Cuts away what lies further along `outward` than `limit`.
 #[inline]
 pub(super) fn clip(polygon: &mut Polygon, outward: Unit, limit: i64) {
-    let (mut beyond, mut outside) = ([0; 8], 0);
-    for (beyond, point) in beyond.iter_mut().zip(polygon.iter()) {
-        *beyond = point.along(outward) - limit;
-        outside += usize::from(*beyond > 0);
-    }
+    let outside = polygon.iter().filter(|point| point.along(outward) > limit).count();
     if outside == polygon.len() {
         polygon.clear();
     } else if outside > 0 {
-        cut(polygon, &beyond);
+        cut(polygon, outward, limit);
     }
 }
 
-fn cut(polygon: &mut Polygon, beyond: &[i64; 8]) {
-    let crossing = |from: usize, to: usize| {
-        let share = (beyond[from] << 30) / (beyond[from] - beyond[to]);
-        polygon[from] + (polygon[to] - polygon[from]).map(|each| times(each, share))
+fn cut(polygon: &mut Polygon, outward: Unit, limit: i64) {
+    let measured = |point: Point| (point, point.along(outward) - limit);
+    let crossing = |(from, start): (Point, i64), (to, end): (Point, i64)| {
+        let share = (start << 30) / (start - end);
+        from + (to - from).map(|each| times(each, share))
     };
+    let mut before = measured(polygon[polygon.len() - 1]);
     if polygon.len() == 2 {
-        polygon[usize::from(beyond[1] > 0)] = crossing(0, 1);
+        polygon[usize::from(before.1 > 0)] = crossing(measured(polygon[0]), before);
         return;
     }
     let mut kept = Polygon::new();
-    let mut before = polygon.len() - 1;
-    for (index, &point) in polygon.iter().enumerate() {
-        // Rounding can make a sliver cross more than twice. What does not fit is a duplicate.
-        if (beyond[before] > 0) != (beyond[index] > 0) {
-            let _ = kept.try_push(crossing(before, index));
+    for point in polygon.drain(..).map(measured) {
+        if (before.1 > 0) != (point.1 > 0) {
+            let _ = kept.try_push(crossing(before, point));
         }
-        if beyond[index] <= 0 {
-            let _ = kept.try_push(point);
+        if point.1 <= 0 {
+            let _ = kept.try_push(point.0);
         }
-        before = index;
+        before = point;
     }
-    *polygon = kept;
+    polygon.extend(kept.iter().copied());
 }

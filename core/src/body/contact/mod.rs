@@ -6,19 +6,27 @@
 //!
 //! The first of the two shapes lies at the origin. Normals lead out of the second, toward the first.
 
+mod advancement;
+mod bodies;
 mod boxes;
+mod capsule_hull;
 mod capsules;
 mod ccd;
 mod clipping;
+mod hulls;
+mod internal_edges;
 mod large_capsules;
 mod manifold;
+mod placed_polytope;
 mod sat;
 mod static_contacts;
 
+pub(crate) use bodies::collide_bodies;
 pub(crate) use manifold::{ContactManifold, ContactPoint};
 pub(crate) use static_contacts::{StaticContactFinder, StaticGeometry};
 
 use self::clipping::TriangleFace;
+use self::sat::NEARLY_FLAT;
 use super::shape::{PlacedShape, ShapeKind};
 use crate::collision::Capsule;
 use crate::math::units::{METRE, ONE, Point, Unit};
@@ -26,6 +34,9 @@ use crate::math::units::{METRE, ONE, Point, Unit};
 /// Shapes this near get a contact, which does nothing until the separation closes. Without it a resting
 /// body would lose and regain its contacts all the time; with more, it would have more to solve.
 pub(crate) const SPECULATIVE_DISTANCE: i64 = METRE / 50;
+
+/// After an impact at one end, a body's other end may come on this many times as fast as the body did.
+const SPIN_UP: i64 = 3;
 
 /// How one shape is expected to move against another during the tick.
 #[derive(Clone, Copy, Debug)]
@@ -42,6 +53,17 @@ impl RelativeSweep {
     /// How much of a separation along `normal` the travel closes. Never negative.
     fn closing(&self, normal: Unit) -> i64 {
         (-self.travel.along(normal)).max(0)
+    }
+
+    /// How much further than the travel and the margin a body's other corners may come along `normal`
+    /// once one has landed. Zero for a body at rest.
+    fn whip(&self, normal: Unit) -> i64 {
+        (SPIN_UP - 1) * (self.closing(normal) + self.margin - 2 * SPECULATIVE_DISTANCE).max(0)
+    }
+
+    /// For the faces beside the one that a corner lands on.
+    fn with_whip(&self, normal: Unit) -> Self {
+        Self { margin: self.margin + self.whip(normal), ..*self }
     }
 
     /// The part of the travel that takes up `distance` of `closing`, or all of it.
@@ -61,21 +83,21 @@ pub(crate) fn collide(
     second: &PlacedShape,
     sweep: &RelativeSweep,
 ) -> Option<ContactManifold> {
-    use ShapeKind::{Box, Capsule, Sphere};
+    use ShapeKind::{Box, Capsule, Hull, Sphere};
     let offset = second.centre - first.centre;
-    let mut manifold = match (first.shape.kind, second.shape.kind) {
+    match (first.shape.kind, second.shape.kind) {
         (Sphere | Capsule, Sphere | Capsule) => {
             capsules::with_capsule(first, second, offset, sweep)
         }
         (Sphere | Capsule, Box) => capsules::with_box(first, second, offset, sweep),
-        (Box, Sphere | Capsule) => {
+        (Sphere | Capsule, Hull) => capsule_hull::with_hull(first, second, offset, sweep),
+        (Box | Hull, Sphere | Capsule) => {
             let reversed = RelativeSweep { travel: -sweep.travel, ..*sweep };
-            capsules::with_box(second, first, -offset, &reversed).map(|it| it.reversed(-offset))
+            collide(second, first, &reversed).map(|it| it.reversed(-offset))
         }
         (Box, Box) => boxes::with_box(first, second, offset, sweep),
-    }?;
-    manifold::reduce(&mut manifold, sweep.slop);
-    Some(manifold)
+        (Hull, Box | Hull) | (Box, Hull) => hulls::with_polytope(first, second, offset, sweep),
+    }
 }
 
 /// The same against a sphere or a capsule of the level or of a kinematic collider, of any size.
@@ -105,21 +127,31 @@ fn collide_triangle(
         }
         ShapeKind::Sphere | ShapeKind::Capsule => capsules::with_triangle(body, face, sweep),
         ShapeKind::Box => boxes::with_triangle(body, face, sweep),
+        ShapeKind::Hull => hulls::with_triangle(body, face, sweep),
     }
 }
 
 /// The same for a triangle that lies behind another contact's plane. It can only help to bear the
-/// body along that plane's `normal`, and a sphere needs no help.
+/// body along that plane's `normal`, where it lands after `shift`, and a sphere needs no help.
 fn support_from_triangle(
     body: &PlacedShape,
     face: &TriangleFace<'_>,
-    normal: Unit,
+    (normal, shift): (Unit, Point),
     sweep: &RelativeSweep,
 ) -> Option<ContactManifold> {
+    let is_over =
+        face.normal.dot(normal) > NEARLY_FLAT || face.plane_separation(body) >= -sweep.slop;
+    if is_over
+        && !body.shape.is_isotropic()
+        && let Some(manifold) = face.manifold(body, (face.normal, shift), &sweep.with_whip(normal))
+    {
+        return Some(manifold);
+    }
     match body.shape.kind {
         ShapeKind::Sphere => None,
         ShapeKind::Capsule => capsules::over_triangle(body, face, normal, sweep),
         ShapeKind::Box => boxes::over_triangle(body, face, normal, sweep),
+        ShapeKind::Hull => hulls::over_triangle(body, face, normal, sweep),
     }
 }
 

@@ -14,6 +14,7 @@ use super::keys::{Keys, StableKey};
 use super::level_joints::JointBytes;
 use super::material::Material;
 use super::pieces::has_area;
+use super::placement_scales::check_scale;
 use super::shape::Shape;
 use super::stats::GeometryStats;
 use super::terrain::Terrain;
@@ -58,12 +59,21 @@ pub struct Placement {
     /// What the object's id derives from, so that edits to the level leave the id alone. With none,
     /// it derives from the placement's index.
     pub key: StableKey,
+    /// Multiplies the [`scale`](crate::body::BodySettings::scale) of the object's body, by 0.001 to
+    /// 1,000 on each axis. It must be 1 for a prefab with no body.
+    pub scale: Vec3,
 }
 
 impl Placement {
     /// An object of the prefab with this name, and with that prefab's CONFIG.
     pub fn new(prefab: &str, pose: Pose) -> Self {
-        Self { prefab: prefab.into(), pose, config: Vec::new(), key: StableKey::NONE }
+        Self {
+            prefab: prefab.into(),
+            pose,
+            config: Vec::new(),
+            key: StableKey::NONE,
+            scale: Vec3::ONE,
+        }
     }
 
     /// Gives it a [`config`](Self::config) of its own.
@@ -152,6 +162,7 @@ impl LevelBuilder {
         at_most(placement.prefab.len(), 256, "bytes in a placement's prefab name")?;
         at_most(placement.config.len(), 1 << 16, "bytes in a placement's CONFIG")?;
         require_in_world(placement.pose.position)?;
+        check_scale(placement.scale)?;
         self.store((placement.prefab.len() + placement.config.len()) as u64)?;
         self.placements.push(placement);
         Ok(self.placements.len() as u32 - 1)

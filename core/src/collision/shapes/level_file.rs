@@ -12,6 +12,7 @@ use super::error::{LevelError, at_most};
 use super::keys::{KEYS, put_simulated_keys};
 use super::level::{Level, LevelBuilder, Placement, Surface};
 use super::material::MATERIALS;
+use super::placement_scales::PLACEMENT_SCALES;
 use super::shape::{Shape, ShapeKind};
 use crate::file::{Content, FileError, Format, Reader, Tag, Writer, put, put_list};
 
@@ -32,7 +33,8 @@ pub(super) struct OptionalSection {
 }
 
 /// In the order in which they are written, hashed and read.
-const OPTIONAL_SECTIONS: &[OptionalSection] = &[KEYS, MATERIALS, super::level_joints::JOINTS];
+const OPTIONAL_SECTIONS: &[OptionalSection] =
+    &[KEYS, MATERIALS, super::level_joints::JOINTS, PLACEMENT_SCALES];
 
 const MESH: u32 = 1;
 const CUBOID: u32 = 2;

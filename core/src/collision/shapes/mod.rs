@@ -2,6 +2,7 @@
 
 mod box_penetration;
 mod collider;
+mod convex;
 mod convex_hull;
 pub(crate) mod debug;
 mod enclosure;
@@ -14,12 +15,14 @@ mod level_file;
 mod level_joints;
 mod material;
 mod pieces;
+mod placement_scales;
 mod quickhull;
 mod shape;
 mod solid_edges;
 mod stats;
 mod terrain;
 pub use self::collider::{Collider, ColliderId};
+pub(crate) use self::convex::Convex;
 pub(crate) use self::enclosure::Footing;
 pub use self::error::LevelError;
 pub(crate) use self::geometry::{Geometry, TriangleBuffer};

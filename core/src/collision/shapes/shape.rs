@@ -312,6 +312,6 @@ fn snap_all(points: &[Vec3]) -> Result<Vec<Vertex>, LevelError> {
     points.iter().copied().map(snap).collect()
 }
 
-fn widen([x, y, z]: Vertex) -> Point {
+pub(super) fn widen([x, y, z]: Vertex) -> Point {
     Point::new(x.into(), y.into(), z.into()).map(|each| each << 8)
 }

@@ -12,8 +12,10 @@ pub struct Contact {
     pub other: ObjectId,
     /// The other's collider. A body's is [`ColliderId::Moving`].
     pub collider: ColliderId,
-    /// That collider's tag.
+    /// That collider's tag, or that of the part which is touched.
     pub tag: u64,
+    /// The same for this object: the tag of its own part that touches.
+    pub own_tag: u64,
     /// The middle of where they touch.
     pub point: Vec3,
     /// Of length one, out of the other toward this object.

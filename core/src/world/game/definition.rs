@@ -16,7 +16,7 @@ use super::joint::Joint;
 use super::migration::Migrations;
 use super::parts::Parts;
 use crate::collision::Level;
-use crate::math::{Fx, Pose};
+use crate::math::{Fx, Pose, Vec3};
 use crate::schema::{
     AlignedBytes, BehaviourId, Data, EventKind, Field, InputId, ObjectId, PrefabId, Schema,
 };
@@ -154,6 +154,8 @@ pub(crate) struct PlacedObject {
     pub(crate) pose: Pose,
     /// Replaces the prefab's.
     pub(crate) config: Option<AlignedBytes>,
+    /// Of its body. It too replaces the prefab's.
+    pub(crate) scale: Option<Vec3>,
 }
 
 impl GameDefinition {

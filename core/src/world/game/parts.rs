@@ -1,13 +1,14 @@
 //! A prefab's built-in parts, and their places in an object's record.
 
 use alloc::string::{String, ToString};
+use alloc::sync::Arc;
 
 use super::builder::GameBuilder;
 use super::family::Family;
 use super::prefab::Prefab;
 use super::record_builder::RecordBuilder;
-use crate::body::{Body, BodySettings, ConvexShape, DistanceJointState};
-use crate::character::{Character, Motor};
+use crate::body::{Body, BodyGeometry, BodySettings, BodyShape, DistanceJointState};
+use crate::character::{Character, Motor, SettingError};
 use crate::collision::{Collider, Surface};
 use crate::math::{Fx, Pose, Vec3};
 use crate::schema::{Data, PlainState, mix, plain_state};
@@ -32,7 +33,7 @@ pub(crate) struct Parts {
     /// Offsets in the record. A motor comes after its character.
     pub(crate) character: Option<usize>,
     pub(crate) motor: Option<usize>,
-    /// A body has one too.
+    /// A body has one too, at the prefab's scale. `Snapshot::collider_of` gives an object's own.
     pub(crate) collider: Option<Collider>,
     pub(crate) trigger: Option<Collider>,
     /// Whether triggers notice it although it is neither a character nor a body.
@@ -49,8 +50,25 @@ pub(crate) struct Parts {
 #[derive(Clone)]
 pub(crate) struct BodyPart {
     pub(crate) offset: usize,
-    pub(crate) shape: ConvexShape,
     pub(crate) surface: Surface,
+    /// At the prefab's own scale.
+    pub(crate) geometry: Arc<BodyGeometry>,
+    pub(crate) settings: BodySettings,
+    /// The prefab's collider, before any scale.
+    source: Option<Collider>,
+}
+
+impl BodyPart {
+    /// It is built anew for any scale but the prefab's.
+    pub(crate) fn geometry_at(&self, scale: Vec3) -> Result<Arc<BodyGeometry>, SettingError> {
+        if scale == self.settings.scale {
+            return Ok(self.geometry.clone());
+        }
+        let settings = BodySettings { scale, ..self.settings };
+        settings.check()?;
+        let geometry = BodyGeometry::new(&settings, self.source.as_ref());
+        geometry.map(Arc::new).map_err(|error| error.of_scale(scale))
+    }
 }
 
 impl Parts {
@@ -66,21 +84,31 @@ impl Parts {
         if prefab.character.is_some() && prefab.collider.is_some() {
             return Err("its character would be stuck inside its own collider".into());
         }
-        if prefab.body.is_some() && (prefab.character.is_some() || prefab.collider.is_some()) {
-            return Err("its body cannot share the object with a character or a collider".into());
+        if prefab.body.is_some() && prefab.character.is_some() {
+            return Err("its body cannot share the object with a character".into());
+        }
+        if prefab.body.is_some_and(|it| it.shape != BodyShape::Collider)
+            && prefab.collider.is_some()
+        {
+            return Err("its body cannot share the object with a collider, unless that is the \
+                body's shape"
+                .into());
         }
         let is_detected = prefab.is_detected && prefab.character.is_none() && prefab.body.is_none();
         if is_detected && prefab.collider.is_none() && prefab.trigger.is_none() {
             return Err("it has no collider or trigger by which triggers could detect it".into());
         }
-        let body = prefab.body.map(|it| lay_out_body(&it, game.gravity, record)).transpose()?;
-        let (body, own_collider) = body.unzip();
-        let has_previous_pose = prefab.collider.is_some() && game.has_physics;
+        let body =
+            prefab.body.map(|it| lay_out_body(it, prefab.collider.clone(), game.gravity, record));
+        let body = body.transpose()?;
+        let own_collider = body.as_ref().map(|part| part.geometry.collider.clone());
+        let has_previous_pose = prefab.collider.is_some() && body.is_none() && game.has_physics;
         let character = prefab.character.map(|settings| Character::new(0, &settings, Vec3::ZERO));
         let character = character.transpose().map_err(|error| error.to_string())?;
         let motor = prefab.motor.as_ref().map(Motor::new);
         let motor = motor.transpose().map_err(|error| error.to_string())?;
         let collider = own_collider.or_else(|| prefab.collider.clone());
+        let has_conveyors = collider.as_ref().is_some_and(|it| it.parts().0.has_conveyors);
         let trigger = prefab.trigger.clone();
         let trigger = if collider.is_some() { trigger.map(Collider::into_second) } else { trigger };
         Ok(Self {
@@ -99,7 +127,7 @@ impl Parts {
                     .push(PREVIOUS_POSE_LABEL, &Pose::schema(), bytemuck::bytes_of(&Pose::IDENTITY))
                     .start
             }),
-            conveyor: (prefab.collider.as_ref().is_some_and(|it| it.parts().0.has_conveyors))
+            conveyor: has_conveyors
                 .then(|| push(record, CONVEYOR_LABEL, Conveyor { scale: Fx::ONE })),
         })
     }
@@ -116,15 +144,14 @@ impl Parts {
 }
 
 fn lay_out_body(
-    settings: &BodySettings,
+    settings: BodySettings,
+    source: Option<Collider>,
     gravity: Vec3,
     record: &mut RecordBuilder,
-) -> Result<(BodyPart, Collider), String> {
-    let body = Body::new(settings, gravity).map_err(|error| error.to_string())?;
-    let (shape, surface) = (ConvexShape::of(settings.shape), settings.surface);
-    let collider = settings.shape.solid().and_then(|solid| Collider::new(&solid, surface));
-    let part = BodyPart { offset: push(record, BODY_LABEL, body), shape, surface };
-    Ok((part, collider.map_err(|error| error.to_string())?))
+) -> Result<BodyPart, String> {
+    let (body, geometry) = Body::with_geometry(&settings, source.as_ref(), gravity)?;
+    let (offset, surface) = (push(record, BODY_LABEL, body), settings.surface);
+    Ok(BodyPart { offset, surface, geometry: Arc::new(geometry), settings, source })
 }
 
 fn push<T: PlainState>(record: &mut RecordBuilder, label: &str, part: T) -> usize {

@@ -12,6 +12,7 @@ use super::definition::{LevelType, PlacedObject, PrefabType, prefab_index};
 use super::error::GameError;
 use super::level_joints::resolve_joints;
 use crate::collision::{Level, StableKey};
+use crate::math::Vec3;
 use crate::schema::{AlignedBytes, ObjectId, PrefabId, Scalar, mix};
 
 pub(super) fn resolve(
@@ -35,6 +36,8 @@ pub(super) fn resolve(
                 prefab,
                 pose: placement.pose,
                 config: config.map_err(refuse)?,
+                scale: body_scale(placement.scale, &prefabs[usize::from(prefab)])
+                    .map_err(refuse)?,
             });
         }
         let joints = resolve_joints((level_index, level), &placed[start..], prefabs)?;
@@ -72,6 +75,18 @@ pub(crate) fn placement_ids(
         None => mix(mix(seed, index), prefab.raw()),
     });
     ids.map(ObjectId::from_raw).collect()
+}
+
+/// The scale that a placement gives its body, if that is not the prefab's.
+fn body_scale(factors: Vec3, prefab: &PrefabType) -> Result<Option<Vec3>, String> {
+    if factors == Vec3::ONE {
+        return Ok(None);
+    }
+    let part = prefab.parts.body.as_ref();
+    let part =
+        part.ok_or_else(|| format!("it has a scale, and `{}` has no body", prefab.name()))?;
+    let scale = part.settings.scale.scale(factors);
+    part.geometry_at(scale).map(|_| Some(scale)).map_err(|error| format!("{error}"))
 }
 
 fn read_config(

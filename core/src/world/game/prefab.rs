@@ -76,7 +76,8 @@ impl Prefab {
     }
 
     /// Gives it a kinematic collider, which follows its pose and carries and pushes characters.
-    /// One that came from [`Collider::into_trigger`] becomes its trigger instead.
+    /// One that came from [`Collider::into_trigger`] becomes its trigger instead. Beside a body whose
+    /// shape is [`BodyShape::Collider`](crate::body::BodyShape::Collider), it is that shape.
     pub fn collider(self, collider: Collider) -> Self {
         if collider.is_trigger() {
             return self.trigger(collider);

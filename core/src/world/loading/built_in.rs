@@ -7,7 +7,6 @@ use alloc::collections::BTreeSet;
 use alloc::{format, string::String, vec::Vec};
 use core::ops::Range;
 
-use crate::body::Body;
 use crate::character::Character;
 use crate::schema::{AlignedBytes, FieldType, StoredSchema};
 use crate::world::game::{CHARACTER_LABEL, PREVIOUS_POSE_LABEL, PrefabType};
@@ -84,12 +83,12 @@ impl ChangedSettings {
             }
             *character = stored;
         }
-        if let (Some(body), Some(part)) = (state.body_mut(entry), &kind.parts.body)
-            && body.set_settings(&body.settings()).is_err()
-        {
-            let start: &Body =
-                bytemuck::from_bytes(&kind.record[part.offset..][..size_of::<Body>()]);
-            _ = body.set_settings(&start.settings());
+        if let (Some(body), Some(part)) = (state.body_mut(entry), &kind.parts.body) {
+            let merged = body.settings();
+            let geometry = merged.check().and_then(|()| part.geometry_at(merged.scale));
+            if geometry.and_then(|geometry| body.set_settings(&merged, &geometry)).is_err() {
+                _ = body.set_settings(&part.settings, &part.geometry);
+            }
         }
     }
 }

@@ -119,6 +119,7 @@ impl<'a> Converter<'a> {
         self.report_settings();
         self.convert_lists(&mut decoder)?;
         let mut state = decoder.state;
+        state.build_scaled_bodies();
         self.amendments.is_disturbed |= mend_lists(&mut state);
         state.check_lists()?;
         self.convert_sets(&mut state);

@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use super::awake_body::{AwakeBody, Leg};
 use super::context::StepContext;
 use super::kinematic::MovingKinematic;
-use crate::body::{PlacedShape, RelativeSweep, SPECULATIVE_DISTANCE, StaticContactFinder};
+use crate::body::{PlacedBody, RelativeSweep, SPECULATIVE_DISTANCE, StaticContactFinder};
 use crate::collision::{Collider, QuantizedAabb, Surface};
 use crate::math::Pose;
 use crate::math::units::{ONE, Point};
@@ -135,7 +135,7 @@ impl ActiveSet {
         &mut self,
         step: &StepContext<'_>,
         aabb: &QuantizedAabb,
-        mut is_touched: impl FnMut(&PlacedShape, Surface, u32) -> bool,
+        mut is_touched: impl FnMut(&PlacedBody, Surface, u32) -> bool,
     ) {
         let state = &*step.state;
         step.space.broad_phase().colliders_in(aabb, |id| {
@@ -145,7 +145,8 @@ impl ActiveSet {
             };
             let entry = state.objects.entries[index];
             if let Some((body, part)) = state.body_of(entry)
-                && is_touched(&state.placed_shape(entry, &part.shape).0, part.surface, body.mask())
+                && let Some((placed, _)) = state.placed_body(entry)
+                && is_touched(&placed, part.surface, body.mask())
             {
                 self.wake_queue.push(index as u32);
             }
@@ -160,12 +161,12 @@ impl ActiveSet {
                 let (travel, margin, slop) = (Point::ZERO, SPECULATIVE_DISTANCE, body.shape.slop());
                 let at_rest = RelativeSweep { travel, margin, slop };
                 let (leg, slices, mut is_touched) =
-                    (Leg::at_rest(*body), kinematic.slices(), false);
+                    (Leg::at_rest(body.clone()), kinematic.slices(), false);
                 for slice in 0..slices {
                     let times = [slice, slice + 1].map(|end| ONE * end / slices);
                     let (geometry, sweep, _) =
                         kinematic.meet(&leg, (times, at_rest), mask, &step.timing);
-                    finder.visit(&geometry, body, &sweep, |_, _| is_touched = true);
+                    finder.visit_body(&geometry, body, &sweep, |_, _| is_touched = true);
                 }
                 is_touched
             });

@@ -2,8 +2,7 @@
 
 use super::context::StepContext;
 use crate::body::{
-    Displacement, Extent, PlacedShape, RelativeSweep, Rotation, SPECULATIVE_DISTANCE, SolverBody,
-    collide,
+    Displacement, Extent, PlacedBody, RelativeSweep, Rotation, SPECULATIVE_DISTANCE, SolverBody,
 };
 use crate::collision::{QuantizedAabb, Surface};
 use crate::math::units::{Point, times};
@@ -14,7 +13,7 @@ pub(super) struct AwakeBody {
     /// Of its object, in the store.
     pub(super) index: u32,
     pub(super) entry: Entry,
-    pub(super) placed: PlacedShape,
+    pub(super) placed: PlacedBody,
     pub(super) rotation: Rotation,
     /// Where it would go with nothing in the way.
     pub(super) travel: Point,
@@ -24,9 +23,12 @@ pub(super) struct AwakeBody {
     pub(super) aabb: QuantizedAabb,
     pub(super) surface: Surface,
     pub(super) mask: u32,
-    /// In steps of 2^-24, as is the restitution.
+    /// In steps of 2^-24, as are the restitution and the rolling resistance.
     pub(super) friction: i64,
     pub(super) restitution: i64,
+    /// In steps of 2^-24 m/s.
+    pub(super) bounce_threshold: i64,
+    pub(super) rolling_resistance: i64,
     /// Whether it has a contact or a joint.
     pub(super) is_constrained: bool,
     /// Whether something that moves of its own accord is at it, so that it may not sleep.
@@ -40,14 +42,14 @@ pub(super) struct AwakeBody {
 /// A straight part of a body's path through the tick.
 pub(super) struct Leg {
     /// Where the leg starts, but turned as at its end.
-    pub(super) placed: PlacedShape,
+    pub(super) placed: PlacedBody,
     /// From the body's pose at the start of the tick to that one.
     pub(super) elapsed: Displacement,
     pub(super) travel: Point,
 }
 
 impl Leg {
-    pub(super) fn at_rest(placed: PlacedShape) -> Self {
+    pub(super) fn at_rest(placed: PlacedBody) -> Self {
         Self { placed, elapsed: Displacement::default(), travel: Point::ZERO }
     }
 
@@ -61,7 +63,7 @@ impl AwakeBody {
     pub(super) fn new(step: &mut StepContext<'_>, index: u32) -> Option<Self> {
         let entry = step.state.objects.entries[index as usize];
         let (body, part) = step.state.body_of(entry)?;
-        let (placed, rotation) = step.state.placed_shape(entry, &part.shape);
+        let (placed, rotation) = step.state.placed_body(entry)?;
         let solver_body =
             SolverBody::of(body, Extent::of(&placed.shape), &placed.axes, &step.timing);
         let travel = solver_body.free_travel(&step.timing);
@@ -70,15 +72,17 @@ impl AwakeBody {
         Some(Self {
             index,
             entry,
+            aabb: placed.swept_aabb(travel, sweep_margin + SPECULATIVE_DISTANCE / 2),
             placed,
             rotation,
             travel,
             sweep_margin,
-            aabb: placed.swept_aabb(travel, sweep_margin + SPECULATIVE_DISTANCE / 2),
             surface: part.surface,
             mask: body.mask(),
             friction: body.friction(),
             restitution: body.restitution(),
+            bounce_threshold: body.bounce_threshold(),
+            rolling_resistance: body.rolling_resistance(),
             is_constrained: false,
             must_stay_awake: false,
             is_squeezed: false,
@@ -88,9 +92,8 @@ impl AwakeBody {
 
     /// From a shift to a later displacement.
     pub(super) fn leg(&self, from: Point, to: &Displacement) -> Leg {
-        let axes = to.turn().map_or(self.placed.axes, |turn| self.rotation.then(turn).axes());
         Leg {
-            placed: PlacedShape { centre: self.placed.centre + from, axes, ..self.placed },
+            placed: self.placed.moved(from, to.turn()),
             elapsed: Displacement { shift: from, angle: to.angle },
             travel: to.shift - from,
         }
@@ -119,7 +122,7 @@ impl AwakeBody {
         let Some(entry) = state.find_live(id) else { return false };
         state.body_of(entry).is_some_and(|(body, part)| {
             self.collides_with(part.surface, body.mask())
-                && collide(&leg.placed, &state.placed_shape(entry, &part.shape).0, sweep).is_some()
+                && state.placed_body(entry).is_some_and(|(it, _)| leg.placed.touches(&it, sweep))
         })
     }
 

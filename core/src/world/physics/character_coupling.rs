@@ -17,7 +17,7 @@ use super::contact_cache::ContactCache;
 use super::context::StepContext;
 use crate::body::{
     ContactConstraintDef, ContactManifold, ContactPoint, PlacedShape, RelativeSweep,
-    SPECULATIVE_DISTANCE, SolverBody, StepTiming, collide,
+    SPECULATIVE_DISTANCE, SolverBody, StepTiming,
 };
 use crate::character::Character;
 use crate::collision::{CharacterProxy, ColliderId, Filter};
@@ -47,7 +47,7 @@ struct NearbyCharacter {
     intent: CharacterIntent,
 }
 
-fn shape_of(proxy: &CharacterProxy) -> PlacedShape {
+fn shape_of(proxy: &CharacterProxy) -> PlacedShape<'static> {
     PlacedShape::upright(proxy.centre, proxy.length, metres_of(proxy.radius + proxy.skin))
 }
 
@@ -73,7 +73,7 @@ pub(super) fn wake_touched_by_characters(step: &StepContext<'_>, active: &mut Ac
             let sweep = RelativeSweep { travel: Point::ZERO, margin, slop: body.shape.slop() };
             surface.is_in(proxy.mask)
                 && proxy.surface.is_in(mask)
-                && collide(body, &shape_of(proxy), &sweep).is_some()
+                && body.touches_shape(&shape_of(proxy), &sweep)
         });
     }
 }
@@ -166,9 +166,9 @@ impl ConstraintBuilder<'_, '_> {
             margin: sweep.margin + lookahead(&nearby.intent, &self.step.timing),
             ..sweep
         };
-        if let Some(manifold) = collide(&awake.placed, &shape, &sweep) {
-            self.add_side_contacts(index, nearby, manifold, base);
-        }
+        awake.placed.clone().collide_shape(&shape, &sweep, |_, manifold| {
+            self.add_side_contacts(index, nearby, manifold.clone(), base);
+        });
     }
 
     /// `base` is the velocity of the character's ground.

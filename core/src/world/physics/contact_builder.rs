@@ -22,14 +22,17 @@ pub(super) struct Obstacle<'a> {
 /// How far the two sides had gone when a manifold was found, if that was partway through the tick.
 pub(super) type Elapsed<'a> = Option<&'a [Displacement; 2]>;
 
-/// Between two awake bodies, the older first. `offset` is from its centre to the other's.
+/// Between two awake bodies, the older first, each with the index of its part. `offset` is from the
+/// first's centre to the other's.
 pub(super) fn add_pair_contact(
     (step, active, cache): (&mut StepContext<'_>, &ActiveSet, &mut ContactCache),
-    [first, second]: [u32; 2],
+    ([first, second], parts): ([u32; 2], [u32; 2]),
     (manifold, offset): (&ContactManifold, Point),
     elapsed: Elapsed<'_>,
 ) {
     let [a, b] = [first, second].map(|index| &active.bodies[index as usize]);
+    // Of two that are equally bouncy, the one that bounces sooner decides.
+    let bouncier = core::cmp::max_by_key(a, b, |it| (it.restitution, -it.bounce_threshold));
     let def = ContactConstraintDef {
         second: Some((second, offset)),
         elapsed,
@@ -38,15 +41,18 @@ pub(super) fn add_pair_contact(
         } else {
             root((a.friction * b.friction) as u64)
         },
-        restitution: a.restitution.max(b.restitution),
+        rolling_resistance: a.rolling_resistance.max(b.rolling_resistance),
+        restitution: bouncier.restitution,
+        bounce_threshold: bouncier.bounce_threshold,
         ..ContactConstraintDef::new(manifold, first)
     };
-    let key = ContactKey { body: a.entry.id, other: b.entry.id, part: 0 };
+    let key = ContactKey::new(a.entry.id, b.entry.id, parts);
     cache.add(step.solver, &step.state.contacts, key, def);
 }
 
-/// A manifold between an awake body and one of an obstacle's colliders.
+/// A manifold between a part of an awake body and one of an obstacle's colliders.
 pub(super) struct StaticContact {
+    pub(super) part: u32,
     pub(super) collider: u32,
     pub(super) manifold: ContactManifold,
 }
@@ -54,7 +60,7 @@ pub(super) struct StaticContact {
 pub(super) fn add_static_contact(
     (step, active, cache): (&mut StepContext<'_>, &mut ActiveSet, &mut ContactCache),
     (index, obstacle): (u32, Obstacle<'_>),
-    StaticContact { collider, manifold }: &StaticContact,
+    StaticContact { part, collider, manifold }: &StaticContact,
     elapsed: Elapsed<'_>,
 ) {
     let body = &mut active.bodies[index as usize];
@@ -75,9 +81,11 @@ pub(super) fn add_static_contact(
         second: surface.map(|surface| (step.solver.add_body(surface), Point::ZERO)),
         elapsed,
         friction,
+        rolling_resistance: body.rolling_resistance,
         restitution,
+        bounce_threshold: body.bounce_threshold,
         ..ContactConstraintDef::new(manifold, index)
     };
-    let key = ContactKey { body: body.entry.id, other: obstacle.id, part: (*collider).into() };
+    let key = ContactKey::new(body.entry.id, obstacle.id, [*part, *collider]);
     cache.add(step.solver, &step.state.contacts, key, def);
 }

@@ -5,17 +5,31 @@ use super::awake_body::AwakeBody;
 use super::context::StepContext;
 use crate::body::StaticGeometry;
 use crate::collision::{ColliderSet, QuantizedAabb};
+use crate::math::Quat;
 use crate::math::units::Point;
 use crate::schema::ObjectId;
 
-/// Where a body's centre ends, short of `end` if it would tunnel through something solid.
+/// Where a body's centre of mass ends, short of `end` if a part would tunnel through something solid.
+/// `rotation` is the body's at the end.
 pub(super) fn clamp_motion(
     step: &StepContext<'_>,
     active: &ActiveSet,
     body: &AwakeBody,
-    mut end: Point,
+    (mut end, rotation): (Point, Quat),
 ) -> Point {
-    let (start, radius) = (body.placed.centre, body.placed.shape.inner_radius);
+    body.placed.each_core(rotation, |start, offset, radius| {
+        end = clamp_core(step, active, (body, radius), [start, end + offset]) - offset;
+    });
+    end
+}
+
+/// The same for the centre of one part, with this inner radius.
+fn clamp_core(
+    step: &StepContext<'_>,
+    active: &ActiveSet,
+    (body, radius): (&AwakeBody, i64),
+    [start, mut end]: [Point; 2],
+) -> Point {
     let aabb = QuantizedAabb::of_line(start, end, radius);
     for kinematic in active.kinematics.iter().filter(|it| it.aabb.overlaps(&aabb)) {
         let (from, to) = (kinematic.from.point_in(start), kinematic.to.point_in(end));
@@ -23,17 +37,17 @@ pub(super) fn clamp_motion(
             end = kinematic.to.point_out(stop);
         }
     }
-    clamp_to_static(step, active, body, [start, end])
+    clamp_to_static(step, active, (body, radius), [start, end])
 }
 
 /// The same for only the level and the idle kinematic colliders, from any start.
 pub(super) fn clamp_to_static(
     step: &StepContext<'_>,
     active: &ActiveSet,
-    body: &AwakeBody,
+    (body, radius): (&AwakeBody, i64),
     [start, end]: [Point; 2],
 ) -> Point {
-    let (radius, mask) = (body.placed.shape.inner_radius, body.mask);
+    let mask = body.mask;
     if !body.is_squeezed && (end - start).is_within(radius / 8) {
         return end;
     }

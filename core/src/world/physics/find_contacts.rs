@@ -11,7 +11,7 @@ use super::context::StepContext;
 use super::pairs::Pairs;
 use crate::body::{
     ContactConstraintDef, ContactManifold, Displacement, RelativeSweep, StaticContactFinder,
-    StaticGeometry, collide,
+    StaticGeometry, collide_bodies,
 };
 use crate::math::units::{ONE, Point, Unit};
 use crate::schema::ObjectId;
@@ -52,30 +52,30 @@ impl ContactFinder {
                 margin: own.margin + b.sweep_margin,
                 slop: own.slop.min(b.placed.shape.slop()),
             };
-            let Some(manifold) = collide(&a.placed, &b.placed, &sweep) else { continue };
-            if manifold.min_separation()
-                < -a.placed.shape.inner_radius.min(b.placed.shape.inner_radius) / 2
-            {
-                if pair.iter().all(|&it| self.deep_overlaps[it as usize] >= MAX_DEEP_OVERLAPS) {
-                    continue;
-                }
-                for index in pair {
-                    self.deep_overlaps[index as usize] =
-                        self.deep_overlaps[index as usize].saturating_add(1);
-                }
-            }
             let offset = b.placed.centre - a.placed.centre;
-            add_pair_contact((step, active, cache), pair, (&manifold, offset), None);
+            let deep = -a.placed.shape.inner_radius.min(b.placed.shape.inner_radius) / 2;
+            collide_bodies(&a.placed, &b.placed, &sweep, |parts, manifold| {
+                if manifold.min_separation() < deep {
+                    if pair.iter().all(|&it| self.deep_overlaps[it as usize] >= MAX_DEEP_OVERLAPS) {
+                        return;
+                    }
+                    for index in pair {
+                        self.deep_overlaps[index as usize] =
+                            self.deep_overlaps[index as usize].saturating_add(1);
+                    }
+                }
+                add_pair_contact((step, active, cache), (pair, parts), (manifold, offset), None);
+            });
         }
     }
 
     /// Fills [`found`](Self::found).
     pub(super) fn meet(&mut self, geometry: &StaticGeometry<'_>, leg: &Leg, sweep: &RelativeSweep) {
         self.found.clear();
-        self.narrow_phase.visit(geometry, &leg.placed, sweep, |collider, manifold| {
+        self.narrow_phase.visit_body(geometry, &leg.placed, sweep, |[part, collider], manifold| {
             // The surface's solver body is centred on the body, wherever the two meet.
             let manifold = ContactManifold { shift: Point::ZERO, ..manifold.clone() };
-            self.found.push(StaticContact { collider, manifold });
+            self.found.push(StaticContact { part, collider, manifold });
         });
     }
 

@@ -13,7 +13,9 @@ use super::contact_builder::{Obstacle, add_pair_contact, add_static_contact};
 use super::contact_cache::ContactCache;
 use super::context::StepContext;
 use super::find_contacts::{ContactFinder, is_clear_at_start};
-use crate::body::{ContactManifold, Displacement, RelativeSweep, SPECULATIVE_DISTANCE, collide};
+use crate::body::{
+    ContactManifold, Displacement, RelativeSweep, SPECULATIVE_DISTANCE, collide_bodies,
+};
 use crate::collision::QuantizedAabb;
 use crate::math::units::{ONE, Point, Unit, times, times_far};
 use crate::schema::ObjectId;
@@ -48,8 +50,8 @@ struct Stray {
 pub(super) struct MissedContacts {
     /// By awake body.
     strays: Vec<Stray>,
-    /// Each added contact's body, other object and normal.
-    added: Vec<(u32, ObjectId, Unit)>,
+    /// Each added contact's body and part, other object and normal.
+    added: Vec<([u32; 2], ObjectId, Unit)>,
     neighbours: Vec<ObjectId>,
 }
 
@@ -126,19 +128,19 @@ impl MissedContacts {
     /// Whether a manifold is a deep miss that has not been added yet. If so, it counts as added.
     fn take(
         &mut self,
-        (index, other): (u32, ObjectId),
+        (own, other): ([u32; 2], ObjectId),
         (manifold, offset): (&ContactManifold, Point),
         (sweep, elapsed): (&RelativeSweep, &[Displacement; 2]),
         tolerance: i64,
     ) -> bool {
-        let is_known = |it: &(u32, ObjectId, Unit)| {
-            (it.0, it.1) == (index, other) && it.2.dot(manifold.normal) > SAME_NORMAL
+        let is_known = |it: &([u32; 2], ObjectId, Unit)| {
+            (it.0, it.1) == (own, other) && it.2.dot(manifold.normal) > SAME_NORMAL
         };
         let is_missed = is_deep(manifold, sweep, tolerance)
             && is_clear_at_start(manifold, offset, elapsed, tolerance / 2)
             && self.added.len() < MAX_ADDED
             && !self.added.iter().any(is_known);
-        self.added.extend(is_missed.then_some((index, other, manifold.normal)));
+        self.added.extend(is_missed.then_some((own, other, manifold.normal)));
         is_missed
     }
 
@@ -156,13 +158,17 @@ impl MissedContacts {
             if !own.aabb().overlaps(&other.aabb()) {
                 continue;
             }
-            let Some(manifold) = collide(&own.placed, &other.placed, &sweep) else { continue };
-            let (found, elapsed) = (
-                (&manifold, other.placed.centre - own.placed.centre),
-                [own.elapsed, other.elapsed],
-            );
-            if self.take((pair[0], b.entry.id), found, (&sweep, &elapsed), tolerance) {
-                return add_pair_contact((step, active, cache), pair, found, Some(&elapsed));
+            let (offset, elapsed) =
+                (other.placed.centre - own.placed.centre, [own.elapsed, other.elapsed]);
+            let known = self.added.len();
+            collide_bodies(&own.placed, &other.placed, &sweep, |parts, manifold| {
+                let (sides, found) = (([pair[0], parts[0]], b.entry.id), (manifold, offset));
+                if self.take(sides, found, (&sweep, &elapsed), tolerance) {
+                    add_pair_contact((step, active, cache), (pair, parts), found, Some(&elapsed));
+                }
+            });
+            if self.added.len() > known {
+                return;
             }
         }
     }
@@ -245,7 +251,7 @@ impl MissedContacts {
         let known = self.added.len();
         for contact in &finder.found {
             if self.take(
-                (index, id),
+                ([index, contact.part], id),
                 (&contact.manifold, Point::ZERO),
                 (&sweep, &elapsed),
                 tolerance,

@@ -49,9 +49,11 @@ impl WriteBack {
             (&active.bodies[index], &step.solver.bodies[index], &step.timing);
         let (entry, start) = (awake.entry, awake.placed.centre);
         let solved_end = start + solved.displacement().shift;
-        let unbounded = clamp_motion(step, active, awake, solved_end);
+        let (before, turn) = (step.state.objects.header(entry).pose, solved.displacement().turn());
+        let rotation = turn.map_or(before.rotation, |turn| awake.rotation.then(turn).quat());
+        let centre = clamp_motion(step, active, awake, (solved_end, rotation));
+        let unbounded = awake.placed.origin_at(centre, rotation);
         let end = unbounded.clamped_to_world();
-        let turn = solved.displacement().turn();
         let Some((body, _)) = step.state.body_of(entry) else { return 0 };
         let mut velocities = solved.velocities(body, &awake.placed.axes, turn, timing);
         if end != unbounded {
@@ -64,20 +66,17 @@ impl WriteBack {
             solved.sleep_motion(awake.is_constrained).filter(|_| !awake.must_stay_awake);
 
         let header = step.state.objects.header_mut(entry);
-        let before = header.pose;
         header.is_at_edge = (end != unbounded).into();
-        if end != start {
+        if end != Point::of(before.position) {
             header.pose.position = end.metres();
         }
-        if let Some(turn) = turn {
-            header.pose.rotation = awake.rotation.then(turn).quat();
-        }
+        header.pose.rotation = rotation;
         let pose = header.pose;
         if pose != before {
-            self.move_collider(step.space, awake, end, pose);
+            self.move_collider(step.space, awake, centre, pose);
             sync_trigger(step.state, entry, step.space);
             if step.game.has_triggers {
-                record_path(step, active, index, &before, end == solved_end);
+                record_path(step, active, index, &before, centre == solved_end && end == unbounded);
             }
         }
         step.state.body_mut(entry).map_or(0, |body| body.finish_step(velocities, sleep_motion))
@@ -114,14 +113,17 @@ fn record_path(
         return step.paths.add(body.entry.id, MoveKind::Carried, before);
     }
     let mut paths = core::mem::take(step.paths);
-    // The body's own trigger may stick out, and so needs every part of a fast spin.
-    let with_turns = step.state.prefab_type(body.entry).parts.trigger.is_some();
+    // A part or the body's own trigger may stick out, and so needs every part of a fast spin.
+    let is_plain = body.placed.is_plain();
+    let with_turns = !is_plain || step.state.prefab_type(body.entry).parts.trigger.is_some();
     let ends = step.solver.path_of(index as u32).iter().map(|waypoint| {
         let turn = with_turns.then(|| waypoint.turn()).flatten();
         let rotation = turn.map_or(before.rotation, |turn| body.rotation.then(turn).quat());
-        (body.placed.centre + waypoint.shift, rotation)
+        (body.placed.origin_at(body.placed.centre + waypoint.shift, rotation), rotation)
     });
-    let is_blocked = |from, to| clamp_to_static(step, active, body, [from, to]) != to;
+    // Any other body's origin may well be inside something.
+    let core = (body, body.placed.shape.inner_radius);
+    let is_blocked = |from, to| is_plain && clamp_to_static(step, active, core, [from, to]) != to;
     paths.add_substeps(body.entry.id, before, ends, is_blocked);
     *step.paths = paths;
 }

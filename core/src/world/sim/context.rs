@@ -15,7 +15,7 @@ use crate::world::game::{
     Behaviour, BehaviourSlot, BrokenJoint, Callback, Contact, ContactPoint, GameDefinition, Input,
     JointState, Outcome, SimError, callback_bit,
 };
-use crate::world::state::{Entry, Events, Snapshot, TickInput};
+use crate::world::state::{Entry, Events, ScaledBodies, Snapshot, TickInput};
 
 /// What a callback sees and does. It dereferences to the [`Snapshot`] that is being made.
 ///
@@ -69,6 +69,8 @@ pub(crate) struct Scratch {
     pub(crate) broken_joints: Vec<JointState>,
     /// That of the running `on_joint_break`.
     pub(crate) broken_joint: Option<BrokenJoint>,
+    /// The geometry of scales that were set lately, for when a rollback sets them again.
+    pub(crate) recent_scales: ScaledBodies,
     /// That of the running contact callback.
     pub(crate) contact: Option<Contact>,
     /// Its points, and then those that the other object is yet to be told of.

@@ -46,6 +46,9 @@ impl Sim<'_> {
         for index in first..objects.entries.len() {
             objects.header_mut(objects.entries[index]).teleports = tick as u8;
         }
+        if let Some(scale) = placed.scale {
+            self.set_body_scale(entry.id, scale)?;
+        }
         Ok(entry)
     }
 

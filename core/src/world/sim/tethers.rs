@@ -48,13 +48,13 @@ impl Sim<'_> {
                 within("point", each, -WORLD_EXTENT..=WORLD_EXTENT, "within 32000 m on each axis")?;
             }
             if !object.is_none()
-                && let Some((_, part)) = self.body_of(self.entry(object)?)
+                && let Some((placed, _)) = self.placed_body(self.entry(object)?)
             {
                 let allowed = "no further from a body's centre than its longest diagonal";
                 within(
                     "point",
-                    point.length(),
-                    Fx::ZERO..=metres_of(2 * part.shape.outer_radius),
+                    point.distance(placed.local_centre.metres()),
+                    Fx::ZERO..=metres_of(2 * placed.shape.outer_radius),
                     allowed,
                 )?;
             }

@@ -40,12 +40,12 @@ impl Snapshot {
         listener: ObjectId,
     ) -> impl Iterator<Item = ContactPoint> {
         let entry = self.find(contact.key.body).filter(|_| contact.is_touching != 0);
-        let body = entry.and_then(|entry| Some((entry, self.body_of(entry)?.1)));
-        body.into_iter().flat_map(move |(entry, part)| {
+        let body = entry.and_then(|entry| self.placed_body(entry));
+        body.into_iter().flat_map(move |(placed, _)| {
             let Contact { other, collider, normal, impulse, .. } =
                 self.contact_of(contact, listener);
-            let centre: Vec3 = self.objects.header(entry).pose.position;
-            let points = contact.warm_start.points(&part.shape);
+            let centre: Vec3 = placed.centre.metres();
+            let points = contact.warm_start.points(&placed.shape);
             // A bounce is over before the tick ends, and leaves no load to go by.
             let is_loaded = points.clone().any(|(_, load)| load > 0);
             let weight =

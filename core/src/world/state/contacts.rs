@@ -21,12 +21,18 @@ pub(crate) struct ContactKey {
     pub(crate) body: ObjectId,
     /// None for the level.
     pub(crate) other: ObjectId,
-    /// The index of a collider in the level or in the other's compound, or [`Self::CHARACTER`].
+    /// The low half is the index of a collider in the level or in the other's compound, and the high
+    /// half that of the body's own part. With a character it is [`Self::CHARACTER`].
     pub(crate) part: u64,
 }
 
 impl ContactKey {
     pub(crate) const CHARACTER: u64 = u64::MAX;
+
+    /// For the body's own part and the other's, by their indices.
+    pub(crate) const fn new(body: ObjectId, other: ObjectId, [own, theirs]: [u32; 2]) -> Self {
+        Self { body, other, part: (own as u64) << 32 | theirs as u64 }
+    }
 
     /// Where its contacts are in a sorted list.
     pub(crate) fn find(self, contacts: &[PersistentContact]) -> Range<usize> {
@@ -88,29 +94,35 @@ impl Snapshot {
 
     pub(crate) fn contact_of(&self, contact: &PersistentContact, listener: ObjectId) -> Contact {
         let ContactKey { body, other, part } = contact.key;
-        let own = self.find(body).and_then(|entry| Some((entry, self.body_of(entry)?.1)));
-        let point = own.map_or(Vec3::ZERO, |(entry, part)| {
-            self.objects.header(entry).pose.position + contact.warm_start.arm(&part.shape).metres()
-        });
-        let (normal, speed, impulse) =
-            (contact.warm_start.normal(), contact.speed, contact.impulse);
-        if listener != body {
-            let (collider, tag) = (ColliderId::Moving(body.raw()), own.map(|it| it.1.surface.tag));
-            let (tag, normal) = (tag.unwrap_or(0), -normal);
-            return Contact { other: body, collider, tag, point, normal, speed, impulse };
+        let is_with_character = part == ContactKey::CHARACTER;
+        let (mut point, mut own_part, part) = (Vec3::ZERO, (part >> 32) as u32, part as u32);
+        if let Some((placed, _)) = self.find(body).and_then(|entry| self.placed_body(entry)) {
+            let middle = placed.centre + contact.warm_start.arm(&placed.shape);
+            point = middle.metres();
+            if is_with_character {
+                own_part = placed.part_at(middle);
+            }
         }
-        let tag_in = |level: &Level| Some(level.0.surfaces.get(part as u32 as usize)?.tag);
+        let tag_in = |level: &Level, part: u32| Some(level.0.surfaces.get(part as usize)?.tag);
+        let tag_of =
+            |id: ObjectId, part: u32| tag_in(self.collider_of(self.find(id)?)?.parts(), part);
         let (collider, tag) = if other.is_none() {
             let level = &self.game.0.levels[self.level() as usize].level;
-            (ColliderId::Level(part as u32), tag_in(level))
-        } else if part == ContactKey::CHARACTER {
+            (ColliderId::Level(part), tag_in(level, part))
+        } else if is_with_character {
             let tag = self.character(other).map(|character| character.settings().surface.tag);
             (ColliderId::Character(other.raw()), tag)
         } else {
-            let collider =
-                self.find(other).and_then(|it| self.prefab_type(it).parts.collider.as_ref());
-            (ColliderId::Moving(other.raw()), collider.and_then(|it| tag_in(it.parts())))
+            (ColliderId::Moving(other.raw()), tag_of(other, part))
         };
-        Contact { other, collider, tag: tag.unwrap_or(0), point, normal, speed, impulse }
+        let (own_tag, tag) = (tag_of(body, own_part).unwrap_or(0), tag.unwrap_or(0));
+        let (normal, speed, impulse) =
+            (contact.warm_start.normal(), contact.speed, contact.impulse);
+        let seen = Contact { other, collider, tag, own_tag, point, normal, speed, impulse };
+        if listener == body {
+            return seen;
+        }
+        let collider = ColliderId::Moving(body.raw());
+        Contact { other: body, collider, tag: own_tag, own_tag: tag, normal: -normal, ..seen }
     }
 }

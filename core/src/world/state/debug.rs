@@ -27,8 +27,7 @@ pub fn fields_of(world: &Snapshot, id: ObjectId) -> Vec<(String, String)> {
 
 /// The object's collider, if it is switched on.
 pub fn collider_of(world: &Snapshot, id: ObjectId) -> Option<&Collider> {
-    let parts = &world.prefab_type(world.find_live(id)?).parts;
-    parts.collider.as_ref().filter(|_| world.is_collider_enabled(id))
+    world.collider_of(world.find_live(id)?).filter(|_| world.is_collider_enabled(id))
 }
 
 /// The object's trigger, if it is switched on.

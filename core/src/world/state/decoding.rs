@@ -65,6 +65,7 @@ impl Snapshot {
         }
         let mut state = decoder.state;
         state.check_lists()?;
+        state.build_scaled_bodies();
         state.colliders_off = read_set(colliders_off, MAX_COLLIDERS_OFF)?;
         state.trigger_pairs = read_set(trigger_pairs, MAX_TRIGGER_PAIRS)?;
         state.contacts = read_set(contacts, if game.0.has_physics { MAX_CONTACTS } else { 0 })?;

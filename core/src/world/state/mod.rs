@@ -15,6 +15,7 @@ mod list_checks;
 mod objects;
 mod packed;
 mod parts;
+mod scaled_bodies;
 mod sections;
 mod snapshot;
 mod sync_space;
@@ -35,6 +36,7 @@ pub(crate) use decoding::{Decoder, check_game};
 pub(crate) use encoding::{MAX_COLLIDERS_OFF, MAX_CONTACTS, MAX_TRIGGER_PAIRS};
 pub(crate) use objects::Entry;
 pub(crate) use packed::PackedState;
+pub(crate) use scaled_bodies::{ScaledBodies, key_of};
 pub(crate) use sections::Sections;
 pub(crate) use snapshot::Sample;
 pub(crate) use sync_space::{

@@ -2,10 +2,9 @@
 
 use super::objects::Entry;
 use super::snapshot::Snapshot;
-use crate::body::{Body, ConvexShape, PlacedShape, Rotation};
+use crate::body::{Body, PlacedBody, Rotation};
 use crate::character::{Character, CollisionFlags, Motor};
-use crate::collision::ColliderId;
-use crate::math::units::Point;
+use crate::collision::{Collider, ColliderId};
 use crate::math::{Fx, Vec3};
 use crate::schema::ObjectId;
 use crate::world::game::{BodyPart, COLLIDER_OFF, NEEDS_DEPENETRATION, ObjectHeader, TRIGGER_OFF};
@@ -60,16 +59,26 @@ impl Snapshot {
         Some(self.objects.part_mut(entry, offset))
     }
 
-    /// A shape at the object's pose.
-    pub(crate) fn placed_shape(
-        &self,
-        entry: Entry,
-        shape: &ConvexShape,
-    ) -> (PlacedShape, Rotation) {
-        let pose = &self.objects.header(entry).pose;
-        let (centre, turn) =
-            (Point::of(pose.position).clamped_to_world(), Rotation::of(pose.rotation));
-        (PlacedShape { shape: *shape, centre, axes: turn.axes() }, turn)
+    /// The object's body at its pose, and that pose's rotation.
+    #[inline]
+    pub(crate) fn placed_body(&self, entry: Entry) -> Option<(PlacedBody, Rotation)> {
+        let (body, part) = self.body_of(entry)?;
+        let geometry = self.geometry_of(entry, (body, part));
+        Some(PlacedBody::new(body, geometry, &self.objects.header(entry).pose))
+    }
+
+    /// Where the centre of mass of the object's body is in the world.
+    pub fn centre_of_mass(&self, id: ObjectId) -> Option<Vec3> {
+        Some(self.placed_body(self.find(id)?)?.0.centre.metres())
+    }
+
+    /// The object's collider, whether on or off. A body's is at its own scale.
+    #[inline]
+    pub(crate) fn collider_of(&self, entry: Entry) -> Option<&Collider> {
+        match self.body_of(entry) {
+            Some(body) => Some(&self.geometry_of(entry, body).collider),
+            None => self.prefab_type(entry).parts.collider.as_ref(),
+        }
     }
 
     /// Does nothing unless the id is a body's.

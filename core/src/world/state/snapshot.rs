@@ -5,6 +5,7 @@ use alloc::vec::Vec;
 
 use super::contacts::PersistentContact;
 use super::objects::{Entry, Objects};
+use super::scaled_bodies::ScaledBodies;
 use crate::math::{Pose, Rng};
 use crate::schema::{BehaviourId, Data, ObjectId, PlainState, PlayerId, PrefabId};
 use crate::world::game::{
@@ -38,6 +39,7 @@ pub struct Snapshot {
     /// What the bodies touch, in order of key.
     pub(in crate::world) contacts: Vec<PersistentContact>,
     pub(in crate::world) lists: WorldLists,
+    pub(in crate::world) scaled_bodies: ScaledBodies,
     /// The object whose callback is running. It can still read itself after it has been deleted.
     pub(in crate::world) running: Option<Entry>,
     /// The player who has left, and still owns objects while the rules are told.
@@ -54,6 +56,7 @@ impl Snapshot {
             trigger_pairs: Vec::new(),
             contacts: Vec::new(),
             lists: WorldLists::default(),
+            scaled_bodies: ScaledBodies::default(),
             running: None,
             leaver: PlayerId::NONE,
         }
@@ -253,6 +256,7 @@ impl Snapshot {
         self.trigger_pairs.clone_from(&source.trigger_pairs);
         self.contacts.clone_from(&source.contacts);
         self.lists.copy_from(&source.lists);
+        self.scaled_bodies.copy_from(&source.scaled_bodies);
         self.running = None;
     }
 }

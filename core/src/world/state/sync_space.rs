@@ -46,7 +46,7 @@ pub(crate) fn sync_object(state: &Snapshot, entry: Entry, space: &mut Space) {
     if let Some(character) = state.character_of(entry) {
         character.sync(space);
     }
-    if let Some(collider) = &state.prefab_type(entry).parts.collider {
+    if let Some(collider) = state.collider_of(entry) {
         sync_part(state.objects.header(entry), entry.id.raw(), collider, COLLIDER_OFF, space);
     }
     sync_trigger(state, entry, space);

@@ -109,6 +109,8 @@ impl World {
             self.before.catch_up_with(&self.state);
         }
         self.state.objects.begin_tick();
+        self.state.drop_unused_scales();
+        self.scratch.recent_scales.expire(self.state.tick(), self.game.0.tick_rate.into());
         self.space();
         (self.is_unfinished, self.is_space_stale) = (true, true);
         self.scratch.begin_tick();

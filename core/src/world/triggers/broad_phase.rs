@@ -86,7 +86,7 @@ impl TriggerBroadPhase {
                 (&state.prefab_type(entry).parts, &state.objects.header(entry).pose);
             let end = path_pose(pose);
             let path = Path { id: entry.id, waypoints, end };
-            let collider = parts.collider.as_ref().map(|it| (entry.id.raw(), it));
+            let collider = state.collider_of(entry).map(|it| (entry.id.raw(), it));
             let trigger = parts.trigger.as_ref().map(|it| (state.trigger_id(entry), it));
             for (id, part) in [collider, trigger].into_iter().flatten() {
                 let now = space.broad_phase().collider_aabb(id);

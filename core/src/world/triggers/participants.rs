@@ -26,7 +26,7 @@ pub(crate) fn active_visitor(state: &Snapshot, entry: Entry) -> Option<(SweptSha
         Some((body, _)) => body.mask(),
         None => parts.is_detected.then_some(u32::MAX)?,
     };
-    let (shape, off) = match &parts.collider {
+    let (shape, off) = match state.collider_of(entry) {
         Some(collider) => (collider, COLLIDER_OFF),
         None => (parts.trigger.as_ref()?, TRIGGER_OFF),
     };
