@@ -4,14 +4,22 @@
 //! to one byte changes little else. It is read here and not by `arbitrary`, which needs `std` and
 //! does not promise that bytes keep their meaning: users keep their finds as tests.
 
+use alloc::string::String;
+use alloc::vec;
+
 use super::{Finding, Run};
 use crate::math::{Fx, Rng};
 use crate::net::{MAX_COMMAND_BYTES, MAX_PAYLOAD_BYTES};
-use crate::world::{Game, PlayerId, Scalar, Snapshot, TickInput};
+use crate::world::{
+    Collection, CollectionKind, CommandKind, FieldType, Game, PlayerId, Scalar, Snapshot, TickInput,
+};
 
 pub(super) const MAX_ROLLBACK_TICKS: usize = 16;
 /// Under what one tick can carry over a network.
 const MAX_MESSAGES: usize = 128;
+
+/// Of each length in UTF-8, and some that text is often not ready for.
+const CHARACTERS: [char; 10] = ['a', 'b', 'Z', ' ', '"', '\n', '\0', 'é', '漢', '😀'];
 
 /// The unread bytes of a case. They read as zeros once they run out.
 struct Bytes<'a>(&'a [u8]);
@@ -58,6 +66,60 @@ impl<'a> Bytes<'a> {
             (3..=4, _) => self.below(16) as u64,
             _ => self.number(kind.size()),
         }
+    }
+
+    /// Sets a field of zeros to any value. Its keys may be out of order, or repeated.
+    fn fill(&mut self, kind: &FieldType, place: &mut [u8], world: &Snapshot) {
+        match kind {
+            &FieldType::Scalar(scalar) => {
+                let bits = self.value(scalar, world).to_le_bytes();
+                place[..scalar.size()].copy_from_slice(&bits[..scalar.size()]);
+            }
+            FieldType::Struct(schema) => {
+                for field in schema.fields() {
+                    self.fill(&field.kind, &mut place[field.offset..], world);
+                }
+            }
+            FieldType::Array(element, count) => {
+                for index in 0..*count {
+                    self.fill(element, &mut place[index * element.size()..], world);
+                }
+            }
+            FieldType::Collection(collection) => self.fill_collection(collection, place, world),
+            FieldType::Float | FieldType::Pointer => {}
+        }
+    }
+
+    /// Mostly short, and at times full.
+    fn fill_collection(&mut self, layout: &Collection, place: &mut [u8], world: &Snapshot) {
+        let length = match self.below(16) {
+            15 => layout.capacity(),
+            short => (short / 2).min(layout.capacity()),
+        };
+        if layout.kind() == CollectionKind::Text {
+            let letter = |_| CHARACTERS[self.below(CHARACTERS.len())];
+            let text: String = (0..length).map(letter).collect();
+            let text = &text.as_bytes()[..text.floor_char_boundary(layout.capacity())];
+            layout.splice(place, 0..0, text.len());
+            return layout
+                .element(0)
+                .for_each(|at| place[at.start..][..text.len()].copy_from_slice(text));
+        }
+        layout.splice(place, 0..0, length);
+        for index in 0..length {
+            for (kind, at) in layout.element_types().zip(layout.element(index)) {
+                self.fill(kind, &mut place[at], world);
+            }
+        }
+    }
+
+    fn typed_command(&mut self, player: PlayerId, world: &Snapshot, input: &mut TickInput) {
+        let types = world.game().command_types();
+        let index = self.below(types.len());
+        let mut command = vec![0; types[index].schema.size()];
+        self.fill(&FieldType::Struct(types[index].schema.clone()), &mut command, world);
+        // One with a key twice is refused, as no machine could send it.
+        _ = input.send_raw(player, CommandKind::from_index(index as u32), &command);
     }
 }
 
@@ -183,7 +245,10 @@ impl<'a> Script<'a> {
                 self.held.input_mut(player).fill(0);
             }
             25..=28 if has_room && is_present(player, world, input) => {
-                input.command(player, bytes.message(MAX_COMMAND_BYTES));
+                match operand % 2 == 1 && !world.game().command_types().is_empty() {
+                    true => bytes.typed_command(player, world, input),
+                    false => input.command(player, bytes.message(MAX_COMMAND_BYTES)),
+                }
             }
             29..=30 => self.schedule = Schedule::read(bytes),
             31 => self.input_noise = (operand > 1).then(|| Rng::new(bytes.number(2))),

@@ -40,7 +40,7 @@ pub use api::{
 };
 pub use link_simulator::{Link, LinkSettings};
 
-pub(crate) use api::{OwnPlayers, check_length};
+pub(crate) use api::{OwnPlayers, byte_command, check_length};
 pub(crate) use authority::{Authority, Source};
 pub(crate) use client::Client;
 pub(crate) use endpoint::Endpoint;

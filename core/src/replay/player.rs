@@ -95,7 +95,7 @@ impl ReplayPlayer {
 
     fn step(&mut self, hash: u64, on_failure: OnFailure) -> Result<Progress, ReplayError> {
         if let Some(sealed) = self.cursor.sealed()? {
-            sealed.fill(self.world.game().input_schema(), &self.recorded.input, &mut self.input);
+            sealed.fill(&self.recorded, &mut self.input);
         }
         self.world.step_with(&self.input, on_failure)?;
         self.cursor.advance()?;

@@ -5,6 +5,8 @@
 //! message  kind:u8  player:u32  length:u32  payload
 //! ```
 //!
+//! The payload of a typed command is its type's tag, a `u32`, and then its packed fields.
+//!
 //! Both masks have a bit for each seat. A changed seat's packed input record follows, XORed with
 //! its last one, which is neutral at the start of a section.
 
@@ -13,13 +15,15 @@ use alloc::{vec, vec::Vec};
 use crate::FileError;
 use crate::file::{Content, put, put_list};
 use crate::schema::Conversion;
-use crate::world::limits::{MAX_COMMAND_BYTES, MAX_PAYLOAD_BYTES};
-use crate::world::{MAX_PLAYERS, PlayerId, Schema, Snapshot, TickInput};
+use crate::world::limits::{MAX_COMMAND_BYTES, MAX_PAYLOAD_BYTES, MAX_TYPED_COMMAND_BYTES};
+use crate::world::{CommandTag, MAX_PLAYERS, PlayerId, RecordedGame, Snapshot, TickInput};
 
 const LEAVE: u8 = 0;
 const JOIN: u8 = 1;
 const JOIN_AS_BOT: u8 = 2;
 const COMMAND: u8 = 3;
+const TYPED_COMMAND: u8 = 4;
+const TAG_BYTES: usize = size_of::<u32>();
 
 /// In one tick: twice what the wire allows.
 const MAX_MESSAGES: u32 = 16 * MAX_PLAYERS as u32;
@@ -58,13 +62,19 @@ impl StoredTick {
             let kind = |is_bot| if is_bot { JOIN_AS_BOT } else { JOIN };
             (input.leaves().map(|player| (LEAVE, player, &[][..])))
                 .chain(input.joins().map(move |it| (kind(it.is_bot), it.player, it.payload)))
-                .chain(input.commands().map(|(player, command)| (COMMAND, player, command)))
         };
-        put(bytes, messages().count() as u32);
+        put(bytes, input.message_count() as u32);
         for (kind, player, payload) in messages() {
             bytes.push(kind);
             put(bytes, player.raw());
             put_list(bytes, payload);
+        }
+        for (player, tag, command) in input.all_commands() {
+            let is_typed = tag != CommandTag::BYTES;
+            let tag = &tag.0.to_le_bytes()[..if is_typed { TAG_BYTES } else { 0 }];
+            bytes.push(if is_typed { TYPED_COMMAND } else { COMMAND });
+            put(bytes, [player.raw(), (tag.len() + command.len()) as u32]);
+            bytes.extend(tag.iter().chain(command));
         }
 
         let (masks, mut stand_ins, mut changed) = (bytes.len(), 0u64, 0u64);
@@ -93,8 +103,16 @@ impl StoredTick {
         for index in 0..content.take::<u32>()? {
             let (kind, player) = (content.take()?, PlayerId::from_raw(content.take()?));
             let payload: Vec<u8> = content.list()?;
-            let limit = if kind == COMMAND { MAX_COMMAND_BYTES } else { MAX_PAYLOAD_BYTES };
-            if kind > COMMAND || player.seat().is_none() {
+            let limit = match kind {
+                COMMAND => MAX_COMMAND_BYTES,
+                TYPED_COMMAND => TAG_BYTES + MAX_TYPED_COMMAND_BYTES,
+                _ => MAX_PAYLOAD_BYTES,
+            };
+            let has_tag = payload.first_chunk().is_some_and(|tag| *tag != [0; TAG_BYTES]);
+            if kind > TYPED_COMMAND
+                || (kind == TYPED_COMMAND && !has_tag)
+                || player.seat().is_none()
+            {
                 return Err(content.malformed("a message's kind or player is unknown"));
             }
             if index >= MAX_MESSAGES || payload.len() > limit {
@@ -111,13 +129,20 @@ impl StoredTick {
         Ok(())
     }
 
-    /// Writes this tick into `input`. `conversion` leads from a stored record to one of `schema`.
-    pub(super) fn fill(&self, schema: &Schema, conversion: &Conversion, input: &mut TickInput) {
+    /// Writes this tick into `input`, in the form that the game's types have.
+    pub(super) fn fill(&self, recorded: &RecordedGame, input: &mut TickInput) {
+        let (schema, conversion) = (recorded.game.input_schema(), &recorded.input);
         input.clear();
         for (kind, player, payload) in &self.messages {
             match *kind {
                 LEAVE => input.leave(*player),
                 COMMAND => input.command(*player, payload),
+                TYPED_COMMAND => {
+                    let (tag, packed) = payload.split_at(TAG_BYTES);
+                    let tag = CommandTag(bytemuck::pod_read_unaligned(tag));
+                    let converted = recorded.convert_command(tag, packed);
+                    input.tagged_command(*player, tag, converted.as_deref().unwrap_or(packed));
+                }
                 _ => input.join(*player, *kind == JOIN_AS_BOT, payload),
             }
         }

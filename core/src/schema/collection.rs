@@ -150,11 +150,16 @@ impl Collection {
         self.columns().iter().map(move |column| column.at(index))
     }
 
+    /// The type of its elements, or those of a map's keys and values.
+    pub fn element_types(&self) -> impl Iterator<Item = &FieldType> {
+        self.columns().iter().map(|column| &column.kind)
+    }
+
     pub(super) fn columns(&self) -> &[Column] {
         &self.0.columns
     }
 
-    /// Whether its first column ascends.
+    /// Whether it is a map or a set.
     pub fn is_keyed(&self) -> bool {
         matches!(self.kind(), CollectionKind::Set | CollectionKind::Map)
     }
@@ -164,13 +169,16 @@ impl Collection {
         (stored_length(bytes) as usize).min(self.capacity())
     }
 
-    /// Binary search in a map or a set: the index of `key`, or where it belongs.
+    /// Binary search in a map or a set: the index of `key`, or where it belongs. A key that is text
+    /// is given as its UTF-8.
     pub fn search(&self, bytes: &[u8], key: &[u8]) -> Result<usize, usize> {
         let keys = &self.columns()[0];
         let (mut low, mut high) = (0, self.len(bytes));
         while low < high {
             let middle = low.midpoint(high);
-            match keys.kind.order(&bytes[keys.at(middle)], key) {
+            let each = &bytes[keys.at(middle)];
+            let as_text = keys.kind.as_text().map(|text| text.text(each).cmp(key));
+            match as_text.unwrap_or_else(|| keys.kind.order(each, key)) {
                 Ordering::Less => low = middle + 1,
                 Ordering::Equal => return Ok(middle),
                 Ordering::Greater => high = middle,

@@ -4,7 +4,7 @@ use alloc::{boxed::Box, format, string::String, vec::Vec};
 use core::cmp::Ordering;
 use core::ops::Range;
 
-use super::{Angle, Axis, Collection, ObjectId, PlayerId, Schema};
+use super::{Angle, Axis, Collection, CollectionKind, ObjectId, PlayerId, Schema};
 use crate::math::Fx;
 
 /// The type of a field that has no parts.
@@ -102,6 +102,14 @@ impl FieldType {
             Self::Array(element, count) => element.size().saturating_mul(*count),
             Self::Collection(collection) => collection.size(),
             Self::Float | Self::Pointer => 0,
+        }
+    }
+
+    /// Its layout, if it is text.
+    pub fn as_text(&self) -> Option<&Collection> {
+        match self {
+            Self::Collection(text) if text.kind() == CollectionKind::Text => Some(text),
+            _ => None,
         }
     }
 

@@ -181,3 +181,11 @@ index_id! {
     /// Names an event type of one game, where its Rust type cannot.
     EventKind
 }
+index_id! {
+    /// Names a command type of one game, where its Rust type cannot.
+    CommandKind
+}
+index_id! {
+    /// Names a signal type of one game, where its Rust type cannot.
+    SignalKind
+}

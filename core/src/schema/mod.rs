@@ -33,6 +33,7 @@ pub use descriptor::Schema;
 pub use field::{Field, FieldType, Scalar};
 pub use flaw::{Flaw, ValueError};
 pub use ids::{BehaviourId, EventKind, InputId, MAX_PLAYERS, ObjectId, PlayerId, PrefabId};
+pub use ids::{CommandKind, SignalKind};
 pub use list::List;
 pub use macros::Layout;
 pub use map::Map;

@@ -24,11 +24,10 @@ use self::role::Role;
 use crate::collision::Space;
 use crate::math::Fx;
 use crate::net::{
-    Authority, Client, Datagram, Disconnect, Endpoint, Hooks, MAX_COMMAND_BYTES, Notice,
-    OwnPlayers, Peer, PeerInfo, Phase, PublicKey, SessionCallbacks, SessionError, SessionSettings,
-    Stats, Ticket, check_length,
+    Authority, Client, Datagram, Disconnect, Endpoint, Hooks, Notice, OwnPlayers, Peer, PeerInfo,
+    Phase, PublicKey, SessionCallbacks, SessionError, SessionSettings, Stats, Ticket, byte_command,
 };
-use crate::world::{ObjectId, PlayerId, Snapshot};
+use crate::world::{Command, CommandKind, ObjectId, PackedCommand, PlayerId, Snapshot};
 
 /// One machine's part in a match.
 ///
@@ -210,8 +209,33 @@ impl Session {
     /// are not predicted.
     #[doc(alias("RPC", "reliable message"))]
     pub fn send_command(&mut self, player: PlayerId, command: &[u8]) -> Result<(), SessionError> {
+        self.send_packed(player, byte_command(command)?)
+    }
+
+    /// Sends a typed [`Command`], on the terms of [`send_command`](Self::send_command) and in one
+    /// order with those.
+    pub fn send<C: Command>(&mut self, player: PlayerId, command: &C) -> Result<(), SessionError> {
+        let packed = self.verified().game().pack_command(command);
+        self.send_packed(player, packed.map_err(SessionError::Command)?)
+    }
+
+    /// [`send`](Self::send), by the type's id.
+    pub fn send_raw(
+        &mut self,
+        player: PlayerId,
+        kind: CommandKind,
+        command: &[u8],
+    ) -> Result<(), SessionError> {
+        let packed = self.verified().game().pack_raw_command(kind, command);
+        self.send_packed(player, packed.map_err(SessionError::Command)?)
+    }
+
+    fn send_packed(
+        &mut self,
+        player: PlayerId,
+        command: PackedCommand,
+    ) -> Result<(), SessionError> {
         self.check_playing()?;
-        check_length("command", command, MAX_COMMAND_BYTES)?;
         match &mut self.role {
             Role::Authority(authority) => authority.seats.send_command(player, command),
             Role::Client(client) => client.players.send_command(player, command),

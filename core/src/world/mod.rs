@@ -30,6 +30,7 @@ pub use game::{
     InputSettings, InputType, Joint, JointId, Migration, OldObject, OnFailure, Outcome, Prefab,
     RawBehaviour, RawInput, Rules, SimError, TickError,
 };
+pub use game::{Command, Listener, RawCommand, RawListener, Subscriptions};
 pub use loading::{LoadChange, LoadChangeKind, LoadReport};
 pub use sim::{PlayerSpawner, Pointers, Sim};
 pub use state::{
@@ -44,10 +45,12 @@ pub use crate::schema::{
     PlayerId, PrefabId, Press, Scalar, Schema, SchemaBuilder, SchemaError, pack, unpack,
 };
 pub use crate::schema::{
-    CapacityError, Collection, CollectionKind, Flaw, Key, List, Map, Set, Text, ValueError,
+    CapacityError, Collection, CollectionKind, CommandKind, Flaw, Key, List, Map, Set, SignalKind,
+    Text, ValueError,
 };
 
 pub(crate) use game::GameManifest;
+pub(crate) use game::{CommandTag, PackedCommand};
 pub(crate) use loading::RecordedGame;
 pub(crate) use state::{PackedState, Sample, debug};
 pub(crate) use tick::Fault;
@@ -68,3 +71,11 @@ struct ObjectsManual;
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/triggers.md")]
 struct TriggersManual;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/collections.md")]
+struct CollectionsManual;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/commands-and-signals.md")]
+struct CommandsManual;

@@ -10,7 +10,10 @@ use super::{Peer, SessionError};
 use crate::collision::Space;
 use crate::net::check_length;
 use crate::view::View;
-use crate::world::{Input, InputId, MAX_PLAYERS, Outcome, PlayerId, SimError, Snapshot, TickInput};
+use crate::world::{
+    Command, CommandKind, CommandTag, Input, InputId, MAX_PLAYERS, Outcome, PackedCommand,
+    PlayerId, SimError, Snapshot, TickInput,
+};
 
 /// The part of a game that lives on one machine, outside the simulation. It may read devices, use
 /// floats and keep state. `()` has no callbacks.
@@ -45,7 +48,17 @@ pub(crate) trait OwnPlayers: Send + Sync {
     /// A bit for the seat of each person, and none for a bot.
     fn local_seats(&self) -> u64;
 
-    fn send_command(&mut self, player: PlayerId, command: &[u8]) -> Result<(), SessionError>;
+    fn send_command(
+        &mut self,
+        player: PlayerId,
+        command: PackedCommand,
+    ) -> Result<(), SessionError>;
+}
+
+/// A command for `on_command`, if it is short enough.
+pub(crate) fn byte_command(bytes: &[u8]) -> Result<PackedCommand, SessionError> {
+    check_length("command", bytes, MAX_COMMAND_BYTES)?;
+    Ok(PackedCommand { tag: CommandTag::BYTES, bytes: bytes.to_vec() })
 }
 
 /// One player's input, to fill in, and what the session can be asked meanwhile, as for aiming.
@@ -107,10 +120,34 @@ impl<'a> InputContext<'a> {
 
     /// Sends a command from a local player or a bot, as the session's `send_command` does.
     pub fn send_command(&mut self, player: PlayerId, command: &[u8]) -> Result<(), SessionError> {
+        self.send_packed(player, byte_command(command)?)
+    }
+
+    /// Sends a typed command, as the session's `send` does.
+    pub fn send<C: Command>(&mut self, player: PlayerId, command: &C) -> Result<(), SessionError> {
+        let packed = self.world.game().pack_command(command);
+        self.send_packed(player, packed.map_err(SessionError::Command)?)
+    }
+
+    /// [`send`](Self::send), by the type's id.
+    pub fn send_raw(
+        &mut self,
+        player: PlayerId,
+        kind: CommandKind,
+        command: &[u8],
+    ) -> Result<(), SessionError> {
+        let packed = self.world.game().pack_raw_command(kind, command);
+        self.send_packed(player, packed.map_err(SessionError::Command)?)
+    }
+
+    fn send_packed(
+        &mut self,
+        player: PlayerId,
+        command: PackedCommand,
+    ) -> Result<(), SessionError> {
         if !self.accepts_commands {
             return Err(SessionError::Over);
         }
-        check_length("command", command, MAX_COMMAND_BYTES)?;
         self.own_players.send_command(player, command)
     }
 

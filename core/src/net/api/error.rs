@@ -56,6 +56,9 @@ pub enum SessionError {
         "{MAX_WAITING_COMMANDS} commands are already waiting to be confirmed; try again after an update"
     )]
     TooManyCommands,
+    /// A typed command's type is not the game's, or its struct is not valid.
+    #[error("the command cannot be sent: {0}")]
+    Command(SimError),
     /// The match has ended or the session is closed.
     #[error("the match is over, or this session has left it")]
     Over,

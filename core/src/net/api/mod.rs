@@ -9,8 +9,8 @@ mod request;
 pub(super) mod settings;
 mod stats;
 
-pub(crate) use callbacks::OwnPlayers;
 pub use callbacks::{Admission, Applicant, InputContext, SessionCallbacks};
+pub(crate) use callbacks::{OwnPlayers, byte_command};
 pub use datagram::{Datagram, Peer};
 pub use error::SessionError;
 pub use keys::{ParseKeyError, PrivateKey, PublicKey};

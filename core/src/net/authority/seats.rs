@@ -10,7 +10,7 @@ use crate::net::input::{
     Extrapolator, InputWorlds, JitterBuffer, Sample, Sampler, Samplers, count_presses, sanitize,
 };
 use crate::net::{Endpoint, Hooks, SessionError, SessionSettings, Stats};
-use crate::world::{Game, MAX_PLAYERS, PlayerId, Snapshot, TickInput, World};
+use crate::world::{Game, MAX_PLAYERS, PackedCommand, PlayerId, Snapshot, TickInput, World};
 
 /// A client sends one command a tick, so sealing two works off a backlog.
 const COMMANDS_PER_TICK: usize = 2;
@@ -42,7 +42,7 @@ pub(crate) struct Seat {
     /// The last tick that `sampler` has made input for.
     sampled_tick: u64,
     pub(super) jitter_buffer: JitterBuffer,
-    pub(super) commands: VecDeque<Vec<u8>>,
+    pub(super) commands: VecDeque<PackedCommand>,
 }
 
 impl Seat {
@@ -228,7 +228,7 @@ impl Seats {
                 continue;
             }
             for command in seat.commands.drain(..seat.commands.len().min(COMMANDS_PER_TICK)) {
-                sealed.command(player, &command);
+                sealed.tagged_command(player, command.tag, &command.bytes);
             }
             let row = sealed.input_mut(player);
             let is_real = seat.jitter_buffer.take(tick, row, &mut endpoint.stats);
@@ -255,12 +255,16 @@ impl OwnPlayers for Seats {
         self.local_players().fold(0, |seats, player| seats | player.bit())
     }
 
-    fn send_command(&mut self, player: PlayerId, command: &[u8]) -> Result<(), SessionError> {
+    fn send_command(
+        &mut self,
+        player: PlayerId,
+        command: PackedCommand,
+    ) -> Result<(), SessionError> {
         let commands = &mut self.own(player)?.commands;
         if commands.len() >= MAX_WAITING_COMMANDS {
             return Err(SessionError::TooManyCommands);
         }
-        commands.push_back(command.to_vec());
+        commands.push_back(command);
         Ok(())
     }
 }

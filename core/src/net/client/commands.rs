@@ -1,18 +1,19 @@
 //! A client's commands: reliable messages that are delivered exactly once, even across a reconnect.
 
 use alloc::collections::VecDeque;
-use alloc::vec::Vec;
 
 use crate::net::api::settings::MAX_WAITING_COMMANDS;
 use crate::net::stream::StreamBuffer;
 use crate::net::wire::bytes::Put;
 use crate::net::wire::records::up;
+use crate::net::wire::tick_codec::put_command;
 use crate::net::{SessionError, Stats};
+use crate::world::{CommandTag, PackedCommand};
 
 struct Command {
     /// The player's index in the client's list.
     index: u8,
-    bytes: Vec<u8>,
+    packed: PackedCommand,
     /// Where the command ends in this connection's stream, once written.
     end: Option<u64>,
 }
@@ -27,11 +28,11 @@ pub(super) struct CommandQueue {
 }
 
 impl CommandQueue {
-    pub(super) fn push(&mut self, index: u8, bytes: &[u8]) -> Result<(), SessionError> {
+    pub(super) fn push(&mut self, index: u8, packed: PackedCommand) -> Result<(), SessionError> {
         if self.waiting.len() >= MAX_WAITING_COMMANDS {
             return Err(SessionError::TooManyCommands);
         }
-        self.waiting.push_back(Command { index, bytes: bytes.to_vec(), end: None });
+        self.waiting.push_back(Command { index, packed, end: None });
         Ok(())
     }
 
@@ -58,9 +59,11 @@ impl CommandQueue {
 
     fn write(&mut self, count: usize, stream: &mut StreamBuffer) {
         for command in self.waiting.iter_mut().filter(|command| command.end.is_none()).take(count) {
-            stream.tail().put_item(up::COMMAND, |body| {
+            let PackedCommand { tag, ref bytes } = command.packed;
+            let kind = if tag == CommandTag::BYTES { up::COMMAND } else { up::TYPED_COMMAND };
+            stream.tail().put_item(kind, |body| {
                 body.push(command.index);
-                body.extend_from_slice(&command.bytes);
+                put_command(body, tag, bytes);
             });
             command.end = Some(stream.end());
         }

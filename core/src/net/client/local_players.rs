@@ -17,7 +17,7 @@ use crate::net::wire::input_delta;
 use crate::net::wire::join::Welcome;
 use crate::net::wire::records::up;
 use crate::net::{Endpoint, Hooks, SessionError, Stats};
-use crate::world::{Game, PlayerId, Snapshot, TickInput};
+use crate::world::{Game, PackedCommand, PlayerId, Snapshot, TickInput};
 
 struct LocalPlayer {
     sampler: Sampler,
@@ -180,7 +180,11 @@ impl OwnPlayers for LocalPlayers {
         self.ids.iter().fold(0, |seats, player| seats | player.bit())
     }
 
-    fn send_command(&mut self, player: PlayerId, command: &[u8]) -> Result<(), SessionError> {
+    fn send_command(
+        &mut self,
+        player: PlayerId,
+        command: PackedCommand,
+    ) -> Result<(), SessionError> {
         let index = self.ids.iter().position(|&id| id == player);
         self.commands.push(index.ok_or(SessionError::UnknownPlayer(player))? as u8, command)
     }

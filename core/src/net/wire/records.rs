@@ -19,7 +19,7 @@ pub(crate) mod up {
     pub(crate) const INPUT: u8 = 0;
     /// Which tick the next `INPUT` is for.
     pub(crate) const SEEK: u8 = 1;
-    /// A player and a command.
+    /// A player and a command's bytes.
     pub(crate) const COMMAND: u8 = 2;
     /// The client has the world, and its players can join.
     pub(crate) const READY: u8 = 3;
@@ -29,4 +29,6 @@ pub(crate) mod up {
     pub(crate) const DONE: u8 = 5;
     /// The client cannot catch up: send the present world.
     pub(crate) const SKIP: u8 = 6;
+    /// A player, the tag of a command's type, and its packed fields.
+    pub(crate) const TYPED_COMMAND: u8 = 7;
 }

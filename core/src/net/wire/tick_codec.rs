@@ -10,12 +10,14 @@ use super::bits::{BitReader, BitWriter};
 use super::bytes::{Put, Reader};
 use super::{Malformed, input_delta, require};
 use crate::net::api::settings::{MAX_COMMAND_BYTES, MAX_PAYLOAD_BYTES};
-use crate::world::{Game, MAX_PLAYERS, PlayerId, TickInput};
+use crate::world::limits::MAX_TYPED_COMMAND_BYTES;
+use crate::world::{CommandTag, Game, MAX_PLAYERS, PlayerId, TickInput};
 
 const LEAVE: u8 = 0;
 const JOIN: u8 = 1;
 const JOIN_AS_BOT: u8 = 2;
 const COMMAND: u8 = 3;
+const TYPED_COMMAND: u8 = 4;
 /// In one tick: twice a leave, a join and two commands for every seat.
 const MAX_MESSAGES: usize = 8 * MAX_PLAYERS;
 
@@ -26,6 +28,14 @@ pub(crate) fn seat_of(player: PlayerId) -> usize {
 pub(crate) fn player_in_seat(seat: u8) -> Result<PlayerId, Malformed> {
     require(usize::from(seat) < MAX_PLAYERS)?;
     Ok(PlayerId::from_seat(seat.into()))
+}
+
+/// A typed command starts with its tag.
+pub(crate) fn put_command(body: &mut Vec<u8>, tag: CommandTag, bytes: &[u8]) {
+    if tag != CommandTag::BYTES {
+        body.extend(tag.0.to_le_bytes());
+    }
+    body.extend_from_slice(bytes);
 }
 
 /// One end's delta baseline: the last tick that it encoded or decoded.
@@ -80,7 +90,12 @@ impl TickCodec {
         for join in input.joins() {
             put(if join.is_bot { JOIN_AS_BOT } else { JOIN }, join.player, join.payload);
         }
-        input.commands().for_each(|(player, bytes)| put(COMMAND, player, bytes));
+        for (player, tag, bytes) in input.all_commands() {
+            out.put_item(if tag == CommandTag::BYTES { COMMAND } else { TYPED_COMMAND }, |body| {
+                body.push(seat_of(player) as u8);
+                put_command(body, tag, bytes);
+            });
+        }
     }
 
     pub(crate) fn read_messages(mut body: Reader, input: &mut TickInput) -> Result<(), Malformed> {
@@ -95,6 +110,13 @@ impl TickCodec {
                     input.join(player, kind == JOIN_AS_BOT, bytes);
                 }
                 COMMAND if bytes.len() <= MAX_COMMAND_BYTES => input.command(player, bytes),
+                TYPED_COMMAND => {
+                    let tag = CommandTag(message.u32()?);
+                    require(
+                        tag != CommandTag::BYTES && message.0.len() <= MAX_TYPED_COMMAND_BYTES,
+                    )?;
+                    input.tagged_command(player, tag, message.0);
+                }
                 // Whatever is sealed changes the world, so it cannot be skipped.
                 _ => return Err(Malformed),
             }

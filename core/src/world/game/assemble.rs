@@ -7,6 +7,7 @@ use alloc::vec::Vec;
 
 use super::behaviour::Callback;
 use super::builder::GameBuilder;
+use super::command::check_commands;
 use super::definition::{BehaviourSlot, Game, GameDefinition, PrefabType, callback_bit};
 use super::error::GameError;
 use super::fingerprint::Fingerprint;
@@ -31,6 +32,7 @@ const MAX_PREFABS: usize = 1 << 16;
 pub(crate) fn assemble(builder: &GameBuilder) -> Result<Game, GameError> {
     check_settings(builder)?;
     check_names(builder)?;
+    check_commands(&builder.commands)?;
     let (input_types, input_schema) = lay_out_inputs(builder)?;
     let prefabs = builder.prefabs.iter().map(|prefab| lay_out(prefab, builder, &input_types));
     let mut prefabs = prefabs.collect::<Result<Vec<_>, _>>()?;
@@ -54,6 +56,8 @@ pub(crate) fn assemble(builder: &GameBuilder) -> Result<Game, GameError> {
         input_schema,
         behaviours: builder.behaviours.clone(),
         events: builder.events.clone(),
+        commands: builder.commands.clone(),
+        signals: builder.signals.clone(),
         has_physics: builder.has_physics,
         has_conveyors: prefabs.iter().any(|prefab| prefab.parts.conveyor.is_some())
             || builder.levels.iter().any(|level| level.0.has_conveyors),
@@ -139,6 +143,7 @@ fn check_names(builder: &GameBuilder) -> Result<(), GameError> {
     };
     unique("behaviours", builder.behaviours.iter().map(|kind| kind.name.as_str()).collect())?;
     unique("INPUT types", builder.inputs.iter().map(|kind| kind.schema.name()).collect())?;
+    unique("signal types", builder.signals.iter().map(|kind| kind.schema.name()).collect())?;
     unique("event types", builder.events.iter().map(|kind| kind.schema.name()).collect())
 }
 

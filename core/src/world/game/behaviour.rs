@@ -7,6 +7,7 @@ use super::contact::Contact;
 use super::error::Outcome;
 use super::input::Input;
 use super::joint::BrokenJoint;
+use super::signal::Subscriptions;
 use crate::schema::{Data, ObjectId, PlayerId};
 use crate::world::sim::Sim;
 
@@ -19,6 +20,9 @@ pub trait Behaviour: Data {
     type State: Data;
     /// What the object's owner controls it with; `()` for nothing.
     type Input: Input;
+
+    /// Names the [signals](Sim::signal) that it listens for. Asked once, when it joins a game.
+    fn subscribe(signals: &mut Subscriptions<Self>) {}
 
     /// Runs once, in the tick after the object was created, before any `simulate` of that tick.
     fn on_create(&self, state: &mut Self::State, sim: &mut Sim) -> Outcome {
@@ -115,7 +119,8 @@ pub trait Rules: Send + Sync + 'static {
         Ok(())
     }
 
-    /// A player has sent a command. It is theirs, so do not trust it.
+    /// A player has sent a command as bytes, and not as a [`Command`](super::Command). It is
+    /// theirs, so do not trust it.
     fn on_command(&self, player: PlayerId, command: &[u8], sim: &mut Sim) -> Outcome {
         Ok(())
     }

@@ -8,12 +8,14 @@ use core::fmt;
 use core::marker::PhantomData;
 
 use super::behaviour::{Behaviour, RawBehaviour, Rules, TypedBehaviour};
+use super::command::CommandType;
 use super::definition::{BehaviourType, Game};
 use super::error::GameError;
 use super::event_type::EventType;
 use super::input::{Input, InputSettings, RawInput, TypedInput};
 use super::migration::Migrations;
 use super::prefab::{Prefab, Source};
+use super::signal::{SignalType, Subscriptions};
 use crate::collision::Level;
 use crate::math::{Fx, Vec3};
 use crate::schema::{BehaviourId, Data, EventKind, InputId, Schema};
@@ -30,6 +32,8 @@ pub struct GameBuilder {
     pub(super) inputs: Vec<RegisteredInput>,
     pub(super) behaviours: Vec<BehaviourType>,
     pub(super) events: Vec<EventType>,
+    pub(super) commands: Vec<CommandType>,
+    pub(super) signals: Vec<SignalType>,
     /// Their behaviours are all `Source::Raw`.
     pub(super) prefabs: Vec<Prefab>,
     pub(super) levels: Vec<Level>,
@@ -75,6 +79,8 @@ impl GameBuilder {
             inputs: Vec::new(),
             behaviours: Vec::new(),
             events: Vec::new(),
+            commands: Vec::new(),
+            signals: Vec::new(),
             prefabs: Vec::new(),
             levels: Vec::new(),
             migrations: Migrations::default(),
@@ -194,6 +200,7 @@ impl GameBuilder {
         let id =
             self.raw_behaviour(config.name(), B::State::schema(), config.clone(), input, callbacks);
         self.behaviours[id.index()].rust_type = rust_type;
+        B::subscribe(&mut Subscriptions { builder: self, behaviour: id, marker: PhantomData });
         id
     }
 

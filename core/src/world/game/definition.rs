@@ -9,12 +9,14 @@ use core::fmt;
 use core::ops::Range;
 
 use super::behaviour::{Behaviour, Callback, RawBehaviour, Rules};
+use super::command::CommandType;
 use super::event_type::EventType;
 use super::fingerprint::Fingerprint;
 use super::input::{Input, InputType};
 use super::joint::Joint;
 use super::migration::Migrations;
 use super::parts::Parts;
+use super::signal::SignalType;
 use crate::collision::Level;
 use crate::math::{Fx, Pose, Vec3};
 use crate::schema::{
@@ -38,6 +40,8 @@ pub(crate) struct GameDefinition {
     pub(crate) neutral_input: AlignedBytes,
     pub(crate) behaviours: Vec<BehaviourType>,
     pub(crate) events: Vec<EventType>,
+    pub(crate) commands: Vec<CommandType>,
+    pub(crate) signals: Vec<SignalType>,
     /// In order of id, so that the order of registration does not matter.
     pub(crate) prefabs: Vec<PrefabType>,
     pub(crate) has_triggers: bool,

@@ -52,6 +52,15 @@ pub enum SimError {
     /// The event's type was not given to the game's builder.
     #[error("the event type {0} is not registered with the game")]
     UnregisteredEvent(&'static str),
+    /// The command's type was not given to the game's builder.
+    #[error("the command type {0} is not registered with the game")]
+    UnregisteredCommand(&'static str),
+    /// The game has no signal type with this index.
+    #[error("no signal type with that id is registered with the game")]
+    UnregisteredSignal(u32),
+    /// A signal would have gone past a bound. The text names both.
+    #[error("the signal {0}")]
+    TooManySignals(Box<str>),
     /// Bytes were given that are not the size of their struct.
     #[error("the struct has {expected} bytes, and {found} were given")]
     WrongSize {

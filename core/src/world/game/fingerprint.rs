@@ -25,6 +25,7 @@ const LEFT_OUT: u16 = u16::MAX;
 enum Kind {
     Input,
     Behaviour,
+    /// With commands and signals.
     Event,
     Prefab,
     Config,
@@ -36,7 +37,7 @@ const KINDS: usize = 7;
 const PLURALS: [&str; KINDS] = [
     "INPUT types",
     "behaviours",
-    "event types",
+    "event, command or signal types",
     "prefabs",
     "CONFIG values",
     "levels",
@@ -95,6 +96,16 @@ impl Fingerprint {
         for event in &game.events {
             let label = format!("event type `{}`", event.schema.name());
             print.add(Kind::Event, label, &[event.schema.hash()]);
+        }
+        for command in &game.commands {
+            let label = format!("command type `{}`", command.schema.name());
+            print.add(Kind::Event, label, &[command.schema.hash()]);
+        }
+        for signal in &game.signals {
+            let names = signal.listeners.iter().map(|(it, _)| &game.behaviours[it.index()].name);
+            let listeners = names.fold(0, |sum, name| xxh3_64(name.as_bytes()).wrapping_add(sum));
+            let label = format!("signal type `{}`, or what listens for it,", signal.schema.name());
+            print.add(Kind::Event, label, &[signal.schema.hash(), listeners]);
         }
         for prefab in &game.prefabs {
             let (name, schema) = (prefab.name(), &prefab.schema);

@@ -10,6 +10,7 @@
 //! ```text
 //! built-in parts of each prefab:u8...  count:u32  name of another prefab...  count:u32  list...
 //! count:u32  (tied prefab:u64  its placed object:u64)...
+//! count:u32  (name of a command type  schema)...
 //! list  tag[4]  name  record:schema
 //! ```
 
@@ -42,6 +43,8 @@ pub(crate) struct GameManifest {
     pub(crate) lists: Vec<ListManifest>,
     /// The raw id of each prefab that is tied to a placement, beside that of the placed object.
     pub(crate) ties: Vec<[u64; 2]>,
+    /// The types of command, by name. Only a replay needs them.
+    pub(crate) commands: Vec<(String, StoredSchema)>,
 }
 
 pub(crate) struct PrefabManifest {
@@ -87,7 +90,9 @@ impl Packed {
 
 impl GameManifest {
     pub(crate) fn of(game: &Game) -> Self {
-        Self::of_prefabs(game, |_| true)
+        let commands = game.0.commands.iter().map(|command| &command.schema);
+        let commands = commands.map(|it| (it.name().into(), StoredSchema::of(it))).collect();
+        Self { commands, ..Self::of_prefabs(game, |_| true) }
     }
 
     /// Describes the prefabs whose indices are wanted, and only names the rest.
@@ -117,6 +122,7 @@ impl GameManifest {
             prefabs,
             other_prefabs,
             lists: lists.collect(),
+            commands: Vec::new(),
             ties: ties.into_iter().map(|(prefab, object)| [prefab.raw(), object.raw()]).collect(),
         }
     }
@@ -145,6 +151,11 @@ impl GameManifest {
             list.record.write(bytes);
         }
         put_list(bytes, &self.ties);
+        put(bytes, self.commands.len() as u32);
+        for (name, schema) in &self.commands {
+            put_list(bytes, name.as_bytes());
+            schema.write(bytes);
+        }
     }
 
     /// `version` is the file's.
@@ -177,6 +188,7 @@ impl GameManifest {
             other_prefabs,
             lists,
             ties,
+            commands: Vec::new(),
         };
         match version {
             1 => manifest.count_parts_of_format_1(),
@@ -212,6 +224,9 @@ impl GameManifest {
             self.lists.push(ListManifest { tag, name, record });
         }
         self.ties = content.list()?;
+        for _ in 0..content.take::<u32>()? {
+            self.commands.push((content.text()?, StoredSchema::read(content)?));
+        }
         Ok(())
     }
 

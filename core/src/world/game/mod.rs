@@ -3,6 +3,7 @@
 mod assemble;
 mod behaviour;
 mod builder;
+mod command;
 mod contact;
 mod definition;
 mod error;
@@ -23,9 +24,11 @@ mod placements;
 mod prefab;
 mod record_builder;
 mod records;
+mod signal;
 
 pub use behaviour::{Behaviour, Callback, RawBehaviour, Rules};
 pub use builder::GameBuilder;
+pub use command::{Command, RawCommand};
 pub use contact::{Contact, ContactPoint};
 pub use definition::Game;
 pub use error::{GameError, OnFailure, Outcome, SimError, TickError};
@@ -33,7 +36,9 @@ pub use input::{Input, InputSettings, InputType, RawInput};
 pub use joint::{BrokenJoint, Joint, JointId};
 pub use migration::{Migration, OldObject};
 pub use prefab::Prefab;
+pub use signal::{Listener, RawListener, Subscriptions};
 
+pub(crate) use command::{CommandTag, PackedCommand};
 pub(crate) use definition::{BehaviourSlot, GameDefinition, PrefabType, callback_bit};
 pub(crate) use error::check_size;
 pub(crate) use event_type::EventType;
@@ -46,3 +51,4 @@ pub(crate) use manifest::{GameManifest, ListManifest, PrefabManifest};
 pub(crate) use parts::{BodyPart, CHARACTER_LABEL, PREVIOUS_POSE_LABEL, Parts};
 pub(crate) use placements::placement_ids;
 pub(crate) use records::{COLLIDER_OFF, Globals, NEEDS_DEPENETRATION, ObjectHeader, TRIGGER_OFF};
+pub(crate) use signal::signal_kind;

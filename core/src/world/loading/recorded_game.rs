@@ -13,9 +13,9 @@ use super::report::LoadChange;
 use super::snapshot::is_of_game;
 use crate::collision::{Level, Placement};
 use crate::file::Content;
-use crate::schema::{Conversion, Planner, PrefabId, Scope, StoredSchema};
+use crate::schema::{Conversion, Form, Planner, PrefabId, Scope, StoredSchema};
 use crate::world::game::{
-    Game, GameManifest, LevelManifest, ObjectHeader, PrefabManifest, PrefabType,
+    CommandTag, Game, GameManifest, LevelManifest, ObjectHeader, PrefabManifest, PrefabType,
 };
 use crate::world::state::{PackedState, Sections, Snapshot, SnapshotError};
 
@@ -28,7 +28,9 @@ pub(crate) struct RecordedGame {
     pub(crate) is_converted: bool,
     /// From a recorded input record to the game's.
     pub(crate) input: Conversion,
-    /// What differs in STATE, CONFIG and INPUT, in words.
+    /// The recorded schema of each command type that the game has changed, and its conversion.
+    commands: BTreeMap<CommandTag, (StoredSchema, Conversion)>,
+    /// What differs in STATE, CONFIG, INPUT and commands, in words.
     pub(crate) changes: Vec<String>,
     plan: LoadPlan,
     /// As they were recorded.
@@ -64,6 +66,19 @@ impl RecordedGame {
         let input =
             planner.plan(&manifest.input, &StoredSchema::of(code.input_schema()), rules.clone());
         report(&mut planner, "INPUT", "");
+        let mut commands = BTreeMap::new();
+        for (name, old) in &manifest.commands {
+            let tag = CommandTag::named(name);
+            let Some(index) = code.command_index(tag) else { continue };
+            let new = StoredSchema::of(&code.command_types()[index].schema);
+            if *old != new {
+                // Under its name, which is how a migration spells its fields.
+                let named = |it| StoredSchema::new(Form::Struct([(name.clone(), it)].into()));
+                let conversion = planner.plan(&named(old.clone()), &named(new), rules.clone());
+                commands.insert(tag, (old.clone(), conversion));
+                report(&mut planner, "command", "");
+            }
+        }
         for old in &manifest.prefabs {
             let Some(target) = &plan.prefabs[&old.id].target else { continue };
             let (new, ids) = (&target.prefab, &mut |kind, id| plan.map_prefab(kind, id));
@@ -98,7 +113,15 @@ impl RecordedGame {
         let is_converted = !plan.renamed.is_empty()
             || levels.iter().zip(&converted).any(|(old, new)| old.hash() != new.hash())
             || !is_of_game(manifest, &game, |old, new| old.record.schema == new.record.schema);
-        Ok(Self { game, is_converted, input, changes, plan, levels })
+        Ok(Self { game, is_converted, input, commands, changes, plan, levels })
+    }
+
+    /// A recorded command in the form that the game's type has, if that differs and `packed` is one.
+    pub(crate) fn convert_command(&self, tag: CommandTag, packed: &[u8]) -> Option<Vec<u8>> {
+        let ((old, conversion), mut converted) = (self.commands.get(&tag)?, Vec::new());
+        let packed = old.take(&mut Content::new(packed)).ok()?;
+        conversion.apply(packed, None, &mut |_, id| id, &mut converted);
+        Some(converted)
     }
 
     /// Whether some of the recorded prefabs would lose data, if they have objects.

@@ -23,6 +23,8 @@ pub(crate) enum Change {
     Switched(u32),
     /// It raised the last event.
     Raised,
+    /// It queued signals, from these lengths of the queue.
+    Signalled([u32; 2]),
     /// It noted the last character intent.
     NotedIntent,
     /// It replaced this `Globals::next_level`.
@@ -61,6 +63,7 @@ impl Sim<'_> {
             Change::ChangedJoint(slot) => self.take_back_joint(Some(slot)),
             Change::Switched(index) => self.switch_level_collider(index),
             Change::Raised => self.scratch.events.pop(),
+            Change::Signalled(before) => self.scratch.signals.truncate(before),
             Change::NotedIntent => _ = self.scratch.intents.pop(),
             Change::ChoseLevel(before) => self.state.globals.next_level = before,
             Change::MarkedForDepenetration => self.scratch.needs_depenetration = false,

@@ -8,9 +8,10 @@ use core::ops::{Deref, Range};
 use super::change::Change;
 use super::intents::CharacterIntents;
 use super::paths::MotionPaths;
+use super::signals::SignalQueue;
 use crate::collision::{Hit, Space};
 use crate::math::{Fx, Pose, Rng};
-use crate::schema::{BehaviourId, Data, InputId, ObjectId, PlayerId};
+use crate::schema::{AlignedBytes, BehaviourId, Data, InputId, ObjectId, PlayerId};
 use crate::world::game::{
     Behaviour, BehaviourSlot, BrokenJoint, Callback, Contact, ContactPoint, GameDefinition, Input,
     JointState, Outcome, SimError, callback_bit,
@@ -41,6 +42,9 @@ impl fmt::Debug for Sim<'_> {
 #[derive(Default)]
 pub(crate) struct Scratch {
     pub(crate) events: Events,
+    pub(crate) signals: SignalQueue,
+    /// The struct of the signal or the command that is being handled.
+    pub(crate) message: AlignedBytes,
     pub(crate) changes: Vec<Change>,
     /// Indices of objects, in the order deleted.
     pub(crate) deleted: Vec<u32>,
@@ -90,6 +94,7 @@ impl Scratch {
     /// A failed tick may have left anything behind.
     pub(crate) fn begin_tick(&mut self) {
         self.events.clear();
+        self.signals.begin_tick();
         self.changes.clear();
         self.deleted.clear();
         self.riders_with_triggers.clear();

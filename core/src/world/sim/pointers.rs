@@ -7,6 +7,8 @@
 //! What is written through a pointer to bytes that no field covers is not hashed, stored or sent,
 //! so it is zeroed when the callback returns. So is whatever lies past a collection's length.
 
+use alloc::string::String;
+
 use super::change::Change;
 use super::context::Sim;
 use crate::schema::{BehaviourId, ObjectId};
@@ -53,6 +55,17 @@ impl Sim<'_> {
             self.scratch.changes.push(Change::LentRustState);
         }
         Ok(core::ptr::slice_from_raw_parts_mut(self.lend(entry, slot)?, slot.state.len()))
+    }
+
+    /// The path of the collection at `pointer`, such as `Bag.items`, if it is in a STATE that this
+    /// callback has been lent. For messages.
+    pub fn path_of_pointer(&self, pointer: *const u8) -> Option<String> {
+        self.scratch.lent.iter().find_map(|&(entry, behaviour)| {
+            let kind = &self.game.behaviours[behaviour.index()];
+            let bytes = self.objects.bytes(entry, &self.prefab_type(entry).slot(behaviour)?.state);
+            let offset = pointer.addr().wrapping_sub(bytes.as_ptr().addr());
+            (offset < bytes.len()).then(|| kind.state.path_at(&kind.name, bytes, offset))
+        })
     }
 
     #[inline]

@@ -4,8 +4,8 @@ use alloc::vec::Vec;
 use core::fmt;
 use core::ops::Range;
 
-use crate::schema::{AlignedBytes, MAX_PLAYERS, PlayerId};
-use crate::world::game::{Game, Input};
+use crate::schema::{AlignedBytes, CommandKind, MAX_PLAYERS, PlayerId};
+use crate::world::game::{Command, CommandTag, Game, Input, Outcome};
 
 /// The inputs of one tick: each player's input, and who joins, leaves or sends a command.
 ///
@@ -33,7 +33,7 @@ struct Message {
 enum MessageKind {
     Leave,
     Join { is_bot: bool },
-    Command,
+    Command(CommandTag),
 }
 
 /// A player's arrival.
@@ -131,9 +131,27 @@ impl TickInput {
         self.push(MessageKind::Leave, player, &[]);
     }
 
-    /// Adds a command from a player.
+    /// Adds a command from a player, as bytes for [`Rules::on_command`](crate::world::Rules::on_command).
     pub fn command(&mut self, player: PlayerId, command: &[u8]) {
-        self.push(MessageKind::Command, player, command);
+        self.tagged_command(player, CommandTag::BYTES, command);
+    }
+
+    /// Adds a typed command from a player. Fails if the game lacks the type.
+    pub fn send<C: Command>(&mut self, player: PlayerId, command: &C) -> Outcome {
+        let packed = self.game.pack_command(command)?;
+        self.tagged_command(player, packed.tag, &packed.bytes);
+        Ok(())
+    }
+
+    /// [`send`](Self::send), by the type's id.
+    pub fn send_raw(&mut self, player: PlayerId, kind: CommandKind, command: &[u8]) -> Outcome {
+        let packed = self.game.pack_raw_command(kind, command)?;
+        self.tagged_command(player, packed.tag, &packed.bytes);
+        Ok(())
+    }
+
+    pub(crate) fn tagged_command(&mut self, player: PlayerId, tag: CommandTag, bytes: &[u8]) {
+        self.push(MessageKind::Command(tag), player, bytes);
     }
 
     fn push(&mut self, kind: MessageKind, player: PlayerId, payload: &[u8]) {
@@ -167,10 +185,26 @@ impl TickInput {
         })
     }
 
-    /// The commands, in the order added.
+    /// The byte commands, in the order added.
     pub fn commands(&self) -> impl Iterator<Item = (PlayerId, &[u8])> {
-        let commands = self.messages.iter().filter(|message| message.kind == MessageKind::Command);
-        commands.map(|message| (message.player, self.payload(message)))
+        let commands = self.all_commands().filter(|&(_, tag, _)| tag == CommandTag::BYTES);
+        commands.map(|(player, _, bytes)| (player, bytes))
+    }
+
+    /// The commands of type `C`, in the order added.
+    pub fn sent<C: Command>(&self) -> impl Iterator<Item = (PlayerId, C)> {
+        let kind = self.game.command_kind::<C>().ok().map(|it| &self.game.0.commands[it.index()]);
+        self.all_commands().filter_map(move |(player, tag, packed)| {
+            let value = kind.filter(|kind| kind.tag == tag)?.schema.unpacked(packed).ok()?;
+            Some((player, C::read(&value)))
+        })
+    }
+
+    pub(crate) fn all_commands(&self) -> impl Iterator<Item = (PlayerId, CommandTag, &[u8])> {
+        self.messages.iter().filter_map(|message| match message.kind {
+            MessageKind::Command(tag) => Some((message.player, tag, self.payload(message))),
+            _ => None,
+        })
     }
 
     fn payload(&self, message: &Message) -> &[u8] {
@@ -204,7 +238,7 @@ impl PartialEq for TickInput {
             && ours[shared..].iter().chain(&theirs[shared..]).all(|&byte| byte == 0)
             && self.leaves().eq(other.leaves())
             && self.joins().eq(other.joins())
-            && self.commands().eq(other.commands())
+            && self.all_commands().eq(other.all_commands())
     }
 }
 

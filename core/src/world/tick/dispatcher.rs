@@ -1,6 +1,7 @@
 //! Calls the game's callbacks, each as a transaction: a failed one is undone, and the tick goes on.
 
 use super::failures::{FailureLog, FailureSite, Fault};
+use super::signals::deliver_signals;
 use crate::schema::PlayerId;
 use crate::world::game::{Callback, OnFailure, Outcome, Rules, SimError, TickError, callback_bit};
 use crate::world::sim::{Call, Sim};
@@ -47,6 +48,7 @@ impl<'a> Dispatcher<'a> {
                     cause,
                 )?;
             }
+            self.deliver_signals()?;
         }
         Ok(())
     }
@@ -59,15 +61,32 @@ impl<'a> Dispatcher<'a> {
     ) -> TickOutcome {
         self.sim.state.running = None;
         for (index, rules) in self.sim.game.rules.iter().enumerate() {
-            self.sim.call = Call { player, ..Call::default() };
-            // Only the rules draw from its random stream and count spawns in it.
-            let globals = self.sim.globals;
-            if let Err(cause) = self.attempt(|sim| callback(&**rules, sim)) {
-                self.sim.state.globals = globals;
-                self.fail(FailureSite::Rules(index, name), None, cause)?;
-            }
+            self.call_game(FailureSite::Rules(index, name), player, |sim| callback(&**rules, sim))?;
         }
         Ok(())
+    }
+
+    /// Runs a callback that is no object's, about `player` or nobody.
+    pub(super) fn call_game(
+        &mut self,
+        site: FailureSite,
+        player: PlayerId,
+        callback: impl FnOnce(&mut Sim<'a>) -> Outcome,
+    ) -> TickOutcome {
+        self.sim.state.running = None;
+        self.sim.call = Call { player, ..Call::default() };
+        // Only these callbacks draw from its random stream and count spawns in it.
+        let globals = self.sim.globals;
+        if let Err(cause) = self.attempt(callback) {
+            self.sim.state.globals = globals;
+            self.fail(site, None, cause)?;
+        }
+        self.deliver_signals()
+    }
+
+    #[inline(always)]
+    pub(super) fn deliver_signals(&mut self) -> TickOutcome {
+        if self.sim.scratch.signals.deliveries.is_empty() { Ok(()) } else { deliver_signals(self) }
     }
 
     /// Runs one of the game's callbacks, and takes it back if it fails.

@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use core::fmt;
 use core::mem::discriminant;
 
-use crate::schema::{BehaviourId, ObjectId};
+use crate::schema::{BehaviourId, CommandKind, ObjectId, SignalKind};
 use crate::world::game::{Game, SimError, TickError};
 
 /// How many causes are told apart at one site. A message may be new each time.
@@ -37,6 +37,8 @@ pub(super) enum FailureSite {
     Behaviour(BehaviourId, &'static str),
     /// The same, by index among the game's rules.
     Rules(usize, &'static str),
+    Listener(BehaviourId, SignalKind),
+    Command(CommandKind),
     /// A part of the tick that reached a limit.
     Stage(&'static str),
 }
@@ -57,6 +59,13 @@ impl Fault {
         let place = match self.site {
             FailureSite::Behaviour(behaviour, callback) => {
                 format!("{}.{callback}", game.0.behaviours[behaviour.index()].name)
+            }
+            FailureSite::Listener(behaviour, kind) => {
+                let signal = game.0.signals[kind.index()].schema.name();
+                format!("{}.OnSignal({signal})", game.0.behaviours[behaviour.index()].name)
+            }
+            FailureSite::Command(kind) => {
+                format!("the command `{}`", game.0.commands[kind.index()].schema.name())
             }
             FailureSite::Rules(_, name) | FailureSite::Stage(name) => name.into(),
         };

@@ -8,6 +8,7 @@ mod levels;
 mod object_callbacks;
 mod order;
 mod players;
+mod signals;
 mod trigger_callbacks;
 mod world;
 

@@ -61,6 +61,7 @@ impl Tick<'_> {
         if let Err(cause) = self.calls.attempt(change) {
             return self.calls.fail(FailureSite::Stage("the level's placements"), None, cause);
         }
+        self.calls.deliver_signals()?;
         self.finish()?;
         self.calls.sim.depenetrate_characters();
         Ok(())

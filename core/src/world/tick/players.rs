@@ -1,6 +1,9 @@
 //! The first phase of a tick: leaves, then joins, then commands.
 
 use super::dispatcher::{Dispatcher, TickOutcome};
+use super::failures::FailureSite;
+use crate::schema::{CommandKind, PlayerId};
+use crate::world::game::{CommandTag, SimError};
 
 pub(super) fn handle_players(calls: &mut Dispatcher<'_>) -> TickOutcome {
     let input = calls.sim.input;
@@ -27,12 +30,40 @@ pub(super) fn handle_players(calls: &mut Dispatcher<'_>) -> TickOutcome {
             })?;
         }
     }
-    for (player, command) in input.commands() {
-        if calls.sim.has_player(player) {
-            calls.call_rules("OnCommand", player, |rules, sim| {
+    for (player, tag, command) in input.all_commands() {
+        if !calls.sim.has_player(player) {
+            continue;
+        }
+        match tag {
+            CommandTag::BYTES => calls.call_rules("OnCommand", player, |rules, sim| {
                 rules.on_command(player, command, sim)
-            })?;
+            })?,
+            tag => execute(calls, player, tag, command)?,
         }
     }
     Ok(())
+}
+
+/// A replay, or the authority, can hold any tag and any bytes.
+fn execute(
+    calls: &mut Dispatcher<'_>,
+    player: PlayerId,
+    tag: CommandTag,
+    packed: &[u8],
+) -> TickOutcome {
+    let Some(index) = calls.sim.game().command_index(tag) else {
+        let cause = SimError::UnregisteredCommand("that it has");
+        return calls.fail(FailureSite::Stage("a command"), None, cause);
+    };
+    let (kind, site) = (
+        &calls.sim.game.commands[index],
+        FailureSite::Command(CommandKind::from_index(index as u32)),
+    );
+    calls.call_game(site, player, |sim| {
+        let mut value = core::mem::take(&mut sim.scratch.message);
+        let outcome = (kind.unpack(packed, &mut value))
+            .and_then(|()| kind.handler.execute(&value[..kind.schema.size()], player, sim));
+        sim.scratch.message = value;
+        outcome
+    })
 }

@@ -13,10 +13,11 @@ use crate::net::wire::bits::BitReader;
 use crate::net::wire::bytes::{Reader, first_item};
 use crate::net::wire::records::up;
 use crate::net::wire::{Malformed, TICK_LIMIT, input_delta};
-use crate::world::Snapshot;
+use crate::world::limits::MAX_TYPED_COMMAND_BYTES;
+use crate::world::{CommandTag, PackedCommand, Snapshot};
 
 /// Room for a command, and for records that later versions may add.
-const MAX_OTHER_RECORD_BYTES: usize = 1024;
+const MAX_OTHER_RECORD_BYTES: usize = MAX_TYPED_COMMAND_BYTES + 64;
 
 /// How a client broke the protocol.
 pub(super) struct Violation(pub &'static str);
@@ -87,13 +88,11 @@ impl UplinkReader {
                 self.next_tick += 1;
             }
             up::SEEK => self.next_tick = body.varint()?.min(TICK_LIMIT),
-            up::COMMAND => {
+            up::COMMAND | up::TYPED_COMMAND => {
                 let player = member.players.get(usize::from(body.u8()?));
                 let seat = player.and_then(|&player| seats.get_mut(player));
                 let seat = seat.ok_or(Violation("a command is from no player of this client's"))?;
-                if body.0.len() > MAX_COMMAND_BYTES {
-                    return Err(Violation("a command is too long"));
-                }
+                let command = read_command(kind, body, world)?;
                 // An honest client sends one with each input, however far ahead that is, and its
                 // whole queue after a reconnect or as it closes.
                 let limit =
@@ -101,7 +100,7 @@ impl UplinkReader {
                 if seat.commands.len() >= limit {
                     return Err(Violation("too many commands are waiting"));
                 }
-                seat.commands.push_back(body.0.to_vec());
+                seat.commands.push_back(command);
                 member.commands_taken += 1;
             }
             up::READY => {
@@ -118,4 +117,16 @@ impl UplinkReader {
         }
         Ok(())
     }
+}
+
+/// A typed command is checked here, so that no machine is sent one that it would refuse.
+fn read_command(kind: u8, mut body: Reader, world: &Snapshot) -> Result<PackedCommand, Violation> {
+    let tag = if kind == up::COMMAND { CommandTag::BYTES } else { CommandTag(body.u32()?) };
+    if kind == up::COMMAND && body.0.len() > MAX_COMMAND_BYTES {
+        return Err(Violation("a command is too long"));
+    }
+    if kind == up::TYPED_COMMAND && !world.game().is_well_formed(tag, body.0) {
+        return Err(Violation("a command is not a value of any of the game's command types"));
+    }
+    Ok(PackedCommand { tag, bytes: body.0.to_vec() })
 }
