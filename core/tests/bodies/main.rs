@@ -15,6 +15,7 @@ mod materials;
 mod near_misses;
 mod parts;
 mod platforms;
+mod random_scenes;
 mod resting;
 mod rollback;
 mod shapes;
