@@ -29,11 +29,17 @@ fn any_piece(dice: &mut Rng, most: f64) -> (Shape, Piece) {
         0 => (Shape::sphere(radius).unwrap(), (vec![Vec3::ZERO], radius)),
         1 => (Shape::capsule(radius, (radius + end.y) * 2).unwrap(), (vec![end, -end], radius)),
         2 => {
-            let corner = |bits: i32| Vec3::from_array([1, 2, 4].map(|bit| Fx::from(2 * (bits & bit).signum() - 1)));
-            (Shape::cuboid(size).unwrap(), ((0..8).map(|bits| corner(bits).scale(size) / 2).collect(), Fx::ZERO))
+            let corner = |bits: i32| {
+                Vec3::from_array([1, 2, 4].map(|bit| Fx::from(2 * (bits & bit).signum() - 1)))
+            };
+            (
+                Shape::cuboid(size).unwrap(),
+                ((0..8).map(|bits| corner(bits).scale(size) / 2).collect(), Fx::ZERO),
+            )
         }
         _ => {
-            let points: Vec<Vec3> = (0..14).map(|_| dice.direction().scale(size) * fx(0.6)).collect();
+            let points: Vec<Vec3> =
+                (0..14).map(|_| dice.direction().scale(size) * fx(0.6)).collect();
             (Shape::convex_hull(&points).unwrap(), (points, Fx::ZERO))
         }
     }
@@ -41,17 +47,20 @@ fn any_piece(dice: &mut Rng, most: f64) -> (Shape, Piece) {
 
 /// One piece or a compound of three, within 0.75 m of its origin.
 fn add_thing(stage: &mut Stage, dice: &mut Rng, pose: Pose, restitution: Fx) -> Thing {
-    let (count, mut parts, mut pieces) = ([1, 1, 3][dice.below(3) as usize], LevelBuilder::new(), vec![]);
+    let (count, mut parts, mut pieces) =
+        ([1, 1, 3][dice.below(3) as usize], LevelBuilder::new(), vec![]);
     for _ in 0..count {
         let (shape, (points, radius)) = any_piece(dice, if count == 1 { 0.85 } else { 0.5 });
-        let place = Pose::new(dice.direction() * fx(if count == 1 { 0.0 } else { 0.25 }), any_turn(dice));
+        let place =
+            Pose::new(dice.direction() * fx(if count == 1 { 0.0 } else { 0.25 }), any_turn(dice));
         parts.add(&shape, place, Surface::default()).unwrap();
         pieces.push((points.into_iter().map(|it| place.transform_point(it)).collect(), radius));
     }
     let mut settings = BodySettings::new(BodyShape::Collider);
     settings.mass = fx(*dice.choose(&[0.5, 1.0, 3.0, 20.0]).unwrap());
     let inertia = Vec3::ZERO.map(|_| settings.mass * dice.range_fx(fx(0.03), fx(0.06)));
-    (settings.inertia, settings.friction, settings.restitution) = (Some(inertia), dice.next_fx(), restitution);
+    (settings.inertia, settings.friction, settings.restitution) =
+        (Some(inertia), dice.next_fx(), restitution);
     let collider = Collider::from_level(parts.build());
     stage.object(pose, |prefab| prefab.body(settings).collider(collider.clone()));
     stage.moving(dice.direction() * 6, dice.direction() * 8);
@@ -68,7 +77,9 @@ fn any_joint(dice: &mut Rng, [object, connected]: [ObjectId; 2], pose: Pose) -> 
         2 => Joint::hinge(object, connected, axis).with_limits(least, most),
         3 => Joint::slider(object, connected, axis).with_limits(least / 2, most / 2),
         4 => Joint::ball(object, connected, axis),
-        5 => Joint::ball(object, connected, axis).with_limits(least, most).with_swing_limit(most + fx(0.2)),
+        5 => Joint::ball(object, connected, axis)
+            .with_limits(least, most)
+            .with_swing_limit(most + fx(0.2)),
         _ => Joint::wheel(object, connected, Vec3::RIGHT).with_limits(least / 4, most / 4),
     };
     joint.at(anchor)
@@ -89,7 +100,11 @@ fn scene(seed: u64, rate: u32, has_joints: bool) -> (Play, Vec<Thing>) {
         let mut dice = Rng::new(seed);
         for index in (0..BODIES).filter(|&index| has_joints && (index % 4 > 0 || index == 8)) {
             let connected = if index % 4 > 0 { ids[index - 1] } else { ObjectId::NONE };
-            sim.create_joint(any_joint(&mut dice, [ids[index], connected], sim.pose(ids[index]).unwrap()))?;
+            sim.create_joint(any_joint(
+                &mut dice,
+                [ids[index], connected],
+                sim.pose(ids[index]).unwrap(),
+            ))?;
         }
         Ok(())
     });
@@ -99,7 +114,8 @@ fn scene(seed: u64, rate: u32, has_joints: bool) -> (Play, Vec<Thing>) {
 fn energy(play: &Play, things: &[Thing], rate: u32) -> f64 {
     let half_substep = 0.5 / f64::from(rate * 240_u32.div_ceil(rate));
     let of = |(index, thing): (usize, &Thing)| {
-        let (body, centre) = (play.body(index), play.world.centre_of_mass(play.ids[index]).unwrap());
+        let (body, centre) =
+            (play.body(index), play.world.centre_of_mass(play.ids[index]).unwrap());
         let spin = play.pose(index).rotation.inverse() * body.angular_velocity();
         // A stored velocity is that of the last substep's middle, so the height is taken there too.
         let height = float(centre.y) - float(body.velocity().y) * half_substep;
@@ -112,7 +128,9 @@ fn energy(play: &Play, things: &[Thing], rate: u32) -> f64 {
 /// How deep two pieces overlap, by a search for the direction that parts them most. A search that
 /// misses it can only make this deeper.
 fn depth(a: &Piece, b: &Piece, dice: &mut Rng) -> f64 {
-    let reach = |piece: &Piece, along: Vec3| piece.0.iter().map(|it| it.dot(along)).max().unwrap() + piece.1;
+    let reach = |piece: &Piece, along: Vec3| {
+        piece.0.iter().map(|it| it.dot(along)).max().unwrap() + piece.1
+    };
     let depth_along = |along: Vec3| reach(a, along) + reach(b, -along);
     let mut best = (b.0[0] - a.0[0]).normalize();
     let mut least = depth_along(best);
@@ -137,12 +155,16 @@ fn deepest(play: &Play, things: &[Thing]) -> f64 {
         })
     };
     let (mut deepest, mut dice) = (0.0_f64, Rng::new(1));
-    for (index, piece) in (0..BODIES).flat_map(|index| placed(index).map(move |piece| (index, piece))) {
+    for (index, piece) in
+        (0..BODIES).flat_map(|index| placed(index).map(move |piece| (index, piece)))
+    {
         for point in &piece.0 {
-            let out = (*point - v(0.0, ROOM / 2.0, 0.0)).abs().to_array().into_iter().max().unwrap();
+            let out =
+                (*point - v(0.0, ROOM / 2.0, 0.0)).abs().to_array().into_iter().max().unwrap();
             deepest = deepest.max(float(out + piece.1) - ROOM / 2.0);
         }
-        let collides = |&other: &usize| !play.world.is_collision_ignored(play.ids[index], play.ids[other]);
+        let collides =
+            |&other: &usize| !play.world.is_collision_ignored(play.ids[index], play.ids[other]);
         for other in (0..index).filter(collides).flat_map(placed) {
             deepest = deepest.max(depth(&piece, &other, &mut dice));
         }

@@ -89,7 +89,9 @@ pub(super) struct Block {
     count: usize,
     locked: usize,
     jacobians: [Jacobian; 6],
-    /// The lower triangle. A locked row's column holds the factor L, and the free rows' corner is the
+    /// The lower triangle of the inverse mass matrix.
+    inverse_masses: [[Fx; 6]; 6],
+    /// The same, factored. A locked row's column holds the factor L, and the free rows' corner is the
     /// Schur complement: their inverse mass matrix while the locked rows hold.
     matrix: [[Fx; 6]; 6],
     /// Each row's effective mass.
@@ -128,6 +130,7 @@ impl Block {
                     if row.is_angular { spins } else { spins + pushed.dot(other.linear) };
             }
         }
+        self.inverse_masses = self.matrix;
         let matrix = &mut self.matrix;
         for pivot in 0..self.locked {
             self.masses[pivot] = Reciprocal::of(matrix[pivot][pivot]);
@@ -150,6 +153,19 @@ impl Block {
         for (speed, row) in speeds.iter_mut().zip(&self.jacobians[..self.count]) {
             *speed = row.linear.dot(relative) + row.angular[1].dot(*b_spin)
                 - row.angular[0].dot(*a_spin);
+        }
+        speeds
+    }
+
+    /// The speeds that these impulses would give.
+    pub(super) fn speeds_from(&self, impulses: &[Fx; 6]) -> [Fx; 6] {
+        let mut speeds = [Fx::ZERO; 6];
+        for (row, &impulse) in
+            impulses[..self.count].iter().enumerate().filter(|it| *it.1 != Fx::ZERO)
+        {
+            for (other, speed) in speeds[..self.count].iter_mut().enumerate() {
+                *speed += self.inverse_masses[row.max(other)][row.min(other)] * impulse;
+            }
         }
         speeds
     }

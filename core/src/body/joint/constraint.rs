@@ -2,20 +2,19 @@
 //! would stretch.
 
 use super::block::{Block, Mobility, Velocities};
-use super::drives::{FreeRow, Softness, bias};
+use super::drives::{FreeRow, LEAK, Softness, bias_rate};
 use super::rows::{Frames, Row, Rows};
 use super::{JointKind, JointSettings};
 use crate::body::arithmetic::at_most;
-use crate::body::motion::units::{SPEED_BITS, clamped};
+use crate::body::motion::units::{MAX_BIAS_SPEED, SPEED_BITS, clamped};
 use crate::body::motion::{Demand, Integrator, SolverBody, StepTiming, Strain, Substeps};
 use crate::body::rotation::Rotation;
-use crate::math::units::{METRE, Point, length_of};
+use crate::math::units::{METRE, Point, length_of, times_far};
 use crate::math::{Fx, Vec3};
 use crate::schema::{PlainState, plain_state};
 
-/// The share of its impulses that a joint starts each substep with. One joint makes the rest up at
-/// once, and is rigid. A chain of them does not, and the loss is what damps its slow sway.
-const WARM_START: Fx = Fx::from_ratio(7, 8);
+/// An error that is new in this tick may close at this speed.
+const MIN_PUSH: Fx = Fx::from_ratio(1, 100);
 const MAX_IMPULSE: Fx = Fx::from_int(2000);
 
 plain_state! {
@@ -91,6 +90,8 @@ pub(in crate::body) struct JointConstraint {
     main_speed: Fx,
     /// Its error over its tolerance, when the tick began.
     start_strain: i64,
+    /// How fast it may close an error that its load does not account for.
+    max_push: Fx,
 }
 
 impl JointConstraint {
@@ -109,6 +110,7 @@ impl JointConstraint {
             totals: Default::default(),
             main_speed: Fx::ZERO,
             start_strain: 0,
+            max_push: Fx::ZERO,
         }
     }
 
@@ -143,6 +145,10 @@ impl JointConstraint {
             self.impulses.motor = Fx::ZERO;
         }
         self.start_strain = self.error_ratio();
+        // No faster at a high level than at the lowest, or a chain that had stretched would snap back
+        // when it stiffened.
+        let push = largest(&self.errors()) * bias_rate(self.rate >> substeps.level);
+        self.max_push = push.clamp(MIN_PUSH, Fx::from_int(MAX_BIAS_SPEED >> SPEED_BITS));
     }
 
     /// Works out the rows for the bodies' present poses.
@@ -177,6 +183,30 @@ impl JointConstraint {
         if row.is_angular { self.mobility.radius } else { Fx::ONE }
     }
 
+    /// How far each row is past where it should be held, in metres.
+    fn errors(&self) -> [Fx; 6] {
+        let mut errors = [Fx::ZERO; 6];
+        for (index, (error, row)) in errors.iter_mut().zip(&self.rows.all).enumerate() {
+            let allowed = match row.limits {
+                _ if index < self.rows.locked => Fx::ZERO,
+                Some([least, most]) => row.position.clamp(least, most),
+                None => continue,
+            };
+            *error = (row.position - allowed) * self.scale_of(row);
+        }
+        errors
+    }
+
+    /// What the soft constraint adds to each row's speed: its error, less what its load accounts for.
+    fn biases(&self) -> [Fx; 6] {
+        let (errors, loads) = (self.errors(), self.block.speeds_from(&self.impulses.rigid));
+        // One factor serves all rows. Clamped one by one, they would push in a circle and add energy.
+        let (most, error) = (self.max_push + LEAK * largest(&loads), largest(&errors));
+        let rate = bias_rate(self.rate);
+        let rate = if error * rate > most { most / error } else { rate };
+        core::array::from_fn(|index| errors[index] * rate + loads[index] * LEAK)
+    }
+
     /// All that acts on each row.
     fn sums(&self) -> [Fx; 6] {
         let JointImpulses { mut rigid, springs, motor, .. } = self.impulses;
@@ -187,7 +217,6 @@ impl JointConstraint {
     }
 
     pub(in crate::body) fn warm_start(&mut self, integrator: &mut Integrator) {
-        self.impulses.rigid.iter_mut().for_each(|impulse| *impulse *= WARM_START);
         for (row, spring) in self.rows.all.iter().zip(&mut self.impulses.springs) {
             if row.is_fleeting {
                 *spring = Fx::ZERO;
@@ -201,14 +230,18 @@ impl JointConstraint {
     pub(in crate::body) fn solve(&mut self, integrator: &mut Integrator, is_biased: bool) {
         let (mut velocities, locked) = (self.read(integrator), self.rows.locked);
         let (mut speeds, mut changes) = (self.block.speeds(&velocities), [Fx::ZERO; 6]);
-        if is_biased {
-            for (speed, row) in speeds.iter_mut().zip(&self.rows.all[..locked]) {
-                *speed += bias(row.position * self.scale_of(row), self.rate);
-            }
+        let biases = is_biased.then(|| self.biases());
+        for (speed, bias) in speeds[..locked].iter_mut().zip(biases.into_iter().flatten()) {
+            *speed += bias;
         }
         self.block.eliminate(&mut speeds);
         for index in locked..self.rows.all.len() {
-            self.solve_free_row(index, is_biased, &mut speeds, &mut changes[index]);
+            self.solve_free_row(
+                index,
+                biases.map(|it| it[index]),
+                &mut speeds,
+                &mut changes[index],
+            );
         }
         self.block.complete(&speeds, &mut changes);
         for (impulse, change) in self.impulses.rigid.iter_mut().zip(&mut changes[..locked]) {
@@ -227,7 +260,7 @@ impl JointConstraint {
     fn solve_free_row(
         &mut self,
         index: usize,
-        is_biased: bool,
+        bias: Option<Fx>,
         speeds: &mut [Fx; 6],
         total: &mut Fx,
     ) {
@@ -240,7 +273,7 @@ impl JointConstraint {
             *total += change;
         };
         let impulses = &mut self.impulses;
-        if let Some(stretch) = row.stretch.filter(|_| is_biased) {
+        if let Some(stretch) = row.stretch.filter(|_| bias.is_some()) {
             update(&mut impulses.springs[index], &|free, old| {
                 self.softness.solve(free, stretch, old)
             });
@@ -252,7 +285,7 @@ impl JointConstraint {
         if let Some([least, most]) = row.limits {
             let gaps = [row.position - least, most - row.position];
             update(&mut impulses.rigid[index], &|free, old| {
-                free.limit(gaps, (self.rate, is_biased), old)
+                free.limit(gaps, (self.rate, bias.unwrap_or_default()), old)
             });
         }
     }
@@ -295,13 +328,9 @@ impl JointConstraint {
         // A beam's end sags by the sum of its joints' angles, each times the length beyond it.
         let angular = if is_beam { METRE / 1000 } else { METRE / 50 };
         let linear = (length_of(self.mobility.radius) / 64).min(METRE / 200);
-        let ratios = self.rows.all.iter().enumerate().map(|(index, row)| {
-            let error = match row.limits {
-                _ if index < self.rows.locked => row.position.abs(),
-                Some([least, most]) => (least - row.position).max(row.position - most),
-                None => Fx::ZERO,
-            };
-            Strain::ratio(length_of(error), if row.is_angular { angular } else { linear })
+        let angular = times_far(length_of(self.mobility.radius), angular << 6);
+        let ratios = self.rows.all.iter().zip(self.errors()).map(|(row, error)| {
+            Strain::ratio(length_of(error.abs()), if row.is_angular { angular } else { linear })
         });
         ratios.max().unwrap_or(0)
     }
@@ -329,6 +358,10 @@ impl JointConstraint {
             impulses: JointImpulses { level: self.demands[1].0.into(), ..self.impulses },
         }
     }
+}
+
+fn largest(values: &[Fx; 6]) -> Fx {
+    values.iter().fold(Fx::ZERO, |most, value| most.max(value.abs()))
 }
 
 /// Returns the change.

@@ -2,16 +2,15 @@
 
 use super::block::Reciprocal;
 use super::{JointMotor, JointSpring};
-use crate::body::motion::units::{MAX_BIAS_SPEED, SPEED_BITS};
 use crate::math::Fx;
 
-/// The share of an error that one substep removes.
-const BIAS_FACTOR: Fx = Fx::from_ratio(1, 5);
+/// A joint is a soft constraint, as a contact is. This is the share of its impulses that it gives up in
+/// each substep, which damps the slow sway of a chain.
+pub(super) const LEAK: Fx = Fx::from_ratio(1, 5);
 
-/// The speed at which an error is corrected. `rate` is substeps in a second.
-pub(super) fn bias(error: Fx, rate: i32) -> Fx {
-    let most = Fx::from_int(MAX_BIAS_SPEED >> SPEED_BITS);
-    (error * BIAS_FACTOR * rate).clamp(-most, most)
+/// The speed at which an error of one is corrected, at `rate` substeps in a second.
+pub(super) fn bias_rate(rate: i32) -> Fx {
+    LEAK * rate
 }
 
 /// A free row, as it is now. Lengths are in metres, at the joint's radius if the row is angular.
@@ -57,12 +56,11 @@ impl FreeRow {
 
     /// The limits' new impulse, which is positive at the lower one. They are speculative: the row may
     /// go just fast enough to reach one in this substep.
-    pub(super) fn limit(&self, gaps: [Fx; 2], (rate, is_biased): (i32, bool), impulse: Fx) -> Fx {
-        let [down, up] = gaps.map(|gap| match gap * self.scale {
-            gap if gap > Fx::ZERO => gap.min(Fx::from_int(1000)) * rate,
-            gap if is_biased => bias(gap, rate),
-            _ => Fx::ZERO,
-        });
+    pub(super) fn limit(&self, gaps: [Fx; 2], (rate, bias): (i32, Fx), impulse: Fx) -> Fx {
+        let room = |gap: Fx, past: Fx| {
+            if gap > Fx::ZERO { (gap * self.scale).min(Fx::from_int(1000)) * rate } else { past }
+        };
+        let [down, up] = [room(gaps[0], bias), room(gaps[1], -bias)];
         let [at_lower, at_upper] =
             [self.speed + down, self.speed - up].map(|it| impulse - self.mass.times(it));
         at_lower.max(Fx::ZERO) + at_upper.min(Fx::ZERO)

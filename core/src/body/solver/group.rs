@@ -105,10 +105,12 @@ impl Group {
         each_joint(problem.joints, &mut |it| it.solve(integrator, true));
         passes::run(Solve { substeps, is_biased: true }, batches, integrator);
         integrator.integrate_positions(substeps);
-        each_joint(problem.joints, &mut |it| {
-            it.linearize(problem.bodies, integrator, substeps);
-            it.solve(integrator, false);
-        });
+        // Backward, or the joints would pass impulses along more readily one way, and could flutter.
+        for &index in joints.iter().rev() {
+            let joint = &mut problem.joints[index as usize];
+            joint.linearize(problem.bodies, integrator, substeps);
+            joint.solve(integrator, false);
+        }
         passes::run(Measure, batches, integrator);
         passes::run(Solve { substeps, is_biased: false }, batches, integrator);
     }
