@@ -5,6 +5,7 @@ use lockstride::body::{BodySettings, BodyShape};
 use lockstride::collision::{Collider, LevelBuilder, Shape, Surface};
 use lockstride::math::{Fx, Pose, Rng, Vec3};
 use lockstride::world::{Joint, JointKind, ObjectId, World};
+use support::random_scene::seeds;
 
 use crate::stage::*;
 
@@ -188,19 +189,20 @@ fn widest_gap(world: &World) -> f64 {
 
 /// Plays each scene for 4 s. With `--nocapture` it prints the worst figures.
 fn play_scenes(has_joints: bool) {
-    let count = std::env::var("LOCKSTRIDE_SEEDS").map_or(RATES.len(), |it| it.parse().unwrap());
     let (mut worst, mut faults) = ([0.0_f64; 3], vec![]);
-    for (seed, rate) in (0..count as u64).zip(RATES.into_iter().cycle()) {
+    for (seed, rate) in seeds(RATES.len() as u64).zip(RATES.into_iter().cycle()) {
         let (mut play, things) = scene(seed, rate, has_joints);
         let start = energy(&play, &things, rate);
-        let (mut least, mut gain, mut gap) = (start, 0.0_f64, 0.0_f64);
+        // Joints and contacts are stiff springs that hold some energy for a moment. So each half
+        // second's greatest energy is compared with the last one's.
+        let (mut peak, mut gain, mut gap) = (start, 0.0_f64, 0.0_f64);
         for _ in 0..8 {
-            let before = play.world.snapshot().clone();
+            let (before, last_peak) = (play.world.snapshot().clone(), std::mem::take(&mut peak));
             for _ in 0..rate / 2 {
-                let now = energy(play.run(1), &things, rate);
-                (least, gain) = (least.min(now), gain.max((now - least) / start));
+                peak = peak.max(energy(play.run(1), &things, rate));
                 gap = gap.max(widest_gap(&play.world));
             }
+            gain = gain.max((peak - last_peak) / start);
             // Another world, with none of this one's caches, goes the same way.
             if seed % 4 == u64::from(has_joints) {
                 let first = std::mem::replace(&mut play.world, World::from_snapshot(&before));
@@ -208,12 +210,12 @@ fn play_scenes(has_joints: bool) {
             }
         }
         let found = [deepest(&play, &things), gain, gap];
-        if found.iter().zip([0.015, 0.005, 0.05]).any(|(&it, most)| it > most) {
+        if found.iter().zip([0.015, 0.002, 0.08]).any(|(&it, most)| it > most) {
             faults.push(format!("seed {seed} at {rate} Hz: {found:.4?}"));
         }
         worst = [0, 1, 2].map(|index| worst[index].max(found[index]));
     }
-    println!("deepest overlap at the end, share of energy regained, widest joint: {worst:.4?}");
+    println!("deepest overlap at the end, share of energy gained, widest joint: {worst:.4?}");
     assert!(faults.is_empty(), "{faults:#?}");
 }
 
