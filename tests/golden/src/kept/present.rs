@@ -8,7 +8,7 @@ use lockstride::session::Session;
 use lockstride::world::*;
 
 use super::games::harbour::{self, Edition, Helm, Tool};
-use super::games::{harbour_level, pilgrim};
+use super::games::{factory_level, harbour_level, pilgrim};
 use super::transcript;
 use crate::Result;
 
@@ -32,6 +32,7 @@ pub(super) fn samples() -> Result<Vec<Sample>> {
         sample("harbour-level", harbour_level::harbour(Harbour)?.to_bytes(), of_level),
         sample("harbour-snapshot", harboured, |file| snapshot(&game(Harbour)?, file)),
         sample("harbour-replay", harbouring, |file| replay(&game(Harbour)?, file, 100)),
+        sample("factory-level", factory_level::level()?.to_bytes(), of_level),
         sample("quay-snapshot", quayed, |file| snapshot(&game(Quay)?, file)),
         sample("quay-replay", quaying, |file| replay(&game(Quay)?, file, 100)),
     ])

@@ -8,8 +8,8 @@ use lockstride::session::Session;
 use lockstride::world::*;
 
 use super::games::harbour::{self, Edition, Sailor, Watch};
-use super::games::harbour_level;
 use super::games::pilgrim::{self, EASTWARD, Pilgrim, PilgrimState};
+use super::games::{factory_level, harbour_level};
 use super::*;
 
 const ADVICE: &str = "users' files would fare the same. Undo the change; or raise the format's \
@@ -20,6 +20,11 @@ fn read(path: &str) -> Vec<u8> {
     fs::read(Path::new(ROOT).join(path)).unwrap_or_else(|it| panic!("{path}: {it}: {ADVICE}"))
 }
 
+/// The oldest version of its format that could hold the file of this name.
+fn first_version(name: &str) -> u32 {
+    if name == "factory-level" { 2 } else { 1 }
+}
+
 /// The file of each version up to the present one, oldest first.
 fn kept(name: &str) -> Vec<Vec<u8>> {
     let present = present::samples().unwrap().into_iter().find(|it| it.name == name).unwrap();
@@ -28,7 +33,7 @@ fn kept(name: &str) -> Vec<Vec<u8>> {
         assert_eq!(version_of(&file), version);
         file
     };
-    (1..=version_of(&present.file)).map(read).collect()
+    (first_version(name)..=version_of(&present.file)).map(read).collect()
 }
 
 /// Each game, and how the names of its files start.
@@ -45,7 +50,9 @@ fn snapshots(prefix: &str, game: &Game) -> Vec<Snapshot> {
 #[test]
 fn every_file_reads_as_it_did_in_the_release_that_wrote_it() {
     for Sample { name, file, transcribe } in present::samples().unwrap() {
-        for [binary, text] in (1..=version_of(&file)).map(|version| paths(name, version)) {
+        for [binary, text] in
+            (first_version(name)..=version_of(&file)).map(|version| paths(name, version))
+        {
             let now = transcribe(&read(&binary));
             let now = now.unwrap_or_else(|it| panic!("{binary} does not open: {it}: {ADVICE}"));
             let then = String::from_utf8(read(&text)).unwrap();
@@ -61,7 +68,8 @@ fn every_file_reads_as_it_did_in_the_release_that_wrote_it() {
 #[test]
 fn a_level_that_is_built_in_code_is_the_one_that_was_stored() {
     let harbour = harbour_level::harbour(Edition::Harbour);
-    for (name, built) in [("level", pilgrim::level()), ("harbour-level", harbour)] {
+    let factory = ("factory-level", factory_level::level());
+    for (name, built) in [("level", pilgrim::level()), ("harbour-level", harbour), factory] {
         let (files, built) = (kept(name), built.unwrap());
         assert!(files.last() == Some(&built.to_bytes()), "{name}: {ADVICE}");
         for file in files {

@@ -8,7 +8,7 @@ use std::fmt::{Display, Write};
 
 use lockstride::body::{Body, BodyShape};
 use lockstride::character::{Character, CharacterShape, Motor};
-use lockstride::collision::{ColliderId, Filter, Level, Space, Surface};
+use lockstride::collision::{ColliderId, Filter, Level, Material, Space, Surface};
 use lockstride::math::{Fx, Pose, Vec3};
 use lockstride::net::{Phase, SessionCallbacks, SessionSettings};
 use lockstride::replay::Replay;
@@ -68,6 +68,15 @@ pub(super) fn level(level: &Level) -> Result<String> {
     writeln!(text, "{kept} triangles and {dropped} without area, from {min} to {max}")?;
     for (index, (_, place, its)) in level.colliders().enumerate() {
         writeln!(text, "collider {index}: {}; {}", pose(place), surface(its))?;
+        let material = level.material(index as u32);
+        if material != Material::DEFAULT {
+            let [friction, restitution] = [material.friction, material.restitution]
+                .map(|value| value.map_or("the body's".into(), |value| numbers(&[value])));
+            writeln!(text, "  friction {friction}, by {:?}", material.friction_combine)?;
+            writeln!(text, "  restitution {restitution}, by {:?}", material.restitution_combine)?;
+            let sides = if material.is_one_sided { "one side" } else { "two sides" };
+            writeln!(text, "  surface velocity {}; {sides}", vector(material.surface_velocity))?;
+        }
         // Two points that tell the shapes apart. The second is over the harbour's hole.
         let tops = [(10, 20), (150, 300)].map(|(x, z)| {
             let above = place.position + Vec3::from_ints(x, 5000, z) / 100;
