@@ -62,6 +62,8 @@ pub(super) struct Columns {
     /// The greatest error of speed that a row acts on, which keeps its impulse within a lane.
     pub(super) max_error: Column,
     pub(super) max_load: Column,
+    /// A mask of the contacts that have neither a bias nor a spring.
+    pub(super) is_rigid: Column,
     pub(super) points: [PointRow; 4],
     pub(super) sliding: FrictionRows<2>,
     pub(super) twist: FrictionRows<1>,
@@ -130,6 +132,7 @@ impl Batch {
             columns.bodies[side][lane] = body;
             put(&mut columns.shares[side], lane, freedom.map(|is_free| i32::from(is_free) * share));
         }
+        columns.is_rigid[lane] = -i32::from(contact.is_rigid);
         contents.has_second |= contact.second.is_some();
         contents.points = contents.points.max(contact.point_count);
         put(&mut columns.normal, lane, direction(contact.normal));

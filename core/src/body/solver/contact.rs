@@ -25,6 +25,8 @@ pub(crate) struct ContactConstraintDef<'a> {
     pub(crate) bounce_threshold: i64,
     /// In newtons.
     pub(crate) max_force: Option<Fx>,
+    /// For a contact that starts each tick at no separation. A soft one needs its sag to bear a load.
+    pub(crate) is_rigid: bool,
     /// The same contact's impulses in the tick before.
     pub(crate) warm_start: Option<&'a WarmStartImpulses>,
 }
@@ -42,6 +44,7 @@ impl<'a> ContactConstraintDef<'a> {
             restitution: 0,
             bounce_threshold: METRE,
             max_force: None,
+            is_rigid: false,
             warm_start: None,
         }
     }
@@ -103,6 +106,7 @@ pub(super) struct ContactConstraint {
     pub(super) max_load: Option<i64>,
     /// Whether it can have an impact. Not if its force is limited, or if it is a deep overlap.
     pub(super) can_collide: bool,
+    pub(super) is_rigid: bool,
     /// Whether it was no contact in the last tick.
     pub(super) is_new: bool,
     pub(super) warm_start: Impulses,
@@ -169,6 +173,7 @@ impl Solver {
                         .inner_radius
                         .min(other.map_or(i64::MAX, |it| it.0.extent.inner_radius))
                         / 2,
+            is_rigid: def.is_rigid,
             is_new: def.warm_start.is_none(),
             warm_start: Impulses::default(),
             demands: Default::default(),

@@ -132,13 +132,15 @@ pub(super) fn solve_points<L: Lanes, const PAIR: bool>(
             // sagged would be thrown into the air when it stiffened.
             let start = speed_of(L::load(&point.start_separation, first), substeps);
             let push = product::<L, SHARE>(start, L::splat(BIAS_FACTOR >> substeps.level));
-            let push = push.min(L::splat(-MIN_PUSH)).max(L::splat(-MAX_BIAS_SPEED));
+            let is_rigid = L::load(&columns.is_rigid, first);
+            let push =
+                is_rigid.select(zero, push.min(L::splat(-MIN_PUSH)).max(L::splat(-MAX_BIAS_SPEED)));
             let rigid = impulse
                 - product::<L, MASS>(mass, within(speed + is_open.select(gap, push), max_error));
             let error = within(speed + product::<L, SHARE>(gap, L::splat(BIAS_FACTOR)), max_error);
             let soft =
                 product::<L, SHARE>(impulse - product::<L, MASS>(mass, error), L::splat(FIRMNESS));
-            is_open.select(rigid, soft.min(rigid))
+            is_open.min(is_rigid).select(rigid, soft.min(rigid))
         } else {
             // A speculative contact that slowed the body now would rob it of its bounce.
             mass = is_open.and(L::splat(1).exceeds(impulse)).select(zero, mass);
