@@ -86,7 +86,7 @@ fn any_joint(dice: &mut Rng, [object, connected]: [ObjectId; 2], pose: Pose) -> 
     joint.at(anchor)
 }
 
-fn scene(seed: u64, rate: u32, has_joints: bool) -> (Play, Vec<Thing>) {
+fn scene(seed: u64, rate: u32) -> (Play, Vec<Thing>) {
     let (mut dice, mut stage) = (Rng::new(seed), Stage::default());
     stage.room(ROOM).game.tick_rate(rate);
     let restitution = fx([0.0, 0.0, 0.6][dice.below(3) as usize]);
@@ -96,10 +96,14 @@ fn scene(seed: u64, rate: u32, has_joints: bool) -> (Play, Vec<Thing>) {
         add_thing(&mut stage, &mut dice, pose, restitution)
     });
     let things = things.collect();
-    let mut play = stage.start();
+    (stage.start(), things)
+}
+
+/// In the first tick, and so between bodies that are moving apart.
+fn tie_rows(play: &mut Play, seed: u64) {
     play.act(1, move |sim, ids| {
         let mut dice = Rng::new(seed);
-        for index in (0..BODIES).filter(|&index| has_joints && (index % 4 > 0 || index == 8)) {
+        for index in (0..BODIES).filter(|&index| index % 4 > 0 || index == 8) {
             let connected = if index % 4 > 0 { ids[index - 1] } else { ObjectId::NONE };
             sim.create_joint(any_joint(
                 &mut dice,
@@ -109,7 +113,6 @@ fn scene(seed: u64, rate: u32, has_joints: bool) -> (Play, Vec<Thing>) {
         }
         Ok(())
     });
-    (play, things)
 }
 
 fn energy(play: &Play, things: &[Thing], rate: u32) -> f64 {
@@ -191,8 +194,11 @@ fn widest_gap(world: &World) -> f64 {
 fn play_scenes(has_joints: bool) {
     let (mut worst, mut faults) = ([0.0_f64; 3], vec![]);
     for (seed, rate) in seeds(RATES.len() as u64).zip(RATES.into_iter().cycle()) {
-        let (mut play, things) = scene(seed, rate, has_joints);
+        let (mut play, things) = scene(seed, rate);
         let start = energy(&play, &things, rate);
+        if has_joints {
+            tie_rows(&mut play, seed);
+        }
         // Joints and contacts are stiff springs that hold some energy for a moment. So each half
         // second's greatest energy is compared with the last one's.
         let (mut peak, mut gain, mut gap) = (start, 0.0_f64, 0.0_f64);
