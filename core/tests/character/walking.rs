@@ -270,3 +270,48 @@ fn masks_and_switches_decide_what_blocks() {
     assert!(!stage.step(walk(0.0, 0.0)).is_grounded());
     assert!(!stage.space.set_level_collider_enabled(2, false));
 }
+
+/// A ramp of 44 degrees that falls toward +x, between two faces that are a little too steep. They
+/// close in on it uphill.
+fn pocket() -> Vec<Obstacle> {
+    let ramp = |x: f64, z: f64| [x, -0.95 * x - 0.2 * z, z];
+    let bank = |x: f64, z: f64| [x, -0.95 * x - 0.7 * z, z];
+    let other = |x: f64, z: f64| [x, -1.4 * x + 0.4 * z - 0.45, z];
+    vec![
+        Obstacle::mesh(&[[ramp(-9.0, 0.0), ramp(40.0, 0.0), ramp(40.0, 9.0), ramp(-9.0, 9.0)]]),
+        Obstacle::mesh(&[[bank(-9.0, -9.0), bank(40.0, -9.0), bank(40.0, 0.0), bank(-9.0, 0.0)]]),
+        Obstacle::mesh(&[[other(-4.0, -9.0), other(2.0, -9.0), other(2.0, 3.0), other(-4.0, 3.0)]]),
+    ]
+}
+
+#[test]
+fn a_walker_leaves_a_pocket_on_a_ramp_only_where_that_gets_it_somewhere() {
+    let run = |speed: f64| {
+        let mut stage = Stage::new(&pocket()).walker([0.0, 0.3, 0.5]).settled();
+        stage.run((900.0 / speed) as i32, walk(-speed / 10.0, -speed))
+    };
+    // At a run it crosses the steep face, and never stands still before it.
+    let samples = run(5.0);
+    assert!(samples.iter().all(|sample| sample.stride > 0.001));
+    assert!(samples.iter().any(|sample| sample.z < -0.3));
+    // At a stroll it would only slide back.
+    let samples = run(1.0);
+    assert_grounded(&samples);
+    assert_still(&samples[800..]);
+}
+
+#[test]
+fn a_character_that_clings_to_a_steep_face_reports_it_and_keeps_its_height() {
+    for degrees in [47.0, 60.0, 80.0_f64] {
+        let start = [1.0 + 9.0 / degrees.to_radians().tan() - 0.6, 9.0, 0.0];
+        let mut stage =
+            Stage::new(&[hill(degrees)]).custom(start, |_, motor| motor.slide_speed = fx(0.0));
+        let landed = (0..120).map(|_| stage.step(walk(0.0, 0.0))).last().unwrap();
+        for sample in
+            [walk(2.0, 0.0), walk(0.0, 3.0), walk(1.0, -2.0)].map(|it| stage.run(30, it)).concat()
+        {
+            assert_eq!(sample.character.ground(), Ground::Steep, "{degrees}");
+            assert_near(sample.y, landed.y, EXACT);
+        }
+    }
+}

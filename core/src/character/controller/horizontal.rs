@@ -5,12 +5,19 @@ use super::ground_following::TrialPose;
 use super::mover::CharacterMover;
 use crate::character::dimensions::{PENETRATION_TOLERANCE, POSITION_TOLERANCE};
 use crate::character::report::CollisionFlags;
-use crate::math::units::{ONE, Point};
+use crate::math::units::{ONE, Point, Unit};
 
 /// Bounds the time that any one leg of a move takes.
 pub(super) const MAX_SUBSTEPS: i64 = 1 << 16;
 /// A failed substep is tried again this many times, each at half the length.
 pub(super) const HALVINGS: u32 = 3;
+/// Bounds the time that trying a slide out of a pocket takes.
+const MAX_TRIAL_STEPS: i64 = 128;
+
+/// Within 1.3 degrees.
+const fn is_level(normal: Unit) -> bool {
+    normal.y() > ONE - (ONE >> 12)
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Outcome {
@@ -69,6 +76,44 @@ impl CharacterMover<'_> {
             self.hits.truncate(hit_count);
         }
         has_gained
+    }
+
+    /// A ramp's ground can end in a pocket between steep faces, although the way along one of them
+    /// leads off the ramp and downhill. Taking that way blindly would often slide back into the pocket,
+    /// and jitter. So the slide is tried first, as if `wish` were held and `fall` were the first of a
+    /// free fall, and the character steps off only if it would get somewhere.
+    #[inline(never)]
+    pub(super) fn leave_pocket(&mut self, wish: Point, fall: i64) {
+        let is_on_ramp = self.ground().is_some_and(|it| it.is_face && !is_level(it.normal));
+        let Some((direction, length)) = is_on_ramp.then(|| wish.direction_and_length()).flatten()
+        else {
+            return;
+        };
+        let parts = (length - 1) / self.dimensions.max_substep() + 1;
+        let (wish, fall) =
+            (wish.share(1, parts), (fall / parts / parts).min(self.dimensions.radius));
+        let (start, support, flags, hit_count) =
+            (self.centre, self.support, self.flags, self.hits.len());
+        if !self.step_off_edge(wish) {
+            return;
+        }
+        let first = (self.centre, self.support, self.flags, self.hits.len());
+        for step in 0..MAX_TRIAL_STEPS {
+            self.fall(fall * (2 * step + 1));
+            let has_ended =
+                self.ground().is_some() || start.y - self.centre.y > 2 * self.dimensions.radius;
+            if has_ended || !self.substep(wish, false) {
+                break;
+            }
+        }
+        let is_way_out = (self.centre - start).along(direction) > self.dimensions.radius / 2;
+        let kept;
+        (self.centre, self.support, self.flags, kept) =
+            if is_way_out { first } else { (start, support, flags, hit_count) };
+        self.hits.truncate(kept);
+        if is_way_out {
+            self.record_waypoint();
+        }
     }
 
     fn try_substep(&mut self, wish: Point, is_rising: bool) -> Outcome {
@@ -154,9 +199,7 @@ impl CharacterMover<'_> {
 
     /// Whether the walls that block the character on its ground might let it by a little higher up.
     fn may_step_over(&self, walls: &Walls) -> bool {
-        let is_flat = self
-            .ground()
-            .is_some_and(|ground| ground.is_face && ground.normal.y() > ONE - (ONE >> 12));
+        let is_flat = self.ground().is_some_and(|ground| ground.is_face && is_level(ground.normal));
         !is_flat && walls.all().any(|wall| wall.contact.normal.y() > ONE >> 6)
     }
 
@@ -190,7 +233,7 @@ impl CharacterMover<'_> {
     }
 
     /// Finds what the character stands on, when something other than its own move may have changed it.
-    pub(super) fn find_ground(&mut self) {
+    pub(in crate::character) fn find_ground(&mut self) {
         if self.ground().is_none() {
             return self.land_if_touching();
         }

@@ -2,7 +2,7 @@
 
 use super::depenetration::Clearance;
 use super::mover::CharacterMover;
-use crate::character::dimensions::{Dimensions, PENETRATION_TOLERANCE};
+use crate::character::dimensions::{Dimensions, PENETRATION_TOLERANCE, POSITION_TOLERANCE};
 use crate::character::report::{CollisionFlags, Moved};
 use crate::character::state::Character;
 use crate::collision::{CharacterFilter, ObstacleFilter, Space};
@@ -134,6 +134,8 @@ impl CharacterMover<'_> {
         }
 
         let start = self.centre;
+        let is_clinging = (-POSITION_TOLERANCE..=0).contains(&rise)
+            && self.support.is_some_and(|support| !support.is_walkable);
         if rise > 0 {
             self.move_vertically(rise);
         }
@@ -145,12 +147,18 @@ impl CharacterMover<'_> {
                 });
             }
             self.move_horizontally(sideways, rise > 0);
+            if self.centre == start && rise < 0 {
+                self.leave_pocket(sideways, -rise);
+            }
         }
         if (may_overlap || has_up_changed || !on_level) && self.centre == start && rise <= 0 {
             self.find_ground();
         }
         if rise < 0 {
             self.move_vertically(rise);
+        }
+        if is_clinging && self.support.is_none() {
+            self.cling();
         }
         if self.trace.is_on && self.centre == put_at + sideways.with_y(rise) {
             self.straighten_trace(put_at);

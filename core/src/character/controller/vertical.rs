@@ -1,14 +1,14 @@
 //! The upward and downward legs of a move, in substeps: ceilings, landing, and sliding down steep
 //! slopes.
 
-use super::collide_and_slide::{SlideMode, Wall, Walls};
+use super::collide_and_slide::{SlideMode, Walls};
 use super::ground_following::GroundContact;
 use super::ground_rules::Support;
 use super::horizontal::{HALVINGS, MAX_SUBSTEPS};
 use super::mover::CharacterMover;
 use crate::character::dimensions::{PENETRATION_TOLERANCE, POSITION_TOLERANCE};
 use crate::character::report::CollisionFlags;
-use crate::collision::{DropHit, DropRange};
+use crate::collision::{Contact, DropHit, DropRange, Handle};
 use crate::math::units::{Point, Unit, div_ratio};
 
 /// How a slide up or down ended.
@@ -113,11 +113,21 @@ impl CharacterMover<'_> {
         match slide {
             Slide::Passed(centre) => {
                 let steep = lowest.filter(|wall| wall.contact.normal.y() > 0);
-                self.commit(centre, steep.map(|wall| self.support_against(wall, centre, false)))
+                self.commit(
+                    centre,
+                    steep.map(|wall| {
+                        self.support_against((wall.handle, &wall.contact), centre, false)
+                    }),
+                )
             }
             Slide::Stopped(centre) => {
                 let centre = self.without_slip(centre, &walls).unwrap_or(centre);
-                self.commit(centre, lowest.map(|wall| self.support_against(wall, centre, true)));
+                self.commit(
+                    centre,
+                    lowest.map(|wall| {
+                        self.support_against((wall.handle, &wall.contact), centre, true)
+                    }),
+                );
                 false
             }
         }
@@ -197,14 +207,19 @@ impl CharacterMover<'_> {
         Slide::Stopped(self.centre)
     }
 
-    fn support_against(&self, wall: &Wall, centre: Point, is_walkable: bool) -> Support {
-        let is_walkable_normal = self.dimensions.is_walkable_normal(wall.contact.normal);
+    fn support_against(
+        &self,
+        (handle, contact): (Handle, &Contact),
+        centre: Point,
+        is_walkable: bool,
+    ) -> Support {
+        let is_walkable_normal = self.dimensions.is_walkable_normal(contact.normal);
         Support {
             is_walkable,
-            owner: self.query.owner(wall.handle),
-            normal: if is_walkable && !is_walkable_normal { Unit::UP } else { wall.contact.normal },
-            is_face: wall.contact.on_face && is_walkable_normal,
-            step_base: (wall.contact.point.y - centre.y).min(0),
+            owner: self.query.owner(handle),
+            normal: if is_walkable && !is_walkable_normal { Unit::UP } else { contact.normal },
+            is_face: contact.on_face && is_walkable_normal,
+            step_base: (contact.point.y - centre.y).min(0),
         }
     }
 
@@ -227,6 +242,20 @@ impl CharacterMover<'_> {
         } else if (self.centre - start).max_abs() <= PENETRATION_TOLERANCE {
             self.centre = start;
         }
+    }
+
+    /// Only a fall finds steep ground, so a character that crosses it without one would be marked as
+    /// in the air. This keeps the steep face that it still touches.
+    #[cold]
+    pub(super) fn cling(&mut self) {
+        self.gather(&self.dimensions.aabb_at(self.centre));
+        let (axis, reach) = (self.axis_at(self.centre), self.dimensions.outer_radius);
+        let nearest = self.query.deepest_penetration(&axis, reach + POSITION_TOLERANCE / 2);
+        let steep = nearest.filter(|it| {
+            it.contact.normal.y() > 0 && !self.dimensions.is_walkable_normal(it.contact.normal)
+        });
+        self.support =
+            steep.map(|it| self.support_against((it.handle, &it.contact), self.centre, false));
     }
 
     /// Grounds a character that is marked as in the air, but touches walkable ground.
