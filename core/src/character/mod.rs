@@ -19,6 +19,8 @@ pub use report::{CollisionFlags, Ground, Moved, Stance};
 pub use settings::{CharacterSettings, CharacterShape, SettingError};
 pub use state::Character;
 
+pub(crate) use motor::MotorIntent;
+pub(crate) use platforms::advance_bodies;
 pub(crate) use settings::within;
 
 #[cfg(doctest)]

@@ -323,6 +323,11 @@ impl Character {
         CollisionFlags(self.flags)
     }
 
+    /// False from a teleport until the character has been pushed clear.
+    pub(crate) const fn is_settled(&self) -> bool {
+        self.settled_level_stamp != 0
+    }
+
     /// How far its platform and its conveyor last carried it. Zero again after each move.
     pub const fn carried(&self) -> Vec3 {
         self.carried

@@ -29,8 +29,8 @@ pub(crate) use narrow_phase::{
     Capsule, ClosestPoints, Contact, DropHit, Primitive, Segment, Triangle, VerticalSegment,
 };
 pub(crate) use scene::{
-    CachedPose, CharacterProxy, ColliderSet, KinematicCollider, MAX_SURFACE_VELOCITY_SCALE, Owner,
-    Substep,
+    BodyPhase, CachedPose, CatchUp, CharacterProxy, ColliderSet, KinematicCollider,
+    MAX_SURFACE_VELOCITY_SCALE, Owner, Substep,
 };
 pub(crate) use shapes::{Convex, Footing, LevelData, debug};
 pub(crate) use space::MoveOutput;

@@ -1,5 +1,7 @@
 //! Characters and bodies acting on each other.
 
+mod coupling;
+
 use lockstride::body::Locks;
 use lockstride::character::{Character, CollisionFlags};
 use lockstride::math::{Fx, Rng, Vec3};

@@ -190,11 +190,6 @@ impl SolverBody {
         self.end.linear + cross(self.end.spin, Point::new(x, y, z))
     }
 
-    /// Likewise, along a direction.
-    pub(crate) fn speed_along(&self, direction: Unit) -> i64 {
-        self.end.linear.along_far(direction)
-    }
-
     /// How far it would go in the tick with nothing in the way.
     pub(crate) fn free_travel(&self, timing: &StepTiming) -> Point {
         timing.travel(timing.limited(self.start.linear + self.gain.linear.map(|each| each / 2)))

@@ -165,22 +165,4 @@ impl Motor {
     pub const fn has_jumped(&self) -> bool {
         self.has_jumped != 0
     }
-
-    /// Takes a change of velocity from a body or a tether. As pure knockback it would throw the
-    /// character back when the walk ended, so it first cancels any walking against it.
-    pub(crate) fn absorb(&mut self, change: Vec3) {
-        let stopped =
-            change.project(self.walk_velocity).clamp_magnitude(self.walk_velocity.length());
-        let stopped = if stopped.dot(self.walk_velocity) < Fx::ZERO { stopped } else { Vec3::ZERO };
-        self.walk_velocity += stopped;
-        self.add_impulse(change - stopped);
-    }
-
-    /// The motor loses speed against a body as against a wall. If the body has given way, this
-    /// restores `speed` along `direction`.
-    pub(crate) fn keep_up(&mut self, direction: Vec3, speed: Fx) {
-        let lack =
-            speed - (self.walk_velocity + self.momentum + self.platform_velocity).dot(direction);
-        self.walk_velocity = clamp_velocity(self.walk_velocity + direction * lack.max(Fx::ZERO));
-    }
 }

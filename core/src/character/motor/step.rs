@@ -1,5 +1,6 @@
 //! One step of a motor: from input and velocity to a move, and from the move back to velocity.
 
+use super::coupling::MotorIntent;
 use super::settings::MotorSettings;
 use super::state::{Motor, MotorInput, clamp_speed, clamp_velocity};
 use crate::character::report::{CollisionFlags, Ground, Moved, Stance};
@@ -12,6 +13,11 @@ use crate::math::{Fx, Vec3};
 struct Up(Option<Vec3>);
 
 impl Up {
+    #[inline(always)]
+    fn of(character: &Character) -> Self {
+        Self(Some(character.up()).filter(|&up| up != Vec3::UP))
+    }
+
     /// The sideways part and the upward speed.
     #[inline(always)]
     fn split(self, velocity: Vec3) -> (Vec3, Fx) {
@@ -24,6 +30,19 @@ impl Up {
     fn join(self, sideways: Vec3, upward: Fx) -> Vec3 {
         self.0.map_or(Vec3 { y: upward, ..sideways }, |up| sideways + up * upward)
     }
+}
+
+/// The velocities of a general step, apart from walking.
+struct Plan {
+    knockback: Vec3,
+    /// The upward speed over the step, and at its end.
+    mean_upward: Fx,
+    upward: Fx,
+    /// The sideways velocity and the upward speed to inherit on leaving the platform.
+    platform: Option<Vec3>,
+    platform_lift: Fx,
+    /// Whether the step starts upward. The upward speeds then include `platform_lift`.
+    is_launched: bool,
 }
 
 #[inline(always)]
@@ -72,11 +91,25 @@ impl Motor {
         self.keep_momentum(character, &moved, (Vec3::ZERO, upward), up);
     }
 
-    /// The sideways velocity that the next step will try for.
-    pub(crate) fn intent(&self, character: &Character, input: &MotorInput, delta: Fx) -> Vec3 {
-        let (mut next, up) = (*self, Up(Some(character.up()).filter(|&up| up != Vec3::UP)));
-        next.steer(character, up.split(input.walk).0, up, delta);
-        up.split(next.velocity()).0
+    /// What the next step will try to do.
+    pub(crate) fn intent(
+        &self,
+        character: &Character,
+        input: &MotorInput,
+        delta: Fx,
+    ) -> MotorIntent {
+        let (mut next, up) = (*self, Up::of(character));
+        let plan = next.plan(character, input, delta, up);
+        let lift = if plan.is_launched { plan.platform_lift } else { Fx::ZERO };
+        let is_standing = character.is_grounded() && !plan.is_launched;
+        let rise = if is_standing { Fx::ZERO } else { plan.mean_upward - lift };
+        MotorIntent {
+            walk: next.walk_velocity,
+            free: up.join(plan.knockback + next.platform_velocity, rise),
+            inherited: next.platform_velocity,
+            momentum: up.join(plan.knockback, if is_standing { Fx::ZERO } else { plan.upward }),
+            lift,
+        }
     }
 
     /// Whether the step only walks and falls, with +y up, as most do. Such a step takes a short
@@ -101,7 +134,26 @@ impl Motor {
         input: &MotorInput,
         delta: Fx,
     ) {
-        let up = Up(Some(character.up()).filter(|&up| up != Vec3::UP));
+        let up = Up::of(character);
+        let Plan { knockback, mean_upward, mut upward, platform, platform_lift, is_launched } =
+            self.plan(character, input, delta, up);
+        // The platform has already carried the character for this step, so its sideways velocity
+        // starts with the next.
+        let sideways = clamp_velocity(self.walk_velocity + knockback + self.platform_velocity);
+        let moved = character.move_by(space, up.join(sideways, mean_upward) * delta);
+
+        if character.is_grounded() {
+            self.platform_velocity = Vec3::ZERO;
+        } else if let Some(platform) = platform {
+            self.platform_velocity = platform;
+            upward += if is_launched { Fx::ZERO } else { platform_lift };
+        }
+        self.keep_momentum(character, &moved, (knockback, upward), up);
+    }
+
+    /// The part of a general step that comes before its move.
+    #[inline(always)]
+    fn plan(&mut self, character: &Character, input: &MotorInput, delta: Fx, up: Up) -> Plan {
         let (was_grounded, carried) = (character.is_grounded(), character.carried());
         self.steer(character, up.split(input.walk).0, up, delta);
 
@@ -133,19 +185,9 @@ impl Motor {
         if is_launched {
             upward += platform_lift;
         }
-        let (mean_upward, mut upward) = self.fall(upward, character.ground(), delta);
-        // The platform has already carried the character for this step, so its sideways velocity
-        // starts with the next.
-        let sideways = clamp_velocity(self.walk_velocity + knockback + self.platform_velocity);
-        let moved = character.move_by(space, up.join(sideways, mean_upward) * delta);
-
-        if character.is_grounded() {
-            self.platform_velocity = Vec3::ZERO;
-        } else if inherits {
-            self.platform_velocity = platform;
-            upward += if is_launched { Fx::ZERO } else { platform_lift };
-        }
-        self.keep_momentum(character, &moved, (knockback, upward), up);
+        let (mean_upward, upward) = self.fall(upward, character.ground(), delta);
+        let platform = inherits.then_some(platform);
+        Plan { knockback, mean_upward, upward, platform, platform_lift, is_launched }
     }
 
     /// Stores what the move has left of the knockback and the upward speed.

@@ -26,7 +26,9 @@ pub fn advance_conveyors(space: &mut Space, crowd: &mut (impl Crowd + ?Sized), d
         if let Some((velocity, _)) = belt_under(space, crowd, id)
             && let Some(character) = crowd.character(id)
         {
-            character.convey(space, velocity * delta.max(Fx::ZERO));
+            space.with_bodies_hidden(|space| {
+                character.convey(space, velocity * delta.max(Fx::ZERO))
+            });
             crowd.moved(id, Quat::IDENTITY);
         }
     }
@@ -76,6 +78,7 @@ impl Character {
         let moved = self.position - before;
         self.carried += moved - up * moved.dot(up) + rise;
         self.is_conveyed = 1;
+        space.add_lead(self.id, Point::of(moved));
         // A belt that moves has yet to carry the character, which would not inherit that velocity.
         if let (Some(belt @ ColliderId::Moving(_)), None) = (belt, self.ground_collider()) {
             self.set_ground_collider(belt);

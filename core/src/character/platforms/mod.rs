@@ -10,7 +10,7 @@ use super::dimensions::PENETRATION_TOLERANCE;
 use super::report::CollisionFlags;
 use super::state::Character;
 use crate::character::controller::Clearance;
-use crate::collision::{CharacterFilter, ColliderId, ObstacleFilter, Space};
+use crate::collision::{BodyPhase, CharacterFilter, ColliderId, ObstacleFilter, Space};
 use crate::math::units::{METRE, Point};
 use crate::math::{Fx, Quat, Vec3};
 
@@ -49,24 +49,56 @@ pub fn advance_colliders(space: &mut Space, crowd: &mut (impl Crowd + ?Sized)) {
     if !space.has_pending_moves() {
         return;
     }
+    space.with_bodies_hidden(|space| carry_and_push(space, crowd));
+    settle_moved(space, crowd);
+}
+
+/// [`advance_colliders`] for the moves of bodies, which also ends their lag behind the characters.
+pub(crate) fn advance_bodies(space: &mut Space, crowd: &mut (impl Crowd + ?Sized)) {
+    space.body_lag_mut().phase = BodyPhase::CatchingUp;
+    carry_and_push(space, crowd);
+    space.body_lag_mut().reset(BodyPhase::InStep);
+    settle_moved(space, crowd);
+}
+
+/// Makes the pending moves, and leaves the characters that they disturbed in the carry queue.
+fn carry_and_push(space: &mut Space, crowd: &mut (impl Crowd + ?Sized)) {
     let mut queue = core::mem::take(space.carry_queue());
     space.move_trace().carried.clear();
     space.begin_moves();
     find_affected(space, crowd, &mut queue);
-    // The characters that stay in the queue are depenetrated once everything has moved.
     queue.retain(|&(id, carrier)| {
         let Some(character) = crowd.character(id).filter(|character| character.id == id) else {
             return false;
         };
         let stood_on_kinematic = matches!(character.ground_collider(), Some(ColliderId::Moving(_)));
-        let carry = character.carry(space, carrier);
+        let (before, catch_up) = (character.position, space.body_lag().catch_up_of(id));
+        let carrier = carrier.filter(|_| catch_up.is_none_or(|it| it.underfoot.is_none()));
+        let carry = character.carry(space, carrier, catch_up);
+        let offset = Point::of(character.position - before);
+        space.add_lead(id, offset);
         let turn =
             carrier.map_or(Quat::IDENTITY, |carrier| turn_about(space, carrier, character.up));
         crowd.moved(id, turn);
-        carry.was_pushed || stood_on_kinematic || carrier.is_some()
+        carry.was_pushed || stood_on_kinematic || carrier.is_some() || offset != Point::ZERO
     });
     space.finish_moves();
+    if space.body_lag().phase == BodyPhase::CatchingUp {
+        space.body_lag_mut().phase = BodyPhase::InStep;
+        for &(id, _) in &queue {
+            let underfoot = space.body_lag().catch_up_of(id).and_then(|it| it.underfoot);
+            if let Some(character) = underfoot.and_then(|_| crowd.character(id)) {
+                character.ride_over(space);
+            }
+        }
+    }
     pass_pushes_on(space, crowd, &mut queue);
+    *space.carry_queue() = queue;
+}
+
+/// Depenetrates the characters in the carry queue, now that everything has moved.
+fn settle_moved(space: &mut Space, crowd: &mut (impl Crowd + ?Sized)) {
+    let mut queue = core::mem::take(space.carry_queue());
     for (id, _) in queue.drain(..) {
         if let Some(character) = crowd.character(id) {
             character.settle(space);
@@ -94,6 +126,7 @@ fn find_affected(
             broad_phase.characters_in(&region, u32::MAX, |id, _| queue.push((id, None)));
         }
     }
+    queue.extend(space.body_lag().catch_ups().iter().map(|&(id, _)| (id, None)));
     queue.sort_unstable();
     queue.dedup();
     // A character on a rider's head may be outside every collider's AABB, so stacks are followed
@@ -179,7 +212,9 @@ fn pass_pushes_on(
         queue[first_new..].sort_unstable();
         for &(id, _) in &queue[first_new..] {
             if let Some(character) = crowd.character(id) {
+                let before = character.position;
                 character.yield_to(space, pusher);
+                space.add_lead(id, Point::of(character.position - before));
             }
         }
     }
@@ -188,6 +223,21 @@ fn pass_pushes_on(
 }
 
 impl Character {
+    /// Goes straight up or down onto ground that has moved under the foot, if it can. Depenetration
+    /// would let a rolling pebble shove the character aside.
+    fn ride_over(&mut self, space: &mut Space) {
+        self.with_mover(space, |mover, character| {
+            let before = (mover.centre, mover.support);
+            mover.find_ground();
+            if !character.is_grounded()
+                || mover.centre.with_y(0) != before.0.with_y(0)
+                || mover.support.is_none()
+            {
+                (mover.centre, mover.support) = before;
+            }
+        });
+    }
+
     /// Depenetrates from `pusher` alone, ignoring other characters, if the colliders leave room.
     fn yield_to(&mut self, space: &mut Space, pusher: u64) {
         self.with_mover(space, |mover, _| {

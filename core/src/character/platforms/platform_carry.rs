@@ -5,7 +5,9 @@
 
 use crate::character::controller::{CharacterMover, Clearance};
 use crate::character::state::Character;
-use crate::collision::{CharacterFilter, KinematicCollider, ObstacleFilter, Space, Substep};
+use crate::collision::{
+    CatchUp, CharacterFilter, KinematicCollider, ObstacleFilter, Space, Substep,
+};
 use crate::math::units::Point;
 
 /// Bounds the time. A collider that travels more than 1,024 radii in one move may tunnel.
@@ -19,19 +21,35 @@ pub(super) struct PlatformCarry {
     pub(super) was_crushed: bool,
 }
 
+/// What moves a character of itself, before anything pushes it.
+#[derive(Clone, Copy)]
+enum Ride<'a> {
+    Platform(&'a KinematicCollider),
+    /// A straight line, in the world.
+    Line(Point),
+}
+
 impl Character {
     /// `carrier` is the collider that the character rides, if that has a move pending. Other
     /// characters are ignored, since they may not have been carried yet.
-    pub(super) fn carry(&mut self, space: &mut Space, carrier: Option<u64>) -> PlatformCarry {
+    pub(super) fn carry(
+        &mut self,
+        space: &mut Space,
+        carrier: Option<u64>,
+        catch_up: Option<CatchUp>,
+    ) -> PlatformCarry {
+        let lead = catch_up.map_or(0, |_| space.body_lag().lead_of(self.id).length());
+        let CatchUp { shift, carried, .. } = catch_up.unwrap_or_default();
         let carry = self.with_mover(space, |mover, character| {
             let start = mover.centre;
             mover.begin_trace();
-            let carry = mover.carry(carrier.and_then(|id| mover.query.kinematic(id)));
+            let platform = carrier.and_then(|id| mover.query.kinematic(id)).map(Ride::Platform);
+            let carry = mover.carry(shift.map(Ride::Line).or(platform), lead);
             mover.keep_trace_as_carry(character.id, start);
             carry
         });
-        if carrier.is_some() {
-            self.carried = self.conveyed() + carry.carried.metres();
+        if let Some(carried) = carried.or(carrier.map(|_| carry.carried)) {
+            self.carried = self.conveyed() + carried.metres();
         }
         self.was_crushed = carry.was_crushed.into();
         self.set_crushed(carry.was_crushed);
@@ -40,18 +58,24 @@ impl Character {
 }
 
 impl CharacterMover<'_> {
-    fn carry(&mut self, mut carrier: Option<&KinematicCollider>) -> PlatformCarry {
-        let (steps, reach) = (self.steps_for(carrier), self.dimensions.outer_radius);
+    /// `lead` is how far the bodies sweep on top of their own moves, as they catch up.
+    fn carry(&mut self, mut ride: Option<Ride<'_>>, lead: i64) -> PlatformCarry {
+        let (steps, reach) = (self.steps_for(ride, lead), self.dimensions.outer_radius);
         let mut carry = PlatformCarry::default();
         for step in 1..=steps {
             let before = self.centre;
-            if let Some(carrier) = carrier {
-                // Carrying by velocity would drift off a turntable, so a point fixed in the
-                // platform's frame is followed.
-                let [from, to] =
-                    [step - 1, step].map(|step| carrier.transform_at(Substep { step, steps }));
-                let local = from.point_in(self.in_world(before));
-                let shift = to.point_out(local) - from.point_out(local);
+            if let Some(ride) = ride {
+                let shift = match ride {
+                    // Carrying by velocity would drift off a turntable, so a point fixed in the
+                    // platform's frame is followed.
+                    Ride::Platform(carrier) => {
+                        let [from, to] = [step - 1, step]
+                            .map(|step| carrier.transform_at(Substep { step, steps }));
+                        let local = from.point_in(self.in_world(before));
+                        to.point_out(local) - from.point_out(local)
+                    }
+                    Ride::Line(line) => line.share(step, steps) - line.share(step - 1, steps),
+                };
                 let centre = before + self.local_offset(shift);
                 let is_short = shift.max_abs() <= 2 * self.dimensions.max_substep();
                 if is_short && self.position_at(centre).is_in_world() {
@@ -68,7 +92,7 @@ impl CharacterMover<'_> {
             if self.depenetrate() == Clearance::Stuck {
                 // Crushed against the level. The previous pose was clear of it, so the character
                 // stays there.
-                (self.centre, carrier) = (before, None);
+                (self.centre, ride) = (before, None);
                 carry.was_crushed = true;
             }
             carry.was_pushed |= self.centre != carried_to;
@@ -79,13 +103,16 @@ impl CharacterMover<'_> {
     }
 
     /// Enough substeps that nothing nearby moves further in one than the character itself may.
-    fn steps_for(&self, carrier: Option<&KinematicCollider>) -> i64 {
+    fn steps_for(&self, ride: Option<Ride<'_>>, lead: i64) -> i64 {
         let centre = self.in_world(self.centre);
         let size = self.dimensions.length + 2 * self.dimensions.outer_radius;
         let travel_of = |kinematic: &KinematicCollider, slack: i64| {
             kinematic.travel((centre - kinematic.now.transform.origin).length() + size + slack)
         };
-        let mut travel = carrier.map_or(0, |carrier| travel_of(carrier, 0));
+        let mut travel = ride.map_or(0, |ride| match ride {
+            Ride::Platform(carrier) => travel_of(carrier, 0),
+            Ride::Line(line) => line.length(),
+        });
         // Two passes, since a collider can push the character to where others are moving.
         for _ in 0..2 {
             let slack = travel;
@@ -93,6 +120,6 @@ impl CharacterMover<'_> {
                 travel = travel.max(travel_of(kinematic, slack));
             });
         }
-        (travel / self.dimensions.max_substep() + 1).min(MAX_STEPS)
+        ((travel + lead) / self.dimensions.max_substep() + 1).min(MAX_STEPS)
     }
 }

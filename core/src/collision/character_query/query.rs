@@ -8,7 +8,7 @@ use super::triangle_cache::{Requester, TriangleCaches};
 use crate::collision::broad_phase::{Aabb, QuantizedAabb};
 use crate::collision::narrow_phase::{Capsule, ClosestPoints, DropHit, Primitive, VerticalSegment};
 use crate::collision::scene::{
-    CharacterProxy, ColliderSet, KinematicCollider, Owner, Scene, Substep,
+    BodyView, CharacterProxy, ColliderSet, KinematicCollider, Owner, Scene, Substep,
 };
 use crate::collision::shapes::{ColliderId, TriangleBuffer};
 use crate::math::Transform;
@@ -117,8 +117,9 @@ impl<'a> CharacterQuery<'a> {
         let (mut filter, mask) = (OneSidedFilter::new(viewpoint, substep), self.proxy.mask);
         filter.survey(&self.scene.level_colliders(), mask);
         if self.scene.had_one_sided_kinematic {
-            self.kinematics_near(&filter.aabb(), |slot| {
-                filter.survey(&self.scene.kinematic_colliders(slot, substep), mask)
+            let bodies = self.body_view(substep);
+            self.kinematics_near(&filter.aabb(), &bodies, |slot| {
+                filter.survey(&self.kinematic_colliders(slot, substep, &bodies), mask)
             });
         }
         self.one_sided = Some(filter);
@@ -302,7 +303,8 @@ impl<'a> CharacterQuery<'a> {
         region: &QuantizedAabb,
         mut visit: impl FnMut(&KinematicCollider),
     ) {
-        self.kinematics_near(region, |slot| visit(&self.scene.kinematics[slot]));
+        let bodies = self.body_view(Substep::START);
+        self.kinematics_near(region, &bodies, |slot| visit(&self.scene.kinematics[slot]));
     }
 
     /// Whether the lower cap could go straight between two centres in the world, other characters
@@ -311,14 +313,30 @@ impl<'a> CharacterQuery<'a> {
         self.scene.is_clear_between(from, to, (self.scene.characters.id(self.slot), self.proxy))
     }
 
+    fn body_view(&self, substep: Substep) -> BodyView {
+        self.scene.body_lag.view(self.scene.characters.id(self.slot), substep)
+    }
+
     /// Visits the slots of the blocking kinematic colliders near a region of the world, in no
     /// particular order.
-    fn kinematics_near(&self, region: &QuantizedAabb, mut visit: impl FnMut(usize)) {
+    fn kinematics_near(
+        &self,
+        region: &QuantizedAabb,
+        bodies: &BodyView,
+        mut visit: impl FnMut(usize),
+    ) {
         let (kinematics, own_id) = (&self.scene.kinematics, self.scene.characters.id(self.slot));
-        kinematics.overlapping(region, |slot| {
-            let id = kinematics.id(slot);
-            if kinematics[slot].blocks(self.proxy.mask)
+        let region = if bodies.offset == Point::ZERO {
+            *region
+        } else {
+            region.grown(bodies.offset.map(i64::abs))
+        };
+        kinematics.overlapping(&region, |slot| {
+            let (kinematic, id) = (&kinematics[slot], kinematics.id(slot));
+            let is_met = |mask| self.proxy.surface.is_in(mask) && bodies.shows(id);
+            if kinematic.blocks(self.proxy.mask)
                 && id != own_id
+                && kinematic.collider.body_mask.is_none_or(is_met)
                 && !self.scene.ignores(own_id, id)
             {
                 visit(slot);
@@ -326,14 +344,29 @@ impl<'a> CharacterQuery<'a> {
         });
     }
 
+    /// A kinematic collider or a body, where this character meets it.
+    fn kinematic_colliders(
+        &self,
+        slot: usize,
+        substep: Substep,
+        bodies: &BodyView,
+    ) -> ColliderSet<'a> {
+        let mut colliders = self.scene.kinematic_colliders(slot, substep);
+        if self.scene.kinematics[slot].collider.body_mask.is_some() {
+            colliders.transform.origin = colliders.transform.origin + bodies.offset;
+        }
+        colliders
+    }
+
     #[inline(never)]
     fn gather_kinematics(&mut self, region: &QuantizedAabb, substep: Substep) {
         let (scene, mask) = (self.scene, self.proxy.mask);
         let mut slots = core::mem::take(&mut self.candidates.slots);
-        self.kinematics_near(region, |slot| slots.push((scene.kinematics.id(slot), slot)));
+        let bodies = self.body_view(substep);
+        self.kinematics_near(region, &bodies, |slot| slots.push((scene.kinematics.id(slot), slot)));
         slots.sort_unstable();
         for (_, slot) in slots.drain(..) {
-            let colliders = scene.kinematic_colliders(slot, substep);
+            let colliders = self.kinematic_colliders(slot, substep, &bodies);
             let geometry = &colliders.parts.geometry;
             geometry.overlapping(&colliders.transform.aabb_in(region), |item| {
                 if colliders.has(geometry.collider_of(item), mask) {
@@ -467,10 +500,11 @@ impl<'a> CharacterQuery<'a> {
         if in_level {
             search(self.scene.level_colliders());
         }
-        if let Some(substep) = self.filter.kinematics {
+        if let Some(substep) = self.filter.kinematics.filter(|_| self.scene.kinematics.len() > 0) {
             let region = QuantizedAabb::of_line(start, end, 0);
-            self.kinematics_near(&region, |slot| {
-                search(self.scene.kinematic_colliders(slot, substep))
+            let bodies = self.body_view(substep);
+            self.kinematics_near(&region, &bodies, |slot| {
+                search(self.kinematic_colliders(slot, substep, &bodies))
             });
         }
         worst.map(|(_, exit)| exit)

@@ -1,5 +1,6 @@
 //! What a space holds: a level, kinematic colliders and character proxies.
 
+mod body_lag;
 mod character_proxy;
 mod collider_set;
 mod hit;
@@ -13,6 +14,7 @@ use alloc::vec::Vec;
 
 use xxhash_rust::xxh3::xxh3_64;
 
+pub(crate) use self::body_lag::{BodyLag, BodyPhase, BodyView, CatchUp};
 pub(crate) use self::character_proxy::CharacterProxy;
 use self::character_proxy::FatProxy;
 pub(crate) use self::collider_set::ColliderSet;
@@ -46,6 +48,7 @@ pub(crate) struct Scene {
     pub(crate) ignored_pairs: Vec<[u64; 2]>,
     /// Set by any one-sided kinematic collider, and perhaps by one that has gone.
     pub(crate) had_one_sided_kinematic: bool,
+    pub(crate) body_lag: BodyLag,
 }
 
 impl Scene {
@@ -59,6 +62,7 @@ impl Scene {
             character_layers: 0,
             ignored_pairs: Vec::new(),
             had_one_sided_kinematic: false,
+            body_lag: BodyLag::default(),
         };
         scene.set_disabled(&[]);
         scene

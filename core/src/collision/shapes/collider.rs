@@ -16,6 +16,8 @@ pub struct Collider {
     /// Set for the trigger of an object that also has a solid collider. The solid collider has
     /// taken the object's id, so the space holds this one under the id's complement.
     pub(crate) is_second: bool,
+    /// Set where a space holds the collider of a body: the layers that the body collides with.
+    pub(crate) body_mask: Option<u32>,
 }
 
 impl Collider {
@@ -28,7 +30,7 @@ impl Collider {
 
     /// All of a level's colliders as one compound, each with its own layer, tag and material.
     pub const fn from_level(parts: Level) -> Self {
-        Self { parts, is_trigger: false, is_second: false }
+        Self { parts, is_trigger: false, is_second: false, body_mask: None }
     }
 
     /// The same collider with this material on every part.

@@ -139,7 +139,7 @@ impl Space {
         key: MoveKey<'_>,
     ) -> Option<u8> {
         let known = self.scratch.blocked_moves.get(slot, key)?;
-        if self.scene.has_moving_in(slot, mask, &known.searched) {
+        if self.may_meet_moving(slot, mask, &known.searched) {
             return None;
         }
         self.scratch.hits.extend_from_slice(&known.hits);
@@ -155,9 +155,16 @@ impl Space {
         searched: QuantizedAabb,
         flags: u8,
     ) {
-        if !self.scene.has_moving_in(slot, mask, &searched) {
+        if !self.may_meet_moving(slot, mask, &searched) {
             self.scratch.blocked_moves.insert(slot, key, searched, flags, &self.scratch.hits);
         }
+    }
+
+    /// A character with a lead meets bodies away from their AABBs, so it always may.
+    #[inline]
+    fn may_meet_moving(&self, slot: usize, mask: u32, region: &QuantizedAabb) -> bool {
+        self.scene.has_moving_in(slot, mask, region)
+            || self.scene.body_lag.lead_of(self.scene.characters.id(slot)) != Point::ZERO
     }
 
     /// Reusable memory for the characters that platforms affect: each id, with that of whatever

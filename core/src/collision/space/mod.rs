@@ -1,5 +1,6 @@
 //! The space that characters move in and queries search.
 
+mod body_lag;
 mod broad_phase_query;
 mod character_access;
 mod ignored_pairs;
@@ -16,7 +17,7 @@ use self::undo::UndoLog;
 use crate::collision::character_query::{
     BlockedMoveCache, Candidates, GeneratedTriangles, MoveTrace, TriangleCaches,
 };
-use crate::collision::scene::{CachedPose, Hit, KinematicCollider, Scene};
+use crate::collision::scene::{BodyPhase, CachedPose, Hit, KinematicCollider, Scene};
 use crate::collision::shapes::{Collider, Level};
 use crate::math::{Fx, Pose};
 
@@ -98,8 +99,12 @@ impl Space {
     /// Adds a collider, switched on, or replaces the one with that id. It appears at `pose` without
     /// carrying or sweeping anything, and a pending move is dropped.
     pub fn set_collider(&mut self, id: u64, collider: &Collider, pose: Pose) {
+        self.insert_collider(id, collider.clone(), pose);
+    }
+
+    fn insert_collider(&mut self, id: u64, collider: Collider, pose: Pose) {
         let kinematic = KinematicCollider {
-            collider: collider.clone(),
+            collider,
             is_enabled: true,
             surface_velocity_scale: Fx::ONE,
             now: CachedPose::of(pose),
@@ -185,6 +190,7 @@ impl Space {
         self.scene.characters.clear();
         (self.scene.character_layers, self.scene.had_one_sided_kinematic) = (0, false);
         self.scene.ignored_pairs.clear();
+        self.scene.body_lag.reset(BodyPhase::InStep);
         self.moving.clear();
         self.keep_changes();
         self.scene.set_disabled(&[]);

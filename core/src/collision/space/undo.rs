@@ -7,6 +7,7 @@ use super::Space;
 use crate::collision::scene::KinematicCollider;
 use crate::collision::shapes::Collider;
 use crate::math::Pose;
+use crate::math::units::Point;
 
 /// Where a collider is, and where its pending move ends.
 #[derive(Clone, Copy, Debug)]
@@ -27,6 +28,8 @@ enum Previous {
     Nothing,
     Same(PoseState),
     Other(Collider, PoseState),
+    /// The id is a character's, which had this lead over the bodies.
+    Lead(Point),
 }
 
 #[derive(Clone, Debug, Default)]
@@ -41,6 +44,13 @@ impl UndoLog {
     pub(super) fn note_move(&mut self, id: u64, kinematic: &KinematicCollider) {
         if self.is_on {
             self.changes.push((id, Previous::Same(PoseState::of(kinematic))));
+        }
+    }
+
+    /// Call this before changing a character's lead.
+    pub(super) fn note_lead(&mut self, character: u64, lead: Point) {
+        if self.is_on {
+            self.changes.push((character, Previous::Lead(lead)));
         }
     }
 
@@ -79,6 +89,10 @@ impl Space {
             let state = match previous {
                 Previous::Nothing => {
                     self.remove_collider(id);
+                    continue;
+                }
+                Previous::Lead(lead) => {
+                    self.scene.body_lag.set_lead(id, lead);
                     continue;
                 }
                 Previous::Same(state) => {

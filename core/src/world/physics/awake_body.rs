@@ -35,8 +35,6 @@ pub(super) struct AwakeBody {
     pub(super) must_stay_awake: bool,
     /// Whether it is so deep in static geometry that even a short move needs CCD.
     pub(super) is_squeezed: bool,
-    /// Whether it is small and light and a character stands on it. It then carries nobody.
-    pub(super) is_underfoot: bool,
 }
 
 /// A straight part of a body's path through the tick.
@@ -86,7 +84,6 @@ impl AwakeBody {
             is_constrained: false,
             must_stay_awake: false,
             is_squeezed: false,
-            is_underfoot: false,
         })
     }
 

@@ -1,326 +1,245 @@
-//! Two-way coupling between characters and bodies.
+//! Two-way coupling between characters and bodies: finds the pairs, and runs the parts in order.
 //!
-//! A character has made its move when the bodies step, and they were solid to it. Where it meets a
-//! body, the solver gets up to three contact constraints:
-//!
-//! - its legs, which push or hold with no more than its `push_force`;
-//! - its mass, which takes the rest of an impact and is shoved by it;
-//! - whatever is behind it, which stops the body once the character has no more room.
-//!
-//! The body's move then pushes the character as a kinematic collider's would, so the level wins.
+//! A character has made its move when the bodies step, and they were solid to it. The solver then
+//! goes over the same tick with the character as a point mass: `character_support` rests it on the
+//! body that it rides, and `character_contacts` has it meet all others. Last, the bodies sweep to
+//! their new poses while the character makes whatever is left of its move. That pushes the character
+//! as a kinematic collider would, so the level always wins.
 
 use alloc::vec::Vec;
 
 use super::active_set::{ActiveSet, Role};
-use super::character_impulses::{CharacterImpulse, CharacterImpulses};
+use super::character_contacts::{CharacterMass, Push, SideContacts, Touch};
+use super::character_motion::{CoupledCharacter, lookahead, shape_of, with_motor};
+use super::character_support::Support;
 use super::contact_cache::ContactCache;
 use super::context::StepContext;
-use crate::body::{
-    ContactConstraintDef, ContactManifold, ContactPoint, PlacedShape, RelativeSweep,
-    SPECULATIVE_DISTANCE, SolverBody, StepTiming,
-};
-use crate::character::Character;
-use crate::collision::{CharacterProxy, ColliderId, Filter};
-use crate::math::units::{METRE, ONE, Point, Unit, length_of, metres_of, times};
-use crate::math::{Fx, Vec3};
+use crate::body::{RelativeSweep, SPECULATIVE_DISTANCE};
+use crate::collision::{CatchUp, CharacterProxy, ColliderId};
+use crate::math::Vec3;
+use crate::math::units::{METRE, Point, length_of, metres_of};
 use crate::schema::ObjectId;
-use crate::world::sim::CharacterIntent;
-use crate::world::state::{ContactKey, Entry};
+use crate::world::state::{ContactKey, Entry, Snapshot};
 
-/// A body that presses down within 45 degrees of straight cannot move a grounded character aside.
-const OVERHEAD: i64 = ONE / 10 * 7;
-/// In steps of 2^-24.
-const FOOT_FRICTION: i64 = 1 << 24;
-/// Bounds how far around each body characters are looked for.
-const MAX_LOOKAHEAD: i64 = 2 * METRE;
+/// A body that could move a character by less in a tick wakes nothing beyond the character.
+const LEAST_SHOVE: i64 = METRE / 1000;
+
+/// An awake body near a character.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Pair {
+    character: ObjectId,
+    body: u32,
+    /// How far the body could carry or shove the character in this tick.
+    shove: i64,
+}
+
+/// What the solver holds of one character.
+struct Coupling {
+    entry: Entry,
+    support: Option<Support>,
+    mass: Option<CharacterMass>,
+    /// The ride that it has missed by leaving a body before that moved.
+    owed: Point,
+    /// Set if it has ridden a body in this tick: the downward velocity to keep if it now falls.
+    descent: Option<Vec3>,
+}
 
 #[derive(Default)]
 pub(super) struct CharacterCoupling {
-    /// The characters near one body.
-    near: Vec<(ObjectId, CharacterProxy)>,
-}
-
-struct NearbyCharacter {
-    entry: Entry,
-    character: Character,
-    proxy: CharacterProxy,
-    intent: CharacterIntent,
-}
-
-fn shape_of(proxy: &CharacterProxy) -> PlacedShape<'static> {
-    PlacedShape::upright(proxy.centre, proxy.length, metres_of(proxy.radius + proxy.skin))
-}
-
-/// How far ahead of a character its legs reach.
-fn lookahead(intent: &CharacterIntent, timing: &StepTiming) -> i64 {
-    timing.travel(intent.wanted).length().min(MAX_LOOKAHEAD)
-}
-
-/// Queues the sleeping bodies that a moving character has just left, or is about to touch.
-pub(super) fn wake_touched_by_characters(step: &StepContext<'_>, active: &mut ActiveSet) {
-    if step.intents.is_empty() {
-        return;
-    }
-    for key in step.state.contacts.iter().map(|contact| contact.key) {
-        if key.part == ContactKey::CHARACTER && step.intent_of(key.other).is_some() {
-            active.wake(step.state, key.body);
-        }
-    }
-    for intent in step.intents {
-        let Some(proxy) = step.space.broad_phase().character(intent.id.raw()) else { continue };
-        let margin = lookahead(intent, &step.timing) + SPECULATIVE_DISTANCE;
-        active.wake_touched(step, &proxy.aabb(margin), |body, surface, mask| {
-            let sweep = RelativeSweep { travel: Point::ZERO, margin, slop: body.shape.slop() };
-            surface.is_in(proxy.mask)
-                && proxy.surface.is_in(mask)
-                && body.touches_shape(&shape_of(proxy), &sweep)
-        });
-    }
+    /// How far any character can be from where bodies will meet it, or reach beyond.
+    margin: i64,
+    /// How many awake bodies have been paired.
+    paired: usize,
+    pairs: Vec<Pair>,
+    touches: Vec<Touch>,
+    couplings: Vec<Coupling>,
+    pushes: Vec<Push>,
 }
 
 impl CharacterCoupling {
+    /// Queues the sleeping bodies that a moving character has just left, or is about to touch.
+    pub(super) fn begin(&mut self, step: &StepContext<'_>, active: &mut ActiveSet) {
+        (self.margin, self.paired) = (0, 0);
+        self.pairs.clear();
+        let leads = step.space.body_lag().leads();
+        if !active.has_sleepers() || (step.intents.is_empty() && leads.is_empty()) {
+            return;
+        }
+        for key in step.state.contacts.iter().map(|contact| contact.key) {
+            if key.part == ContactKey::CHARACTER && step.has_moved(key.other) {
+                active.wake(step.state, key.body);
+            }
+        }
+        for intent in step.intents {
+            wake_near(step, active, intent.id, lookahead(intent, &step.timing));
+        }
+        for id in leads.iter().map(|&(id, _)| ObjectId::from_raw(id)) {
+            if step.intent_of(id).is_none() {
+                wake_near(step, active, id, 0);
+            }
+        }
+    }
+
+    /// Pairs the bodies that have just woken with the characters near them, and queues the sleepers
+    /// that those characters could be carried or shoved into.
+    pub(super) fn pair_woken(&mut self, step: &StepContext<'_>, active: &mut ActiveSet) {
+        let (broad_phase, first) = (step.space.broad_phase(), self.pairs.len());
+        if !broad_phase.has_characters() || self.paired == active.bodies.len() {
+            return;
+        } else if self.paired == 0 {
+            let ahead = step.intents.iter().map(|it| lookahead(it, &step.timing)).max();
+            let lead = step.space.body_lag().leads().iter().map(|it| it.1.max_abs()).max();
+            self.margin = ahead.unwrap_or(0) + lead.unwrap_or(0) + SPECULATIVE_DISTANCE;
+        }
+        for (index, body) in (0..).zip(&active.bodies).skip(self.paired) {
+            let aabb = body.aabb.grown(Point::splat(self.margin));
+            broad_phase.characters_in(&aabb, body.mask, |id, proxy| {
+                let character = ObjectId::from_raw(id);
+                if body.surface.is_in(proxy.mask)
+                    && !step.state.is_collision_ignored(body.entry.id, character)
+                {
+                    let shove = shove_of(step, active, index, character);
+                    self.pairs.push(Pair { character, body: index, shove });
+                }
+            });
+        }
+        self.paired = active.bodies.len();
+        for pair in self.pairs[first..].iter().filter(|pair| pair.shove > 0) {
+            wake_near(step, active, pair.character, pair.shove);
+        }
+    }
+
     pub(super) fn add_contacts(
         &mut self,
         step: &mut StepContext<'_>,
         active: &mut ActiveSet,
         cache: &mut ContactCache,
-        impulses: &mut CharacterImpulses,
     ) {
-        if !step.space.broad_phase().has_characters() || active.bodies.is_empty() {
+        self.couplings.clear();
+        self.pushes.clear();
+        if active.bodies.is_empty() {
             return;
         }
-        let ahead = step.intents.iter().map(|it| lookahead(it, &step.timing)).max().unwrap_or(0);
-        for index in 0..active.bodies.len() {
-            let body = &active.bodies[index];
-            // A character on a platform has been carried, and the body beside it has not yet.
-            let margin = Point::splat(ahead + SPECULATIVE_DISTANCE) + body.travel.map(i64::abs);
-            self.near.clear();
-            let aabb = body.aabb.grown(margin);
-            step.space.broad_phase().characters_in(&aabb, body.mask, |id, proxy| {
-                let id = ObjectId::from_raw(id);
-                if body.surface.is_in(proxy.mask)
-                    && !step.state.is_collision_ignored(body.entry.id, id)
-                {
-                    self.near.push((id, *proxy));
+        self.complete_pairs(step, active);
+        for pairs in self.pairs.chunk_by(|a, b| a.character == b.character) {
+            let Some(mut coupled) = CoupledCharacter::new(step, active, pairs[0].character) else {
+                continue;
+            };
+            let others = pairs.iter().map(|pair| pair.body);
+            let support = Support::add(step, active, cache, &mut coupled, others.clone());
+            let shove = pairs.iter().map(|pair| pair.shove).max().unwrap_or(0);
+            self.touches.clear();
+            for body in others.filter(|&body| Some(body) != coupled.ground_body()) {
+                Touch::find(step, active, &coupled, (body, shove), &mut self.touches);
+            }
+            let (pushes, weight) = (&mut self.pushes, support.as_ref().map(Support::weight));
+            let contacts = SideContacts { step, active, cache, coupled: &coupled, pushes, weight };
+            let mass = contacts.add(&self.touches);
+            let (owed, descent) = (coupled.owed(&step.timing), coupled.descent());
+            self.couplings.push(Coupling { entry: coupled.entry, support, mass, owed, descent });
+        }
+    }
+
+    /// Adds the bodies that characters have left or could be shoved into, and sorts the pairs.
+    fn complete_pairs(&mut self, step: &StepContext<'_>, active: &ActiveSet) {
+        let broad_phase = step.space.broad_phase();
+        for intent in step.intents.iter().filter(|intent| !intent.ground.is_none()) {
+            if let Role::Awake(body) = active.role_of(step.state, intent.ground) {
+                self.pairs.push(Pair { character: intent.id, body, shove: 0 });
+            }
+        }
+        self.sort_pairs();
+        let (count, mut start) = (self.pairs.len(), 0);
+        while start < count {
+            let character = self.pairs[start].character;
+            let own = self.pairs[start..count].iter().take_while(|it| it.character == character);
+            let shove = own.clone().map(|pair| pair.shove).max().unwrap_or(0);
+            start += own.count();
+            let Some(proxy) = broad_phase.character(character.raw()).filter(|_| shove > 0) else {
+                continue;
+            };
+            broad_phase.colliders_in(&proxy.aabb(shove + self.margin), |id| {
+                if let Role::Awake(body) = active.role_of(step.state, ObjectId::from_raw(id)) {
+                    self.pairs.push(Pair { character, body, shove: 0 });
                 }
             });
-            self.near.sort_unstable_by_key(|it| it.0);
-            for &(id, proxy) in &self.near {
-                let Some(entry) = step.state.find_live(id) else { continue };
-                let Some(&character) = step.state.character_of(entry) else { continue };
-                let intent = step.intent_of(id).unwrap_or_default();
-                let nearby = NearbyCharacter { entry, character, proxy, intent };
-                ConstraintBuilder { step, active, cache, impulses }.add(index as u32, &nearby);
+        }
+        self.sort_pairs();
+    }
+
+    /// Of two equal pairs, the one that knows its shove stays.
+    fn sort_pairs(&mut self) {
+        self.pairs.sort_unstable_by_key(|pair| (pair.character, pair.body, -pair.shove));
+        self.pairs.dedup_by_key(|pair| (pair.character, pair.body));
+    }
+
+    /// After the bodies have been given their moves: passes what the solver found on to the motors,
+    /// and tells the space what each character does while the bodies catch up.
+    pub(super) fn store(&mut self, step: &mut StepContext<'_>, active: &ActiveSet) {
+        self.pushes.iter().for_each(|push| push.keep_up(step));
+        for coupling in &mut self.couplings {
+            let mut catch_up = CatchUp::default();
+            if let Some(support) = &coupling.support {
+                catch_up = support.finish(step, active, coupling.entry);
+                coupling.descent = catch_up.carried.map(|_| support.descent(step));
             }
+            let rest = coupling.mass.as_ref().and_then(|mass| mass.finish(step, coupling.entry));
+            let rest = rest.unwrap_or(coupling.owed);
+            if rest != Point::ZERO {
+                catch_up.shift = Some(catch_up.shift.unwrap_or_default() + rest);
+            }
+            let (id, lag) = (coupling.entry.id.raw(), step.space.body_lag_mut());
+            let has_ride = catch_up.shift.is_some_and(|shift| shift != Point::ZERO);
+            if has_ride || catch_up.underfoot.is_some() || lag.lead_of(id) != Point::ZERO {
+                lag.set_catch_up(id, catch_up);
+            }
+        }
+    }
+
+    /// After the bodies have caught up. A rider that has come off a body goes on as that did: it
+    /// would otherwise hang for a moment below whatever it had landed on in mid-air.
+    pub(super) fn release_riders(&self, state: &mut Snapshot, tick_rate: u32) {
+        for coupling in &self.couplings {
+            let (entry, Some(descent)) = (coupling.entry, coupling.descent) else { continue };
+            let Some(character) = state.character_of(entry).filter(|it| !it.is_grounded()) else {
+                continue;
+            };
+            let (has_left, up) = (coupling.support.is_none(), character.up());
+            let carried = (character.carried() * tick_rate as i32).project_on_plane(up);
+            with_motor(state, entry, |motor| {
+                if !has_left {
+                    motor.inherit(carried);
+                }
+                motor.add_impulse(descent);
+            });
         }
     }
 }
 
-/// Makes the constraints between one body and one character.
-struct ConstraintBuilder<'a, 'step> {
-    step: &'a mut StepContext<'step>,
-    active: &'a mut ActiveSet,
-    cache: &'a mut ContactCache,
-    impulses: &'a mut CharacterImpulses,
+/// Queues the sleeping bodies within `reach` of the way that its surroundings have taken a character.
+fn wake_near(step: &StepContext<'_>, active: &mut ActiveSet, id: ObjectId, reach: i64) {
+    let proxy = step.space.broad_phase().character(id.raw());
+    let Some(proxy) = proxy.filter(|_| active.has_sleepers()) else { return };
+    let (lead, margin) = (step.lead_of(id), reach + SPECULATIVE_DISTANCE);
+    let start = CharacterProxy { centre: proxy.centre - lead, ..*proxy };
+    active.wake_touched(step, &proxy.aabb(margin + lead.max_abs()), |body, surface, mask| {
+        let sweep = RelativeSweep { travel: -lead, margin, slop: body.shape.slop() };
+        surface.is_in(proxy.mask)
+            && proxy.surface.is_in(mask)
+            && body.touches_shape(&shape_of(&start), &sweep)
+    });
 }
 
-impl ConstraintBuilder<'_, '_> {
-    fn add_cold(&mut self, key: ContactKey, def: ContactConstraintDef<'_>) {
-        self.cache.add_cold(self.step.solver, &self.step.state.contacts, key, def);
-    }
-
-    /// The second side of a contact with something that moves and does not give way.
-    fn moving_at(&mut self, velocity: Point) -> Option<(u32, Point)> {
-        let body = SolverBody::kinematic(velocity, &self.step.timing);
-        Some((self.step.solver.add_body(body), Point::ZERO))
-    }
-
-    fn add(&mut self, index: u32, nearby: &NearbyCharacter) {
-        let (awake, character) = (&self.active.bodies[index as usize], &nearby.character);
-        let (mut shape, mut base) = (shape_of(&nearby.proxy), Point::ZERO);
-        if let Some(ColliderId::Moving(id)) = character.ground_collider()
-            && character.is_grounded()
-        {
-            let feet = nearby.proxy.centre;
-            match self.active.role_of(self.step.state, ObjectId::from_raw(id)) {
-                Role::Awake(ground) if ground == index => return self.add_weight(index, nearby),
-                Role::Awake(ground) => {
-                    let arm = feet - self.active.bodies[ground as usize].placed.centre;
-                    base = self
-                        .step
-                        .timing
-                        .limited(self.step.solver.bodies[ground as usize].velocity_at(arm));
-                }
-                Role::MovingKinematic(ground) => {
-                    base = self.active.kinematics[ground as usize]
-                        .velocity_at(feet, &self.step.timing);
-                    shape.centre = shape.centre - self.step.timing.travel(base);
-                }
-                _ => {}
-            }
-        }
-        let sweep = awake.sweep();
-        let travel = sweep.travel - self.step.timing.travel(base);
-        let sweep = RelativeSweep {
-            travel,
-            margin: sweep.margin + lookahead(&nearby.intent, &self.step.timing),
-            ..sweep
-        };
-        awake.placed.clone().collide_shape(&shape, &sweep, |_, manifold| {
-            self.add_side_contacts(index, nearby, manifold.clone(), base);
-        });
-    }
-
-    /// `base` is the velocity of the character's ground.
-    fn add_side_contacts(
-        &mut self,
-        index: u32,
-        nearby: &NearbyCharacter,
-        mut manifold: ContactManifold,
-        base: Point,
-    ) {
-        let (entry, character, normal) = (nearby.entry, &nearby.character, manifold.normal);
-        let (settings, rate) = (character.settings(), self.step.timing.tick_rate);
-        let awake = &mut self.active.bodies[index as usize];
-        awake.must_stay_awake |= nearby.intent.id == entry.id;
-        let key = ContactKey { body: awake.entry.id, other: entry.id, part: ContactKey::CHARACTER };
-        let (restitution, is_grounded) = (awake.restitution, character.is_grounded());
-        let up = Unit::of(character.up()).unwrap_or(Unit::UP);
-        let is_overhead = is_grounded && normal.dot(up) > OVERHEAD;
-        let wanted = nearby.intent.wanted.along(normal).max(0);
-        let retreat =
-            (-nearby.intent.achieved.along(normal)).min(manifold.min_separation() * rate).max(0);
-
-        if retreat == 0 && !is_overhead && (is_grounded || wanted > 0) {
-            let velocity = base + normal.times(wanted);
-            let (second, max_force) = (self.moving_at(velocity), Some(settings.push_force));
-            let legs = ContactConstraintDef {
-                second,
-                restitution,
-                max_force,
-                ..ContactConstraintDef::new(&manifold, index)
-            };
-            self.add_cold(key, legs);
-            if wanted > 0 {
-                let base = base.along_far(normal);
-                let push =
-                    CharacterImpulse::Push { entry, body: index, direction: normal, base, wanted };
-                self.impulses.push(push);
-            }
-        }
-        let room = if is_overhead { Some(0) } else { self.room_behind(nearby, -normal) };
-        let mut stop = manifold.clone();
-        if !is_overhead {
-            // A character that is backing away meets the body as it was before its move.
-            manifold.points.iter_mut().for_each(|point| point.separation -= retreat / rate);
-            let velocity = self.step.timing.limited(base - normal.times(retreat));
-            let mass =
-                SolverBody::point_mass(settings.mass, velocity, Vec3::ZERO, &self.step.timing);
-            let is_pressed_down = is_grounded && up == Unit::UP && normal.y() > 0;
-            let body = self.step.solver.add_body(if is_pressed_down {
-                mass.with_locked_height()
-            } else {
-                mass
-            });
-            let second = Some((body, Point::ZERO));
-            let def = ContactConstraintDef {
-                second,
-                restitution,
-                ..ContactConstraintDef::new(&manifold, index)
-            };
-            self.add_cold(key, def);
-            self.impulses.push(CharacterImpulse::Contact { entry, body, velocity });
-        }
-        if let Some(room) = room {
-            stop.points.iter_mut().for_each(|point| point.separation += room);
-            let (second, friction) =
-                (self.moving_at(base), self.active.bodies[index as usize].friction);
-            let friction = if is_overhead { friction } else { 0 };
-            let def = ContactConstraintDef {
-                second,
-                friction,
-                restitution,
-                ..ContactConstraintDef::new(&stop, index)
-            };
-            self.cache.add(self.step.solver, &self.step.state.contacts, key, def);
-        }
-    }
-
-    /// How far a character can give way along `away`, if something is near enough to matter.
-    fn room_behind(&self, nearby: &NearbyCharacter, away: Unit) -> Option<i64> {
-        let (character, proxy) = (&nearby.character, &nearby.proxy);
-        let (ground, mut direction) = (character.ground_normal(), away.vector());
-        if character.is_grounded() && direction.dot(ground) < Fx::ZERO {
-            direction = direction.project_on_plane(ground);
-        }
-        let ends = [proxy.centre, proxy.centre.raised(proxy.length)].map(Point::metres);
-        let filter = Filter::ALL.layers(proxy.mask).ignoring(nearby.entry.id.raw());
-        let (radius, distance) = (metres_of(proxy.radius), metres_of(MAX_LOOKAHEAD));
-        let hit = self.step.space.cast_capsule(ends, radius, direction, distance, filter)?;
-        let direction = Unit::of(direction)?;
-        let facing = -Unit::of(hit.normal)?.dot(direction);
-        let object =
-            self.step.state.object_of(hit.collider).and_then(|id| self.step.state.find_live(id));
-        let body = object.and_then(|entry| self.step.state.body_of(entry));
-        // A character slides along what it meets at a slant, and sweeps a lighter body along with it.
-        if facing < ONE / 2 || body.is_some_and(|it| it.0.mass() < character.settings().mass) {
-            return None;
-        }
-        let room = (length_of(hit.distance) - proxy.skin * ONE / facing).max(0);
-        Some(times(room, direction.dot(away).max(0)))
-    }
-
-    /// A character that stands on a body is a mass that rests on it.
-    fn add_weight(&mut self, index: u32, nearby: &NearbyCharacter) {
-        let (character, proxy) = (&nearby.character, &nearby.proxy);
-        let awake = &mut self.active.bodies[index as usize];
-        awake.must_stay_awake |= nearby.intent.id == nearby.entry.id;
-        let up = Unit::of(character.up()).unwrap_or(Unit::UP);
-        let ground = Unit::of(character.ground_normal()).unwrap_or(up);
-        let arm = proxy.centre - ground.times(proxy.radius + proxy.skin) - awake.placed.centre;
-        let key = ContactKey {
-            body: awake.entry.id,
-            other: nearby.entry.id,
-            part: ContactKey::CHARACTER,
-        };
-
-        let motor = self.step.state.motor(nearby.entry.id);
-        let gravity = match (motor, self.step.state.body_of(awake.entry)) {
-            (Some(it), _) => -character.up() * (it.settings().gravity * it.gravity_scale()),
-            (None, body) => body.map_or(Vec3::ZERO, |it| it.0.gravity()),
-        };
-        let mut velocity =
-            self.step.timing.limited(self.step.solver.bodies[index as usize].velocity_at(arm));
-        // A light body that can roll or flip would spin up under the weight, and fling the character
-        // as a turning platform does. So the foot holds it still, with friction.
-        let (awake, mass) = (&self.active.bodies[index as usize], character.settings().mass);
-        let own_mass = self.step.state.body_of(awake.entry).map_or(mass, |it| it.0.mass());
-        let shape = awake.placed.shape;
-        let is_pinned = own_mass < mass && (shape.can_roll() || shape.outer_radius < proxy.radius);
-        self.active.bodies[index as usize].is_underfoot |=
-            is_pinned && shape.outer_radius < proxy.radius;
-        if is_pinned {
-            velocity = up.times_far(velocity.along_far(up));
-        }
-        if nearby.intent.rise < 0 {
-            // A much lighter body would skitter on the floor, so it takes only part of a landing.
-            let fall = metres_of((nearby.intent.rise - velocity.along_far(up)).min(0));
-            let share = (own_mass * 4 / mass).clamp(Fx::ZERO, Fx::ONE);
-            velocity = velocity + up.times_far(length_of(fall * share));
-        }
-        let weight = SolverBody::point_mass(mass, velocity, gravity, &self.step.timing);
-        let second = Some((self.step.solver.add_body(weight), Point::ZERO));
-        let friction = if is_pinned { FOOT_FRICTION } else { 0 };
-        let manifold = ContactManifold::single(-up, ContactPoint { arm, separation: 0 });
-        self.cache.add(
-            self.step.solver,
-            &self.step.state.contacts,
-            key,
-            ContactConstraintDef {
-                second,
-                friction,
-                ..ContactConstraintDef::new(&manifold, index)
-            },
-        );
-    }
+/// A body takes its rider all of its way, and anyone else by its share of the two masses.
+fn shove_of(step: &StepContext<'_>, active: &ActiveSet, index: u32, id: ObjectId) -> i64 {
+    let body = &active.bodies[index as usize];
+    let travel = (body.travel - step.lead_of(id)).length() + body.sweep_margin;
+    let character = step.state.find_live(id).and_then(|entry| step.state.character_of(entry));
+    let (Some(character), Some((own, _))) = (character, step.state.body_of(body.entry)) else {
+        return 0;
+    };
+    let is_ridden = character.ground_collider() == Some(ColliderId::Moving(body.entry.id.raw()));
+    let share = own.mass() / (own.mass() + character.settings().mass.abs());
+    let shove = if is_ridden { travel } else { length_of(metres_of(travel) * share) };
+    if shove < LEAST_SHOVE { 0 } else { shove }
 }

@@ -2,22 +2,18 @@
 
 use alloc::vec::Vec;
 
+use super::character_motion::with_motor;
 use super::context::StepContext;
-use crate::character::Motor;
-use crate::math::units::{Point, Unit, metres_of};
+use crate::math::units::Point;
 use crate::schema::ObjectId;
 use crate::world::sim::MoveKind;
-use crate::world::state::{Entry, Snapshot, sync_trigger};
+use crate::world::state::{Entry, sync_trigger};
 
 /// `body` is the index of a solver body. Speeds are in steps of 2^-24 m/s.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum CharacterImpulse {
-    /// The character's point mass, which began with `velocity`, has a contact.
-    Contact { entry: Entry, body: u32, velocity: Point },
-    /// The same for a joint, which must also move the character.
+    /// The character's point mass, which began with `velocity`, has a joint.
     Joint { entry: Entry, body: u32, velocity: Point },
-    /// The character walks into `body` along `direction`, on ground that has the speed `base`.
-    Push { entry: Entry, body: u32, direction: Unit, base: i64, wanted: i64 },
 }
 
 #[derive(Default)]
@@ -46,10 +42,6 @@ impl CharacterImpulses {
         for &impulse in &self.0 {
             let (bodies, timing) = (&step.solver.bodies, step.timing);
             match impulse {
-                CharacterImpulse::Contact { entry, body, velocity } => {
-                    let change = timing.limited(bodies[body as usize].velocity()) - velocity;
-                    with_motor(step.state, entry, |motor| motor.absorb(change.metres()));
-                }
                 CharacterImpulse::Joint { entry, body, velocity } => {
                     let body = &bodies[body as usize];
                     let change = timing.limited(body.velocity()) - velocity;
@@ -57,20 +49,8 @@ impl CharacterImpulses {
                     with_motor(step.state, entry, |motor| motor.absorb(change.metres()));
                     drag(step, entry, shift);
                 }
-                CharacterImpulse::Push { entry, body, direction, base, wanted } => {
-                    let speed = (bodies[body as usize].speed_along(direction) - base).min(wanted);
-                    with_motor(step.state, entry, |motor| {
-                        motor.keep_up(direction.vector(), metres_of(speed));
-                    });
-                }
             }
         }
-    }
-}
-
-fn with_motor(state: &mut Snapshot, entry: Entry, change: impl FnOnce(&mut Motor)) {
-    if let Some(offset) = state.prefab_type(entry).parts.motor {
-        change(state.objects.part_mut(entry, offset));
     }
 }
 

@@ -4,8 +4,12 @@
 
 mod active_set;
 mod awake_body;
+mod character_backing;
+mod character_contacts;
 mod character_coupling;
 mod character_impulses;
+mod character_motion;
+mod character_support;
 mod contact_builder;
 mod contact_cache;
 mod context;

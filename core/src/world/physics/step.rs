@@ -1,7 +1,7 @@
 //! The phases of a physics step, in order.
 
 use super::active_set::ActiveSet;
-use super::character_coupling::{CharacterCoupling, wake_touched_by_characters};
+use super::character_coupling::CharacterCoupling;
 use super::character_impulses::CharacterImpulses;
 use super::contact_cache::{ContactCache, ContactEvent};
 use super::context::StepContext;
@@ -64,15 +64,15 @@ impl Physics {
         self.phases.contacts.events()
     }
 
-    /// After a step: the characters near a body that moved without carrying or pushing them.
-    pub(crate) fn characters_to_depenetrate(&self) -> &[u64] {
-        self.phases.write_back.characters_to_depenetrate()
+    /// After a step's bodies have carried and pushed the characters: tells the motors of those that fell off.
+    pub(crate) fn release_riders(&self, state: &mut Snapshot, tick_rate: u32) {
+        self.phases.characters.release_riders(state, tick_rate);
     }
 }
 
 impl Phases {
     fn find_awake_bodies(&mut self, step: &mut StepContext<'_>) {
-        let Self { active, tethers, .. } = self;
+        let Self { active, characters, tethers, .. } = self;
         active.begin();
         tethers.begin();
         for index in 0..step.state.objects.entries.len() {
@@ -81,17 +81,18 @@ impl Phases {
             active.classify(step, entry);
         }
         tethers.disconnect_orphans(step, active);
+        characters.begin(step, active);
         if active.has_sleepers() {
-            wake_touched_by_characters(step, active);
             active.wake_touched_by_kinematics(step);
         }
         self.wake_queued(step);
     }
 
     fn wake_queued(&mut self, step: &mut StepContext<'_>) {
-        let Self { active, tethers, .. } = self;
+        let Self { active, characters, tethers, .. } = self;
         loop {
             active.wake_queued(step);
+            characters.pair_woken(step, active);
             tethers.wake_connected(step, active);
             if active.has_sleepers() {
                 Joints::wake_connected(step, active);
@@ -130,7 +131,7 @@ impl Phases {
         missed.begin();
         impulses.clear();
         finder.between_bodies(step, active, contacts);
-        characters.add_contacts(step, active, contacts, impulses);
+        characters.add_contacts(step, active, contacts);
         // Before the tethers, which would make a character's point mass without its turn.
         joints.add_constraints(step, active, impulses);
         self.tethers.add_constraints(step, active, impulses);
@@ -138,11 +139,12 @@ impl Phases {
     }
 
     fn store(&mut self, step: &mut StepContext<'_>) {
-        let Self { active, contacts, impulses, joints, islands, write_back, .. } = self;
+        let Self { active, contacts, characters, impulses, joints, islands, write_back, .. } = self;
         impulses.apply(step);
         contacts.store(step, active);
         islands.build(step.solver, &mut active.bodies);
         write_back.store_bodies(step, active, islands);
+        characters.store(step, active);
         islands.put_to_sleep(step.state, &active.bodies);
         joints.store(step);
         self.tethers.store(step);

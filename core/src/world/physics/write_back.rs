@@ -1,7 +1,5 @@
 //! Writes the solved poses and velocities back into the state and the space.
 
-use alloc::vec::Vec;
-
 use super::active_set::ActiveSet;
 use super::awake_body::AwakeBody;
 use super::context::StepContext;
@@ -14,16 +12,9 @@ use crate::world::sim::MoveKind;
 use crate::world::state::sync_trigger;
 
 #[derive(Default)]
-pub(super) struct WriteBack {
-    /// The characters near a body that has moved without carrying or pushing them.
-    disturbed: Vec<u64>,
-}
+pub(super) struct WriteBack;
 
 impl WriteBack {
-    pub(crate) fn characters_to_depenetrate(&self) -> &[u64] {
-        &self.disturbed
-    }
-
     /// A body keeps its island awake until it has been still for half a second. One whose speed is
     /// still changing must stay for two seconds: it may only be turning back on a gentle slope.
     pub(super) fn store_bodies(
@@ -32,7 +23,6 @@ impl WriteBack {
         active: &ActiveSet,
         islands: &mut Islands,
     ) {
-        self.disturbed.clear();
         for index in 0..active.bodies.len() {
             let is_steady = step.solver.bodies[index].is_steady(&step.timing);
             let wait =
@@ -86,11 +76,8 @@ impl WriteBack {
     fn move_collider(&mut self, space: &mut Space, body: &AwakeBody, end: Point, pose: Pose) {
         let margin = body.placed.shape.outer_radius + METRE / 4;
         let (aabb, mut is_near) = (QuantizedAabb::of_line(body.placed.centre, end, margin), false);
-        space.broad_phase().characters_in(&aabb, u32::MAX, |id, _| {
-            is_near = true;
-            self.disturbed.extend(body.is_underfoot.then_some(id));
-        });
-        if is_near && !body.is_underfoot {
+        space.broad_phase().characters_in(&aabb, u32::MAX, |_, _| is_near = true);
+        if is_near {
             space.move_collider(body.entry.id.raw(), pose);
         } else {
             space.place_collider(body.entry.id.raw(), pose);

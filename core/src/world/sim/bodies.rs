@@ -60,14 +60,16 @@ impl Sim<'_> {
         let part = game.prefabs[usize::from(entry.prefab)].parts.body.as_ref();
         let part = part.ok_or(SimError::Lacks(id, "body"))?;
         changed.set_settings(settings, &*self.find_geometry(entry, part, settings.scale)?)?;
-        if settings.scale == before.scale {
+        if (settings.scale, settings.mask) == (before.scale, before.mask) {
             return self.change_body(id, |body| *body = changed);
         }
-        // A move that is already asked for is made at the old size.
+        // A move that is already asked for is made at the old size, and with the old mask.
         self.flush_collider_moves();
         self.change_body(id, |body| *body = changed)?;
         self.replace_parts(entry);
-        self.track_appearance(entry, COLLIDER_OFF);
+        if settings.scale != before.scale {
+            self.track_appearance(entry, COLLIDER_OFF);
+        }
         Ok(())
     }
 

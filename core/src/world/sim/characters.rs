@@ -5,8 +5,10 @@ use alloc::vec::Vec;
 use bytemuck::Pod;
 
 use super::context::Sim;
-use crate::character::{Character, Crowd, Motor, MotorInput, Moved, advance_colliders};
-use crate::collision::{Hit, Space};
+use crate::character::{
+    Character, Crowd, Motor, MotorInput, Moved, advance_bodies, advance_colliders,
+};
+use crate::collision::{BodyPhase, Hit, Space};
 use crate::math::{Pose, Quat, Vec3};
 use crate::schema::ObjectId;
 use crate::world::game::{ObjectHeader, Parts, SimError};
@@ -123,6 +125,15 @@ impl Sim<'_> {
     pub(crate) fn flush_collider_moves(&mut self) {
         if self.space.has_pending_moves() {
             self.advance_colliders();
+        }
+    }
+
+    /// After the physics step: makes the bodies' moves, which carry and push characters.
+    pub(crate) fn flush_body_moves(&mut self) {
+        if self.space.has_pending_moves() || !self.space.body_lag().catch_ups().is_empty() {
+            self.carry_characters(|space, crowd| advance_bodies(space, crowd));
+        } else {
+            self.space.body_lag_mut().reset(BodyPhase::InStep);
         }
     }
 

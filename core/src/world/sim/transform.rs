@@ -101,6 +101,7 @@ impl Sim<'_> {
         if let Some(character) = self.state.character_mut(entry) {
             *character = character.with_id(entry.id.raw());
             character.teleport(pose.position);
+            self.space.drop_lead(entry.id.raw());
             self.mark_for_depenetration(entry);
         }
         self.replace_parts(entry);

@@ -47,7 +47,11 @@ pub(crate) fn sync_object(state: &Snapshot, entry: Entry, space: &mut Space) {
         character.sync(space);
     }
     if let Some(collider) = state.collider_of(entry) {
-        sync_part(state.objects.header(entry), entry.id.raw(), collider, COLLIDER_OFF, space);
+        let (header, id) = (state.objects.header(entry), entry.id.raw());
+        match state.body_of(entry).filter(|_| header.part_flags & COLLIDER_OFF == 0) {
+            Some((body, _)) => space.set_body_collider(id, collider, header.pose, body.mask()),
+            None => sync_part(header, id, collider, COLLIDER_OFF, space),
+        }
     }
     sync_trigger(state, entry, space);
 }

@@ -8,7 +8,8 @@ use super::levels::{announce_level, change_level, create_placements};
 use super::object_callbacks::{call_on_create, late_simulate, remove_deleted, simulate};
 use super::players::handle_players;
 use super::trigger_callbacks::TriggerCallbacks;
-use crate::schema::{ObjectId, PlayerId};
+use crate::collision::BodyPhase;
+use crate::schema::PlayerId;
 use crate::world::game::Outcome;
 use crate::world::physics::Physics;
 use crate::world::sim::Sim;
@@ -36,6 +37,9 @@ impl Tick<'_> {
         state.globals.tick = state.globals.tick.wrapping_add(1);
         // Objects that are created from here on lie past this, and wait for the next tick.
         let count = state.objects.entries.len();
+        if self.calls.sim.game.has_physics {
+            self.calls.sim.space.body_lag_mut().reset(BodyPhase::Behind);
+        }
         if self.calls.sim.input.has_messages() {
             handle_players(&mut self.calls)?;
         }
@@ -75,13 +79,8 @@ impl Tick<'_> {
         sim.mend_torn_joints();
         let (paths, intents) = (&mut sim.scratch.paths, sim.scratch.intents.sum());
         self.physics.step(sim.state, sim.game, sim.space, paths, intents);
-        // Now the bodies carry and push the characters.
-        sim.flush_collider_moves();
-        for &id in self.physics.characters_to_depenetrate() {
-            if let Some(entry) = sim.find_live(ObjectId::from_raw(id)) {
-                sim.mark_for_depenetration(entry);
-            }
-        }
+        sim.flush_body_moves();
+        self.physics.release_riders(sim.state, sim.game.tick_rate);
         sim.break_overloaded_joints();
         report_contacts(self.physics.contact_events(), &mut self.calls)?;
         report_broken_joints(&mut self.calls)
