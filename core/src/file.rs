@@ -128,6 +128,7 @@ pub(crate) fn put_list<T: Pod>(bytes: &mut Vec<u8>, values: &[T]) {
 }
 
 /// Hands out a file's sections, each after its checksums have matched.
+#[derive(Clone)]
 pub(crate) struct Reader<'a> {
     rest: Content<'a>,
     version: u32,
@@ -166,6 +167,27 @@ impl<'a> Reader<'a> {
             return Ok(None);
         }
         Ok(Some((tag, Content { bytes, offset: start })))
+    }
+
+    /// The next section without a look at its content's checksum. `None` if its header is damaged.
+    pub(crate) fn unchecked_section(&mut self) -> Option<(Tag, Content<'a>)> {
+        let mut after = self.clone();
+        let [tag, length]: [[u8; 4]; 2] = bytemuck::cast(after.header::<8>().ok()?);
+        let offset = after.rest.offset;
+        let bytes = after.rest.bytes(u32::from_le_bytes(length).into()).ok()?;
+        after.rest.take::<u64>().ok()?;
+        *self = after;
+        Some((tag, Content { bytes, offset }))
+    }
+
+    /// Goes on to the next sound header with one of these tags, or else to the end.
+    pub(crate) fn resynchronize(&mut self, tags: &[Tag]) {
+        let is_sound = |header: &[u8]| {
+            tags.iter().any(|tag| header.starts_with(tag))
+                && header[8..] == header_check(&header[..8])
+        };
+        let found = self.rest.bytes.windows(SECTION_HEADER_BYTES).position(is_sound);
+        _ = self.rest.bytes(found.unwrap_or(self.rest.remaining()) as u64);
     }
 
     fn header<const BYTES: usize>(&mut self) -> Result<[u8; BYTES], FileError> {

@@ -51,9 +51,13 @@ pub mod world;
 pub mod __private {
     pub use crate::body::geometry::check_body;
     pub use crate::collision::debug::{capsule_of, triangles_of};
-    pub use crate::schema::Layout;
+    pub use crate::replay::inspection::{
+        KeyframePlayer, check_contents, keyframe_at, keyframe_ticks,
+    };
+    pub use crate::schema::{Layout, StoredValue, ValueNode};
     pub use crate::session::virtual_network::VirtualNetwork;
     pub use crate::world::debug::{collider_of, fields_of, flip_bit, trigger_of};
+    pub use crate::world::inspection::{CodelessGame, StoredContents, StoredObject, StoredState};
 }
 
 #[cfg(doctest)]

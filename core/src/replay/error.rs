@@ -11,7 +11,7 @@ use crate::world::{SnapshotError, TickError};
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum ReplayError {
-    /// The bytes are not a replay, or are damaged before its first keyframe.
+    /// The bytes are not a replay, or too much of one is damaged.
     #[error(transparent)]
     File(#[from] FileError),
     /// The file is longer than any recording.
@@ -29,6 +29,9 @@ pub enum ReplayError {
     /// One of its levels is unusable.
     #[error("a level in the replay is unusable: {0}")]
     Level(#[from] LevelError),
+    /// One of its levels does not have the hash that is stored with it.
+    #[error("level {0} of the replay does not have its recorded hash")]
+    WrongLevel(u32),
     /// One of its keyframes is unusable.
     #[error("the keyframe of tick {tick} is unusable: {cause}")]
     Keyframe {

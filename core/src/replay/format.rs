@@ -10,11 +10,17 @@ pub(super) const FORMAT: Format = Format { name: "replay", magic: *b"LKSPLAY\n",
 
 pub(super) const GAME: Tag = *b"GAME";
 pub(super) const LEVEL: Tag = *b"LEVL";
+/// A copy of [`GAME`], without which nothing could be read. It also ends the levels.
+pub(super) const SPARE_GAME: Tag = *b"SPAR";
+pub(super) const SHAPES: Tag = *b"SHAP";
 /// The state that the ticks before it have led to.
 pub(super) const KEYFRAME: Tag = *b"KEYF";
+/// The same, as its difference from the last [`KEYFRAME`] or [`JUMP`].
+pub(super) const DELTA: Tag = *b"DELT";
 /// A state that no tick led to: the start, a repair, or the world after a reconnect.
 pub(super) const JUMP: Tag = *b"JUMP";
 pub(super) const TICKS: Tag = *b"TICK";
+pub(super) const POSES: Tag = *b"POSE";
 
 /// The longest replay: 1 GiB.
 pub const MAX_REPLAY_BYTES: u64 = 1 << 30;

@@ -5,9 +5,13 @@
 
 mod compare;
 mod cursor;
+mod delta;
 mod error;
 mod format;
+mod index;
+pub(crate) mod inspection;
 mod player;
+mod poses;
 mod reader;
 mod recorder;
 mod stored_tick;
@@ -17,7 +21,7 @@ mod verify;
 pub use compare::{Comparison, Parting};
 pub use error::ReplayError;
 pub use format::MAX_REPLAY_BYTES;
-pub use reader::{Replay, ReplayInfo};
+pub use reader::{Gap, Replay, ReplayInfo};
 pub use recorder::RecordSettings;
 pub use sync_test::SyncFailure;
 pub use verify::{Mismatch, Verdict};

@@ -1,15 +1,14 @@
-//! Opens a replay: checks every checksum, and notes where each part lies. Parts are unpacked only
-//! when they are wanted.
+//! A replay that has been opened. Its parts are unpacked only when they are wanted.
 
 use alloc::{format, string::String, sync::Arc, vec::Vec};
 use core::fmt;
 use core::ops::Range;
 
-use super::format::{Block, FORMAT, GAME, JUMP, KEYFRAME, LEVEL, TICK_LIMIT, TICKS};
-use super::{MAX_REPLAY_BYTES, ReplayError};
+use super::format::Block;
+use super::index::Index;
+use super::{MAX_REPLAY_BYTES, ReplayError, delta};
 use crate::FileError;
 use crate::collision::Level;
-use crate::file::{Content, Reader, Tag};
 use crate::world::{Game, GameManifest, RecordedGame, SIMULATION_REVISION, SnapshotError};
 
 /// A recording, opened. It never changes, and is cheap to clone and to share between threads.
@@ -18,8 +17,11 @@ pub struct Replay(pub(super) Arc<Contents>);
 
 pub(super) struct Contents {
     pub(super) file: Vec<u8>,
-    pub(super) game: GameManifest,
-    levels: Vec<Block>,
+    pub(super) game: Arc<GameManifest>,
+    /// An error for a level that is damaged.
+    levels: Vec<Result<Block, FileError>>,
+    /// Where the prefabs' shapes lie in the file. Format 1 has none.
+    pub(super) shapes: Option<Range<usize>>,
     /// Keyframes and runs of ticks, in order of time. The first is a jump.
     pub(super) parts: Vec<Part>,
     info: ReplayInfo,
@@ -36,6 +38,27 @@ pub(super) struct Keyframe {
     /// Whether the keyframe replaces the world, rather than following from the ticks before it.
     pub(super) is_jump: bool,
     pub(super) block: Block,
+    /// If the block is a delta, the place among the parts of the whole keyframe that it is against.
+    pub(super) base: Option<usize>,
+    /// The frames of poses from here to the next keyframe.
+    pub(super) poses: Vec<Block>,
+}
+
+/// Ticks that damage has cost a replay: those between these two.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Gap {
+    /// The last tick that can be played before it.
+    pub from_tick: u64,
+    /// The tick of the keyframe from which playback goes on.
+    pub to_tick: u64,
+}
+
+impl fmt::Display for Gap {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { from_tick, to_tick } = self;
+        write!(formatter, "the recording is damaged, and skips from tick {from_tick} to {to_tick}")
+    }
 }
 
 /// What a replay holds.
@@ -56,15 +79,20 @@ pub struct ReplayInfo {
     pub last_tick: u64,
     /// The recorded hash of that tick.
     pub last_hash: u64,
-    /// How many copies of the whole state it holds.
+    /// How many keyframes it holds.
     pub keyframes: u64,
     /// How often after the start the recording machine's world was replaced: repairs and
     /// reconnects.
     pub jumps: u64,
     /// The hash of each level.
     pub levels: Vec<u64>,
-    /// Why it stops at `last_tick`, unless it is whole. A crash leaves [`FileError::CutShort`].
+    /// The first thing that is wrong with the file. A crash leaves [`FileError::CutShort`].
     pub fault: Option<FileError>,
+    /// What damage has cost between `first_tick` and `last_tick`, in order.
+    pub gaps: Vec<Gap>,
+    /// Whether it was recorded with
+    /// [`pose_interval_ticks`](super::RecordSettings::pose_interval_ticks).
+    pub has_poses: bool,
 }
 
 impl ReplayInfo {
@@ -73,26 +101,30 @@ impl ReplayInfo {
     pub fn is_of_other_revision(&self) -> bool {
         self.revision != SIMULATION_REVISION
     }
+
+    /// The gap that has cost it this tick.
+    pub fn gap_at(&self, tick: u64) -> Option<Gap> {
+        let next = self.gaps.get(self.gaps.partition_point(|gap| gap.to_tick <= tick));
+        next.copied().filter(|gap| gap.from_tick < tick)
+    }
 }
 
 impl Replay {
-    /// Opens a recording of any game. Any bytes are safe. A file that is cut or damaged after its
-    /// first keyframe opens up to that place, and [`ReplayInfo::fault`] says so.
+    /// Opens a recording of any game. Any bytes are safe. A file that is cut opens up to the cut,
+    /// and one that is damaged opens with [`gaps`](ReplayInfo::gaps). [`ReplayInfo::fault`] says so.
     pub fn from_bytes(bytes: impl Into<Vec<u8>>) -> Result<Self, ReplayError> {
         let file: Vec<u8> = bytes.into();
         if file.len() as u64 > MAX_REPLAY_BYTES {
             return Err(ReplayError::TooLarge);
         }
-        let mut index = Index::default();
-        let fault = index.read(&file).err();
-        let Index { game, levels, parts, info } = index;
-        let Some(game) = game.filter(|_| !parts.is_empty()) else {
-            return Err(fault.map_or(ReplayError::Empty, Into::into));
+        let Index { game, levels, shapes, parts, info, .. } = Index::of(&file)?;
+        let Some(game) = game.filter(|_| !parts.is_empty()).map(Arc::new) else {
+            return Err(info.fault.map_or(ReplayError::Empty, Into::into));
         };
         let (revision, tick_rate, build_id) =
             (game.revision, game.tick_rate, game.build_id.clone());
-        let info = ReplayInfo { revision, tick_rate, build_id, fault, ..info };
-        Ok(Self(Arc::new(Contents { file, game, levels, parts, info })))
+        let info = ReplayInfo { revision, tick_rate, build_id, ..info };
+        Ok(Self(Arc::new(Contents { file, game, levels, shapes, parts, info })))
     }
 
     /// What the replay holds.
@@ -110,6 +142,7 @@ impl Replay {
     /// Loads one of its levels, to draw it or to build the game's resources from.
     pub fn level(&self, index: u32) -> Result<Level, ReplayError> {
         let block = self.0.levels.get(index as usize).ok_or(ReplayError::NoLevel(index))?;
+        let block = block.as_ref().map_err(Clone::clone)?;
         let mut bytes = Vec::new();
         block.unpack(&self.0.file, MAX_REPLAY_BYTES as usize, &mut bytes)?;
         Ok(Level::from_bytes(&bytes)?)
@@ -143,8 +176,14 @@ impl Replay {
     /// The keyframe as a bare snapshot, unless that is longer than `limit`.
     pub(super) fn unpack(&self, keyframe: &Keyframe, limit: usize) -> Result<Vec<u8>, FileError> {
         let mut bytes = Vec::new();
-        keyframe.block.unpack(&self.0.file, limit, &mut bytes)?;
-        Ok(bytes)
+        let Some(whole) = keyframe.base.and_then(|base| self.0.parts[base].as_keyframe()) else {
+            keyframe.block.unpack(&self.0.file, limit, &mut bytes)?;
+            return Ok(bytes);
+        };
+        // A delta can be a little longer than what it gives.
+        keyframe.block.unpack(&self.0.file, limit.saturating_mul(2), &mut bytes)?;
+        let state = delta::decode(&self.unpack(whole, limit)?, &bytes, limit);
+        state.ok_or(keyframe.block.malformed("a delta does not fit its keyframe"))
     }
 
     /// How many parts start at or before `tick`.
@@ -187,81 +226,5 @@ impl Part {
 impl fmt::Debug for Replay {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(formatter, "Replay(ticks {} to {})", self.info().first_tick, self.info().last_tick)
-    }
-}
-
-/// The sections that have been read so far and found valid.
-#[derive(Default)]
-struct Index {
-    game: Option<GameManifest>,
-    levels: Vec<Block>,
-    parts: Vec<Part>,
-    info: ReplayInfo,
-}
-
-impl Index {
-    fn read(&mut self, file: &[u8]) -> Result<(), FileError> {
-        let mut reader = Reader::new(&FORMAT, file)?;
-        self.info.format_version = reader.version();
-        while let Some((tag, content)) = reader.section()? {
-            self.read_section(tag, content)?;
-        }
-        Ok(())
-    }
-
-    fn read_section(&mut self, tag: Tag, mut content: Content) -> Result<(), FileError> {
-        let has_begun = !self.parts.is_empty();
-        match tag {
-            GAME if self.game.is_none() => {
-                let game = GameManifest::read(&mut content, self.info.format_version)?;
-                content.finish()?;
-                self.game = Some(game);
-            }
-            LEVEL if self.game.is_some() && !has_begun => {
-                self.info.levels.push(content.take()?);
-                self.levels.push(Block::read(content)?);
-            }
-            JUMP if !self.levels.is_empty() => self.read_keyframe(true, content)?,
-            KEYFRAME if has_begun => self.read_keyframe(false, content)?,
-            TICKS if has_begun => self.read_ticks(content)?,
-            GAME | LEVEL | JUMP | KEYFRAME | TICKS => {
-                return Err(content.malformed("a section is out of order"));
-            }
-            _ => {}
-        }
-        Ok(())
-    }
-
-    fn read_keyframe(&mut self, is_jump: bool, mut content: Content) -> Result<(), FileError> {
-        let [tick, hash]: [u64; 2] = content.take()?;
-        let info = &mut self.info;
-        let latest = if is_jump { TICK_LIMIT - 1 } else { info.last_tick };
-        if !(info.last_tick..=latest).contains(&tick) {
-            return Err(content.malformed("a keyframe is not of the tick before it"));
-        }
-        let block = Block::read(content)?;
-        if self.parts.is_empty() {
-            info.first_tick = tick;
-        } else {
-            info.jumps += u64::from(is_jump);
-        }
-        (info.last_tick, info.last_hash, info.keyframes) = (tick, hash, info.keyframes + 1);
-        self.parts.push(Part::Keyframe(Keyframe { tick, hash, is_jump, block }));
-        Ok(())
-    }
-
-    fn read_ticks(&mut self, mut content: Content) -> Result<(), FileError> {
-        let (first, count) = (content.take::<u64>()?, u64::from(content.take::<u32>()?));
-        if first != self.info.last_tick + 1 || count == 0 || first + count > TICK_LIMIT {
-            return Err(content.malformed("ticks do not follow those before them"));
-        }
-        // Hashes are not compressed, so the file's length bounds the number of ticks.
-        let start = content.offset() as usize;
-        content.bytes((count - 1) * 8)?;
-        let last_hash = content.take()?;
-        let hashes = start..content.offset() as usize;
-        self.parts.push(Part::Ticks { first, hashes, block: Block::read(content)? });
-        (self.info.last_tick, self.info.last_hash) = (first + count - 1, last_hash);
-        Ok(())
     }
 }

@@ -3,29 +3,38 @@
 use alloc::vec::Vec;
 
 use super::MAX_REPLAY_BYTES;
-use super::format::{FORMAT, GAME, JUMP, KEYFRAME, LEVEL, TICKS, put_block};
+use super::delta::Base;
+use super::format::{
+    DELTA, FORMAT, GAME, JUMP, KEYFRAME, LEVEL, POSES, SHAPES, SPARE_GAME, TICKS, put_block,
+};
+use super::poses::PoseWriter;
 use super::stored_tick::StoredTick;
 use crate::file::{EMPTY_SECTION_BYTES, Tag, Writer, put, put_list};
 use crate::world::{Game, GameManifest, Snapshot, TickInput};
 
 /// A section of ticks ends after a second, or once it holds this much.
 const SECTION_BYTES: usize = 256 << 10;
+/// The longest that keyframes go on from one whole keyframe, and so are lost with it.
+const MAX_DELTA_SECONDS: u64 = 60;
 
 /// How a session records. Two recordings of a match compare best with equal settings.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct RecordSettings {
-    /// Ticks between copies of the whole state; at least 1, and 120 by default. Fewer make a larger
+    /// Ticks between keyframes; at least 1, and 120 by default. Fewer make a larger
     /// file; more make seeking slower, and a desync's field is named further from its cause.
     pub keyframe_interval_ticks: u32,
     /// The recording ends itself, whole, rather than grow past this. The default is also the most:
     /// [`MAX_REPLAY_BYTES`].
     pub max_bytes: u64,
+    /// Ticks between stored poses of the objects that move, with which `lockstride view` shows smooth
+    /// motion without the game's code. The default of 0 stores none, and 3 suits 60 Hz.
+    pub pose_interval_ticks: u32,
 }
 
 impl Default for RecordSettings {
     fn default() -> Self {
-        Self { keyframe_interval_ticks: 120, max_bytes: MAX_REPLAY_BYTES }
+        Self { keyframe_interval_ticks: 120, max_bytes: MAX_REPLAY_BYTES, pose_interval_ticks: 0 }
     }
 }
 
@@ -46,19 +55,35 @@ pub(crate) struct Recorder {
     hashes: Vec<u64>,
     ticks: Vec<u8>,
     sealed: StoredTick,
+    whole: Option<WholeKeyframe>,
+    poses: Option<PoseWriter>,
+}
+
+/// The keyframe that later ones are coded against.
+struct WholeKeyframe {
+    tick: u64,
+    hash: u64,
+    base: Base,
+    /// Its size in the file, less that of the deltas since. Deltas grow as the world moves on, and
+    /// once they have cost as much as a whole keyframe, the next one is whole.
+    budget: usize,
 }
 
 impl Recorder {
     pub(crate) fn new(game: &Game, settings: &RecordSettings) -> Self {
         let mut output = Vec::new();
         let mut writer = Writer::new(&FORMAT, &mut output);
-        writer.section(GAME, |bytes| GameManifest::of(game).write(bytes));
+        let mut manifest = Vec::new();
+        GameManifest::of(game).write(&mut manifest);
+        writer.section(GAME, |bytes| bytes.extend_from_slice(&manifest));
         for level in (0..).map_while(|index| game.level(index)) {
             writer.section(LEVEL, |bytes| {
                 put(bytes, level.hash());
                 put_block(bytes, &level.to_bytes());
             });
         }
+        writer.section(SPARE_GAME, |bytes| put_block(bytes, &manifest));
+        writer.section(SHAPES, |bytes| game.write_shapes(|_| true, bytes));
         Self {
             settings: settings.clone(),
             file_bytes: output.len() as u64,
@@ -71,6 +96,8 @@ impl Recorder {
             hashes: Vec::new(),
             ticks: Vec::new(),
             sealed: StoredTick::new(game.input_schema().packed_size()),
+            whole: None,
+            poses: (settings.pose_interval_ticks > 0).then(PoseWriter::default),
         }
     }
 
@@ -101,11 +128,17 @@ impl Recorder {
         (self.tick, self.is_at_keyframe) = (Some(world.tick()), false);
         self.hashes.push(world.hash());
         self.sealed.write(input, world, &mut self.ticks);
+        if let Some(poses) = &mut self.poses
+            && world.tick().is_multiple_of(self.settings.pose_interval_ticks.into())
+        {
+            poses.add_frame(world);
+        }
         // On multiples, so that all recordings of a match have keyframes of the same ticks.
         if world.tick().is_multiple_of(self.settings.keyframe_interval_ticks.into()) {
             self.write_keyframe(KEYFRAME, world);
         } else if self.hashes.len() >= world.game().tick_rate() as usize
             || self.ticks.len() >= SECTION_BYTES
+            || self.poses.as_ref().is_some_and(|poses| poses.frames.len() >= SECTION_BYTES)
         {
             self.write_ticks();
         }
@@ -140,42 +173,64 @@ impl Recorder {
     }
 
     fn write_keyframe(&mut self, tag: Tag, world: &Snapshot) {
+        if let Some(poses) = self.poses.as_mut().filter(|_| tag == KEYFRAME) {
+            poses.add_frame(world);
+        }
         self.write_ticks();
         if self.is_finished {
             return;
         }
         (self.tick, self.is_at_keyframe) = (Some(world.tick()), true);
-        let start = self.begin_section();
-        Writer::resume(&mut self.output).section(tag, |bytes| {
-            put(bytes, [world.tick(), world.hash()]);
-            put_block(bytes, &world.to_bare_bytes());
+        self.poses.iter_mut().for_each(|poses| poses.restart(world));
+        let (tick, hash, state) = (world.tick(), world.hash(), world.to_bare_bytes());
+        let oldest = tick.saturating_sub(MAX_DELTA_SECONDS * u64::from(world.game().tick_rate()));
+        let whole = self.whole.as_mut().filter(|it| tag == KEYFRAME && it.tick >= oldest);
+        let mut content = Vec::new();
+        put(&mut content, [tick, hash]);
+        if let Some(delta) = whole.and_then(|whole| whole.code(&state)) {
+            content.extend(delta);
+            return self.write_section(DELTA, &content);
+        }
+        put_block(&mut content, &state);
+        // No simulation can make up for a damaged jump, so the next keyframe does not depend on it.
+        self.whole = (tag == KEYFRAME).then(|| WholeKeyframe {
+            tick,
+            hash,
+            base: Base::new(state),
+            budget: content.len(),
         });
-        self.end_section(start);
+        self.write_section(tag, &content);
     }
 
     fn write_ticks(&mut self) {
-        let Some(last) = self.tick.filter(|_| !self.hashes.is_empty()) else { return };
-        let start = self.begin_section();
-        Writer::resume(&mut self.output).section(TICKS, |bytes| {
-            put(bytes, last + 1 - self.hashes.len() as u64);
-            put_list(bytes, &self.hashes);
-            put_block(bytes, &self.ticks);
-        });
-        self.hashes.clear();
-        self.ticks.clear();
-        self.sealed.begin_section();
-        self.end_section(start);
+        if let Some(last) = self.tick.filter(|_| !self.hashes.is_empty()) {
+            let mut content = Vec::new();
+            put(&mut content, last + 1 - self.hashes.len() as u64);
+            put_list(&mut content, &self.hashes);
+            put_block(&mut content, &self.ticks);
+            self.hashes.clear();
+            self.ticks.clear();
+            self.sealed.begin_section();
+            self.write_section(TICKS, &content);
+        }
+        if let Some(poses) = self.poses.as_mut().filter(|poses| !poses.frames.is_empty()) {
+            let mut content = Vec::new();
+            put(&mut content, poses.ticks);
+            put_block(&mut content, &poses.frames);
+            poses.begin_section();
+            self.write_section(POSES, &content);
+        }
     }
 
-    /// Returns where the section starts in the output.
-    fn begin_section(&mut self) -> usize {
+    fn write_section(&mut self, tag: Tag, content: &[u8]) {
+        if self.is_finished {
+            return;
+        }
         if self.polled >= self.output.len() / 2 {
             self.output.drain(..core::mem::take(&mut self.polled));
         }
-        self.output.len()
-    }
-
-    fn end_section(&mut self, start: usize) {
+        let start = self.output.len();
+        Writer::resume(&mut self.output).section(tag, |bytes| bytes.extend_from_slice(content));
         self.file_bytes += (self.output.len() - start) as u64;
         if self.least_bytes() > self.settings.max_bytes {
             self.output.truncate(start);
@@ -188,5 +243,16 @@ impl Recorder {
         if !core::mem::replace(&mut self.is_finished, true) {
             Writer::resume(&mut self.output).finish();
         }
+    }
+}
+
+impl WholeKeyframe {
+    /// What a delta section holds after its own tick and hash, unless that is over the budget.
+    fn code(&mut self, state: &[u8]) -> Option<Vec<u8>> {
+        let mut content = Vec::new();
+        put(&mut content, [self.tick, self.hash]);
+        put_block(&mut content, &self.base.encode(state)?);
+        self.budget = self.budget.checked_sub(content.len())?;
+        Some(content)
     }
 }

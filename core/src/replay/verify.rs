@@ -3,7 +3,7 @@
 use alloc::{string::String, vec::Vec};
 use core::fmt;
 
-use super::{Progress, Replay, ReplayError, ReplayPlayer};
+use super::{Gap, Progress, Replay, ReplayError, ReplayPlayer};
 use crate::world::{Difference, Failure, Game, GameManifest, OnFailure, RecordedGame};
 
 /// How many changed fields a report lists.
@@ -29,6 +29,8 @@ pub struct Verdict {
     /// What differs between the game "here" and the one that recorded "there", in words, and may
     /// explain a mismatch: revision, build id, schemas, and prefabs' colliders.
     pub setup: Vec<String>,
+    /// The ticks that could not be checked, since damage has cost them.
+    pub gaps: Vec<Gap>,
 }
 
 /// A place where simulating a replay does not give what was recorded.
@@ -64,6 +66,12 @@ impl fmt::Display for Verdict {
                 self.setup.iter().try_for_each(|line| write!(formatter, "; {line}"))?;
             }
         }
+        if let [first, more @ ..] = &self.gaps[..] {
+            write!(formatter, "; {first}")?;
+            if !more.is_empty() {
+                write!(formatter, ", and in {} more places", more.len())?;
+            }
+        }
         self.failures.iter().try_for_each(|failures| write!(formatter, "; {failures}"))
     }
 }
@@ -95,6 +103,7 @@ impl Replay {
                     is_converted,
                     failures,
                     setup,
+                    gaps: self.info().gaps.clone(),
                 });
             }
         }

@@ -23,6 +23,7 @@ mod set;
 mod stored_schema;
 mod stored_value;
 mod text;
+mod value_tree;
 
 pub use builder::{SchemaBuilder, SchemaError};
 pub use capacity::CapacityError;
@@ -39,6 +40,7 @@ pub use macros::Layout;
 pub use map::Map;
 pub use set::{Key, Set};
 pub use text::Text;
+pub use value_tree::{StoredValue, ValueNode};
 
 pub(crate) use aligned_bytes::AlignedBytes;
 pub(crate) use conversion::{

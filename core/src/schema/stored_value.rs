@@ -22,6 +22,8 @@ type Path<'a> = &'a dyn Fn() -> String;
 
 /// Where the description of a struct or a collection stops, in bytes. Text is always whole.
 const MAX_DESCRIPTION: usize = 200;
+/// Where a value's rows stop, in bytes. Each repeats its path, so a small file could ask for any amount.
+const MAX_ROW_BYTES: usize = 32 << 20;
 /// The value of an element or a key that only the other side has.
 const ABSENT: &str = "absent";
 
@@ -146,12 +148,12 @@ impl StoredSchema {
     /// The path and the description of each scalar and each text in a value. A list, a set and a
     /// map start with a row of their own, such as `3 of 16`.
     pub(crate) fn rows(&self, value: &[u8]) -> Vec<(String, String)> {
-        let mut rows = Vec::new();
+        let mut rows = Rows::default();
         self.add_rows(String::new(), value, &mut rows);
-        rows
+        rows.rows
     }
 
-    fn add_rows(&self, path: String, value: &[u8], rows: &mut Vec<(String, String)>) {
+    fn add_rows(&self, path: String, value: &[u8], rows: &mut Rows) {
         match (self.form(), self.collection()) {
             (Form::Optional(inner), _) if value != [0] => {
                 return inner.add_rows(path, &value[1..], rows);
@@ -165,6 +167,9 @@ impl StoredSchema {
             (_, None) => {}
         }
         for member in self.members(value) {
+            if rows.bytes > MAX_ROW_BYTES {
+                return rows.rows.push((path, "...".into()));
+            }
             let path = self.path_of(&member, path.clone());
             match member.value {
                 Some((schema, value)) => schema.add_rows(path, value, rows),
@@ -252,6 +257,20 @@ impl StoredSchema {
     }
 }
 
+#[derive(Default)]
+struct Rows {
+    rows: Vec<(String, String)>,
+    bytes: usize,
+}
+
+impl Rows {
+    fn push(&mut self, row: (String, String)) {
+        // 64 bytes stand for the two strings' own memory.
+        self.bytes += row.0.len() + row.1.len() + 64;
+        self.rows.push(row);
+    }
+}
+
 type Value<'a> = (&'a StoredSchema, &'a [u8]);
 
 #[derive(Clone, Copy)]
@@ -287,15 +306,15 @@ fn cycle(columns: &[StoredSchema], length: usize) -> impl Iterator<Item = &Store
     (0..length).flat_map(move |_| columns)
 }
 
-fn length_of(value: &mut &[u8]) -> usize {
+pub(super) fn length_of(value: &mut &[u8]) -> usize {
     take_length(value).unwrap_or(0) as usize
 }
 
-fn text_of(mut value: &[u8]) -> &[u8] {
+pub(super) fn text_of(mut value: &[u8]) -> &[u8] {
     length_of(&mut value);
     value
 }
 
-fn bits(value: &[u8]) -> u64 {
+pub(super) fn bits(value: &[u8]) -> u64 {
     value.iter().rfold(0, |sum, &byte| sum << 8 | u64::from(byte))
 }

@@ -5,7 +5,7 @@ use alloc::{boxed::Box, string::ToString};
 use super::{Role, Session};
 use crate::math::Fx;
 use crate::net::{Cause, Desync, Disconnect, Endpoint, Hooks, Notice, Phase, SessionError};
-use crate::replay::{Mismatch, Progress, Replay, ReplayError, ReplayPlayer};
+use crate::replay::{Gap, Mismatch, Progress, Replay, ReplayError, ReplayPlayer};
 use crate::world::Game;
 
 const MAX_SPEED_PERCENT: u32 = 100_000;
@@ -80,6 +80,7 @@ impl Playback {
         let limit = self.player.world.tick() + (self.lead / TICK) as u64;
         self.lead %= TICK;
         loop {
+            let tick = self.player.world.tick();
             let progress = self.player.advance(limit, endpoint.settings.on_failure());
             if let Err(ReplayError::Tick(error)) = &progress {
                 self.close_reason = Some(Disconnect::new(Cause::Failed, error.to_string()));
@@ -95,7 +96,13 @@ impl Playback {
                     hooks.game.on_verified_tick(input, world);
                 }
                 Some(Progress::Repaired(wrong)) => hooks.observer.repaired(&wrong, world),
-                Some(Progress::Jumped) => hooks.observer.loaded(world),
+                Some(Progress::Jumped) => {
+                    hooks.observer.loaded(world);
+                    let gaps = &self.player.replay().info().gaps;
+                    if let Ok(index) = gaps.binary_search_by_key(&tick, |gap| gap.from_tick) {
+                        report_gap(gaps[index], endpoint);
+                    }
+                }
             }
         }
     }
@@ -113,6 +120,10 @@ impl Playback {
     }
 }
 
+fn report_gap(Gap { from_tick, to_tick }: Gap, endpoint: &mut Endpoint) {
+    endpoint.notify(Notice::ReplayGap { from_tick, to_tick });
+}
+
 impl Session {
     fn playback_mut(&mut self) -> Result<&mut Playback, SessionError> {
         match &mut self.role {
@@ -125,10 +136,14 @@ impl Session {
     /// In playback, goes to `tick` at once, or to the last before it that the replay holds, or else
     /// to its first. The ticks on the way raise no events and report no failures, and the next
     /// update reports a reset.
+    ///
+    /// If damage has cost that tick, it goes to the next keyframe, with a [`Notice::ReplayGap`].
     pub fn seek(&mut self, tick: u64) -> Result<(), SessionError> {
         let playback = self.playback_mut()?;
-        let outcome = playback.player.seek(tick);
+        let gap = playback.player.replay().info().gap_at(tick);
+        let outcome = playback.player.seek(gap.map_or(tick, |gap| gap.to_tick));
         (playback.lead, playback.has_moved) = (0, true);
+        gap.into_iter().for_each(|gap| report_gap(gap, &mut self.endpoint));
         self.observers.listeners.handle_jump(self.role.predicted());
         Ok(outcome?)
     }

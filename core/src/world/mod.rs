@@ -49,6 +49,12 @@ pub use crate::schema::{
     Text, ValueError,
 };
 
+/// For the `lockstride` command, which reads the files of any game.
+pub(crate) mod inspection {
+    pub use super::loading::CodelessGame;
+    pub use super::state::{StoredContents, StoredObject, StoredState};
+}
+
 pub(crate) use game::GameManifest;
 pub(crate) use game::{CommandTag, PackedCommand};
 pub(crate) use loading::RecordedGame;

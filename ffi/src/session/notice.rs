@@ -85,6 +85,8 @@ pub const LKS_NOTICE_LINK_TOO_SLOW: LksNoticeKind = 10;
 pub const LKS_NOTICE_LINK_RECOVERED: LksNoticeKind = 11;
 /// The recording has reached its size limit and ended. Start another to keep the rest of the match.
 pub const LKS_NOTICE_RECORDING_FULL: LksNoticeKind = 12;
+/// The replay is damaged, and playback or a seek has gone on to the next keyframe.
+pub const LKS_NOTICE_REPLAY_GAP: LksNoticeKind = 13;
 
 /// Something that happened, on the network or to a callback. Fields that do not apply are 0.
 #[repr(C)]
@@ -96,12 +98,13 @@ pub struct LksNotice {
     pub cause: LksCause,
     /// The other end.
     pub peer: LksPeer,
-    /// For a desync or a repair, the first tick whose hash differed. For a failure, its tick.
+    /// For a desync or a repair, the first tick whose hash differed. For a failure, its tick. For a
+    /// gap in a replay, the last tick before it.
     pub tick: u64,
     /// For a desync, the first object that differed. For a failure, the object whose callback it was.
     pub object: LksObjectId,
     /// For a failure, how many it stands for. Repeats are folded together, and the rest of the notice
-    /// is about the first.
+    /// is about the first. For a gap, how many ticks later playback goes on.
     pub count: u64,
     /// For later releases.
     pub reserved: [u64; 3],
@@ -166,6 +169,14 @@ impl LksNotice {
                 text: fixed_text("the recording has reached its size limit"),
                 ..Self::about(LKS_NOTICE_RECORDING_FULL, 0)
             },
+            Notice::ReplayGap { from_tick, to_tick } => Self {
+                tick: from_tick,
+                count: to_tick - from_tick,
+                text: fixed_text(&format!(
+                    "the replay is damaged, and skips from tick {from_tick} to {to_tick}"
+                )),
+                ..Self::about(LKS_NOTICE_REPLAY_GAP, 0)
+            },
             Notice::Disconnected { peer, reason } => Self::disconnected(peer, &reason),
             Notice::Desync(desync) => Self {
                 tick: desync.tick,
@@ -203,7 +214,8 @@ pub extern "C" fn lks_notice_kind_name(kind: LksNoticeKind) -> *const c_char {
         LKS_NOTICE_CALLBACK_FAILED,
         LKS_NOTICE_LINK_TOO_SLOW,
         LKS_NOTICE_LINK_RECOVERED,
-        LKS_NOTICE_RECORDING_FULL
+        LKS_NOTICE_RECORDING_FULL,
+        LKS_NOTICE_REPLAY_GAP
     )
 }
 

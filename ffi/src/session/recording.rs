@@ -24,12 +24,17 @@ use crate::session::handle::{LksSession, lock, status};
 pub struct LksRecordSettings {
     /// Set by `lks_record_settings_default`.
     pub size: u32,
-    /// Ticks between copies of the whole state; at least 1, and 120 by default. Fewer make a larger
+    /// Ticks between keyframes; at least 1, and 120 by default. Fewer make a larger
     /// file; more make seeking slower, and a desync's field is named further from its cause.
     pub keyframe_interval_ticks: u32,
     /// The recording ends itself, whole, rather than grow past this. The default is also the most:
     /// 1 GiB.
     pub max_bytes: u64,
+    /// Ticks between stored poses of the objects that move, with which `lockstride view` shows smooth
+    /// motion without the game's code. The default of 0 stores none, and 3 suits 60 Hz.
+    pub pose_interval_ticks: u32,
+    /// For later releases.
+    pub reserved: u32,
 }
 
 // SAFETY: it is `Pod`.
@@ -37,8 +42,9 @@ unsafe impl Growable for LksRecordSettings {
     const FIRST_SIZE: usize = 16;
 
     fn defaults() -> Self {
-        let RecordSettings { keyframe_interval_ticks, max_bytes, .. } = RecordSettings::default();
-        Self { size: 0, keyframe_interval_ticks, max_bytes }
+        let RecordSettings { keyframe_interval_ticks, max_bytes, pose_interval_ticks, .. } =
+            RecordSettings::default();
+        Self { size: 0, keyframe_interval_ticks, max_bytes, pose_interval_ticks, reserved: 0 }
     }
 }
 
@@ -65,6 +71,7 @@ pub unsafe extern "C" fn lks_session_start_recording(
             let given = read_growable(settings, "settings")?;
             core.keyframe_interval_ticks = given.keyframe_interval_ticks;
             core.max_bytes = given.max_bytes;
+            core.pose_interval_ticks = given.pose_interval_ticks;
         }
         Ok(lock(session)?.start_recording(&core)?)
     })
@@ -116,7 +123,8 @@ pub unsafe extern "C" fn lks_session_is_recording(
 }
 
 /// In playback, goes to `tick` at once, or to the last before it that the replay holds, or else to
-/// its first. The ticks on the way raise no events, and the next update reports a reset.
+/// its first. The ticks on the way raise no events, and the next update reports a reset. If
+/// damage has cost that tick, it goes to the next keyframe, with an `LKS_NOTICE_REPLAY_GAP`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn lks_session_seek(
     session: *mut LksSession,

@@ -85,6 +85,13 @@ pub enum Notice {
     /// The recording has reached its size limit and ended. Poll its last bytes, and start another
     /// to keep the rest of the match.
     RecordingFull,
+    /// The replay that is played is damaged, and playback or a seek has gone on to the next keyframe.
+    ReplayGap {
+        /// The last tick that can be played before the damage.
+        from_tick: u64,
+        /// The tick of that keyframe.
+        to_tick: u64,
+    },
     /// A callback failed on a verified tick. It had no effect, and the match goes on.
     CallbackFailed {
         /// The first of the failures that this notice stands for.

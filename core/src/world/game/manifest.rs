@@ -14,7 +14,7 @@
 //! list  tag[4]  name  record:schema
 //! ```
 
-use alloc::collections::BTreeMap;
+use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
@@ -250,13 +250,17 @@ impl GameManifest {
         if self.input != other.input {
             found.push("the INPUT types differ".into());
         }
-        for ours in &self.prefabs {
+        // A save only names the prefabs that it has no objects of.
+        let [our_others, their_others] =
+            [self, other].map(|it| BTreeSet::from_iter(&it.other_prefabs));
+        for ours in self.prefabs.iter().filter(|it| !their_others.contains(&it.name)) {
             match other.prefab(ours.id) {
                 Some(theirs) => ours.compare(theirs, limit.saturating_sub(found.len()), &mut found),
                 None => found.push(format!("prefab `{}` is missing there", ours.name)),
             }
         }
         let missing = other.prefabs.iter().filter(|theirs| self.prefab(theirs.id).is_none());
+        let missing = missing.filter(|theirs| !our_others.contains(&theirs.name));
         found.extend(missing.map(|theirs| format!("prefab `{}` is missing here", theirs.name)));
         found
     }

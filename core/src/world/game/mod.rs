@@ -48,7 +48,10 @@ pub(crate) use joint_store::{JointProgress, JointState};
 pub(crate) use level_manifest::{LevelEntry, LevelManifest, PlacementEntry, pose_hash};
 pub(crate) use lists::{CHILDREN, LISTS, ListType, WorldLists};
 pub(crate) use manifest::{GameManifest, ListManifest, PrefabManifest};
-pub(crate) use parts::{BodyPart, CHARACTER_LABEL, PREVIOUS_POSE_LABEL, Parts};
+pub(crate) use parts::{
+    BODY_LABEL, BodyPart, CHARACTER_LABEL, DISTANCE_JOINT_LABEL, MOTOR_LABEL, PREVIOUS_POSE_LABEL,
+    Parts,
+};
 pub(crate) use placements::placement_ids;
 pub(crate) use records::{COLLIDER_OFF, Globals, NEEDS_DEPENETRATION, ObjectHeader, TRIGGER_OFF};
 pub(crate) use signal::signal_kind;

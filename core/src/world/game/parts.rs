@@ -16,9 +16,9 @@ use crate::schema::{Data, PlainState, mix, plain_state};
 // The parts' names in a record. Files hold them, so they can never change.
 pub(super) const HEADER_LABEL: &str = "Object";
 pub(crate) const CHARACTER_LABEL: &str = "Character";
-const MOTOR_LABEL: &str = "Motor";
-const BODY_LABEL: &str = "Body";
-const DISTANCE_JOINT_LABEL: &str = "Tether";
+pub(crate) const MOTOR_LABEL: &str = "Motor";
+pub(crate) const BODY_LABEL: &str = "Body";
+pub(crate) const DISTANCE_JOINT_LABEL: &str = "Tether";
 const CONVEYOR_LABEL: &str = "Conveyor";
 pub(crate) const PREVIOUS_POSE_LABEL: &str = "Trail";
 
@@ -55,7 +55,7 @@ pub(crate) struct BodyPart {
     pub(crate) geometry: Arc<BodyGeometry>,
     pub(crate) settings: BodySettings,
     /// The prefab's collider, before any scale.
-    source: Option<Collider>,
+    pub(crate) source: Option<Collider>,
 }
 
 impl BodyPart {

@@ -6,6 +6,7 @@
 mod amendments;
 mod built_in;
 mod clearance;
+mod codeless_game;
 pub(super) mod families;
 mod format_1;
 mod level_map;
@@ -16,6 +17,7 @@ mod recorded_game;
 mod report;
 mod snapshot;
 
+pub use codeless_game::CodelessGame;
 pub use report::{LoadChange, LoadChangeKind, LoadReport};
 
 pub(crate) use recorded_game::RecordedGame;

@@ -1,5 +1,6 @@
 //! Names the fields that differ between two states, live or stored.
 
+use alloc::collections::BTreeMap;
 use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
@@ -104,7 +105,8 @@ impl PackedState<'_> {
                 Some((theirs, _)) if theirs.name != ours.name => {
                     report.add(of, "prefab", [&ours.name, &theirs.name]);
                 }
-                Some((_, twin)) if twin == record => {}
+                Some((theirs, twin))
+                    if twin == record && theirs.record.schema == ours.record.schema => {}
                 Some((theirs, twin)) => {
                     report.compare(
                         of,
@@ -140,6 +142,7 @@ impl PackedState<'_> {
 /// An object and the name of its prefab.
 type Owner<'a> = (ObjectId, &'a str);
 
+const ABSENT: &str = "absent";
 const WORLD: Owner<'static> = (ObjectId::NONE, "");
 
 struct Report {
@@ -158,12 +161,24 @@ impl Report {
 
     fn compare(&mut self, of: Owner<'_>, [ours, theirs]: [(&StoredSchema, &[u8]); 2]) {
         if ours.0 != theirs.0 {
-            return self.add(of, "schema", ["one", "another"]);
+            return self.compare_by_name(of, [ours, theirs].map(|(schema, it)| schema.rows(it)));
         }
         for (field, values) in ours.0.differences([ours.1, theirs.1], self.limit - self.found.len())
         {
             self.add(of, &field, values);
         }
+    }
+
+    /// For two versions of a game, whose structs differ.
+    fn compare_by_name(&mut self, of: Owner<'_>, [ours, theirs]: [Vec<(String, String)>; 2]) {
+        let mut unmatched: BTreeMap<_, _> = theirs.into_iter().collect();
+        for (field, value) in ours {
+            let twin = unmatched.remove(&field);
+            if twin.as_ref() != Some(&value) {
+                self.add(of, &field, [value, twin.unwrap_or(ABSENT.into())]);
+            }
+        }
+        unmatched.into_iter().for_each(|(field, it)| self.add(of, &field, [ABSENT.into(), it]));
     }
 
     fn compare_lists(&mut self, [ours, theirs]: [&(&ListManifest, Vec<&[u8]>); 2]) {

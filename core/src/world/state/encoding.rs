@@ -5,6 +5,7 @@
 //! GAME  hash of the prefabs' schemas:u64  hash of the levels:u64
 //! DESC  the game's manifest, with the prefabs that have objects
 //! LEVS  the manifest of its levels
+//! SHAP  the shapes of those prefabs, for a viewer
 //! GLOB  the globals
 //! OBJS  count:u32  then for each: id:u64  prefab:u64  record
 //! COFF  count:u32  level collider:u32...
@@ -13,7 +14,7 @@
 //! ....  record...  for each of the world's lists that is not empty, under its own tag
 //! ```
 //!
-//! A *bare* snapshot lacks `DESC` and `LEVS`, as all of version 1 do. That form goes to another
+//! A *bare* snapshot lacks `DESC`, `LEVS` and `SHAP`, as all of version 1 do. That form goes to another
 //! machine of the same game, and into a replay, which describes its game once.
 //!
 //! `PersistentContact` is the one struct that no manifest describes, so its layout cannot change.
@@ -32,6 +33,7 @@ pub(crate) const FORMAT: Format = Format { name: "snapshot", magic: *b"LKSSNAP\n
 pub(crate) const GAME: Tag = *b"GAME";
 pub(super) const DESCRIPTION: Tag = *b"DESC";
 pub(super) const LEVELS: Tag = *b"LEVS";
+pub(crate) const SHAPES: Tag = *b"SHAP";
 pub(super) const GLOBALS: Tag = *b"GLOB";
 pub(super) const OBJECTS: Tag = *b"OBJS";
 pub(super) const COLLIDERS_OFF: Tag = *b"COFF";
@@ -52,6 +54,7 @@ impl Game {
     pub fn max_snapshot_bytes(&self) -> usize {
         let mut description = Vec::new();
         GameManifest::of(self).write(&mut description);
+        self.write_shapes(|_| true, &mut description);
         let levels =
             LevelManifest::max_bytes(&self.0.all_levels(), MAX_COLLIDERS_OFF + MAX_CONTACTS);
         let objects = self.0.max_state_bytes / size_of::<ObjectHeader>();
@@ -98,6 +101,7 @@ impl Snapshot {
         state.encode(|writer| {
             writer.section(DESCRIPTION, |bytes| game.write(bytes));
             writer.section(LEVELS, |bytes| levels.write(bytes));
+            writer.section(SHAPES, |bytes| self.game.write_shapes(|index| is_used[index], bytes));
         })
     }
 

@@ -18,6 +18,8 @@ mod parts;
 mod scaled_bodies;
 mod sections;
 mod snapshot;
+mod stored_shapes;
+mod stored_state;
 mod sync_space;
 mod tethers;
 mod tick_input;
@@ -28,17 +30,20 @@ pub use diff::Difference;
 pub use events::{Event, Events};
 pub use joints::JointStatus;
 pub use snapshot::Snapshot;
+pub use stored_state::{StoredContents, StoredObject, StoredState};
 pub use tethers::{Anchor, Tether};
 pub use tick_input::{Join, TickInput};
 
 pub(crate) use contacts::{ContactKey, PersistentContact};
 pub(crate) use decoding::{Decoder, check_game};
-pub(crate) use encoding::{MAX_COLLIDERS_OFF, MAX_CONTACTS, MAX_TRIGGER_PAIRS};
+pub(crate) use encoding::{MAX_COLLIDERS_OFF, MAX_CONTACTS, MAX_TRIGGER_PAIRS, SHAPES};
 pub(crate) use objects::Entry;
 pub(crate) use packed::PackedState;
 pub(crate) use scaled_bodies::{ScaledBodies, key_of};
 pub(crate) use sections::Sections;
 pub(crate) use snapshot::Sample;
+pub(crate) use stored_shapes::{StoredShapes, read_shapes};
+pub(crate) use stored_state::convert;
 pub(crate) use sync_space::{
     rebuild_space, remove_from_space, sync_ignored_pair, sync_object, sync_trigger,
 };
