@@ -8,7 +8,7 @@ use lockstride::world::SIMULATION_REVISION;
 
 use crate::case::Case;
 use crate::released::{ROOT, Released};
-use crate::{Result, bodies, large_shapes, matches, math, queries, scenes, triggers};
+use crate::{Result, bodies, large_shapes, matches, math, queries, scenes, surfaces, triggers};
 
 const PATH: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/hashes.txt");
 
@@ -19,6 +19,7 @@ pub(crate) fn table() -> Result<String> {
         queries::CASES,
         scenes::CASES,
         bodies::CASES,
+        surfaces::CASES,
         triggers::CASES,
         matches::CASES,
         large_shapes::CASES,

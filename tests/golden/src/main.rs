@@ -15,6 +15,7 @@ mod math;
 mod queries;
 mod released;
 mod scenes;
+mod surfaces;
 mod terrain;
 mod triggers;
 
