@@ -45,6 +45,11 @@ impl View {
 /// Where to draw an object, if at all.
 pub(super) type PoseOf<'a> = &'a dyn Fn(ObjectId) -> Option<Pose>;
 
+/// Moves a point of an object from where the tick has that object to where it is shown.
+fn as_shown(point: Vec3, actual: Pose, shown: Pose) -> Vec3 {
+    shown.transform_point(actual.inverse_transform_point(point))
+}
+
 fn draw(canvas: &mut Canvas<'_>, state: &Snapshot, pose_of: PoseOf<'_>) {
     for (id, pose) in state.objects().filter_map(|id| Some((id, pose_of(id)?))) {
         draw_parts(canvas, state, id, pose);
@@ -53,7 +58,7 @@ fn draw(canvas: &mut Canvas<'_>, state: &Snapshot, pose_of: PoseOf<'_>) {
         if let Some((actual, shown)) = state.pose(body).zip(pose_of(body))
             && let Some(mut pen) = canvas.pen(LineKinds::CONTACTS, body)
         {
-            let from = shown.transform_point(actual.inverse_transform_point(point.point));
+            let from = as_shown(point.point, actual, shown);
             pen.line(from, from + point.normal * NORMAL_LENGTH);
         }
     }
@@ -77,8 +82,10 @@ fn draw_parts(canvas: &mut Canvas<'_>, state: &Snapshot, id: ObjectId, pose: Pos
             pen.colliders(&part.placed(id.raw(), Transform::of(&pose)));
         }
     }
-    if let Some((_, mut pen)) = body.zip(canvas.pen(LineKinds::CENTRES_OF_MASS, id)) {
-        pen.cross(pose.position, pose.rotation.axes(), CROSS_SIZE);
+    if let Some(mut pen) = canvas.pen(LineKinds::CENTRES_OF_MASS, id)
+        && let Some((centre, actual)) = state.centre_of_mass(id).zip(state.pose(id))
+    {
+        pen.cross(as_shown(centre, actual, pose), pose.rotation.axes(), CROSS_SIZE);
     }
     if let Some(character) = state.character(id) {
         draw_character(canvas, &character, id, pose.position);

@@ -4,7 +4,7 @@ use lockstride::collision::{Collider, Shape, Space, Surface};
 use lockstride::debug_draw::{DebugDrawSettings, DebugLine, LineKinds};
 use lockstride::math::{Fx, Pose, Quat, Vec3};
 use lockstride::view::View;
-use lockstride::world::Snapshot;
+use lockstride::world::{Anchor, Joint, ObjectId, Snapshot, Tether};
 
 use crate::stage::*;
 
@@ -87,6 +87,49 @@ fn a_space_and_a_view_draw_what_the_world_does() {
     view.update(16_667, Fx::HALF);
     view.debug_draw(&play.world, &settings.only(LineKinds::COLLIDERS), &mut lines);
     assert_bounds(&lines, v(9.0, 3.0, -1.0), v(11.0, 4.0, 1.0));
+}
+
+#[test]
+fn a_body_is_drawn_at_its_own_scale_and_centre_of_mass() {
+    let keeled = with(cube(), |it| it.centre_of_mass = Some(v(0.0, -0.25, 0.0)));
+    let mut play = Stage::weightless().body(keeled, at(0, 0, 0)).start();
+    let world = &play.act(1, |sim, ids| sim.set_body_scale(ids[0], v(1.0, 4.0, 2.0))).world;
+    assert_bounds(&only(world, LineKinds::AWAKE_BODIES), v(-0.5, -2.0, -1.0), v(0.5, 2.0, 1.0));
+    assert_bounds(&only(world, LineKinds::CENTRES_OF_MASS), v(-0.1, -1.1, -0.1), v(0.1, -0.9, 0.1));
+}
+
+/// The lines of a joint from a ball at the origin to the world.
+fn joint_lines(joint: Joint) -> Vec<DebugLine> {
+    let mut stage = Stage::weightless();
+    stage.object(at(0, 0, 0), |it| it.body(ball(0.1)).joint(joint));
+    only(&stage.start().run(1).world, LineKinds::JOINTS)
+}
+
+#[test]
+fn a_joint_shows_its_axis_and_its_limits() {
+    let (ball, world, quarter) = (ObjectId::ROOT, ObjectId::NONE, Fx::PI / 2);
+    // A positive turn about +x takes +y to +z.
+    let hinge = Joint::hinge(ball, world, Vec3::RIGHT).with_limits(Fx::ZERO, quarter);
+    assert_bounds(&joint_lines(hinge), v(-0.3, -0.05, -0.05), v(0.3, 0.3, 0.3));
+    let slider = Joint::slider(ball, world, Vec3::UP).with_limits(fx(-1.0), fx(2.0));
+    assert_bounds(&joint_lines(slider), v(-0.05, -1.05, -0.05), v(0.05, 2.05, 0.05));
+    let socket = Joint::ball(ball, world, Vec3::DOWN).with_swing_limit(quarter / 3);
+    assert_bounds(&joint_lines(socket), v(-0.15, -0.3, -0.15), v(0.15, 0.05, 0.15));
+    let rope = Joint::distance(ball, world, v(0.0, 3.0, 0.0), fx(5.0));
+    assert_bounds(&joint_lines(rope), v(-0.05, -2.05, -0.05), v(0.05, 3.05, 0.05));
+    let wheel = Joint::wheel(ball, world, Vec3::RIGHT).with_limits(fx(-0.5), fx(0.1));
+    assert_bounds(&joint_lines(wheel), v(-0.3, -0.55, -0.05), v(0.3, 0.15, 0.05));
+}
+
+#[test]
+fn a_tether_is_a_line_between_its_ends() {
+    let mut play = Stage::weightless().body(cube(), at(1, 0, 0)).start();
+    play.act(1, |sim, ids| {
+        let ends = [Anchor::on(ids[0], v(0.5, 0.0, 0.0)), Anchor::fixed(v(3.0, 4.0, 0.0))];
+        sim.set_tether(ids[0], Some(Tether::rope(ends, fx(9.0))))
+    });
+    let [line] = only(&play.world, LineKinds::JOINTS)[..] else { panic!() };
+    assert_eq!((line.from, line.to), (v(1.5, 0.0, 0.0), v(3.0, 4.0, 0.0)));
 }
 
 fn level_lines(shape: &Shape, settings: DebugDrawSettings) -> Vec<DebugLine> {
