@@ -23,12 +23,13 @@ const MOST_SCORES: usize = 6;
 
 pub(super) fn show(playground: &mut Playground, size: Vec2, overlay: &mut Overlay) {
     let Playground { connection, switches, metrics, has_mouse, .. } = playground;
-    let mut column = overlay.panel(Rect::new(MARGIN, MARGIN, WIDTH, 296.0 + 4.0 * LINE));
+    let mut column = overlay.panel(Rect::new(MARGIN, MARGIN, WIDTH, 320.0 + 4.0 * LINE));
     network(connection, &mut column, overlay);
     column.row(8.0);
     overlay.switch(column.row(24.0), ("G", "Ghost at verified pose"), &mut switches.ghosts);
     overlay.switch(column.row(24.0), ("M", "Smooth corrections"), &mut switches.smoothing);
     overlay.switch(column.row(24.0), ("N", "Contact normals"), &mut switches.contacts);
+    overlay.switch(column.row(24.0), ("V", "Debug lines"), &mut switches.lines);
 
     let area =
         Rect::new(size.x - MARGIN - WIDTH, MARGIN, WIDTH, 4.0 * (LINE + PLOT_HEIGHT + 6.0) + 16.0);

@@ -22,7 +22,7 @@ use crate::window::draw_list::DrawList;
 use crate::window::input::{Input, Key};
 use crate::window::overlay::Overlay;
 use crate::window::render_world::RenderWorld;
-use crate::window::{App, STEADY_FRAME_US, contacts};
+use crate::window::{App, STEADY_FRAME_US, contacts, debug_lines};
 
 /// The camera's distance at the start, and its longest, in metres.
 const REACH: f64 = 6.5;
@@ -33,6 +33,7 @@ pub(super) struct Switches {
     pub(super) ghosts: bool,
     pub(super) smoothing: bool,
     pub(super) contacts: bool,
+    pub(super) lines: bool,
     pub(super) panels: bool,
 }
 
@@ -56,7 +57,13 @@ impl Playground {
         let render_world = RenderWorld::new(connection.client.predicted());
         let (middle, radius) = render_world.extent();
         Self {
-            switches: Switches { ghosts: true, smoothing: true, contacts: false, panels: true },
+            switches: Switches {
+                ghosts: true,
+                smoothing: true,
+                contacts: false,
+                lines: false,
+                panels: true,
+            },
             metrics: Metrics::new(&connection.client),
             // The whole level, until there is a player to follow.
             camera: Camera::new(middle, radius * 1.5, 35.0),
@@ -90,6 +97,7 @@ impl Playground {
                 Key::G => switches.ghosts ^= true,
                 Key::M => switches.smoothing ^= true,
                 Key::N => switches.contacts ^= true,
+                Key::V => switches.lines ^= true,
                 Key::H => switches.panels ^= true,
                 Key::Escape => self.is_over |= !std::mem::take(&mut self.has_mouse),
                 _ => {}
@@ -160,6 +168,9 @@ impl Playground {
         self.render_world.draw(client.predicted(), client.view(), &mut draw_list);
         self.puffs.update(client, seconds);
         self.puffs.draw(&self.render_world, &mut draw_list);
+        if self.switches.lines {
+            debug_lines::draw(client.predicted(), client.view(), &mut draw_list);
+        }
         if self.switches.ghosts {
             effects::draw_ghosts(client, &self.render_world, &mut draw_list);
         }

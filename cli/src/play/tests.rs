@@ -161,6 +161,23 @@ fn a_held_button_is_one_press_and_the_ground_state_is_shown() {
 }
 
 #[test]
+fn the_v_key_adds_the_simulations_debug_lines() {
+    let mut harness = Harness::in_room(&[]);
+    let outlines = |draw_list: &DrawList| {
+        let unlit = draw_list.solids.iter().filter(|solid| solid.shading == Shading::Glow);
+        unlit
+            .map(|solid| solid.mesh.creases.len() / 2)
+            .filter(|&lines| lines > 0)
+            .collect::<Vec<_>>()
+    };
+    assert_eq!(outlines(&harness.frame()), [0; 0]);
+    let draw_list = harness.tap(Key::V);
+    // The level and the capsule; and in front of them, the ground's normal.
+    assert!(matches!(outlines(&draw_list)[..], [_, 100]));
+    assert_eq!(count(&draw_list, Shading::Marker), 1);
+}
+
+#[test]
 fn a_corner_of_one_mesh_shows_the_floor_and_both_walls() {
     let mut harness = Harness::in_room(&[]);
     assert_eq!(count(&harness.frame(), Shading::Marker), 0);

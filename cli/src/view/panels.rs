@@ -12,7 +12,7 @@ use crate::window::overlay::{Hint, LINE, MARGIN, Mark, Overlay, Style};
 use crate::window::palette::{AMBER, RED};
 
 const TRANSPORT_HEIGHT: f32 = 66.0;
-const HINTS: [Hint; 10] = [
+const HINTS: [Hint; 11] = [
     ("Space", "play"),
     ("← →", "step"),
     ("↑ ↓", "speed"),
@@ -21,6 +21,7 @@ const HINTS: [Hint; 10] = [
     ("Wheel", "zoom"),
     ("W A S D Q E", "fly"),
     ("N", "normals"),
+    ("V", "lines"),
     ("H", "hide"),
     ("Esc", "quit"),
 ];

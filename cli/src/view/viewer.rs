@@ -20,7 +20,7 @@ use crate::window::input::{Input, Key};
 use crate::window::overlay::Overlay;
 use crate::window::render_world::{RenderWorld, fixture_of};
 use crate::window::units::fixed;
-use crate::window::{App, contacts, palette};
+use crate::window::{App, contacts, debug_lines, palette};
 
 /// How long a frame may simulate for, on its way to a tick that is far off.
 const SEEK_BUDGET: Duration = Duration::from_millis(30);
@@ -41,6 +41,7 @@ pub(super) struct Viewer {
     camera: Camera,
     is_following: bool,
     shows_contacts: bool,
+    shows_lines: bool,
     shows_panels: bool,
     is_over: bool,
     json: bool,
@@ -62,6 +63,7 @@ impl Viewer {
             camera: Camera::new(middle, radius * 1.8, 26.0),
             is_following: true,
             shows_contacts: true,
+            shows_lines: false,
             shows_panels: true,
             is_over: false,
             json,
@@ -96,6 +98,7 @@ impl Viewer {
                 Key::Tab => self.select_next(is_shifted),
                 Key::F => self.is_following = true,
                 Key::N => self.shows_contacts ^= true,
+                Key::V => self.shows_lines ^= true,
                 Key::H => self.shows_panels ^= true,
                 Key::Escape => self.is_over = true,
                 _ => {}
@@ -199,6 +202,9 @@ impl Viewer {
         let (world, mut draw_list) =
             (self.playback.world(), DrawList::new(self.camera.viewpoint()));
         self.render_world.draw(world, &self.view, &mut draw_list);
+        if self.shows_lines {
+            debug_lines::draw(world, &self.view, &mut draw_list);
+        }
         let Some((id, capsule)) = self.selected.and_then(|id| Some((id, self.capsule(id)?))) else {
             return draw_list;
         };

@@ -3,11 +3,11 @@
 use std::rc::Rc;
 
 use lockstride::__private::{collider_of, trigger_of};
-use lockstride::body::BodyShape;
+use lockstride::body::{BodyShape, JointKind};
 use lockstride::collision::Collider;
 use lockstride::math::{Fx, Pose};
 use lockstride::view::{Shown, View};
-use lockstride::world::{PrefabId, Snapshot, Tether};
+use lockstride::world::{Anchor, PrefabId, Snapshot, Tether};
 use macroquad::color::Color;
 use macroquad::math::{DAffine3, DQuat, DVec3, dvec3};
 
@@ -17,6 +17,8 @@ use super::mesh::Mesh;
 use super::palette;
 use super::render_world::RenderWorld;
 use super::units::{float, floats, transform};
+
+const CONVEYOR: PrefabId = PrefabId::named("conveyor");
 
 impl RenderWorld {
     /// Adds the level and every object.
@@ -42,7 +44,12 @@ impl RenderWorld {
             if let Some(collider) = collider_of(world, shown.id) {
                 let (shading, colour) = match world.body(shown.id).map(|it| it.settings().shape) {
                     None => (Shading::Block, palette::TEAL),
-                    Some(BodyShape::Cuboid { .. }) => (Shading::Block, palette::WOOD),
+                    Some(_) if shown.prefab == PrefabId::named("rock") => {
+                        (Shading::Block, palette::FAINT)
+                    }
+                    Some(BodyShape::Cuboid { .. } | BodyShape::Collider) => {
+                        (Shading::Block, palette::WOOD)
+                    }
                     Some(_) => (Shading::Patched, palette::ORANGE),
                 };
                 // The camera goes through bodies, and would show the inside of one.
@@ -51,6 +58,10 @@ impl RenderWorld {
                 if world.body(shown.id).is_none() || outside.max_element() > 0.15 {
                     solids.push(Solid::new(&self.mesh(collider), shading, colour, place));
                 }
+            }
+            if let Some(belt) = collider_of(world, shown.id).filter(|_| shown.prefab == CONVEYOR) {
+                let seconds = world.tick() as f64 / f64::from(world.game().tick_rate());
+                self.draw_slats(belt, seconds, place, solids);
             }
             if let Some(tether) = world.tether(shown.id) {
                 self.draw_tether(&tether, view, solids);
@@ -65,6 +76,16 @@ impl RenderWorld {
                 }
                 None => {}
             }
+        }
+        let joints = world.all_joints().filter_map(|id| world.joint(id));
+        for joint in joints.filter(|joint| joint.kind == JointKind::Distance) {
+            let ends = [
+                Anchor::on(joint.connected, joint.connected_anchor.unwrap_or_default()),
+                Anchor::on(joint.object, joint.anchor),
+            ];
+            let mut rope = Tether::rope(ends, Fx::ZERO);
+            [rope.min_length, rope.max_length] = joint.limits.unwrap_or_default();
+            self.draw_tether(&rope, view, solids);
         }
     }
 
@@ -144,6 +165,17 @@ impl RenderWorld {
         let place = DAffine3::from_rotation_translation(turn, (start + end) / 2.0);
         let bar = Solid::new(&self.ball, Shading::Glossy, colour, place);
         bar.capsule(radius, start.distance(end) + radius * 2.0)
+    }
+
+    /// Bars that ride a belt which runs along its own x axis.
+    fn draw_slats(&self, belt: &Collider, seconds: f64, place: DAffine3, to: &mut Vec<Solid>) {
+        let DVec3 { x, y, z } = floats(belt.parts().summary().max);
+        let speed = float(belt.parts().material(0).surface_velocity.x);
+        for slat in 0..(2.0 * x) as u32 {
+            let along = f64::from(slat) + (speed * seconds).rem_euclid(1.0) - x;
+            let ends = [-z, z].map(|z| place.transform_point3(dvec3(along, y, z * 0.95)));
+            to.push(self.bar(ends, 0.03, palette::INK));
+        }
     }
 
     fn draw_ladder(&self, trigger: &Collider, place: DAffine3, to: &mut Vec<Solid>) {

@@ -7,6 +7,7 @@ pub(crate) mod appearance;
 pub(crate) mod bounding_capsule;
 pub(crate) mod camera;
 pub(crate) mod contacts;
+pub(crate) mod debug_lines;
 mod draw;
 pub(crate) mod draw_list;
 pub(crate) mod input;

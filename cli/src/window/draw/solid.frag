@@ -98,7 +98,10 @@ void main() {
 #elif defined(SKY)
     gl_FragColor = vec4(sqrt(sky(ray)), 1.0);
 #elif defined(CREASES)
-    gl_FragColor = vec4(0.08, 0.11, 0.18, 0.5 * exp(-range / (35.0 + look.z * 2.0)));
+    // An unlit solid's lines keep their own colour.
+    gl_FragColor = look.x > 3.5
+        ? colour
+        : vec4(0.08, 0.11, 0.18, 0.5 * exp(-range / (35.0 + look.z * 2.0)));
 #elif defined(GHOST)
     float square_on = -dot(normalize(facing), ray);
     if (square_on < -0.1) discard;

@@ -126,6 +126,7 @@ impl Renderer {
             all(gl, clear_faces, ghosts);
             gl.clear(None, Some(1.0), None);
             all(gl, faces, markers);
+            all(gl, creases, markers);
             gl.end_render_pass();
         });
     }
