@@ -144,6 +144,9 @@ impl Rules for Spawns {
             sim.set_body_angular_velocity(id, body.angular_velocity)?;
             bodies.push(id);
         }
+        for joint in &scene.joints {
+            sim.create_joint(joint.between(&bodies))?;
+        }
         for link in &scene.tethers {
             let ends = link.ends.map(|(holder, point)| match holder {
                 Attachment::World => Anchor::fixed(point),

@@ -3,6 +3,7 @@
 mod body;
 mod character;
 mod collider;
+mod joint;
 mod material;
 mod reader;
 mod script;
@@ -19,6 +20,7 @@ pub(crate) use self::body::{Attachment, TetherDef};
 pub use self::character::CharacterDef;
 use self::collider::Colliders;
 pub(crate) use self::collider::{Mover, Setting, Switch, Target};
+use self::joint::JointDef;
 use self::reader::{Source, Table, Value};
 pub use self::script::{Action, TimedAction};
 use crate::error::{Error, Result};
@@ -30,6 +32,7 @@ const MAX_TICKS: u32 = 10_000_000;
 const MAX_COLLIDERS: usize = 100_000;
 const MAX_CHARACTERS: usize = 10_000;
 const MAX_BODIES: usize = 10_000;
+const MAX_JOINTS: usize = 20_000;
 /// Of one character or collider.
 const MAX_INPUTS: usize = 1_000_000;
 /// In metres a second along each axis. It is the motor's own limit.
@@ -51,6 +54,7 @@ pub struct Scene {
     /// In the file's order.
     pub bodies: Vec<BodyDef>,
     pub(crate) tethers: Vec<TetherDef>,
+    pub(crate) joints: Vec<JointDef>,
     pub(crate) movers: Vec<Mover>,
     /// In order of tick.
     pub(crate) switches: Vec<Switch>,
@@ -99,6 +103,7 @@ impl Scene {
         let bodies = table.each("body", MAX_BODIES, BodyDef::read)?;
         let tethers = table
             .each("tether", MAX_BODIES, |it| TetherDef::read(it, &bodies, characters.len()))?;
+        let joints = table.each("joint", MAX_JOINTS, |joint| JointDef::read(joint, &bodies))?;
         let layers = bodies.iter().fold(layers, |all, it| all | 1 << it.settings.surface.layer);
         character::separate_ghosts(&mut characters, layers).map_err(|cause| table.error(cause))?;
         Ok(Self {
@@ -109,6 +114,7 @@ impl Scene {
             characters,
             bodies,
             tethers,
+            joints,
             movers,
             switches,
             files,

@@ -7,7 +7,7 @@ use crate::{FLOOR, Folder, real, repository_file};
 const BALL: &str = "[[body]]\nshape = 'sphere'\nradius = 0.5\nposition = [0, 2, 0]\n";
 
 /// By tick and then by body. Rolling back must change nothing.
-fn poses(scene: &str) -> Vec<Vec<Pose>> {
+pub(crate) fn poses(scene: &str) -> Vec<Vec<Pose>> {
     let folder = Folder::with_scene(scene);
     let [plain, rolled] = [&[][..], &["--rollback", "3"]].map(|flags| {
         let played = folder.play("scene.toml", &[&["--bodies", "bodies.csv"], flags].concat());
@@ -29,7 +29,7 @@ fn poses(scene: &str) -> Vec<Vec<Pose>> {
 }
 
 #[track_caller]
-fn assert_near(found: Vec3, wanted: [f64; 3], margin: f64) {
+pub(crate) fn assert_near(found: Vec3, wanted: [f64; 3], margin: f64) {
     let errors = found.to_array().into_iter().zip(wanted).map(|(a, b)| (real(a) - b).abs());
     assert!(errors.fold(0.0, f64::max) <= margin, "{found} is not {wanted:?}");
 }

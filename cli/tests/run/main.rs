@@ -3,6 +3,7 @@
 mod bodies;
 mod command;
 mod examples;
+mod joints;
 mod keys;
 mod materials;
 mod refusals;

@@ -243,9 +243,17 @@ impl Play {
         &mut self,
         act: impl Fn(&mut Sim, &[ObjectId]) -> Outcome + 'static,
     ) -> Result<(), TickError> {
+        self.act_once(OnFailure::Stop, act)
+    }
+
+    pub(crate) fn act_once(
+        &mut self,
+        on_failure: OnFailure,
+        act: impl Fn(&mut Sim, &[ObjectId]) -> Outcome + 'static,
+    ) -> Result<(), TickError> {
         let ids = self.ids.clone();
         ACT.set(Some(Rc::new(move |sim| act(sim, &ids))));
-        let outcome = self.world.step(&self.input);
+        let outcome = self.world.step_with(&self.input, on_failure);
         ACT.set(None);
         outcome
     }

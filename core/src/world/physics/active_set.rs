@@ -106,10 +106,10 @@ impl ActiveSet {
     }
 
     /// Two awake bodies with the older first, if they collide.
-    pub(super) fn pair_of(&self, first: u32, second: u32) -> Option<[u32; 2]> {
+    pub(super) fn pair_of(&self, state: &Snapshot, first: u32, second: u32) -> Option<[u32; 2]> {
         let [a, b] = [first, second].map(|index| &self.bodies[index as usize]);
         let pair = if a.index < b.index { [first, second] } else { [second, first] };
-        a.collides_with(b.surface, b.mask).then_some(pair)
+        (a.collides_with(b.surface, b.mask) && !a.ignores(state, b.entry.id)).then_some(pair)
     }
 
     pub(super) fn has_sleepers(&self) -> bool {
@@ -223,7 +223,9 @@ impl ActiveSet {
             let id = ObjectId::from_raw(id);
             let Some(other) = state.objects.index_of(id) else { return };
             match self.roles[other] {
-                Role::IdleKinematic => self.idle_neighbours.push((index as u32, id)),
+                Role::IdleKinematic if !awake.ignores(state, id) => {
+                    self.idle_neighbours.push((index as u32, id))
+                }
                 Role::Sleeping if awake.meets_sleeper(step, (&leg, id), &awake.sweep()) => {
                     self.wake_queue.push(other as u32);
                 }

@@ -7,7 +7,7 @@ use crate::body::{
 use crate::collision::{QuantizedAabb, Surface};
 use crate::math::units::{Point, times};
 use crate::schema::ObjectId;
-use crate::world::state::Entry;
+use crate::world::state::{Entry, Snapshot};
 
 pub(super) struct AwakeBody {
     /// Of its object, in the store.
@@ -119,8 +119,15 @@ impl AwakeBody {
         let Some(entry) = state.find_live(id) else { return false };
         state.body_of(entry).is_some_and(|(body, part)| {
             self.collides_with(part.surface, body.mask())
+                && !self.ignores(state, id)
                 && state.placed_body(entry).is_some_and(|(it, _)| leg.placed.touches(&it, sweep))
         })
+    }
+
+    /// Whether a joint keeps it from colliding with that object.
+    #[inline]
+    pub(super) fn ignores(&self, state: &Snapshot, other: ObjectId) -> bool {
+        state.is_collision_ignored(self.entry.id, other)
     }
 
     /// The collision filter: each must have the other's layer in its mask.

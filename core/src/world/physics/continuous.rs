@@ -31,7 +31,8 @@ fn clamp_core(
     [start, mut end]: [Point; 2],
 ) -> Point {
     let aabb = QuantizedAabb::of_line(start, end, radius);
-    for kinematic in active.kinematics.iter().filter(|it| it.aabb.overlaps(&aabb)) {
+    let near = active.kinematics.iter().filter(|it| it.aabb.overlaps(&aabb));
+    for kinematic in near.filter(|it| !body.ignores(step.state, it.id)) {
         let (from, to) = (kinematic.from.point_in(start), kinematic.to.point_in(end));
         if let Some(stop) = kinematic.geometry(body.mask).cast_core(from, to, radius) {
             end = kinematic.to.point_out(stop);
@@ -64,6 +65,7 @@ pub(super) fn clamp_to_static(
     if active.has_idle_kinematics() {
         broad_phase.colliders_in(&QuantizedAabb::of_line(start, end, radius), |id| {
             if active.role_of(step.state, ObjectId::from_raw(id)) == Role::IdleKinematic
+                && !body.ignores(step.state, ObjectId::from_raw(id))
                 && let Some(colliders) = broad_phase.collider(id)
             {
                 shorten(colliders);

@@ -44,7 +44,7 @@ impl ContactFinder {
         self.deep_overlaps.clear();
         self.deep_overlaps.resize(active.bodies.len(), 0);
         let aabbs = active.bodies.iter().map(|body| body.aabb);
-        for &pair in self.pairs.find(aabbs, |a, b| active.pair_of(a, b)) {
+        for &pair in self.pairs.find(aabbs, |a, b| active.pair_of(step.state, a, b)) {
             let [a, b] = pair.map(|index| &active.bodies[index as usize]);
             let own = a.sweep();
             let sweep = RelativeSweep {
@@ -88,7 +88,8 @@ impl ContactFinder {
     ) {
         for kinematic in 0..active.kinematics.len() {
             for index in 0..active.bodies.len() {
-                if active.bodies[index].aabb.overlaps(&active.kinematics[kinematic].aabb) {
+                let (body, other) = (&active.bodies[index], &active.kinematics[kinematic]);
+                if body.aabb.overlaps(&other.aabb) && !body.ignores(step.state, other.id) {
                     self.with_kinematic((step, active, cache), index as u32, kinematic);
                 }
             }

@@ -88,7 +88,7 @@ impl MissedContacts {
         }
         let accept = |a, b| {
             active
-                .pair_of(a, b)
+                .pair_of(step.state, a, b)
                 .filter(|pair| pair.iter().any(|&it| strayed(&self.strays, active, it)))
         };
         for &pair in finder.pairs.find(self.strays.iter().map(|stray| stray.aabb), accept) {
@@ -199,6 +199,7 @@ impl MissedContacts {
         near.extend(
             active.kinematics.iter().filter(|it| it.aabb.overlaps(&stray.aabb)).map(|it| it.id),
         );
+        near.retain(|&id| id.is_none() || !active.bodies[index as usize].ignores(step.state, id));
         near.sort_unstable();
         for &id in &near {
             for ends in self.legs(step, active, &[index]) {
