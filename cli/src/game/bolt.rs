@@ -6,6 +6,7 @@ use lockstride::math::{Fx, Vec3};
 use lockstride::world::{Behaviour, ObjectId, Outcome, Prefab, PrefabId, Sim};
 
 use super::events::Struck;
+use super::inventory::{Inventory, Item};
 use super::rules::Score;
 
 pub(super) const BOLT: PrefabId = PrefabId::named("bolt");
@@ -57,7 +58,13 @@ impl Behaviour for Bolt {
         if let Some(target) = hit.and_then(|hit| sim.object_of(hit.collider))
             && sim.motor(target).is_some()
         {
-            sim.update_motor(target, |motor| motor.add_impulse(pose.rotation * self.knockback))?;
+            let mut is_shielded = false;
+            sim.update::<Inventory>(target, |it| is_shielded = it.take(Item::Shield, 1))?;
+            if !is_shielded {
+                sim.update_motor(target, |motor| {
+                    motor.add_impulse(pose.rotation * self.knockback)
+                })?;
+            }
             sim.raise(&Struck { shooter: sim.owner(state.shooter), target: sim.owner(target) })?;
             // The shooter may have left while the bolt flew.
             if sim.exists(state.shooter) {
@@ -69,6 +76,9 @@ impl Behaviour for Bolt {
             && let Some(target) = sim.object_of(hit.collider).filter(|&it| sim.body(it).is_some())
         {
             sim.add_force_at(target, ahead * self.impulse, hit.point, ForceMode::Impulse)?;
+            if sim.exists(state.shooter) {
+                sim.try_update::<Inventory, _>(state.shooter, |it| it.find_splinter())?;
+            }
         }
 
         state.age_ticks = state.age_ticks.saturating_add(1);

@@ -9,6 +9,7 @@ use lockstride::world::{
 use super::arena::Ladder;
 use super::bolt::{BOLT, Bolt};
 use super::events::{Dashed, Fired, Jumped};
+use super::inventory::{Inventory, InventoryState, Profile, ProfileState};
 use super::rules::{Score, ScoreState};
 
 pub(super) const PLAYER: PrefabId = PrefabId::named("player");
@@ -71,6 +72,8 @@ pub(super) fn prefab() -> Prefab {
         .with(runner, RunnerState::default())
         .with(Gun { reload_ticks: 15 }, GunState::default())
         .with(Score, ScoreState::default())
+        .with(Profile, ProfileState::default())
+        .with(Inventory, InventoryState::default())
 }
 
 impl Behaviour for Runner {

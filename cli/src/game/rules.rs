@@ -4,6 +4,7 @@ use lockstride::math::Vec3;
 use lockstride::world::{Behaviour, ObjectId, Outcome, PlayerId, Rules, Sim, SimError, Snapshot};
 
 use super::events::Fell;
+use super::inventory::{Inventory, Profile, ProfileState};
 use super::player::PLAYER;
 use super::spawns::Spawns;
 
@@ -32,9 +33,10 @@ pub(super) fn spawns<'a>(sim: &Sim<'a>) -> Result<&'a Spawns, SimError> {
 pub(super) struct FreeForAll;
 
 impl Rules for FreeForAll {
-    fn on_player_joined(&self, player: PlayerId, _payload: &[u8], sim: &mut Sim) -> Outcome {
+    fn on_player_joined(&self, player: PlayerId, payload: &[u8], sim: &mut Sim) -> Outcome {
         let pose = spawns(sim)?.choose(sim);
         let avatar = sim.create(PLAYER, pose)?;
+        sim.set::<Profile>(avatar, &ProfileState::of_payload(payload))?;
         sim.set_owner(avatar, player)
     }
 
@@ -57,6 +59,7 @@ impl Behaviour for Score {
             let pose = spawns.choose(sim);
             sim.teleport(me, pose)?;
             sim.update_motor(me, |motor| motor.set_velocity(Vec3::ZERO))?;
+            sim.update::<Inventory>(me, |inventory| inventory.stacks.clear())?;
             sim.raise(&Fell { player: sim.owner(me) })?;
         }
         Ok(())

@@ -32,7 +32,8 @@ pub(super) fn draw_ghosts(client: &Session, render_world: &RenderWorld, draw_lis
 }
 
 pub(super) fn name_of(world: &Snapshot, player: PlayerId) -> String {
-    format!("{} {}", if world.is_bot(player) { "Bot" } else { "Player" }, player.raw())
+    let kind = if world.is_bot(player) { "Bot" } else { "Player" };
+    crate::game::name_of(world, player).unwrap_or_else(|| format!("{kind} {}", player.raw()))
 }
 
 /// Over the heads of the other players who are near and in sight.

@@ -7,7 +7,7 @@ use lockstride::session::Session;
 use serde::Serialize;
 
 use crate::error::Result;
-use crate::game::{Fell, Struck, TICK_RATE};
+use crate::game::{Fell, Inventory, Struck, TICK_RATE, avatar_of, name_of};
 use crate::output::{hex, print_json, print_line, print_note};
 use crate::setup::{counted, score_of};
 
@@ -31,6 +31,9 @@ struct Report {
 #[derive(Serialize)]
 struct Player {
     player: u32,
+    name: Option<String>,
+    /// In words.
+    items: String,
     hits: u32,
     falls: u32,
 }
@@ -76,7 +79,9 @@ impl Log {
         let world = session.verified();
         let players = world.players().map(|player| {
             let score = score_of(world, player);
-            Player { player: player.raw(), hits: score.hits, falls: score.falls }
+            let items = avatar_of(world, player).and_then(|it| world.get::<Inventory>(it));
+            let (name, items) = (name_of(world, player), items.unwrap_or_default().to_string());
+            Player { player: player.raw(), name, items, hits: score.hits, falls: score.falls }
         });
         let report = Report {
             ticks: world.tick(),
@@ -88,9 +93,11 @@ impl Log {
             return print_json(&report);
         }
         let Report { ticks, hash, ended, players } = report;
-        for Player { player, hits, falls } in players {
+        for Player { player, name, items, hits, falls } in players {
             let (hits, falls) = (counted(hits.into(), "hit"), counted(falls.into(), "fall"));
-            print_line(format_args!("  player {player}: {hits}, {falls}"))?;
+            let name = name.map_or(String::new(), |name| format!(" ({name})"));
+            let items = if items.is_empty() { items } else { format!("; carries {items}") };
+            self.tell(format_args!("  player {player}{name}: {hits}, {falls}{items}"))?;
         }
         let what = if ended { "The match ended" } else { "Stopped" };
         print_line(format_args!("{what} at tick {ticks} with hash {hash}"))

@@ -1,4 +1,4 @@
-//! A server's password, and a client's check of the server's key.
+//! A player's name, a server's password, and a client's check of the server's key.
 
 use lockstride::net::{
     Admission, Applicant, InputContext, JoinRequest, PublicKey, SessionCallbacks,
@@ -10,6 +10,9 @@ use crate::game::Bot;
 
 #[derive(clap::Args)]
 pub(crate) struct SignInArguments {
+    /// What the other players see you as
+    #[arg(long, value_name = "TEXT")]
+    name: Option<String>,
     /// The server's password. Other users of this machine can see a flag, but not the variable
     #[arg(long, value_name = "TEXT", env = "LOCKSTRIDE_PASSWORD", hide_env_values = true)]
     password: Option<String>,
@@ -20,6 +23,7 @@ pub(crate) struct SignInArguments {
 
 impl SignInArguments {
     pub(crate) fn apply(&self, request: &mut JoinRequest) {
+        request.payload = self.name.clone().unwrap_or_default().into_bytes();
         request.credentials = self.password.clone().unwrap_or_default().into_bytes();
         request.server_key = self.server_key;
     }

@@ -1,7 +1,8 @@
 //! Bolts, scores, and players who come and go.
 
-use lockstride::world::{PlayerId, Press};
-use lockstride_cli::game::{Bolt, Controls, Fell, Fired, Struck, avatar_of};
+use lockstride::math::{Fx, Vec3};
+use lockstride::world::{PlayerId, PrefabId, Press, pack};
+use lockstride_cli::game::{Bolt, Controls, Fell, Fired, Inventory, Struck, avatar_of, name_of};
 
 use crate::stage::*;
 
@@ -35,6 +36,43 @@ fn a_bolt_strikes_at_point_blank_and_can_knock_a_player_off() {
     stage.play(fire(EAST), 180);
     assert_eq!(stage.raised::<Fell>(), [Fell { player: BOB }]);
     assert_eq!((stage.score(ADA).hits, stage.score(BOB).falls), (1, 1));
+}
+
+#[test]
+fn splinters_make_a_shield_which_takes_one_bolt() {
+    let mut stage = Stage::with_ada_at(0.0, 0.0).and(BOB, 0.0, 4.0);
+    let carried = |stage: &Stage| {
+        stage.world.get::<Inventory>(avatar_of(&stage.world, ADA).unwrap()).unwrap().to_string()
+    };
+    // Each shot is from beside the ball, wherever that has rolled to, and toward the middle.
+    let ball = stage
+        .world
+        .objects()
+        .find(|&id| stage.world.prefab(id) == Some(PrefabId::named("ball")))
+        .unwrap();
+    stage.next.command(BOB, &pack(&Vec3::from_ints(-10, 0, -17)));
+    for wanted in ["1 splinter", "2 splinters", "3 splinters", "4 splinters", "1 shield"] {
+        let at = stage.world.pose(ball).unwrap().position;
+        let (side, yaw) = if at.x > Fx::ZERO { (Vec3::RIGHT, WEST) } else { (Vec3::LEFT, EAST) };
+        stage.next.command(ADA, &pack(&(Vec3::new(at.x, Fx::ZERO, at.z) + side * 2)));
+        stage.play(Controls { crouch: true, ..fire(yaw) }, 150);
+        assert_eq!(carried(&stage), wanted);
+    }
+    stage.next.command(ADA, &pack(&Vec3::from_ints(-15, 0, -17)));
+    for is_thrown in [false, true] {
+        stage.next.set(BOB, &fire(WEST));
+        stage.wait(30);
+        assert_eq!((stage.feet(ADA)[0] < -15.5, carried(&stage)), (is_thrown, String::new()));
+    }
+}
+
+#[test]
+fn a_name_is_whole_characters_of_the_payload_and_steers_no_terminal() {
+    let mut stage = Stage::with_ada_at(0.0, 0.0);
+    stage.next.join(BOB, false, format!("\x1b[Zoë{}", "語".repeat(20)).as_bytes());
+    stage.wait(1);
+    let names = [ADA, BOB].map(|player| name_of(&stage.world, player));
+    assert_eq!(names, [None, Some(format!("[Zoë{}", "語".repeat(9)))]);
 }
 
 #[test]

@@ -11,9 +11,8 @@ use serde_json::{Value, json};
 use crate::run;
 
 const FILE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../tests/golden/kept/demo-1.bin");
-const ADVICE: &str = "users' recordings of the sample game would fare the same. Its prefabs, and \
-                      the names and fields of their STATE, CONFIG and INPUT, are in those files: \
-                      keep them, and put what is new in a new prefab";
+const ADVICE: &str = "users' recordings of the sample game would fare the same. Give the game a \
+                      migration for each prefab or field of STATE that was renamed or removed";
 
 #[test]
 fn info_describes_it() {
