@@ -13,6 +13,7 @@
  *   Random numbers
  *   Shapes
  *   Levels
+ *   Stable keys
  *   Colliders
  *   Surface materials
  *   Spaces
@@ -38,6 +39,8 @@
  *   Prefabs
  *   Games
  *   Snapshots
+ *   Migrations
+ *   What a load changed
  *   Tick inputs
  *   Worlds
  *   Replays
@@ -808,6 +811,41 @@ LksStatus lks_level_placement(const LksLevel *level,
 
 // Frees a level.
 void lks_level_free(LksLevel *level);
+
+/* =================================================================================================
+ * Stable keys
+ *
+ * A key names a level, or a placement or a collider within its level, so that a save finds it again
+ * after an edit. Without one, a thing is known by its index. A key is any text, such as a name or a
+ * GUID, and the level keeps a hash of it. Things that share a key are told apart by their order.
+ */
+
+// Gives the level a key, so that saves find it when other levels are put before it.
+LksStatus lks_level_builder_set_key(LksLevelBuilder *builder, const char *key, LksError *error);
+
+// Gives a placement a key, from which its object's id then derives.
+LksStatus lks_level_builder_set_placement_key(LksLevelBuilder *builder,
+                                              uint32_t index,
+                                              const char *key,
+                                              LksError *error);
+
+// Gives a collider a key, so that a save in which it is switched off finds it after an edit.
+LksStatus lks_level_builder_set_collider_key(LksLevelBuilder *builder,
+                                             uint32_t index,
+                                             const char *key,
+                                             LksError *error);
+
+// Gives the index of the first placement with this key, or `LKS_NOT_FOUND`.
+LksStatus lks_level_find_placement(const LksLevel *level,
+                                   const char *key,
+                                   uint32_t *index,
+                                   LksError *error);
+
+// Gives the index of the first collider with this key, or `LKS_NOT_FOUND`.
+LksStatus lks_level_find_collider(const LksLevel *level,
+                                  const char *key,
+                                  uint32_t *index,
+                                  LksError *error);
 
 /* =================================================================================================
  * Colliders
@@ -2786,7 +2824,8 @@ typedef struct LksSnapshot LksSnapshot;
 // A snapshot of what `from` shows.
 LksStatus lks_snapshot_new(const LksReader *from, LksSnapshot **snapshot, LksError *error);
 
-// Loads what `lks_read_bytes` wrote, for a game with the same prefab schemas and levels. Any bytes
+// Loads what `lks_read_bytes` wrote, in this version of the game or an earlier one. Fields are
+// matched by name, and the game's migrations run. What would lose data is `LKS_BAD_DATA`. Any bytes
 // are safe, to load and then to simulate.
 LksStatus lks_snapshot_from_bytes(const LksGame *game,
                                   const uint8_t *bytes,
@@ -2802,6 +2841,163 @@ const LksReader *lks_snapshot_reader(const LksSnapshot *snapshot);
 
 // Frees a snapshot.
 void lks_snapshot_free(LksSnapshot *snapshot);
+
+/* =================================================================================================
+ * Migrations
+ *
+ * Saves and replays load by name into later versions of a game. What would lose data is refused,
+ * unless the game has a migration for it. A migration does nothing to a file that does not need it.
+ *
+ *     static LksStatus keys_to_bag(void *user, LksSim *sim, LksObjectId object) {
+ *         uint8_t keys;
+ *         void *bag;
+ *         LksStatus status = lks_sim_read_old(sim, "Hero.keys", LKS_TYPE_U8, NULL, &keys, 1, NULL);
+ *         if (status == LKS_OK) status = lks_sim_state(sim, object, bag_id, sizeof(Bag), &bag, NULL);
+ *         if (status == LKS_OK) ((Bag *)bag)->keys = keys;
+ *         return status;
+ *     }
+ *     lks_game_builder_add_migration(builder, LKS_MIGRATION_CONVERT, "Hero.keys", NULL,
+ *                                    keys_to_bag, NULL, &error);
+ */
+
+// One of the `LKS_MIGRATION_` constants.
+typedef uint32_t LksMigrationKind;
+
+// Runs for one stored object, when all have been loaded. `object` is its id, which names nothing if
+// its prefab is gone. A failure refuses the file.
+typedef LksStatus (*LksMigrationFn)(void *user, LksSim *sim, LksObjectId object);
+
+// The behaviour, INPUT type or field at `path` is now called `new_name`.
+#define LKS_MIGRATION_RENAME 1
+
+// A load may lose what `path` held. A narrowed number takes the nearest value, and a shortened
+// array or collection keeps its first elements.
+#define LKS_MIGRATION_DISCARD 2
+
+// The same, and then `convert` runs for each object in which `path` was removed, narrowed or added.
+#define LKS_MIGRATION_CONVERT 3
+
+// The prefab called `path` is now called `new_name`.
+#define LKS_MIGRATION_RENAME_PREFAB 4
+
+// A load may leave out the objects of the removed prefab called `path`.
+#define LKS_MIGRATION_DISCARD_PREFAB 5
+
+// The same, and then `convert` runs for each of them.
+#define LKS_MIGRATION_CONVERT_PREFAB 6
+
+// The prefab called `path` was made for its one placement. Later versions know it by that
+// placement's key, and may rename or remove it freely.
+#define LKS_MIGRATION_TIE_PREFAB 7
+
+// Adds a migration. `path` names a behaviour and then fields, as in `Bag.items.count`. `new_name`,
+// `convert` and `user` are for the kinds that mention them, and are otherwise NULL.
+LksStatus lks_game_builder_add_migration(LksGameBuilder *builder,
+                                         LksMigrationKind kind,
+                                         const char *path,
+                                         const char *new_name,
+                                         LksMigrationFn convert,
+                                         void *user,
+                                         LksError *error);
+
+// In a migration, reads the value that the file holds at `path`, such as `Bag.items[3].count` or
+// `Object.pose`. It gives `LKS_NOT_FOUND` if there is none, and `LKS_BAD_DATA` unless `kind` is the
+// stored type or a wider one.
+//
+// `schema` is for `LKS_TYPE_STRUCT`. A struct is read by name, and may leave fields out. To read an
+// array or a collection, give a struct that has it as its one field, called `value`.
+LksStatus lks_sim_read_old(const LksSim *sim,
+                           const char *path,
+                           LksType kind,
+                           const LksSchema *schema,
+                           void *value,
+                           uint32_t size,
+                           LksError *error);
+
+// In a migration, gives how many elements the stored array or collection at `path` has.
+LksStatus lks_sim_count_old(const LksSim *sim, const char *path, uint32_t *count, LksError *error);
+
+/* =================================================================================================
+ * What a load changed
+ *
+ * A snapshot from `lks_snapshot_from_bytes` keeps a report of what was done to fit it to the game.
+ */
+
+// Where a loaded snapshot came from.
+typedef struct LksLoadReport {
+    // The version of the file's format, or 0 if the snapshot was not loaded. Version 1 holds no
+    // names, so store such a save again.
+    uint32_t format_version;
+    // How many changes there were: 0 if the state is exactly the one that was stored.
+    uint32_t changes;
+    // For later releases.
+    uint32_t reserved[6];
+    // The build id of the game that wrote it, ending in a zero byte. Empty in version 1.
+    char build_id[256];
+} LksLoadReport;
+
+// One of the `LKS_CHANGE_` constants.
+typedef uint32_t LksLoadChangeKind;
+
+// One thing that a load changed: in every object of a prefab, in one object, or in the world.
+typedef struct LksLoadChange {
+    // The one object that it is about, or 0.
+    LksObjectId object;
+    // The prefab, or 0 for the world.
+    LksPrefabId prefab;
+    // What happened.
+    LksLoadChangeKind kind;
+    // For later releases.
+    uint32_t reserved[3];
+    // The path of the field, behaviour or part, ending in a zero byte. It may be empty.
+    char field[256];
+    // All of it as a sentence, ending in a zero byte.
+    char text[512];
+} LksLoadChange;
+
+// A field, behaviour or part is new, and has the prefab's starting value.
+#define LKS_CHANGE_ADDED 1
+
+// A field has another type or capacity, which holds every old value.
+#define LKS_CHANGE_WIDENED 2
+
+// A field, behaviour or prefab has another name.
+#define LKS_CHANGE_RENAMED 3
+
+// A migration let data go.
+#define LKS_CHANGE_DISCARDED 4
+
+// A migration's callback ran.
+#define LKS_CHANGE_CONVERTED 5
+
+// A built-in setting that play had not changed follows the new prefab.
+#define LKS_CHANGE_SETTING_FOLLOWED 6
+
+// The active level has been edited, has another index, or has lost a collider that was off.
+#define LKS_CHANGE_LEVEL_CHANGED 7
+
+// An object was created for a new placement.
+#define LKS_CHANGE_OBJECT_ADDED 8
+
+// An object was left out, since its placement is gone.
+#define LKS_CHANGE_OBJECT_REMOVED 9
+
+// An object followed its placement, or was moved clear of what it was inside.
+#define LKS_CHANGE_OBJECT_MOVED 10
+
+// A placed object has another id, and every stored reference to it has followed.
+#define LKS_CHANGE_ID_CHANGED 11
+
+// Gives the report of the load that made the snapshot.
+LksStatus lks_snapshot_load_report(const LksSnapshot *snapshot,
+                                   LksLoadReport *report,
+                                   LksError *error);
+
+// Gives one of that load's changes, counting from 0.
+LksStatus lks_snapshot_load_change(const LksSnapshot *snapshot,
+                                   uint32_t index,
+                                   LksLoadChange *change,
+                                   LksError *error);
 
 /* =================================================================================================
  * Tick inputs
@@ -3570,12 +3766,13 @@ typedef struct LksNotice {
     LksCause cause;
     // The other end.
     LksPeer peer;
-    // For a desync or a repair, the first tick whose hash differed. For a failure, its tick.
+    // For a desync or a repair, the first tick whose hash differed. For a failure, its tick. For a
+    // gap in a replay, the last tick before it.
     uint64_t tick;
     // For a desync, the first object that differed. For a failure, the object whose callback it was.
     LksObjectId object;
     // For a failure, how many it stands for. Repeats are folded together, and the rest of the notice
-    // is about the first.
+    // is about the first. For a gap, how many ticks later playback goes on.
     uint64_t count;
     // For later releases.
     uint64_t reserved[3];
@@ -3674,6 +3871,9 @@ typedef struct LksNotice {
 
 // The recording has reached its size limit and ended. Start another to keep the rest of the match.
 #define LKS_NOTICE_RECORDING_FULL 12
+
+// The replay is damaged, and playback or a seek has gone on to the next keyframe.
+#define LKS_NOTICE_REPLAY_GAP 13
 
 // A kind's name, such as "LKS_NOTICE_DESYNC", or "unknown". The string lasts for good.
 const char *lks_notice_kind_name(LksNoticeKind kind);
@@ -4033,12 +4233,17 @@ LksStatus lks_space_debug_draw(const LksSpace *space,
 typedef struct LksRecordSettings {
     // Set by `lks_record_settings_default`.
     uint32_t size;
-    // Ticks between copies of the whole state; at least 1, and 120 by default. Fewer make a larger
+    // Ticks between keyframes; at least 1, and 120 by default. Fewer make a larger
     // file; more make seeking slower, and a desync's field is named further from its cause.
     uint32_t keyframe_interval_ticks;
     // The recording ends itself, whole, rather than grow past this. The default is also the most:
     // 1 GiB.
     uint64_t max_bytes;
+    // Ticks between stored poses of the objects that move, with which `lockstride view` shows smooth
+    // motion without the game's code. The default of 0 stores none, and 3 suits 60 Hz.
+    uint32_t pose_interval_ticks;
+    // For later releases.
+    uint32_t reserved;
 } LksRecordSettings;
 
 // A keyframe every 120 ticks, and the highest size limit.
@@ -4068,7 +4273,8 @@ LksStatus lks_session_is_recording(const LksSession *session,
                                    LksError *error);
 
 // In playback, goes to `tick` at once, or to the last before it that the replay holds, or else to
-// its first. The ticks on the way raise no events, and the next update reports a reset.
+// its first. The ticks on the way raise no events, and the next update reports a reset. If
+// damage has cost that tick, it goes to the next keyframe, with an `LKS_NOTICE_REPLAY_GAP`.
 LksStatus lks_session_seek(LksSession *session, uint64_t tick, LksError *error);
 
 // In playback, sets the speed: 100 is as recorded, 0 pauses, and 100,000 is the most.

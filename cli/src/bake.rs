@@ -6,8 +6,8 @@ use std::path::PathBuf;
 use lockstride::collision::Level;
 use lockstride::math::Vec3;
 
-use crate::error::Result;
-use crate::model::{self, Conversion};
+use crate::error::{Error, Result};
+use crate::model::{self, Conversion, Geometry};
 use crate::output::{Kind, OutputFile, hex, print_json, print_line};
 use crate::progress;
 
@@ -20,6 +20,9 @@ pub(crate) struct Arguments {
     /// The level file to write
     #[arg(short, long, value_name = "LEVEL")]
     output: PathBuf,
+    /// What saves know the level by; the output's name without its extension, by default
+    #[arg(long, value_name = "TEXT")]
+    key: Option<String>,
     #[command(flatten)]
     conversion: Conversion,
     /// Print the report as one JSON object
@@ -28,10 +31,15 @@ pub(crate) struct Arguments {
 }
 
 pub(crate) fn run(arguments: &Arguments) -> Result<()> {
-    let Arguments { model, output, conversion, json } = arguments;
+    let Arguments { model, output, key, conversion, json } = arguments;
     let mut inputs = vec![model.clone()];
     let progress = progress::spinner("Baking");
-    let level = model::load_listing_files(model, conversion, &mut inputs)?.into_level(model)?;
+    let geometry = model::load_listing_files(model, conversion, &mut inputs)?;
+    if key.is_some() && matches!(geometry, Geometry::Level(_)) {
+        return Err(Error::in_file(model, "is a baked level, which keeps its key"));
+    }
+    let name = output.file_stem().unwrap_or_default().to_string_lossy();
+    let level = geometry.into_level(model, key.as_deref().unwrap_or(&name).into())?;
 
     let inputs: Vec<_> = inputs.iter().map(PathBuf::as_path).collect();
     let mut file = OutputFile::create(output, LEVEL, &inputs)?;

@@ -7,6 +7,7 @@ use std::{env, fs};
 use lockstride::math::Rng;
 
 mod fuzz_input;
+mod patched;
 mod playground;
 pub mod targets;
 mod unpacked;

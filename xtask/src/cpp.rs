@@ -25,7 +25,7 @@ const HAND_WRITTEN: &[&str] = &[
 ];
 
 /// C types that the wrapper hides, as it does every struct that holds a pointer.
-const HIDDEN: [&str; 3] = ["LksError", "LksApplicant", "LksType"];
+const HIDDEN: &[&str] = &["LksMigrationKind", "LksError", "LksApplicant", "LksType"];
 
 const KEYWORDS: [&str; 6] = ["auto", "default", "delete", "new", "static", "this"];
 

@@ -12,7 +12,7 @@ mod polygon;
 
 use std::path::{Path, PathBuf};
 
-use lockstride::collision::{Level, LevelBuilder, Shape, Surface};
+use lockstride::collision::{Level, LevelBuilder, Shape, StableKey, Surface};
 use lockstride::math::Pose;
 
 use self::format::Format;
@@ -42,7 +42,7 @@ pub fn load(path: &Path, conversion: &Conversion) -> Result<Geometry> {
 /// Loads a model or a level file as a level.
 pub fn load_level(path: &Path, conversion: &Conversion) -> Result<Level> {
     let _progress = progress::spinner("Loading the level");
-    load(path, conversion)?.into_level(path)
+    load(path, conversion)?.into_level(path, StableKey::NONE)
 }
 
 /// As [`load`], and adds the other files that the model refers to to `files`.
@@ -72,8 +72,9 @@ pub(crate) fn load_listing_files(
 }
 
 impl Geometry {
-    /// Makes a level of it. `path` is the file that it came from, for messages.
-    pub(crate) fn into_level(self, path: &Path) -> Result<Level> {
+    /// Makes a level of it. `path` is the file that it came from, for messages. A model's level
+    /// gets `key`, and so does its one collider.
+    pub(crate) fn into_level(self, path: &Path, key: StableKey) -> Result<Level> {
         let shape = match self {
             Self::Level(level) => return Ok(level),
             Self::Mesh(shape) => shape,
@@ -81,7 +82,9 @@ impl Geometry {
         let mut builder = LevelBuilder::new();
         builder
             .add(&shape, Pose::IDENTITY, Surface::default())
+            .and_then(|index| builder.set_collider_key(index, key))
             .map_err(|e| Error::in_file(path, e))?;
+        builder.set_key(key);
         let level = builder.build();
         if level.summary().triangles == 0 {
             return Err(Error::in_file(path, "no face has any area; is the scale too small?"));

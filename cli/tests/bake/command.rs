@@ -57,6 +57,20 @@ fn a_level_file_loads_as_it_is() {
 }
 
 #[test]
+fn a_level_gets_a_key_that_leaves_its_hash_alone() {
+    let folder = Folder::with("ell.obj", ELL);
+    let hashes = [(&["ell.obj"][..], "out"), (&["ell.obj", "--key", "hall"], "hall")].map(
+        |(arguments, key)| {
+            let hash = folder.bake(arguments)["hash"].clone();
+            let level = Level::from_bytes(&fs::read(folder.path("out.level")).unwrap()).unwrap();
+            assert_eq!((level.key(), level.find_collider(key)), (key.into(), Some(0)));
+            hash
+        },
+    );
+    assert_eq!(hashes[0], hashes[1]);
+}
+
+#[test]
 fn other_kinds_of_file_are_named() {
     for (name, bytes, words) in [
         ("a.obj", &b" \r\n"[..], "is empty"),

@@ -37,3 +37,7 @@ struct Manual;
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/determinism.md")]
 struct DeterminismManual;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/shipping-a-patch.md")]
+struct PatchManual;

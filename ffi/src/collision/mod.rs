@@ -7,3 +7,4 @@ pub mod material;
 pub mod query;
 pub mod shape;
 pub mod space;
+pub mod stable_keys;

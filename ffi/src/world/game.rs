@@ -35,7 +35,7 @@ pub struct LksGame(pub(crate) Game);
 /// Collects the pieces of a game.
 pub struct LksGameBuilder(Exclusive<GameBuilder>);
 
-unsafe fn lock<'a>(builder: *mut LksGameBuilder) -> Result<MutexGuard<'a, GameBuilder>> {
+pub(super) unsafe fn lock<'a>(builder: *mut LksGameBuilder) -> Result<MutexGuard<'a, GameBuilder>> {
     borrow(builder, "builder")?.0.lock("builder")
 }
 

@@ -8,6 +8,8 @@ pub mod game;
 pub mod handle;
 pub mod ids;
 pub mod input;
+pub mod load_report;
+pub mod migration;
 pub mod parts;
 pub mod prefab;
 pub mod reader;

@@ -130,6 +130,14 @@ pub(crate) unsafe fn write_struct(bytes: &[u8], to: *mut c_void, size: u32, name
     write_bytes(to.cast(), bytes, name)
 }
 
+/// The type of one value, and its size.
+pub(super) unsafe fn read_type(
+    kind: LksType,
+    schema: *const LksSchema,
+) -> Result<(FieldType, usize)> {
+    LksField { kind, schema, ..std::mem::zeroed() }.element()
+}
+
 impl LksField {
     unsafe fn element(&self) -> Result<(FieldType, usize)> {
         let scalar = |scalar: Scalar| (FieldType::Scalar(scalar), scalar.size());

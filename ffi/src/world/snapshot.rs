@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use lockstride::world::Snapshot;
+use lockstride::world::{LoadReport, Snapshot};
 
 use crate::boundary::status::{LksError, LksStatus};
 use crate::boundary::{Exclusive, Failure, Out, array, borrow, free, guard};
@@ -16,12 +16,17 @@ use crate::world::reader::{LksReader, Source, with_finished_state};
 pub struct LksSnapshot {
     pub(crate) state: Arc<Exclusive<Snapshot>>,
     reader: LksReader,
+    pub(super) report: LoadReport,
 }
 
 impl LksSnapshot {
     fn new(state: Snapshot) -> Self {
         let state = Arc::new(Exclusive::new(state));
-        Self { reader: LksReader(Source::Snapshot(state.clone())), state }
+        Self {
+            reader: LksReader(Source::Snapshot(state.clone())),
+            state,
+            report: LoadReport::default(),
+        }
     }
 }
 
@@ -39,7 +44,8 @@ pub unsafe extern "C" fn lks_snapshot_new(
     })
 }
 
-/// Loads what `lks_read_bytes` wrote, for a game with the same prefab schemas and levels. Any bytes
+/// Loads what `lks_read_bytes` wrote, in this version of the game or an earlier one. Fields are
+/// matched by name, and the game's migrations run. What would lose data is `LKS_BAD_DATA`. Any bytes
 /// are safe, to load and then to simulate.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn lks_snapshot_from_bytes(
@@ -50,8 +56,11 @@ pub unsafe extern "C" fn lks_snapshot_from_bytes(
     error: *mut LksError,
 ) -> LksStatus {
     guard(error, || {
-        let state = Snapshot::from_bytes(&borrow(game, "game")?.0, &array(bytes, length, "bytes")?);
-        Out::new(snapshot, "snapshot")?.set_new(LksSnapshot::new(state.map_err(Failure::bad_data)?))
+        // A copy, since a migration could free the handle.
+        let (game, out) = (borrow(game, "game")?.0.clone(), Out::new(snapshot, "snapshot")?);
+        let loaded = Snapshot::load(&game, &array(bytes, length, "bytes")?.into_owned());
+        let (state, report) = loaded.map_err(Failure::bad_data)?;
+        out.set_new(LksSnapshot { report, ..LksSnapshot::new(state) })
     })
 }
 

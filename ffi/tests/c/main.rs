@@ -52,6 +52,11 @@ fn belts_carry_and_one_sided_platforms_let_through() {
 }
 
 #[test]
+fn a_save_loads_into_the_next_version_of_its_game() {
+    run_c(include_str!("patches.c"), Link::Shared);
+}
+
+#[test]
 fn a_networked_match_agrees() {
     run_c(include_str!("match.c"), Link::Shared);
 }

@@ -1,4 +1,5 @@
-//! Any bytes as a replay: what opens can be described, compared, verified, played and sought in.
+//! Any bytes as a replay: what opens can be described, compared, verified, played and sought in,
+//! also by a later version of its game.
 
 use std::sync::LazyLock;
 
@@ -8,6 +9,7 @@ use lockstride::replay::{RecordSettings, Replay};
 use lockstride::session::Session;
 use lockstride::world::{Game, World};
 
+use crate::patched::{AFTER, BEFORE};
 use crate::playground::{GAME_WITH_PLACEMENTS, GAME_WITHOUT_PLACEMENTS, RandomInput};
 use crate::unpacked::{repack, unpack};
 
@@ -26,10 +28,12 @@ pub fn run(bytes: &[u8]) -> bool {
         assert!(comparison.setup.is_empty() && comparison.parting.is_none(), "{comparison:?}");
     }
 
-    let report = replay.verify(&GAME_WITHOUT_PLACEMENTS);
-    let Ok(mut session) =
-        Session::playback(&GAME_WITHOUT_PLACEMENTS, &SessionSettings::default(), &replay)
-    else {
+    play(&replay, &GAME_WITHOUT_PLACEMENTS) | play(&replay, &AFTER)
+}
+
+fn play(replay: &Replay, game: &Game) -> bool {
+    let (info, report) = (replay.info(), replay.verify(game));
+    let Ok(mut session) = Session::playback(game, &SessionSettings::default(), replay) else {
         return false;
     };
     session.start_recording(&RecordSettings::default()).ok();
@@ -39,7 +43,7 @@ pub fn run(bytes: &[u8]) -> bool {
     for tick in [info.first_tick.midpoint(info.last_tick), 0, u64::MAX] {
         let _ = (session.seek(tick), session.update(3 * FRAME_US, &mut ()));
     }
-    report.is_ok_and(|report| report.first_mismatch.is_none())
+    report.is_ok_and(|report| report.is_converted || report.first_mismatch.is_none())
 }
 
 /// A short match with a join, a command, a leave and several keyframes.
@@ -63,11 +67,12 @@ fn record(game: &Game, seed: u64) -> Vec<u8> {
 }
 
 pub fn seeds() -> Vec<Vec<u8>> {
-    // The last has other levels than the game that plays it.
+    // The third has other levels than the game that plays it, and the last other schemas.
     let files = [
         record(&GAME_WITHOUT_PLACEMENTS, 0),
         record(&GAME_WITHOUT_PLACEMENTS, 9),
         record(&GAME_WITH_PLACEMENTS, 9),
+        record(&BEFORE, 0),
     ];
     // Keyframes of another revision are not held to their hashes, so changes to them get through.
     let mut foreign = unpack(&files[0]);

@@ -1,4 +1,4 @@
-//! Any bytes as a snapshot: what loads can be saved again, compared, and simulated.
+//! Any bytes as a snapshot: what loads, as it is or by migration, can be saved again, compared, and simulated.
 
 use std::sync::LazyLock;
 
@@ -6,6 +6,7 @@ use lockstride::debug_draw::DebugDrawSettings;
 use lockstride::fuzz::Harness;
 use lockstride::world::{Snapshot, World};
 
+use crate::patched::{AFTER, BEFORE};
 use crate::playground::GAME_WITH_PLACEMENTS;
 use crate::random_seeds;
 use crate::unpacked::{repack, unpack};
@@ -13,17 +14,23 @@ use crate::unpacked::{repack, unpack};
 static CASES: LazyLock<Vec<Vec<u8>>> = LazyLock::new(|| random_seeds(8, 200));
 
 pub fn run(bytes: &[u8]) -> bool {
-    let Ok(snapshot) = Snapshot::from_bytes(&GAME_WITH_PLACEMENTS, &repack(bytes)) else {
-        return false;
-    };
-    let again = Snapshot::from_bytes(&GAME_WITH_PLACEMENTS, &snapshot.to_bytes()).unwrap();
+    let file = repack(bytes);
+    let loaded = [&*GAME_WITH_PLACEMENTS, &*AFTER].map(|game| Snapshot::load(game, &file));
+    for (snapshot, report) in loaded.iter().flatten() {
+        assert!(report.to_string().lines().count() >= report.changes.len());
+        check(snapshot);
+    }
+    loaded.iter().any(Result::is_ok)
+}
+
+fn check(snapshot: &Snapshot) {
+    let again = Snapshot::from_bytes(snapshot.game(), &snapshot.to_bytes()).unwrap();
     assert_eq!(again.hash(), snapshot.hash());
     snapshot.debug_draw(&DebugDrawSettings::default(), &mut Vec::new());
 
     let case = &CASES[snapshot.tick() as usize % CASES.len()];
-    let end = Harness::from_snapshot(&snapshot).max_ticks(3).check(case).unwrap();
-    assert!(!end.differences(&snapshot, 16).is_empty());
-    true
+    let end = Harness::from_snapshot(snapshot).max_ticks(3).check(case).unwrap();
+    assert!(!end.differences(snapshot, 16).is_empty());
 }
 
 pub fn seeds() -> Vec<Vec<u8>> {
@@ -33,5 +40,7 @@ pub fn seeds() -> Vec<Vec<u8>> {
             &Harness::new(&GAME_WITH_PLACEMENTS).max_ticks(ticks).check(case).unwrap().to_bytes(),
         )
     };
-    CASES.iter().zip((1..).step_by(9)).map(play).chain([unpack(&start), start]).collect()
+    let older = [1, 30].map(|ticks| Harness::new(&BEFORE).max_ticks(ticks).check(&CASES[0]).unwrap());
+    let others = older.iter().map(|it| unpack(&it.to_bytes())).chain([unpack(&start), start]);
+    CASES.iter().zip((1..).step_by(9)).map(play).chain(others).collect()
 }

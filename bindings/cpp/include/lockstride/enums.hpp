@@ -169,6 +169,32 @@ enum class ForceMode : LksForceMode {
     velocity_change = LKS_FORCE_MODE_VELOCITY_CHANGE,
 };
 
+/// One of the `LKS_CHANGE_` constants.
+enum class LoadChangeKind : LksLoadChangeKind {
+    /// A field, behaviour or part is new, and has the prefab's starting value.
+    added = LKS_CHANGE_ADDED,
+    /// A field has another type or capacity, which holds every old value.
+    widened = LKS_CHANGE_WIDENED,
+    /// A field, behaviour or prefab has another name.
+    renamed = LKS_CHANGE_RENAMED,
+    /// A migration let data go.
+    discarded = LKS_CHANGE_DISCARDED,
+    /// A migration's callback ran.
+    converted = LKS_CHANGE_CONVERTED,
+    /// A built-in setting that play had not changed follows the new prefab.
+    setting_followed = LKS_CHANGE_SETTING_FOLLOWED,
+    /// The active level has been edited, has another index, or has lost a collider that was off.
+    level_changed = LKS_CHANGE_LEVEL_CHANGED,
+    /// An object was created for a new placement.
+    object_added = LKS_CHANGE_OBJECT_ADDED,
+    /// An object was left out, since its placement is gone.
+    object_removed = LKS_CHANGE_OBJECT_REMOVED,
+    /// An object followed its placement, or was moved clear of what it was inside.
+    object_moved = LKS_CHANGE_OBJECT_MOVED,
+    /// A placed object has another id, and every stored reference to it has followed.
+    id_changed = LKS_CHANGE_ID_CHANGED,
+};
+
 /// What a tick does when one of its callbacks fails: one of the `LKS_ON_FAILURE_` constants.
 enum class OnFailure : LksOnFailure {
     /// The whole tick is undone, and the step gives `LKS_CALLBACK_FAILED`.
@@ -253,6 +279,8 @@ enum class NoticeKind : LksNoticeKind {
     /// The recording has reached its size limit and ended. Start another to keep the rest of the
     /// match.
     recording_full = LKS_NOTICE_RECORDING_FULL,
+    /// The replay is damaged, and playback or a seek has gone on to the next keyframe.
+    replay_gap = LKS_NOTICE_REPLAY_GAP,
 };
 
 /// Why a connection closed or was refused: one of the `LKS_CAUSE_` constants.

@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "migration.hpp"
 #include "prefab.hpp"
 #include "version.hpp"
 
@@ -119,6 +120,11 @@ class GameBuilder {
                                 PrefabId marker = {}) {
         return set(lks_game_builder_add_player_spawner, player, marker, points.data(),
                    detail::count(points));
+    }
+
+    /// Lets the saves and replays of earlier versions load. Callbacks run in the order added.
+    GameBuilder &migration(const Migration &added) {
+        return step([&] { return added.add_to(raw(), *registry_); });
     }
 
     /// Keeps large read-only data for `Reader::resource`. It is not hashed or compared, so let the

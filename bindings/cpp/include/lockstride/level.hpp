@@ -98,6 +98,14 @@ class Level {
                          {found.config, found.config_length}};
     }
 
+    /// The index of the first that has this key.
+    Result<std::uint32_t> find_placement(const char *key) const {
+        return detail::fetch<std::uint32_t>(lks_level_find_placement, raw(), key);
+    }
+    Result<std::uint32_t> find_collider(const char *key) const {
+        return detail::fetch<std::uint32_t>(lks_level_find_collider, raw(), key);
+    }
+
     const LksLevel *raw() const { return handle_.get(); }
 
   private:
@@ -139,6 +147,15 @@ class LevelBuilder {
         }
         return detail::fetch<std::uint32_t>(lks_level_builder_add_placement, raw(), prefab, pose,
                                             config.data(), detail::count(config));
+    }
+
+    /// Stable keys, by which a save finds the level, a placement or a collider after an edit.
+    Outcome set_key(const char *key) { return detail::call(lks_level_builder_set_key, raw(), key); }
+    Outcome set_placement_key(std::uint32_t index, const char *key) {
+        return detail::call(lks_level_builder_set_placement_key, raw(), index, key);
+    }
+    Outcome set_collider_key(std::uint32_t index, const char *key) {
+        return detail::call(lks_level_builder_set_collider_key, raw(), index, key);
     }
 
     /// Makes a level of what has been added so far.

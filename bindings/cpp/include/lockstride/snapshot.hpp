@@ -14,12 +14,29 @@ class Snapshot {
     /// Empty until `save` is called.
     Snapshot() = default;
 
-    /// Loads what `Reader::to_bytes` wrote. Any bytes are safe, to load and then to simulate.
+    /// Loads what `Reader::to_bytes` wrote, in this version of the game or an earlier one. Any
+    /// bytes are safe, to load and then to simulate.
     static Result<Snapshot> from_bytes(const Game &game, Bytes bytes) {
         LKS_TRY_ASSIGN(LksSnapshot * loaded,
                        detail::fetch<LksSnapshot *>(lks_snapshot_from_bytes, game.raw(),
                                                     bytes.data(), bytes.size()));
         return Snapshot(loaded, detail::Access::registry(game));
+    }
+
+    /// Where a snapshot that `from_bytes` made came from.
+    Result<LoadReport> load_report() const {
+        return detail::fetch<LoadReport>(lks_snapshot_load_report, raw());
+    }
+    /// What `from_bytes` did to fit it to the game.
+    Result<std::vector<LoadChange>> load_changes() const {
+        LKS_TRY_ASSIGN(LoadReport report, load_report());
+        std::vector<LoadChange> changes;
+        for (std::uint32_t index = 0; index < report.changes; index++) {
+            LKS_TRY_ASSIGN(auto change,
+                           detail::fetch<LoadChange>(lks_snapshot_load_change, raw(), index));
+            changes.push_back(change);
+        }
+        return changes;
     }
 
     /// Replaces the snapshot with what `from` shows.

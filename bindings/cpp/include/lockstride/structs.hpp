@@ -435,6 +435,39 @@ struct Tether {
     uint64_t reserved[4]{};
 };
 
+/// Where a loaded snapshot came from.
+struct LoadReport {
+    using Raw = LksLoadReport;
+
+    /// The version of the file's format, or 0 if the snapshot was not loaded. Version 1 holds no
+    /// names, so store such a save again.
+    uint32_t format_version{};
+    /// How many changes there were: 0 if the state is exactly the one that was stored.
+    uint32_t changes{};
+    /// For later releases.
+    uint32_t reserved[6]{};
+    /// The build id of the game that wrote it, ending in a zero byte. Empty in version 1.
+    char build_id[256]{};
+};
+
+/// One thing that a load changed: in every object of a prefab, in one object, or in the world.
+struct LoadChange {
+    using Raw = LksLoadChange;
+
+    /// The one object that it is about, or 0.
+    ObjectId object{};
+    /// The prefab, or 0 for the world.
+    PrefabId prefab{};
+    /// What happened.
+    LoadChangeKind kind{};
+    /// For later releases.
+    uint32_t reserved[3]{};
+    /// The path of the field, behaviour or part, ending in a zero byte. It may be empty.
+    char field[256]{};
+    /// All of it as a sentence, ending in a zero byte.
+    char text[512]{};
+};
+
 /// What a replay holds.
 struct ReplayInfo {
     using Raw = LksReplayInfo;
@@ -598,13 +631,14 @@ struct Notice {
     Cause cause{};
     /// The other end.
     Peer peer{};
-    /// For a desync or a repair, the first tick whose hash differed. For a failure, its tick.
+    /// For a desync or a repair, the first tick whose hash differed. For a failure, its tick. For a
+    /// gap in a replay, the last tick before it.
     uint64_t tick{};
     /// For a desync, the first object that differed. For a failure, the object whose callback it
     /// was.
     ObjectId object{};
     /// For a failure, how many it stands for. Repeats are folded together, and the rest of the
-    /// notice is about the first.
+    /// notice is about the first. For a gap, how many ticks later playback goes on.
     uint64_t count{};
     /// For later releases.
     uint64_t reserved[3]{};
@@ -759,12 +793,17 @@ struct RecordSettings {
 
     /// Set by `lks_record_settings_default`.
     uint32_t size{};
-    /// Ticks between copies of the whole state; at least 1, and 120 by default. Fewer make a larger
-    /// file; more make seeking slower, and a desync's field is named further from its cause.
+    /// Ticks between keyframes; at least 1, and 120 by default. Fewer make a larger file; more make
+    /// seeking slower, and a desync's field is named further from its cause.
     uint32_t keyframe_interval_ticks{};
     /// The recording ends itself, whole, rather than grow past this. The default is also the most:
     /// 1 GiB.
     uint64_t max_bytes{};
+    /// Ticks between stored poses of the objects that move, with which `lockstride view` shows
+    /// smooth motion without the game's code. The default of 0 stores none, and 3 suits 60 Hz.
+    uint32_t pose_interval_ticks{};
+    /// For later releases.
+    uint32_t reserved{};
 };
 
 /// What a link does to datagrams. Chances run from 0 to 1.

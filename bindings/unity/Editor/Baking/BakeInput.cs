@@ -14,7 +14,8 @@ namespace Lockstride.Editing
             GameObject[] roots = level.gameObject.scene.GetRootGameObjects();
             Survey survey = Survey.OfScene(roots);
             string sceneName = scenePath == "" ? "Untitled" : Path.GetFileNameWithoutExtension(scenePath);
-            Placements = survey.Views.Select((found, index) => new ObjectBaker(found.Component,
+            Found<LockstrideView>[] views = survey.Views;
+            Placements = views.Select((found, index) => new ObjectBaker(found.Component,
                 $"{sceneName}/{found.Component.name} #{index}", found.Frame.Pose, found.Frame.LossyScale)).ToArray();
             Prefabs = PrefabFinder.From(level, Views).Select(prefab =>
                 new ObjectBaker(prefab, prefab.name, FxPose.Identity, prefab.transform.localScale.ToFxVec3()))
@@ -28,6 +29,7 @@ namespace Lockstride.Editing
             Trees = solids.Where(found => found.Component is TerrainCollider && !IsMoved(found.Component))
                 .Select(found => TerrainTrees.Of(found, level.layers)).Where(trees => trees != null).ToArray();
             SpawnPoints = survey.SpawnPoints;
+            PlacementKeys = views.Select(found => found.Key).Concat(SpawnPoints.Select(found => found.Key)).ToArray();
             Surfaces = roots.SelectMany(root => root.GetComponentsInChildren<LockstrideSurface>(true)).ToArray();
         }
 
@@ -46,6 +48,10 @@ namespace Lockstride.Editing
         internal ObjectBaker[] Placements { get; }
         internal ObjectBaker[] Prefabs { get; }
         internal Found<LockstrideSpawnPoint>[] SpawnPoints { get; }
+
+        /// <summary>The stable key of each placement and then of each spawn point, or null.</summary>
+        internal string[] PlacementKeys { get; }
+
         internal LockstrideSurface[] Surfaces { get; }
 
         internal LockstrideView[] Views => Placements.Select(placement => placement.View).ToArray();

@@ -42,12 +42,14 @@ namespace Lockstride.Editing
             {
                 places[view] = places.Count;
             }
+            IEnumerable<string> stableKeys = input.Colliders.Select(found => found.Key).Concat(input.PlacementKeys);
             return new Digest().Add(Library.Version).Add(Library.SimulationRevision).Add(input.ScenePath)
                 .Add(All(input.Colliders.Select(OfStatic)))
                 .Add(All(input.Trees.Select(trees => trees.Key(colliders))))
                 .Add(All(input.Placements.Select(each => Of(each, places.GetValueOrDefault(each.View, -1)))))
                 .Add(All(input.Prefabs.Select(each => Of(each, -1))))
                 .Add(All(input.SpawnPoints.Select(point => new Digest().Add(point.Frame.Pose).Value)))
+                .Add(isOrdered ? string.Join(",", stableKeys) : "")
                 .Add(input.Moving.Length).Add(input.Level.placements.Length).Add(input.Level.oneSidedMeshes)
                 .Add(input.Surfaces.Count(surface => surface.colliderIndex >= 0))
                 .Add(asset.scenePath).AddAll(asset.Bytes).Add(All(asset.placements.Concat(asset.prefabs).Select(Of)))

@@ -79,10 +79,12 @@ namespace Lockstride.Editing
         {
             BakedObject[] placements = Array.ConvertAll(input.Placements, each => each.Bake(baker));
             BakedObject[] prefabs = Array.ConvertAll(input.Prefabs, each => each.Bake(baker));
-            byte[] bytes = BuildLevel();
+            using var builder = new LevelBuilder();
+            Fill(builder);
 
             if (asset == null) asset = LevelFiles.NewAsset(input.Level, input.ScenePath);
-            LevelFiles.WriteBytes(asset, bytes);
+            if (BakeKey.IdOf(asset) is { Length: > 0 } id) builder.SetKey(id);
+            using (Level built = builder.Build()) LevelFiles.WriteBytes(asset, built.ToBytes());
             (asset.scenePath, asset.placements, asset.prefabs) = (input.ScenePath, placements, prefabs);
             WriteScene(asset);
             string key = asset.key;
@@ -91,9 +93,8 @@ namespace Lockstride.Editing
             if (!isUnchanged || asset.key != key) LevelFiles.Save(asset);
         }
 
-        private byte[] BuildLevel()
+        private void Fill(LevelBuilder builder)
         {
-            using var builder = new LevelBuilder();
             foreach (Collider collider in input.Moving)
             {
                 baker.LeaveOut(collider,
@@ -103,6 +104,7 @@ namespace Lockstride.Editing
             {
                 int index = baker.AddSolid(builder, collider);
                 if (index >= 0) firstColliders.TryAdd(collider.Component.gameObject, index);
+                if (index >= 0 && collider.Key != null) builder.SetColliderKey(index, collider.Key);
             }
             // Trees come last, so that painting one changes no other collider's index.
             foreach (TerrainTrees trees in input.Trees) trees.AddTo(builder, baker);
@@ -114,8 +116,10 @@ namespace Lockstride.Editing
             {
                 Place(builder, BakedObject.SpawnPoint, point.Frame.Pose, point.Component);
             }
-            using Level built = builder.Build();
-            return built.ToBytes();
+            for (int index = 0; index < input.PlacementKeys.Length; index++)
+            {
+                if (input.PlacementKeys[index] is string key) builder.SetPlacementKey(index, key);
+            }
         }
 
         private void WriteScene(LockstrideLevelAsset asset)

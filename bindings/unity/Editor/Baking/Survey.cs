@@ -8,10 +8,14 @@ namespace Lockstride.Editing
     /// <summary>A component, and where it is.</summary>
     internal readonly struct Found<T> where T : Component
     {
-        internal Found(T component, BakeFrame frame) => (Component, Frame) = (component, frame);
+        internal Found(T component, BakeFrame frame, string key = null) =>
+            (Component, Frame, Key) = (component, frame, key);
 
         internal T Component { get; }
         internal BakeFrame Frame { get; }
+
+        /// <summary>Its id in the scene's file, as a stable key. Null until the scene has been saved with it.</summary>
+        internal string Key { get; }
     }
 
     /// <summary>
@@ -24,7 +28,9 @@ namespace Lockstride.Editing
         private readonly List<Found<LockstrideView>> views = new List<Found<LockstrideView>>();
         private readonly List<Found<LockstrideSpawnPoint>> spawnPoints = new List<Found<LockstrideSpawnPoint>>();
 
-        private Survey() { }
+        private readonly bool isScene;
+
+        private Survey(bool isScene) => this.isScene = isScene;
 
         /// <summary>Those that are switched on, and are not part of an object in <see cref="Views"/>.</summary>
         internal Found<Collider>[] Colliders => InStableOrder(colliders);
@@ -34,7 +40,7 @@ namespace Lockstride.Editing
 
         internal static Survey OfScene(IEnumerable<GameObject> roots)
         {
-            var survey = new Survey();
+            var survey = new Survey(true);
             foreach (GameObject root in roots) survey.Visit(root.transform, BakeFrame.Identity);
             return survey;
         }
@@ -42,7 +48,7 @@ namespace Lockstride.Editing
         /// <summary>In the object's own coordinates, with its scale applied.</summary>
         internal static Survey OfObject(Transform root, FxVec3 scale)
         {
-            var survey = new Survey();
+            var survey = new Survey(false);
             survey.Enter(root, BakeFrame.Identity.Child(FxVec3.Zero, FxQuat.Identity, scale));
             return survey;
         }
@@ -74,15 +80,17 @@ namespace Lockstride.Editing
         /// By the ids in the scene's file, so that rearranging the hierarchy changes no byte. In a scene that has never
         /// been saved they are all zero, and the sort keeps the hierarchy's order.
         /// </summary>
-        private static Found<T>[] InStableOrder<T>(List<Found<T>> found) where T : Component
+        private Found<T>[] InStableOrder<T>(List<Found<T>> found) where T : Component
         {
             var ids = new GlobalObjectId[found.Count];
-            if (found.Count > 1)
+            if (found.Count > (isScene ? 0 : 1))
             {
                 GlobalObjectId.GetGlobalObjectIdsSlow(found.Select(each => (Object)each.Component).ToArray(), ids);
             }
+            string KeyOf(GlobalObjectId id) => id.targetObjectId == 0 ? null : $"{id.targetPrefabId} {id.targetObjectId}";
             return Enumerable.Range(0, found.Count)
-                .OrderBy(i => ids[i].targetPrefabId).ThenBy(i => ids[i].targetObjectId).Select(i => found[i]).ToArray();
+                .OrderBy(i => ids[i].targetPrefabId).ThenBy(i => ids[i].targetObjectId)
+                .Select(i => new Found<T>(found[i].Component, found[i].Frame, KeyOf(ids[i]))).ToArray();
         }
     }
 }

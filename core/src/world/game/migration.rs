@@ -166,6 +166,7 @@ impl<'a> OldObject<'a> {
     }
 
     /// [`get`](Self::get) for a type that another language has laid out. `bytes` has its size.
+    /// A struct whose only field is `value` also stands for that field.
     pub fn read(&self, path: &str, kind: FieldType, bytes: &mut [u8]) -> Outcome {
         if bytes.len() != kind.size() {
             return Err(SimError::WrongSize {
@@ -174,7 +175,11 @@ impl<'a> OldObject<'a> {
             });
         }
         let (old, value) = self.find(path)?;
-        let new = &StoredSchema::of_type(&kind);
+        let whole = StoredSchema::of_type(&kind);
+        let new = match whole.fields() {
+            [(name, value)] if name == "value" && old.field_names().all(|it| it != name) => value,
+            _ => &whole,
+        };
         let schema = Schema::from_checked_fields("", bytes.len(), vec![Field::new("", 0, kind)]);
         let mut planner = Planner::default();
         let conversion = planner.plan(old, new, Scope::default());

@@ -8,7 +8,7 @@ use alloc::{format, string::String, vec::Vec};
 use core::ops::Range;
 
 use crate::character::Character;
-use crate::schema::{AlignedBytes, FieldType, StoredSchema};
+use crate::schema::{AlignedBytes, FieldType};
 use crate::world::game::{CHARACTER_LABEL, PREVIOUS_POSE_LABEL, PrefabType};
 use crate::world::state::{Entry, Snapshot};
 
@@ -23,8 +23,8 @@ pub(super) fn is_retired(path: &str) -> bool {
 
 /// How a prefab's built-in parts differ from those that a file describes.
 pub(super) struct ChangedSettings {
-    /// Whether they have other fields.
-    has_other_types: bool,
+    /// Whether they have other fields or geometry, so that what derives from the settings is stale.
+    is_stale: bool,
     /// The stored starting record, in the present layout.
     old_start: AlignedBytes,
     /// The path and the place of each field that starts with another value.
@@ -32,8 +32,8 @@ pub(super) struct ChangedSettings {
 }
 
 impl ChangedSettings {
-    pub(super) fn of_types(old: &StoredSchema, new: &StoredSchema) -> Self {
-        Self { has_other_types: old != new, old_start: AlignedBytes::default(), fields: Vec::new() }
+    pub(super) fn new(is_stale: bool) -> Self {
+        Self { is_stale, old_start: AlignedBytes::default(), fields: Vec::new() }
     }
 
     /// `old_start` is packed, and has been converted.
@@ -70,7 +70,7 @@ impl ChangedSettings {
                 has_followed = true;
             }
         }
-        if !has_followed && !self.has_other_types {
+        if !has_followed && !self.is_stale {
             return;
         }
         // The setters work out what derives from the settings, such as inertia and a stance's height.

@@ -195,7 +195,7 @@ impl PrefabPlan {
         planner.findings.iter().for_each(|finding| plan.note_finding(&new.name, finding));
 
         let mut target = Target {
-            settings: ChangedSettings::of_types(&old_parts, &new_parts),
+            settings: ChangedSettings::new(old_parts != new_parts || old.geometry != new.geometry),
             built_in: [old_parts, new_parts],
             conversions: [parts, states],
             added_parts,

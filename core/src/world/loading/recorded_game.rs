@@ -202,10 +202,10 @@ fn convert_placement(
     configs: &BTreeMap<PrefabId, ConfigPlan>,
     plan: &LoadPlan,
 ) -> Result<Placement, String> {
-    let mut converted = Placement::new(STAND_IN, placement.pose).with_key(placement.key);
     let Some(config) = configs.get(&PrefabId::named(&placement.prefab)) else {
-        return Ok(converted);
+        return Ok(Placement::new(STAND_IN, placement.pose).with_key(placement.key));
     };
+    let mut converted = placement.clone().with_config(Vec::new());
     converted.prefab = config.new_name.into();
     if !placement.config.is_empty() {
         let mut content = Content::new(&placement.config);

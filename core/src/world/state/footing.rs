@@ -7,30 +7,24 @@ use super::objects::Entry;
 use super::snapshot::Snapshot;
 use crate::character::CharacterShape;
 use crate::collision::Footing;
-use crate::math::Vec3;
+use crate::math::{Fx, Vec3};
 use crate::schema::ObjectId;
 
 impl Snapshot {
     /// That of the object's middle, if it were moved by `shift`. `None` unless it is a character or a
     /// body.
     pub(crate) fn footing(&self, entry: Entry, shift: Vec3) -> Option<Footing> {
-        let (rise, mask) = match self.character_of(entry) {
+        let (middle, mask) = match self.character_of(entry) {
             Some(character) => {
                 let settings = character.settings();
                 let is_capsule = settings.shape == CharacterShape::Capsule;
-                (
-                    if is_capsule { Vec3::UP * character.height() / 2 } else { Vec3::ZERO },
-                    settings.mask,
-                )
+                let rise = if is_capsule { character.height() / 2 } else { Fx::ZERO };
+                (character.position() + Vec3::UP * rise, settings.mask)
             }
-            None => (Vec3::ZERO, self.body_of(entry)?.0.mask()),
+            None => (self.centre_of_mass(entry.id)?, self.body_of(entry)?.0.mask()),
         };
-        let middle = self.objects.header(entry).pose.position + rise + shift;
-        Some(self.game.0.levels[self.level() as usize].level.footing(
-            middle,
-            mask,
-            &self.colliders_off,
-        ))
+        let level = &self.game.0.levels[self.level() as usize].level;
+        Some(level.footing(middle + shift, mask, &self.colliders_off))
     }
 
     /// The characters and bodies whose footing is not clear.

@@ -39,6 +39,7 @@ callbacks! {
     on_contact(*const c_void, *mut c_void, *const LksContact);
     on_message(LksPlayerId, *const u8, u32);
     on_player(LksPlayerId);
+    on_migration(LksObjectId);
 }
 
 unsafe extern "C" fn on_input(user: *mut c_void, _: LksPlayerId, _: *mut c_void) -> LksStatus {
@@ -126,6 +127,12 @@ impl Caller<'_> {
             on_verified_tick: Some(on_verified),
             ..defaults(lks_session_def_default)
         }
+    }
+}
+
+impl Call<'_, '_> {
+    pub(super) fn migration(&mut self) -> (LksMigrationFn, *mut c_void) {
+        (if self.below(8) < 7 { Some(on_migration) } else { None }, self.caller.user())
     }
 }
 

@@ -27,7 +27,7 @@ mod header {
         controller::*, motor::*, motor_settings::*, platforms::*, settings::*,
     };
     pub(super) use lockstride_ffi::collision::{
-        collider::*, level::*, query::*, shape::*, space::*,
+        collider::*, level::*, query::*, shape::*, space::*, stable_keys::*,
     };
     pub(super) use lockstride_ffi::math::{fx::*, pose::*, quat::*, rng::*, vec3::*};
     pub(super) use lockstride_ffi::replay::{file::*, fuzz::*};
@@ -37,7 +37,7 @@ mod header {
     };
     pub(super) use lockstride_ffi::world::{
         behaviour::*, bodies::*, controls::*, distance_joint::*, game::*, handle::*, ids::*,
-        input::*, parts::*, prefab::*, reader::*, rules::*, schema::*, sim::*, snapshot::*,
+        input::*, load_report::*, migration::*, parts::*, prefab::*, reader::*, rules::*, schema::*, sim::*, snapshot::*,
         tick_input::*,
     };
 }

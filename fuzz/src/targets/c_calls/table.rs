@@ -76,6 +76,7 @@ const SIM: &[Function] = fallible! {
     lks_sim_set_level_collider_enabled(_ _ _) lks_sim_add_force(_ _ _ _)
     lks_sim_add_force_at(_ _ _ _ _) lks_sim_add_torque(_ _ _ _) lks_sim_set_body_velocity(_ _ _)
     lks_sim_set_body_angular_velocity(_ _ _) lks_sim_set_body_settings(_ _ _) lks_sim_wake_body(_ _)
+    lks_sim_read_old(_ _ _ _ place) lks_sim_count_old(_ _ _)
     lks_sim_set_tether(_ _ _)
 };
 
@@ -86,6 +87,7 @@ const READS: &[Function] = fallible! {
     lks_read_object(_ _ _) lks_read_state(_ _ _ place) lks_read_config(_ _ _ place)
     lks_read_bytes(_ buffer _) lks_read_differences(_ _ _ buffer _) lks_read_character_info(_ _ _)
     lks_read_character(_ _ _) lks_read_motor(_ _ _) lks_read_level_collider_enabled(_ _ _)
+    lks_snapshot_load_report(_ _) lks_snapshot_load_change(_ _ _)
     lks_snapshot_new(_ _) lks_snapshot_from_bytes(_ file _) lks_snapshot_save(_ _)
     lks_read_body(_ _ _) lks_read_body_settings(_ _ sized) lks_read_contacts(_ _ buffer _)
     lks_read_tether(_ _ _ _)
@@ -96,6 +98,9 @@ const LEVELS: &[Function] = fallible! {
     lks_shape_new_capsule(_ _ _) lks_shape_new_convex_hull(array _) lks_level_builder_new(_)
     lks_level_builder_add(_ _ _ _ _) lks_level_builder_add_placement(_ _ _ array _)
     lks_level_builder_build(_ _) lks_level_from_bytes(file _) lks_level_to_bytes(_ buffer _)
+    lks_level_builder_set_key(_ _) lks_level_builder_set_placement_key(_ _ _)
+    lks_level_builder_set_collider_key(_ _ _) lks_level_find_placement(_ _ _)
+    lks_level_find_collider(_ _ _)
     lks_level_summary(_ _) lks_level_triangles(_ buffer _) lks_level_placement(_ _ _)
     lks_surface_material_default(sized) lks_level_builder_set_material(_ _ _)
     lks_level_material(_ _ sized) lks_collider_with_material(_ _ _) lks_character_drop_through(_)
@@ -128,6 +133,7 @@ const CHARACTERS: &[Function] = fallible! {
 };
 
 const GAMES: &[Function] = fallible! {
+    lks_game_builder_add_migration(_ [few] _ _ migration)
     lks_schema_new(_ _ array _) lks_schema_pack(_ value buffer _) lks_schema_unpack(_ array place)
     lks_input_def_default(sized) lks_behaviour_def_default(sized) lks_rules_def_default(sized)
     lks_prefab_def_default(sized) lks_game_builder_new(_) lks_game_builder_set_tick_rate(_ _)

@@ -219,6 +219,20 @@ LKS_DETAIL_OFFSET(Tether, min_length);
 LKS_DETAIL_OFFSET(Tether, max_length);
 LKS_DETAIL_OFFSET(Tether, reserved);
 
+LKS_DETAIL_SIZE(LoadReport);
+LKS_DETAIL_OFFSET(LoadReport, format_version);
+LKS_DETAIL_OFFSET(LoadReport, changes);
+LKS_DETAIL_OFFSET(LoadReport, reserved);
+LKS_DETAIL_OFFSET(LoadReport, build_id);
+
+LKS_DETAIL_SIZE(LoadChange);
+LKS_DETAIL_OFFSET(LoadChange, object);
+LKS_DETAIL_OFFSET(LoadChange, prefab);
+LKS_DETAIL_OFFSET(LoadChange, kind);
+LKS_DETAIL_OFFSET(LoadChange, reserved);
+LKS_DETAIL_OFFSET(LoadChange, field);
+LKS_DETAIL_OFFSET(LoadChange, text);
+
 LKS_DETAIL_SIZE(ReplayInfo);
 LKS_DETAIL_OFFSET(ReplayInfo, first_tick);
 LKS_DETAIL_OFFSET(ReplayInfo, last_tick);
@@ -352,6 +366,8 @@ LKS_DETAIL_SIZE(RecordSettings);
 LKS_DETAIL_OFFSET(RecordSettings, size);
 LKS_DETAIL_OFFSET(RecordSettings, keyframe_interval_ticks);
 LKS_DETAIL_OFFSET(RecordSettings, max_bytes);
+LKS_DETAIL_OFFSET(RecordSettings, pose_interval_ticks);
+LKS_DETAIL_OFFSET(RecordSettings, reserved);
 
 LKS_DETAIL_SIZE(LinkSettings);
 LKS_DETAIL_OFFSET(LinkSettings, size);

@@ -52,6 +52,20 @@ namespace Lockstride
             return material;
         }
 
+        /// <summary>The index of the first placement that has this key, or -1.</summary>
+        public int FindPlacement(string key)
+        {
+            uint index;
+            return Api.lks_level_find_placement(Handle, key, &index, Status.NotFound) ? (int)index : -1;
+        }
+
+        /// <summary>The index of the first collider that has this key, or -1.</summary>
+        public int FindCollider(string key)
+        {
+            uint index;
+            return Api.lks_level_find_collider(Handle, key, &index, Status.NotFound) ? (int)index : -1;
+        }
+
         public Placement GetPlacement(int index)
         {
             LksPlacement found;

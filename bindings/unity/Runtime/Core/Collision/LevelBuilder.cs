@@ -51,6 +51,17 @@ namespace Lockstride
             return (int)index;
         }
 
+        /// <summary>Gives the level a stable key, so that saves find it when other levels are put before it.</summary>
+        public void SetKey(string key) => Api.lks_level_builder_set_key(Handle, key);
+
+        /// <summary>Gives a placement a stable key, so that its object keeps its id when the level is edited.</summary>
+        public void SetPlacementKey(int index, string key) =>
+            Api.lks_level_builder_set_placement_key(Handle, (uint)index, key);
+
+        /// <summary>Gives a collider a stable key, so that a save in which it is off finds it after an edit.</summary>
+        public void SetColliderKey(int index, string key) =>
+            Api.lks_level_builder_set_collider_key(Handle, (uint)index, key);
+
         /// <summary>Makes a level of what has been added so far. The builder can go on being used.</summary>
         public Level Build()
         {

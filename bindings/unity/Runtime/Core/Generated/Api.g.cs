@@ -1075,6 +1075,61 @@ namespace Lockstride.Interop
             Imports.lks_level_free(level);
         }
 
+        public static bool lks_level_builder_set_key(Handle builder, string key, Status tolerated = Status.Ok)
+        {
+            ThreadContext thread = ThreadContext.Current;
+            fixed (byte* key_utf8 = Utf8.Encode(key))
+            {
+                var result = Imports.lks_level_builder_set_key(Handle.PointerOf(builder), key_utf8, thread.Error);
+                GC.KeepAlive(builder);
+                return result == Status.Ok || thread.Tolerate(result, tolerated);
+            }
+        }
+
+        public static bool lks_level_builder_set_placement_key(Handle builder, uint index, string key, Status tolerated = Status.Ok)
+        {
+            ThreadContext thread = ThreadContext.Current;
+            fixed (byte* key_utf8 = Utf8.Encode(key))
+            {
+                var result = Imports.lks_level_builder_set_placement_key(Handle.PointerOf(builder), index, key_utf8, thread.Error);
+                GC.KeepAlive(builder);
+                return result == Status.Ok || thread.Tolerate(result, tolerated);
+            }
+        }
+
+        public static bool lks_level_builder_set_collider_key(Handle builder, uint index, string key, Status tolerated = Status.Ok)
+        {
+            ThreadContext thread = ThreadContext.Current;
+            fixed (byte* key_utf8 = Utf8.Encode(key))
+            {
+                var result = Imports.lks_level_builder_set_collider_key(Handle.PointerOf(builder), index, key_utf8, thread.Error);
+                GC.KeepAlive(builder);
+                return result == Status.Ok || thread.Tolerate(result, tolerated);
+            }
+        }
+
+        public static bool lks_level_find_placement(Handle level, string key, uint* index, Status tolerated = Status.Ok)
+        {
+            ThreadContext thread = ThreadContext.Current;
+            fixed (byte* key_utf8 = Utf8.Encode(key))
+            {
+                var result = Imports.lks_level_find_placement(Handle.PointerOf(level), key_utf8, index, thread.Error);
+                GC.KeepAlive(level);
+                return result == Status.Ok || thread.Tolerate(result, tolerated);
+            }
+        }
+
+        public static bool lks_level_find_collider(Handle level, string key, uint* index, Status tolerated = Status.Ok)
+        {
+            ThreadContext thread = ThreadContext.Current;
+            fixed (byte* key_utf8 = Utf8.Encode(key))
+            {
+                var result = Imports.lks_level_find_collider(Handle.PointerOf(level), key_utf8, index, thread.Error);
+                GC.KeepAlive(level);
+                return result == Status.Ok || thread.Tolerate(result, tolerated);
+            }
+        }
+
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
         public static bool lks_collider_new(Handle shape, Surface* surface, bool is_trigger, IntPtr* collider, Status tolerated = Status.Ok)
         {
@@ -2437,6 +2492,57 @@ namespace Lockstride.Interop
         {
             Library.Require();
             Imports.lks_snapshot_free(snapshot);
+        }
+
+        public static bool lks_game_builder_add_migration(Handle builder, LksMigrationKind kind, string path, string new_name, IntPtr convert, void* user, Status tolerated = Status.Ok)
+        {
+            ThreadContext thread = ThreadContext.Current;
+            fixed (byte* path_utf8 = Utf8.Encode(path))
+            fixed (byte* new_name_utf8 = Utf8.Encode(new_name))
+            {
+                var result = Imports.lks_game_builder_add_migration(Handle.PointerOf(builder), kind, path_utf8, new_name_utf8, convert, user, thread.Error);
+                GC.KeepAlive(builder);
+                return result == Status.Ok || thread.Tolerate(result, tolerated);
+            }
+        }
+
+        public static bool lks_sim_read_old(IntPtr sim, string path, LksType kind, Handle schema, void* value, uint size, Status tolerated = Status.Ok)
+        {
+            ThreadContext thread = ThreadContext.Current;
+            fixed (byte* path_utf8 = Utf8.Encode(path))
+            {
+                var result = Imports.lks_sim_read_old(sim, path_utf8, kind, Handle.PointerOf(schema), value, size, thread.Error);
+                GC.KeepAlive(schema);
+                return result == Status.Ok || thread.Tolerate(result, tolerated);
+            }
+        }
+
+        public static bool lks_sim_count_old(IntPtr sim, string path, uint* count, Status tolerated = Status.Ok)
+        {
+            ThreadContext thread = ThreadContext.Current;
+            fixed (byte* path_utf8 = Utf8.Encode(path))
+            {
+                var result = Imports.lks_sim_count_old(sim, path_utf8, count, thread.Error);
+                return result == Status.Ok || thread.Tolerate(result, tolerated);
+            }
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static bool lks_snapshot_load_report(Handle snapshot, LoadReport* report, Status tolerated = Status.Ok)
+        {
+            ThreadContext thread = ThreadContext.Current;
+            var result = Imports.lks_snapshot_load_report(Handle.PointerOf(snapshot), report, thread.Error);
+            GC.KeepAlive(snapshot);
+            return result == Status.Ok || thread.Tolerate(result, tolerated);
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static bool lks_snapshot_load_change(Handle snapshot, uint index, LoadChange* change, Status tolerated = Status.Ok)
+        {
+            ThreadContext thread = ThreadContext.Current;
+            var result = Imports.lks_snapshot_load_change(Handle.PointerOf(snapshot), index, change, thread.Error);
+            GC.KeepAlive(snapshot);
+            return result == Status.Ok || thread.Tolerate(result, tolerated);
         }
 
         [MethodImpl(MethodImplOptions.AggressiveInlining)]

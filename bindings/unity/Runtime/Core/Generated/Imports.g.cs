@@ -35,6 +35,9 @@ namespace Lockstride.Interop
     internal unsafe delegate Status LksPlayerFn(void* user, IntPtr sim, uint player);
 
     [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
+    internal unsafe delegate Status LksMigrationFn(void* user, IntPtr sim, ulong @object);
+
+    [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
     internal unsafe delegate Status LksSampleFn(void* user, LksInputContext* context, void* input);
 
     [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
@@ -446,6 +449,21 @@ namespace Lockstride.Interop
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern void lks_level_free(IntPtr level);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lks_level_builder_set_key(IntPtr builder, byte* key, LksError* error);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lks_level_builder_set_placement_key(IntPtr builder, uint index, byte* key, LksError* error);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lks_level_builder_set_collider_key(IntPtr builder, uint index, byte* key, LksError* error);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lks_level_find_placement(IntPtr level, byte* key, uint* index, LksError* error);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lks_level_find_collider(IntPtr level, byte* key, uint* index, LksError* error);
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status lks_collider_new(IntPtr shape, Surface* surface, uint is_trigger, IntPtr* collider, LksError* error);
@@ -926,6 +944,21 @@ namespace Lockstride.Interop
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern void lks_snapshot_free(IntPtr snapshot);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lks_game_builder_add_migration(IntPtr builder, LksMigrationKind kind, byte* path, byte* new_name, IntPtr convert, void* user, LksError* error);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lks_sim_read_old(IntPtr sim, byte* path, LksType kind, IntPtr schema, void* value, uint size, LksError* error);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lks_sim_count_old(IntPtr sim, byte* path, uint* count, LksError* error);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lks_snapshot_load_report(IntPtr snapshot, LoadReport* report, LksError* error);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lks_snapshot_load_change(IntPtr snapshot, uint index, LoadChange* change, LksError* error);
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status lks_tick_input_new(IntPtr game, IntPtr* tick, LksError* error);

@@ -62,6 +62,24 @@ namespace Lockstride.Interop
         Padding = 24,
     }
 
+    internal enum LksMigrationKind
+    {
+        /// <summary>The behaviour, INPUT type or field at <c>Path</c> is now called <c>NewName</c>.</summary>
+        Rename = 1,
+        /// <summary>A load may lose what <c>Path</c> held. A narrowed number takes the nearest value, and a shortened array or collection keeps its first elements.</summary>
+        Discard = 2,
+        /// <summary>The same, and then <c>Convert</c> runs for each object in which <c>Path</c> was removed, narrowed or added.</summary>
+        Convert = 3,
+        /// <summary>The prefab called <c>Path</c> is now called <c>NewName</c>.</summary>
+        RenamePrefab = 4,
+        /// <summary>A load may leave out the objects of the removed prefab called <c>Path</c>.</summary>
+        DiscardPrefab = 5,
+        /// <summary>The same, and then <c>Convert</c> runs for each of them.</summary>
+        ConvertPrefab = 6,
+        /// <summary>The prefab called <c>Path</c> was made for its one placement. Later versions know it by that placement's key, and may rename or remove it freely.</summary>
+        TiePrefab = 7,
+    }
+
     internal enum LksViewList
     {
         /// <summary>Everything to draw on this frame.</summary>

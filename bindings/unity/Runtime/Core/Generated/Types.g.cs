@@ -161,6 +161,32 @@ namespace Lockstride
         VelocityChange = 3,
     }
 
+    public enum LoadChangeKind
+    {
+        /// <summary>A field, behaviour or part is new, and has the prefab's starting value.</summary>
+        Added = 1,
+        /// <summary>A field has another type or capacity, which holds every old value.</summary>
+        Widened = 2,
+        /// <summary>A field, behaviour or prefab has another name.</summary>
+        Renamed = 3,
+        /// <summary>A migration let data go.</summary>
+        Discarded = 4,
+        /// <summary>A migration's callback ran.</summary>
+        Converted = 5,
+        /// <summary>A built-in setting that play had not changed follows the new prefab.</summary>
+        SettingFollowed = 6,
+        /// <summary>The active level has been edited, has another index, or has lost a collider that was off.</summary>
+        LevelChanged = 7,
+        /// <summary>An object was created for a new placement.</summary>
+        ObjectAdded = 8,
+        /// <summary>An object was left out, since its placement is gone.</summary>
+        ObjectRemoved = 9,
+        /// <summary>An object followed its placement, or was moved clear of what it was inside.</summary>
+        ObjectMoved = 10,
+        /// <summary>A placed object has another id, and every stored reference to it has followed.</summary>
+        IdChanged = 11,
+    }
+
     /// <summary>What a tick does when one of its callbacks fails.</summary>
     public enum OnFailure
     {
@@ -244,6 +270,8 @@ namespace Lockstride
         LinkRecovered = 11,
         /// <summary>The recording has reached its size limit and ended. Start another to keep the rest of the match.</summary>
         RecordingFull = 12,
+        /// <summary>The replay is damaged, and playback or a seek has gone on to the next keyframe.</summary>
+        ReplayGap = 13,
     }
 
     /// <summary>Why a connection closed or was refused.</summary>
@@ -769,6 +797,39 @@ namespace Lockstride
         private fixed ulong reserved[4];
     }
 
+    /// <summary>Where a loaded snapshot came from.</summary>
+    [NativeName("LksLoadReport")]
+    public unsafe partial struct LoadReport
+    {
+        /// <summary>The version of the file's format, or 0 if the snapshot was not loaded. Version 1 holds no names, so store such a save again.</summary>
+        public uint FormatVersion;
+        /// <summary>How many changes there were: 0 if the state is exactly the one that was stored.</summary>
+        public uint Changes;
+        private fixed uint reserved[6];
+        private fixed byte build_id[256];
+        /// <summary>The build id of the game that wrote it. Empty in version 1.</summary>
+        public readonly string BuildId { get { fixed (byte* start = build_id) return Utf8.Decode(start); } }
+    }
+
+    /// <summary>One thing that a load changed: in every object of a prefab, in one object, or in the world.</summary>
+    [NativeName("LksLoadChange")]
+    public unsafe partial struct LoadChange
+    {
+        /// <summary>The one object that it is about, or 0.</summary>
+        public ObjectId Object;
+        /// <summary>The prefab, or 0 for the world.</summary>
+        public PrefabId Prefab;
+        /// <summary>What happened.</summary>
+        public LoadChangeKind Kind;
+        private fixed uint reserved[3];
+        private fixed byte field[256];
+        /// <summary>The path of the field, behaviour or part. It may be empty.</summary>
+        public readonly string Field { get { fixed (byte* start = field) return Utf8.Decode(start); } }
+        private fixed byte text[512];
+        /// <summary>All of it as a sentence.</summary>
+        public readonly string Text { get { fixed (byte* start = text) return Utf8.Decode(start); } }
+    }
+
     /// <summary>What a replay holds.</summary>
     [NativeName("LksReplayInfo")]
     public unsafe partial struct ReplayInfo
@@ -932,11 +993,11 @@ namespace Lockstride
         public DisconnectCause Cause;
         /// <summary>The other end.</summary>
         public ulong Peer;
-        /// <summary>For a desync or a repair, the first tick whose hash differed. For a failure, its tick.</summary>
+        /// <summary>For a desync or a repair, the first tick whose hash differed. For a failure, its tick. For a gap in a replay, the last tick before it.</summary>
         public ulong Tick;
         /// <summary>For a desync, the first object that differed. For a failure, the object whose callback it was.</summary>
         public ObjectId Object;
-        /// <summary>For a failure, how many it stands for. Repeats are folded together, and the rest of the notice is about the first.</summary>
+        /// <summary>For a failure, how many it stands for. Repeats are folded together, and the rest of the notice is about the first. For a gap, how many ticks later playback goes on.</summary>
         public ulong Count;
         private fixed ulong reserved[3];
         private fixed byte text[1024];
@@ -1090,10 +1151,13 @@ namespace Lockstride
     public unsafe partial struct RecordSettings
     {
         private uint size;
-        /// <summary>Ticks between copies of the whole state; at least 1, and 120 by default. Fewer make a larger file; more make seeking slower, and a desync's field is named further from its cause.</summary>
+        /// <summary>Ticks between keyframes; at least 1, and 120 by default. Fewer make a larger file; more make seeking slower, and a desync's field is named further from its cause.</summary>
         public uint KeyframeIntervalTicks;
         /// <summary>The recording ends itself, whole, rather than grow past this. The default is also the most: 1 GiB.</summary>
         public ulong MaxBytes;
+        /// <summary>Ticks between stored poses of the objects that move, with which <c>lockstride view</c> shows smooth motion without the game's code. The default of 0 stores none, and 3 suits 60 Hz.</summary>
+        public uint PoseIntervalTicks;
+        private uint reserved;
 
         /// <summary>The defaults, from which every value must start.</summary>
         public static RecordSettings Default

@@ -27,5 +27,7 @@ namespace Lockstride.Interop
         OnVerifiedTick,
         /// <summary>A frame of a <see cref="VirtualMatch"/>, which no game overrides.</summary>
         VirtualFrame,
+        /// <summary>That of a <see cref="Migration"/>, likewise.</summary>
+        Migrate,
     }
 }

@@ -90,6 +90,25 @@ namespace Lockstride.Interop
         [MonoPInvokeCallback(typeof(LksFrameFn))]
         private static Status VirtualFrame(void* user, uint machine, ulong nowUs) => VirtualMatch.RunFrame(machine, nowUs);
 
+        [MonoPInvokeCallback(typeof(LksMigrationFn))]
+        private static Status Migrate(void* user, IntPtr pointer, ulong id)
+        {
+            ThreadContext thread = ThreadContext.Current;
+            Sim sim = null;
+            Status status = Status.Ok;
+            try
+            {
+                sim = thread.BeginCallback();
+                sim.Game.Migrations[(int)user].Callback(new OldObject(sim, new ObjectId { raw = id }), sim);
+            }
+            catch (Exception cause)
+            {
+                status = thread.Fail(nameof(Migration), cause, pointer);
+            }
+            thread.Sim.End(sim);
+            return status;
+        }
+
         private static Status RunBehaviour(
             Callback callback, void* user, IntPtr pointer, void* config, void* argument, void* state)
         {
@@ -189,6 +208,7 @@ namespace Lockstride.Interop
                 [Callback.Admit] = new LksAdmitFn(Admit),
                 [Callback.OnVerifiedTick] = new LksTickFn(OnVerifiedTick),
                 [Callback.VirtualFrame] = new LksFrameFn(VirtualFrame),
+                [Callback.Migrate] = new LksMigrationFn(Migrate),
             };
 
             public static readonly IntPtr[] Table = MakeTable();

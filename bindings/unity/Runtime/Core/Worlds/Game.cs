@@ -13,6 +13,7 @@ namespace Lockstride
         internal readonly InputKind[] Inputs;
         internal readonly EventKind[] Events;
         internal readonly GameRules[] Rules;
+        internal readonly Migration[] Migrations;
         internal readonly Dictionary<ulong, BehaviourKind[]> KindsByPrefab = new Dictionary<ulong, BehaviourKind[]>();
         /// <summary>Null unless the builder asked for it.</summary>
         internal readonly TemplateGuard Guard;
@@ -29,6 +30,7 @@ namespace Lockstride
             Inputs = builder.Inputs.ToArray();
             Events = builder.Events.ToArray();
             Rules = builder.Rules.ToArray();
+            Migrations = builder.Migrations.ToArray();
             foreach (EventKind kind in Events) eventsByType.Add(kind.Type, kind);
             foreach (Prefab prefab in builder.Prefabs)
             {

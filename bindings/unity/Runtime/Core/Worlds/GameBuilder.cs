@@ -14,6 +14,7 @@ namespace Lockstride
         internal readonly List<EventKind> Events = new List<EventKind>();
         internal readonly List<Prefab> Prefabs = new List<Prefab>();
         internal readonly List<GameRules> Rules = new List<GameRules>();
+        internal readonly List<Migration> Migrations = new List<Migration>();
 
         private readonly List<LevelEntry> levels = new List<LevelEntry>();
         private OwnedHandle native;
@@ -116,11 +117,20 @@ namespace Lockstride
             return this;
         }
 
+        /// <summary>Lets the saves and replays of earlier versions load. Callbacks run in the order added.</summary>
+        public GameBuilder AddMigration(Migration migration)
+        {
+            migration.AddTo(Native(), Migrations.Count);
+            Migrations.Add(migration);
+            return this;
+        }
+
         /// <summary>Checks the pieces and makes the game. A builder makes only one.</summary>
         public Game Build()
         {
             Handle builder = Native();
             Prefabs.ForEach(prefab => prefab.Templates.ForEach(AddBehaviour));
+            FormerNames.Of(Behaviours, Inputs).ForEach(rename => AddMigration(rename));
             isBuilt = true;
             try
             {

@@ -16,15 +16,44 @@ namespace Lockstride
 
         public StateReader State { get; }
 
-        /// <summary>Loads what <see cref="StateReader.ToBytes"/> wrote. Any bytes are safe.</summary>
+        /// <summary>Where a snapshot that <see cref="FromBytes"/> made came from.</summary>
+        public LoadReport LoadReport
+        {
+            get
+            {
+                LoadReport report;
+                Api.lks_snapshot_load_report(Handle, &report);
+                return report;
+            }
+        }
+
+        /// <summary>
+        /// Loads what <see cref="StateReader.ToBytes"/> wrote, in this version of the game or an earlier one. What would
+        /// lose data is refused, unless the game has a <see cref="Migration"/> for it. Any bytes are safe.
+        /// </summary>
         public static Snapshot FromBytes(Game game, ReadOnlySpan<byte> bytes)
         {
             IntPtr snapshot;
+            using ThreadContext.Scope scope = ThreadContext.Enter(game);
             fixed (byte* file = bytes)
             {
                 Api.lks_snapshot_from_bytes(HandleOf(game, nameof(game)), file, (ulong)bytes.Length, &snapshot);
             }
             return new Snapshot(snapshot, game);
+        }
+
+        /// <summary>What <see cref="FromBytes"/> did to fit the snapshot to the game.</summary>
+        public LoadChange[] LoadChanges()
+        {
+            var changes = new LoadChange[LoadReport.Changes];
+            fixed (LoadChange* first = changes)
+            {
+                for (uint index = 0; index < changes.Length; index++)
+                {
+                    Api.lks_snapshot_load_change(Handle, index, first + index);
+                }
+            }
+            return changes;
         }
 
         /// <summary>Replaces the snapshot with what <paramref name="from"/> shows.</summary>

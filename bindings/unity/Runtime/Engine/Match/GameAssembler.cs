@@ -49,6 +49,8 @@ namespace Lockstride
                 }
                 foreach ((Templates.Entry entry, BakedObject baked) in objects)
                 {
+                    // A scene's object is a prefab to itself, whose name changes with its own and with its place.
+                    if (baked.prefab == null) builder.AddMigration(Migration.TiePrefab(baked.name));
                     builder.AddPrefab(ToPrefab(entry.Template, baked));
                 }
                 builder.AddPrefab(new Prefab(BakedObject.SpawnPoint));

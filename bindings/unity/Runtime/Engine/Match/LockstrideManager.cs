@@ -83,6 +83,8 @@ namespace Lockstride
         /// </summary>
         [NonSerialized] private string badPort;
 
+        [NonSerialized] private Match startingMatch;
+
         /// <summary>The game is about to be made: add to it what no component offers.</summary>
         public event Action<GameBuilder> Building;
 
@@ -107,6 +109,9 @@ namespace Lockstride
 
         /// <summary>The running match, or null. One that has ended or closed stays until <see cref="Stop"/>.</summary>
         public Session Session => match?.Session;
+
+        /// <summary>The match's game, from <see cref="Starting"/> on, or null. A save is loaded into it.</summary>
+        public Game Game => (match ?? startingMatch)?.Game;
 
         /// <summary>Levels 1 and up. Level 0 is the manager's own scene.</summary>
         public IReadOnlyList<LockstrideLevelAsset> OtherLevels => otherLevels;
@@ -153,6 +158,7 @@ namespace Lockstride
                 starting.BuildGame(this, Building);
                 starting.Connect(() => OpenUdp(mode), simulatedLink);
                 SessionOptions options = NewOptions(mode, starting.Transport);
+                startingMatch = starting;
                 Starting?.Invoke(options);
                 starting.Begin(options);
             }
@@ -160,6 +166,10 @@ namespace Lockstride
             {
                 starting.Dispose();
                 throw;
+            }
+            finally
+            {
+                startingMatch = null;
             }
             (match, level) = (starting, -1);
             Session.CallbackFailed += Report;

@@ -14,6 +14,7 @@ namespace Lockstride
         internal Match(ITransport transport) => Transport = transport;
 
         internal ITransport Transport { get; private set; }
+        internal Game Game => game;
         internal Session Session { get; private set; }
         internal IPEndPoint LocalEndPoint { get; private set; }
 
