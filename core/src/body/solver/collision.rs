@@ -96,6 +96,7 @@ impl<'a> Collision<'a> {
         for point in columns.points[..contact.point_count].iter().filter(|it| it.mass[at] > 0) {
             let row = LaneRow::new(lane, Some(&columns.normal), &point.row, point.mass[at]);
             let (speed, gain) = (row.speed(velocities), row.speed([&gains[0][..], &gains[1][..]]));
+            let [speed, gain] = [speed, gain].map(|it| i64::from(clamped(it)));
             let gap = (i64::from(point.start_separation[at]) + row.speed(moved)) << substeps.shift;
             // Under strong forces, a bounce that lasts only a few substeps would never end.
             let is_fast = -speed > i64::from(threshold).max(2 * gain.abs());
@@ -200,7 +201,7 @@ impl System {
     /// Returns how much that changed the row's speed.
     fn set(&mut self, row: usize, impulse: i64) -> i64 {
         let (change, before) =
-            ((impulse - self.impulses[row]).clamp(-LIMIT, LIMIT), self.speeds[row]);
+            ((impulse.min(LIMIT) - self.impulses[row]).clamp(-LIMIT, LIMIT), self.speeds[row]);
         self.impulses[row] += change;
         for (speed, coupling) in self.speeds.iter_mut().zip(self.coupling[row]) {
             *speed = (*speed + round_off(coupling * change, RESPONSE as u32)).clamp(-LIMIT, LIMIT);
