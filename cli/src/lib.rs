@@ -8,6 +8,7 @@
 
 mod bake;
 mod demo;
+mod dump;
 pub mod error;
 pub mod game;
 pub mod input;
@@ -50,7 +51,7 @@ enum Command {
     /// Play the sample game in a window, over a link as bad as you like
     #[cfg(feature = "window")]
     Play(play::Arguments),
-    /// Play, step and scrub through a replay or a scene in a window
+    /// Look through any game's replay or save, or a scene, in a window
     #[cfg(feature = "window")]
     View(view::Arguments),
     /// Play a match of the sample game between bots, over a simulated network
@@ -59,9 +60,11 @@ enum Command {
     Serve(serve::Arguments),
     /// Join or watch a match on a server
     Join(join::Arguments),
-    /// Verify, describe or compare recorded matches
+    /// Verify, describe or compare recorded matches, or compare saves
     #[command(subcommand)]
     Replay(replay::Command),
+    /// Print any game's save, or a keyframe of its replay, as JSON
+    Dump(dump::Arguments),
     /// Run scripted characters in a scene
     Run(run::Arguments),
     /// Turn an OBJ, glTF or GLB model into a level file
@@ -79,6 +82,7 @@ impl Command {
             Self::Serve(arguments) => serve::run(&arguments),
             Self::Join(arguments) => join::run(&arguments),
             Self::Replay(command) => command.run(),
+            Self::Dump(arguments) => dump::run(&arguments),
             Self::Run(arguments) => run::run(&arguments),
             Self::Bake(arguments) => bake::run(&arguments),
         }

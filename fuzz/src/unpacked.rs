@@ -77,7 +77,9 @@ fn unpack_sections(file: &[u8]) -> Vec<u8> {
         rest = &rest[12 + content.len() + 8..];
         let block_start = match tag {
             b"LEVL" => 8,
-            b"KEYF" | b"JUMP" => 16,
+            b"SPAR" => 0,
+            b"KEYF" | b"JUMP" | b"POSE" => 16,
+            b"DELT" => 32,
             b"TICK" => 12 + 8 * count_at(content, 8),
             _ => content.len(),
         };

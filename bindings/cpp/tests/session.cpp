@@ -2,6 +2,8 @@
 
 #include "check.hpp"
 
+#include <algorithm>
+
 namespace {
 
 struct Controls {
@@ -194,7 +196,9 @@ void a_match() {
 void recording_and_playback() {
     Session live = start(Mode::offline, 0);
     std::vector<std::uint8_t> file;
-    OK(live.start_recording());
+    RecordSettings recording;
+    recording.pose_interval_ticks = 3;
+    OK(live.start_recording(recording));
     for (std::uint64_t frame = 0; frame <= 200; frame++) OK(live.update(frame * 16'667));
     CHECK(live.is_recording());
     OK(live.stop_recording());
@@ -212,6 +216,17 @@ void recording_and_playback() {
     OK(playback.seek(150));
     for (std::uint64_t now_us : {0U, 100'000U}) OK(playback.update(now_us));
     CHECK(playback.verified().tick() == 150);
+
+    const std::string_view tag = "TICK";
+    std::search(file.begin(), file.end(), tag.begin(), tag.end())[40] ^= 1;
+    SessionOptions damaged = options;
+    damaged.replay = *Replay::from_bytes(file);
+    CHECK(damaged.replay.info().gaps == 1 && damaged.replay.info().has_poses);
+    CHECK(damaged.replay.gap(0)->to_tick == 120);
+    Session skipping = Session::create(build_game(), damaged).or_abort();
+    OK(skipping.seek(50));
+    CHECK(skipping.verified().tick() == 120);
+    CHECK(skipping.poll_notice()->kind == NoticeKind::replay_gap);
 
     Snapshot save;
     SessionOptions resumed;

@@ -1,4 +1,6 @@
+using System;
 using System.IO;
+using System.Text;
 using Lockstride.Testing;
 
 namespace Lockstride.Tests
@@ -42,6 +44,32 @@ namespace Lockstride.Tests
             playback.SetPlaybackSpeed(400);
             table.Run(30);
             Check.True(playback.Phase == SessionPhase.Ended && playback.Verified.Hash == host.Verified.Hash);
+        }
+
+        [Test]
+        private static void PlaybackGoesOnPastDamageAndReportsTheGap()
+        {
+            using Game game = Stage.Players(new Sprinter()).Build();
+            using var table = new Table();
+            var file = new MemoryStream();
+            Session live = table.Add(game, SessionMode.Offline);
+            RecordSettings settings = RecordSettings.Default;
+            settings.PoseIntervalTicks = 3;
+            live.StartRecording(file, settings);
+            table.Run(200);
+            live.StopRecording();
+            byte[] bytes = file.ToArray();
+            bytes[Encoding.ASCII.GetString(bytes).IndexOf("TICK", StringComparison.Ordinal) + 40] ^= 1;
+
+            using Replay replay = Replay.FromBytes(bytes);
+            Check.True(replay.Info.Ending == ReplayEnding.Damaged && replay.Info.Gaps == 1 && replay.Info.HasPoses);
+            Check.Equal(120ul, replay.GetGap(0).ToTick);
+            Session playback = table.Add(game, SessionMode.Playback, new SessionOptions { Replay = replay });
+            playback.Seek(30);
+            Check.True(playback.TryPollNotice(out Notice seen) && playback.Verified.Tick == 120);
+            table.Run(100);
+            Check.True(seen.Kind == NoticeKind.ReplayGap && seen.Count == 120, seen.Text);
+            Check.Equal(replay.Info.LastHash, playback.Verified.Hash);
         }
 
         [Test]

@@ -78,6 +78,14 @@ pub fn print_json(report: &impl serde::Serialize) -> Result<()> {
     print_line(serde_json::to_string(report).map_err(Error::unusable)?)
 }
 
+/// The same with indentation, and without holding the text in memory.
+pub(crate) fn print_long_json(value: &impl serde::Serialize) -> Result<()> {
+    let mut output = io::BufWriter::new(io::stdout().lock());
+    let written = serde_json::to_writer_pretty(&mut output, value).map_err(io::Error::from);
+    unless_pipe_closed(written.and_then(|()| writeln!(output)).and_then(|()| output.flush()))
+        .map_err(|cause| unwritable(Path::new("standard output"), cause))
+}
+
 /// Prints a line on standard error, if that is still open.
 pub fn print_note(text: impl std::fmt::Display) {
     let _ = writeln!(io::stderr(), "{text}");

@@ -22,6 +22,9 @@ pub(crate) struct RecordArguments {
     #[arg(default_value_t = RecordSettings::default().keyframe_interval_ticks)]
     #[arg(value_parser = clap::value_parser!(u32).range(1..))]
     keyframe_ticks: u32,
+    /// Ticks between stored poses, with which a later version's `view` can still show smooth motion
+    #[arg(long, value_name = "N", requires = "record", default_value_t = 0)]
+    pose_ticks: u32,
 }
 
 impl RecordArguments {
@@ -34,6 +37,7 @@ impl RecordArguments {
         let file = RecordingFile::claim(path, &Vec::from_iter(inputs))?;
         let mut settings = RecordSettings::default();
         settings.keyframe_interval_ticks = self.keyframe_ticks;
+        settings.pose_interval_ticks = self.pose_ticks;
         Ok(Some(Recording { file, settings: Some(settings), failure: None }))
     }
 }

@@ -2,15 +2,16 @@
 
 use std::path::PathBuf;
 
+use lockstride::replay::Replay;
 use serde::Serialize;
 
-use super::{Field, check_undamaged, open, print_escaped};
+use super::{Field, GameFile, check_undamaged, print_escaped};
 use crate::error::{Error, Result};
 use crate::output::print_json;
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
-    /// One recording, which the report calls "here"
+    /// One recording or save, which the report calls "here"
     here: PathBuf,
     /// The other, which it calls "there"
     there: PathBuf,
@@ -33,9 +34,53 @@ struct Report<'a> {
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<()> {
-    let (here, there) = (open(&arguments.here)?, open(&arguments.there)?);
+    let files = [GameFile::open(&arguments.here)?, GameFile::open(&arguments.there)?];
     let both = format!("{} and {}", arguments.here.display(), arguments.there.display());
-    let comparison = (here.compare(&there, arguments.limit.into()))
+    match &files {
+        [GameFile::Replay(here), GameFile::Replay(there)] => {
+            compare_replays([here, there], &both, arguments)
+        }
+        _ => compare_states(&files, &both, arguments),
+    }
+}
+
+/// Two saves, or a save and a replay's keyframe of the same tick.
+fn compare_states(files: &[GameFile; 2], both: &str, arguments: &Arguments) -> Result<()> {
+    let sides = [(&files[0], &files[1], &arguments.here), (&files[1], &files[0], &arguments.there)];
+    let [here, there] = sides.map(|(file, other, path)| match (file, other) {
+        (GameFile::Replay(_), GameFile::Save(save)) => file.state(path, Some(save.tick())),
+        _ => file.state(path, None),
+    });
+    let (here, there, limit) = (here?, there?, arguments.limit.into());
+    let differences = (here.differences(&there, limit))
+        .map_err(|cause| Error::unusable(format_args!("comparing {both}: {cause}")))?;
+    let (setup, are_equal) = (here.setup_differences(&there, limit), differences.is_empty());
+    if arguments.json {
+        print_json(&Report {
+            agreed_ticks: are_equal.into(),
+            first_difference: (!are_equal).then(|| here.tick()),
+            inputs: &[],
+            fields: differences.iter().map(|it| Field::of(here.tick(), it)).collect(),
+            setup: &setup,
+        })?;
+    } else {
+        print_escaped(if are_equal { "The states are equal." } else { "The states differ:" })?;
+        differences.iter().try_for_each(|line| print_escaped(format_args!("  {line}")))?;
+        if !setup.is_empty() {
+            print_escaped(format_args!("The games differ:\n  {}", setup.join("\n  ")))?;
+        }
+    }
+    if !are_equal {
+        return Err(Error::check_failed(format_args!("{both} differ")));
+    }
+    sides.into_iter().try_for_each(|(file, _, path)| match file {
+        GameFile::Replay(replay) => check_undamaged(path, replay),
+        GameFile::Save(_) => Ok(()),
+    })
+}
+
+fn compare_replays([here, there]: [&Replay; 2], both: &str, arguments: &Arguments) -> Result<()> {
+    let comparison = (here.compare(there, arguments.limit.into()))
         .map_err(|cause| Error::unusable(format_args!("comparing {both}: {cause}")))?;
     let parting = comparison.parting.as_ref();
     if arguments.json {
@@ -54,7 +99,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
     if let Some(parting) = parting {
         return Err(Error::check_failed(format_args!("{both} part at tick {}", parting.tick)));
     }
-    check_undamaged(&arguments.here, &here).and(check_undamaged(&arguments.there, &there))?;
+    check_undamaged(&arguments.here, here).and(check_undamaged(&arguments.there, there))?;
     if comparison.agreed_ticks == 0 {
         return Err(Error::unusable(format_args!("{both} have no tick in common")));
     }

@@ -1,6 +1,7 @@
 //! `lockstride replay`: verifies, describes and compares recordings.
 
 mod diff;
+mod game_file;
 mod info;
 mod verify;
 
@@ -8,22 +9,22 @@ use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
 use lockstride::FileError;
-use lockstride::replay::{MAX_REPLAY_BYTES, Replay};
-use lockstride::world::{Difference, Game, SIMULATION_REVISION};
+use lockstride::replay::{Gap, Replay};
+use lockstride::world::{Difference, Game};
 use serde::Serialize;
 
+pub(crate) use self::game_file::GameFile;
 use crate::error::{Error, Result};
 use crate::game::{self, SetupError};
-use crate::input::read_bytes;
-use crate::output::{hex, print_line, print_note};
+use crate::output::{hex, print_line};
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
-    /// Simulate a recording of the sample game again, and compare every hash
+    /// Check a recording of any game, and simulate it again if it is of the sample game
     Verify(OneFile),
     /// Describe a recording of any game
     Info(OneFile),
-    /// Find where two recordings of any game part, and name the field
+    /// Find where two recordings or saves of any game part, and name the field
     Diff(diff::Arguments),
 }
 
@@ -46,45 +47,53 @@ impl Command {
     }
 }
 
-/// Opens a replay, and tells of what limits it without being an error.
 fn open(path: &Path) -> Result<Replay> {
-    let bytes = read_bytes(path, MAX_REPLAY_BYTES)?;
-    let replay = Replay::from_bytes(bytes).map_err(|cause| Error::in_file(path, cause))?;
-    let (name, info) = (path.display(), replay.info());
-    if let Some(FileError::CutShort { .. }) = info.fault {
-        print_note(format_args!("note: {name} is cut short, and ends at tick {}", info.last_tick));
+    match GameFile::open(path)? {
+        GameFile::Replay(replay) => Ok(replay),
+        GameFile::Save(_) => {
+            Err(Error::in_file(path, "is a save and not a recording; `lockstride dump` prints it"))
+        }
     }
-    if info.is_of_other_revision() {
-        print_note(format_args!(
-            "note: {name} was recorded by simulation revision {}, and this is {SIMULATION_REVISION}; \
-             it plays from keyframe to keyframe",
-            info.revision
-        ));
-    }
-    Ok(replay)
 }
 
-/// The sample game, in the replay's level. `advice` is what to do in any other game.
-pub(crate) fn game_of(replay: &Replay, advice: &str) -> Result<Game, SetupError> {
+/// The sample game in the replay's level, if it is that game's. The command has no other's code.
+pub(crate) fn game_of(replay: &Replay) -> Result<Option<Game>, SetupError> {
     if !replay.info().build_id.starts_with(game::NAME) {
-        return Err(format!(
-            "is not of the sample game, the only one whose code this command has; {advice} in the \
-             game that recorded it"
-        )
-        .into());
+        return Ok(None);
     }
-    Ok(game::builder(replay.level(0)?)?.build()?)
+    // If the recorded level is damaged, the built-in one may have its hash.
+    let level = replay.level(0).or_else(|_| game::arena())?;
+    Ok(Some(game::builder(level)?.build()?))
 }
 
-/// A cut is what a crash leaves. Any other fault is an error, once the sound part has been used.
-fn check_undamaged(path: &Path, replay: &Replay) -> Result<()> {
+/// A cut is what a crash leaves. Any other fault is an error, once the sound parts have been used.
+pub(crate) fn check_undamaged(path: &Path, replay: &Replay) -> Result<()> {
     let info = replay.info();
     match &info.fault {
         None | Some(FileError::CutShort { .. }) => Ok(()),
         Some(fault) => {
-            Err(Error::in_file(path, format!("{fault}; it was read up to tick {}", info.last_tick)))
+            let (first, last, gaps) = (info.first_tick, info.last_tick, describe_gaps(&info.gaps));
+            Err(Error::in_file(path, format!("{fault}; ticks {first} to {last} were read{gaps}")))
         }
     }
+}
+
+/// The end of a sentence about a run of ticks.
+fn describe_gaps(gaps: &[Gap]) -> String {
+    const LISTED: usize = 8;
+    let listed =
+        gaps.iter().take(LISTED).map(|gap| format!("from {} to {}", gap.from_tick, gap.to_tick));
+    let listed = listed.collect::<Vec<_>>().join(", ");
+    match gaps.len() {
+        0 => String::new(),
+        1..=LISTED => format!(", skipping {listed}"),
+        count => format!(", skipping {listed}, and in {} more places", count - LISTED),
+    }
+}
+
+/// For JSON: the ticks on either side of each.
+fn gap_ticks(gaps: &[Gap]) -> Vec<[u64; 2]> {
+    gaps.iter().map(|gap| [gap.from_tick, gap.to_tick]).collect()
 }
 
 /// For text that quotes a file, whose control characters must not reach a terminal.

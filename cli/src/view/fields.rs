@@ -1,5 +1,7 @@
 //! An object's fields, arranged for reading.
 
+use std::collections::HashMap;
+
 use lockstride::__private::fields_of;
 use lockstride::world::{ObjectId, Snapshot};
 
@@ -21,13 +23,16 @@ pub(super) struct Row {
 }
 
 impl Row {
-    /// With fractions rounded to three places.
+    /// With fractions rounded to three places, but not those in text.
     pub(super) fn brief(&self) -> String {
         let round = |word: &str| match word.parse::<f64>() {
             Ok(number) if word.contains('.') => format!("{number:.3}"),
             _ => word.to_owned(),
         };
-        let value = |value: &String| value.split(' ').map(round).collect::<Vec<_>>().join(" ");
+        let value = |value: &String| match value.starts_with('"') {
+            true => value.clone(),
+            false => value.split(' ').map(round).collect::<Vec<_>>().join(" "),
+        };
         self.values.iter().map(value).collect::<Vec<_>>().join("   ")
     }
 }
@@ -35,10 +40,20 @@ impl Row {
 /// `earlier` is the tick before, against which changes are marked.
 pub(super) fn sections(world: &Snapshot, earlier: Option<&Snapshot>, id: ObjectId) -> Vec<Section> {
     let earlier = earlier.map(|earlier| fields_of(earlier, id)).unwrap_or_default();
+    arrange(fields_of(world, id), earlier)
+}
+
+/// Both have the path and the value of each field. Nothing is marked if `earlier` is empty.
+pub(super) fn arrange(
+    fields: Vec<(String, String)>,
+    earlier: Vec<(String, String)>,
+) -> Vec<Section> {
+    let earlier: HashMap<_, _> = earlier.into_iter().collect();
     let mut sections: Vec<Section> = Vec::new();
-    for (index, (path, value)) in fields_of(world, id).into_iter().enumerate() {
-        let has_changed = earlier.get(index).is_some_and(|old| old.1 != value);
-        let (section, name) = path.split_once('.').unwrap_or((&path, "value"));
+    for (path, value) in fields {
+        let has_changed = !earlier.is_empty() && earlier.get(&path) != Some(&value);
+        let (section, name) = path.split_at(path.find(['.', '[']).unwrap_or(path.len()));
+        let name = if name.is_empty() { "value" } else { name.strip_prefix('.').unwrap_or(name) };
         let name = match name.rsplit_once('.') {
             Some((vector, "x" | "y" | "z" | "w")) => vector,
             _ => name,

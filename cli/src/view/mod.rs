@@ -1,9 +1,11 @@
-//! `lockstride view`: plays, steps and scrubs through a replay or a scene.
+//! `lockstride view`: plays, steps and scrubs through a replay, a save or a scene.
 
 mod fields;
 mod inspector;
+mod markers;
 mod panels;
 mod playback;
+mod stored;
 #[cfg(test)]
 mod tests;
 mod timeline;
@@ -19,8 +21,11 @@ use crate::window::{self, WindowArguments};
 #[derive(clap::Args)]
 #[command(allow_negative_numbers = true)]
 pub(crate) struct Arguments {
-    /// A recording of the sample game, or a scene
+    /// A recording or a save of any game, or a scene
     file: PathBuf,
+    /// The level to draw a save in: a level file or a model
+    #[arg(long, value_name = "FILE")]
+    level: Option<PathBuf>,
     /// Start paused at this tick
     #[arg(long, value_name = "N")]
     tick: Option<u64>,
@@ -31,8 +36,8 @@ pub(crate) struct Arguments {
     window: WindowArguments,
 }
 
-pub(crate) fn run(Arguments { file, tick, json, window }: Arguments) -> Result<()> {
-    let playback = Playback::open(&file)?;
+pub(crate) fn run(Arguments { file, level, tick, json, window }: Arguments) -> Result<()> {
+    let playback = Playback::open(&file, level.as_deref())?;
     if let Some(tick) = tick.filter(|tick| !playback.ticks().contains(tick)) {
         let (first, last) = playback.ticks().into_inner();
         let cause = format!("--tick is {tick}, but it runs from tick {first} to {last}");

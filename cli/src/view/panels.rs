@@ -2,14 +2,14 @@
 
 use macroquad::math::{Rect, Vec2, vec2};
 
+use super::inspector;
 use super::timeline::Timeline;
 use super::viewer::Viewer;
-use super::{fields, inspector};
 use crate::output::hex;
 use crate::window::contacts;
 use crate::window::input::Input;
 use crate::window::overlay::{Hint, LINE, MARGIN, Mark, Overlay, Style};
-use crate::window::palette::{AMBER, RED};
+use crate::window::palette::{AMBER, BLUE, RED};
 
 const TRANSPORT_HEIGHT: f32 = 66.0;
 const HINTS: [Hint; 11] = [
@@ -28,6 +28,8 @@ const HINTS: [Hint; 11] = [
 
 pub(super) fn show(viewer: &mut Viewer, input: &Input, overlay: &mut Overlay) {
     let Viewer { playback, timeline, inspector, earlier, selected, .. } = viewer;
+    let earlier = earlier.as_ref().filter(|earlier| earlier.tick() + 1 == playback.world().tick());
+    let sections = playback.sections(*selected, earlier);
     let (size, world) = (input.size, playback.world());
     let hints = vec2(size.x / 2.0, size.y - MARGIN - 15.0);
     overlay.marks.push(Mark::Hints { centre: hints, hints: HINTS.into() });
@@ -39,7 +41,7 @@ pub(super) fn show(viewer: &mut Viewer, input: &Input, overlay: &mut Overlay) {
     }
     let row = column.row(24.0);
     transport(timeline, row, overlay);
-    let about = format!("{}     hash {}", playback.name(), hex(world.hash()));
+    let about = format!("{}     hash {}", playback.name(), hex(playback.hash()));
     overlay.text(Rect { x: row.x + 620.0, w: row.w - 620.0, ..row }, about, Style::FAINT.right());
 
     let room =
@@ -49,12 +51,20 @@ pub(super) fn show(viewer: &mut Viewer, input: &Input, overlay: &mut Overlay) {
         badges.push((AMBER, format!("Simulating: tick {} of {}", world.tick(), timeline.tick())));
     }
     badges.extend(playback.warning.clone().map(|warning| (RED, warning)));
+    // Between keyframes a character has a pose, and nobody knows its ground.
+    let is_whole = playback.stored_state().is_none_or(|state| state.tick() == world.tick());
+    let keyframe = playback.stored_state().filter(|_| timeline.first < timeline.last);
+    if let Some(tick) = keyframe.map(|keyframe| keyframe.tick()) {
+        let what = if timeline.stops.is_keyframes_only { "Showing" } else { "Fields are from" };
+        badges.push((BLUE, format!("{what} the keyframe of tick {tick}")));
+    }
     if let Some(id) = *selected {
-        badges.extend(contacts::describe(world, id));
+        badges.extend(contacts::describe(world, id).into_iter().filter(|_| is_whole));
         let prefab = world.prefab(id).and_then(|prefab| world.game().prefab_name(prefab));
         let title = [prefab.unwrap_or("Not in this tick").into(), id.to_string()];
-        let earlier = earlier.as_ref().filter(|earlier| earlier.tick() + 1 == world.tick());
-        inspector.show(title, &fields::sections(world, earlier, id), room, input.wheel, overlay);
+        inspector.show(title, &sections, room, input.wheel, overlay);
+    } else if !sections.is_empty() {
+        inspector.show(["The world".into(), String::new()], &sections, room, input.wheel, overlay);
     }
     for ((colour, text), place) in badges.into_iter().zip(0u8..) {
         let centre = Vec2::new(size.x / 2.0, MARGIN + 15.0 + f32::from(place) * 36.0);

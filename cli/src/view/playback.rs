@@ -1,21 +1,25 @@
-//! A replay or a scene, as a world that can be taken to any tick.
+//! A replay, a save or a scene, as a world that can be taken to any tick.
 
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 use std::time::Instant;
 
+use lockstride::__private::{StoredState, keyframe_ticks};
 use lockstride::FileError;
 use lockstride::collision::Space;
 use lockstride::net::SessionSettings;
-use lockstride::replay::{MAX_REPLAY_BYTES, Replay, ReplayError};
+use lockstride::replay::Replay;
 use lockstride::session::Session;
-use lockstride::world::{Snapshot, TickInput, World};
+use lockstride::world::{ObjectId, Snapshot, TickInput, World};
 
+use super::fields::{self, Section};
+use super::stored::Stored;
+use super::timeline::Stops;
 use crate::error::{Error, Result};
 use crate::game::SetupError;
-use crate::input::read_bytes;
 use crate::model::{self, Conversion};
-use crate::replay::game_of;
+use crate::replay::{GameFile, game_of};
 use crate::run::Run;
 use crate::scene::Scene;
 
@@ -25,8 +29,9 @@ const MAX_KEYFRAMES: usize = 64;
 pub(super) struct Playback {
     /// Its own, and then those that it refers to.
     pub(super) files: Vec<PathBuf>,
-    /// What is amiss with a replay that plays all the same.
+    /// What is amiss with a file that is shown all the same.
     pub(super) warning: Option<String>,
+    pub(super) stops: Stops,
     ticks: RangeInclusive<u64>,
     source: Source,
 }
@@ -34,6 +39,7 @@ pub(super) struct Playback {
 enum Source {
     Replay(Box<Session>),
     Scene(Box<SceneSimulation>),
+    Stored(Box<Stored>),
 }
 
 /// A scene, simulated as far as it has been looked at.
@@ -46,11 +52,17 @@ struct SceneSimulation {
 }
 
 impl Playback {
-    /// Content decides which of the two a file is.
-    pub(super) fn open(path: &Path) -> Result<Self> {
-        match Replay::from_bytes(read_bytes(path, MAX_REPLAY_BYTES)?) {
-            Ok(replay) => Self::of_replay(path, &replay).map_err(|it| Error::in_file(path, it)),
-            Err(ReplayError::File(FileError::WrongKind { .. })) => match Scene::load(path) {
+    /// Content decides what a file is. Only a save takes a `level`.
+    pub(super) fn open(path: &Path, level: Option<&Path>) -> Result<Self> {
+        match (GameFile::read(path)?, level) {
+            (Some(GameFile::Save(save)), _) => Self::of_save(path, *save, level),
+            (_, Some(_)) => {
+                Err(Error::in_file(path, "is not a save, and only a save takes --level"))
+            }
+            (Some(GameFile::Replay(replay)), None) => {
+                Self::of_replay(path, &replay).map_err(|cause| Error::in_file(path, cause))
+            }
+            (None, None) => match Scene::load(path) {
                 Ok(scene) => Self::of_scene(&scene),
                 Err(_) if model::load(path, &Conversion::default()).is_ok() => Err(Error::in_file(
                     path,
@@ -58,18 +70,18 @@ impl Playback {
                 )),
                 Err(error) => Err(error),
             },
-            Err(cause) => Err(Error::in_file(path, cause)),
         }
     }
 
     fn of_replay(path: &Path, replay: &Replay) -> Result<Self, SetupError> {
-        let game = game_of(replay, "play it back")?;
-        let session = Session::playback(&game, &SessionSettings::default(), replay)?;
+        // A replay that the sample game refuses still has its keyframes to show.
+        let session = (game_of(replay).ok().flatten())
+            .and_then(|game| Session::playback(&game, &SessionSettings::default(), replay).ok());
         let info = replay.info();
         let warning = match &info.fault {
             Some(FileError::CutShort { .. }) => Some("The recording was cut short"),
-            Some(_) => Some("The rest of the recording is damaged"),
-            None if info.is_of_other_revision() => {
+            Some(_) => Some("The recording is damaged"),
+            None if session.is_some() && info.is_of_other_revision() => {
                 Some("From another revision: only keyframes are exact")
             }
             None => None,
@@ -78,7 +90,37 @@ impl Playback {
             files: vec![path.into()],
             warning: warning.map(Into::into),
             ticks: info.first_tick..=info.last_tick,
-            source: Source::Replay(Box::new(session)),
+            stops: Stops {
+                keyframes: keyframe_ticks(replay),
+                is_keyframes_only: session.is_none() && !info.has_poses,
+                gaps: info.gaps.iter().map(|gap| [gap.from_tick, gap.to_tick]).collect(),
+            },
+            source: match session {
+                Some(session) => Source::Replay(Box::new(session)),
+                None => Source::Stored(Box::new(Stored::of_replay(replay)?)),
+            },
+        })
+    }
+
+    fn of_save(path: &Path, save: StoredState, level_path: Option<&Path>) -> Result<Self> {
+        let level =
+            level_path.map(|it| model::load_level(it, &Conversion::default())).transpose()?;
+        let level = level.as_ref();
+        let warning = match level {
+            None => Some("A save holds no level: give its file as --level"),
+            Some(level) if !save.is_in(level) => {
+                Some("The save was made in another level, or before an edit")
+            }
+            Some(_) => None,
+        };
+        let tick = save.tick();
+        let stored = Stored::of_save(save, level).map_err(|cause| Error::in_file(path, cause))?;
+        Ok(Self {
+            files: [path].into_iter().chain(level_path).map(Into::into).collect(),
+            warning: warning.map(Into::into),
+            ticks: tick..=tick,
+            stops: Stops::default(),
+            source: Source::Stored(Box::new(stored)),
         })
     }
 
@@ -89,6 +131,7 @@ impl Playback {
             files: scene.files.clone(),
             warning: None,
             ticks: 0..=scene.ticks.into(),
+            stops: Stops::default(),
             source: Source::Scene(Box::new(SceneSimulation {
                 world,
                 input,
@@ -111,6 +154,29 @@ impl Playback {
         match &self.source {
             Source::Replay(session) => session.verified(),
             Source::Scene(simulation) => &simulation.world,
+            Source::Stored(stored) => stored.world(),
+        }
+    }
+
+    /// Without the game's code: the save or the keyframe that has the fields and the hash.
+    pub(super) fn stored_state(&self) -> Option<&StoredState> {
+        if let Source::Stored(stored) = &self.source { Some(stored.state()) } else { None }
+    }
+
+    pub(super) fn hash(&self) -> u64 {
+        self.stored_state().map_or_else(|| self.world().hash(), StoredState::hash)
+    }
+
+    /// The fields of an object, or those of a stored world itself. `earlier` is the tick before.
+    pub(super) fn sections(
+        &mut self,
+        id: Option<ObjectId>,
+        earlier: Option<&Snapshot>,
+    ) -> Rc<[Section]> {
+        match (&mut self.source, id) {
+            (Source::Stored(stored), _) => stored.sections(id),
+            (_, Some(id)) => fields::sections(self.world(), earlier, id).into(),
+            (_, None) => Rc::default(),
         }
     }
 
@@ -118,15 +184,17 @@ impl Playback {
         match &mut self.source {
             Source::Replay(session) => session.space(),
             Source::Scene(simulation) => simulation.world.space(),
+            Source::Stored(stored) => stored.space(),
         }
     }
 
     /// Goes to `tick`. A scene gets as far as it can by `deadline`, which is at least one tick. A
-    /// replay that lacks the tick goes to the last before it.
+    /// replay that lacks the tick goes to the last before it, or past the damage.
     pub(super) fn seek(&mut self, tick: u64, deadline: Instant) -> Result<()> {
         let outcome = match &mut self.source {
             Source::Replay(session) => session.seek(tick).map_err(Into::into),
             Source::Scene(simulation) => simulation.seek(tick, deadline),
+            Source::Stored(stored) => stored.seek(tick),
         };
         outcome.map_err(|cause| Error::in_file(&self.files[0], cause))
     }

@@ -7,10 +7,10 @@ use lockstride::math::Rng;
 use lockstride::net::SessionSettings;
 use lockstride::replay::RecordSettings;
 use lockstride::session::Session;
-use lockstride::world::World;
+use lockstride::world::{GameBuilder, Prefab, World};
 use macroquad::math::{DVec3, Vec2, dvec3, vec2};
 
-use super::fields::sections;
+use super::fields::{arrange, sections};
 use super::playback::Playback;
 use super::viewer::Viewer;
 use crate::game::{self, Bot};
@@ -19,6 +19,7 @@ use crate::scene::Scene;
 use crate::window::draw_list::{DrawList, Shading};
 use crate::window::input::{Button, Input, Key};
 use crate::window::overlay::find_text;
+use crate::window::palette::TEAL;
 use crate::window::{App, STEADY_FRAME_US};
 
 /// One character walks along x at 1 m/s; another stands, as does a door until tick 100.
@@ -246,7 +247,7 @@ fn a_replay_shows_the_recorded_ticks_even_if_it_was_cut_short() {
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, &bytes[..bytes.len() - 1]).unwrap();
 
-    let mut harness = Harness::new(Playback::open(file.path()).unwrap(), None);
+    let mut harness = Harness::new(Playback::open(file.path(), None).unwrap(), None);
     for (tick, hash) in [200, 7, 201, 200].map(|frame| hashes[frame]) {
         harness.viewer.timeline.go_to(tick);
         assert!(find_text(&harness.frame().marks, "The recording was cut short").is_some());
@@ -261,7 +262,7 @@ fn a_replay_shows_the_recorded_ticks_even_if_it_was_cut_short() {
 #[test]
 fn a_recording_from_the_first_release_is_shown_to_its_end() {
     let file = concat!(env!("CARGO_MANIFEST_DIR"), "/../tests/golden/kept/demo-1.bin");
-    let mut harness = Harness::new(Playback::open(Path::new(file)).unwrap(), None);
+    let mut harness = Harness::new(Playback::open(Path::new(file), None).unwrap(), None);
     for tick in [307, 200, 307] {
         harness.viewer.timeline.go_to(tick);
         assert!(find_text(&harness.frame().marks, "hits").is_some());
@@ -270,4 +271,83 @@ fn a_recording_from_the_first_release_is_shown_to_its_end() {
     let world = harness.viewer.playback.world();
     let hits = world.all::<game::Score>().map(|id| world.get::<game::Score>(id).unwrap().hits);
     assert_eq!(hits.sum::<u32>(), 4);
+}
+
+#[test]
+fn another_games_released_replay_moves_through_its_keyframes_with_markers_and_fields() {
+    let file = concat!(env!("CARGO_MANIFEST_DIR"), "/../tests/golden/kept/harbour-replay-1.bin");
+    let playback = Playback::open(Path::new(file), None).unwrap();
+    let keyframes = playback.stops.keyframes.clone();
+    let mut harness = Harness::new(playback, Some(keyframes[1] + 1));
+    let DrawList { solids, marks, .. } = harness.frame();
+    let badge = format!("Showing the keyframe of tick {}", keyframes[1]);
+    assert!(find_text(&marks, &badge).is_some() && find_text(&marks, "▾ Object").is_some());
+    let count = |shading| solids.iter().filter(|solid| solid.shading == shading).count();
+    assert!(count(Shading::Marker) > 2 && count(Shading::Glossy) > 0);
+    assert!(!solids[0].mesh.triangles.is_empty(), "the level is not drawn");
+    for (key, index) in
+        [(Key::Right, 2), (Key::Left, 1), (Key::PageUp, 0), (Key::End, keyframes.len() - 1)]
+    {
+        harness.tap(&[key]);
+        assert_eq!(harness.tick(), keyframes[index]);
+    }
+    harness.viewer.selected = None;
+    assert!(!harness.viewer.playback.sections(None, None).is_empty());
+}
+
+#[test]
+fn a_save_is_drawn_with_its_shapes_in_the_level_that_is_given() {
+    let level = game::arena().unwrap();
+    let world = World::new(&game::builder(level.clone()).unwrap().build().unwrap(), 1).unwrap();
+    let folder = tempfile::tempdir().unwrap();
+    let [save, level_file] = ["save", "level"].map(|name| folder.path().join(name));
+    std::fs::write(&save, world.to_bytes()).unwrap();
+    std::fs::write(&level_file, level.to_bytes()).unwrap();
+    for level in [None, Some(level_file.as_path())] {
+        let mut harness = Harness::new(Playback::open(&save, level).unwrap(), None);
+        let solids = harness.frame().solids;
+        let playback = &harness.viewer.playback;
+        assert_eq!((playback.hash(), playback.warning.is_some()), (world.hash(), level.is_none()));
+        assert_eq!(solids[0].mesh.triangles.is_empty(), level.is_none());
+        assert!(
+            solids.iter().any(|it| it.shading == Shading::Block && it.colour == TEAL),
+            "no lift"
+        );
+    }
+    assert!(Playback::open(&level_file, Some(&level_file)).is_err());
+}
+
+#[test]
+fn stored_poses_give_every_tick_and_damage_is_stepped_over() {
+    let game = GameBuilder::new().prefab(Prefab::new("pawn")).build().unwrap();
+    let world = World::new(&game, 1).unwrap();
+    let mut session = Session::offline(world, &SessionSettings::default(), &[]).unwrap();
+    let mut settings = RecordSettings::default();
+    settings.pose_interval_ticks = 3;
+    session.start_recording(&settings).unwrap();
+    (0..200).for_each(|frame| session.update(frame * STEADY_FRAME_US, &mut ()).unwrap());
+    session.stop_recording();
+    let mut bytes = session.poll_recording(usize::MAX).unwrap().to_vec();
+    let second_ticks = bytes.windows(4).enumerate().filter(|it| it.1 == b"TICK").nth(1).unwrap().0;
+    bytes[second_ticks + 40] ^= 1;
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, bytes).unwrap();
+
+    let mut harness = Harness::new(Playback::open(file.path(), None).unwrap(), Some(58));
+    for (key, tick) in [(Key::Right, 59), (Key::Right, 60), (Key::Right, 120), (Key::Left, 60)] {
+        assert!(find_text(&harness.tap(&[key]).marks, "The recording is damaged").is_some());
+        assert_eq!(harness.tick(), tick);
+    }
+}
+
+#[test]
+fn collections_are_listed_under_their_behaviour_and_text_is_never_rounded() {
+    let rows = |rows: &[(&str, &str)]| rows.iter().map(|&(a, b)| (a.into(), b.into())).collect();
+    let (ann, bob) = ((r#"Notes["a.x"]"#, r#""pi is 3.14159 ""#), (r#"Notes["b"]"#, r#""""#));
+    let sections =
+        arrange(rows(&[("Notes", "2 of 4"), ann, bob]), rows(&[("Notes", "1 of 4"), bob]));
+    let [notes] = &sections[..] else { panic!("{} sections", sections.len()) };
+    let listed: Vec<_> = notes.rows.iter().map(|it| (it.name.as_str(), it.has_changed)).collect();
+    assert_eq!(listed, [("value", true), (r#"["a.x"]"#, true), (r#"["b"]"#, false)]);
+    assert_eq!(notes.rows[1].brief(), ann.1);
 }

@@ -6,7 +6,35 @@ use std::ops::RangeInclusive;
 const SPEEDS: [f64; 8] = [0.05, 0.1, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0];
 const REAL_TIME: usize = 4;
 
+/// Which ticks of a replay can be shown.
+#[derive(Clone, Default)]
+pub(super) struct Stops {
+    /// In order.
+    pub(super) keyframes: Vec<u64>,
+    /// Whether there is nothing to show between them.
+    pub(super) is_keyframes_only: bool,
+    /// The ticks on either side of each stretch that damage has cost.
+    pub(super) gaps: Vec<[u64; 2]>,
+}
+
+impl Stops {
+    /// The keyframe at `tick`, or else the first beyond it in that direction, or else the nearest.
+    fn keyframe(&self, tick: u64, is_forward: bool) -> Option<u64> {
+        let index = match is_forward {
+            true => self.keyframes.partition_point(|&it| it < tick),
+            false => self.keyframes.partition_point(|&it| it <= tick).saturating_sub(1),
+        };
+        self.keyframes.get(index).or(self.keyframes.last()).copied()
+    }
+
+    fn past_gap(&self, tick: u64, is_forward: bool) -> u64 {
+        let next = self.gaps.get(self.gaps.partition_point(|gap| gap[1] <= tick));
+        next.filter(|gap| gap[0] < tick).map_or(tick, |gap| gap[usize::from(is_forward)])
+    }
+}
+
 pub(super) struct Timeline {
+    pub(super) stops: Stops,
     pub(super) first: u64,
     pub(super) last: u64,
     pub(super) tick_rate: u32,
@@ -22,6 +50,7 @@ impl Timeline {
     pub(super) fn new(ticks: RangeInclusive<u64>, tick_rate: u32) -> Self {
         let (first, last) = ticks.into_inner();
         Self {
+            stops: Stops::default(),
             first,
             last,
             tick_rate,
@@ -34,6 +63,12 @@ impl Timeline {
 
     pub(super) fn tick(&self) -> u64 {
         self.tick
+    }
+
+    /// The tick whose world stands for [`tick`](Self::tick).
+    pub(super) fn shown_tick(&self) -> u64 {
+        let keyframe = self.stops.keyframe(self.tick, false);
+        keyframe.filter(|_| self.stops.is_keyframes_only).unwrap_or(self.tick)
     }
 
     pub(super) fn fraction(&self) -> f64 {
@@ -61,6 +96,7 @@ impl Timeline {
         let ticks = self.fraction.ceil() - 1.0;
         (self.tick, self.fraction) =
             (self.tick.saturating_add(ticks as u64), self.fraction - ticks);
+        self.tick = self.stops.past_gap(self.tick, true);
         if self.tick > self.last {
             self.go_to(self.last);
         }
@@ -75,12 +111,20 @@ impl Timeline {
 
     /// Pauses exactly on a tick, so that the picture is of the fields beside it.
     pub(super) fn go_to(&mut self, tick: u64) {
-        (self.tick, self.fraction, self.is_playing) =
-            (tick.clamp(self.first, self.last), 1.0, false);
+        let tick = self.stops.past_gap(tick.clamp(self.first, self.last), true);
+        (self.tick, self.fraction, self.is_playing) = (tick, 1.0, false);
     }
 
     pub(super) fn step(&mut self, ticks: i64) {
-        self.go_to(self.tick.saturating_add_signed(ticks));
+        if self.stops.is_keyframes_only {
+            return self.step_keyframe(ticks > 0);
+        }
+        self.go_to(self.stops.past_gap(self.tick.saturating_add_signed(ticks), ticks > 0));
+    }
+
+    pub(super) fn step_keyframe(&mut self, is_forward: bool) {
+        let next = self.shown_tick().saturating_add_signed(if is_forward { 1 } else { -1 });
+        self.go_to(self.stops.keyframe(next, is_forward).unwrap_or(self.tick));
     }
 
     pub(super) fn scrub(&mut self, share: f32) {

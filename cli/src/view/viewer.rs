@@ -7,9 +7,9 @@ use lockstride::world::{ObjectId, Snapshot};
 use macroquad::math::{DAffine3, DVec3, Vec2, dvec3};
 
 use super::inspector::Inspector;
-use super::panels;
 use super::playback::Playback;
 use super::timeline::Timeline;
+use super::{markers, panels};
 use crate::error::Result;
 use crate::output::{hex, print_json};
 use crate::progress;
@@ -19,7 +19,7 @@ use crate::window::draw_list::{DrawList, Shading, Solid};
 use crate::window::input::{Input, Key};
 use crate::window::overlay::Overlay;
 use crate::window::render_world::{RenderWorld, fixture_of};
-use crate::window::units::fixed;
+use crate::window::units::{fixed, floats};
 use crate::window::{App, contacts, debug_lines, palette};
 
 /// How long a frame may simulate for, on its way to a tick that is far off.
@@ -39,6 +39,8 @@ pub(super) struct Viewer {
     view: View,
     render_world: RenderWorld,
     camera: Camera,
+    /// How far the camera can zoom out, in metres.
+    max_reach: f64,
     is_following: bool,
     shows_contacts: bool,
     shows_lines: bool,
@@ -50,17 +52,20 @@ pub(super) struct Viewer {
 impl Viewer {
     pub(super) fn new(playback: Playback, tick: Option<u64>, json: bool) -> Result<Self> {
         let (world, render_world) = (playback.world(), RenderWorld::new(playback.world()));
-        let (middle, radius) = render_world.extent();
+        let (middle, radius) = extent_of_objects(world).unwrap_or(render_world.extent());
         let mut view = View::new(world.game());
         view.record_verified(world);
+        let mut timeline = Timeline::new(playback.ticks(), world.game().tick_rate());
+        timeline.stops = playback.stops.clone();
         let mut viewer = Self {
-            timeline: Timeline::new(playback.ticks(), world.game().tick_rate()),
+            timeline,
             inspector: Inspector::default(),
             earlier: None,
             selected: None,
             view,
             render_world,
             camera: Camera::new(middle, radius * 1.8, 26.0),
+            max_reach: radius * 4.0 + 50.0,
             is_following: true,
             shows_contacts: true,
             shows_lines: false,
@@ -89,6 +94,8 @@ impl Viewer {
             match key {
                 Key::Left => self.timeline.step(-stride),
                 Key::Right => self.timeline.step(stride),
+                Key::PageUp => self.timeline.step_keyframe(false),
+                Key::PageDown => self.timeline.step_keyframe(true),
                 _ if is_repeat => {}
                 Key::Space => self.timeline.toggle(),
                 Key::Home => self.timeline.go_to(self.timeline.first),
@@ -118,15 +125,19 @@ impl Viewer {
 
     /// Brings the playback to the timeline's tick, by way of the one before, to blend and compare.
     fn seek(&mut self) -> Result<()> {
-        let (tick, deadline) = (self.timeline.tick(), Instant::now() + SEEK_BUDGET);
+        let (tick, deadline) = (self.timeline.shown_tick(), Instant::now() + SEEK_BUDGET);
         if self.playback.world().tick() == tick {
             return Ok(());
         }
         self.view.reset();
         self.playback.seek(tick.saturating_sub(1), deadline)?;
         self.view.record_verified(self.playback.world());
-        self.earlier = Some(self.playback.world().clone());
+        let earlier = self.earlier.insert(self.playback.world().clone());
         self.playback.seek(tick, deadline)?;
+        // A blend from further back would start again on every tick.
+        if earlier.tick() + 1 != self.playback.world().tick() {
+            self.view.reset();
+        }
         self.view.record_verified(self.playback.world());
         Ok(())
     }
@@ -176,7 +187,7 @@ impl Viewer {
             self.camera.turn_by_mouse(input.motion);
         }
         if input.wheel != 0.0 && !overlay.covers(input.pointer) {
-            self.camera.zoom(input.wheel, self.render_world.extent().1 * 4.0 + 50.0);
+            self.camera.zoom(input.wheel, self.max_reach.max(self.render_world.extent().1 * 4.0));
         }
         if let Some([from, to]) = drag.filter(|_| input.has_dropped())
             && from.distance(to) < CLICK_SLACK
@@ -202,6 +213,9 @@ impl Viewer {
         let (world, mut draw_list) =
             (self.playback.world(), DrawList::new(self.camera.viewpoint()));
         self.render_world.draw(world, &self.view, &mut draw_list);
+        if self.playback.stored_state().is_some() {
+            markers::draw(&self.render_world, world, &self.view, &mut draw_list);
+        }
         if self.shows_lines {
             debug_lines::draw(world, &self.view, &mut draw_list);
         }
@@ -229,6 +243,14 @@ impl Viewer {
         draw_list.solids.push(pointer.scaled(dvec3(2.2, 1.0, 2.2) * length));
         draw_list
     }
+}
+
+/// The middle of the objects and their radius, if there is no level to look at.
+fn extent_of_objects(world: &Snapshot) -> Option<(DVec3, f64)> {
+    world.game().level(world.level()).filter(|level| level.summary().colliders == 0)?;
+    let places = world.objects().filter_map(|id| Some([floats(world.pose(id)?.position); 2]));
+    let [min, max] = places.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])])?;
+    Some(((min + max) / 2.0, (min.distance(max) / 2.0).max(5.0)))
 }
 
 #[derive(serde::Serialize)]
@@ -274,6 +296,6 @@ impl App for Viewer {
         let world = self.playback.world();
         let selected = self.selected.and_then(|id| world.game().prefab_name(world.prefab(id)?));
         let selected = selected.map(Into::into);
-        print_json(&Report { tick: world.tick(), hash: hex(world.hash()), selected })
+        print_json(&Report { tick: world.tick(), hash: hex(self.playback.hash()), selected })
     }
 }

@@ -1,5 +1,6 @@
 //! The sample game by its outcomes, and `demo`, `serve` and `join` as a user runs them.
 
+mod any_game;
 mod bots;
 mod combat;
 mod demo;

@@ -11,13 +11,13 @@ use tempfile::TempDir;
 
 use crate::{FLOOR_OBJ, assert_refused, run};
 
-fn path(folder: &TempDir, name: &str) -> String {
+pub(crate) fn path(folder: &TempDir, name: &str) -> String {
     folder.path().join(name).to_str().unwrap().into()
 }
 
 /// The JSON that a command prints, and what it says on standard error.
 #[track_caller]
-fn report(arguments: &[&str], status: i32) -> (Value, String) {
+pub(crate) fn report(arguments: &[&str], status: i32) -> (Value, String) {
     let output = run(&[arguments, &["--json"]].concat());
     let message = String::from_utf8(output.stderr).unwrap();
     assert_eq!(output.status.code(), Some(status), "{arguments:?}: {message}");
@@ -68,7 +68,7 @@ fn a_flipped_bit_is_traced_to_its_tick_object_and_field() {
 }
 
 #[test]
-fn a_cut_is_a_note_and_damage_is_an_error_after_playing_up_to_it() {
+fn a_cut_is_a_note_and_damage_is_an_error_after_playing_around_it() {
     let folder = TempDir::new().unwrap();
     let file = path(&folder, "match.replay");
     let ticks = record(&file, &[])["ticks"].as_u64().unwrap();
@@ -79,10 +79,13 @@ fn a_cut_is_a_note_and_damage_is_an_error_after_playing_up_to_it() {
     let (cut, note) = report(&["replay", "verify", &file], 0);
     assert!((60..ticks).contains(&cut["ticks"].as_u64().unwrap()) && note.contains("cut short"));
 
-    bytes[place] ^= 4;
+    let second_ticks = bytes.windows(4).enumerate().filter(|it| it.1 == b"TICK").nth(1).unwrap().0;
+    bytes[second_ticks + 40] ^= 4;
     fs::write(&file, &bytes).unwrap();
     let (damaged, message) = report(&["replay", "verify", &file], 2);
-    assert!(damaged["hash"] == cut["hash"] && message.contains("damaged"), "{message}");
+    assert!(damaged["ticks"] == ticks && damaged["first_mismatch"].is_null(), "{damaged}");
+    assert_eq!(damaged["gaps"], serde_json::json!([[60, 120]]));
+    assert!(message.contains("damaged") && message.contains("from 60 to 120"), "{message}");
 
     for (bytes, words) in [(&bytes[..40], "cut short"), (b"", "not a Lockstride replay")] {
         fs::write(&file, bytes).unwrap();
@@ -112,7 +115,8 @@ fn another_games_recording_is_described_and_compared_but_not_simulated() {
     assert!(info.contains(r"chess\u{1b}[2J") && info.contains("pawn"), "{info}");
     let diff = text(&["replay", "diff", &here, &there]);
     assert!(diff.contains("the world's `seed` is 1 here and 2 there"), "{diff}");
-    assert_refused(&["replay", "verify", &here], "is not of the sample game");
+    let (verified, note) = report(&["replay", "verify", &here], 0);
+    assert!(verified["simulated"] == false && note.contains("needs the game's code"), "{note}");
 }
 
 #[cfg(target_os = "linux")]

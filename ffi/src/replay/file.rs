@@ -7,7 +7,7 @@ use std::ffi::c_char;
 
 use bytemuck::{Pod, Zeroable};
 use lockstride::FileError;
-use lockstride::replay::{MAX_REPLAY_BYTES, Replay, ReplayError};
+use lockstride::replay::{Gap, MAX_REPLAY_BYTES, Replay, ReplayError};
 use lockstride::world::Difference;
 
 use crate::boundary::calling::LksBool;
@@ -22,14 +22,14 @@ use crate::world::ids::LksObjectId;
 /// A recording, opened.
 pub struct LksReplay(pub(crate) Replay);
 
-/// How a replay's file ends: one of the `LKS_ENDING_` constants.
+/// Whether a replay's file is whole: one of the `LKS_ENDING_` constants.
 pub type LksEnding = u32;
 
 /// The recording was finished.
 pub const LKS_ENDING_WHOLE: LksEnding = 0;
 /// It stops early, as after a crash.
 pub const LKS_ENDING_CUT_SHORT: LksEnding = 1;
-/// What follows its last tick is damaged.
+/// Some of it is damaged. It plays around the damage, and `lks_replay_gap` tells what that has cost.
 pub const LKS_ENDING_DAMAGED: LksEnding = 2;
 
 /// What a replay holds.
@@ -42,7 +42,7 @@ pub struct LksReplayInfo {
     pub last_tick: u64,
     /// The recorded hash of that tick.
     pub last_hash: u64,
-    /// How many copies of the whole state it holds.
+    /// How many keyframes it holds.
     pub keyframes: u64,
     /// How often after the start the recording machine's world was replaced: repairs and reconnects.
     pub jumps: u64,
@@ -54,12 +54,26 @@ pub struct LksReplayInfo {
     pub revision: u32,
     /// Whether that is not this library's. If so, playback is exact only at the keyframes.
     pub is_of_other_revision: LksBool,
-    /// How its file ends.
+    /// Whether its file is whole.
     pub ending: LksEnding,
+    /// How many runs of ticks damage has cost it.
+    pub gaps: u32,
+    /// Whether it was recorded with `pose_interval_ticks`.
+    pub has_poses: LksBool,
     /// For later releases.
-    pub reserved: [u32; 9],
+    pub reserved: [u32; 7],
     /// The game's build id, ending in a zero byte.
     pub build_id: [c_char; 256],
+}
+
+/// Ticks that damage has cost a replay: those between these two.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub struct LksReplayGap {
+    /// The last tick that can be played before it.
+    pub from_tick: u64,
+    /// The tick of the keyframe from which playback goes on.
+    pub to_tick: u64,
 }
 
 /// What verifying or comparing found.
@@ -108,7 +122,7 @@ impl From<ReplayError> for Failure {
 }
 
 /// Opens a recording of any game, of up to 1 GiB, and copies it. Any bytes are safe. A file that is
-/// cut or damaged after its first keyframe opens up to that place, and its info says so.
+/// cut opens up to the cut, and one that is damaged opens with gaps. Its info says so.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn lks_replay_from_bytes(
     bytes: *const u8,
@@ -149,9 +163,27 @@ pub unsafe extern "C" fn lks_replay_info(
                 Some(FileError::CutShort { .. }) => LKS_ENDING_CUT_SHORT,
                 Some(_) => LKS_ENDING_DAMAGED,
             },
+            gaps: core.gaps.len() as u32,
+            has_poses: core.has_poses.into(),
             reserved: [0; _],
             build_id: fixed_text(&core.build_id),
         })
+    })
+}
+
+/// Gives one of a replay's gaps, counting from 0 in order of time.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn lks_replay_gap(
+    replay: *const LksReplay,
+    index: u32,
+    gap: *mut LksReplayGap,
+    error: *mut LksError,
+) -> LksStatus {
+    guard(error, || {
+        let (info, out) = (borrow(replay, "replay")?.0.info(), Out::new(gap, "gap")?);
+        let missing = || Failure::new(LKS_NOT_FOUND, format_args!("the replay has no gap {index}"));
+        let &Gap { from_tick, to_tick, .. } = info.gaps.get(index as usize).ok_or_else(missing)?;
+        out.set(LksReplayGap { from_tick, to_tick })
     })
 }
 
@@ -185,7 +217,10 @@ pub unsafe extern "C" fn lks_replay_verify(
         let mismatch = verdict.first_mismatch.as_ref();
         let tick = mismatch.map(|mismatch| mismatch.tick);
         let first = mismatch.and_then(|mismatch| Some(&mismatch.difference.as_ref()?.1));
-        let agreed_ticks = tick.unwrap_or(verdict.last_tick + 1) - first_tick;
+        let end = tick.unwrap_or(verdict.last_tick + 1);
+        let gaps = verdict.gaps.iter().filter(|gap| gap.to_tick <= end);
+        let lost: u64 = gaps.map(|gap| gap.to_tick - gap.from_tick - 1).sum();
+        let agreed_ticks = end - first_tick - lost;
         out.set(LksReplayReport::new(tick, first, agreed_ticks, &verdict.to_string()))
     })
 }

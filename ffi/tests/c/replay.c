@@ -38,6 +38,7 @@ static void record(uint64_t jump_tick, File *file) {
     def.user = &jump_tick;
     def.get_final_input = get_final_input;
     settings.keyframe_interval_ticks = 50;
+    settings.pose_interval_ticks = 10;
     OK(lks_session_new(&def, &session, &error));
     OK(lks_session_start_recording(session, &settings, &error));
     OK(lks_session_set_sync_test(session, 2, &error));
@@ -93,6 +94,41 @@ static void playing(const File *file) {
     OK(lks_session_seek(session, 77, &error));
     CHECK(hash_of(lks_session_verified(session)) == hashes[77]);
     OK(lks_session_free(session, &error));
+}
+
+static void skipping_damage(const File *whole) {
+    static File file;
+    LksReplayInfo info;
+    LksReplayGap gap;
+    LksReplayReport report;
+    LksSession *session;
+    LksNotice notice;
+    file = *whole;
+    // The second section of ticks holds those from 51 to 100.
+    uint32_t place = 0;
+    for (int found = 0; found < 2; place++) found += memcmp(file.bytes + place, "TICK", 4) == 0;
+    file.bytes[place + 30] ^= 1;
+    LksReplay *replay = open_replay(&file, file.length, &info);
+    CHECK(info.ending == LKS_ENDING_DAMAGED && info.last_tick == TICKS);
+    CHECK(info.gaps == 1 && info.has_poses);
+    OK(lks_replay_gap(replay, 0, &gap, &error));
+    CHECK(gap.from_tick == 50 && gap.to_tick == 100);
+    FAILS(LKS_NOT_FOUND, "no gap 1", lks_replay_gap(replay, 1, &gap, &error));
+    OK(lks_replay_verify(replay, game, &report, &error));
+    CHECK(!report.differs && report.agreed_ticks == TICKS + 1 - 49);
+    CHECK(strstr(report.text, "from tick 50 to 100"));
+
+    DEFAULTS(LksSessionDef, def, lks_session_def_default);
+    def.game = game;
+    def.mode = LKS_MODE_PLAYBACK;
+    def.replay = replay;
+    OK(lks_session_new(&def, &session, &error));
+    OK(lks_session_seek(session, 77, &error));
+    CHECK(hash_of(lks_session_verified(session)) == hashes[100]);
+    OK(lks_session_poll_notice(session, &notice, &error));
+    CHECK(notice.kind == LKS_NOTICE_REPLAY_GAP && notice.tick == 50 && notice.count == 50);
+    OK(lks_session_free(session, &error));
+    lks_replay_free(replay);
 }
 
 static void examining(File *file, const File *other) {
@@ -193,6 +229,7 @@ int main(void) {
     record(60, &late);
     record(40, &early);
     playing(&early);
+    skipping_damage(&early);
     examining(&early, &late);
     hunting();
     lks_game_free(game);

@@ -3,6 +3,7 @@
 
 use std::sync::LazyLock;
 
+use lockstride::__private::{KeyframePlayer, check_contents, keyframe_at};
 use lockstride::math::Rng;
 use lockstride::net::SessionSettings;
 use lockstride::replay::{RecordSettings, Replay};
@@ -22,6 +23,11 @@ pub fn run(bytes: &[u8]) -> bool {
     let Ok(replay) = Replay::from_bytes(repack(bytes)) else { return false };
     let info = replay.info();
     assert!(info.first_tick <= info.last_tick);
+    let mut edges = vec![info.first_tick];
+    edges.extend(info.gaps.iter().flat_map(|gap| [gap.from_tick, gap.to_tick]));
+    edges.push(info.last_tick);
+    assert!(edges.is_sorted() && (info.gaps.is_empty() || info.fault.is_some()), "{info:?}");
+    read_without_code(&replay);
     replay.prefabs().for_each(|(_, parts)| parts.for_each(drop));
     let _ = (replay.compare(&ORIGINAL, 8), ORIGINAL.compare(&replay, 8));
     if let Ok(comparison) = replay.compare(&replay, 8) {
@@ -46,12 +52,27 @@ fn play(replay: &Replay, game: &Game) -> bool {
     report.is_ok_and(|report| report.is_converted || report.first_mismatch.is_none())
 }
 
+/// What the command's `verify`, `dump` and `view` do.
+fn read_without_code(replay: &Replay) {
+    let (info, _) = (replay.info(), check_contents(replay));
+    if let Ok(state) = keyframe_at(replay, u64::MAX) {
+        super::snapshot_file::read_fields(&state);
+    }
+    let Ok(mut player) = KeyframePlayer::new(replay) else { return };
+    for tick in [info.first_tick + 1, info.first_tick.midpoint(info.last_tick), u64::MAX] {
+        if player.seek(tick).is_ok() {
+            super::snapshot_file::draw(player.world());
+        }
+    }
+}
+
 /// A short match with a join, a command, a leave and several keyframes.
 fn record(game: &Game, seed: u64) -> Vec<u8> {
     let world = World::new(game, seed).unwrap();
     let mut session = Session::offline(world, &SessionSettings::default(), &[1, 2]).unwrap();
     let mut settings = RecordSettings::default();
-    settings.keyframe_interval_ticks = 7 + seed as u32;
+    settings.keyframe_interval_ticks = 3 + seed as u32;
+    settings.pose_interval_ticks = 2;
     session.start_recording(&settings).unwrap();
     let (bot, mut random_input) = (session.add_bot(&[40]).unwrap(), RandomInput(Rng::new(seed)));
     for frame in 0..12 {
@@ -79,5 +100,21 @@ pub fn seeds() -> Vec<Vec<u8>> {
     let revision = foreign.windows(4).position(|tag| tag == b"GAME").unwrap() + 4;
     foreign[revision] ^= 0x40;
     assert!(Replay::from_bytes(repack(&foreign)).unwrap().info().is_of_other_revision());
-    files.iter().map(|file| unpack(file)).chain([files[0].clone(), foreign]).collect()
+    // Damage to a header and to the content of each kind of section, for the reader to get past.
+    let damaged = [b"GAME", b"LEVL", b"JUMP", b"KEYF", b"DELT", b"TICK", b"POSE"].map(|tag| {
+        let start = files[0].windows(4).position(|it| it == tag).unwrap();
+        [5, 24].map(|offset| {
+            let mut file = files[0].clone();
+            file[start + offset] ^= 1;
+            file
+        })
+    });
+    let damaged =
+        damaged.into_iter().flatten().filter(|file| Replay::from_bytes(&file[..]).is_ok());
+    files
+        .iter()
+        .map(|file| unpack(file))
+        .chain([files[0].clone(), foreign])
+        .chain(damaged)
+        .collect()
 }

@@ -51,6 +51,7 @@ const PUBLIC: &[(&str, &str)] = &[
     ("LksPhase", "SessionPhase"),
     ("LksQueryShape", "QueryShape"),
     ("LksRecordSettings", "RecordSettings"),
+    ("LksReplayGap", "ReplayGap"),
     ("LksReplayInfo", "ReplayInfo"),
     ("LksReplayReport", "ReplayReport"),
     ("LksSessionInfo", "SessionInfo"),

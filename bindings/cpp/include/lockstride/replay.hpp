@@ -12,12 +12,16 @@ class Replay {
     Replay() = default;
     explicit Replay(LksReplay *owned) : handle_(owned, lks_replay_free) {}
 
-    /// Any bytes are safe. A file that is cut or damaged opens up to that place, and says so.
+    /// Any bytes are safe. A file that is cut opens up to the cut, and a damaged one with gaps.
     static Result<Replay> from_bytes(Bytes bytes) {
         return detail::make<Replay, LksReplay>(lks_replay_from_bytes, bytes.data(), bytes.size());
     }
 
     ReplayInfo info() const { return detail::fetch_or_report<ReplayInfo>(lks_replay_info, raw()); }
+    /// Ticks that damage has cost it. `info().gaps` counts them.
+    Result<ReplayGap> gap(std::uint32_t index) const {
+        return detail::fetch<ReplayGap>(lks_replay_gap, raw(), index);
+    }
     Result<Level> level(std::uint32_t index) const {
         return detail::make<Level, LksLevel>(lks_replay_level, raw(), index);
     }

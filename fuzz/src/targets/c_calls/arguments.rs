@@ -111,7 +111,8 @@ arguments! { call:
     *mut LksPlacement, *mut LksHit, *mut LksCharacterInfo, *mut LksMoved, *mut LksMotorInfo,
     *mut LksWorldInfo, *mut LksObjectInfo, *mut LksSessionInfo, *mut LksNotice, *mut LksStats,
     *mut LksBodyInfo, *mut LksTether, *mut LksMatchMachine,
-    *mut LksLoadReport, *mut LksLoadChange, *mut LksShown, *mut LksReplayInfo, *mut LksReplayReport => output(call);
+    *mut LksLoadReport, *mut LksLoadChange, *mut LksShown, *mut LksReplayGap, *mut LksReplayInfo,
+    *mut LksReplayReport => output(call);
 }
 
 impl<H: Handle> Argument for *mut *mut H {

@@ -171,7 +171,7 @@ const REPLAYS: &[Function] = fallible! {
     lks_session_poll_recording(_ buffer _) lks_session_stop_recording(_)
     lks_session_is_recording(_ _) lks_session_seek(_ _) lks_session_set_playback_speed(_ _)
     lks_session_set_sync_test(_ _) lks_replay_from_bytes(file _) lks_replay_info(_ _)
-    lks_replay_level(_ _ _) lks_replay_verify(_ _ _) lks_replay_compare(_ _ _)
+    lks_replay_gap(_ _ _) lks_replay_level(_ _ _) lks_replay_verify(_ _ _) lks_replay_compare(_ _ _)
 };
 
 const VIEWS: &[Function] = fallible! {

@@ -19,13 +19,21 @@ namespace Lockstride
         }
 
         /// <summary>
-        /// Any bytes are safe. A file that is cut or damaged opens up to that place, and its info says so.
+        /// Any bytes are safe. A file that is cut opens up to the cut, and a damaged one with gaps. Its info says so.
         /// </summary>
         public static Replay FromBytes(ReadOnlySpan<byte> bytes)
         {
             IntPtr replay;
             fixed (byte* file = bytes) Api.lks_replay_from_bytes(file, (ulong)bytes.Length, &replay);
             return new Replay(replay);
+        }
+
+        /// <summary>Ticks that damage has cost it. <see cref="ReplayInfo.Gaps"/> counts them.</summary>
+        public ReplayGap GetGap(int index)
+        {
+            ReplayGap gap;
+            Api.lks_replay_gap(Handle, (uint)index, &gap);
+            return gap;
         }
 
         /// <summary>Loads one of its levels, counting from 0.</summary>

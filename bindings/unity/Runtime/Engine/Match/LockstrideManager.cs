@@ -293,7 +293,8 @@ namespace Lockstride
             {
                 Debug.Log($"Lockstride: disconnected: {notice.Text}", this);
             }
-            else if (notice.Kind == NoticeKind.LinkTooSlow || notice.Kind == NoticeKind.RecordingFull)
+            else if (notice.Kind == NoticeKind.LinkTooSlow || notice.Kind == NoticeKind.RecordingFull
+                || notice.Kind == NoticeKind.ReplayGap)
             {
                 Debug.LogWarning($"Lockstride: {notice.Text}", this);
             }
