@@ -28,6 +28,10 @@ const TOUCHING: i64 = METRE / 500;
 const LEAST_LOSS: i64 = METRE / 100;
 /// The backing is sought at least this far, for a body that is struck during the tick.
 const LEAST_CLOSING: i64 = METRE / 8;
+/// The most that legs give a body in the first tick of a push, in m/s².
+const FIRST_ACCELERATION: i32 = 1000;
+/// How many times their force may grow in each tick after that.
+const FORCE_GROWTH: i32 = 3;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Side {
@@ -290,7 +294,7 @@ impl SideContacts<'_, '_> {
     ) {
         let (coupled, normal) = (self.coupled, manifold.normal);
         let velocity = coasting + normal.times_far(coupled.stride().along_far(normal).max(0));
-        let force = Grip::Limited(coupled.character.settings().push_force);
+        let force = Grip::Limited(self.leg_force(touch.body));
         self.add_moving(touch, manifold, velocity, force, is_warm);
         let heading = coupled.sideways(normal.as_point()).direction_and_length();
         let nearest = manifold.points.iter().min_by_key(|point| point.separation);
@@ -301,6 +305,20 @@ impl SideContacts<'_, '_> {
                 Push { entry, body: touch.body, arm: point.arm, normal, heading, coasting, pace };
             self.pushes.extend((pace > 0).then_some(push));
         }
+    }
+
+    /// The whole `push_force` at once would drive a very light body into a wall before its contacts
+    /// had stiffened. So against such a body the force builds up over a few ticks.
+    fn leg_force(&self, body: u32) -> Fx {
+        let (state, entry) = (&*self.step.state, self.active.bodies[body as usize].entry);
+        let most = self.coupled.character.settings().push_force;
+        let least = state.body_of(entry).map_or(most, |it| it.0.mass() * FIRST_ACCELERATION);
+        if least >= most {
+            return most;
+        }
+        let old = &state.contacts[self.coupled.key(entry.id).find(&state.contacts)];
+        let last = old.first().map_or(Fx::ZERO, |it| it.impulse * self.step.game.tick_rate as i32);
+        (last * FORCE_GROWTH).clamp(least, most)
     }
 
     /// A contact with something that keeps its velocity.

@@ -1,4 +1,4 @@
-//! Passes on to characters what the solver did to their point masses.
+//! Passes on to characters what joints did to their point masses.
 
 use alloc::vec::Vec;
 
@@ -9,11 +9,14 @@ use crate::schema::ObjectId;
 use crate::world::sim::MoveKind;
 use crate::world::state::{Entry, sync_trigger};
 
-/// `body` is the index of a solver body. Speeds are in steps of 2^-24 m/s.
+/// The point mass of a character that has a joint.
 #[derive(Clone, Copy, Debug)]
-pub(super) enum CharacterImpulse {
-    /// The character's point mass, which began with `velocity`, has a joint.
-    Joint { entry: Entry, body: u32, velocity: Point },
+pub(super) struct CharacterImpulse {
+    pub(super) entry: Entry,
+    /// The index of its solver body.
+    pub(super) body: u32,
+    /// What it began with, in steps of 2^-24 m/s.
+    pub(super) velocity: Point,
 }
 
 #[derive(Default)]
@@ -30,26 +33,16 @@ impl CharacterImpulses {
 
     /// The point mass that a character's joints share, and its starting velocity.
     pub(super) fn joint_body_of(&self, id: ObjectId) -> Option<(u32, Point)> {
-        self.0.iter().find_map(|&impulse| match impulse {
-            CharacterImpulse::Joint { entry, body, velocity } if entry.id == id => {
-                Some((body, velocity))
-            }
-            _ => None,
-        })
+        self.0.iter().find(|it| it.entry.id == id).map(|it| (it.body, it.velocity))
     }
 
     pub(super) fn apply(&self, step: &mut StepContext<'_>) {
-        for &impulse in &self.0 {
-            let (bodies, timing) = (&step.solver.bodies, step.timing);
-            match impulse {
-                CharacterImpulse::Joint { entry, body, velocity } => {
-                    let body = &bodies[body as usize];
-                    let change = timing.limited(body.velocity()) - velocity;
-                    let shift = body.displacement().shift - timing.travel(velocity);
-                    with_motor(step.state, entry, |motor| motor.absorb(change.metres()));
-                    drag(step, entry, shift);
-                }
-            }
+        for &CharacterImpulse { entry, body, velocity } in &self.0 {
+            let (body, timing) = (&step.solver.bodies[body as usize], step.timing);
+            let change = timing.limited(body.velocity()) - velocity;
+            let shift = body.displacement().shift - timing.travel(velocity);
+            with_motor(step.state, entry, |motor| motor.absorb(change.metres()));
+            drag(step, entry, shift);
         }
     }
 }

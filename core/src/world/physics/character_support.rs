@@ -91,7 +91,9 @@ impl Support {
         let has_arrived = intent.ground != awake.entry.id;
 
         let foot = timing.limited(step.solver.bodies[ground as usize].velocity_at(arm));
-        let rise = step.solver.bodies[ground as usize].velocity().along_far(up);
+        // A standing foot has moved with its spot. A walking one must not take on a new spot's spin.
+        let centre = step.solver.bodies[ground as usize].velocity();
+        let rise = if intent.walk == Point::ZERO { foot } else { centre }.along_far(up);
         let floor =
             if is_light { Floor::under(step, active, awake, body.mass()) } else { Floor::NONE };
         let (mut velocity, mut acceleration, mut separation) = (foot, up.vector() * -gravity, 0);
@@ -139,6 +141,7 @@ impl Support {
         let def = ContactConstraintDef {
             second: Some((weight, Point::ZERO)),
             friction: FOOT_FRICTION,
+            is_rigid: true,
             ..ContactConstraintDef::new(&manifold, ground)
         };
         cache.add(step.solver, &step.state.contacts, coupled.key(awake.entry.id), def);

@@ -48,6 +48,6 @@ pub(super) fn character_body(
     let stays_down = character.is_grounded() && character.up() == Vec3::UP && !can_lift;
     let velocity = mass.velocity();
     let body = step.solver.add_body(if stays_down { mass.with_locked_height() } else { mass });
-    impulses.push(CharacterImpulse::Joint { entry, body, velocity });
+    impulses.push(CharacterImpulse { entry, body, velocity });
     Some(body)
 }

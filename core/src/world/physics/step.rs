@@ -10,7 +10,7 @@ use super::islands::Islands;
 use super::joints::Joints;
 use super::missed_contacts::{Missed, MissedContacts};
 use super::tethers::Tethers;
-use super::write_back::WriteBack;
+use super::write_back::store_bodies;
 use crate::body::{Solver, StepTiming};
 use crate::collision::Space;
 use crate::world::game::GameDefinition;
@@ -38,7 +38,6 @@ struct Phases {
     joints: Joints,
     tethers: Tethers,
     islands: Islands,
-    write_back: WriteBack,
 }
 
 impl Physics {
@@ -139,11 +138,11 @@ impl Phases {
     }
 
     fn store(&mut self, step: &mut StepContext<'_>) {
-        let Self { active, contacts, characters, impulses, joints, islands, write_back, .. } = self;
+        let Self { active, contacts, characters, impulses, joints, islands, .. } = self;
         impulses.apply(step);
         contacts.store(step, active);
         islands.build(step.solver, &mut active.bodies);
-        write_back.store_bodies(step, active, islands);
+        store_bodies(step, active, islands);
         characters.store(step, active);
         islands.put_to_sleep(step.state, &active.bodies);
         joints.store(step);

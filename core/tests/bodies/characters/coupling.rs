@@ -4,7 +4,7 @@ use lockstride::body::{BodySettings, Locks};
 use lockstride::character::{CharacterSettings, CollisionFlags, MotorInput, MotorSettings};
 use lockstride::collision::Surface;
 use lockstride::math::{Fx, Vec3};
-use lockstride::world::{ObjectId, Outcome, Sim, SimError};
+use lockstride::world::{Joint, ObjectId, Outcome, Sim, SimError};
 
 use crate::stage::*;
 
@@ -322,4 +322,59 @@ fn a_failed_callback_takes_back_the_lead_that_a_platform_gave() {
         [trial.play.place(0), trial.play.place(2)]
     });
     assert_eq!(places[0], places[1]);
+}
+
+#[test]
+fn a_character_opens_a_door() {
+    for (rate, mass) in [(60, 25.0), (20, 2.0)] {
+        let mut stage = staged(rate, Stage::floored(), v(1.0, 0.02, -2.0));
+        stage.body(weighing(mass, block(1.8, 2.0, 0.06)), at(0.9, 1.1, 0.0));
+        let mut trial = Trial::new(&stage, rate, Vec3::ZERO);
+        trial.play.act(1, |sim, ids| {
+            let hinge = Joint::hinge(ids[1], ObjectId::NONE, Vec3::UP).at(v(-0.9, 0.0, 0.0));
+            sim.create_joint(hinge.with_limits(fx(-2.0), fx(2.0))).map(drop)
+        });
+        assert!(trial.hold(3.0, v(0.0, 0.0, 2.0), false).last().unwrap().z > fx(3.0));
+        near(
+            trial.play.pose(1).transform_point(v(-0.9, 0.0, 0.0)).distance(v(0.0, 1.1, 0.0)),
+            0.0,
+            0.01,
+        );
+    }
+}
+
+#[test]
+fn a_character_crosses_a_plank_bridge_without_leaving_it() {
+    for (rate, mass, speed) in [(60, 15.0, 3.0), (30, 5.0, 5.0)] {
+        let mut stage = staged(rate, Stage::default(), v(-1.0, 0.02, 0.0));
+        stage
+            .solid(v(4.0, 1.0, 4.0), at(-2.05, -0.5, 0.0))
+            .solid(v(8.0, 1.0, 4.0), at(12.05, -0.5, 0.0));
+        for plank in 0..8 {
+            stage.body(
+                weighing(mass, block(0.96, 0.1, 2.0)),
+                at(f64::from(plank) + 0.5, -0.05, 0.0),
+            );
+        }
+        let mut trial = Trial::new(&stage, rate, Vec3::ZERO);
+        trial.play.act(1, |sim, ids| {
+            let hinge =
+                |plank, other, x| Joint::hinge(plank, other, Vec3::FORWARD).at(v(x, 0.0, 0.0));
+            sim.create_joint(hinge(ids[1], ObjectId::NONE, -0.5))?;
+            for index in 1..=8 {
+                let next = ids.get(index + 1).copied().unwrap_or(ObjectId::NONE);
+                sim.create_joint(hinge(ids[index], next, 0.5))?;
+            }
+            Ok(())
+        });
+        trial.wait(1.0);
+        for _ in 0..(12.0 / speed * f64::from(rate)) as u32 {
+            let feet = trial.hold(1.0 / f64::from(rate), v(speed, 0.0, 0.0), false)[0];
+            assert!(
+                trial.play.world.character(trial.play.ids[0]).unwrap().is_grounded(),
+                "at {feet}"
+            );
+        }
+        near(trial.play.place(0).x, 11.0, 0.5);
+    }
 }
