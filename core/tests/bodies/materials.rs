@@ -1,5 +1,6 @@
 //! Bodies, and characters in a world, on colliders that have materials.
 
+use lockstride::body::{BodySettings, BodyShape};
 use lockstride::collision::{Collider, CombineMode, Material, Shape, Surface};
 use lockstride::math::{Fx, Pose, Vec3};
 use lockstride::world::{Behaviour, ObjectId, Outcome, Sim, SimError};
@@ -180,4 +181,14 @@ fn a_body_goes_up_through_a_one_sided_floor_and_lands_on_it_at_any_speed() {
             assert!(play.place(4).y < fx(-20.0), "its centre never got over the top");
         }
     }
+}
+
+#[test]
+fn a_material_on_a_bodys_own_shape_is_refused() {
+    let shape = Collider::new(&Shape::cuboid(Vec3::ONE).unwrap(), Surface::default()).unwrap();
+    let (shape, mut stage) = (shape.with_material(belt(1.0)).unwrap(), Stage::default());
+    stage.object(Pose::IDENTITY, |prefab| {
+        prefab.body(BodySettings::new(BodyShape::Collider)).collider(shape.clone())
+    });
+    assert!(stage.build().unwrap_err().to_string().contains("has a material"));
 }

@@ -159,6 +159,11 @@ impl LevelBuilder {
 }
 
 impl Level {
+    /// Whether any collider's material is not the default.
+    pub(crate) fn has_materials(&self) -> bool {
+        !self.0.source.materials.is_empty()
+    }
+
     /// The material of the collider with this index. The default if there is no such collider.
     pub fn material(&self, collider: u32) -> Material {
         self.0.material(collider).copied().unwrap_or_default()

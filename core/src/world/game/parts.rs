@@ -149,6 +149,13 @@ fn lay_out_body(
     gravity: Vec3,
     record: &mut RecordBuilder,
 ) -> Result<BodyPart, String> {
+    if source.as_ref().is_some_and(|it| it.parts().has_materials()) {
+        return Err(
+            "its body's shape has a material, which only a static or a kinematic collider \
+            can have. Put friction and restitution in the body's settings"
+                .into(),
+        );
+    }
     let (body, geometry) = Body::with_geometry(&settings, source.as_ref(), gravity)?;
     let (offset, surface) = (push(record, BODY_LABEL, body), settings.surface);
     Ok(BodyPart { offset, surface, geometry: Arc::new(geometry), settings, source })

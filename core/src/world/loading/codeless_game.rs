@@ -55,7 +55,8 @@ impl CodelessGame {
     pub fn set_level(&mut self, level: &Level) -> Result<(), FileError> {
         let mut geometry = LevelBuilder::new();
         for (shape, pose, surface) in level.colliders() {
-            geometry.add(shape, pose, surface).map_err(|_| UNUSABLE)?;
+            let index = geometry.add(shape, pose, surface).map_err(|_| UNUSABLE)?;
+            geometry.set_material(index, level.material(index)).map_err(|_| UNUSABLE)?;
         }
         let (tick_rate, prefabs) = (self.game.tick_rate(), self.game.0.prefabs.clone());
         let game = self.game.with_contents(tick_rate, prefabs, &[geometry.build()]);
