@@ -769,6 +769,12 @@ LksStatus lks_level_builder_add_placement(LksLevelBuilder *builder,
                                           uint32_t *index,
                                           LksError *error);
 
+// Multiplies the scale of a placement's body, by 0.001 to 1,000 on each axis.
+LksStatus lks_level_builder_set_placement_scale(LksLevelBuilder *builder,
+                                                uint32_t index,
+                                                LksVec3 scale,
+                                                LksError *error);
+
 // Makes a level of what has been added so far. The builder can go on being used.
 LksStatus lks_level_builder_build(LksLevelBuilder *builder,
                                   LksLevel **level,
@@ -808,6 +814,12 @@ LksStatus lks_level_placement(const LksLevel *level,
                               uint32_t index,
                               LksPlacement *placement,
                               LksError *error);
+
+// Gives what the scale of a placement's body is multiplied by.
+LksStatus lks_level_placement_scale(const LksLevel *level,
+                                    uint32_t index,
+                                    LksVec3 *scale,
+                                    LksError *error);
 
 // Frees a level.
 void lks_level_free(LksLevel *level);
@@ -2216,20 +2228,37 @@ typedef struct LksBodySettings {
     // From 0.01 to 1,000,000; 1 by default. A body sinks into one under it that is some hundred
     // times lighter.
     LksFx mass;
-    // About its own axes, each above 0. The default, all zeros, stands for that of its shape at
-    // uniform density.
+    // The principal moments about the centre of mass, each above 0. The default, all zeros, stands
+    // for those of its shape at uniform density.
     LksVec3 inertia;
     // From 0 to 10; 0.5 by default. Two bodies use the geometric mean of theirs.
     LksFx friction;
     // The share of its speed that a bounce keeps, from 0, the default, to 1. Two bodies use the
-    // greater of theirs. Nothing bounces at under 1 m/s.
+    // greater of theirs.
     LksFx restitution;
     // The rate at which its velocity fades, per second, from 0, the default, to 1,000.
     LksFx drag;
-    // The same for its spin. Without any, a ball on flat ground rolls for ever.
+    // The same for its spin.
     LksFx angular_drag;
     // What the game's gravity is multiplied by, from -100 to 100; 1 by default.
     LksFx gravity_scale;
+    // Stretches the shape and `centre_of_mass` along the body's own axes, by 0.001 to 1,000; 1 by
+    // default. A radius grows by the greatest of the scales across it. The mass stays as it is.
+    LksVec3 scale;
+    // In its own coordinates, if `has_centre_of_mass`.
+    LksVec3 centre_of_mass;
+    // Turns the axes of a given `inertia` away from the body's own. None by default.
+    LksQuat inertia_rotation;
+    // The least speed that bounces, from 0 to 500; 1 by default. Two bodies use that of the one with
+    // the greater restitution.
+    LksFx bounce_threshold;
+    // The force that slows its rolling, as a share of the force that it presses with: from 0, the
+    // default, to 1. Two bodies use the greater of theirs.
+    LksFx rolling_resistance;
+    // False, the default, for the centre of mass of its shape at uniform density.
+    LksBool has_centre_of_mass;
+    // Must be 0.
+    uint32_t reserved_2;
 } LksBodySettings;
 
 // A ball of `radius`.
@@ -2240,6 +2269,10 @@ typedef struct LksBodySettings {
 
 // A box of `box_size`.
 #define LKS_BODY_BOX 2
+
+// The shapes of the prefab's `collider`: a convex hull, or a compound of up to 1,024 spheres,
+// capsules, boxes and hulls.
+#define LKS_BODY_COLLIDER 3
 
 // No movement along x.
 #define LKS_LOCK_MOVE_X 1
@@ -2276,14 +2309,16 @@ LksStatus lks_body_settings_default(LksBodySettings *settings,
 
 // How a body moves. Its pose is its object's.
 typedef struct LksBodyInfo {
-    // Of its centre.
+    // Of its centre of mass.
     LksVec3 velocity;
     // About the world's axes, in radians a second.
     LksVec3 angular_velocity;
     // Whether it has come to rest and is not being simulated.
     LksBool is_sleeping;
     // For later releases.
-    uint32_t reserved[7];
+    uint32_t reserved;
+    // In the world.
+    LksVec3 centre_of_mass;
 } LksBodyInfo;
 
 // A touch between a body and something else, as one of the two sees it.
@@ -2297,8 +2332,10 @@ typedef struct LksContact {
     LksFx speed;
     // How hard they pressed along the normal during the tick, in newton seconds.
     LksFx impulse;
+    // The tag of this object's own part that touches.
+    uint64_t own_tag;
     // For later releases.
-    uint64_t reserved[2];
+    uint64_t reserved[1];
 } LksContact;
 
 // One of the `LKS_FORCE_MODE_` constants. They mean what Unity's do.
@@ -2316,7 +2353,7 @@ typedef uint32_t LksForceMode;
 // The same whatever the mass: metres, or radians, a second.
 #define LKS_FORCE_MODE_VELOCITY_CHANGE 3
 
-// Gives the velocities of an object's body, and whether it sleeps.
+// Gives the velocities and the centre of mass of an object's body, and whether it sleeps.
 LksStatus lks_read_body(const LksReader *reader,
                         LksObjectId object,
                         LksBodyInfo *info,
@@ -2338,7 +2375,7 @@ LksStatus lks_read_contacts(const LksReader *reader,
                             uint32_t *count,
                             LksError *error);
 
-// Pushes an object's body at its centre.
+// Pushes an object's body at its centre of mass.
 LksStatus lks_sim_add_force(LksSim *sim,
                             LksObjectId object,
                             LksVec3 force,
@@ -2378,6 +2415,9 @@ LksStatus lks_sim_set_body_settings(LksSim *sim,
                                     LksObjectId object,
                                     const LksBodySettings *settings,
                                     LksError *error);
+
+// Resizes an object's body about its origin, at once, by changing only the `scale` of its settings.
+LksStatus lks_sim_set_body_scale(LksSim *sim, LksObjectId object, LksVec3 scale, LksError *error);
 
 // Wakes an object's body, and all that fell asleep with it.
 LksStatus lks_sim_wake_body(LksSim *sim, LksObjectId object, LksError *error);
@@ -2677,7 +2717,8 @@ typedef struct LksPrefabDef {
     // A trigger, which follows the object's pose and notices characters, bodies and the objects
     // that ask to be detected. It is swept, so nothing passes through it unnoticed.
     const LksCollider *trigger;
-    // A dynamic body, which moves the object and is also its collider.
+    // A dynamic body, which moves the object and is also its collider. With `LKS_BODY_COLLIDER` it
+    // takes its shape from `collider`.
     const LksBodySettings *body;
     // Whether it has a tether, for `lks_sim_set_tether`.
     LksBool has_tether;

@@ -124,10 +124,22 @@ void hanging() {
     FAILS(not_found, "", world.tether(stage.ball));
 }
 
+void resizing() {
+    LevelBuilder builder = with_floor();
+    OK(builder.set_placement_scale(*builder.add_placement("Ball", Pose::at({0, 3, 0})), {2, 2, 2}));
+    CHECK(builder.build()->placement(0)->scale.y == 2);
+
+    Stage stage;
+    stage.run([](Sim &sim, ObjectId ball) { sim.set_body_scale(ball, {3, 3, 3}); });
+    stage.wait(90);
+    CHECK(within(stage.world.reader().body(stage.ball)->centre_of_mass.y, 1.5_fx));
+}
+
 } // namespace
 
 int main() {
     landing_and_leaving();
     forces();
     hanging();
+    resizing();
 }

@@ -36,6 +36,31 @@ namespace Lockstride.Tests
         }
 
         [Test]
+        private static void APlacementScalesACompoundBody()
+        {
+            using Shape cube = Shape.Box(FxVec3.One);
+            using var builder = new LevelBuilder();
+            builder.Add(cube, Stage.At(1, 0.5m, 0), new Surface { Tag = 5 });
+            using Level parts = builder.Build();
+            using MovingCollider collider = MovingCollider.FromLevel(parts, false);
+            BodySettings body = BodySettings.Default;
+            body.Shape = BodyShape.Collider;
+
+            using LevelBuilder floor = Stage.Floor();
+            floor.SetPlacementScale(floor.AddPlacement("Crate", Stage.At(0, 1, 0)), FxVec3.One * 2);
+            using Level level = floor.Build();
+            Check.Equal(FxVec3.One * 2, level.GetPlacement(0).Scale);
+            using Game game = new GameBuilder().AddLevel(level)
+                .AddPrefab(new Prefab("Crate") { Body = body, Collider = collider }).Build();
+            using var world = new World(game);
+            Stage.Step(world, game, 90);
+            (ObjectId crate, var contacts) = (game.PlacedObject(0, 0), new List<BodyContact>());
+            Check.Near(2, world.State.GetBodyStatus(crate).CentreOfMass.x, 0.01);
+            Check.Equal(1, world.State.GetContacts(crate, contacts));
+            Check.Equal(5UL, contacts[0].OwnTag);
+        }
+
+        [Test]
         private static void ABallLandsSleepsAndIsKicked()
         {
             var probe = new Probe();

@@ -53,8 +53,9 @@ impl RenderWorld {
                     Some(_) => (Shading::Patched, palette::ORANGE),
                 };
                 // The camera goes through bodies, and would show the inside of one.
-                let outside = place.inverse().transform_point3(viewpoint.eye).abs()
-                    - floats(collider.parts().summary().max);
+                let (eye, bounds) =
+                    (place.inverse().transform_point3(viewpoint.eye), collider.parts().summary());
+                let outside = (floats(bounds.min) - eye).max(eye - floats(bounds.max));
                 if world.body(shown.id).is_none() || outside.max_element() > 0.15 {
                     solids.push(Solid::new(&self.mesh(collider), shading, colour, place));
                 }

@@ -15,6 +15,7 @@ use crate::boundary::{
 };
 use crate::collision::level::{LksSurface, read_surface};
 use crate::math::fx::{LksFx, fx};
+use crate::math::quat::LksQuat;
 use crate::math::vec3::LksVec3;
 
 /// One of the `LKS_BODY_` constants.
@@ -26,6 +27,9 @@ pub const LKS_BODY_SPHERE: LksBodyShape = 0;
 pub const LKS_BODY_CAPSULE: LksBodyShape = 1;
 /// A box of `box_size`.
 pub const LKS_BODY_BOX: LksBodyShape = 2;
+/// The shapes of the prefab's `collider`: a convex hull, or a compound of up to 1,024 spheres,
+/// capsules, boxes and hulls.
+pub const LKS_BODY_COLLIDER: LksBodyShape = 3;
 
 /// Any of the `LKS_LOCK_` bits. The axes are the world's.
 pub type LksLocks = u32;
@@ -74,20 +78,37 @@ pub struct LksBodySettings {
     /// From 0.01 to 1,000,000; 1 by default. A body sinks into one under it that is some hundred
     /// times lighter.
     pub mass: LksFx,
-    /// About its own axes, each above 0. The default, all zeros, stands for that of its shape at
-    /// uniform density.
+    /// The principal moments about the centre of mass, each above 0. The default, all zeros, stands
+    /// for those of its shape at uniform density.
     pub inertia: LksVec3,
     /// From 0 to 10; 0.5 by default. Two bodies use the geometric mean of theirs.
     pub friction: LksFx,
     /// The share of its speed that a bounce keeps, from 0, the default, to 1. Two bodies use the
-    /// greater of theirs. Nothing bounces at under 1 m/s.
+    /// greater of theirs.
     pub restitution: LksFx,
     /// The rate at which its velocity fades, per second, from 0, the default, to 1,000.
     pub drag: LksFx,
-    /// The same for its spin. Without any, a ball on flat ground rolls for ever.
+    /// The same for its spin.
     pub angular_drag: LksFx,
     /// What the game's gravity is multiplied by, from -100 to 100; 1 by default.
     pub gravity_scale: LksFx,
+    /// Stretches the shape and `centre_of_mass` along the body's own axes, by 0.001 to 1,000; 1 by
+    /// default. A radius grows by the greatest of the scales across it. The mass stays as it is.
+    pub scale: LksVec3,
+    /// In its own coordinates, if `has_centre_of_mass`.
+    pub centre_of_mass: LksVec3,
+    /// Turns the axes of a given `inertia` away from the body's own. None by default.
+    pub inertia_rotation: LksQuat,
+    /// The least speed that bounces, from 0 to 500; 1 by default. Two bodies use that of the one with
+    /// the greater restitution.
+    pub bounce_threshold: LksFx,
+    /// The force that slows its rolling, as a share of the force that it presses with: from 0, the
+    /// default, to 1. Two bodies use the greater of theirs.
+    pub rolling_resistance: LksFx,
+    /// False, the default, for the centre of mass of its shape at uniform density.
+    pub has_centre_of_mass: LksBool,
+    /// Must be 0.
+    pub reserved_2: u32,
 }
 
 // SAFETY: it is `Pod`.
@@ -106,6 +127,7 @@ impl From<BodySettings> for LksBodySettings {
             BodyShape::Sphere { radius } => (LKS_BODY_SPHERE, radius, two, Vec3::ONE),
             BodyShape::Capsule { radius, height } => (LKS_BODY_CAPSULE, radius, height, Vec3::ONE),
             BodyShape::Cuboid { size } => (LKS_BODY_BOX, half, two, size),
+            BodyShape::Collider => (LKS_BODY_COLLIDER, half, two, Vec3::ONE),
             _ => unreachable!("{:?} has no constant in the C ABI", core.shape),
         };
         Self {
@@ -130,18 +152,26 @@ impl From<BodySettings> for LksBodySettings {
             drag: core.drag.raw(),
             angular_drag: core.angular_drag.raw(),
             gravity_scale: core.gravity_scale.raw(),
+            scale: core.scale.into(),
+            centre_of_mass: core.centre_of_mass.unwrap_or(Vec3::ZERO).into(),
+            inertia_rotation: core.inertia_rotation.into(),
+            bounce_threshold: core.bounce_threshold.raw(),
+            rolling_resistance: core.rolling_resistance.raw(),
+            has_centre_of_mass: core.centre_of_mass.is_some().into(),
+            reserved_2: 0,
         }
     }
 }
 
 pub(crate) unsafe fn read_settings(settings: *const LksBodySettings) -> Result<BodySettings> {
     let given = read_growable(settings, "settings")?;
-    check_reserved(&given.reserved, "settings")?;
+    check_reserved(&[given.reserved, given.reserved_2], "settings")?;
     let (radius, height) = (fx(given.radius), fx(given.height));
     let mut core = BodySettings::new(match given.shape {
         LKS_BODY_SPHERE => BodyShape::Sphere { radius },
         LKS_BODY_CAPSULE => BodyShape::Capsule { radius, height },
         LKS_BODY_BOX => BodyShape::Cuboid { size: given.box_size.core() },
+        LKS_BODY_COLLIDER => BodyShape::Collider,
         other => return Err(Failure::bad_constant("shape", other)),
     });
     core.locks =
@@ -156,6 +186,11 @@ pub(crate) unsafe fn read_settings(settings: *const LksBodySettings) -> Result<B
     core.drag = fx(given.drag);
     core.angular_drag = fx(given.angular_drag);
     core.gravity_scale = fx(given.gravity_scale);
+    core.scale = given.scale.core();
+    core.centre_of_mass = (given.has_centre_of_mass != 0).then(|| given.centre_of_mass.core());
+    core.inertia_rotation = given.inertia_rotation.core();
+    core.bounce_threshold = fx(given.bounce_threshold);
+    core.rolling_resistance = fx(given.rolling_resistance);
     Ok(core)
 }
 

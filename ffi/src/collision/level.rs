@@ -153,6 +153,22 @@ pub unsafe extern "C" fn lks_level_builder_add_placement(
     })
 }
 
+/// Multiplies the scale of a placement's body, by 0.001 to 1,000 on each axis.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn lks_level_builder_set_placement_scale(
+    builder: *mut LksLevelBuilder,
+    index: u32,
+    scale: LksVec3,
+    error: *mut LksError,
+) -> LksStatus {
+    guard(error, || {
+        Ok(borrow(builder, "builder")?
+            .0
+            .lock("builder")?
+            .set_placement_scale(index, scale.core())?)
+    })
+}
+
 /// Makes a level of what has been added so far. The builder can go on being used.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn lks_level_builder_build(
@@ -260,6 +276,21 @@ pub unsafe extern "C" fn lks_level_placement(
             config_length: found.config.len() as u32,
             reserved: [0; _],
         })
+    })
+}
+
+/// Gives what the scale of a placement's body is multiplied by.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn lks_level_placement_scale(
+    level: *const LksLevel,
+    index: u32,
+    scale: *mut LksVec3,
+    error: *mut LksError,
+) -> LksStatus {
+    guard(error, || {
+        let found = borrow(level, "level")?.0.placements().get(index as usize);
+        let found = found.ok_or_else(|| not_found!("there is no placement {index}", index))?;
+        Out::new(scale, "scale")?.set(found.scale.into())
     })
 }
 

@@ -40,14 +40,16 @@ pub const LKS_FORCE_MODE_VELOCITY_CHANGE: LksForceMode = 3;
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub struct LksBodyInfo {
-    /// Of its centre.
+    /// Of its centre of mass.
     pub velocity: LksVec3,
     /// About the world's axes, in radians a second.
     pub angular_velocity: LksVec3,
     /// Whether it has come to rest and is not being simulated.
     pub is_sleeping: LksBool,
     /// For later releases.
-    pub reserved: [u32; 7],
+    pub reserved: u32,
+    /// In the world.
+    pub centre_of_mass: LksVec3,
 }
 
 /// A touch between a body and something else, as one of the two sees it.
@@ -63,8 +65,10 @@ pub struct LksContact {
     pub speed: LksFx,
     /// How hard they pressed along the normal during the tick, in newton seconds.
     pub impulse: LksFx,
+    /// The tag of this object's own part that touches.
+    pub own_tag: u64,
     /// For later releases.
-    pub reserved: [u64; 2],
+    pub reserved: [u64; 1],
 }
 
 impl From<Contact> for LksContact {
@@ -80,6 +84,7 @@ impl From<Contact> for LksContact {
             other: contact.other.raw(),
             speed: contact.speed.raw(),
             impulse: contact.impulse.raw(),
+            own_tag: contact.own_tag,
             reserved: [0; _],
         }
     }
@@ -95,7 +100,7 @@ fn read_mode(mode: LksForceMode) -> Result<ForceMode> {
     }
 }
 
-/// Gives the velocities of an object's body, and whether it sleeps.
+/// Gives the velocities and the centre of mass of an object's body, and whether it sleeps.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn lks_read_body(
     reader: *const LksReader,
@@ -110,7 +115,8 @@ pub unsafe extern "C" fn lks_read_body(
             velocity: body.velocity().into(),
             angular_velocity: body.angular_velocity().into(),
             is_sleeping: body.is_sleeping().into(),
-            reserved: [0; _],
+            reserved: 0,
+            centre_of_mass: state.centre_of_mass(id).unwrap_or_default().into(),
         })
     })
 }
@@ -150,7 +156,7 @@ pub unsafe extern "C" fn lks_read_contacts(
     })
 }
 
-/// Pushes an object's body at its centre.
+/// Pushes an object's body at its centre of mass.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn lks_sim_add_force(
     sim: *mut LksSim,
@@ -232,6 +238,17 @@ pub unsafe extern "C" fn lks_sim_set_body_settings(
     guard_sim(sim, error, |sim| {
         Ok(sim.set_body_settings(ObjectId::from_raw(object), &read_settings(settings)?)?)
     })
+}
+
+/// Resizes an object's body about its origin, at once, by changing only the `scale` of its settings.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn lks_sim_set_body_scale(
+    sim: *mut LksSim,
+    object: LksObjectId,
+    scale: LksVec3,
+    error: *mut LksError,
+) -> LksStatus {
+    guard_sim(sim, error, |sim| Ok(sim.set_body_scale(ObjectId::from_raw(object), scale.core())?))
 }
 
 /// Wakes an object's body, and all that fell asleep with it.

@@ -59,7 +59,8 @@ pub struct LksPrefabDef {
     /// A trigger, which follows the object's pose and notices characters, bodies and the objects
     /// that ask to be detected. It is swept, so nothing passes through it unnoticed.
     pub trigger: *const LksCollider,
-    /// A dynamic body, which moves the object and is also its collider.
+    /// A dynamic body, which moves the object and is also its collider. With `LKS_BODY_COLLIDER` it
+    /// takes its shape from `collider`.
     pub body: *const LksBodySettings,
     /// Whether it has a tether, for `lks_sim_set_tether`.
     pub has_tether: LksBool,

@@ -32,6 +32,11 @@ fn objects_act_on_each_other() {
 }
 
 #[test]
+fn a_compound_body_has_a_centre_of_mass_tags_and_a_scale() {
+    run_c(include_str!("shapes.c"), Link::Shared);
+}
+
+#[test]
 fn bodies_fall_are_pushed_and_roll_back() {
     run_c(include_str!("bodies.c"), Link::Shared);
 }

@@ -100,6 +100,7 @@ impl Action {
             26 => sim.add_torque(id, push * 9, mode)?,
             27 => sim.set_body_velocity(id, push * i32::from(kind / 4))?,
             28 if is_on => sim.set_body_angular_velocity(id, push * 20)?,
+            28 if kind & 0x20 != 0 => sim.set_body_scale(id, push.abs() / 2)?,
             28 => sim.wake_body(id)?,
             29 => {
                 let mut settings = sim.body(id).map(|body| body.settings()).unwrap_or_default();

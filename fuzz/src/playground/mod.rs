@@ -10,8 +10,8 @@ pub(crate) use behaviours::RandomInput;
 use behaviours::{Lift, Noise, Pawn, RandomCaller, Referee};
 use lockstride::body::{BodySettings, BodyShape, Locks};
 use lockstride::character::MotorSettings;
-use lockstride::collision::{Level, LevelBuilder, Placement};
-use lockstride::math::{Fx, Pose, Quat};
+use lockstride::collision::{Collider, Level, LevelBuilder, Placement, Shape, Surface};
+use lockstride::math::{Fx, Pose, Quat, Vec3};
 use lockstride::world::{Game, GameBuilder, GameError, Prefab, pack};
 use support::oracle::Obstacle;
 use support::shorthand::{fx, vec3};
@@ -19,8 +19,10 @@ use support::shorthand::{fx, vec3};
 use crate::fuzz_input::FuzzInput;
 use crate::random_seeds;
 
-const PREFABS: [&str; 10] =
-    ["pawn", "walker", "crate", "deck", "ball", "lantern", "log", "door", "zone", "ghost"];
+const PREFABS: [&str; 12] = [
+    "pawn", "walker", "crate", "deck", "ball", "lantern", "log", "door", "zone", "ghost", "rock",
+    "heap",
+];
 /// How far from the origin things are put, in metres: close, so that they meet.
 const REACH: f64 = 4.0;
 
@@ -50,7 +52,11 @@ pub(crate) fn level(input: &mut FuzzInput, obstacles: usize, placed: &[&str]) ->
         let turn = Quat::from_yaw_degrees(Fx::from_int(input.pick(&[0, 90, 33])));
         let pose = Pose::new(vec3(input.point(REACH)), turn);
         let config = if prefab == "deck" { pack(&lift(input)) } else { Vec::new() };
-        level.add_placement(Placement::new(prefab, pose).with_config(config)).unwrap();
+        let scale =
+            if prefab == "heap" { vec3([1.0, input.pick(&[1.0, 2.0]), 1.5]) } else { Vec3::ONE };
+        level
+            .add_placement(Placement::new(prefab, pose).with_config(config).with_scale(scale))
+            .unwrap();
     }
     level.build()
 }
@@ -74,12 +80,37 @@ fn body(shape: BodyShape, input: &mut FuzzInput) -> BodySettings {
     it.restitution = fx(input.pick(&[0.0, 0.5, 1.0]));
     it.angular_drag = fx(input.pick(&[0.0, 5.0]));
     it.locks = input.pick(&[Locks::NONE, Locks::NONE, Locks::NONE, Locks::TURN, Locks::MOVE]);
+    it.rolling_resistance = fx(input.pick(&[0.0, 0.1, 1.0]));
+    it.bounce_threshold = fx(input.pick(&[1.0, 0.0, 500.0]));
+    it.centre_of_mass = (input.below(4) == 1).then(|| vec3(input.point(2.0)));
     it
+}
+
+/// A hull, and then parts of any kind.
+fn compound(input: &mut FuzzInput, count: usize) -> Collider {
+    let mut parts = LevelBuilder::new();
+    for index in 0..count {
+        let size = vec3([(); 3].map(|()| input.size(1.0)));
+        let shape = match if index == 0 { 0 } else { input.below(4) } {
+            0 => {
+                let solid = [Vec3::RIGHT, Vec3::UP, Vec3::FORWARD, -Vec3::ONE];
+                let more: Vec<_> = (0..input.below(12)).map(|_| vec3(input.point(1.0))).collect();
+                let points: Vec<_> = solid.iter().chain(&more).map(|it| it.scale(size)).collect();
+                Shape::convex_hull(&points)
+            }
+            1 => Shape::cuboid(size),
+            2 => Shape::sphere(size.x / 2),
+            _ => Shape::capsule(size.x / 2, size.x + size.y),
+        };
+        let pose = Pose::new(vec3(input.point(1.0)), Quat::from_euler(vec3(input.point(3.0))));
+        parts.add(&shape.unwrap(), pose, Surface::new(0, index as u64)).unwrap();
+    }
+    Collider::from_level(parts.build())
 }
 
 /// Fails if a level's placements do not suit the prefabs.
 pub(crate) fn game(input: &mut FuzzInput, levels: &[Level]) -> Result<Game, GameError> {
-    let [pawn, walker, cube, deck, ball, lantern, log, door, zone, ghost] =
+    let [pawn, walker, cube, deck, ball, lantern, log, door, zone, ghost, rock, heap] =
         PREFABS.map(Prefab::new);
     let solid = |input: &mut FuzzInput| input.solid(3.0, 0.0).collider();
     let random_caller = RandomCaller { idleness: input.pick(&[1, 0, 7, 255]) };
@@ -98,6 +129,8 @@ pub(crate) fn game(input: &mut FuzzInput, levels: &[Level]) -> Result<Game, Game
         door.collider(solid(input)).trigger(solid(input)).detected_by_triggers(),
         zone.trigger(solid(input)).detected_by_triggers(),
         ghost.tether(),
+        rock.body(body(BodyShape::Collider, input)).collider(compound(input, 1)).tether(),
+        heap.body(body(BodyShape::Collider, input)).collider(compound(input, 4)),
         cube.body(body(BodyShape::Cuboid { size: vec3([(); 3].map(|()| input.size(2.0))) }, input)),
         ball.body(body(BodyShape::Sphere { radius: fx(input.size(1.0)) }, input)).tether(),
         log.body(body(BodyShape::Capsule { radius: Fx::HALF / 2, height: Fx::ONE }, input))

@@ -23,6 +23,7 @@ pub(crate) fn table() -> Result<String> {
         triggers::CASES,
         matches::CASES,
         large_shapes::CASES,
+        crate::shapes::CASES,
     ]
     .concat()
     {

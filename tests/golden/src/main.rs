@@ -15,6 +15,7 @@ mod math;
 mod queries;
 mod released;
 mod scenes;
+mod shapes;
 mod surfaces;
 mod terrain;
 mod triggers;

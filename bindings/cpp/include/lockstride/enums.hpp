@@ -130,6 +130,9 @@ enum class BodyShape : LksBodyShape {
     capsule = LKS_BODY_CAPSULE,
     /// A box of `box_size`.
     box = LKS_BODY_BOX,
+    /// The shapes of the prefab's `collider`: a convex hull, or a compound of up to 1,024 spheres,
+    /// capsules, boxes and hulls.
+    collider = LKS_BODY_COLLIDER,
 };
 
 /// Any of the `LKS_LOCK_` bits. The axes are the world's.

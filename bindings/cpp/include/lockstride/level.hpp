@@ -63,6 +63,8 @@ struct Placement {
     std::string_view prefab;
     /// Packed.
     Bytes config;
+    /// Of its body.
+    Vec3 scale;
 };
 
 /// Static colliders and placements.
@@ -93,9 +95,11 @@ class Level {
     }
     Result<Placement> placement(std::uint32_t index) const {
         LKS_TRY_ASSIGN(auto found, detail::fetch<LksPlacement>(lks_level_placement, raw(), index));
+        LKS_TRY_ASSIGN(auto scale, detail::fetch<Vec3>(lks_level_placement_scale, raw(), index));
         return Placement{Pose::from_raw(found.pose),
                          {found.prefab, found.prefab_length},
-                         {found.config, found.config_length}};
+                         {found.config, found.config_length},
+                         scale};
     }
 
     /// The index of the first that has this key.
@@ -156,6 +160,11 @@ class LevelBuilder {
     }
     Outcome set_collider_key(std::uint32_t index, const char *key) {
         return detail::call(lks_level_builder_set_collider_key, raw(), index, key);
+    }
+
+    /// Multiplies the scale of the body of the placement with this number.
+    Outcome set_placement_scale(std::uint32_t index, Vec3 scale) {
+        return detail::call(lks_level_builder_set_placement_scale, raw(), index, scale);
     }
 
     /// Makes a level of what has been added so far.

@@ -60,7 +60,8 @@ class Prefab {
         is_detected_ = true;
         return *this;
     }
-    /// A dynamic body, which moves the object and is also its collider.
+    /// A dynamic body, which moves the object and is also its collider. With `BodyShape::collider`
+    /// it takes its shape from `collider`.
     Prefab &body(const BodySettings &settings = {}) {
         body_ = settings;
         return *this;

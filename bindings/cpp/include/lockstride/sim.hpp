@@ -98,7 +98,7 @@ class Sim : public Reader {
         act(lks_sim_set_motor, target, &changed);
     }
 
-    /// Pushes an object's body at its centre. Any change to a body wakes it.
+    /// Pushes an object's body at its centre of mass. Any change to a body wakes it.
     void add_force(ObjectId target, Vec3 force, ForceMode mode = ForceMode::force) {
         act(lks_sim_add_force, target, force, mode);
     }
@@ -120,6 +120,8 @@ class Sim : public Reader {
     void set_body_settings(ObjectId target, const BodySettings &settings) {
         act(lks_sim_set_body_settings, target, &settings);
     }
+    /// Resizes it about its origin. Its mass stays.
+    void set_body_scale(ObjectId target, Vec3 scale) { act(lks_sim_set_body_scale, target, scale); }
     void wake_body(ObjectId target) { act(lks_sim_wake_body, target); }
     /// Ties or changes the tether of an object whose prefab has one.
     void set_tether(ObjectId target, const Tether &tied) { act(lks_sim_set_tether, target, &tied); }

@@ -344,34 +344,53 @@ struct BodySettings {
     /// From 0.01 to 1,000,000; 1 by default. A body sinks into one under it that is some hundred
     /// times lighter.
     Fx mass{};
-    /// About its own axes, each above 0. The default, all zeros, stands for that of its shape at
-    /// uniform density.
+    /// The principal moments about the centre of mass, each above 0. The default, all zeros, stands
+    /// for those of its shape at uniform density.
     Vec3 inertia{};
     /// From 0 to 10; 0.5 by default. Two bodies use the geometric mean of theirs.
     Fx friction{};
     /// The share of its speed that a bounce keeps, from 0, the default, to 1. Two bodies use the
-    /// greater of theirs. Nothing bounces at under 1 m/s.
+    /// greater of theirs.
     Fx restitution{};
     /// The rate at which its velocity fades, per second, from 0, the default, to 1,000.
     Fx drag{};
-    /// The same for its spin. Without any, a ball on flat ground rolls for ever.
+    /// The same for its spin.
     Fx angular_drag{};
     /// What the game's gravity is multiplied by, from -100 to 100; 1 by default.
     Fx gravity_scale{};
+    /// Stretches the shape and `centre_of_mass` along the body's own axes, by 0.001 to 1,000; 1 by
+    /// default. A radius grows by the greatest of the scales across it. The mass stays as it is.
+    Vec3 scale{};
+    /// In its own coordinates, if `has_centre_of_mass`.
+    Vec3 centre_of_mass{};
+    /// Turns the axes of a given `inertia` away from the body's own. None by default.
+    Quat inertia_rotation{};
+    /// The least speed that bounces, from 0 to 500; 1 by default. Two bodies use that of the one
+    /// with the greater restitution.
+    Fx bounce_threshold{};
+    /// The force that slows its rolling, as a share of the force that it presses with: from 0, the
+    /// default, to 1. Two bodies use the greater of theirs.
+    Fx rolling_resistance{};
+    /// False, the default, for the centre of mass of its shape at uniform density.
+    Flag has_centre_of_mass{};
+    /// Must be 0.
+    uint32_t reserved_2{};
 };
 
 /// How a body moves. Its pose is its object's.
 struct BodyInfo {
     using Raw = LksBodyInfo;
 
-    /// Of its centre.
+    /// Of its centre of mass.
     Vec3 velocity{};
     /// About the world's axes, in radians a second.
     Vec3 angular_velocity{};
     /// Whether it has come to rest and is not being simulated.
     Flag is_sleeping{};
     /// For later releases.
-    uint32_t reserved[7]{};
+    uint32_t reserved{};
+    /// In the world.
+    Vec3 centre_of_mass{};
 };
 
 /// A touch between a body and something else, as one of the two sees it.
@@ -387,8 +406,10 @@ struct Contact {
     Fx speed{};
     /// How hard they pressed along the normal during the tick, in newton seconds.
     Fx impulse{};
+    /// The tag of this object's own part that touches.
+    uint64_t own_tag{};
     /// For later releases.
-    uint64_t reserved[2]{};
+    uint64_t reserved[1]{};
 };
 
 /// One point of a contact. A crate that lies flat has four, and a ball one. While two things touch,

@@ -3,7 +3,7 @@ using UnityEngine;
 
 namespace Lockstride.Editing
 {
-    /// <summary>Measures a body's one collider, by Unity's rules for scale.</summary>
+    /// <summary>Makes a body's shape from its colliders, by Unity's rules for scale.</summary>
     internal static class BodyBaker
     {
         /// <summary>
@@ -11,18 +11,78 @@ namespace Lockstride.Editing
         /// </summary>
         private static readonly Fx Tolerance = 0.001m;
 
-        /// <summary>Metres. The solver takes no body that is thinner.</summary>
-        private static readonly Fx MinSize = 0.02m, MinRadius = 0.01m;
+        /// <summary>Metres. The solver takes no body, and no part of a compound, that is thinner.</summary>
+        private static readonly Fx MinSize = 0.02m, MinRadius = 0.01m, MinPartSize = 0.002m;
 
-        internal static BakedBody Bake(LockstrideBody body, Found<Collider>[] colliders, ColliderBaker baker)
+        private const string Thickening = "is baked 2 cm thick, the least for a body.";
+
+        /// <summary>Sets the object's body, and its collider if the body is a hull or a compound.</summary>
+        internal static void Bake(LockstrideBody body, Found<Collider>[] colliders, ColliderBaker baker, BakedObject into)
         {
             Found<Collider>[] solids = colliders.Where(found => !found.Component.isTrigger).ToArray();
-            if (solids.Length != 1)
+            if (solids.Length == 0)
             {
                 throw new BakeException(
-                    body, $"needs one Unity collider that is not a trigger, and has {solids.Length}.");
+                    body, "has no shape. Put a Unity collider on it or under it, with Is Trigger off.");
             }
-            (Collider collider, BakeFrame frame) = (solids[0].Component, solids[0].Frame);
+            if (solids.Length == 1 && Centred(solids[0], baker) is BakedBody plain)
+            {
+                into.body = plain;
+                return;
+            }
+            using var builder = new LevelBuilder();
+            if (solids.Count(found => AddPart(builder, found, baker) >= 0) == 0)
+            {
+                into.body = new BakedBody { isLeftOut = true };
+                return;
+            }
+            using Level parts = builder.Build();
+            Check(body, into.name, parts);
+            (into.body, into.collider) = (new BakedBody { shape = BodyShape.Collider }, parts.ToBytes());
+        }
+
+        private static int AddPart(LevelBuilder builder, Found<Collider> found, ColliderBaker baker)
+        {
+            switch (found.Component)
+            {
+                case MeshCollider mesh when mesh.sharedMesh != null && !mesh.convex:
+                    throw new BakeException(mesh, "cannot shape a body unless Convex is on.");
+                case TerrainCollider terrain:
+                    throw new BakeException(terrain, "cannot shape a body.");
+                case BoxCollider box:
+                    FxVec3 size = FxVec3.Abs(FxVec3.Scale(box.size.ToFxVec3(), found.Frame.LossyScale));
+                    if (new[] { size.x, size.y, size.z }.Count(side => side < MinPartSize) != 1) break;
+                    Debug.LogWarning(BakeException.Describe(box, Thickening), box);
+                    using (Shape thick = Shape.Box(FxVec3.Max(size, FxVec3.One * MinSize)))
+                    {
+                        var pose = new FxPose(found.Frame.TransformPoint(box.center.ToFxVec3()), found.Frame.Pose.rotation);
+                        return builder.Add(thick, pose, LockstrideSurface.Of(box.gameObject));
+                    }
+            }
+            return baker.Add(builder, found);
+        }
+
+        /// <summary>Asks the library now, while an error can still select the body.</summary>
+        private static void Check(LockstrideBody body, string name, Level parts)
+        {
+            BodySettings settings = BodySettings.Default;
+            settings.Shape = BodyShape.Collider;
+            try
+            {
+                using MovingCollider collider = MovingCollider.FromLevel(parts, false);
+                using Game game =
+                    new GameBuilder().AddPrefab(new Prefab(name) { Body = settings, Collider = collider }).Build();
+            }
+            catch (LockstrideException refusal)
+            {
+                throw new BakeException(body, $"cannot be baked: {refusal.Message}");
+            }
+        }
+
+        /// <summary>Null unless the collider is a box, a sphere or an upright capsule at the body's own pose.</summary>
+        private static BakedBody? Centred(Found<Collider> found, ColliderBaker baker)
+        {
+            (Collider collider, BakeFrame frame) = (found.Component, found.Frame);
             FxVec3 scale = FxVec3.Abs(frame.LossyScale);
             BodySettings defaults = BodySettings.Default;
             var baked =
@@ -44,8 +104,7 @@ namespace Lockstride.Editing
                     baked.height = Fx.Max(Fx.Abs(Fx.FromFloat(capsule.height)) * scale.y, 2 * baked.radius);
                     break;
                 default:
-                    throw new BakeException(
-                        collider, "cannot shape a body. Use a box, a sphere, or a capsule along y.");
+                    return null;
             }
             if (!HasExtent(baked))
             {
@@ -54,11 +113,7 @@ namespace Lockstride.Editing
             }
             bool isTurned = baked.shape != BodyShape.Sphere && (frame.Pose.rotation * FxVec3.Up - FxVec3.Up).Magnitude
                 + (frame.Pose.rotation * FxVec3.Right - FxVec3.Right).Magnitude > Tolerance;
-            if (isTurned || frame.TransformPoint(centre.ToFxVec3()).Magnitude > Tolerance)
-            {
-                throw new BakeException(
-                    collider, "must be centred on its body's root and not turned from it. Move the graphics instead.");
-            }
+            if (isTurned || frame.TransformPoint(centre.ToFxVec3()).Magnitude > Tolerance) return null;
             return Thickened(baked, collider);
         }
 
@@ -74,8 +129,7 @@ namespace Lockstride.Editing
             if (body.shape == BodyShape.Capsule) thick.height = Fx.Max(body.height, 2 * thick.radius);
             if (!thick.Equals(body))
             {
-                Debug.LogWarning(
-                    BakeException.Describe(collider, "is baked 2 cm thick, the least for a body."), collider);
+                Debug.LogWarning(BakeException.Describe(collider, Thickening), collider);
             }
             return thick;
         }

@@ -27,7 +27,7 @@ namespace Lockstride.Editing
             var baked = new BakedObject { name = Name, prefab = EditorUtility.IsPersistent(View) ? View : null };
             if (View.TryGetComponent(out LockstrideCollider solid)) baked.collider = Compound(solid, baker, false);
             if (View.TryGetComponent(out LockstrideTrigger trigger)) baked.trigger = Compound(trigger, baker, true);
-            if (View.TryGetComponent(out LockstrideBody body)) baked.body = BodyBaker.Bake(body, Colliders, baker);
+            if (View.TryGetComponent(out LockstrideBody body)) BodyBaker.Bake(body, Colliders, baker, baked);
             return baked;
         }
 

@@ -100,11 +100,11 @@ unsafe fn game(caller: &Caller, level: *const LksLevel, solid: *const LksCollide
         behaviour_count: 1,
         ..defaults(lks_prefab_def_default)
     };
-    let body = defaults(lks_body_settings_default);
+    let body = LksBodySettings { shape: LKS_BODY_COLLIDER, ..defaults(lks_body_settings_default) };
     let prefabs = [
         LksPrefabDef { character: &character, motor: &motor, ..bare },
         LksPrefabDef { collider: solid, trigger: solid, ..bare },
-        LksPrefabDef { body: &body, has_tether: 1, ..bare },
+        LksPrefabDef { body: &body, collider: solid, has_tether: 1, ..bare },
         bare,
     ];
     for (name, def) in NAMES.iter().zip(prefabs) {

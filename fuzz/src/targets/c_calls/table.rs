@@ -77,6 +77,7 @@ const SIM: &[Function] = fallible! {
     lks_sim_add_force_at(_ _ _ _ _) lks_sim_add_torque(_ _ _ _) lks_sim_set_body_velocity(_ _ _)
     lks_sim_set_body_angular_velocity(_ _ _) lks_sim_set_body_settings(_ _ _) lks_sim_wake_body(_ _)
     lks_sim_read_old(_ _ _ _ place) lks_sim_count_old(_ _ _)
+    lks_sim_set_body_scale(_ _ _)
     lks_sim_set_tether(_ _ _)
 };
 
@@ -102,6 +103,7 @@ const LEVELS: &[Function] = fallible! {
     lks_level_builder_set_collider_key(_ _ _) lks_level_find_placement(_ _ _)
     lks_level_find_collider(_ _ _)
     lks_level_summary(_ _) lks_level_triangles(_ buffer _) lks_level_placement(_ _ _)
+    lks_level_builder_set_placement_scale(_ _ _) lks_level_placement_scale(_ _ _)
     lks_surface_material_default(sized) lks_level_builder_set_material(_ _ _)
     lks_level_material(_ _ sized) lks_collider_with_material(_ _ _) lks_character_drop_through(_)
     lks_space_set_surface_velocity_scale(_ _ _) lks_sim_set_surface_velocity_scale(_ _ _)

@@ -187,18 +187,27 @@ LKS_DETAIL_OFFSET(BodySettings, restitution);
 LKS_DETAIL_OFFSET(BodySettings, drag);
 LKS_DETAIL_OFFSET(BodySettings, angular_drag);
 LKS_DETAIL_OFFSET(BodySettings, gravity_scale);
+LKS_DETAIL_OFFSET(BodySettings, scale);
+LKS_DETAIL_OFFSET(BodySettings, centre_of_mass);
+LKS_DETAIL_OFFSET(BodySettings, inertia_rotation);
+LKS_DETAIL_OFFSET(BodySettings, bounce_threshold);
+LKS_DETAIL_OFFSET(BodySettings, rolling_resistance);
+LKS_DETAIL_OFFSET(BodySettings, has_centre_of_mass);
+LKS_DETAIL_OFFSET(BodySettings, reserved_2);
 
 LKS_DETAIL_SIZE(BodyInfo);
 LKS_DETAIL_OFFSET(BodyInfo, velocity);
 LKS_DETAIL_OFFSET(BodyInfo, angular_velocity);
 LKS_DETAIL_OFFSET(BodyInfo, is_sleeping);
 LKS_DETAIL_OFFSET(BodyInfo, reserved);
+LKS_DETAIL_OFFSET(BodyInfo, centre_of_mass);
 
 LKS_DETAIL_SIZE(Contact);
 LKS_DETAIL_OFFSET(Contact, hit);
 LKS_DETAIL_OFFSET(Contact, other);
 LKS_DETAIL_OFFSET(Contact, speed);
 LKS_DETAIL_OFFSET(Contact, impulse);
+LKS_DETAIL_OFFSET(Contact, own_tag);
 LKS_DETAIL_OFFSET(Contact, reserved);
 
 LKS_DETAIL_SIZE(ContactPoint);

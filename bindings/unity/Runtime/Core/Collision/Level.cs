@@ -70,10 +70,13 @@ namespace Lockstride
         {
             LksPlacement found;
             Api.lks_level_placement(Handle, (uint)index, &found);
+            FxVec3 scale;
+            Api.lks_level_placement_scale(Handle, (uint)index, &scale);
             var placement = new Placement(
                 Encoding.UTF8.GetString(new ReadOnlySpan<byte>(found.Prefab, (int)found.PrefabLength)),
                 found.Pose,
                 new ReadOnlySpan<byte>(found.Config, (int)found.ConfigLength).ToArray());
+            placement.Scale = scale;
             GC.KeepAlive(this);
             return placement;
         }
@@ -91,6 +94,9 @@ namespace Lockstride
 
         public string Prefab { get; }
         public FxPose Pose { get; }
+
+        /// <summary>What the scale of its body is multiplied by.</summary>
+        public FxVec3 Scale { get; internal set; }
         internal byte[] Config { get; }
     }
 }

@@ -62,6 +62,10 @@ namespace Lockstride
         public void SetColliderKey(int index, string key) =>
             Api.lks_level_builder_set_collider_key(Handle, (uint)index, key);
 
+        /// <summary>Multiplies the scale of the body of the placement with this index.</summary>
+        public void SetPlacementScale(int index, FxVec3 scale) =>
+            Api.lks_level_builder_set_placement_scale(Handle, (uint)index, scale);
+
         /// <summary>Makes a level of what has been added so far. The builder can go on being used.</summary>
         public Level Build()
         {

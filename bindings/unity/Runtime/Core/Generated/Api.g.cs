@@ -1009,6 +1009,15 @@ namespace Lockstride.Interop
         }
 
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static bool lks_level_builder_set_placement_scale(Handle builder, uint index, FxVec3 scale, Status tolerated = Status.Ok)
+        {
+            ThreadContext thread = ThreadContext.Current;
+            var result = Imports.lks_level_builder_set_placement_scale(Handle.PointerOf(builder), index, scale, thread.Error);
+            GC.KeepAlive(builder);
+            return result == Status.Ok || thread.Tolerate(result, tolerated);
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
         public static bool lks_level_builder_build(Handle builder, IntPtr* level, Status tolerated = Status.Ok)
         {
             ThreadContext thread = ThreadContext.Current;
@@ -1064,6 +1073,15 @@ namespace Lockstride.Interop
         {
             ThreadContext thread = ThreadContext.Current;
             var result = Imports.lks_level_placement(Handle.PointerOf(level), index, placement, thread.Error);
+            GC.KeepAlive(level);
+            return result == Status.Ok || thread.Tolerate(result, tolerated);
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static bool lks_level_placement_scale(Handle level, uint index, FxVec3* scale, Status tolerated = Status.Ok)
+        {
+            ThreadContext thread = ThreadContext.Current;
+            var result = Imports.lks_level_placement_scale(Handle.PointerOf(level), index, scale, thread.Error);
             GC.KeepAlive(level);
             return result == Status.Ok || thread.Tolerate(result, tolerated);
         }
@@ -2185,6 +2203,14 @@ namespace Lockstride.Interop
         {
             ThreadContext thread = ThreadContext.Current;
             var result = Imports.lks_sim_set_body_settings(sim, @object.raw, settings, thread.Error);
+            return result == Status.Ok || thread.Tolerate(result, tolerated);
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static bool lks_sim_set_body_scale(IntPtr sim, ObjectId @object, FxVec3 scale, Status tolerated = Status.Ok)
+        {
+            ThreadContext thread = ThreadContext.Current;
+            var result = Imports.lks_sim_set_body_scale(sim, @object.raw, scale, thread.Error);
             return result == Status.Ok || thread.Tolerate(result, tolerated);
         }
 

@@ -427,6 +427,9 @@ namespace Lockstride.Interop
         public static extern Status lks_level_builder_add_placement(IntPtr builder, byte* prefab, FxPose pose, byte* config, uint config_length, uint* index, LksError* error);
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lks_level_builder_set_placement_scale(IntPtr builder, uint index, FxVec3 scale, LksError* error);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status lks_level_builder_build(IntPtr builder, IntPtr* level, LksError* error);
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -446,6 +449,9 @@ namespace Lockstride.Interop
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status lks_level_placement(IntPtr level, uint index, LksPlacement* placement, LksError* error);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lks_level_placement_scale(IntPtr level, uint index, FxVec3* scale, LksError* error);
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern void lks_level_free(IntPtr level);
@@ -839,6 +845,9 @@ namespace Lockstride.Interop
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status lks_sim_set_body_settings(IntPtr sim, ulong @object, BodySettings* settings, LksError* error);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lks_sim_set_body_scale(IntPtr sim, ulong @object, FxVec3 scale, LksError* error);
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status lks_sim_wake_body(IntPtr sim, ulong @object, LksError* error);

@@ -317,7 +317,7 @@ namespace Lockstride.Interop
         public IntPtr Collider;
         /// <summary>A trigger, which follows the object's pose and notices characters, bodies and the objects that ask to be detected. It is swept, so nothing passes through it unnoticed.</summary>
         public IntPtr Trigger;
-        /// <summary>A dynamic body, which moves the object and is also its collider.</summary>
+        /// <summary>A dynamic body, which moves the object and is also its collider. With <c>BodyShape.Collider</c> it takes its shape from <c>Collider</c>.</summary>
         public BodySettings* Body;
         private uint has_tether;
         public bool HasTether { readonly get => has_tether != 0; set => has_tether = value ? 1u : 0u; }

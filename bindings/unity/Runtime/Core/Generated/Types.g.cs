@@ -129,6 +129,8 @@ namespace Lockstride
         Capsule = 1,
         /// <summary>A box of <c>BoxSize</c>.</summary>
         Box = 2,
+        /// <summary>The shapes of the prefab's <c>Collider</c>: a convex hull, or a compound of up to 1,024 spheres, capsules, boxes and hulls.</summary>
+        Collider = 3,
     }
 
     [Flags]
@@ -701,18 +703,32 @@ namespace Lockstride
         public FxVec3 BoxSize;
         /// <summary>From 0.01 to 1,000,000; 1 by default. A body sinks into one under it that is some hundred times lighter.</summary>
         public Fx Mass;
-        /// <summary>About its own axes, each above 0. The default, all zeros, stands for that of its shape at uniform density.</summary>
+        /// <summary>The principal moments about the centre of mass, each above 0. The default, all zeros, stands for those of its shape at uniform density.</summary>
         public FxVec3 Inertia;
         /// <summary>From 0 to 10; 0.5 by default. Two bodies use the geometric mean of theirs.</summary>
         public Fx Friction;
-        /// <summary>The share of its speed that a bounce keeps, from 0, the default, to 1. Two bodies use the greater of theirs. Nothing bounces at under 1 m/s.</summary>
+        /// <summary>The share of its speed that a bounce keeps, from 0, the default, to 1. Two bodies use the greater of theirs.</summary>
         public Fx Restitution;
         /// <summary>The rate at which its velocity fades, per second, from 0, the default, to 1,000.</summary>
         public Fx Drag;
-        /// <summary>The same for its spin. Without any, a ball on flat ground rolls for ever.</summary>
+        /// <summary>The same for its spin.</summary>
         public Fx AngularDrag;
         /// <summary>What the game's gravity is multiplied by, from -100 to 100; 1 by default.</summary>
         public Fx GravityScale;
+        /// <summary>Stretches the shape and <c>CentreOfMass</c> along the body's own axes, by 0.001 to 1,000; 1 by default. A radius grows by the greatest of the scales across it. The mass stays as it is.</summary>
+        public FxVec3 Scale;
+        /// <summary>In its own coordinates, if <c>HasCentreOfMass</c>.</summary>
+        public FxVec3 CentreOfMass;
+        /// <summary>Turns the axes of a given <c>Inertia</c> away from the body's own. None by default.</summary>
+        public FxQuat InertiaRotation;
+        /// <summary>The least speed that bounces, from 0 to 500; 1 by default. Two bodies use that of the one with the greater restitution.</summary>
+        public Fx BounceThreshold;
+        /// <summary>The force that slows its rolling, as a share of the force that it presses with: from 0, the default, to 1. Two bodies use the greater of theirs.</summary>
+        public Fx RollingResistance;
+        private uint has_centre_of_mass;
+        /// <summary>False, the default, for the centre of mass of its shape at uniform density.</summary>
+        public bool HasCentreOfMass { readonly get => has_centre_of_mass != 0; set => has_centre_of_mass = value ? 1u : 0u; }
+        private uint reserved_2;
 
         /// <summary>The defaults, from which every value must start.</summary>
         public static BodySettings Default
@@ -732,14 +748,16 @@ namespace Lockstride
     [NativeName("LksBodyInfo")]
     public unsafe partial struct BodyStatus
     {
-        /// <summary>Of its centre.</summary>
+        /// <summary>Of its centre of mass.</summary>
         public FxVec3 Velocity;
         /// <summary>About the world's axes, in radians a second.</summary>
         public FxVec3 AngularVelocity;
         private uint is_sleeping;
         /// <summary>Whether it has come to rest and is not being simulated.</summary>
         public bool IsSleeping { readonly get => is_sleeping != 0; set => is_sleeping = value ? 1u : 0u; }
-        private fixed uint reserved[7];
+        private uint reserved;
+        /// <summary>In the world.</summary>
+        public FxVec3 CentreOfMass;
     }
 
     /// <summary>A touch between a body and something else, as one of the two sees it.</summary>
@@ -754,7 +772,9 @@ namespace Lockstride
         public Fx Speed;
         /// <summary>How hard they pressed along the normal during the tick, in newton seconds.</summary>
         public Fx Impulse;
-        private fixed ulong reserved[2];
+        /// <summary>The tag of this object's own part that touches.</summary>
+        public ulong OwnTag;
+        private fixed ulong reserved[1];
     }
 
     /// <summary>One point of a contact. A crate that lies flat has four, and a ball one. While two things touch, a corner that is within 2 cm of touching counts too.</summary>

@@ -25,7 +25,8 @@ namespace Lockstride
         public MotorSettings? Motor { get; set; }
 
         /// <summary>
-        /// A dynamic body, for <see cref="Sim.Body"/>. It moves the object, and is also its collider.
+        /// A dynamic body, for <see cref="Sim.Body"/>. It moves the object, and is also its collider. With
+        /// <see cref="BodyShape.Collider"/> it takes its shape from <see cref="Collider"/>.
         /// </summary>
         public BodySettings? Body { get; set; }
 

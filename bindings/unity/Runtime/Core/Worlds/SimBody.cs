@@ -15,16 +15,19 @@ namespace Lockstride
             this.id = id;
         }
 
-        /// <summary>Of its centre.</summary>
+        /// <summary>Of its centre of mass.</summary>
         public FxVec3 Velocity => Sim.Running.GetBodyStatus(id).Velocity;
 
         /// <summary>About the world's axes, in radians a second.</summary>
         public FxVec3 AngularVelocity => Sim.Running.GetBodyStatus(id).AngularVelocity;
 
+        /// <summary>In the world.</summary>
+        public FxVec3 CentreOfMass => Sim.Running.GetBodyStatus(id).CentreOfMass;
+
         public bool IsSleeping => Sim.Running.GetBodyStatus(id).IsSleeping;
         public BodySettings Settings => Sim.Running.GetBodySettings(id);
 
-        /// <summary>Pushes it at its centre.</summary>
+        /// <summary>Pushes it at its centre of mass.</summary>
         public void AddForce(FxVec3 force, PushMode mode = PushMode.Force) =>
             Api.lks_sim_add_force(Sim.Running.Pointer, id, force, mode);
 
@@ -46,6 +49,9 @@ namespace Lockstride
             settings = settings.Checked;
             Api.lks_sim_set_body_settings(Sim.Running.Pointer, id, &settings);
         }
+
+        /// <summary>Resizes it about its origin, from the size that its shape has. Its mass stays.</summary>
+        public void SetScale(FxVec3 scale) => Api.lks_sim_set_body_scale(Sim.Running.Pointer, id, scale);
 
         /// <summary>Wakes it, and all that fell asleep with it.</summary>
         public void Wake() => Api.lks_sim_wake_body(Sim.Running.Pointer, id);

@@ -2,7 +2,9 @@ using System;
 
 namespace Lockstride
 {
-    /// <summary>A body's shape in metres, with its object's scale applied.</summary>
+    /// <summary>
+    /// A body's shape in metres, with its object's scale applied. A hull or a compound is in the object's collider.
+    /// </summary>
     [Serializable]
     internal struct BakedBody
     {

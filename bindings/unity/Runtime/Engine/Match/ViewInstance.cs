@@ -13,9 +13,15 @@ namespace Lockstride
         private readonly Vector3 restPosition, offset;
         private readonly Quaternion restRotation, turn;
 
+        // The root's own scale, and the scale of its body that is shown on top of that.
+        private readonly Vector3 restScale;
+        private readonly bool hasBody;
+        private Vector3 bodyScale = Vector3.one;
+
         internal ViewInstance(LockstrideView view)
         {
             (View, root) = (view, view.transform);
+            (restScale, hasBody) = (root.localScale, view.TryGetComponent(out LockstrideBody _));
             Behaviours = Array.ConvertAll(view.GetComponents<PredictedScript>(), script => script.NewBehaviour());
             if (view.Graphics == root) return;
             graphics = view.Graphics;
@@ -40,6 +46,7 @@ namespace Lockstride
             (View.owner, View.isOwner) = (shown.Owner, shown.IsOwner);
             Vector3 position = shown.Pose.position.ToVector3();
             Quaternion rotation = shown.Pose.rotation.ToQuaternion();
+            if (hasBody) FollowScale(shown.Id);
             if (graphics == null)
             {
                 root.SetPositionAndRotation(position, rotation);
@@ -49,7 +56,7 @@ namespace Lockstride
             StateReader predicted = View.Session.Predicted;
             FxPose simulated = predicted.Exists(shown.Id) ? predicted.GetObject(shown.Id).Pose : shown.Pose;
             root.SetPositionAndRotation(simulated.position.ToVector3(), simulated.rotation.ToQuaternion());
-            graphics.SetPositionAndRotation(position + rotation * offset, rotation * turn);
+            graphics.SetPositionAndRotation(position + rotation * Scaled(offset), rotation * turn);
         }
 
         internal void Show(Session session, in Shown shown)
@@ -65,6 +72,27 @@ namespace Lockstride
             (View.Session, View.owner, View.isOwner) = (null, PlayerId.None, false);
             // The next match measures an object of a scene again, and must not find a correction in the offset.
             if (graphics != null) (graphics.localPosition, graphics.localRotation) = (restPosition, restRotation);
+            SetBodyScale(Vector3.one);
         }
+
+        private void FollowScale(ObjectId id)
+        {
+            StateReader predicted = View.Session.Predicted;
+            if (predicted.Exists(id) && predicted.GetObject(id).IsColliderEnabled)
+            {
+                SetBodyScale(predicted.GetBodySettings(id).Scale.ToVector3());
+            }
+        }
+
+        /// <summary>It writes only a change, so a script may animate the scale of a body that keeps its size.</summary>
+        private void SetBodyScale(Vector3 scale)
+        {
+            if (scale.x == bodyScale.x && scale.y == bodyScale.y && scale.z == bodyScale.z) return;
+            bodyScale = scale;
+            root.localScale = Scaled(restScale);
+        }
+
+        private Vector3 Scaled(Vector3 vector) =>
+            new Vector3(vector.x * bodyScale.x, vector.y * bodyScale.y, vector.z * bodyScale.z);
     }
 }

@@ -3,8 +3,8 @@ using UnityEngine;
 namespace Lockstride
 {
     /// <summary>
-    /// A dynamic body, for <c>sim.Body</c>, in place of a Rigidbody. Its shape is baked from its one Unity collider: a
-    /// box, a sphere or an upright capsule, centred on the object.
+    /// A dynamic body, for <c>sim.Body</c>, in place of a Rigidbody. Its shape is baked from the Unity colliders on it
+    /// and under it: boxes, spheres, capsules and convex meshes.
     /// </summary>
     [AddComponentMenu("Lockstride/Lockstride Body")]
     [DisallowMultipleComponent, RequireComponent(typeof(LockstrideView))]
@@ -14,8 +14,17 @@ namespace Lockstride
             "lighter.")]
         [SerializeField] internal Fx mass = 1;
 
-        [Tooltip("About its own axes. All zeros stands for that of its shape.")]
+        [Tooltip("Whether its centre of mass is that of its colliders, at uniform density.")]
+        [SerializeField] internal bool automaticCenterOfMass = true;
+
+        [Tooltip("Otherwise, metres from its origin along its own axes, whatever the transform's scale.")]
+        [SerializeField] internal FxVec3 centerOfMass;
+
+        [Tooltip("The principal moments about its centre of mass. All zeros stands for those of its colliders.")]
         [SerializeField] internal FxVec3 inertia;
+
+        [Tooltip("Degrees by which the axes of a given inertia are turned from its own.")]
+        [SerializeField] internal FxVec3 inertiaTensorRotation;
 
         [Tooltip("From 0 to 10.")]
         [SerializeField] internal Fx friction = 0.5m;
@@ -23,10 +32,16 @@ namespace Lockstride
         [Tooltip("The share of its speed that a bounce keeps, from 0 to 1.")]
         [SerializeField] internal Fx restitution;
 
+        [Tooltip("The least speed that bounces, in metres a second.")]
+        [SerializeField] internal Fx bounceThreshold = 1;
+
+        [Tooltip("The force that slows its rolling, as a share of the force that it presses with, from 0 to 1.")]
+        [SerializeField] internal Fx rollingResistance;
+
         [Tooltip("The rate at which its velocity fades, per second.")]
         [SerializeField] internal Fx drag;
 
-        [Tooltip("The same for its spin. Without any, a ball on flat ground rolls for ever.")]
+        [Tooltip("The same for its spin.")]
         [SerializeField] internal Fx angularDrag;
 
         [Tooltip("What the manager's gravity is multiplied by.")]
@@ -49,7 +64,12 @@ namespace Lockstride
             settings.Height = baked.height;
             settings.BoxSize = baked.boxSize;
             settings.Mass = mass;
+            settings.HasCentreOfMass = !automaticCenterOfMass;
+            settings.CentreOfMass = centerOfMass;
             settings.Inertia = inertia;
+            settings.InertiaRotation = FxQuat.Euler(inertiaTensorRotation);
+            settings.BounceThreshold = bounceThreshold;
+            settings.RollingResistance = rollingResistance;
             settings.Friction = friction;
             settings.Restitution = restitution;
             settings.Drag = drag;
