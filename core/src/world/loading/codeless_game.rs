@@ -157,7 +157,12 @@ impl Snapshot {
         if !is_same_level {
             state.colliders_off.clear();
         }
+        let mut probes = 0;
         for (&id, change) in changes {
+            // Real ids are hashes and cost about one probe each. Chosen ones could cost thousands.
+            if probes > 4096 + 32 * state.objects.entries.len() as u64 {
+                break;
+            }
             let (index, sample) = match (state.objects.index_of(id), change) {
                 (Some(index), None) => {
                     state.objects.set_deleted(index, true);
@@ -172,7 +177,11 @@ impl Snapshot {
             };
             let entry = match (index, game.prefab_index(sample.prefab).filter(has_room)) {
                 (Some(index), _) => state.objects.entries[index],
-                (None, Some(prefab)) => state.objects.push(id, prefab, game).0,
+                (None, Some(prefab)) => {
+                    let (entry, taken) = state.objects.push(id, prefab, game);
+                    probes += taken;
+                    entry
+                }
                 (None, None) => continue,
             };
             let owner = Some(sample.owner).filter(|owner| owner.seat().is_some());

@@ -1,6 +1,6 @@
 //! Names the fields that differ between two states, live or stored.
 
-use alloc::collections::BTreeMap;
+use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
@@ -94,6 +94,13 @@ impl PackedState<'_> {
     pub(crate) fn differences(&self, other: &Self, limit: usize) -> Vec<Difference> {
         let mut report = Report { found: Vec::new(), limit };
         report.compare(WORLD, [self.globals, other.globals]);
+        // Equal bytes are equal fields only in prefabs that have one schema on both sides.
+        let [our_prefabs, their_prefabs] = [self, other].map(|side| {
+            let prefabs = side.objects.values().map(|(it, _)| (it.id, &it.record.schema));
+            prefabs.collect::<BTreeMap<_, _>>()
+        });
+        let alike = our_prefabs.iter().filter(|&(id, it)| their_prefabs.get(id) == Some(it));
+        let alike: BTreeSet<_> = alike.map(|(&id, _)| id).collect();
         for &id in &self.order {
             if report.found.len() >= limit {
                 break;
@@ -105,8 +112,7 @@ impl PackedState<'_> {
                 Some((theirs, _)) if theirs.name != ours.name => {
                     report.add(of, "prefab", [&ours.name, &theirs.name]);
                 }
-                Some((theirs, twin))
-                    if twin == record && theirs.record.schema == ours.record.schema => {}
+                Some((_, twin)) if twin == record && alike.contains(&ours.id) => {}
                 Some((theirs, twin)) => {
                     report.compare(
                         of,
