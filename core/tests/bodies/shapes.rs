@@ -318,3 +318,14 @@ fn a_placement_scales_its_body_and_survives_the_level_file() {
     near(hit.unwrap().point.y, 4.8, 1e-3);
     assert!(build(Prefab::new("table")).unwrap_err().to_string().contains("has no body"));
 }
+
+#[test]
+fn a_snapshot_of_a_game_with_other_shapes_is_scaled_from_the_new_ones() {
+    let [mut old, mut new] = [1.0, 3.0].map(|height| {
+        let shape = compound(&[(cuboid(1.0, height, 1.0), Pose::IDENTITY)]);
+        Stage::weightless().shaped(shaped(), &shape, Pose::IDENTITY).start()
+    });
+    old.act(1, |sim, ids| sim.set_body_scale(ids[0], Vec3::ONE * 2));
+    new.world.restore(&old.world).unwrap();
+    near(fx(top_at(&mut new, 0.0, 0.0).unwrap().0), 3.0, 1e-3);
+}

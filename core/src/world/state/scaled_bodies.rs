@@ -10,7 +10,7 @@ use super::objects::Entry;
 use super::snapshot::Snapshot;
 use crate::body::{Body, BodyGeometry};
 use crate::math::{Fx, Vec3};
-use crate::world::game::BodyPart;
+use crate::world::game::{BodyPart, PrefabType};
 
 /// A prefab's index, and a scale.
 pub(crate) type ScaleKey = (u16, [Fx; 3]);
@@ -91,6 +91,21 @@ impl Snapshot {
             }
         }
         self.scaled_bodies = scaled;
+    }
+
+    /// After a copy from `source`, whose game may give its bodies other shapes.
+    #[inline]
+    pub(crate) fn adopt_scaled_bodies(&mut self, source: &Self) {
+        let shape = |prefab: &PrefabType| {
+            prefab.parts.body.as_ref().map(|it| (it.geometry.collider.hash(), it.settings.scale))
+        };
+        let (own, theirs) = (&self.game.0, &source.game.0);
+        if !Arc::ptr_eq(own, theirs)
+            && own.prefabs.iter().map(shape).ne(theirs.prefabs.iter().map(shape))
+        {
+            self.scaled_bodies = ScaledBodies::default();
+            self.build_scaled_bodies();
+        }
     }
 
     /// Between ticks: drops the geometry that no body has any more.

@@ -174,6 +174,7 @@ impl World {
             return Err(SnapshotError::OtherGame("struct layouts or limits"));
         }
         self.state.copy_state_from(snapshot);
+        self.state.adopt_scaled_bodies(snapshot);
         (self.is_unfinished, self.is_space_stale) = (false, true);
         self.scratch.events.clear();
         self.failures.0.clear();
