@@ -5,6 +5,11 @@ use lockstride::world::ContactPoint;
 
 use crate::stage::*;
 
+/// The points that the callback with this place in `HEARD` was given.
+fn told(callback: usize) -> Vec<ContactPoint> {
+    POINTS.with_borrow(|all| all.iter().filter(|it| it.0 == callback).map(|it| it.1).collect())
+}
+
 fn total(points: &[ContactPoint]) -> Fx {
     points.iter().map(|point| point.impulse).sum()
 }
@@ -42,8 +47,8 @@ fn a_callback_gets_the_points_on_every_side_and_an_exit_gets_none() {
     let mut stage = Stage::default();
     let mut play = stage.shape(&groove, at(0, 0, 0)).body(ball(0.5), at(0, 2, 0)).start();
     play.run(60).act(1, |sim, ids| sim.set_body_velocity(ids[0], v(0.0, 9.0, 0.0))).run(5);
-    let ([entered, left], heard) = (<[_; 2]>::try_from(POINTS.take()).unwrap(), HEARD.take());
-    assert_eq!((entered.len(), left.len()), (2, 0));
+    let ([entered, left], heard) = ([0, 1].map(told), HEARD.take());
+    assert_eq!((heard.len(), entered.len(), left.len()), (2, 2, 0));
     near(entered[0].normal.dot(entered[1].normal), 0.0, 1e-3);
     near(entered[0].point.distance(entered[1].point), 0.5_f64.sqrt(), 0.01);
     near(total(&entered), float(heard[0].3.impulse), 1e-6);
@@ -56,7 +61,7 @@ fn both_bodies_are_told_the_points_of_a_bounce() {
     stage.body(bouncy, at(-3, 0, 0)).moving(v(9.0, 0.0, 0.0), Vec3::ZERO);
     let mut play = stage.body(bouncy, at(0, 0, 0)).start();
     let ids = play.run(30).ids.clone();
-    for (side, points) in POINTS.take()[..2].iter().enumerate() {
+    for (side, points) in [0, 1].map(told).iter().enumerate() {
         assert_eq!(points.len(), 4);
         assert!(points.iter().all(|it| it.other == ids[1 - side]));
         near(points[0].normal.x, [-1.0, 1.0][side], 1e-3);

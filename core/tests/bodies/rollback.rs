@@ -97,6 +97,7 @@ fn a_steady_tick_and_its_rollback_allocate_nothing() {
     let start = play.world.snapshot().clone();
     let counts = [(); 4].map(|()| {
         HEARD.with_borrow_mut(Vec::clear);
+        POINTS.with_borrow_mut(Vec::clear);
         let replay = || {
             play.world.restore(&start).unwrap();
             play.run(100);

@@ -60,8 +60,8 @@ thread_local! {
     static ACT: RefCell<Option<Act>> = const { RefCell::new(None) };
     /// Each contact callback: the tick, who was told, whether it was an entry, and the contact.
     pub(crate) static HEARD: RefCell<Vec<(u64, ObjectId, bool, Contact)>> = const { RefCell::new(vec![]) };
-    /// The points that each contact callback was given.
-    pub(crate) static POINTS: RefCell<Vec<Vec<ContactPoint>>> = const { RefCell::new(vec![]) };
+    /// The points that contact callbacks were given, each with its callback's place in `HEARD`.
+    pub(crate) static POINTS: RefCell<Vec<(usize, ContactPoint)>> = const { RefCell::new(vec![]) };
 }
 
 schema! {
@@ -81,6 +81,11 @@ impl Behaviour for Director {
     }
 }
 
+fn note_points(sim: &Sim) {
+    let callback = HEARD.with_borrow(Vec::len) - 1;
+    POINTS.with_borrow_mut(|all| all.extend(sim.contact_points().iter().map(|&it| (callback, it))));
+}
+
 impl Behaviour for Listener {
     type State = Tally;
     type Input = ();
@@ -88,14 +93,14 @@ impl Behaviour for Listener {
     fn on_contact_enter(&self, contact: &Contact, tally: &mut Tally, sim: &mut Sim) -> Outcome {
         tally.contacts = tally.contacts.wrapping_add(1);
         HEARD.with_borrow_mut(|heard| heard.push((sim.tick(), sim.id(), true, *contact)));
-        POINTS.with_borrow_mut(|points| points.push(sim.contact_points().to_vec()));
+        note_points(sim);
         Ok(())
     }
 
     fn on_contact_exit(&self, contact: &Contact, tally: &mut Tally, sim: &mut Sim) -> Outcome {
         tally.contacts = tally.contacts.wrapping_sub(1);
         HEARD.with_borrow_mut(|heard| heard.push((sim.tick(), sim.id(), false, *contact)));
-        POINTS.with_borrow_mut(|points| points.push(sim.contact_points().to_vec()));
+        note_points(sim);
         Ok(())
     }
 
