@@ -6,7 +6,7 @@
 //!   |          ladder  lift          |   |
 //!     steep bank      ball               +--> x
 //!   |                                |
-//!   |             tunnel    crates   |
+//!   |   toys      tunnel    crates   |
 //!   +-------------      -------------+
 //! ```
 
@@ -59,6 +59,13 @@ pub fn arena() -> Result<Level, LevelError> {
     add_block(&mut level, [10, 0, -140], [40, 20, -80])?;
     add_block(&mut level, [-10, 13, -140], [10, 20, -80])?;
 
+    // Among the toys: a doorway, and the see-saw's pivot.
+    for x in [-182, -162] {
+        add_block(&mut level, [x, 0, -72], [x + 4, 24, -68])?;
+    }
+    add_block(&mut level, [-182, 24, -72], [-158, 27, -68])?;
+    add_block(&mut level, [-101, 0, -75], [-99, 4, -65])?;
+
     // What moves or acts is an object, which the level places.
     let (bottom, top) = (decimetres([35, -14, 65]), decimetres([35, 15, 65]));
     let lift = Lift { bottom, top, speed: Fx::from_int(2), wait_ticks: 90 };
@@ -66,7 +73,19 @@ pub fn arena() -> Result<Level, LevelError> {
     let pyramid = [[5, -11], [5, 0], [5, 11], [15, -6], [15, 6], [25, 0]];
     let crates = pyramid.map(|[y, z]| ("crate", decimetres([120, y, z - 120]), vec![]));
     let ball = ("ball", decimetres([50, 6, -30]), vec![]);
-    for (prefab, position, config) in fixtures.into_iter().chain(crates).chain([ball]) {
+    let toys = [
+        ("door", [-170, 12, -70]),
+        ("see-saw", [-100, 6, -70]),
+        ("table", [-80, 0, -120]),
+        ("rock", [-83, 9, -120]),
+        ("rock", [-100, 0, -110]),
+        ("dummy", [-130, 11, -120]),
+        ("conveyor", [-110, 1, -170]),
+        ("ledge", [-175, 20, -120]),
+        ("ledge", [-175, 38, -140]),
+    ];
+    let toys = toys.map(|(prefab, position)| (prefab, decimetres(position), vec![]));
+    for (prefab, position, config) in fixtures.into_iter().chain(crates).chain([ball]).chain(toys) {
         level.add_placement(Placement::new(prefab, Pose::at(position)).with_config(config))?;
     }
     Ok(level.build())

@@ -13,6 +13,7 @@ mod player;
 mod props;
 mod rules;
 mod spawns;
+mod toys;
 
 use lockstride::collision::Level;
 use lockstride::math::Vec3;
@@ -59,5 +60,8 @@ pub fn builder(level: Level) -> Result<GameBuilder, SetupError> {
         .event::<Fired>()
         .event::<Struck>()
         .event::<Fell>();
+    for toy in toys::prefabs()? {
+        game.prefab(toy);
+    }
     Ok(game)
 }

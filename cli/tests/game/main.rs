@@ -12,6 +12,7 @@ mod released;
 mod replay;
 mod spawns;
 mod stage;
+mod toys;
 #[cfg(feature = "window")]
 mod window;
 

@@ -5,7 +5,7 @@ use lockstride_cli::game::{Controls, Prop};
 
 use crate::stage::*;
 
-/// The crates from the bottom up, and then the ball.
+/// The crates from the bottom up, then the ball, and then the loose toys.
 fn props(stage: &Stage) -> Vec<[f64; 3]> {
     stage.world.all::<Prop>().map(|id| metres(stage.world.pose(id).unwrap().position)).collect()
 }
@@ -14,7 +14,9 @@ fn props(stage: &Stage) -> Vec<[f64; 3]> {
 fn the_pyramid_sleeps_until_a_bolt_knocks_it_down() {
     let mut stage = Stage::with_ada_at(6.0, -11.4);
     stage.wait(60);
-    assert!(stage.world.all::<Prop>().all(|id| stage.world.body(id).unwrap().is_sleeping()));
+    assert!(
+        stage.world.all::<Prop>().take(7).all(|id| stage.world.body(id).unwrap().is_sleeping())
+    );
     assert_near(props(&stage)[5][1], 2.5, 0.01);
     stage.play(Controls { fire: Press(true), ..facing(EAST) }, 120);
     assert!(props(&stage)[4][0] > 13.0 && props(&stage)[5][1] < 2.0, "{:?}", props(&stage));
