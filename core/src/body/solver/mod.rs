@@ -210,10 +210,14 @@ impl Solver {
         &self.paths[body as usize * count..][..count]
     }
 
-    /// The two solver bodies that each constraint joins.
-    pub(crate) fn constrained_pairs(&self) -> impl Iterator<Item = [Option<u32>; 2]> {
-        let contacts = self.contacts.iter().map(|contact| [Some(contact.first), contact.second]);
-        contacts.chain(self.joints.iter().map(JointConstraint::bodies))
+    /// After a solve: the two solver bodies that each constraint joins, and at how many points it holds
+    /// them. A joint counts as three, which is enough to keep a body from toppling.
+    pub(crate) fn constrained_pairs(&self) -> impl Iterator<Item = ([Option<u32>; 2], u32)> {
+        let contacts = self.contacts.iter().map(|contact| {
+            let loaded = contact.outcome.impulses.normal.iter().filter(|&&impulse| impulse > 0);
+            ([Some(contact.first), contact.second], loaded.count() as u32)
+        });
+        contacts.chain(self.joints.iter().map(|joint| (joint.bodies(), 3)))
     }
 }
 

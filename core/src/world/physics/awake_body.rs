@@ -31,6 +31,8 @@ pub(super) struct AwakeBody {
     pub(super) rolling_resistance: i64,
     /// Whether it has a contact or a joint.
     pub(super) is_constrained: bool,
+    /// At how many points those bear a load.
+    pub(super) support_points: u32,
     /// Whether something that moves of its own accord is at it, so that it may not sleep.
     pub(super) must_stay_awake: bool,
     /// Whether it is so deep in static geometry that even a short move needs CCD.
@@ -82,6 +84,7 @@ impl AwakeBody {
             bounce_threshold: body.bounce_threshold(),
             rolling_resistance: body.rolling_resistance(),
             is_constrained: false,
+            support_points: 0,
             must_stay_awake: false,
             is_squeezed: false,
         })

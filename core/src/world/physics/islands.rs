@@ -21,10 +21,13 @@ impl Islands {
         self.sets.reset(bodies.len());
         self.is_restless.clear();
         self.is_restless.resize(bodies.len(), false);
-        for ends in solver.constrained_pairs() {
+        for (ends, points) in solver.constrained_pairs() {
             // Solver bodies past the count are characters and moving surfaces, which join no islands.
             let ends = ends.map(|end| end.filter(|&body| body < count));
-            ends.iter().flatten().for_each(|&body| bodies[body as usize].is_constrained = true);
+            for body in ends.into_iter().flatten() {
+                let body = &mut bodies[body as usize];
+                (body.is_constrained, body.support_points) = (true, body.support_points + points);
+            }
             if let [Some(first), Some(second)] = ends {
                 self.sets.join(first, second);
             }

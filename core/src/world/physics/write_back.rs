@@ -12,10 +12,13 @@ use crate::world::sim::MoveKind;
 use crate::world::state::sync_trigger;
 
 /// A body keeps its island awake until it has been still for half a second. One whose speed is
-/// still changing must stay for two seconds: it may only be turning back on a gentle slope.
+/// still changing, or that stands on an edge, must stay for two seconds: it may only be turning back
+/// on a gentle slope, or about to topple.
 pub(super) fn store_bodies(step: &mut StepContext<'_>, active: &ActiveSet, islands: &mut Islands) {
     for index in 0..active.bodies.len() {
-        let is_steady = step.solver.bodies[index].is_steady(&step.timing);
+        let body = &active.bodies[index];
+        let is_balanced = (1..3).contains(&body.support_points) && !body.placed.shape.can_roll();
+        let is_steady = !is_balanced && step.solver.bodies[index].is_steady(&step.timing);
         let wait =
             if is_steady { step.game.tick_rate.div_ceil(2) } else { 2 * step.game.tick_rate };
         if store_body(step, active, index) < wait {
