@@ -80,19 +80,27 @@ impl CoupledCharacter {
         let intent = step.intent_of(id).filter(|_| !was_put);
         let intent = intent.unwrap_or_else(|| CharacterIntent::standing(id, ground_id));
         let [ground, before] = [ground_id, intent.ground].map(|id| active.role_of(step.state, id));
-        let base = match ground {
-            // The platform moved after the last step, and so gave no lead.
-            Role::MovingKinematic(index) if lead == Point::ZERO && before == ground => {
-                active.kinematics[index as usize].velocity_at(proxy.centre, &step.timing)
-            }
-            _ => step.timing.velocity(lead),
-        };
+        let up = Unit::of(character.up()).unwrap_or(Unit::UP);
+        let mut base = step.timing.velocity(lead);
+        if let Role::MovingKinematic(index) = ground
+            && before == ground
+        {
+            let platform = &active.kinematics[index as usize];
+            let ride = platform.velocity_at(proxy.centre - lead, &step.timing);
+            // A platform that moved after the last step gave no lead. And a lead includes any skin
+            // that the character has won back, which would toss a load on its head for ever.
+            base = if lead == Point::ZERO {
+                ride
+            } else {
+                base + up.times_far((ride - base).along_far(up))
+            };
+        }
         Some(Self {
             entry,
             character,
             proxy: CharacterProxy { centre: proxy.centre - lead, ..proxy },
             lead,
-            up: Unit::of(character.up()).unwrap_or(Unit::UP),
+            up,
             intent,
             has_moved: step.has_moved(id),
             base,

@@ -1,10 +1,10 @@
 //! Bodies are not walls: characters among bodies on platforms, in the air, and underfoot.
 
-use lockstride::body::{BodySettings, Locks};
+use lockstride::body::{BodySettings, ForceMode, Locks};
 use lockstride::character::{CharacterSettings, CollisionFlags, MotorInput, MotorSettings};
 use lockstride::collision::Surface;
 use lockstride::math::{Fx, Vec3};
-use lockstride::world::{Joint, ObjectId, Outcome, Sim, SimError};
+use lockstride::world::{Joint, ObjectId, OnFailure, Outcome, Sim, SimError};
 
 use crate::stage::*;
 
@@ -54,6 +54,16 @@ impl Trial {
 
     fn wait(&mut self, seconds: f64) -> Vec<Vec3> {
         self.hold(seconds, Vec3::ZERO, false)
+    }
+
+    /// Starts the platform, with the body that is object 2 aboard. A character is not carried in the
+    /// tick of its spawn, so that must have passed.
+    fn depart(&mut self, velocity: Vec3) {
+        self.platform = velocity;
+        self.play.act(1, move |sim, ids| {
+            sim.add_force(ids[2], velocity, ForceMode::VelocityChange)?;
+            advance(sim, ids, velocity, &MotorInput::default())
+        });
     }
 
     /// Where an object is, as seen from the platform.
@@ -106,11 +116,18 @@ fn a_parcel_on_the_head_rides_a_lift_with_its_bearer() {
         let (mut stage, velocity) = (staged(rate, Stage::default(), FEET), v(0.0, speed, 0.0));
         stage.platform(v(6.0, 1.0, 6.0), at(0.0, -0.5, 0.0));
         let parcel = with(block(1.0, 0.2, 1.0), |it| (it.mass, it.locks) = (fx(mass), Locks::TURN));
-        stage.body(parcel, at(0.0, 2.6, 0.0)).moving(velocity, Vec3::ZERO);
-        let mut trial = Trial::new(&stage, rate, velocity);
-        trial.wait(2.0);
-        near(trial.aboard(0).distance(v(0.0, 0.52, 0.0)), 0.0, 0.011);
-        near(trial.aboard(2).y, 2.64, 0.02);
+        stage.body(parcel, at(0.0, 2.6, 0.0));
+        let mut trial = Trial::new(&stage, rate, Vec3::ZERO);
+        trial.wait(0.1);
+        trial.depart(velocity);
+        trial.wait(1.0);
+        let rest = trial.aboard(2);
+        near(rest.y, 2.64, 0.012);
+        for _ in 0..10 {
+            trial.wait(0.05);
+            near(trial.aboard(0).distance(v(0.0, 0.52, 0.0)), 0.0, 0.011);
+            near(trial.aboard(2).distance(rest), 0.0, 0.003);
+        }
     }
 }
 
@@ -121,10 +138,10 @@ fn pushing_and_climbing_a_crate_aboard_a_train_is_like_doing_so_ashore() {
             let (mut stage, velocity) =
                 (staged(rate, Stage::default(), FEET), v(speed, 0.0, speed / 2.0));
             stage.platform(v(60.0, 1.0, 60.0), at(0.0, -0.5, 0.0));
-            stage
-                .body(weighing(mass, block(3.0, 0.8, 3.0)), at(2.5, 0.4, 0.0))
-                .moving(velocity, Vec3::ZERO);
-            let mut trial = Trial::new(&stage, rate, velocity);
+            stage.body(weighing(mass, block(3.0, 0.8, 3.0)), at(2.5, 0.4, 0.0));
+            let mut trial = Trial::new(&stage, rate, Vec3::ZERO);
+            trial.wait(0.1);
+            trial.depart(velocity);
             trial.wait(0.25);
             trial.hold(1.0, v(2.0, 0.0, 0.0), jumps);
             trial.wait(1.0);
@@ -311,14 +328,15 @@ fn a_failed_callback_takes_back_the_lead_that_a_platform_gave() {
         stage.platform(v(9.0, 1.0, 9.0), at(0.0, -0.5, 0.0)).body(cube(), at(-1.1, 0.5, 0.0));
         let mut trial = Trial::new(&stage, 60, Vec3::ZERO);
         trial.wait(0.1);
-        let outcome = trial.play.try_act(move |sim, ids| {
+        let outcome = trial.play.act_once(OnFailure::Skip, move |sim, ids| {
             if fails {
                 advance(sim, ids, -velocity, &MotorInput::default())?;
                 return Err(SimError::NoObject(ObjectId::NONE));
             }
             Ok(())
         });
-        assert_eq!(outcome.is_err(), fails);
+        outcome.unwrap();
+        assert_eq!(trial.play.world.failures().len(), usize::from(fails));
         [trial.play.place(0), trial.play.place(2)]
     });
     assert_eq!(places[0], places[1]);
