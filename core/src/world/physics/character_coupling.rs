@@ -23,6 +23,8 @@ use crate::world::state::{ContactKey, Entry, Snapshot};
 
 /// A body that could move a character by less in a tick wakes nothing beyond the character.
 const LEAST_SHOVE: i64 = METRE / 1000;
+/// Bounds how far around a character bodies are looked for: 480 m/s at 60 ticks a second.
+const MAX_SHOVE: i64 = 8 * METRE;
 
 /// An awake body near a character.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -241,5 +243,5 @@ fn shove_of(step: &StepContext<'_>, active: &ActiveSet, index: u32, id: ObjectId
     let is_ridden = character.ground_collider() == Some(ColliderId::Moving(body.entry.id.raw()));
     let share = own.mass() / (own.mass() + character.settings().mass.abs());
     let shove = if is_ridden { travel } else { length_of(metres_of(travel) * share) };
-    if shove < LEAST_SHOVE { 0 } else { shove }
+    if shove < LEAST_SHOVE { 0 } else { shove.min(MAX_SHOVE) }
 }

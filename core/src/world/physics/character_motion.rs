@@ -103,7 +103,7 @@ impl CoupledCharacter {
             up,
             intent,
             has_moved: step.has_moved(id),
-            base,
+            base: step.timing.limited(base),
             ground,
             has_left_a_body: matches!(before, Role::Awake(_)) && !matches!(ground, Role::Awake(_)),
         })

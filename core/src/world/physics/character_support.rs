@@ -105,7 +105,7 @@ impl Support {
             if floor.is_touched && share < Fx::ONE {
                 velocity =
                     velocity - up.times_far(length_of(metres_of(impact) * (Fx::ONE - share)));
-            } else if is_underfoot && fall == 0 {
+            } else if is_underfoot && !floor.is_touched && fall == 0 {
                 // A walker would otherwise ride on litter that it had kicked into the air.
                 velocity = coupled.sideways(velocity)
                     + up.times_far(rise.min(velocity.along_far(up)) - TREAD_SPEED);
