@@ -2433,7 +2433,7 @@ LksStatus lks_sim_wake_body(LksSim *sim, LksObjectId object, LksError *error);
  */
 
 // One point of a contact. A crate that lies flat has four, and a ball one. While two things
-// touch, a corner that is within 2 cm of touching counts too.
+// touch, a corner that is on the verge of contact counts too.
 typedef struct LksContactPoint {
     // The other object, or 0 for the level.
     LksObjectId other;

@@ -22,7 +22,7 @@ use crate::world::reader::{LksReader, guard_read};
 use crate::world::sim::LksSim;
 
 /// One point of a contact. A crate that lies flat has four, and a ball one. While two things
-/// touch, a corner that is within 2 cm of touching counts too.
+/// touch, a corner that is on the verge of contact counts too.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub struct LksContactPoint {

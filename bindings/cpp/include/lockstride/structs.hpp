@@ -413,7 +413,7 @@ struct Contact {
 };
 
 /// One point of a contact. A crate that lies flat has four, and a ball one. While two things touch,
-/// a corner that is within 2 cm of touching counts too.
+/// a corner that is on the verge of contact counts too.
 struct ContactPoint {
     using Raw = LksContactPoint;
 

@@ -27,7 +27,7 @@ pub struct Contact {
 }
 
 /// One point of a [`Contact`]. A crate that lies flat has four, and a ball one. While two things
-/// touch, a corner that is within 2 cm of touching counts too.
+/// touch, a corner that is on the verge of contact counts too.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct ContactPoint {

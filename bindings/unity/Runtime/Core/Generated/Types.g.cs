@@ -777,7 +777,7 @@ namespace Lockstride
         private fixed ulong reserved[1];
     }
 
-    /// <summary>One point of a contact. A crate that lies flat has four, and a ball one. While two things touch, a corner that is within 2 cm of touching counts too.</summary>
+    /// <summary>One point of a contact. A crate that lies flat has four, and a ball one. While two things touch, a corner that is on the verge of contact counts too.</summary>
     [NativeName("LksContactPoint")]
     public unsafe partial struct BodyContactPoint
     {
