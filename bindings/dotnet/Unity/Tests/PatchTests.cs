@@ -57,8 +57,8 @@ namespace Lockstride.UnityTests
         }
 
         private static Clock.Hands[] Hands(Machine machine) => All<Clock>(machine.Scene)
-            .Select(clock => machine.Session.Verified.GetState<Clock.Hands>(clock.GetComponent<LockstrideView>().Id))
-            .ToArray();
+            .Select(clock => clock.GetComponent<LockstrideView>().Id).Distinct()
+            .Select(id => machine.Session.Verified.GetState<Clock.Hands>(id)).ToArray();
 
         private struct Aged
         {
@@ -76,7 +76,7 @@ namespace Lockstride.UnityTests
 
     internal sealed class Clock : Predicted<Clock.Hands>
     {
-        protected override void OnCreate(ref Hands state, Sim sim) => state.FirstX = sim.Position.X;
+        protected override void OnCreate(ref Hands state, Sim sim) => state.FirstX = sim.Position.x;
         protected override void Simulate(ref Hands state, Sim sim) => state.Ticks++;
 
         internal struct Hands

@@ -85,8 +85,13 @@ fn a_level_that_is_built_in_code_is_the_one_that_was_stored() {
 fn a_snapshot_of_the_present_version_loses_no_bit() {
     for (prefix, game) in games() {
         let file = kept(&format!("{prefix}snapshot")).pop().unwrap();
-        let stored = Snapshot::from_bytes(&game, &file).expect(ADVICE);
-        assert!(stored.to_bytes() == file, "{prefix}snapshot: {ADVICE}");
+        let (stored, report) = Snapshot::load(&game, &file).expect(ADVICE);
+        assert!(report.changes.iter().all(|it| it.kind == LoadChangeKind::Added), "{report}");
+        // The description names the release, and records grow when a built-in struct gains a field.
+        let tag = if report.changes.is_empty() { b"GLOB" } else { b"COFF" };
+        let state =
+            |file: &[u8]| file[file.windows(4).position(|it| it == tag).unwrap()..].to_vec();
+        assert!(state(&stored.to_bytes()) == state(&file), "{prefix}snapshot: {ADVICE}");
     }
 }
 

@@ -61,16 +61,18 @@ namespace Lockstride
 
         private static void Add(List<Migration> renames, MemberInfo member, string parent, string name)
         {
-            // By the attribute's data, since this assembly does not refer to Unity's.
-            foreach (CustomAttributeData attribute in member.GetCustomAttributesData())
+            foreach (object attribute in member.GetCustomAttributes(false))
             {
-                if ((attribute.AttributeType == typeof(FormerlyNamedAttribute)
-                        || attribute.AttributeType.Name == "FormerlySerializedAsAttribute")
-                    && attribute.ConstructorArguments[0].Value is string oldName)
+                if (OldNameIn(attribute) is string oldName)
                 {
                     renames.Add(Migration.Rename(parent + oldName.TrimStart('<').Split('>')[0], name));
                 }
             }
         }
+
+        // This assembly does not refer to Unity's, whose attribute has one field. Stripping may remove its property.
+        private static string OldNameIn(object attribute) => attribute.GetType().Name == "FormerlySerializedAsAttribute"
+            ? Layout.DeclaredFields(attribute.GetType())[0].GetValue(attribute) as string
+            : (attribute as FormerlyNamedAttribute)?.OldName;
     }
 }
