@@ -37,7 +37,7 @@ fn a_trigger_lists_those_who_have_entered_and_not_left() {
 fn a_deleted_object_is_in_no_list() {
     let stage = rooms().once(|sim| {
         let [hall, nook, ann, ball] = ["hall", "nook", "ann", "ball"].map(|name| id(sim, name));
-        sim.delete(nook).and(sim.delete(ball))?;
+        assert!(sim.delete(nook) && sim.delete(ball));
         assert!(sim.objects_in_trigger(hall).eq([ann]) && sim.triggers_containing(ann).eq([hall]));
         assert_eq!(sim.objects_in_trigger(nook).chain(sim.triggers_containing(ball)).count(), 0);
         Ok(())

@@ -172,7 +172,7 @@ impl LksNotice {
             Notice::ReplayGap { from_tick, to_tick } => Self {
                 tick: from_tick,
                 count: to_tick - from_tick,
-                text: fixed_text(&format!(
+                text: fixed_text(format!(
                     "the replay is damaged, and skips from tick {from_tick} to {to_tick}"
                 )),
                 ..Self::about(LKS_NOTICE_REPLAY_GAP, 0)

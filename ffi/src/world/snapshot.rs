@@ -58,7 +58,7 @@ pub unsafe extern "C" fn lks_snapshot_from_bytes(
     guard(error, || {
         // A copy, since a migration could free the handle.
         let (game, out) = (borrow(game, "game")?.0.clone(), Out::new(snapshot, "snapshot")?);
-        let loaded = Snapshot::load(&game, &array(bytes, length, "bytes")?.into_owned());
+        let loaded = Snapshot::load(&game, &array(bytes, length, "bytes")?);
         let (state, report) = loaded.map_err(Failure::bad_data)?;
         out.set_new(LksSnapshot { report, ..LksSnapshot::new(state) })
     })

@@ -134,14 +134,13 @@ impl Block {
         let matrix = &mut self.matrix;
         for pivot in 0..self.locked {
             self.masses[pivot] = Reciprocal::of(matrix[pivot][pivot]);
-            // From the last row up, so that the column is replaced only once it has been used.
-            for row in (pivot + 1..self.count).rev() {
-                let factor = self.masses[pivot].times(matrix[row][pivot]);
-                for column in pivot + 1..=row {
-                    let less = factor * matrix[column][pivot];
-                    matrix[row][column] -= less;
+            let column = matrix.map(|row| row[pivot]);
+            for (index, row) in matrix.iter_mut().enumerate().take(self.count).skip(pivot + 1) {
+                let factor = self.masses[pivot].times(column[index]);
+                for (entry, above) in row[pivot + 1..=index].iter_mut().zip(&column[pivot + 1..]) {
+                    *entry -= factor * *above;
                 }
-                matrix[row][pivot] = factor;
+                row[pivot] = factor;
             }
         }
         (self.locked..self.count)

@@ -145,7 +145,7 @@ impl Batch {
         };
         for (index, point) in columns.points[..contact.point_count].iter_mut().enumerate() {
             let impulse =
-                impulses.normal[index].min(fine(MAX_ROW_SPEED.into()) / 2 << substeps.level);
+                impulses.normal[index].min((fine(MAX_ROW_SPEED.into()) / 2) << substeps.level);
             fill(&mut point.row, contact.levers[index], impulse);
             let separation = contact.separations[index].clamp(-1 << 40, 1 << 40) * substeps.rate;
             point.start_separation[lane] = coarse(separation >> substeps.shift);

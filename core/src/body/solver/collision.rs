@@ -111,11 +111,11 @@ impl<'a> Collision<'a> {
         let (time, together) = (time?, i64::from(coarse(TOGETHER * substeps.rate)));
         let touching = points
             .iter()
-            .filter(|&&(_, speed, gain, gap)| gap + ((speed + gain) * time >> 30) <= together);
+            .filter(|&&(_, speed, gain, gap)| gap + (((speed + gain) * time) >> 30) <= together);
         // A substep moves a body by the velocity that it has in its middle, and this is the one that it
         // has at the impact. A perfect bounce then retraces its path.
         let rows: ArrayVec<_, MAX_ROWS> = touching
-            .map(|&(row, speed, gain, _)| (row, speed + (gain * (time + ONE / 2) >> 30)))
+            .map(|&(row, speed, gain, _)| (row, speed + ((gain * (time + ONE / 2)) >> 30)))
             .collect();
         let approach = -rows.iter().map(|row| row.1).min()?;
         let bounces = fine(approach) > contact.bounce_threshold;

@@ -97,7 +97,7 @@ impl ContactConstraint {
         body_count: u32,
         timing: &StepTiming,
     ) -> i64 {
-        let borne = (load.min(1 << 44) >> 8) * i64::from(self.shares[side] >> 8) >> 14;
+        let borne = ((load.min(1 << 44) >> 8) * i64::from(self.shares[side] >> 8)) >> 14;
         let weight = body.weight(timing).max_abs();
         let count = if weight > 0 { (borne / weight).min(body_count.into()) } else { 0 };
         let [x, y, z] = self.levers[0][side].map(i64::from);
