@@ -109,6 +109,7 @@ fn a_client_that_floods_or_overflows_is_disconnected() {
     let floods = [
         (vec![item(COMMAND, &[0]); 400], Cause::Violation, "too many commands"),
         (vec![item(COMMAND, &[0; 300])], Cause::Violation, "a command is too long"),
+        (vec![item(mitm::TYPED_COMMAND, &[0; 5])], Cause::Violation, "the game's command types"),
         (vec![item(COMMAND, &[1])], Cause::Violation, "no player of this client's"),
         (vec![item(mitm::INPUT, &[])], Cause::Violation, "a record is malformed"),
         (vec![varint(1 << 50)], Cause::Violation, "a record is too long"),

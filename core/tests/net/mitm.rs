@@ -21,6 +21,7 @@ const SEEK: u8 = 1;
 pub(crate) const COMMAND: u8 = 2;
 const READY: u8 = 3;
 pub(crate) const REPAIR: u8 = 4;
+pub(crate) const TYPED_COMMAND: u8 = 7;
 /// Neither.
 pub(crate) const UNKNOWN: u8 = 15;
 

@@ -1,5 +1,6 @@
 //! Recording, playing back, comparing, and the sync test.
 
+mod commands;
 mod comparing;
 mod damage;
 mod patches;

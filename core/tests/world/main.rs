@@ -13,5 +13,6 @@ mod players;
 mod random_calls;
 mod raw;
 mod schemas;
+mod signals;
 mod snapshots;
 mod undoing;
