@@ -26,6 +26,7 @@
  *   Objects and players
  *   Input fields
  *   Schemas
+ *   Collections
  *   Reading state
  *   The simulation context
  *   Characters and colliders in a world
@@ -42,6 +43,7 @@
  *   Migrations
  *   What a load changed
  *   Tick inputs
+ *   Typed commands and signals
  *   Worlds
  *   Replays
  *   Session settings
@@ -1661,6 +1663,12 @@ typedef uint32_t LksInputId;
 // Names an event type. They count from 1 in the order added.
 typedef uint32_t LksEventKind;
 
+// Names a type of command. They count from 1 in the order added.
+typedef uint32_t LksCommandKind;
+
+// Names a type of signal. They count from 1 in the order added.
+typedef uint32_t LksSignalKind;
+
 // The id of the prefab with this name, whether or not a game has one; 0 for NULL.
 LksPrefabId lks_prefab_named(const char *name);
 
@@ -1745,7 +1753,7 @@ typedef struct LksField {
     uint32_t offset;
     // The bytes of the whole field, to catch a wrong `kind`.
     uint32_t size;
-    // The length of an array, or 0 for a single value.
+    // The length of an array, the capacity of a collection, or 0 for a single value.
     uint32_t count;
     // 0 or `LKS_FIELD_KEEP`.
     uint32_t flags;
@@ -1826,6 +1834,24 @@ typedef struct LksField {
 // and changes no hash or stored byte.
 #define LKS_TYPE_PADDING 24
 
+// An `LKS_TEXT`, whose capacity is `count`.
+#define LKS_TYPE_TEXT 25
+
+// An `LKS_LIST`, whose capacity is `count`. The next row is for its first item.
+#define LKS_TYPE_LIST 26
+
+// An `LKS_SET`, likewise.
+#define LKS_TYPE_SET 27
+
+// An `LKS_MAP`, likewise. The next rows are for its first key and its first value.
+#define LKS_TYPE_MAP 28
+
+// An `LKS_OPTIONAL`, with a `count` of 1. The next row is for its value.
+#define LKS_TYPE_OPTIONAL 29
+
+// An array of `count` collections. The next row is for the first.
+#define LKS_TYPE_ARRAY 30
+
 // Checks the table of a struct of `size` bytes. A refusal names the field.
 LksStatus lks_schema_new(const char *name,
                          uint32_t size,
@@ -1844,7 +1870,7 @@ LksStatus lks_schema_pack(const LksSchema *schema,
                           uint32_t *length,
                           LksError *error);
 
-// Reads what `lks_schema_pack` wrote. Any bytes are safe; the wrong length is `LKS_BAD_DATA`.
+// Reads what `lks_schema_pack` wrote. Any bytes are safe: others are `LKS_BAD_DATA`.
 LksStatus lks_schema_unpack(const LksSchema *schema,
                             const uint8_t *packed,
                             uint32_t length,
@@ -1871,6 +1897,142 @@ void lks_schema_free(LksSchema *schema);
 #define LKS_FIELD_OF(Struct, member, kind, schema, count, flags)                                   \
     {#member, (schema), (kind), offsetof(Struct, member), sizeof(((Struct *)0)->member),           \
      (count), (flags), {0, 0, 0}}
+
+/* =================================================================================================
+ * Collections
+ *
+ * STATE, CONFIG, events, commands and signals may hold lists, text, maps, sets and optional values,
+ * which nest. Declare them with the macros at the end of this chapter. Each is a plain struct that
+ * starts with its length, and all zeros is empty.
+ *
+ *     typedef struct Bag { LKS_TEXT(24) owner; LKS_LIST(LksObjectId, 16) items; } Bag;
+ *     LksField fields[] = {
+ *         LKS_TEXT_FIELD(Bag, owner),
+ *         LKS_LIST_FIELD(Bag, items), LKS_FIELD(Bag, items.items[0], LKS_TYPE_OBJECT),
+ *     };
+ *     status = lks_list_push(LKS_MEMBER(bag_schema, bag, items), &id, sizeof id, NULL);
+ *
+ * You may read and write the members directly. After each callback the library zeroes what lies
+ * past each length, and sorts the keys of maps and sets. It fails the callback, and names the field,
+ * if a length is past its capacity, text is not UTF-8 or a key is there twice.
+ *
+ * The functions find `member` in `whole`, a struct of `size` bytes, through its schema. They take
+ * an element, a key or a value that is text as its bytes and their count, with no terminator. With
+ * no room they give `LKS_LIMIT_REACHED`, name the field, and change nothing. A simulation callback
+ * that returns their status is reported with their message.
+ */
+
+// Adds an item at the end of a list.
+LksStatus lks_list_push(const LksSchema *schema,
+                        void *whole,
+                        uint32_t size,
+                        const void *member,
+                        const void *item,
+                        uint32_t item_size,
+                        LksError *error);
+
+// Adds an item at `index`, and moves those after it.
+LksStatus lks_list_insert(const LksSchema *schema,
+                          void *whole,
+                          uint32_t size,
+                          const void *member,
+                          uint32_t index,
+                          const void *item,
+                          uint32_t item_size,
+                          LksError *error);
+
+// Sets the value of a key in a map, or adds a key to a set, which takes no value. Keys ascend:
+// numbers and ids by value, text by code point, and structs and lists part by part.
+LksStatus lks_map_insert(const LksSchema *schema,
+                         void *whole,
+                         uint32_t size,
+                         const void *member,
+                         const void *key,
+                         uint32_t key_size,
+                         const void *value,
+                         uint32_t value_size,
+                         LksError *error);
+
+// Gives the index of a key in a map or a set, or `LKS_NOT_FOUND`. `index` may be NULL.
+LksStatus lks_map_find(const LksSchema *schema,
+                       const void *whole,
+                       uint32_t size,
+                       const void *member,
+                       const void *key,
+                       uint32_t key_size,
+                       uint32_t *index,
+                       LksError *error);
+
+// Removes what a list, a map or a set has at `index`, and keeps the order.
+LksStatus lks_collection_remove(const LksSchema *schema,
+                                void *whole,
+                                uint32_t size,
+                                const void *member,
+                                uint32_t index,
+                                LksError *error);
+
+// Replaces text with `length` bytes of UTF-8. With `may_truncate`, it keeps as many whole
+// characters as fit.
+LksStatus lks_text_set(const LksSchema *schema,
+                       void *whole,
+                       uint32_t size,
+                       const void *member,
+                       const void *text,
+                       uint32_t length,
+                       LksBool may_truncate,
+                       LksError *error);
+
+// In a simulation callback, writes the path of the collection at `member`, such as
+// `Bag.items[3].tags`, for a message of your own. The `length` counts the zero byte. It gives
+// `LKS_NOT_FOUND` unless the collection is in a STATE that the callback has been given.
+LksStatus lks_collection_name(const void *member,
+                              char *name,
+                              uint32_t capacity,
+                              uint32_t *length,
+                              LksError *error);
+
+// The types. Each is a struct of its own, so give one a name with `typedef` to use it twice.
+#define LKS_LIST(Item, capacity) struct { uint32_t length; Item items[capacity]; }
+#define LKS_SET(Key, capacity) struct { uint32_t length; Key keys[capacity]; }
+#define LKS_MAP(Key, Value, capacity)                                                              \
+    struct { uint32_t length; Key keys[capacity]; Value values[capacity]; }
+#define LKS_OPTIONAL(Value) struct { uint32_t has_value; Value value; }
+
+// Up to `capacity` bytes of UTF-8, and a zero byte after them.
+#define LKS_TEXT(capacity) struct { uint32_t length; char bytes[(capacity) + 1]; }
+
+// Initializes an `LKS_TEXT` from a string literal.
+#define LKS_TEXT_OF(literal) {sizeof("" literal) - 1, literal}
+
+// The row for a member that is text.
+#define LKS_TEXT_FIELD(Struct, member)                                                             \
+    LKS_FIELD_OF(Struct, member, LKS_TYPE_TEXT, NULL, sizeof(((Struct *)0)->member.bytes) - 1, 0)
+
+// The row for a list. The row for `member.items[0]` must follow it.
+#define LKS_LIST_FIELD(Struct, member)                                                             \
+    LKS_FIELD_OF(Struct, member, LKS_TYPE_LIST, NULL, LKS_COUNT(((Struct *)0)->member.items), 0)
+
+// The row for a set. The row for `member.keys[0]` must follow it.
+#define LKS_SET_FIELD(Struct, member)                                                              \
+    LKS_FIELD_OF(Struct, member, LKS_TYPE_SET, NULL, LKS_COUNT(((Struct *)0)->member.keys), 0)
+
+// The row for a map. The rows for `member.keys[0]` and `member.values[0]` must follow it.
+#define LKS_MAP_FIELD(Struct, member)                                                              \
+    LKS_FIELD_OF(Struct, member, LKS_TYPE_MAP, NULL, LKS_COUNT(((Struct *)0)->member.keys), 0)
+
+// The row for an optional value. The row for `member.value` must follow it.
+#define LKS_OPTIONAL_FIELD(Struct, member)                                                         \
+    LKS_FIELD_OF(Struct, member, LKS_TYPE_OPTIONAL, NULL, 1, 0)
+
+// The row for a fixed array of collections. The row for `member[0]` must follow it.
+#define LKS_COLLECTIONS_FIELD(Struct, member)                                                      \
+    LKS_FIELD_OF(Struct, member, LKS_TYPE_ARRAY, NULL, LKS_COUNT(((Struct *)0)->member), 0)
+
+// The length of an array, which for `items` or `keys` is the capacity.
+#define LKS_COUNT(array) ((uint32_t)(sizeof(array) / sizeof((array)[0])))
+
+// The first four arguments of this chapter's functions. `whole` points to the struct.
+#define LKS_MEMBER(schema, whole, member) (schema), (whole), sizeof *(whole), &(whole)->member
 
 /* =================================================================================================
  * Reading state
@@ -3088,6 +3250,82 @@ LksStatus lks_tick_input_command(LksTickInput *tick,
 LksStatus lks_tick_input_free(LksTickInput *tick, LksError *error);
 
 /* =================================================================================================
+ * Typed commands and signals
+ *
+ * A typed command is a struct that a player sends now and then, such as a purchase or a line of
+ * chat. It arrives once and in order, at the function that its type was added with.
+ *
+ * A signal is a struct that a callback sends to the behaviours that listen for its type, with no
+ * knowledge of which those are. Listeners run as soon as the callback has succeeded, in the order
+ * sent, and those of their own signals run after all that are already waiting. A callback that fails
+ * sends nothing. Sending fails in a chain of more than 1,000 signals, or past 1,048,576 calls of
+ * listeners in a tick.
+ */
+
+// Runs for a typed command, which lasts until it returns. The struct is well formed, but its numbers
+// and ids are whatever the player chose: check them.
+typedef LksStatus (*LksCommandFn)(void *user, LksSim *sim, LksPlayerId player, const void *command);
+
+// Runs for a signal, which lasts until it returns.
+typedef LksStatus (*LksSignalFn)(void *user,
+                                 LksSim *sim,
+                                 const void *config,
+                                 void *state,
+                                 const void *signal);
+
+// Adds a type of command, which takes its name from the schema. Its fields, with each collection
+// full, may take 4,096 bytes. `user` is passed to `execute`, and is not rolled back.
+LksStatus lks_game_builder_add_command(LksGameBuilder *builder,
+                                       const LksSchema *schema,
+                                       LksCommandFn execute,
+                                       void *user,
+                                       LksCommandKind *kind,
+                                       LksError *error);
+
+// Adds a typed command from a player, a struct of `size` bytes.
+LksStatus lks_tick_input_send(LksTickInput *tick,
+                              LksPlayerId player,
+                              LksCommandKind kind,
+                              const void *command,
+                              uint32_t size,
+                              LksError *error);
+
+// Adds a type of signal, which takes its name from the schema.
+LksStatus lks_game_builder_add_signal(LksGameBuilder *builder,
+                                      const LksSchema *schema,
+                                      LksSignalKind *kind,
+                                      LksError *error);
+
+// Has a behaviour listen for a type of signal. `user` is passed to `listener`, and is not rolled
+// back.
+LksStatus lks_game_builder_add_listener(LksGameBuilder *builder,
+                                        LksSignalKind kind,
+                                        LksBehaviourId behaviour,
+                                        LksSignalFn listener,
+                                        void *user,
+                                        LksError *error);
+
+// Sends a signal, a struct of `size` bytes, to those behaviours of one object that listen for it,
+// in the prefab's order. If there are none, or the object is gone, nothing happens.
+LksStatus lks_sim_signal(LksSim *sim,
+                         LksObjectId object,
+                         LksSignalKind kind,
+                         const void *signal,
+                         uint32_t size,
+                         LksError *error);
+
+// Sends a signal to every object that listens for it now, in creation order.
+LksStatus lks_sim_broadcast(LksSim *sim,
+                            LksSignalKind kind,
+                            const void *signal,
+                            uint32_t size,
+                            LksError *error);
+
+// In a listener, the object that sent the signal, which may since have been deleted. It is 0 if the
+// rules or a command sent it, and in other callbacks.
+LksObjectId lks_sim_sender(const LksSim *sim);
+
+/* =================================================================================================
  * Worlds
  *
  * A world is a running simulation that you step yourself, as under a rollback library of your own.
@@ -3174,7 +3412,7 @@ LksStatus lks_world_free(LksWorld *world, LksError *error);
 // A recording, opened.
 typedef struct LksReplay LksReplay;
 
-// How a replay's file ends: one of the `LKS_ENDING_` constants.
+// Whether a replay's file is whole: one of the `LKS_ENDING_` constants.
 typedef uint32_t LksEnding;
 
 // What a replay holds.
@@ -3185,7 +3423,7 @@ typedef struct LksReplayInfo {
     uint64_t last_tick;
     // The recorded hash of that tick.
     uint64_t last_hash;
-    // How many copies of the whole state it holds.
+    // How many keyframes it holds.
     uint64_t keyframes;
     // How often after the start the recording machine's world was replaced: repairs and reconnects.
     uint64_t jumps;
@@ -3197,13 +3435,25 @@ typedef struct LksReplayInfo {
     uint32_t revision;
     // Whether that is not this library's. If so, playback is exact only at the keyframes.
     LksBool is_of_other_revision;
-    // How its file ends.
+    // Whether its file is whole.
     LksEnding ending;
+    // How many runs of ticks damage has cost it.
+    uint32_t gaps;
+    // Whether it was recorded with `pose_interval_ticks`.
+    LksBool has_poses;
     // For later releases.
-    uint32_t reserved[9];
+    uint32_t reserved[7];
     // The game's build id, ending in a zero byte.
     char build_id[256];
 } LksReplayInfo;
+
+// Ticks that damage has cost a replay: those between these two.
+typedef struct LksReplayGap {
+    // The last tick that can be played before it.
+    uint64_t from_tick;
+    // The tick of the keyframe from which playback goes on.
+    uint64_t to_tick;
+} LksReplayGap;
 
 // What verifying or comparing found.
 typedef struct LksReplayReport {
@@ -3229,11 +3479,11 @@ typedef struct LksReplayReport {
 // It stops early, as after a crash.
 #define LKS_ENDING_CUT_SHORT 1
 
-// What follows its last tick is damaged.
+// Some of it is damaged. It plays around the damage, and `lks_replay_gap` tells what that has cost.
 #define LKS_ENDING_DAMAGED 2
 
 // Opens a recording of any game, of up to 1 GiB, and copies it. Any bytes are safe. A file that is
-// cut or damaged after its first keyframe opens up to that place, and its info says so.
+// cut opens up to the cut, and one that is damaged opens with gaps. Its info says so.
 LksStatus lks_replay_from_bytes(const uint8_t *bytes,
                                 uint64_t length,
                                 LksReplay **replay,
@@ -3243,6 +3493,12 @@ LksStatus lks_replay_from_bytes(const uint8_t *bytes,
 LksStatus lks_replay_info(const LksReplay *replay,
                           LksReplayInfo *info,
                           LksError *error);
+
+// Gives one of a replay's gaps, counting from 0 in order of time.
+LksStatus lks_replay_gap(const LksReplay *replay,
+                         uint32_t index,
+                         LksReplayGap *gap,
+                         LksError *error);
 
 // Loads one of a replay's levels, counting from 0. Free it with `lks_level_free`.
 LksStatus lks_replay_level(const LksReplay *replay,
@@ -3486,7 +3742,7 @@ LksStatus lks_session_def_default(LksSessionDef *def, uint32_t size, LksError *e
  * The session's own callbacks may call `lks_session_info`, `lks_session_stats`,
  * `lks_session_is_closing` and `lks_session_is_recording`, which answer as of the start of the
  * update. Its input callbacks may also use its readers and its space, `lks_view_list`,
- * `lks_view_get` and `lks_session_send_command`, as for aiming. Any other call on it from a
+ * `lks_view_get` and the two that send a command, as for aiming. Any other call on it from a
  * callback, and every call from a simulation callback, gives `LKS_BUSY`.
  */
 
@@ -3583,6 +3839,14 @@ LksStatus lks_session_send_command(LksSession *session,
                                    const uint8_t *command,
                                    uint32_t length,
                                    LksError *error);
+
+// Sends a typed command, a struct of `size` bytes, on the same terms and in one order with those.
+LksStatus lks_session_send(LksSession *session,
+                           LksPlayerId player,
+                           LksCommandKind kind,
+                           const void *command,
+                           uint32_t size,
+                           LksError *error);
 
 // Changes `input_delay_ticks`. No press is lost or doubled.
 LksStatus lks_session_set_input_delay(LksSession *session, uint32_t ticks, LksError *error);

@@ -92,7 +92,8 @@ impl<'a> FuzzInput<'a> {
             let modes = [CombineMode::GeometricMean, CombineMode::Multiply, CombineMode::Maximum];
             material.friction = self.pick(&[None, Some(0.0), Some(10.0)]).map(fx);
             material.restitution = self.pick(&[None, Some(1.0)]).map(fx);
-            [material.friction_combine, material.restitution_combine] = [(); 2].map(|()| self.pick(&modes));
+            [material.friction_combine, material.restitution_combine] =
+                [(); 2].map(|()| self.pick(&modes));
             let speed = self.pick(&[0.0, 1.0, 3.0]) * size;
             material.surface_velocity = vec3(self.point(speed.min(99.0)));
             material.is_one_sided = self.any();

@@ -7,6 +7,7 @@
 
 #pragma once
 
+#include "lockstride/collections.hpp"
 #include "lockstride/detail/layout.hpp"
 #include "lockstride/functions.hpp"
 #include "lockstride/session.hpp"

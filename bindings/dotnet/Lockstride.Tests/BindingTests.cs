@@ -28,6 +28,8 @@ namespace Lockstride.Tests
             {
                 "lks_sim_delta", "lks_notice_kind_name", "lks_cause_name", "lks_phase_name", "lks_udp_update",
             };
+            // The collections are managed, and MarketTests holds them to C's hash.
+            used.UnionWith("lks_list_push lks_list_insert lks_map_insert lks_map_find lks_collection_remove lks_text_set".Split(' '));
             foreach (string file in Directory.GetFiles(Sources, "*.cs", SearchOption.AllDirectories))
             {
                 if (!file.EndsWith("Api.g.cs") && !file.EndsWith("Imports.g.cs")) used.UnionWith(FunctionsIn(file));

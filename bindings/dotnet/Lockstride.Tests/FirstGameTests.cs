@@ -145,7 +145,7 @@ namespace Lockstride.Tests
         private static void WhatCannotBeSimulatedIsRefusedByName()
         {
             Check.Throws<SchemaException>(() => Stage.Players(new Keeps<WithNullable>()),
-                "`WithNullable.Target` is a nullable Int32", "bool");
+                "`WithNullable.Target` is a nullable Int32", "Optional<Int32>");
             Check.Throws<SchemaException>(() => new GameBuilder().AddInput<WithComma>().Build(),
                 "RepeatFactor of `WithComma`", "0,5");
         }

@@ -104,6 +104,11 @@ impl Schema {
         &self.0.leaves
     }
 
+    /// Whether its packed size varies.
+    pub fn has_collections(&self) -> bool {
+        !self.0.collections.is_empty()
+    }
+
     /// Each collection that is not inside another, with its offset.
     pub(crate) fn collections(&self) -> impl Iterator<Item = (usize, &Collection)> {
         self.0.collections.iter().map(|(_, placed)| (placed.offset, &placed.collection))

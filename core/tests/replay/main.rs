@@ -8,3 +8,4 @@ mod playback;
 mod recording;
 mod replay_fixture;
 mod sync_test;
+mod without_code;

@@ -149,7 +149,10 @@ fn without_poses_it_moves_through_the_keyframes() {
     let mut player = KeyframePlayer::new(&replay).unwrap();
     for (wanted, reached) in [(39, 20), (40, 40), (3, 0), (999, 50)] {
         player.seek(wanted).unwrap();
-        assert_eq!((player.world().tick(), player.keyframe().hash()), (reached, hashes[reached as usize]));
+        assert_eq!(
+            (player.world().tick(), player.keyframe().hash()),
+            (reached, hashes[reached as usize])
+        );
     }
 }
 
@@ -174,8 +177,13 @@ fn saves_and_replays_hold_the_shapes_of_their_objects() {
 #[test]
 fn a_keyframe_or_a_level_that_lacks_its_hash_is_found_without_the_game() {
     let (file, _) = record(&yard(3), 40, &keyframes_every(20));
-    for (tag, place, words) in [(b"JUMP", 8, "tick's hash"), (b"TICK", 12 + 8 * 19, "tick's hash"), (b"LEVL", 0, "level 0")] {
-        let file = edited(&file, |all| all.iter_mut().find(|it| it.0 == *tag).unwrap().1[place] ^= 1);
+    for (tag, place, words) in [
+        (b"JUMP", 8, "tick's hash"),
+        (b"TICK", 12 + 8 * 19, "tick's hash"),
+        (b"LEVL", 0, "level 0"),
+    ] {
+        let file =
+            edited(&file, |all| all.iter_mut().find(|it| it.0 == *tag).unwrap().1[place] ^= 1);
         let error = check_contents(&Replay::from_bytes(file).unwrap()).unwrap_err();
         assert!(error.to_string().contains(words), "{error}");
     }

@@ -147,8 +147,12 @@ impl From<SimError> for Failure {
             | SimError::NoPrefab(_)
             | SimError::NoLevel(_)
             | SimError::Lacks(..)
+            | SimError::UnregisteredCommand(_)
+            | SimError::UnregisteredSignal(_)
             | SimError::UnregisteredEvent(_) => LKS_NOT_FOUND,
-            SimError::Full(_) | SimError::Capacity(_) => LKS_LIMIT_REACHED,
+            SimError::Full(_) | SimError::Capacity(_) | SimError::TooManySignals(_) => {
+                LKS_LIMIT_REACHED
+            }
             SimError::Failed(_) => LKS_CALLBACK_FAILED,
             _ => LKS_INVALID_ARGUMENT,
         };

@@ -48,6 +48,12 @@ pub(crate) unsafe fn array<'a, T: Pod>(
     ))
 }
 
+/// Borrows bytes that [`array`] has accepted, to change. Nothing else may refer to them meanwhile.
+pub(crate) unsafe fn bytes_mut<'a>(pointer: *mut u8, length: usize) -> &'a mut [u8] {
+    // SAFETY: the caller's promise is passed on.
+    unsafe { std::slice::from_raw_parts_mut(pointer, length) }
+}
+
 /// Reads an array of structs that hold pointers, one by one.
 pub(crate) unsafe fn items<T: Copy>(
     pointer: *const T,

@@ -21,7 +21,8 @@ pub(crate) use failure::{Failure, Message, Result, catch, guard, not_found};
 pub(crate) use growable::{Growable, read_growable, write_default, write_growable};
 pub(crate) use handle::{Exclusive, borrow, free, free_if_idle};
 pub(crate) use memory::{
-    Buffer, Out, array, check_reserved, fixed_text, items, read, read_optional, text, write_bytes,
+    Buffer, Out, array, bytes_mut, check_reserved, fixed_text, items, read, read_optional, text,
+    write_bytes,
 };
 pub(crate) use opaque::Opaque;
 

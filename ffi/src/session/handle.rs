@@ -6,10 +6,11 @@
 //! The session's own callbacks may call `lks_session_info`, `lks_session_stats`,
 //! `lks_session_is_closing` and `lks_session_is_recording`, which answer as of the start of the
 //! update. Its input callbacks may also use its readers and its space, `lks_view_list`,
-//! `lks_view_get` and `lks_session_send_command`, as for aiming. Any other call on it from a
+//! `lks_view_get` and the two that send a command, as for aiming. Any other call on it from a
 //! callback, and every call from a simulation callback, gives `LKS_BUSY`.
 
 use std::ffi::c_char;
+use std::ffi::c_void;
 use std::ptr;
 use std::sync::{Arc, MutexGuard};
 
@@ -27,7 +28,9 @@ use crate::boundary::{
 use crate::collision::space::{LksSpace, SpaceOwner};
 use crate::math::fx::LksFx;
 use crate::session::def::{Callbacks, LksSessionDef};
-use crate::world::ids::{LksPlayerId, LksPlayerSet, player_set, some_player};
+use crate::world::ids::{
+    LksCommandKind, LksPlayerId, LksPlayerSet, command_kind, player_set, some_player,
+};
 use crate::world::reader::{LksReader, Source};
 
 /// One machine's part in a match.
@@ -138,6 +141,7 @@ impl From<SessionError> for Failure {
             SessionError::NotAuthority | SessionError::Over => LKS_WRONG_PHASE,
             SessionError::NotPlayback | SessionError::AlreadyRecording => LKS_WRONG_PHASE,
             SessionError::SyncTest(_) => LKS_SYNC_TEST_FAILED,
+            SessionError::Command(error) => return error.into(),
             SessionError::Replay(error) => return error.into(),
             SessionError::UnknownPlayer(_) | SessionError::UnknownPeer(_) => LKS_NOT_FOUND,
             SessionError::Full | SessionError::TooManyCommands => LKS_LIMIT_REACHED,
@@ -302,6 +306,27 @@ pub unsafe extern "C" fn lks_session_send_command(
             Ok(match input {
                 Some(input) => input.borrow_mut().send_command(player, &command),
                 None => lock(session)?.send_command(player, &command),
+            }?)
+        })
+    })
+}
+
+/// Sends a typed command, a struct of `size` bytes, on the same terms and in one order with those.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn lks_session_send(
+    session: *mut LksSession,
+    player: LksPlayerId,
+    kind: LksCommandKind,
+    command: *const c_void,
+    size: u32,
+    error: *mut LksError,
+) -> LksStatus {
+    guard(error, || {
+        with_input_context(session, |input| {
+            let (player, command) = (some_player(player)?, array(command.cast(), size, "command")?);
+            Ok(match input {
+                Some(input) => input.borrow_mut().send_raw(player, command_kind(kind), &command),
+                None => lock(session)?.send_raw(player, command_kind(kind), &command),
             }?)
         })
     })

@@ -9,7 +9,9 @@
 
 use std::ffi::c_char;
 
-use lockstride::world::{BehaviourId, EventKind, InputId, ObjectId, PlayerId, PrefabId};
+use lockstride::world::{
+    BehaviourId, CommandKind, EventKind, InputId, ObjectId, PlayerId, PrefabId, SignalKind,
+};
 
 use crate::boundary::{Failure, Result, not_found, text};
 
@@ -36,6 +38,12 @@ pub type LksInputId = u32;
 /// Names an event type. They count from 1 in the order added.
 pub type LksEventKind = u32;
 
+/// Names a type of command. They count from 1 in the order added.
+pub type LksCommandKind = u32;
+
+/// Names a type of signal. They count from 1 in the order added.
+pub type LksSignalKind = u32;
+
 /// The number of seats in a world.
 pub const LKS_MAX_PLAYERS: u32 = 64;
 const _: () = assert!(LKS_MAX_PLAYERS as usize == lockstride::world::MAX_PLAYERS);
@@ -51,6 +59,14 @@ pub(crate) fn input_id(id: LksInputId) -> InputId {
 
 pub(crate) fn event_kind(id: LksEventKind) -> EventKind {
     EventKind::from_index(id.wrapping_sub(1))
+}
+
+pub(crate) fn command_kind(id: LksCommandKind) -> CommandKind {
+    CommandKind::from_index(id.wrapping_sub(1))
+}
+
+pub(crate) fn signal_kind(id: LksSignalKind) -> SignalKind {
+    SignalKind::from_index(id.wrapping_sub(1))
 }
 
 pub(crate) fn from_index(index: usize) -> u32 {

@@ -2,6 +2,7 @@
 
 pub mod behaviour;
 pub mod bodies;
+pub mod collections;
 pub mod controls;
 pub mod distance_joint;
 pub mod game;
@@ -9,6 +10,7 @@ pub mod handle;
 pub mod ids;
 pub mod input;
 pub mod load_report;
+pub mod messages;
 pub mod migration;
 pub mod parts;
 pub mod prefab;

@@ -17,7 +17,9 @@
 use std::ffi::{c_char, c_void};
 
 use lockstride::math::{Pose, Quat, Rng, Vec3};
-use lockstride::world::{Data, Field, FieldType, Scalar, Schema, SchemaBuilder};
+use lockstride::world::{
+    Collection, CollectionKind, Data, Field, FieldType, Scalar, Schema, SchemaBuilder,
+};
 
 use crate::boundary::status::{LksError, LksStatus};
 use crate::boundary::{
@@ -77,9 +79,24 @@ pub const LKS_TYPE_POINTER: LksType = 23;
 /// Unused bytes, such as a spare member or those of a raised alignment. The row may span fields,
 /// and changes no hash or stored byte.
 pub const LKS_TYPE_PADDING: LksType = 24;
+/// An `LKS_TEXT`, whose capacity is `count`.
+pub const LKS_TYPE_TEXT: LksType = 25;
+/// An `LKS_LIST`, whose capacity is `count`. The next row is for its first item.
+pub const LKS_TYPE_LIST: LksType = 26;
+/// An `LKS_SET`, likewise.
+pub const LKS_TYPE_SET: LksType = 27;
+/// An `LKS_MAP`, likewise. The next rows are for its first key and its first value.
+pub const LKS_TYPE_MAP: LksType = 28;
+/// An `LKS_OPTIONAL`, with a `count` of 1. The next row is for its value.
+pub const LKS_TYPE_OPTIONAL: LksType = 29;
+/// An array of `count` collections. The next row is for the first.
+pub const LKS_TYPE_ARRAY: LksType = 30;
 
 /// A flag for a field of an INPUT type: it keeps its value when extrapolation ends.
 pub const LKS_FIELD_KEEP: u32 = 1;
+
+/// Bounds the recursion over the rows of collections that nest.
+const MAX_DEPTH: u32 = 32;
 
 /// The fields of a struct. It never changes.
 pub struct LksSchema(Schema);
@@ -98,7 +115,7 @@ pub struct LksField {
     pub offset: u32,
     /// The bytes of the whole field, to catch a wrong `kind`.
     pub size: u32,
-    /// The length of an array, or 0 for a single value.
+    /// The length of an array, the capacity of a collection, or 0 for a single value.
     pub count: u32,
     /// 0 or `LKS_FIELD_KEEP`.
     pub flags: u32,
@@ -135,12 +152,14 @@ pub(super) unsafe fn read_type(
     kind: LksType,
     schema: *const LksSchema,
 ) -> Result<(FieldType, usize)> {
-    LksField { kind, schema, ..std::mem::zeroed() }.element()
+    let element = LksField { kind, schema, ..std::mem::zeroed() }.element()?;
+    let size = element.size();
+    Ok((element, size))
 }
 
 impl LksField {
-    unsafe fn element(&self) -> Result<(FieldType, usize)> {
-        let scalar = |scalar: Scalar| (FieldType::Scalar(scalar), scalar.size());
+    unsafe fn element(&self) -> Result<FieldType> {
+        let scalar = FieldType::Scalar;
         Ok(match self.kind {
             LKS_TYPE_BOOL => scalar(Scalar::Bool),
             LKS_TYPE_PRESS => scalar(Scalar::Press),
@@ -158,43 +177,80 @@ impl LksField {
             LKS_TYPE_OBJECT => scalar(Scalar::Object),
             LKS_TYPE_PLAYER => scalar(Scalar::Player),
             LKS_TYPE_PREFAB => scalar(Scalar::Prefab),
-            LKS_TYPE_VEC3 => (Vec3::field_type(), Vec3::SIZE),
-            LKS_TYPE_QUAT => (Quat::field_type(), Quat::SIZE),
-            LKS_TYPE_POSE => (Pose::field_type(), Pose::SIZE),
-            LKS_TYPE_RNG => (Rng::field_type(), Rng::SIZE),
-            LKS_TYPE_STRUCT => {
-                let schema = &borrow(self.schema, "schema")?.0;
-                (FieldType::Struct(schema.clone()), schema.size())
-            }
-            LKS_TYPE_FLOAT => (FieldType::Float, 0),
-            LKS_TYPE_POINTER => (FieldType::Pointer, 0),
+            LKS_TYPE_VEC3 => Vec3::field_type(),
+            LKS_TYPE_QUAT => Quat::field_type(),
+            LKS_TYPE_POSE => Pose::field_type(),
+            LKS_TYPE_RNG => Rng::field_type(),
+            LKS_TYPE_STRUCT => FieldType::Struct(read_schema(self.schema, "schema")?),
+            LKS_TYPE_FLOAT => FieldType::Float,
+            LKS_TYPE_POINTER => FieldType::Pointer,
             other => return Err(Failure::bad_constant("kind", other)),
         })
     }
 
-    unsafe fn add_to(&self, table: &mut SchemaBuilder, name: &str) -> Result {
+    /// Its type. A collection takes the rows of its elements from `rows`.
+    unsafe fn field_type(&self, name: &str, rows: &mut Rows, depth: u32) -> Result<FieldType> {
         check_reserved(&self.reserved, "field")?;
         if self.flags & !LKS_FIELD_KEEP != 0 {
             return Err(Failure::bad_constant("flags", self.flags));
         }
-        if self.kind == LKS_TYPE_PADDING {
-            table.padding(self.offset as usize..self.offset.saturating_add(self.size) as usize);
-            return Ok(());
+        let mut part = || self.part(name, rows, depth);
+        let (kind, arrays) = match self.kind {
+            LKS_TYPE_TEXT => (CollectionKind::Text, vec![(size_of::<u32>(), u8::field_type())]),
+            LKS_TYPE_LIST => (CollectionKind::List, vec![part()?]),
+            LKS_TYPE_SET => (CollectionKind::Set, vec![part()?]),
+            LKS_TYPE_MAP => (CollectionKind::Map, vec![part()?, part()?]),
+            LKS_TYPE_OPTIONAL => (CollectionKind::Optional, vec![part()?]),
+            LKS_TYPE_ARRAY => return self.repeated(part()?.1),
+            _ => return self.repeated(self.element()?),
+        };
+        let collection =
+            Collection::new(name, kind, self.count as usize, self.size as usize, arrays);
+        Ok(FieldType::Collection(collection.map_err(Failure::invalid)?))
+    }
+
+    /// The offset in this row's member, and the type, of the next row.
+    unsafe fn part(&self, name: &str, rows: &mut Rows, depth: u32) -> Result<(usize, FieldType)> {
+        if depth >= MAX_DEPTH {
+            return Err(Failure::invalid(format!("it is nested more than {MAX_DEPTH} deep")));
         }
-        let (kind, element_size) = self.element()?;
-        let size = element_size as u64 * u64::from(self.count.max(1));
+        let is_inside =
+            |row: &Self| row.offset.checked_sub(self.offset).is_some_and(|it| it < self.size);
+        let row = rows.next().filter(is_inside);
+        let row =
+            row.ok_or_else(|| Failure::invalid("the row for its first element must follow it"))?;
+        Ok(((row.offset - self.offset) as usize, row.field_type(name, rows, depth + 1)?))
+    }
+
+    /// One `element`, or an array of them.
+    fn repeated(&self, element: FieldType) -> Result<FieldType> {
+        let size = (element.size() as u64).saturating_mul(self.count.max(1).into());
         if size != 0 && size != u64::from(self.size) {
             return Err(Failure::invalid(format!(
                 "it has {} bytes, and its kind needs {size}",
                 self.size
             )));
         }
-        let field = Field::new(name, self.offset as usize, kind);
-        let field = if self.count == 0 { field } else { field.array(self.count as usize) };
+        Ok(match self.count {
+            0 => element,
+            count => FieldType::Array(Box::new(element), count as usize),
+        })
+    }
+
+    unsafe fn add_to(&self, table: &mut SchemaBuilder, name: &str, rows: &mut Rows) -> Result {
+        if self.kind == LKS_TYPE_PADDING {
+            check_reserved(&self.reserved, "field")?;
+            table.padding(self.offset as usize..self.offset.saturating_add(self.size) as usize);
+            return Ok(());
+        }
+        let field = Field::new(name, self.offset as usize, self.field_type(name, rows, 0)?);
         table.field(if self.flags & LKS_FIELD_KEEP == 0 { field } else { field.keep() });
         Ok(())
     }
 }
+
+/// The rest of a table.
+type Rows = dyn Iterator<Item = LksField>;
 
 /// Checks the table of a struct of `size` bytes. A refusal names the field.
 #[unsafe(no_mangle)]
@@ -209,9 +265,10 @@ pub unsafe extern "C" fn lks_schema_new(
     guard(error, || {
         let name = text(name, "name")?;
         let mut builder = SchemaBuilder::new(name, size as usize);
-        for field in items(fields, field_count, "fields")? {
+        let mut rows = items(fields, field_count, "fields")?;
+        while let Some(field) = rows.next() {
             let field_name = text(field.name, "fields[].name")?;
-            let added = field.add_to(&mut builder, field_name);
+            let added = field.add_to(&mut builder, field_name, &mut rows);
             added.map_err(|e| e.within(format_args!("`{name}.{field_name}`")))?;
         }
         Out::new(schema, "schema")?.set_new(LksSchema(builder.build().map_err(Failure::invalid)?))
@@ -234,14 +291,14 @@ pub unsafe extern "C" fn lks_schema_pack(
         let schema = read_schema(schema, "schema")?;
         check_struct_size(size, schema.size(), "value")?;
         let mut value = array(value.cast::<u8>(), size, "value")?.into_owned();
-        schema.canonicalize(&mut value);
+        schema.validate(schema.name(), &mut value).map_err(Failure::invalid)?;
         let mut bytes = Vec::new();
         schema.pack(&value, &mut bytes);
         Buffer::new(packed, capacity, length, "packed")?.fill(bytes.into_iter())
     })
 }
 
-/// Reads what `lks_schema_pack` wrote. Any bytes are safe; the wrong length is `LKS_BAD_DATA`.
+/// Reads what `lks_schema_pack` wrote. Any bytes are safe: others are `LKS_BAD_DATA`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn lks_schema_unpack(
     schema: *const LksSchema,
@@ -253,15 +310,14 @@ pub unsafe extern "C" fn lks_schema_unpack(
 ) -> LksStatus {
     guard(error, || {
         let schema = read_schema(schema, "schema")?;
-        if length as usize != schema.packed_size() {
+        if !schema.has_collections() && length as usize != schema.packed_size() {
             let (name, wanted) = (schema.name(), schema.packed_size());
             return Err(Failure::bad_data(format!(
                 "a packed `{name}` has {wanted} bytes, not {length}"
             )));
         }
-        let mut bytes = vec![0; schema.size()];
-        schema.unpack(&array(packed, length, "packed")?, &mut bytes);
-        schema.canonicalize(&mut bytes);
+        let bytes =
+            schema.unpacked(&array(packed, length, "packed")?).map_err(Failure::bad_data)?;
         write_struct(&bytes, value, size, "value")
     })
 }

@@ -22,6 +22,16 @@ fn the_same_walk_in_cpp_reaches_that_hash() {
 }
 
 #[test]
+fn a_game_with_every_collection_reaches_its_golden_hash_in_c_and_cpp() {
+    let golden = include_str!("../../../tests/golden/hashes.txt");
+    for ending in
+        [run_c(include_str!("market.c"), Link::Shared), run_cpp(include_str!("market.cpp"))]
+    {
+        assert!(ending.starts_with("game ") && golden.contains(&ending), "{ending}");
+    }
+}
+
+#[test]
 fn the_controller_works_without_a_world() {
     run_c(include_str!("controller.c"), Link::Shared);
 }
@@ -107,6 +117,8 @@ fn the_manuals_programs_print_what_it_says() {
     for page in [
         include_str!("../../../docs/c.md"),
         include_str!("../../../docs/c-abi.md"),
+        include_str!("../../../docs/collections.md"),
+        include_str!("../../../docs/commands-and-signals.md"),
         include_str!("../../../docs/cpp.md"),
         include_str!("../../../docs/udp.md"),
     ] {

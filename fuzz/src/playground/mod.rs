@@ -3,6 +3,7 @@
 
 mod actions;
 mod behaviours;
+mod trade;
 
 use std::sync::LazyLock;
 
@@ -12,9 +13,12 @@ use lockstride::body::{BodySettings, BodyShape, Locks};
 use lockstride::character::MotorSettings;
 use lockstride::collision::{Collider, Level, LevelBuilder, Placement, Shape, Surface};
 use lockstride::math::{Fx, Pose, Quat, Vec3};
-use lockstride::world::{Game, GameBuilder, GameError, Prefab, pack};
+use lockstride::world::{Game, GameBuilder, GameError, ObjectId, Prefab, pack};
 use support::oracle::Obstacle;
 use support::shorthand::{fx, vec3};
+
+pub(crate) use trade::Order;
+use trade::{Sold, Stock, Trader};
 
 use crate::fuzz_input::FuzzInput;
 use crate::random_seeds;
@@ -51,7 +55,14 @@ pub(crate) fn level(input: &mut FuzzInput, obstacles: usize, placed: &[&str]) ->
     for &prefab in placed {
         let turn = Quat::from_yaw_degrees(Fx::from_int(input.pick(&[0, 90, 33])));
         let pose = Pose::new(vec3(input.point(REACH)), turn);
-        let config = if prefab == "deck" { pack(&lift(input)) } else { Vec::new() };
+        let config = match prefab {
+            "deck" => pack(&lift(input)),
+            "zone" => {
+                let friends = [0, placed.len() as u32 - 1].map(ObjectId::of_placement).into();
+                [pack(&Trader { friends }), pack(&RandomCaller { idleness: 1 })].concat()
+            }
+            _ => Vec::new(),
+        };
         let scale =
             if prefab == "heap" { vec3([1.0, input.pick(&[1.0, 2.0]), 1.5]) } else { Vec3::ONE };
         level
@@ -120,14 +131,20 @@ pub(crate) fn game(input: &mut FuzzInput, levels: &[Level]) -> Result<Game, Game
 
     let mut game = GameBuilder::new();
     game.tick_rate(input.pick(&[60, 30, 10, 240])).max_state_bytes(1 << 16);
-    game.rules(Referee).event::<Noise>();
-    game.prefab(pawn.character(input.character(1.0)).motor(motor).tether().with(Pawn, 0));
+    game.rules(Referee).event::<Noise>().event::<Sold>().command::<Order>();
+    game.prefab(
+        pawn.character(input.character(1.0))
+            .motor(motor)
+            .tether()
+            .with(Pawn, 0)
+            .with(Trader::default(), Stock::default()),
+    );
     game.prefab(deck.collider(solid(input)).with(lift(input), 0));
     let random_callers = [
         walker.character(input.character(1.0)).motor(motor),
         lantern.character(input.character(0.5)).trigger(solid(input)),
         door.collider(solid(input)).trigger(solid(input)).detected_by_triggers(),
-        zone.trigger(solid(input)).detected_by_triggers(),
+        zone.trigger(solid(input)).detected_by_triggers().with(Trader::default(), Stock::default()),
         ghost.tether(),
         rock.body(body(BodyShape::Collider, input)).collider(compound(input, 1)).tether(),
         heap.body(body(BodyShape::Collider, input)).collider(compound(input, 4)),

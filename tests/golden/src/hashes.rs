@@ -8,7 +8,9 @@ use lockstride::world::SIMULATION_REVISION;
 
 use crate::case::Case;
 use crate::released::{ROOT, Released};
-use crate::{Result, bodies, large_shapes, matches, math, queries, scenes, surfaces, triggers};
+use crate::{
+    Result, bodies, large_shapes, market, matches, math, queries, scenes, surfaces, triggers,
+};
 
 const PATH: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/hashes.txt");
 
@@ -21,6 +23,7 @@ pub(crate) fn table() -> Result<String> {
         bodies::CASES,
         surfaces::CASES,
         triggers::CASES,
+        market::CASES,
         matches::CASES,
         large_shapes::CASES,
         crate::shapes::CASES,

@@ -10,6 +10,7 @@ mod game;
 mod hashes;
 mod kept;
 mod large_shapes;
+mod market;
 mod matches;
 mod math;
 mod queries;

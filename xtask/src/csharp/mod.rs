@@ -3,6 +3,7 @@
 //! A generator that reads the Rust source would see `LksFx` and `LksObjectId` as bare integers.
 //! The header keeps them apart, so the structs come out fit for users as they are.
 
+mod collections;
 mod functions;
 mod head;
 mod names;
@@ -17,7 +18,10 @@ const FOLDER: &str = "bindings/unity/Runtime/Core/Generated";
 /// Each file's path and text.
 pub(crate) fn generate(header: &Header) -> Result<Vec<(String, String)>> {
     let (public, internal) = ("Lockstride", "Lockstride.Interop");
+    let [collections, drawer] = collections::generate();
     Ok(vec![
+        collections,
+        drawer,
         file("Types", public, &types::declare(header, true)),
         file(
             "InteropTypes",

@@ -206,13 +206,14 @@ enum class OnFailure : LksOnFailure {
     skip = LKS_ON_FAILURE_SKIP,
 };
 
-/// How a replay's file ends: one of the `LKS_ENDING_` constants.
+/// Whether a replay's file is whole: one of the `LKS_ENDING_` constants.
 enum class Ending : LksEnding {
     /// The recording was finished.
     whole = LKS_ENDING_WHOLE,
     /// It stops early, as after a crash.
     cut_short = LKS_ENDING_CUT_SHORT,
-    /// What follows its last tick is damaged.
+    /// Some of it is damaged. It plays around the damage, and `lks_replay_gap` tells what that has
+    /// cost.
     damaged = LKS_ENDING_DAMAGED,
 };
 

@@ -104,6 +104,14 @@ class GameBuilder {
         });
     }
 
+    /// Adds a struct that `Session::send` can send. Its fields, with each collection full, may take
+    /// 4,096 bytes. Their values are whatever the player chose, so check them in:
+    ///
+    ///     void execute(lks::PlayerId player, lks::Sim &sim) const;
+    template <class Command> GameBuilder &command() {
+        return step([&] { return detail::add_command<Command>(raw(), *registry_); });
+    }
+
     /// Adds callbacks of the game as a whole: an object that declares any of these.
     ///
     ///     void on_start(lks::Sim &sim) const;

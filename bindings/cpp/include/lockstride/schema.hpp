@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "detail/fields.hpp"
+#include "detail/order.hpp"
 
 /// Describes a struct. Write it after the struct, in the same namespace:
 ///
@@ -10,9 +10,9 @@
 ///     LKS_SCHEMA(Controls, walk, jump);
 ///
 /// A member may be a bool, a fixed-width integer, an enum with such a base, one of the library's
-/// numbers, ids and input fields, another described struct, or a C array or std::array of these.
-/// A float, a pointer and a member that is left out of the list are compile errors. So is a
-/// struct that adds members to a described base.
+/// numbers, ids and input fields, another described struct, a collection, or a C array or
+/// std::array of these. A float, a pointer and a member that is left out of the list are compile
+/// errors. So is a struct that adds members to a described base.
 #define LKS_SCHEMA(Type, ...)                                                                      \
     [[maybe_unused]] inline void lks_describe(const Type *, ::lks::detail::FieldTable &lks_to) {   \
         struct LksLister : Type {                                                                  \
@@ -24,6 +24,13 @@
         [[maybe_unused]] auto lks_is_whole = [](const Type &lks_value) {                           \
             [[maybe_unused]] const auto &[__VA_ARGS__] = lks_value;                                \
         };                                                                                         \
+    }                                                                                              \
+    template <class LksOrder>                                                                      \
+    int lks_order(const Type &lks_a, const Type &lks_b, LksOrder lks_by) {                         \
+        struct LksTier : Type {                                                                    \
+            auto lks_tie() const { return std::tie(__VA_ARGS__); }                                 \
+        };                                                                                         \
+        return lks_by(LksTier{lks_a}.lks_tie(), LksTier{lks_b}.lks_tie());                         \
     }                                                                                              \
     template <class LksWhole> void lks_needs_every_member(const Type *, const LksWhole *) {        \
         [[maybe_unused]] auto lks_is_whole = [](const LksWhole &lks_value) {                       \

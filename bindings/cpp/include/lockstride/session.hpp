@@ -67,9 +67,10 @@ struct SessionOptions {
 /// microseconds from any start.
 ///
 /// Its callbacks may ask for `info`, `stats`, `is_closing` and `is_recording`. Input callbacks may
-/// also use `predicted`, `verified`, `space`, what `view` shows, and `send_command`. Any other call
-/// from a callback is `StatusCode::busy`. A call that returns no Outcome or Result reports such a
-/// failure by failing the running callback, or else on standard error, and gives zeros.
+/// also use `predicted`, `verified`, `space`, what `view` shows, `send` and `send_command`. Any
+/// other call from a callback is `StatusCode::busy`. A call that returns no Outcome or Result
+/// reports such a failure by failing the running callback, or else on standard error, and gives
+/// zeros.
 class Session {
   public:
     Session() = default;
@@ -205,6 +206,12 @@ class Session {
     Outcome send_command(PlayerId from, Bytes command) {
         return detail::call(lks_session_send_command, raw(), from, command.data(),
                             detail::count(command));
+    }
+    /// The same for a type that was added with `GameBuilder::command`.
+    template <class Command> Outcome send(PlayerId from, const Command &sent) {
+        LKS_TRY_ASSIGN(auto kind, detail::command_kind<Command>(registry()));
+        return detail::call(lks_session_send, raw(), from, kind, static_cast<const void *>(&sent),
+                            detail::size_of<Command>);
     }
     Outcome set_input_delay(std::uint32_t ticks) {
         return detail::call(lks_session_set_input_delay, raw(), ticks);

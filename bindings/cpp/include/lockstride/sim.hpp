@@ -70,6 +70,20 @@ class Sim : public Reader {
         act(lks_sim_raise, must(detail::event_kind<Event>(registry_)),
             static_cast<const void *>(&event), detail::size_of<Event>);
     }
+    /// Sends a signal to the object's behaviours that list it in their `Signals`. They run as soon
+    /// as this callback has succeeded. If there are none, or the object is gone, nothing happens.
+    template <class Signal> void signal(ObjectId target, const Signal &sent) {
+        if (LksSignalKind kind = registry_->signals.find<Signal>())
+            act(lks_sim_signal, target, kind, static_cast<const void *>(&sent),
+                detail::size_of<Signal>);
+    }
+    /// The same for every object that listens, in creation order.
+    template <class Signal> void broadcast(const Signal &sent) {
+        if (LksSignalKind kind = registry_->signals.find<Signal>())
+            act(lks_sim_broadcast, kind, static_cast<const void *>(&sent), detail::size_of<Signal>);
+    }
+    /// In `on_signal`, the object that sent it; none if the rules or a command did.
+    ObjectId sender() const { return ObjectId(lks_sim_sender(sim_)); }
     /// Changes to the game's level `index`, or reloads it, as the tick ends.
     void load_level(std::uint32_t index) { act(lks_sim_load_level, index); }
 

@@ -499,7 +499,7 @@ struct ReplayInfo {
     uint64_t last_tick{};
     /// The recorded hash of that tick.
     uint64_t last_hash{};
-    /// How many copies of the whole state it holds.
+    /// How many keyframes it holds.
     uint64_t keyframes{};
     /// How often after the start the recording machine's world was replaced: repairs and
     /// reconnects.
@@ -512,12 +512,26 @@ struct ReplayInfo {
     uint32_t revision{};
     /// Whether that is not this library's. If so, playback is exact only at the keyframes.
     Flag is_of_other_revision{};
-    /// How its file ends.
+    /// Whether its file is whole.
     Ending ending{};
+    /// How many runs of ticks damage has cost it.
+    uint32_t gaps{};
+    /// Whether it was recorded with `pose_interval_ticks`.
+    Flag has_poses{};
     /// For later releases.
-    uint32_t reserved[9]{};
+    uint32_t reserved[7]{};
     /// The game's build id, ending in a zero byte.
     char build_id[256]{};
+};
+
+/// Ticks that damage has cost a replay: those between these two.
+struct ReplayGap {
+    using Raw = LksReplayGap;
+
+    /// The last tick that can be played before it.
+    uint64_t from_tick{};
+    /// The tick of the keyframe from which playback goes on.
+    uint64_t to_tick{};
 };
 
 /// What verifying or comparing found.

@@ -38,6 +38,11 @@ class TickInput {
         return detail::call(lks_tick_input_command, handle_.get(), player, bytes.data(),
                             detail::count(bytes));
     }
+    template <class Command> Outcome send(PlayerId player, const Command &sent) {
+        LKS_TRY_ASSIGN(auto kind, detail::command_kind<Command>(registry_.get()));
+        return detail::call(lks_tick_input_send, handle_.get(), player, kind,
+                            static_cast<const void *>(&sent), detail::size_of<Command>);
+    }
 
     const LksTickInput *raw() const { return handle_.get(); }
 

@@ -131,7 +131,7 @@ namespace Lockstride.UnityTests
         private static bool Draw(Numbers numbers, string field)
         {
             Type drawer = typeof(FxDrawer).Assembly.GetTypes()
-                .Single(type => type.GetCustomAttribute<CustomPropertyDrawer>()?.Drawn == typeof(Numbers).GetField(field).FieldType);
+                .Single(type => type.GetCustomAttributes<CustomPropertyDrawer>().FirstOrDefault()?.Drawn == typeof(Numbers).GetField(field).FieldType);
             var inspector = new SerializedObject(numbers);
             ((PropertyDrawer)Activator.CreateInstance(drawer)).OnGUI(
                 new Rect(0, 0, 300, 18), inspector.FindProperty(field), new GUIContent(field));

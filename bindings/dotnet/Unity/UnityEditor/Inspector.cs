@@ -1,5 +1,7 @@
 using System;
 using System.Collections.Generic;
+using System.Linq;
+using System.Reflection;
 using UnityEngine;
 
 namespace UnityEditor
@@ -14,17 +16,25 @@ namespace UnityEditor
 
     public abstract class PropertyDrawer
     {
+        public FieldInfo fieldInfo { get; internal set; }
+
         public virtual void OnGUI(Rect position, SerializedProperty property, GUIContent label) { }
+        public virtual float GetPropertyHeight(SerializedProperty property, GUIContent label) => EditorGUIUtility.singleLineHeight;
     }
 
     public sealed class EditorGUIUtility
     {
         public static float labelWidth { get; set; }
+        public static float singleLineHeight => 18;
     }
 
     public sealed class EditorGUI
     {
+        private static readonly Stack<bool> WasEnabled = new Stack<bool>();
         private static bool hasChanged;
+
+        /// <summary>Where <see cref="PropertyField"/> looks for drawers.</summary>
+        internal static Assembly Drawers { get; set; }
 
         public static int indentLevel { get; set; }
 
@@ -40,6 +50,37 @@ namespace UnityEditor
         public static void BeginChangeCheck() => hasChanged = false;
         public static bool EndChangeCheck() => hasChanged;
         public static Rect PrefixLabel(Rect totalPosition, GUIContent label) => totalPosition;
+
+        public static Rect IndentedRect(Rect source) => source;
+        public static void LabelField(Rect position, string label, string label2) => Shown[label] = label2;
+        public static bool Foldout(Rect position, bool foldout, GUIContent content, bool toggleOnLabelClick) => foldout;
+        public static bool Toggle(Rect position, GUIContent label, bool value) => value != GUI.Button(position, label.text);
+        public static void EndDisabledGroup() => GUI.enabled = WasEnabled.Pop();
+
+        public static void BeginDisabledGroup(bool disabled)
+        {
+            WasEnabled.Push(GUI.enabled);
+            GUI.enabled &= !disabled;
+        }
+
+        public static float GetPropertyHeight(SerializedProperty property, GUIContent label, bool includeChildren) =>
+            DrawerOf(property).GetPropertyHeight(property, label);
+
+        /// <summary>Only for a type that has a drawer.</summary>
+        public static bool PropertyField(Rect position, SerializedProperty property, GUIContent label, bool includeChildren)
+        {
+            DrawerOf(property).OnGUI(position, property, label);
+            return false;
+        }
+
+        private static PropertyDrawer DrawerOf(SerializedProperty property)
+        {
+            Type type = property.Slot.Type.IsGenericType ? property.Slot.Type.GetGenericTypeDefinition() : property.Slot.Type;
+            var drawer = (PropertyDrawer)Activator.CreateInstance(Drawers.GetTypes().Single(
+                each => each.GetCustomAttributes<CustomPropertyDrawer>().Any(mark => mark.Drawn == type)));
+            drawer.fieldInfo = property.Slot.Info;
+            return drawer;
+        }
 
         public static string TextField(Rect position, GUIContent label, string text)
         {

@@ -58,8 +58,9 @@ namespace UnityEditor
         internal SerializedProperty(SerializedObject owner, Slot slot) => (this.owner, Slot) = (owner, slot);
 
         public string propertyPath => Slot.Path;
-        public bool boolValue => (bool)Slot.Get();
-        public long longValue { get => (long)Slot.Get(); set => Write(value); }
+        public bool isExpanded { get; set; }
+        public bool boolValue { get => (bool)Slot.Get(); set => Write(value); }
+        public long longValue { get => Convert.ToInt64(Slot.Get()); set => Write(Convert.ChangeType(value, Slot.Type)); }
         public Object objectReferenceValue { get => (Object)Slot.Get(); set => Write(value); }
         public long managedReferenceId => Slot.Get() is object value ? RuntimeHelpers.GetHashCode(value) : -2;
 
@@ -103,6 +104,7 @@ namespace UnityEditor
     {
         internal string Path { get; set; }
         internal Type Type { get; set; }
+        internal FieldInfo Info { get; set; }
         internal bool IsByReference { get; set; }
         internal Func<object> Get { get; set; }
         internal Action<object> Set { get; set; }
@@ -134,6 +136,7 @@ namespace UnityEditor
         {
             Path = Path == "" ? field.Name : $"{Path}.{field.Name}",
             Type = field.FieldType,
+            Info = field,
             IsByReference = Copier.IsByReference(field),
             Get = () => field.GetValue(Get()),
             Set = value =>

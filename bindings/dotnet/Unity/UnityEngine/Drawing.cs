@@ -5,8 +5,10 @@ namespace UnityEngine
     public class GUIContent
     {
         public GUIContent(string text) => this.text = text;
+        public GUIContent(string text, string tooltip) => (this.text, this.tooltip) = (text, tooltip);
 
         public string text { get; set; }
+        public string tooltip { get; set; }
     }
 
     public sealed class GUIStyle { }
@@ -22,6 +24,17 @@ namespace UnityEngine
     public class GUI
     {
         public static GUISkin skin { get; set; } = new GUISkin();
+        public static bool enabled { get; set; } = true;
+
+        /// <summary>The text of a control to click, once.</summary>
+        internal static string Clicked { get; set; }
+
+        public static bool Button(Rect position, string text)
+        {
+            if (!enabled || text != Clicked) return false;
+            Clicked = null;
+            return true;
+        }
     }
 
     public sealed class Screen

@@ -98,7 +98,7 @@ fn read_config(
     if packed.is_empty() {
         return Ok(None);
     }
-    if schema.collections().next().is_none() && packed.len() != schema.packed_size() {
+    if !schema.has_collections() && packed.len() != schema.packed_size() {
         let (name, expected, found) = (prefab.name(), schema.packed_size(), packed.len());
         return Err(format!(
             "the CONFIG of `{name}` packs into {expected} bytes, and it has {found}"

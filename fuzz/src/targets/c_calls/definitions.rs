@@ -39,6 +39,8 @@ callbacks! {
     on_contact(*const c_void, *mut c_void, *const LksContact);
     on_message(LksPlayerId, *const u8, u32);
     on_player(LksPlayerId);
+    on_command(LksPlayerId, *const c_void);
+    on_signal(*const c_void, *mut c_void, *const c_void);
     on_migration(LksObjectId);
 }
 
@@ -71,6 +73,16 @@ unsafe extern "C" fn on_verified(user: *mut c_void, reader: *const LksReader) ->
     let caller = caller_of(user);
     caller.shown.set((reader, caller.shown.get().1));
     caller.call_back()
+}
+
+impl Call<'_, '_> {
+    pub(super) fn handler(&mut self) -> (LksCommandFn, *mut c_void) {
+        (if self.below(16) < 15 { Some(on_command) } else { None }, self.caller.user())
+    }
+
+    pub(super) fn listener(&mut self) -> (LksSignalFn, *mut c_void) {
+        (if self.below(16) < 15 { Some(on_signal) } else { None }, self.caller.user())
+    }
 }
 
 impl Caller<'_> {
@@ -149,7 +161,7 @@ arguments! { call:
         LksField {
             name: call.any(),
             schema: optional(call),
-            kind: call.below(26) as u32,
+            kind: call.below(32) as u32,
             offset: call.any::<u32>().wrapping_mul(element),
             size: element * count.max(1),
             count: if call.below(16) < 15 { count } else { call.any() },

@@ -14,6 +14,7 @@ mod arguments;
 mod call;
 mod call_sequences;
 mod caller;
+mod collections;
 mod definitions;
 mod network;
 mod start;
@@ -36,9 +37,9 @@ mod header {
         recording::*, settings::*, stats::*, udp::*, view::*, virtual_match::*,
     };
     pub(super) use lockstride_ffi::world::{
-        behaviour::*, bodies::*, controls::*, distance_joint::*, game::*, handle::*, ids::*,
-        input::*, load_report::*, migration::*, parts::*, prefab::*, reader::*, rules::*, schema::*, sim::*, snapshot::*,
-        tick_input::*,
+        behaviour::*, bodies::*, collections::*, controls::*, distance_joint::*, game::*,
+        handle::*, ids::*, input::*, load_report::*, messages::*, migration::*, parts::*,
+        prefab::*, reader::*, rules::*, schema::*, sim::*, snapshot::*, tick_input::*,
     };
 }
 

@@ -5,7 +5,7 @@ use std::mem::zeroed;
 use std::ptr::{null, null_mut};
 
 use super::arguments::{NAMES, defaults};
-use super::call::STRUCT_BYTES;
+use super::call::{Call, STRUCT_BYTES};
 use super::caller::Caller;
 use super::header::*;
 
@@ -82,6 +82,12 @@ unsafe fn game(caller: &Caller, level: *const LksLevel, solid: *const LksCollide
     let (name, def) = (c"Thing".as_ptr(), caller.behaviour_def());
     let def = LksBehaviourDef { name, input, state: schema, config: schema, ..def };
     must!(lks_game_builder_add_behaviour(builder, &def, &mut behaviour));
+    // With no input yet, every choice is the first.
+    let ((handler, user), (listener, _)) =
+        (Call::new(caller).handler(), Call::new(caller).listener());
+    must!(lks_game_builder_add_command(builder, schema, handler, user, &mut 0));
+    must!(lks_game_builder_add_signal(builder, schema, &mut 0));
+    must!(lks_game_builder_add_listener(builder, 1, behaviour, listener, user));
 
     let (character, motor) =
         (defaults(lks_character_settings_default), defaults(lks_motor_settings_default));

@@ -3,13 +3,14 @@
 
 use super::call::Call;
 use super::call_sequences::CALL_SEQUENCES;
+use super::collections::COLLECTIONS;
 use super::header::*;
 use super::network::NETWORK_SEQUENCES;
 
 pub(super) type Function = unsafe fn(&mut Call);
 
 /// Call sequences come twice, since they are what moves a match on.
-pub(super) const GROUPS: [&[Function]; 15] = [
+pub(super) const GROUPS: [&[Function]; 16] = [
     SIM,
     READS,
     LEVELS,
@@ -22,6 +23,7 @@ pub(super) const GROUPS: [&[Function]; 15] = [
     VIEWS,
     NETWORKS,
     NETWORK_SEQUENCES,
+    COLLECTIONS,
     TOTAL,
     CALL_SEQUENCES,
     CALL_SEQUENCES,
@@ -67,6 +69,7 @@ macro_rules! total {
 
 const SIM: &[Function] = fallible! {
     lks_sim_contact_points(_ buffer _)
+    lks_sim_signal(_ _ _ value) lks_sim_broadcast(_ _ value)
     lks_sim_create(_ _ _ _) lks_sim_delete(_ _) lks_sim_set_owner(_ _ _) lks_sim_input(_ _ _ place)
     lks_sim_set_pose(_ _ _) lks_sim_set_position(_ _ _) lks_sim_set_rotation(_ _ _)
     lks_sim_teleport(_ _ _) lks_sim_raise(_ _ value) lks_sim_load_level(_ _)
@@ -141,7 +144,8 @@ const GAMES: &[Function] = fallible! {
     lks_prefab_def_default(sized) lks_game_builder_new(_) lks_game_builder_set_tick_rate(_ _)
     lks_game_builder_set_build_id(_ _) lks_game_builder_add_level(_ _)
     lks_game_builder_add_input(_ _ _) lks_game_builder_add_event(_ _ _)
-    lks_game_builder_set_event_tolerance(_ _ _)
+    lks_game_builder_set_event_tolerance(_ _ _) lks_game_builder_add_signal(_ _ _)
+    lks_game_builder_add_command(_ _ handler _) lks_game_builder_add_listener(_ _ _ listener)
     lks_game_builder_add_behaviour(_ _ _) lks_game_builder_add_prefab(_ _ _)
     lks_game_builder_add_rules(_ _) lks_game_builder_add_player_spawner(_ _ _ array)
     lks_game_builder_build(_ _) lks_game_fingerprint(_ _) lks_game_prefab_name(_ _ buffer _)
@@ -152,6 +156,7 @@ const GAMES: &[Function] = fallible! {
 const WORLDS: &[Function] = fallible! {
     lks_tick_input_new(_ _) lks_tick_input_clear(_) lks_tick_input_set(_ _ _ value)
     lks_tick_input_join(_ _ _ array) lks_tick_input_leave(_ _) lks_tick_input_command(_ _ array)
+    lks_tick_input_send(_ _ _ value)
     lks_world_new(_ _ _) lks_world_from_snapshot(_ _) lks_world_step(_ _) lks_world_restore(_ _)
     lks_world_step_with(_ _ _) lks_world_failures(_ buffer _)
     lks_world_events(_ buffer _) lks_game_fuzz(_ case [few] _)
@@ -161,6 +166,7 @@ const SESSIONS: &[Function] = fallible! {
     lks_session_settings_default(sized) lks_session_def_default(sized) lks_session_new(_ _)
     lks_session_update(_ [now_us]) lks_session_info(_ _) lks_session_add_player(_ _ array _)
     lks_session_remove_player(_ _) lks_session_send_command(_ _ array)
+    lks_session_send(_ _ _ value)
     lks_session_set_input_delay(_ _) lks_session_end_match(_) lks_session_close(_)
     lks_session_handle_datagram(_ [now_us] _ array) lks_session_poll_transmit(_ _ buffer _)
     lks_session_poll_notice(_ _) lks_session_close_reason(_ _) lks_session_peers(_ buffer _)
@@ -227,6 +233,6 @@ const TOTAL: &[Function] = total! {
     lks_axis_from_fx(_) lks_axis_to_fx(_) lks_angle_from_degrees(_) lks_angle_from_radians(_)
     lks_angle_degrees(_) lks_angle_radians(_) lks_sim_id(_) lks_sim_delta(_) lks_sim_random(_)
     lks_sim_fail(_ _) lks_callback_fail(_) lks_notice_kind_name(_) lks_cause_name(_)
-    lks_phase_name(_) lks_query_shape_point(_) lks_query_shape_sphere(_ _)
+    lks_phase_name(_) lks_sim_sender(_) lks_query_shape_point(_) lks_query_shape_sphere(_ _)
     lks_query_shape_capsule(_ _ _) lks_query_shape_box(_ _)
 };

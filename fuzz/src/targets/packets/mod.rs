@@ -16,7 +16,7 @@ use support::raw_peer::{self, RawPeer, data, item};
 
 pub use transcript::seeds;
 
-use crate::playground::{GAME_WITHOUT_PLACEMENTS, RandomInput};
+use crate::playground::{GAME_WITHOUT_PLACEMENTS, Order, RandomInput};
 use crate::unpacked::repack;
 
 const SEPARATOR: [u8; 2] = [0xfe, 0x9d];
@@ -159,6 +159,7 @@ impl SessionUnderTest {
         let session = &mut self.session;
         let player = session.local_players().next().unwrap_or_default();
         match act % 8 {
+            0 if act / 8 % 4 == 2 => _ = session.send(player, &Order::of(act / 32)),
             0 => _ = session.send_command(player, &[act / 8]),
             1 => _ = session.end_match(),
             2 => session.close(),

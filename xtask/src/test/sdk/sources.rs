@@ -24,6 +24,9 @@ pub(super) fn check_coverage() -> Result<()> {
 
     let mut missing = declarations::function_names()?;
     ensure!(missing.len() > 250, "only {} functions were found in lockstride.h", missing.len());
+    // The wrapper's collections are templates, which `ffi/tests/c/market.cpp` holds to C's hash.
+    let own = ["lks_list_", "lks_map_", "lks_text_", "lks_collection_remove"];
+    missing.retain(|function| !own.iter().any(|start| function.starts_with(start)));
     missing.retain(|function| !words.contains(&function.as_str()));
     ensure!(missing.is_empty(), "the C++ wrapper does not reach {}", missing.join(", "));
     Ok(())

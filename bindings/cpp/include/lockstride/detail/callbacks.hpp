@@ -33,6 +33,7 @@ namespace lks::detail {
 
 LKS_DETAIL_DETECT(Input);
 LKS_DETAIL_DETECT(State);
+LKS_DETAIL_DETECT(Signals);
 LKS_DETAIL_DETECT(extrapolate);
 LKS_DETAIL_DETECT(repeat_factor);
 LKS_DETAIL_CALLBACK(on_create);
@@ -50,13 +51,16 @@ LKS_DETAIL_CALLBACK(on_level_loaded);
 LKS_DETAIL_CALLBACK(on_player_joined);
 LKS_DETAIL_CALLBACK(on_player_left);
 LKS_DETAIL_CALLBACK(on_command);
+LKS_DETAIL_CALLBACK(on_signal);
+LKS_DETAIL_CALLBACK(execute);
 #undef LKS_DETAIL_CALLBACK
 #undef LKS_DETAIL_DETECT
 
 template <class T>
 inline constexpr bool has_behaviour_callback =
-    has_on_create<T> || has_simulate<T> || has_late_simulate<T> || has_on_trigger_enter<T> ||
-    has_on_trigger_exit<T> || has_on_contact_enter<T> || has_on_contact_exit<T> || has_on_delete<T>;
+    has_on_signal<T> || has_on_create<T> || has_simulate<T> || has_late_simulate<T> ||
+    has_on_trigger_enter<T> || has_on_trigger_exit<T> || has_on_contact_enter<T> ||
+    has_on_contact_exit<T> || has_on_delete<T>;
 template <class T>
 inline constexpr bool has_input_callback = has_sanitize<T> || has_modify_extrapolated<T>;
 template <class T>
@@ -71,8 +75,9 @@ template <class Body> LksStatus run_in_sim(const void *registry, LksSim *raw, Bo
     return outcome.ok() ? LKS_OK : lks_sim_fail(raw, outcome.message().c_str());
 }
 
-/// Calls `Call` on the CONFIG with its INPUT if it takes that, `extra`, any STATE and the sim.
-template <class B, class Call, bool takes_input, class... Extra>
+/// Calls `Call` on the CONFIG with `input` if it takes that, `extra`, any STATE and the sim.
+/// `input` is the behaviour's INPUT, or else a `Signal`.
+template <class B, class Call, bool takes_input, class Signal = void, class... Extra>
 LksStatus run_behaviour(void *user, LksSim *raw, const void *config,
                         [[maybe_unused]] const void *input, [[maybe_unused]] void *state,
                         Extra... extra) {
@@ -84,7 +89,9 @@ LksStatus run_behaviour(void *user, LksSim *raw, const void *config,
             else
                 Call::run(self, first..., extra..., sim);
         };
-        if constexpr (takes_input)
+        if constexpr (!std::is_void_v<Signal>)
+            with(*static_cast<const Signal *>(input));
+        else if constexpr (takes_input)
             with(*static_cast<const typename B::Input *>(input));
         else
             with();
@@ -113,6 +120,19 @@ LksStatus contact_callback(void *user, LksSim *sim, const void *config, void *st
                            const LksContact *contact) {
     return run_behaviour<B, Call, false>(user, sim, config, nullptr, state,
                                          same_bytes<Contact>(*contact));
+}
+
+template <class B, class Signal>
+LksStatus signal_callback(void *user, LksSim *sim, const void *config, void *state,
+                          const void *signal) {
+    return run_behaviour<B, Call_on_signal, true, Signal>(user, sim, config, signal, state);
+}
+
+template <class Command>
+LksStatus command_callback(void *user, LksSim *raw, LksPlayerId player, const void *command) {
+    return run_in_sim(user, raw, [&](Sim &sim) {
+        Call_execute::run(*static_cast<const Command *>(command), PlayerId(player), sim);
+    });
 }
 
 template <class Input, class Call>

@@ -1,4 +1,4 @@
-// Adds C++ types to a game as behaviours, INPUT types, events and rules.
+// Adds C++ types to a game as behaviours, INPUT types, events, commands, signals and rules.
 
 #pragma once
 
@@ -30,12 +30,46 @@ template <class Event> Outcome add_event(LksGameBuilder *builder, Registry &regi
     return {};
 }
 
+template <class Command> Outcome add_command(LksGameBuilder *builder, Registry &registry) {
+    if (registry.commands.find<Command>()) return {};
+    LKS_TRY_ASSIGN(auto schema, schema_of<Command>());
+    LKS_TRY_ASSIGN(auto kind,
+                   fetch<LksCommandKind>(lks_game_builder_add_command, builder, schema.get(),
+                                         &command_callback<Command>, &registry));
+    registry.commands.insert<Command>(kind);
+    return {};
+}
+
+template <class B, class Signal>
+Outcome add_listener(LksGameBuilder *builder, Registry &registry, LksBehaviourId behaviour) {
+    LksSignalKind kind = registry.signals.find<Signal>();
+    if (kind == 0) {
+        LKS_TRY_ASSIGN(auto schema, schema_of<Signal>());
+        LKS_TRY_ASSIGN(kind,
+                       fetch<LksSignalKind>(lks_game_builder_add_signal, builder, schema.get()));
+        registry.signals.insert<Signal>(kind);
+    }
+    return call(lks_game_builder_add_listener, builder, kind, behaviour,
+                &signal_callback<B, Signal>, &registry);
+}
+
+template <class B, class... Types>
+Outcome add_listeners(LksGameBuilder *builder, Registry &registry, LksBehaviourId behaviour,
+                      Signals<Types...>) {
+    Outcome outcome;
+    ((outcome = outcome.ok() ? add_listener<B, Types>(builder, registry, behaviour) : outcome),
+     ...);
+    return outcome;
+}
+
 template <class B>
 Result<LksBehaviourId> add_behaviour(LksGameBuilder *builder, Registry &registry) {
     static_assert(!has_rules_callback<B>, "this callback belongs to rules, not to a behaviour");
     static_assert(!has_input_callback<B>, "this callback belongs to the INPUT struct");
     static_assert(!has_Input<B> || has_simulate<B> || has_late_simulate<B>,
                   "a behaviour with an Input needs simulate or late_simulate");
+    static_assert(has_Signals<B> == has_on_signal<B>,
+                  "a behaviour that listens needs both `using Signals` and on_signal");
     if (LksBehaviourId known = registry.behaviours.find<B>()) return known;
     LKS_TRY_ASSIGN(auto def, fetch_sized<LksBehaviourDef>(lks_behaviour_def_default));
     LKS_TRY_ASSIGN(auto config, schema_of<B>());
@@ -64,6 +98,8 @@ Result<LksBehaviourId> add_behaviour(LksGameBuilder *builder, Registry &registry
     if constexpr (has_on_delete<B>) def.on_delete = life_callback<B, Call_on_delete>;
     LKS_TRY_ASSIGN(auto id, fetch<LksBehaviourId>(lks_game_builder_add_behaviour, builder, &def));
     registry.behaviours.insert<B>(id);
+    if constexpr (has_Signals<B>)
+        LKS_TRY(add_listeners<B>(builder, registry, id, typename B::Signals()));
     return id;
 }
 

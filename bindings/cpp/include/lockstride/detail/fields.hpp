@@ -77,6 +77,16 @@ template <class T, std::size_t length> struct Member<T[length]> : Member<T> {
 template <class T, std::size_t length> struct Member<std::array<T, length>> : Member<T[length]> {};
 template <class T> struct Member<Kept<T>> : Member<T> { static constexpr bool is_kept = true; };
 
+/// Only the collections have a kind, which they show to this alone.
+struct CollectionTraits {
+    template <class T> static constexpr auto kind(int) -> decltype(+T::lks_kind) {
+        return T::lks_kind;
+    }
+    template <class T> static constexpr LksType kind(...) { return 0; }
+};
+
+template <class T> inline constexpr bool is_collection = CollectionTraits::kind<T>(0) != 0;
+
 class FieldTable {
   public:
     /// `Lister` derives from the struct, and passes its members to `add`.
@@ -98,13 +108,20 @@ class FieldTable {
 
   private:
     template <class T> void add_one(const void *whole, std::string_view &names, const T &member) {
-        using Element = typename Member<T>::Element;
         names.remove_prefix(names.find_first_not_of(", "));
-        names_.emplace_back(names.substr(0, names.find_first_of(", ")));
-        names.remove_prefix(names_.back().size());
+        std::string_view name = names.substr(0, names.find_first_of(", "));
+        names.remove_prefix(name.size());
+        add_rows(whole, name, member);
+    }
 
+    /// The row of a collection, or of an array of them, is followed by those of its first element.
+    template <class T> void add_rows(const void *whole, std::string_view name, const T &member) {
+        using Element = typename Member<T>::Element;
+        constexpr LksType collection = CollectionTraits::kind<Element>(0);
         LksField row{};
-        row.kind = kind_of<Element>();
+        row.kind = collection == 0       ? kind_of<Element>()
+                   : Member<T>::is_array ? LKS_TYPE_ARRAY
+                                         : collection;
         // A bit-field arrives as a copy elsewhere, and the library refuses that offset by name.
         std::uintptr_t offset =
             reinterpret_cast<std::uintptr_t>(&member) - reinterpret_cast<std::uintptr_t>(whole);
@@ -112,12 +129,26 @@ class FieldTable {
         row.size = size_of<T>;
         row.count = Member<T>::is_array ? size_of<T> / size_of<Element> : 0;
         row.flags = Member<T>::is_kept ? LKS_FIELD_KEEP : 0;
-        if constexpr (std::is_class_v<Element> && built_in<Element> == 0) {
+        if constexpr (collection != 0 && !Member<T>::is_array) {
+            row.count = static_cast<std::uint32_t>(Element::capacity());
+        } else if constexpr (collection == 0 && std::is_class_v<Element> &&
+                             built_in<Element> == 0) {
             Result<Schema> nested = schema_of<Element>();
             if (!nested.ok()) failure_ = nested.outcome();
             row.schema = nested_.emplace_back(std::move(nested).value_or({})).get();
         }
         rows_.push_back(row);
+        names_.emplace_back(name);
+
+        if constexpr (collection != 0) {
+            const Element &first = reinterpret_cast<const Element &>(member);
+            if constexpr (Member<T>::is_array) {
+                add_rows(whole, name, first);
+            } else if constexpr (collection != LKS_TYPE_TEXT) {
+                add_rows(whole, name, first.items_[0]);
+                if constexpr (collection == LKS_TYPE_MAP) add_rows(whole, name, first.values_[0]);
+            }
+        }
     }
 
     std::vector<LksField> rows_;

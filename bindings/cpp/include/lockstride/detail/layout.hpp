@@ -253,8 +253,14 @@ LKS_DETAIL_OFFSET(ReplayInfo, levels);
 LKS_DETAIL_OFFSET(ReplayInfo, revision);
 LKS_DETAIL_OFFSET(ReplayInfo, is_of_other_revision);
 LKS_DETAIL_OFFSET(ReplayInfo, ending);
+LKS_DETAIL_OFFSET(ReplayInfo, gaps);
+LKS_DETAIL_OFFSET(ReplayInfo, has_poses);
 LKS_DETAIL_OFFSET(ReplayInfo, reserved);
 LKS_DETAIL_OFFSET(ReplayInfo, build_id);
+
+LKS_DETAIL_SIZE(ReplayGap);
+LKS_DETAIL_OFFSET(ReplayGap, from_tick);
+LKS_DETAIL_OFFSET(ReplayGap, to_tick);
 
 LKS_DETAIL_SIZE(ReplayReport);
 LKS_DETAIL_OFFSET(ReplayReport, differs);

@@ -50,7 +50,7 @@ template <class Value> class TypeMap {
 
 /// Whatever can run or read a game shares this, since the game's callbacks point into it.
 struct Registry : std::enable_shared_from_this<Registry> {
-    TypeMap<std::uint32_t> behaviours, inputs, events;
+    TypeMap<std::uint32_t> behaviours, inputs, events, commands, signals;
     TypeMap<const void *> resources;
     /// Owns the rules and the resources.
     std::vector<std::shared_ptr<const void>> owned;
@@ -76,6 +76,10 @@ template <class T> Result<LksInputId> input_id(const Registry *registry) {
 
 template <class T> Result<LksEventKind> event_kind(const Registry *registry) {
     return id_of<T>(registry, &Registry::events, "was not added with `GameBuilder::event`");
+}
+
+template <class T> Result<LksCommandKind> command_kind(const Registry *registry) {
+    return id_of<T>(registry, &Registry::commands, "was not added with `GameBuilder::command`");
 }
 
 /// The wrapper's classes let this make them and see their registries.

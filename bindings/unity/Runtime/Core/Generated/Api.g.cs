@@ -1779,6 +1779,68 @@ namespace Lockstride.Interop
         }
 
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static bool lks_list_push(Handle schema, void* whole, uint size, void* member, void* item, uint item_size, Status tolerated = Status.Ok)
+        {
+            ThreadContext thread = ThreadContext.Current;
+            var result = Imports.lks_list_push(Handle.PointerOf(schema), whole, size, member, item, item_size, thread.Error);
+            GC.KeepAlive(schema);
+            return result == Status.Ok || thread.Tolerate(result, tolerated);
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static bool lks_list_insert(Handle schema, void* whole, uint size, void* member, uint index, void* item, uint item_size, Status tolerated = Status.Ok)
+        {
+            ThreadContext thread = ThreadContext.Current;
+            var result = Imports.lks_list_insert(Handle.PointerOf(schema), whole, size, member, index, item, item_size, thread.Error);
+            GC.KeepAlive(schema);
+            return result == Status.Ok || thread.Tolerate(result, tolerated);
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static bool lks_map_insert(Handle schema, void* whole, uint size, void* member, void* key, uint key_size, void* value, uint value_size, Status tolerated = Status.Ok)
+        {
+            ThreadContext thread = ThreadContext.Current;
+            var result = Imports.lks_map_insert(Handle.PointerOf(schema), whole, size, member, key, key_size, value, value_size, thread.Error);
+            GC.KeepAlive(schema);
+            return result == Status.Ok || thread.Tolerate(result, tolerated);
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static bool lks_map_find(Handle schema, void* whole, uint size, void* member, void* key, uint key_size, uint* index, Status tolerated = Status.Ok)
+        {
+            ThreadContext thread = ThreadContext.Current;
+            var result = Imports.lks_map_find(Handle.PointerOf(schema), whole, size, member, key, key_size, index, thread.Error);
+            GC.KeepAlive(schema);
+            return result == Status.Ok || thread.Tolerate(result, tolerated);
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static bool lks_collection_remove(Handle schema, void* whole, uint size, void* member, uint index, Status tolerated = Status.Ok)
+        {
+            ThreadContext thread = ThreadContext.Current;
+            var result = Imports.lks_collection_remove(Handle.PointerOf(schema), whole, size, member, index, thread.Error);
+            GC.KeepAlive(schema);
+            return result == Status.Ok || thread.Tolerate(result, tolerated);
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static bool lks_text_set(Handle schema, void* whole, uint size, void* member, void* text, uint length, bool may_truncate, Status tolerated = Status.Ok)
+        {
+            ThreadContext thread = ThreadContext.Current;
+            var result = Imports.lks_text_set(Handle.PointerOf(schema), whole, size, member, text, length, may_truncate ? 1u : 0u, thread.Error);
+            GC.KeepAlive(schema);
+            return result == Status.Ok || thread.Tolerate(result, tolerated);
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static bool lks_collection_name(void* member, byte* name, uint capacity, uint* length, Status tolerated = Status.Ok)
+        {
+            ThreadContext thread = ThreadContext.Current;
+            var result = Imports.lks_collection_name(member, name, capacity, length, thread.Error);
+            return result == Status.Ok || thread.Tolerate(result, tolerated);
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
         public static bool lks_read_world(Handle reader, LksWorldInfo* info, Status tolerated = Status.Ok)
         {
             ThreadContext thread = ThreadContext.Current;
@@ -2634,6 +2696,68 @@ namespace Lockstride.Interop
         }
 
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static bool lks_game_builder_add_command(Handle builder, Handle schema, IntPtr execute, void* user, uint* kind, Status tolerated = Status.Ok)
+        {
+            ThreadContext thread = ThreadContext.Current;
+            var result = Imports.lks_game_builder_add_command(Handle.PointerOf(builder), Handle.PointerOf(schema), execute, user, kind, thread.Error);
+            GC.KeepAlive(builder);
+            GC.KeepAlive(schema);
+            return result == Status.Ok || thread.Tolerate(result, tolerated);
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static bool lks_tick_input_send(Handle tick, PlayerId player, uint kind, void* command, uint size, Status tolerated = Status.Ok)
+        {
+            ThreadContext thread = ThreadContext.Current;
+            var result = Imports.lks_tick_input_send(Handle.PointerOf(tick), player.raw, kind, command, size, thread.Error);
+            GC.KeepAlive(tick);
+            return result == Status.Ok || thread.Tolerate(result, tolerated);
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static bool lks_game_builder_add_signal(Handle builder, Handle schema, uint* kind, Status tolerated = Status.Ok)
+        {
+            ThreadContext thread = ThreadContext.Current;
+            var result = Imports.lks_game_builder_add_signal(Handle.PointerOf(builder), Handle.PointerOf(schema), kind, thread.Error);
+            GC.KeepAlive(builder);
+            GC.KeepAlive(schema);
+            return result == Status.Ok || thread.Tolerate(result, tolerated);
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static bool lks_game_builder_add_listener(Handle builder, uint kind, uint behaviour, IntPtr listener, void* user, Status tolerated = Status.Ok)
+        {
+            ThreadContext thread = ThreadContext.Current;
+            var result = Imports.lks_game_builder_add_listener(Handle.PointerOf(builder), kind, behaviour, listener, user, thread.Error);
+            GC.KeepAlive(builder);
+            return result == Status.Ok || thread.Tolerate(result, tolerated);
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static bool lks_sim_signal(IntPtr sim, ObjectId @object, uint kind, void* signal, uint size, Status tolerated = Status.Ok)
+        {
+            ThreadContext thread = ThreadContext.Current;
+            var result = Imports.lks_sim_signal(sim, @object.raw, kind, signal, size, thread.Error);
+            return result == Status.Ok || thread.Tolerate(result, tolerated);
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static bool lks_sim_broadcast(IntPtr sim, uint kind, void* signal, uint size, Status tolerated = Status.Ok)
+        {
+            ThreadContext thread = ThreadContext.Current;
+            var result = Imports.lks_sim_broadcast(sim, kind, signal, size, thread.Error);
+            return result == Status.Ok || thread.Tolerate(result, tolerated);
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static ObjectId lks_sim_sender(IntPtr sim)
+        {
+            Library.Require();
+            var result = Imports.lks_sim_sender(sim);
+            return new ObjectId { raw = result };
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
         public static bool lks_world_new(Handle game, ulong seed, IntPtr* world, Status tolerated = Status.Ok)
         {
             ThreadContext thread = ThreadContext.Current;
@@ -2729,6 +2853,15 @@ namespace Lockstride.Interop
         {
             ThreadContext thread = ThreadContext.Current;
             var result = Imports.lks_replay_info(Handle.PointerOf(replay), info, thread.Error);
+            GC.KeepAlive(replay);
+            return result == Status.Ok || thread.Tolerate(result, tolerated);
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static bool lks_replay_gap(Handle replay, uint index, LksReplayGap* gap, Status tolerated = Status.Ok)
+        {
+            ThreadContext thread = ThreadContext.Current;
+            var result = Imports.lks_replay_gap(Handle.PointerOf(replay), index, gap, thread.Error);
             GC.KeepAlive(replay);
             return result == Status.Ok || thread.Tolerate(result, tolerated);
         }
@@ -2869,6 +3002,15 @@ namespace Lockstride.Interop
         {
             ThreadContext thread = ThreadContext.Current;
             var result = Imports.lks_session_send_command(Handle.PointerOf(session), player.raw, command, length, thread.Error);
+            GC.KeepAlive(session);
+            return result == Status.Ok || thread.Tolerate(result, tolerated);
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static bool lks_session_send(Handle session, PlayerId player, uint kind, void* command, uint size, Status tolerated = Status.Ok)
+        {
+            ThreadContext thread = ThreadContext.Current;
+            var result = Imports.lks_session_send(Handle.PointerOf(session), player.raw, kind, command, size, thread.Error);
             GC.KeepAlive(session);
             return result == Status.Ok || thread.Tolerate(result, tolerated);
         }

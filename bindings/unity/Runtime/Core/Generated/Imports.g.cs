@@ -38,6 +38,12 @@ namespace Lockstride.Interop
     internal unsafe delegate Status LksMigrationFn(void* user, IntPtr sim, ulong @object);
 
     [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
+    internal unsafe delegate Status LksCommandFn(void* user, IntPtr sim, uint player, void* command);
+
+    [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
+    internal unsafe delegate Status LksSignalFn(void* user, IntPtr sim, void* config, void* state, void* signal);
+
+    [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
     internal unsafe delegate Status LksSampleFn(void* user, LksInputContext* context, void* input);
 
     [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
@@ -694,6 +700,27 @@ namespace Lockstride.Interop
         public static extern void lks_schema_free(IntPtr schema);
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lks_list_push(IntPtr schema, void* whole, uint size, void* member, void* item, uint item_size, LksError* error);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lks_list_insert(IntPtr schema, void* whole, uint size, void* member, uint index, void* item, uint item_size, LksError* error);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lks_map_insert(IntPtr schema, void* whole, uint size, void* member, void* key, uint key_size, void* value, uint value_size, LksError* error);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lks_map_find(IntPtr schema, void* whole, uint size, void* member, void* key, uint key_size, uint* index, LksError* error);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lks_collection_remove(IntPtr schema, void* whole, uint size, void* member, uint index, LksError* error);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lks_text_set(IntPtr schema, void* whole, uint size, void* member, void* text, uint length, uint may_truncate, LksError* error);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lks_collection_name(void* member, byte* name, uint capacity, uint* length, LksError* error);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status lks_read_world(IntPtr reader, LksWorldInfo* info, LksError* error);
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -991,6 +1018,27 @@ namespace Lockstride.Interop
         public static extern Status lks_tick_input_free(IntPtr tick, LksError* error);
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lks_game_builder_add_command(IntPtr builder, IntPtr schema, IntPtr execute, void* user, uint* kind, LksError* error);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lks_tick_input_send(IntPtr tick, uint player, uint kind, void* command, uint size, LksError* error);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lks_game_builder_add_signal(IntPtr builder, IntPtr schema, uint* kind, LksError* error);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lks_game_builder_add_listener(IntPtr builder, uint kind, uint behaviour, IntPtr listener, void* user, LksError* error);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lks_sim_signal(IntPtr sim, ulong @object, uint kind, void* signal, uint size, LksError* error);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lks_sim_broadcast(IntPtr sim, uint kind, void* signal, uint size, LksError* error);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern ulong lks_sim_sender(IntPtr sim);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status lks_world_new(IntPtr game, ulong seed, IntPtr* world, LksError* error);
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -1022,6 +1070,9 @@ namespace Lockstride.Interop
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status lks_replay_info(IntPtr replay, ReplayInfo* info, LksError* error);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lks_replay_gap(IntPtr replay, uint index, LksReplayGap* gap, LksError* error);
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status lks_replay_level(IntPtr replay, uint index, IntPtr* level, LksError* error);
@@ -1070,6 +1121,9 @@ namespace Lockstride.Interop
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status lks_session_send_command(IntPtr session, uint player, byte* command, uint length, LksError* error);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lks_session_send(IntPtr session, uint player, uint kind, void* command, uint size, LksError* error);
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status lks_session_set_input_delay(IntPtr session, uint ticks, LksError* error);

@@ -60,6 +60,18 @@ namespace Lockstride.Interop
         Pointer = 23,
         /// <summary>Unused bytes, such as a spare member or those of a raised alignment. The row may span fields, and changes no hash or stored byte.</summary>
         Padding = 24,
+        /// <summary>An <c>LKS_TEXT</c>, whose capacity is <c>Count</c>.</summary>
+        Text = 25,
+        /// <summary>An <c>LKS_LIST</c>, whose capacity is <c>Count</c>. The next row is for its first item.</summary>
+        List = 26,
+        /// <summary>An <c>LKS_SET</c>, likewise.</summary>
+        Set = 27,
+        /// <summary>An <c>LKS_MAP</c>, likewise. The next rows are for its first key and its first value.</summary>
+        Map = 28,
+        /// <summary>An <c>LKS_OPTIONAL</c>, with a <c>Count</c> of 1. The next row is for its value.</summary>
+        Optional = 29,
+        /// <summary>An array of <c>Count</c> collections. The next row is for the first.</summary>
+        Array = 30,
     }
 
     internal enum LksMigrationKind
@@ -146,7 +158,7 @@ namespace Lockstride.Interop
         public uint Offset;
         /// <summary>The bytes of the whole field, to catch a wrong <c>Kind</c>.</summary>
         public uint Size;
-        /// <summary>The length of an array, or 0 for a single value.</summary>
+        /// <summary>The length of an array, the capacity of a collection, or 0 for a single value.</summary>
         public uint Count;
         /// <summary>0 or <c>LKS_FIELD_KEEP</c>.</summary>
         public uint Flags;
@@ -354,6 +366,16 @@ namespace Lockstride.Interop
         /// <summary>Its struct, which lasts until the world or session is next changed.</summary>
         public void* Payload;
         private void* reserved0, reserved1, reserved2;
+    }
+
+    /// <summary>Ticks that damage has cost a replay: those between these two.</summary>
+    [NativeName("LksReplayGap")]
+    internal unsafe partial struct LksReplayGap
+    {
+        /// <summary>The last tick that can be played before it.</summary>
+        public ulong FromTick;
+        /// <summary>The tick of the keyframe from which playback goes on.</summary>
+        public ulong ToTick;
     }
 
     /// <summary>Whose input is wanted. It lasts until the callback returns, and later releases may add fields.</summary>

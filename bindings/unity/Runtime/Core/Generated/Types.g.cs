@@ -198,14 +198,14 @@ namespace Lockstride
         Skip = 1,
     }
 
-    /// <summary>How a replay's file ends.</summary>
+    /// <summary>Whether a replay's file is whole.</summary>
     public enum ReplayEnding
     {
         /// <summary>The recording was finished.</summary>
         Whole = 0,
         /// <summary>It stops early, as after a crash.</summary>
         CutShort = 1,
-        /// <summary>What follows its last tick is damaged.</summary>
+        /// <summary>Some of it is damaged.</summary>
         Damaged = 2,
     }
 
@@ -860,7 +860,7 @@ namespace Lockstride
         public ulong LastTick;
         /// <summary>The recorded hash of that tick.</summary>
         public ulong LastHash;
-        /// <summary>How many copies of the whole state it holds.</summary>
+        /// <summary>How many keyframes it holds.</summary>
         public ulong Keyframes;
         /// <summary>How often after the start the recording machine's world was replaced: repairs and reconnects.</summary>
         public ulong Jumps;
@@ -873,9 +873,14 @@ namespace Lockstride
         private uint is_of_other_revision;
         /// <summary>Whether that is not this library's. If so, playback is exact only at the keyframes.</summary>
         public bool IsOfOtherRevision { readonly get => is_of_other_revision != 0; set => is_of_other_revision = value ? 1u : 0u; }
-        /// <summary>How its file ends.</summary>
+        /// <summary>Whether its file is whole.</summary>
         public ReplayEnding Ending;
-        private fixed uint reserved[9];
+        /// <summary>How many runs of ticks damage has cost it.</summary>
+        public uint Gaps;
+        private uint has_poses;
+        /// <summary>Whether it was recorded with <c>PoseIntervalTicks</c>.</summary>
+        public bool HasPoses { readonly get => has_poses != 0; set => has_poses = value ? 1u : 0u; }
+        private fixed uint reserved[7];
         private fixed byte build_id[256];
         /// <summary>The game's build id.</summary>
         public readonly string BuildId { get { fixed (byte* start = build_id) return Utf8.Decode(start); } }

@@ -23,6 +23,10 @@ namespace Lockstride.Interop
         OnPlayerJoined,
         OnPlayerLeft,
         OnCommand,
+        /// <summary>A handler that <c>HandleCommands</c> has named.</summary>
+        OnTypedCommand,
+        /// <summary>A listener that <c>Subscribe</c> has named.</summary>
+        OnSignal,
         Admit,
         OnVerifiedTick,
         /// <summary>A frame of a <see cref="VirtualMatch"/>, which no game overrides.</summary>

@@ -71,6 +71,14 @@ namespace Lockstride.Interop
         private static Status OnCommand(void* user, IntPtr sim, uint player, byte* bytes, uint length) =>
             RunRules(Callback.OnCommand, user, sim, player, bytes, length);
 
+        [MonoPInvokeCallback(typeof(LksCommandFn))]
+        private static Status OnTypedCommand(void* user, IntPtr sim, uint player, void* command) =>
+            RunMessage(Callback.OnTypedCommand, user, sim, null, command, &player);
+
+        [MonoPInvokeCallback(typeof(LksSignalFn))]
+        private static Status OnSignal(void* user, IntPtr sim, void* config, void* state, void* signal) =>
+            RunMessage(Callback.OnSignal, user, sim, config, signal, state);
+
         [MonoPInvokeCallback(typeof(LksSampleFn))]
         private static Status UpdateInput(void* user, LksInputContext* context, void* input) =>
             RunSession(Callback.UpdateInput, context, input);
@@ -151,6 +159,32 @@ namespace Lockstride.Interop
             return status;
         }
 
+        private static Status RunMessage(
+            Callback callback, void* user, IntPtr pointer, void* config, void* message, void* context)
+        {
+            ThreadContext thread = ThreadContext.Current;
+            Sim sim = null;
+            BehaviourKind kind = null;
+            MessageRoute route = null;
+            Status status = Status.Ok;
+            try
+            {
+                sim = thread.BeginCallback();
+                int index = (int)user;
+                if (callback == Callback.OnSignal) (kind, index) = sim.Game.Messages.Listeners[index];
+                route = kind == null
+                    ? sim.Game.Messages.Commands[index] : kind.TemplateFor(sim).With(config).Listeners[index];
+                route.Run(message, context, sim);
+            }
+            catch (Exception cause)
+            {
+                string name = kind == null ? $"The command {route?.Type.Name}" : $"{kind.Name}.OnSignal({route?.Type.Name})";
+                status = thread.Fail(name, cause, pointer);
+            }
+            thread.Sim.End(sim);
+            return status;
+        }
+
         private static Status RunInput(Callback callback, void* user, void* input)
         {
             ThreadContext thread = ThreadContext.Current;
@@ -203,6 +237,8 @@ namespace Lockstride.Interop
                 [Callback.OnPlayerJoined] = new LksMessageFn(OnPlayerJoined),
                 [Callback.OnPlayerLeft] = new LksPlayerFn(OnPlayerLeft),
                 [Callback.OnCommand] = new LksMessageFn(OnCommand),
+                [Callback.OnTypedCommand] = new LksCommandFn(OnTypedCommand),
+                [Callback.OnSignal] = new LksSignalFn(OnSignal),
                 [Callback.UpdateInput] = new LksSampleFn(UpdateInput),
                 [Callback.GetFinalInput] = new LksSampleFn(GetFinalInput),
                 [Callback.Admit] = new LksAdmitFn(Admit),

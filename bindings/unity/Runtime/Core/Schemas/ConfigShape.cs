@@ -14,7 +14,8 @@ namespace Lockstride
         private readonly Layout layout;
         private readonly ConfigConverter converter;
         private readonly List<FieldInfo> converted = new List<FieldInfo>();
-        // A schema has no room for lists. They stay in the template, and CONFIG holds a digest of each.
+        // A list of the runtime has no capacity, which a schema needs. It stays in the template, and CONFIG
+        // holds a digest of it.
         private readonly Dictionary<FieldInfo, Layout> listElements = new Dictionary<FieldInfo, Layout>();
 
         public ConfigShape(Type script, ConfigConverter converter)
@@ -30,7 +31,28 @@ namespace Lockstride
         }
 
         public int Size => Schema?.Size ?? 0;
-        public int PackedSize => Schema?.PackedSize ?? 0;
+
+        /// <summary>Where the CONFIG at <paramref name="start"/> ends, in a placement's that the library has checked.</summary>
+        public int EndOf(ReadOnlySpan<byte> packed, int start) => Packed.EndOf(layout, packed, start);
+
+        /// <summary>
+        /// Gives a script's CONFIG as the library keeps it, and sets its collections to match: resolved ids change
+        /// the order of keys, and the inspector leaves elements past a length.
+        /// </summary>
+        public byte[] Settle(object script)
+        {
+            byte[] bytes = Store(script);
+            if (!layout.HasCollection) return bytes;
+            fixed (byte* config = bytes)
+            {
+                Schema.TryUnpack(Pack(script), config);
+                foreach (Layout.Member member in layout.Members.FindAll(each => each.Layout.HasCollection))
+                {
+                    Load(script, member.Field, Values.Read(member.Layout, config + member.Offset, id => id));
+                }
+            }
+            return bytes;
+        }
 
         public byte[] Store(object script)
         {
@@ -47,8 +69,8 @@ namespace Lockstride
 
         public byte[] Pack(object script)
         {
-            var packed = new byte[PackedSize];
-            fixed (byte* config = Store(script)) Schema?.Pack(config, packed);
+            var packed = new byte[Schema?.PackedSize ?? 0];
+            fixed (byte* config = Store(script)) Array.Resize(ref packed, Schema?.Pack(config, packed) ?? 0);
             return packed;
         }
 
@@ -84,7 +106,7 @@ namespace Lockstride
             || Array.Exists(field.GetCustomAttributes(false), attribute =>
                 attribute.GetType().Name == "SerializeField");
 
-        private static Type ElementTypeOf(Type type) =>
+        public static Type ElementTypeOf(Type type) =>
             type.IsGenericType && type.GetGenericTypeDefinition() == typeof(List<>) ? type.GetGenericArguments()[0]
             : type.IsArray ? type.GetElementType() : null;
 
@@ -134,7 +156,7 @@ namespace Lockstride
             {
                 throw new SchemaException(
                     $"A placement has its own `{PathOf(field)}`, and a level cannot store a list. " +
-                    "Make the field a FixedArray, or give AddLevel that placement's templates.");
+                    "Make the field a FixedList or a FixedArray, or give AddLevel that placement's templates.");
             }
         }
 

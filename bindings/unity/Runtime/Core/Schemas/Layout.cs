@@ -38,6 +38,8 @@ namespace Lockstride
         };
 
         public readonly List<Member> Members = new List<Member>();
+        /// <summary>For a collection, its first element, or a map's first key and first value.</summary>
+        public readonly List<Member> Columns = new List<Member>();
 
         /// <summary>An empty struct, to <see cref="Append"/> to.</summary>
         public Layout(string name)
@@ -50,7 +52,13 @@ namespace Lockstride
         public LksType Kind { get; private set; } = LksType.Struct;
         /// <summary>For an array; otherwise null.</summary>
         public Layout Element { get; private set; }
+        /// <summary>An array's length, or a collection's capacity.</summary>
         public int Count { get; private set; }
+        public bool IsCollection => Columns.Count > 0;
+        /// <summary>Whether it is an integer, a bool or an enum.</summary>
+        public bool IsNumber => Kind != LksType.Struct && Members.Count == 0;
+        /// <summary>Whether it is or holds a collection.</summary>
+        public bool HasCollection { get; private set; }
         public int Size => Math.Max(1, RoundUp(End, Alignment));
 
         /// <summary>Whether it holds a <c>fixed</c> buffer, of which reflection reaches only the start.</summary>
@@ -73,17 +81,30 @@ namespace Lockstride
                 layout.Alignment = Math.Min(layout.End, sizeof(AlignmentProbe) - sizeof(long));
                 return layout;
             }
+            bool isCollection = typeof(IFixedCollection).IsAssignableFrom(type);
             foreach (FieldInfo field in DeclaredFields(type))
             {
-                string inner = $"{path}.{NameOf(field)}";
+                string inner = isCollection ? path : $"{path}.{NameOf(field)}";
                 var buffer = field.GetCustomAttribute<FixedBufferAttribute>();
-                layout.Append(field, buffer == null ? Of(field.FieldType, inner) : OfBuffer(buffer, inner));
+                // The elements of an array share one layout, or nested ones would take long to find.
+                Layout like = layout.Members.Find(member => member.Layout.Type == field.FieldType)?.Layout;
+                layout.Append(field, buffer == null ? like ?? Of(field.FieldType, inner) : OfBuffer(buffer, inner));
             }
             if (typeof(IFixedArray).IsAssignableFrom(type))
             {
                 (layout.Element, layout.Count) = (layout.Members[0].Layout, layout.Members.Count);
             }
+            if (isCollection) layout.FindColumns();
             return layout;
+        }
+
+        /// <summary>The confirmed layout of a type, which is found once.</summary>
+        public static Layout Of<T>() where T : unmanaged
+        {
+            if (Cache<T>.Layout != null) return Cache<T>.Layout;
+            Layout layout = Of(typeof(T), typeof(T).Name);
+            layout.Confirm<T>();
+            return Cache<T>.Layout = layout;
         }
 
         /// <summary>The instance fields that a type itself declares, in the order of its source.</summary>
@@ -105,6 +126,7 @@ namespace Lockstride
             End = member.Offset + layout.Size;
             Alignment = Math.Max(Alignment, layout.Alignment);
             HasBuffer |= layout.HasBuffer;
+            HasCollection |= layout.HasCollection;
             return member;
         }
 
@@ -138,6 +160,22 @@ namespace Lockstride
             return Values.BitsOf(found) == 1;
         }
 
+        // A collection's members are its length and then its arrays.
+        private void FindColumns()
+        {
+            bool Is(Type marker) => marker.IsAssignableFrom(Type);
+            Kind = Is(typeof(IFixedText)) ? LksType.Text : Is(typeof(IFixedList)) ? LksType.List
+                : Is(typeof(IFixedSet)) ? LksType.Set : Is(typeof(IFixedMap)) ? LksType.Map : LksType.Optional;
+            Type[] elements = Type.GetGenericArguments();
+            for (int index = 1; index < Members.Count; index++)
+            {
+                Layout element = Kind == LksType.Text ? Of(typeof(byte), null) : Members[index].Layout;
+                while (Kind != LksType.Text && element.Type != elements[index - 1]) element = element.Element;
+                Columns.Add(new Member(Members[index].Field, Members[index].Offset, element));
+            }
+            (Count, HasCollection) = (Members[1].Layout.Size / Columns[0].Layout.Size, true);
+        }
+
         private static Layout OfBuffer(FixedBufferAttribute buffer, string path)
         {
             Layout element = Of(buffer.ElementType, path);
@@ -162,12 +200,12 @@ namespace Lockstride
             if (!type.IsValueType || type.IsPointer || type == typeof(IntPtr) || type == typeof(UIntPtr))
             {
                 return $"is a {type.Name}, and a reference or pointer cannot be saved or sent. " +
-                    "Use an ObjectId, a PrefabId, an index or a FixedArray.";
+                    "Use an ObjectId, a PrefabId, an index, a FixedText or a FixedList.";
             }
             if (Nullable.GetUnderlyingType(type) is Type inner)
             {
                 return $"is a nullable {inner.Name}, whose layout is the runtime's own. " +
-                    "Use a plain field with a bool beside it, or a value that stands for none.";
+                    $"Use an Optional<{inner.Name}>.";
             }
             if (type.IsEnum || type.IsPrimitive || type.IsLayoutSequential) return null;
             return $"is a {type.Name}, whose fields have no fixed order. Use a plain struct, without [StructLayout].";
@@ -187,6 +225,11 @@ namespace Lockstride
                 Offset = offset;
                 Layout = layout;
             }
+        }
+
+        private static class Cache<T>
+        {
+            public static Layout Layout;
         }
 
 #pragma warning disable 649 // Only its size is used.

@@ -7,16 +7,30 @@ namespace Lockstride
     /// <summary>The library's description of a struct.</summary>
     internal sealed unsafe class Schema : NativeObject
     {
-        public readonly int Size, PackedSize;
+        public readonly int Size;
+        /// <summary>With each collection full.</summary>
+        public readonly int PackedSize;
 
         public Schema(Layout layout)
         {
-            Size = layout.Size;
+            (Size, PackedSize) = (layout.Size, Packed.MostBytes(layout));
             var nested = new List<Schema>();
             using var pins = new Pins();
-            LksField[] fields = layout.Kind == LksType.Struct && layout.Element == null
-                ? layout.Members.ConvertAll(member => Describe(member, pins, nested)).ToArray()
-                : new[] { Describe(layout, "value", pins, nested) };
+            var table = new List<LksField>();
+            if (layout.Kind == LksType.Struct && layout.Element == null)
+            {
+                foreach (Layout.Member member in layout.Members)
+                {
+                    uint flags = member.Field.IsDefined(typeof(KeepAttribute), false) ? Constants.FieldKeep : 0u;
+                    var row = new LksField { Name = pins.Text(Layout.NameOf(member.Field)), Flags = flags };
+                    Describe(member.Layout, member.Offset, row, table, pins, nested);
+                }
+            }
+            else
+            {
+                Describe(layout, 0, new LksField { Name = pins.Text("value") }, table, pins, nested);
+            }
+            LksField[] fields = table.ToArray();
             IntPtr pointer;
             fixed (LksField* rows = fields)
             {
@@ -24,23 +38,10 @@ namespace Lockstride
             }
             Own(pointer, Api.lks_schema_free);
             nested.ForEach(schema => schema.Dispose());
-
-            uint length;
-            fixed (byte* zeros = new byte[Size])
-            {
-                Api.lks_schema_pack(Handle, zeros, (uint)Size, null, 0, &length, Status.ShortBuffer);
-            }
-            PackedSize = (int)length;
         }
 
         /// <summary>The checked schema of a type, which is made once.</summary>
-        public static Schema Of<T>() where T : unmanaged
-        {
-            if (Cache<T>.Schema != null) return Cache<T>.Schema;
-            Layout layout = Layout.Of(typeof(T), typeof(T).Name);
-            layout.Confirm<T>();
-            return Cache<T>.Schema = new Schema(layout);
-        }
+        public static Schema Of<T>() where T : unmanaged => Cache<T>.Schema ??= new Schema(Layout.Of<T>());
 
         public int Pack(void* value, Span<byte> packed)
         {
@@ -57,29 +58,25 @@ namespace Lockstride
             }
         }
 
-        private static LksField Describe(Layout.Member member, Pins pins, List<Schema> nested)
-        {
-            LksField field = Describe(member.Layout, Layout.NameOf(member.Field), pins, nested);
-            field.Offset = (uint)member.Offset;
-            field.Flags = member.Field.IsDefined(typeof(KeepAttribute), false) ? Constants.FieldKeep : 0u;
-            return field;
-        }
-
-        private static LksField Describe(Layout layout, string name, Pins pins, List<Schema> nested)
+        /// <summary>The row of a collection, or of an array of them, is followed by those of its first element.</summary>
+        private static void Describe(
+            Layout layout, int offset, LksField row, List<LksField> table, Pins pins, List<Schema> nested)
         {
             Layout element = layout.Element ?? layout;
-            var field = new LksField
+            row.Kind = element.IsCollection && element != layout ? LksType.Array : element.Kind;
+            (row.Offset, row.Size, row.Count) = ((uint)offset, (uint)layout.Size, (uint)layout.Count);
+            if (row.Kind == LksType.Struct)
             {
-                Name = pins.Text(name),
-                Kind = element.Kind,
-                Size = (uint)layout.Size,
-                Count = (uint)layout.Count,
-            };
-            if (element.Kind != LksType.Struct) return field;
-            var schema = new Schema(element);
-            nested.Add(schema);
-            field.Schema = pins.Pointer(schema.Handle);
-            return field;
+                nested.Add(new Schema(element));
+                row.Schema = pins.Pointer(nested[nested.Count - 1].Handle);
+            }
+            table.Add(row);
+            if (row.Kind == LksType.Array) Describe(element, offset, row, table, pins, nested);
+            if (row.Kind == LksType.Text) return;
+            foreach (Layout.Member column in layout.Columns)
+            {
+                Describe(column.Layout, offset + column.Offset, row, table, pins, nested);
+            }
         }
 
         private static class Cache<T>
@@ -91,12 +88,13 @@ namespace Lockstride
     /// <summary>Turns a struct into bytes that are the same on every machine: for a command or a join.</summary>
     public static unsafe class Packing
     {
+        /// <summary>The most bytes that it takes. A collection takes only those of its contents.</summary>
         public static int SizeOf<T>() where T : unmanaged => Schema.Of<T>().PackedSize;
 
         public static byte[] Pack<T>(in T value) where T : unmanaged
         {
             var bytes = new byte[SizeOf<T>()];
-            Pack(value, bytes);
+            Array.Resize(ref bytes, Pack(value, bytes));
             return bytes;
         }
 
@@ -106,7 +104,7 @@ namespace Lockstride
             fixed (T* from = &value) return Schema.Of<T>().Pack(from, bytes);
         }
 
-        /// <summary>Any bytes are safe. The wrong number of them gives false.</summary>
+        /// <summary>Any bytes are safe. Those that are no such value give false.</summary>
         public static bool TryUnpack<T>(ReadOnlySpan<byte> bytes, out T value) where T : unmanaged
         {
             value = default;

@@ -26,7 +26,7 @@ namespace Lockstride
             {
                 Write(member.Layout, member.Field.GetValue(value), to + member.Offset);
             }
-            if (!IsNumber(layout)) return;
+            if (!layout.IsNumber) return;
             ulong bits = BitsOf(value);
             Buffer.MemoryCopy(&bits, to, layout.Size, layout.Size);
         }
@@ -35,7 +35,7 @@ namespace Lockstride
         public static object Read(Layout layout, byte* from, Func<ObjectId, ObjectId> resolve)
         {
             if (layout.Kind == LksType.Object) return resolve(*(ObjectId*)from);
-            if (IsNumber(layout))
+            if (layout.IsNumber)
             {
                 object number = ReadNumber(Type.GetTypeCode(layout.Type), from);
                 return layout.Type.IsEnum ? Enum.ToObject(layout.Type, number) : number;
@@ -55,10 +55,8 @@ namespace Lockstride
             {
                 digest = Fold(digest, member.Layout, member.Field.GetValue(value));
             }
-            return IsNumber(layout) ? Rng.FromStream(digest, BitsOf(value)).state : digest;
+            return layout.IsNumber ? Rng.FromStream(digest, BitsOf(value)).state : digest;
         }
-
-        private static bool IsNumber(Layout layout) => layout.Kind != LksType.Struct && layout.Members.Count == 0;
 
         private static object ReadNumber(TypeCode code, byte* from) => code switch
         {

@@ -149,6 +149,13 @@ namespace Lockstride
             fixed (byte* bytes = command) Api.lks_session_send_command(Handle, player, bytes, (uint)command.Length);
         }
 
+        /// <summary>The same for a type that the rules name in HandleCommands, in one order with those.</summary>
+        public void Send<TCommand>(PlayerId player, in TCommand command) where TCommand : unmanaged
+        {
+            uint kind = Game.Messages.CommandOf(typeof(TCommand));
+            fixed (TCommand* bytes = &command) Api.lks_session_send(Handle, player, kind, bytes, (uint)sizeof(TCommand));
+        }
+
         /// <summary>Changes <see cref="SessionSettings.InputDelayTicks"/>. No press is lost or doubled.</summary>
         public void SetInputDelay(int ticks) => Api.lks_session_set_input_delay(Handle, (uint)ticks);
 

@@ -12,6 +12,8 @@ namespace Lockstride
         public readonly SimBehaviour First;
         public readonly InputKind Input;
         public readonly Schema State;
+        /// <summary>The listeners of the first template, for their types.</summary>
+        public readonly MessageRoute[] Signals;
 
         // Keyed by raw ids, so that a player built ahead of time needs no comparer for our structs.
         public readonly Dictionary<ulong, Template> ByPrefab = new Dictionary<ulong, Template>();
@@ -30,6 +32,7 @@ namespace Lockstride
             First = first;
             Input = input;
             State = first.StateSchema;
+            Signals = first.FindListeners();
             overrides = Scripts.OverridesOf(Script);
         }
 
@@ -43,6 +46,16 @@ namespace Lockstride
         public Template TemplateOf(ObjectId id, StateReader reader) =>
             ByPlacedObject.TryGetValue(id.raw, out Template placed)
                 ? placed : ByPrefab[reader.GetObject(id).Prefab.raw];
+
+        public MessageRoute[] ListenersOf(SimBehaviour template)
+        {
+            MessageRoute[] own = template.FindListeners();
+            bool areAlike = own.Length == Signals.Length;
+            for (int index = 0; areAlike && index < own.Length; index++) areAlike = own[index].Type == Signals[index].Type;
+            return areAlike ? own : throw new SchemaException(
+                $"`{Name}.Subscribe` names other signals on one instance than on another. " +
+                "Subscribe to them all, and ignore a signal in its listener.");
+        }
 
         public void AddTo(Handle builder, int index, ConfigConverter converter)
         {

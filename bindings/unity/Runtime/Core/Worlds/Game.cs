@@ -13,6 +13,7 @@ namespace Lockstride
         internal readonly InputKind[] Inputs;
         internal readonly EventKind[] Events;
         internal readonly GameRules[] Rules;
+        internal readonly MessageKinds Messages;
         internal readonly Migration[] Migrations;
         internal readonly Dictionary<ulong, BehaviourKind[]> KindsByPrefab = new Dictionary<ulong, BehaviourKind[]>();
         /// <summary>Null unless the builder asked for it.</summary>
@@ -30,6 +31,7 @@ namespace Lockstride
             Inputs = builder.Inputs.ToArray();
             Events = builder.Events.ToArray();
             Rules = builder.Rules.ToArray();
+            Messages = builder.Messages;
             Migrations = builder.Migrations.ToArray();
             foreach (EventKind kind in Events) eventsByType.Add(kind.Type, kind);
             foreach (Prefab prefab in builder.Prefabs)
@@ -38,7 +40,7 @@ namespace Lockstride
                 foreach (SimBehaviour template in prefab.Templates)
                 {
                     BehaviourKind kind = builder.KindOf(template);
-                    kind.ByPrefab.Add(prefab.Id.raw, new Template(template, kind.Config));
+                    kind.ByPrefab.Add(prefab.Id.raw, new Template(template, kind));
                 }
             }
             for (int index = 0; index < levels.Count; index++) levels[index].MakeTemplates(this, index, builder);

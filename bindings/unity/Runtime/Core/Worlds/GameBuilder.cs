@@ -14,6 +14,7 @@ namespace Lockstride
         internal readonly List<EventKind> Events = new List<EventKind>();
         internal readonly List<Prefab> Prefabs = new List<Prefab>();
         internal readonly List<GameRules> Rules = new List<GameRules>();
+        internal readonly MessageKinds Messages = new MessageKinds();
         internal readonly List<Migration> Migrations = new List<Migration>();
 
         private readonly List<LevelEntry> levels = new List<LevelEntry>();
@@ -84,7 +85,7 @@ namespace Lockstride
             return this;
         }
 
-        /// <summary>Adds a set of rules. Several sets run in the order added.</summary>
+        /// <summary>Adds a set of rules, with its typed commands. Several sets run in the order added.</summary>
         public GameBuilder AddRules(GameRules rules)
         {
             Scripts.EventsOf(rules.Script.GetType()).ForEach(type => AddEvent(type));
@@ -97,6 +98,7 @@ namespace Lockstride
             def.OnCommand = Trampolines.PointerTo(Callback.OnCommand);
             Api.lks_game_builder_add_rules(Native(), &def);
             Rules.Add(rules);
+            Messages.Commands.AddRange(rules.FindHandlers());
             return this;
         }
 
@@ -176,6 +178,7 @@ namespace Lockstride
             for (int index = 0; index < Inputs.Count; index++) Inputs[index].AddTo(builder, index, Behaviours);
             for (int index = 0; index < Behaviours.Count; index++) Behaviours[index].AddTo(builder, index, Converter);
             Events.ForEach(kind => kind.AddTo(builder));
+            Messages.AddTo(builder, Behaviours);
             Prefabs.ForEach(prefab => prefab.AddTo(builder, KindOf));
         }
 

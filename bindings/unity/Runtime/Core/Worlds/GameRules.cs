@@ -1,4 +1,5 @@
 using System;
+using System.Collections.Generic;
 using Lockstride.Interop;
 
 namespace Lockstride
@@ -33,6 +34,16 @@ namespace Lockstride
 
         /// <summary>The command is the player's, so do not trust it.</summary>
         protected virtual void OnCommand(PlayerId player, ReadOnlySpan<byte> command, Sim sim) { }
+
+        /// <summary>Names the typed commands that it handles. It runs once, when the rules are added.</summary>
+        protected virtual void HandleCommands(CommandHandlers commands) { }
+
+        internal List<MessageRoute> FindHandlers()
+        {
+            var commands = new CommandHandlers();
+            HandleCommands(commands);
+            return commands.Routes;
+        }
 
         internal void Run(Callback callback, PlayerId player, ReadOnlySpan<byte> bytes, Sim sim)
         {

@@ -45,10 +45,11 @@ namespace Lockstride
                     BehaviourKind kind = builder.KindOf(template);
                     if (!config.IsEmpty)
                     {
-                        kind.Config.Load(template.Script, config.Slice(start, kind.Config.PackedSize), Resolve);
+                        int end = kind.Config.EndOf(config, start);
+                        kind.Config.Load(template.Script, config.Slice(start, end - start), Resolve);
+                        start = end;
                     }
-                    start += kind.Config.PackedSize;
-                    kind.ByPlacedObject.Add(game.PlacedObject(level, index).raw, new Template(template, kind.Config));
+                    kind.ByPlacedObject.Add(game.PlacedObject(level, index).raw, new Template(template, kind));
                 }
             }
         }

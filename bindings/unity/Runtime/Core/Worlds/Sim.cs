@@ -29,6 +29,9 @@ namespace Lockstride
             get => Head->Id;
         }
 
+        /// <summary>In a listener, the object that sent the signal; none if the rules or a command did.</summary>
+        public ObjectId Sender => Api.lks_sim_sender(Pointer);
+
         /// <summary>The length of a tick, in seconds.</summary>
         public Fx Delta
         {
@@ -170,6 +173,25 @@ namespace Lockstride
             EventKind kind = Game.EventOf(typeof(TEvent));
             if (kind.Route == null) kind.Prepare<TEvent>();
             fixed (TEvent* bytes = &payload) Api.lks_sim_raise(sim, kind.Id, bytes, (uint)sizeof(TEvent));
+        }
+
+        /// <summary>
+        /// Sends a signal to the object's behaviours that have subscribed to its type. They run as soon as this
+        /// callback has succeeded. If there are none, or the object is gone, nothing happens.
+        /// </summary>
+        public void Signal<TSignal>(ObjectId to, in TSignal signal) where TSignal : unmanaged
+        {
+            IntPtr sim = Pointer;
+            if (!Game.Messages.TryGetSignal(typeof(TSignal), out uint kind)) return;
+            fixed (TSignal* bytes = &signal) Api.lks_sim_signal(sim, to, kind, bytes, (uint)sizeof(TSignal));
+        }
+
+        /// <summary>The same for every object that listens, in creation order.</summary>
+        public void Broadcast<TSignal>(in TSignal signal) where TSignal : unmanaged
+        {
+            IntPtr sim = Pointer;
+            if (!Game.Messages.TryGetSignal(typeof(TSignal), out uint kind)) return;
+            fixed (TSignal* bytes = &signal) Api.lks_sim_broadcast(sim, kind, bytes, (uint)sizeof(TSignal));
         }
 
         /// <summary>

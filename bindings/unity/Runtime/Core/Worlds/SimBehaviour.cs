@@ -31,6 +31,8 @@ namespace Lockstride
         public bool IsOwner => Shown.IsOwner;
 
         internal string Name => Script.GetType().Name;
+        /// <summary>On a template, in the order of its kind's signals.</summary>
+        internal MessageRoute[] Listeners { get; set; }
         internal abstract Type StateType { get; }
         internal abstract Schema StateSchema { get; }
 
@@ -55,6 +57,8 @@ namespace Lockstride
 
         internal abstract byte[] InitialStateBytes();
 
+        internal abstract MessageRoute[] FindListeners();
+
         /// <summary><paramref name="argument"/> points to the callback's INPUT, other object or contact.</summary>
         internal abstract void Run(Callback callback, void* argument, void* state, Sim sim);
 
@@ -76,6 +80,9 @@ namespace Lockstride
 
         /// <summary>The STATE that the prefab's objects start with. It runs once, when the game is built.</summary>
         protected virtual TState GetInitialState() => default;
+
+        /// <summary>Names the signals that it listens for, alike on every template. It runs once on each.</summary>
+        protected virtual void Subscribe(Subscriptions<TState> signals) { }
 
         /// <summary>Runs once, in the tick after the object was created.</summary>
         protected virtual void OnCreate(ref TState state, Sim sim) { }
@@ -100,6 +107,13 @@ namespace Lockstride
 
         /// <summary>Runs on each frame, with the newest STATE and the last verified one, if there is one yet.</summary>
         protected virtual void UpdateView(in TState state, TState? verified) { }
+
+        internal sealed override MessageRoute[] FindListeners()
+        {
+            var signals = new Subscriptions<TState>();
+            Subscribe(signals);
+            return signals.Routes.ToArray();
+        }
 
         internal sealed override byte[] InitialStateBytes()
         {

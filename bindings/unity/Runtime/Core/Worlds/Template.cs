@@ -9,17 +9,18 @@ namespace Lockstride
     {
         public readonly SimBehaviour Behaviour;
 
-        private readonly ConfigShape shape;
+        private readonly BehaviourKind kind;
         private readonly byte[] config;
         private volatile Template variant;
 
-        public Template(SimBehaviour behaviour, ConfigShape shape)
-            : this(behaviour, shape, shape.Store(behaviour.Script)) { }
+        public Template(SimBehaviour behaviour, BehaviourKind kind)
+            : this(behaviour, kind, kind.Config.Settle(behaviour.Script)) { }
 
-        private Template(SimBehaviour behaviour, ConfigShape shape, byte[] config)
+        private Template(SimBehaviour behaviour, BehaviourKind kind, byte[] config)
         {
             Behaviour = behaviour;
-            this.shape = shape;
+            behaviour.Listeners = kind.ListenersOf(behaviour);
+            this.kind = kind;
             this.config = config;
         }
 
@@ -38,8 +39,8 @@ namespace Lockstride
         private Template MakeVariant(byte* wanted)
         {
             SimBehaviour copy = Behaviour.MakeCopy();
-            shape.LoadChanges(copy.Script, wanted, config);
-            return variant = new Template(copy, shape, new ReadOnlySpan<byte>(wanted, config.Length).ToArray());
+            kind.Config.LoadChanges(copy.Script, wanted, config);
+            return variant = new Template(copy, kind, new ReadOnlySpan<byte>(wanted, config.Length).ToArray());
         }
     }
 }

@@ -37,6 +37,13 @@ namespace Lockstride
         /// <summary>Leaves come before joins, so a seat can change hands in one tick.</summary>
         public void Leave(PlayerId player) => Api.lks_tick_input_leave(Handle, player);
 
+        /// <summary>Adds a typed command.</summary>
+        public void Send<TCommand>(PlayerId player, in TCommand command) where TCommand : unmanaged
+        {
+            uint kind = game.Messages.CommandOf(typeof(TCommand));
+            fixed (TCommand* bytes = &command) Api.lks_tick_input_send(Handle, player, kind, bytes, (uint)sizeof(TCommand));
+        }
+
         public void Command(PlayerId player, ReadOnlySpan<byte> command)
         {
             fixed (byte* bytes = command) Api.lks_tick_input_command(Handle, player, bytes, (uint)command.Length);

@@ -25,6 +25,9 @@ namespace Lockstride
         /// <summary>A player has sent a command. Ignore a bad one rather than throw.</summary>
         protected virtual void OnCommand(PlayerId player, ReadOnlySpan<byte> command, Sim sim) { }
 
+        /// <summary>Names the typed commands that it handles. It runs once, as the match starts.</summary>
+        protected virtual void HandleCommands(CommandHandlers commands) { }
+
         internal GameRules NewRules() => new Adapter(this);
 
         private sealed class Adapter : GameRules
@@ -33,6 +36,7 @@ namespace Lockstride
 
             internal Adapter(PredictedRules script) : base(script) => this.script = script;
 
+            protected override void HandleCommands(CommandHandlers commands) => script.HandleCommands(commands);
             protected override void OnStart(Sim sim) => script.OnStart(sim);
             protected override void OnLevelLoaded(Sim sim) => script.OnLevelLoaded(sim);
             protected override void OnPlayerLeft(PlayerId player, Sim sim) => script.OnPlayerLeft(player, sim);

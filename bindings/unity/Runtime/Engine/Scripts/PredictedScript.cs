@@ -54,6 +54,9 @@ namespace Lockstride
         /// <summary>The STATE that each object starts with. It is asked for once, as the match starts.</summary>
         protected virtual TState GetInitialState() => default;
 
+        /// <summary>Names the signals that it listens for, alike on every instance of the script.</summary>
+        protected virtual void Subscribe(Subscriptions<TState> signals) { }
+
         /// <summary>Runs once, in the tick after the object was created.</summary>
         protected virtual void OnCreate(ref TState state, Sim sim) { }
 

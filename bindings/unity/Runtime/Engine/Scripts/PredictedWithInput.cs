@@ -49,6 +49,7 @@ namespace Lockstride
                 script.ModifyExtrapolatedInput(ref input);
             protected override SimBehaviour Copy() => script.CopyTemplate().NewBehaviour();
             protected override TState GetInitialState() => script.GetInitialState();
+            protected override void Subscribe(Subscriptions<TState> signals) => script.Subscribe(signals);
             protected override void OnCreate(ref TState state, Sim sim) => script.OnCreate(ref state, sim);
             protected override void OnDelete(ref TState state, Sim sim) => script.OnDelete(ref state, sim);
 
