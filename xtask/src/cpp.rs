@@ -14,6 +14,7 @@ const HAND_WRITTEN: &[&str] = &[
     "LksPose",
     "LksRng",
     "LksObjectId",
+    "LksJointId",
     "LksPrefabId",
     "LksPlayerId",
     "LksPeer",

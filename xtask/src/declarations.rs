@@ -26,6 +26,7 @@ const ENUMS: &[(&str, &str, EnumKind)] = &[
     ("LksGround", "LKS_GROUND_", EnumKind::Values),
     ("LksLineKinds", "LKS_LINE_", EnumKind::Flags),
     ("LksLoadChangeKind", "LKS_CHANGE_", EnumKind::Values),
+    ("LksJointKind", "LKS_JOINT_", EnumKind::Values),
     ("LksLocks", "LKS_LOCK_", EnumKind::Flags),
     ("LksMigrationKind", "LKS_MIGRATION_", EnumKind::Values),
     ("LksMode", "LKS_MODE_", EnumKind::Values),

@@ -44,6 +44,8 @@ const CHAPTERS: &[&str] = &[
     "body/settings",
     "world/bodies",
     "world/touching",
+    "world/joints",
+    "world/children",
     "world/distance_joint",
     "world/input",
     "world/behaviour",

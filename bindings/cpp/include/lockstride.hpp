@@ -10,6 +10,7 @@
 #include "lockstride/collections.hpp"
 #include "lockstride/detail/layout.hpp"
 #include "lockstride/functions.hpp"
+#include "lockstride/joint.hpp"
 #include "lockstride/session.hpp"
 #include "lockstride/virtual_match.hpp"
 #include "lockstride/world.hpp"

@@ -63,6 +63,8 @@ namespace Lockstride.Tests
                 Fuse.Burn(Callback.OnContactEnter);
             protected override void OnContactExit(in BodyContact contact, ref int state, Sim sim) =>
                 Fuse.Burn(Callback.OnContactExit);
+            protected override void OnJointBreak(in BrokenJoint joint, ref int state, Sim sim) =>
+                Fuse.Burn(Callback.OnJointBreak);
         }
 
         private sealed class FaultyRules : GameRules
@@ -377,7 +379,8 @@ namespace Lockstride.Tests
         {
             using LevelBuilder level = Stage.Floor();
             level.AddPlacement("Zone", Stage.At(2, 1, 0));
-            level.AddPlacement("Ball", Stage.At(0, 2, -9));
+            ObjectId ball = ObjectId.OfPlacement(level.AddPlacement("Ball", Stage.At(0, 2, -9)));
+            level.AddJoint(new JointSettings(JointKind.Fixed, ball) { BreakForce = 1 });
             BodySettings bouncy = BodySettings.Default;
             bouncy.Restitution = 0.8m;
             var player = new Prefab("Player") { Character = CharacterSettings.Default, Motor = MotorSettings.Default };

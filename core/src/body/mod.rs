@@ -40,3 +40,7 @@ pub(crate) use solver::{ContactConstraintDef, Solver, UnionFind, WarmStartImpuls
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/bodies.md")]
 struct Manual;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/joints.md")]
+struct JointsManual;

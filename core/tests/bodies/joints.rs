@@ -69,7 +69,7 @@ fn a_changed_motor_spring_or_limit_wakes_the_joint_and_takes_effect() {
         let id = play.join(Joint::new(kind, play.ids[0], WORLD));
         assert!(play.run(40).body(0).is_sleeping());
 
-        play.change(id, |it| *it = it.with_motor(fx(0.5), fx(100.0))).run(59);
+        play.change(id, |it| *it = it.with_motor(fx(0.5), fx(25.0))).run(59);
         near(play.status(id).position, 0.5, 0.01);
         near(play.status(id).speed, 0.5, 0.005);
         play.change(id, |it| *it = it.with_limits(fx(-1.0), fx(0.75))).run(120);

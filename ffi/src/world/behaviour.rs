@@ -17,6 +17,7 @@ use crate::boundary::status::{LKS_OK, LksError, LksStatus};
 use crate::boundary::{Growable, Shared, guard, write_default};
 use crate::world::bodies::LksContact;
 use crate::world::ids::{LksInputId, LksObjectId};
+use crate::world::joints::LksBrokenJoint;
 use crate::world::schema::LksSchema;
 use crate::world::sim::{LksSim, lend};
 
@@ -64,6 +65,17 @@ pub type LksContactFn = Option<
     ) -> LksStatus,
 >;
 
+/// Runs when a joint breaks. `joint` lasts until it returns.
+pub type LksJointBreakFn = Option<
+    unsafe extern "C" fn(
+        user: *mut c_void,
+        sim: *mut LksSim,
+        config: *const c_void,
+        state: *mut c_void,
+        joint: *const LksBrokenJoint,
+    ) -> LksStatus,
+>;
+
 /// Describes a behaviour. Any callback may be NULL.
 #[repr(C)]
 #[derive(Clone, Copy)]
@@ -96,6 +108,9 @@ pub struct LksBehaviourDef {
     pub on_contact_enter: LksContactFn,
     /// A body has stopped touching something, which may have been deleted.
     pub on_contact_exit: LksContactFn,
+    /// A joint with an end on this object has broken. The objects at both ends are told, after the
+    /// contact callbacks.
+    pub on_joint_break: LksJointBreakFn,
 }
 
 // SAFETY: it holds integers and nullable pointers.
@@ -118,6 +133,8 @@ impl RawBehaviour for Shared<LksBehaviourDef> {
             | Callback::JointBreak
             | Callback::Delete => None,
         };
+        let is_break = callback == Callback::JointBreak;
+        let broken = if is_break { sim.broken_joint().map(LksBrokenJoint::from) } else { None };
         lend(sim, |sim| {
             // SAFETY: the caller gave these functions for exactly these arguments.
             let status = unsafe {
@@ -138,7 +155,8 @@ impl RawBehaviour for Shared<LksBehaviourDef> {
                     Callback::Delete => def.on_delete.map(|f| f(user, sim, config, state)),
                     Callback::ContactEnter => on_contact(def.on_contact_enter),
                     Callback::ContactExit => on_contact(def.on_contact_exit),
-                    Callback::JointBreak => None,
+                    Callback::JointBreak => (def.on_joint_break.zip(broken.as_ref()))
+                        .map(|(f, joint)| f(user, sim, config, state, joint)),
                 }
             };
             status.unwrap_or(LKS_OK)
@@ -155,7 +173,7 @@ impl RawBehaviour for Shared<LksBehaviourDef> {
             Callback::Delete => self.0.on_delete.is_some(),
             Callback::ContactEnter => self.0.on_contact_enter.is_some(),
             Callback::ContactExit => self.0.on_contact_exit.is_some(),
-            Callback::JointBreak => false,
+            Callback::JointBreak => self.0.on_joint_break.is_some(),
         }
     }
 }

@@ -2,6 +2,7 @@
 
 pub mod behaviour;
 pub mod bodies;
+pub mod children;
 pub mod collections;
 pub mod controls;
 pub mod distance_joint;
@@ -9,6 +10,7 @@ pub mod game;
 pub mod handle;
 pub mod ids;
 pub mod input;
+pub mod joints;
 pub mod load_report;
 pub mod messages;
 pub mod migration;

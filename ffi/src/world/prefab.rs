@@ -18,7 +18,9 @@ use crate::boundary::{
 use crate::character::motor_settings::{self, LksMotorSettings};
 use crate::character::settings::{self as character_settings, LksCharacterSettings};
 use crate::collision::collider::LksCollider;
+use crate::world::children::LksPrefabChild;
 use crate::world::ids::{LksBehaviourId, behaviour_id};
+use crate::world::joints::LksJoint;
 
 /// One behaviour of a prefab.
 #[repr(C)]
@@ -67,6 +69,15 @@ pub struct LksPrefabDef {
     /// Whether triggers on every layer notice it, as they do a kinematic body in Unity or Jolt: by
     /// its collider, or by its trigger if it has no collider. Characters and bodies need not ask.
     pub is_detected_by_triggers: LksBool,
+    /// Objects that are created and deleted with it.
+    pub children: *const LksPrefabChild,
+    /// Their objects are `lks_object_root`, a child of that, or the world. A point of the world is in
+    /// the coordinates of the root as it is created.
+    pub joints: *const LksJoint,
+    /// The length of `children`.
+    pub child_count: u32,
+    /// The length of `joints`.
+    pub joint_count: u32,
 }
 
 // SAFETY: it holds integers and nullable pointers.
@@ -104,6 +115,15 @@ pub(crate) unsafe fn read_prefab(def: *const LksPrefabDef) -> Result<(PrefabId, 
     }
     if def.is_detected_by_triggers != 0 {
         prefab = prefab.detected_by_triggers();
+    }
+    for child in items(def.children, def.child_count, "def.children")? {
+        let [first, second] = child.reserved;
+        check_reserved(&[child.reserved_0.addr() as u64, first, second], "def.children[]")?;
+        let name = text(child.name, "def.children[].name")?;
+        prefab = prefab.child(name, PrefabId::from_raw(child.prefab), child.pose.core());
+    }
+    for joint in items(def.joints, def.joint_count, "def.joints")? {
+        prefab = prefab.joint(joint.core()?);
     }
     Ok((PrefabId::named(name), prefab))
 }

@@ -52,6 +52,11 @@ fn bodies_fall_are_pushed_and_roll_back() {
 }
 
 #[test]
+fn joints_hold_drive_and_break() {
+    run_c(include_str!("joints.c"), Link::Shared);
+}
+
+#[test]
 fn a_trigger_notices_a_rocket_that_asks() {
     run_c(include_str!("triggers.c"), Link::Shared);
 }

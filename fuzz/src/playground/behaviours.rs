@@ -118,6 +118,11 @@ impl Behaviour for RandomCaller {
         self.on_contact_enter(contact, seen, sim)
     }
 
+    fn on_joint_break(&self, joint: &BrokenJoint, seen: &mut u64, sim: &mut Sim) -> Outcome {
+        *seen ^= (joint.force + joint.torque).raw() as u64 ^ joint.id.raw();
+        self.on_trigger_enter(joint.other, seen, sim)
+    }
+
     fn on_delete(&self, seen: &mut u64, sim: &mut Sim) -> Outcome {
         self.act_at_random(seen, sim)
     }

@@ -3,6 +3,7 @@
 
 mod actions;
 mod behaviours;
+mod joints;
 mod trade;
 
 use std::sync::LazyLock;
@@ -69,6 +70,7 @@ pub(crate) fn level(input: &mut FuzzInput, obstacles: usize, placed: &[&str]) ->
             .add_placement(Placement::new(prefab, pose).with_config(config).with_scale(scale))
             .unwrap();
     }
+    joints::add_to_level(&mut level, placed.len(), input);
     level.build()
 }
 
@@ -140,6 +142,7 @@ pub(crate) fn game(input: &mut FuzzInput, levels: &[Level]) -> Result<Game, Game
             .with(Trader::default(), Stock::default()),
     );
     game.prefab(deck.collider(solid(input)).with(lift(input), 0));
+    let (log, door) = (joints::with_family(log, "ball", input), joints::with_family(door, "crate", input));
     let random_callers = [
         walker.character(input.character(1.0)).motor(motor),
         lantern.character(input.character(0.5)).trigger(solid(input)),

@@ -9,7 +9,8 @@ use lockstride::world::SIMULATION_REVISION;
 use crate::case::Case;
 use crate::released::{ROOT, Released};
 use crate::{
-    Result, bodies, large_shapes, market, matches, math, queries, scenes, surfaces, triggers,
+    Result, bodies, joints, large_shapes, market, matches, math, queries, scenes, surfaces,
+    triggers,
 };
 
 const PATH: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/hashes.txt");
@@ -21,6 +22,7 @@ pub(crate) fn table() -> Result<String> {
         queries::CASES,
         scenes::CASES,
         bodies::CASES,
+        joints::CASES,
         surfaces::CASES,
         triggers::CASES,
         market::CASES,

@@ -8,6 +8,7 @@ mod case;
 mod console;
 mod game;
 mod hashes;
+mod joints;
 mod kept;
 mod large_shapes;
 mod market;

@@ -11,6 +11,7 @@ const PUBLIC: &[(&str, &str)] = &[
     ("LksBodyInfo", "BodyStatus"),
     ("LksBodySettings", "BodySettings"),
     ("LksBodyShape", "BodyShape"),
+    ("LksBrokenJoint", "BrokenJoint"),
     ("LksCause", "DisconnectCause"),
     ("LksCharacter", "Character"),
     ("LksCharacterInfo", "CharacterStatus"),
@@ -30,6 +31,9 @@ const PUBLIC: &[(&str, &str)] = &[
     ("LksForceMode", "PushMode"),
     ("LksGround", "Ground"),
     ("LksHit", "Hit"),
+    ("LksJoint", "JointSettings"),
+    ("LksJointInfo", "JointStatus"),
+    ("LksJointKind", "JointKind"),
     ("LksLevelSummary", "LevelSummary"),
     ("LksLineKinds", "LineKinds"),
     ("LksLinkSettings", "LinkSettings"),
@@ -75,6 +79,7 @@ const MATH: &[(&str, &str)] =
 /// differently, so by value they cross as integers.
 const WRAPPED: &[(&str, &str)] = &[
     ("LksFx", "Fx"),
+    ("LksJointId", "JointId"),
     ("LksObjectId", "ObjectId"),
     ("LksPlayerId", "PlayerId"),
     ("LksPrefabId", "PrefabId"),

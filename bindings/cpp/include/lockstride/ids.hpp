@@ -45,6 +45,20 @@ struct ObjectId : detail::Id<ObjectId, LksObjectId> {
     static ObjectId of_placement(std::uint32_t index) {
         return ObjectId(lks_object_of_placement(index));
     }
+    /// In a prefab's joint, stands for the object that is created from the prefab.
+    static ObjectId root() { return ObjectId(lks_object_root()); }
+    /// The id of its child with this name, whether or not there is one.
+    ObjectId child(const char *name) const { return ObjectId(lks_object_child(raw(), name)); }
+};
+
+/// Names a joint for its whole life.
+struct JointId : detail::Id<JointId, LksJointId> {
+    using Id::Id;
+
+    /// The id of the joint that has this object and key, whether or not there is one.
+    static JointId of(ObjectId object, std::uint64_t key) {
+        return JointId(lks_joint_of(object.raw(), key));
+    }
 };
 
 /// A hash of a prefab's name.
@@ -94,5 +108,6 @@ using Peer = LksPeer;
 } // namespace lks
 
 template <> struct std::hash<lks::ObjectId> : lks::detail::IdHash {};
+template <> struct std::hash<lks::JointId> : lks::detail::IdHash {};
 template <> struct std::hash<lks::PrefabId> : lks::detail::IdHash {};
 template <> struct std::hash<lks::PlayerId> : lks::detail::IdHash {};

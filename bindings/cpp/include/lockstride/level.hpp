@@ -167,6 +167,11 @@ class LevelBuilder {
         return detail::call(lks_level_builder_set_placement_scale, raw(), index, scale);
     }
 
+    /// Adds a joint, and gives its number. Name its objects with `ObjectId::of_placement`.
+    Result<std::uint32_t> add_joint(const Joint &joint) {
+        return detail::fetch<std::uint32_t>(lks_level_builder_add_joint, raw(), &joint);
+    }
+
     /// Makes a level of what has been added so far.
     Result<Level> build() { return detail::make<Level, LksLevel>(lks_level_builder_build, raw()); }
 

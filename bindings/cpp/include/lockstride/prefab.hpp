@@ -21,6 +21,7 @@ namespace lks {
 ///     void on_trigger_exit(lks::ObjectId other, Tally &state, lks::Sim &sim) const;
 ///     void on_contact_enter(const lks::Contact &contact, Tally &state, lks::Sim &sim) const;
 ///     void on_contact_exit(const lks::Contact &contact, Tally &state, lks::Sim &sim) const;
+///     void on_joint_break(const lks::BrokenJoint &joint, Tally &state, lks::Sim &sim) const;
 ///     void on_delete(Tally &state, lks::Sim &sim) const;
 class Prefab {
   public:
@@ -71,6 +72,16 @@ class Prefab {
         has_tether_ = true;
         return *this;
     }
+    /// An object of another prefab, which is created and deleted with this one.
+    Prefab &child(std::string name, PrefabId prefab, Pose pose = {}) {
+        children_.push_back({std::move(name), prefab, pose});
+        return *this;
+    }
+    /// Its objects are `ObjectId::root()`, a child of that, or the world.
+    Prefab &joint(const Joint &added) {
+        joints_.push_back(added);
+        return *this;
+    }
 
   private:
     friend class GameBuilder;
@@ -78,6 +89,12 @@ class Prefab {
     struct Attached {
         Result<LksBehaviourId> (*add)(LksGameBuilder *, detail::Registry &);
         std::vector<std::uint8_t> config, state;
+    };
+
+    struct Child {
+        std::string name;
+        PrefabId prefab;
+        Pose pose;
     };
 
     template <class T> static std::vector<std::uint8_t> bytes_of(const T &value) {
@@ -121,11 +138,22 @@ class Prefab {
         def.is_detected_by_triggers = is_detected_;
         def.collider = collider_.raw();
         def.trigger = trigger_.raw();
+        std::vector<LksPrefabChild> children;
+        for (const Child &each : children_) {
+            children.push_back(
+                {detail::to_c(each.pose), each.prefab.raw(), each.name.c_str(), nullptr, {}});
+        }
+        def.children = children.data();
+        def.child_count = detail::count(children);
+        def.joints = detail::to_c(joints_.data());
+        def.joint_count = detail::count(joints_);
         return detail::call(lks_game_builder_add_prefab, builder, &def, nullptr);
     }
 
     std::string name_;
     std::vector<Attached> attached_;
+    std::vector<Child> children_;
+    std::vector<Joint> joints_;
     std::optional<CharacterSettings> character_;
     std::optional<MotorSettings> motor_;
     std::optional<BodySettings> body_;

@@ -94,6 +94,32 @@ class Reader {
     Outcome contacts(ObjectId id, std::vector<Contact> &touches) const {
         return detail::fill(touches, lks_read_contacts, reader_.get(), id);
     }
+    /// With its connected anchor and rest rotation filled in. One that has broken is not found.
+    Result<Joint> joint(JointId id) const {
+        Joint found;
+        LKS_TRY(detail::call(lks_read_joint, reader_.get(), id, &found, nullptr));
+        return found;
+    }
+    /// A joint's position, speed, force and torque, and where its ends are.
+    Result<JointInfo> joint_info(JointId id) const {
+        return detail::fetch<JointInfo>(lks_read_joint, reader_.get(), id, nullptr);
+    }
+    /// Replaces `ids` with the joints that have an end on an object, or with all for none.
+    Outcome joints(ObjectId id, std::vector<JointId> &ids) const {
+        return detail::fill(ids, lks_read_joints, reader_.get(), id);
+    }
+    bool is_collision_ignored(ObjectId a, ObjectId b) const {
+        return detail::fetch_or_report<std::uint32_t>(lks_read_collision_ignored, reader_.get(), a,
+                                                      b) != 0;
+    }
+    /// The object that this one is a child of, or none.
+    Result<ObjectId> parent(ObjectId id) const {
+        return detail::fetch<ObjectId>(lks_read_parent, reader_.get(), id);
+    }
+    /// Replaces `ids` with an object's children that have not been deleted.
+    Outcome children(ObjectId id, std::vector<ObjectId> &ids) const {
+        return detail::fill(ids, lks_read_children, reader_.get(), id);
+    }
     /// One that is untied is not found.
     Result<Tether> tether(ObjectId id) const {
         Tether found;

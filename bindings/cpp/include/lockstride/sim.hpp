@@ -137,6 +137,20 @@ class Sim : public Reader {
     /// Resizes it about its origin. Its mass stays.
     void set_body_scale(ObjectId target, Vec3 scale) { act(lks_sim_set_body_scale, target, scale); }
     void wake_body(ObjectId target) { act(lks_sim_wake_body, target); }
+    /// It lasts until it breaks or is destroyed, or the object at an end is.
+    JointId create_joint(const Joint &added) {
+        return must(detail::fetch<JointId>(lks_sim_create_joint, sim_, &added));
+    }
+    /// Start from `joint`. Its kind, its objects and its key cannot change.
+    void set_joint(JointId target, const Joint &changed) {
+        act(lks_sim_set_joint, target, &changed);
+    }
+    /// Deletes a joint, if it is still there, with no callback.
+    void destroy_joint(JointId target) { act(lks_sim_delete_joint, target); }
+    /// Stops two objects from colliding with each other, or lets them again.
+    void ignore_collision(ObjectId a, ObjectId b, bool is_ignored = true) {
+        act(lks_sim_ignore_collision, a, b, is_ignored);
+    }
     /// Ties or changes the tether of an object whose prefab has one.
     void set_tether(ObjectId target, const Tether &tied) { act(lks_sim_set_tether, target, &tied); }
     void untie_tether(ObjectId target) { act(lks_sim_set_tether, target, nullptr); }

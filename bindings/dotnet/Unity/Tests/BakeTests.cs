@@ -145,8 +145,12 @@ namespace Lockstride.UnityTests
                 "Is Trigger on");
             Refuses(() => Add<LockstrideCharacter>("Golem").gameObject.AddComponent<LockstrideCollider>(), "'Golem'",
                 "only one");
-            Refuses(() => Add<LockstrideView>("Hat").With(hat =>
-                hat.transform.SetParent(Add<LockstrideView>("Head").transform, false)), "'Head/Hat'", "cannot nest");
+            Refuses(() => Add<LockstrideView>("Ear").With(ear =>
+            {
+                Transform head = Add<LockstrideView>("Head").transform;
+                Add<LockstrideView>("Ear").transform.SetParent(head, false);
+                ear.transform.SetParent(head, false);
+            }), "'Head/Ear'", "rename one");
             Refuses(() => Add<LockstrideView>("Ghost")
                 .With(ghost => ghost.graphics = new GameObject("Sheet").transform), "'Ghost'", "not under it");
             Refuses(() => Add<Plate>("Plate").With(plate =>

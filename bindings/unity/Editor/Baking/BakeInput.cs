@@ -16,7 +16,8 @@ namespace Lockstride.Editing
             string sceneName = scenePath == "" ? "Untitled" : Path.GetFileNameWithoutExtension(scenePath);
             Found<LockstrideView>[] views = survey.Views;
             Placements = views.Select((found, index) => new ObjectBaker(found.Component,
-                $"{sceneName}/{found.Component.name} #{index}", found.Frame.Pose, found.Frame.LossyScale)).ToArray();
+                $"{sceneName}/{found.Component.name} #{index}", found.Frame.Pose, found.Frame.LossyScale,
+                found.Key == null ? null : $"{sceneName}/{found.Key}")).ToArray();
             Prefabs = PrefabFinder.From(level, Views).Select(prefab =>
                 new ObjectBaker(prefab, prefab.name, FxPose.Identity, prefab.transform.localScale.ToFxVec3()))
                     .ToArray();

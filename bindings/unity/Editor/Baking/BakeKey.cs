@@ -32,6 +32,7 @@ namespace Lockstride.Editing
                 ? $"{guid} {id}" : "";
 
         private static Hash128 Of(BakedObject baked) => new Digest().Add(baked.name).Add(IdOf(baked.prefab))
+            .Add(baked.position).Add(baked.rotation).Add(baked.scale)
             .AddAll(baked.collider).AddAll(baked.trigger).Add((int)baked.body.shape).Add(baked.body.radius)
             .Add(baked.body.height).Add(baked.body.boxSize).Add(baked.body.isLeftOut).Value;
 
@@ -48,6 +49,8 @@ namespace Lockstride.Editing
                 .Add(All(input.Trees.Select(trees => trees.Key(colliders))))
                 .Add(All(input.Placements.Select(each => Of(each, places.GetValueOrDefault(each.View, -1)))))
                 .Add(All(input.Prefabs.Select(each => Of(each, -1))))
+                .Add(All(input.Placements.Concat(input.Prefabs).Select(each => JointBaker.KeyOf(each, places))))
+                .Add(All(asset.children.Select(Of)))
                 .Add(All(input.SpawnPoints.Select(point => new Digest().Add(point.Frame.Pose).Value)))
                 .Add(isOrdered ? string.Join(",", stableKeys) : "")
                 .Add(input.Moving.Length).Add(input.Level.placements.Length).Add(input.Level.oneSidedMeshes)
@@ -66,6 +69,7 @@ namespace Lockstride.Editing
         {
             LockstrideView view = source.View;
             return new Digest().Add(view.name).Add(IdOf(view)).Add(place).Add(source.Pose)
+                .Add(source.Scale).Add(All(source.Children.Select(child => Of(child, -1))))
                 .Add(view.TryGetComponent(out LockstrideCollider _)).Add(view.TryGetComponent(out LockstrideTrigger _))
                 .Add(view.TryGetComponent(out LockstrideBody _)).Add(All(source.Colliders.Select(colliders.Of))).Value;
         }

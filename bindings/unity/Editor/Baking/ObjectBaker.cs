@@ -1,4 +1,5 @@
 using System;
+using System.Collections.Generic;
 using System.Linq;
 using UnityEditor;
 using UnityEngine;
@@ -11,20 +12,47 @@ namespace Lockstride.Editing
     internal sealed class ObjectBaker
     {
         /// <summary>Reads the object, and throws if its components do not fit together.</summary>
-        internal ObjectBaker(LockstrideView view, string name, FxPose pose, FxVec3 scale)
+        /// <remarks>
+        /// Its children's prefabs are named after <c>stem</c>, if there is one. A save refers to those names, so they
+        /// must outlast an edit of the scene.
+        /// </remarks>
+        internal ObjectBaker(LockstrideView view, string name, FxPose pose, FxVec3 scale, string stem = null)
         {
             Check(view);
-            (View, Name, Pose, Colliders) = (view, name, pose, Survey.OfObject(view.transform, scale).Colliders);
+            Survey survey = Survey.OfObject(view.transform, scale);
+            (View, Name, Pose, Scale, Colliders) = (view, name, pose, scale, survey.Colliders);
+            Children = survey.Views.OrderBy(found => found.Component.name, StringComparer.Ordinal)
+                .Select(found => new ObjectBaker(
+                    found.Component, $"{stem ?? name}/{found.Component.name}", found.Frame.Pose, found.Frame.LossyScale))
+                .ToArray();
+            foreach (ObjectBaker child in Children) child.Parent = this;
         }
 
         internal LockstrideView View { get; }
         internal string Name { get; }
+
+        /// <summary>In the world, or for a child in its parent's coordinates.</summary>
         internal FxPose Pose { get; }
+
+        internal FxVec3 Scale { get; }
+        internal ObjectBaker[] Children { get; }
+
+        /// <summary>The objects under it, each after its parent.</summary>
+        internal IEnumerable<ObjectBaker> Descendants => Children.SelectMany(child => child.Descendants.Prepend(child));
+
+        /// <summary>Its own, and those of its descendants.</summary>
+        internal IEnumerable<LockstrideJoint> Joints =>
+            Descendants.Prepend(this).SelectMany(member => member.View.GetComponents<LockstrideJoint>());
+
         internal Found<Collider>[] Colliders { get; }
+
+        private ObjectBaker Parent { get; set; }
 
         internal BakedObject Bake(ColliderBaker baker)
         {
             var baked = new BakedObject { name = Name, prefab = EditorUtility.IsPersistent(View) ? View : null };
+            (baked.position, baked.rotation, baked.scale) = (Pose.position, Pose.rotation, Scale);
+            if (Parent != null) (baked.prefab, baked.parent, baked.childName) = (null, Parent.Name, View.name);
             if (View.TryGetComponent(out LockstrideCollider solid)) baked.collider = Compound(solid, baker, false);
             if (View.TryGetComponent(out LockstrideTrigger trigger)) baked.trigger = Compound(trigger, baker, true);
             if (View.TryGetComponent(out LockstrideBody body)) BodyBaker.Bake(body, Colliders, baker, baked);
@@ -33,11 +61,11 @@ namespace Lockstride.Editing
 
         private static void Check(LockstrideView view)
         {
-            if (view.gameObject.GetComponentsInChildren<LockstrideView>(true)
-                .FirstOrDefault(other => other != view) is LockstrideView inner)
+            var names = new HashSet<string>();
+            if (view.FindChildren().Find(child => !names.Add(child.name)) is LockstrideView twin)
             {
-                throw new BakeException(inner,
-                    "is inside another. Objects cannot nest: put predicted scripts on the outer one, or move this one out.");
+                throw new BakeException(
+                    twin, $"has the name of another child of '{view.name}'. A child is known by its name, so rename one.");
             }
             if (view.gameObject.GetComponentsInChildren<LockstrideLevel>(true).Length > 0)
             {

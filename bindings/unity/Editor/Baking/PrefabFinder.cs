@@ -28,9 +28,14 @@ namespace Lockstride.Editing
         {
             var finder = new PrefabFinder(placed);
             finder.FollowScripts(level);
-            foreach (LockstrideView view in placed) finder.FollowScripts(view);
+            foreach (LockstrideView view in placed) finder.FollowHierarchy(view);
             return finder.prefabs.OrderBy(pair => pair.Key, StringComparer.Ordinal).Select(pair => pair.Value)
                 .ToArray();
+        }
+
+        private void FollowHierarchy(LockstrideView root)
+        {
+            foreach (LockstrideView view in root.gameObject.GetComponentsInChildren<LockstrideView>(true)) FollowScripts(view);
         }
 
         private void FollowScripts(Component holder)
@@ -73,6 +78,11 @@ namespace Lockstride.Editing
 
         private void Add(LockstrideView view, Component script)
         {
+            if (view.FindParent() is LockstrideView parent)
+            {
+                Follow(parent, script);
+                return;
+            }
             if (placed.Contains(view)) return;
             if (!EditorUtility.IsPersistent(view))
             {
@@ -86,7 +96,7 @@ namespace Lockstride.Editing
                     $"has the name of {AssetDatabase.GetAssetPath(namesake.gameObject)}. Machines know a prefab by its name, so rename one.");
             }
             prefabs.Add(view.name, view);
-            FollowScripts(view);
+            FollowHierarchy(view);
         }
     }
 }

@@ -79,13 +79,17 @@ namespace Lockstride.Editing
         {
             BakedObject[] placements = Array.ConvertAll(input.Placements, each => each.Bake(baker));
             BakedObject[] prefabs = Array.ConvertAll(input.Prefabs, each => each.Bake(baker));
+            BakedObject[] children = input.Placements.Concat(input.Prefabs).SelectMany(each => each.Descendants)
+                .Select(each => each.Bake(baker)).ToArray();
             using var builder = new LevelBuilder();
             Fill(builder);
+            JointBaker.AddTo(builder, input);
 
             if (asset == null) asset = LevelFiles.NewAsset(input.Level, input.ScenePath);
             if (BakeKey.IdOf(asset) is { Length: > 0 } id) builder.SetKey(id);
             using (Level built = builder.Build()) LevelFiles.WriteBytes(asset, built.ToBytes());
             (asset.scenePath, asset.placements, asset.prefabs) = (input.ScenePath, placements, prefabs);
+            asset.children = children;
             WriteScene(asset);
             string key = asset.key;
             asset.key = BakeKey.Ordered(input, asset, keys);

@@ -39,6 +39,7 @@ arguments! { call:
     u64 => match call.below(8) {
         0..4 => object(call),
         4 => lks_prefab_named(NAMES[call.below(5)].as_ptr()),
+        5 if call.below(2) == 0 => lks_joint_of(object(call), 1),
         5 | 6 => call.below(4) as u64,
         _ => (call.caller.raw::<i64>() >> call.below(64)).cast_unsigned(),
     };
@@ -69,6 +70,21 @@ arguments! { call:
     *const LksMotorSettings => settings(call, lks_motor_settings_default);
     *const LksSurfaceMaterial => settings(call, lks_surface_material_default);
     *const LksBodySettings => settings(call, lks_body_settings_default);
+    LksJoint => {
+        let (kind, key) = (call.below(8) as u32, call.below(2) as u64);
+        let mut joint = LksJoint { kind, key, anchor: call.any(), ..zeroed() };
+        [joint.object, joint.connected] = [(); 2].map(|()| match call.below(8) {
+            6 => lks_object_root(),
+            7 => lks_object_child(lks_object_root(), call.any()),
+            _ => call.any(),
+        });
+        tweak(call, &raw mut joint, 0);
+        joint
+    };
+    *const LksJoint => {
+        let joint: LksJoint = call.any();
+        call.copy(&[joint])
+    };
     *const LksTether => {
         let ends = [(); 2].map(|()| LksAnchor { object: call.any(), point: call.any() });
         tweaked(call, LksTether { ends, max_length: lks_fx_from_int(2), ..zeroed() })
@@ -110,7 +126,7 @@ arguments! { call:
     *mut u32, *mut u64, *mut LksFx, *mut LksRng, *mut LksPose, *mut LksLevelSummary,
     *mut LksPlacement, *mut LksHit, *mut LksCharacterInfo, *mut LksMoved, *mut LksMotorInfo,
     *mut LksWorldInfo, *mut LksObjectInfo, *mut LksSessionInfo, *mut LksNotice, *mut LksStats,
-    *mut LksBodyInfo, *mut LksTether, *mut LksMatchMachine,
+    *mut LksBodyInfo, *mut LksTether, *mut LksJoint, *mut LksJointInfo, *mut LksMatchMachine,
     *mut LksLoadReport, *mut LksLoadChange, *mut LksShown, *mut LksReplayGap, *mut LksReplayInfo,
     *mut LksReplayReport => output(call);
 }

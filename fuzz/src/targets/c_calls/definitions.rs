@@ -37,6 +37,7 @@ callbacks! {
     on_tick(*const c_void, *const c_void, *mut c_void);
     on_trigger(*const c_void, *mut c_void, LksObjectId);
     on_contact(*const c_void, *mut c_void, *const LksContact);
+    on_break(*const c_void, *mut c_void, *const LksBrokenJoint);
     on_message(LksPlayerId, *const u8, u32);
     on_player(LksPlayerId);
     on_command(LksPlayerId, *const c_void);
@@ -110,6 +111,7 @@ impl Caller<'_> {
             on_trigger_exit: Some(on_trigger),
             on_contact_enter: Some(on_contact),
             on_contact_exit: Some(on_contact),
+            on_joint_break: Some(on_break),
             on_delete: Some(on_life),
             ..defaults(lks_behaviour_def_default)
         }
@@ -174,6 +176,9 @@ arguments! { call:
         let behaviour = call.any();
         LksPrefabBehaviour { config, state, config_size, state_size, behaviour, ..zeroed() }
     };
+    LksPrefabChild => {
+        LksPrefabChild { name: call.any(), prefab: call.any(), pose: call.any(), ..zeroed() }
+    };
     *const LksInputDef => {
         let def = call.caller.input_def(call.any());
         let def = LksInputDef { extrapolate: call.any(), repeat_factor: call.any(), ..def };
@@ -188,7 +193,13 @@ arguments! { call:
     *const LksRulesDef => growable(call, call.caller.rules_def());
     *const LksPrefabDef => {
         let behaviours: Vec<LksPrefabBehaviour> = (0..call.below(3)).map(|_| call.any()).collect();
+        let children: Vec<LksPrefabChild> = (0..call.below(4) / 2).map(|_| call.any()).collect();
+        let joints: Vec<LksJoint> = (0..call.below(4) / 2).map(|_| call.any()).collect();
         let def = LksPrefabDef {
+            children: call.copy(&children),
+            child_count: children.len() as u32,
+            joints: call.copy(&joints),
+            joint_count: joints.len() as u32,
             name: call.any(),
             behaviours: call.copy(&behaviours),
             behaviour_count: behaviours.len() as u32,

@@ -107,10 +107,12 @@ unsafe fn game(caller: &Caller, level: *const LksLevel, solid: *const LksCollide
         ..defaults(lks_prefab_def_default)
     };
     let body = LksBodySettings { shape: LKS_BODY_COLLIDER, ..defaults(lks_body_settings_default) };
+    // The ball hangs from the world, so that calls on joints have one to find.
+    let joints = &LksJoint { kind: LKS_JOINT_BALL, key: 1, object: lks_object_root(), ..zeroed() };
     let prefabs = [
         LksPrefabDef { character: &character, motor: &motor, ..bare },
         LksPrefabDef { collider: solid, trigger: solid, ..bare },
-        LksPrefabDef { body: &body, collider: solid, has_tether: 1, ..bare },
+        LksPrefabDef { body: &body, collider: solid, has_tether: 1, joints, joint_count: 1, ..bare },
         bare,
     ];
     for (name, def) in NAMES.iter().zip(prefabs) {

@@ -81,7 +81,8 @@ const SIM: &[Function] = fallible! {
     lks_sim_set_body_angular_velocity(_ _ _) lks_sim_set_body_settings(_ _ _) lks_sim_wake_body(_ _)
     lks_sim_read_old(_ _ _ _ place) lks_sim_count_old(_ _ _)
     lks_sim_set_body_scale(_ _ _)
-    lks_sim_set_tether(_ _ _)
+    lks_sim_set_tether(_ _ _) lks_sim_create_joint(_ _ _) lks_sim_set_joint(_ _ _)
+    lks_sim_delete_joint(_ _) lks_sim_ignore_collision(_ _ _ _)
 };
 
 const READS: &[Function] = fallible! {
@@ -94,13 +95,15 @@ const READS: &[Function] = fallible! {
     lks_snapshot_load_report(_ _) lks_snapshot_load_change(_ _ _)
     lks_snapshot_new(_ _) lks_snapshot_from_bytes(_ file _) lks_snapshot_save(_ _)
     lks_read_body(_ _ _) lks_read_body_settings(_ _ sized) lks_read_contacts(_ _ buffer _)
-    lks_read_tether(_ _ _ _)
+    lks_read_tether(_ _ _ _) lks_read_joint(_ _ _ _) lks_read_joints(_ _ buffer _)
+    lks_read_collision_ignored(_ _ _ _) lks_read_parent(_ _ _) lks_read_children(_ _ buffer _)
 };
 
 const LEVELS: &[Function] = fallible! {
     lks_shape_new_mesh(array array _) lks_shape_new_box(_ _) lks_shape_new_sphere(_ _)
     lks_shape_new_capsule(_ _ _) lks_shape_new_convex_hull(array _) lks_level_builder_new(_)
     lks_level_builder_add(_ _ _ _ _) lks_level_builder_add_placement(_ _ _ array _)
+    lks_level_builder_add_joint(_ _ _)
     lks_level_builder_build(_ _) lks_level_from_bytes(file _) lks_level_to_bytes(_ buffer _)
     lks_level_builder_set_key(_ _) lks_level_builder_set_placement_key(_ _ _)
     lks_level_builder_set_collider_key(_ _ _) lks_level_find_placement(_ _ _)
@@ -230,6 +233,7 @@ const TOTAL: &[Function] = total! {
     lks_rng_from_stream(_ _) lks_rng_next_u64(_) lks_rng_next_u32(_) lks_rng_next_fx(_)
     lks_rng_below(_ _) lks_rng_range(_ _ _) lks_rng_range_fx(_ _ _) lks_rng_chance(_ _)
     lks_rng_direction(_) lks_filter_ignoring(_) lks_prefab_named(_) lks_object_of_placement(_)
+    lks_object_root() lks_object_child(_ _) lks_joint_of(_ _)
     lks_axis_from_fx(_) lks_axis_to_fx(_) lks_angle_from_degrees(_) lks_angle_from_radians(_)
     lks_angle_degrees(_) lks_angle_radians(_) lks_sim_id(_) lks_sim_delta(_) lks_sim_random(_)
     lks_sim_fail(_ _) lks_callback_fail(_) lks_notice_kind_name(_) lks_cause_name(_)

@@ -43,6 +43,7 @@ LKS_DETAIL_CALLBACK(on_trigger_enter);
 LKS_DETAIL_CALLBACK(on_trigger_exit);
 LKS_DETAIL_CALLBACK(on_contact_enter);
 LKS_DETAIL_CALLBACK(on_contact_exit);
+LKS_DETAIL_CALLBACK(on_joint_break);
 LKS_DETAIL_CALLBACK(on_delete);
 LKS_DETAIL_CALLBACK(sanitize);
 LKS_DETAIL_CALLBACK(modify_extrapolated);
@@ -60,7 +61,7 @@ template <class T>
 inline constexpr bool has_behaviour_callback =
     has_on_signal<T> || has_on_create<T> || has_simulate<T> || has_late_simulate<T> ||
     has_on_trigger_enter<T> || has_on_trigger_exit<T> || has_on_contact_enter<T> ||
-    has_on_contact_exit<T> || has_on_delete<T>;
+    has_on_contact_exit<T> || has_on_joint_break<T> || has_on_delete<T>;
 template <class T>
 inline constexpr bool has_input_callback = has_sanitize<T> || has_modify_extrapolated<T>;
 template <class T>
@@ -133,6 +134,13 @@ LksStatus command_callback(void *user, LksSim *raw, LksPlayerId player, const vo
     return run_in_sim(user, raw, [&](Sim &sim) {
         Call_execute::run(*static_cast<const Command *>(command), PlayerId(player), sim);
     });
+}
+
+template <class B, class Call>
+LksStatus joint_callback(void *user, LksSim *sim, const void *config, void *state,
+                         const LksBrokenJoint *joint) {
+    return run_behaviour<B, Call, false>(user, sim, config, nullptr, state,
+                                         same_bytes<BrokenJoint>(*joint));
 }
 
 template <class Input, class Call>

@@ -95,6 +95,8 @@ Result<LksBehaviourId> add_behaviour(LksGameBuilder *builder, Registry &registry
         def.on_contact_enter = contact_callback<B, Call_on_contact_enter>;
     if constexpr (has_on_contact_exit<B>)
         def.on_contact_exit = contact_callback<B, Call_on_contact_exit>;
+    if constexpr (has_on_joint_break<B>)
+        def.on_joint_break = joint_callback<B, Call_on_joint_break>;
     if constexpr (has_on_delete<B>) def.on_delete = life_callback<B, Call_on_delete>;
     LKS_TRY_ASSIGN(auto id, fetch<LksBehaviourId>(lks_game_builder_add_behaviour, builder, &def));
     registry.behaviours.insert<B>(id);

@@ -33,6 +33,7 @@ template <> inline constexpr LksType built_in<Axis> = LKS_TYPE_AXIS;
 template <> inline constexpr LksType built_in<Angle> = LKS_TYPE_ANGLE;
 template <> inline constexpr LksType built_in<Fx> = LKS_TYPE_FX;
 template <> inline constexpr LksType built_in<ObjectId> = LKS_TYPE_OBJECT;
+template <> inline constexpr LksType built_in<JointId> = LKS_TYPE_U64;
 template <> inline constexpr LksType built_in<PlayerId> = LKS_TYPE_PLAYER;
 template <> inline constexpr LksType built_in<PrefabId> = LKS_TYPE_PREFAB;
 template <> inline constexpr LksType built_in<Vec3> = LKS_TYPE_VEC3;

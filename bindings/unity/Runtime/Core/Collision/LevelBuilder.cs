@@ -66,6 +66,14 @@ namespace Lockstride
         public void SetPlacementScale(int index, FxVec3 scale) =>
             Api.lks_level_builder_set_placement_scale(Handle, (uint)index, scale);
 
+        /// <summary>Adds a joint, and gives its index. Name its objects with <see cref="ObjectId.OfPlacement"/>.</summary>
+        public int AddJoint(JointSettings joint)
+        {
+            uint index;
+            Api.lks_level_builder_add_joint(Handle, &joint, &index);
+            return (int)index;
+        }
+
         /// <summary>Makes a level of what has been added so far. The builder can go on being used.</summary>
         public Level Build()
         {

@@ -10,6 +10,7 @@ namespace Lockstride.Interop
         OnTriggerExited,
         OnContactEnter,
         OnContactExit,
+        OnJointBreak,
         OnDelete,
         SanitizeInput,
         ModifyExtrapolatedInput,

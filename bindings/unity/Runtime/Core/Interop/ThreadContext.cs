@@ -22,6 +22,7 @@ namespace Lockstride.Interop
         /// <summary>How many moves have reported.</summary>
         public ulong Moves;
         public BodyContact[] Contacts;
+        public JointId[] Joints;
         public BodyContactPoint[] ContactPoints;
         public DebugLine[] Lines;
         public Hit[] Hits;

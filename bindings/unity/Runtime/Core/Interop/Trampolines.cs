@@ -40,6 +40,10 @@ namespace Lockstride.Interop
         private static Status OnContactExit(void* user, IntPtr sim, void* config, void* state, BodyContact* contact) =>
             RunBehaviour(Callback.OnContactExit, user, sim, config, contact, state);
 
+        [MonoPInvokeCallback(typeof(LksJointBreakFn))]
+        private static Status OnJointBreak(void* user, IntPtr sim, void* config, void* state, BrokenJoint* joint) =>
+            RunBehaviour(Callback.OnJointBreak, user, sim, config, joint, state);
+
         [MonoPInvokeCallback(typeof(LksLifeFn))]
         private static Status OnDelete(void* user, IntPtr sim, void* config, void* state) =>
             RunBehaviour(Callback.OnDelete, user, sim, config, null, state);
@@ -229,6 +233,7 @@ namespace Lockstride.Interop
                 [Callback.OnTriggerExited] = new LksTriggerFn(OnTriggerExited),
                 [Callback.OnContactEnter] = new LksContactFn(OnContactEnter),
                 [Callback.OnContactExit] = new LksContactFn(OnContactExit),
+                [Callback.OnJointBreak] = new LksJointBreakFn(OnJointBreak),
                 [Callback.OnDelete] = new LksLifeFn(OnDelete),
                 [Callback.SanitizeInput] = new LksInputFn(SanitizeInput),
                 [Callback.ModifyExtrapolatedInput] = new LksInputFn(ModifyExtrapolatedInput),

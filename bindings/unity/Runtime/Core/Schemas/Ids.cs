@@ -15,6 +15,22 @@ namespace Lockstride
         /// <summary>In a placement's CONFIG, stands for the object at a placement of the same level.</summary>
         public static ObjectId OfPlacement(int index) => Api.lks_object_of_placement(checked((uint)index));
 
+        /// <summary>In a prefab's joint, stands for the object that is created from the prefab.</summary>
+        public static ObjectId Root => Api.lks_object_root();
+
+        /// <summary>The id of its child with this name, whether or not there is one.</summary>
+        public readonly unsafe ObjectId Child(string name)
+        {
+            // A tick may ask, so a name of any usual length makes no garbage. A character takes at most 3 bytes.
+            const int Short = 128;
+            if (name == null) throw new ArgumentNullException(nameof(name));
+            if (name.Length > Short || name.IndexOf('\0') >= 0) return Api.lks_object_child(this, name);
+            Library.Require();
+            byte* text = stackalloc byte[3 * Short + 1];
+            text[System.Text.Encoding.UTF8.GetBytes(name, new Span<byte>(text, 3 * Short))] = 0;
+            return new ObjectId { raw = Imports.lks_object_child(raw, text) };
+        }
+
         public static bool operator ==(ObjectId a, ObjectId b) => a.raw == b.raw;
         public static bool operator !=(ObjectId a, ObjectId b) => a.raw != b.raw;
         public readonly bool Equals(ObjectId other) => raw == other.raw;

@@ -29,6 +29,7 @@ namespace Lockstride
             [typeof(Angle)] = LksType.Angle,
             [typeof(Fx)] = LksType.Fx,
             [typeof(ObjectId)] = LksType.Object,
+            [typeof(JointId)] = LksType.U64,
             [typeof(PlayerId)] = LksType.Player,
             [typeof(PrefabId)] = LksType.Prefab,
             [typeof(FxVec3)] = LksType.Vec3,

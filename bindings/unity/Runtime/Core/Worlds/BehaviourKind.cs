@@ -74,6 +74,7 @@ namespace Lockstride
             def.OnTriggerExit = Wire(Callback.OnTriggerExited);
             def.OnContactEnter = Wire(Callback.OnContactEnter);
             def.OnContactExit = Wire(Callback.OnContactExit);
+            def.OnJointBreak = Wire(Callback.OnJointBreak);
             def.OnDelete = Wire(Callback.OnDelete);
             fixed (uint* id = &Id) Api.lks_game_builder_add_behaviour(builder, &def, id);
         }

@@ -9,6 +9,10 @@ namespace Lockstride
     {
         internal readonly List<SimBehaviour> Templates = new List<SimBehaviour>();
 
+        private readonly List<(string Name, PrefabId Prefab, FxPose Pose)> children =
+            new List<(string, PrefabId, FxPose)>();
+        private readonly List<JointSettings> joints = new List<JointSettings>();
+
         public Prefab(string name)
         {
             Name = name ?? throw new ArgumentNullException(nameof(name));
@@ -52,6 +56,23 @@ namespace Lockstride
             return this;
         }
 
+        /// <summary>
+        /// Adds an object of another prefab, at a pose in this one's coordinates. It is created, teleported, given an
+        /// owner and deleted with this one. <see cref="ObjectId.Child"/> finds it by name.
+        /// </summary>
+        public Prefab WithChild(string name, PrefabId prefab, FxPose pose)
+        {
+            children.Add((name ?? throw new ArgumentNullException(nameof(name)), prefab, pose));
+            return this;
+        }
+
+        /// <summary>Adds a joint, whose objects are <see cref="ObjectId.Root"/>, a child of that, or the world.</summary>
+        public Prefab WithJoint(JointSettings joint)
+        {
+            joints.Add(joint);
+            return this;
+        }
+
         internal void AddTo(Handle builder, Func<SimBehaviour, BehaviourKind> kindOf)
         {
             using var pins = new Pins();
@@ -83,8 +104,19 @@ namespace Lockstride
             def.Collider = pins.Pointer(Collider?.Handle);
             def.Trigger = pins.Pointer(Trigger?.Handle);
             def.BehaviourCount = (uint)attached.Length;
-            fixed (LksPrefabBehaviour* behaviours = attached)
+            (def.ChildCount, def.JointCount) = ((uint)children.Count, (uint)joints.Count);
+            var listed = new LksPrefabChild[children.Count];
+            for (int index = 0; index < listed.Length; index++)
             {
+                (string name, PrefabId prefab, FxPose pose) = children[index];
+                listed[index] = new LksPrefabChild { Name = pins.Text(name), Prefab = prefab, Pose = pose };
+            }
+            fixed (LksPrefabBehaviour* behaviours = attached)
+            fixed (LksPrefabChild* firstChild = listed)
+            fixed (JointSettings* firstJoint = joints.ToArray())
+            {
+                def.Children = firstChild;
+                def.Joints = firstJoint;
                 def.Behaviours = behaviours;
                 Api.lks_game_builder_add_prefab(builder, &def, null);
             }

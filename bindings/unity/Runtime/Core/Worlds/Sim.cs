@@ -10,7 +10,7 @@ namespace Lockstride
     /// gives. It cannot tell who the local player is or whether the tick is a replay, since a branch on either would
     /// desync.
     /// </summary>
-    public sealed unsafe class Sim : StateReader
+    public sealed unsafe partial class Sim : StateReader
     {
         private const MethodImplOptions Inline = MethodImplOptions.AggressiveInlining;
 

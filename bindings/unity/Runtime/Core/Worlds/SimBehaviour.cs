@@ -102,6 +102,9 @@ namespace Lockstride
         /// <summary>A body has stopped touching something, which may have been deleted.</summary>
         protected virtual void OnContactExit(in BodyContact contact, ref TState state, Sim sim) { }
 
+        /// <summary>A joint with an end on this object has broken. The objects at both ends are told.</summary>
+        protected virtual void OnJointBreak(in BrokenJoint joint, ref TState state, Sim sim) { }
+
         /// <summary>Runs at the end of the tick that deleted the object.</summary>
         protected virtual void OnDelete(ref TState state, Sim sim) { }
 
@@ -131,6 +134,7 @@ namespace Lockstride
                 case Callback.OnTriggerExited: OnTriggerExited(*(ObjectId*)argument, ref own, sim); break;
                 case Callback.OnContactEnter: OnContactEnter(in *(BodyContact*)argument, ref own, sim); break;
                 case Callback.OnContactExit: OnContactExit(in *(BodyContact*)argument, ref own, sim); break;
+                case Callback.OnJointBreak: OnJointBreak(in *(BrokenJoint*)argument, ref own, sim); break;
                 case Callback.OnDelete: OnDelete(ref own, sim); break;
             }
         }

@@ -8,7 +8,7 @@ namespace Lockstride
     /// Shows the state of a world, a session, a snapshot or the running tick. Reads are copies. A behaviour is named
     /// by its STATE type, or by its script's class, base class or interface.
     /// </summary>
-    public unsafe class StateReader
+    public unsafe partial class StateReader
     {
         internal readonly Handle Handle;
         internal Game Game;

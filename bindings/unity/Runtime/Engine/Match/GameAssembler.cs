@@ -45,21 +45,20 @@ namespace Lockstride
                 foreach (LockstrideLevelAsset level in levels)
                 {
                     builder.AddLevel(Owned(level.Load()));
-                    foreach (BakedObject baked in level.prefabs.Concat(level.placements)) homes[baked] = level;
+                    foreach (BakedObject baked in level.prefabs.Concat(level.placements).Concat(level.children))
+                    {
+                        homes[baked] = level;
+                    }
                 }
-                foreach ((Templates.Entry entry, BakedObject baked) in objects)
-                {
-                    // A scene's object is a prefab to itself, whose name changes with its own and with its place.
-                    if (baked.prefab == null) builder.AddMigration(Migration.TiePrefab(baked.name));
-                    builder.AddPrefab(ToPrefab(entry.Template, baked));
-                }
+                AddPrefabs(builder);
                 builder.AddPrefab(new Prefab(BakedObject.SpawnPoint));
                 AddRules(builder);
                 customise?.Invoke(builder);
                 Game game = builder.Build();
                 foreach ((Templates.Entry entry, int level, int index) in placed)
                 {
-                    entry.Template.id = entry.Source.id = game.PlacedObject(level, index);
+                    entry.Bind(entry.Template, game.PlacedObject(level, index));
+                    entry.Bind(entry.Source, entry.Template.Id);
                 }
                 templates.Placed.ForEach(level => level.Refresh());
                 return game;
@@ -121,6 +120,60 @@ namespace Lockstride
                     placed.Add((entries[index], level, index));
                 }
                 templates.Placed.Add(new PlacedObjects(levels[level], entries, own));
+            }
+            AddChildren(levels);
+        }
+
+        private void AddChildren(List<LockstrideLevelAsset> levels)
+        {
+            var byName = new Dictionary<string, Templates.Entry>();
+            foreach ((Templates.Entry entry, BakedObject baked) in objects) byName[baked.name] = entry;
+            foreach (BakedObject baked in levels.SelectMany(level => level.children))
+            {
+                // Each level that refers to a prefab has baked it.
+                if (byName.ContainsKey(baked.name)) continue;
+                byName[baked.name] = templates.AddChild(byName[baked.parent], baked.childName, baked.name)
+                    ?? throw new InvalidOperationException($"The child '{baked.name}' is gone. {BakeAdvice}");
+                objects.Add((byName[baked.name], baked));
+            }
+        }
+
+        private void AddPrefabs(GameBuilder builder)
+        {
+            var prefabs = new Dictionary<Templates.Entry, Prefab>();
+            foreach ((Templates.Entry entry, BakedObject baked) in objects)
+            {
+                builder.AddPrefab(prefabs[entry] = ToPrefab(entry.Template, baked));
+                if (entry.Parent != null)
+                {
+                    var pose = new FxPose(baked.position, baked.rotation);
+                    prefabs[entry.Parent].WithChild(entry.ChildName, prefabs[entry].Id, pose);
+                }
+                else if (entry.IsPlaced)
+                {
+                    // A scene's object is a prefab to itself, whose name changes with its own and with its place.
+                    builder.AddMigration(Migration.TiePrefab(baked.name));
+                }
+            }
+            AddJoints(prefabs);
+        }
+
+        /// <summary>The prefab at the top of a hierarchy has all the joints within it.</summary>
+        private void AddJoints(Dictionary<Templates.Entry, Prefab> prefabs)
+        {
+            var scales = objects.ToDictionary(each => each.Entry.Template, each => each.Baked.scale);
+            (ObjectId, FxVec3) EndOf(LockstrideView view) => view == null ? (ObjectId.None, FxVec3.One)
+                : scales.TryGetValue(view, out FxVec3 scale) ? (view.IdUnder(ObjectId.Root), scale)
+                : throw new InvalidOperationException(
+                    $"A joint's Connected Body, '{view.name}', has not been baked. {BakeAdvice}");
+
+            foreach ((Templates.Entry entry, _) in objects)
+            {
+                foreach (LockstrideJoint joint in entry.Template.Joints)
+                {
+                    if (joint.BelongsToLevel(entry.Root.Template.transform, entry.IsPlaced)) continue;
+                    prefabs[entry.Root].WithJoint(joint.ToSettings(EndOf(entry.Template), EndOf(joint.connectedBody)));
+                }
             }
         }
 

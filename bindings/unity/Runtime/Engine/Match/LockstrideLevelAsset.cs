@@ -28,6 +28,9 @@ namespace Lockstride
         /// <summary>The prefabs that anything in the scene refers to, by name.</summary>
         [SerializeField, HideInInspector] internal BakedObject[] prefabs = Array.Empty<BakedObject>();
 
+        /// <summary>The objects under those of both lists, each after its parent.</summary>
+        [SerializeField, HideInInspector] internal BakedObject[] children = Array.Empty<BakedObject>();
+
         /// <summary>The path of the scene that it was baked from.</summary>
         public string ScenePath => scenePath;
 

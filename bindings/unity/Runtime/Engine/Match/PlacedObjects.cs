@@ -47,10 +47,7 @@ namespace Lockstride
             }
             for (int i = 0; i < Views?.Length; i++)
             {
-                if (Views[i] != null)
-                {
-                    (Views[i].prefab, Views[i].id) = (Entries[i].Template.Prefab, Entries[i].Template.Id);
-                }
+                if (Views[i] != null) Entries[i].Bind(Views[i], Entries[i].Template.Id);
             }
             return Views != before;
         }
@@ -59,7 +56,11 @@ namespace Lockstride
         {
             for (int i = 0; i < Views?.Length; i++)
             {
-                if (Views[i] != null) (Views[i].prefab, Views[i].id) = (default, default);
+                if (Views[i] == null) continue;
+                foreach (LockstrideView view in Views[i].gameObject.GetComponentsInChildren<LockstrideView>(true))
+                {
+                    (view.prefab, view.id) = (default, default);
+                }
             }
         }
     }

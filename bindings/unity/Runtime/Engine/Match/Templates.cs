@@ -34,8 +34,30 @@ namespace Lockstride
             template.name = name;
             template.isTemplate = true;
             template.prefab = source.prefab = PrefabId.Named(name);
+            (source.parent, source.joints) = (null, null);
             entries.Add(new Entry(source, template, isPlaced));
             return entries[entries.Count - 1];
+        }
+
+        /// <summary>A child's template is a part of its parent's. Null if the parent has no such child.</summary>
+        internal Entry AddChild(Entry parent, string childName, string name)
+        {
+            LockstrideView source = ChildOf(parent.Source, childName), template = ChildOf(parent.Template, childName);
+            if (source == null || template == null) return null;
+            template.isTemplate = true;
+            template.prefab = source.prefab = PrefabId.Named(name);
+            var entry = new Entry(source, template, parent.IsPlaced) { Parent = parent, ChildName = childName };
+            parent.Children.Add(entry);
+            entries.Add(entry);
+            return entry;
+        }
+
+        /// <summary>Finds a child by name, and tells it whose it is.</summary>
+        internal static LockstrideView ChildOf(LockstrideView parent, string name)
+        {
+            LockstrideView child = parent.FindChildren().Find(view => view.name == name);
+            if (child != null) (child.parent, child.childName, child.joints) = (parent, name, null);
+            return child;
         }
 
         /// <summary>Moving the transform in Simulate is the usual slip in ported code, and would do nothing.</summary>
@@ -78,6 +100,24 @@ namespace Lockstride
             internal LockstrideView Template { get; }
             internal bool IsPlaced { get; }
             internal bool IsReported { get; set; }
+
+            /// <summary>Null unless it is a child.</summary>
+            internal Entry Parent { get; set; }
+
+            internal string ChildName { get; set; }
+            internal List<Entry> Children { get; } = new List<Entry>();
+            internal Entry Root => Parent?.Root ?? this;
+
+            /// <summary>Gives a copy of its GameObject, and the children under that, their prefabs and ids.</summary>
+            internal void Bind(LockstrideView view, ObjectId id)
+            {
+                (view.prefab, view.id) = (Template.Prefab, id);
+                foreach (Entry child in Children)
+                {
+                    LockstrideView inner = ChildOf(view, child.ChildName);
+                    if (inner != null) child.Bind(inner, id.IsNone ? id : id.Child(child.ChildName));
+                }
+            }
 
             internal bool IsWhereItWas() =>
                 position.Equals(Template.transform.localPosition) && rotation.Equals(Template.transform.localRotation);

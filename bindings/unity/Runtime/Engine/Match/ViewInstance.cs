@@ -18,9 +18,17 @@ namespace Lockstride
         private readonly bool hasBody;
         private Vector3 bodyScale = Vector3.one;
 
-        internal ViewInstance(LockstrideView view)
+        internal ViewInstance(LockstrideView view, Templates.Entry entry)
         {
-            (View, root) = (view, view.transform);
+            (View, root, IsChild) = (view, view.transform, entry.Parent != null);
+            foreach (Templates.Entry child in entry.Children)
+            {
+                LockstrideView inner = Templates.ChildOf(view, child.ChildName);
+                if (inner == null) continue;
+                // It is seen while its own object exists.
+                inner.gameObject.SetActive(false);
+                Children.Add(new ViewInstance(inner, child));
+            }
             (restScale, hasBody) = (root.localScale, view.TryGetComponent(out LockstrideBody _));
             Behaviours = Array.ConvertAll(view.GetComponents<PredictedScript>(), script => script.NewBehaviour());
             if (view.Graphics == root) return;
@@ -33,6 +41,11 @@ namespace Lockstride
         public IReadOnlyList<SimBehaviour> Behaviours { get; }
 
         internal LockstrideView View { get; }
+
+        /// <summary>Whether it is a part of its parent's instance, and is destroyed or reused only with that.</summary>
+        internal bool IsChild { get; }
+
+        internal List<ViewInstance> Children { get; } = new List<ViewInstance>();
 
         /// <summary>Whether it is a scene's own GameObject, which is never destroyed or reused.</summary>
         internal bool IsPlaced { get; set; }

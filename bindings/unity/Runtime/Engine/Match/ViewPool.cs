@@ -15,13 +15,17 @@ namespace Lockstride
         private readonly Templates templates;
         private readonly Dictionary<PrefabId, Kind> kinds = new Dictionary<PrefabId, Kind>();
 
+        /// <summary>The instances under those that are shown, by the raw id of the child that each is for.</summary>
+        private readonly Dictionary<ulong, ViewInstance> children = new Dictionary<ulong, ViewInstance>();
+
         internal ViewPool(Session session, Templates templates)
         {
             (this.session, this.templates) = (session, templates);
             foreach (Templates.Entry entry in templates.Entries)
             {
                 kinds.Add(entry.Template.Prefab, new Kind { Entry = entry });
-                session.View.SetSettings(entry.Template.Prefab, entry.Template.ToSettings());
+                // The parts of one hierarchy must be drawn at one time, or it would come apart.
+                session.View.SetSettings(entry.Template.Prefab, entry.Root.Template.ToSettings());
             }
             templates.Placed.ForEach(Bind);
             SceneManager.sceneLoaded += OnSceneLoaded;
@@ -31,9 +35,15 @@ namespace Lockstride
         public IView Show(in Shown shown)
         {
             if (!kinds.TryGetValue(shown.Prefab, out Kind kind)) return null;
-            ViewInstance instance = kind.Entry.IsPlaced && kind.Entry.Template.Id == shown.Id
-                ? kind.Placed : Take(kind);
+            ViewInstance instance;
+            if (kind.Entry.Parent != null) children.TryGetValue(shown.Id.raw, out instance);
+            else instance = kind.Entry.IsPlaced && kind.Entry.Template.Id == shown.Id ? kind.Placed : Take(kind);
             if (instance?.View == null) return null;
+            foreach (ViewInstance child in instance.Children)
+            {
+                child.View.id = shown.Id.Child(child.View.childName);
+                children[child.View.id.raw] = child;
+            }
             instance.Show(session, shown);
             return instance;
         }
@@ -42,7 +52,7 @@ namespace Lockstride
         {
             var instance = (ViewInstance)view;
             // An object of a scene may be shown again at once.
-            if (instance.View == null || instance.IsPlaced) return false;
+            if (instance.View == null || instance.IsPlaced || instance.IsChild) return false;
             instance.Hide();
             return true;
         }
@@ -50,10 +60,15 @@ namespace Lockstride
         public void Hide(IView view)
         {
             var instance = (ViewInstance)view;
+            foreach (ViewInstance child in instance.Children)
+            {
+                ulong id = child.View.id.raw;
+                if (children.TryGetValue(id, out ViewInstance known) && known == child) children.Remove(id);
+            }
             if (instance.View == null) return;
             kinds.TryGetValue(instance.View.prefab, out Kind kind);
             instance.Hide();
-            if (instance.IsPlaced) return;
+            if (instance.IsPlaced || instance.IsChild) return;
             instance.View.id = ObjectId.None;
             if (kind != null && instance.View.isPooled && instance.Origin == kind.Origin) kind.Spare.Push(instance);
             else Object.Destroy(instance.View.gameObject);
@@ -100,10 +115,16 @@ namespace Lockstride
                 if (view == null) continue;
                 if (view != kind.Entry.Source) kind.FromScene = Object.Instantiate(view, templates.Holder);
                 // It is seen while its object exists, which a late joiner or another level's may never do.
-                kind.Placed = new ViewInstance(view) { IsPlaced = true };
+                kind.Placed = new ViewInstance(view, kind.Entry) { IsPlaced = true };
                 view.gameObject.SetActive(false);
-                session.View.Binder.ShowAgain(view.Prefab);
+                ShowAgain(kind.Entry);
             }
+        }
+
+        private void ShowAgain(Templates.Entry entry)
+        {
+            session.View.Binder.ShowAgain(entry.Template.Prefab);
+            entry.Children.ForEach(ShowAgain);
         }
 
         private ViewInstance Take(Kind kind)
@@ -117,8 +138,8 @@ namespace Lockstride
             LockstrideView view = Object.Instantiate(kind.Origin, templates.Holder);
             view.gameObject.SetActive(false);
             view.transform.SetParent(null, false);
-            view.prefab = kind.Entry.Template.Prefab;
-            return new ViewInstance(view) { Origin = kind.Origin };
+            kind.Entry.Bind(view, ObjectId.None);
+            return new ViewInstance(view, kind.Entry) { Origin = kind.Origin };
         }
 
         private sealed class Kind

@@ -1,11 +1,13 @@
 using System;
+using System.Collections.Generic;
 using UnityEngine;
 
 namespace Lockstride
 {
     /// <summary>
     /// Makes a prefab, or an object in a scene, one of the simulation's, and draws it. A serialised field of this type
-    /// is how a predicted script refers to a prefab to create, or to another object of its scene.
+    /// is how a predicted script refers to a prefab to create, or to another object of its scene. One that
+    /// is under another in the hierarchy is a child of that one's object.
     /// </summary>
     [AddComponentMenu("Lockstride/Lockstride View")]
     [DisallowMultipleComponent]
@@ -41,6 +43,9 @@ namespace Lockstride
         [NonSerialized] internal ObjectId id;
         [NonSerialized] internal PlayerId owner;
         [NonSerialized] internal bool isOwner, isTemplate;
+        [NonSerialized] internal LockstrideView parent;
+        [NonSerialized] internal string childName;
+        [NonSerialized] internal LockstrideJoint[] joints;
 
         /// <summary>
         /// The object that it shows. One that was placed in a scene has the same id all through the match, on every
@@ -63,11 +68,49 @@ namespace Lockstride
         [field: NonSerialized]
         internal Session Session { get; set; }
 
+        internal LockstrideJoint[] Joints => joints ??= GetComponents<LockstrideJoint>();
+
         /// <summary>Lets a serialised reference to a prefab be passed to <c>sim.Create</c>.</summary>
         public static implicit operator PrefabId(LockstrideView prefab) => prefab != null
             ? prefab.Prefab
             : throw new ArgumentNullException(
             nameof(prefab), "A LockstrideView field is empty. Assign a prefab to it in the inspector.");
+
+        /// <summary>
+        /// In a simulation callback: the object that a serialised reference stands for. Within the script's own
+        /// hierarchy that is the running object's relative, and otherwise it is <see cref="Id"/>.
+        /// </summary>
+        public ObjectId IdIn(Sim sim)
+        {
+            LockstrideView top = this;
+            while (top.parent is object) top = top.parent;
+            for (ObjectId above = sim.Id; sim.Exists(above); above = sim.GetParent(above))
+            {
+                if (sim.GetObject(above).Prefab == top.prefab) return IdUnder(above);
+            }
+            return id;
+        }
+
+        /// <summary>Its id, if the top of its hierarchy has this one.</summary>
+        internal ObjectId IdUnder(ObjectId root) => parent is null ? root : parent.IdUnder(root).Child(childName);
+
+        /// <summary>The nearest view above it, or null.</summary>
+        internal LockstrideView FindParent()
+        {
+            for (Transform node = transform.parent; node != null; node = node.parent)
+            {
+                if (node.TryGetComponent(out LockstrideView view)) return view;
+            }
+            return null;
+        }
+
+        /// <summary>The nearest views under it, active or not.</summary>
+        internal List<LockstrideView> FindChildren()
+        {
+            var found = new List<LockstrideView>(gameObject.GetComponentsInChildren<LockstrideView>(true));
+            found.RemoveAll(view => view.FindParent() != this);
+            return found;
+        }
 
         internal LockstrideView Visible(Component asker) => !isTemplate ? this : throw new InvalidOperationException(
             $"{asker.GetType().Name} on '{name}' asked about its view in a simulation callback. The answer differs " +

@@ -40,8 +40,13 @@ namespace Lockstride
         internal PredictedScript CopyTemplate()
         {
             PredictedScript copy = Instantiate(this, transform.parent);
-            LockstrideView from = GetComponent<LockstrideView>(), to = copy.GetComponent<LockstrideView>();
-            (to.isTemplate, to.prefab, to.id) = (true, from.prefab, from.id);
+            LockstrideView[] from = gameObject.GetComponentsInChildren<LockstrideView>(true);
+            LockstrideView[] to = copy.gameObject.GetComponentsInChildren<LockstrideView>(true);
+            for (int i = 0; i < from.Length; i++)
+            {
+                (to[i].isTemplate, to[i].prefab, to[i].id) = (true, from[i].prefab, from[i].id);
+                (to[i].parent, to[i].childName) = (from[i].parent, from[i].childName);
+            }
             return copy;
         }
     }
@@ -76,6 +81,9 @@ namespace Lockstride
 
         /// <summary>A body has stopped touching something.</summary>
         protected virtual void OnContactExit(in BodyContact contact, ref TState state, Sim sim) { }
+
+        /// <summary>A joint with an end on this object has broken. The objects at both ends are told.</summary>
+        protected virtual void OnJointBreak(in BrokenJoint joint, ref TState state, Sim sim) { }
 
         /// <summary>
         /// Runs each frame on the visible instance, with the newest STATE and the last one that is final.

@@ -65,6 +65,9 @@ namespace Lockstride
             protected override void OnContactExit(in BodyContact contact, ref TState state, Sim sim) =>
                 script.OnContactExit(contact, ref state, sim);
 
+            protected override void OnJointBreak(in BrokenJoint joint, ref TState state, Sim sim) =>
+                script.OnJointBreak(joint, ref state, sim);
+
             // A visible instance can be destroyed at any time, by the game or with its scene.
             protected override void OnShown() { if (script != null) script.OnShown(); }
             protected override void OnHidden() { if (script != null) script.OnHidden(); }

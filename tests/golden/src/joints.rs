@@ -1,0 +1,69 @@
+//! Every kind of joint, from a prefab and from a level.
+
+use lockstride::body::{BodySettings, BodyShape};
+use lockstride::collision::Placement;
+use lockstride::math::{Fx, Pose, Vec3};
+use lockstride::world::*;
+
+use crate::Result;
+use crate::case::{Case, Named, cm};
+use crate::game;
+use crate::scenes::play;
+use crate::terrain::floor;
+
+pub(crate) const CASES: &[Named] = &[("joints/cart", cart)];
+
+const ROOT: ObjectId = ObjectId::ROOT;
+
+/// It steers to one side, waves a flag on a mast, and pushes a ram out in front.
+fn cart_prefab() -> Prefab {
+    let (one, half, knob) = (Fx::ONE, Fx::HALF, PrefabId::named("knob"));
+    let mut chassis = BodySettings::new(BodyShape::Cuboid { size: cm(120, 30, 200) });
+    chassis.mass = Fx::from_int(60);
+    let mut cart = Prefab::new("cart").body(chassis);
+    for (name, x, z) in [("a", -70, 70), ("b", 70, 70), ("c", -70, -70), ("d", 70, -70)] {
+        let mut wheel = Joint::wheel(ROOT.child(name), ROOT, Vec3::RIGHT)
+            .with_limits(-one / 5, one / 5)
+            .with_spring(one * 5, one, Fx::ZERO)
+            .with_motor(one * 6, one * 40);
+        wheel.steering = if z > 0 { one / 5 } else { Fx::ZERO };
+        cart = cart.child(name, knob, Pose::at(cm(x, -30, z))).joint(wheel);
+    }
+    let [mast, flag, ram] = ["mast", "flag", "ram"].map(|name| ROOT.child(name));
+    let socket = Joint::ball(mast, ROOT, Vec3::UP).at(cm(0, -80, 0)).with_swing_limit(half);
+    cart.child("mast", knob, Pose::at(cm(0, 100, 0)))
+        .child("flag", knob, Pose::at(cm(70, 100, 0)))
+        .child("ram", knob, Pose::at(cm(0, 0, 130)))
+        .joint(socket.with_limits(-half, half).with_spring(one * 2, half, Fx::ZERO))
+        .joint(Joint::hinge(flag, mast, Vec3::UP).at(cm(-70, 0, 0)).with_motor(one * 3, one * 10))
+        .joint(
+            Joint::slider(ram, ROOT, Vec3::FORWARD)
+                .with_limits(Fx::ZERO, half)
+                .with_motor(half, one * 90),
+        )
+        .joint(Joint::filter(flag, ROOT))
+}
+
+fn cart() -> Result<Case> {
+    let mut level = floor(Vec3::ZERO)?;
+    let mut place = |prefab, position| -> Result<ObjectId> {
+        Ok(ObjectId::of_placement(level.add_placement(Placement::new(prefab, Pose::at(position)))?))
+    };
+    let (cart, load) = (place("cart", cm(0, 62, 500))?, place("knob", cm(0, 30, 200))?);
+    level.add_joint(Joint::distance(load, cart, cm(0, 0, -100), Fx::from_int(3)))?;
+    level.add_joint(Joint::fixed(load, ObjectId::NONE).with_break_force(Fx::from_int(200)))?;
+
+    let mut knob = BodySettings::new(BodyShape::Sphere { radius: Fx::from_ratio(3, 10) });
+    (knob.mass, knob.friction) = (Fx::from_int(5), Fx::ONE);
+    let mut game = game::builder(level, "walker", &[])?;
+    let game = game.prefab(cart_prefab()).prefab(Prefab::new("knob").body(knob)).build()?;
+    let (world, digest) = play(&game, 0, 180, |_, _| {})?;
+    let [cart, load] = [0, 1].map(|index| world.pose(game.placed_object(0, index)?));
+    let (cart, load) = cart.zip(load).ok_or("the cart or its load is gone")?;
+    digest.finish(format!(
+        "a cart curves to {:.2} and tears its load off its peg, to {:.2}; {} of 10 joints hold",
+        cart.position,
+        load.position,
+        world.all_joints().count()
+    ))
+}
