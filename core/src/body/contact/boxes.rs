@@ -37,7 +37,7 @@ pub(super) fn with_box(
     }
 
     let normal = best.normal;
-    best.manifold(|shift| {
+    let manifold = best.manifold(|shift| {
         let other_face = |axis: usize| {
             on_box(body, (other, offset, axis), (other.axis_toward(axis, normal), shift), sweep)
         };
@@ -63,7 +63,8 @@ pub(super) fn with_box(
                 best.between_edges(flat, [body.edge_toward(own, -normal), edge], shift)
             }
         }
-    })
+    });
+    best.or_unfavoured(manifold, sweep, |sweep| with_box(body, other, offset, sweep))
 }
 
 pub(super) fn with_triangle(
@@ -92,7 +93,7 @@ pub(super) fn with_triangle(
     }
 
     let normal = best.normal;
-    best.manifold(|shift| {
+    let manifold = best.manifold(|shift| {
         let on_triangle = || face.manifold(body, (face.normal, shift), sweep);
         let own_face = |axis: usize| {
             under_box((body, axis), face.corners, (body.axis_toward(axis, normal), shift), sweep)
@@ -112,7 +113,8 @@ pub(super) fn with_triangle(
                 best.between_edges(flat, [body.edge_toward(own, -normal), face.edge(other)], shift)
             }
         }
-    })
+    });
+    best.or_unfavoured(manifold, sweep, |sweep| with_triangle(body, face, sweep))
 }
 
 /// For a triangle behind a plane with this normal, if the box lies flat on that plane.

@@ -136,10 +136,10 @@ pub(super) fn with_polytope(
     body: &PlacedShape,
     other: &PlacedShape,
     offset: Point,
-    sweep: &RelativeSweep,
+    world_sweep: &RelativeSweep,
 ) -> Option<ContactManifold> {
     let (turn, [own_buffer, other_buffer]) = (body.turn(), &mut Default::default());
-    let sweep = &RelativeSweep { travel: turn.offset_in(sweep.travel), ..*sweep };
+    let sweep = &RelativeSweep { travel: turn.offset_in(world_sweep.travel), ..*world_sweep };
     let transform = turn.transform_in(&Transform::from_axes(offset, other.axes));
     let first = PlacedPolytope { local: body.polytope(own_buffer), transform: Transform::IDENTITY };
     let second = PlacedPolytope { local: other.polytope(other_buffer), transform };
@@ -186,7 +186,9 @@ pub(super) fn with_polytope(
             }
         }
     });
-    manifold.map(|manifold| manifold.turned(&turn))
+    // `best` measures in the first one's axes, which changes nothing for shapes that already overlap.
+    let again = |sweep: &RelativeSweep| with_polytope(body, other, offset, sweep);
+    best.or_unfavoured(manifold.map(|it| it.turned(&turn)), world_sweep, again)
 }
 
 /// Some edges of the first polytope, which is not turned, against one edge of the second.
@@ -250,7 +252,7 @@ pub(super) fn with_triangle(
         }
     }
 
-    best.manifold(|shift| {
+    let manifold = best.manifold(|shift| {
         let on_triangle = || face.manifold(body, (face.normal, shift), sweep);
         match best.feature {
             Feature::OtherFace(_) => on_triangle(),
@@ -269,7 +271,8 @@ pub(super) fn with_triangle(
                 best.between_edges(flat, [hull.segment(own), face.edge(other)], shift)
             }
         }
-    })
+    });
+    best.or_unfavoured(manifold, sweep, |sweep| with_triangle(body, face, sweep))
 }
 
 /// For a triangle behind a plane with this normal, if the hull lies flat on that plane.

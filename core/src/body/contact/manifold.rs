@@ -5,11 +5,13 @@ use arrayvec::ArrayVec;
 use super::RelativeSweep;
 use crate::body::hull::MAX_FACE_CORNERS;
 use crate::math::Transform;
-use crate::math::units::{Point, Unit, times};
+use crate::math::units::{METRE, Point, Unit, times};
 
 /// Enough to hold a flat thing still, and all that the solver takes.
 pub(crate) const MAX_POINTS: usize = 4;
 
+/// A [whip](RelativeSweep::whip) over this is more than gravity gives a resting body at 20 Hz.
+const HARD_LANDING: i64 = METRE / 16;
 /// Clipping adds corners to a face. Any beyond these are left out, which only shrinks the polygon.
 const MAX_CORNERS: usize = MAX_FACE_CORNERS + 16;
 
@@ -57,7 +59,7 @@ impl ContactManifold {
         let points = match near.len() {
             _ if !can_touch => return None,
             ..=MAX_POINTS => near.iter().copied().collect(),
-            _ => reduce_points(&near, normal, sweep.slop),
+            _ => reduce_points(&near, normal, sweep),
         };
         Some(Self { normal, shift, points })
     }
@@ -92,13 +94,13 @@ impl ContactManifold {
 }
 
 /// Manifold reduction. Of one or more points it keeps up to [`MAX_POINTS`]: one of the deepest, and
-/// those that span the most with it. Points within `slop` of each other count as one.
+/// those that span the most with it. Points within the slop of each other count as one.
 pub(super) fn reduce_points(
     points: &[ContactPoint],
     normal: Unit,
-    slop: i64,
+    sweep: &RelativeSweep,
 ) -> ArrayVec<ContactPoint, MAX_POINTS> {
-    let mut kept = ArrayVec::new();
+    let (mut kept, slop) = (ArrayVec::new(), sweep.slop);
     let deepest = points.iter().map(|point| point.separation).min().unwrap_or(0);
     // Among equals, the last in a direction that no level is likely to line up with: it is then a
     // corner, and the same one from tick to tick.
@@ -107,8 +109,9 @@ pub(super) fn reduce_points(
     let Some(&first) = deep.max_by_key(askew) else { return kept };
     kept.push(first);
     // A separation counts heavily against a point, or those that bear the body would give way to wider
-    // ones that do not touch.
-    let weight = 4 * first.arm.max_abs() / slop.max(1);
+    // ones that do not touch. In a hard landing the wide ones are about to.
+    let is_landing = sweep.whip(normal) > HARD_LANDING;
+    let weight = if is_landing { 0 } else { 4 * first.arm.max_abs() / slop.max(1) };
     let farthest = |distance: &dyn Fn(Point) -> i64| {
         let apart = points.iter().map(|point| (distance(point.arm - first.arm), point));
         let worth = |&(distance, point): &(i64, &ContactPoint)| {

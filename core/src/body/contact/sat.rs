@@ -111,6 +111,22 @@ impl<'a> BestAxis<'a> {
         }
     }
 
+    /// A face that won only by its favour may lie beside an overlap, and its manifold then lacks the
+    /// depth. In that case `collide` is asked again, with a slop of zero, which favours nothing.
+    #[inline]
+    pub(super) fn or_unfavoured(
+        &self,
+        manifold: Option<ContactManifold>,
+        sweep: &RelativeSweep,
+        collide: impl FnOnce(&RelativeSweep) -> Option<ContactManifold>,
+    ) -> Option<ContactManifold> {
+        let is_overlapping = matches!(self.score, Score::Overlapping(_)) && sweep.slop > 0;
+        if is_overlapping && !manifold.as_ref().is_some_and(|it| self.is_whole(it)) {
+            return collide(&RelativeSweep { slop: 0, ..*sweep }).or(manifold);
+        }
+        manifold
+    }
+
     /// Whether a manifold is about as deep as the best axis says that the shapes are.
     fn is_whole(&self, manifold: &ContactManifold) -> bool {
         let gap = manifold.min_separation() + manifold.shift.along(manifold.normal);

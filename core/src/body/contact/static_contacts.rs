@@ -85,7 +85,7 @@ impl StaticContactFinder {
         let mut count = 0;
         for place in 0..self.order.len() {
             if count < MAX_MANIFOLDS && !self.candidates[self.order[place] as usize].is_used {
-                let (collider, manifold) = self.merge(place, sweep.slop);
+                let (collider, manifold) = self.merge(place, &sweep);
                 visit(collider, &manifold.turned(transform));
                 count += 1;
             }
@@ -332,7 +332,7 @@ impl StaticContactFinder {
     }
 
     /// Joins the contact at `place` with the later ones of the same collider and normal.
-    fn merge(&mut self, place: usize, slop: i64) -> (u32, ContactManifold) {
+    fn merge(&mut self, place: usize, sweep: &RelativeSweep) -> (u32, ContactManifold) {
         let first = &self.candidates[self.order[place] as usize];
         let (collider, normal) = (first.collider, first.manifold.normal);
         self.points.clear();
@@ -345,7 +345,7 @@ impl StaticContactFinder {
         }
         let mut manifold = ContactManifold::single(normal, self.points[0]);
         if self.points.len() > 1 {
-            manifold.points = reduce_points(&self.points, normal, slop);
+            manifold.points = reduce_points(&self.points, normal, sweep);
         }
         (collider, manifold)
     }
