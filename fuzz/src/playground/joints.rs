@@ -24,9 +24,11 @@ fn any_joint([object, connected]: [ObjectId; 2], bits: u64, push: Vec3) -> Joint
     joint.swing_limit = (has(3) && kind == JointKind::Ball).then(|| push.z.abs());
     if kind != JointKind::Fixed {
         let least = if kind == JointKind::Distance { Fx::ZERO } else { -push.x.abs() };
-        let spring = JointSpring { hertz: Fx::ONE + push.y.abs() * 9, damping: push.z.abs(), target: least };
+        let spring =
+            JointSpring { hertz: Fx::ONE + push.y.abs() * 9, damping: push.z.abs(), target: least };
         joint.limits = has(4).then(|| [least, push.y.abs()]);
-        joint.motor = has(5).then(|| JointMotor { speed: push.x * 9, max_force: push.length() * 500 });
+        joint.motor =
+            has(5).then(|| JointMotor { speed: push.x * 9, max_force: push.length() * 500 });
         joint.spring = has(6).then_some(spring);
     }
     joint
@@ -71,7 +73,8 @@ pub(super) fn act(id: ObjectId, push: Vec3, seen: &mut u64, sim: &mut Sim) -> Ou
         5 => sim.ignore_collision(id, other, bits & 1 != 0)?,
         _ => {
             let status = sim.joint_status(known);
-            *seen ^= status.map_or(0, |it| (it.force.y + it.position + it.frame.position.x).raw()) as u64;
+            *seen ^= status.map_or(0, |it| (it.force.y + it.position + it.frame.position.x).raw())
+                as u64;
             *seen ^= sim.children(sim.parent(id)).count() as u64;
         }
     }

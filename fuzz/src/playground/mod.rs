@@ -142,7 +142,8 @@ pub(crate) fn game(input: &mut FuzzInput, levels: &[Level]) -> Result<Game, Game
             .with(Trader::default(), Stock::default()),
     );
     game.prefab(deck.collider(solid(input)).with(lift(input), 0));
-    let (log, door) = (joints::with_family(log, "ball", input), joints::with_family(door, "crate", input));
+    let (log, door) =
+        (joints::with_family(log, "ball", input), joints::with_family(door, "crate", input));
     let random_callers = [
         walker.character(input.character(1.0)).motor(motor),
         lantern.character(input.character(0.5)).trigger(solid(input)),

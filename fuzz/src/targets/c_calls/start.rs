@@ -112,7 +112,14 @@ unsafe fn game(caller: &Caller, level: *const LksLevel, solid: *const LksCollide
     let prefabs = [
         LksPrefabDef { character: &character, motor: &motor, ..bare },
         LksPrefabDef { collider: solid, trigger: solid, ..bare },
-        LksPrefabDef { body: &body, collider: solid, has_tether: 1, joints, joint_count: 1, ..bare },
+        LksPrefabDef {
+            body: &body,
+            collider: solid,
+            has_tether: 1,
+            joints,
+            joint_count: 1,
+            ..bare
+        },
         bare,
     ];
     for (name, def) in NAMES.iter().zip(prefabs) {
