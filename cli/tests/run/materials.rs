@@ -68,7 +68,7 @@ fn a_bad_material_is_refused_at_its_key() {
     ] {
         let scene = format!("ticks = 1\n[[collider]]\nshape = 'sphere'\nradius = 1\n{keys}");
         let message = Folder::with_scene(scene).refusal(&["run", "scene.toml"]);
-        let key = keys.split(' ').next().unwrap();
+        let key = keys.rsplit(" = ").nth(1).unwrap().rsplit(' ').next().unwrap();
         assert!(message.contains(key) && message.contains(words), "{message}");
     }
 }

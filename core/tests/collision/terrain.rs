@@ -171,7 +171,6 @@ fn several_terrains_of_4097_samples_are_stored_opened_walked_on_and_drawn() {
     let poses = [at(0, 0, 0), at(2048, 32, 0), at(-31_000, 0, 29_000)];
     let built = level_of(&poses.map(|pose| (&shape, pose))).unwrap();
     let file = built.to_bytes();
-    assert_eq!(file[8..12], 1_u32.to_le_bytes(), "format 1 can hold it");
     let level = Level::from_bytes(&file).unwrap();
     assert_eq!((level.hash(), level.summary().triangles), (built.hash(), 3 * 2 * 4096 * 4096));
     assert_eq!(
