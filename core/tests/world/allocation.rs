@@ -3,7 +3,7 @@
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 
-use lockstride::collision::{Filter, QueryShape};
+use lockstride::collision::{Collider, Filter, LevelBuilder, QueryShape, Shape, Space, Surface};
 use lockstride::math::{Fx, Pose, Quat, Rng, Vec3};
 use lockstride::view::{Ledger, Timeline, View, ViewSettings};
 use lockstride::world::{Snapshot, TickInput, World};
@@ -87,8 +87,13 @@ fn ticks_with_spawns_and_events_saves_restores_and_frames_allocate_nothing() {
 
 #[test]
 fn queries_allocate_nothing_once_their_list_has_room() {
-    let mut world = with_two_players(&shooter());
-    let (space, mut random, mut hits) = (world.space(), Rng::new(1), Vec::with_capacity(16));
+    // Every query starts inside both colliders.
+    let (mut level, surface) = (LevelBuilder::new(), Surface::default());
+    level.add(&Shape::cuboid(Vec3::ONE * 4).unwrap(), Pose::IDENTITY, surface).unwrap();
+    let ball = Collider::new(&Shape::sphere(Fx::from_int(3)).unwrap(), surface).unwrap();
+    let mut space = Space::new(level.build());
+    space.set_collider(1, &ball, Pose::IDENTITY);
+    let (mut random, mut hits) = (Rng::new(1), Vec::with_capacity(16));
     let (before, mut found) = (ALLOCATIONS.get(), 0);
     for _ in 0..100 {
         let (centre, toward) = (random.direction(), random.direction());
@@ -100,5 +105,5 @@ fn queries_allocate_nothing_once_their_list_has_room() {
             found += hits.len();
         }
     }
-    assert_eq!((ALLOCATIONS.get() - before, found > 200), (0, true));
+    assert_eq!((ALLOCATIONS.get() - before, found), (0, 800));
 }
