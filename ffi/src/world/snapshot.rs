@@ -56,9 +56,10 @@ pub unsafe extern "C" fn lks_snapshot_from_bytes(
     error: *mut LksError,
 ) -> LksStatus {
     guard(error, || {
-        // A copy, since a migration could free the handle.
+        // Copies, since a migration could free the handle or the bytes.
         let (game, out) = (borrow(game, "game")?.0.clone(), Out::new(snapshot, "snapshot")?);
-        let loaded = Snapshot::load(&game, &array(bytes, length, "bytes")?);
+        let file: Vec<u8> = array(bytes, length, "bytes")?.into();
+        let loaded = Snapshot::load(&game, &file);
         let (state, report) = loaded.map_err(Failure::bad_data)?;
         out.set_new(LksSnapshot { report, ..LksSnapshot::new(state) })
     })
