@@ -171,8 +171,7 @@ impl Solver {
                     > -own
                         .extent
                         .inner_radius
-                        .min(other.map_or(i64::MAX, |it| it.0.extent.inner_radius))
-                        / 2,
+                        .min(other.map_or(i64::MAX, |it| it.0.extent.inner_radius)),
             is_rigid: def.is_rigid,
             is_new: def.warm_start.is_none(),
             warm_start: Impulses::default(),

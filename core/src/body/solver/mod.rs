@@ -105,6 +105,8 @@ impl Solver {
             }
         }
         self.solved = [self.bodies.len(), self.contacts.len(), self.joints.len()];
+        // Each body is looked at again, whether or not it was solved.
+        self.work[0] += self.bodies.len() as i64;
         if self.work[1] == 0 {
             self.work[1] = SPARE_WORK + 2 * self.work[0];
         }

@@ -18,7 +18,7 @@ use crate::world::sim::{CharacterIntent, MotionPaths};
 use crate::world::state::Snapshot;
 
 /// How many times a step may solve again for contacts that it had missed.
-const MAX_ROUNDS: u32 = 8;
+const MAX_ROUNDS: u32 = 32;
 
 /// Each phase with its memory, which steps reuse. None of it is state.
 #[derive(Default)]
