@@ -33,6 +33,8 @@
  *   Body settings
  *   Bodies
  *   Contact points, and what is in a trigger
+ *   Joints
+ *   Children
  *   Tethers (distance joints)
  *   INPUT types
  *   Behaviours
@@ -2644,6 +2646,240 @@ LksStatus lks_read_triggers_containing(const LksReader *reader,
                                        LksError *error);
 
 /* =================================================================================================
+ * Joints
+ *
+ * A joint ties an object to another, or to the world. One struct describes it, whether it is part
+ * of a prefab or of a level, or is made during a tick. Metres, radians and seconds. A setting that
+ * is out of range, or does not suit the kind, is refused by name.
+ *
+ *     LksJoint hinge = {.kind = LKS_JOINT_HINGE, .object = door, .anchor = {LKS_FX(-0.5), 0, 0}};
+ *     lks_sim_create_joint(sim, &hinge, NULL, NULL);
+ */
+
+// Names a joint for its whole life. It can be kept in STATE, as an `LKS_TYPE_U64`.
+typedef uint64_t LksJointId;
+
+// One of the `LKS_JOINT_` constants.
+typedef uint32_t LksJointKind;
+
+// Describes a joint. Zero is each field's default. Limits, motor and spring measure `object`
+// against `connected`, along or about `axis`.
+typedef struct LksJoint {
+    // Which motion it leaves free.
+    LksJointKind kind;
+    // Whether the two objects still collide.
+    LksBool collide_connected;
+    // A body or a character, which the joint moves, or any other object, which it follows.
+    LksObjectId object;
+    // Likewise, or none for the world.
+    LksObjectId connected;
+    // Your own number for this joint among those of `object`, which then gives its id. With 0 the
+    // joint gets an id of its own.
+    uint64_t key;
+    // Where it holds `object`, in that object's coordinates.
+    LksVec3 anchor;
+    // In the coordinates of `object`, of any length. Zero stands for +y, or +x for a wheel.
+    LksVec3 axis;
+    // The direction of a wheel's suspension, in the coordinates of `object`. Zero stands for +y.
+    LksVec3 suspension_axis;
+    // Where it holds `connected`, in that object's coordinates.
+    LksVec3 connected_anchor;
+    // The rotation of `object`, in the coordinates of `connected`, at which its angles are zero.
+    LksQuat rest_rotation;
+    // If false, `connected_anchor` is wherever `anchor` is when the joint is made.
+    LksBool has_connected_anchor;
+    // If false, `rest_rotation` is the one that `object` has when the joint is made.
+    LksBool has_rest_rotation;
+    // Whether `min_limit` and `max_limit` hold.
+    LksBool has_limits;
+    // Whether `swing_limit` holds.
+    LksBool has_swing_limit;
+    // The least angle, travel or length.
+    LksFx min_limit;
+    // The greatest. Angles may span up to a whole turn, and lengths reach 10,000 m.
+    LksFx max_limit;
+    // A ball joint's greatest angle from its axis, from 0 to pi.
+    LksFx swing_limit;
+    // The speed that its motor drives it at, up to 500. At 0 the motor is a brake.
+    LksFx motor_speed;
+    // The most that its motor gives, in newtons or newton metres.
+    LksFx motor_max_force;
+    // How often the two bodies alone would swing on its spring in a second: from 0.01 to 1,000, or
+    // 0 for no spring.
+    LksFx spring_hertz;
+    // The damping ratio, from 0 to 100. 1 is the least that does not overshoot.
+    LksFx spring_damping;
+    // The position that its spring pulls toward.
+    LksFx spring_target;
+    // How far a wheel is turned about its suspension, from -pi to pi.
+    LksFx steering;
+    // It breaks once it needs more than this many newtons; 0 for never.
+    LksFx break_force;
+    // The same in newton metres.
+    LksFx break_torque;
+    // Must be 0.
+    uint64_t reserved[8];
+} LksJoint;
+
+// Where a joint is, and what it did in the last step that solved it.
+typedef struct LksJointInfo {
+    // Its angle, travel or length: what its limits measure.
+    LksFx position;
+    // How fast that changes.
+    LksFx speed;
+    // On its object, along the world's axes, in newtons.
+    LksVec3 force;
+    // Likewise, in newton metres.
+    LksVec3 torque;
+    // Its anchor on its object, in the world. The axis is the frame's +x.
+    LksPose frame;
+    // The same on the connected object. A wheel's suspension is along this frame's +y.
+    LksPose connected_frame;
+    // For later releases.
+    uint64_t reserved[4];
+} LksJointInfo;
+
+// A joint that has broken, as the object at one end sees it.
+typedef struct LksBrokenJoint {
+    // The joint, which is gone.
+    LksJointId id;
+    // Its key.
+    uint64_t key;
+    // The object at the other end, or none for the world.
+    LksObjectId other;
+    // The size of its last force, in newtons.
+    LksFx force;
+    // The size of its last torque, in newton metres.
+    LksFx torque;
+    // For later releases.
+    uint64_t reserved[4];
+} LksBrokenJoint;
+
+// Allows no motion. With a spring, every motion is sprung.
+#define LKS_JOINT_FIXED 0
+
+// Allows turning about the axis.
+#define LKS_JOINT_HINGE 1
+
+// Allows travel along the axis.
+#define LKS_JOINT_SLIDER 2
+
+// Allows twist about the axis, which has the limits and the motor, and swing away from it.
+#define LKS_JOINT_BALL 3
+
+// Its limits, motor and spring hold the distance between the two anchors.
+#define LKS_JOINT_DISTANCE 4
+
+// Allows spin about the axis, which has the motor, and travel along the suspension, which has the
+// limits and the spring.
+#define LKS_JOINT_WHEEL 5
+
+// Holds nothing, and only keeps the two objects from colliding.
+#define LKS_JOINT_FILTER 6
+
+// The id of the joint that has this `object` and `key`, whether or not there is one.
+LksJointId lks_joint_of(LksObjectId object, uint64_t key);
+
+// Adds a joint between placed objects, or from one to the world. Name the objects with
+// `lks_object_of_placement`. `index` may be NULL. A refusal changes nothing.
+LksStatus lks_level_builder_add_joint(LksLevelBuilder *builder,
+                                      const LksJoint *joint,
+                                      uint32_t *index,
+                                      LksError *error);
+
+// Gives a joint's description, with its connected anchor and rest rotation filled in, and what it
+// is doing. Either output may be NULL. One that has broken is `LKS_NOT_FOUND`.
+LksStatus lks_read_joint(const LksReader *reader,
+                         LksJointId id,
+                         LksJoint *joint,
+                         LksJointInfo *info,
+                         LksError *error);
+
+// Lists the joints that have an end on `object`, or all joints if it is 0, in creation order.
+LksStatus lks_read_joints(const LksReader *reader,
+                          LksObjectId object,
+                          LksJointId *joints,
+                          uint32_t capacity,
+                          uint32_t *count,
+                          LksError *error);
+
+// Gives whether a joint, or `lks_sim_ignore_collision`, keeps two objects from colliding.
+LksStatus lks_read_collision_ignored(const LksReader *reader,
+                                     LksObjectId a,
+                                     LksObjectId b,
+                                     LksBool *is_ignored,
+                                     LksError *error);
+
+// Creates a joint, which lasts until it breaks or is deleted, or the object at an end is. `id` may
+// be NULL.
+LksStatus lks_sim_create_joint(LksSim *sim,
+                               const LksJoint *joint,
+                               LksJointId *id,
+                               LksError *error);
+
+// Changes anything of a joint but its kind, its objects and its key. Start from `lks_read_joint`.
+// A refusal changes nothing.
+LksStatus lks_sim_set_joint(LksSim *sim,
+                            LksJointId id,
+                            const LksJoint *joint,
+                            LksError *error);
+
+// Deletes a joint, if it is still there, with no callback.
+LksStatus lks_sim_delete_joint(LksSim *sim, LksJointId id, LksError *error);
+
+// Stops two objects from colliding with each other, or lets them again. It holds for bodies,
+// characters and moving colliders, and not for queries or triggers. It makes or deletes a filter
+// joint, so the pair's other joints still have their say.
+LksStatus lks_sim_ignore_collision(LksSim *sim,
+                                   LksObjectId a,
+                                   LksObjectId b,
+                                   LksBool is_ignored,
+                                   LksError *error);
+
+/* =================================================================================================
+ * Children
+ *
+ * A prefab may list children, which are objects of other prefabs. They are created, teleported,
+ * given an owner and deleted with their parent. Otherwise they move by themselves, unless joints
+ * hold them.
+ */
+
+// One child of a prefab.
+typedef struct LksPrefabChild {
+    // In its parent's coordinates.
+    LksPose pose;
+    // What it is made from.
+    LksPrefabId prefab;
+    // For `lks_object_child`.
+    const char *name;
+    // Must be NULL.
+    const char *reserved_0;
+    // Must be 0.
+    uint64_t reserved[2];
+} LksPrefabChild;
+
+// In a prefab's joint, stands for the object that is created from the prefab.
+LksObjectId lks_object_root(void);
+
+// The id of an object's child with this name, whether or not there is one; 0 for NULL. It also
+// applies to `lks_object_root` and `lks_object_of_placement`.
+LksObjectId lks_object_child(LksObjectId parent, const char *name);
+
+// Gives the object that this one is a child of, or 0.
+LksStatus lks_read_parent(const LksReader *reader,
+                          LksObjectId object,
+                          LksObjectId *parent,
+                          LksError *error);
+
+// Lists an object's children that have not been deleted, in its prefab's order.
+LksStatus lks_read_children(const LksReader *reader,
+                            LksObjectId object,
+                            LksObjectId *children,
+                            uint32_t capacity,
+                            uint32_t *count,
+                            LksError *error);
+
+/* =================================================================================================
  * Tethers (distance joints)
  *
  * A tether keeps two points between a least and a greatest distance: a rope if the least is zero,
@@ -2759,6 +2995,13 @@ typedef LksStatus (*LksContactFn)(void *user,
                                   void *state,
                                   const LksContact *contact);
 
+// Runs when a joint breaks. `joint` lasts until it returns.
+typedef LksStatus (*LksJointBreakFn)(void *user,
+                                     LksSim *sim,
+                                     const void *config,
+                                     void *state,
+                                     const LksBrokenJoint *joint);
+
 // Describes a behaviour. Any callback may be NULL.
 typedef struct LksBehaviourDef {
     // Set by `lks_behaviour_def_default`.
@@ -2789,6 +3032,9 @@ typedef struct LksBehaviourDef {
     LksContactFn on_contact_enter;
     // A body has stopped touching something, which may have been deleted.
     LksContactFn on_contact_exit;
+    // A joint with an end on this object has broken. The objects at both ends are told, after the
+    // contact callbacks.
+    LksJointBreakFn on_joint_break;
 } LksBehaviourDef;
 
 // A behaviour with no name, structs or callbacks.
@@ -2887,6 +3133,15 @@ typedef struct LksPrefabDef {
     // Whether triggers on every layer notice it, as they do a kinematic body in Unity or Jolt: by
     // its collider, or by its trigger if it has no collider. Characters and bodies need not ask.
     LksBool is_detected_by_triggers;
+    // Objects that are created and deleted with it.
+    const LksPrefabChild *children;
+    // Their objects are `lks_object_root`, a child of that, or the world. A point of the world is in
+    // the coordinates of the root as it is created.
+    const LksJoint *joints;
+    // The length of `children`.
+    uint32_t child_count;
+    // The length of `joints`.
+    uint32_t joint_count;
 } LksPrefabDef;
 
 // A prefab with no name, behaviours or parts.

@@ -23,8 +23,15 @@ macro_rules! version {
                 type Input = Pad;
                 fn simulate(&self, _: &Pad, state: &mut State, sim: &mut Sim) -> Outcome {
                     let tick = sim.tick() as u8;
-                    _ = state.bag.push(Item { kind: sim.prefab(sim.id()).unwrap_or_default(), count: tick.into(), ..Item::default() });
-                    _ = state.met.insert(sim.objects().nth(usize::from(tick % 4)).unwrap_or_default(), Text::truncated("é語"));
+                    _ = state.bag.push(Item {
+                        kind: sim.prefab(sim.id()).unwrap_or_default(),
+                        count: tick.into(),
+                        ..Item::default()
+                    });
+                    _ = state.met.insert(
+                        sim.objects().nth(usize::from(tick % 4)).unwrap_or_default(),
+                        Text::truncated("é語"),
+                    );
                     Ok(())
                 }
             }
@@ -66,7 +73,10 @@ pub(crate) static AFTER: LazyLock<Game> = LazyLock::new(|| {
     ] {
         game.migration(migration);
     }
-    game.level(Level::empty()).level(level(1, &["crate", "knight", "crate", "crate"])).build().unwrap()
+    game.level(Level::empty())
+        .level(level(1, &["crate", "knight", "crate", "crate"]))
+        .build()
+        .unwrap()
 });
 
 fn builder(walker: Prefab, crate_size: Fx) -> GameBuilder {
@@ -77,11 +87,13 @@ fn builder(walker: Prefab, crate_size: Fx) -> GameBuilder {
 }
 
 fn level(floor_height: i32, placed: &[&str]) -> Level {
-    let (mut level, floor) = (LevelBuilder::new(), Shape::cuboid(Vec3::from_ints(20, 2, 20)).unwrap());
+    let (mut level, floor) =
+        (LevelBuilder::new(), Shape::cuboid(Vec3::from_ints(20, 2, 20)).unwrap());
     level.set_key("hall");
     level.add(&floor, Pose::at(Vec3::UP * (floor_height - 1)), Surface::default()).unwrap();
     for (x, &prefab) in (0..).zip(placed) {
-        let placement = Placement::new(prefab, Pose::at(Vec3::new(Fx::from_int(2 * x), Fx::HALF, Fx::ZERO)));
+        let placement =
+            Placement::new(prefab, Pose::at(Vec3::new(Fx::from_int(2 * x), Fx::HALF, Fx::ZERO)));
         let config = if prefab == "hero" { pack(&before::Hero { speed: 9 }) } else { Vec::new() };
         level.add_placement(placement.with_config(config)).unwrap();
     }

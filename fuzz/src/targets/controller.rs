@@ -143,8 +143,10 @@ impl Scene {
             let is_crushed = character.flags().contains(CollisionFlags::CRUSHED);
             assert!(is_in_room || !*was_in_room, "out of the room: {character:#?}");
             if is_crushed && *was_in_room {
-                let is_clear =
-                    |obstacle: &Obstacle| obstacle.material.is_one_sided || obstacle.distance(axis, radius) > radius - EXACT;
+                let is_clear = |obstacle: &Obstacle| {
+                    obstacle.material.is_one_sided
+                        || obstacle.distance(axis, radius) > radius - EXACT
+                };
                 assert!(stage.fixed.iter().all(is_clear), "crushed into the level: {character:#?}");
             }
             *was_in_room |= is_in_room && !is_crushed;

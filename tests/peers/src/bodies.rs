@@ -101,6 +101,7 @@ fn tumbling(index: usize, place: Vec3, dice: &mut Rng) -> BodyDef {
     settings.angular_drag = Fx::ONE;
     BodyDef {
         settings,
+        collider: None,
         pose: Pose::new(place, Quat::from_axis_angle(dice.direction(), dice.next_fx() * 6)),
         velocity: dice.direction(),
         angular_velocity: dice.direction() * 4,
@@ -150,7 +151,7 @@ fn play_rapier(course: &Course, scene: &Scene) -> Result<Played> {
     let vertices = course.vertices.iter().copied().map(Vector::from_array).collect();
     world.insert_collider(ColliderBuilder::trimesh(vertices, course.triangles.clone())?, None);
     let mut handles = Vec::new();
-    for BodyDef { settings, pose, velocity, angular_velocity } in &scene.bodies {
+    for BodyDef { settings, pose, velocity, angular_velocity, .. } in &scene.bodies {
         let Vector { x, y, z } = vector(settings.shape.size() / 2);
         let collider = match settings.shape {
             BodyShape::Sphere { .. } => ColliderBuilder::ball(x),

@@ -172,6 +172,25 @@ enum class ForceMode : LksForceMode {
     velocity_change = LKS_FORCE_MODE_VELOCITY_CHANGE,
 };
 
+/// One of the `LKS_JOINT_` constants.
+enum class JointKind : LksJointKind {
+    /// Allows no motion. With a spring, every motion is sprung.
+    fixed = LKS_JOINT_FIXED,
+    /// Allows turning about the axis.
+    hinge = LKS_JOINT_HINGE,
+    /// Allows travel along the axis.
+    slider = LKS_JOINT_SLIDER,
+    /// Allows twist about the axis, which has the limits and the motor, and swing away from it.
+    ball = LKS_JOINT_BALL,
+    /// Its limits, motor and spring hold the distance between the two anchors.
+    distance = LKS_JOINT_DISTANCE,
+    /// Allows spin about the axis, which has the motor, and travel along the suspension, which has
+    /// the limits and the spring.
+    wheel = LKS_JOINT_WHEEL,
+    /// Holds nothing, and only keeps the two objects from colliding.
+    filter = LKS_JOINT_FILTER,
+};
+
 /// One of the `LKS_CHANGE_` constants.
 enum class LoadChangeKind : LksLoadChangeKind {
     /// A field, behaviour or part is new, and has the prefab's starting value.

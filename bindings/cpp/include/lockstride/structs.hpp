@@ -431,6 +431,105 @@ struct ContactPoint {
     uint64_t reserved[2]{};
 };
 
+/// Describes a joint. Zero is each field's default. Limits, motor and spring measure `object`
+/// against `connected`, along or about `axis`.
+struct Joint {
+    using Raw = LksJoint;
+
+    /// Which motion it leaves free.
+    JointKind kind{};
+    /// Whether the two objects still collide.
+    Flag collide_connected{};
+    /// A body or a character, which the joint moves, or any other object, which it follows.
+    ObjectId object{};
+    /// Likewise, or none for the world.
+    ObjectId connected{};
+    /// Your own number for this joint among those of `object`, which then gives its id. With 0 the
+    /// joint gets an id of its own.
+    uint64_t key{};
+    /// Where it holds `object`, in that object's coordinates.
+    Vec3 anchor{};
+    /// In the coordinates of `object`, of any length. Zero stands for +y, or +x for a wheel.
+    Vec3 axis{};
+    /// The direction of a wheel's suspension, in the coordinates of `object`. Zero stands for +y.
+    Vec3 suspension_axis{};
+    /// Where it holds `connected`, in that object's coordinates.
+    Vec3 connected_anchor{};
+    /// The rotation of `object`, in the coordinates of `connected`, at which its angles are zero.
+    Quat rest_rotation{};
+    /// If false, `connected_anchor` is wherever `anchor` is when the joint is made.
+    Flag has_connected_anchor{};
+    /// If false, `rest_rotation` is the one that `object` has when the joint is made.
+    Flag has_rest_rotation{};
+    /// Whether `min_limit` and `max_limit` hold.
+    Flag has_limits{};
+    /// Whether `swing_limit` holds.
+    Flag has_swing_limit{};
+    /// The least angle, travel or length.
+    Fx min_limit{};
+    /// The greatest. Angles may span up to a whole turn, and lengths reach 10,000 m.
+    Fx max_limit{};
+    /// A ball joint's greatest angle from its axis, from 0 to pi.
+    Fx swing_limit{};
+    /// The speed that its motor drives it at, up to 500. At 0 the motor is a brake.
+    Fx motor_speed{};
+    /// The most that its motor gives, in newtons or newton metres.
+    Fx motor_max_force{};
+    /// How often the two bodies alone would swing on its spring in a second: from 0.01 to 1,000, or
+    /// 0 for no spring.
+    Fx spring_hertz{};
+    /// The damping ratio, from 0 to 100. 1 is the least that does not overshoot.
+    Fx spring_damping{};
+    /// The position that its spring pulls toward.
+    Fx spring_target{};
+    /// How far a wheel is turned about its suspension, from -pi to pi.
+    Fx steering{};
+    /// It breaks once it needs more than this many newtons; 0 for never.
+    Fx break_force{};
+    /// The same in newton metres.
+    Fx break_torque{};
+    /// Must be 0.
+    uint64_t reserved[8]{};
+};
+
+/// Where a joint is, and what it did in the last step that solved it.
+struct JointInfo {
+    using Raw = LksJointInfo;
+
+    /// Its angle, travel or length: what its limits measure.
+    Fx position{};
+    /// How fast that changes.
+    Fx speed{};
+    /// On its object, along the world's axes, in newtons.
+    Vec3 force{};
+    /// Likewise, in newton metres.
+    Vec3 torque{};
+    /// Its anchor on its object, in the world. The axis is the frame's +x.
+    Pose frame{};
+    /// The same on the connected object. A wheel's suspension is along this frame's +y.
+    Pose connected_frame{};
+    /// For later releases.
+    uint64_t reserved[4]{};
+};
+
+/// A joint that has broken, as the object at one end sees it.
+struct BrokenJoint {
+    using Raw = LksBrokenJoint;
+
+    /// The joint, which is gone.
+    JointId id{};
+    /// Its key.
+    uint64_t key{};
+    /// The object at the other end, or none for the world.
+    ObjectId other{};
+    /// The size of its last force, in newtons.
+    Fx force{};
+    /// The size of its last torque, in newton metres.
+    Fx torque{};
+    /// For later releases.
+    uint64_t reserved[4]{};
+};
+
 /// Where one end of a tether is tied.
 struct Anchor {
     using Raw = LksAnchor;

@@ -28,7 +28,7 @@ mod header {
         controller::*, motor::*, motor_settings::*, platforms::*, settings::*,
     };
     pub(super) use lockstride_ffi::collision::{
-        collider::*, level::*, query::*, shape::*, space::*, stable_keys::*,
+        collider::*, level::*, material::*, query::*, shape::*, space::*, stable_keys::*,
     };
     pub(super) use lockstride_ffi::math::{fx::*, pose::*, quat::*, rng::*, vec3::*};
     pub(super) use lockstride_ffi::replay::{file::*, fuzz::*};
@@ -37,9 +37,10 @@ mod header {
         recording::*, settings::*, stats::*, udp::*, view::*, virtual_match::*,
     };
     pub(super) use lockstride_ffi::world::{
-        behaviour::*, bodies::*, collections::*, controls::*, distance_joint::*, game::*,
-        handle::*, ids::*, input::*, load_report::*, messages::*, migration::*, parts::*,
-        prefab::*, reader::*, rules::*, schema::*, sim::*, snapshot::*, tick_input::*,
+        behaviour::*, bodies::*, children::*, collections::*, controls::*, distance_joint::*,
+        game::*, handle::*, ids::*, input::*, joints::*, load_report::*, messages::*, migration::*,
+        parts::*, prefab::*, reader::*, rules::*, schema::*, sim::*, snapshot::*, tick_input::*,
+        touching::*,
     };
 }
 

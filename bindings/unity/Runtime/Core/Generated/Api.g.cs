@@ -2320,6 +2320,118 @@ namespace Lockstride.Interop
         }
 
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static JointId lks_joint_of(ObjectId @object, ulong key)
+        {
+            Library.Require();
+            var result = Imports.lks_joint_of(@object.raw, key);
+            return new JointId { raw = result };
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static bool lks_level_builder_add_joint(Handle builder, JointSettings* joint, uint* index, Status tolerated = Status.Ok)
+        {
+            ThreadContext thread = ThreadContext.Current;
+            var result = Imports.lks_level_builder_add_joint(Handle.PointerOf(builder), joint, index, thread.Error);
+            GC.KeepAlive(builder);
+            return result == Status.Ok || thread.Tolerate(result, tolerated);
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static bool lks_read_joint(Handle reader, JointId id, JointSettings* joint, JointStatus* info, Status tolerated = Status.Ok)
+        {
+            ThreadContext thread = ThreadContext.Current;
+            var result = Imports.lks_read_joint(Handle.PointerOf(reader), id.raw, joint, info, thread.Error);
+            GC.KeepAlive(reader);
+            return result == Status.Ok || thread.Tolerate(result, tolerated);
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static bool lks_read_joints(Handle reader, ObjectId @object, JointId* joints, uint capacity, uint* count, Status tolerated = Status.Ok)
+        {
+            ThreadContext thread = ThreadContext.Current;
+            var result = Imports.lks_read_joints(Handle.PointerOf(reader), @object.raw, joints, capacity, count, thread.Error);
+            GC.KeepAlive(reader);
+            return result == Status.Ok || thread.Tolerate(result, tolerated);
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static bool lks_read_collision_ignored(Handle reader, ObjectId a, ObjectId b, uint* is_ignored, Status tolerated = Status.Ok)
+        {
+            ThreadContext thread = ThreadContext.Current;
+            var result = Imports.lks_read_collision_ignored(Handle.PointerOf(reader), a.raw, b.raw, is_ignored, thread.Error);
+            GC.KeepAlive(reader);
+            return result == Status.Ok || thread.Tolerate(result, tolerated);
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static bool lks_sim_create_joint(IntPtr sim, JointSettings* joint, JointId* id, Status tolerated = Status.Ok)
+        {
+            ThreadContext thread = ThreadContext.Current;
+            var result = Imports.lks_sim_create_joint(sim, joint, id, thread.Error);
+            return result == Status.Ok || thread.Tolerate(result, tolerated);
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static bool lks_sim_set_joint(IntPtr sim, JointId id, JointSettings* joint, Status tolerated = Status.Ok)
+        {
+            ThreadContext thread = ThreadContext.Current;
+            var result = Imports.lks_sim_set_joint(sim, id.raw, joint, thread.Error);
+            return result == Status.Ok || thread.Tolerate(result, tolerated);
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static bool lks_sim_delete_joint(IntPtr sim, JointId id, Status tolerated = Status.Ok)
+        {
+            ThreadContext thread = ThreadContext.Current;
+            var result = Imports.lks_sim_delete_joint(sim, id.raw, thread.Error);
+            return result == Status.Ok || thread.Tolerate(result, tolerated);
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static bool lks_sim_ignore_collision(IntPtr sim, ObjectId a, ObjectId b, bool is_ignored, Status tolerated = Status.Ok)
+        {
+            ThreadContext thread = ThreadContext.Current;
+            var result = Imports.lks_sim_ignore_collision(sim, a.raw, b.raw, is_ignored ? 1u : 0u, thread.Error);
+            return result == Status.Ok || thread.Tolerate(result, tolerated);
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static ObjectId lks_object_root()
+        {
+            Library.Require();
+            var result = Imports.lks_object_root();
+            return new ObjectId { raw = result };
+        }
+
+        public static ObjectId lks_object_child(ObjectId parent, string name)
+        {
+            Library.Require();
+            fixed (byte* name_utf8 = Utf8.Encode(name))
+            {
+                var result = Imports.lks_object_child(parent.raw, name_utf8);
+                return new ObjectId { raw = result };
+            }
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static bool lks_read_parent(Handle reader, ObjectId @object, ObjectId* parent, Status tolerated = Status.Ok)
+        {
+            ThreadContext thread = ThreadContext.Current;
+            var result = Imports.lks_read_parent(Handle.PointerOf(reader), @object.raw, parent, thread.Error);
+            GC.KeepAlive(reader);
+            return result == Status.Ok || thread.Tolerate(result, tolerated);
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static bool lks_read_children(Handle reader, ObjectId @object, ObjectId* children, uint capacity, uint* count, Status tolerated = Status.Ok)
+        {
+            ThreadContext thread = ThreadContext.Current;
+            var result = Imports.lks_read_children(Handle.PointerOf(reader), @object.raw, children, capacity, count, thread.Error);
+            GC.KeepAlive(reader);
+            return result == Status.Ok || thread.Tolerate(result, tolerated);
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
         public static bool lks_read_tether(Handle reader, ObjectId @object, Tether* tether, Fx* tension, Status tolerated = Status.Ok)
         {
             ThreadContext thread = ThreadContext.Current;
@@ -2858,7 +2970,7 @@ namespace Lockstride.Interop
         }
 
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
-        public static bool lks_replay_gap(Handle replay, uint index, LksReplayGap* gap, Status tolerated = Status.Ok)
+        public static bool lks_replay_gap(Handle replay, uint index, ReplayGap* gap, Status tolerated = Status.Ok)
         {
             ThreadContext thread = ThreadContext.Current;
             var result = Imports.lks_replay_gap(Handle.PointerOf(replay), index, gap, thread.Error);

@@ -26,6 +26,9 @@ namespace Lockstride.Interop
     internal unsafe delegate Status LksContactFn(void* user, IntPtr sim, void* config, void* state, BodyContact* contact);
 
     [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
+    internal unsafe delegate Status LksJointBreakFn(void* user, IntPtr sim, void* config, void* state, BrokenJoint* joint);
+
+    [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
     internal unsafe delegate Status LksGameFn(void* user, IntPtr sim);
 
     [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
@@ -892,6 +895,45 @@ namespace Lockstride.Interop
         public static extern Status lks_read_triggers_containing(IntPtr reader, ulong @object, ObjectId* triggers, uint capacity, uint* count, LksError* error);
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern ulong lks_joint_of(ulong @object, ulong key);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lks_level_builder_add_joint(IntPtr builder, JointSettings* joint, uint* index, LksError* error);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lks_read_joint(IntPtr reader, ulong id, JointSettings* joint, JointStatus* info, LksError* error);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lks_read_joints(IntPtr reader, ulong @object, JointId* joints, uint capacity, uint* count, LksError* error);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lks_read_collision_ignored(IntPtr reader, ulong a, ulong b, uint* is_ignored, LksError* error);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lks_sim_create_joint(IntPtr sim, JointSettings* joint, JointId* id, LksError* error);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lks_sim_set_joint(IntPtr sim, ulong id, JointSettings* joint, LksError* error);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lks_sim_delete_joint(IntPtr sim, ulong id, LksError* error);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lks_sim_ignore_collision(IntPtr sim, ulong a, ulong b, uint is_ignored, LksError* error);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern ulong lks_object_root();
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern ulong lks_object_child(ulong parent, byte* name);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lks_read_parent(IntPtr reader, ulong @object, ObjectId* parent, LksError* error);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lks_read_children(IntPtr reader, ulong @object, ObjectId* children, uint capacity, uint* count, LksError* error);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status lks_read_tether(IntPtr reader, ulong @object, Tether* tether, Fx* tension, LksError* error);
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -1072,7 +1114,7 @@ namespace Lockstride.Interop
         public static extern Status lks_replay_info(IntPtr replay, ReplayInfo* info, LksError* error);
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern Status lks_replay_gap(IntPtr replay, uint index, LksReplayGap* gap, LksError* error);
+        public static extern Status lks_replay_gap(IntPtr replay, uint index, ReplayGap* gap, LksError* error);
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status lks_replay_level(IntPtr replay, uint index, IntPtr* level, LksError* error);

@@ -182,6 +182,19 @@ namespace Lockstride.Interop
         private fixed ulong reserved[4];
     }
 
+    /// <summary>One child of a prefab.</summary>
+    [NativeName("LksPrefabChild")]
+    internal unsafe partial struct LksPrefabChild
+    {
+        /// <summary>In its parent's coordinates.</summary>
+        public FxPose Pose;
+        /// <summary>What it is made from.</summary>
+        public PrefabId Prefab;
+        public byte* Name;
+        private byte* reserved_0;
+        private fixed ulong reserved[2];
+    }
+
     /// <summary>Describes an INPUT type. Either callback may be NULL.</summary>
     [NativeName("LksInputDef")]
     internal unsafe partial struct LksInputDef
@@ -246,6 +259,8 @@ namespace Lockstride.Interop
         public IntPtr OnContactEnter;
         /// <summary>A body has stopped touching something, which may have been deleted.</summary>
         public IntPtr OnContactExit;
+        /// <summary>A joint with an end on this object has broken. The objects at both ends are told, after the contact callbacks.</summary>
+        public IntPtr OnJointBreak;
 
         /// <summary>The defaults, from which every value must start.</summary>
         public static LksBehaviourDef Default
@@ -336,6 +351,14 @@ namespace Lockstride.Interop
         private uint is_detected_by_triggers;
         /// <summary>Whether triggers on every layer notice it, as they do a kinematic body in Unity or Jolt: by its collider, or by its trigger if it has no collider. Characters and bodies need not ask.</summary>
         public bool IsDetectedByTriggers { readonly get => is_detected_by_triggers != 0; set => is_detected_by_triggers = value ? 1u : 0u; }
+        /// <summary>Objects that are created and deleted with it.</summary>
+        public LksPrefabChild* Children;
+        /// <summary>A point of the world is in the coordinates of the root as it is created.</summary>
+        public JointSettings* Joints;
+        /// <summary>The length of <c>Children</c>.</summary>
+        public uint ChildCount;
+        /// <summary>The length of <c>Joints</c>.</summary>
+        public uint JointCount;
 
         /// <summary>The defaults, from which every value must start.</summary>
         public static LksPrefabDef Default
@@ -366,16 +389,6 @@ namespace Lockstride.Interop
         /// <summary>Its struct, which lasts until the world or session is next changed.</summary>
         public void* Payload;
         private void* reserved0, reserved1, reserved2;
-    }
-
-    /// <summary>Ticks that damage has cost a replay: those between these two.</summary>
-    [NativeName("LksReplayGap")]
-    internal unsafe partial struct LksReplayGap
-    {
-        /// <summary>The last tick that can be played before it.</summary>
-        public ulong FromTick;
-        /// <summary>The tick of the keyframe from which playback goes on.</summary>
-        public ulong ToTick;
     }
 
     /// <summary>Whose input is wanted. It lasts until the callback returns, and later releases may add fields.</summary>

@@ -163,6 +163,24 @@ namespace Lockstride
         VelocityChange = 3,
     }
 
+    public enum JointKind
+    {
+        /// <summary>Allows no motion. With a spring, every motion is sprung.</summary>
+        Fixed = 0,
+        /// <summary>Allows turning about the axis.</summary>
+        Hinge = 1,
+        /// <summary>Allows travel along the axis.</summary>
+        Slider = 2,
+        /// <summary>Allows twist about the axis, which has the limits and the motor, and swing away from it.</summary>
+        Ball = 3,
+        /// <summary>Its limits, motor and spring hold the distance between the two anchors.</summary>
+        Distance = 4,
+        /// <summary>Allows spin about the axis, which has the motor, and travel along the suspension, which has the limits and the spring.</summary>
+        Wheel = 5,
+        /// <summary>Holds nothing, and only keeps the two objects from colliding.</summary>
+        Filter = 6,
+    }
+
     public enum LoadChangeKind
     {
         /// <summary>A field, behaviour or part is new, and has the prefab's starting value.</summary>
@@ -794,6 +812,104 @@ namespace Lockstride
         private fixed ulong reserved[2];
     }
 
+    /// <summary>Describes a joint. Zero is each field's default. Limits, motor and spring measure <c>Object</c> against <c>Connected</c>, along or about <c>Axis</c>.</summary>
+    [NativeName("LksJoint")]
+    public unsafe partial struct JointSettings
+    {
+        /// <summary>Which motion it leaves free.</summary>
+        public JointKind Kind;
+        private uint collide_connected;
+        /// <summary>Whether the two objects still collide.</summary>
+        public bool CollideConnected { readonly get => collide_connected != 0; set => collide_connected = value ? 1u : 0u; }
+        /// <summary>A body or a character, which the joint moves, or any other object, which it follows.</summary>
+        public ObjectId Object;
+        /// <summary>Likewise, or none for the world.</summary>
+        public ObjectId Connected;
+        /// <summary>Your own number for this joint among those of <c>Object</c>, which then gives its id. With 0 the joint gets an id of its own.</summary>
+        public ulong Key;
+        /// <summary>Where it holds <c>Object</c>, in that object's coordinates.</summary>
+        public FxVec3 Anchor;
+        /// <summary>In the coordinates of <c>Object</c>, of any length. Zero stands for +y, or +x for a wheel.</summary>
+        public FxVec3 Axis;
+        /// <summary>The direction of a wheel's suspension, in the coordinates of <c>Object</c>. Zero stands for +y.</summary>
+        public FxVec3 SuspensionAxis;
+        /// <summary>Where it holds <c>Connected</c>, in that object's coordinates.</summary>
+        public FxVec3 ConnectedAnchor;
+        /// <summary>The rotation of <c>Object</c>, in the coordinates of <c>Connected</c>, at which its angles are zero.</summary>
+        public FxQuat RestRotation;
+        private uint has_connected_anchor;
+        /// <summary>If false, <c>ConnectedAnchor</c> is wherever <c>Anchor</c> is when the joint is made.</summary>
+        public bool HasConnectedAnchor { readonly get => has_connected_anchor != 0; set => has_connected_anchor = value ? 1u : 0u; }
+        private uint has_rest_rotation;
+        /// <summary>If false, <c>RestRotation</c> is the one that <c>Object</c> has when the joint is made.</summary>
+        public bool HasRestRotation { readonly get => has_rest_rotation != 0; set => has_rest_rotation = value ? 1u : 0u; }
+        private uint has_limits;
+        /// <summary>Whether <c>MinLimit</c> and <c>MaxLimit</c> hold.</summary>
+        public bool HasLimits { readonly get => has_limits != 0; set => has_limits = value ? 1u : 0u; }
+        private uint has_swing_limit;
+        /// <summary>Whether <c>SwingLimit</c> holds.</summary>
+        public bool HasSwingLimit { readonly get => has_swing_limit != 0; set => has_swing_limit = value ? 1u : 0u; }
+        /// <summary>The least angle, travel or length.</summary>
+        public Fx MinLimit;
+        /// <summary>The greatest. Angles may span up to a whole turn, and lengths reach 10,000 m.</summary>
+        public Fx MaxLimit;
+        /// <summary>A ball joint's greatest angle from its axis, from 0 to pi.</summary>
+        public Fx SwingLimit;
+        /// <summary>The speed that its motor drives it at, up to 500. At 0 the motor is a brake.</summary>
+        public Fx MotorSpeed;
+        /// <summary>The most that its motor gives, in newtons or newton metres.</summary>
+        public Fx MotorMaxForce;
+        /// <summary>How often the two bodies alone would swing on its spring in a second: from 0.01 to 1,000, or 0 for no spring.</summary>
+        public Fx SpringHertz;
+        /// <summary>The damping ratio, from 0 to 100. 1 is the least that does not overshoot.</summary>
+        public Fx SpringDamping;
+        /// <summary>The position that its spring pulls toward.</summary>
+        public Fx SpringTarget;
+        /// <summary>How far a wheel is turned about its suspension, from -pi to pi.</summary>
+        public Fx Steering;
+        /// <summary>It breaks once it needs more than this many newtons; 0 for never.</summary>
+        public Fx BreakForce;
+        /// <summary>The same in newton metres.</summary>
+        public Fx BreakTorque;
+        private fixed ulong reserved[8];
+    }
+
+    /// <summary>Where a joint is, and what it did in the last step that solved it.</summary>
+    [NativeName("LksJointInfo")]
+    public unsafe partial struct JointStatus
+    {
+        /// <summary>Its angle, travel or length: what its limits measure.</summary>
+        public Fx Position;
+        /// <summary>How fast that changes.</summary>
+        public Fx Speed;
+        /// <summary>On its object, along the world's axes, in newtons.</summary>
+        public FxVec3 Force;
+        /// <summary>Likewise, in newton metres.</summary>
+        public FxVec3 Torque;
+        /// <summary>Its anchor on its object, in the world. The axis is the frame's +x.</summary>
+        public FxPose Frame;
+        /// <summary>The same on the connected object. A wheel's suspension is along this frame's +y.</summary>
+        public FxPose ConnectedFrame;
+        private fixed ulong reserved[4];
+    }
+
+    /// <summary>A joint that has broken, as the object at one end sees it.</summary>
+    [NativeName("LksBrokenJoint")]
+    public unsafe partial struct BrokenJoint
+    {
+        /// <summary>The joint, which is gone.</summary>
+        public JointId Id;
+        /// <summary>Its key.</summary>
+        public ulong Key;
+        /// <summary>The object at the other end, or none for the world.</summary>
+        public ObjectId Other;
+        /// <summary>The size of its last force, in newtons.</summary>
+        public Fx Force;
+        /// <summary>The size of its last torque, in newton metres.</summary>
+        public Fx Torque;
+        private fixed ulong reserved[4];
+    }
+
     /// <summary>Where one end of a tether is tied.</summary>
     [NativeName("LksAnchor")]
     public unsafe partial struct TetherAnchor
@@ -884,6 +1000,16 @@ namespace Lockstride
         private fixed byte build_id[256];
         /// <summary>The game's build id.</summary>
         public readonly string BuildId { get { fixed (byte* start = build_id) return Utf8.Decode(start); } }
+    }
+
+    /// <summary>Ticks that damage has cost a replay: those between these two.</summary>
+    [NativeName("LksReplayGap")]
+    public unsafe partial struct ReplayGap
+    {
+        /// <summary>The last tick that can be played before it.</summary>
+        public ulong FromTick;
+        /// <summary>The tick of the keyframe from which playback goes on.</summary>
+        public ulong ToTick;
     }
 
     /// <summary>What verifying or comparing found.</summary>
