@@ -50,7 +50,6 @@ fn splinters_make_a_shield_which_takes_one_bolt() {
         .objects()
         .find(|&id| stage.world.prefab(id) == Some(PrefabId::named("ball")))
         .unwrap();
-    stage.next.command(BOB, &pack(&Vec3::from_ints(-10, 0, -17)));
     for wanted in ["1 splinter", "2 splinters", "3 splinters", "4 splinters", "1 shield"] {
         let at = stage.world.pose(ball).unwrap().position;
         let (side, yaw) = if at.x > Fx::ZERO { (Vec3::RIGHT, WEST) } else { (Vec3::LEFT, EAST) };
@@ -58,11 +57,11 @@ fn splinters_make_a_shield_which_takes_one_bolt() {
         stage.play(Controls { crouch: true, ..fire(yaw) }, 150);
         assert_eq!(carried(&stage), wanted);
     }
-    stage.next.command(ADA, &pack(&Vec3::from_ints(-15, 0, -17)));
+    stage.next.command(ADA, &pack(&Vec3::from_ints(-5, 0, 4)));
     for is_thrown in [false, true] {
         stage.next.set(BOB, &fire(WEST));
         stage.wait(30);
-        assert_eq!((stage.feet(ADA)[0] < -15.5, carried(&stage)), (is_thrown, String::new()));
+        assert_eq!((stage.feet(ADA)[0] < -5.5, carried(&stage)), (is_thrown, String::new()));
     }
 }
 

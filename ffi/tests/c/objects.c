@@ -322,7 +322,7 @@ static void commands_change_parts(void) {
 }
 
 static void a_save_outlives_a_change_of_level(void) {
-    uint8_t bytes[4096];
+    static uint8_t bytes[1 << 16];
     uint64_t length, hash = hash_of(reader);
     OK(lks_read_bytes(reader, bytes, sizeof bytes, &length, &error));
     OK(lks_tick_input_command(input, 1, NULL, 0, &error));

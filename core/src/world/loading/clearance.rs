@@ -55,8 +55,10 @@ pub(super) fn move_clear(
     sim.depenetrate_characters();
     let changes = starts.into_iter().filter_map(|(entry, start)| {
         let distance = (sim.objects.header(entry).pose.position - start).length();
-        let (prefab, detail) =
-            (sim.prefab_type(entry).name(), format!("was moved {distance:.2} m, to be clear"));
+        let (prefab, detail) = (
+            sim.prefab_type(entry).name(),
+            format!("was moved {distance:.2} m, to fit its surroundings"),
+        );
         (distance > TOLERANCE).then(|| {
             LoadChange::new(LoadChangeKind::ObjectMoved, prefab, detail).in_object(entry.id)
         })

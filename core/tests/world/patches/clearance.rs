@@ -61,7 +61,9 @@ fn everything_rises_with_a_floor_however_far_and_falls_with_it() {
         assert_risen(&world, &save, rise_cm);
     }
     let (mut world, report) = load(&yard(floor(-30)), &save);
-    assert_eq!(lines(&report), ["level 0 has been edited"]);
+    // The walker snaps down to its ground, and the bodies fall.
+    assert!((positions(&world)[0].y + cm(30)).abs() < cm(3), "{report}");
+    assert_eq!(positions(&world)[1..], positions(&save)[1..]);
     play(&mut world, 60);
     assert!((positions(&world)[2].y - cm(20)).abs() < cm(3), "{:?}", positions(&world));
 }
