@@ -2,6 +2,8 @@ using System;
 using System.Linq;
 using Lockstride.Testing;
 
+#pragma warning disable 649 // A load fills some of these fields.
+
 namespace Lockstride.Tests
 {
     internal static class PatchTests

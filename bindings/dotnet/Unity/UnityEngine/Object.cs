@@ -24,6 +24,8 @@ namespace UnityEngine
         public static bool operator !=(Object x, Object y) => !(x == y);
         public static implicit operator bool(Object exists) => exists != null;
 
+        public static T Instantiate<T>(T original) where T : Object => Instantiate(original, null);
+
         public static T Instantiate<T>(T original, Transform parent) where T : Object =>
             Instantiate(original, parent, false);
 

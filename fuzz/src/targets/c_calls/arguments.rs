@@ -123,7 +123,8 @@ arguments! { call:
     *const LksUdpTransport, *mut LksUdpTransport, *const LksVirtualMatch, *mut LksVirtualMatch,
     *const LksWorld, *mut LksWorld, *const LksSession, *mut LksSession => call.caller.handle();
 
-    *mut u32, *mut u64, *mut LksFx, *mut LksRng, *mut LksPose, *mut LksLevelSummary,
+    *mut u32, *mut u64, *mut LksFx, *mut LksRng, *mut LksPose, *mut LksVec3,
+    *mut LksLevelSummary,
     *mut LksPlacement, *mut LksHit, *mut LksCharacterInfo, *mut LksMoved, *mut LksMotorInfo,
     *mut LksWorldInfo, *mut LksObjectInfo, *mut LksSessionInfo, *mut LksNotice, *mut LksStats,
     *mut LksBodyInfo, *mut LksTether, *mut LksJoint, *mut LksJointInfo, *mut LksMatchMachine,

@@ -63,7 +63,7 @@ macro_rules! total {
         _ = std::hint::black_box($name($($drawn),*))
     };
     ($($name:ident($($word:tt)*))*) => {
-        &[$(#[allow(unused_unsafe)] |call| unsafe { draw!(total call $name [] $($word)*) }),*]
+        &[$(#[allow(unused_unsafe, unused_variables)] |call| unsafe { draw!(total call $name [] $($word)*) }),*]
     };
 }
 
