@@ -323,7 +323,7 @@ impl Character {
         CollisionFlags(self.flags)
     }
 
-    /// False from a teleport until the character has been pushed clear.
+    /// False from a teleport until the character has been pushed clear, and while it is squeezed.
     pub(crate) const fn is_settled(&self) -> bool {
         self.settled_level_stamp != 0
     }

@@ -129,7 +129,8 @@ fn a_heavy_slab_rests_on_a_characters_head() {
     }
     // The character may give up half of its skin.
     near(play.place(1).y, 2.235, 0.006);
-    assert!(play.body(1).is_sleeping());
+    // What rests on a single point might topple, so it waits two seconds to sleep.
+    assert!(play.run(120).body(1).is_sleeping());
     play.act(1, |sim, ids| sim.set::<Walker>(ids[0], &v(5.0, 0.0, 0.0)));
     near(play.run(180).place(1).y, 0.2, 0.01);
 }

@@ -68,7 +68,7 @@ impl Character {
     /// Walks by the sideways part of `shift`. Following the ground gives the rest.
     fn convey(&mut self, space: &mut Space, shift: Vec3) {
         let (before, up, belt) = (self.position, self.up, self.ground_collider());
-        let rise = up * shift.dot(up);
+        let (rise, is_squeezed) = (up * shift.dot(up), !self.is_settled());
         self.with_mover(space, |mover, character| {
             let start = mover.centre;
             mover.move_by(character, Point::of(shift - rise));
@@ -78,7 +78,7 @@ impl Character {
         let moved = self.position - before;
         self.carried += moved - up * moved.dot(up) + rise;
         self.is_conveyed = 1;
-        space.add_lead(self.id, Point::of(moved));
+        self.take_lead(space, moved, is_squeezed.then_some(shift));
         // A belt that moves has yet to carry the character, which would not inherit that velocity.
         if let (Some(belt @ ColliderId::Moving(_)), None) = (belt, self.ground_collider()) {
             self.set_ground_collider(belt);

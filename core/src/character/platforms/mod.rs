@@ -74,13 +74,14 @@ fn carry_and_push(space: &mut Space, crowd: &mut (impl Crowd + ?Sized)) {
         let stood_on_kinematic = matches!(character.ground_collider(), Some(ColliderId::Moving(_)));
         let (before, catch_up) = (character.position, space.body_lag().catch_up_of(id));
         let carrier = carrier.filter(|_| catch_up.is_none_or(|it| it.underfoot.is_none()));
+        let is_squeezed = carrier.is_some() && !character.is_settled();
         let carry = character.carry(space, carrier, catch_up);
-        let offset = Point::of(character.position - before);
-        space.add_lead(id, offset);
+        let offset = character.position - before;
+        character.take_lead(space, offset, is_squeezed.then(|| carry.carried.metres()));
         let turn =
             carrier.map_or(Quat::IDENTITY, |carrier| turn_about(space, carrier, character.up));
         crowd.moved(id, turn);
-        carry.was_pushed || stood_on_kinematic || carrier.is_some() || offset != Point::ZERO
+        carry.was_pushed || stood_on_kinematic || carrier.is_some() || offset != Vec3::ZERO
     });
     space.finish_moves();
     if space.body_lag().phase == BodyPhase::CatchingUp {
@@ -223,6 +224,14 @@ fn pass_pushes_on(
 }
 
 impl Character {
+    /// After its surroundings have moved the character by `offset`. A rider with a load on its head
+    /// wins its skin back while bodies are hidden. As a lead, that would toss the load or let it sink,
+    /// so such a rider gives its `ride`, and leads by the height of that.
+    fn take_lead(&self, space: &mut Space, offset: Vec3, ride: Option<Vec3>) {
+        let lead = ride.map_or(offset, |ride| offset + self.up * (ride - offset).dot(self.up));
+        space.add_lead(self.id, Point::of(lead));
+    }
+
     /// Goes straight up or down onto ground that has moved under the foot, if it can. Depenetration
     /// would let a rolling pebble shove the character aside.
     fn ride_over(&mut self, space: &mut Space) {

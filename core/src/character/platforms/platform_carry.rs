@@ -16,7 +16,7 @@ const MAX_STEPS: i64 = 4096;
 /// What the colliders did to a character.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct PlatformCarry {
-    carried: Point,
+    pub(super) carried: Point,
     pub(super) was_pushed: bool,
     pub(super) was_crushed: bool,
 }

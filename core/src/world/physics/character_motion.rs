@@ -81,20 +81,13 @@ impl CoupledCharacter {
         let intent = intent.unwrap_or_else(|| CharacterIntent::standing(id, ground_id));
         let [ground, before] = [ground_id, intent.ground].map(|id| active.role_of(step.state, id));
         let up = Unit::of(character.up()).unwrap_or(Unit::UP);
-        let mut base = step.timing.velocity(lead);
-        if let Role::MovingKinematic(index) = ground
-            && before == ground
-        {
-            let platform = &active.kinematics[index as usize];
-            let ride = platform.velocity_at(proxy.centre - lead, &step.timing);
-            // A platform that moved after the last step gave no lead. And a lead includes any skin
-            // that the character has won back, which would toss a load on its head for ever.
-            base = if lead == Point::ZERO {
-                ride
-            } else {
-                base + up.times_far((ride - base).along_far(up))
-            };
-        }
+        let base = match ground {
+            // The platform moved after the last step, and so gave no lead.
+            Role::MovingKinematic(index) if lead == Point::ZERO && before == ground => {
+                active.kinematics[index as usize].velocity_at(proxy.centre, &step.timing)
+            }
+            _ => step.timing.velocity(lead),
+        };
         Some(Self {
             entry,
             character,
@@ -103,7 +96,7 @@ impl CoupledCharacter {
             up,
             intent,
             has_moved: step.has_moved(id),
-            base: step.timing.limited(base),
+            base,
             ground,
             has_left_a_body: matches!(before, Role::Awake(_)) && !matches!(ground, Role::Awake(_)),
         })
