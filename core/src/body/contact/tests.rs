@@ -115,14 +115,15 @@ impl Solid {
 /// much it does.
 fn bring_near(body: &mut PlacedShape, other: &Solid, travel: Point, gap: i64, from: Vec3) -> i64 {
     body.centre = Point::of(from * 5) - travel.map(|each| each / 2);
-    for _ in 0..6 {
+    // Beside a sharp tip, each move gains little.
+    for _ in 0..500 {
         let (separation, normal) = Solid::of(body).separation(other, travel);
         if (separation - gap).abs() < MILLIMETRE {
             return separation;
         }
         body.centre = body.centre - normal.times(separation - gap);
     }
-    Solid::of(body).separation(other, travel).0
+    panic!("it never came near: {body:?}")
 }
 
 type Collide<'a> = &'a mut dyn FnMut(&PlacedShape, &RelativeSweep) -> Vec<ContactManifold>;
