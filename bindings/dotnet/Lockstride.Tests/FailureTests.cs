@@ -65,6 +65,8 @@ namespace Lockstride.Tests
                 Fuse.Burn(Callback.OnContactExit);
             protected override void OnJointBreak(in BrokenJoint joint, ref int state, Sim sim) =>
                 Fuse.Burn(Callback.OnJointBreak);
+            protected override void Subscribe(Subscriptions<int> signals) =>
+                signals.On((in Boom boom, ref int state, Sim sim) => Fuse.Burn(Callback.OnSignal));
         }
 
         private sealed class FaultyRules : GameRules
@@ -78,6 +80,13 @@ namespace Lockstride.Tests
             protected override void OnPlayerLeft(PlayerId player, Sim sim) => Fuse.Burn(Callback.OnPlayerLeft);
             protected override void OnCommand(PlayerId player, ReadOnlySpan<byte> command, Sim sim) =>
                 Fuse.Burn(Callback.OnCommand);
+            protected override void HandleCommands(CommandHandlers commands) => commands.On<Boom>(OnBoom);
+
+            private void OnBoom(PlayerId player, in Boom boom, Sim sim)
+            {
+                Fuse.Burn(Callback.OnTypedCommand);
+                sim.Broadcast(boom);
+            }
         }
 
         private sealed class SpitefulException : Exception
@@ -93,9 +102,11 @@ namespace Lockstride.Tests
             {
                 // It runs no script of its own. VirtualMatchTests throws from it.
                 if (callback == Callback.VirtualFrame) continue;
+                string name = callback == Callback.OnTypedCommand ? "The command Boom"
+                    : callback == Callback.OnSignal ? "FaultyBall.OnSignal(Boom)" : callback.ToString();
                 var failure = Check.Throws<CallbackException>(
                     () => PlayThroughEveryCallback(new Fuse { Where = callback }),
-                    $"{callback} threw DivideByZeroException: planted", "Fix the callback");
+                    $"{name} threw DivideByZeroException: planted", "Fix the callback");
                 Check.True(failure.InnerException is DivideByZeroException);
             }
         }
@@ -399,6 +410,7 @@ namespace Lockstride.Tests
             });
             Session client = table.Add(game, SessionMode.Client);
             host.SendCommand(host.LocalPlayer, new byte[1]);
+            host.Send(host.LocalPlayer, new Boom());
             table.Run(90);
             client.Close();
             table.Run(30);
