@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::{Field, GameFile, check_undamaged, print_escaped};
 use crate::error::{Error, Result};
-use crate::output::print_json;
+use crate::output::{print_json, print_note};
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -31,6 +31,7 @@ struct Report<'a> {
     inputs: &'a [String],
     fields: Vec<Field<'a>>,
     setup: &'a [String],
+    has_more: bool,
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<()> {
@@ -51,10 +52,12 @@ fn compare_states(files: &[GameFile; 2], both: &str, arguments: &Arguments) -> R
         (GameFile::Replay(_), GameFile::Save(save)) => file.state(path, Some(save.tick())),
         _ => file.state(path, None),
     });
-    let (here, there, limit) = (here?, there?, arguments.limit.into());
-    let differences = (here.differences(&there, limit))
+    let (here, there, limit) = (here?, there?, usize::from(arguments.limit));
+    let mut differences = (here.differences(&there, limit + 1))
         .map_err(|cause| Error::unusable(format_args!("comparing {both}: {cause}")))?;
-    let (setup, are_equal) = (here.setup_differences(&there, limit), differences.is_empty());
+    let (mut setup, are_equal) =
+        (here.setup_differences(&there, limit + 1), differences.is_empty());
+    let has_more = cut(&mut differences, limit) | cut(&mut setup, limit);
     if arguments.json {
         print_json(&Report {
             agreed_ticks: are_equal.into(),
@@ -62,6 +65,7 @@ fn compare_states(files: &[GameFile; 2], both: &str, arguments: &Arguments) -> R
             inputs: &[],
             fields: differences.iter().map(|it| Field::of(here.tick(), it)).collect(),
             setup: &setup,
+            has_more,
         })?;
     } else {
         print_escaped(if are_equal { "The states are equal." } else { "The states differ:" })?;
@@ -70,6 +74,7 @@ fn compare_states(files: &[GameFile; 2], both: &str, arguments: &Arguments) -> R
             print_escaped(format_args!("The games differ:\n  {}", setup.join("\n  ")))?;
         }
     }
+    note_more(has_more, limit);
     if !are_equal {
         return Err(Error::check_failed(format_args!("{both} differ")));
     }
@@ -80,8 +85,13 @@ fn compare_states(files: &[GameFile; 2], both: &str, arguments: &Arguments) -> R
 }
 
 fn compare_replays([here, there]: [&Replay; 2], both: &str, arguments: &Arguments) -> Result<()> {
-    let comparison = (here.compare(there, arguments.limit.into()))
+    let limit = usize::from(arguments.limit);
+    let mut comparison = (here.compare(there, limit + 1))
         .map_err(|cause| Error::unusable(format_args!("comparing {both}: {cause}")))?;
+    let mut has_more = cut(&mut comparison.setup, limit);
+    if let Some(parting) = &mut comparison.parting {
+        has_more |= cut(&mut parting.inputs, limit) | cut(&mut parting.differences, limit);
+    }
     let parting = comparison.parting.as_ref();
     if arguments.json {
         let states = parting.and_then(|it| Some((it.state_tick?, &it.differences))).into_iter();
@@ -92,10 +102,12 @@ fn compare_replays([here, there]: [&Replay; 2], both: &str, arguments: &Argument
             inputs: parting.map_or(&[], |parting| &parting.inputs),
             fields: fields.collect(),
             setup: &comparison.setup,
+            has_more,
         })?;
     } else {
         print_escaped(&comparison)?;
     }
+    note_more(has_more, limit);
     if let Some(parting) = parting {
         return Err(Error::check_failed(format_args!("{both} part at tick {}", parting.tick)));
     }
@@ -104,4 +116,17 @@ fn compare_replays([here, there]: [&Replay; 2], both: &str, arguments: &Argument
         return Err(Error::unusable(format_args!("{both} have no tick in common")));
     }
     Ok(())
+}
+
+/// Returns whether the list was over the limit.
+fn cut<T>(list: &mut Vec<T>, limit: usize) -> bool {
+    let is_over = list.len() > limit;
+    list.truncate(limit);
+    is_over
+}
+
+fn note_more(has_more: bool, limit: usize) {
+    if has_more {
+        print_note(format_args!("note: there are more differences than {limit}; raise --limit"));
+    }
 }

@@ -96,6 +96,9 @@ fn saves_are_compared_by_name_even_across_a_patch() {
         diff["fields"].as_array().unwrap().iter().map(|it| json!([it["field"], it["values"]]));
     let expected = json!([["Hero.scores[\"Ann\"]", ["1", "2"]], ["Title.value", ["absent", "2"]]]);
     assert_eq!(fields.collect::<Value>(), expected);
+    let (cut, note) = report(&["replay", "diff", &old, &new, "--limit=1"], 1);
+    assert!(diff["has_more"] == false && cut["has_more"] == true && cut["fields"][1].is_null());
+    assert!(note.contains("raise --limit"), "{note}");
 }
 
 #[test]
