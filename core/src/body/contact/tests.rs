@@ -173,9 +173,12 @@ fn two_shapes_that_just_overlap_have_a_contact_of_that_depth() {
         let [manifold] = &collide(&body, &AT_REST)[..] else { panic!("not one: {body:?}") };
         let error = manifold.min_separation() - depth;
         assert!(error.abs() < 6 * MILLIMETRE, "{error}: {manifold:?} on {body:?}");
-        // Its plane holds the two nearly as far apart as any does.
-        let parted = Solid::of(&body).separation_along(other, manifold.normal);
-        assert!(parted > depth - body.shape.outer_radius / 4, "{parted}: {manifold:?}");
+        // A face may stand in for the best axis, 8 degrees off it. That tilt acts over both shapes.
+        let own = Solid::of(&body);
+        let spans = own.corners.iter().flat_map(|&a| other.corners.iter().map(move |&b| a - b));
+        let tilt = spans.map(Point::length).max().unwrap() / 7;
+        let parted = own.separation_along(other, manifold.normal);
+        assert!(parted > depth - tilt - AT_REST.slop, "{parted}: {manifold:?}");
         let reach = body.shape.outer_radius + 3 * MILLIMETRE;
         assert!(manifold.points.iter().all(|point| point.arm.length() <= reach));
     });
