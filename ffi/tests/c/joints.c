@@ -165,7 +165,7 @@ int main(void) {
     CHECK(count == 0);
     play(world, input, MISUSE, 1);
 
-    lks_tick_input_free(input);
+    OK(lks_tick_input_free(input, &error));
     OK(lks_world_free(world, &error));
     lks_game_free(game);
     return 0;

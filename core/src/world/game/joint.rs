@@ -265,7 +265,7 @@ impl Joint {
         let (zero, hundred) = (Fx::ZERO, Fx::from_int(100));
         let is_angular = matches!(self.kind, JointKind::Hinge | JointKind::Ball);
         let (positions, allowed) = match self.kind {
-            _ if is_angular => (-Fx::TAU..=Fx::TAU, "from -360 to 360 degrees"),
+            _ if is_angular => (-Fx::TAU..=Fx::TAU, "from -2 pi to 2 pi radians"),
             JointKind::Fixed => (zero..=zero, "0 in a fixed joint"),
             JointKind::Distance => (zero..=MAX_TRAVEL, "from 0 to 10000 m"),
             _ => (-MAX_TRAVEL..=MAX_TRAVEL, "from -10000 to 10000 m"),
@@ -276,10 +276,10 @@ impl Joint {
             within("limits", min, Fx::MIN..=max, "the least position and then the greatest")?;
             // Each limit may have been rounded from degrees.
             let widest = if is_angular { Fx::TAU + Fx::EPSILON * 2 } else { Fx::MAX };
-            within("limits", max - min, zero..=widest, "at most 360 degrees apart")?;
+            within("limits", max - min, zero..=widest, "at most 2 pi radians apart")?;
         }
         if let Some(swing) = self.swing_limit {
-            within("swing_limit", swing, zero..=Fx::PI, "from 0 to 180 degrees")?;
+            within("swing_limit", swing, zero..=Fx::PI, "from 0 to pi radians")?;
         }
         if let Some(JointMotor { speed, max_force }) = self.motor {
             within("motor.speed", speed, -MAX_SPEED..=MAX_SPEED, "from -500 to 500 m/s or rad/s")?;
@@ -291,7 +291,7 @@ impl Joint {
             within("spring.damping", damping, zero..=hundred, "from 0 to 100")?;
             within("spring.target", target, positions, allowed)?;
         }
-        within("steering", self.steering, -Fx::PI..=Fx::PI, "from -180 to 180 degrees")?;
+        within("steering", self.steering, -Fx::PI..=Fx::PI, "from -pi to pi radians")?;
         for (name, most) in [("break_force", self.break_force), ("break_torque", self.break_torque)]
         {
             within(name, most.unwrap_or(Fx::MAX), Fx::EPSILON..=Fx::MAX, "above 0")?;
