@@ -7,7 +7,7 @@ use super::amendments::Amendments;
 use super::built_in::place_parts;
 use super::families::mend_lists;
 use super::level_map::LevelMap;
-use super::plan::{LoadPlan, Target, refuse};
+use super::plan::{LoadPlan, Target};
 use super::report::{LoadChange, LoadChangeKind};
 use crate::FileError;
 use crate::file::Content;
@@ -110,7 +110,7 @@ impl<'a> Converter<'a> {
                 .calls
                 .extend(prefab_plan.callbacks.iter().map(|&callback| (callback, id)));
         }
-        refuse(self.dangling.iter().map(|id| {
+        plan.refuse(self.dangling.iter().map(|id| {
             format!(
                 "it refers to prefab `{}`, which is gone, and the game has no migration for it",
                 plan.missing[id]

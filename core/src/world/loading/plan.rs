@@ -23,6 +23,8 @@ pub(super) struct LoadPlan {
     pub(super) renamed: BTreeMap<PrefabId, PrefabId>,
     /// The prefabs that the game lacks, and has no migration for.
     pub(super) missing: BTreeMap<PrefabId, String>,
+    /// The paths of the game's migrations that match nothing in the file, as a misspelt one would not.
+    idle_migrations: Vec<String>,
     pub(super) globals: Conversion,
     /// For each of the manifest's lists that the game has.
     pub(super) lists: Vec<Option<Conversion>>,
@@ -38,6 +40,8 @@ pub(super) struct PrefabPlan {
     pub(super) changes: Vec<LoadChange>,
     /// What no migration allows for, in words.
     pub(super) losses: Vec<String>,
+    /// The stored names of the fields that a migration has renamed or allowed for.
+    migrated_names: Vec<String>,
 }
 
 pub(super) struct Target {
@@ -80,6 +84,7 @@ impl LoadPlan {
             prefabs: BTreeMap::new(),
             renamed: BTreeMap::new(),
             missing: BTreeMap::new(),
+            idle_migrations: Vec::new(),
             globals: plan(&stored.globals, &present.globals),
             lists: lists.collect(),
         };
@@ -111,6 +116,16 @@ impl LoadPlan {
             };
             plan.prefabs.insert(old.id, prefab);
         }
+        let migrations = &game.0.migrations;
+        let met: BTreeSet<&str> =
+            plan.prefabs.values().flat_map(|it| &it.migrated_names).map(String::as_str).collect();
+        let fields = migrations.fields.iter().filter(|rule| !met.contains(last_name(&rule.path)));
+        let prefabs = migrations.prefabs.iter().filter(|rule| {
+            let id = PrefabId::named(&rule.path);
+            !stored_ids.contains(&id) || plan.missing.contains_key(&id)
+        });
+        plan.idle_migrations =
+            fields.chain(prefabs).map(|rule| format!("`{}`", rule.path)).collect();
         plan
     }
 
@@ -126,7 +141,28 @@ impl LoadPlan {
     /// Refuses what would lose data in objects of these stored prefabs.
     pub(super) fn check(&self, used: &BTreeSet<PrefabId>) -> Result<(), SnapshotError> {
         let plans = used.iter().filter_map(|id| self.prefabs.get(id));
-        refuse(plans.flat_map(|plan| &plan.losses).cloned())
+        self.refuse(plans.flat_map(|plan| &plan.losses).cloned())
+    }
+
+    /// An error that lists the first of `losses`, if there are any, and then the cure.
+    pub(super) fn refuse(
+        &self,
+        mut losses: impl Iterator<Item = String>,
+    ) -> Result<(), SnapshotError> {
+        let mut listed: Vec<String> = losses.by_ref().take(MAX_LOSSES).collect();
+        match losses.count() {
+            0 if listed.is_empty() => return Ok(()),
+            0 => {}
+            more => listed.push(format!("and {more} more")),
+        }
+        listed.push(
+            "add a `rename` (the stored name first), `discard` or `convert` migration".into(),
+        );
+        if !self.idle_migrations.is_empty() {
+            let idle = &self.idle_migrations[..self.idle_migrations.len().min(MAX_LOSSES)];
+            listed.push(format!("these migrations match nothing in the file: {}", idle.join(", ")));
+        }
+        Err(SnapshotError::DataLoss(listed))
     }
 }
 
@@ -150,15 +186,8 @@ fn follow_ties(
     stored.iter().map(follow).collect()
 }
 
-/// An error that lists the first of `losses`, if there are any.
-pub(super) fn refuse(mut losses: impl Iterator<Item = String>) -> Result<(), SnapshotError> {
-    let mut listed: Vec<String> = losses.by_ref().take(MAX_LOSSES).collect();
-    match losses.count() {
-        0 if listed.is_empty() => return Ok(()),
-        0 => {}
-        more => listed.push(format!("and {more} more")),
-    }
-    Err(SnapshotError::DataLoss(listed))
+fn last_name(path: &str) -> &str {
+    path.rsplit('.').next().unwrap_or(path)
 }
 
 impl PrefabPlan {
@@ -214,6 +243,11 @@ impl PrefabPlan {
     fn note_finding(&mut self, prefab: &str, finding: &Finding) {
         let remedies =
             if finding.is_loss() || finding.is_misfit() { &finding.remedies[..] } else { &[] };
+        match &finding.kind {
+            FindingKind::Renamed(name) => self.migrated_names.push(last_name(name).into()),
+            _ if !remedies.is_empty() => self.migrated_names.push(last_name(&finding.path).into()),
+            _ => {}
+        }
         self.note(LoadChange::of_finding(prefab, finding), finding.is_loss(), remedies);
     }
 

@@ -71,10 +71,15 @@ fn what_would_be_lost_is_refused_by_name_until_it_is_discarded() {
         refusal(&game, &save()),
         "loading would lose data: `Hero.gold` of prefab `hero` was u16, and is now u8, and the \
          game has no migration for it; `Hero.keys` of prefab `hero` is gone, and the game has no \
-         migration for it"
+         migration for it; add a `rename` (the stored name first), `discard` or `convert` migration"
     );
     game.migration(Migration::discard("Hero.keys")).migration(Migration::discard("Hero"));
-    assert!(refusal(&game, &save()).contains("`Hero.gold`"), "a rule is for its own path only");
+    // A rule is for its own path only.
+    let refused = refusal(&game, &save());
+    assert!(
+        refused.contains("`Hero.gold`") && refused.ends_with("in the file: `Hero`"),
+        "{refused}"
+    );
     let (world, report) = load(game.migration(Migration::discard("Hero.gold")), &save());
     assert_eq!(
         (state::<narrowed::Hero>(&world).gold, count(&report, LoadChangeKind::Discarded)),
