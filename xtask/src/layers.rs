@@ -13,7 +13,12 @@ use crate::root;
 type Module = Vec<String>;
 
 /// The game's callbacks are given a `Sim`.
-const BACKWARD_IMPORTS: [(&str, &str); 1] = [("world/game/behaviour.rs", "Sim")];
+const BACKWARD_IMPORTS: [(&str, &str); 4] = [
+    ("world/game/behaviour.rs", "Sim"),
+    ("world/game/command.rs", "Sim"),
+    ("world/game/migration.rs", "Sim"),
+    ("world/game/signal.rs", "Sim"),
+];
 
 fn page() -> String {
     fs::read_to_string(root().join("docs/architecture.md")).unwrap()

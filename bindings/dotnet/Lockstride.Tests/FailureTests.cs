@@ -102,6 +102,8 @@ namespace Lockstride.Tests
             {
                 // It runs no script of its own. VirtualMatchTests throws from it.
                 if (callback == Callback.VirtualFrame) continue;
+                // It runs in a load, and in no match. PatchTests throws from it.
+                if (callback == Callback.Migrate) continue;
                 string name = callback == Callback.OnTypedCommand ? "The command Boom"
                     : callback == Callback.OnSignal ? "FaultyBall.OnSignal(Boom)" : callback.ToString();
                 var failure = Check.Throws<CallbackException>(
