@@ -22,8 +22,9 @@ use crate::world::state::Entry;
 
 /// A body within 45 degrees of straight above or below cannot move a grounded character aside.
 pub(super) const END_ON: Fx = Fx::from_ratio(7, 10);
-/// A move that ends this near a body may have been stopped by it.
-const TOUCHING: i64 = METRE / 500;
+/// A move that ends within its radius divided by this of a body may have been stopped by it. The
+/// controller stops a little short under a corner.
+const TOUCHING_SHARE: i64 = 16;
 /// A smaller loss of speed is rounding, and not a blocked move.
 const LEAST_LOSS: i64 = METRE / 100;
 /// The backing is sought at least this far, for a body that is struck during the tick.
@@ -193,7 +194,7 @@ impl SideContacts<'_, '_> {
         let (free, lift) = (flat(intent.free), coupled.up.times_far(intent.lift));
         let mut done = flat(intent.achieved);
         let is_blocked = touches.clone().any(|Touch { manifold, .. }| {
-            manifold.min_separation() < TOUCHING
+            manifold.min_separation() < coupled.proxy.radius / TOUCHING_SHARE
                 && free.along_far(manifold.normal) > LEAST_LOSS
                 && (intent.walk + free + lift - done).along_far(manifold.normal) > LEAST_LOSS
         });

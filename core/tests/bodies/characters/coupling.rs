@@ -396,3 +396,12 @@ fn a_character_crosses_a_plank_bridge_without_leaving_it() {
         near(trial.play.place(0).x, 11.0, 0.5);
     }
 }
+
+#[test]
+fn a_jump_that_stops_short_under_a_corner_still_strikes_it() {
+    let mut stage = staged(20, Stage::floored(), FEET);
+    stage.body(weightless(weighing(1.0, block(0.2, 0.2, 0.2))), at(0.3, 2.32, 0.0));
+    let mut trial = Trial::new(&stage, 20, Vec3::ZERO);
+    trial.wait(0.25);
+    near(highest(&trial.hold(1.0, Vec3::ZERO, true)), 1.0, 0.05);
+}
