@@ -1,6 +1,7 @@
 //! Bounces, blows that pass from body to body, and what a turning collider does.
 
-use lockstride::body::BodySettings;
+use lockstride::body::{BodySettings, BodyShape};
+use lockstride::collision::{Collider, LevelBuilder, Shape, Surface};
 use lockstride::math::{Fx, Pose, Quat, Vec3};
 
 use crate::stage::*;
@@ -99,4 +100,23 @@ fn a_brick_that_spins_about_its_middle_axis_turns_over_and_keeps_its_momentum() 
         assert!(momentum(&play).distance(start) < start.length() / 25);
     }
     assert!(least < fx(-0.95), "{least}");
+}
+
+#[test]
+fn a_table_that_is_dropped_flat_lands_where_it_fell() {
+    let mut parts = LevelBuilder::new();
+    let mut add =
+        |size, pose| parts.add(&Shape::cuboid(size).unwrap(), pose, Surface::default()).unwrap();
+    add(v(2.0, 0.1, 1.0), at(0.0, 0.75, 0.0));
+    for (x, z) in [(-0.9, -0.4), (-0.9, 0.4), (0.9, -0.4), (0.9, 0.4)] {
+        add(v(0.1, 0.7, 0.1), at(x, 0.35, z));
+    }
+    let table = Collider::from_level(parts.build());
+    for height in [0.5, 1.0, 3.0] {
+        let mut stage = Stage::floored();
+        stage.object(at(0.0, height, 0.0), |it| {
+            it.body(BodySettings::new(BodyShape::Collider)).collider(table.clone())
+        });
+        near(stage.start().run(120).place(0).length(), 0.0, 0.005);
+    }
 }

@@ -125,6 +125,7 @@ impl<'a> Collision<'a> {
     pub(super) fn resolve(
         mut self,
         contact: &mut ContactConstraint,
+        has_friction: bool,
         integrator: &mut Integrator,
         substeps: &Substeps,
     ) {
@@ -139,8 +140,11 @@ impl<'a> Collision<'a> {
         ];
         self.rows.extend(friction.map(|row| (row, row.speed(velocities))));
 
-        let mut system =
-            System::new(&self.rows, points, [sliding.coefficient[at], twist.coefficient[at]]);
+        let mut system = System::new(
+            &self.rows,
+            points,
+            [sliding.coefficient[at], twist.coefficient[at]].map(|it| it * i32::from(has_friction)),
+        );
         system.compress((approach >> 16).max(2));
         system.restore(if self.bounces { contact.restitution } else { 0 });
         for (side, body) in self.bodies.into_iter().enumerate().filter(|it| contact.gives_way[it.0])

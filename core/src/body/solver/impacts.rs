@@ -9,6 +9,7 @@ use alloc::vec::Vec;
 use super::batch::Batch;
 use super::collision::Collision;
 use super::contact::ContactConstraint;
+use crate::body::arithmetic::{UNITY, dot};
 use crate::body::motion::units::{SPEED_BITS, coarse};
 use crate::body::motion::{Integrator, Substeps};
 
@@ -136,12 +137,30 @@ impl Impacts {
                     && let Some(collision) = collision_of((candidate, round), contacts, integrator)
                 {
                     self.budget = self.budget.saturating_sub(1);
-                    collision.resolve(&mut contacts[index_of(candidate)], integrator, substeps);
+                    let has_friction = !has_twin(contacts, index_of(candidate));
+                    collision.resolve(
+                        &mut contacts[index_of(candidate)],
+                        has_friction,
+                        integrator,
+                        substeps,
+                    );
                 }
             }
         }
         true
     }
+}
+
+/// Whether another part of the same body lands on the same plane, as the legs of a table do. They are
+/// taken one at a time, so friction at the first would fling the body aside. The passes apply it
+/// instead. The contacts of one pair are added one after another.
+fn has_twin(contacts: &[ContactConstraint], index: usize) -> bool {
+    let own = &contacts[index];
+    let mut neighbours =
+        [index.wrapping_sub(1), index + 1].into_iter().filter_map(|it| contacts.get(it));
+    neighbours.any(|other| {
+        movable(other).eq(movable(own)) && dot(other.normal, own.normal) > UNITY / 100 * 99
+    })
 }
 
 fn movable(contact: &ContactConstraint) -> impl Iterator<Item = usize> + Clone + use<> {
