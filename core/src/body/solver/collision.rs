@@ -14,8 +14,9 @@ use crate::math::units::{METRE, ONE, root, round_off};
 /// Points this near when the first one lands share the blow.
 const TOGETHER: i64 = METRE / 1000;
 const MAX_ITERATIONS: u32 = 48;
-/// Four points, two tangents and a twist.
-const MAX_ROWS: usize = 7;
+const MAX_POINTS: usize = 4;
+/// The points, two tangents and a twist.
+const MAX_ROWS: usize = MAX_POINTS + 3;
 
 /// One row of a batch's lane, by side: a part for each of a body's velocity and spin. The second
 /// side's are negated.
@@ -49,6 +50,19 @@ impl LaneRow {
         made
     }
 
+    /// Moves the row a share of `1 / count` toward another, as a running mean does.
+    fn blend(&mut self, other: &Self, count: i64) {
+        let own = [&mut self.jacobians, &mut self.responses].into_iter().flatten().flatten();
+        let others = [&other.jacobians, &other.responses].into_iter().flatten().flatten();
+        own.zip(others).for_each(|(own, other)| *own += (other - *own) / count);
+    }
+
+    /// How far apart two points of one plane are, in a measure that only ranks them.
+    fn distance(&self, other: &Self) -> i64 {
+        let arms = self.jacobians[0].iter().zip(other.jacobians[0]).skip(3);
+        arms.map(|(a, b)| ((a - b) >> 4).pow(2)).sum()
+    }
+
     /// The row's speed, for each side's velocity and spin.
     fn speed<T: Copy + Into<i64>>(&self, sides: [&[T]; 2]) -> i64 {
         let of = |side: usize| self.jacobians[side].iter().zip(sides[side]);
@@ -66,6 +80,24 @@ pub(super) struct Collision<'a> {
     rows: ArrayVec<(LaneRow, i64), MAX_ROWS>,
     /// Whether it is fast enough for restitution.
     bounces: bool,
+    /// The middle of the rows against sliding, of the contacts that have been joined to it.
+    sliding: Option<[LaneRow; 2]>,
+    /// How many contacts share it.
+    count: i64,
+}
+
+/// What an impact did at each of its contacts.
+#[derive(Clone, Copy)]
+pub(super) struct Blow {
+    load: i64,
+    approach: i32,
+}
+
+impl Blow {
+    pub(super) fn report(self, contact: &mut ContactConstraint) {
+        contact.outcome.total += self.load;
+        contact.outcome.approach = contact.outcome.approach.max(self.approach);
+    }
 }
 
 impl<'a> Collision<'a> {
@@ -91,7 +123,7 @@ impl<'a> Collision<'a> {
         }
         let moved = bodies.map(|body| &integrator.moved[body as usize][..]);
         let gains = bodies.map(|body| integrator.gains(body));
-        let mut points = ArrayVec::<_, 4>::new();
+        let mut points = ArrayVec::<_, MAX_POINTS>::new();
         let mut time = None;
         for point in columns.points[..contact.point_count].iter().filter(|it| it.mass[at] > 0) {
             let row = LaneRow::new(lane, Some(&columns.normal), &point.row, point.mass[at]);
@@ -119,32 +151,70 @@ impl<'a> Collision<'a> {
             .collect();
         let approach = -rows.iter().map(|row| row.1).min()?;
         let bounces = fine(approach) > contact.bounce_threshold;
-        (approach > 0).then_some(Self { lane, bodies, time, rows, bounces })
+        (approach > 0).then_some(Self {
+            lane,
+            bodies,
+            time,
+            rows,
+            bounces,
+            sliding: None,
+            count: 1,
+        })
+    }
+
+    fn approach(&self) -> i64 {
+        self.rows.iter().map(|row| -row.1).max().unwrap_or(0)
+    }
+
+    fn sliding(&self) -> [LaneRow; 2] {
+        let (columns, at) = self.lane;
+        let (sliding, tangents) = (&columns.sliding, &columns.tangents);
+        let row =
+            |it| LaneRow::new(self.lane, Some(&tangents[it]), &sliding.rows[it], sliding.mass[at]);
+        self.sliding.unwrap_or_else(|| [0, 1].map(row))
+    }
+
+    /// Takes in another impact of the same bodies on the same plane, if it comes at the same time.
+    /// It keeps the points that are farthest apart.
+    pub(super) fn join(&mut self, other: &Self, substeps: &Substeps) -> bool {
+        let gap = ((other.time - self.time).abs() * other.approach()) >> 30;
+        if gap > i64::from(coarse(TOGETHER * substeps.rate)) {
+            return false;
+        }
+        let (mut sliding, count) = (self.sliding(), self.count + 1);
+        sliding.iter_mut().zip(other.sliding()).for_each(|(own, it)| own.blend(&it, count));
+        (self.sliding, self.count) = (Some(sliding), count);
+
+        let mut all: ArrayVec<_, { 2 * MAX_POINTS }> =
+            self.rows.drain(..).chain(other.rows.iter().copied()).collect();
+        let centre = LaneRow { jacobians: [[0; 6]; 2], ..all[0].0 };
+        while !all.is_empty() && self.rows.len() < MAX_POINTS {
+            let room = |row: &LaneRow| {
+                let nearest = self.rows.iter().map(|it| it.0.distance(row)).min();
+                nearest.unwrap_or_else(|| centre.distance(row))
+            };
+            let farthest = (0..all.len()).max_by_key(|&index| room(&all[index].0));
+            self.rows.extend(farthest.map(|index| all.remove(index)));
+        }
+        true
     }
 
     pub(super) fn resolve(
         mut self,
-        contact: &mut ContactConstraint,
-        has_friction: bool,
+        contact: &ContactConstraint,
         integrator: &mut Integrator,
         substeps: &Substeps,
-    ) {
+    ) -> Blow {
         let ((columns, at), points) = (self.lane, self.rows.len());
-        let approach = self.rows.iter().map(|row| -row.1).max().unwrap_or(0);
+        let approach = self.approach();
         let velocities = self.bodies.map(|body| &integrator.velocities[body as usize][..]);
         let (sliding, twist) = (&columns.sliding, &columns.twist);
-        let friction = [
-            LaneRow::new(self.lane, Some(&columns.tangents[0]), &sliding.rows[0], sliding.mass[at]),
-            LaneRow::new(self.lane, Some(&columns.tangents[1]), &sliding.rows[1], sliding.mass[at]),
-            LaneRow::new(self.lane, None, &twist.rows[0], twist.mass[at]),
-        ];
+        let [u, v] = self.sliding();
+        let friction = [u, v, LaneRow::new(self.lane, None, &twist.rows[0], twist.mass[at])];
         self.rows.extend(friction.map(|row| (row, row.speed(velocities))));
 
-        let mut system = System::new(
-            &self.rows,
-            points,
-            [sliding.coefficient[at], twist.coefficient[at]].map(|it| it * i32::from(has_friction)),
-        );
+        let mut system =
+            System::new(&self.rows, points, [sliding.coefficient[at], twist.coefficient[at]]);
         system.compress((approach >> 16).max(2));
         system.restore(if self.bounces { contact.restitution } else { 0 });
         for (side, body) in self.bodies.into_iter().enumerate().filter(|it| contact.gives_way[it.0])
@@ -157,8 +227,7 @@ impl<'a> Collision<'a> {
             });
             integrator.strike(body, change, self.time, substeps.shift);
         }
-        contact.outcome.total += system.load();
-        contact.outcome.approach = contact.outcome.approach.max(clamped(approach));
+        Blow { load: system.load() / self.count, approach: clamped(approach) }
     }
 }
 

@@ -25,6 +25,9 @@ const MAX_ROUNDS: u32 = 64;
 /// others could have any number. The passes stop what is left, with no bounce.
 const SPARE_IMPACTS: usize = 256;
 
+/// How far along the contacts an impact looks, each way, for the other feet of a compound.
+const MAX_FEET: usize = 16;
+
 /// A contact at which an impact may happen.
 #[derive(Clone, Copy, Debug)]
 struct Candidate {
@@ -34,9 +37,19 @@ struct Candidate {
     thresholds: [i32; 2],
 }
 
+impl Candidate {
+    fn contact(self, batches: &[Batch]) -> usize {
+        batches[self.batch as usize].contacts[usize::from(self.lane)] as usize
+    }
+}
+
 #[derive(Debug, Default)]
 pub(super) struct Impacts {
     candidates: Vec<Candidate>,
+    /// By contact.
+    candidate_of: Vec<Option<Candidate>>,
+    /// The contacts that share the impact in hand.
+    feet: Vec<usize>,
     /// The time of each impact that is due, and its candidate.
     due: Vec<(i64, u32)>,
     /// By solver body: the last round in which an impact involved it, or was put off for that.
@@ -80,6 +93,11 @@ impl Impacts {
                 self.candidates.push(Candidate { batch, lane: lane as u8, thresholds });
             }
         }
+        self.candidate_of.clear();
+        self.candidate_of.resize(if self.candidates.is_empty() { 0 } else { contacts.len() }, None);
+        for &candidate in &self.candidates {
+            self.candidate_of[candidate.contact(batches)] = Some(candidate);
+        }
         self.rounds.clear();
         self.rounds.resize(if self.candidates.is_empty() { 0 } else { bodies + 1 }, 0);
         (self.round, self.budget) = (0, SPARE_IMPACTS + 2 * self.candidates.len());
@@ -106,8 +124,7 @@ impl Impacts {
                 substeps,
             )
         };
-        let index_of =
-            |it: Candidate| batches[it.batch as usize].contacts[usize::from(it.lane)] as usize;
+        let index_of = |it: Candidate| it.contact(batches);
         for round in 0..MAX_ROUNDS {
             if self.budget == 0 {
                 return round > 0;
@@ -134,16 +151,20 @@ impl Impacts {
                 let must_wait = bodies.clone().any(|body| self.rounds[body] == self.round);
                 bodies.for_each(|body| self.rounds[body] = self.round);
                 if !must_wait
-                    && let Some(collision) = collision_of((candidate, round), contacts, integrator)
+                    && let Some(mut collision) =
+                        collision_of((candidate, round), contacts, integrator)
                 {
                     self.budget = self.budget.saturating_sub(1);
-                    let has_friction = !has_twin(contacts, index_of(candidate));
-                    collision.resolve(
-                        &mut contacts[index_of(candidate)],
-                        has_friction,
-                        integrator,
-                        substeps,
-                    );
+                    let own = index_of(candidate);
+                    self.feet.clear();
+                    self.feet.push(own);
+                    self.feet.extend(other_feet(contacts, own).filter(|&foot| {
+                        self.candidate_of[foot]
+                            .and_then(|it| collision_of((it, round), contacts, integrator))
+                            .is_some_and(|other| collision.join(&other, substeps))
+                    }));
+                    let blow = collision.resolve(&contacts[own], integrator, substeps);
+                    self.feet.iter().for_each(|&foot| blow.report(&mut contacts[foot]));
                 }
             }
         }
@@ -151,16 +172,15 @@ impl Impacts {
     }
 }
 
-/// Whether another part of the same body lands on the same plane, as the legs of a table do. They are
-/// taken one at a time, so friction at the first would fling the body aside. The passes apply it
-/// instead. The contacts of one pair are added one after another.
-fn has_twin(contacts: &[ContactConstraint], index: usize) -> bool {
+/// The other contacts of the same two bodies on the same plane, such as the legs of a table. Struck one
+/// at a time, they would tip it and fling it aside. A pair's contacts are added one after another.
+fn other_feet(contacts: &[ContactConstraint], index: usize) -> impl Iterator<Item = usize> {
     let own = &contacts[index];
-    let mut neighbours =
-        [index.wrapping_sub(1), index + 1].into_iter().filter_map(|it| contacts.get(it));
-    neighbours.any(|other| {
-        movable(other).eq(movable(own)) && dot(other.normal, own.normal) > UNITY / 100 * 99
-    })
+    let is_of_pair =
+        |&it: &usize| (contacts[it].first, contacts[it].second) == (own.first, own.second);
+    let before = (0..index).rev().take(MAX_FEET).take_while(is_of_pair);
+    let after = (index + 1..contacts.len()).take(MAX_FEET).take_while(is_of_pair);
+    before.chain(after).filter(|&it| dot(contacts[it].normal, own.normal) > UNITY / 10_000 * 9_999)
 }
 
 fn movable(contact: &ContactConstraint) -> impl Iterator<Item = usize> + Clone + use<> {
