@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use lockstride::__private::{KeyframePlayer, check_contents, keyframe_at};
 use lockstride::math::Rng;
-use lockstride::net::SessionSettings;
+use lockstride::net::{SessionCallbacks, SessionSettings};
 use lockstride::replay::{RecordSettings, Replay};
 use lockstride::session::Session;
 use lockstride::world::{Game, World};
@@ -16,8 +16,9 @@ use crate::unpacked::{repack, unpack};
 
 const FRAME_US: u64 = 100_000;
 
-static ORIGINAL: LazyLock<Replay> =
-    LazyLock::new(|| Replay::from_bytes(record(&GAME_WITHOUT_PLACEMENTS, 0)).unwrap());
+static ORIGINAL: LazyLock<Replay> = LazyLock::new(|| {
+    Replay::from_bytes(record(&GAME_WITHOUT_PLACEMENTS, 0, &mut RandomInput(Rng::new(0)))).unwrap()
+});
 
 pub fn run(bytes: &[u8]) -> bool {
     let Ok(replay) = Replay::from_bytes(repack(bytes)) else { return false };
@@ -67,21 +68,21 @@ fn read_without_code(replay: &Replay) {
 }
 
 /// A short match with a join, a command, a leave and several keyframes.
-fn record(game: &Game, seed: u64) -> Vec<u8> {
+fn record(game: &Game, seed: u64, input: &mut impl SessionCallbacks) -> Vec<u8> {
     let world = World::new(game, seed).unwrap();
     let mut session = Session::offline(world, &SessionSettings::default(), &[1, 2]).unwrap();
     let mut settings = RecordSettings::default();
     settings.keyframe_interval_ticks = 3 + seed as u32;
     settings.pose_interval_ticks = 2;
     session.start_recording(&settings).unwrap();
-    let (bot, mut random_input) = (session.add_bot(&[40]).unwrap(), RandomInput(Rng::new(seed)));
+    let bot = session.add_bot(&[40]).unwrap();
     for frame in 0..12 {
         match frame {
             3 => session.send_command(bot, &[3, 9, 9, 60]).unwrap(),
             9 => session.remove_player(bot).unwrap(),
             _ => {}
         }
-        session.update(frame * 1_000_000 / u64::from(game.tick_rate()), &mut random_input).unwrap();
+        session.update(frame * 1_000_000 / u64::from(game.tick_rate()), input).unwrap();
     }
     session.stop_recording();
     session.poll_recording(usize::MAX).unwrap().to_vec()
@@ -90,10 +91,10 @@ fn record(game: &Game, seed: u64) -> Vec<u8> {
 pub fn seeds() -> Vec<Vec<u8>> {
     // The third has other levels than the game that plays it, and the last other schemas.
     let files = [
-        record(&GAME_WITHOUT_PLACEMENTS, 0),
-        record(&GAME_WITHOUT_PLACEMENTS, 9),
-        record(&GAME_WITH_PLACEMENTS, 9),
-        record(&BEFORE, 0),
+        record(&GAME_WITHOUT_PLACEMENTS, 0, &mut RandomInput(Rng::new(0))),
+        record(&GAME_WITHOUT_PLACEMENTS, 9, &mut RandomInput(Rng::new(9))),
+        record(&GAME_WITH_PLACEMENTS, 9, &mut RandomInput(Rng::new(9))),
+        record(&BEFORE, 0, &mut ()),
     ];
     // Keyframes of another revision are not held to their hashes, so changes to them get through.
     let mut foreign = unpack(&files[0]);
