@@ -204,8 +204,36 @@ impl From<Joint> for LksJoint {
 }
 
 impl LksJoint {
+    /// Refuses a setting that would do nothing, since the field that switches it on is 0.
+    fn check_switches(&self) -> Result<()> {
+        let is_turned = ![Quat::IDENTITY, Quat::zeroed()].contains(&self.rest_rotation.core());
+        let is_anchored = self.connected_anchor.core() != Vec3::ZERO;
+        let (has_limits, has_spring) = (self.has_limits != 0, self.spring_hertz != 0);
+        let settings = [
+            ("min_limit", self.min_limit != 0, "has_limits", has_limits),
+            ("max_limit", self.max_limit != 0, "has_limits", has_limits),
+            ("swing_limit", self.swing_limit != 0, "has_swing_limit", self.has_swing_limit != 0),
+            (
+                "connected_anchor",
+                is_anchored,
+                "has_connected_anchor",
+                self.has_connected_anchor != 0,
+            ),
+            ("rest_rotation", is_turned, "has_rest_rotation", self.has_rest_rotation != 0),
+            ("spring_damping", self.spring_damping != 0, "spring_hertz", has_spring),
+            ("spring_target", self.spring_target != 0, "spring_hertz", has_spring),
+        ];
+        match settings.into_iter().find(|&(_, is_set, _, is_on)| is_set && !is_on) {
+            Some((name, _, switch, _)) => Err(Failure::invalid(format_args!(
+                "the joint's {name} does nothing without {switch}: set both, or neither"
+            ))),
+            None => Ok(()),
+        }
+    }
+
     pub(crate) fn core(&self) -> Result<Joint> {
         check_reserved(&self.reserved, "joint")?;
+        self.check_switches()?;
         let kind = KINDS.get(self.kind as usize);
         let kind = *kind.ok_or_else(|| Failure::bad_constant("kind", self.kind))?;
         let [object, connected] = [self.object, self.connected].map(ObjectId::from_raw);

@@ -26,6 +26,13 @@ static void misuse(LksSim *sim) {
     weld.motor_max_force = LKS_FX(1);
     FAILS(LKS_INVALID_ARGUMENT, "motor", lks_sim_create_joint(sim, &weld, &id, &error));
     weld.motor_max_force = 0;
+    weld.max_limit = LKS_FX(1);
+    FAILS(LKS_INVALID_ARGUMENT, "max_limit does nothing without has_limits",
+          lks_sim_create_joint(sim, &weld, &id, &error));
+    weld.max_limit = 0;
+    weld.spring_damping = LKS_FX(1);
+    FAILS(LKS_INVALID_ARGUMENT, "spring_hertz", lks_sim_create_joint(sim, &weld, &id, &error));
+    weld.spring_damping = 0;
     OK(lks_sim_create_joint(sim, &weld, &id, &error));
     weld.connected = 0;
     FAILS(LKS_INVALID_ARGUMENT, "connected", lks_sim_set_joint(sim, id, &weld, &error));

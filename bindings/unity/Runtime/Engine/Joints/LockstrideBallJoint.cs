@@ -20,7 +20,7 @@ namespace Lockstride
         private protected override void Complete(ref JointSettings settings)
         {
             base.Complete(ref settings);
-            (settings.HasSwingLimit, settings.SwingLimit) = (useSwingLimit, Fx.ToRadians(swingLimit));
+            if (useSwingLimit) (settings.HasSwingLimit, settings.SwingLimit) = (true, Fx.ToRadians(swingLimit));
         }
     }
 }
