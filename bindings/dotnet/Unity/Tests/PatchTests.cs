@@ -1,3 +1,4 @@
+using System.Collections.Generic;
 using System.Linq;
 using Lockstride.Testing;
 using UnityEditor;
@@ -30,7 +31,7 @@ namespace Lockstride.UnityTests
 
             Clock.Hands[] after = Hands(Start(project, save));
             Check.True(before[2].Ticks > 10 && before[2].FirstX == 3, "the clocks ran");
-            Check.True(after.SequenceEqual(before.Skip(1)), "each clock has its own state");
+            Check.Equal(Describe(before.Skip(1)), Describe(after));
         });
 
         [Test]
@@ -47,6 +48,9 @@ namespace Lockstride.UnityTests
             Check.Equal(1, loaded.State.GetState<Clock.Hands>(after.PlacedObject(0, 0)).Ticks);
         });
 
+        private static string Describe(IEnumerable<Clock.Hands> clocks) =>
+            string.Join(", ", clocks.Select(it => $"{it.Ticks} ticks from {it.FirstX}"));
+
         private static Machine Start(Project project, byte[] save)
         {
             Machine machine = project.Play();
@@ -58,7 +62,7 @@ namespace Lockstride.UnityTests
 
         private static Clock.Hands[] Hands(Machine machine) => All<Clock>(machine.Scene)
             .Select(clock => clock.GetComponent<LockstrideView>().Id).Distinct()
-            .Select(id => machine.Session.Verified.GetState<Clock.Hands>(id)).ToArray();
+            .Select(id => machine.Session.Verified.GetState<Clock.Hands>(id)).OrderBy(it => it.FirstX).ToArray();
 
         private struct Aged
         {
