@@ -92,9 +92,9 @@ impl RenderWorld {
 
     fn mesh(&mut self, collider: &Collider) -> Rc<Mesh> {
         let shapes = collider.parts().colliders().map(|(shape, pose, _)| (shape, pose));
-        Rc::clone(
-            self.meshes.entry(collider.hash()).or_insert_with(|| Mesh::of_shapes(shapes).into()),
-        )
+        let ([present, last], key) = (&mut self.meshes, collider.hash());
+        let make = || last.remove(&key).unwrap_or_else(|| Mesh::of_shapes(shapes).into());
+        Rc::clone(present.entry(key).or_insert_with(make))
     }
 
     pub(crate) fn capsule(

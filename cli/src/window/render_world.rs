@@ -22,8 +22,9 @@ pub(crate) struct RenderWorld {
     pub(super) terrain: Rc<Mesh>,
     /// The hash of the level that `terrain` shows, and which of its colliders are switched on.
     terrain_key: (u64, Vec<bool>),
-    /// By the hash of a collider.
-    pub(super) meshes: HashMap<u64, Rc<Mesh>>,
+    /// By the hash of a collider: those of this frame, and what is left of the last frame's. A body
+    /// that grows has a new one on every tick.
+    pub(super) meshes: [HashMap<u64, Rc<Mesh>>; 2],
     /// The level and the moving colliders as they are drawn.
     pub(crate) scenery: Space,
 }
@@ -40,6 +41,8 @@ impl RenderWorld {
 
     /// Call it once a frame, before the rest.
     pub(crate) fn update(&mut self, world: &Snapshot, view: &View) {
+        self.meshes.swap(0, 1);
+        self.meshes[0].clear();
         self.follow_level(world);
         for shown in view.disappeared() {
             self.scenery.remove_collider(shown.id.raw());
