@@ -204,3 +204,21 @@ fn a_save_keeps_its_families_and_joints_when_the_level_is_edited() {
     assert!(play.world.joint(JointId::of(hand, 2)).is_some());
     assert_eq!((play.world.objects().count(), play.world.all_joints().count()), (7, 6));
 }
+
+#[test]
+fn a_placements_scale_reaches_its_children_and_the_anchors_of_their_joints() {
+    let leaf = ROOT.child("leaf");
+    let hinge = Joint::hinge(leaf, ROOT, Vec3::UP).at(v(0.0, 0.0, -0.5)).with_key(1);
+    let gate = Prefab::new("gate").body(cube()).joint(hinge.connected_at(v(1.5, 0.0, 0.0)));
+    let mut stage = Stage::weightless();
+    // The leaf's z is the gate's x.
+    stage.game.prefab(gate.child("leaf", LINK, turned(at(2.0, 0.0, 0.0), 0.0, 90.0, 0.0)));
+    stage.game.prefab(Prefab::new("link").body(cube()));
+    let placement = Placement::new("gate", Pose::IDENTITY).with_scale(v(3.0, 1.0, 1.0));
+    stage.level.add_placement(placement).unwrap();
+    let mut play = stage.start();
+    let leaf = play.run(30).world.game().placed_object(0, 0).unwrap().child("leaf");
+    near(place_of(&play, leaf).distance(v(6.0, 0.0, 0.0)), 0.0, 0.001);
+    near(play.world.body(leaf).unwrap().settings().scale.distance(v(1.0, 1.0, 3.0)), 0.0, 0.001);
+    near(play.world.joint(JointId::of(leaf, 1)).unwrap().anchor.z, -1.5, 0.001);
+}

@@ -158,8 +158,8 @@ pub(crate) struct PlacedObject {
     pub(crate) pose: Pose,
     /// Replaces the prefab's.
     pub(crate) config: Option<AlignedBytes>,
-    /// Of its body. It too replaces the prefab's.
-    pub(crate) scale: Option<Vec3>,
+    /// What it multiplies the size of each member of its family by. Empty if it has no scale.
+    pub(crate) factors: Vec<Vec3>,
 }
 
 impl GameDefinition {

@@ -11,7 +11,7 @@ use super::joint::Joint;
 use super::joint_record::JointRecord;
 use super::prefab::Prefab;
 use crate::file::put;
-use crate::math::Pose;
+use crate::math::{Pose, Vec3};
 use crate::schema::{ObjectId, PrefabId, mix, plain_state};
 
 const MAX_DEPTH: u32 = 32;
@@ -163,6 +163,17 @@ impl Family {
             ids.push(ids[descendant.parent].child_by_key(descendant.key));
         }
         ids
+    }
+
+    /// The scale of every member along its own axes, given the root's. None is sheared.
+    pub(super) fn factors(&self, root: Vec3) -> Vec<Vec3> {
+        let mut factors = alloc::vec![root];
+        for it in &self.descendants {
+            let (parent, axes) = (factors[it.parent], [Vec3::RIGHT, Vec3::UP, Vec3::FORWARD]);
+            let stretch = |axis: Vec3| (it.pose.rotation * axis).scale(parent).length();
+            factors.push(Vec3::from_array(axes.map(stretch)));
+        }
+        factors
     }
 
     pub(crate) fn is_empty(&self) -> bool {

@@ -7,6 +7,7 @@ use alloc::collections::BTreeMap;
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
+use core::iter;
 
 use super::definition::{LevelType, PlacedObject, PrefabType, prefab_index};
 use super::error::GameError;
@@ -36,7 +37,7 @@ pub(super) fn resolve(
                 prefab,
                 pose: placement.pose,
                 config: config.map_err(refuse)?,
-                scale: body_scale(placement.scale, &prefabs[usize::from(prefab)])
+                factors: factors(placement.scale, &prefabs[usize::from(prefab)], prefabs)
                     .map_err(refuse)?,
             });
         }
@@ -77,16 +78,24 @@ pub(crate) fn placement_ids(
     ids.map(ObjectId::from_raw).collect()
 }
 
-/// The scale that a placement gives its body, if that is not the prefab's.
-fn body_scale(factors: Vec3, prefab: &PrefabType) -> Result<Option<Vec3>, String> {
-    if factors == Vec3::ONE {
-        return Ok(None);
+/// A placement's scale, along the axes of each member of its family.
+fn factors(scale: Vec3, prefab: &PrefabType, all: &[PrefabType]) -> Result<Vec<Vec3>, String> {
+    if scale == Vec3::ONE {
+        return Ok(Vec::new());
+    } else if prefab.parts.body.is_none() {
+        return Err(format!("it has a scale, and `{}` has no body", prefab.name()));
     }
-    let part = prefab.parts.body.as_ref();
-    let part =
-        part.ok_or_else(|| format!("it has a scale, and `{}` has no body", prefab.name()))?;
-    let scale = part.settings.scale.scale(factors);
-    part.geometry_at(scale).map(|_| Some(scale)).map_err(|error| format!("{error}"))
+    let family = &prefab.parts.family;
+    let children = family.descendants.iter().filter_map(|it| prefab_index(all, it.prefab));
+    let members = iter::once(prefab).chain(children.map(|index| &all[usize::from(index)]));
+    let factors = family.factors(scale);
+    for (member, &factors) in members.zip(&factors) {
+        if let Some(body) = &member.parts.body {
+            let geometry = body.geometry_at(body.settings.scale.scale(factors));
+            geometry.map_err(|error| format!("{error}"))?;
+        }
+    }
+    Ok(factors)
 }
 
 fn read_config(

@@ -2,7 +2,7 @@
 
 use super::context::Sim;
 use super::joint_breaks::moved_along;
-use crate::math::Pose;
+use crate::math::{Pose, Vec3};
 use crate::schema::mix;
 use crate::world::game::{ChildLink, Joint, JointState, PrefabType, SimError};
 use crate::world::state::Entry;
@@ -22,8 +22,11 @@ impl Sim<'_> {
     }
 
     /// Gives the last object of the store the children and joints of its prefab, `kind`.
-    /// [`family_bytes`](Self::family_bytes) has checked them.
-    pub(super) fn insert_family(&mut self, kind: &PrefabType) {
+    /// [`family_bytes`](Self::family_bytes) has checked them. `factors`, by member, scale the points
+    /// on each.
+    pub(super) fn insert_family(&mut self, kind: &PrefabType, factors: &[Vec3]) {
+        let scaled =
+            |point: Vec3, member: usize| factors.get(member).map_or(point, |&it| point.scale(it));
         let root = self.objects.entries.len() - 1;
         let member = |sim: &Self, index: usize| {
             let entry = sim.objects.entries[root + index];
@@ -32,18 +35,27 @@ impl Sim<'_> {
         for descendant in &kind.parts.family.descendants {
             let Some(prefab) = self.game.prefab_index(descendant.prefab) else { return };
             let (parent, pose) = member(self, descendant.parent);
-            let pose = Pose::new(pose.position, pose.rotation.normalize()) * descendant.pose;
+            let own = Pose {
+                position: scaled(descendant.pose.position, descendant.parent),
+                ..descendant.pose
+            };
+            let pose = Pose::new(pose.position, pose.rotation.normalize()) * own;
             let child = self.insert_alone(parent.child_by_key(descendant.key).raw(), prefab, pose);
             self.state.link_child(ChildLink { child: child.id, parent, key: descendant.key });
         }
         for (own, index) in kind.parts.family.joints.iter().zip(0..) {
             let object = member(self, own.object).0;
+            let Joint { anchor, connected_anchor, .. } = own.joint;
+            let other = own.connected.unwrap_or(own.origin);
+            let (anchor, connected_anchor) =
+                (scaled(anchor, own.object), connected_anchor.map(|it| scaled(it, other)));
+            let joint = Joint { object, anchor, connected_anchor, ..own.joint };
             let joint = match own.connected {
-                Some(other) => Joint { object, connected: member(self, other).0, ..own.joint },
+                Some(other) => Joint { connected: member(self, other).0, ..joint },
                 None => {
                     let origin = member(self, own.origin).1;
                     let origin = Pose::new(origin.position, origin.rotation.normalize());
-                    Joint { object, ..own.joint }.shifted(origin)
+                    joint.shifted(origin)
                 }
             };
             self.insert_joint(&joint, mix(kind.id.raw(), index), true);

@@ -5,18 +5,18 @@ use core::ops::Range;
 
 use super::change::Change;
 use super::context::Sim;
-use crate::math::{Pose, Rng};
+use crate::math::{Pose, Rng, Vec3};
 use crate::schema::{Data, ObjectId, PlayerId, PrefabId, mix};
 use crate::world::game::{Behaviour, Outcome, SimError};
 use crate::world::state::{Entry, remove_from_space};
 
 impl Sim<'_> {
-    /// Creates an unowned object, with its prefab's children and joints. It can be used at once, and gets `on_create` and its first
-    /// `simulate` in the next tick.
+    /// Creates an unowned object, with its prefab's children and joints. It can be used at once, and
+    /// gets `on_create` and its first `simulate` in the next tick.
     pub fn create(&mut self, prefab: PrefabId, pose: Pose) -> Result<ObjectId, SimError> {
         let index = self.game.prefab_index(prefab).ok_or(SimError::NoPrefab(prefab))?;
         let id = mix(self.next_spawn(), prefab.raw());
-        Ok(self.insert(id, index, pose)?.id)
+        Ok(self.insert(id, index, pose, &[])?.id)
     }
 
     /// A hash of the creator and its spawn count, which it raises.
@@ -38,7 +38,7 @@ impl Sim<'_> {
     pub(crate) fn insert_placement(&mut self, index: usize) -> Result<Entry, SimError> {
         let (placed, tick) = (&self.game.placements[index], self.tick());
         let first = self.objects.entries.len();
-        let entry = self.insert(placed.id.raw(), placed.prefab, placed.pose)?;
+        let entry = self.insert(placed.id.raw(), placed.prefab, placed.pose, &placed.factors)?;
         let objects = &mut self.state.objects;
         objects.header_mut(entry).placement = index as u32 + 1;
         // A reloaded level's objects have their old ids, so a view would glide them back to the
@@ -46,17 +46,26 @@ impl Sim<'_> {
         for index in first..objects.entries.len() {
             objects.header_mut(objects.entries[index]).teleports = tick as u8;
         }
-        if let Some(scale) = placed.scale {
-            self.set_body_scale(entry.id, scale)?;
+        for (index, &factors) in (first..).zip(&placed.factors) {
+            let id = self.objects.entries[index].id;
+            if let Some(body) = self.body(id) {
+                self.set_body_scale(id, body.settings().scale.scale(factors))?;
+            }
         }
         Ok(entry)
     }
 
-    fn insert(&mut self, id: u64, prefab: u16, pose: Pose) -> Result<Entry, SimError> {
+    fn insert(
+        &mut self,
+        id: u64,
+        prefab: u16,
+        pose: Pose,
+        factors: &[Vec3],
+    ) -> Result<Entry, SimError> {
         let kind = &self.game.prefabs[usize::from(prefab)];
         self.check_room(self.family_bytes(kind)?)?;
         let entry = self.insert_alone(id, prefab, pose);
-        self.insert_family(kind);
+        self.insert_family(kind, factors);
         Ok(entry)
     }
 
@@ -89,8 +98,8 @@ impl Sim<'_> {
         entry
     }
 
-    /// Deletes an object with its children and joints, and returns whether there was one. From now on its id reads as none,
-    /// except in its own callbacks; `on_delete` runs at the end of the tick.
+    /// Deletes an object with its children and joints, and returns whether there was one. From now on
+    /// its id reads as none, except in its own callbacks; `on_delete` runs at the end of the tick.
     pub fn delete(&mut self, id: ObjectId) -> bool {
         let objects = &self.state.objects;
         let live = objects.index_of(id).filter(|&index| !objects.entries[index].is_deleted);
