@@ -23,6 +23,8 @@ const JOIN: u8 = 1;
 const JOIN_AS_BOT: u8 = 2;
 const COMMAND: u8 = 3;
 const TYPED_COMMAND: u8 = 4;
+const REPLACE: u8 = 8;
+const REPLACE_WITH_BOT: u8 = 9;
 const TAG_BYTES: usize = size_of::<u32>();
 
 /// In one tick: twice what the wire allows.
@@ -60,8 +62,10 @@ impl StoredTick {
     pub(super) fn write(&mut self, input: &TickInput, world: &Snapshot, bytes: &mut Vec<u8>) {
         let messages = || {
             let kind = |is_bot| if is_bot { JOIN_AS_BOT } else { JOIN };
+            let heir = |is_bot| if is_bot { REPLACE_WITH_BOT } else { REPLACE };
             (input.leaves().map(|player| (LEAVE, player, &[][..])))
                 .chain(input.joins().map(move |it| (kind(it.is_bot), it.player, it.payload)))
+                .chain(input.replacements().map(move |it| (heir(it.is_bot), it.player, it.payload)))
         };
         put(bytes, input.message_count() as u32);
         for (kind, player, payload) in messages() {
@@ -109,7 +113,7 @@ impl StoredTick {
                 _ => MAX_PAYLOAD_BYTES,
             };
             let has_tag = payload.first_chunk().is_some_and(|tag| *tag != [0; TAG_BYTES]);
-            if kind > TYPED_COMMAND
+            if !matches!(kind, LEAVE..=TYPED_COMMAND | REPLACE | REPLACE_WITH_BOT)
                 || (kind == TYPED_COMMAND && !has_tag)
                 || player.seat().is_none()
             {
@@ -142,6 +146,9 @@ impl StoredTick {
                     let tag = CommandTag(bytemuck::pod_read_unaligned(tag));
                     let converted = recorded.convert_command(tag, packed);
                     input.tagged_command(*player, tag, converted.as_deref().unwrap_or(packed));
+                }
+                REPLACE | REPLACE_WITH_BOT => {
+                    input.replace(*player, *kind == REPLACE_WITH_BOT, payload);
                 }
                 _ => input.join(*player, *kind == JOIN_AS_BOT, payload),
             }

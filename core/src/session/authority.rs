@@ -12,7 +12,8 @@ impl Session {
         }
     }
 
-    /// Adds a person who plays on the authority's machine. They join in the next tick.
+    /// Adds a person who plays on the authority's machine. They take an
+    /// [open seat](Self::open_seat), or else join in the next tick. `admit` is not asked.
     pub fn add_player(&mut self, payload: &[u8]) -> Result<PlayerId, SessionError> {
         self.add_own(Source::Local, payload).inspect(|_| self.set_view_enabled(true))
     }
@@ -26,13 +27,28 @@ impl Session {
     fn add_own(&mut self, source: Source, payload: &[u8]) -> Result<PlayerId, SessionError> {
         self.check_playing()?;
         let (authority, endpoint) = self.authority_mut()?;
-        authority.seats.add(&endpoint.settings, source, payload)
+        authority.seats.add_own(&endpoint.settings, source, payload)
     }
 
-    /// Makes one of the authority's own players or bots leave.
-    pub fn remove_player(&mut self, player: PlayerId) -> Result<(), SessionError> {
+    /// The players whom nobody plays, and whose seats wait for their owners: those of a save, and
+    /// those of clients that have dropped. Only an authority has any.
+    #[doc(alias = "vacant seats")]
+    pub fn waiting_players(&self) -> impl Iterator<Item = PlayerId> {
+        self.role.as_authority().into_iter().flat_map(|it| it.seats.waiting_players())
+    }
+
+    /// Gives a waiting player's seat, or a bot's, to the next person who joins, with its objects.
+    /// Until someone does, its owner can still come back.
+    pub fn open_seat(&mut self, player: PlayerId) -> Result<(), SessionError> {
         self.check_playing()?;
-        self.authority_mut()?.0.seats.remove_own(player)
+        self.authority_mut()?.0.seats.open(player)
+    }
+
+    /// Has a bot play a waiting player's seat until its owner comes back. `payload` goes to
+    /// [`Rules::on_player_replaced`](crate::world::Rules::on_player_replaced).
+    pub fn give_to_bot(&mut self, player: PlayerId, payload: &[u8]) -> Result<(), SessionError> {
+        self.check_playing()?;
+        self.authority_mut()?.0.seats.give_to_bot(player, payload)
     }
 
     /// Disconnects a client and tells it why. Its players leave. To keep it out, refuse it in

@@ -9,6 +9,7 @@ mod failure_reports;
 mod observers;
 mod playback;
 mod role;
+mod split_screen;
 mod start;
 mod tick_listeners;
 mod virtual_match;
@@ -109,7 +110,7 @@ impl Session {
         self.role.predicted()
     }
 
-    /// The newest tick that is final. It goes back only by a seek. Except on a client, it is also
+    /// The newest tick that is final. It goes back only by a seek or a [`Notice::Reset`]. Except on a client, it is also
     /// the predicted one.
     #[doc(alias = "confirmed")]
     pub fn verified(&self) -> &Snapshot {
@@ -173,10 +174,12 @@ impl Session {
         clients.chain(self.role.as_client().and_then(Client::peer))
     }
 
-    /// A client's claim on its seats. Keep it to come back after the program restarts; within one
-    /// run the session reconnects by itself.
+    /// This machine's claim on its seats: the one that it was given, or else one that a host makes
+    /// as it starts and a client as it connects. Keep it to come back after the program restarts;
+    /// within one run the session reconnects by itself.
     pub fn ticket(&self) -> Option<Ticket> {
-        self.role.as_client()?.ticket()
+        let own = self.role.as_authority().and_then(|authority| authority.ticket);
+        own.or_else(|| self.role.as_client()?.ticket())
     }
 
     /// A host's or a server's public key, or the one that a client's authority has proved it holds.

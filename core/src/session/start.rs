@@ -14,17 +14,19 @@ use crate::world::{Game, World};
 impl Session {
     /// A game on this machine alone, with one local player who joins with `payload`.
     ///
-    /// In a world restored from a save, the players and bots carry on as this machine's, and a new
-    /// player is added only if there is none.
+    /// In a world restored from a save, the bots and this player's own seats carry on here, as do
+    /// seats that have no owner. The rest [wait](Self::waiting_players). A new player is added only
+    /// if there is then none. [`SessionSettings::ticket`] says who this player is.
     pub fn offline(
         world: World,
         settings: &SessionSettings,
         payload: &[u8],
     ) -> Result<Self, SessionError> {
-        Self::authority(world, settings, None)?.with_a_player(payload)
+        Self::authority(world, settings, None, true)?.with_a_player(payload)
     }
 
-    /// The same as [`offline`](Self::offline), and clients can join.
+    /// The same as [`offline`](Self::offline), and clients can join. Seats that have no owner are
+    /// [open](Self::open_seat), so the host takes only the first.
     ///
     /// `entropy` is where the keys and tickets come from. Take it from the operating system's
     /// random source, anew for each session.
@@ -34,7 +36,7 @@ impl Session {
         entropy: [u8; 16],
         payload: &[u8],
     ) -> Result<Self, SessionError> {
-        Self::server(world, settings, entropy)?.with_a_player(payload)
+        Self::authority(world, settings, Some(entropy), true)?.with_a_player(payload)
     }
 
     /// A dedicated server: a [`host`](Self::host) that adds no player of its own.
@@ -43,7 +45,7 @@ impl Session {
         settings: &SessionSettings,
         entropy: [u8; 16],
     ) -> Result<Self, SessionError> {
-        Self::authority(world, settings, Some(entropy))
+        Self::authority(world, settings, Some(entropy), false)
     }
 
     /// A player or a spectator that connects to `authority`, which need not be running yet.
@@ -79,9 +81,10 @@ impl Session {
         world: World,
         settings: &SessionSettings,
         entropy: Option<[u8; 16]>,
+        for_player: bool,
     ) -> Result<Self, SessionError> {
         let endpoint = endpoint(world.game(), settings)?;
-        let authority = Authority::new(world, &endpoint, entropy)?;
+        let authority = Authority::new(world, &endpoint, entropy, for_player)?;
         Ok(Self::new(Role::Authority(Box::new(authority)), endpoint))
     }
 

@@ -58,7 +58,7 @@ pub(crate) mod inspection {
 pub(crate) use game::GameManifest;
 pub(crate) use game::{CommandTag, PackedCommand};
 pub(crate) use loading::RecordedGame;
-pub(crate) use state::{PackedState, Sample, debug};
+pub(crate) use state::{MatchId, OwnerKey, PackedState, Roster, Sample, debug};
 pub(crate) use tick::Fault;
 
 pub(crate) use crate::schema::{AlignedBytes, Leaf, StoredSchema};

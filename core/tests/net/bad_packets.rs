@@ -72,7 +72,7 @@ fn far_future_packets_are_counted_and_dropped_at_bounded_cost_and_change_nothing
         item(ACK, &varint(1 << 40)),
         item(ACK, &[varint(0), varint(1), varint(u64::MAX)].concat()),
         // A good frame does not count if a bad one follows it.
-        [data(DATA, mitm.offset, &item(COMMAND, &[0])), vec![0xff]].concat(),
+        [data(DATA, mitm.offset, &item(COMMAND, &[1])), vec![0xff]].concat(),
     ];
     let memory = allocation_counter::measure(|| {
         frames.iter().for_each(|frames| mitm.send_frames(frames));
@@ -97,7 +97,7 @@ fn far_future_packets_are_counted_and_dropped_at_bounded_cost_and_change_nothing
 #[test]
 fn unknown_frames_and_records_are_skipped() {
     let mut mitm = Mitm::seated();
-    let records = [item(UNKNOWN, &[1, 2, 3]), item(COMMAND, &[0])].concat();
+    let records = [item(UNKNOWN, &[1, 2, 3]), item(COMMAND, &[1])].concat();
     mitm.send_frames(&[item(UNKNOWN, &[0xff; 40]), data(DATA, mitm.offset, &records)].concat());
     mitm.run_ticks(1);
     assert_eq!(runner(mitm.server.verified(), mitm.player).commands, 1);
@@ -107,10 +107,13 @@ fn unknown_frames_and_records_are_skipped() {
 #[test]
 fn a_client_that_floods_or_overflows_is_disconnected() {
     let floods = [
-        (vec![item(COMMAND, &[0]); 400], Cause::Violation, "too many commands"),
-        (vec![item(COMMAND, &[0; 300])], Cause::Violation, "a command is too long"),
-        (vec![item(mitm::TYPED_COMMAND, &[0; 5])], Cause::Violation, "the game's command types"),
-        (vec![item(COMMAND, &[1])], Cause::Violation, "no player of this client's"),
+        (vec![item(COMMAND, &[1]); 400], Cause::Violation, "too many commands"),
+        (vec![item(COMMAND, &[1; 300])], Cause::Violation, "a command is too long"),
+        (vec![item(mitm::TYPED_COMMAND, &[1; 5])], Cause::Violation, "the game's command types"),
+        (vec![item(COMMAND, &[0])], Cause::Violation, "no player of this client's"),
+        (vec![item(mitm::REMOVE_PLAYER, &[0])], Cause::Violation, "no player of this client's"),
+        (vec![item(mitm::ADD_PLAYER, &[0, 0]); 2], Cause::Violation, "out of turn"),
+        (vec![item(mitm::PLAYERS, &[2, 1, 1])], Cause::Violation, "a record is malformed"),
         (vec![item(mitm::INPUT, &[])], Cause::Violation, "a record is malformed"),
         (vec![varint(1 << 50)], Cause::Violation, "a record is too long"),
         (vec![item(REPAIR, &[1]); 5], Cause::Desynced, "too many desyncs"),
@@ -279,4 +282,15 @@ fn proved_addresses_that_never_join_cost_bounded_work_and_memory_and_keep_nobody
     let late = fixture.join(link(50), TestPlayer::default());
     fixture.run_until(1000, |fixture| fixture.phase(late) == Phase::Running);
     fixture.assert_clean_agreement();
+}
+
+#[test]
+fn a_client_that_lists_the_seat_of_another_cannot_play_it() {
+    let mut mitm = Mitm::seated();
+    let tick = mitm.server.verified().tick();
+    let seats = item(mitm::PLAYERS, &[2, 0, 1]);
+    mitm.send_records(&[seats, mitm::seek(tick + 1), mitm::input(&[Some(2), Some(2)])]);
+    mitm.run_ticks(1);
+    let boost = |player| runner(mitm.server.verified(), player).last_boost;
+    assert_eq!([mitm.victim, mitm.player].map(boost), [0, 2]);
 }

@@ -278,14 +278,14 @@ fn a_client_predicts_its_own_input_as_the_authority_will_clamp_it() {
 fn nobody_can_send_input_for_another_player() {
     let mut mitm = Mitm::seated();
     let tick = mitm.server.verified().tick() + 1;
-    // Inputs carry no player, so a second one is just bytes past the end.
+    // Inputs are for the listed players, so a second one is just bytes past the end.
     mitm.send_records(&[mitm::seek(tick), mitm::input(&[Some(1), Some(2)])]);
     mitm.run_ticks(1);
     let world = mitm.server.verified();
     assert_eq!([mitm.player, mitm.victim].map(|player| runner(world, player).last_boost), [1, 0]);
 
-    // A command names a place in the sender's own list, which has no second place.
-    mitm.send_records(&[item(mitm::COMMAND, &[1, 42])]);
+    // A command names a seat, and this one is the host's.
+    mitm.send_records(&[item(mitm::COMMAND, &[0, 42])]);
     mitm.run_ticks(3);
     assert_eq!(runner(mitm.server.verified(), mitm.victim).commands, 0);
     assert!(!mitm.server.verified().has_player(mitm.player));

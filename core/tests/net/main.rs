@@ -16,5 +16,7 @@ mod memory;
 mod migration;
 mod mitm;
 mod modes;
+mod resuming;
+mod split_screen;
 mod time;
 mod traffic;

@@ -22,6 +22,9 @@ pub(crate) const COMMAND: u8 = 2;
 const READY: u8 = 3;
 pub(crate) const REPAIR: u8 = 4;
 pub(crate) const TYPED_COMMAND: u8 = 7;
+pub(crate) const PLAYERS: u8 = 12;
+pub(crate) const ADD_PLAYER: u8 = 13;
+pub(crate) const REMOVE_PLAYER: u8 = 14;
 /// Neither.
 pub(crate) const UNKNOWN: u8 = 15;
 

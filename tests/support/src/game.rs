@@ -80,6 +80,11 @@ impl Rules for Referee {
         sim.update::<Runner>(id, |state| state.name = payload.first().copied().unwrap_or(0))
     }
 
+    fn on_player_replaced(&self, player: PlayerId, payload: &[u8], sim: &mut Sim) -> Outcome {
+        let Some(&name) = payload.first() else { return Ok(()) };
+        sim.update::<Runner>(object_of(sim, player), |state| state.name = name)
+    }
+
     fn on_player_left(&self, player: PlayerId, sim: &mut Sim) -> Outcome {
         sim.delete(object_of(sim, player));
         Ok(())
@@ -127,6 +132,8 @@ pub struct TestPlayer {
     pub ticks: u32,
     pub verified_log: Option<Vec<(u64, TickInput)>>,
     pub password: Option<&'static [u8]>,
+    /// The seats that `admit` gives, in place of the open ones.
+    pub gives_seats: Option<Vec<PlayerId>>,
     pub is_broken: bool,
 }
 
@@ -183,6 +190,9 @@ impl SessionCallbacks for TestPlayer {
         match applicant.payload.strip_suffix(self.password.unwrap_or_default()) {
             Some(rest) => applicant.payload.truncate(rest.len()),
             None => return Admission::Refuse("wrong password".into()),
+        }
+        if let Some(seats) = &self.gives_seats {
+            applicant.seats.clone_from(seats);
         }
         Admission::Accept
     }

@@ -94,7 +94,7 @@ fn noise(nonce: &[u8], packet_bytes: &[u8], is_client: bool) -> HandshakeState {
 }
 
 fn write(noise: &mut HandshakeState, payload: &[u8]) -> Vec<u8> {
-    let mut message = [0; 128];
+    let mut message = [0; 192];
     let length = noise.write_message(payload, &mut message).unwrap();
     message[..length].to_vec()
 }
@@ -119,7 +119,7 @@ impl RawPeer {
         };
         let challenge = hello(&[0; 16])?;
         let answer = hello(challenge.get(COOKIE)?)?;
-        let mut terms = [0; 6];
+        let mut terms = [0; 64];
         noise.read_message(answer.get(NONCE.end..answer.len() - 8)?, &mut terms).ok()?;
         let keys = noise.into_stateless_transport_mode().unwrap();
         Some(Self { keys, id: terms[..4].to_vec(), packets: 0 })

@@ -29,8 +29,9 @@ pub trait SessionCallbacks {
         Ok(())
     }
 
-    /// On an authority, decides on a client that runs the same game and for which there is room.
-    /// One that comes back to held seats is not asked about again.
+    /// On an authority, decides on a client that runs the same game, or on one more player for a
+    /// split screen, if there is a free or a waiting seat. A client that comes back to its own
+    /// seats is not asked about.
     fn admit(&mut self, applicant: &mut Applicant) -> Admission {
         Admission::Accept
     }
@@ -170,18 +171,25 @@ impl<'a> InputContext<'a> {
     }
 }
 
-/// A connection request: a client that wants to join.
+/// A connection request: a client that wants to join, or one more player at a machine that has.
 #[non_exhaustive]
 #[doc(alias = "connection request")]
 pub struct Applicant {
-    /// The client's address.
+    /// The client's address; 0 for a local player.
     pub peer: Peer,
+    /// Whether the player is at the authority's own machine.
+    pub is_local: bool,
     /// How many seats the client wants; 0 for a spectator.
     pub players: u32,
     /// The client's join payload. What is left here reaches every machine and every replay.
     pub payload: Vec<u8>,
     /// The client's password or sign-in token, which goes no further.
     pub credentials: Vec<u8>,
+    /// The seats whose owners are away, whether or not a bot stands in.
+    pub waiting: Vec<PlayerId>,
+    /// The seats that the applicant's players take over, objects and all; the rest get new ones. At
+    /// first these are the open seats. Put any waiting seat or any bot here.
+    pub seats: Vec<PlayerId>,
 }
 
 /// Leaves out the credentials, so that a log does not keep them.
@@ -191,6 +199,7 @@ impl fmt::Debug for Applicant {
             .field("peer", &self.peer)
             .field("players", &self.players)
             .field("payload", &self.payload)
+            .field("seats", &self.seats)
             .finish_non_exhaustive()
     }
 }

@@ -45,6 +45,9 @@ pub enum SessionError {
     /// The player is not one that this call can act on.
     #[error("{0} is absent, or is played on another machine")]
     UnknownPlayer(PlayerId),
+    /// The seat cannot be given away, since someone plays it.
+    #[error("{0} is absent, or its seat is not waiting for its owner")]
+    NotWaiting(PlayerId),
     /// No such peer is connected.
     #[error("peer {0} is not connected")]
     UnknownPeer(super::Peer),

@@ -4,7 +4,7 @@ use alloc::string::String;
 use core::fmt;
 
 use super::Peer;
-use crate::world::{Difference, TickError};
+use crate::world::{Difference, PlayerId, TickError};
 
 /// Where a session stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -65,6 +65,28 @@ pub enum Notice {
         /// The machine at the other end.
         peer: Peer,
         /// Why the connection closed.
+        reason: Disconnect,
+    },
+    /// The authority has started again from a save, and this client has loaded that world. What
+    /// happened after the save is undone, and waiting commands are dropped.
+    Reset {
+        /// The last tick that the client had verified.
+        from_tick: u64,
+        /// The tick that it goes on from.
+        to_tick: u64,
+    },
+    /// A player that this machine has asked for is now among its local players.
+    PlayerAdmitted {
+        /// What `request_player` returned.
+        request: u32,
+        /// The new local player.
+        player: PlayerId,
+    },
+    /// A player that this machine has asked for was turned away. The others play on.
+    PlayerRefused {
+        /// What `request_player` returned.
+        request: u32,
+        /// Why the player was refused.
         reason: Disconnect,
     },
     /// This client's world differed from the authority's, or this playback's from the recorded one.

@@ -20,8 +20,8 @@ pub struct JoinRequest {
     /// The key that the authority must prove it holds, before it is sent anything. With none, any
     /// key is taken at first, and the same one is required on each reconnect.
     pub server_key: Option<PublicKey>,
-    /// From an earlier session, to get its seats back. If they are no longer held, this is an
-    /// ordinary join.
+    /// From an earlier session, to get its seats back. If none waits for it, this is an ordinary
+    /// join, and the ticket owns the new seats.
     pub ticket: Option<Ticket>,
 }
 
@@ -50,7 +50,9 @@ impl fmt::Debug for JoinRequest {
     }
 }
 
-/// A client's claim on its seats. Whoever has these bytes can take them, so keep them private.
+/// A player's claim on their seats, in any number of matches and saves. Any 16 bytes from the
+/// operating system's random source make one. Whoever has them can take those seats, so keep them
+/// private.
 #[derive(Clone, Copy, PartialEq, Eq)]
 #[doc(alias = "reconnect token")]
 pub struct Ticket(pub [u8; 16]);

@@ -2,7 +2,7 @@
 
 use core::ops::RangeInclusive;
 
-use super::{PrivateKey, SessionError};
+use super::{PrivateKey, SessionError, Ticket};
 pub use crate::world::limits::{MAX_COMMAND_BYTES, MAX_PAYLOAD_BYTES};
 use crate::world::{MAX_PLAYERS, OnFailure};
 
@@ -62,6 +62,9 @@ pub struct SessionSettings {
     /// How long a dropped client's players stay in the world, waiting for it.
     #[doc(alias("player slot", "reconnect timeout"))]
     pub hold_seat_us: u64,
+    /// For an authority: a client that leaves, or is gone for longer than `hold_seat_us`, keeps its
+    /// players in the world until it comes back or the game frees their seats.
+    pub keep_seats: bool,
     /// How long a client tries to connect or reconnect.
     pub connect_timeout_us: u64,
     /// For tests: the first callback that fails on a verified tick closes the session, and its
@@ -70,6 +73,10 @@ pub struct SessionSettings {
     /// For a host or a server: a key that lasts from one session to the next, so that clients can
     /// [pin](super::JoinRequest::server_key) it. With none, each session makes its own.
     pub private_key: Option<PrivateKey>,
+    /// For a host or an offline game: this player's ticket, which finds their seats in a save. With
+    /// none, they play the seats of the machine that made the save. A client's is in its
+    /// [`JoinRequest`](super::JoinRequest::ticket).
+    pub ticket: Option<Ticket>,
 }
 
 impl Default for SessionSettings {
@@ -91,9 +98,11 @@ impl Default for SessionSettings {
             warn_after_us: 500_000,
             drop_after_us: 5_000_000,
             hold_seat_us: 30_000_000,
+            keep_seats: false,
             connect_timeout_us: 30_000_000,
             stop_on_failure: false,
             private_key: None,
+            ticket: None,
         }
     }
 }

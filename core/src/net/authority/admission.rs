@@ -1,39 +1,99 @@
-//! Admission: whether a new client is let in, and to which seats.
+//! Admission: whether a new client or a new split-screen player is let in, and to which seats.
 
 use alloc::format;
 use alloc::string::ToString;
 use alloc::vec::Vec;
 
-use super::seats::{Seats, Source};
-use crate::net::{Admission, Applicant, Cause, Disconnect, SessionCallbacks, SessionSettings};
-use crate::world::PlayerId;
+use super::seat::{Occupant, Seat, Source};
+use super::seats::Seats;
+use crate::net::endpoint::player_requests::PlayerRequest;
+use crate::net::{
+    Admission, Applicant, Cause, Disconnect, Endpoint, MAX_PAYLOAD_BYTES, Notice, Peer,
+    SessionCallbacks, SessionError, SessionSettings, check_length,
+};
+use crate::world::{OwnerKey, PlayerId};
 
-/// Reserves the client's seats. The game is asked only if there is room. `spectators` is how many
-/// there are already.
+pub(super) struct Application {
+    /// `None` at the authority's own machine.
+    pub peer: Option<Peer>,
+    pub owner: Option<OwnerKey>,
+    /// How many seats the applicant wants, and how many its connection has already.
+    pub players: usize,
+    pub players_held: usize,
+    pub payload: Vec<u8>,
+    pub credentials: Vec<u8>,
+}
+
+fn refused(error: SessionError) -> Disconnect {
+    Disconnect::new(Cause::Refused, error.to_string())
+}
+
+/// Gives the applicant its seats. The game is asked only if there could be room.
 pub(super) fn admit(
     settings: &SessionSettings,
     seats: &mut Seats,
     game: &mut dyn SessionCallbacks,
-    mut applicant: Applicant,
-    spectators: usize,
+    Application { peer, owner, players, players_held, payload, credentials }: Application,
 ) -> Result<Vec<PlayerId>, Disconnect> {
-    let (players, limit) = (applicant.players, settings.max_players_per_connection);
-    if players > limit {
+    let limit = settings.max_players_per_connection;
+    if peer.is_some() && players + players_held > limit as usize {
         let detail = format!("one client gets at most {limit} seats");
         return Err(Disconnect::new(Cause::Refused, detail));
     }
-    let is_full = match players {
-        0 => spectators >= settings.max_spectators as usize,
-        _ => players as usize > seats.free(settings),
+    let is_spare = |seat: &Seat| {
+        seat.is_waiting() || seat.is_available() && (seat.owner.is_some() || seat.is_open)
     };
-    if is_full {
+    let waiting: Vec<_> = seats.players_where(is_spare).collect();
+    if players > seats.free(settings) + waiting.len() {
         return Err(Cause::Full.into());
     }
+    let mut applicant = Applicant {
+        peer: peer.unwrap_or_default(),
+        is_local: peer.is_none(),
+        players: players as u32,
+        payload,
+        credentials,
+        waiting,
+        seats: seats.open_players().take(players).collect(),
+    };
     if let Admission::Refuse(detail) = game.admit(&mut applicant) {
         return Err(Disconnect::new(Cause::Refused, detail));
     }
-    // There is room for all, so only the payload can fail, and it does so on the first.
-    let players = (0..players).map(|_| seats.add(settings, Source::Remote, &applicant.payload));
-    let players = players.collect::<Result<_, _>>();
-    players.map_err(|error| Disconnect::new(Cause::Refused, error.to_string()))
+    let Applicant { payload, seats: mut given, .. } = applicant;
+    given.truncate(players);
+    check_length("join payload", &payload, MAX_PAYLOAD_BYTES).map_err(refused)?;
+    for (index, &player) in given.iter().enumerate() {
+        let is_available = seats.get_mut(player).is_some_and(|seat| seat.is_available());
+        if !is_available || given[..index].contains(&player) {
+            return Err(refused(SessionError::NotWaiting(player)));
+        }
+    }
+    if players - given.len() > seats.free(settings) {
+        return Err(Cause::Full.into());
+    }
+    let source = if peer.is_some() { Source::Remote } else { Source::Local };
+    let occupant = Occupant { source, owner, payload };
+    given.iter().for_each(|&player| seats.take_over(player, occupant.clone()));
+    while given.len() < players {
+        given.push(seats.add(settings, occupant.clone()).map_err(refused)?);
+    }
+    Ok(given)
+}
+
+/// Answers the requests for players at the authority's own machine.
+pub(super) fn admit_local_players(
+    endpoint: &mut Endpoint,
+    seats: &mut Seats,
+    game: &mut dyn SessionCallbacks,
+) {
+    while let Some(request) = endpoint.player_requests.waiting.pop_front() {
+        let PlayerRequest { number: request, payload, credentials } = request;
+        let owner = seats.own_key;
+        let application =
+            Application { peer: None, owner, players: 1, players_held: 0, payload, credentials };
+        endpoint.notify(match admit(&endpoint.settings, seats, game, application) {
+            Ok(players) => Notice::PlayerAdmitted { request, player: players[0] },
+            Err(reason) => Notice::PlayerRefused { request, reason },
+        });
+    }
 }

@@ -1,24 +1,28 @@
 //! The authority: the machine that decides (seals) each tick's input, and never rolls back. It is
 //! an offline game, a host or a dedicated server.
 //!
-//! Each file and folder uses only those before it: `seats`, `broadcast`, `listener`, `clients`,
-//! `admission`, `server`.
+//! Each file and folder uses only those before it: `identity`, `seat`, `seats`, `admission`,
+//! `broadcast`, `listener`, `clients`, `server`.
 
 mod admission;
 mod broadcast;
 mod clients;
+mod identity;
 mod listener;
+mod seat;
 mod seats;
 mod server;
 
 use alloc::string::ToString;
 
+pub(crate) use self::seat::Source;
 use self::seats::Seats;
-pub(crate) use self::seats::Source;
 use self::server::Server;
 use super::endpoint::timeline::{Microticks, TICK, fraction_past, position_of, tick_at, to_wire};
 use super::wire::{Malformed, TICK_LIMIT};
-use super::{Cause, Disconnect, Endpoint, Hooks, Peer, PeerInfo, Phase, PublicKey, SessionError};
+use super::{
+    Cause, Disconnect, Endpoint, Hooks, Peer, PeerInfo, Phase, PublicKey, SessionError, Ticket,
+};
 use crate::math::Fx;
 use crate::world::{ObjectId, SimError, TickError, TickInput, World};
 
@@ -34,6 +38,8 @@ enum Stage {
 pub(crate) struct Authority {
     pub world: World,
     pub seats: Seats,
+    /// What owns the seats of this machine's players.
+    pub ticket: Option<Ticket>,
     /// `None` offline.
     server: Option<Server>,
     position: Microticks,
@@ -45,19 +51,23 @@ pub(crate) struct Authority {
 }
 
 impl Authority {
-    /// Without `entropy`, the authority takes no connections.
+    /// Without `entropy`, the authority takes no connections. `for_player` is false for a dedicated
+    /// server.
     pub(crate) fn new(
-        world: World,
+        mut world: World,
         endpoint: &Endpoint,
         entropy: Option<[u8; 16]>,
+        for_player: bool,
     ) -> Result<Self, SessionError> {
         let (value, max) = (world.tick(), TICK_LIMIT / 2);
         if value > max {
             return Err(SessionError::OutOfRange { name: "tick", value, min: 0, max });
         }
+        let ticket = identity::identify(&mut world, endpoint.settings.ticket, entropy, for_player);
         Ok(Self {
-            seats: Seats::new(&world),
-            server: entropy.map(|entropy| Server::new(&world, endpoint, entropy)),
+            seats: Seats::new(&world, entropy.is_none()),
+            ticket,
+            server: entropy.map(|entropy| Server::new(&mut world, endpoint, entropy)),
             position: position_of(world.tick()),
             sealed: TickInput::new(world.game()),
             is_stepping: false,
@@ -131,6 +141,9 @@ impl Authority {
         hooks: &mut Hooks,
     ) -> Result<(), SessionError> {
         self.position = self.position_now(endpoint);
+        if self.stage == Stage::Playing {
+            admission::admit_local_players(endpoint, &mut self.seats, hooks.game);
+        }
         if let Some(server) = &mut self.server {
             server.update_clients(endpoint, &mut self.seats, &self.world, hooks.game);
         }

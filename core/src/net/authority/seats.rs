@@ -1,96 +1,53 @@
 //! Player slots (seats): who is in the match, and what each player puts into the next tick.
 
-use alloc::collections::VecDeque;
 use alloc::vec::Vec;
 
+use super::seat::{Occupant, Presence, Seat, Source};
 use crate::net::OwnPlayers;
 use crate::net::api::settings::{MAX_PAYLOAD_BYTES, MAX_WAITING_COMMANDS};
 use crate::net::check_length;
 use crate::net::input::{
-    Extrapolator, InputWorlds, JitterBuffer, Sample, Sampler, Samplers, count_presses, sanitize,
+    Extrapolator, InputWorlds, Sample, Sampler, Samplers, count_presses, sanitize,
 };
 use crate::net::{Endpoint, Hooks, SessionError, SessionSettings, Stats};
-use crate::world::{Game, MAX_PLAYERS, PackedCommand, PlayerId, Snapshot, TickInput, World};
+use crate::world::{
+    Game, MAX_PLAYERS, OwnerKey, PackedCommand, PlayerId, Snapshot, TickInput, World,
+};
 
 /// A client sends one command a tick, so sealing two works off a backlog.
 const COMMANDS_PER_TICK: usize = 2;
 
-/// Who supplies a player's input.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Source {
-    Local,
-    Bot,
-    Remote,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Presence {
-    /// Kept for a client that is still loading.
-    Reserved,
-    Joining,
-    Present,
-}
-
-pub(crate) struct Seat {
-    player: PlayerId,
-    source: Source,
-    presence: Presence,
-    is_leaving: bool,
-    payload: Vec<u8>,
-    /// `None` for a remote player.
-    sampler: Option<Sampler>,
-    /// The last tick that `sampler` has made input for.
-    sampled_tick: u64,
-    pub(super) jitter_buffer: JitterBuffer,
-    pub(super) commands: VecDeque<PackedCommand>,
-}
-
-impl Seat {
-    fn new(
-        game: &Game,
-        player: PlayerId,
-        source: Source,
-        presence: Presence,
-        payload: &[u8],
-    ) -> Self {
-        let is_bot = source == Source::Bot;
-        Self {
-            player,
-            source,
-            presence,
-            is_leaving: false,
-            payload: payload.to_vec(),
-            sampler: (source != Source::Remote).then(|| Sampler::new(game, player, is_bot)),
-            sampled_tick: 0,
-            jitter_buffer: JitterBuffer::new(game),
-            commands: VecDeque::new(),
-        }
-    }
-
-    /// A leave waits for the join and the commands that came before it.
-    fn leaves_now(&self) -> bool {
-        self.is_leaving && self.presence == Presence::Present && self.commands.is_empty()
-    }
-}
-
 pub(crate) struct Seats {
     game: Game,
+    /// What owns the seats of the people at this machine.
+    pub(super) own_key: Option<OwnerKey>,
     /// In order of player.
     seats: Vec<Seat>,
     extrapolator: Extrapolator,
 }
 
 impl Seats {
-    /// Players who are already in the world, as in a loaded save, are played from this machine.
-    pub(super) fn new(world: &Snapshot) -> Self {
-        let game = world.game();
+    /// Of the players who are already in the world, as in a loaded save, the bots and this machine's
+    /// own are played here, and the rest wait. Nobody can join an offline game, so it also plays
+    /// those who have no owner.
+    pub(super) fn new(world: &Snapshot, is_offline: bool) -> Self {
+        let (game, own_key) = (world.game(), world.roster().local);
         let seat = |player| {
-            let source = if world.is_bot(player) { Source::Bot } else { Source::Local };
-            Seat::new(game, player, source, Presence::Present, &[])
+            let owner = world.roster().owner(player);
+            let source = match owner {
+                _ if world.is_bot(player) => Source::Bot,
+                None if is_offline => Source::Local,
+                _ => Source::Waiting,
+            };
+            let occupant = Occupant { source, owner, payload: Vec::new() };
+            Seat::new(game, player, occupant, Presence::Present)
         };
-        let mut seats: Vec<_> = world.players().map(seat).collect();
-        seats.sort_unstable_by_key(|seat| seat.player);
-        Self { game: game.clone(), seats, extrapolator: Extrapolator::new(game) }
+        let (seats, extrapolator) = (world.players().map(seat).collect(), Extrapolator::new(game));
+        let mut this = Self { game: game.clone(), own_key, seats, extrapolator };
+        if let Some(key) = own_key {
+            this.reclaim(key, Source::Local);
+        }
+        this
     }
 
     pub(super) fn free(&self, settings: &SessionSettings) -> usize {
@@ -102,19 +59,53 @@ impl Seats {
         Some(&mut self.seats[index])
     }
 
-    pub(crate) fn local_players(&self) -> impl Iterator<Item = PlayerId> {
-        let staying = self.seats.iter().filter(|seat| !seat.is_leaving);
-        staying.filter(|seat| seat.source == Source::Local).map(|seat| seat.player)
+    pub(super) fn players_where(
+        &self,
+        matches: impl Fn(&Seat) -> bool,
+    ) -> impl Iterator<Item = PlayerId> {
+        self.seats.iter().filter(move |seat| matches(seat)).map(|seat| seat.player)
     }
 
-    /// Takes the lowest free seat.
-    pub(crate) fn add(
+    pub(crate) fn local_players(&self) -> impl Iterator<Item = PlayerId> {
+        self.players_where(|seat| seat.source == Source::Local && !seat.is_leaving)
+    }
+
+    pub(crate) fn waiting_players(&self) -> impl Iterator<Item = PlayerId> {
+        self.players_where(Seat::is_waiting)
+    }
+
+    pub(super) fn open_players(&self) -> impl Iterator<Item = PlayerId> {
+        self.players_where(|seat| seat.is_open && seat.is_available())
+    }
+
+    /// Whether an owner who is away has a seat to come back to.
+    pub(super) fn has_available(&self, key: OwnerKey) -> bool {
+        self.seats.iter().any(|seat| seat.owner == Some(key) && seat.is_available())
+    }
+
+    /// Adds a person or a bot at this machine. A person takes an open seat before a new one.
+    pub(crate) fn add_own(
         &mut self,
         settings: &SessionSettings,
         source: Source,
         payload: &[u8],
     ) -> Result<PlayerId, SessionError> {
         check_length("join payload", payload, MAX_PAYLOAD_BYTES)?;
+        let is_person = source == Source::Local;
+        let owner = self.own_key.filter(|_| is_person);
+        let occupant = Occupant { source, owner, payload: payload.to_vec() };
+        let open = self.open_players().next().filter(|_| is_person);
+        let Some(player) = open else { return self.add(settings, occupant) };
+        self.take_over(player, occupant);
+        Ok(player)
+    }
+
+    /// Takes the lowest free seat.
+    pub(super) fn add(
+        &mut self,
+        settings: &SessionSettings,
+        occupant: Occupant,
+    ) -> Result<PlayerId, SessionError> {
         let is_taken = |index| {
             self.seats.get(index).is_some_and(|seat: &Seat| seat.player.seat() == Some(index))
         };
@@ -122,23 +113,59 @@ impl Seats {
         let index = free.filter(|_| self.free(settings) > 0).ok_or(SessionError::Full)?;
         let player = PlayerId::from_seat(index);
         let presence =
-            if source == Source::Remote { Presence::Reserved } else { Presence::Joining };
-        self.seats.insert(index, Seat::new(&self.game, player, source, presence, payload));
+            if occupant.source == Source::Remote { Presence::Reserved } else { Presence::Joining };
+        self.seats.insert(index, Seat::new(&self.game, player, occupant, presence));
         Ok(player)
     }
 
-    /// Lets a reserved seat's player join.
-    pub(super) fn open(&mut self, player: PlayerId) {
-        if let Some(seat) = self.get_mut(player).filter(|seat| seat.presence == Presence::Reserved)
-        {
+    /// Gives an available seat away: at once, or to a client when it is [let in](Self::let_in).
+    pub(super) fn take_over(&mut self, player: PlayerId, occupant: Occupant) {
+        let game = self.game.clone();
+        match self.get_mut(player) {
+            Some(seat) if occupant.source == Source::Remote => seat.heir = Some(occupant),
+            Some(seat) => seat.hand_to(&game, occupant),
+            None => {}
+        }
+    }
+
+    /// Gives an owner who has come back the seats that are still theirs.
+    pub(super) fn reclaim(&mut self, key: OwnerKey, source: Source) -> Vec<PlayerId> {
+        let owner = Some(key);
+        let players: Vec<_> =
+            self.players_where(|seat| seat.owner == owner && seat.is_available()).collect();
+        for &player in &players {
+            self.take_over(player, Occupant { source, owner, payload: Vec::new() });
+        }
+        players
+    }
+
+    /// Lets a client that has loaded play its seat.
+    pub(super) fn let_in(&mut self, player: PlayerId) {
+        let game = self.game.clone();
+        let Some(seat) = self.get_mut(player) else { return };
+        if let Some(heir) = seat.heir.take() {
+            seat.hand_to(&game, heir);
+        } else if seat.presence == Presence::Reserved {
             seat.presence = Presence::Joining;
         }
     }
 
-    pub(super) fn release(&mut self, player: PlayerId) {
+    /// Takes a seat from a client whose connection has ended. A player who is in the world stays,
+    /// and waits.
+    pub(super) fn vacate(&mut self, player: PlayerId) {
         self.seats.retain(|seat| seat.player != player || seat.presence != Presence::Reserved);
         if let Some(seat) = self.get_mut(player) {
-            seat.is_leaving = true;
+            seat.heir = None;
+            if seat.source == Source::Remote {
+                seat.source = Source::Waiting;
+            }
+        }
+    }
+
+    /// Makes a player leave, if the seat is still waiting for `owner`.
+    pub(super) fn release(&mut self, player: PlayerId, owner: OwnerKey) {
+        if let Some(seat) = self.get_mut(player) {
+            seat.is_leaving |= seat.is_waiting() && seat.owner == Some(owner);
         }
     }
 
@@ -147,9 +174,30 @@ impl Seats {
         seat.ok_or(SessionError::UnknownPlayer(player))
     }
 
-    pub(crate) fn remove_own(&mut self, player: PlayerId) -> Result<(), SessionError> {
-        self.own(player)?.is_leaving = true;
+    /// Makes any player leave but a connected client's.
+    pub(crate) fn remove(&mut self, player: PlayerId) -> Result<(), SessionError> {
+        let is_ours = |seat: &Seat| seat.source == Source::Local && !seat.is_leaving;
+        let seat = self.get_mut(player).filter(|seat| seat.is_available() || is_ours(seat));
+        seat.ok_or(SessionError::UnknownPlayer(player))?.is_leaving = true;
         Ok(())
+    }
+
+    pub(crate) fn open(&mut self, player: PlayerId) -> Result<(), SessionError> {
+        let seat = self.get_mut(player).filter(|seat| seat.is_available());
+        seat.ok_or(SessionError::NotWaiting(player))?.is_open = true;
+        Ok(())
+    }
+
+    pub(crate) fn give_to_bot(
+        &mut self,
+        player: PlayerId,
+        payload: &[u8],
+    ) -> Result<(), SessionError> {
+        check_length("join payload", payload, MAX_PAYLOAD_BYTES)?;
+        let seat = self.get_mut(player).filter(|seat| seat.is_waiting());
+        let &mut Seat { owner, is_open, .. } = seat.ok_or(SessionError::NotWaiting(player))?;
+        self.take_over(player, Occupant { source: Source::Bot, owner, payload: payload.to_vec() });
+        if is_open { self.open(player) } else { Ok(()) }
     }
 
     /// Whether this machine's players or bots have commands that are not yet sealed.
@@ -217,13 +265,9 @@ impl Seats {
         });
         for seat in self.seats.iter_mut().filter(|seat| seat.presence != Presence::Reserved) {
             let player = seat.player;
-            if seat.presence == Presence::Joining {
-                sealed.join(
-                    player,
-                    seat.source == Source::Bot,
-                    &core::mem::take(&mut seat.payload),
-                );
-                seat.presence = Presence::Present;
+            let is_joining = seat.presence == Presence::Joining;
+            seat.seal_arrival(sealed);
+            if is_joining {
                 sealed.set_stand_in(player, true);
                 continue;
             }

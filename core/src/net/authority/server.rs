@@ -1,38 +1,43 @@
 //! The network side of an authority: routes each datagram to the listener or to the client table,
 //! and moves a connection from the first to the second when its join is admitted.
 
-use super::admission::admit;
+use alloc::vec::Vec;
+
+use super::admission::{Application, admit};
 use super::broadcast::TickBroadcast;
 use super::clients::{ClientTable, Member, RemoteClient};
 use super::listener::{Admitted, Listener, PendingConnection, incompatible};
+use super::seat::Source;
 use super::seats::Seats;
 use crate::net::connection::{connection_id, is_packet};
 use crate::net::crypto::Csprng;
 use crate::net::wire::Malformed;
 use crate::net::wire::join::{Join, Welcome};
-use crate::net::{
-    Applicant, Cause, Disconnect, Endpoint, Notice, Peer, PublicKey, SessionCallbacks, Ticket,
-};
-use crate::world::{Snapshot, TickInput};
+use crate::net::{Cause, Disconnect, Endpoint, Notice, Peer, PublicKey, SessionCallbacks};
+use crate::world::{MatchId, OwnerKey, Snapshot, TickInput, World};
 
 pub(super) struct Server {
     pub clients: ClientTable,
     listener: Listener,
     csprng: Csprng,
-    /// Tells a client that comes back whether this is still the same match.
-    match_id: u64,
+    match_id: MatchId,
+    /// Tells a client that comes back whether the match has started again from a save.
+    run_id: u64,
     /// When the match ended. No new client joins after that.
     ended_us: Option<u64>,
 }
 
 impl Server {
-    pub(super) fn new(world: &Snapshot, endpoint: &Endpoint, entropy: [u8; 16]) -> Self {
+    pub(super) fn new(world: &mut World, endpoint: &Endpoint, entropy: [u8; 16]) -> Self {
         let mut csprng = Csprng::new(entropy);
+        let match_id = *world.roster_mut().match_id.get_or_insert(csprng.next_bytes());
         Self {
-            match_id: csprng.next_u64(),
+            match_id,
+            run_id: csprng.next_u64(),
             listener: Listener::new(
                 Csprng::new(csprng.next_bytes()),
                 endpoint.settings.private_key,
+                &match_id,
             ),
             csprng,
             clients: ClientTable::new(TickBroadcast::new(world, endpoint)),
@@ -79,6 +84,7 @@ impl Server {
         if self.ended_us.is_some_and(|ended_us| endpoint.now_us - ended_us >= patience_us) {
             self.disconnect_all(endpoint, seats, &Cause::MatchOver.into());
         }
+        self.clients.admit_players(endpoint, seats, world, game, self.ended_us.is_some());
         while let Some((pending, join)) = self.listener.accept(endpoint) {
             if self.handle_join(endpoint, seats, world, game, pending, join).is_err() {
                 endpoint.stats.packets_rejected += 1;
@@ -101,23 +107,36 @@ impl Server {
             self.clients.close(endpoint, pending.connection, incompatible(difference), &[]);
             return Ok(());
         }
-        let is_claimed = |member: &Member| cipher.is_proof_of(&member.ticket, &proof);
-        let held = self.clients.reclaim(endpoint, seats, (peer, pending.stamp_us), is_claimed)?;
-        let resumed = held.is_some();
-        let member = match held {
-            Some(member) => Ok(member),
-            None if self.ended_us.is_some() => Err(Cause::MatchOver.into()),
-            None => {
-                let applicant = Applicant { peer, players: players.into(), payload, credentials };
-                admit(&endpoint.settings, seats, game, applicant, self.clients.spectators())
-                    .map(|players| Member::new(Ticket(self.csprng.next_bytes()), players))
-            }
+        // A client that proves no ticket may still join, under a key that nobody holds.
+        let key = self.listener.verify_ticket(&proof, cipher);
+        let key = key.unwrap_or_else(|| OwnerKey(self.csprng.next_bytes()));
+        let held = self.clients.reclaim(endpoint, seats, (peer, pending.stamp_us), key)?;
+        let is_hosts = seats.own_key == Some(key);
+        let own = if is_hosts { Vec::new() } else { seats.reclaim(key, Source::Remote) };
+        let resumed = !own.is_empty();
+        let has_room_to_watch =
+            self.clients.spectators() < endpoint.settings.max_spectators as usize;
+        let member = if resumed {
+            Ok(Member { players: own, ..held.unwrap_or_else(|| Member::new(key, Vec::new())) })
+        } else if is_hosts {
+            Err(Disconnect::new(Cause::Refused, "the host plays with the same ticket"))
+        } else if self.ended_us.is_some() {
+            Err(Cause::MatchOver.into())
+        } else if players == 0 && !has_room_to_watch {
+            Err(Cause::Full.into())
+        } else {
+            let (peer, owner, players) = (Some(peer), Some(key), players.into());
+            let application =
+                Application { peer, owner, players, players_held: 0, payload, credentials };
+            admit(&endpoint.settings, seats, game, application).map(|given| Member::new(key, given))
         };
         match member {
             Ok(member) => {
                 let welcome = Welcome {
-                    ticket: (!resumed).then_some(member.ticket),
+                    is_resumed: resumed,
+                    is_key_lasting: endpoint.settings.private_key.is_some(),
                     match_id: self.match_id,
+                    run_id: self.run_id,
                     tick: world.tick(),
                     commands_taken: member.commands_taken,
                     players: member.players.clone(),

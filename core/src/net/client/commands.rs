@@ -6,13 +6,12 @@ use crate::net::api::settings::MAX_WAITING_COMMANDS;
 use crate::net::stream::StreamBuffer;
 use crate::net::wire::bytes::Put;
 use crate::net::wire::records::up;
-use crate::net::wire::tick_codec::put_command;
+use crate::net::wire::tick_codec::{put_command, seat_of};
 use crate::net::{SessionError, Stats};
-use crate::world::{CommandTag, PackedCommand};
+use crate::world::{CommandTag, PackedCommand, PlayerId};
 
 struct Command {
-    /// The player's index in the client's list.
-    index: u8,
+    player: PlayerId,
     packed: PackedCommand,
     /// Where the command ends in this connection's stream, once written.
     end: Option<u64>,
@@ -28,11 +27,15 @@ pub(super) struct CommandQueue {
 }
 
 impl CommandQueue {
-    pub(super) fn push(&mut self, index: u8, packed: PackedCommand) -> Result<(), SessionError> {
+    pub(super) fn push(
+        &mut self,
+        player: PlayerId,
+        packed: PackedCommand,
+    ) -> Result<(), SessionError> {
         if self.waiting.len() >= MAX_WAITING_COMMANDS {
             return Err(SessionError::TooManyCommands);
         }
-        self.waiting.push_back(Command { index, packed, end: None });
+        self.waiting.push_back(Command { player, packed, end: None });
         Ok(())
     }
 
@@ -62,7 +65,7 @@ impl CommandQueue {
             let PackedCommand { tag, ref bytes } = command.packed;
             let kind = if tag == CommandTag::BYTES { up::COMMAND } else { up::TYPED_COMMAND };
             stream.tail().put_item(kind, |body| {
-                body.push(command.index);
+                body.push(seat_of(command.player) as u8);
                 put_command(body, tag, bytes);
             });
             command.end = Some(stream.end());
@@ -74,6 +77,18 @@ impl CommandQueue {
         while self.waiting.pop_front_if(has_arrived).is_some() {
             self.acked += 1;
         }
+    }
+
+    /// Whether a command of `player`'s has yet to be written on this connection.
+    pub(super) fn has_unwritten(&self, player: PlayerId) -> bool {
+        self.waiting.iter().any(|command| command.player == player && command.end.is_none())
+    }
+
+    /// Drops and counts the commands of all but `players`. Call it after a restart.
+    pub(super) fn keep_only(&mut self, stats: &mut Stats, players: &[PlayerId]) {
+        let dropped = self.waiting.len();
+        self.waiting.retain(|command| players.contains(&command.player));
+        stats.commands_dropped += (dropped - self.waiting.len()) as u64;
     }
 
     pub(super) fn is_empty(&self) -> bool {

@@ -12,6 +12,7 @@ use crate::net::connection::{ClosingConnection, Connection, FIRST_COPIES, Unacke
 use crate::net::stream::{StreamBuffer, snapshot_transfer};
 use crate::net::wire::bytes::Put;
 use crate::net::wire::frames::Channel;
+use crate::net::wire::join::Answer;
 use crate::net::wire::records::up;
 use crate::net::wire::{Malformed, require};
 use crate::net::{Cause, Disconnect, Endpoint, Hooks, Notice, Phase};
@@ -97,7 +98,9 @@ impl Connected {
                 self.welcome_tick.max(worlds.verified().tick()),
             );
         }
-        self.read_snapshot(endpoint, worlds, hooks)?;
+        if self.read_answer(endpoint, players).map_err(violation("an answer is malformed"))? {
+            self.read_snapshot(endpoint, worlds, hooks)?;
+        }
         let closed = self.connection.close_reason(endpoint.now_us).cloned();
         if self.phase == Phase::Ended || !self.time_sync.is_set() || self.is_skipping {
             return closed.map_or(Ok(()), |reason| Err(Stop::Leave(reason)));
@@ -133,6 +136,10 @@ impl Connected {
             self.due_tick = self.time_sync.shown_tick();
         }
 
+        if self.phase == Phase::Running {
+            players.update_split_screen(endpoint, worlds.verified(), &mut self.uplink);
+        }
+
         let mut target = worlds.verified().tick();
         if self.phase == Phase::Running && has_players {
             let ticks = self.time_sync.input_ticks(endpoint, worlds.verified().tick());
@@ -145,6 +152,22 @@ impl Connected {
         }
         worlds.predict(endpoint, players, target, hooks.observer);
         Ok(())
+    }
+
+    /// Takes the answer to a request for a player. Returns false while one is ahead of any snapshot.
+    fn read_answer(
+        &mut self,
+        endpoint: &mut Endpoint,
+        players: &mut LocalPlayers,
+    ) -> Result<bool, Malformed> {
+        let receiver = self.connection.receiver(Channel::Bulk);
+        if Answer::is_next(receiver.unread())
+            && let Some((answer, size)) = Answer::read(receiver.unread())?
+        {
+            receiver.consume(size);
+            players.handle_answer(endpoint, answer)?;
+        }
+        Ok(!Answer::is_next(receiver.unread()))
     }
 
     fn read_snapshot(
@@ -161,17 +184,19 @@ impl Connected {
         }
         let arrived =
             snapshot_transfer::poll(receiver, worlds.verified().game()).map_err(Stop::Leave)?;
-        let Some(arrived) = arrived else { return Ok(()) };
+        let Some(mut arrived) = arrived else { return Ok(()) };
+        arrived.snapshot.roster.local = worlds.own_key;
         if let Some(repair) = repair {
             require(arrived.snapshot.tick() >= repair.tick())
                 .map_err(violation("a repair is older than its desync"))?;
             repair.handle_snapshot(&arrived.snapshot);
             return Ok(());
         }
-        require(arrived.snapshot.tick() >= worlds.verified().tick())
+        let (from_tick, to_tick) = (worlds.verified().tick(), arrived.snapshot.tick());
+        require(to_tick >= from_tick || worlds.expects_reset)
             .map_err(violation("a snapshot is older than the verified tick"))?;
         if let Some(downlink) = &mut self.downlink {
-            let ticks = arrived.snapshot.tick() - worlds.verified().tick();
+            let ticks = to_tick - from_tick;
             downlink.skip(ticks);
             endpoint.stats.skipped_ticks += ticks;
             self.is_skipping = false;
@@ -181,6 +206,9 @@ impl Connected {
             self.uplink.tail().put_item(up::READY, |_| {});
         }
         worlds.load(&arrived.snapshot, hooks.observer);
+        if core::mem::take(&mut worlds.expects_reset) {
+            endpoint.notify(Notice::Reset { from_tick, to_tick });
+        }
         Ok(())
     }
 
@@ -296,10 +324,7 @@ impl Connected {
         let acked = self.connection.acked(Channel::Ticks);
         players.commands.handle_ack(acked);
         let mut rest: &[u8] = &[];
-        if reason.cause == Cause::Left && !players.commands.is_empty() {
-            // A command is sealed only for a player who has joined, if just for that tick.
-            self.uplink.tail().put_item(up::READY, |_| {});
-            players.commands.write_all(&mut self.uplink);
+        if reason.cause == Cause::Left && players.write_last(&mut self.uplink) {
             rest = self.uplink.since(acked);
             let unacked = Unacked { ticks: rest, ..Unacked::default() };
             let mut scheduler = self.connection.scheduler(endpoint, unacked);

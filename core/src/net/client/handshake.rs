@@ -4,7 +4,8 @@ use alloc::boxed::Box;
 use alloc::vec::Vec;
 
 use crate::net::connection::{Connection, Side, Unacked};
-use crate::net::crypto::{Csprng, Initiator};
+use crate::net::crypto::{Csprng, Initiator, proofs};
+use crate::net::wire::bytes::Reader;
 use crate::net::wire::frames::Channel;
 use crate::net::wire::handshake::{self, Cookie, Hello, Message, TransportParameters};
 use crate::net::wire::join::{Join, MAX_FINGERPRINT_BYTES, Welcome};
@@ -13,7 +14,7 @@ use crate::net::{
     Cause, Disconnect, Endpoint, JoinRequest, MAX_CREDENTIALS_BYTES, MAX_PAYLOAD_BYTES, Peer,
     PublicKey, SessionError, SessionSettings, Ticket, check_length,
 };
-use crate::world::{Game, MAX_PLAYERS};
+use crate::world::{Game, MAX_PLAYERS, MatchId};
 
 const RETRY_US: u64 = 100_000;
 
@@ -23,6 +24,9 @@ pub(super) enum HandshakeProgress {
         connection: Box<Connection>,
         welcome: Welcome,
         is_reconnect: bool,
+        /// Whether the authority has started again from a save, and whether under another key.
+        is_reset: bool,
+        is_key_new: bool,
     },
     /// Holds the connection, if there is one on which to send a close.
     Refused(Disconnect, Option<Box<Connection>>),
@@ -44,14 +48,31 @@ enum Stage {
     Idle,
 }
 
+/// The authority that last accepted this session.
+#[derive(Clone, Copy)]
+struct Known {
+    key: PublicKey,
+    is_key_lasting: bool,
+    match_id: MatchId,
+    run_id: u64,
+}
+
+impl Known {
+    /// Whether to go on with a machine that holds `key`. An authority that stores no key has a new
+    /// one after a restart, and is then known by its save.
+    fn accepts(&self, key: PublicKey, match_proof: &[u8]) -> bool {
+        (key == self.key || !self.is_key_lasting)
+            && proofs::verify_match(match_proof, &self.match_id, key)
+    }
+}
+
 pub(super) struct ClientHandshake {
     authority: Peer,
-    request: JoinRequest,
+    pub(super) request: JoinRequest,
     fingerprint: Vec<u8>,
     packet_bytes: u16,
     csprng: Csprng,
-    /// The match that this session has been in, and its authority's key.
-    known: Option<(u64, PublicKey)>,
+    known: Option<Known>,
     stage: Stage,
     /// Time spent connecting. A freeze would use up the timeout without a try, so it does not
     /// count.
@@ -86,7 +107,7 @@ impl ClientHandshake {
 
     /// The authority's key, once this client has been accepted.
     pub(super) fn server_key(&self) -> Option<PublicKey> {
-        self.known.map(|(_, key)| key)
+        self.known.map(|known| known.key)
     }
 
     pub(super) fn ticket(&self) -> Option<Ticket> {
@@ -163,17 +184,22 @@ impl ClientHandshake {
             let reason = Disconnect::new(Cause::WrongKey, alloc::format!("it holds {key}"));
             return Ok(HandshakeProgress::Refused(reason, None));
         }
-        if self.server_key().is_some_and(|known| known != key) {
+        let mut payload = Reader(&payload);
+        let parameters = TransportParameters::read(&mut payload)?;
+        if self.known.is_some_and(|known| !known.accepts(key, payload.0)) {
             return Ok(HandshakeProgress::Refused(another_match(), None));
         }
-        let parameters = TransportParameters::read(&payload)?;
         require(parameters.packet_bytes <= self.packet_bytes)?;
+        let new_ticket = || proofs::new_client_ticket(&mut self.csprng, &cipher);
+        let ticket = *self.request.ticket.get_or_insert_with(new_ticket);
+        // Every player can have a save, so a new key that has one is not trusted with credentials.
+        let is_key_new = self.server_key().is_some_and(|known| known != key);
         let mut join = Vec::new();
         Join {
             players: self.request.players as u8,
-            proof: self.request.ticket.iter().flat_map(|ticket| cipher.prove(ticket)).collect(),
+            proof: proofs::prove_ticket(&ticket, key, &cipher),
             payload: self.request.payload.clone(),
-            credentials: self.request.credentials.clone(),
+            credentials: if is_key_new { Vec::new() } else { self.request.credentials.clone() },
             fingerprint: self.fingerprint.clone(),
         }
         .write(&mut join);
@@ -189,13 +215,16 @@ impl ClientHandshake {
         key: PublicKey,
     ) -> Result<HandshakeProgress, Malformed> {
         let connection = self.abort().ok_or(Malformed)?;
-        if self.known.is_some_and(|(match_id, _)| match_id != welcome.match_id) {
-            return Ok(HandshakeProgress::Refused(another_match(), Some(connection)));
+        let Welcome { is_key_lasting, match_id, run_id, .. } = welcome;
+        let before = self.known.replace(Known { key, is_key_lasting, match_id, run_id });
+        let is_key_new = before.is_some_and(|known| known.key != key);
+        let is_reset = is_key_new || before.is_some_and(|known| known.run_id != run_id);
+        if is_key_new {
+            self.request.credentials.clear();
         }
-        self.request.ticket = welcome.ticket.or(self.request.ticket);
         self.waited_us = 0;
-        let is_reconnect = self.known.replace((welcome.match_id, key)).is_some();
-        Ok(HandshakeProgress::Accepted { connection, welcome, is_reconnect })
+        let is_reconnect = before.is_some();
+        Ok(HandshakeProgress::Accepted { connection, welcome, is_reconnect, is_reset, is_key_new })
     }
 
     pub(super) fn has_timed_out(&self, endpoint: &Endpoint) -> bool {

@@ -9,6 +9,7 @@ mod downlink;
 mod handshake;
 mod local_players;
 mod rollback;
+mod split_screen;
 mod time_sync;
 
 use alloc::boxed::Box;
@@ -19,6 +20,7 @@ use self::handshake::{ClientHandshake, HandshakeProgress};
 use self::local_players::LocalPlayers;
 use self::rollback::RollbackWorlds;
 use super::connection::{ClosingConnection, Connection};
+use super::crypto::proofs::owner_key;
 use super::wire::frames::Channel;
 use super::wire::{Malformed, require};
 use super::{
@@ -126,10 +128,21 @@ impl Client {
                 HandshakeProgress::Refused(reason, connection) => {
                     self.give_up(endpoint, reason, connection)
                 }
-                HandshakeProgress::Accepted { connection, welcome, is_reconnect } => {
+                HandshakeProgress::Accepted {
+                    connection,
+                    welcome,
+                    is_reconnect,
+                    is_reset,
+                    is_key_new,
+                } => {
                     endpoint.stats.reconnects += u64::from(is_reconnect);
-                    endpoint.notify(Notice::Connected { peer, resumed: welcome.ticket.is_none() });
-                    self.players.handle_welcome(&mut endpoint.stats, &welcome);
+                    endpoint.notify(Notice::Connected { peer, resumed: welcome.is_resumed });
+                    if is_key_new {
+                        self.players.forget_credentials();
+                    }
+                    self.players.handle_welcome(endpoint, &welcome, is_reset);
+                    self.worlds.expects_reset |= is_reset;
+                    self.worlds.own_key = self.handshake.ticket().as_ref().map(owner_key);
                     self.state =
                         State::Connected(Box::new(Connected::new(*connection, welcome.tick)));
                 }
@@ -164,7 +177,12 @@ impl Client {
             State::Connecting if self.handshake.has_timed_out(endpoint) => {
                 self.leave(endpoint, Cause::TimedOut.into());
             }
-            State::Connecting => self.handshake.transmit(endpoint),
+            State::Connecting => {
+                if self.handshake.server_key().is_some() {
+                    self.players.update_join(&mut self.handshake.request);
+                }
+                self.handshake.transmit(endpoint);
+            }
             State::Connected(connected) => connected.transmit(endpoint, &mut self.players),
             State::Stopped(closing) => {
                 if let Some(ClosingConnection { connection, .. }) = closing.as_deref() {

@@ -12,7 +12,8 @@ use crate::net::input::Extrapolator;
 use crate::net::input::InputWorlds;
 use crate::net::{Endpoint, Observer, Stats};
 use crate::world::{
-    Game, MAX_PLAYERS, ObjectId, OnFailure, PlayerId, Snapshot, TickError, TickInput, World, debug,
+    Game, MAX_PLAYERS, ObjectId, OnFailure, OwnerKey, PlayerId, Snapshot, TickError, TickInput,
+    World, debug,
 };
 
 pub(crate) struct RollbackWorlds {
@@ -23,6 +24,10 @@ pub(crate) struct RollbackWorlds {
     predicted_inputs: Vec<TickInput>,
     scratch: TickInput,
     prediction: Prediction,
+    /// Whether the next snapshot is of a match that has started again from a save.
+    pub(super) expects_reset: bool,
+    /// For the roster of each snapshot that arrives, so that a save says whose it is.
+    pub(super) own_key: Option<OwnerKey>,
 }
 
 /// Whether the predicted world still follows from what is now known.
@@ -53,6 +58,8 @@ impl RollbackWorlds {
             predicted_inputs: (0..limit).map(|_| roomy_input()).collect(),
             scratch: roomy_input(),
             prediction: Prediction::Valid,
+            expects_reset: false,
+            own_key: None,
         })
     }
 

@@ -34,6 +34,7 @@ impl Csprng {
     }
 }
 
-pub(super) fn mac(key: &[u8; 16], message: &[u8]) -> Blake2sMac256 {
-    Blake2sMac256::new_from_slice(key).expect("BLAKE2s takes 16 bytes of key").chain_update(message)
+/// `key` has at most 32 bytes.
+pub(super) fn mac(key: &[u8], message: &[u8]) -> Blake2sMac256 {
+    Blake2sMac256::new_from_slice(key).expect("BLAKE2s takes 32 bytes of key").chain_update(message)
 }

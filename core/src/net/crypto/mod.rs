@@ -5,6 +5,7 @@
 
 mod csprng;
 mod noise;
+pub(crate) mod proofs;
 
 pub(crate) use csprng::Csprng;
 pub(crate) use noise::{Cipher, Initiator, TAG_BYTES, respond};

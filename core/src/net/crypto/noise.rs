@@ -8,15 +8,13 @@ use alloc::boxed::Box;
 use alloc::vec;
 use alloc::vec::Vec;
 
-use blake2::digest::Mac;
 use snow::params::{CipherChoice, DHChoice, HashChoice};
 use snow::resolvers::{CryptoResolver, DefaultResolver};
 use snow::{Builder, HandshakeState, StatelessTransportState, types};
 
 use super::Csprng;
-use super::csprng::mac;
 use crate::net::wire::Malformed;
-use crate::net::{PrivateKey, PublicKey, Ticket};
+use crate::net::{PrivateKey, PublicKey};
 
 const PROTOCOL: &str = "Noise_NX_25519_ChaChaPoly_BLAKE2s";
 pub(crate) const TAG_BYTES: usize = 16;
@@ -161,14 +159,8 @@ impl Cipher {
         Ok(())
     }
 
-    /// Channel binding: shows that we hold `ticket`, in a way that is no good on another
-    /// connection. So whoever poses as the authority learns nothing that would take the seat.
-    pub(crate) fn prove(&self, ticket: &Ticket) -> [u8; 32] {
-        mac(&ticket.0, &self.handshake_hash).finalize().into_bytes().into()
-    }
-
-    /// Compares in constant time.
-    pub(crate) fn is_proof_of(&self, ticket: &Ticket, proof: &[u8]) -> bool {
-        mac(&ticket.0, &self.handshake_hash).verify_slice(proof).is_ok()
+    /// For channel binding: what makes a proof useless on any other connection.
+    pub(super) fn handshake_hash(&self) -> &[u8; 32] {
+        &self.handshake_hash
     }
 }

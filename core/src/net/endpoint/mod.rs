@@ -1,6 +1,7 @@
 //! What every part of a session shares: settings, the time, counters, and what waits to be polled.
 
 mod clock;
+pub(super) mod player_requests;
 mod send_queue;
 pub(super) mod timeline;
 
@@ -8,6 +9,7 @@ use alloc::collections::VecDeque;
 use alloc::vec::Vec;
 
 use self::clock::MonotonicClock;
+use self::player_requests::PlayerRequests;
 use self::send_queue::SendQueue;
 use self::timeline::TickRate;
 use super::{Datagram, Notice, Peer, SessionSettings, Stats};
@@ -29,6 +31,7 @@ pub(crate) struct Endpoint {
     pub input_failure: Option<SimError>,
     /// The copy of a player's input that an input callback fills.
     pub input_row: AlignedBytes,
+    pub player_requests: PlayerRequests,
     notices: VecDeque<Notice>,
     send_queue: SendQueue,
 }
@@ -44,6 +47,7 @@ impl Endpoint {
             updated_us: None,
             input_failure: None,
             input_row: AlignedBytes::default(),
+            player_requests: PlayerRequests::default(),
             notices: VecDeque::with_capacity(16),
             send_queue: SendQueue::new(),
         }

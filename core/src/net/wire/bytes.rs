@@ -116,6 +116,11 @@ pub(crate) struct Item<'a> {
     pub size: usize,
 }
 
+/// The kind of a stream's first item, as soon as a byte of it is here.
+pub(crate) fn first_kind(stream: &[u8]) -> Option<u8> {
+    stream.first().map(|byte| byte % (1 << KIND_BITS))
+}
+
 /// The first item of a stream, or `None` while some of it is still on its way.
 pub(crate) fn first_item(stream: &[u8], limit: usize) -> Result<Option<Item<'_>>, Malformed> {
     const LONGEST_VARINT: usize = 10;

@@ -5,7 +5,7 @@
 //! | client | hello | Noise's first message |
 //! | authority | challenge | a cookie, which proves the client's address when it comes back |
 //! | client | hello | the same, with the cookie |
-//! | authority | answer | Noise's second message, whose payload is the [`TransportParameters`] |
+//! | authority | answer | Noise's second message, whose payload is the [`TransportParameters`] and a proof of the match |
 //!
 //! Each is a kind, a magic number, the protocol version, the client's nonce, a body and a checksum.
 //! That frame and the refusal never change, so that any two versions can tell each other apart.
@@ -133,9 +133,8 @@ impl Hello<'_> {
 }
 
 impl TransportParameters {
-    pub(crate) fn read(payload: &[u8]) -> Result<Self, Malformed> {
-        let mut body = Reader(payload);
-        Ok(Self { connection_id: body.u32()?, packet_bytes: read_packet_bytes(&mut body)? })
+    pub(crate) fn read(body: &mut Reader) -> Result<Self, Malformed> {
+        Ok(Self { connection_id: body.u32()?, packet_bytes: read_packet_bytes(body)? })
     }
 
     pub(crate) fn to_bytes(self) -> Vec<u8> {

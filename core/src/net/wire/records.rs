@@ -12,8 +12,8 @@ pub(crate) mod down {
     pub(crate) const END: u8 = 3;
 }
 
-/// From a client. Players are named by their place in the connection's own list, so there is no
-/// way to speak for another.
+/// From a client. A player is named by its seat, and the authority takes nothing for a seat that
+/// is not the client's.
 pub(crate) mod up {
     /// The input of each of the client's players for the next tick.
     pub(crate) const INPUT: u8 = 0;
@@ -31,4 +31,10 @@ pub(crate) mod up {
     pub(crate) const SKIP: u8 = 6;
     /// A player, the tag of a command's type, and its packed fields.
     pub(crate) const TYPED_COMMAND: u8 = 7;
+    /// The players that each `INPUT` holds from now on. At first they are those of the welcome.
+    pub(crate) const PLAYERS: u8 = 12;
+    /// A payload and credentials: asks for one more player. The answer comes in the bulk stream.
+    pub(crate) const ADD_PLAYER: u8 = 13;
+    /// A player who leaves while the client stays.
+    pub(crate) const REMOVE_PLAYER: u8 = 14;
 }

@@ -11,13 +11,17 @@ use super::bytes::{Put, Reader};
 use super::{Malformed, input_delta, require};
 use crate::net::api::settings::{MAX_COMMAND_BYTES, MAX_PAYLOAD_BYTES};
 use crate::world::limits::MAX_TYPED_COMMAND_BYTES;
-use crate::world::{CommandTag, Game, MAX_PLAYERS, PlayerId, TickInput};
+use crate::world::{CommandTag, Game, MAX_PLAYERS, OwnerKey, PlayerId, TickInput};
 
 const LEAVE: u8 = 0;
 const JOIN: u8 = 1;
 const JOIN_AS_BOT: u8 = 2;
 const COMMAND: u8 = 3;
 const TYPED_COMMAND: u8 = 4;
+const REPLACE: u8 = 8;
+const REPLACE_WITH_BOT: u8 = 9;
+/// The key of whoever joins or replaces a player in this tick.
+const OWNER: u8 = 10;
 /// In one tick: twice a leave, a join and two commands for every seat.
 const MAX_MESSAGES: usize = 8 * MAX_PLAYERS;
 
@@ -90,6 +94,10 @@ impl TickCodec {
         for join in input.joins() {
             put(if join.is_bot { JOIN_AS_BOT } else { JOIN }, join.player, join.payload);
         }
+        for heir in input.replacements() {
+            put(if heir.is_bot { REPLACE_WITH_BOT } else { REPLACE }, heir.player, heir.payload);
+        }
+        input.owners().iter().for_each(|(player, key)| put(OWNER, *player, &key.0));
         for (player, tag, bytes) in input.all_commands() {
             out.put_item(if tag == CommandTag::BYTES { COMMAND } else { TYPED_COMMAND }, |body| {
                 body.push(seat_of(player) as u8);
@@ -109,6 +117,10 @@ impl TickCodec {
                 JOIN | JOIN_AS_BOT if bytes.len() <= MAX_PAYLOAD_BYTES => {
                     input.join(player, kind == JOIN_AS_BOT, bytes);
                 }
+                REPLACE | REPLACE_WITH_BOT if bytes.len() <= MAX_PAYLOAD_BYTES => {
+                    input.replace(player, kind == REPLACE_WITH_BOT, bytes);
+                }
+                OWNER => input.set_owner(player, OwnerKey(message.array()?)),
                 COMMAND if bytes.len() <= MAX_COMMAND_BYTES => input.command(player, bytes),
                 TYPED_COMMAND => {
                     let tag = CommandTag(message.u32()?);

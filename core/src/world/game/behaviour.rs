@@ -114,6 +114,12 @@ pub trait Rules: Send + Sync + 'static {
         Ok(())
     }
 
+    /// A seat has passed to a newcomer or a bot, or from a bot back to its owner, with its id and
+    /// its objects. `payload` is the new player's, and is empty for an owner who has come back.
+    fn on_player_replaced(&self, player: PlayerId, payload: &[u8], sim: &mut Sim) -> Outcome {
+        Ok(())
+    }
+
     /// A player has left. Whatever they still own afterwards becomes unowned.
     fn on_player_left(&self, player: PlayerId, sim: &mut Sim) -> Outcome {
         Ok(())

@@ -7,7 +7,7 @@ use super::objects::Converter;
 use super::plan::LoadPlan;
 use super::report::LoadReport;
 use crate::world::game::{Game, GameManifest, LevelManifest, PrefabManifest};
-use crate::world::state::{PackedState, Sections, Snapshot, SnapshotError, check_game};
+use crate::world::state::{PackedState, Roster, Sections, Snapshot, SnapshotError, check_game};
 
 impl Snapshot {
     /// Loads what [`to_bytes`](Self::to_bytes) gave, in this version of the game or an earlier one.
@@ -28,6 +28,7 @@ impl Snapshot {
             }
             None => return Err(SnapshotError::MissingSection),
         };
+        let roster = Roster::of_save(&sections)?;
         let is_described = levels.is_some();
         let mut report = LoadReport {
             format_version: sections.version,
@@ -38,7 +39,7 @@ impl Snapshot {
             old.record == new.record && old.geometry == new.geometry
         };
         if check_game(game, sections.game_hashes).is_ok() && is_of_game(&manifest, game, is_same) {
-            return Ok((Self::decode(game, &sections)?, report));
+            return Ok((Self { roster, ..Self::decode(game, &sections)? }, report));
         }
         let stored = PackedState::of_sections(&manifest, &sections)?;
         let plan = LoadPlan::new(&manifest, game, is_described);
@@ -50,7 +51,7 @@ impl Snapshot {
         let converted = converter.convert(None)?;
         let snapshot = converter.amend(converted)?;
         report.changes = converter.changes;
-        Ok((snapshot, report))
+        Ok((Self { roster, ..snapshot }, report))
     }
 }
 

@@ -6,6 +6,7 @@
 //! DESC  the game's manifest, with the prefabs that have objects
 //! LEVS  the manifest of its levels
 //! SHAP  the shapes of those prefabs, for a viewer
+//! SEAT  the roster, if a session has kept one
 //! GLOB  the globals
 //! OBJS  count:u32  then for each: id:u64  prefab:u64  record
 //! COFF  count:u32  level collider:u32...
@@ -14,8 +15,8 @@
 //! ....  record...  for each of the world's lists that is not empty, under its own tag
 //! ```
 //!
-//! A *bare* snapshot lacks `DESC`, `LEVS` and `SHAP`, as all of version 1 do. That form goes to another
-//! machine of the same game, and into a replay, which describes its game once.
+//! A *bare* snapshot lacks `DESC`, `LEVS`, `SHAP` and `SEAT`, as all of version 1 do. That form goes
+//! to another machine of the same game, and into a replay, which describes its game once.
 //!
 //! `PersistentContact` is the one struct that no manifest describes, so its layout cannot change.
 
@@ -24,6 +25,7 @@ use alloc::{vec, vec::Vec};
 use xxhash_rust::xxh3::Xxh3Default;
 
 use super::contacts::PersistentContact;
+use super::roster::{ROSTER, Roster};
 use super::snapshot::Snapshot;
 use crate::file::{Format, Tag, Writer, put};
 use crate::schema::ObjectId;
@@ -61,6 +63,7 @@ impl Game {
         self.max_bare_snapshot_bytes()
             + description.len()
             + levels
+            + Roster::MAX_BYTES
             + objects * size_of::<ObjectId>()
     }
 
@@ -88,7 +91,8 @@ impl Snapshot {
     }
 
     /// The snapshot as a file or a message, which any machine and any later version of the game can
-    /// load. It describes the fields that it holds.
+    /// load. It describes the fields that it holds. A session's also knows who owns each seat, and
+    /// holds nothing secret of theirs.
     pub fn to_bytes(&self) -> Vec<u8> {
         let state = self.cleaned();
         let mut is_used = vec![false; self.game.0.prefabs.len()];
@@ -102,6 +106,9 @@ impl Snapshot {
             writer.section(DESCRIPTION, |bytes| game.write(bytes));
             writer.section(LEVELS, |bytes| levels.write(bytes));
             writer.section(SHAPES, |bytes| self.game.write_shapes(|index| is_used[index], bytes));
+            if !self.roster.is_empty() {
+                writer.section(ROSTER, |bytes| self.roster.write(bytes));
+            }
         })
     }
 

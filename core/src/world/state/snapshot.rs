@@ -5,6 +5,7 @@ use alloc::vec::Vec;
 
 use super::contacts::PersistentContact;
 use super::objects::{Entry, Objects};
+use super::roster::Roster;
 use super::scaled_bodies::ScaledBodies;
 use crate::math::{Pose, Rng};
 use crate::schema::{BehaviourId, Data, ObjectId, PlainState, PlayerId, PrefabId};
@@ -44,6 +45,7 @@ pub struct Snapshot {
     pub(in crate::world) running: Option<Entry>,
     /// The player who has left, and still owns objects while the rules are told.
     pub(in crate::world) leaver: PlayerId,
+    pub(crate) roster: Roster,
 }
 
 impl Snapshot {
@@ -59,7 +61,12 @@ impl Snapshot {
             scaled_bodies: ScaledBodies::default(),
             running: None,
             leaver: PlayerId::NONE,
+            roster: Roster::default(),
         }
+    }
+
+    pub(crate) fn roster(&self) -> &Roster {
+        &self.roster
     }
 
     #[inline]
@@ -257,6 +264,7 @@ impl Snapshot {
         self.contacts.clone_from(&source.contacts);
         self.lists.copy_from(&source.lists);
         self.scaled_bodies.copy_from(&source.scaled_bodies);
+        self.roster.copy_from(&source.roster);
         self.running = None;
     }
 }

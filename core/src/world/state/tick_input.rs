@@ -4,6 +4,7 @@ use alloc::vec::Vec;
 use core::fmt;
 use core::ops::Range;
 
+use super::roster::OwnerKey;
 use crate::schema::{AlignedBytes, CommandKind, MAX_PLAYERS, PlayerId};
 use crate::world::game::{Command, CommandTag, Game, Input, Outcome};
 
@@ -20,6 +21,8 @@ pub struct TickInput {
     stand_ins: u64,
     messages: Vec<Message>,
     payloads: Vec<u8>,
+    /// For the roster: who owns the seats that people take in this tick. `==` ignores it.
+    owners: Vec<(PlayerId, OwnerKey)>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -33,10 +36,11 @@ struct Message {
 enum MessageKind {
     Leave,
     Join { is_bot: bool },
+    Replace { is_bot: bool },
     Command(CommandTag),
 }
 
-/// A player's arrival.
+/// A player's arrival, in a new seat or in another's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Join<'a> {
@@ -57,6 +61,7 @@ impl TickInput {
             stand_ins: 0,
             messages: Vec::new(),
             payloads: Vec::new(),
+            owners: Vec::new(),
         }
     }
 
@@ -66,6 +71,7 @@ impl TickInput {
         self.stand_ins = 0;
         self.messages.clear();
         self.payloads.clear();
+        self.owners.clear();
     }
 
     pub(crate) fn game(&self) -> &Game {
@@ -124,6 +130,25 @@ impl TickInput {
     /// Adds a player's arrival.
     pub fn join(&mut self, player: PlayerId, is_bot: bool, payload: &[u8]) {
         self.push(MessageKind::Join { is_bot }, player, payload);
+    }
+
+    /// Hands a present player's seat to another person or to a bot, with its id and its objects.
+    pub fn replace(&mut self, player: PlayerId, is_bot: bool, payload: &[u8]) {
+        self.push(MessageKind::Replace { is_bot }, player, payload);
+    }
+
+    /// Says who owns the seat of a join or a replacement.
+    pub(crate) fn set_owner(&mut self, player: PlayerId, owner: OwnerKey) {
+        self.owners.retain(|&(other, _)| other != player);
+        self.owners.push((player, owner));
+    }
+
+    pub(crate) fn owners(&self) -> &[(PlayerId, OwnerKey)] {
+        &self.owners
+    }
+
+    pub(crate) fn owner(&self, player: PlayerId) -> Option<OwnerKey> {
+        self.owners.iter().find(|&&(other, _)| other == player).map(|&(_, key)| key)
     }
 
     /// Adds a player's departure. Leaves come before joins, so a seat can change hands in one tick.
@@ -185,6 +210,16 @@ impl TickInput {
         })
     }
 
+    /// The replacements, in the order added.
+    pub fn replacements(&self) -> impl Iterator<Item = Join<'_>> {
+        self.messages.iter().filter_map(|message| match message.kind {
+            MessageKind::Replace { is_bot } => {
+                Some(Join { player: message.player, is_bot, payload: self.payload(message) })
+            }
+            _ => None,
+        })
+    }
+
     /// The byte commands, in the order added.
     pub fn commands(&self) -> impl Iterator<Item = (PlayerId, &[u8])> {
         let commands = self.all_commands().filter(|&(_, tag, _)| tag == CommandTag::BYTES);
@@ -225,6 +260,7 @@ impl Clone for TickInput {
         self.stand_ins = source.stand_ins;
         self.messages.clone_from(&source.messages);
         self.payloads.clone_from(&source.payloads);
+        self.owners.clone_from(&source.owners);
     }
 }
 
@@ -238,6 +274,7 @@ impl PartialEq for TickInput {
             && ours[shared..].iter().chain(&theirs[shared..]).all(|&byte| byte == 0)
             && self.leaves().eq(other.leaves())
             && self.joins().eq(other.joins())
+            && self.replacements().eq(other.replacements())
             && self.all_commands().eq(other.all_commands())
     }
 }

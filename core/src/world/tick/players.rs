@@ -1,9 +1,10 @@
-//! The first phase of a tick: leaves, then joins, then commands.
+//! The first phase of a tick: leaves, then joins, then replacements, then commands.
 
 use super::dispatcher::{Dispatcher, TickOutcome};
 use super::failures::FailureSite;
 use crate::schema::{CommandKind, PlayerId};
 use crate::world::game::{CommandTag, SimError};
+use crate::world::state::Join;
 
 pub(super) fn handle_players(calls: &mut Dispatcher<'_>) -> TickOutcome {
     let input = calls.sim.input;
@@ -12,6 +13,7 @@ pub(super) fn handle_players(calls: &mut Dispatcher<'_>) -> TickOutcome {
             let state = &mut *calls.sim.state;
             state.globals.players &= !player.bit();
             state.globals.bots &= !player.bit();
+            state.roster.set_owner(player, None);
             state.leaver = player;
             calls.call_rules("OnPlayerLeft", player, |rules, sim| {
                 rules.on_player_left(player, sim)
@@ -25,8 +27,24 @@ pub(super) fn handle_players(calls: &mut Dispatcher<'_>) -> TickOutcome {
             let globals = &mut calls.sim.state.globals;
             globals.players |= player.bit();
             globals.bots |= if join.is_bot { player.bit() } else { 0 };
+            calls.sim.state.roster.set_owner(player, input.owner(player));
             calls.call_rules("OnPlayerJoined", player, |rules, sim| {
                 rules.on_player_joined(player, join.payload, sim)
+            })?;
+        }
+    }
+    for Join { player, is_bot, payload } in input.replacements() {
+        if calls.sim.has_player(player) {
+            let state = &mut *calls.sim.state;
+            // A bot only stands in, so the seat's owner can still come back to it.
+            if is_bot {
+                state.globals.bots |= player.bit();
+            } else {
+                state.globals.bots &= !player.bit();
+                state.roster.set_owner(player, input.owner(player));
+            }
+            calls.call_rules("OnPlayerReplaced", player, |rules, sim| {
+                rules.on_player_replaced(player, payload, sim)
             })?;
         }
     }

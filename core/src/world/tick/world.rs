@@ -12,7 +12,9 @@ use crate::schema::ObjectId;
 use crate::world::game::{Game, OnFailure, Outcome, SimError, TickError};
 use crate::world::physics::Physics;
 use crate::world::sim::{Call, Scratch, Sim};
-use crate::world::state::{Events, Snapshot, SnapshotError, TickInput, check_game, rebuild_space};
+use crate::world::state::{
+    Events, Roster, Snapshot, SnapshotError, TickInput, check_game, rebuild_space,
+};
 
 /// A running simulation. It dereferences to the [`Snapshot`] of its latest tick.
 ///
@@ -144,6 +146,11 @@ impl World {
     #[inline]
     pub fn snapshot(&self) -> &Snapshot {
         if self.is_unfinished { &self.before } else { &self.state }
+    }
+
+    /// For an authority that starts from this world.
+    pub(crate) fn roster_mut(&mut self) -> &mut Roster {
+        if self.is_unfinished { &mut self.before.roster } else { &mut self.state.roster }
     }
 
     /// The events of the last step. There are none after a failed step or a restore.

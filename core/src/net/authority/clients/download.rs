@@ -1,4 +1,4 @@
-//! A snapshot on its way to one client, and an estimate of whether it will ever arrive.
+//! A snapshot or an answer on its way to one client, and an estimate of whether it will ever arrive.
 
 use crate::net::stream::snapshot_transfer::PackedSnapshot;
 

@@ -2,11 +2,10 @@
 
 use alloc::vec::Vec;
 
-use crate::net::Ticket;
-use crate::world::PlayerId;
+use crate::world::{OwnerKey, PlayerId};
 
 pub(crate) struct Member {
-    pub ticket: Ticket,
+    pub key: OwnerKey,
     pub players: Vec<PlayerId>,
     /// Whether its players have been let into the world.
     pub has_joined: bool,
@@ -20,8 +19,8 @@ pub(crate) struct Member {
 }
 
 impl Member {
-    pub(crate) fn new(ticket: Ticket, players: Vec<PlayerId>) -> Self {
-        Self { ticket, players, has_joined: false, commands_taken: 0, stamp_us: 0, lagged_us: None }
+    pub(crate) fn new(key: OwnerKey, players: Vec<PlayerId>) -> Self {
+        Self { key, players, has_joined: false, commands_taken: 0, stamp_us: 0, lagged_us: None }
     }
 
     /// Whether to hold the client's seats when it drops. A spectator, or a client that never got

@@ -19,8 +19,10 @@ use super::seats::Seats;
 use crate::net::connection::{ClosingConnection, Connection, FIRST_COPIES, connection_id};
 use crate::net::crypto::Csprng;
 use crate::net::wire::{Malformed, require};
-use crate::net::{Cause, Disconnect, Endpoint, Notice, Peer, PeerInfo, SessionError};
-use crate::world::Snapshot;
+use crate::net::{
+    Cause, Disconnect, Endpoint, Notice, Peer, PeerInfo, SessionCallbacks, SessionError,
+};
+use crate::world::{OwnerKey, Snapshot};
 
 const MAX_CLOSING: usize = 128;
 /// The most of the tick stream that is kept for a client as the authority closes.
@@ -32,6 +34,9 @@ pub(super) struct ClientTable {
     connected: Vec<RemoteClient>,
     /// Members that have dropped and whose seats are held, and since when.
     absent: Vec<(Member, u64)>,
+    /// Members whose time is up, but who still own seats that are kept or that bots play. Their
+    /// counts of commands are needed if they come back.
+    overdue: Vec<Member>,
     closing: VecDeque<ClosingConnection>,
 }
 
@@ -52,7 +57,13 @@ impl Admitted for ClientTable {
 
 impl ClientTable {
     pub(super) fn new(broadcast: TickBroadcast) -> Self {
-        Self { broadcast, connected: Vec::new(), absent: Vec::new(), closing: VecDeque::new() }
+        Self {
+            broadcast,
+            connected: Vec::new(),
+            absent: Vec::new(),
+            overdue: Vec::new(),
+            closing: VecDeque::new(),
+        }
     }
 
     pub(super) fn has_connected(&self) -> bool {
@@ -84,24 +95,24 @@ impl ClientTable {
         self.connected.push(client);
     }
 
-    /// Drops the connections that a new one from `peer` replaces, and takes out the member whose
-    /// ticket it holds, if any. Fails if one of those connections is from a later attempt.
+    /// Drops the connections that a new one from `peer` replaces, and takes out the member that
+    /// has its key, if any. Fails if one of those connections is from a later attempt.
     pub(super) fn reclaim(
         &mut self,
         endpoint: &mut Endpoint,
         seats: &mut Seats,
         (peer, stamp_us): (Peer, u64),
-        is_claimed: impl Fn(&Member) -> bool,
+        key: OwnerKey,
     ) -> Result<Option<Member>, Malformed> {
-        let is_replaced =
-            |old: &RemoteClient| old.connection.peer == peer || is_claimed(&old.member);
+        let is_replaced = |old: &RemoteClient| old.connection.peer == peer || old.member.key == key;
         let mut replaced = self.connected.iter().filter(|old| is_replaced(old));
         require(replaced.all(|old| stamp_us > old.member.stamp_us))?;
         while let Some(index) = self.connected.iter().position(is_replaced) {
             self.disconnect(endpoint, seats, index, Cause::Replaced.into());
         }
-        let held = self.absent.iter().position(|(member, _)| is_claimed(member));
-        Ok(held.map(|index| self.absent.remove(index).0))
+        let held = self.absent.iter().position(|(member, _)| member.key == key);
+        let overdue = self.overdue.extract_if(.., |member| member.key == key).next();
+        Ok(held.map(|index| self.absent.remove(index).0).or(overdue))
     }
 
     /// Takes a packet of a connected or a closing client. `csprng` makes path challenges.
@@ -158,7 +169,40 @@ impl ClientTable {
         }
         let (now_us, hold_us) = (endpoint.now_us, endpoint.settings.hold_seat_us);
         let expired = self.absent.extract_if(.., |(_, since_us)| now_us - *since_us >= hold_us);
-        expired.for_each(|(member, _)| release(seats, &member));
+        for (member, _) in expired {
+            if !endpoint.settings.keep_seats {
+                release(seats, &member);
+            }
+            self.overdue.push(member);
+            self.overdue.retain(|member| seats.has_available(member.key));
+        }
+    }
+
+    /// Answers the clients that have asked for one more player, and drops any whose last player has
+    /// left while there is no room to watch.
+    pub(super) fn admit_players(
+        &mut self,
+        endpoint: &mut Endpoint,
+        seats: &mut Seats,
+        world: &Snapshot,
+        game: &mut dyn SessionCallbacks,
+        is_over: bool,
+    ) {
+        for index in (0..self.connected.len()).rev() {
+            let client = &mut self.connected[index];
+            client.admit_player(&endpoint.settings, seats, world, game, is_over);
+            if client.poll_became_spectator()
+                && self.spectators() > endpoint.settings.max_spectators as usize
+            {
+                let reason = Disconnect::new(Cause::Full, "there is no room to watch");
+                self.disconnect(endpoint, seats, index, reason);
+            }
+        }
+    }
+
+    /// Starts the time for which the waiting seats of a member that has dropped are held.
+    pub(super) fn hold(&mut self, member: Member, now_us: u64) {
+        self.absent.push((member, now_us));
     }
 
     /// Ends a member's connection, and holds its seats if it may come back.
@@ -177,9 +221,11 @@ impl ClientTable {
         let (RemoteClient { member, connection, .. }, ticks) = (client, ticks.to_vec());
         let may_return = reason.cause.is_transient()
             || matches!(reason.cause, Cause::Replaced | Cause::LinkTooSlow);
+        let is_kept = endpoint.settings.keep_seats && reason.cause == Cause::Left;
+        member.players.iter().for_each(|&player| seats.vacate(player));
         if may_return && member.is_worth_holding() {
-            self.absent.push((member, endpoint.now_us));
-        } else {
+            self.hold(member, endpoint.now_us);
+        } else if member.has_joined && !is_kept {
             release(seats, &member);
         }
         self.close(endpoint, connection, reason, &ticks);
@@ -262,5 +308,5 @@ impl ClientTable {
 }
 
 fn release(seats: &mut Seats, member: &Member) {
-    member.players.iter().for_each(|&player| seats.release(player));
+    member.players.iter().for_each(|&player| seats.release(player, member.key));
 }

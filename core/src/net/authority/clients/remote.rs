@@ -6,14 +6,15 @@ use super::download::SnapshotDownload;
 use super::member::Member;
 use super::path_validation::PathValidator;
 use super::uplink::{UplinkReader, Violation};
+use crate::net::authority::admission::{Application, admit};
 use crate::net::authority::broadcast::TickBroadcast;
 use crate::net::authority::listener::PendingConnection;
 use crate::net::authority::seats::Seats;
 use crate::net::connection::{Connection, Unacked};
 use crate::net::stream::snapshot_transfer::PackedSnapshot;
 use crate::net::wire::frames::Channel;
-use crate::net::wire::join::Welcome;
-use crate::net::{Cause, Disconnect, Endpoint, Notice};
+use crate::net::wire::join::{Answer, Welcome};
+use crate::net::{Cause, Disconnect, Endpoint, Notice, SessionCallbacks, SessionSettings};
 use crate::world::Snapshot;
 
 /// A client that leaves this much of the tick stream unacknowledged, or gets it this late, starts
@@ -33,6 +34,8 @@ pub(crate) struct RemoteClient {
     /// Where this client's tick stream starts in the broadcast.
     origin: u64,
     download: Option<SnapshotDownload>,
+    /// To a request for one more player. It waits for the download before it.
+    answer: Option<Answer>,
     next_skip_us: u64,
     reader: UplinkReader,
 }
@@ -56,6 +59,7 @@ impl RemoteClient {
             nonce,
             origin: broadcast.next_offset(),
             download: Some(SnapshotDownload::new(packed.into(), 0, endpoint.now_us, false)),
+            answer: None,
             next_skip_us: 0,
             reader: UplinkReader::new(world, &member),
             member: Member { stamp_us, ..member },
@@ -73,6 +77,41 @@ impl RemoteClient {
         }
         let receiver = self.connection.receiver(Channel::Ticks);
         self.reader.read_all(endpoint, seats, world, &mut self.member, receiver)
+    }
+
+    /// Decides on the client's request for one more player, if it has made one.
+    pub(super) fn admit_player(
+        &mut self,
+        settings: &SessionSettings,
+        seats: &mut Seats,
+        world: &Snapshot,
+        game: &mut dyn SessionCallbacks,
+        is_over: bool,
+    ) {
+        let request = self.reader.player_request.take_if(|_| self.answer.is_none());
+        let Some((payload, credentials)) = request else { return };
+        let application = Application {
+            peer: Some(self.connection.peer),
+            owner: Some(self.member.key),
+            players: 1,
+            players_held: self.member.players.len(),
+            payload,
+            credentials,
+        };
+        let given = match is_over {
+            true => Err(Cause::MatchOver.into()),
+            false => admit(settings, seats, game, application),
+        };
+        self.answer = Some(given.map_or_else(Answer::Refused, |players| {
+            seats.let_in(players[0]);
+            self.member.players.push(players[0]);
+            Answer::Admitted { player: players[0], tick: world.tick() }
+        }));
+    }
+
+    /// Whether the client has removed its last player since this was last asked.
+    pub(super) fn poll_became_spectator(&mut self) -> bool {
+        core::mem::take(&mut self.reader.has_removed_player) && self.member.players.is_empty()
     }
 
     /// Why this connection should close now, if it should.
@@ -141,7 +180,11 @@ impl RemoteClient {
         let start = |packed: PackedSnapshot, is_repair| {
             Some(SnapshotDownload::new(packed, acked, now_us, is_repair))
         };
-        if let Some(tick) = self.reader.repair_tick.take() {
+        if let Some(answer) = self.answer.take() {
+            let mut bytes = Vec::new();
+            answer.write(&mut bytes);
+            self.download = start(bytes.into(), true);
+        } else if let Some(tick) = self.reader.repair_tick.take() {
             endpoint.notify(Notice::RepairRequested { peer: self.connection.peer, tick });
             self.download = start(broadcast.at_or_after(tick, world), true);
         } else if now_us >= self.next_skip_us && core::mem::take(&mut self.reader.wants_skip) {

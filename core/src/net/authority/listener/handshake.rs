@@ -12,10 +12,11 @@ use siphasher::sip::SipHasher24;
 use super::incompatible;
 use super::pending::PendingConnection;
 use crate::net::connection::{Connection, Side};
-use crate::net::crypto::{self, Csprng};
+use crate::net::crypto::{self, Cipher, Csprng, proofs};
 use crate::net::wire::handshake::{self, Cookie, Hello, Message, TransportParameters};
 use crate::net::wire::{Malformed, PROTOCOL_VERSION, require};
 use crate::net::{Endpoint, Peer, PrivateKey, PublicKey};
+use crate::world::{MatchId, OwnerKey};
 
 const COOKIE_LIFE_US: u64 = 10_000_000;
 /// Hellos past these wait for the client's next try.
@@ -33,6 +34,8 @@ pub(super) struct ValidatedHello<'a> {
 pub(super) struct ServerHandshake {
     pub public_key: PublicKey,
     private_key: PrivateKey,
+    /// Tells a client that comes back that this is still its match, even under a new key.
+    match_proof: [u8; 32],
     cookie_key: [u8; 16],
     csprng: Csprng,
     /// The stamp of the last cookie made.
@@ -43,11 +46,17 @@ pub(super) struct ServerHandshake {
 }
 
 impl ServerHandshake {
-    pub(super) fn new(mut csprng: Csprng, private_key: Option<PrivateKey>) -> Self {
+    pub(super) fn new(
+        mut csprng: Csprng,
+        private_key: Option<PrivateKey>,
+        match_id: &MatchId,
+    ) -> Self {
         let private_key = private_key.unwrap_or_else(|| PrivateKey(csprng.next_bytes()));
+        let public_key = private_key.public_key();
         Self {
-            public_key: private_key.public_key(),
+            public_key,
             private_key,
+            match_proof: proofs::prove_match(match_id, public_key),
             cookie_key: csprng.next_bytes(),
             csprng,
             stamp_us: 0,
@@ -58,6 +67,10 @@ impl ServerHandshake {
 
     pub(super) fn begin_update(&mut self) {
         (self.hellos, self.key_exchanges) = (0, 0);
+    }
+
+    pub(super) fn verify_ticket(&self, proof: &[u8], cipher: &Cipher) -> Option<OwnerKey> {
+        proofs::verify_ticket(proof, &self.private_key, cipher)
     }
 
     fn cookie(&self, peer: Peer, nonce: u64, stamp_us: u64) -> Cookie {
@@ -121,9 +134,9 @@ impl ServerHandshake {
         let packet_bytes = hello.packet_bytes.min(endpoint.settings.max_packet_bytes as u16);
         let parameters = TransportParameters { connection_id, packet_bytes };
         let prologue = handshake::prologue(nonce, hello.packet_bytes);
+        let payload = [&parameters.to_bytes()[..], &self.match_proof].concat();
         let (csprng, key) = (&mut self.csprng, &self.private_key);
-        let (cipher, answer) =
-            crypto::respond(csprng, key, &prologue, hello.noise, &parameters.to_bytes())?;
+        let (cipher, answer) = crypto::respond(csprng, key, &prologue, hello.noise, &payload)?;
         let connection =
             Connection::new(peer, Side::Authority, cipher, parameters, endpoint.now_us);
         Ok(PendingConnection { connection, nonce, stamp_us: hello.cookie.stamp_us, answer })

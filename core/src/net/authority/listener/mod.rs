@@ -10,10 +10,11 @@ use alloc::string::String;
 
 use self::handshake::{ServerHandshake, ValidatedHello};
 use self::pending::PendingConnections;
-use crate::net::crypto::Csprng;
+use crate::net::crypto::{Cipher, Csprng};
 use crate::net::wire::Malformed;
 use crate::net::wire::join::Join;
 use crate::net::{Cause, Disconnect, Endpoint, Peer, PrivateKey, PublicKey};
+use crate::world::{MatchId, OwnerKey};
 
 /// What the listener asks about the connections that it has already handed on.
 pub(super) trait Admitted {
@@ -29,13 +30,18 @@ pub(super) struct Listener {
 }
 
 impl Listener {
-    pub(super) fn new(csprng: Csprng, private_key: Option<PrivateKey>) -> Self {
-        let handshake = ServerHandshake::new(csprng, private_key);
+    pub(super) fn new(csprng: Csprng, private_key: Option<PrivateKey>, match_id: &MatchId) -> Self {
+        let handshake = ServerHandshake::new(csprng, private_key, match_id);
         Self { handshake, pending: PendingConnections::default() }
     }
 
     pub(super) fn public_key(&self) -> PublicKey {
         self.handshake.public_key
+    }
+
+    /// The key whose ticket the client at the other end of `cipher` holds.
+    pub(super) fn verify_ticket(&self, proof: &[u8], cipher: &Cipher) -> Option<OwnerKey> {
+        self.handshake.verify_ticket(proof, cipher)
     }
 
     pub(super) fn begin_update(&mut self) {
