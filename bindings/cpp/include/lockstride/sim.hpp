@@ -73,13 +73,13 @@ class Sim : public Reader {
     /// Sends a signal to the object's behaviours that list it in their `Signals`. They run as soon
     /// as this callback has succeeded. If there are none, or the object is gone, nothing happens.
     template <class Signal> void signal(ObjectId target, const Signal &sent) {
-        if (LksSignalKind kind = registry_->signals.find<Signal>())
+        if (LksSignalKind kind = registry_->signal_kinds.find<Signal>())
             act(lks_sim_signal, target, kind, static_cast<const void *>(&sent),
                 detail::size_of<Signal>);
     }
     /// The same for every object that listens, in creation order.
     template <class Signal> void broadcast(const Signal &sent) {
-        if (LksSignalKind kind = registry_->signals.find<Signal>())
+        if (LksSignalKind kind = registry_->signal_kinds.find<Signal>())
             act(lks_sim_broadcast, kind, static_cast<const void *>(&sent), detail::size_of<Signal>);
     }
     /// In `on_signal`, the object that sent it; none if the rules or a command did.

@@ -42,12 +42,12 @@ template <class Command> Outcome add_command(LksGameBuilder *builder, Registry &
 
 template <class B, class Signal>
 Outcome add_listener(LksGameBuilder *builder, Registry &registry, LksBehaviourId behaviour) {
-    LksSignalKind kind = registry.signals.find<Signal>();
+    LksSignalKind kind = registry.signal_kinds.find<Signal>();
     if (kind == 0) {
         LKS_TRY_ASSIGN(auto schema, schema_of<Signal>());
         LKS_TRY_ASSIGN(kind,
                        fetch<LksSignalKind>(lks_game_builder_add_signal, builder, schema.get()));
-        registry.signals.insert<Signal>(kind);
+        registry.signal_kinds.insert<Signal>(kind);
     }
     return call(lks_game_builder_add_listener, builder, kind, behaviour,
                 &signal_callback<B, Signal>, &registry);

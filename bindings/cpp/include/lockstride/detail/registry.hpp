@@ -50,7 +50,7 @@ template <class Value> class TypeMap {
 
 /// Whatever can run or read a game shares this, since the game's callbacks point into it.
 struct Registry : std::enable_shared_from_this<Registry> {
-    TypeMap<std::uint32_t> behaviours, inputs, events, commands, signals;
+    TypeMap<std::uint32_t> behaviours, inputs, events, commands, signal_kinds;
     TypeMap<const void *> resources;
     /// Owns the rules and the resources.
     std::vector<std::shared_ptr<const void>> owned;
