@@ -28,6 +28,7 @@ pub(crate) fn draw(world: &Snapshot, view: &View, draw_list: &mut DrawList) {
         let mesh = Rc::new(Mesh { origin, triangles: Vec::new(), creases });
         // These lie inside bodies, which would hide them.
         let inner = LineKinds::CONTACTS | LineKinds::JOINTS | LineKinds::CENTRES_OF_MASS;
+        let inner = inner | LineKinds::HITBOXES | LineKinds::REWOUND_HITBOXES;
         let shading = if inner.contains(lines[0].kind) { Shading::Marker } else { Shading::Glow };
         let colour = Color::from_hex(lines[0].colour());
         draw_list.solids.push(Solid::new(&mesh, shading, colour, DAffine3::IDENTITY));

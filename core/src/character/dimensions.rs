@@ -3,8 +3,8 @@
 use super::settings::{MAX_HEIGHT, MAX_RADIUS, MIN_RADIUS};
 use super::state::Character;
 use crate::collision::{Aabb, CharacterProxy, QueryVolume, Surface};
-use crate::math::Fx;
 use crate::math::units::{METRE, ONE, Point, Unit};
+use crate::math::{Fx, Vec3};
 
 /// A pose is clear when nothing is this far into its skin: 4 micrometres, a few times the rounding
 /// in a distance. More would stall slow slides along walls.
@@ -156,5 +156,13 @@ impl Dimensions {
             surface: Surface { layer: character.layer, tag: character.tag },
             mask: character.mask,
         }
+    }
+}
+
+impl Character {
+    /// The capsule that queries would meet, were the character at this position and height.
+    pub(crate) fn proxy_at(&self, position: Vec3, height: Fx) -> CharacterProxy {
+        let moved = Self { position, height, ..*self };
+        Dimensions::of(&moved).proxy(&moved)
     }
 }

@@ -126,7 +126,7 @@ impl CharacterSettings {
     }
 
     /// Checks everything, and gives the standing, crouching and prone heights.
-    pub(super) fn stance_heights(&self) -> Result<[Fx; 3], SettingError> {
+    pub(crate) fn stance_heights(&self) -> Result<[Fx; 3], SettingError> {
         let zero = Fx::ZERO;
         let radius = within("radius", self.radius, MIN_RADIUS..=MAX_RADIUS, "from 0.01 to 5 m")?;
         within("skin", self.skin, zero..=radius, "from 0 to the radius")?;

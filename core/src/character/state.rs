@@ -308,7 +308,7 @@ impl Character {
     pub(super) fn set_ground_collider(&mut self, collider: ColliderId) {
         (self.ground_kind, self.ground_id) = match collider {
             ColliderId::Level(index) => (IN_LEVEL, index.into()),
-            ColliderId::Moving(id) => (ON_KINEMATIC, id),
+            ColliderId::Moving(id) | ColliderId::Hitbox(id) => (ON_KINEMATIC, id),
             ColliderId::Character(id) => (ON_CHARACTER, id),
         };
     }

@@ -33,7 +33,7 @@ pub(crate) use scene::{
     MAX_SURFACE_VELOCITY_SCALE, Owner, Substep,
 };
 pub(crate) use shapes::{Convex, Footing, LevelData, debug};
-pub(crate) use space::MoveOutput;
+pub(crate) use space::{MoveOutput, Overlay, Probe};
 pub(crate) use trigger_sweep::{Span, SweptShape, TOUCH_MARGIN, TriggerSweep};
 
 #[cfg(test)]

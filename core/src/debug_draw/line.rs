@@ -28,8 +28,12 @@ impl LineKinds {
     pub const JOINTS: Self = Self(1 << 7);
     /// A cross at each body's centre of mass. White.
     pub const CENTRES_OF_MASS: Self = Self(1 << 8);
+    /// Hitboxes, where the newest tick has them. Pink.
+    pub const HITBOXES: Self = Self(1 << 9);
+    /// Hitboxes, where a rewound query finds them. Violet.
+    pub const REWOUND_HITBOXES: Self = Self(1 << 10);
     /// All of these.
-    pub const ALL: Self = Self((1 << 9) - 1);
+    pub const ALL: Self = Self((1 << 11) - 1);
 
     /// The set with these bits. Those of no kind are dropped.
     pub const fn from_bits(bits: u32) -> Self {
@@ -88,6 +92,8 @@ impl DebugLine {
             LineKinds::TRIGGERS => 0xff_e0_2e,
             LineKinds::CONTACTS => 0xff_2e_3e,
             LineKinds::JOINTS => 0xf0_3c_f0,
+            LineKinds::HITBOXES => 0xff_9e_c4,
+            LineKinds::REWOUND_HITBOXES => 0x9b_5c_ff,
             _ => 0xff_ff_ff,
         }
     }

@@ -4,6 +4,7 @@
 //! them. [`Snapshot::debug_draw`](crate::world::Snapshot::debug_draw) draws a tick as it is, and
 //! [`Space::debug_draw`](crate::collision::Space::debug_draw) a space without a world.
 
+mod hitboxes;
 mod joints;
 mod line;
 mod pen;

@@ -2,6 +2,7 @@
 
 use alloc::vec::Vec;
 
+use super::hitboxes::{draw_present_hitboxes, draw_rewound_hitboxes};
 use super::joints::draw_joints;
 use super::line::{DebugLine, LineKinds};
 use super::pen::Canvas;
@@ -21,8 +22,8 @@ const NORMAL_LENGTH: Fx = Fx::from_ratio(1, 4);
 const CROSS_SIZE: Fx = Fx::from_ratio(1, 10);
 
 impl Snapshot {
-    /// Replaces `lines` with those of the level, colliders, bodies, characters, triggers, contacts
-    /// and joints, in order of kind and object.
+    /// Replaces `lines` with those of the level, colliders, bodies, characters, triggers, contacts,
+    /// joints and hitboxes, in order of kind and object.
     #[doc(alias("gizmos", "wireframe", "DebugRenderer"))]
     pub fn debug_draw(&self, settings: &DebugDrawSettings, lines: &mut Vec<DebugLine>) {
         Canvas::fill(settings, lines, |canvas| draw(canvas, self, &|id| self.pose(id)));
@@ -31,14 +32,17 @@ impl Snapshot {
 
 impl View {
     /// [`Snapshot::debug_draw`] for the latest predicted `state`, with each object where it is
-    /// [shown](Self::shown).
+    /// [shown](Self::shown). Hitboxes are drawn twice: where `state` has them, and rewound.
     pub fn debug_draw(
         &self,
         state: &Snapshot,
         settings: &DebugDrawSettings,
         lines: &mut Vec<DebugLine>,
     ) {
-        Canvas::fill(settings, lines, |canvas| draw(canvas, state, &|id| self.pose(id)));
+        Canvas::fill(settings, lines, |canvas| {
+            draw_rewound_hitboxes(canvas, state, self);
+            draw(canvas, state, &|id| self.pose(id));
+        });
     }
 }
 
@@ -63,6 +67,7 @@ fn draw(canvas: &mut Canvas<'_>, state: &Snapshot, pose_of: PoseOf<'_>) {
         }
     }
     draw_joints(canvas, state, pose_of);
+    draw_present_hitboxes(canvas, state);
     if let Some(mut pen) = canvas.pen(LineKinds::LEVEL, ObjectId::NONE) {
         pen.colliders(&state.level_colliders());
     }

@@ -2,7 +2,7 @@
 
 use super::SessionCallbacks;
 use crate::view::View;
-use crate::world::{Snapshot, TickInput, World};
+use crate::world::{Snapshot, TickInput, TickTime, World};
 
 /// Follows the timeline that the player sees.
 pub(crate) trait Observer {
@@ -36,6 +36,9 @@ pub(crate) trait Observer {
 
     /// What the last update drew.
     fn last_frame(&self) -> &View;
+
+    /// The times at which it drew the predicted objects and those that rewind, if it drew.
+    fn drawn_times(&self) -> Option<[TickTime; 2]>;
 }
 
 /// Everything that an update calls.

@@ -9,7 +9,7 @@ use super::{Role, Session};
 use crate::debug_draw::{DebugDrawSettings, DebugLine};
 use crate::net::{Observer, Phase};
 use crate::view::{Ledger, View};
-use crate::world::{Game, Snapshot, TickInput, World};
+use crate::world::{Game, Snapshot, TickInput, TickTime, World};
 
 pub(super) struct Observers {
     ledger: Ledger,
@@ -91,6 +91,11 @@ impl Observer for Observers {
 
     fn last_frame(&self) -> &View {
         &self.view
+    }
+
+    fn drawn_times(&self) -> Option<[TickTime; 2]> {
+        let view = self.is_view_enabled.then_some(&self.view)?;
+        Some([view.predicted_time()?, view.rewind_time()?])
     }
 }
 

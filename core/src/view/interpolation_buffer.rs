@@ -8,7 +8,7 @@ use alloc::{collections::VecDeque, vec::Vec};
 
 use super::tick_poses::{TickPoses, interpolate};
 use crate::math::{Fx, Pose};
-use crate::world::{Sample, Snapshot};
+use crate::world::{Sample, Snapshot, TickTime};
 
 /// Further behind than its delay by this, the clock jumps instead of hurrying.
 const JUMP_US: u32 = 500_000;
@@ -121,6 +121,10 @@ impl InterpolationBuffer {
         let (from, to) = (&self.buffered[to.saturating_sub(1)], &self.buffered[to]);
         let past_ticks = (self.age(from) - self.lag).max(Fx::ZERO);
         Some(Bracket { from, to, span_ticks: ticks_between(from.tick, to.tick), past_ticks })
+    }
+
+    pub(super) fn time(&self) -> Option<TickTime> {
+        Some(TickTime::end_of(self.buffered.back()?.tick?).plus(-self.lag))
     }
 
     pub(super) fn is_extrapolating(&self) -> bool {

@@ -10,7 +10,7 @@ use super::settings::{SettingsTable, set};
 use super::tick_poses::{IdTable, TickPoses, interpolate};
 use super::{Shown, Timeline, ViewObject, ViewSettings};
 use crate::math::{Fx, Pose};
-use crate::world::{Game, ObjectId, PlayerId, PrefabId, Sample, Snapshot};
+use crate::world::{Game, ObjectId, PlayerId, PrefabId, Sample, Snapshot, TickTime};
 
 #[derive(Clone, Copy, Debug)]
 struct Track {
@@ -74,6 +74,16 @@ impl View {
     /// The objects that were drawn on the last frame, as they were then, and are not on this one.
     pub fn disappeared(&self) -> &[Shown] {
         &self.disappeared
+    }
+
+    /// The time at which the last frame drew the predicted objects.
+    pub fn predicted_time(&self) -> Option<TickTime> {
+        Some(TickTime { tick: self.latest.tick?, fraction: self.fraction })
+    }
+
+    /// The time at which the last frame drew the objects that rewind.
+    pub fn rewind_time(&self) -> Option<TickTime> {
+        self.interpolation.time().or(self.predicted_time())
     }
 
     /// Everything to draw.

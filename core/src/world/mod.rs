@@ -31,11 +31,13 @@ pub use game::{
     RawBehaviour, RawInput, Rules, SimError, TickError,
 };
 pub use game::{Command, Listener, RawCommand, RawListener, Subscriptions};
+pub use game::{Hitbox, HitboxShape, RewindMode};
 pub use loading::{LoadChange, LoadChangeKind, LoadReport};
 pub use sim::{PlayerSpawner, Pointers, Sim};
+pub use state::Rewound;
 pub use state::{
     Anchor, Difference, Event, Events, Join, JointStatus, Snapshot, SnapshotError, Tether,
-    TickInput,
+    TickInput, TickTime,
 };
 pub use tick::{Failure, World};
 
@@ -56,8 +58,9 @@ pub(crate) mod inspection {
 }
 
 pub(crate) use game::GameManifest;
-pub(crate) use game::{CommandTag, PackedCommand};
+pub(crate) use game::{CommandTag, PackedCommand, SUBTICKS, ViewLag};
 pub(crate) use loading::RecordedGame;
+pub(crate) use state::PlayerView;
 pub(crate) use state::{MatchId, OwnerKey, PackedState, Roster, Sample, debug};
 pub(crate) use tick::Fault;
 

@@ -143,6 +143,7 @@ impl From<SimError> for Failure {
         let status = match error {
             SimError::NoObject(_)
             | SimError::NoJoint(_)
+            | SimError::NoHitbox(..)
             | SimError::NoPlayer(_)
             | SimError::NoPrefab(_)
             | SimError::NoLevel(_)

@@ -38,6 +38,8 @@ pub const LKS_COLLIDER_LEVEL: LksColliderKind = 1;
 pub const LKS_COLLIDER_MOVING: LksColliderKind = 2;
 /// A character. In a world, the id is its object.
 pub const LKS_COLLIDER_CHARACTER: LksColliderKind = 3;
+/// A hitbox, which only a rewound query finds. The id is its object, and the tag says which.
+pub const LKS_COLLIDER_HITBOX: LksColliderKind = 4;
 
 /// Which collider something touched. When all else is equal, results are in order of kind and id.
 #[repr(C)]
@@ -130,6 +132,7 @@ impl From<ColliderId> for LksColliderId {
             ColliderId::Level(index) => (LKS_COLLIDER_LEVEL, index.into()),
             ColliderId::Moving(id) => (LKS_COLLIDER_MOVING, id),
             ColliderId::Character(id) => (LKS_COLLIDER_CHARACTER, id),
+            ColliderId::Hitbox(id) => (LKS_COLLIDER_HITBOX, id),
             _ => unreachable!("{collider:?} has no constant in the C ABI"),
         };
         Self { kind, reserved: 0, id }

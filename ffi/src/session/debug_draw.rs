@@ -48,6 +48,10 @@ pub const LKS_LINE_CONTACTS: LksLineKinds = 64;
 pub const LKS_LINE_JOINTS: LksLineKinds = 128;
 /// A cross at each body's centre of mass. White.
 pub const LKS_LINE_CENTRES_OF_MASS: LksLineKinds = 256;
+/// Hitboxes, where the newest tick has them. Pink.
+pub const LKS_LINE_HITBOXES: LksLineKinds = 512;
+/// Hitboxes, where a rewound query finds them. Violet. Only a view draws these.
+pub const LKS_LINE_REWOUND_HITBOXES: LksLineKinds = 1024;
 
 const _: () = assert!(
     LKS_LINE_LEVEL == LineKinds::LEVEL.bits()
@@ -59,6 +63,8 @@ const _: () = assert!(
         && LKS_LINE_CONTACTS == LineKinds::CONTACTS.bits()
         && LKS_LINE_JOINTS == LineKinds::JOINTS.bits()
         && LKS_LINE_CENTRES_OF_MASS == LineKinds::CENTRES_OF_MASS.bits()
+        && LKS_LINE_HITBOXES == LineKinds::HITBOXES.bits()
+        && LKS_LINE_REWOUND_HITBOXES == LineKinds::REWOUND_HITBOXES.bits()
 );
 
 /// A line in the world's coordinates.

@@ -164,7 +164,7 @@ fn carrier_of(space: &Space, crowd: &mut (impl Crowd + ?Sized), mut id: u64) -> 
                 return (kinematic.next.is_some() && kinematic.blocks(character.mask))
                     .then_some(id);
             }
-            ColliderId::Level(_) => return None,
+            ColliderId::Level(_) | ColliderId::Hitbox(_) => return None,
         }
     }
     None

@@ -12,8 +12,8 @@ use crate::math::units::Point;
 pub(crate) struct ColliderSet<'a> {
     pub(crate) parts: &'a LevelData,
     pub(crate) transform: Transform,
-    /// The kinematic collider's id, or `None` for the level.
-    pub(super) kinematic: Option<u64>,
+    /// What its hits are reported as, or `None` for the level.
+    pub(super) id: Option<ColliderId>,
     pub(super) disabled: &'a [u32],
 }
 
@@ -30,7 +30,7 @@ impl ColliderSet<'_> {
     }
 
     pub(crate) fn owner(&self, collider: u32) -> Owner {
-        let id = self.kinematic.map_or(ColliderId::Level(collider), ColliderId::Moving);
+        let id = self.id.unwrap_or(ColliderId::Level(collider));
         Owner { id, tag: self.parts.surfaces[collider as usize].tag }
     }
 
@@ -120,13 +120,17 @@ impl ColliderSet<'_> {
 impl Collider {
     /// This collider as a space would hold it, under `id` and at `transform`.
     pub(crate) fn placed(&self, id: u64, transform: Transform) -> ColliderSet<'_> {
-        ColliderSet { parts: &self.parts.0, transform, kinematic: Some(id), disabled: &[] }
+        self.placed_as(ColliderId::Moving(id), transform)
+    }
+
+    pub(crate) fn placed_as(&self, id: ColliderId, transform: Transform) -> ColliderSet<'_> {
+        ColliderSet { parts: &self.parts.0, transform, id: Some(id), disabled: &[] }
     }
 }
 
 impl Level {
     /// This level as a space would hold it, with the sorted `disabled` colliders switched off.
     pub(crate) fn without<'a>(&'a self, disabled: &'a [u32]) -> ColliderSet<'a> {
-        ColliderSet { parts: &self.0, transform: Transform::IDENTITY, kinematic: None, disabled }
+        ColliderSet { parts: &self.0, transform: Transform::IDENTITY, id: None, disabled }
     }
 }

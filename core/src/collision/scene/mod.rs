@@ -26,7 +26,7 @@ pub(crate) use self::kinematic_collider::{CachedPose, KinematicCollider, Substep
 pub(crate) use self::surface_velocity::MAX_SURFACE_VELOCITY_SCALE;
 use crate::collision::broad_phase::ProxyTable;
 use crate::collision::narrow_phase::Capsule;
-use crate::collision::shapes::Level;
+use crate::collision::shapes::{ColliderId, Level};
 use crate::math::Transform;
 use crate::math::units::Point;
 
@@ -100,7 +100,7 @@ impl Scene {
         ColliderSet {
             parts: &self.level.0,
             transform: Transform::IDENTITY,
-            kinematic: None,
+            id: None,
             disabled: &self.disabled,
         }
     }
@@ -111,7 +111,7 @@ impl Scene {
         ColliderSet {
             parts: kinematic.parts(),
             transform: kinematic.transform_at(substep),
-            kinematic: Some(id),
+            id: Some(ColliderId::Moving(id)),
             disabled: &[],
         }
     }

@@ -66,7 +66,7 @@ impl Scene {
                 let part = colliders.part_under(proxy, up, ground.tag)?;
                 (colliders, part, kinematic.surface_velocity_scale)
             }
-            ColliderId::Level(_) | ColliderId::Character(_) => return None,
+            ColliderId::Level(_) | ColliderId::Character(_) | ColliderId::Hitbox(_) => return None,
         };
         let velocity = colliders.surface_velocity(part, scale);
         (velocity != Point::ZERO && colliders.has(part, proxy.mask)).then(|| velocity.metres())

@@ -4,7 +4,9 @@ use super::error::LevelError;
 use super::level::{Level, LevelBuilder, Surface};
 use super::material::Material;
 use super::shape::Shape;
-use crate::math::Pose;
+use crate::collision::broad_phase::QuantizedAabb;
+use crate::math::units::metres_of;
+use crate::math::{Fx, Pose};
 
 /// A rigid piece of geometry that is ready to move: a lift, a door, a trigger. Cheap to clone, and
 /// any number of objects can share one.
@@ -65,6 +67,16 @@ impl Collider {
         &self.parts
     }
 
+    /// How far its geometry reaches from its origin, at most.
+    pub(crate) fn reach(&self) -> Fx {
+        let aabb = &self.parts.0.geometry.aabb;
+        if *aabb == QuantizedAabb::EMPTY {
+            return Fx::ZERO;
+        }
+        let (min, max) = aabb.corners();
+        metres_of(min.zip(max, |low, high| low.abs().max(high.abs())).length())
+    }
+
     /// Identifies the content, on every machine alike.
     pub fn hash(&self) -> u64 {
         self.parts.hash() ^ u64::from(self.is_trigger)
@@ -81,4 +93,6 @@ pub enum ColliderId {
     Moving(u64),
     /// A character, by its id.
     Character(u64),
+    /// One of an object's hitboxes, by the object's id. The hit's tag says which.
+    Hitbox(u64),
 }

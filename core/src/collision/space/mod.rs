@@ -4,6 +4,7 @@ mod body_lag;
 mod broad_phase_query;
 mod character_access;
 mod ignored_pairs;
+mod overlay;
 mod queries;
 mod query_shape;
 mod undo;
@@ -11,6 +12,7 @@ mod undo;
 use alloc::vec::Vec;
 
 pub(crate) use self::character_access::MoveOutput;
+pub(crate) use self::overlay::{Overlay, Probe};
 pub use self::queries::Filter;
 pub use self::query_shape::QueryShape;
 use self::undo::UndoLog;

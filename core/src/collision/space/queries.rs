@@ -5,15 +5,15 @@
 use alloc::vec::Vec;
 
 use super::Space;
+use super::overlay::{OverlapProbe, Overlay, Probe, RankedProbe};
 use super::query_shape::{QueryKind, QueryShape, point_of, size_of};
 use crate::collision::broad_phase::QuantizedAabb;
-use crate::collision::narrow_phase::{ClosestPoints, Primitive};
+use crate::collision::narrow_phase::Primitive;
 use crate::collision::scene::{
     AllHits, BoxCast, ClosestHit, ColliderSet, Hit, HitCollector, HitQuery, Owner, PointQuery,
     ShapeCast, Substep,
 };
 use crate::collision::shapes::ColliderId;
-use crate::math::Transform;
 use crate::math::units::{METRE, Unit};
 use crate::math::{Fx, Vec3};
 
@@ -52,6 +52,10 @@ impl Filter {
     #[must_use]
     pub const fn with_triggers(self) -> Self {
         Self { triggers: true, ..self }
+    }
+
+    pub(crate) fn ignores(self, id: u64) -> bool {
+        self.ignore == Some(id)
     }
 }
 
@@ -110,8 +114,19 @@ impl Space {
         max_distance: Fx,
         filter: Filter,
     ) -> Option<Hit> {
+        self.cast_with(&(), shape, direction, max_distance, filter)
+    }
+
+    pub(crate) fn cast_with(
+        &self,
+        overlay: &impl Overlay,
+        shape: &QueryShape,
+        direction: Vec3,
+        max_distance: Fx,
+        filter: Filter,
+    ) -> Option<Hit> {
         let mut closest = ClosestHit::new(reach_of(max_distance));
-        self.collect_cast(shape, direction, filter, &mut closest);
+        self.collect_cast(overlay, shape, direction, filter, &mut closest);
         Some(self.named_by_owner(closest.hit()?, filter))
     }
 
@@ -126,9 +141,21 @@ impl Space {
         filter: Filter,
         hits: &mut Vec<Hit>,
     ) {
+        self.cast_all_with(&(), shape, direction, max_distance, filter, hits);
+    }
+
+    pub(crate) fn cast_all_with(
+        &self,
+        overlay: &impl Overlay,
+        shape: &QueryShape,
+        direction: Vec3,
+        max_distance: Fx,
+        filter: Filter,
+        hits: &mut Vec<Hit>,
+    ) {
         hits.clear();
         let mut all = AllHits::new(reach_of(max_distance), hits);
-        self.collect_cast(shape, direction, filter, &mut all);
+        self.collect_cast(overlay, shape, direction, filter, &mut all);
         all.finish();
         hits.iter_mut().for_each(|hit| *hit = self.named_by_owner(*hit, filter));
     }
@@ -137,7 +164,7 @@ impl Space {
     /// of the one that it is deepest in.
     pub fn closest_point(&self, point: Vec3, max_distance: Fx, filter: Filter) -> Option<Hit> {
         let mut closest = ClosestHit::new(reach_of(max_distance));
-        self.collect(&PointQuery(point_of(point)), filter, &mut closest);
+        self.collect(&(), &PointQuery(point_of(point)), filter, &mut closest);
         Some(self.named_by_owner(closest.hit()?, filter))
     }
 
@@ -161,42 +188,37 @@ impl Space {
     /// [`ColliderId`]. Each is that collider's deepest point.
     #[doc(alias("overlap_box", "OverlapBox"))]
     pub fn overlap(&self, shape: &QueryShape, filter: Filter, hits: &mut Vec<Hit>) {
+        self.overlap_with(&(), shape, filter, hits);
+    }
+
+    pub(crate) fn overlap_with(
+        &self,
+        overlay: &impl Overlay,
+        shape: &QueryShape,
+        filter: Filter,
+        hits: &mut Vec<Hit>,
+    ) {
         hits.clear();
         let rank = |hit: &Hit| {
             let [point, normal] = [hit.point, hit.normal].map(|each| [each.x, each.y, each.z]);
             (hit.collider, hit.distance, point, normal, hit.tag)
         };
-        let mut add =
-            |hit: Hit| match hits.binary_search_by_key(&hit.collider, |each| each.collider) {
-                Ok(same) if rank(&hit) < rank(&hits[same]) => hits[same] = hit,
-                Ok(_) => {}
-                Err(position) => hits.insert(position, hit),
-            };
+        let add = |hit: Hit| match hits.binary_search_by_key(&hit.collider, |each| each.collider) {
+            Ok(same) if rank(&hit) < rank(&hits[same]) => hits[same] = hit,
+            Ok(_) => {}
+            Err(position) => hits.insert(position, hit),
+        };
         let aabb = match shape.0 {
             QueryKind::Capsule(axis, radius) => {
                 QuantizedAabb::of_line(axis.start, axis.end(), radius)
             }
             QueryKind::Box(query) => query.aabb().quantized(),
         };
-        self.each_collider_set(&aabb, filter, |colliders| match &shape.0 {
-            QueryKind::Capsule(axis, radius) => {
-                colliders.overlaps(axis, *radius, filter.mask, &mut add)
-            }
-            QueryKind::Box(query) => colliders.box_overlaps(query, filter.mask, &mut add),
-        });
-        self.each_character(&aabb, filter, |owner, capsule| {
-            let exit = match &shape.0 {
-                QueryKind::Capsule(axis, radius) => {
-                    let ClosestPoints { distance, contact } = capsule.closest_points(axis);
-                    (distance <= *radius)
-                        .then(|| ClosestPoints { distance: distance - radius, contact })
-                }
-                QueryKind::Box(query) => query.penetration(capsule),
-            };
-            if let Some(ClosestPoints { distance, contact }) = exit {
-                add(Hit::new(owner, &Transform::IDENTITY, &contact, distance));
-            }
-        });
+        let mut probe = OverlapProbe { shape: &shape.0, mask: filter.mask, aabb, add };
+        probe.add_colliders(&self.scene.level_colliders());
+        self.each_kinematic(overlay, &aabb, filter, |colliders| probe.add_colliders(colliders));
+        self.each_character(overlay, &aabb, filter, |owner, it| probe.add_capsule(owner, it));
+        overlay.search(&mut probe);
         if filter.triggers {
             hits.sort_unstable_by_key(|hit| (self.owners_name(hit.collider), hit.collider));
             hits.iter_mut().for_each(|hit| hit.collider = self.owners_name(hit.collider));
@@ -224,6 +246,7 @@ impl Space {
 
     fn collect_cast(
         &self,
+        overlay: &impl Overlay,
         shape: &QueryShape,
         direction: Vec3,
         filter: Filter,
@@ -232,37 +255,35 @@ impl Space {
         let Some(direction) = Unit::of(direction) else { return };
         match shape.0 {
             QueryKind::Capsule(segment, radius) => {
-                self.collect(&ShapeCast { segment, radius, direction }, filter, collector);
+                self.collect(overlay, &ShapeCast { segment, radius, direction }, filter, collector);
             }
-            QueryKind::Box(shape) => self.collect(&BoxCast { shape, direction }, filter, collector),
+            QueryKind::Box(shape) => {
+                self.collect(overlay, &BoxCast { shape, direction }, filter, collector)
+            }
         }
     }
 
-    fn collect(&self, query: &impl HitQuery, filter: Filter, collector: &mut impl HitCollector) {
-        collector.search(query, &self.scene.level_colliders(), filter.mask);
-        if self.scene.kinematics.len() + self.scene.characters.len() > 0 {
-            let aabb = query.aabb(collector.limit());
-            self.each_kinematic(&aabb, filter, |colliders| {
-                collector.search(query, colliders, filter.mask)
-            });
-            self.each_character(&aabb, filter, |owner, capsule| {
-                collector.consider(query, owner, capsule)
-            });
-        }
-    }
-
-    fn each_collider_set(
+    fn collect(
         &self,
-        aabb: &QuantizedAabb,
+        overlay: &impl Overlay,
+        query: &impl HitQuery,
         filter: Filter,
-        mut visit: impl FnMut(&ColliderSet<'_>),
+        collector: &mut impl HitCollector,
     ) {
-        visit(&self.scene.level_colliders());
-        self.each_kinematic(aabb, filter, visit);
+        let (mask, reach) = (filter.mask, collector.limit());
+        collector.search(query, &self.scene.level_colliders(), mask);
+        if self.scene.kinematics.len() + self.scene.characters.len() > 0 || !overlay.is_empty() {
+            let aabb = query.aabb(collector.limit());
+            let mut probe = RankedProbe { query, collector, mask, aabb, reach };
+            self.each_kinematic(overlay, &aabb, filter, |colliders| probe.add_colliders(colliders));
+            self.each_character(overlay, &aabb, filter, |owner, it| probe.add_capsule(owner, it));
+            overlay.search(&mut probe);
+        }
     }
 
     fn each_kinematic(
         &self,
+        overlay: &impl Overlay,
         aabb: &QuantizedAabb,
         filter: Filter,
         mut visit: impl FnMut(&ColliderSet<'_>),
@@ -270,11 +291,11 @@ impl Space {
         let kinematics = &self.scene.kinematics;
         kinematics.overlapping(aabb, |slot| {
             let kinematic = &kinematics[slot];
-            let is_wanted = filter.triggers || !kinematic.collider.is_trigger();
-            if kinematic.is_enabled
-                && is_wanted
-                && filter.ignore != Some(self.owner_of_kinematic(slot))
-            {
+            let is_wanted = match kinematic.collider.is_trigger() {
+                true => filter.triggers,
+                false => !overlay.hides(kinematics.id(slot)),
+            };
+            if kinematic.is_enabled && is_wanted && !filter.ignores(self.owner_of_kinematic(slot)) {
                 visit(&self.scene.kinematic_colliders(slot, Substep::START));
             }
         });
@@ -282,13 +303,14 @@ impl Space {
 
     fn each_character(
         &self,
+        overlay: &impl Overlay,
         aabb: &QuantizedAabb,
         filter: Filter,
         mut visit: impl FnMut(Owner, Primitive<'_>),
     ) {
         let characters = &self.scene.characters;
         self.scene.characters_near(aabb, filter.mask, |slot| {
-            if filter.ignore != Some(characters.id(slot)) {
+            if !filter.ignores(characters.id(slot)) && !overlay.hides(characters.id(slot)) {
                 visit(
                     self.scene.character_owner(slot),
                     Primitive::Capsule(&self.scene.proxy(slot).capsule()),

@@ -240,7 +240,7 @@ impl Seats {
                 self.sample(index, Sample::Tick, &mut worlds, endpoint, hooks);
                 let seat = &mut self.seats[index];
                 if let Some(sampler) = &mut seat.sampler {
-                    sampler.take(seat.jitter_buffer.early.insert(tick));
+                    sampler.take(tick, seat.jitter_buffer.early.insert(tick));
                 }
                 seat.sampled_tick = tick;
             }

@@ -275,7 +275,7 @@ impl LocalPlayers {
             let mut bits = BitWriter::new(body);
             for player in &mut self.players {
                 let row = player.predicted.insert(tick);
-                player.sampler.take(row);
+                player.sampler.take(tick, row);
                 input_delta::write(
                     &mut bits,
                     self.game.input_schema().leaves(),

@@ -65,6 +65,7 @@ impl Extrapolator {
             let row = if is_repeated { &seat.repeated } else { &seat.neutral };
             out[kind.range()].copy_from_slice(&row[kind.range()]);
         }
+        self.game.set_view_lag(out, self.game.view_lag(&seat.last));
         outcome
     }
 }

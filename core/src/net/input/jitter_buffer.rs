@@ -4,7 +4,7 @@
 use super::accumulator::InputAccumulator;
 use super::{InputRing, count_presses};
 use crate::net::{Endpoint, Stats};
-use crate::world::{Game, Snapshot};
+use crate::world::{Game, Snapshot, ViewLag};
 
 pub(crate) struct JitterBuffer {
     /// The inputs for ticks that are still to come.
@@ -16,23 +16,31 @@ pub(crate) struct JitterBuffer {
 
 impl JitterBuffer {
     pub(crate) fn new(game: &Game) -> Self {
-        let accumulator = InputAccumulator::new(game.input_schema());
+        let accumulator = InputAccumulator::new(game);
         Self { early: InputRing::new(game), accumulator, is_fresh: false }
     }
 
-    /// Takes a row for any tick within the ring's window.
+    /// Takes a row for any tick within the ring's window, from a client that plays in `seats`.
     pub(crate) fn handle_row(
         &mut self,
         endpoint: &mut Endpoint,
         world: &Snapshot,
         tick: u64,
         row: &[u8],
+        seats: u64,
     ) {
         let allowance = endpoint.rate.ticks_in(endpoint.settings.max_press_lateness_us);
+        let copy_to = |copy: &mut [u8]| {
+            copy.copy_from_slice(row);
+            // A modified client could otherwise choose a time for each of its targets.
+            let (game, lag) = (world.game(), world.game().view_lag(row));
+            game.set_view_lag(copy, ViewLag { partners: lag.partners & seats, ..lag });
+        };
         if tick > world.tick() {
-            self.early.insert(tick).copy_from_slice(row);
+            copy_to(self.early.insert(tick));
         } else if world.tick() - tick < allowance {
-            self.accumulator.row.copy_from_slice(row);
+            copy_to(&mut self.accumulator.row);
+            self.accumulator.row_tick = tick;
             self.accumulator.queue_presses(&mut endpoint.stats);
             self.is_fresh = true;
         } else {
@@ -44,12 +52,13 @@ impl JitterBuffer {
     pub(crate) fn take(&mut self, tick: u64, out: &mut [u8], stats: &mut Stats) -> bool {
         if let Some(row) = self.early.get(tick) {
             self.accumulator.row.copy_from_slice(row);
+            self.accumulator.row_tick = tick;
             self.accumulator.queue_presses(stats);
             self.is_fresh = true;
         }
         let has_input = core::mem::take(&mut self.is_fresh) || self.accumulator.has_presses();
         if has_input {
-            self.accumulator.take(out);
+            self.accumulator.take(tick, out);
         }
         has_input
     }

@@ -7,8 +7,10 @@ mod accumulator;
 mod extrapolator;
 mod jitter_buffer;
 mod late_presses;
+mod press_latch;
 mod ring;
 mod sampler;
+mod view_stamp;
 
 pub(crate) use extrapolator::Extrapolator;
 pub(crate) use jitter_buffer::JitterBuffer;

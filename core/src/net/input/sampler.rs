@@ -1,24 +1,31 @@
 //! Asks the game for a local player's input, frame by frame, and deals it out tick by tick.
 
 use super::accumulator::InputAccumulator;
+use super::view_stamp::{Seen, ViewStamper};
 use crate::net::OwnPlayers;
 use crate::net::{Endpoint, Hooks, InputContext};
-use crate::world::{Game, PlayerId, Snapshot, World};
+use crate::world::{Game, PlayerId, Snapshot, TickTime, World};
 
 pub(crate) struct Sampler {
     player: PlayerId,
     is_bot: bool,
     accumulator: InputAccumulator,
+    /// `None` in a game that does not rewind.
+    stamper: Option<ViewStamper>,
 }
 
 impl Sampler {
     pub(crate) fn new(game: &Game, player: PlayerId, is_bot: bool) -> Self {
-        Self { player, is_bot, accumulator: InputAccumulator::new(game.input_schema()) }
+        let stamper = game.has_rewind().then(|| ViewStamper::new(game));
+        Self { player, is_bot, accumulator: InputAccumulator::new(game), stamper }
     }
 
     /// The raw input for one tick.
-    pub(crate) fn take(&mut self, out: &mut [u8]) {
-        self.accumulator.take(out);
+    pub(crate) fn take(&mut self, tick: u64, out: &mut [u8]) {
+        self.accumulator.take(tick, out);
+        if let Some(stamper) = &mut self.stamper {
+            stamper.handle_tick(out);
+        }
     }
 }
 
@@ -51,7 +58,7 @@ pub(crate) trait Samplers: OwnPlayers + Sized + 'static {
         endpoint: &mut Endpoint,
         hooks: &mut Hooks,
     ) {
-        let Some(&mut Sampler { player, is_bot, ref accumulator }) = self.sampler(index) else {
+        let Some(&mut Sampler { player, is_bot, ref accumulator, .. }) = self.sampler(index) else {
             return;
         };
         // The callback fills a copy, which leaves `self` free to take its commands.
@@ -73,7 +80,16 @@ pub(crate) trait Samplers: OwnPlayers + Sized + 'static {
             Sample::Tick => hooks.game.get_final_input(&mut context),
         };
         endpoint.record_input_failure(outcome);
-        let Some(Sampler { accumulator, .. }) = self.sampler(index) else { return };
+        let partners = if world.game().has_rewind() { self.local_seats() } else { 0 };
+        let Some(Sampler { accumulator, stamper, .. }) = self.sampler(index) else { return };
+        if let Some(stamper) = stamper {
+            let seen = match hooks.observer.drawn_times().filter(|_| !is_bot) {
+                Some(times) => Seen { times, partners: partners & !player.bit() },
+                // Without a view, the callback has read the newest tick.
+                None => Seen { times: [TickTime::end_of(world.tick()); 2], partners: 0 },
+            };
+            stamper.handle_sample(sample, &mut endpoint.input_row, &seen, accumulator);
+        }
         accumulator.row.clone_from(&endpoint.input_row);
         endpoint.stats.presses_made += accumulator.queue_presses(&mut endpoint.stats);
     }

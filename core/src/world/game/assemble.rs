@@ -17,6 +17,7 @@ use super::placements::resolve;
 use super::prefab::{Prefab, Source};
 use super::record_builder::RecordBuilder;
 use super::records::ObjectHeader;
+use super::rewind::{MAX_REWIND_US, VIEW_LAG_LABEL, ViewLag};
 use crate::collision::Level;
 use crate::math::Fx;
 use crate::schema::{
@@ -52,6 +53,9 @@ pub(crate) fn assemble(builder: &GameBuilder) -> Result<Game, GameError> {
         max_state_bytes: builder.max_state_bytes as usize,
         max_record_bytes: max_record_bytes(&prefabs, builder.max_state_bytes)?,
         neutral_input: AlignedBytes::zeroed(input_schema.size()),
+        view_lag: (builder.rewind_us() > 0)
+            .then(|| input_schema.size() - size_of::<ViewLag>()..input_schema.size()),
+        max_rewind_us: builder.rewind_us(),
         input_types,
         input_schema,
         behaviours: builder.behaviours.clone(),
@@ -120,6 +124,11 @@ fn check_settings(builder: &GameBuilder) -> Result<(), GameError> {
     require(builder.prefabs.len() <= MAX_PREFABS, "the number of prefabs", "at most 65536")?;
     let is_modest = builder.gravity.to_array().iter().all(|it| it.abs() <= Fx::from_int(10_000));
     require(is_modest, "gravity", "from -10000 to 10000 on each axis")?;
+    if let Some(duration_us) = builder.max_rewind_us {
+        require(duration_us <= MAX_REWIND_US, "max_rewind_us", "at most 2000000")?;
+        let range = "left unset, since no prefab has hitboxes or a rewind mode";
+        require(builder.wants_rewind || duration_us == 0, "max_rewind_us", range)?;
+    }
     for event in &builder.events {
         let what = format!("the tolerance of event type `{}`", event.schema.name());
         require(event.tolerance >= Fx::ZERO, &what, "0 or more")?;
@@ -171,6 +180,11 @@ fn lay_out_inputs(builder: &GameBuilder) -> Result<(Vec<InputType>, Schema), Gam
     }
     let packed: usize = types.iter().map(|kind| kind.schema.packed_size()).sum();
     require(packed <= MAX_INPUT_BYTES, "all INPUT types together", "at most 512 bytes")?;
+    if builder.rewind_us() > 0 {
+        let fits = packed + size_of::<ViewLag>() <= MAX_INPUT_BYTES;
+        require(fits, "all INPUT types together", "at most 496 bytes in a game that rewinds")?;
+        record.push(VIEW_LAG_LABEL, &ViewLag::schema());
+    }
     Ok((types, record.finish("Input")))
 }
 

@@ -15,6 +15,7 @@ use super::event_type::EventType;
 use super::input::{Input, InputSettings, RawInput, TypedInput};
 use super::migration::Migrations;
 use super::prefab::{Prefab, Source};
+use super::rewind::{DEFAULT_MAX_REWIND_US, RewindMode};
 use super::signal::{SignalType, Subscriptions};
 use crate::collision::Level;
 use crate::math::{Fx, Vec3};
@@ -29,6 +30,9 @@ pub struct GameBuilder {
     pub(super) gravity: Vec3,
     /// Whether any prefab has a body or a tether.
     pub(super) has_physics: bool,
+    /// Whether any prefab has hitboxes or asks to rewind.
+    pub(super) wants_rewind: bool,
+    pub(super) max_rewind_us: Option<u32>,
     pub(super) inputs: Vec<RegisteredInput>,
     pub(super) behaviours: Vec<BehaviourType>,
     pub(super) events: Vec<EventType>,
@@ -76,6 +80,8 @@ impl GameBuilder {
             max_state_bytes: 16 << 20,
             gravity: Vec3::from_ints(0, -10, 0),
             has_physics: false,
+            wants_rewind: false,
+            max_rewind_us: None,
             inputs: Vec::new(),
             behaviours: Vec::new(),
             events: Vec::new(),
@@ -115,6 +121,20 @@ impl GameBuilder {
         self
     }
 
+    /// How far back a [rewound query](crate::world::Sim::rewind) reaches, up to 2,000,000; 500,000
+    /// by default. Too low, and players with a high ping must lead their targets; too high, and
+    /// their targets are hit long after they took cover. With 0, hitboxes are met in the present.
+    #[doc(alias("lag compensation", "sv_maxunlag"))]
+    pub fn max_rewind_us(&mut self, duration_us: u32) -> &mut Self {
+        self.max_rewind_us = Some(duration_us);
+        self
+    }
+
+    /// The bound that takes effect, which is zero if nothing rewinds.
+    pub(super) fn rewind_us(&self) -> u32 {
+        if self.wants_rewind { self.max_rewind_us.unwrap_or(DEFAULT_MAX_REWIND_US) } else { 0 }
+    }
+
     /// Adds a level. A world starts in the first, or in an empty one if there is none.
     pub fn level(&mut self, level: Level) -> &mut Self {
         self.levels.push(level);
@@ -129,6 +149,8 @@ impl GameBuilder {
             }
         }
         self.has_physics |= prefab.body.is_some() || prefab.has_tether;
+        self.wants_rewind |=
+            !prefab.hitboxes.is_empty() || prefab.rewind.is_some_and(|it| it != RewindMode::Off);
         self.prefabs.push(prefab);
         self
     }

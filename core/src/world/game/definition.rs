@@ -38,6 +38,10 @@ pub(crate) struct GameDefinition {
     pub(crate) input_types: Vec<InputType>,
     pub(crate) input_schema: Schema,
     pub(crate) neutral_input: AlignedBytes,
+    /// Where an input record holds its `ViewLag`, in a game that rewinds.
+    pub(crate) view_lag: Option<Range<usize>>,
+    /// Zero in a game that does not rewind.
+    pub(crate) max_rewind_us: u32,
     pub(crate) behaviours: Vec<BehaviourType>,
     pub(crate) events: Vec<EventType>,
     pub(crate) commands: Vec<CommandType>,

@@ -49,6 +49,9 @@ pub enum SimError {
     /// The object's prefab lacks a behaviour or a built-in part.
     #[error("object {0} has no {1}")]
     Lacks(ObjectId, &'static str),
+    /// The object's prefab has no hitbox with this index.
+    #[error("object {0} has no hitbox {1}")]
+    NoHitbox(ObjectId, u32),
     /// The event's type was not given to the game's builder.
     #[error("the event type {0} is not registered with the game")]
     UnregisteredEvent(&'static str),

@@ -120,6 +120,9 @@ impl Fingerprint {
         }
         print.add(Kind::Setting, format!("the build id `{build_id}`"), &[]);
         print.add(Kind::Setting, "max_state_bytes".into(), &[game.max_state_bytes as u64]);
+        if game.max_rewind_us > 0 {
+            print.add(Kind::Setting, "max_rewind_us".into(), &[game.max_rewind_us.into()]);
+        }
         print
     }
 

@@ -8,16 +8,19 @@ use alloc::vec::Vec;
 use super::assemble::MAX_STATE_BYTES;
 use super::family::ChildLink;
 use super::joint_store::{JointState, JointStore};
+use super::rewind::{MAX_PAST_POSES, PastPose};
 use crate::file::Tag;
 use crate::schema::{PlainState, Schema};
 
-/// `plain_state!` records for each row of [`LISTS`]. They count against `max_state_bytes`, and
-/// `Snapshot::check_lists` checks those that are loaded.
+/// `plain_state!` records for each row of [`LISTS`]. All but the history count against
+/// `max_state_bytes`, and `Snapshot::check_lists` checks those that are loaded.
 #[derive(Debug, Default)]
 pub(crate) struct WorldLists {
     pub(crate) joints: JointStore,
     /// In order of child.
     pub(crate) children: Vec<ChildLink>,
+    /// In order of object and part, and then oldest first.
+    pub(crate) history: Vec<PastPose>,
 }
 
 pub(crate) const LISTS: &[ListType] = &[
@@ -35,9 +38,18 @@ pub(crate) const LISTS: &[ListType] = &[
         get: |lists| &lists.children,
         get_mut: |lists| &mut lists.children,
     },
+    // It comes last, since the manifest of a game that does not rewind leaves it out.
+    ListType {
+        tag: HISTORY,
+        name: "history",
+        max_count: MAX_PAST_POSES,
+        get: |lists| &lists.history,
+        get_mut: |lists| &mut lists.history,
+    },
 ];
 
 pub(crate) const CHILDREN: Tag = *b"KIDS";
+pub(super) const HISTORY: Tag = *b"PAST";
 
 pub(crate) struct ListType {
     /// That of its section in a snapshot.
@@ -90,8 +102,9 @@ impl<T: PlainState> RecordList for Vec<T> {
 
 impl WorldLists {
     pub(crate) fn copy_from(&mut self, source: &Self) {
-        let Self { joints, children } = source;
+        let Self { joints, children, history } = source;
         self.joints.copy_from(joints);
         self.children.clone_from(children);
+        self.history.clone_from(history);
     }
 }

@@ -21,7 +21,7 @@ use alloc::vec::Vec;
 
 use super::assemble::{MAX_INPUT_BYTES, MAX_TICK_RATE};
 use super::definition::{Game, PrefabType};
-use super::lists::LISTS;
+use super::lists::{HISTORY, LISTS};
 use super::records::Globals;
 use crate::FileError;
 use crate::file::{Content, Tag, put, put_list};
@@ -50,7 +50,7 @@ pub(crate) struct GameManifest {
 pub(crate) struct PrefabManifest {
     pub(crate) id: PrefabId,
     pub name: String,
-    /// See `Parts::geometry_hashes`.
+    /// See `Parts::stored_hashes`.
     pub(crate) geometry: [u64; 2],
     /// What a new object starts with.
     pub record: Packed,
@@ -104,7 +104,8 @@ impl GameManifest {
                 false => other_prefabs.push(prefab.name().into()),
             }
         }
-        let lists = LISTS.iter().map(|list| ListManifest {
+        let lists = LISTS.iter().filter(|list| list.tag != HISTORY || game.has_rewind());
+        let lists = lists.map(|list| ListManifest {
             tag: list.tag,
             name: list.name.into(),
             record: StoredSchema::of(&list.schema()),
@@ -271,7 +272,7 @@ impl PrefabManifest {
         Self {
             id: prefab.id,
             name: prefab.name().into(),
-            geometry: prefab.parts.geometry_hashes(),
+            geometry: prefab.parts.stored_hashes(),
             record: Packed::of(&prefab.schema, &prefab.record),
             built_in: prefab.built_in_parts().len(),
             config: Packed::of(&prefab.config_schema, &prefab.config),
@@ -283,7 +284,7 @@ impl PrefabManifest {
         if self.geometry != other.geometry {
             found.push(format!(
                 "the collider or the trigger of prefab `{name}` differs, or whether triggers detect it, \
-                 or its children or joints"
+                 or its children, joints or hitboxes, or how it rewinds"
 ));
         }
         for (what, ours, theirs) in [

@@ -10,6 +10,7 @@ mod error;
 mod event_type;
 mod family;
 mod fingerprint;
+mod hitbox;
 mod input;
 mod joint;
 mod joint_record;
@@ -24,6 +25,7 @@ mod placements;
 mod prefab;
 mod record_builder;
 mod records;
+mod rewind;
 mod signal;
 
 pub use behaviour::{Behaviour, Callback, RawBehaviour, Rules};
@@ -32,10 +34,12 @@ pub use command::{Command, RawCommand};
 pub use contact::{Contact, ContactPoint};
 pub use definition::Game;
 pub use error::{GameError, OnFailure, Outcome, SimError, TickError};
+pub use hitbox::{Hitbox, HitboxShape};
 pub use input::{Input, InputSettings, InputType, RawInput};
 pub use joint::{BrokenJoint, Joint, JointId};
 pub use migration::{Migration, OldObject};
 pub use prefab::Prefab;
+pub use rewind::RewindMode;
 pub use signal::{Listener, RawListener, Subscriptions};
 
 pub(crate) use command::{CommandTag, PackedCommand};
@@ -43,6 +47,9 @@ pub(crate) use definition::{BehaviourSlot, GameDefinition, PrefabType, callback_
 pub(crate) use error::check_size;
 pub(crate) use event_type::EventType;
 pub(crate) use family::ChildLink;
+pub(crate) use hitbox::{
+    HITBOXES_LABEL, HitboxState, HitboxesHeader, HitboxesPart, MAX_HITBOX_OFFSET, StanceShape,
+};
 pub(crate) use joint_record::JointRecord;
 pub(crate) use joint_store::{JointProgress, JointState};
 pub(crate) use level_manifest::{LevelEntry, LevelManifest, PlacementEntry, pose_hash};
@@ -54,4 +61,5 @@ pub(crate) use parts::{
 };
 pub(crate) use placements::placement_ids;
 pub(crate) use records::{COLLIDER_OFF, Globals, NEEDS_DEPENETRATION, ObjectHeader, TRIGGER_OFF};
+pub(crate) use rewind::{MAX_PAST_POSES, PastPose, RIDER_LABEL, Rider, SUBTICKS, ViewLag};
 pub(crate) use signal::signal_kind;

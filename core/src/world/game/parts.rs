@@ -5,8 +5,10 @@ use alloc::sync::Arc;
 
 use super::builder::GameBuilder;
 use super::family::Family;
+use super::hitbox::HitboxesPart;
 use super::prefab::Prefab;
 use super::record_builder::RecordBuilder;
+use super::rewind::{RIDER_LABEL, RewindMode, Rider};
 use crate::body::{Body, BodyGeometry, BodySettings, BodyShape, DistanceJointState};
 use crate::character::{Character, Motor, SettingError};
 use crate::collision::{Collider, Surface};
@@ -45,6 +47,14 @@ pub(crate) struct Parts {
     pub(crate) family: Family,
     /// What the surface velocity is multiplied by, if the collider has one.
     pub(crate) conveyor: Option<usize>,
+    pub(crate) hitboxes: Option<HitboxesPart>,
+    /// A character's, in a game that rewinds.
+    pub(crate) rider: Option<usize>,
+    pub(crate) rewind: RewindMode,
+    /// The game's bound, or zero if the mode is off.
+    max_rewind_us: u32,
+    /// How far a kinematic collider reaches from the object.
+    pub(crate) collider_reach: Fx,
 }
 
 #[derive(Clone)]
@@ -111,7 +121,13 @@ impl Parts {
         let has_conveyors = collider.as_ref().is_some_and(|it| it.parts().0.has_conveyors);
         let trigger = prefab.trigger.clone();
         let trigger = if collider.is_some() { trigger.map(Collider::into_second) } else { trigger };
+        let has_rewind = game.rewind_us() > 0;
+        let rewind = if has_rewind { RewindMode::of(prefab) } else { RewindMode::Off };
+        if prefab.rewind.is_some_and(|wanted| wanted != rewind) {
+            return Err("it has a rewind mode, and the game's max_rewind_us is 0".into());
+        }
         Ok(Self {
+            collider_reach: collider.as_ref().map_or(Fx::ZERO, Collider::reach),
             character: character.map(|part| push(record, CHARACTER_LABEL, part)),
             motor: motor.map(|part| push(record, MOTOR_LABEL, part)),
             collider,
@@ -129,17 +145,36 @@ impl Parts {
             }),
             conveyor: has_conveyors
                 .then(|| push(record, CONVEYOR_LABEL, Conveyor { scale: Fx::ONE })),
+            hitboxes: (!prefab.hitboxes.is_empty())
+                .then(|| HitboxesPart::lay_out(&prefab.hitboxes, character.as_ref(), record))
+                .transpose()?,
+            rider: (has_rewind && character.is_some())
+                .then(|| push(record, RIDER_LABEL, Rider::blank())),
+            rewind,
+            max_rewind_us: if rewind == RewindMode::Off { 0 } else { game.rewind_us() },
         })
     }
 
     /// Of its collider and its trigger, or zeros. Replays store them, so a prefab that does not ask
-    /// to be detected, and has no children or joints, keeps the plain hashes.
+    /// to be detected, has no children, joints or hitboxes, and does not rewind, keeps the plain hashes.
     pub(super) fn geometry_hashes(&self) -> [u64; 2] {
         let hash =
             |part: &Collider| if self.is_detected { mix(part.hash(), 1) } else { part.hash() };
         let [collider, trigger] =
             [&self.collider, &self.trigger].map(|part| part.as_ref().map_or(0, hash));
-        [if self.family.is_empty() { collider } else { mix(collider, self.family.hash()) }, trigger]
+        let family = (!self.family.is_empty()).then(|| self.family.hash());
+        let rewind = (self.rewind != RewindMode::Off).then_some(self.rewind as u64);
+        let others = [family, self.hitboxes.as_ref().map(HitboxesPart::hash), rewind];
+        [others.into_iter().flatten().fold(collider, mix), trigger]
+    }
+
+    /// The same with how far the prefab rewinds, which a file has no other place for.
+    pub(super) fn stored_hashes(&self) -> [u64; 2] {
+        let [collider, trigger] = self.geometry_hashes();
+        match self.max_rewind_us {
+            0 => [collider, trigger],
+            duration_us => [mix(collider, duration_us.into()), trigger],
+        }
     }
 }
 

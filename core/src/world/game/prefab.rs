@@ -6,7 +6,9 @@ use alloc::vec::Vec;
 use super::behaviour::Behaviour;
 use super::builder::GameBuilder;
 use super::family::Child;
+use super::hitbox::Hitbox;
 use super::joint::Joint;
+use super::rewind::RewindMode;
 use crate::body::BodySettings;
 use crate::character::{CharacterSettings, MotorSettings};
 use crate::collision::Collider;
@@ -30,6 +32,8 @@ pub struct Prefab {
     pub(super) is_detected: bool,
     pub(super) children: Vec<Child>,
     pub(super) joints: Vec<Joint>,
+    pub(super) hitboxes: Vec<Hitbox>,
+    pub(super) rewind: Option<RewindMode>,
 }
 
 #[derive(Clone, Debug)]
@@ -61,6 +65,8 @@ impl Prefab {
             is_detected: false,
             children: Vec::new(),
             joints: Vec::new(),
+            hitboxes: Vec::new(),
+            rewind: None,
         }
     }
 
@@ -106,6 +112,19 @@ impl Prefab {
     /// Gives it a tether, which is untied until [`Sim::set_tether`](crate::world::Sim::set_tether).
     pub fn tether(self) -> Self {
         Self { has_tether: true, ..self }
+    }
+
+    /// Adds a hitbox, which follows the object's pose and its character's stance. Its index is the
+    /// number added before it. A game with any hitbox [rewinds](crate::world::Sim::rewind).
+    pub fn hitbox(mut self, hitbox: Hitbox) -> Self {
+        self.hitboxes.push(hitbox);
+        self
+    }
+
+    /// Says how its objects rewind, in place of the default for its parts. Any mode but
+    /// [`RewindMode::Off`] makes the game rewind.
+    pub fn rewind(self, mode: RewindMode) -> Self {
+        Self { rewind: Some(mode), ..self }
     }
 
     /// Adds a child: an object of another prefab, at `pose` in this object's coordinates. It is

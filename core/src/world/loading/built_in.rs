@@ -9,16 +9,19 @@ use core::ops::Range;
 
 use crate::character::Character;
 use crate::schema::{AlignedBytes, FieldType};
-use crate::world::game::{CHARACTER_LABEL, PREVIOUS_POSE_LABEL, PrefabType};
+use crate::world::game::{
+    CHARACTER_LABEL, HITBOXES_LABEL, PREVIOUS_POSE_LABEL, PrefabType, RIDER_LABEL,
+};
 use crate::world::state::{Entry, Snapshot};
 
 /// Built-in parts and fields that hold nothing that a game could miss. When Lockstride drops a field,
 /// its path goes here.
-const RETIRED: &[&str] = &[PREVIOUS_POSE_LABEL];
+const RETIRED: &[&str] = &[PREVIOUS_POSE_LABEL, RIDER_LABEL];
 
 /// Whether a load may add or drop what is at `path` without a word.
 pub(super) fn is_retired(path: &str) -> bool {
-    RETIRED.contains(&path) || path.contains(".reserved")
+    // A hitbox's pose and switch mean nothing once the prefab has lost that hitbox.
+    RETIRED.contains(&path) || path.starts_with(HITBOXES_LABEL) || path.contains(".reserved")
 }
 
 /// How a prefab's built-in parts differ from those that a file describes.

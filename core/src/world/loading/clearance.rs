@@ -138,7 +138,7 @@ impl Search {
                             .find(ObjectId::from_raw(id))
                             .is_some_and(|it| sim.body_of(it).is_none())
                 }
-                ColliderId::Character(_) => false,
+                ColliderId::Character(_) | ColliderId::Hitbox(_) => false,
             };
             if self.hits.iter().any(blocks) {
                 return false;

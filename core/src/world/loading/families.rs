@@ -40,6 +40,7 @@ impl Converter<'_> {
 /// After the records have been converted: drops the joints and links whose objects are gone, and gives
 /// a joint with a key the id that its object's now leads to. Returns whether any joint was dropped.
 pub(super) fn mend_lists(state: &mut Snapshot) -> bool {
+    state.sort_history();
     state.drop_broken_links();
     state.lists.children.sort_unstable_by_key(|link| link.child);
     let mut joints = state.lists.joints.all().to_vec();

@@ -55,7 +55,7 @@ impl Backing {
                         _ => Point::ZERO,
                     }
                 }
-                ColliderId::Level(_) => Point::ZERO,
+                ColliderId::Level(_) | ColliderId::Hitbox(_) => Point::ZERO,
             };
             return Some(Self { room: times(room, direction.dot(away).max(0)), velocity });
         }

@@ -16,7 +16,7 @@ use crate::world::game::{
     Behaviour, BehaviourSlot, BrokenJoint, Callback, Contact, ContactPoint, GameDefinition, Input,
     JointState, Outcome, SimError, callback_bit,
 };
-use crate::world::state::{Entry, Events, ScaledBodies, Snapshot, TickInput};
+use crate::world::state::{Entry, Events, HistoryRecorder, ScaledBodies, Snapshot, TickInput};
 
 /// What a callback sees and does. It dereferences to the [`Snapshot`] that is being made.
 ///
@@ -25,6 +25,8 @@ use crate::world::state::{Entry, Events, ScaledBodies, Snapshot, TickInput};
 #[doc(alias("context", "SimulationContext"))]
 pub struct Sim<'a> {
     pub(in crate::world) state: &'a mut Snapshot,
+    /// The state from before the tick.
+    pub(in crate::world) last: &'a Snapshot,
     pub(in crate::world) game: &'a GameDefinition,
     pub(in crate::world) input: &'a TickInput,
     pub(in crate::world) space: &'a mut Space,
@@ -65,6 +67,9 @@ pub(crate) struct Scratch {
     /// Those of them that have a trigger, which must follow once the space is free.
     pub(super) riders_with_triggers: Vec<Entry>,
     pub(crate) nearby: Vec<u64>,
+    /// What the player of a rewound query rides.
+    pub(super) ridden: Vec<ObjectId>,
+    pub(crate) history: HistoryRecorder,
     pub(crate) intents: CharacterIntents,
     /// What joints were before their changes. See [`Change::ChangedJoint`].
     pub(super) old_joints: Vec<JointState>,

@@ -9,6 +9,7 @@ mod context;
 mod conveyors;
 mod depenetration;
 mod events;
+mod hitboxes;
 mod intents;
 mod joint_breaks;
 mod joints;

@@ -29,7 +29,9 @@ use super::roster::{ROSTER, Roster};
 use super::snapshot::Snapshot;
 use crate::file::{Format, Tag, Writer, put};
 use crate::schema::ObjectId;
-use crate::world::game::{Game, GameManifest, LISTS, LevelManifest, ObjectHeader};
+use crate::world::game::{
+    Game, GameManifest, LISTS, LevelManifest, MAX_PAST_POSES, ObjectHeader, PastPose,
+};
 
 pub(crate) const FORMAT: Format = Format { name: "snapshot", magic: *b"LKSSNAP\n", version: 2 };
 pub(crate) const GAME: Tag = *b"GAME";
@@ -72,7 +74,8 @@ impl Game {
         let contacts =
             if self.0.has_physics { MAX_CONTACTS * size_of::<PersistentContact>() } else { 0 };
         let sets = MAX_TRIGGER_PAIRS * 16 + MAX_COLLIDERS_OFF * 4;
-        self.0.max_state_bytes + sets + contacts + framing
+        let history = if self.has_rewind() { MAX_PAST_POSES * size_of::<PastPose>() } else { 0 };
+        self.0.max_state_bytes + sets + contacts + history + framing
     }
 }
 

@@ -1,4 +1,4 @@
-//! Refuses loaded joints and child links that a tick could not have left.
+//! Refuses loaded joints, child links and past poses that a tick could not have left.
 
 use super::snapshot::Snapshot;
 use crate::FileError;
@@ -17,6 +17,8 @@ impl Snapshot {
             "a child or its parent is missing, or is out of order"
         } else if !joints.iter().enumerate().all(|(slot, joint)| self.is_sound(slot, joint)) {
             "a joint's id, objects or settings cannot be used"
+        } else if !self.is_history_sound() {
+            "the history is out of order, or is of a game that does not rewind"
         } else {
             return Ok(());
         };

@@ -120,7 +120,9 @@ impl Snapshot {
     /// The object that a query has hit. `None` for the level.
     pub fn object_of(&self, collider: ColliderId) -> Option<ObjectId> {
         match collider {
-            ColliderId::Moving(id) | ColliderId::Character(id) => Some(self.owner_of_part(id)?.id),
+            ColliderId::Moving(id) | ColliderId::Character(id) | ColliderId::Hitbox(id) => {
+                Some(self.owner_of_part(id)?.id)
+            }
             ColliderId::Level(_) => None,
         }
     }

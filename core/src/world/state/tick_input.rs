@@ -5,8 +5,9 @@ use core::fmt;
 use core::ops::Range;
 
 use super::roster::OwnerKey;
+use crate::math::Fx;
 use crate::schema::{AlignedBytes, CommandKind, MAX_PLAYERS, PlayerId};
-use crate::world::game::{Command, CommandTag, Game, Input, Outcome};
+use crate::world::game::{Command, CommandTag, Game, Input, Outcome, ViewLag};
 
 /// The inputs of one tick: each player's input, and who joins, leaves or sends a command.
 ///
@@ -111,6 +112,15 @@ impl TickInput {
         if let Some(range) = self.game.input_type::<I>().map(|kind| kind.range()) {
             input.write(&mut self.input_mut(player)[range]);
         }
+    }
+
+    /// Says what a player's view was drawing, for [rewound queries](crate::world::Sim::rewind): how
+    /// many ticks before the end of this one it drew its predicted objects, and its verified ones.
+    /// Both are zero until set, and are kept to 1/256 of a tick. A session sets them by itself.
+    /// Does nothing in a game that does not rewind.
+    pub fn set_view_lag(&mut self, player: PlayerId, predicted_ticks: Fx, verified_ticks: Fx) {
+        let lag = ViewLag::from_ticks(predicted_ticks, verified_ticks);
+        self.game.clone().set_view_lag(self.input_mut(player), lag);
     }
 
     /// Whether a player's input is extrapolated. The simulation cannot see this, and `==` ignores it.

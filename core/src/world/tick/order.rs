@@ -56,7 +56,11 @@ impl Tick<'_> {
         self.triggers.run(&mut self.calls)?;
         self.finish()?;
         // The last callbacks may have moved things too.
-        self.calls.sim.depenetrate_characters();
+        let sim = &mut self.calls.sim;
+        sim.depenetrate_characters();
+        if sim.game.max_rewind_us > 0 {
+            sim.scratch.history.record(sim.state, sim.last);
+        }
         Ok(())
     }
 

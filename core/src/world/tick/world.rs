@@ -117,7 +117,8 @@ impl World {
         (self.is_unfinished, self.is_space_stale) = (true, true);
         self.scratch.begin_tick();
         let (state, space, scratch) = (&mut self.state, &mut self.space, &mut self.scratch);
-        let sim = Sim { state, game: &self.game.0, input, space, scratch, call: Call::default() };
+        let (last, game) = (&self.before, &*self.game.0);
+        let sim = Sim { state, last, game, input, space, scratch, call: Call::default() };
         self.failures.0.clear();
         let calls =
             Dispatcher { sim, baseline: &self.before, on_failure, failures: &mut self.failures };

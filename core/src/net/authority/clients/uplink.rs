@@ -94,11 +94,12 @@ impl UplinkReader {
                 let is_in_window =
                     self.next_tick <= world.tick() + InputRing::window_ticks(endpoint.rate);
                 endpoint.stats.packets_rejected += u64::from(!is_in_window);
+                let own = member.players.iter().fold(0, |seats, player| seats | player.bit());
                 for (&player, row) in self.players.iter().zip(&mut self.rows) {
                     input_delta::read(&mut bits, world.game().input_schema().leaves(), row)?;
                     let is_taken = is_in_window && member.players.contains(&player);
                     if let Some(seat) = seats.get_mut(player).filter(|_| is_taken) {
-                        seat.jitter_buffer.handle_row(endpoint, world, self.next_tick, row);
+                        seat.jitter_buffer.handle_row(endpoint, world, self.next_tick, row, own);
                     }
                 }
                 self.next_tick += 1;
