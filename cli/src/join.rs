@@ -1,22 +1,23 @@
 //! `lockstride join`: a client of the sample game, over UDP.
 
-use std::net::SocketAddr;
 use std::path::PathBuf;
 
 use lockstride::net::{Cause, JoinRequest, Notice, Phase, SessionSettings};
 use lockstride::session::Session;
-use lockstride_udp::{DEFAULT_ADDRESS, UdpTransport, resolve};
+use lockstride_udp::DEFAULT_ADDRESS;
 
 use crate::error::{Error, Result};
 use crate::record::{RecordArguments, Recording};
 use crate::setup::{LevelArgument, skipped};
-use crate::udp::{SignInArguments, Station, TicketFile, entropy};
+use crate::udp::{Dialled, RelayArgument, SignInArguments, Station, TicketFile, entropy};
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
-    /// The server: HOST:PORT, or either alone
-    #[arg(default_value_t = DEFAULT_ADDRESS, value_parser = resolve)]
-    address: SocketAddr,
+    /// The server: HOST:PORT, or either alone. With --relay, the host's invitation
+    #[arg(default_values_t = [DEFAULT_ADDRESS.to_string()])]
+    address: Vec<String>,
+    #[command(flatten)]
+    relay: RelayArgument,
     /// Take a seat and let a bot play it, instead of watching
     #[arg(long)]
     bot: bool,
@@ -35,13 +36,12 @@ pub(crate) struct Arguments {
 }
 
 pub(crate) fn run(arguments: &Arguments) -> Result<()> {
-    let &Arguments { address, bot, json, .. } = arguments;
-    let udp = UdpTransport::connect(address).map_err(Error::unusable)?;
-    // Where `0.0.0.0` was typed, this is loopback.
-    let address = udp.address_of(0).unwrap_or(address);
+    let &Arguments { bot, json, .. } = arguments;
+    let (udp, server) = arguments.relay.connect(&arguments.address)?;
     let game = arguments.level.game()?;
     let ticket_path = arguments.ticket.as_deref();
-    let ticket_file = ticket_path.map(|path| TicketFile::open(path, address)).transpose()?;
+    let issuer = server.ticket_issuer();
+    let ticket_file = ticket_path.map(|path| TicketFile::open(path, issuer)).transpose()?;
     let mut request = if bot { JoinRequest::player(&[]) } else { JoinRequest::spectator(&[]) };
     request.ticket = ticket_file.as_ref().and_then(TicketFile::ticket);
     arguments.sign_in.apply(&mut request);
@@ -52,11 +52,11 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
     let mut recording =
         arguments.record.create(arguments.level.path().into_iter().chain(ticket_path))?;
     let mut station = Station::new(session, udp, json)?;
-    station.log.tell(format_args!("Connecting to {address}"))?;
+    station.log.tell(format_args!("Connecting to {server}"))?;
     let outcome = play(&mut station, ticket_file, &mut recording);
     let recorded = recording.map_or(Ok(()), |recording| recording.finish(&mut station.session));
     outcome.and(station.close()).and(recorded)?;
-    check_ending(&station.session, address)?;
+    check_ending(&station.session, server)?;
     station.log.report(&station.session)
 }
 
@@ -115,14 +115,16 @@ fn tell_of_notices(Station { session, log, .. }: &mut Station) -> Result<()> {
 }
 
 /// Fails unless the match ended, or one of the two ends chose to leave it.
-pub(crate) fn check_ending(session: &Session, server: SocketAddr) -> Result<()> {
+pub(crate) fn check_ending(session: &Session, server: Dialled) -> Result<()> {
     let Some(reason) = session.close_reason() else { return Ok(()) };
     let advice = match reason.cause {
         Cause::Left | Cause::AuthorityLeft => return Ok(()),
         Cause::Desynced => return Err(Error::check_failed(reason)),
         Cause::Incompatible => "; both need the same --level and the same version",
         Cause::WrongKey => "; only `serve --key FILE` keeps its key from one run to the next",
-        Cause::TimedOut => "; is `lockstride serve` running there?",
+        Cause::TimedOut if matches!(server, Dialled::Server(_)) => {
+            "; is `lockstride serve` running there?"
+        }
         _ => "",
     };
     Err(Error::unusable(format_args!("{server}: {reason}{advice}")))

@@ -8,21 +8,23 @@ use clap::value_parser;
 use lockstride::net::{Cause, Notice, Peer, Phase, SessionSettings};
 use lockstride::session::Session;
 use lockstride::world::{MAX_PLAYERS, World};
-use lockstride_udp::{DEFAULT_ADDRESS, UdpTransport, resolve};
+use lockstride_udp::{DEFAULT_ADDRESS, resolve};
 
 use crate::error::{Error, Result};
 use crate::game::TICK_RATE;
 use crate::record::{RecordArguments, Recording};
 use crate::setup::{LevelArgument, MAX_SECONDS, counted, skipped};
-use crate::udp::{Station, entropy, read_or_make_key};
+use crate::udp::{RelayArgument, Station, entropy, read_or_make_key};
 
 #[derive(clap::Args)]
 #[command(allow_negative_numbers = true)]
 pub(crate) struct Arguments {
     /// Where to listen: HOST:PORT, or either alone. 0.0.0.0 lets other machines in, and [::] does
     /// so by IPv6 too; port 0 takes any free one
-    #[arg(default_value_t = DEFAULT_ADDRESS, value_parser = resolve)]
+    #[arg(default_value_t = DEFAULT_ADDRESS, value_parser = resolve, conflicts_with = "relay")]
     address: SocketAddr,
+    #[command(flatten)]
+    relay: RelayArgument,
     #[command(flatten)]
     level: LevelArgument,
     /// How many bots play on the server itself
@@ -51,8 +53,7 @@ pub(crate) struct Arguments {
 pub(crate) fn run(arguments: &Arguments) -> Result<()> {
     let &Arguments { address, bots, seconds, json, .. } = arguments;
     let game = arguments.level.game()?;
-    let udp = UdpTransport::listen(address).map_err(Error::unusable)?;
-    let address = udp.local_address();
+    let (udp, listening) = arguments.relay.listen(address)?;
 
     let world = World::new(&game, u64::from_le_bytes(entropy()?)).map_err(Error::check_failed)?;
     let mut settings = SessionSettings::default();
@@ -68,7 +69,7 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
     let mut station = Station::new(session, udp, json)?;
     station.set_password(arguments.password.clone());
     let mut server = Server { station, recording, desync: None };
-    server.station.log.tell(format_args!("Listening on {address}"))?;
+    server.station.log.tell(listening)?;
     if let Some(key) = server.station.session.server_key() {
         server.station.log.tell(format_args!("Public key: {key}"))?;
     }

@@ -3,7 +3,7 @@
 use std::io::ErrorKind;
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, ToSocketAddrs};
 
-use crate::UdpError;
+use crate::{Invitation, UdpError};
 
 /// Supplies the half of an address that is left out. It is on loopback, so that nothing is open to
 /// a network unless that is asked for.
@@ -12,12 +12,20 @@ pub const DEFAULT_ADDRESS: SocketAddr = SocketAddr::new(IpAddr::V4(Ipv4Addr::LOC
 /// Reads `HOST:PORT`, or either alone with [`DEFAULT_ADDRESS`] for the other. The host is an IPv4
 /// address, an IPv6 address in brackets, or a name. Looking up a name blocks, and prefers IPv4.
 pub fn resolve(text: &str) -> Result<SocketAddr, UdpError> {
+    resolve_with_port(text, DEFAULT_ADDRESS.port())
+}
+
+pub(crate) fn resolve_with_port(text: &str, default_port: u16) -> Result<SocketAddr, UdpError> {
     let text = text.trim();
+    // Taken for a host's name, an invitation's secret would go to a name server.
+    if !text.trim_end_matches('.').contains('.') && text.parse::<Invitation>().is_ok() {
+        return Err(UdpError::NoRelay);
+    }
     if let Ok(address) = text.parse() {
         return Ok(address);
     }
     if let Some(ip) = ip_alone(text) {
-        return Ok(SocketAddr::new(ip, DEFAULT_ADDRESS.port()));
+        return Ok(SocketAddr::new(ip, default_port));
     }
     let malformed = || UdpError::BadAddress(text.into());
     let (host, port) = match text.rsplit_once(':') {
@@ -27,7 +35,7 @@ pub fn resolve(text: &str) -> Result<SocketAddr, UdpError> {
             (host.ok_or_else(malformed)?, parse_port(port)?)
         }
         None if text.bytes().all(|byte| byte.is_ascii_digit()) => ("", parse_port(text)?),
-        None => (text, DEFAULT_ADDRESS.port()),
+        None => (text, default_port),
     };
     if host.is_empty() {
         return Ok(SocketAddr::new(DEFAULT_ADDRESS.ip(), port));

@@ -3,6 +3,8 @@
 use std::io;
 use std::net::SocketAddr;
 
+use crate::ParseInvitationError;
+
 /// A failure to set a transport up. A datagram that cannot be sent is no error: it is lost.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -39,6 +41,21 @@ pub enum UdpError {
         /// Why not.
         cause: &'static str,
     },
+    /// The text of a relay lacks a part.
+    #[error("the relay {0}: write USER:PASSWORD@HOST:PORT")]
+    BadRelay(&'static str),
+    /// The text is not an invitation.
+    #[error(transparent)]
+    BadInvitation(#[from] ParseInvitationError),
+    /// An invitation was given where there is no relay to reach it through.
+    #[error("an invitation works only through a relay, and none was named")]
+    NoRelay,
+    /// A relay was named in a build that cannot use one.
+    #[error("this build cannot use a relay: build it with the cargo feature `relay`")]
+    BuiltWithoutRelay,
+    /// A transport with a relay has 1,024 peers already.
+    #[error("cannot dial another invitation: this transport has too many peers")]
+    TooManyPeers,
     /// The operating system's random source failed.
     #[error("cannot get random numbers: {0}")]
     Random(io::Error),

@@ -19,6 +19,9 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
+//! With the feature `relay`, players behind home routers reach each other by an [`Invitation`]: see
+//! [`UdpTransport::listen_with_relay`].
+//!
 //! The crate builds for WebAssembly, which has no UDP: there every way to open a transport fails.
 
 #![deny(unsafe_code)]
@@ -26,17 +29,27 @@
 
 mod address;
 mod error;
+mod invitation;
+#[cfg(any(not(feature = "relay"), target_family = "wasm"))]
+mod no_traversal;
 mod peer_table;
+mod relay;
 #[cfg(not(target_family = "wasm"))]
 mod system;
 mod transport;
+#[cfg(all(feature = "relay", not(target_family = "wasm")))]
+mod traversal;
 #[cfg(target_family = "wasm")]
 mod unsupported;
 
 pub use address::{DEFAULT_ADDRESS, resolve};
 pub use error::UdpError;
+pub use invitation::{Invitation, ParseInvitationError};
+pub use relay::{Relay, RelayFault, Route};
 pub use transport::UdpTransport;
 
+#[cfg(any(not(feature = "relay"), target_family = "wasm"))]
+use no_traversal as traversal;
 #[cfg(target_family = "wasm")]
 use unsupported as system;
 

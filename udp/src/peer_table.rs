@@ -20,7 +20,7 @@ const MAX_SEND_GAP_US: u64 = 1_000_000;
 /// How many protected entries one eviction passes over before it gives up.
 const MAX_SECOND_CHANCES: usize = 64;
 /// Set in the number of every peer that was heard from. Dialled peers count from 0.
-const HEARD: Peer = 1 << 63;
+pub(crate) const HEARD: Peer = 1 << 63;
 
 /// The two ends of a datagram, apart from the local port.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -7,10 +7,11 @@ use std::{fmt, thread};
 use lockstride::net::{Datagram, Peer, SessionCallbacks, SessionError};
 use lockstride::session::Session;
 
-use crate::UdpError;
 use crate::address::canonical;
 use crate::peer_table::PeerTable;
 use crate::system::Socket;
+use crate::traversal::Traversal;
+use crate::{Invitation, Relay, RelayFault, Route, UdpError};
 
 /// A flood would keep a frame from ever running, so a frame takes at most this many datagrams.
 const MAX_DATAGRAMS_PER_FRAME: usize = 4096;
@@ -23,6 +24,10 @@ const MAX_DATAGRAMS_PER_FRAME: usize = 4096;
 pub struct UdpTransport {
     socket: Socket,
     peers: PeerTable,
+    /// With a relay, this has the peers instead.
+    traversal: Option<Box<Traversal>>,
+    /// Datagrams taken since the relay's timers last ran.
+    backlog: usize,
     opened: Instant,
     /// When the last [`wait_for_frame`](Self::wait_for_frame) was due to end.
     frame_start: Option<Instant>,
@@ -34,13 +39,22 @@ impl fmt::Debug for UdpTransport {
     }
 }
 
+impl Drop for UdpTransport {
+    fn drop(&mut self) {
+        if let Some(traversal) = &mut self.traversal {
+            traversal.close(&self.socket, Instant::now());
+        }
+    }
+}
+
 impl UdpTransport {
     /// For a host or a server. `[::]` takes IPv6 and IPv4 clients on every network, or IPv4 alone
     /// on a machine with no IPv6. Port 0 takes any free port.
     pub fn listen(address: SocketAddr) -> Result<Self, UdpError> {
         let socket = Socket::bind(canonical(address));
         let socket = socket.map_err(|cause| UdpError::Listen { address, cause })?;
-        Ok(Self { socket, peers: PeerTable::default(), opened: Instant::now(), frame_start: None })
+        let (peers, opened) = (PeerTable::default(), Instant::now());
+        Ok(Self { socket, peers, traversal: None, backlog: 0, opened, frame_start: None })
     }
 
     /// For a client: takes any free port, and dials `authority` as peer 0. The authority need not
@@ -56,10 +70,66 @@ impl UdpTransport {
         Ok(transport)
     }
 
+    /// For a host or a server behind a router: takes any free port, and asks `relay` for an
+    /// [`invitation`](Self::invitation). Only machines that hold the invitation are heard.
+    pub fn listen_with_relay(relay: &Relay) -> Result<Self, UdpError> {
+        let address = destination(relay.address)?;
+        let local: IpAddr = match (address.is_ipv4(), address.ip().is_loopback()) {
+            (true, true) => Ipv4Addr::LOCALHOST.into(),
+            (true, false) => Ipv4Addr::UNSPECIFIED.into(),
+            (false, true) => Ipv6Addr::LOCALHOST.into(),
+            (false, false) => Ipv6Addr::UNSPECIFIED.into(),
+        };
+        let mut transport = Self::listen((local, 0).into())?;
+        let relay = Relay { address, ..relay.clone() };
+        let traversal = Traversal::new(relay, transport.local_address(), transport.opened)?;
+        transport.traversal = Some(Box::new(traversal));
+        Ok(transport)
+    }
+
+    /// For a client: the same, and dials the machine that gave `invitation` as peer 0.
+    pub fn connect_with_relay(relay: &Relay, invitation: Invitation) -> Result<Self, UdpError> {
+        let mut transport = Self::listen_with_relay(relay)?;
+        transport.dial_invitation(invitation)?;
+        Ok(transport)
+    }
+
+    /// What a friend needs to reach this machine. It is `None` until the relay has answered, a few
+    /// round trips into the frames. It changes if the relay restarts or this machine's address does.
+    pub fn invitation(&self) -> Option<Invitation> {
+        self.traversal.as_ref()?.invitation()
+    }
+
+    /// What keeps this transport from reaching others through its relay, if anything does. The
+    /// transport goes on trying, and its direct routes go on working.
+    pub fn relay_fault(&self) -> Option<RelayFault> {
+        self.traversal.as_ref()?.fault()
+    }
+
+    /// Gives the peer number of the machine that gave `invitation`, and keeps it for good.
+    pub fn dial_invitation(&mut self, invitation: Invitation) -> Result<Peer, UdpError> {
+        let traversal = self.traversal.as_mut().ok_or(UdpError::NoRelay)?;
+        traversal.dial(invitation, Instant::now()).inspect(|&peer| traversal.await_answer(peer))
+    }
+
+    /// How datagrams reach a peer at present. With a relay, each peer starts as relayed.
+    pub fn route_of(&self, peer: Peer) -> Option<Route> {
+        self.locate(peer).map(|(route, _)| route)
+    }
+
+    fn locate(&self, peer: Peer) -> Option<(Route, SocketAddr)> {
+        match &self.traversal {
+            Some(traversal) => traversal.route_of(peer, Instant::now()),
+            None => self.peers.path(peer).map(|path| (Route::Direct, path.remote)),
+        }
+    }
+
     /// Gives the peer number of an address, and keeps it for good. Nothing is sent.
     pub fn dial(&mut self, address: SocketAddr) -> Result<Peer, UdpError> {
         let (local, remote) = (self.local_address().ip(), destination(address)?);
-        let cause = if local != Ipv6Addr::UNSPECIFIED && local.is_ipv4() != remote.is_ipv4() {
+        let cause = if self.traversal.is_some() {
+            "a transport with a relay dials only invitations"
+        } else if local != Ipv6Addr::UNSPECIFIED && local.is_ipv4() != remote.is_ipv4() {
             if local.is_ipv4() { "this socket has only IPv4" } else { "this socket has only IPv6" }
         } else if local.is_loopback() && !remote.ip().is_loopback() {
             "this socket is on loopback"
@@ -74,9 +144,10 @@ impl UdpTransport {
         self.socket.local_address()
     }
 
-    /// The address of a peer that was dialled, is connected, or has been heard from lately.
+    /// The address of a peer that was dialled, is connected, or has been heard from lately. For a
+    /// relayed peer, that is its port on the relay.
     pub fn address_of(&self, peer: Peer) -> Option<SocketAddr> {
-        self.peers.path(peer).map(|path| path.remote)
+        self.locate(peer).map(|(_, address)| address)
     }
 
     /// Runs one frame of `session` on this transport's clock: receives, updates and sends. The
@@ -108,6 +179,9 @@ impl UdpTransport {
 
     /// Sends one datagram. If that fails, or the peer is unknown, the datagram is lost.
     pub fn send(&mut self, datagram: Datagram) {
+        if let Some(traversal) = &mut self.traversal {
+            return traversal.send(&self.socket, datagram, Instant::now());
+        }
         let Some(path) = self.peers.path(datagram.peer) else { return };
         // A session answers anyone's handshake, so only other datagrams show a connection.
         if !datagram.is_handshake() {
@@ -131,8 +205,24 @@ impl UdpTransport {
     }
 
     /// Hands `take` the next datagram that has arrived, and returns false if there was none. A
-    /// datagram whose sender finds the table of addresses full is dropped instead.
+    /// datagram whose sender finds the table of addresses full is dropped instead, and the relay's
+    /// own datagrams are used up. Call it until it returns false in every frame.
     pub fn receive(&mut self, take: impl FnOnce(Datagram)) -> bool {
+        if let Some(traversal) = &mut self.traversal {
+            let now = Instant::now();
+            let received = self.socket.receive();
+            let has_arrived = received.is_some();
+            if let Some((path, bytes)) = received {
+                traversal.receive(path.remote, bytes, now, take);
+            }
+            // Timers run after what has arrived, or a long frame would look like silence.
+            self.backlog += 1;
+            if !has_arrived || self.backlog == MAX_DATAGRAMS_PER_FRAME {
+                self.backlog = 0;
+                traversal.update(&self.socket, now);
+            }
+            return has_arrived;
+        }
         let Some((path, bytes)) = self.socket.receive() else { return false };
         if let Some(peer) = self.peers.peer_of(path) {
             take(Datagram { peer, bytes });

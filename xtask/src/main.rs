@@ -12,6 +12,7 @@ mod header;
 #[cfg(test)]
 mod layers;
 mod package;
+mod relay;
 mod surface;
 mod test;
 mod tools;

@@ -1,6 +1,5 @@
 //! The player's client, and the faulty link that joins it to a server.
 
-use std::net::SocketAddr;
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -11,14 +10,14 @@ use lockstride::net::{
 };
 use lockstride::session::Session;
 use lockstride::world::{Game, ObjectId, World};
-use lockstride_udp::UdpTransport;
+use lockstride_udp::{Invitation, UdpTransport};
 
 use crate::error::{Error, Result};
 use crate::game::{Bot, TICK_RATE, avatar_of};
 use crate::join::check_ending;
 use crate::output::print_note;
 use crate::setup::skipped;
-use crate::udp::{SignInArguments, entropy};
+use crate::udp::{Dialled, RelayNews, SignInArguments, entropy};
 
 const TICK_US: u64 = 1_000_000u64.div_ceil(TICK_RATE as u64);
 /// What a client calls its server, and what a server within this process calls that client.
@@ -56,7 +55,13 @@ impl Faults {
 
 enum Server {
     Local { session: Box<Session>, bots: Bot, next_frame_us: u64 },
-    Remote { udp: Box<UdpTransport>, address: SocketAddr },
+    Remote { udp: Box<UdpTransport>, address: Dialled, news: RelayNews },
+}
+
+impl Server {
+    fn remote(udp: UdpTransport, address: Dialled) -> Self {
+        Self::Remote { udp: Box::new(udp), address, news: RelayNews::default() }
+    }
 }
 
 pub(super) struct Connection {
@@ -96,14 +101,35 @@ impl Connection {
 
     pub(super) fn remote(
         game: &Game,
-        address: SocketAddr,
+        (udp, address): (UdpTransport, Dialled),
         sign_in: &SignInArguments,
         faults: Faults,
     ) -> Result<Self> {
-        let udp = Box::new(UdpTransport::connect(address).map_err(Error::unusable)?);
         let mut request = JoinRequest::player(&[]);
         sign_in.apply(&mut request);
-        Self::new(game, Server::Remote { udp, address }, request, entropy()?, faults)
+        Self::new(game, Server::remote(udp, address), request, entropy()?, faults)
+    }
+
+    /// The player's own session is the authority, and others join it over `udp`.
+    pub(super) fn host(
+        game: &Game,
+        udp: UdpTransport,
+        sign_in: &SignInArguments,
+        bots: u32,
+        seed: u64,
+        faults: Faults,
+    ) -> Result<Self> {
+        let mut request = JoinRequest::player(&[]);
+        sign_in.apply(&mut request);
+        let world = World::new(game, seed).map_err(Error::check_failed)?;
+        let session =
+            Session::host(world, &SessionSettings::default(), entropy()?, &request.payload);
+        let mut session = session.map_err(Error::check_failed)?;
+        for _ in 0..bots {
+            session.add_bot(&[]).map_err(Error::check_failed)?;
+        }
+        let address = Dialled::Server(udp.local_address());
+        Ok(Self::around(session, Server::remote(udp, address), seed, faults))
     }
 
     fn new(
@@ -115,14 +141,23 @@ impl Connection {
     ) -> Result<Self> {
         let client = Session::client(game, &SessionSettings::default(), secret, OTHER_END, request);
         let client = client.map_err(Error::check_failed)?;
-        let seed = u128::from_le_bytes(secret) as u64;
+        Ok(Self::around(client, server, u128::from_le_bytes(secret) as u64, faults))
+    }
+
+    fn around(client: Session, server: Server, seed: u64, faults: Faults) -> Self {
         let [uplink, downlink] = [seed, !seed].map(|seed| Link::new(LinkSettings::default(), seed));
-        Ok(Self { client, faults, cost: Duration::ZERO, server, uplink, downlink, now_us: 0 })
+        Self { client, faults, cost: Duration::ZERO, server, uplink, downlink, now_us: 0 }
     }
 
     /// The server's, unless it is in this process.
-    pub(super) fn address(&self) -> Option<SocketAddr> {
+    pub(super) fn address(&self) -> Option<Dialled> {
         if let Server::Remote { address, .. } = self.server { Some(address) } else { None }
+    }
+
+    /// What a friend needs to join, while this machine hosts through a relay.
+    pub(super) fn invitation(&self) -> Option<Invitation> {
+        let Server::Remote { udp, .. } = &self.server else { return None };
+        udp.invitation().filter(|_| self.client.is_authority())
     }
 
     /// The player's object, once it is drawn.
@@ -179,7 +214,8 @@ impl Connection {
                     }
                 }
             }
-            Server::Remote { udp, .. } => {
+            Server::Remote { udp, news, .. } => {
+                news.poll(udp, &self.client)?.into_iter().for_each(print_note);
                 udp.receive_each(|datagram| downlink.send(*now_us, datagram));
                 while let Some(datagram) = uplink.receive(*now_us) {
                     udp.send(datagram);

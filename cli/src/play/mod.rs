@@ -15,24 +15,34 @@ use std::path::Path;
 
 use clap::value_parser;
 use lockstride::world::{Game, MAX_PLAYERS};
+use lockstride_udp::DEFAULT_ADDRESS;
 
 use self::connection::{Connection, Faults};
 use self::playground::Playground;
-use crate::error::Result;
+use crate::error::{Error, Result};
+use crate::output::print_note;
 use crate::record::RecordArguments;
 use crate::setup::LevelArgument;
-use crate::udp::SignInArguments;
+use crate::udp::{RelayArgument, SignInArguments};
 use crate::window::{self, WindowArguments};
 
 #[derive(clap::Args)]
-#[command(allow_negative_numbers = true)]
+#[command(allow_negative_numbers = true, mut_arg("relay", |relay| relay.requires("network")))]
 pub(crate) struct Arguments {
     #[command(flatten)]
     level: LevelArgument,
-    /// Join `lockstride serve` at HOST:PORT, or either alone, instead of a server in this process
-    #[arg(long, value_name = "ADDRESS", value_parser = lockstride_udp::resolve)]
-    #[arg(num_args = 0..=1, default_missing_value = "127.0.0.1")]
-    connect: Option<SocketAddr>,
+    /// Join `lockstride serve` at HOST:PORT, or either alone, instead of a server in this process.
+    /// With --relay, this is the host's invitation
+    #[arg(long, value_name = "ADDRESS", group = "network")]
+    #[arg(num_args = 0.., default_missing_value = "127.0.0.1")]
+    connect: Option<Vec<String>>,
+    /// Host a match that friends can join, at HOST:PORT or either alone. With --relay, it takes no
+    /// address, and prints an invitation
+    #[arg(long, value_name = "ADDRESS", value_parser = lockstride_udp::resolve, group = "network")]
+    #[arg(num_args = 0..=1, conflicts_with = "server_key")]
+    host: Option<Option<SocketAddr>>,
+    #[command(flatten)]
+    relay: RelayArgument,
     /// How many bots play
     #[arg(long, value_name = "N", default_value_t = 3, conflicts_with = "connect")]
     #[arg(value_parser = value_parser!(u32).range(0..MAX_PLAYERS as i64))]
@@ -40,7 +50,7 @@ pub(crate) struct Arguments {
     /// Decides the spawns, the bots' whims and the link's faults
     #[arg(long, value_name = "N", default_value_t = 5, conflicts_with = "connect")]
     seed: u64,
-    /// The round trip to start with, in milliseconds [default: 100, or 0 with --connect]
+    /// The round trip to start with, in milliseconds [default: 100, or 0 with --connect or --host]
     #[arg(long, value_name = "MS")]
     #[arg(value_parser = value_parser!(u32).range(0..=Faults::WORST.rtt.into()))]
     rtt: Option<u32>,
@@ -73,7 +83,8 @@ pub(crate) struct Arguments {
 
 impl Arguments {
     fn start(&self, game: &Game) -> Result<Playground> {
-        let usual = if self.connect.is_some() { Faults::NONE } else { Faults::USUAL };
+        let is_networked = self.connect.is_some() || self.host.is_some();
+        let usual = if is_networked { Faults::NONE } else { Faults::USUAL };
         let faults = Faults {
             rtt: self.rtt.unwrap_or(usual.rtt),
             jitter: self.jitter.unwrap_or(usual.jitter),
@@ -81,12 +92,22 @@ impl Arguments {
             kbit: self.kbit,
             queue_kb: self.queue_kb,
         };
-        let connection = match self.connect {
-            Some(address) => Connection::remote(game, address, &self.sign_in, faults)?,
-            None => Connection::local(game, self.bots, self.seed, faults)?,
+        let Self { relay, sign_in, bots, seed, .. } = self;
+        let connection = match (&self.connect, self.host) {
+            (Some(words), _) => Connection::remote(game, relay.connect(words)?, sign_in, faults)?,
+            (_, Some(Some(_))) if relay.is_given() => {
+                return Err(Error::unusable("with --relay, --host takes no address"));
+            }
+            (_, Some(address)) => {
+                let (udp, listening) = relay.listen(address.unwrap_or(DEFAULT_ADDRESS))?;
+                print_note(listening);
+                Connection::host(game, udp, sign_in, *bots, *seed, faults)?
+            }
+            (None, None) => Connection::local(game, *bots, *seed, faults)?,
         };
         let recording = self.record.create(self.level.path())?;
         let mut playground = Playground::new(connection, recording, self.json);
+        playground.hosting.password.clone_from(&sign_in.password);
         playground.settle()?;
         Ok(playground)
     }

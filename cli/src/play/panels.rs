@@ -39,6 +39,10 @@ pub(super) fn show(playground: &mut Playground, size: Vec2, overlay: &mut Overla
     if let Some((colour, text)) = status(connection) {
         overlay.badge(vec2(size.x / 2.0, MARGIN + 15.0), colour, text);
     }
+    if let Some(invitation) = connection.invitation() {
+        let place = vec2(size.x / 2.0, MARGIN + 51.0);
+        overlay.badge(place, AMBER, format!("Invitation: {invitation}"));
+    }
     let mouse: &[Hint] = match has_mouse {
         true => &[("Mouse", "look"), ("Click", "fire"), ("Esc", "free the mouse")],
         false => &[("F", "fire"), ("← →", "turn"), ("Click", "use the mouse"), ("Esc", "quit")],
@@ -183,6 +187,9 @@ fn status(connection: &Connection) -> Option<(Color, String)> {
     let client = &connection.client;
     let server = connection.address().map_or("the server".into(), |it| it.to_string());
     let trouble = match client.phase() {
+        Phase::Running if client.is_authority() => {
+            return contacts::describe(client.predicted(), connection.avatar()?);
+        }
         Phase::Connecting => format!("Connecting to {server}"),
         Phase::Loading => format!("Loading the world from {server}"),
         Phase::Reconnecting => format!("Reconnecting to {server}"),

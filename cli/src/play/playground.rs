@@ -3,7 +3,8 @@
 use std::f64::consts::TAU;
 
 use lockstride::character::Character;
-use lockstride::net::{InputContext, SessionCallbacks};
+use lockstride::math::Rng;
+use lockstride::net::{Admission, Applicant, InputContext, SessionCallbacks};
 use lockstride::view::ViewSettings;
 use lockstride::world::{ObjectId, Outcome, Snapshot, TickInput};
 use macroquad::math::{DQuat, DVec3};
@@ -15,7 +16,9 @@ use super::panels;
 use super::player_input::PlayerInput;
 use super::report::Report;
 use crate::error::Result;
+use crate::game::Bot;
 use crate::record::Recording;
+use crate::udp::StationCallbacks;
 use crate::window::bounding_capsule::BoundingCapsule;
 use crate::window::camera::Camera;
 use crate::window::draw_list::DrawList;
@@ -43,6 +46,8 @@ pub(super) struct Playground {
     pub(super) metrics: Metrics,
     pub(super) camera: Camera,
     pub(super) has_mouse: bool,
+    /// Plays the bots and checks the password, while this machine is the host.
+    pub(super) hosting: StationCallbacks,
     render_world: RenderWorld,
     puffs: Puffs,
     /// Whether the camera has gone to the player.
@@ -68,6 +73,7 @@ impl Playground {
             // The whole level, until there is a player to follow.
             camera: Camera::new(middle, radius * 1.5, 35.0),
             has_mouse: false,
+            hosting: StationCallbacks { bot: Bot::new(Rng::new(0)), password: None },
             render_world,
             puffs: Puffs::default(),
             is_seated: false,
@@ -119,7 +125,7 @@ impl Playground {
     }
 
     fn simulate(&mut self, input: &Input, elapsed_us: u64) -> Result<()> {
-        let Self { connection, metrics, .. } = self;
+        let Self { connection, metrics, hosting, .. } = self;
         let mut view = ViewSettings::default();
         view.fade_us *= u32::from(self.switches.smoothing);
         connection.client.view_mut().set_settings(view);
@@ -128,7 +134,7 @@ impl Playground {
             PlayerInput { input, yaw_degrees: self.camera.yaw_degrees, has_mouse: self.has_mouse };
         connection.frame(
             elapsed_us,
-            &mut Callbacks { player_input, metrics, avatar: connection.avatar() },
+            &mut Callbacks { player_input, hosting, metrics, avatar: connection.avatar() },
         )?;
         metrics.record(&connection.client, connection.cost, elapsed_us);
         self.recording.iter_mut().for_each(|recording| recording.follow(&mut connection.client));
@@ -229,13 +235,22 @@ impl App for Playground {
 
 struct Callbacks<'a> {
     player_input: PlayerInput<'a>,
+    hosting: &'a mut StationCallbacks,
     metrics: &'a mut Metrics,
     avatar: Option<ObjectId>,
 }
 
 impl SessionCallbacks for Callbacks<'_> {
     fn update_input(&mut self, context: &mut InputContext) -> Outcome {
-        self.player_input.update_input(context)
+        if context.is_bot() { Ok(()) } else { self.player_input.update_input(context) }
+    }
+
+    fn get_final_input(&mut self, context: &mut InputContext) -> Outcome {
+        if context.is_bot() { self.hosting.get_final_input(context) } else { Ok(()) }
+    }
+
+    fn admit(&mut self, applicant: &mut Applicant) -> Admission {
+        self.hosting.admit(applicant)
     }
 
     fn on_verified_tick(&mut self, _: &TickInput, world: &Snapshot) {

@@ -2,6 +2,7 @@
 
 mod key;
 mod log;
+mod relay;
 mod sign_in;
 mod ticket;
 
@@ -16,8 +17,8 @@ use signal_hook::consts::{SIGINT, SIGTERM};
 
 pub(crate) use self::key::read_or_make_key;
 pub(crate) use self::log::Log;
-pub(crate) use self::sign_in::SignInArguments;
-use self::sign_in::StationCallbacks;
+pub(crate) use self::relay::{Dialled, RelayArgument, RelayNews};
+pub(crate) use self::sign_in::{SignInArguments, StationCallbacks};
 pub(crate) use self::ticket::TicketFile;
 use crate::error::{Error, Result};
 use crate::game::{Bot, TICK_RATE};
@@ -30,6 +31,7 @@ pub(crate) struct Station {
     pub(crate) udp: UdpTransport,
     pub(crate) log: Log,
     callbacks: StationCallbacks,
+    relay_news: RelayNews,
     is_interrupted: Arc<AtomicBool>,
 }
 
@@ -44,7 +46,8 @@ impl Station {
         session.set_view_enabled(false);
         let bot = Bot::new(Rng::new(u64::from_le_bytes(entropy()?)));
         let callbacks = StationCallbacks { bot, password: None };
-        Ok(Self { session, udp, log: Log::new(json), callbacks, is_interrupted })
+        let (log, relay_news) = (Log::new(json), RelayNews::default());
+        Ok(Self { session, udp, log, callbacks, relay_news, is_interrupted })
     }
 
     /// Has a server refuse the clients that do not give this.
@@ -56,6 +59,8 @@ impl Station {
     pub(crate) fn run_frame(&mut self) -> Result<()> {
         self.udp.wait_for_frame(FRAME);
         self.udp.update(&mut self.session, &mut self.callbacks).map_err(Error::check_failed)?;
+        let news = self.relay_news.poll(&self.udp, &self.session)?;
+        news.iter().try_for_each(|line| self.log.tell(line))?;
         self.log.tell_of_play(&self.session)
     }
 

@@ -15,7 +15,7 @@ pub(crate) struct SignInArguments {
     name: Option<String>,
     /// The server's password. Other users of this machine can see a flag, but not the variable
     #[arg(long, value_name = "TEXT", env = "LOCKSTRIDE_PASSWORD", hide_env_values = true)]
-    password: Option<String>,
+    pub(crate) password: Option<String>,
     /// Join only a server that holds this public key, which `serve` prints
     #[arg(long, value_name = "KEY")]
     server_key: Option<PublicKey>,
@@ -30,9 +30,9 @@ impl SignInArguments {
 }
 
 /// Plays a machine's bots, and on a server checks each client's password.
-pub(super) struct StationCallbacks {
-    pub(super) bot: Bot,
-    pub(super) password: Option<String>,
+pub(crate) struct StationCallbacks {
+    pub(crate) bot: Bot,
+    pub(crate) password: Option<String>,
 }
 
 impl SessionCallbacks for StationCallbacks {

@@ -3,7 +3,7 @@
 use anyhow::{Context, Result};
 
 /// The first fenced block in `language` that holds `words`.
-pub(super) fn block_of<'a>(page: &'a str, language: &str, words: &str) -> Result<&'a str> {
+pub(crate) fn block_of<'a>(page: &'a str, language: &str, words: &str) -> Result<&'a str> {
     let blocks = page.split("```").skip(1).step_by(2);
     let mut texts = blocks.filter_map(|block| block.strip_prefix(language)?.strip_prefix('\n'));
     let found = texts.find(|text| text.contains(words));

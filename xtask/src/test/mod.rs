@@ -3,7 +3,8 @@
 mod dotnet;
 mod fuzz;
 mod install;
-mod manual;
+pub(crate) mod manual;
+mod nat;
 mod platforms;
 mod sdk;
 mod window;
@@ -21,6 +22,8 @@ pub(crate) enum Suite {
     Fuzz(fuzz::Arguments),
     /// Install as a new user would: in a Unity project, from the archives, and through CMake
     Install(install::Arguments),
+    /// Play matches between machines behind separate routers, in network namespaces
+    Nat(nat::Arguments),
     /// Check the golden hashes and exchange replays on other processors and systems
     Platforms(platforms::Arguments),
     /// The C and C++ SDK, unpacked outside the checkout
@@ -35,6 +38,7 @@ pub(crate) fn run(suite: &Suite) -> Result<()> {
         Suite::Dotnet(arguments) => dotnet::run(arguments),
         Suite::Fuzz(arguments) => fuzz::run(arguments),
         Suite::Install(arguments) => install::run(arguments),
+        Suite::Nat(arguments) => nat::run(arguments),
         Suite::Platforms(arguments) => platforms::test(arguments),
         Suite::Sdk(arguments) => sdk::run(arguments),
         Suite::Workflows => workflows::run(),

@@ -1,0 +1,222 @@
+//! The matches that are played behind routers.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+use std::{fs, thread};
+
+use anyhow::{Result, ensure};
+
+use super::network::Router::{self, PortRestricted, Symmetric};
+use super::network::{Network, RELAY_IP};
+use super::process::Process;
+use crate::relay;
+
+/// A name, and a function of the programs and of a prefix for its namespaces.
+pub(super) type Case = (&'static str, fn(&Programs, &str) -> Result<()>);
+
+pub(super) const CASES: &[Case] = &[
+    ("a direct match", |programs, prefix| a_match(programs, prefix, PortRestricted)),
+    ("a relayed match", |programs, prefix| a_match(programs, prefix, Symmetric)),
+    ("a direct route that breaks gives way to the relay", a_route_breaks),
+    ("a direct match outlives the relay", the_relay_restarts),
+    ("a router gets a new address", a_router_is_renumbered),
+    ("two machines in one home", one_home),
+    ("mistakes are named", mistakes),
+];
+
+/// Each is long enough not to turn up in ciphertext by chance.
+const NAMES: [&str; 3] = ["Ada-Lovelace", "Brian-Kernighan", "Cecilia-Payne"];
+const PASSWORD: &str = "the-password-of-the-match";
+
+pub(super) struct Programs {
+    command: PathBuf,
+}
+
+impl Programs {
+    pub(super) fn new(built: &Path) -> Result<Self> {
+        Ok(Self { command: built.join("lockstride") })
+    }
+}
+
+/// A network with its relay running.
+struct Stage<'a> {
+    programs: &'a Programs,
+    network: Network,
+    relay: Option<Process>,
+}
+
+impl<'a> Stage<'a> {
+    fn new(programs: &'a Programs, prefix: &str, routers: &[Router]) -> Result<Self> {
+        let network = Network::build(prefix, routers)?;
+        Ok(Self { programs, relay: Some(network.start_relay("")?), network })
+    }
+
+    fn start(&self, home: usize, arguments: &[&str]) -> Result<Process> {
+        let mut command = self.network.command(&format!("home{home}"), &self.programs.command);
+        command.args(arguments);
+        Process::start(&format!("`{}` in home {home}", arguments[0]), command)
+    }
+
+    fn start_with_relay(&self, home: usize, arguments: &[&str]) -> Result<Process> {
+        let relay = format!("{}@{RELAY_IP}", relay::ACCOUNT);
+        self.start(home, &[arguments, &["--relay", &relay, "--password", PASSWORD]].concat())
+    }
+
+    /// In the first home. Gives the invitation too.
+    fn serve(&self, arguments: &[&str]) -> Result<(Process, String)> {
+        let mut host = self.start_with_relay(0, &[&["serve"], arguments].concat())?;
+        let invitation = host.wait_for("Invitation: ")?;
+        Ok((host, invitation))
+    }
+
+    /// Waits until the guest plays. It records to `HOME.replay`.
+    fn join(&self, home: usize, invitation: &[&str]) -> Result<Process> {
+        let record = format!("{home}.replay");
+        let flags = ["--bot", "--name", NAMES[home], "--record", &record];
+        let mut guest = self.start_with_relay(home, &[&["join"], invitation, &flags].concat())?;
+        guest.wait_for("Playing as ")?;
+        Ok(guest)
+    }
+
+    /// Ends a server's match, and checks that its guest has the same last tick and hash, and was
+    /// never cut off.
+    fn finish(&self, mut server: Process, mut guest: Process) -> Result<()> {
+        server.interrupt()?;
+        guest.wait_for_exit(0)?;
+        let endings = [&server, &guest].map(|it| it.log.lines().last().unwrap_or_default());
+        let is_whole = endings[0] == endings[1] && !guest.log.contains("Reconnecting");
+        ensure!(is_whole && endings[0].contains("hash"), "{}\nbut:\n{}", server.log, guest.log);
+        self.check_strays()
+    }
+
+    fn check_strays(&self) -> Result<()> {
+        let strays = self.network.stray_packets()?;
+        ensure!(strays == 0, "{strays} packets went to neither the relay nor a friend");
+        Ok(())
+    }
+}
+
+/// Waits until the last that a guest has said of its route is `route`.
+fn wait_for_route(guest: &mut Process, route: &str) -> Result<()> {
+    const WORDS: &str = "Route to the host: ";
+    while !guest.log.rsplit_once(WORDS).is_some_and(|(_, rest)| rest.starts_with(route)) {
+        guest.wait_for(WORDS)?;
+    }
+    Ok(())
+}
+
+/// Waits for a guest's next report of progress, of which there is one in 5 s of the match.
+fn play_on(guest: &mut Process) -> Result<()> {
+    guest.skip_what_was_said();
+    guest.wait_for(" in the match").map(drop)
+}
+
+fn a_match(programs: &Programs, prefix: &str, router: Router) -> Result<()> {
+    let stage = Stage::new(programs, prefix, &[router; 2])?;
+    let (mut tap, capture) = stage.network.tap_relay()?;
+    let (server, invitation) = stage.serve(&[])?;
+    let pasted = format!("\u{201c}{}\u{201d}\r\n", invitation.to_lowercase().replace('-', " "));
+    let mut guest = stage.join(1, &pasted.split(' ').collect::<Vec<_>>())?;
+    wait_for_route(&mut guest, if router == Symmetric { "relayed" } else { "direct" })?;
+    play_on(&mut guest)?;
+    let direct = stage.network.direct_packets(1)?;
+    ensure!((direct == 0) == (router == Symmetric), "{direct} packets came directly");
+    stage.finish(server, guest)?;
+    tap.interrupt()?;
+    check_unreadable(&fs::read(capture)?, &invitation)
+}
+
+fn check_unreadable(capture: &[u8], invitation: &str) -> Result<()> {
+    let holds = |text: &str| capture.windows(text.len()).any(|it| it == text.as_bytes());
+    ensure!(holds("lockstride"), "the capture lacks even the relay's own realm");
+    for secret in NAMES.into_iter().chain([PASSWORD, invitation, "192.168.1.2"]) {
+        ensure!(!holds(secret), "the relay saw {secret}");
+    }
+    Ok(())
+}
+
+fn a_route_breaks(programs: &Programs, prefix: &str) -> Result<()> {
+    let stage = Stage::new(programs, prefix, &[PortRestricted; 2])?;
+    let (server, invitation) = stage.serve(&[])?;
+    let mut guest = stage.join(1, &[&invitation])?;
+    wait_for_route(&mut guest, "direct")?;
+    // Only one way, and not the way by which the guest hears.
+    stage.network.block_direct_route(0, true)?;
+    wait_for_route(&mut guest, "relayed")?;
+    play_on(&mut guest)?;
+    stage.network.block_direct_route(0, false)?;
+    wait_for_route(&mut guest, "direct")?;
+    stage.finish(server, guest)
+}
+
+fn the_relay_restarts(programs: &Programs, prefix: &str) -> Result<()> {
+    let mut stage = Stage::new(programs, prefix, &[PortRestricted; 3])?;
+    let (mut server, invitation) = stage.serve(&[])?;
+    let mut guest = stage.join(1, &[&invitation])?;
+    wait_for_route(&mut guest, "direct")?;
+    stage.relay = None;
+    server.wait_for("does not answer")?;
+    stage.relay = Some(stage.network.start_relay("")?);
+    let invitation = server.wait_for("Invitation: ")?;
+    stage.join(2, &[&invitation])?.interrupt()?;
+    // Both have new ports on the relay, which they must have told each other.
+    stage.network.block_direct_route(1, true)?;
+    wait_for_route(&mut guest, "relayed")?;
+    play_on(&mut guest)?;
+    stage.finish(server, guest)
+}
+
+fn a_router_is_renumbered(programs: &Programs, prefix: &str) -> Result<()> {
+    let stage = Stage::new(programs, prefix, &[PortRestricted, Symmetric])?;
+    let (mut server, invitation) = stage.serve(&[])?;
+    let mut guest = stage.join(1, &[&invitation])?;
+    for home in [1, 0] {
+        stage.network.renumber(home)?;
+        guest.wait_for("gone silent")?;
+        guest.wait_for("heard again")?;
+    }
+    ensure!(server.wait_for("Invitation: ")? != invitation, "the invitation has not changed");
+    stage.finish(server, guest)
+}
+
+/// These routers do not loop a datagram back, so a direct route is over the home's own network.
+fn one_home(programs: &Programs, prefix: &str) -> Result<()> {
+    let stage = Stage::new(programs, prefix, &[Symmetric])?;
+    let (server, invitation) = stage.serve(&[])?;
+    let mut guest = stage.join(0, &[&invitation])?;
+    wait_for_route(&mut guest, "direct")?;
+    stage.finish(server, guest)
+}
+
+fn mistakes(programs: &Programs, prefix: &str) -> Result<()> {
+    let mut stage = Stage::new(programs, prefix, &[PortRestricted])?;
+    let refused = |process: Result<Process>, words: &str| {
+        let mut process = process?;
+        process.wait_for(words)?;
+        process.wait_for_exit(2)
+    };
+    let (mut server, invitation) = stage.serve(&[])?;
+    let wrong_account = format!("game:wrong@{RELAY_IP}");
+    refused(stage.start(0, &["serve", "--relay", &wrong_account]), "the user or the password")?;
+    refused(stage.start(0, &["join", &invitation]), "needs the same --relay")?;
+    refused(stage.start_with_relay(0, &["join", &invitation[..24]]), "this has 20")?;
+    server.interrupt()?;
+    refused(stage.start_with_relay(0, &["join", &invitation]), "while its host is in the match")?;
+
+    stage.relay = None;
+    refused(stage.start_with_relay(0, &["serve"]), "does not answer")?;
+    stage.relay = Some(stage.network.start_relay("--total-quota=1")?);
+    let _first = stage.serve(&[])?;
+    refused(stage.start_with_relay(0, &["serve"]), "is full")?;
+    stage.check_strays()?;
+
+    // The count of stray packets would be worthless if it could not rise.
+    let mut astray = stage.start(0, &["join", &format!("{RELAY_IP}:3479")])?;
+    astray.wait_for("Connecting")?;
+    let counted = (0..600).any(|_| {
+        thread::sleep(Duration::from_millis(100));
+        stage.check_strays().is_err()
+    });
+    ensure!(counted, "a packet to another port was not counted");
+    Ok(())
+}
