@@ -7,6 +7,7 @@ use lockstride::replay::RecordSettings;
 use lockstride::session::Session;
 use lockstride::world::*;
 
+use super::games::caravan::{self, Buy, Ware};
 use super::games::harbour::{self, Edition, Helm, Tool};
 use super::games::{factory_level, harbour_level, pilgrim};
 use super::transcript;
@@ -25,6 +26,7 @@ pub(super) fn samples() -> Result<Vec<Sample>> {
     let of_level = |file: &[u8]| level(&Level::from_bytes(file)?);
     let [walked, walk] = pilgrimage()?;
     let ([harboured, harbouring], [quayed, quaying]) = (voyage(Harbour)?, voyage(Quay)?);
+    let [traded, trading] = journey()?;
     Ok(vec![
         sample("level", pilgrim::level()?.to_bytes(), of_level as fn(&[u8]) -> _),
         sample("snapshot", walked, |file| snapshot(&pilgrim::game()?, file)),
@@ -35,6 +37,9 @@ pub(super) fn samples() -> Result<Vec<Sample>> {
         sample("factory-level", factory_level::level()?.to_bytes(), of_level),
         sample("quay-snapshot", quayed, |file| snapshot(&game(Quay)?, file)),
         sample("quay-replay", quaying, |file| replay(&game(Quay)?, file, 100)),
+        sample("caravan-level", caravan::level()?.to_bytes(), of_level),
+        sample("caravan-snapshot", traded, |file| snapshot(&caravan::game()?, file)),
+        sample("caravan-replay", trading, |file| replay(&caravan::game()?, file, 40)),
     ])
 }
 
@@ -61,6 +66,20 @@ fn pilgrimage() -> Result<[Vec<u8>; 2]> {
     for tick in 0..=61 {
         if tick == 30 {
             session.send_command(bot, b"hello")?;
+        }
+        session.update(tick * 16_667, &mut { pilgrim::EASTWARD })?;
+    }
+    finish(session)
+}
+
+/// A player and a bot walk for a second, and buy wares on the way.
+fn journey() -> Result<[Vec<u8>; 2]> {
+    let mut session = start(&caravan::game()?, 40)?;
+    let bot = session.add_bot(b"Bob")?;
+    for tick in 0..=61 {
+        if tick % 20 == 10 {
+            let name = if tick == 30 { "絹" } else { "salt" }.parse()?;
+            session.send(bot, &Buy { ware: Ware { name, marks: [tick as i8, -1].into() } })?;
         }
         session.update(tick * 16_667, &mut { pilgrim::EASTWARD })?;
     }

@@ -9,7 +9,7 @@ use lockstride::world::*;
 
 use super::games::harbour::{self, Edition, Sailor, Watch};
 use super::games::pilgrim::{self, EASTWARD, Pilgrim, PilgrimState};
-use super::games::{factory_level, harbour_level};
+use super::games::{caravan, factory_level, harbour_level};
 use super::*;
 
 const ADVICE: &str = "users' files would fare the same. Undo the change; or raise the format's \
@@ -22,7 +22,7 @@ fn read(path: &str) -> Vec<u8> {
 
 /// The oldest version of its format that could hold the file of this name.
 fn first_version(name: &str) -> u32 {
-    if name == "factory-level" { 2 } else { 1 }
+    if name == "factory-level" || name.starts_with("caravan-") { 2 } else { 1 }
 }
 
 /// The file of each version up to the present one, oldest first.
@@ -37,9 +37,15 @@ fn kept(name: &str) -> Vec<Vec<u8>> {
 }
 
 /// Each game, and how the names of its files start.
-fn games() -> [(&'static str, Game); 3] {
+fn games() -> [(&'static str, Game); 4] {
     let [harbour, quay] = [Edition::Harbour, Edition::Quay].map(harbour::game);
-    [("", pilgrim::game().unwrap()), ("harbour-", harbour.unwrap()), ("quay-", quay.unwrap())]
+    let games = [
+        ("", pilgrim::game()),
+        ("harbour-", harbour),
+        ("quay-", quay),
+        ("caravan-", caravan::game()),
+    ];
+    games.map(|(prefix, game)| (prefix, game.unwrap()))
 }
 
 fn snapshots(prefix: &str, game: &Game) -> Vec<Snapshot> {
@@ -68,8 +74,10 @@ fn every_file_reads_as_it_did_in_the_release_that_wrote_it() {
 #[test]
 fn a_level_that_is_built_in_code_is_the_one_that_was_stored() {
     let harbour = harbour_level::harbour(Edition::Harbour);
-    let factory = ("factory-level", factory_level::level());
-    for (name, built) in [("level", pilgrim::level()), ("harbour-level", harbour), factory] {
+    let [factory, caravan] =
+        [("factory-level", factory_level::level()), ("caravan-level", caravan::level())];
+    for (name, built) in [("level", pilgrim::level()), ("harbour-level", harbour), factory, caravan]
+    {
         let (files, built) = (kept(name), built.unwrap());
         assert!(files.last() == Some(&built.to_bytes()), "{name}: {ADVICE}");
         for file in files {

@@ -4,6 +4,8 @@
 //! gives nothing that is simulated, so it holds in every revision. Released transcripts cannot
 //! change, so neither can what this prints for their files.
 
+mod version_2;
+
 use std::fmt::{Display, Write};
 
 use lockstride::body::{Body, BodyShape};
@@ -15,6 +17,7 @@ use lockstride::replay::Replay;
 use lockstride::session::Session;
 use lockstride::world::*;
 
+use super::games::caravan::Buy;
 use super::games::harbour::{Door, Helm, Idler, Mover, Sailor, Watch};
 use super::games::pilgrim::{Pace, Pilgrim};
 use crate::Result;
@@ -90,6 +93,10 @@ pub(super) fn level(level: &Level) -> Result<String> {
         let (prefab, config) = (&it.prefab, hex(&it.config));
         writeln!(text, "placement {index}: {prefab} at {}; CONFIG [{config}]", pose(it.pose))?;
     }
+    for (index, it) in level.joints().enumerate() {
+        let limits = numbers(&it.limits.unwrap_or_default());
+        writeln!(text, "joint {index}: {:?}, limits {limits}", it.kind)?;
+    }
     Ok(text)
 }
 
@@ -148,6 +155,7 @@ fn parts(world: &Snapshot, id: ObjectId) -> Vec<Option<String>> {
             "touches {other}, tag {tag}, at {point} along {normal}; speed, impulse {effect}"
         ))
     }));
+    lines.extend(version_2::parts(world, id).into_iter().map(Some));
     lines
 }
 
@@ -214,6 +222,7 @@ fn body(it: Body) -> String {
     let shape = match set.shape {
         BodyShape::Sphere { .. } => "sphere",
         BodyShape::Capsule { .. } => "capsule",
+        BodyShape::Collider => "collider",
         _ => "cuboid",
     };
     format!(
@@ -310,6 +319,9 @@ impl SessionCallbacks for Scribe {
         }
         for (player, command) in input.commands() {
             note(player, &format!("commands `{}`", command.escape_ascii()));
+        }
+        for (player, Buy { ware }) in input.sent() {
+            note(player, &format!("buys {}", version_2::ware(&ware)));
         }
         for player in world.players() {
             let now = match world.game().input_types()[0].schema().name() {
