@@ -54,6 +54,7 @@
  *   The network
  *   The UDP transport
  *   Keys
+ *   Host migration
  *   Notices (session events)
  *   Statistics
  *   Events
@@ -1109,6 +1110,9 @@ typedef struct LksHit {
 
 // A character. In a world, the id is its object.
 #define LKS_COLLIDER_CHARACTER 3
+
+// A hitbox, which only a rewound query finds. The id is its object, and the tag says which.
+#define LKS_COLLIDER_HITBOX 4
 
 // Everything on every layer, except triggers.
 LksFilter lks_filter_all(void);
@@ -3842,6 +3846,14 @@ typedef struct LksSessionSettings {
     LksBool stop_on_failure;
     // For later releases.
     uint32_t reserved;
+    // With host migration, how long the host must be silent before its clients elect another. Too
+    // low, and a host loses the match to one slow frame; too high, and all wait that much longer.
+    uint64_t host_timeout_us;
+    // With host migration, whether a client that is left alone goes on as the host. It cannot tell
+    // a dead host from a broken link, so the match may split in two until the link is back.
+    LksBool allow_lone_survivor;
+    // For later releases.
+    uint32_t reserved_2;
 } LksSessionSettings;
 
 // Settings that suit a match over the internet.
@@ -4022,8 +4034,13 @@ typedef struct LksSessionInfo {
     LksBool was_reset;
     // How much of a tick has passed since the predicted one, from 0 to 1.
     LksFx tick_fraction;
+    // The epoch of the host that it follows or is. It starts at 0, and rises with each takeover.
+    uint32_t epoch;
+    // Whether the authority is a player's host, and both its transport and this machine's have given
+    // an address.
+    LksBool has_host_migration;
     // For later releases.
-    uint64_t reserved[4];
+    uint64_t reserved[3];
 } LksSessionInfo;
 
 // A client is waiting for the authority to answer.
@@ -4111,9 +4128,9 @@ LksStatus lks_session_set_input_delay(LksSession *session, uint32_t ticks, LksEr
 LksStatus lks_session_end_match(LksSession *session,
                                 LksError *error);
 
-// Leaves: a client gives up its seats, and an authority stops the match. Commands that were accepted
-// before are still delivered. Send what `lks_session_poll_transmit` then gives, and go on with frames
-// while `lks_session_is_closing`.
+// Leaves: a client gives up its seats, and an authority stops the match or, with host migration, hands
+// it over. Commands that were accepted before are still delivered. Send what
+// `lks_session_poll_transmit` then gives, and go on with frames while `lks_session_is_closing`.
 LksStatus lks_session_close(LksSession *session,
                             LksError *error);
 
@@ -4306,6 +4323,54 @@ LksStatus lks_session_server_key(const LksSession *session,
                                  LksError *error);
 
 /* =================================================================================================
+ * Host migration
+ *
+ * When a player's host leaves or goes silent, one of its clients takes over. That happens only
+ * where the transport gives each machine an address that the others can dial: any bytes, such as a
+ * Steam id. Lockstride's own transport makes these calls itself.
+ *
+ *     lks_session_set_local_address(session, own_id, sizeof own_id, &error); // once, on every machine
+ *     // After each update:
+ *     while (!lks_session_poll_dial(session, address, sizeof address, &length, NULL) && length)
+ *         lks_session_handle_dial(session, address, length, dial(address, length), NULL);
+ */
+
+// The longest address for host migration.
+#define LKS_MAX_ADDRESS_BYTES 256
+
+// Switches host migration on for this machine: its transport can dial addresses, and the others can
+// dial it at this one. With a `length` of 0, they get the address at which the host sees it. Call
+// it on the host and on each client, and again whenever the address changes.
+LksStatus lks_session_set_local_address(LksSession *session,
+                                        const uint8_t *address,
+                                        uint32_t length,
+                                        LksError *error);
+
+// Says where the transport sees a connected peer, for a client that does not know its own address.
+// Any client may become the host, so call it in every mode. It does nothing for a peer that is not
+// this session's client.
+LksStatus lks_session_set_peer_address(LksSession *session,
+                                       LksPeer peer,
+                                       const uint8_t *address,
+                                       uint32_t length,
+                                       LksError *error);
+
+// Gives the next address for the transport to dial, or a `length` of 0 when there are no more.
+// `capacity` must be at least `LKS_MAX_ADDRESS_BYTES`. The bytes are another player's, so check them.
+LksStatus lks_session_poll_dial(LksSession *session,
+                                uint8_t *address,
+                                uint32_t capacity,
+                                uint32_t *length,
+                                LksError *error);
+
+// Says which peer an address from `lks_session_poll_dial` has, at once or frames later.
+LksStatus lks_session_handle_dial(LksSession *session,
+                                  const uint8_t *address,
+                                  uint32_t length,
+                                  LksPeer peer,
+                                  LksError *error);
+
+/* =================================================================================================
  * Notices (session events)
  *
  * Trouble on the network is not a status but a notice, and so is a simulation callback that
@@ -4391,6 +4456,9 @@ typedef struct LksNotice {
 // The client plays on from another address, for which an `LKS_NOTICE_RESUMED` follows.
 #define LKS_CAUSE_MOVED 16
 
+// Host migration: the client turns to another host, or the host has stepped down.
+#define LKS_CAUSE_HOST_CHANGED 17
+
 // There is no notice.
 #define LKS_NOTICE_NONE 0
 
@@ -4434,6 +4502,14 @@ typedef struct LksNotice {
 
 // The replay is damaged, and playback or a seek has gone on to the next keyframe.
 #define LKS_NOTICE_REPLAY_GAP 13
+
+// Host migration: this session was a client, and is now the host. `tick` is the last that an earlier
+// host sealed, and `count` is the epoch.
+#define LKS_NOTICE_BECAME_HOST 17
+
+// Host migration: this session has connected to another host, `peer`, whose epoch is `count`. It may
+// have been the host itself.
+#define LKS_NOTICE_HOST_CHANGED 18
 
 // A kind's name, such as "LKS_NOTICE_DESYNC", or "unknown". The string lasts for good.
 const char *lks_notice_kind_name(LksNoticeKind kind);
@@ -4747,6 +4823,12 @@ typedef struct LksDebugLine {
 // A cross at each body's centre of mass. White.
 #define LKS_LINE_CENTRES_OF_MASS 256
 
+// Hitboxes, where the newest tick has them. Pink.
+#define LKS_LINE_HITBOXES 512
+
+// Hitboxes, where a rewound query finds them. Violet. Only a view draws these.
+#define LKS_LINE_REWOUND_HITBOXES 1024
+
 // Everything, in the whole world.
 LksStatus lks_debug_draw_settings_default(LksDebugDrawSettings *settings,
                                           uint32_t size,
@@ -4931,7 +5013,8 @@ void lks_link_free(LksLink *link);
  *
  * A virtual match runs an authority and its clients in one thread, over simulated links and on a
  * virtual clock. It runs as fast as the processor allows, and the same seed gives the same match.
- * Each machine has a clock and a frame rate of its own.
+ * Each machine has a clock and a frame rate of its own. For host migration, give each session an
+ * empty address with `lks_session_set_local_address`.
  *
  *     lks_virtual_match_new(42, NULL, NULL, &match, &error);
  *     lks_virtual_match_add(match, server, NULL, NULL, &error);
@@ -4954,12 +5037,15 @@ typedef struct LksMatchMachine {
     LksPeer address;
     // The time between its frames; a tick's length at first.
     uint64_t frame_us;
-    // When its next frame runs. Put that off to freeze the machine; datagrams wait for it.
+    // When its next frame runs. Put that off to freeze the machine; datagrams wait for it. With
+    // `UINT64_MAX` the machine is dead.
     uint64_t next_frame_us;
     // How many microseconds its clock gains in a second.
     int32_t clock_skew_ppm;
+    // Datagrams pass only between machines that have the same number here; 0 at first.
+    uint32_t partition;
     // Must be 0.
-    uint32_t reserved[5];
+    uint32_t reserved[4];
 } LksMatchMachine;
 
 // A match with no machines. `frame` may be NULL, and `user` is passed to it.
@@ -4970,8 +5056,8 @@ LksStatus lks_virtual_match_new(uint64_t seed,
                                 LksError *error);
 
 // Adds a machine, and gives its index. The first is a host or a server. The rest are clients and
-// spectators whose `authority` is 0, and `link` is each direction of their connection. The session
-// stays yours, and freeing it is a crash of its machine. `link` and `machine` may be NULL.
+// spectators whose `authority` is 0, or a later host's address, and `link` is each direction of their
+// connection. The session stays yours, and freeing it is a crash of its machine. `link` and `machine` may be NULL.
 LksStatus lks_virtual_match_add(LksVirtualMatch *virtual_match,
                                 LksSession *session,
                                 const LksLinkSettings *link,
@@ -4998,6 +5084,12 @@ LksStatus lks_virtual_match_set_machine(LksVirtualMatch *virtual_match,
                                         uint32_t machine,
                                         const LksMatchMachine *state,
                                         LksError *error);
+
+// Gives which machine is the authority: 0, or after a host migration the living host of the highest
+// epoch.
+LksStatus lks_virtual_match_authority(const LksVirtualMatch *virtual_match,
+                                      uint32_t *machine,
+                                      LksError *error);
 
 // Gives the virtual time since the match was made.
 LksStatus lks_virtual_match_now(const LksVirtualMatch *virtual_match,

@@ -55,7 +55,8 @@ pub mod __private {
         KeyframePlayer, check_contents, keyframe_at, keyframe_ticks,
     };
     pub use crate::schema::{Layout, StoredValue, ValueNode};
-    pub use crate::session::virtual_network::VirtualNetwork;
+    pub use crate::session::host_migration::forge_gossip;
+    pub use crate::session::virtual_network::{VirtualNetwork, exchange_addresses};
     pub use crate::world::debug::{collider_of, fields_of, flip_bit, trigger_of};
     pub use crate::world::inspection::{CodelessGame, StoredContents, StoredObject, StoredState};
 }

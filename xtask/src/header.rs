@@ -65,6 +65,7 @@ const CHAPTERS: &[&str] = &[
     "session/network",
     "session/udp",
     "session/keys",
+    "session/host_migration",
     "session/notice",
     "session/stats",
     "session/events",

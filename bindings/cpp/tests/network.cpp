@@ -91,6 +91,27 @@ void a_virtual_match_finds_a_dead_link() {
     }
 }
 
+void a_match_outlives_its_host() {
+    VirtualMatch match = *VirtualMatch::create(7);
+    for (Mode mode : {Mode::host, Mode::client, Mode::client})
+        OK(match.session(*match.add(start(mode))).set_local_address());
+    // The match would dial by itself. This takes each address first, as a game's transport would.
+    int dials = 0, takeovers = 0;
+    OK(match.on_frame([&](std::uint32_t, Session &session) {
+        for (std::uint8_t peer = 0; peer < 3; peer++)
+            OK(session.set_peer_address(peer, std::array<std::uint8_t, 8>{peer}));
+        for (; auto address = session.poll_dial(); dials++)
+            OK(session.handle_dial(*address, address->front()));
+        while (auto notice = session.poll_notice())
+            takeovers += notice->kind == NoticeKind::became_host;
+    }));
+    OK(match.run_for(1'000'000));
+    match.session(0) = {};
+    OK(match.run_for(2'000'000));
+    CHECK(dials == 2 && takeovers == 1 && match.authority() > 0);
+    CHECK(match.session(2).info().epoch == 1 && *match.finish());
+}
+
 void mistakes_in_a_virtual_match_are_errors() {
     VirtualMatch match = start_match();
     FAILS(invalid_argument, "a client or a spectator", match.add(start(Mode::offline)));
@@ -110,5 +131,6 @@ int main() {
     single_datagrams_cross();
     a_virtual_match_survives_a_freeze();
     a_virtual_match_finds_a_dead_link();
+    a_match_outlives_its_host();
     mistakes_in_a_virtual_match_are_errors();
 }

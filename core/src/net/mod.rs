@@ -26,13 +26,18 @@ mod connection;
 // From a device to a tick, with input prediction.
 mod input;
 
+// What host migration keeps on either end.
+mod succession;
+
 // The two ends.
 mod authority;
 mod client;
 
 mod link_simulator;
 
-pub use api::settings::{MAX_COMMAND_BYTES, MAX_CREDENTIALS_BYTES, MAX_PAYLOAD_BYTES};
+pub use api::settings::{
+    MAX_ADDRESS_BYTES, MAX_COMMAND_BYTES, MAX_CREDENTIALS_BYTES, MAX_PAYLOAD_BYTES,
+};
 pub use api::{
     Admission, Applicant, Cause, Datagram, Desync, Disconnect, InputContext, JoinRequest, Notice,
     ParseKeyError, Peer, PeerInfo, Phase, PrivateKey, PublicKey, SessionCallbacks, SessionError,
@@ -45,3 +50,4 @@ pub(crate) use authority::{Authority, Source};
 pub(crate) use client::Client;
 pub(crate) use endpoint::Endpoint;
 pub(crate) use observer::{Hooks, Observer};
+pub(crate) use succession::Succession;

@@ -6,6 +6,7 @@
 
 mod authority;
 mod failure_reports;
+pub(crate) mod host_migration;
 mod observers;
 mod playback;
 mod role;
@@ -74,6 +75,7 @@ impl Session {
     ) -> Result<(), SessionError> {
         self.endpoint.set_update_time(now_us);
         self.begin_observing();
+        let change = self.change_role();
         let accepts_commands = self.check_playing().is_ok();
         let endpoint = &mut self.endpoint;
         let mut hooks = Hooks { game: callbacks, observer: &mut self.observers, accepts_commands };
@@ -90,6 +92,7 @@ impl Session {
         self.observers
             .listeners
             .poll_sync_failure()
+            .and(change)
             .and(outcome)
             .and(input.map_err(SessionError::Input))
     }
@@ -253,9 +256,10 @@ impl Session {
         }
     }
 
-    /// Leaves: a client gives up its seats, and an authority stops the match. Commands that were
-    /// accepted before are still delivered. Send what [`poll_transmit`](Self::poll_transmit) then
-    /// gives, and go on with frames while [`is_closing`](Self::is_closing).
+    /// Leaves: a client gives up its seats, and an authority stops the match or, with host migration,
+    /// hands it over. Commands that were accepted before are still delivered. Send what
+    /// [`poll_transmit`](Self::poll_transmit) then gives, and go on with frames while
+    /// [`is_closing`](Self::is_closing).
     pub fn close(&mut self) {
         match &mut self.role {
             Role::Authority(authority) => authority.close(&mut self.endpoint),
@@ -282,6 +286,10 @@ impl Session {
         }
     }
 }
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/host-migration.md")]
+struct HostMigrationManual;
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/input.md")]

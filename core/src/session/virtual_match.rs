@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use super::virtual_network::VirtualNetwork;
+use super::virtual_network::{VirtualNetwork, exchange_addresses};
 use super::{Machine, Session};
 use crate::net::{
     Datagram, JoinRequest, Link, LinkSettings, Phase, SessionCallbacks, SessionError,
@@ -13,7 +13,8 @@ use crate::world::{Game, World};
 /// An authority and its clients, joined by simulated links. It runs as fast as the processor
 /// allows, and the same seed gives the same match.
 ///
-/// The authority is machine 0, and peer 0 to its clients.
+/// The authority is machine 0, and peer 0 to its clients. For host migration, give it a player and
+/// an empty [local address](Session::set_local_address) before adding any clients.
 #[derive(Debug)]
 pub struct VirtualMatch<C> {
     network: VirtualNetwork<C, Session>,
@@ -40,7 +41,7 @@ impl<C: SessionCallbacks> VirtualMatch<C> {
         link: LinkSettings,
         callbacks: C,
     ) -> Result<usize, SessionError> {
-        let authority = &self.network.machines[0].session;
+        let authority = &self.network.machines[self.authority()].session;
         let (game, settings) = (authority.verified().game().clone(), authority.settings().clone());
         self.add_client_with(&game, &settings, request, link, callbacks)
     }
@@ -54,7 +55,13 @@ impl<C: SessionCallbacks> VirtualMatch<C> {
         link: LinkSettings,
         callbacks: C,
     ) -> Result<usize, SessionError> {
-        let session = Session::client(game, settings, self.entropy(), 0, request)?;
+        let (entropy, authority) = (self.entropy(), self.authority());
+        let Machine { session: host, address, .. } = &self.network.machines[authority];
+        let peer = if authority == 0 { 0 } else { *address };
+        let mut session = Session::client(game, settings, entropy, peer, request)?;
+        if host.endpoint.local_address.is_some() {
+            session.set_local_address(&[])?;
+        }
         Ok(self.add_machine(session, link, callbacks))
     }
 
@@ -73,7 +80,18 @@ impl<C: SessionCallbacks> VirtualMatch<C> {
         self.network.now_us()
     }
 
-    /// The authority, and then the clients in the order added.
+    /// Which machine is the authority: 0, or after a host migration the living host of the highest
+    /// epoch.
+    pub fn authority(&self) -> usize {
+        let machines = self.network.machines.iter().enumerate().rev();
+        let hosts = machines.filter(|(_, machine)| {
+            let Machine { session, .. } = machine;
+            session.is_authority() && session.phase() != Phase::Closed && !machine.is_dead()
+        });
+        hosts.max_by_key(|(_, machine)| machine.session.epoch()).map_or(0, |(index, _)| index)
+    }
+
+    /// The first authority, and then the clients in the order added.
     pub fn machines(&self) -> &[Machine<C>] {
         &self.network.machines
     }
@@ -99,6 +117,7 @@ impl<C: SessionCallbacks> VirtualMatch<C> {
         });
         let Machine { session, callbacks, .. } = &mut self.network.machines[index];
         let outcome = session.update(clock_us, callbacks);
+        exchange_addresses(session);
         self.network.send(index, |session, send| {
             while let Some(datagram) = session.poll_transmit() {
                 send(datagram);
@@ -117,18 +136,23 @@ impl<C: SessionCallbacks> VirtualMatch<C> {
 
     /// Ends the match, and runs until the authority has stopped waiting for its clients. Returns
     /// whether every client still in the match verified the final tick, with the authority's hash.
+    /// With host migration, a dead machine is no longer in the match.
     pub fn finish(&mut self) -> Result<bool, SessionError> {
-        self.network.machines[0].session.end_match()?;
-        let is_in_match = |machine: &Machine<C>| machine.session.phase() != Phase::Closed;
-        let in_match: Vec<bool> = self.network.machines.iter().map(is_in_match).collect();
-        let settings = self.network.machines[0].session.settings();
-        let deadline_us = self.network.end_deadline_us(settings);
-        while self.network.machines[0].session.phase() == Phase::Ending
+        let authority = self.authority();
+        let session = &mut self.network.machines[authority].session;
+        session.end_match()?;
+        let (migrates, settings) = (session.has_host_migration(), session.settings().clone());
+        let is_in_match = |machine: &Machine<C>| {
+            machine.session.phase() != Phase::Closed && !(migrates && machine.is_dead())
+        };
+        let mut in_match: Vec<bool> = self.network.machines.iter().map(is_in_match).collect();
+        in_match[authority] = false;
+        let deadline_us = self.network.end_deadline_us(&settings);
+        while self.network.machines[authority].session.phase() == Phase::Ending
             && self.step_until(deadline_us)?.is_some()
         {}
-        let hash = self.network.machines[0].session.verified().hash();
-        let mut clients =
-            self.network.machines.iter().zip(in_match).skip(1).filter(|&(_, is_in)| is_in);
+        let hash = self.network.machines[authority].session.verified().hash();
+        let mut clients = self.network.machines.iter().zip(in_match).filter(|&(_, is_in)| is_in);
         Ok(clients.all(|(Machine { session, .. }, _)| {
             session.phase() == Phase::Ended && session.verified().hash() == hash
         }))

@@ -1,10 +1,10 @@
-//! The links, clocks and frame schedule of a virtual match: a discrete-event simulation. It never
-//! calls a session, so the C ABI can use it with handles in their place.
+//! The links, clocks and frame schedule of a virtual match: a discrete-event simulation. The
+//! network never calls a session, so the C ABI can use it with handles in their place.
 
 use alloc::vec::Vec;
 
 use super::Session;
-use crate::math::Rng;
+use crate::math::{Fx, Rng};
 use crate::net::{Datagram, Link, LinkSettings, Peer, SessionSettings};
 
 /// One machine of a [`VirtualMatch`](super::VirtualMatch). Change any of it between frames.
@@ -15,16 +15,20 @@ pub struct Machine<C, S = Session> {
     pub session: S,
     /// What the session's updates call.
     pub callbacks: C,
-    /// From this client to the authority. The authority's own two links carry nothing.
+    /// From this machine to machine 0, whose own two links carry nothing. While it loses every
+    /// datagram, none reaches any other machine either.
     pub uplink: Link,
-    /// From the authority to this client.
+    /// From any other machine to this one.
     pub downlink: Link,
     /// The [`Peer`] that the authority knows it by; its index at first. Change it to move a client
     /// to another network.
     pub address: Peer,
+    /// Datagrams pass only between machines that have the same number here; 0 at first.
+    pub partition: u32,
     /// The time between its frames; a tick's length at first.
     pub frame_us: u64,
-    /// When its next frame runs. Put it off to freeze the machine; datagrams wait for it.
+    /// When its next frame runs. Put it off to freeze the machine; datagrams wait for it. With
+    /// `u64::MAX` the machine is dead.
     pub next_frame_us: u64,
     /// How many microseconds its clock gains in a second.
     pub clock_skew_ppm: i32,
@@ -39,6 +43,11 @@ impl<C, S> Machine<C, S> {
         self.downlink.settings = settings;
     }
 
+    /// Whether its frames have been put off for good.
+    pub fn is_dead(&self) -> bool {
+        self.next_frame_us == u64::MAX
+    }
+
     /// What its own clock read at its last frame. Machines' clocks start far apart.
     fn clock_us(&self) -> u64 {
         (self.clock.0 / 1_000_000) as u64
@@ -50,7 +59,23 @@ impl<C, S> Machine<C, S> {
     }
 }
 
-/// Machine 0 is the authority, and peer 0 to its clients.
+/// A transport's part in host migration, where a machine's address is its peer.
+pub fn exchange_addresses(session: &mut Session) {
+    if !session.has_host_migration() {
+        return;
+    }
+    for index in 0..session.peers().count() {
+        let peer = session.peers().nth(index).map_or(0, |info| info.peer);
+        session.set_peer_address(peer, &peer.to_le_bytes()).expect("8 bytes are within the limit");
+    }
+    while let Some(address) = session.poll_dial() {
+        if let Ok(bytes) = address.as_slice().try_into() {
+            session.handle_dial(&address, Peer::from_le_bytes(bytes));
+        }
+    }
+}
+
+/// Machine 0 is the first authority, and peer 0 to the others.
 #[derive(Debug)]
 pub struct VirtualNetwork<C, S> {
     /// In the order added.
@@ -77,6 +102,7 @@ impl<C, S> VirtualNetwork<C, S> {
             uplink: Link::new(link, self.rng.next_u64()),
             downlink: Link::new(link, self.rng.next_u64()),
             address: self.machines.len() as Peer,
+            partition: 0,
             frame_us,
             next_frame_us: self.now_us.saturating_add(self.rng.below(frame_us)),
             clock_skew_ppm: 0,
@@ -131,21 +157,35 @@ impl<C, S> VirtualNetwork<C, S> {
 
     /// Sends from a machine each datagram that `drain` passes to its second argument.
     pub fn send(&mut self, index: usize, drain: impl FnOnce(&mut S, &mut dyn FnMut(Datagram))) {
-        let (now_us, Machine { session, uplink, address, .. }) =
-            (self.now_us, &mut self.machines[index]);
-        if index > 0 {
-            return drain(session, &mut |it| {
-                uplink.send(now_us, Datagram { peer: *address, ..it })
-            });
-        }
-        drain(session, &mut |datagram| self.shared_uplink.send(now_us, datagram));
-        self.fan_out();
+        let now_us = self.now_us;
+        let (before, rest) = self.machines.split_at_mut(index);
+        let Some((sender, after)) = rest.split_first_mut() else { return };
+        let Machine { session, uplink, address, partition, .. } = sender;
+        let Some((first, before)) = before.split_first_mut() else {
+            drain(session, &mut |datagram| self.shared_uplink.send(now_us, datagram));
+            return self.fan_out();
+        };
+        drain(session, &mut |Datagram { peer, bytes }| {
+            let datagram = Datagram { peer: *address, bytes };
+            if peer == 0 && first.partition == *partition {
+                return uplink.send(now_us, datagram);
+            }
+            // Crossing both machines' links would double the round trip after a host migration.
+            let mut others = before.iter_mut().chain(&mut *after);
+            if let Some(other) = others.find(|it| (it.address, it.partition) == (peer, *partition))
+                && uplink.settings.loss < Fx::ONE
+            {
+                other.downlink.send(now_us, datagram);
+            }
+        });
     }
 
     /// Moves what has crossed the shared uplink on to the downlinks.
     fn fan_out(&mut self) {
         while let Some((at_us, datagram)) = self.shared_uplink.receive_timed(self.now_us) {
-            let mut clients = self.machines.iter_mut().skip(1);
+            let partition = self.machines[0].partition;
+            let mut clients =
+                self.machines.iter_mut().skip(1).filter(|it| it.partition == partition);
             if let Some(client) = clients.find(|client| client.address == datagram.peer) {
                 client.downlink.send(at_us, Datagram { peer: 0, bytes: datagram.bytes });
             }

@@ -8,6 +8,7 @@ mod congestion;
 mod desyncs;
 mod encryption;
 mod failures;
+mod host_migration;
 mod input;
 mod joining;
 mod large_world;

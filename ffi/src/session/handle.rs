@@ -87,6 +87,8 @@ impl Status {
             local_player: session.local_players().next().unwrap_or_default().raw(),
             was_reset: session.events().was_reset().into(),
             tick_fraction: session.tick_fraction().raw(),
+            epoch: session.epoch(),
+            has_host_migration: session.has_host_migration().into(),
             reserved: [0; _],
         };
         let (is_closing, is_recording) = (session.is_closing(), session.is_recording());
@@ -129,8 +131,13 @@ pub struct LksSessionInfo {
     pub was_reset: LksBool,
     /// How much of a tick has passed since the predicted one, from 0 to 1.
     pub tick_fraction: LksFx,
+    /// The epoch of the host that it follows or is. It starts at 0, and rises with each takeover.
+    pub epoch: u32,
+    /// Whether the authority is a player's host, and both its transport and this machine's have given
+    /// an address.
+    pub has_host_migration: LksBool,
     /// For later releases.
-    pub reserved: [u64; 4],
+    pub reserved: [u64; 3],
 }
 
 impl From<SessionError> for Failure {
@@ -352,9 +359,9 @@ pub unsafe extern "C" fn lks_session_end_match(
     guard(error, || Ok(lock(session)?.end_match()?))
 }
 
-/// Leaves: a client gives up its seats, and an authority stops the match. Commands that were accepted
-/// before are still delivered. Send what `lks_session_poll_transmit` then gives, and go on with frames
-/// while `lks_session_is_closing`.
+/// Leaves: a client gives up its seats, and an authority stops the match or, with host migration, hands
+/// it over. Commands that were accepted before are still delivered. Send what
+/// `lks_session_poll_transmit` then gives, and go on with frames while `lks_session_is_closing`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn lks_session_close(
     session: *mut LksSession,

@@ -4,6 +4,7 @@ pub mod debug_draw;
 pub mod def;
 pub mod events;
 pub mod handle;
+pub mod host_migration;
 pub mod keys;
 pub mod link;
 pub mod network;

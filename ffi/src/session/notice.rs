@@ -53,6 +53,8 @@ pub const LKS_CAUSE_LINK_TOO_SLOW: LksCause = 14;
 pub const LKS_CAUSE_WRONG_KEY: LksCause = 15;
 /// The client plays on from another address, for which an `LKS_NOTICE_RESUMED` follows.
 pub const LKS_CAUSE_MOVED: LksCause = 16;
+/// Host migration: the client turns to another host, or the host has stepped down.
+pub const LKS_CAUSE_HOST_CHANGED: LksCause = 17;
 
 /// One of the `LKS_NOTICE_` constants. Skip a kind that you do not know.
 pub type LksNoticeKind = u32;
@@ -87,6 +89,12 @@ pub const LKS_NOTICE_LINK_RECOVERED: LksNoticeKind = 11;
 pub const LKS_NOTICE_RECORDING_FULL: LksNoticeKind = 12;
 /// The replay is damaged, and playback or a seek has gone on to the next keyframe.
 pub const LKS_NOTICE_REPLAY_GAP: LksNoticeKind = 13;
+/// Host migration: this session was a client, and is now the host. `tick` is the last that an earlier
+/// host sealed, and `count` is the epoch.
+pub const LKS_NOTICE_BECAME_HOST: LksNoticeKind = 17;
+/// Host migration: this session has connected to another host, `peer`, whose epoch is `count`. It may
+/// have been the host itself.
+pub const LKS_NOTICE_HOST_CHANGED: LksNoticeKind = 18;
 
 /// Something that happened, on the network or to a callback. Fields that do not apply are 0.
 #[repr(C)]
@@ -131,6 +139,7 @@ fn cause(cause: Cause) -> LksCause {
         Cause::LinkTooSlow => LKS_CAUSE_LINK_TOO_SLOW,
         Cause::WrongKey => LKS_CAUSE_WRONG_KEY,
         Cause::Moved => LKS_CAUSE_MOVED,
+        Cause::HostChanged => LKS_CAUSE_HOST_CHANGED,
         _ => unreachable!("{cause:?} has no constant in the C ABI"),
     }
 }
@@ -178,6 +187,17 @@ impl LksNotice {
                 ..Self::about(LKS_NOTICE_REPLAY_GAP, 0)
             },
             Notice::Disconnected { peer, reason } => Self::disconnected(peer, &reason),
+            Notice::BecameHost { epoch, tick } => Self {
+                tick,
+                count: epoch.into(),
+                text: fixed_text(format!("this machine is now the host, after tick {tick}")),
+                ..Self::about(LKS_NOTICE_BECAME_HOST, 0)
+            },
+            Notice::HostChanged { peer, epoch } => Self {
+                count: epoch.into(),
+                text: fixed_text("another player is now the host"),
+                ..Self::about(LKS_NOTICE_HOST_CHANGED, peer)
+            },
             Notice::Desync(desync) => Self {
                 tick: desync.tick,
                 object: desync.difference.as_ref().map_or(0, |field| field.object.raw()),
@@ -214,6 +234,8 @@ pub extern "C" fn lks_notice_kind_name(kind: LksNoticeKind) -> *const c_char {
         LKS_NOTICE_CALLBACK_FAILED,
         LKS_NOTICE_LINK_TOO_SLOW,
         LKS_NOTICE_LINK_RECOVERED,
+        LKS_NOTICE_BECAME_HOST,
+        LKS_NOTICE_HOST_CHANGED,
         LKS_NOTICE_RECORDING_FULL,
         LKS_NOTICE_REPLAY_GAP
     )
@@ -240,7 +262,8 @@ pub extern "C" fn lks_cause_name(cause: LksCause) -> *const c_char {
         LKS_CAUSE_FAILED,
         LKS_CAUSE_LINK_TOO_SLOW,
         LKS_CAUSE_WRONG_KEY,
-        LKS_CAUSE_MOVED
+        LKS_CAUSE_MOVED,
+        LKS_CAUSE_HOST_CHANGED
     )
 }
 

@@ -72,6 +72,14 @@ pub struct LksSessionSettings {
     pub stop_on_failure: LksBool,
     /// For later releases.
     pub reserved: u32,
+    /// With host migration, how long the host must be silent before its clients elect another. Too
+    /// low, and a host loses the match to one slow frame; too high, and all wait that much longer.
+    pub host_timeout_us: u64,
+    /// With host migration, whether a client that is left alone goes on as the host. It cannot tell
+    /// a dead host from a broken link, so the match may split in two until the link is back.
+    pub allow_lone_survivor: LksBool,
+    /// For later releases.
+    pub reserved_2: u32,
 }
 
 /// Copies each field between the C struct and the core's, in either direction.
@@ -94,6 +102,7 @@ macro_rules! copy_fields {
         $to.drop_after_us = $from.drop_after_us;
         $to.hold_seat_us = $from.hold_seat_us;
         $to.connect_timeout_us = $from.connect_timeout_us;
+        $to.host_timeout_us = $from.host_timeout_us;
     };
 }
 
@@ -105,6 +114,7 @@ unsafe impl Growable for LksSessionSettings {
         let (core, mut settings) = (SessionSettings::default(), Self::zeroed());
         copy_fields!(core => settings);
         settings.stop_on_failure = core.stop_on_failure.into();
+        settings.allow_lone_survivor = core.allow_lone_survivor.into();
         settings
     }
 }
@@ -117,6 +127,8 @@ pub(crate) unsafe fn read_settings(settings: *const LksSessionSettings) -> Resul
         check_reserved(&settings.reserved, "settings")?;
         copy_fields!(settings => core);
         core.stop_on_failure = settings.stop_on_failure != 0;
+        check_reserved(&settings.reserved_2, "settings")?;
+        core.allow_lone_survivor = settings.allow_lone_survivor != 0;
     }
     Ok(core)
 }

@@ -2,7 +2,8 @@
 //!
 //! A virtual match runs an authority and its clients in one thread, over simulated links and on a
 //! virtual clock. It runs as fast as the processor allows, and the same seed gives the same match.
-//! Each machine has a clock and a frame rate of its own.
+//! Each machine has a clock and a frame rate of its own. For host migration, give each session an
+//! empty address with `lks_session_set_local_address`.
 //!
 //! ```c
 //! lks_virtual_match_new(42, NULL, NULL, &match, &error);
@@ -12,11 +13,12 @@
 //! lks_virtual_match_finish(match, &all_agree, &error);
 //! ```
 
+use std::cmp::Reverse;
 use std::ffi::c_void;
 use std::sync::{Arc, MutexGuard, Weak};
 
 use bytemuck::{Pod, Zeroable};
-use lockstride::__private::VirtualNetwork;
+use lockstride::__private::{VirtualNetwork, exchange_addresses};
 use lockstride::net::{LinkSettings, Phase};
 use lockstride::session::{Machine, Session};
 
@@ -56,12 +58,15 @@ pub struct LksMatchMachine {
     pub address: LksPeer,
     /// The time between its frames; a tick's length at first.
     pub frame_us: u64,
-    /// When its next frame runs. Put that off to freeze the machine; datagrams wait for it.
+    /// When its next frame runs. Put that off to freeze the machine; datagrams wait for it. With
+    /// `UINT64_MAX` the machine is dead.
     pub next_frame_us: u64,
     /// How many microseconds its clock gains in a second.
     pub clock_skew_ppm: i32,
+    /// Datagrams pass only between machines that have the same number here; 0 at first.
+    pub partition: u32,
     /// Must be 0.
-    pub reserved: [u32; 5],
+    pub reserved: [u32; 4],
 }
 
 impl LksVirtualMatch {
@@ -89,6 +94,7 @@ impl LksVirtualMatch {
             None => driver.update(clock_us),
         };
         let mut session = driver.lock()?;
+        exchange_addresses(&mut session);
         self.lock()?.send(index, |_, send| {
             while let Some(datagram) = session.poll_transmit() {
                 send(datagram);
@@ -97,10 +103,30 @@ impl LksVirtualMatch {
         outcome.map(|()| true)
     }
 
+    /// Machine 0, or after a host migration the living host of the highest epoch.
+    fn authority(&self) -> Result<usize> {
+        let mut best = None;
+        for (index, machine) in
+            self.lock()?.machines.iter().enumerate().filter(|it| !it.1.is_dead())
+        {
+            let hosting = |it: &mut Session| {
+                (it.is_authority() && it.phase() != Phase::Closed).then(|| it.epoch())
+            };
+            let epoch = visit(&machine.session, hosting)?.flatten();
+            best = best.max(epoch.map(|epoch| (epoch, Reverse(index))));
+        }
+        Ok(best.map_or(0, |(_, Reverse(index))| index))
+    }
+
     unsafe fn finish(&self) -> Result<bool> {
         // Weak references, since a callback may free any session.
-        let machines: Vec<_> = self.lock()?.machines.iter().map(|it| it.session.clone()).collect();
-        let authority = machines.first().cloned().unwrap_or_default();
+        let mut machines: Vec<_> =
+            self.lock()?.machines.iter().map(|it| (it.session.clone(), it.is_dead())).collect();
+        let authority = match machines.is_empty() {
+            true => Weak::new(),
+            false => machines.remove(self.authority()?).0,
+        };
+        let migrates = visit(&authority, |it| it.has_host_migration())? == Some(true);
         let Some(settings) =
             visit(&authority, |it| it.end_match().map(|()| it.settings().clone()))?
         else {
@@ -108,7 +134,7 @@ impl LksVirtualMatch {
         };
         let deadline_us = self.lock()?.end_deadline_us(&settings?);
         let mut in_match = Vec::new();
-        for client in &machines[1..] {
+        for (client, _) in machines.iter().filter(|&&(_, is_dead)| !(migrates && is_dead)) {
             if visit(client, |it| it.phase() != Phase::Closed)? == Some(true) {
                 in_match.push(client);
             }
@@ -153,8 +179,8 @@ pub unsafe extern "C" fn lks_virtual_match_new(
 }
 
 /// Adds a machine, and gives its index. The first is a host or a server. The rest are clients and
-/// spectators whose `authority` is 0, and `link` is each direction of their connection. The session
-/// stays yours, and freeing it is a crash of its machine. `link` and `machine` may be NULL.
+/// spectators whose `authority` is 0, or a later host's address, and `link` is each direction of their
+/// connection. The session stays yours, and freeing it is a crash of its machine. `link` and `machine` may be NULL.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn lks_virtual_match_add(
     virtual_match: *mut LksVirtualMatch,
@@ -171,9 +197,10 @@ pub unsafe extern "C" fn lks_virtual_match_add(
         if is_first && !matches!(mode, LKS_MODE_HOST | LKS_MODE_SERVER) {
             return Err(Failure::invalid("the first machine must be a host or a server"));
         }
-        if !is_first && (!matches!(mode, LKS_MODE_CLIENT | LKS_MODE_SPECTATOR) || authority != 0) {
+        let is_known = authority == 0 || network.machines.iter().any(|it| it.address == authority);
+        if !is_first && (!matches!(mode, LKS_MODE_CLIENT | LKS_MODE_SPECTATOR) || !is_known) {
             return Err(Failure::invalid(
-                "a later machine must be a client or a spectator of peer 0",
+                "a later machine must be a client or a spectator of an earlier one",
             ));
         }
         if network.machines.iter().any(|other| other.session.ptr_eq(&session)) {
@@ -227,10 +254,16 @@ pub unsafe extern "C" fn lks_virtual_match_machine(
 ) -> LksStatus {
     guard(error, || {
         let network = &mut *borrow(virtual_match, "virtual_match")?.lock()?;
-        let &mut Machine { address, frame_us, next_frame_us, clock_skew_ppm, .. } =
+        let &mut Machine { address, frame_us, next_frame_us, clock_skew_ppm, partition, .. } =
             machine_at(network, machine)?;
-        let found =
-            LksMatchMachine { address, frame_us, next_frame_us, clock_skew_ppm, reserved: [0; _] };
+        let found = LksMatchMachine {
+            address,
+            frame_us,
+            next_frame_us,
+            clock_skew_ppm,
+            partition,
+            reserved: [0; _],
+        };
         Out::new(state, "state")?.set(found)
     })
 }
@@ -252,7 +285,22 @@ pub unsafe extern "C" fn lks_virtual_match_set_machine(
         }
         (machine.address, machine.clock_skew_ppm) = (state.address, state.clock_skew_ppm);
         (machine.frame_us, machine.next_frame_us) = (state.frame_us, state.next_frame_us);
+        machine.partition = state.partition;
         Ok(())
+    })
+}
+
+/// Gives which machine is the authority: 0, or after a host migration the living host of the highest
+/// epoch.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn lks_virtual_match_authority(
+    virtual_match: *const LksVirtualMatch,
+    machine: *mut u32,
+    error: *mut LksError,
+) -> LksStatus {
+    guard(error, || {
+        let out = Out::new(machine, "machine")?;
+        out.set(borrow(virtual_match, "virtual_match")?.authority()? as u32)
     })
 }
 

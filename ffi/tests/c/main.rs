@@ -87,6 +87,11 @@ fn a_match_is_played_over_udp() {
 }
 
 #[test]
+fn a_match_outlives_its_host() {
+    run_c(include_str!("host_migration.c"), Link::Shared);
+}
+
+#[test]
 fn a_virtual_match_repeats_and_finds_faults() {
     run_c(include_str!("virtual_match.c"), Link::Shared);
 }

@@ -68,6 +68,8 @@ enum class ColliderKind : LksColliderKind {
     moving = LKS_COLLIDER_MOVING,
     /// A character. In a world, the id is its object.
     character = LKS_COLLIDER_CHARACTER,
+    /// A hitbox, which only a rewound query finds. The id is its object, and the tag says which.
+    hitbox = LKS_COLLIDER_HITBOX,
 };
 
 /// One of the `LKS_CHARACTER_` constants.
@@ -304,6 +306,12 @@ enum class NoticeKind : LksNoticeKind {
     recording_full = LKS_NOTICE_RECORDING_FULL,
     /// The replay is damaged, and playback or a seek has gone on to the next keyframe.
     replay_gap = LKS_NOTICE_REPLAY_GAP,
+    /// Host migration: this session was a client, and is now the host. `tick` is the last that an
+    /// earlier host sealed, and `count` is the epoch.
+    became_host = LKS_NOTICE_BECAME_HOST,
+    /// Host migration: this session has connected to another host, `peer`, whose epoch is `count`.
+    /// It may have been the host itself.
+    host_changed = LKS_NOTICE_HOST_CHANGED,
 };
 
 /// Why a connection closed or was refused: one of the `LKS_CAUSE_` constants.
@@ -343,6 +351,8 @@ enum class Cause : LksCause {
     wrong_key = LKS_CAUSE_WRONG_KEY,
     /// The client plays on from another address, for which an `LKS_NOTICE_RESUMED` follows.
     moved = LKS_CAUSE_MOVED,
+    /// Host migration: the client turns to another host, or the host has stepped down.
+    host_changed = LKS_CAUSE_HOST_CHANGED,
 };
 
 /// How sure an event is: one of the `LKS_EVENT_` constants.
@@ -395,6 +405,10 @@ enum class LineKinds : LksLineKinds {
     joints = LKS_LINE_JOINTS,
     /// A cross at each body's centre of mass. White.
     centres_of_mass = LKS_LINE_CENTRES_OF_MASS,
+    /// Hitboxes, where the newest tick has them. Pink.
+    hitboxes = LKS_LINE_HITBOXES,
+    /// Hitboxes, where a rewound query finds them. Violet. Only a view draws these.
+    rewound_hitboxes = LKS_LINE_REWOUND_HITBOXES,
 };
 
 constexpr LineKinds operator|(LineKinds a, LineKinds b) {

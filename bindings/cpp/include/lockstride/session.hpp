@@ -221,6 +221,31 @@ class Session {
         return detail::call(lks_session_corrupt_verified, raw(), object, field);
     }
 
+    /// For a transport. Switches host migration on for this machine, which the others can dial at
+    /// this address. With an empty one, they get the address at which the host sees it.
+    Outcome set_local_address(Bytes address = {}) {
+        return detail::call(lks_session_set_local_address, raw(), address.data(),
+                            detail::count(address));
+    }
+    /// Says where the transport sees a connected peer that does not know its own address.
+    Outcome set_peer_address(Peer peer, Bytes address) {
+        return detail::call(lks_session_set_peer_address, raw(), peer, address.data(),
+                            detail::count(address));
+    }
+    /// The next address for the transport to dial. The bytes are another player's, so check them.
+    std::optional<std::vector<std::uint8_t>> poll_dial() {
+        std::array<std::uint8_t, LKS_MAX_ADDRESS_BYTES> address;
+        auto length = detail::fetch_or_report<std::uint32_t>(
+            lks_session_poll_dial, raw(), address.data(), std::uint32_t{LKS_MAX_ADDRESS_BYTES});
+        if (length == 0) return std::nullopt;
+        return std::vector<std::uint8_t>(address.data(), address.data() + length);
+    }
+    /// Says which peer a dialled address has, at once or frames later.
+    Outcome handle_dial(Bytes address, Peer peer) {
+        return detail::call(lks_session_handle_dial, raw(), address.data(), detail::count(address),
+                            peer);
+    }
+
     /// Records verified ticks, from the present one or from when the world arrives.
     Outcome start_recording(const RecordSettings &settings = {}) {
         return detail::call(lks_session_start_recording, raw(), &settings);

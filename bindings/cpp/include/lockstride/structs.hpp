@@ -710,6 +710,14 @@ struct SessionSettings {
     Flag stop_on_failure{};
     /// For later releases.
     uint32_t reserved{};
+    /// With host migration, how long the host must be silent before its clients elect another. Too
+    /// low, and a host loses the match to one slow frame; too high, and all wait that much longer.
+    uint64_t host_timeout_us{};
+    /// With host migration, whether a client that is left alone goes on as the host. It cannot tell
+    /// a dead host from a broken link, so the match may split in two until the link is back.
+    Flag allow_lone_survivor{};
+    /// For later releases.
+    uint32_t reserved_2{};
 };
 
 /// A session as of its last update.
@@ -729,8 +737,13 @@ struct SessionInfo {
     Flag was_reset{};
     /// How much of a tick has passed since the predicted one, from 0 to 1.
     Fx tick_fraction{};
+    /// The epoch of the host that it follows or is. It starts at 0, and rises with each takeover.
+    uint32_t epoch{};
+    /// Whether the authority is a player's host, and both its transport and this machine's have
+    /// given an address.
+    Flag has_host_migration{};
     /// For later releases.
-    uint64_t reserved[4]{};
+    uint64_t reserved[3]{};
 };
 
 /// One connection, as this end sees it.
@@ -983,12 +996,15 @@ struct MatchMachine {
     Peer address{};
     /// The time between its frames; a tick's length at first.
     uint64_t frame_us{};
-    /// When its next frame runs. Put that off to freeze the machine; datagrams wait for it.
+    /// When its next frame runs. Put that off to freeze the machine; datagrams wait for it. With
+    /// `UINT64_MAX` the machine is dead.
     uint64_t next_frame_us{};
     /// How many microseconds its clock gains in a second.
     int32_t clock_skew_ppm{};
+    /// Datagrams pass only between machines that have the same number here; 0 at first.
+    uint32_t partition{};
     /// Must be 0.
-    uint32_t reserved[5]{};
+    uint32_t reserved[4]{};
 };
 
 } // namespace lks

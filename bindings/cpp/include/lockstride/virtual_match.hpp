@@ -68,6 +68,10 @@ class VirtualMatch {
         return detail::call(lks_virtual_match_set_machine, raw(), index, &state);
     }
 
+    /// Machine 0, or after a host migration the living host of the highest epoch.
+    std::uint32_t authority() const {
+        return detail::fetch_or_report<std::uint32_t>(lks_virtual_match_authority, handle_.get());
+    }
     /// The virtual time since the match was made.
     std::uint64_t now_us() const {
         return detail::fetch_or_report<std::uint64_t>(lks_virtual_match_now, handle_.get());

@@ -89,6 +89,20 @@ pub enum Notice {
         /// Why the player was refused.
         reason: Disconnect,
     },
+    /// Host migration: this session was a client, and is now the host.
+    BecameHost {
+        /// The epoch that it has begun.
+        epoch: u32,
+        /// The last tick that an earlier host sealed.
+        tick: u64,
+    },
+    /// Host migration: this session has connected to another host. It may have been the host itself.
+    HostChanged {
+        /// The new host.
+        peer: Peer,
+        /// That host's epoch.
+        epoch: u32,
+    },
     /// This client's world differed from the authority's, or this playback's from the recorded one.
     Desync(Desync),
     /// A client found a desync and asked this authority for a snapshot.
@@ -213,10 +227,12 @@ pub enum Cause {
     WrongKey = 15,
     /// The client plays on from another address, for which a [`Notice::Connected`] follows.
     Moved = 16,
+    /// Host migration: the client turns to another host, or the host has stepped down.
+    HostChanged = 17,
 }
 
 impl Cause {
-    const ALL: [(Self, &str); 17] = [
+    const ALL: [(Self, &str); 18] = [
         (Self::Other, "the connection was closed"),
         (Self::Left, "the client left"),
         (Self::AuthorityLeft, "the authority left"),
@@ -234,6 +250,7 @@ impl Cause {
         (Self::LinkTooSlow, "the link is too slow to carry the match"),
         (Self::WrongKey, "the authority's key is not the pinned one"),
         (Self::Moved, "the client moved to another address"),
+        (Self::HostChanged, "the match is passing to another host"),
     ];
 
     pub(crate) fn from_code(code: u8) -> Self {
@@ -251,6 +268,6 @@ impl Cause {
 
     /// Whether the client comes back, and the authority holds its seats.
     pub(crate) fn is_transient(self) -> bool {
-        matches!(self, Self::TimedOut | Self::FellBehind)
+        matches!(self, Self::TimedOut | Self::FellBehind | Self::HostChanged)
     }
 }

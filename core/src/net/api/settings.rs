@@ -8,6 +8,8 @@ use crate::world::{MAX_PLAYERS, OnFailure};
 
 /// The longest credentials: room for a platform's signed token.
 pub const MAX_CREDENTIALS_BYTES: usize = 8192;
+/// The longest address that a transport can give for host migration.
+pub const MAX_ADDRESS_BYTES: usize = 256;
 /// How many commands a session holds before [`SessionError::TooManyCommands`].
 pub(crate) const MAX_WAITING_COMMANDS: usize = 32;
 pub(crate) const PACKET_BYTES: RangeInclusive<u32> = 400..=16_384;
@@ -67,6 +69,12 @@ pub struct SessionSettings {
     pub keep_seats: bool,
     /// How long a client tries to connect or reconnect.
     pub connect_timeout_us: u64,
+    /// With host migration, how long the host must be silent before its clients elect another. Too
+    /// low, and a host loses the match to one slow frame; too high, and all wait that much longer.
+    pub host_timeout_us: u64,
+    /// With host migration, whether a client that is left alone goes on as the host. It cannot tell
+    /// a dead host from a broken link, so the match may split in two until the link is back.
+    pub allow_lone_survivor: bool,
     /// For tests: the first callback that fails on a verified tick closes the session, and its
     /// update returns the error. Otherwise the callback has no effect, and the match goes on.
     pub stop_on_failure: bool,
@@ -100,6 +108,8 @@ impl Default for SessionSettings {
             hold_seat_us: 30_000_000,
             keep_seats: false,
             connect_timeout_us: 30_000_000,
+            host_timeout_us: 1_000_000,
+            allow_lone_survivor: false,
             stop_on_failure: false,
             private_key: None,
             ticket: None,
@@ -149,6 +159,7 @@ impl SessionSettings {
             drop_after_us in 100_000..=5 * MINUTE_US,
             hold_seat_us in 0..=DAY_US,
             connect_timeout_us in 1..=u64::MAX,
+            host_timeout_us in 500_000..=5 * MINUTE_US,
         }
         Ok(())
     }

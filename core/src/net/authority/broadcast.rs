@@ -7,6 +7,7 @@ use crate::net::Endpoint;
 use crate::net::stream::StreamBuffer;
 use crate::net::stream::snapshot_transfer::{self, PackedSnapshot};
 use crate::net::wire::bytes::Put;
+use crate::net::wire::directory::Directory;
 use crate::net::wire::records::down;
 use crate::net::wire::tick_codec::TickCodec;
 use crate::world::{Snapshot, TickInput};
@@ -52,6 +53,20 @@ impl TickBroadcast {
             self.checkpoints.rotate_left(1);
         }
         stream.put_item(down::TICK, |body| self.codec.write_inputs(body, sealed));
+    }
+
+    /// Call it between ticks.
+    pub(super) fn publish_directory(&mut self, changes: &Directory) {
+        self.stream.tail().put_item(down::DIRECTORY, |body| changes.write(body));
+    }
+
+    pub(super) fn codec(&self) -> &TickCodec {
+        &self.codec
+    }
+
+    /// Whether a client has been sent the present world.
+    pub(super) fn is_packed(&self) -> bool {
+        self.packed.is_some()
     }
 
     pub(super) fn end(&mut self, world: &Snapshot) {

@@ -7,11 +7,13 @@
 mod admission;
 mod broadcast;
 mod clients;
+mod host_migration;
 mod identity;
 mod listener;
 mod seat;
 mod seats;
 mod server;
+mod succession;
 
 use alloc::string::ToString;
 
@@ -121,7 +123,7 @@ impl Authority {
     fn position_now(&self, endpoint: &Endpoint) -> Microticks {
         let position = self.position + endpoint.rate.span(endpoint.since_update_us());
         let limit = position_of(self.world.tick() + endpoint.catch_up_ticks()) + TICK - 1;
-        if self.has_ticks_to_come() { position.min(limit) } else { position }
+        if self.has_ticks_to_come() { position.min(limit.max(self.position)) } else { position }
     }
 
     pub(crate) fn handle_datagram(
@@ -141,6 +143,7 @@ impl Authority {
         hooks: &mut Hooks,
     ) -> Result<(), SessionError> {
         self.position = self.position_now(endpoint);
+        self.begin_hosting(endpoint);
         if self.stage == Stage::Playing {
             admission::admit_local_players(endpoint, &mut self.seats, hooks.game);
         }
@@ -198,7 +201,7 @@ impl Authority {
             self.position = self.position.max(position_of(self.world.tick()));
             self.seats.after_step(&mut endpoint.stats, &self.sealed, &self.world);
             if let Some(server) = &mut self.server {
-                server.publish(&self.sealed, &self.world);
+                server.publish(endpoint, &self.seats, &self.sealed, &self.world);
             }
             hooks.observer.verified(&self.world, false);
             hooks.observer.sealed(&self.sealed, &self.world);

@@ -46,7 +46,7 @@ pub(crate) struct Seat {
     pub(super) heir: Option<Occupant>,
     /// Whether the seat has changed hands since the last tick.
     is_replaced: bool,
-    payload: Vec<u8>,
+    pub(super) payload: Vec<u8>,
     /// `None` unless this machine makes the input.
     pub(super) sampler: Option<Sampler>,
     /// The last tick that `sampler` has made input for.

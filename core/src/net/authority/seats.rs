@@ -23,7 +23,7 @@ pub(crate) struct Seats {
     pub(super) own_key: Option<OwnerKey>,
     /// In order of player.
     seats: Vec<Seat>,
-    extrapolator: Extrapolator,
+    pub(super) extrapolator: Extrapolator,
 }
 
 impl Seats {

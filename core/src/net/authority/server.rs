@@ -1,30 +1,38 @@
 //! The network side of an authority: routes each datagram to the listener or to the client table,
 //! and moves a connection from the first to the second when its join is admitted.
 
+use alloc::boxed::Box;
 use alloc::vec::Vec;
 
 use super::admission::{Application, admit};
 use super::broadcast::TickBroadcast;
 use super::clients::{ClientTable, Member, RemoteClient};
+use super::host_migration::{Hosting, commands_taken};
 use super::listener::{Admitted, Listener, PendingConnection, incompatible};
 use super::seat::Source;
 use super::seats::Seats;
 use crate::net::connection::{connection_id, is_packet};
 use crate::net::crypto::Csprng;
 use crate::net::wire::Malformed;
+use crate::net::wire::briefing::Briefing;
+use crate::net::wire::gossip::is_gossip;
 use crate::net::wire::join::{Join, Welcome};
 use crate::net::{Cause, Disconnect, Endpoint, Notice, Peer, PublicKey, SessionCallbacks};
 use crate::world::{MatchId, OwnerKey, Snapshot, TickInput, World};
 
 pub(super) struct Server {
     pub clients: ClientTable,
-    listener: Listener,
-    csprng: Csprng,
-    match_id: MatchId,
+    /// `None` unless this is a host that migrates.
+    pub hosting: Option<Box<Hosting>>,
+    pub listener: Listener,
+    pub csprng: Csprng,
+    pub match_id: MatchId,
     /// Tells a client that comes back whether the match has started again from a save.
-    run_id: u64,
+    pub run_id: u64,
     /// When the match ended. No new client joins after that.
     ended_us: Option<u64>,
+    /// Why every connection was closed. A join that comes later is told the same.
+    close_reason: Option<Disconnect>,
 }
 
 impl Server {
@@ -41,7 +49,9 @@ impl Server {
             ),
             csprng,
             clients: ClientTable::new(TickBroadcast::new(world, endpoint)),
+            hosting: None,
             ended_us: None,
+            close_reason: None,
         }
     }
 
@@ -58,7 +68,11 @@ impl Server {
         peer: Peer,
         datagram: &[u8],
     ) -> Result<(), Malformed> {
-        let Self { clients, listener, csprng, .. } = self;
+        let Self { clients, hosting, listener, csprng, .. } = self;
+        if is_gossip(datagram) {
+            let hosting = hosting.as_mut().filter(|_| self.ended_us.is_none()).ok_or(Malformed)?;
+            return hosting.handle_gossip(endpoint, clients, peer, datagram);
+        }
         if !is_packet(datagram) {
             return listener.handle_handshake(endpoint, peer, datagram, clients);
         }
@@ -85,6 +99,10 @@ impl Server {
             self.disconnect_all(endpoint, seats, &Cause::MatchOver.into());
         }
         self.clients.admit_players(endpoint, seats, world, game, self.ended_us.is_some());
+        if let Some(hosting) = self.hosting.as_mut().filter(|_| self.ended_us.is_none()) {
+            hosting.update_directory(endpoint, &mut self.clients);
+            hosting.announce(endpoint, &self.clients);
+        }
         while let Some((pending, join)) = self.listener.accept(endpoint) {
             if self.handle_join(endpoint, seats, world, game, pending, join).is_err() {
                 endpoint.stats.packets_rejected += 1;
@@ -100,11 +118,15 @@ impl Server {
         world: &Snapshot,
         game: &mut dyn SessionCallbacks,
         pending: PendingConnection,
-        Join { players, proof, payload, credentials, fingerprint }: Join,
+        Join { players, proof, payload, credentials, fingerprint, position }: Join,
     ) -> Result<(), Malformed> {
         let (peer, cipher) = (pending.connection.peer, pending.connection.cipher());
         if let Some(difference) = world.game().full_fingerprint().difference(&fingerprint) {
             self.clients.close(endpoint, pending.connection, incompatible(difference), &[]);
+            return Ok(());
+        }
+        if let Some(reason) = &self.close_reason {
+            self.clients.close(endpoint, pending.connection, reason.clone(), &[]);
             return Ok(());
         }
         // A client that proves no ticket may still join, under a key that nobody holds.
@@ -113,7 +135,9 @@ impl Server {
         let held = self.clients.reclaim(endpoint, seats, (peer, pending.stamp_us), key)?;
         let is_hosts = seats.own_key == Some(key);
         let own = if is_hosts { Vec::new() } else { seats.reclaim(key, Source::Remote) };
-        let resumed = !own.is_empty();
+        // Only a host that has taken over holds a place for a spectator.
+        let was_watching = players == 0 && held.as_ref().is_some_and(|it| it.players.is_empty());
+        let resumed = !own.is_empty() || was_watching;
         let has_room_to_watch =
             self.clients.spectators() < endpoint.settings.max_spectators as usize;
         let member = if resumed {
@@ -132,7 +156,13 @@ impl Server {
         };
         match member {
             Ok(member) => {
+                let commands_taken = commands_taken(endpoint, seats, &member.players);
+                let mut briefing = Briefing { commands_taken, ..Briefing::default() };
+                if let Some(hosting) = &mut self.hosting {
+                    hosting.brief(endpoint, (&self.clients, world), position, &mut briefing);
+                }
                 let welcome = Welcome {
+                    briefing,
                     is_resumed: resumed,
                     is_key_lasting: endpoint.settings.private_key.is_some(),
                     match_id: self.match_id,
@@ -160,10 +190,21 @@ impl Server {
         reason: &Disconnect,
     ) {
         self.ended_us.get_or_insert(endpoint.now_us);
+        self.close_reason.get_or_insert_with(|| reason.clone());
         self.clients.disconnect_all(endpoint, seats, reason);
     }
 
-    pub(super) fn publish(&mut self, sealed: &TickInput, world: &Snapshot) {
+    pub(super) fn publish(
+        &mut self,
+        endpoint: &mut Endpoint,
+        seats: &Seats,
+        sealed: &TickInput,
+        world: &Snapshot,
+    ) {
+        if let Some(hosting) = &mut self.hosting {
+            hosting.log_commands(endpoint, seats, sealed);
+        }
+        endpoint.history.push(endpoint.rate, sealed, world.tick());
         let has_readers = self.clients.has_connected();
         self.clients.broadcast.publish(sealed, world, has_readers);
     }

@@ -4,6 +4,7 @@ use alloc::collections::VecDeque;
 
 use crate::net::api::settings::MAX_WAITING_COMMANDS;
 use crate::net::stream::StreamBuffer;
+use crate::net::succession::CommandLog;
 use crate::net::wire::bytes::Put;
 use crate::net::wire::records::up;
 use crate::net::wire::tick_codec::{put_command, seat_of};
@@ -24,6 +25,7 @@ pub(super) struct CommandQueue {
     acked: u64,
     /// The last tick that has had its turn to carry a command.
     tick: u64,
+    pub(super) log: CommandLog,
 }
 
 impl CommandQueue {
@@ -35,8 +37,14 @@ impl CommandQueue {
         if self.waiting.len() >= MAX_WAITING_COMMANDS {
             return Err(SessionError::TooManyCommands);
         }
-        self.waiting.push_back(Command { player, packed, end: None });
+        self.resend(player, packed);
         Ok(())
+    }
+
+    /// Queues a command that was accepted before, however many wait.
+    pub(super) fn resend(&mut self, player: PlayerId, packed: PackedCommand) {
+        self.log.push(player, packed.tag, &packed.bytes);
+        self.waiting.push_back(Command { player, packed, end: None });
     }
 
     /// Starts again on a new connection. `taken` is how many commands the authority has had in all.

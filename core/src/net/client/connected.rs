@@ -1,6 +1,7 @@
 //! One update of a connected client: load, verify, repair, make input, predict.
 
 use alloc::string::ToString;
+use alloc::vec::Vec;
 
 use super::catch_up::CatchUpWatch;
 use super::desync_repair::DesyncRepair;
@@ -10,7 +11,9 @@ use super::rollback::RollbackWorlds;
 use super::time_sync::TimeSync;
 use crate::net::connection::{ClosingConnection, Connection, FIRST_COPIES, Unacked};
 use crate::net::stream::{StreamBuffer, snapshot_transfer};
+use crate::net::succession::MissedTicks;
 use crate::net::wire::bytes::Put;
+use crate::net::wire::directory::Directory;
 use crate::net::wire::frames::Channel;
 use crate::net::wire::join::Answer;
 use crate::net::wire::records::up;
@@ -39,6 +42,7 @@ fn failed_tick(endpoint: &mut Endpoint, error: TickError) -> Stop {
         return Stop::Failed(error);
     }
     endpoint.stats.desyncs += 1;
+    endpoint.history.is_desynced = true;
     let is_last = endpoint.stats.desyncs > u64::from(endpoint.settings.max_repairs);
     let cause = if is_last { Cause::Desynced } else { Cause::FellBehind };
     Stop::Leave(Disconnect::new(cause, error.to_string()))
@@ -59,6 +63,11 @@ pub(super) struct Connected {
     welcome_tick: u64,
     /// The last tick that has come due, whether or not it could be predicted.
     due_tick: u64,
+    /// The welcome's directory, until the snapshot that it describes has arrived.
+    pub briefed: Option<Directory>,
+    /// The changes to the directory that this update has read.
+    pub directories: Vec<Directory>,
+    sent_address: Option<Vec<u8>>,
 }
 
 impl Connected {
@@ -74,6 +83,25 @@ impl Connected {
             is_skipping: false,
             welcome_tick,
             due_tick: 0,
+            briefed: None,
+            directories: Vec::new(),
+            sent_address: None,
+        }
+    }
+
+    /// Goes on from the client's own worlds, with no snapshot.
+    pub(super) fn resume(&mut self, worlds: &RollbackWorlds, missed: MissedTicks) {
+        self.downlink = Some(Downlink::after(worlds.verified().game(), missed));
+        self.time_sync.resume_after(worlds.predicted().tick());
+        self.uplink.tail().put_item(up::READY, |_| {});
+    }
+
+    /// Tells a host that migrates where this client can be dialled, if that has changed.
+    pub(super) fn write_address(&mut self, endpoint: &Endpoint) {
+        if self.sent_address != endpoint.local_address {
+            self.sent_address.clone_from(&endpoint.local_address);
+            let address = self.sent_address.iter().flatten();
+            self.uplink.tail().put_item(up::ADDRESS, |body| body.extend(address));
         }
     }
 
@@ -206,6 +234,8 @@ impl Connected {
             self.uplink.tail().put_item(up::READY, |_| {});
         }
         worlds.load(&arrived.snapshot, hooks.observer);
+        endpoint.history.restart(arrived.snapshot.tick());
+        self.briefed.take().inspect(|directory| endpoint.history.adopt(directory));
         if core::mem::take(&mut worlds.expects_reset) {
             endpoint.notify(Notice::Reset { from_tick, to_tick });
         }
@@ -241,6 +271,10 @@ impl Connected {
                         self.check_hash(endpoint, world, hash);
                     }
                 }
+                Some(Next::Directory) => {
+                    let directory = downlink.take_directory();
+                    self.directories.extend(directory.inspect(|it| endpoint.history.adopt(it)));
+                }
                 Some(Next::End { hash }) => {
                     if self.check_hash(endpoint, worlds.verified(), hash) {
                         worlds.drop_prediction(hooks.observer);
@@ -261,6 +295,7 @@ impl Connected {
             endpoint.stats.desyncs += 1;
             self.uplink.tail().put_item(up::REPAIR, |body| body.put_varint(world.tick()));
             self.repair = Some(DesyncRepair::new(world));
+            endpoint.history.is_desynced = true;
         }
         self.repair.is_none()
     }
@@ -290,6 +325,7 @@ impl Connected {
             hooks.observer.repaired(worlds.verified(), repaired);
             worlds.repair(repaired);
             endpoint.stats.repairs += 1;
+            endpoint.history.is_desynced = false;
             self.repair = None;
         } else if repair.backlog_ticks() > endpoint.rate.ticks_in(MAX_REPAIR_US) {
             return Err(Stop::Leave(Cause::FellBehind.into()));

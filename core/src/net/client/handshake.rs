@@ -3,8 +3,9 @@
 use alloc::boxed::Box;
 use alloc::vec::Vec;
 
-use crate::net::connection::{Connection, Side, Unacked};
+use crate::net::connection::{Connection, FIRST_COPIES, Side, Unacked};
 use crate::net::crypto::{Csprng, Initiator, proofs};
+use crate::net::wire::briefing::Position;
 use crate::net::wire::bytes::Reader;
 use crate::net::wire::frames::Channel;
 use crate::net::wire::handshake::{self, Cookie, Hello, Message, TransportParameters};
@@ -17,12 +18,14 @@ use crate::net::{
 use crate::world::{Game, MAX_PLAYERS, MatchId};
 
 const RETRY_US: u64 = 100_000;
+/// The same toward a new host, since the whole match waits.
+const SUCCESSOR_RETRY_US: u64 = 30_000;
 
 pub(super) enum HandshakeProgress {
     Pending,
     Accepted {
         connection: Box<Connection>,
-        welcome: Welcome,
+        welcome: Box<Welcome>,
         is_reconnect: bool,
         /// Whether the authority has started again from a save, and whether under another key.
         is_reset: bool,
@@ -43,7 +46,7 @@ enum Stage {
         sent_us: Option<u64>,
     },
     /// Sending the join, encrypted, and waiting for the welcome.
-    Joining { connection: Box<Connection>, key: PublicKey, join: Vec<u8> },
+    Joining { connection: Box<Connection>, key: PublicKey, join: Vec<u8>, copies: u32 },
     /// The next update starts an attempt.
     Idle,
 }
@@ -73,6 +76,9 @@ pub(super) struct ClientHandshake {
     packet_bytes: u16,
     csprng: Csprng,
     known: Option<Known>,
+    /// The key of a new host, for which the last one has vouched. It takes the place of any pin.
+    successor_key: Option<PublicKey>,
+    pub(super) position: Option<Position>,
     stage: Stage,
     /// Time spent connecting. A freeze would use up the timeout without a try, so it does not
     /// count.
@@ -100,6 +106,8 @@ impl ClientHandshake {
             packet_bytes: settings.max_packet_bytes as u16,
             csprng: Csprng::new(entropy),
             known: None,
+            successor_key: None,
+            position: None,
             stage: Stage::Idle,
             waited_us: 0,
         })
@@ -112,6 +120,37 @@ impl ClientHandshake {
 
     pub(super) fn ticket(&self) -> Option<Ticket> {
         self.request.ticket
+    }
+
+    pub(super) fn match_id(&self) -> Option<MatchId> {
+        self.known.map(|known| known.match_id)
+    }
+
+    pub(super) fn fork_csprng(&mut self) -> Csprng {
+        Csprng::new(self.csprng.next_bytes())
+    }
+
+    /// For a host that has stepped down, and so was its own last authority.
+    pub(super) fn remember(&mut self, key: PublicKey, match_id: MatchId, run_id: u64) {
+        self.known = Some(Known { key, is_key_lasting: true, match_id, run_id });
+    }
+
+    /// Starts again, unless the attempt is aimed there already. With no key, `peer` is the last
+    /// authority.
+    pub(super) fn aim(&mut self, peer: Peer, successor_key: Option<PublicKey>) {
+        if (self.authority, self.successor_key) != (peer, successor_key) {
+            (self.authority, self.successor_key, self.stage) = (peer, successor_key, Stage::Idle);
+        }
+    }
+
+    /// Passes an update with nobody to connect to.
+    pub(super) fn wait(&mut self, endpoint: &Endpoint) {
+        self.stage = Stage::Idle;
+        self.count_time(endpoint);
+    }
+
+    fn count_time(&mut self, endpoint: &Endpoint) {
+        self.waited_us += endpoint.since_update_us().min(endpoint.settings.max_catch_up_us);
     }
 
     /// Ends the attempt, and gives its connection if it has got that far.
@@ -180,13 +219,15 @@ impl ClientHandshake {
             Message::Hello(_) | Message::OtherVersion(_) => return Err(Malformed),
         };
         self.stage = Stage::Idle;
-        if self.request.server_key.is_some_and(|pinned| pinned != key) {
+        let is_successor = self.successor_key.is_some();
+        require(self.successor_key.is_none_or(|vouched| vouched == key))?;
+        if !is_successor && self.request.server_key.is_some_and(|pinned| pinned != key) {
             let reason = Disconnect::new(Cause::WrongKey, alloc::format!("it holds {key}"));
             return Ok(HandshakeProgress::Refused(reason, None));
         }
         let mut payload = Reader(&payload);
         let parameters = TransportParameters::read(&mut payload)?;
-        if self.known.is_some_and(|known| !known.accepts(key, payload.0)) {
+        if !is_successor && self.known.is_some_and(|known| !known.accepts(key, payload.0)) {
             return Ok(HandshakeProgress::Refused(another_match(), None));
         }
         require(parameters.packet_bytes <= self.packet_bytes)?;
@@ -201,11 +242,13 @@ impl ClientHandshake {
             payload: self.request.payload.clone(),
             credentials: if is_key_new { Vec::new() } else { self.request.credentials.clone() },
             fingerprint: self.fingerprint.clone(),
+            position: self.position,
         }
         .write(&mut join);
         let connection =
             Connection::new(self.authority, Side::Client, cipher, parameters, endpoint.now_us);
-        self.stage = Stage::Joining { connection: Box::new(connection), key, join };
+        let copies = if is_successor { FIRST_COPIES } else { 0 };
+        self.stage = Stage::Joining { connection: Box::new(connection), key, join, copies };
         Ok(HandshakeProgress::Pending)
     }
 
@@ -222,8 +265,11 @@ impl ClientHandshake {
         if is_key_new {
             self.request.credentials.clear();
         }
+        if let Some(vouched) = self.successor_key.take() {
+            self.request.server_key = self.request.server_key.and(Some(vouched));
+        }
         self.waited_us = 0;
-        let is_reconnect = before.is_some();
+        let (is_reconnect, welcome) = (before.is_some(), Box::new(welcome));
         Ok(HandshakeProgress::Accepted { connection, welcome, is_reconnect, is_reset, is_key_new })
     }
 
@@ -233,7 +279,8 @@ impl ClientHandshake {
 
     pub(super) fn transmit(&mut self, endpoint: &mut Endpoint) {
         let now_us = endpoint.now_us;
-        self.waited_us += endpoint.since_update_us().min(endpoint.settings.max_catch_up_us);
+        self.count_time(endpoint);
+        let retry_us = if self.successor_key.is_some() { SUCCESSOR_RETRY_US } else { RETRY_US };
         let needs_attempt = match &self.stage {
             Stage::Idle => true,
             Stage::SendingHello { .. } => false,
@@ -248,16 +295,20 @@ impl ClientHandshake {
         }
         match &mut self.stage {
             Stage::SendingHello { nonce, cookie, noise, sent_us }
-                if sent_us.is_none_or(|sent_us| now_us - sent_us >= RETRY_US) =>
+                if sent_us.is_none_or(|sent_us| now_us - sent_us >= retry_us) =>
             {
                 *sent_us = Some(now_us);
                 let (cookie, packet_bytes) = (*cookie, self.packet_bytes);
                 let hello = Hello { cookie, packet_bytes, noise: &noise.message };
                 endpoint.send(self.authority, |out| hello.write(out, *nonce));
             }
-            Stage::Joining { connection, join, .. } => {
+            Stage::Joining { connection, join, copies, .. } => {
                 let bulk = &join[connection.acked(Channel::Bulk) as usize..];
                 let unacked = Unacked { bulk, ..Unacked::default() };
+                if *copies > 0 {
+                    *copies -= 1;
+                    connection.scheduler(endpoint, unacked).flush_bulk();
+                }
                 connection.scheduler(endpoint, unacked).send_ticks();
                 connection.scheduler(endpoint, unacked).send_bulk();
             }

@@ -17,6 +17,7 @@ use crate::net::wire::bits::BitWriter;
 use crate::net::wire::bytes::Put;
 use crate::net::wire::join::{Answer, Welcome, put_players};
 use crate::net::wire::records::up;
+use crate::net::wire::tick_codec::seat_of;
 use crate::net::wire::{Malformed, input_delta};
 use crate::net::{Endpoint, Hooks, JoinRequest, SessionError};
 use crate::world::{Game, PackedCommand, PlayerId, Snapshot, TickInput};
@@ -54,6 +55,8 @@ pub(crate) struct LocalPlayers {
     have_joined: bool,
     /// The tick that the authority takes the next input to be for.
     next_tick: u64,
+    /// The last tick that input has been made for.
+    sampled_tick: u64,
     /// Whose input the authority takes the next record to hold. `None` calls for a new list.
     announced: Option<Vec<PlayerId>>,
     pub(super) commands: CommandQueue,
@@ -68,6 +71,7 @@ impl LocalPlayers {
             players: Vec::new(),
             have_joined: false,
             next_tick: 0,
+            sampled_tick: 0,
             announced: None,
             commands: CommandQueue::default(),
             split_screen: SplitScreen::default(),
@@ -91,6 +95,10 @@ impl LocalPlayers {
         is_reset: bool,
     ) {
         let goes_on = welcome.is_resumed && !is_reset;
+        // Without a snapshot, the input that was made before still stands, and may have been sealed.
+        if welcome.briefing.missed.is_empty() {
+            self.sampled_tick = 0;
+        }
         if !goes_on {
             self.commands.abandon(&mut endpoint.stats);
             (self.commands, self.split_screen) = Default::default();
@@ -128,6 +136,17 @@ impl LocalPlayers {
         self.players.push(LocalPlayer::new(&self.game, id, request));
         self.ids.push(id);
         self.announced = None;
+    }
+
+    /// Goes on with the players of a host that has stepped down.
+    pub(super) fn resume(&mut self, ids: &[PlayerId]) {
+        ids.iter().for_each(|&id| self.push(id, None));
+        self.have_joined = true;
+    }
+
+    /// Gives the players up to the authority that this client becomes.
+    pub(super) fn take_samplers(&mut self) -> Vec<(PlayerId, Sampler)> {
+        self.ids.drain(..).zip(self.players.drain(..).map(|player| player.sampler)).collect()
     }
 
     pub(crate) fn remove(&mut self, player: PlayerId) -> Result<(), SessionError> {
@@ -172,6 +191,7 @@ impl LocalPlayers {
     ) {
         if let Some((id, request)) = self.split_screen.poll_joined(endpoint, verified) {
             self.push(id, Some(request));
+            self.commands.log.restart(id, endpoint.history.commands[seat_of(id)]);
         }
         self.split_screen.write(endpoint, &self.commands, stream);
     }
@@ -245,7 +265,7 @@ impl LocalPlayers {
         ticks: RangeInclusive<u64>,
         stream: &mut StreamBuffer,
     ) {
-        for tick in self.next_tick.max(*ticks.start())..=*ticks.end() {
+        for tick in (self.sampled_tick + 1).max(*ticks.start())..=*ticks.end() {
             for index in 0..self.players.len() {
                 self.sample(index, Sample::Tick, &mut worlds, endpoint, hooks);
             }
@@ -270,7 +290,7 @@ impl LocalPlayers {
             self.players.iter_mut().for_each(|player| player.sent.fill(0));
             self.announced = Some(self.ids.clone());
         }
-        self.next_tick = tick + 1;
+        (self.next_tick, self.sampled_tick) = (tick + 1, tick);
         stream.tail().put_item(up::INPUT, |body| {
             let mut bits = BitWriter::new(body);
             for player in &mut self.players {

@@ -7,6 +7,7 @@ mod connected;
 mod desync_repair;
 mod downlink;
 mod handshake;
+mod host_migration;
 mod local_players;
 mod rollback;
 mod split_screen;
@@ -17,11 +18,13 @@ use alloc::string::ToString;
 
 use self::connected::{Connected, Stop};
 use self::handshake::{ClientHandshake, HandshakeProgress};
+use self::host_migration::Follower;
 use self::local_players::LocalPlayers;
 use self::rollback::RollbackWorlds;
 use super::connection::{ClosingConnection, Connection};
 use super::crypto::proofs::owner_key;
 use super::wire::frames::Channel;
+use super::wire::gossip::is_gossip;
 use super::wire::{Malformed, require};
 use super::{
     Cause, Disconnect, Endpoint, Hooks, JoinRequest, Notice, Peer, PeerInfo, Phase, PublicKey,
@@ -44,6 +47,8 @@ pub(crate) struct Client {
     handshake: ClientHandshake,
     state: State,
     close_reason: Option<Disconnect>,
+    /// `None` unless the host migrates.
+    follower: Option<Box<Follower>>,
 }
 
 impl Client {
@@ -61,6 +66,7 @@ impl Client {
             authority,
             state: State::Connecting,
             close_reason: None,
+            follower: None,
         })
     }
 
@@ -112,8 +118,11 @@ impl Client {
         peer: Peer,
         datagram: &[u8],
     ) -> Result<(), Malformed> {
+        if is_gossip(datagram) {
+            return self.handle_gossip(endpoint, peer, datagram);
+        }
         require(peer == self.authority)?;
-        let now_us = endpoint.now_us;
+        let (now_us, was_connected) = (endpoint.now_us, self.connected().is_some());
         match &mut self.state {
             State::Connected(connected) => {
                 connected.connection.handle_packet(now_us, datagram, 0)?;
@@ -125,8 +134,11 @@ impl Client {
             }
             State::Connecting => match self.handshake.handle_datagram(endpoint, datagram)? {
                 HandshakeProgress::Pending => {}
-                HandshakeProgress::Refused(reason, connection) => {
-                    self.give_up(endpoint, reason, connection)
+                HandshakeProgress::Refused(reason, mut connection) => {
+                    let refused = connection.as_mut();
+                    if !refused.is_some_and(|it| self.outlasts_refusal(endpoint, it, &reason)) {
+                        self.give_up(endpoint, reason, connection);
+                    }
                 }
                 HandshakeProgress::Accepted {
                     connection,
@@ -140,15 +152,15 @@ impl Client {
                     if is_key_new {
                         self.players.forget_credentials();
                     }
-                    self.players.handle_welcome(endpoint, &welcome, is_reset);
-                    self.worlds.expects_reset |= is_reset;
                     self.worlds.own_key = self.handshake.ticket().as_ref().map(owner_key);
-                    self.state =
-                        State::Connected(Box::new(Connected::new(*connection, welcome.tick)));
+                    self.handle_welcome(endpoint, *connection, welcome, is_reset);
                 }
             },
             State::Stopped(Some(closing)) => closing.handle_packet(now_us, datagram)?,
             State::Stopped(None) => return Err(Malformed),
+        }
+        if !was_connected || self.connected().is_some() {
+            self.hear_authority();
         }
         Ok(())
     }
@@ -175,15 +187,22 @@ impl Client {
         let outcome = self.advance(endpoint, hooks);
         match &mut self.state {
             State::Connecting if self.handshake.has_timed_out(endpoint) => {
-                self.leave(endpoint, Cause::TimedOut.into());
+                self.leave(endpoint, Disconnect::new(Cause::TimedOut, self.why_no_host(endpoint)));
             }
             State::Connecting => {
                 if self.handshake.server_key().is_some() {
                     self.players.update_join(&mut self.handshake.request);
                 }
-                self.handshake.transmit(endpoint);
+                if self.aim_handshake(endpoint) {
+                    self.handshake.transmit(endpoint);
+                }
             }
-            State::Connected(connected) => connected.transmit(endpoint, &mut self.players),
+            State::Connected(connected) => {
+                if self.follower.is_some() {
+                    connected.write_address(endpoint);
+                }
+                connected.transmit(endpoint, &mut self.players);
+            }
             State::Stopped(closing) => {
                 if let Some(ClosingConnection { connection, .. }) = closing.as_deref() {
                     self.players.commands.handle_ack(connection.acked(Channel::Ticks));
@@ -203,6 +222,9 @@ impl Client {
         }
         let State::Connected(connected) = &mut self.state else { return Ok(()) };
         let outcome = connected.update(endpoint, &mut self.worlds, &mut self.players, hooks);
+        for directory in core::mem::take(&mut connected.directories) {
+            self.handle_directory(&directory);
+        }
         self.worlds.catch_up_prediction(&mut endpoint.stats, hooks.observer);
         match outcome {
             Ok(()) => {}
@@ -233,7 +255,8 @@ impl Client {
         let has_ended = connected.phase == Phase::Ended;
         let reason = if has_ended { Cause::MatchOver.into() } else { reason };
         endpoint.notify(Notice::Disconnected { peer: self.authority, reason: reason.clone() });
-        if !reason.cause.is_transient() {
+        let goes_on = self.outlasts(endpoint, &mut connected.connection, &reason);
+        if !reason.cause.is_transient() && !goes_on {
             self.close_reason = (!has_ended).then(|| reason.clone());
             let closing = connected.close(endpoint, &mut self.players, reason);
             self.state = State::Stopped(Some(Box::new(closing)));

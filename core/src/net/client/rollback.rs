@@ -89,12 +89,21 @@ impl RollbackWorlds {
         (tick % self.predicted_inputs.len() as u64) as usize
     }
 
+    pub(super) fn take_extrapolator(&mut self) -> Extrapolator {
+        core::mem::replace(&mut self.extrapolator, Extrapolator::new(self.verified.game()))
+    }
+
     pub(super) fn load(&mut self, snapshot: &Snapshot, observer: &mut dyn Observer) {
+        self.set(snapshot);
+        observer.loaded(&self.verified);
+    }
+
+    /// Replaces both worlds with one that the observer has seen already.
+    pub(super) fn set(&mut self, snapshot: &Snapshot) {
         restore(&mut self.verified, snapshot);
         restore(&mut self.predicted, snapshot);
         self.extrapolator = Extrapolator::new(snapshot.game());
         self.prediction = Prediction::Valid;
-        observer.loaded(&self.verified);
     }
 
     /// Replaces the verified world with a repaired one of the same tick.
@@ -127,6 +136,7 @@ impl RollbackWorlds {
         self.verified.step_with(sealed, endpoint.settings.on_failure())?;
         self.extrapolator.observe(sealed, &self.verified);
         let tick = self.verified.tick();
+        endpoint.history.push(endpoint.rate, sealed, tick);
         let was_predicted = matches!(self.prediction, Prediction::Valid | Prediction::Recheck)
             && tick <= self.predicted.tick()
             && self.predicted_inputs[self.slot(tick)] == *sealed;

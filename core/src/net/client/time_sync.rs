@@ -10,7 +10,9 @@ use core::ops::RangeInclusive;
 use crate::math::Fx;
 use crate::net::Endpoint;
 use crate::net::connection::{Connection, Ewma, JITTER_TOLERANCE_US, Loss, RttSample, copies};
-use crate::net::endpoint::timeline::{Microticks, TICK, fraction_past, from_wire, tick_at};
+use crate::net::endpoint::timeline::{
+    Microticks, TICK, fraction_past, from_wire, position_of, tick_at,
+};
 use crate::net::input::InputRing;
 
 /// An error past this is jumped, not slewed: at 5% it would take five seconds to work off.
@@ -22,6 +24,8 @@ const LATE_ODDS: u64 = 50;
 const MAX_LOSS_MARGIN_TICKS: usize = 6;
 /// Automatic input delay falls only when it is this much more than is needed.
 const DELAY_HYSTERESIS_TICKS: i128 = 2;
+/// After a host migration the view makes up this much at double speed, and jumps over more.
+const MAX_RESUME_US: u64 = 2_000_000;
 
 #[derive(Default)]
 pub(super) struct TimeSync {
@@ -36,11 +40,18 @@ pub(super) struct TimeSync {
     shown: Microticks,
     /// The delay that would keep prediction within its limit, however large.
     needed_delay_ticks: u64,
+    /// Where the view has got to, while it catches up with a new host.
+    resuming: Option<Microticks>,
 }
 
 impl TimeSync {
     pub(super) fn is_set(&self) -> bool {
         self.offset.is_known()
+    }
+
+    /// Has the view go on from the end of `shown_tick`, where it has stood still.
+    pub(super) fn resume_after(&mut self, shown_tick: u64) {
+        self.resuming = Some(position_of(shown_tick + 1));
     }
 
     pub(super) fn shown_tick(&self) -> u64 {
@@ -95,7 +106,14 @@ impl TimeSync {
             received - TICK - retries(connection.incoming_loss())
         };
         self.input = if is_running { follow(endpoint, self.input, input) } else { input };
-        self.shown = if is_running { follow(endpoint, self.shown, shown) } else { shown };
+        self.shown = match self.resuming.take() {
+            Some(place) if (1..rate.span(MAX_RESUME_US)).contains(&(shown - place)) => {
+                self.resuming = Some(place + 2 * rate.span(endpoint.since_update_us()));
+                place
+            }
+            None if is_running => follow(endpoint, self.shown, shown),
+            _ => shown,
+        };
         let delay = if has_players { self.input - self.shown } else { 0 };
         endpoint.stats.input_delay_ticks = tick_at(delay + TICK / 2) as u32;
     }

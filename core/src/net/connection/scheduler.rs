@@ -98,13 +98,22 @@ impl Scheduler<'_> {
 
     /// Sends all the ticks now, whatever the rate limit and whatever was sent before.
     pub(crate) fn flush_ticks(&mut self) {
-        let (now_us, ticks) = (self.endpoint.now_us, self.unacked.ticks);
+        self.flush(Channel::Ticks, self.unacked.ticks);
+    }
+
+    /// The same for bulk data. A host migration waits for a join and a welcome, and a lost one would
+    /// cost a round trip, so each is sent whole several times.
+    pub(crate) fn flush_bulk(&mut self) {
+        self.flush(Channel::Bulk, self.unacked.bulk);
+    }
+
+    fn flush(&mut self, channel: Channel, unacked: &[u8]) {
         let Connection { peer, packets, channels, .. } = self.connection;
-        let sender = channels.sender_mut(Channel::Ticks);
+        let (sender, now_us) = (channels.sender_mut(channel), self.endpoint.now_us);
         sender.rewind();
-        while sender.has_unsent(ticks) {
+        while sender.has_unsent(unacked) {
             packets.send(self.endpoint, *peer, |packet| {
-                sender.write(packet, ticks, 1, 0, now_us);
+                sender.write(packet, unacked, 1, 0, now_us);
             });
         }
     }

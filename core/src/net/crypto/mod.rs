@@ -5,7 +5,9 @@
 
 mod csprng;
 mod noise;
+mod pair_key;
 pub(crate) mod proofs;
 
 pub(crate) use csprng::Csprng;
 pub(crate) use noise::{Cipher, Initiator, TAG_BYTES, respond};
+pub(crate) use pair_key::PairKey;

@@ -1,6 +1,7 @@
 //! What every part of a session shares: settings, the time, counters, and what waits to be polled.
 
 mod clock;
+mod history;
 pub(super) mod player_requests;
 mod send_queue;
 pub(super) mod timeline;
@@ -9,6 +10,7 @@ use alloc::collections::VecDeque;
 use alloc::vec::Vec;
 
 use self::clock::MonotonicClock;
+use self::history::TickHistory;
 use self::player_requests::PlayerRequests;
 use self::send_queue::SendQueue;
 use self::timeline::TickRate;
@@ -32,6 +34,9 @@ pub(crate) struct Endpoint {
     /// The copy of a player's input that an input callback fills.
     pub input_row: AlignedBytes,
     pub player_requests: PlayerRequests,
+    /// `None` unless the transport can dial. Empty if only the host knows this machine's address.
+    pub local_address: Option<Vec<u8>>,
+    pub history: TickHistory,
     notices: VecDeque<Notice>,
     send_queue: SendQueue,
 }
@@ -48,6 +53,8 @@ impl Endpoint {
             input_failure: None,
             input_row: AlignedBytes::default(),
             player_requests: PlayerRequests::default(),
+            local_address: None,
+            history: TickHistory::default(),
             notices: VecDeque::with_capacity(16),
             send_queue: SendQueue::new(),
         }

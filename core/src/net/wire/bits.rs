@@ -42,6 +42,10 @@ impl<'a> BitReader<'a> {
         Self { bytes, position: 0 }
     }
 
+    pub(crate) fn bytes_read(&self) -> usize {
+        self.position.div_ceil(8)
+    }
+
     pub(crate) fn flag(&mut self) -> Result<bool, Malformed> {
         let byte = self.bytes.get(self.position / 8).ok_or(Malformed)?;
         let flag = byte >> (self.position % 8) & 1 == 1;

@@ -3,6 +3,7 @@
 
 use alloc::vec::Vec;
 
+use super::briefing::{Briefing, MAX_BRIEFING_BYTES, Position};
 use super::bytes::{Put, Reader, first_item, first_kind};
 use super::tick_codec::{player_in_seat, seat_of};
 use super::{Malformed, TICK_LIMIT, require};
@@ -27,6 +28,8 @@ pub(crate) struct Join {
     pub payload: Vec<u8>,
     pub credentials: Vec<u8>,
     pub fingerprint: Vec<u8>,
+    /// From a client that has followed a host that migrates.
+    pub position: Option<Position>,
 }
 
 pub(crate) struct Welcome {
@@ -41,27 +44,30 @@ pub(crate) struct Welcome {
     /// How many of this client's commands have arrived, over all its connections.
     pub commands_taken: u64,
     pub players: Vec<PlayerId>,
+    pub briefing: Briefing,
 }
 
 /// The value at the front of a stream and its size, once all of it has arrived.
 fn read_first<T>(
     stream: &[u8],
+    limit: usize,
     read: impl FnOnce(Reader) -> Result<T, Malformed>,
 ) -> Result<Option<(T, usize)>, Malformed> {
-    let Some(item) = first_item(stream, MAX_ITEM_BYTES)? else { return Ok(None) };
+    let Some(item) = first_item(stream, limit)? else { return Ok(None) };
     require(item.kind == KIND)?;
     Ok(Some((read(item.body)?, item.size)))
 }
 
 impl Join {
     pub(crate) fn read(stream: &[u8]) -> Result<Option<(Self, usize)>, Malformed> {
-        read_first(stream, |mut body| {
+        read_first(stream, MAX_ITEM_BYTES, |mut body| {
             Ok(Self {
                 players: body.u8()?,
                 proof: body.counted(MAX_PROOF_BYTES)?.to_vec(),
                 payload: body.counted(MAX_PAYLOAD_BYTES)?.to_vec(),
                 credentials: body.counted(MAX_CREDENTIALS_BYTES)?.to_vec(),
                 fingerprint: body.counted(MAX_FINGERPRINT_BYTES)?.to_vec(),
+                position: Position::read(&mut body)?,
             })
         })
     }
@@ -72,14 +78,15 @@ impl Join {
             for part in [&self.proof, &self.payload, &self.credentials, &self.fingerprint] {
                 body.put_counted(part);
             }
+            Position::write(self.position, body);
         });
     }
 }
 
 impl Welcome {
     pub(crate) fn read(stream: &[u8]) -> Result<Option<(Self, usize)>, Malformed> {
-        read_first(stream, |mut body| {
-            let welcome = Self {
+        read_first(stream, MAX_BRIEFING_BYTES, |mut body| {
+            let mut welcome = Self {
                 is_resumed: body.u8()? != 0,
                 is_key_lasting: body.u8()? != 0,
                 match_id: body.array()?,
@@ -87,7 +94,9 @@ impl Welcome {
                 tick: body.u64()?,
                 commands_taken: body.u64()?,
                 players: read_players(&mut body)?,
+                briefing: Briefing::default(),
             };
+            welcome.briefing = Briefing::read(&mut body, welcome.players.len())?;
             require(welcome.tick < TICK_LIMIT && welcome.commands_taken < TICK_LIMIT)?;
             Ok(welcome)
         })
@@ -101,6 +110,7 @@ impl Welcome {
             body.extend(self.tick.to_le_bytes());
             body.extend(self.commands_taken.to_le_bytes());
             put_players(body, &self.players);
+            self.briefing.write(body);
         });
     }
 }

@@ -1,8 +1,11 @@
 //! The bytes on the wire. Every decoder here takes any input without a panic.
 
 pub(crate) mod bits;
+pub(crate) mod briefing;
 pub(crate) mod bytes;
+pub(crate) mod directory;
 pub(crate) mod frames;
+pub(crate) mod gossip;
 pub(crate) mod handshake;
 pub(crate) mod input_delta;
 pub(crate) mod join;

@@ -10,6 +10,8 @@ pub(crate) mod down {
     pub(crate) const TICK: u8 = 2;
     /// There are no more ticks; holds the final hash.
     pub(crate) const END: u8 = 3;
+    /// Changes to the directory of a host that migrates.
+    pub(crate) const DIRECTORY: u8 = 8;
 }
 
 /// From a client. A player is named by its seat, and the authority takes nothing for a seat that
@@ -31,6 +33,8 @@ pub(crate) mod up {
     pub(crate) const SKIP: u8 = 6;
     /// A player, the tag of a command's type, and its packed fields.
     pub(crate) const TYPED_COMMAND: u8 = 7;
+    /// Where the other clients can dial this one; empty for where the host sees it.
+    pub(crate) const ADDRESS: u8 = 8;
     /// The players that each `INPUT` holds from now on. At first they are those of the welcome.
     pub(crate) const PLAYERS: u8 = 12;
     /// A payload and credentials: asks for one more player. The answer comes in the bulk stream.

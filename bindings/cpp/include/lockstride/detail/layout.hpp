@@ -337,6 +337,9 @@ LKS_DETAIL_OFFSET(SessionSettings, hold_seat_us);
 LKS_DETAIL_OFFSET(SessionSettings, connect_timeout_us);
 LKS_DETAIL_OFFSET(SessionSettings, stop_on_failure);
 LKS_DETAIL_OFFSET(SessionSettings, reserved);
+LKS_DETAIL_OFFSET(SessionSettings, host_timeout_us);
+LKS_DETAIL_OFFSET(SessionSettings, allow_lone_survivor);
+LKS_DETAIL_OFFSET(SessionSettings, reserved_2);
 
 LKS_DETAIL_SIZE(SessionInfo);
 LKS_DETAIL_OFFSET(SessionInfo, phase);
@@ -345,6 +348,8 @@ LKS_DETAIL_OFFSET(SessionInfo, local_players);
 LKS_DETAIL_OFFSET(SessionInfo, local_player);
 LKS_DETAIL_OFFSET(SessionInfo, was_reset);
 LKS_DETAIL_OFFSET(SessionInfo, tick_fraction);
+LKS_DETAIL_OFFSET(SessionInfo, epoch);
+LKS_DETAIL_OFFSET(SessionInfo, has_host_migration);
 LKS_DETAIL_OFFSET(SessionInfo, reserved);
 
 LKS_DETAIL_SIZE(PeerInfo);
@@ -447,6 +452,7 @@ LKS_DETAIL_OFFSET(MatchMachine, address);
 LKS_DETAIL_OFFSET(MatchMachine, frame_us);
 LKS_DETAIL_OFFSET(MatchMachine, next_frame_us);
 LKS_DETAIL_OFFSET(MatchMachine, clock_skew_ppm);
+LKS_DETAIL_OFFSET(MatchMachine, partition);
 LKS_DETAIL_OFFSET(MatchMachine, reserved);
 
 } // namespace lks

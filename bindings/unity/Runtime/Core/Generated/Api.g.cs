@@ -3348,6 +3348,42 @@ namespace Lockstride.Interop
         }
 
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static bool lks_session_set_local_address(Handle session, byte* address, uint length, Status tolerated = Status.Ok)
+        {
+            ThreadContext thread = ThreadContext.Current;
+            var result = Imports.lks_session_set_local_address(Handle.PointerOf(session), address, length, thread.Error);
+            GC.KeepAlive(session);
+            return result == Status.Ok || thread.Tolerate(result, tolerated);
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static bool lks_session_set_peer_address(Handle session, ulong peer, byte* address, uint length, Status tolerated = Status.Ok)
+        {
+            ThreadContext thread = ThreadContext.Current;
+            var result = Imports.lks_session_set_peer_address(Handle.PointerOf(session), peer, address, length, thread.Error);
+            GC.KeepAlive(session);
+            return result == Status.Ok || thread.Tolerate(result, tolerated);
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static bool lks_session_poll_dial(Handle session, byte* address, uint capacity, uint* length, Status tolerated = Status.Ok)
+        {
+            ThreadContext thread = ThreadContext.Current;
+            var result = Imports.lks_session_poll_dial(Handle.PointerOf(session), address, capacity, length, thread.Error);
+            GC.KeepAlive(session);
+            return result == Status.Ok || thread.Tolerate(result, tolerated);
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static bool lks_session_handle_dial(Handle session, byte* address, uint length, ulong peer, Status tolerated = Status.Ok)
+        {
+            ThreadContext thread = ThreadContext.Current;
+            var result = Imports.lks_session_handle_dial(Handle.PointerOf(session), address, length, peer, thread.Error);
+            GC.KeepAlive(session);
+            return result == Status.Ok || thread.Tolerate(result, tolerated);
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
         public static byte* lks_notice_kind_name(NoticeKind kind)
         {
             Library.Require();
@@ -3694,6 +3730,15 @@ namespace Lockstride.Interop
         {
             ThreadContext thread = ThreadContext.Current;
             var result = Imports.lks_virtual_match_set_machine(Handle.PointerOf(virtual_match), machine, state, thread.Error);
+            GC.KeepAlive(virtual_match);
+            return result == Status.Ok || thread.Tolerate(result, tolerated);
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static bool lks_virtual_match_authority(Handle virtual_match, uint* machine, Status tolerated = Status.Ok)
+        {
+            ThreadContext thread = ThreadContext.Current;
+            var result = Imports.lks_virtual_match_authority(Handle.PointerOf(virtual_match), machine, thread.Error);
             GC.KeepAlive(virtual_match);
             return result == Status.Ok || thread.Tolerate(result, tolerated);
         }

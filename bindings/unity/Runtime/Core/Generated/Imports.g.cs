@@ -1240,6 +1240,18 @@ namespace Lockstride.Interop
         public static extern Status lks_session_server_key(IntPtr session, byte* text, uint capacity, uint* length, LksError* error);
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lks_session_set_local_address(IntPtr session, byte* address, uint length, LksError* error);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lks_session_set_peer_address(IntPtr session, ulong peer, byte* address, uint length, LksError* error);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lks_session_poll_dial(IntPtr session, byte* address, uint capacity, uint* length, LksError* error);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lks_session_handle_dial(IntPtr session, byte* address, uint length, ulong peer, LksError* error);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern byte* lks_notice_kind_name(NoticeKind kind);
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -1358,6 +1370,9 @@ namespace Lockstride.Interop
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status lks_virtual_match_set_machine(IntPtr virtual_match, uint machine, MatchMachine* state, LksError* error);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lks_virtual_match_authority(IntPtr virtual_match, uint* machine, LksError* error);
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status lks_virtual_match_now(IntPtr virtual_match, ulong* now_us, LksError* error);

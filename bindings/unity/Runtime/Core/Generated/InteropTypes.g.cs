@@ -521,5 +521,6 @@ namespace Lockstride.Interop
         public const int MaxPayloadBytes = 512;
         public const int MaxCredentialsBytes = 8192;
         public const int MaxCommandBytes = 256;
+        public const int MaxAddressBytes = 256;
     }
 }

@@ -72,6 +72,8 @@ namespace Lockstride
         Moving = 2,
         /// <summary>A character. In a world, the id is its object.</summary>
         Character = 3,
+        /// <summary>A hitbox, which only a rewound query finds. The id is its object, and the tag says which.</summary>
+        Hitbox = 4,
     }
 
     public enum CharacterShape
@@ -292,6 +294,10 @@ namespace Lockstride
         RecordingFull = 12,
         /// <summary>The replay is damaged, and playback or a seek has gone on to the next keyframe.</summary>
         ReplayGap = 13,
+        /// <summary>Host migration: this session was a client, and is now the host. <c>Tick</c> is the last that an earlier host sealed, and <c>Count</c> is the epoch.</summary>
+        BecameHost = 17,
+        /// <summary>Host migration: this session has connected to another host, <c>Peer</c>, whose epoch is <c>Count</c>. It may have been the host itself.</summary>
+        HostChanged = 18,
     }
 
     /// <summary>Why a connection closed or was refused.</summary>
@@ -331,6 +337,8 @@ namespace Lockstride
         WrongKey = 15,
         /// <summary>The client plays on from another address, for which an <c>NoticeKind.Resumed</c> follows.</summary>
         Moved = 16,
+        /// <summary>Host migration: the client turns to another host, or the host has stepped down.</summary>
+        HostChanged = 17,
     }
 
     /// <summary>How sure an event is.</summary>
@@ -377,6 +385,10 @@ namespace Lockstride
         Joints = 128,
         /// <summary>A cross at each body's centre of mass. White.</summary>
         CentresOfMass = 256,
+        /// <summary>Hitboxes, where the newest tick has them. Pink.</summary>
+        Hitboxes = 512,
+        /// <summary>Hitboxes, where a rewound query finds them. Violet. Only a view draws these.</summary>
+        RewoundHitboxes = 1024,
     }
 
     /// <summary>What a collider is to the game.</summary>
@@ -1075,6 +1087,12 @@ namespace Lockstride
         /// <summary>Whether the first callback that fails on a verified tick closes the session and fails its update, as a test may want. Otherwise the callback has no effect, and the match goes on.</summary>
         public bool StopOnFailure { readonly get => stop_on_failure != 0; set => stop_on_failure = value ? 1u : 0u; }
         private uint reserved;
+        /// <summary>With host migration, how long the host must be silent before its clients elect another. Too low, and a host loses the match to one slow frame; too high, and all wait that much longer.</summary>
+        public ulong HostTimeoutUs;
+        private uint allow_lone_survivor;
+        /// <summary>With host migration, whether a client that is left alone goes on as the host. It cannot tell a dead host from a broken link, so the match may split in two until the link is back.</summary>
+        public bool AllowLoneSurvivor { readonly get => allow_lone_survivor != 0; set => allow_lone_survivor = value ? 1u : 0u; }
+        private uint reserved_2;
 
         /// <summary>The defaults, from which every value must start.</summary>
         public static SessionSettings Default
@@ -1108,7 +1126,12 @@ namespace Lockstride
         public bool WasReset { readonly get => was_reset != 0; set => was_reset = value ? 1u : 0u; }
         /// <summary>How much of a tick has passed since the predicted one, from 0 to 1.</summary>
         public Fx TickFraction;
-        private fixed ulong reserved[4];
+        /// <summary>The epoch of the host that it follows or is. It starts at 0, and rises with each takeover.</summary>
+        public uint Epoch;
+        private uint has_host_migration;
+        /// <summary>Whether the authority is a player's host, and both its transport and this machine's have given an address.</summary>
+        public bool HasHostMigration { readonly get => has_host_migration != 0; set => has_host_migration = value ? 1u : 0u; }
+        private fixed ulong reserved[3];
     }
 
     /// <summary>One connection, as this end sees it.</summary>
@@ -1371,10 +1394,12 @@ namespace Lockstride
         public ulong Address;
         /// <summary>The time between its frames; a tick's length at first.</summary>
         public ulong FrameUs;
-        /// <summary>When its next frame runs. Put that off to freeze the machine; datagrams wait for it.</summary>
+        /// <summary>When its next frame runs. Put that off to freeze the machine; datagrams wait for it. With <c>UINT64_MAX</c> the machine is dead.</summary>
         public ulong NextFrameUs;
         /// <summary>How many microseconds its clock gains in a second.</summary>
         public int ClockSkewPpm;
-        private fixed uint reserved[5];
+        /// <summary>Datagrams pass only between machines that have the same number here; 0 at first.</summary>
+        public uint Partition;
+        private fixed uint reserved[4];
     }
 }

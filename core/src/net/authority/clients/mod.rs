@@ -4,10 +4,12 @@ mod download;
 mod member;
 mod path_validation;
 mod remote;
+mod standing;
 mod uplink;
 
 pub(super) use member::Member;
 pub(super) use remote::RemoteClient;
+pub(super) use standing::MemberStanding;
 
 use alloc::collections::VecDeque;
 use alloc::vec::Vec;
@@ -168,7 +170,7 @@ impl ClientTable {
             }
         }
         let (now_us, hold_us) = (endpoint.now_us, endpoint.settings.hold_seat_us);
-        let expired = self.absent.extract_if(.., |(_, since_us)| now_us - *since_us >= hold_us);
+        let expired = self.absent.extract_if(.., |(_, since_us)| now_us >= *since_us + hold_us);
         for (member, _) in expired {
             if !endpoint.settings.keep_seats {
                 release(seats, &member);

@@ -10,7 +10,7 @@ use crate::net::authority::admission::{Application, admit};
 use crate::net::authority::broadcast::TickBroadcast;
 use crate::net::authority::listener::PendingConnection;
 use crate::net::authority::seats::Seats;
-use crate::net::connection::{Connection, Unacked};
+use crate::net::connection::{Connection, FIRST_COPIES, Unacked};
 use crate::net::stream::snapshot_transfer::PackedSnapshot;
 use crate::net::wire::frames::Channel;
 use crate::net::wire::join::{Answer, Welcome};
@@ -25,6 +25,8 @@ const MAX_LAG_US: u64 = 10_000_000;
 const LAG_MEMORY_US: u64 = 120_000_000;
 /// Packing a snapshot costs a pass over the world, so a client cannot skip ahead more often.
 const SKIP_INTERVAL_US: u64 = 1_000_000;
+/// A welcome with missed ticks is sent at once, and several times, if it is no longer than this.
+const MAX_FLUSHED_BYTES: usize = 16 * 1024;
 
 pub(crate) struct RemoteClient {
     pub member: Member,
@@ -36,12 +38,15 @@ pub(crate) struct RemoteClient {
     download: Option<SnapshotDownload>,
     /// To a request for one more player. It waits for the download before it.
     answer: Option<Answer>,
+    welcome_copies: u32,
     next_skip_us: u64,
     reader: UplinkReader,
+    /// Where the transport sees the client; empty if it has not said.
+    pub(super) seen_address: Vec<u8>,
 }
 
 impl RemoteClient {
-    /// Starts the client off with `welcome` and the present world.
+    /// Starts the client off with `welcome`, and the present world unless that has the missed ticks.
     pub(crate) fn new(
         endpoint: &Endpoint,
         broadcast: &mut TickBroadcast,
@@ -52,7 +57,11 @@ impl RemoteClient {
     ) -> Self {
         let mut packed = Vec::new();
         welcome.write(&mut packed);
-        packed.extend_from_slice(&broadcast.present(world));
+        let needs_snapshot = welcome.briefing.missed.is_empty();
+        let is_flushed = !needs_snapshot && packed.len() <= MAX_FLUSHED_BYTES;
+        if needs_snapshot {
+            packed.extend_from_slice(&broadcast.present(world));
+        }
         Self {
             connection,
             path: PathValidator::default(),
@@ -60,10 +69,18 @@ impl RemoteClient {
             origin: broadcast.next_offset(),
             download: Some(SnapshotDownload::new(packed.into(), 0, endpoint.now_us, false)),
             answer: None,
+            welcome_copies: if is_flushed { FIRST_COPIES } else { 0 },
             next_skip_us: 0,
             reader: UplinkReader::new(world, &member),
+            seen_address: Vec::new(),
             member: Member { stamp_us, ..member },
         }
+    }
+
+    /// Where the other clients can dial this one, once it has said that it takes part.
+    pub(super) fn address(&self) -> Option<&[u8]> {
+        let own = self.reader.address.as_deref()?;
+        Some(if own.is_empty() { &self.seen_address } else { own })
     }
 
     pub(super) fn read_uplink(
@@ -177,6 +194,7 @@ impl RemoteClient {
         if self.download.is_some() {
             return;
         }
+        self.welcome_copies = 0;
         let start = |packed: PackedSnapshot, is_repair| {
             Some(SnapshotDownload::new(packed, acked, now_us, is_repair))
         };
@@ -221,6 +239,10 @@ impl RemoteClient {
         self.connection.rtt.poll_sample();
         self.path.transmit(endpoint, &mut self.connection);
         let unacked = self.unacked(self.download.as_ref(), broadcast);
+        if self.welcome_copies > 0 {
+            self.welcome_copies -= 1;
+            self.connection.scheduler(endpoint, unacked).flush_bulk();
+        }
         self.connection.scheduler(endpoint, unacked).send_ticks();
     }
 

@@ -6,7 +6,8 @@ use alloc::vec::Vec;
 use super::member::Member;
 use crate::net::Endpoint;
 use crate::net::api::settings::{
-    MAX_COMMAND_BYTES, MAX_CREDENTIALS_BYTES, MAX_PAYLOAD_BYTES, MAX_WAITING_COMMANDS,
+    MAX_ADDRESS_BYTES, MAX_COMMAND_BYTES, MAX_CREDENTIALS_BYTES, MAX_PAYLOAD_BYTES,
+    MAX_WAITING_COMMANDS,
 };
 use crate::net::authority::seats::Seats;
 use crate::net::input::InputRing;
@@ -42,6 +43,7 @@ pub(super) struct UplinkReader {
     pub repairs_requested: u32,
     pub wants_skip: bool,
     pub is_done: bool,
+    pub address: Option<Vec<u8>>,
     /// The payload and the credentials of one more player that the client asks for.
     pub player_request: Option<(Vec<u8>, Vec<u8>)>,
     pub has_removed_player: bool,
@@ -148,6 +150,10 @@ impl UplinkReader {
                 self.repair_tick = Some(body.varint()?);
                 self.repairs_requested = self.repairs_requested.saturating_add(1);
             }
+            up::ADDRESS if body.0.len() > MAX_ADDRESS_BYTES => {
+                return Err(Violation("an address is too long"));
+            }
+            up::ADDRESS => self.address = Some(body.0.to_vec()),
             up::SKIP => self.wants_skip = true,
             up::DONE => self.is_done = true,
             _ => {}

@@ -40,6 +40,9 @@ pub(super) struct ServerHandshake {
     csprng: Csprng,
     /// The stamp of the last cookie made.
     stamp_us: u64,
+    /// Peers whose addresses their votes have validated, each with the nonce of its first hello and
+    /// the cookie that stands for. That saves a takeover a round trip.
+    pub vouched: Vec<(Peer, Option<(u64, Cookie)>)>,
     /// How many of each this update has handled.
     hellos: u32,
     key_exchanges: u32,
@@ -60,6 +63,7 @@ impl ServerHandshake {
             cookie_key: csprng.next_bytes(),
             csprng,
             stamp_us: 0,
+            vouched: Vec::new(),
             hellos: 0,
             key_exchanges: 0,
         }
@@ -79,15 +83,33 @@ impl ServerHandshake {
         Cookie { stamp_us, tag }
     }
 
+    fn new_cookie(&mut self, now_us: u64, peer: Peer, nonce: u64) -> Cookie {
+        self.stamp_us = now_us.max(self.stamp_us + 1);
+        self.cookie(peer, nonce, self.stamp_us)
+    }
+
+    fn vouched_cookie(&mut self, now_us: u64, peer: Peer, nonce: u64) -> Option<Cookie> {
+        let index = self.vouched.iter().position(|&(other, _)| other == peer)?;
+        if self.vouched[index].1.is_none() {
+            self.vouched[index].1 = Some((nonce, self.new_cookie(now_us, peer, nonce)));
+        }
+        self.vouched[index].1.filter(|&(first, _)| first == nonce).map(|(_, cookie)| cookie)
+    }
+
     pub(super) fn handle_datagram<'a>(
         &mut self,
         endpoint: &mut Endpoint,
         peer: Peer,
         datagram: &'a [u8],
     ) -> Result<Option<ValidatedHello<'a>>, Malformed> {
-        let (nonce, message) = handshake::read(datagram)?;
+        let (nonce, mut message) = handshake::read(datagram)?;
         require(self.hellos < MAX_HELLOS_PER_UPDATE)?;
         self.hellos += 1;
+        if let Message::Hello(hello) = &mut message
+            && hello.cookie.stamp_us == 0
+        {
+            hello.cookie = self.vouched_cookie(endpoint.now_us, peer, nonce).unwrap_or_default();
+        }
         // The anti-amplification limit: this address may be a victim's, so it gets no more than was
         // sent.
         let now_us = endpoint.now_us;
@@ -100,8 +122,7 @@ impl ServerHandshake {
                 return Ok(Some(ValidatedHello { peer, nonce, hello }));
             }
             Message::Hello(_) => {
-                self.stamp_us = now_us.max(self.stamp_us + 1);
-                let cookie = self.cookie(peer, nonce, self.stamp_us);
+                let cookie = self.new_cookie(now_us, peer, nonce);
                 answer(&|out| handshake::write_challenge(out, nonce, cookie));
             }
             Message::OtherVersion(version) => {

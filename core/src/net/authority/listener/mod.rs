@@ -44,6 +44,11 @@ impl Listener {
         self.handshake.verify_ticket(proof, cipher)
     }
 
+    /// Spares each of these peers the challenge of its next hello.
+    pub(super) fn vouch_for(&mut self, peers: impl Iterator<Item = Peer>) {
+        self.handshake.vouched.extend(peers.map(|peer| (peer, None)));
+    }
+
     pub(super) fn begin_update(&mut self) {
         self.handshake.begin_update();
     }
