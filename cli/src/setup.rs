@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use lockstride::collision::{Level, LevelBuilder};
+use lockstride::net::SessionSettings;
 use lockstride::world::{Game, PlayerId, Snapshot, TickError};
 
 use crate::error::{Error, Result};
@@ -11,6 +12,13 @@ use crate::model::{self, Conversion};
 
 /// The longest match that a flag can ask for: a day.
 pub(crate) const MAX_SECONDS: i64 = 86_400;
+
+/// The sample game's. Two friends are a match, so one of them may go on alone.
+pub(crate) fn session_settings() -> SessionSettings {
+    let mut settings = SessionSettings::default();
+    settings.allow_lone_survivor = true;
+    settings
+}
 
 #[derive(clap::Args)]
 pub(crate) struct LevelArgument {

@@ -1,5 +1,6 @@
 //! `lockstride demo`: a whole match of the sample game in one process, on a virtual clock.
 
+mod host_death;
 mod play;
 mod report;
 
@@ -57,6 +58,10 @@ pub(crate) struct Arguments {
     /// --record then records that machine instead of the server
     #[arg(long, value_name = "TICK")]
     corrupt_at: Option<u64>,
+    /// Make the first player the host, and silence it for good at this tick, or once all have joined.
+    /// --record then records the second player's machine
+    #[arg(long, value_name = "TICK", conflicts_with = "corrupt_at")]
+    host_dies_at: Option<u64>,
     /// Have the server run every tick again, in a fresh world and after a rewind by this many
     #[arg(long, value_name = "TICKS", value_parser = value_parser!(u32).range(1..=120))]
     sync_test: Option<u32>,
@@ -95,10 +100,19 @@ impl Arguments {
 
 pub(crate) fn run(arguments: &Arguments) -> Result<()> {
     let ticks = arguments.ticks();
-    if let Some(tick) = arguments.corrupt_at.filter(|&tick| tick > ticks) {
-        return Err(Error::unusable(format_args!(
-            "--corrupt-at is {tick}, but play ends at tick {ticks}; lower it or raise --seconds"
-        )));
+    for (flag, tick) in
+        [("--corrupt-at", arguments.corrupt_at), ("--host-dies-at", arguments.host_dies_at)]
+    {
+        if let Some(tick) = tick.filter(|&tick| tick > ticks) {
+            return Err(Error::unusable(format_args!(
+                "{flag} is {tick}, but play ends at tick {ticks}; lower it or raise --seconds"
+            )));
+        }
+    }
+    if arguments.host_dies_at.is_some() && arguments.players < 2 + u32::from(arguments.late_join) {
+        return Err(Error::unusable(
+            "--host-dies-at needs a second player from the start, to go on; raise --players",
+        ));
     }
     let game = arguments.level.game()?;
     let recording = arguments.record.create(arguments.level.path())?;

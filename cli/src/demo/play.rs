@@ -1,16 +1,17 @@
 //! The course of a demo match: play, the faults that were asked for, a quiet phase and the end.
 
 use lockstride::math::Rng;
-use lockstride::net::{Desync, JoinRequest, Notice, Phase, SessionError, SessionSettings};
+use lockstride::net::{Desync, JoinRequest, Notice, Phase, SessionError};
 use lockstride::session::{Machine, Session, VirtualMatch};
 use lockstride::world::{Game, World};
 
 use super::Arguments;
+use super::host_death::{HostDeath, HostDeathReport, has_closed};
 use crate::game::{Bot, TICK_RATE, avatar_of};
 use crate::output::print_note;
 use crate::progress;
 use crate::record::Recording;
-use crate::setup::skipped;
+use crate::setup::{session_settings, skipped};
 
 /// The machines' places in the match.
 const SERVER: usize = 0;
@@ -25,6 +26,7 @@ pub(super) struct Demo {
     virtual_match: VirtualMatch<Bot>,
     /// The tick that `--corrupt-at` gave, until the bit has been flipped.
     corrupt_at: Option<u64>,
+    host_death: Option<HostDeath>,
     /// Each with the number of the player whose machine found it.
     pub(super) desyncs: Vec<(usize, Desync)>,
     /// With the machine that it follows.
@@ -37,19 +39,25 @@ impl Demo {
         arguments: &Arguments,
         recording: Option<Recording>,
     ) -> Result<Self, SessionError> {
-        let &Arguments { seed, players, late_join, corrupt_at, .. } = arguments;
+        let &Arguments { seed, players, late_join, corrupt_at, host_dies_at, .. } = arguments;
         let world = World::new(game, seed)?;
         let mut virtual_match =
-            VirtualMatch::new(world, &SessionSettings::default(), seed, bot(seed, SERVER))?;
-        virtual_match.machines_mut()[SERVER]
-            .session
-            .set_sync_test(arguments.sync_test.unwrap_or(0))?;
-        let recorded = if corrupt_at.is_some() { FIRST_PLAYER } else { SERVER };
+            VirtualMatch::new(world, &session_settings(), seed, bot(seed, SERVER))?;
+        let server = &mut virtual_match.machines_mut()[SERVER].session;
+        server.set_sync_test(arguments.sync_test.unwrap_or(0))?;
+        let host_death = host_dies_at.map(HostDeath::new);
+        if host_death.is_some() {
+            server.add_player(&[])?;
+            server.set_local_address(&[])?;
+            server.set_view_enabled(false);
+        }
+        let recorded = if corrupt_at.or(host_dies_at).is_some() { FIRST_PLAYER } else { SERVER };
         let recording = recording.map(|recording| (recorded, recording));
-        let mut demo = Self { virtual_match, corrupt_at, desyncs: Vec::new(), recording };
+        let mut demo =
+            Self { virtual_match, corrupt_at, host_death, desyncs: Vec::new(), recording };
         demo.after_frame(SERVER);
 
-        for _ in u32::from(late_join)..players {
+        for _ in u32::from(late_join) + u32::from(host_dies_at.is_some())..players {
             demo.add_player(arguments)?;
         }
         let progress = progress::bar("Playing", arguments.ticks());
@@ -67,7 +75,9 @@ impl Demo {
             client.stats().presses_applied == client.stats().presses_made
         })?;
         // The report compares the hashes itself, since it also counts a client that has dropped out.
-        demo.virtual_match.finish()?;
+        if !demo.is_deserted() {
+            demo.virtual_match.finish()?;
+        }
         (0..demo.virtual_match.machines().len()).for_each(|index| demo.after_frame(index));
         Ok(demo)
     }
@@ -78,7 +88,21 @@ impl Demo {
     }
 
     pub(super) fn server(&self) -> &Session {
-        &self.virtual_match.machines()[SERVER].session
+        &self.virtual_match.machines()[self.virtual_match.authority()].session
+    }
+
+    /// Every machine's, a dead host's included.
+    pub(super) fn sessions(&self) -> impl Iterator<Item = &Session> {
+        self.virtual_match.machines().iter().map(|machine| &machine.session)
+    }
+
+    pub(super) fn host_death(&self) -> Option<HostDeathReport> {
+        self.host_death.as_ref().map(|it| it.report(self.virtual_match.machines()))
+    }
+
+    /// Whether the host has died and all the others have given up, so that no tick will come.
+    fn is_deserted(&self) -> bool {
+        self.virtual_match.machines().iter().all(|it| it.is_dead() || has_closed(it))
     }
 
     pub(super) fn clients(&self) -> impl Iterator<Item = &Session> {
@@ -96,6 +120,7 @@ impl Demo {
 
     fn run_to(&mut self, tick: u64) -> Result<(), SessionError> {
         while self.server().verified().tick() < tick
+            && !self.is_deserted()
             && let Some(index) = self.virtual_match.step_until(u64::MAX)?
         {
             self.after_frame(index);
@@ -111,7 +136,9 @@ impl Demo {
         let start = self.server().verified().tick();
         for tick in start + 1..=start + most_ticks {
             let is_done = |client: &Session| is_ready(client) || client.phase() == Phase::Closed;
-            if self.corrupt_at.is_none() && self.clients().all(is_done) {
+            let machines = self.virtual_match.machines();
+            let is_migrating = self.host_death.as_ref().is_some_and(|it| it.is_under_way(machines));
+            if self.corrupt_at.is_none() && !is_migrating && self.clients().all(is_done) {
                 break;
             }
             self.run_to(tick)?;
@@ -124,7 +151,10 @@ impl Demo {
         while let Some(notice) = session.poll_notice() {
             match notice {
                 Notice::Desync(desync) => self.desyncs.push((index, desync)),
-                Notice::CallbackFailed { error, count } if index == SERVER => {
+                Notice::BecameHost { .. } => {
+                    self.host_death.iter_mut().for_each(|death| death.takeovers += 1);
+                }
+                Notice::CallbackFailed { error, count } if session.is_authority() => {
                     print_note(skipped(&error, count));
                 }
                 _ => {}
@@ -135,6 +165,9 @@ impl Demo {
         }
         if index == FIRST_PLAYER {
             self.corrupt_at.take_if(|&mut tick| corrupt_score(session, tick));
+        }
+        if let Some(host_death) = &mut self.host_death {
+            host_death.after_frame(&mut self.virtual_match, index);
         }
     }
 }

@@ -7,6 +7,7 @@ use lockstride::session::Session;
 use serde::Serialize;
 
 use super::Arguments;
+use super::host_death::HostDeathReport;
 use super::play::Demo;
 use crate::game::TICK_RATE;
 use crate::output::hex;
@@ -21,6 +22,8 @@ pub(super) struct Report {
     repairs: u64,
     desync_reports: Vec<String>,
     largest_packet: u64,
+    #[serde(flatten)]
+    host_death: Option<HostDeathReport>,
     players: Vec<Player>,
 }
 
@@ -46,7 +49,9 @@ impl Player {
         let score = client.local_players().next().map(|it| score_of(world, it)).unwrap_or_default();
         let failure = match client.close_reason() {
             Some(reason) => Some(format!("is out of the match ({reason})")),
-            None if client.phase() != Phase::Ended => Some("did not reach the end".into()),
+            None if !matches!(client.phase(), Phase::Ending | Phase::Ended) => {
+                Some("did not reach the end".into())
+            }
             None => (world.hash() != final_hash).then(|| "ended with another hash".into()),
         };
         Self {
@@ -70,8 +75,10 @@ impl Report {
         let world = demo.server().verified();
         let hash = world.hash();
         let players: Vec<_> = demo.clients().map(|client| Player::of(client, hash)).collect();
-        let stats = || demo.clients().chain([demo.server()]).map(Session::stats);
-        let found = |(player, desync): &(usize, _)| format!("Player {player} found a {desync}");
+        let stats = || demo.sessions().map(Session::stats);
+        let host = usize::from(demo.host_death().is_some());
+        let found =
+            |(index, desync): &(usize, _)| format!("Player {} found a {desync}", index + host);
         Self {
             ticks: world.tick(),
             hash: hex(hash),
@@ -80,13 +87,19 @@ impl Report {
             repairs: stats().map(|stats| stats.repairs).sum(),
             desync_reports: demo.desyncs.iter().map(found).collect(),
             largest_packet: stats().map(|stats| stats.largest_packet).max().unwrap_or(0),
+            host_death: demo.host_death(),
             players,
         }
     }
 
+    /// The players with their numbers. A host that has died was the first.
+    fn numbered(&self) -> impl Iterator<Item = (usize, &Player)> {
+        (1 + usize::from(self.host_death.is_some())..).zip(&self.players)
+    }
+
     /// The first player who does not agree with the server, and why.
     pub(super) fn disagreement(&self) -> Option<String> {
-        (1..).zip(&self.players).find_map(|(number, player)| {
+        self.numbered().find_map(|(number, player)| {
             player.failure.as_ref().map(|failure| format!("player {number} {failure}"))
         })
     }
@@ -102,8 +115,10 @@ impl Report {
     fn write_rows(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let seconds = self.ticks as f64 / f64::from(TICK_RATE);
         writeln!(f, "machine    hits  falls  rollbacks  depth  stalls  KiB/s  final hash")?;
-        writeln!(f, "{:57}{}", "server", self.hash)?;
-        for (number, player) in (1..).zip(&self.players) {
+        if self.host_death.is_none() {
+            writeln!(f, "{:57}{}", "server", self.hash)?;
+        }
+        for (number, player) in self.numbered() {
             let Player { hits, falls, rollbacks, stalled_ticks, hash, .. } = player;
             let depth = player.resimulated_ticks as f64 / player.rollbacks.max(1) as f64;
             let traffic = (player.bytes_up + player.bytes_down) as f64 / 1024.0 / seconds;
@@ -122,7 +137,13 @@ impl Report {
             self.desync_reports.iter().try_for_each(|report| writeln!(f, "{report}."))?;
             writeln!(f, "Repaired {repairs} of {}.\n", counted(*desyncs, "desync"))?;
         }
-        let machines = self.players.len() + 1;
+        if let Some(death @ HostDeathReport { host_died_at: Some(tick), .. }) = &self.host_death {
+            let takeovers = counted(death.migrations.into(), "takeover");
+            let seats = counted(death.seats_kept as u64, "seat");
+            writeln!(f, "The host, player 1, died at tick {tick}: {takeovers}, {seats} kept,")?;
+            writeln!(f, "and a pause of at most {} ms.\n", death.longest_pause_ms)?;
+        }
+        let machines = self.players.len() + usize::from(self.host_death.is_none());
         match self.players.iter().filter(|player| player.failure.is_some()).count() {
             0 => write!(f, "All {machines} machines agreed, bit for bit, after {ticks} ticks."),
             failed => write!(f, "{failed} of {machines} machines did NOT agree with the server."),

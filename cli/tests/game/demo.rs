@@ -134,3 +134,26 @@ fn a_narrow_downlink_gets_fewer_copies_and_one_too_narrow_fails_the_match() {
     let message = String::from_utf8(output.stderr).unwrap();
     assert!(output.status.code() == Some(1) && message.contains("player 1"), "{message}");
 }
+
+#[test]
+fn the_survivors_of_a_dead_host_keep_their_seats_and_one_of_them_records_it_all() {
+    let folder = tempfile::tempdir().unwrap();
+    for (count, tick, more) in
+        [("2", "0", "--seed=2"), ("4", "181", "--late-join"), ("3", "360", "--rtt=300")]
+    {
+        let file = folder.path().join(format!("{count}.replay"));
+        let file = file.to_str().unwrap();
+        let report = demo(&["--players", count, "--host-dies-at", tick, more, "--record", file]);
+        let survivors = count.parse::<usize>().unwrap() - 1;
+        assert!(
+            players(&report).len() == survivors && report["seats_kept"] == survivors,
+            "{report}"
+        );
+        assert!(report["migrations"] == 1 && report["desyncs"] == 0, "{report}");
+        assert!((900..3000).contains(&number(&report["longest_pause_ms"])), "{report}");
+        let verified = run(&["replay", "verify", file, "--json"]).stdout;
+        assert_eq!(serde_json::from_slice::<Value>(&verified).unwrap()["hash"], report["hash"]);
+    }
+    let alone = run(&["demo", "--players", "1", "--host-dies-at", "5"]);
+    assert!(String::from_utf8_lossy(&alone.stderr).contains("needs a second player"));
+}
