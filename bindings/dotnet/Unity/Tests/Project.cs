@@ -156,11 +156,11 @@ namespace Lockstride.UnityTests
         /// <summary>
         /// Presses Play as a host, and joins two clients to it over a link with 100 ms of round trip and 10% loss.
         /// </summary>
-        internal Machine[] PlayThree(Action<Machine> beforeStart = null)
+        internal Machine[] PlayThree(Action<Machine> beforeStart = null, bool hostMigration = false)
         {
             LinkSettings link = LinkSettings.Default;
             (link.DelayUs, link.JitterUs, link.Loss, link.Repeat) = (50_000, 15_000, 0.1m, 0.02m);
-            var network = new LoopbackNetwork(link, 7);
+            var network = new LoopbackNetwork(link, 7) { HostMigration = hostMigration };
             for (int peer = 0; peer < 3; peer++)
             {
                 Machine machine = peer == 0 ? Play() : AddMachine();

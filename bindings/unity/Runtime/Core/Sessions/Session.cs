@@ -102,6 +102,7 @@ namespace Lockstride
                 lastUs = nowUs;
                 Receive();
                 Simulate();
+                (transport as IDiallingTransport)?.ExchangeAddresses(this);
                 Send();
                 Record();
                 Present();

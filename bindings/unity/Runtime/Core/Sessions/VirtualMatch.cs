@@ -32,6 +32,17 @@ namespace Lockstride
         /// <summary>Each machine's session, in the order added. Disposing one is a crash of its machine.</summary>
         public IReadOnlyList<Session> Sessions => sessions;
 
+        /// <summary>Machine 0, or after a host migration the living host of the highest epoch.</summary>
+        public int Authority
+        {
+            get
+            {
+                uint machine;
+                Api.lks_virtual_match_authority(Handle, &machine);
+                return (int)machine;
+            }
+        }
+
         /// <summary>The virtual time since the match was made.</summary>
         public ulong NowUs
         {

@@ -3,7 +3,7 @@ using System;
 namespace Lockstride
 {
     /// <summary>Puts a bad network in front of any transport, in both directions. It disposes that transport.</summary>
-    public sealed class LaggyTransport : ITransport
+    public sealed class LaggyTransport : IDiallingTransport
     {
         private const int MaxDatagramsAtOnce = 4096;
 
@@ -47,6 +47,8 @@ namespace Lockstride
             }
             return incoming.TryReceive(nowUs, buffer, out peer, out length);
         }
+
+        public void ExchangeAddresses(Session session) => (inner as IDiallingTransport)?.ExchangeAddresses(session);
 
         public void Dispose()
         {

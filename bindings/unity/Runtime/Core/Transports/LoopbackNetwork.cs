@@ -1,4 +1,5 @@
 using System;
+using System.Buffers.Binary;
 using System.Collections.Generic;
 
 namespace Lockstride
@@ -20,6 +21,9 @@ namespace Lockstride
             this.settings = settings.Checked;
             this.seed = seed;
         }
+
+        /// <summary>Whether its machines can dial each other, so that a match outlives its host. Off at first.</summary>
+        public bool HostMigration { get; set; }
 
         /// <summary>Changes what happens to the datagrams sent from now on.</summary>
         public void SetSettings(LinkSettings settings)
@@ -44,7 +48,7 @@ namespace Lockstride
             inboxes.Clear();
         }
 
-        private sealed class Port : ITransport
+        private sealed class Port : IDiallingTransport
         {
             public LoopbackNetwork Network;
             public ulong Peer;
@@ -57,6 +61,18 @@ namespace Lockstride
 
             public bool TryReceive(ulong nowUs, Span<byte> buffer, out ulong peer, out int length) =>
                 Inbox.TryReceive(nowUs, buffer, out peer, out length);
+
+            public void ExchangeAddresses(Session session)
+            {
+                if (!Network.HostMigration) return;
+                Span<byte> own = stackalloc byte[sizeof(ulong)];
+                BinaryPrimitives.WriteUInt64LittleEndian(own, Peer);
+                session.SetLocalAddress(own);
+                while (session.TryPollDial(out byte[] address))
+                {
+                    if (BinaryPrimitives.TryReadUInt64LittleEndian(address, out ulong peer)) session.HandleDial(address, peer);
+                }
+            }
 
             public void Dispose()
             {

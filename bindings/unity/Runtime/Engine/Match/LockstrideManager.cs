@@ -66,6 +66,10 @@ namespace Lockstride
             "slower.")]
         [SerializeField, Range(0, 30)] internal int inputDelayTicks;
 
+        [Tooltip("With host migration, the last player goes on alone. A broken link can then split a match of two " +
+            "until it is back.")]
+        [SerializeField] internal bool allowLoneSurvivor;
+
         [Tooltip("A bad network to test with, in the editor and in development builds.")]
         [SerializeField] internal SimulatedLink simulatedLink = new SimulatedLink();
 
@@ -186,7 +190,8 @@ namespace Lockstride
         }
 
         /// <summary>
-        /// Says goodbye to the peers and frees everything. From a callback, it takes effect after the update.
+        /// Says goodbye to the peers and frees everything. With host migration, a host hands the match over. From a
+        /// callback, it takes effect after the update.
         /// </summary>
         public void Stop()
         {
@@ -293,6 +298,10 @@ namespace Lockstride
             {
                 Debug.Log($"Lockstride: disconnected: {notice.Text}", this);
             }
+            else if (notice.Kind == NoticeKind.BecameHost || notice.Kind == NoticeKind.HostChanged)
+            {
+                Debug.Log($"Lockstride: {notice.Text}", this);
+            }
             else if (notice.Kind == NoticeKind.LinkTooSlow || notice.Kind == NoticeKind.RecordingFull
                 || notice.Kind == NoticeKind.ReplayGap)
             {
@@ -313,6 +322,7 @@ namespace Lockstride
             SessionSettings settings = SessionSettings.Default;
             settings.MaxPlayers = (uint)maxPlayers;
             settings.InputDelayTicks = (uint)inputDelayTicks;
+            settings.AllowLoneSurvivor = allowLoneSurvivor;
             ulong seed = BitConverter.ToUInt64(Guid.NewGuid().ToByteArray(), 0);
             bool joins = mode == SessionMode.Client || mode == SessionMode.Spectator;
             string pinned = joins && !string.IsNullOrWhiteSpace(serverKey) ? serverKey : null;

@@ -91,6 +91,10 @@ namespace Lockstride
             SessionStats stats = session.Stats;
             double Rate(ulong now, ulong then) => (now - then) / seconds;
             var lines = new StringBuilder($"{session.Phase}, tick {session.Predicted.Tick}");
+            if (session.HasHostMigration)
+            {
+                lines.Append($"\nHost migration: epoch {session.Epoch}{(session.IsAuthority ? ", hosted here" : "")}");
+            }
             if (!session.IsAuthority)
             {
                 lines.Append($"\nPredicting {(long)(session.Predicted.Tick - session.Verified.Tick)} ticks, input delay {stats.InputDelayTicks}");
