@@ -6,7 +6,6 @@ use std::time::{Duration, Instant};
 use lockstride::math::Rng;
 use lockstride::net::{
     Datagram, JoinRequest, Link, LinkSettings, Notice, Peer, Phase, SessionCallbacks,
-    SessionSettings,
 };
 use lockstride::session::Session;
 use lockstride::world::{Game, ObjectId, World};
@@ -16,7 +15,7 @@ use crate::error::{Error, Result};
 use crate::game::{Bot, TICK_RATE, avatar_of};
 use crate::join::check_ending;
 use crate::output::print_note;
-use crate::setup::skipped;
+use crate::setup::{session_settings, skipped};
 use crate::udp::{Dialled, RelayNews, SignInArguments, entropy};
 
 const TICK_US: u64 = 1_000_000u64.div_ceil(TICK_RATE as u64);
@@ -77,13 +76,20 @@ pub(super) struct Connection {
 }
 
 impl Connection {
-    /// To a server in this process, which it has joined by the time that this returns.
+    /// To a host in this process, which it has joined by the time that this returns. The first bot
+    /// plays the host's own seat, and with no bots the host is a dedicated server.
     pub(super) fn local(game: &Game, bots: u32, seed: u64, faults: Faults) -> Result<Self> {
         // No datagram leaves the process, so the keys need not be secret.
-        let (settings, secret) = (SessionSettings::default(), u128::from(seed).to_le_bytes());
+        let (settings, secret) = (session_settings(), u128::from(seed).to_le_bytes());
         let world = World::new(game, seed).map_err(Error::check_failed)?;
-        let mut session = Session::server(world, &settings, secret).map_err(Error::check_failed)?;
-        for _ in 0..bots {
+        let session = match bots {
+            0 => Session::server(world, &settings, secret),
+            _ => Session::host(world, &settings, secret, &[]),
+        };
+        let mut session = session.map_err(Error::check_failed)?;
+        session.set_view_enabled(false);
+        session.set_local_address(&[]).map_err(Error::check_failed)?;
+        for _ in 1..bots {
             session.add_bot(&[]).map_err(Error::check_failed)?;
         }
         let (session, bots) = (Box::new(session), Bot::new(Rng::new(seed)));
@@ -122,8 +128,7 @@ impl Connection {
         let mut request = JoinRequest::player(&[]);
         sign_in.apply(&mut request);
         let world = World::new(game, seed).map_err(Error::check_failed)?;
-        let session =
-            Session::host(world, &SessionSettings::default(), entropy()?, &request.payload);
+        let session = Session::host(world, &session_settings(), entropy()?, &request.payload);
         let mut session = session.map_err(Error::check_failed)?;
         for _ in 0..bots {
             session.add_bot(&[]).map_err(Error::check_failed)?;
@@ -139,7 +144,7 @@ impl Connection {
         secret: [u8; 16],
         faults: Faults,
     ) -> Result<Self> {
-        let client = Session::client(game, &SessionSettings::default(), secret, OTHER_END, request);
+        let client = Session::client(game, &session_settings(), secret, OTHER_END, request);
         let client = client.map_err(Error::check_failed)?;
         Ok(Self::around(client, server, u128::from_le_bytes(secret) as u64, faults))
     }
@@ -158,6 +163,25 @@ impl Connection {
     pub(super) fn invitation(&self) -> Option<Invitation> {
         let Server::Remote { udp, .. } = &self.server else { return None };
         udp.invitation().filter(|_| self.client.is_authority())
+    }
+
+    /// Whether a host in this process is alive, and the player could take over from it.
+    pub(super) fn can_kill_host(&self) -> bool {
+        let Server::Local { session, next_frame_us, .. } = &self.server else { return false };
+        session.has_host_migration()
+            && *next_frame_us < u64::MAX
+            && self.client.phase() == Phase::Running
+    }
+
+    /// Silences that host for good. Only now does the player take part in host migration, since the
+    /// sliders would otherwise set it off too.
+    pub(super) fn kill_host(&mut self) {
+        if self.can_kill_host()
+            && let Server::Local { next_frame_us, .. } = &mut self.server
+        {
+            *next_frame_us = u64::MAX;
+            self.client.set_local_address(&[]).expect("an empty address is within the limit");
+        }
     }
 
     /// The player's object, once it is drawn.
@@ -203,6 +227,7 @@ impl Connection {
         let Self { server, uplink, downlink, now_us, .. } = self;
         match server {
             Server::Local { session, bots, next_frame_us } => {
+                while *next_frame_us == u64::MAX && uplink.receive(*now_us).is_some() {}
                 while *next_frame_us <= *now_us {
                     let then_us = std::mem::replace(next_frame_us, *next_frame_us + TICK_US);
                     while let Some(Datagram { peer, bytes }) = uplink.receive(then_us) {

@@ -23,13 +23,19 @@ const MOST_SCORES: usize = 6;
 
 pub(super) fn show(playground: &mut Playground, size: Vec2, overlay: &mut Overlay) {
     let Playground { connection, switches, metrics, has_mouse, .. } = playground;
-    let mut column = overlay.panel(Rect::new(MARGIN, MARGIN, WIDTH, 320.0 + 4.0 * LINE));
+    let has_host_row = connection.can_kill_host() || connection.client.epoch() > 0;
+    let height = 320.0 + 4.0 * LINE + if has_host_row { 32.0 } else { 0.0 };
+    let mut column = overlay.panel(Rect::new(MARGIN, MARGIN, WIDTH, height));
     network(connection, &mut column, overlay);
     column.row(8.0);
     overlay.switch(column.row(24.0), ("G", "Ghost at verified pose"), &mut switches.ghosts);
     overlay.switch(column.row(24.0), ("M", "Smooth corrections"), &mut switches.smoothing);
     overlay.switch(column.row(24.0), ("N", "Contact normals"), &mut switches.contacts);
     overlay.switch(column.row(24.0), ("V", "Debug lines"), &mut switches.lines);
+    if has_host_row {
+        column.row(8.0);
+        host_migration(connection, column.row(24.0), overlay);
+    }
 
     let area =
         Rect::new(size.x - MARGIN - WIDTH, MARGIN, WIDTH, 4.0 * (LINE + PLOT_HEIGHT + 6.0) + 16.0);
@@ -97,6 +103,16 @@ fn network(
         format!("{ahead} ticks ahead, input delay {delay}"),
         Style::FAINT,
     );
+}
+
+fn host_migration(connection: &mut Connection, row: Rect, overlay: &mut Overlay) {
+    let client = &connection.client;
+    if !connection.can_kill_host() {
+        let who = if client.is_authority() { "You have" } else { "Another player has" };
+        overlay.text(row, format!("{who} taken over"), Style::FAINT);
+    } else if overlay.button(row, "K Kill the host", false) {
+        connection.kill_host();
+    }
 }
 
 fn graphs(metrics: &Metrics, column: &mut Column, overlay: &mut Overlay) {

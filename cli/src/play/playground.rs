@@ -105,6 +105,7 @@ impl Playground {
                 Key::N => switches.contacts ^= true,
                 Key::V => switches.lines ^= true,
                 Key::H => switches.panels ^= true,
+                Key::K => connection.kill_host(),
                 Key::Escape => self.is_over |= !std::mem::take(&mut self.has_mouse),
                 _ => {}
             }

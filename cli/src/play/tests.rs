@@ -12,6 +12,7 @@ use macroquad::math::{DVec3, Vec2, dvec3, vec2};
 use super::Arguments;
 use super::playground::Playground;
 use super::report::Report;
+use crate::game::avatar_of;
 use crate::window::draw_list::{DrawList, Shading};
 use crate::window::input::{Button, Input, Key};
 use crate::window::overlay::{Mark, find_text};
@@ -263,6 +264,33 @@ fn the_match_outlasts_the_worst_link_and_recovers_when_it_is_mended() {
     let (client, stats) = (harness.client(), harness.client().stats());
     assert_eq!((client.phase(), stats.input_delay_ticks, stats.desyncs), (Phase::Running, 0, 0));
     assert!(client.predicted().tick() - client.verified().tick() < 6);
+}
+
+#[test]
+fn the_button_or_its_key_kills_the_host_and_the_player_takes_over_with_the_bots() {
+    for is_clicked in [true, false] {
+        let mut harness = Harness::new(&["--bots", "2"]);
+        let button = find_text(&harness.run(0.5).marks, "K Kill the host").unwrap().0.center();
+        let avatar = harness.playground.connection.avatar();
+        if is_clicked {
+            harness.drag(button, button);
+        } else {
+            harness.tap(Key::K);
+        }
+        assert!(find_text(&harness.run(1.5).marks, "You have taken over").is_some());
+        assert!(harness.client().is_authority());
+        assert_eq!(harness.playground.connection.avatar(), avatar);
+
+        let bot_at = |harness: &Harness| {
+            let world = harness.client().verified();
+            let bot = world.players().find(|&player| world.is_bot(player)).unwrap();
+            floats(world.pose(avatar_of(world, bot).unwrap()).unwrap().position)
+        };
+        let (own, bot) = (harness.verified(), bot_at(&harness));
+        harness.hold(Key::W, 1.0);
+        assert!(harness.verified().distance(own) > 1.0 && bot_at(&harness).distance(bot) > 0.5);
+    }
+    assert!(find_text(&Harness::in_room(&[]).frame().marks, "K Kill the host").is_none());
 }
 
 #[test]
