@@ -33,8 +33,9 @@ mod header {
     pub(super) use lockstride_ffi::math::{fx::*, pose::*, quat::*, rng::*, vec3::*};
     pub(super) use lockstride_ffi::replay::{file::*, fuzz::*};
     pub(super) use lockstride_ffi::session::{
-        debug_draw::*, def::*, events::*, handle::*, keys::*, link::*, network::*, notice::*,
-        recording::*, settings::*, stats::*, udp::*, view::*, virtual_match::*,
+        debug_draw::*, def::*, events::*, handle::*, host_migration::*, keys::*, link::*,
+        network::*, notice::*, recording::*, settings::*, stats::*, udp::*, view::*,
+        virtual_match::*,
     };
     pub(super) use lockstride_ffi::world::{
         behaviour::*, bodies::*, children::*, collections::*, controls::*, distance_joint::*,

@@ -201,7 +201,9 @@ const NETWORKS: &[Function] = fallible! {
     lks_udp_address_of(_ _ buffer _) lks_udp_send(_ _ array) lks_udp_receive(_ _ buffer _)
     lks_random_bytes(buffer) lks_virtual_match_add(_ _ _ _) lks_virtual_match_set_links(_ _ _ _)
     lks_virtual_match_machine(_ _ _) lks_virtual_match_now(_ _) lks_virtual_match_finish(_ _)
-    lks_virtual_match_run_for(_ [now_us])
+    lks_session_set_local_address(_ array) lks_session_set_peer_address(_ _ array)
+    lks_session_poll_dial(_ buffer _) lks_session_handle_dial(_ array _)
+    lks_virtual_match_authority(_ _) lks_virtual_match_run_for(_ [now_us])
 };
 
 /// These have no guard, so a panic in one would end the program.

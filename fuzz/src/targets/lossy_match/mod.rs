@@ -1,6 +1,8 @@
 //! A whole match under any link faults, freezes, skewed clocks, new addresses and planted desyncs.
 //! Once the links heal, everybody plays again and ends on one hash, and every machine's recording opens.
 
+mod host_migration;
+
 use lockstride::math::Fx;
 use lockstride::net::{LinkSettings, Phase, SessionSettings};
 use lockstride::replay::{RecordSettings, Replay};
@@ -16,6 +18,9 @@ const MAX_FAULTS: usize = 100;
 
 pub fn run(bytes: &[u8]) -> bool {
     let input = &mut FuzzInput::new(bytes);
+    if input.any() {
+        return host_migration::run(input);
+    }
     let game = game::builder(1).tick_rate(input.pick(&[10, 20, 30, 60])).build().unwrap();
     let settings = any_settings(input);
     let mut fixture = MatchFixture::with(game::world(&game), &settings, input.any::<u8>().into());
@@ -57,7 +62,7 @@ pub fn run(bytes: &[u8]) -> bool {
 }
 
 pub fn seeds() -> Vec<Vec<u8>> {
-    random_seeds(12, 160)
+    random_seeds(20, 160)
 }
 
 fn any_settings(input: &mut FuzzInput) -> SessionSettings {
