@@ -2,14 +2,16 @@
 
 use std::path::PathBuf;
 
-use lockstride::net::{Cause, JoinRequest, Notice, Phase, SessionSettings};
+use lockstride::net::{Cause, JoinRequest, Notice, Phase};
 use lockstride::session::Session;
 use lockstride_udp::DEFAULT_ADDRESS;
 
 use crate::error::{Error, Result};
 use crate::record::{RecordArguments, Recording};
-use crate::setup::{LevelArgument, skipped};
-use crate::udp::{Dialled, RelayArgument, SignInArguments, Station, TicketFile, entropy};
+use crate::setup::{LevelArgument, session_settings, skipped};
+use crate::udp::{
+    Dialled, RelayArgument, SignInArguments, Station, TicketFile, entropy, migration_news,
+};
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -46,12 +48,13 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
     request.ticket = ticket_file.as_ref().and_then(TicketFile::ticket);
     arguments.sign_in.apply(&mut request);
 
-    let session = Session::client(&game, &SessionSettings::default(), entropy()?, 0, request)
+    let session = Session::client(&game, &session_settings(), entropy()?, 0, request)
         .map_err(Error::unusable)?;
 
     let mut recording =
         arguments.record.create(arguments.level.path().into_iter().chain(ticket_path))?;
     let mut station = Station::new(session, udp, json)?;
+    station.set_password(arguments.sign_in.password.clone());
     station.log.tell(format_args!("Connecting to {server}"))?;
     let outcome = play(&mut station, ticket_file, &mut recording);
     let recorded = recording.map_or(Ok(()), |recording| recording.finish(&mut station.session));
@@ -83,7 +86,7 @@ fn play(
     Ok(())
 }
 
-fn is_finished(session: &Session) -> bool {
+pub(crate) fn is_finished(session: &Session) -> bool {
     match session.phase() {
         // The server hangs up once it has heard that the final tick is verified.
         Phase::Ended => session.peers().next().is_none(),
@@ -94,6 +97,14 @@ fn is_finished(session: &Session) -> bool {
 fn tell_of_notices(Station { session, log, .. }: &mut Station) -> Result<()> {
     while let Some(notice) = session.poll_notice() {
         match notice {
+            Notice::Connected { .. } if session.is_authority() => {
+                log.tell("A client has connected")
+            }
+            Notice::Disconnected { reason, .. } if reason.cause == Cause::HostChanged => Ok(()),
+            Notice::Disconnected { reason, .. } if session.is_authority() => {
+                log.tell(format_args!("A client is gone: {reason}"))
+            }
+            Notice::Silent { .. } | Notice::Heard { .. } if session.is_authority() => Ok(()),
             Notice::Connected { resumed: true, .. } => log.tell("Connected; the seat was held"),
             Notice::Connected { .. } => log.tell("Connected"),
             Notice::Silent { .. } => log.tell("The server has gone silent"),
@@ -108,7 +119,7 @@ fn tell_of_notices(Station { session, log, .. }: &mut Station) -> Result<()> {
             }
             Notice::Desync(desync) => log.tell(format_args!("Repairing a {desync}")),
             Notice::CallbackFailed { error, count } => log.tell(skipped(&error, count)),
-            _ => Ok(()),
+            other => migration_news(&other, session).map_or(Ok(()), |line| log.tell(line)),
         }?;
     }
     Ok(())

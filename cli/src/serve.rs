@@ -1,20 +1,21 @@
-//! `lockstride serve`: a dedicated server of the sample game, over UDP.
+//! `lockstride serve`: a dedicated server of the sample game, or a player's host, over UDP.
 
 use std::net::SocketAddr;
 use std::path::PathBuf;
 
 use clap::builder::NonEmptyStringValueParser;
 use clap::value_parser;
-use lockstride::net::{Cause, Notice, Peer, Phase, SessionSettings};
+use lockstride::net::{Cause, Notice, Peer, Phase};
 use lockstride::session::Session;
 use lockstride::world::{MAX_PLAYERS, World};
 use lockstride_udp::{DEFAULT_ADDRESS, resolve};
 
 use crate::error::{Error, Result};
 use crate::game::TICK_RATE;
+use crate::join::{check_ending, is_finished};
 use crate::record::{RecordArguments, Recording};
-use crate::setup::{LevelArgument, MAX_SECONDS, counted, skipped};
-use crate::udp::{RelayArgument, Station, entropy, read_or_make_key};
+use crate::setup::{LevelArgument, MAX_SECONDS, counted, session_settings, skipped};
+use crate::udp::{Dialled, RelayArgument, Station, entropy, migration_news, read_or_make_key};
 
 #[derive(clap::Args)]
 #[command(allow_negative_numbers = true)]
@@ -27,6 +28,10 @@ pub(crate) struct Arguments {
     relay: RelayArgument,
     #[command(flatten)]
     level: LevelArgument,
+    /// Be a player's host, with a bot in the player's seat: a client takes over when this machine
+    /// leaves or dies
+    #[arg(long)]
+    host: bool,
     /// How many bots play on the server itself
     #[arg(long, value_name = "N", default_value_t = 0)]
     #[arg(value_parser = value_parser!(u32).range(0..=MAX_PLAYERS as i64))]
@@ -56,9 +61,13 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
     let (udp, listening) = arguments.relay.listen(address)?;
 
     let world = World::new(&game, u64::from_le_bytes(entropy()?)).map_err(Error::check_failed)?;
-    let mut settings = SessionSettings::default();
+    let mut settings = session_settings();
     settings.private_key = arguments.key.as_deref().map(read_or_make_key).transpose()?;
-    let mut session = Session::server(world, &settings, entropy()?).map_err(Error::check_failed)?;
+    let session = match arguments.host {
+        true => Session::host(world, &settings, entropy()?, &[]),
+        false => Session::server(world, &settings, entropy()?),
+    };
+    let mut session = session.map_err(Error::check_failed)?;
     for _ in 0..bots {
         session.add_bot(&[]).map_err(Error::check_failed)?;
     }
@@ -73,9 +82,10 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
     if let Some(key) = server.station.session.server_key() {
         server.station.log.tell(format_args!("Public key: {key}"))?;
     }
-    let outcome = server.play(seconds).and_then(|()| server.end_match());
+    let outcome = server.play(seconds);
     let recorded = server.recording.map_or(Ok(()), |it| it.finish(&mut server.station.session));
     outcome.and(server.station.close()).and(recorded)?;
+    check_ending(&server.station.session, Dialled::Successor)?;
     server.station.log.report(&server.station.session)?;
     server.desync.map_or(Ok(()), Err)
 }
@@ -90,7 +100,18 @@ struct Server {
 impl Server {
     fn play(&mut self, seconds: Option<u32>) -> Result<()> {
         let ticks = seconds.map_or(u64::MAX, |seconds| (seconds * TICK_RATE).into());
-        while self.station.session.verified().tick() < ticks && !self.station.poll_interrupt() {
+        // A host that was given up for dead plays on as a client.
+        while !is_finished(&self.station.session) {
+            let (session, is_interrupted) = (&self.station.session, self.station.poll_interrupt());
+            let is_due = session.verified().tick() >= ticks;
+            let can_hand_over =
+                session.has_host_migration() && session.peers().any(|it| !it.players.is_empty());
+            if is_interrupted && can_hand_over {
+                break;
+            }
+            if is_interrupted || is_due {
+                return if session.is_authority() { self.end_match() } else { Ok(()) };
+            }
             self.run_frame()?;
         }
         Ok(())
@@ -117,7 +138,11 @@ impl Server {
         self.station.run_frame()?;
         self.recording.iter_mut().for_each(|recording| recording.follow(&mut self.station.session));
         while let Some(notice) = self.station.session.poll_notice() {
+            if let Some(line) = migration_news(&notice, &self.station.session) {
+                self.station.log.tell(line)?;
+            }
             let (peer, news) = match &notice {
+                Notice::Connected { .. } if !self.station.session.is_authority() => continue,
                 &Notice::Connected { peer, resumed } => {
                     let verb = if resumed { "came back" } else { "connected" };
                     (peer, format!("{verb} as {}", self.role_of(peer)))

@@ -53,7 +53,7 @@ pub enum UdpError {
     /// A relay was named in a build that cannot use one.
     #[error("this build cannot use a relay: build it with the cargo feature `relay`")]
     BuiltWithoutRelay,
-    /// A transport with a relay has 1,024 peers already.
+    /// A transport with a relay has 1,024 peers in use already.
     #[error("cannot dial another invitation: this transport has too many peers")]
     TooManyPeers,
     /// The operating system's random source failed.

@@ -16,7 +16,7 @@ const GROUP: usize = 4;
 pub(crate) type Secret = [u8; 10];
 
 /// All that a friend needs to reach a machine through the game's [`Relay`](crate::Relay), such as
-/// `7GQ4-M2XD-0RKT-9BZE-W1HC-5VNA`. It holds a secret, and nobody's IP address.
+/// `7QJ4-M2XD-0RKT-9BZE-RF5G-F7FD`. It holds a secret, and nobody's IP address.
 ///
 /// Parsing ignores case, spaces, line breaks, punctuation and the words of a message around it.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

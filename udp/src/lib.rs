@@ -66,4 +66,5 @@ pub fn fill_random(bytes: &mut [u8]) -> Result<(), UdpError> {
 
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/udp.md")]
+#[doc = include_str!("../../docs/routers.md")]
 struct Manual;

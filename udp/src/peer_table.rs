@@ -61,6 +61,11 @@ impl PeerTable {
         peer
     }
 
+    /// A limit for the addresses that other players give, since a dialled one is never evicted.
+    pub(crate) fn can_dial_more(&self) -> bool {
+        self.dialled.len() < CAPACITY
+    }
+
     /// The number of a datagram's sender, or `None` if no entry could be freed for it.
     ///
     /// The number is a keyed hash, so it is the same after an eviction, and nobody can choose an

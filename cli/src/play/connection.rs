@@ -16,7 +16,7 @@ use crate::game::{Bot, TICK_RATE, avatar_of};
 use crate::join::check_ending;
 use crate::output::print_note;
 use crate::setup::{session_settings, skipped};
-use crate::udp::{Dialled, RelayNews, SignInArguments, entropy};
+use crate::udp::{Dialled, RelayNews, SignInArguments, entropy, migration_news};
 
 const TICK_US: u64 = 1_000_000u64.div_ceil(TICK_RATE as u64);
 /// What a client calls its server, and what a server within this process calls that client.
@@ -212,9 +212,13 @@ impl Connection {
         self.client.update(self.now_us, player_input).map_err(Error::check_failed)?;
         self.cost = start.elapsed();
         while let Some(notice) = self.client.poll_notice() {
+            migration_news(&notice, &self.client).into_iter().for_each(print_note);
             if let Notice::CallbackFailed { error, count } = notice {
                 print_note(skipped(&error, count));
             }
+        }
+        if let Server::Remote { udp, .. } = &mut self.server {
+            udp.exchange_addresses(&mut self.client);
         }
         while let Some(datagram) = self.client.poll_transmit() {
             self.uplink.send(self.now_us, datagram);

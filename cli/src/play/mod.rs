@@ -34,7 +34,7 @@ pub(crate) struct Arguments {
     /// Join `lockstride serve` at HOST:PORT, or either alone, instead of a server in this process.
     /// With --relay, this is the host's invitation
     #[arg(long, value_name = "ADDRESS", group = "network")]
-    #[arg(num_args = 0.., default_missing_value = "127.0.0.1")]
+    #[arg(num_args = 0.., default_missing_value = "127.0.0.1:7777")]
     connect: Option<Vec<String>>,
     /// Host a match that friends can join, at HOST:PORT or either alone. With --relay, it takes no
     /// address, and prints an invitation

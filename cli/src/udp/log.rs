@@ -17,6 +17,8 @@ const HEARTBEAT_TICKS: u64 = 5 * TICK_RATE as u64;
 pub(crate) struct Log {
     json: bool,
     heartbeats: u64,
+    /// Set if this machine left a match that others can carry on.
+    pub(super) has_left_early: bool,
 }
 
 #[derive(Serialize)]
@@ -40,7 +42,7 @@ struct Player {
 
 impl Log {
     pub(super) fn new(json: bool) -> Self {
-        Self { json, heartbeats: 0 }
+        Self { json, heartbeats: 0, has_left_early: false }
     }
 
     /// Prints a line: on standard error if standard output is kept for JSON.
@@ -86,7 +88,8 @@ impl Log {
         let report = Report {
             ticks: world.tick(),
             hash: hex(world.hash()),
-            ended: session.is_authority() || session.phase() == Phase::Ended,
+            ended: session.is_authority() && !self.has_left_early
+                || session.phase() == Phase::Ended,
             players: players.collect(),
         };
         if self.json {

@@ -11,6 +11,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use lockstride::math::Rng;
+use lockstride::net::{Notice, Phase};
 use lockstride::session::Session;
 use lockstride_udp::UdpTransport;
 use signal_hook::consts::{SIGINT, SIGTERM};
@@ -50,7 +51,7 @@ impl Station {
         Ok(Self { session, udp, log, callbacks, relay_news, is_interrupted })
     }
 
-    /// Has a server refuse the clients that do not give this.
+    /// Has this machine refuse the clients that do not give this, whenever it is the authority.
     pub(crate) fn set_password(&mut self, password: Option<String>) {
         self.callbacks.password = password;
     }
@@ -58,9 +59,10 @@ impl Station {
     /// Waits for the next frame, and runs it: receive, update, send.
     pub(crate) fn run_frame(&mut self) -> Result<()> {
         self.udp.wait_for_frame(FRAME);
-        self.udp.update(&mut self.session, &mut self.callbacks).map_err(Error::check_failed)?;
+        // These are the last frame's, so that they follow the notices that explain them.
         let news = self.relay_news.poll(&self.udp, &self.session)?;
         news.iter().try_for_each(|line| self.log.tell(line))?;
+        self.udp.update(&mut self.session, &mut self.callbacks).map_err(Error::check_failed)?;
         self.log.tell_of_play(&self.session)
     }
 
@@ -71,11 +73,29 @@ impl Station {
 
     /// Tells whoever is still connected that this machine is going.
     pub(crate) fn close(&mut self) -> Result<()> {
+        self.log.has_left_early =
+            self.session.has_host_migration() && self.session.phase() == Phase::Running;
         self.session.close();
         while self.session.is_closing() && !self.poll_interrupt() {
             self.run_frame()?;
         }
         Ok(())
+    }
+}
+
+/// A line for a notice of host migration.
+pub(crate) fn migration_news(notice: &Notice, session: &Session) -> Option<String> {
+    match notice {
+        Notice::BecameHost { epoch, tick } => {
+            let key = session
+                .server_key()
+                .map_or(String::new(), |key| format!("; its public key is {key}"));
+            Some(format!("This machine is now the host, from tick {tick} in epoch {epoch}{key}"))
+        }
+        Notice::HostChanged { epoch, .. } => {
+            Some(format!("Another machine is now the host, in epoch {epoch}"))
+        }
+        _ => None,
     }
 }
 

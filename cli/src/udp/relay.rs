@@ -21,14 +21,20 @@ pub(crate) struct RelayArgument {
 #[derive(Clone, Copy)]
 pub(crate) enum Dialled {
     Server(SocketAddr),
-    Invitation { relay: SocketAddr },
+    Invitation {
+        relay: SocketAddr,
+    },
+    /// This machine began as the host.
+    Successor,
 }
 
 impl Dialled {
     /// An invitation lasts for one evening, and a seat for longer, so its ticket goes by the relay.
     pub(crate) fn ticket_issuer(self) -> SocketAddr {
-        let (Self::Server(address) | Self::Invitation { relay: address }) = self;
-        address
+        match self {
+            Self::Server(address) | Self::Invitation { relay: address } => address,
+            Self::Successor => lockstride_udp::DEFAULT_ADDRESS,
+        }
     }
 }
 
@@ -36,7 +42,7 @@ impl fmt::Display for Dialled {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Server(address) => address.fmt(formatter),
-            Self::Invitation { .. } => formatter.write_str("the host"),
+            Self::Invitation { .. } | Self::Successor => formatter.write_str("the host"),
         }
     }
 }
@@ -53,7 +59,8 @@ impl RelayArgument {
             Some(relay) => UdpTransport::listen_with_relay(relay),
             None => UdpTransport::listen(address),
         };
-        let udp = udp.map_err(Error::unusable)?;
+        let mut udp = udp.map_err(Error::unusable)?;
+        udp.set_host_migration(true);
         let line = match &self.relay {
             Some(relay) => format!("Asking the relay at {} for an invitation", relay.address()),
             None => format!("Listening on {}", udp.local_address()),
@@ -65,9 +72,10 @@ impl RelayArgument {
     pub(crate) fn connect(&self, words: &[String]) -> Result<(UdpTransport, Dialled)> {
         let text = words.join(" ");
         if let Some(relay) = &self.relay {
-            let invitation = text.parse().map_err(|cause| {
-                Error::unusable(format_args!("--relay needs the host's invitation, but {cause}"))
-            })?;
+            if text.parse::<SocketAddr>().is_ok() {
+                return Err(Error::unusable("with --relay, give the host's invitation"));
+            }
+            let invitation = text.parse().map_err(Error::unusable)?;
             let udp =
                 UdpTransport::connect_with_relay(relay, invitation).map_err(Error::unusable)?;
             return Ok((udp, Dialled::Invitation { relay: relay.address() }));
@@ -77,12 +85,13 @@ impl RelayArgument {
             _ if text.parse::<Invitation>().is_ok() => Err(UdpError::NoRelay),
             _ => Err(UdpError::BadAddress(text)),
         };
-        let udp = address.and_then(UdpTransport::connect).map_err(|cause| match cause {
+        let mut udp = address.and_then(UdpTransport::connect).map_err(|cause| match cause {
             UdpError::NoRelay => {
                 Error::unusable("an invitation needs the same --relay as its host")
             }
             cause => Error::unusable(cause),
         })?;
+        udp.set_host_migration(true);
         // Where `0.0.0.0` was typed, this is loopback.
         let address = udp.address_of(0).expect("peer 0 was dialled");
         Ok((udp, Dialled::Server(address)))
@@ -93,6 +102,7 @@ impl RelayArgument {
 #[derive(Default)]
 pub(crate) struct RelayNews {
     has_started: bool,
+    is_successor: bool,
     fault: Option<RelayFault>,
     invitation: Option<Invitation>,
     routes: Vec<(Peer, Route)>,
@@ -109,7 +119,16 @@ impl RelayNews {
                 None => "The relay works again".into(),
             });
         }
-        let Some(invitation) = udp.invitation() else { return Ok(lines) };
+        let Some(invitation) = udp.invitation() else {
+            let is_successor = session.is_authority() && session.epoch() > 0;
+            if !std::mem::replace(&mut self.is_successor, is_successor)
+                && is_successor
+                && fault.is_none()
+            {
+                lines.push(format!("Newcomers join at {}", udp.local_address()));
+            }
+            return Ok(lines);
+        };
         self.has_started |= session.phase() == Phase::Running;
         if session.is_authority() && self.invitation.replace(invitation) != Some(invitation) {
             lines.push(format!("Invitation: {invitation}"));

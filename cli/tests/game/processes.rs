@@ -258,3 +258,20 @@ fn a_server_keeps_its_key_in_a_file_and_admits_only_its_password() {
     refused.wait_for_exit(2);
     assert_eq!(fs::read_to_string(model).unwrap(), FLOOR_OBJ);
 }
+
+#[cfg(unix)]
+#[test]
+fn a_client_takes_over_from_a_host_that_is_killed_and_keeps_its_password() {
+    let (host, address) = Process::serve(&["--host", "--password", "open"]);
+    let mut friend = Process::start(&["join", &address, "--bot", "--password", "open"]);
+    assert_eq!(friend.wait_for("Playing as "), "player 2");
+    friend.wait_for("2 players in the match");
+    drop(host);
+    let new_address = friend.wait_for("Newcomers join at ");
+
+    let mut stranger = Process::start(&["join", &new_address, "--bot"]);
+    stranger.wait_for("wrong password");
+    stranger.wait_for_exit(2);
+    friend.signal("INT");
+    assert_eq!(friend.report()["ended"], false);
+}

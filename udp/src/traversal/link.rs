@@ -7,11 +7,13 @@ use lockstride::net::Peer;
 
 use super::envelope::Key;
 use super::hole_punch::HolePunch;
-use crate::Invitation;
+use crate::{Invitation, Route};
 
 /// A direct route that has brought nothing for this long gives way to the relay. ICE itself waits
 /// for several seconds, by when the session would have given its host up.
 const DIRECT_TIMEOUT: Duration = Duration::from_millis(400);
+/// For this long after a direct datagram, a relayed one is taken for a straggler.
+const OVERLAP: Duration = Duration::from_millis(100);
 
 pub(super) struct Link {
     pub(super) peer: Peer,
@@ -38,6 +40,16 @@ impl Link {
     pub(super) fn new(peer: Peer, port: u16) -> Self {
         let (dialled, punch, used, heard, heard_directly) = (None, None, None, None, None);
         Self { peer, port, dialled, uses_own_key: true, punch, used, heard, heard_directly }
+    }
+
+    pub(super) fn heard_by(&mut self, route: Route, now: Instant) {
+        self.heard = Some(now);
+        match route {
+            Route::Direct => self.heard_directly = Some(now),
+            Route::Relayed if is_within(OVERLAP, self.heard_directly, now) => {}
+            // The peer has given the direct route up. Waiting to find out why would double the pause.
+            Route::Relayed => self.heard_directly = None,
+        }
     }
 
     /// Where to send, or `None` for the relay.

@@ -8,6 +8,8 @@ mod envelope;
 mod hole_punch;
 mod link;
 mod signal;
+#[cfg(test)]
+mod tests;
 
 use std::net::SocketAddr;
 use std::time::{Duration, Instant};
@@ -118,8 +120,13 @@ impl Traversal {
         passed.max_by_key(|(_, link)| link.heard).map(|(index, _)| index)
     }
 
+    /// A full table drops its oldest idle link, other than the first authority's.
     fn add_link(&mut self, is_dialled: bool, port: u16) -> Option<usize> {
-        let index = Some(self.links.len()).filter(|&count| count < MAX_LINKS)?;
+        if self.links.len() == MAX_LINKS {
+            let idle = self.links.iter().position(|link| link.peer != 0 && link.punch.is_none())?;
+            self.links.remove(idle);
+        }
+        let index = self.links.len();
         let (count, kind) =
             if is_dialled { (&mut self.dialled, 0) } else { (&mut self.heard, HEARD) };
         self.links.push(Link::new(*count | kind, port));
@@ -211,11 +218,11 @@ impl Traversal {
             None => known.filter(|_| !Datagram { peer: 0, bytes }.is_handshake())?,
         };
         let link = &mut self.links[index];
-        link.heard = Some(now);
         self.awaited.take_if(|(peer, _)| *peer == link.peer);
-        if let Source::Direct(_) = source {
-            link.heard_directly = Some(now);
-        }
+        link.heard_by(
+            if let Source::Direct(_) = source { Route::Direct } else { Route::Relayed },
+            now,
+        );
         if mark != Some(Mark::Signal) {
             link.used = Some(now);
             take(Datagram { peer: link.peer, bytes: mark.map_or(bytes, |_| &self.buffer) });

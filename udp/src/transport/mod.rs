@@ -1,5 +1,7 @@
 //! One socket, its peers and a clock, and the frame that joins them to a session.
 
+mod host_migration;
+
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::time::{Duration, Instant};
 use std::{fmt, thread};
@@ -28,6 +30,9 @@ pub struct UdpTransport {
     traversal: Option<Box<Traversal>>,
     /// Datagrams taken since the relay's timers last ran.
     backlog: usize,
+    has_host_migration: bool,
+    /// A session's peers, while it is told their addresses.
+    connected: Vec<Peer>,
     opened: Instant,
     /// When the last [`wait_for_frame`](Self::wait_for_frame) was due to end.
     frame_start: Option<Instant>,
@@ -54,7 +59,16 @@ impl UdpTransport {
         let socket = Socket::bind(canonical(address));
         let socket = socket.map_err(|cause| UdpError::Listen { address, cause })?;
         let (peers, opened) = (PeerTable::default(), Instant::now());
-        Ok(Self { socket, peers, traversal: None, backlog: 0, opened, frame_start: None })
+        Ok(Self {
+            socket,
+            peers,
+            traversal: None,
+            backlog: 0,
+            has_host_migration: false,
+            connected: Vec::new(),
+            opened,
+            frame_start: None,
+        })
     }
 
     /// For a client: takes any free port, and dials `authority` as peer 0. The authority need not
@@ -83,7 +97,7 @@ impl UdpTransport {
         let mut transport = Self::listen((local, 0).into())?;
         let relay = Relay { address, ..relay.clone() };
         let traversal = Traversal::new(relay, transport.local_address(), transport.opened)?;
-        transport.traversal = Some(Box::new(traversal));
+        (transport.traversal, transport.has_host_migration) = (Some(Box::new(traversal)), true);
         Ok(transport)
     }
 
@@ -106,7 +120,7 @@ impl UdpTransport {
         self.traversal.as_ref()?.fault()
     }
 
-    /// Gives the peer number of the machine that gave `invitation`, and keeps it for good.
+    /// Gives the peer number of the machine that gave `invitation`. Nothing is sent.
     pub fn dial_invitation(&mut self, invitation: Invitation) -> Result<Peer, UdpError> {
         let traversal = self.traversal.as_mut().ok_or(UdpError::NoRelay)?;
         traversal.dial(invitation, Instant::now()).inspect(|&peer| traversal.await_answer(peer))
@@ -199,6 +213,7 @@ impl UdpTransport {
 
     /// Sends all that `session` has queued.
     pub fn flush(&mut self, session: &mut Session) {
+        self.exchange_addresses(session);
         while let Some(datagram) = session.poll_transmit() {
             self.send(datagram);
         }
