@@ -21,6 +21,7 @@ include(bindings/c/cmake/rust-toolchain.cmake)
 set(LOCKSTRIDE_CARGO_PROFILE release CACHE STRING "Cargo's profile: release, or dev to debug Lockstride")
 set(LOCKSTRIDE_CARGO_TARGET_DIR "${PROJECT_BINARY_DIR}/cargo" CACHE PATH "Where cargo builds")
 set(LOCKSTRIDE_RUST_TARGET "" CACHE STRING "Rust's target, if not the one that suits the C compiler")
+option(LOCKSTRIDE_RELAY "Build invitations and the relay, for players behind home routers" ON)
 
 lockstride_find_rust(rust_host ${oldest_rust})
 set(targets ${LOCKSTRIDE_RUST_TARGET})
@@ -50,11 +51,16 @@ elseif(CMAKE_OSX_DEPLOYMENT_TARGET AND CMAKE_SYSTEM_NAME STREQUAL "iOS")
   list(APPEND environment IPHONEOS_DEPLOYMENT_TARGET=${CMAKE_OSX_DEPLOYMENT_TARGET})
 endif()
 
+set(features "")
+if(NOT LOCKSTRIDE_RELAY)
+  set(features --no-default-features)
+endif()
+
 set(commands "")
 foreach(target IN LISTS targets)
   lockstride_rustc_flags(flags ${target} ${rust_host})
   list(APPEND commands COMMAND "${CMAKE_COMMAND}" -E env ${environment} "${LOCKSTRIDE_CARGO}" rustc
-    --locked --profile ${LOCKSTRIDE_CARGO_PROFILE} --package lockstride-ffi --lib
+    --locked --profile ${LOCKSTRIDE_CARGO_PROFILE} --package lockstride-ffi --lib ${features}
     --crate-type ${crate_types} --target ${target} --target-dir "${LOCKSTRIDE_CARGO_TARGET_DIR}"
     -- ${flags})
 endforeach()

@@ -53,6 +53,7 @@
  *   Sessions
  *   The network
  *   The UDP transport
+ *   Invitations and the relay
  *   Keys
  *   Host migration
  *   Notices (session events)
@@ -4256,6 +4257,16 @@ LksStatus lks_udp_dial(LksUdpTransport *udp,
 // transport, as to look up an applicant's address.
 LksStatus lks_udp_update(LksUdpTransport *udp, LksSession *session, LksError *error);
 
+// Lets a client take over when a player's host leaves. Set it on the host and on each client,
+// before a session's first frame. It starts as on with a relay, and as off without.
+LksStatus lks_udp_set_host_migration(LksUdpTransport *udp, LksBool is_on, LksError *error);
+
+// Gives a session the addresses for host migration, and dials those that it asks for.
+// `lks_udp_update` does this, so it is only for a frame of your own, after `lks_session_update`.
+LksStatus lks_udp_exchange_addresses(LksUdpTransport *udp,
+                                     LksSession *session,
+                                     LksError *error);
+
 // Sleeps until `frame_us` after the last call was due to return, for a loop that no display paces.
 // After a slow frame it returns at once, and does not hurry to catch up.
 LksStatus lks_udp_wait_for_frame(LksUdpTransport *udp, uint32_t frame_us, LksError *error);
@@ -4269,7 +4280,7 @@ LksStatus lks_udp_local_address(const LksUdpTransport *udp,
                                 LksError *error);
 
 // Writes the address of a peer that was dialled, is connected, or has been heard from lately. It
-// takes at most 64 bytes.
+// takes at most 64 bytes. A relayed peer's is its port on the relay.
 LksStatus lks_udp_address_of(const LksUdpTransport *udp,
                              LksPeer peer,
                              char *text,
@@ -4299,6 +4310,100 @@ void lks_udp_free(LksUdpTransport *udp);
 
 // Fills `bytes` from the operating system's random source, for a `private_key` or a `seed`.
 LksStatus lks_random_bytes(uint8_t *bytes, uint32_t length, LksError *error);
+
+/* =================================================================================================
+ * Invitations and the relay
+ *
+ * Players behind home routers reach each other by an invitation, with the help of a TURN server
+ * that the game names. The relay carries the match until a direct route is found, and cannot read
+ * it. Such a transport hears only machines that hold its invitation.
+ *
+ *     const char *relay = "game:PASSWORD@relay.example.com";
+ *     lks_udp_listen_with_relay(relay, &udp, &error);               // on a host
+ *     lks_udp_invitation(udp, text, sizeof text, &length, &error);  // some frames later
+ *     lks_udp_connect_with_relay(relay, pasted, &udp, &error);      // on a friend's machine
+ *
+ * A relay is "USER:PASSWORD@HOST:PORT", where a missing port is 3478. Looking up a name blocks.
+ * An invitation may be pasted in any case, with spaces, line breaks, quotes or words around it.
+ */
+
+// How datagrams reach a peer: one of the `LKS_ROUTE_` constants.
+typedef uint32_t LksRoute;
+
+// What keeps a transport from reaching others through its relay: one of the `LKS_RELAY_`
+// constants.
+typedef uint32_t LksRelayFault;
+
+// Straight to the peer's machine.
+#define LKS_ROUTE_DIRECT 0
+
+// By way of the relay.
+#define LKS_ROUTE_RELAYED 1
+
+// Nothing does, or the transport has no relay.
+#define LKS_RELAY_NONE 0
+
+// Nothing comes back from the relay.
+#define LKS_RELAY_SILENT 1
+
+// The relay has no such account.
+#define LKS_RELAY_WRONG_ACCOUNT 2
+
+// The relay or the account has as many ports as it may.
+#define LKS_RELAY_FULL 3
+
+// The relay gives no port, for some other reason.
+#define LKS_RELAY_REFUSED 4
+
+// The relay gave a port, and nothing can reach that port from its others.
+#define LKS_RELAY_NOT_FORWARDING 5
+
+// The invitation that was dialled last came from a machine with another relay.
+#define LKS_RELAY_OTHER_RELAY 6
+
+// The invitation that was dialled last has had no answer in 10 s of trying.
+#define LKS_RELAY_UNANSWERED 7
+
+// For a host or a server behind a router: takes any free port, and asks the relay for an
+// invitation.
+LksStatus lks_udp_listen_with_relay(const char *relay, LksUdpTransport **udp, LksError *error);
+
+// For a client or a spectator: the same, and dials the machine that gave `invitation` as peer 0.
+LksStatus lks_udp_connect_with_relay(const char *relay,
+                                     const char *invitation,
+                                     LksUdpTransport **udp,
+                                     LksError *error);
+
+// Gives the peer number of the machine that gave `invitation`. Nothing is sent.
+LksStatus lks_udp_dial_invitation(LksUdpTransport *udp,
+                                  const char *invitation,
+                                  LksPeer *peer,
+                                  LksError *error);
+
+// Writes what a friend needs to reach this machine, in at most 32 bytes. The text is empty until
+// the relay has answered. It changes if the relay restarts or this machine's address does.
+LksStatus lks_udp_invitation(const LksUdpTransport *udp,
+                             char *text,
+                             uint32_t capacity,
+                             uint32_t *length,
+                             LksError *error);
+
+// Gives how datagrams reach a peer at present. With a relay, each peer starts as relayed.
+LksStatus lks_udp_route_of(const LksUdpTransport *udp,
+                           LksPeer peer,
+                           LksRoute *route,
+                           LksError *error);
+
+// Gives what keeps the transport from reaching others through its relay. The transport goes on
+// trying, and its direct routes go on working.
+LksStatus lks_udp_relay_fault(const LksUdpTransport *udp, LksRelayFault *fault, LksError *error);
+
+// Writes a fault in English, for a player, in at most 128 bytes. `LKS_RELAY_NONE` has no text.
+LksStatus lks_relay_fault_text(LksRelayFault fault,
+                               char *text,
+                               uint32_t capacity,
+                               uint32_t *length,
+                               LksError *error);
 
 /* =================================================================================================
  * Keys

@@ -33,6 +33,8 @@ const ENUMS: &[(&str, &str, EnumKind)] = &[
     ("LksNoticeKind", "LKS_NOTICE_", EnumKind::Values),
     ("LksOnFailure", "LKS_ON_FAILURE_", EnumKind::Values),
     ("LksPhase", "LKS_PHASE_", EnumKind::Values),
+    ("LksRelayFault", "LKS_RELAY_", EnumKind::Values),
+    ("LksRoute", "LKS_ROUTE_", EnumKind::Values),
     ("LksStance", "LKS_STANCE_", EnumKind::Values),
     ("LksStatus", "LKS_", EnumKind::Values),
     ("LksTimeline", "LKS_TIMELINE_", EnumKind::Values),

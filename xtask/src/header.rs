@@ -64,6 +64,7 @@ const CHAPTERS: &[&str] = &[
     "session/handle",
     "session/network",
     "session/udp",
+    "session/relay",
     "session/keys",
     "session/host_migration",
     "session/notice",

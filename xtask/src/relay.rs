@@ -1,14 +1,19 @@
 //! The relay: coturn, started by the very command that the manual gives.
 
 use std::fs;
+use std::net::UdpSocket;
+use std::process::{Child, Command, Stdio};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
-use crate::root;
 use crate::test::manual::block_of;
+use crate::{root, tools};
 
-pub(crate) const PACKAGES: [&str; 1] = ["coturn"];
 pub(crate) const ACCOUNT: &str = "game:open-sesame";
+
+pub(crate) fn install() -> Result<()> {
+    if tools::is_on_path("turnserver") { Ok(()) } else { tools::debian_without_service("coturn") }
+}
 
 /// The manual's command, as arguments for `env`. `more` are flags to add.
 pub(crate) fn command(public_ip: &str, own_ip: &str, more: &str) -> Result<Vec<String>> {
@@ -23,4 +28,30 @@ pub(crate) fn command(public_ip: &str, own_ip: &str, more: &str) -> Result<Vec<S
         "-c".into(),
         format!("exec {script} --relay-threads=1 {more}"),
     ])
+}
+
+/// A relay for programs on this machine, which stops when it is dropped.
+pub(crate) struct LoopbackRelay {
+    child: Child,
+    /// As a game names it.
+    pub(crate) text: String,
+}
+
+impl LoopbackRelay {
+    pub(crate) fn start() -> Result<Self> {
+        install()?;
+        let port = UdpSocket::bind("127.0.0.1:0")?.local_addr()?.port();
+        let flags = format!("--listening-port={port} --allow-loopback-peers");
+        let mut coturn = Command::new("env");
+        coturn.args(command("127.0.0.1", "127.0.0.1", &flags)?).stdout(Stdio::null());
+        let child = coturn.spawn().context("cannot start coturn")?;
+        Ok(Self { child, text: format!("{ACCOUNT}@127.0.0.1:{port}") })
+    }
+}
+
+impl Drop for LoopbackRelay {
+    fn drop(&mut self) {
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
 }

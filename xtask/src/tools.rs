@@ -1,6 +1,6 @@
 //! Installs the programs that a task needs and the machine lacks.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::{env, fs};
 
@@ -31,14 +31,30 @@ pub(crate) fn debian(packages: &[&str]) -> Result<()> {
     run(apt_get().args(["install", "-y", "-qq", "--no-install-recommends"]).args(missing))
 }
 
+/// Installs a server's package if it is missing, and stops the service that the package starts,
+/// which would listen on every network.
+pub(crate) fn debian_without_service(package: &str) -> Result<()> {
+    let is_new = !is_installed(package);
+    debian(&[package])?;
+    if is_new && Path::new("/run/systemd/system").is_dir() {
+        run(as_root().args(["systemctl", "disable", "--now", package]))?;
+    }
+    Ok(())
+}
+
+/// Runs its arguments as root. They may start with variables, as for `env`.
+pub(crate) fn as_root() -> Command {
+    let is_root = Command::new("id").arg("-u").output().is_ok_and(|id| id.stdout == b"0\n");
+    Command::new(if is_root { "env" } else { "sudo" })
+}
+
 fn is_installed(package: &str) -> bool {
     let query = Command::new("dpkg-query").args(["-W", "-f=${db:Status-Status}", package]).output();
     query.is_ok_and(|output| output.stdout.starts_with(b"installed"))
 }
 
 fn apt_get() -> Command {
-    let is_root = Command::new("id").arg("-u").output().is_ok_and(|id| id.stdout == b"0\n");
-    let mut command = Command::new(if is_root { "env" } else { "sudo" });
+    let mut command = as_root();
     command
         .args(["DEBIAN_FRONTEND=noninteractive", "apt-get", "-o", "DPkg::Lock::Timeout=600"])
         .stdout(Stdio::null());

@@ -20,6 +20,8 @@ void a_client_joins_over_udp() {
     Peer authority = *dialling.dial(*listening.local_address());
     CHECK(authority == 1);
     Session host = *start(Mode::host), client = *start(Mode::client, authority);
+    OK(listening.set_host_migration(true));
+    OK(host.exchange_addresses(listening));
     std::string seen;
     OK(host.on_admit(
         [&](Applicant &applicant) { seen = *listening.address_of(applicant.peer()); }));
@@ -29,12 +31,23 @@ void a_client_joins_over_udp() {
         OK(host.update(listening));
         OK(client.update(dialling));
     }
-    CHECK(seen == *dialling.local_address());
+    CHECK(seen == *dialling.local_address() && host.info().has_host_migration);
 
     FAILS(address_in_use, "cannot listen", UdpTransport::listen(seen));
     FAILS(not_found, "peer 9", listening.address_of(9));
     UdpTransport taken = std::move(listening);
     FAILS(null_pointer, "udp", host.update(listening));
+}
+
+void an_invitation_is_dialled_through_a_relay() {
+    const std::string invitation = "7QJ4-M2XD-0RKT-9BZE-RF5G-F7FD";
+    UdpTransport silent = *UdpTransport::listen("0");
+    const std::string relay = "game:secret@" + *silent.local_address();
+    UdpTransport udp = *UdpTransport::connect_with_relay(relay, invitation);
+    CHECK(*udp.dial_invitation(" " + invitation + "\n") == 0 && *udp.route_of(0) == Route::relayed);
+    CHECK(udp.invitation()->empty() && udp.relay_fault() == RelayFault::none);
+    CHECK(*describe(RelayFault::full) == "the relay is full");
+    FAILS(invalid_argument, "no password", UdpTransport::listen_with_relay("game@127.0.0.1"));
 }
 
 void single_datagrams_cross() {
@@ -128,6 +141,7 @@ void mistakes_in_a_virtual_match_are_errors() {
 
 int main() {
     a_client_joins_over_udp();
+    an_invitation_is_dialled_through_a_relay();
     single_datagrams_cross();
     a_virtual_match_survives_a_freeze();
     a_virtual_match_finds_a_dead_link();

@@ -10,6 +10,7 @@ pub mod link;
 pub mod network;
 pub mod notice;
 pub mod recording;
+pub mod relay;
 pub mod settings;
 pub mod stats;
 pub mod udp;

@@ -22,6 +22,7 @@ use std::time::Duration;
 use lockstride::net::Datagram;
 use lockstride_udp::{UdpError, UdpTransport, resolve};
 
+use crate::boundary::calling::LksBool;
 use crate::boundary::status::*;
 use crate::boundary::{
     Buffer, Exclusive, Failure, Out, Result, array, borrow, free, guard, not_found, text,
@@ -39,14 +40,20 @@ const MAX_DROPPED: usize = 1024;
 impl From<UdpError> for Failure {
     fn from(error: UdpError) -> Self {
         let status = match &error {
-            UdpError::BadAddress(_) | UdpError::BadPort(_) | UdpError::Unreachable { .. } => {
-                LKS_INVALID_ARGUMENT
-            }
+            UdpError::BadAddress(_)
+            | UdpError::BadPort(_)
+            | UdpError::BadRelay(_)
+            | UdpError::BadInvitation(_)
+            | UdpError::NoRelay
+            | UdpError::Unreachable { .. } => LKS_INVALID_ARGUMENT,
+            UdpError::TooManyPeers => LKS_LIMIT_REACHED,
             UdpError::NoSuchHost { .. } => LKS_NOT_FOUND,
             UdpError::Listen { cause, .. } if cause.kind() == ErrorKind::AddrInUse => {
                 LKS_ADDRESS_IN_USE
             }
-            UdpError::Listen { .. } | UdpError::Random(_) | _ => LKS_SYSTEM_ERROR,
+            UdpError::Listen { .. } | UdpError::Random(_) | UdpError::BuiltWithoutRelay | _ => {
+                LKS_SYSTEM_ERROR
+            }
         };
         Self::new(status, error)
     }
@@ -58,7 +65,7 @@ impl From<UdpTransport> for LksUdpTransport {
     }
 }
 
-unsafe fn lock<'a>(udp: *const LksUdpTransport) -> Result<MutexGuard<'a, UdpTransport>> {
+pub(super) unsafe fn lock<'a>(udp: *const LksUdpTransport) -> Result<MutexGuard<'a, UdpTransport>> {
     borrow(udp, "udp")?.0.lock("udp")
 }
 
@@ -124,6 +131,31 @@ pub unsafe extern "C" fn lks_udp_update(
     })
 }
 
+/// Lets a client take over when a player's host leaves. Set it on the host and on each client,
+/// before a session's first frame. It starts as on with a relay, and as off without.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn lks_udp_set_host_migration(
+    udp: *mut LksUdpTransport,
+    is_on: LksBool,
+    error: *mut LksError,
+) -> LksStatus {
+    guard(error, || lock(udp).map(|mut udp| udp.set_host_migration(is_on != 0)))
+}
+
+/// Gives a session the addresses for host migration, and dials those that it asks for.
+/// `lks_udp_update` does this, so it is only for a frame of your own, after `lks_session_update`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn lks_udp_exchange_addresses(
+    udp: *mut LksUdpTransport,
+    session: *mut LksSession,
+    error: *mut LksError,
+) -> LksStatus {
+    guard(error, || {
+        lock(udp)?.exchange_addresses(&mut *borrow(session, "session")?.driver.lock()?);
+        Ok(())
+    })
+}
+
 /// Sleeps until `frame_us` after the last call was due to return, for a loop that no display paces.
 /// After a slow frame it returns at once, and does not hurry to catch up.
 #[unsafe(no_mangle)]
@@ -154,7 +186,7 @@ pub unsafe extern "C" fn lks_udp_local_address(
 }
 
 /// Writes the address of a peer that was dialled, is connected, or has been heard from lately. It
-/// takes at most 64 bytes.
+/// takes at most 64 bytes. A relayed peer's is its port on the relay.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn lks_udp_address_of(
     udp: *const LksUdpTransport,

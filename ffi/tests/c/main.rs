@@ -86,6 +86,12 @@ fn a_match_is_played_over_udp() {
     run_c(include_str!("udp.c"), Link::Shared);
 }
 
+#[cfg(feature = "relay")]
+#[test]
+fn bad_invitations_and_a_silent_relay_are_named() {
+    run_c(include_str!("relay.c"), Link::Shared);
+}
+
 #[test]
 fn a_match_outlives_its_host() {
     run_c(include_str!("host_migration.c"), Link::Shared);

@@ -72,6 +72,38 @@ static void a_match_agrees(LksGame *game) {
     }
 }
 
+static void a_client_takes_over_only_if_the_transports_allow(LksGame *game, LksBool allow) {
+    OK(lks_udp_listen("0", &udp[HOST], &error));
+    for (int i = 0; i < MACHINES; i++) {
+        DEFAULTS(LksSessionDef, def, lks_session_def_default);
+        def.game = game;
+        def.mode = i == HOST ? LKS_MODE_HOST : LKS_MODE_CLIENT;
+        if (i != HOST) OK(lks_udp_connect(address_of(udp[HOST]), &udp[i], &error));
+        if (allow) OK(lks_udp_set_host_migration(udp[i], allow, &error));
+        OK(lks_session_new(&def, &sessions[i], &error));
+        OK(lks_udp_exchange_addresses(udp[i], sessions[i], &error));
+    }
+    run_until(LKS_PHASE_RUNNING, 45);
+    OK(lks_session_close(sessions[HOST], &error));
+    for (int frame = 0, ready = 0; ready < 2; frame++) {
+        CHECK(frame < MAX_FRAMES);
+        OK(lks_udp_wait_for_frame(udp[HOST], FRAME_US, &error));
+        ready = 0;
+        for (int i = 0; i < MACHINES; i++) {
+            LksSessionInfo info;
+            OK(lks_udp_update(udp[i], sessions[i], &error));
+            OK(lks_session_info(sessions[i], &info, &error));
+            if (i == HOST) continue;
+            ready += allow ? info.phase == LKS_PHASE_RUNNING && info.epoch == 1
+                           : info.phase == LKS_PHASE_CLOSED;
+        }
+    }
+    for (int i = 0; i < MACHINES; i++) {
+        OK(lks_session_free(sessions[i], &error));
+        lks_udp_free(udp[i]);
+    }
+}
+
 static void a_datagram_that_does_not_fit_is_dropped(void) {
     LksUdpTransport *server, *client;
     OK(lks_udp_listen("0", &server, &error));
@@ -133,6 +165,8 @@ static void each_session_draws_its_own_keys(LksGame *game) {
 int main(void) {
     LksGame *game = new_game();
     a_match_agrees(game);
+    a_client_takes_over_only_if_the_transports_allow(game, 0);
+    a_client_takes_over_only_if_the_transports_allow(game, 1);
     a_datagram_that_does_not_fit_is_dropped();
     each_session_draws_its_own_keys(game);
     lks_game_free(game);

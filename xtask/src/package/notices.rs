@@ -12,6 +12,7 @@ const START: &str = "# Third-party notices
 
 Lockstride's native code holds Rust's standard library, under the MIT or Apache-2.0 licence, and, on
 one platform or another, the crates below. The licence texts that they come with follow the list.
+A crate that offers Apache-2.0 and comes with no text is used under that licence, as in LICENSE-APACHE.
 
 ";
 

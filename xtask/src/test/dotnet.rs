@@ -9,6 +9,7 @@ use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
 
 use crate::dotnet::{self, Program, Runtime, Toolchain};
+use crate::relay::LoopbackRelay;
 use crate::root;
 
 /// The test runner's exit status when no name matches.
@@ -58,6 +59,7 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
         toolchain.check_format()?;
     }
     let walk = walk_in_c(&library)?;
+    let relay = LoopbackRelay::start()?;
 
     let is_chosen = |runtime: &&Runtime| arguments.runtime.is_none_or(|only| only == **runtime);
     let mut has_run_any = false;
@@ -66,6 +68,7 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
         for name in dotnet::projects()?.iter().filter(|name| name.ends_with(".Tests")) {
             let program = toolchain.program(name, runtime)?;
             let mut tests = program.command(&library);
+            tests.env("LOCKSTRIDE_TEST_RELAY", &relay.text);
             let status = tests.args(&arguments.filter).env("LOCKSTRIDE_WALK", &walk).status()?;
             let is_filtered_out = arguments.filter.is_some() && status.code() == Some(NO_TEST_RAN);
             ensure!(status.success() || is_filtered_out, "{name} on {runtime:?}: {status}");

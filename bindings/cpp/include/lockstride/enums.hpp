@@ -272,6 +272,35 @@ enum class Phase : LksPhase {
     closed = LKS_PHASE_CLOSED,
 };
 
+/// How datagrams reach a peer: one of the `LKS_ROUTE_` constants.
+enum class Route : LksRoute {
+    /// Straight to the peer's machine.
+    direct = LKS_ROUTE_DIRECT,
+    /// By way of the relay.
+    relayed = LKS_ROUTE_RELAYED,
+};
+
+/// What keeps a transport from reaching others through its relay: one of the `LKS_RELAY_`
+/// constants.
+enum class RelayFault : LksRelayFault {
+    /// Nothing does, or the transport has no relay.
+    none = LKS_RELAY_NONE,
+    /// Nothing comes back from the relay.
+    silent = LKS_RELAY_SILENT,
+    /// The relay has no such account.
+    wrong_account = LKS_RELAY_WRONG_ACCOUNT,
+    /// The relay or the account has as many ports as it may.
+    full = LKS_RELAY_FULL,
+    /// The relay gives no port, for some other reason.
+    refused = LKS_RELAY_REFUSED,
+    /// The relay gave a port, and nothing can reach that port from its others.
+    not_forwarding = LKS_RELAY_NOT_FORWARDING,
+    /// The invitation that was dialled last came from a machine with another relay.
+    other_relay = LKS_RELAY_OTHER_RELAY,
+    /// The invitation that was dialled last has had no answer in 10 s of trying.
+    unanswered = LKS_RELAY_UNANSWERED,
+};
+
 /// One of the `LKS_NOTICE_` constants. Skip a kind that you do not know.
 enum class NoticeKind : LksNoticeKind {
     /// There is no notice.

@@ -146,6 +146,10 @@ class Session {
             return detail::call(lks_udp_update, udp.raw(), state.handle);
         });
     }
+    /// The transport's part in host migration, after the update of a frame of your own.
+    Outcome exchange_addresses(UdpTransport &udp) {
+        return detail::call(lks_udp_exchange_addresses, udp.raw(), raw());
+    }
     /// The next datagram to send.
     std::optional<Datagram> poll_transmit() {
         return detail::poll(buffer_, lks_session_poll_transmit, raw());

@@ -51,6 +51,11 @@ namespace UnityEngine
         public EventType type { get; set; }
     }
 
+    public class GUIUtility
+    {
+        public static string systemCopyBuffer { get; set; } = "";
+    }
+
     public class GUILayoutUtility
     {
         public static Rect GetLastRect() =>

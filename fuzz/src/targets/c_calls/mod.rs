@@ -34,7 +34,7 @@ mod header {
     pub(super) use lockstride_ffi::replay::{file::*, fuzz::*};
     pub(super) use lockstride_ffi::session::{
         debug_draw::*, def::*, events::*, handle::*, host_migration::*, keys::*, link::*,
-        network::*, notice::*, recording::*, settings::*, stats::*, udp::*, view::*,
+        network::*, notice::*, recording::*, relay::*, settings::*, stats::*, udp::*, view::*,
         virtual_match::*,
     };
     pub(super) use lockstride_ffi::world::{

@@ -195,7 +195,8 @@ const VIEWS: &[Function] = fallible! {
     lks_debug_draw_settings_default(sized) lks_view_debug_draw(_ _ buffer _)
 };
 
-/// `lks_udp_connect` and `lks_udp_dial` are left out, so that nothing is ever sent.
+/// The functions that take an address to dial or a relay are left out, as is the switch that dials
+/// other players' addresses, so that nothing is ever sent.
 const NETWORKS: &[Function] = fallible! {
     lks_udp_update(_ _) lks_udp_wait_for_frame(_ [few]) lks_udp_local_address(_ buffer _)
     lks_udp_address_of(_ _ buffer _) lks_udp_send(_ _ array) lks_udp_receive(_ _ buffer _)
@@ -204,6 +205,9 @@ const NETWORKS: &[Function] = fallible! {
     lks_session_set_local_address(_ array) lks_session_set_peer_address(_ _ array)
     lks_session_poll_dial(_ buffer _) lks_session_handle_dial(_ array _)
     lks_virtual_match_authority(_ _) lks_virtual_match_run_for(_ [now_us])
+    lks_udp_invitation(_ buffer _) lks_udp_route_of(_ _ _)
+    lks_udp_relay_fault(_ _) lks_relay_fault_text(_ buffer _) lks_udp_dial_invitation(_ _ _)
+    lks_udp_exchange_addresses(_ _)
 };
 
 /// These have no guard, so a panic in one would end the program.

@@ -3271,6 +3271,25 @@ namespace Lockstride.Interop
         }
 
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static bool lks_udp_set_host_migration(Handle udp, bool is_on, Status tolerated = Status.Ok)
+        {
+            ThreadContext thread = ThreadContext.Current;
+            var result = Imports.lks_udp_set_host_migration(Handle.PointerOf(udp), is_on ? 1u : 0u, thread.Error);
+            GC.KeepAlive(udp);
+            return result == Status.Ok || thread.Tolerate(result, tolerated);
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static bool lks_udp_exchange_addresses(Handle udp, Handle session, Status tolerated = Status.Ok)
+        {
+            ThreadContext thread = ThreadContext.Current;
+            var result = Imports.lks_udp_exchange_addresses(Handle.PointerOf(udp), Handle.PointerOf(session), thread.Error);
+            GC.KeepAlive(udp);
+            GC.KeepAlive(session);
+            return result == Status.Ok || thread.Tolerate(result, tolerated);
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
         public static bool lks_udp_wait_for_frame(Handle udp, uint frame_us, Status tolerated = Status.Ok)
         {
             ThreadContext thread = ThreadContext.Current;
@@ -3327,6 +3346,73 @@ namespace Lockstride.Interop
         {
             ThreadContext thread = ThreadContext.Current;
             var result = Imports.lks_random_bytes(bytes, length, thread.Error);
+            return result == Status.Ok || thread.Tolerate(result, tolerated);
+        }
+
+        public static bool lks_udp_listen_with_relay(string relay, IntPtr* udp, Status tolerated = Status.Ok)
+        {
+            ThreadContext thread = ThreadContext.Current;
+            fixed (byte* relay_utf8 = Utf8.Encode(relay))
+            {
+                var result = Imports.lks_udp_listen_with_relay(relay_utf8, udp, thread.Error);
+                return result == Status.Ok || thread.Tolerate(result, tolerated);
+            }
+        }
+
+        public static bool lks_udp_connect_with_relay(string relay, string invitation, IntPtr* udp, Status tolerated = Status.Ok)
+        {
+            ThreadContext thread = ThreadContext.Current;
+            fixed (byte* relay_utf8 = Utf8.Encode(relay))
+            fixed (byte* invitation_utf8 = Utf8.Encode(invitation))
+            {
+                var result = Imports.lks_udp_connect_with_relay(relay_utf8, invitation_utf8, udp, thread.Error);
+                return result == Status.Ok || thread.Tolerate(result, tolerated);
+            }
+        }
+
+        public static bool lks_udp_dial_invitation(Handle udp, string invitation, ulong* peer, Status tolerated = Status.Ok)
+        {
+            ThreadContext thread = ThreadContext.Current;
+            fixed (byte* invitation_utf8 = Utf8.Encode(invitation))
+            {
+                var result = Imports.lks_udp_dial_invitation(Handle.PointerOf(udp), invitation_utf8, peer, thread.Error);
+                GC.KeepAlive(udp);
+                return result == Status.Ok || thread.Tolerate(result, tolerated);
+            }
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static bool lks_udp_invitation(Handle udp, byte* text, uint capacity, uint* length, Status tolerated = Status.Ok)
+        {
+            ThreadContext thread = ThreadContext.Current;
+            var result = Imports.lks_udp_invitation(Handle.PointerOf(udp), text, capacity, length, thread.Error);
+            GC.KeepAlive(udp);
+            return result == Status.Ok || thread.Tolerate(result, tolerated);
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static bool lks_udp_route_of(Handle udp, ulong peer, PeerRoute* route, Status tolerated = Status.Ok)
+        {
+            ThreadContext thread = ThreadContext.Current;
+            var result = Imports.lks_udp_route_of(Handle.PointerOf(udp), peer, route, thread.Error);
+            GC.KeepAlive(udp);
+            return result == Status.Ok || thread.Tolerate(result, tolerated);
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static bool lks_udp_relay_fault(Handle udp, RelayFault* fault, Status tolerated = Status.Ok)
+        {
+            ThreadContext thread = ThreadContext.Current;
+            var result = Imports.lks_udp_relay_fault(Handle.PointerOf(udp), fault, thread.Error);
+            GC.KeepAlive(udp);
+            return result == Status.Ok || thread.Tolerate(result, tolerated);
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static bool lks_relay_fault_text(RelayFault fault, byte* text, uint capacity, uint* length, Status tolerated = Status.Ok)
+        {
+            ThreadContext thread = ThreadContext.Current;
+            var result = Imports.lks_relay_fault_text(fault, text, capacity, length, thread.Error);
             return result == Status.Ok || thread.Tolerate(result, tolerated);
         }
 

@@ -1213,6 +1213,12 @@ namespace Lockstride.Interop
         public static extern Status lks_udp_update(IntPtr udp, IntPtr session, LksError* error);
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lks_udp_set_host_migration(IntPtr udp, uint is_on, LksError* error);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lks_udp_exchange_addresses(IntPtr udp, IntPtr session, LksError* error);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status lks_udp_wait_for_frame(IntPtr udp, uint frame_us, LksError* error);
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -1232,6 +1238,27 @@ namespace Lockstride.Interop
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status lks_random_bytes(byte* bytes, uint length, LksError* error);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lks_udp_listen_with_relay(byte* relay, IntPtr* udp, LksError* error);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lks_udp_connect_with_relay(byte* relay, byte* invitation, IntPtr* udp, LksError* error);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lks_udp_dial_invitation(IntPtr udp, byte* invitation, ulong* peer, LksError* error);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lks_udp_invitation(IntPtr udp, byte* text, uint capacity, uint* length, LksError* error);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lks_udp_route_of(IntPtr udp, ulong peer, PeerRoute* route, LksError* error);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lks_udp_relay_fault(IntPtr udp, RelayFault* fault, LksError* error);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lks_relay_fault_text(RelayFault fault, byte* text, uint capacity, uint* length, LksError* error);
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status lks_public_key(byte* private_key, byte* text, uint capacity, uint* length, LksError* error);

@@ -264,6 +264,36 @@ namespace Lockstride
         Closed = 7,
     }
 
+    /// <summary>How datagrams reach a peer.</summary>
+    public enum PeerRoute
+    {
+        /// <summary>Straight to the peer's machine.</summary>
+        Direct = 0,
+        /// <summary>By way of the relay.</summary>
+        Relayed = 1,
+    }
+
+    /// <summary>What keeps a transport from reaching others through its relay.</summary>
+    public enum RelayFault
+    {
+        /// <summary>Nothing does, or the transport has no relay.</summary>
+        None = 0,
+        /// <summary>Nothing comes back from the relay.</summary>
+        Silent = 1,
+        /// <summary>The relay has no such account.</summary>
+        WrongAccount = 2,
+        /// <summary>The relay or the account has as many ports as it may.</summary>
+        Full = 3,
+        /// <summary>The relay gives no port, for some other reason.</summary>
+        Refused = 4,
+        /// <summary>The relay gave a port, and nothing can reach that port from its others.</summary>
+        NotForwarding = 5,
+        /// <summary>The invitation that was dialled last came from a machine with another relay.</summary>
+        OtherRelay = 6,
+        /// <summary>The invitation that was dialled last has had no answer in 10 s of trying.</summary>
+        Unanswered = 7,
+    }
+
     public enum NoticeKind
     {
         /// <summary>There is no notice.</summary>

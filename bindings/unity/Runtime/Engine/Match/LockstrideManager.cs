@@ -16,6 +16,9 @@ namespace Lockstride
     [DefaultExecutionOrder(-1000), DisallowMultipleComponent, RequireComponent(typeof(LockstrideLevel))]
     public sealed class LockstrideManager : MonoBehaviour
     {
+        private const string DefaultListenAddress = "127.0.0.1";
+        private const ushort DefaultPort = 7777;
+
         [Header("Start")]
         [Tooltip("Otherwise the overlay or a script starts the match.")]
         [SerializeField] internal bool startsByItself = true;
@@ -26,18 +29,26 @@ namespace Lockstride
         [Tooltip("Start as a dedicated server, whatever is set above, when Unity runs in batch mode.")]
         [SerializeField] internal bool servesInBatchMode = true;
 
-        [Tooltip("The name or address of the host that a client connects to.")]
+        [Tooltip("Your TURN server, as USER:PASSWORD@HOST, for players behind home routers. A host then has an " +
+            "invitation in place of an address and a port. A player's -relay argument replaces it.")]
+        [SerializeField] internal string relay = "";
+
+        [Tooltip("The name or address of the host that a client connects to. With a relay, the host's invitation.")]
         [SerializeField] internal string address = "127.0.0.1";
 
         [Tooltip("Where a host listens: 127.0.0.1 for this machine alone, 0.0.0.0 to let others join. " +
             "A player's -listen argument replaces it.")]
-        [SerializeField] internal string listenAddress = "127.0.0.1";
+        [SerializeField] internal string listenAddress = DefaultListenAddress;
 
         [Tooltip("The host's UDP port. A player's -port argument replaces it.")]
-        [SerializeField] internal ushort port = 7777;
+        [SerializeField] internal ushort port = DefaultPort;
 
         [Tooltip("The public key that a client requires of its server. Empty takes any server at that address.")]
         [SerializeField] internal string serverKey = "";
+
+        [Tooltip("When a player's host leaves, a client takes over. Clients must be able to reach each other, as on " +
+            "one network. With a relay they can, so there it is always on.")]
+        [SerializeField] internal bool hostMigration;
 
         [Header("Game: the same on every machine")]
         [Tooltip("What can be created. The bake adds any prefab that a spawner, a rule or a predicted script " +
@@ -81,6 +92,8 @@ namespace Lockstride
         [NonSerialized] private Match match;
         [NonSerialized] private bool isUpdating, isStopWanted;
         [NonSerialized] private int level;
+        [NonSerialized] private string reportedInvitation;
+        [NonSerialized] private RelayFault reportedFault;
 
         /// <summary>
         /// The value of a -port argument that is no port. It fails each start until code sets another.
@@ -111,6 +124,9 @@ namespace Lockstride
         /// </summary>
         public event Action<int> LevelChanged;
 
+        /// <summary><see cref="Invitation"/> has come or changed: show it to the player.</summary>
+        public event Action<string> InvitationChanged;
+
         /// <summary>The running match, or null. One that has ended or closed stays until <see cref="Stop"/>.</summary>
         public Session Session => match?.Session;
 
@@ -120,8 +136,25 @@ namespace Lockstride
         /// <summary>Levels 1 and up. Level 0 is the manager's own scene.</summary>
         public IReadOnlyList<LockstrideLevelAsset> OtherLevels => otherLevels;
 
-        /// <summary>The name or address of the host that a client connects to.</summary>
+        /// <summary>The name or address of the host that a client connects to, or with a relay its invitation.</summary>
         public string Address { get => address; set => address = value; }
+
+        /// <summary>
+        /// The game's TURN server, as "USER:PASSWORD@HOST", or empty for none. It starts as a player's -relay argument,
+        /// if there is one.
+        /// </summary>
+        public string Relay { get => relay; set => relay = value; }
+
+        /// <summary>What a friend needs to join, while this machine hosts through a relay; otherwise null.</summary>
+        public string Invitation => Session != null && Session.IsAuthority ? match.Udp?.Invitation : null;
+
+        /// <summary>What keeps the match from reaching others through its relay. It goes on trying.</summary>
+        public RelayFault RelayFault => match?.Udp?.RelayFault ?? RelayFault.None;
+
+        /// <summary>Whether a client takes over when a player's host leaves. With a relay, one always does.</summary>
+        public bool HostMigration { get => hostMigration; set => hostMigration = value; }
+
+        internal bool HasRelay => !string.IsNullOrWhiteSpace(relay);
 
         /// <summary>
         /// The IP address at which a host or a server listens: 127.0.0.1 for this machine alone, 0.0.0.0 for any IPv4
@@ -161,6 +194,11 @@ namespace Lockstride
                 }
                 starting.BuildGame(this, Building);
                 starting.Connect(() => OpenUdp(mode), simulatedLink);
+                if (hostMigration && starting.Transport != null)
+                {
+                    (starting.Udp ?? throw new InvalidOperationException("Host Migration is for the UDP transport. " +
+                        "Clear it: a transport of your own gives the session its addresses.")).HostMigration = true;
+                }
                 SessionOptions options = NewOptions(mode, starting.Transport);
                 startingMatch = starting;
                 Starting?.Invoke(options);
@@ -175,11 +213,11 @@ namespace Lockstride
             {
                 startingMatch = null;
             }
-            (match, level) = (starting, -1);
+            (match, level, reportedInvitation, reportedFault) = (starting, -1, null, RelayFault.None);
             Session.CallbackFailed += Report;
             // Otherwise a window that loses the focus stops updating, and its peers time out.
             if (starting.Transport != null) Application.runInBackground = true;
-            if (Listens(mode) && LocalEndPoint != null)
+            if (Listens(mode) && LocalEndPoint != null && !HasRelay)
             {
                 string reach = IPAddress.IsLoopback(LocalEndPoint.Address) ? ", for this machine alone" : "";
                 Debug.Log($"Lockstride: listening on {LocalEndPoint}{reach}.", this);
@@ -217,8 +255,12 @@ namespace Lockstride
             return view != null;
         }
 
+        /// <summary>How datagrams reach a peer at present, or null if the match's UDP socket does not know it.</summary>
+        public PeerRoute? RouteOf(ulong peer) => match?.Udp?.RouteOf(peer);
+
         internal void ReadCommandLine(string[] arguments)
         {
+            relay = CommandLine.ValueOf(arguments, "relay") ?? relay;
             listenAddress = CommandLine.ValueOf(arguments, "listen") ?? listenAddress;
             if (!(CommandLine.ValueOf(arguments, "port") is string text)) return;
             if (ushort.TryParse(text, NumberStyles.None, CultureInfo.InvariantCulture, out ushort given)) Port = given;
@@ -276,6 +318,19 @@ namespace Lockstride
             // A listener may stop this match and start another.
             while (match == current && current.Session.TryPollNotice(out Notice notice)) Report(notice);
             if (match == current) ReportLevel();
+            if (match == current) ReportRelay();
+        }
+
+        private void ReportRelay()
+        {
+            if (reportedFault != RelayFault && (reportedFault = RelayFault) != RelayFault.None)
+            {
+                Debug.LogWarning($"Lockstride: {UdpTransport.Describe(reportedFault)}", this);
+            }
+            if (reportedInvitation == Invitation || (reportedInvitation = Invitation) == null) return;
+            // A player's log is no place for a secret, but a server has nowhere else to show it.
+            if (Application.isBatchMode) Debug.Log($"Lockstride: the invitation is {reportedInvitation}", this);
+            InvitationChanged?.Invoke(reportedInvitation);
         }
 
         private void ReportLevel()
@@ -340,6 +395,7 @@ namespace Lockstride
         {
             bool listens = Listens(mode);
             if (!listens && mode != SessionMode.Client && mode != SessionMode.Spectator) return null;
+            if (HasRelay) return OpenWithRelay(listens);
             if (badPort != null)
             {
                 throw new IOException($"The argument -port takes a number from 0 to 65535, and was given '{badPort}'.");
@@ -355,6 +411,23 @@ namespace Lockstride
             {
                 string what = listens ? $"listen at '{listenAddress}'" : $"reach '{address}'";
                 throw new IOException($"Cannot {what}, port {port}: {cause.Message}", cause);
+            }
+        }
+
+        private UdpTransport OpenWithRelay(bool listens)
+        {
+            if (listens && (listenAddress != DefaultListenAddress || port != DefaultPort || badPort != null))
+            {
+                throw new IOException("With a Relay, a host is reached only by its invitation. Clear Relay, or leave " +
+                    $"Listen Address at {DefaultListenAddress} and Port at {DefaultPort}.");
+            }
+            try
+            {
+                return listens ? UdpTransport.ListenWithRelay(relay) : UdpTransport.ConnectWithRelay(relay, address);
+            }
+            catch (Exception cause) when (cause is SocketException || cause is ArgumentException)
+            {
+                throw new IOException($"Cannot {(listens ? "host" : "join")} through the relay: {cause.Message}", cause);
             }
         }
 

@@ -25,6 +25,7 @@ namespace Lockstride
         [NonSerialized] private SessionStats before;
         [NonSerialized] private double measuredAt;
         [NonSerialized] private string text = "";
+        [NonSerialized] private string invitation;
 
         // IMGUI lays out and then repaints, and the two passes must draw the same controls. So a click waits for Update.
         [NonSerialized] private Action clicked;
@@ -36,6 +37,7 @@ namespace Lockstride
         {
             controls.Update();
             if (clicked != null) RunClick();
+            invitation = manager.Invitation;
             Session session = manager.Session;
             double now = Time.unscaledTimeAsDouble;
             if (session != measured)
@@ -56,6 +58,7 @@ namespace Lockstride
             if (measured == null)
             {
                 manager.Address = controls.TextField(manager.Address);
+                if (manager.HasRelay && controls.Button("Paste invitation")) clicked = Paste;
                 foreach (SessionMode mode in Modes)
                 {
                     if (controls.Button(mode.ToString())) clicked = () => manager.StartMatch(mode);
@@ -65,9 +68,16 @@ namespace Lockstride
             {
                 clicked = manager.Stop;
             }
+            if (invitation != null)
+            {
+                GUILayout.Label(invitation);
+                if (controls.Button("Copy invitation")) GUIUtility.systemCopyBuffer = invitation;
+            }
             if (text != "") GUILayout.Label(text);
             GUILayout.EndVertical();
         }
+
+        private void Paste() => manager.Address = GUIUtility.systemCopyBuffer.Trim();
 
         private void RunClick()
         {
@@ -101,10 +111,12 @@ namespace Lockstride
                 lines.Append($"\n{Rate(stats.Rollbacks, before.Rollbacks):0} rollbacks/s, {stats.Desyncs} desyncs");
             }
             lines.Append($"\nIn {Rate(stats.BytesReceived, before.BytesReceived) / 1000:0.0} kB/s, out {Rate(stats.BytesSent, before.BytesSent) / 1000:0.0} kB/s");
+            if (manager.RelayFault != RelayFault.None) lines.Append($"\nStill trying: {UdpTransport.Describe(manager.RelayFault)}");
             session.GetPeers(peers);
             foreach (PeerInfo peer in peers)
             {
                 lines.Append($"\nPeer {peer.Peer}: {peer.RoundTripUs / 1000} ms, {peer.IncomingLossPercent}% lost");
+                if (manager.HasRelay) lines.Append(manager.RouteOf(peer.Peer) == PeerRoute.Relayed ? ", relayed" : ", direct");
                 lines.Append(peer.IsSilent ? ", silent" : peer.IsTooSlow ? ", link too slow" : "");
             }
             return lines.ToString();

@@ -18,6 +18,9 @@ namespace Lockstride
         internal Session Session { get; private set; }
         internal IPEndPoint LocalEndPoint { get; private set; }
 
+        /// <summary>The socket under any simulated link, or null.</summary>
+        internal UdpTransport Udp { get; private set; }
+
         internal void BuildGame(LockstrideManager manager, Action<GameBuilder> customise)
         {
             Library.Require();
@@ -28,7 +31,8 @@ namespace Lockstride
         internal void Connect(Func<UdpTransport> openDefault, SimulatedLink link)
         {
             Transport ??= openDefault();
-            LocalEndPoint = (Transport as UdpTransport)?.LocalEndPoint;
+            Udp = Transport as UdpTransport;
+            LocalEndPoint = Udp?.LocalEndPoint;
             Transport = link.Wrap(Transport);
         }
 
