@@ -1,22 +1,25 @@
 //! The matches that are played behind routers.
 
-use std::path::{Path, PathBuf};
-use std::time::Duration;
-use std::{fs, thread};
+use std::path::PathBuf;
+use std::process::Command;
+use std::time::{Duration, Instant};
+use std::{env, fs, thread};
 
 use anyhow::{Result, ensure};
 
 use super::network::Router::{self, PortRestricted, Symmetric};
 use super::network::{Network, RELAY_IP};
 use super::process::Process;
-use crate::relay;
+use crate::test::manual::block_of;
+use crate::{relay, root};
 
 /// A name, and a function of the programs and of a prefix for its namespaces.
 pub(super) type Case = (&'static str, fn(&Programs, &str) -> Result<()>);
 
 pub(super) const CASES: &[Case] = &[
-    ("a direct match", |programs, prefix| a_match(programs, prefix, PortRestricted)),
-    ("a relayed match", |programs, prefix| a_match(programs, prefix, Symmetric)),
+    ("a direct match migrates", |programs, prefix| migrations(programs, prefix, PortRestricted)),
+    ("a relayed match migrates", |programs, prefix| migrations(programs, prefix, Symmetric)),
+    ("the manual's C++ program", the_manuals_program),
     ("a direct route that breaks gives way to the relay", a_route_breaks),
     ("a direct match outlives the relay", the_relay_restarts),
     ("a router gets a new address", a_router_is_renumbered),
@@ -29,13 +32,8 @@ const NAMES: [&str; 3] = ["Ada-Lovelace", "Brian-Kernighan", "Cecilia-Payne"];
 const PASSWORD: &str = "the-password-of-the-match";
 
 pub(super) struct Programs {
-    command: PathBuf,
-}
-
-impl Programs {
-    pub(super) fn new(built: &Path) -> Result<Self> {
-        Ok(Self { command: built.join("lockstride") })
-    }
+    /// The folder that holds the command and the library.
+    pub(super) built: PathBuf,
 }
 
 /// A network with its relay running.
@@ -52,7 +50,8 @@ impl<'a> Stage<'a> {
     }
 
     fn start(&self, home: usize, arguments: &[&str]) -> Result<Process> {
-        let mut command = self.network.command(&format!("home{home}"), &self.programs.command);
+        let mut command =
+            self.network.command(&format!("home{home}"), self.programs.built.join("lockstride"));
         command.args(arguments);
         Process::start(&format!("`{}` in home {home}", arguments[0]), command)
     }
@@ -111,19 +110,92 @@ fn play_on(guest: &mut Process) -> Result<()> {
     guest.wait_for(" in the match").map(drop)
 }
 
-fn a_match(programs: &Programs, prefix: &str, router: Router) -> Result<()> {
-    let stage = Stage::new(programs, prefix, &[router; 2])?;
+/// Three play. The host is killed, a newcomer joins its successor, and that one leaves too.
+fn migrations(programs: &Programs, prefix: &str, router: Router) -> Result<()> {
+    let stage = Stage::new(programs, prefix, &[router; 3])?;
+    let route = if router == Symmetric { "relayed" } else { "direct" };
     let (mut tap, capture) = stage.network.tap_relay()?;
-    let (server, invitation) = stage.serve(&[])?;
+    let (host, invitation) = stage.serve(&["--host", "--bots", "1"])?;
     let pasted = format!("\u{201c}{}\u{201d}\r\n", invitation.to_lowercase().replace('-', " "));
-    let mut guest = stage.join(1, &pasted.split(' ').collect::<Vec<_>>())?;
-    wait_for_route(&mut guest, if router == Symmetric { "relayed" } else { "direct" })?;
-    play_on(&mut guest)?;
+    let pasted: Vec<_> = pasted.split(' ').collect();
+    let mut guests = [stage.join(1, &pasted)?, stage.join(2, &[&invitation])?];
+    guests.iter_mut().try_for_each(|guest| wait_for_route(guest, route))?;
+    play_on(&mut guests[1])?;
+
+    drop(host);
+    let died = Instant::now();
+    let [mut successor, mut follower] = after_migration(guests)?;
+    println!("{route}: both played on {:.1?} after the host was killed", died.elapsed());
+    // No direct packet can be the old host's from here on.
+    let before = stage.network.direct_packets(1)?;
+    wait_for_route(&mut follower, route)?;
+    play_on(&mut follower)?;
     let direct = stage.network.direct_packets(1)?;
-    ensure!((direct == 0) == (router == Symmetric), "{direct} packets came directly");
-    stage.finish(server, guest)?;
+    let is_right = if router == Symmetric { direct == 0 } else { before > 0 && direct > before };
+    ensure!(is_right, "{before} packets came directly before the migration, and {direct} in all");
+
+    let new_invitation = successor.wait_for("Invitation: ")?;
+    let relay = format!("{}@{RELAY_IP}", relay::ACCOUNT);
+    stage.start(0, &["join", &new_invitation, "--relay", &relay])?.wait_for("wrong password")?;
+    let mut newcomer = stage.join(0, &[&new_invitation])?;
+    wait_for_route(&mut newcomer, route)?;
+    play_on(&mut newcomer)?;
+    successor.interrupt()?;
+    let [mut last_host, mut last_guest] = after_migration([follower, newcomer])?;
+    wait_for_route(&mut last_guest, route)?;
+    play_on(&mut last_guest)?;
+    last_guest.interrupt()?;
+    last_host.interrupt()?;
+
+    // Between them, the recordings span both migrations, and hold every tick's hash.
+    for [here, there] in
+        [["0.replay", "1.replay"], ["0.replay", "2.replay"], ["1.replay", "2.replay"]]
+    {
+        stage.start(0, &["replay", "diff", here, there])?.wait_for_exit(0)?;
+    }
+    stage.check_strays()?;
     tap.interrupt()?;
     check_unreadable(&fs::read(capture)?, &invitation)
+}
+
+/// Waits until one of two guests hosts and the other follows, and gives the host first.
+fn after_migration(mut guests: [Process; 2]) -> Result<[Process; 2]> {
+    let mut roles = [0; 2];
+    for (guest, role) in guests.iter_mut().zip(&mut roles) {
+        (*role, _) =
+            guest.wait_for_any(&["This machine is now the host", "Another machine is now"])?;
+    }
+    ensure!(roles[0] != roles[1], "the two disagree:\n{}\nand:\n{}", guests[0].log, guests[1].log);
+    guests.rotate_left(roles[0]);
+    Ok(guests)
+}
+
+fn the_manuals_program(programs: &Programs, prefix: &str) -> Result<()> {
+    let stage = Stage::new(programs, prefix, &[PortRestricted, Symmetric])?;
+    let page = fs::read_to_string(root().join("docs/routers.md"))?;
+    let program = stage.network.folder().join("friends");
+    fs::write(program.with_extension("cpp"), block_of(&page, "cpp", "int main")?)?;
+    let mut compile = Command::new(env::var_os("CXX").unwrap_or_else(|| "c++".into()));
+    compile.current_dir(root()).args(["-std=c++17", "-Wall", "-Werror", "-Iinclude"]);
+    compile
+        .arg("-Ibindings/cpp/include")
+        .arg(program.with_extension("cpp"))
+        .arg("-o")
+        .arg(&program);
+    crate::run(compile.arg("-L").arg(&programs.built).arg("-llockstride_ffi"))?;
+
+    let start = |home: &str, invitation: Option<&str>| {
+        let mut command = stage.network.command(home, &program);
+        command.arg(format!("{}@{RELAY_IP}", relay::ACCOUNT)).args(invitation);
+        command.env("LD_LIBRARY_PATH", &programs.built);
+        Process::start(home, command)
+    };
+    let mut host = start("home0", None)?;
+    let mut friend = start("home1", Some(&host.wait_for("Invite your friends: ")?))?;
+    friend.wait_for("Playing at tick")?;
+    drop(host);
+    friend.wait_for("Invite your friends: ")?;
+    stage.check_strays()
 }
 
 fn check_unreadable(capture: &[u8], invitation: &str) -> Result<()> {

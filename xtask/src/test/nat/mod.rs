@@ -15,7 +15,7 @@ use std::{env, thread};
 use anyhow::{Context, Result, ensure};
 
 use self::cases::{CASES, Programs};
-use crate::{cargo, output_of, relay, root, target_folder, tools};
+use crate::{cargo, relay, root, target_folder, tools};
 
 const PACKAGES: [&str; 4] = ["iproute2", "nftables", "tcpdump", "util-linux"];
 const NAMESPACES: [&str; 6] =
@@ -36,11 +36,12 @@ pub(crate) struct Arguments {
 pub(super) fn run(arguments: &Arguments) -> Result<()> {
     let filter = arguments.filter.as_deref().unwrap_or_default();
     if let (Some(built), true) = (&arguments.built, arguments.isolated) {
-        return run_cases(&Programs::new(built)?, filter);
+        return run_cases(&Programs { built: built.clone() }, filter);
     }
     ensure!(cfg!(target_os = "linux"), "this test needs Linux, for its network namespaces");
-    tools::debian(&[&PACKAGES[..], &relay::PACKAGES].concat())?;
-    let probe = unshare()?.arg("true").output().context("cannot start unshare")?;
+    tools::debian(&PACKAGES)?;
+    relay::install()?;
+    let probe = unshare().arg("true").output().context("cannot start unshare")?;
     ensure!(
         probe.status.success(),
         "this machine cannot make network namespaces, in which the test builds its routers: {}. A \
@@ -48,7 +49,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
         String::from_utf8_lossy(&probe.stderr).trim()
     );
     let built = arguments.built.clone().map_or_else(build, |it| Ok(std::path::absolute(it)?))?;
-    let mut inner = unshare()?;
+    let mut inner = unshare();
     inner
         .arg(env::current_exe()?)
         .args(["test", "nat", filter, "--isolated", "--built"])
@@ -58,11 +59,10 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
 }
 
 /// A namespace of users would do without `sudo`, but tcpdump does not run in one.
-fn unshare() -> Result<Command> {
-    let is_root = output_of(Command::new("id").arg("-u"))? == "0\n";
-    let mut command = Command::new(if is_root { "env" } else { "sudo" });
+fn unshare() -> Command {
+    let mut command = tools::as_root();
     command.arg("unshare").args(NAMESPACES);
-    Ok(command)
+    command
 }
 
 fn build() -> Result<PathBuf> {
