@@ -148,6 +148,14 @@ fn nothing_in_a_save_is_a_ticket_and_the_owners_are_in_no_hash() {
 }
 
 #[test]
+fn players_who_pass_a_ticket_of_zeros_each_get_one_of_their_own() {
+    let mut fixture = MatchFixture::new();
+    let both = [b"A", b"B"].map(|name| join(&mut fixture, name, Some(Ticket([0; 16]))));
+    assert_eq!(both.map(|index| fixture.player(index)), SEATS[..2]);
+    fixture.assert_clean_agreement();
+}
+
+#[test]
 fn an_offline_evening_plays_its_own_seat_and_keeps_the_others_for_their_owners() {
     let (saves, tickets) = first_evening();
     for (save, ticket) in [(&saves[1], None), (&saves[0], tickets[1])] {

@@ -57,6 +57,13 @@ impl fmt::Debug for JoinRequest {
 #[doc(alias = "reconnect token")]
 pub struct Ticket(pub [u8; 16]);
 
+impl Ticket {
+    /// A buffer that was never filled would make all its players one, so zeros are no ticket.
+    pub(crate) fn unless_blank(self) -> Option<Self> {
+        (self.0 != [0; 16]).then_some(self)
+    }
+}
+
 impl fmt::Debug for Ticket {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("Ticket(..)")

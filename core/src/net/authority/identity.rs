@@ -17,6 +17,7 @@ pub(super) fn identify(
     entropy: Option<[u8; 16]>,
     for_player: bool,
 ) -> Option<Ticket> {
+    let given = given.and_then(Ticket::unless_blank);
     let ticket = given.or(entropy.map(new_host_ticket))?;
     let (key, players) = (owner_key(&ticket), world.players().collect::<Vec<_>>());
     let roster = world.roster_mut();

@@ -64,8 +64,8 @@ impl Known {
     /// Whether to go on with a machine that holds `key`. An authority that stores no key has a new
     /// one after a restart, and is then known by its save.
     fn accepts(&self, key: PublicKey, match_proof: &[u8]) -> bool {
-        (key == self.key || !self.is_key_lasting)
-            && proofs::verify_match(match_proof, &self.match_id, key)
+        key == self.key
+            || !self.is_key_lasting && proofs::verify_match(match_proof, &self.match_id, key)
     }
 }
 
@@ -101,7 +101,10 @@ impl ClientHandshake {
         check_length("credentials field", &request.credentials, MAX_CREDENTIALS_BYTES)?;
         Ok(Self {
             authority,
-            request,
+            request: JoinRequest {
+                ticket: request.ticket.and_then(Ticket::unless_blank),
+                ..request
+            },
             fingerprint: game.full_fingerprint().to_bytes(MAX_FINGERPRINT_BYTES),
             packet_bytes: settings.max_packet_bytes as u16,
             csprng: Csprng::new(entropy),
@@ -259,6 +262,9 @@ impl ClientHandshake {
     ) -> Result<HandshakeProgress, Malformed> {
         let connection = self.abort().ok_or(Malformed)?;
         let Welcome { is_key_lasting, match_id, run_id, .. } = welcome;
+        if self.known.is_some_and(|known| known.match_id != match_id) {
+            return Ok(HandshakeProgress::Refused(another_match(), Some(connection)));
+        }
         let before = self.known.replace(Known { key, is_key_lasting, match_id, run_id });
         let is_key_new = before.is_some_and(|known| known.key != key);
         let is_reset = is_key_new || before.is_some_and(|known| known.run_id != run_id);

@@ -39,11 +39,15 @@ pub(crate) fn owner_key(ticket: &Ticket) -> OwnerKey {
     OwnerKey(ticket_key(ticket).public_key().0)
 }
 
-fn ticket_mac(ours: &PrivateKey, theirs: &[u8; 32], cipher: &Cipher) -> Option<Blake2sMac256> {
+/// X25519.
+pub(crate) fn dh(ours: &PrivateKey, theirs: &[u8; 32]) -> Option<[u8; 32]> {
     let (mut pair, mut shared) = (DefaultResolver.resolve_dh(&DHChoice::Curve25519)?, [0; 32]);
     pair.set(&ours.0);
-    pair.dh(theirs, &mut shared).ok()?;
-    Some(mac(&shared, cipher.handshake_hash()))
+    pair.dh(theirs, &mut shared).ok().map(|()| shared)
+}
+
+fn ticket_mac(ours: &PrivateKey, theirs: &[u8; 32], cipher: &Cipher) -> Option<Blake2sMac256> {
+    Some(mac(&dh(ours, theirs)?, cipher.handshake_hash()))
 }
 
 /// The ticket's public half, and then the MAC.
