@@ -62,6 +62,7 @@ const CHAPTERS: &[&str] = &[
     "session/settings",
     "session/def",
     "session/handle",
+    "session/seats",
     "session/network",
     "session/udp",
     "session/relay",

@@ -302,3 +302,7 @@ struct NetworkingManual;
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/security.md")]
 struct SecurityManual;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/seats.md")]
+struct SeatsManual;

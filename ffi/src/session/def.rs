@@ -14,7 +14,7 @@ use std::ptr;
 
 use lockstride::net::{Admission, Applicant, InputContext, JoinRequest, SessionCallbacks, Ticket};
 use lockstride::session::Session;
-use lockstride::world::{Outcome, Snapshot, TickInput, World};
+use lockstride::world::{MAX_PLAYERS, Outcome, PlayerId, Snapshot, TickInput, World};
 
 use crate::boundary::calling::LksBool;
 use crate::boundary::lent::{Lent, lend};
@@ -29,7 +29,7 @@ use crate::replay::file::LksReplay;
 use crate::session::keys::read_private_key;
 use crate::session::settings::{LksSessionSettings, read_settings};
 use crate::world::game::LksGame;
-use crate::world::ids::{LksInputId, LksPlayerId, from_index};
+use crate::world::ids::{LksInputId, LksPlayerId, LksPlayerSet, from_index, player_set};
 use crate::world::reader::LksReader;
 use crate::world::snapshot::LksSnapshot;
 
@@ -71,12 +71,12 @@ pub struct LksInputContext {
     pub size: u32,
 }
 
-/// A connection request: a client that wants to join. It lasts until the callback returns, and
-/// later releases may add fields.
+/// A connection request: a client that wants to join, or one more player at a machine that has. It
+/// lasts until the callback returns, and later releases may add fields.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct LksApplicant {
-    /// Where it is.
+    /// Where it is; 0 for a local player.
     pub peer: LksPeer,
     /// How many seats it wants; 0 for a spectator.
     pub players: u32,
@@ -88,10 +88,15 @@ pub struct LksApplicant {
     pub refusal: [c_char; 256],
     /// The bytes of `credentials` that count.
     pub credentials_length: u32,
-    /// For later releases.
-    pub reserved: u32,
+    /// Whether the player is at the authority's own machine.
+    pub is_local: LksBool,
     /// Its password or sign-in token, which goes no further.
     pub credentials: [u8; 8192],
+    /// The seats whose owners are away, whether or not a bot stands in.
+    pub waiting: LksPlayerSet,
+    /// The seats that its players take over, objects and all; the rest get new ones. On entry these
+    /// are the open seats. You may put any waiting seat or any bot here.
+    pub seats: LksPlayerSet,
 }
 
 /// Fills an INPUT struct. Held fields keep their last values; presses are 0 on entry.
@@ -137,9 +142,10 @@ pub struct LksSessionDef {
     pub game: *const LksGame,
     /// NULL for the defaults.
     pub settings: *const LksSessionSettings,
-    /// For an authority: a save to go on from, whose players carry on as this machine's. Or NULL.
+    /// For an authority: a save to go on from, or NULL. Others' seats wait for their owners.
     pub snapshot: *const LksSnapshot,
-    /// For a client: the 16 bytes of an old `lks_session_ticket` to get its seats back, or NULL.
+    /// This player's 16 secret bytes, random or from an old `lks_session_ticket`, to get their seats
+    /// back. With NULL, a host or an offline game plays the seats of the machine that made the save.
     pub ticket: *const u8,
     /// Passed to each callback.
     pub user: *mut c_void,
@@ -147,7 +153,7 @@ pub struct LksSessionDef {
     pub update_input: LksSampleFn,
     /// `GetFinalInput`: once a tick for each of them, just before the input is sent.
     pub get_final_input: LksSampleFn,
-    /// On an authority, for each new client that runs the same game and for which there is room.
+    /// On an authority, for each new client or requested player for which there may be room.
     pub admit: LksAdmitFn,
     /// Once for each tick that becomes final here, except those skipped by loading a snapshot.
     pub on_verified_tick: LksTickFn,
@@ -207,6 +213,8 @@ impl LksSessionDef {
         if !self.private_key.is_null() {
             settings.private_key = Some(read_private_key(self.private_key, "def.private_key")?);
         }
+        let ticket = read_optional(self.ticket.cast()).map(Ticket);
+        settings.ticket = ticket;
         let payload = array(self.payload, self.payload_length, "def.payload")?.into_owned();
         let entropy = || match self.entropy {
             entropy if entropy == [0; 16] => lockstride_udp::entropy(),
@@ -229,7 +237,7 @@ impl LksSessionDef {
             LKS_MODE_CLIENT | LKS_MODE_SPECTATOR => {
                 let mut request = JoinRequest::spectator(&payload);
                 request.players = if self.mode == LKS_MODE_CLIENT { self.players } else { 0 };
-                request.ticket = read_optional(self.ticket.cast()).map(Ticket);
+                request.ticket = ticket;
                 request.credentials =
                     array(self.credentials, self.credentials_length, "def.credentials")?
                         .into_owned();
@@ -315,7 +323,9 @@ impl SessionCallbacks for Callbacks<'_> {
             payload: std::array::from_fn(|i| applicant.payload.get(i).copied().unwrap_or(0)),
             refusal: [0; _],
             credentials_length: applicant.credentials.len() as u32,
-            reserved: 0,
+            is_local: applicant.is_local.into(),
+            waiting: player_set(applicant.waiting.iter().copied()),
+            seats: player_set(applicant.seats.iter().copied()),
             credentials: std::array::from_fn(|i| {
                 applicant.credentials.get(i).copied().unwrap_or(0)
             }),
@@ -325,6 +335,8 @@ impl SessionCallbacks for Callbacks<'_> {
             self.run(Lent::default(), |_| unsafe { callback(self.def.user, &mut shown) });
         let has_succeeded = self.note("admit", returned);
         applicant.payload = shown.payload.into_iter().take(shown.payload_length as usize).collect();
+        let given = (0..MAX_PLAYERS).filter(|seat| shown.seats >> seat & 1 == 1);
+        applicant.seats = given.map(PlayerId::from_seat).collect();
 
         let refusal: &[u8] = bytemuck::must_cast_slice(&shown.refusal);
         let refusal = CStr::from_bytes_until_nul(refusal).map_or(refusal, CStr::to_bytes);

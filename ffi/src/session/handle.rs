@@ -89,6 +89,7 @@ impl Status {
             tick_fraction: session.tick_fraction().raw(),
             epoch: session.epoch(),
             has_host_migration: session.has_host_migration().into(),
+            waiting_players: player_set(session.waiting_players()),
             reserved: [0; _],
         };
         let (is_closing, is_recording) = (session.is_closing(), session.is_recording());
@@ -136,8 +137,10 @@ pub struct LksSessionInfo {
     /// Whether the authority is a player's host, and both its transport and this machine's have given
     /// an address.
     pub has_host_migration: LksBool,
+    /// On an authority, the players whose seats wait for their owners.
+    pub waiting_players: LksPlayerSet,
     /// For later releases.
-    pub reserved: [u64; 3],
+    pub reserved: [u64; 2],
 }
 
 impl From<SessionError> for Failure {
@@ -151,6 +154,7 @@ impl From<SessionError> for Failure {
             SessionError::Command(error) => return error.into(),
             SessionError::Replay(error) => return error.into(),
             SessionError::UnknownPlayer(_) | SessionError::UnknownPeer(_) => LKS_NOT_FOUND,
+            SessionError::NotWaiting(_) => LKS_NOT_FOUND,
             SessionError::Full | SessionError::TooManyCommands => LKS_LIMIT_REACHED,
             _ => LKS_INVALID_ARGUMENT,
         };
@@ -287,7 +291,8 @@ pub unsafe extern "C" fn lks_session_add_player(
     })
 }
 
-/// Makes one of the authority's own players or bots leave.
+/// Makes a local player leave, after the commands that they have sent. A client whose last player
+/// leaves stays to watch. An authority can also remove a bot, or free a waiting player's seat.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn lks_session_remove_player(
     session: *mut LksSession,

@@ -11,6 +11,7 @@ pub mod network;
 pub mod notice;
 pub mod recording;
 pub mod relay;
+pub mod seats;
 pub mod settings;
 pub mod stats;
 pub mod udp;

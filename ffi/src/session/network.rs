@@ -138,7 +138,7 @@ pub unsafe extern "C" fn lks_session_remove_peer(
     guard(error, || Ok(lock(session)?.remove_peer(peer, text(reason, "reason")?)?))
 }
 
-/// Writes the 16 bytes of a client's claim on its seats. Keep them, privately, to come back after
+/// Writes the 16 bytes of this machine's claim on its seats. Keep them, privately, to come back after
 /// the program restarts; within one run a session reconnects by itself.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn lks_session_ticket(
@@ -148,7 +148,8 @@ pub unsafe extern "C" fn lks_session_ticket(
 ) -> LksStatus {
     guard(error, || {
         let found = lock(session)?.ticket();
-        let found = found.ok_or_else(|| not_found!("only an accepted client has a ticket"))?;
+        let found = found
+            .ok_or_else(|| not_found!("this session was given no ticket, and has not connected"))?;
         write_bytes(ticket, &found.0, "ticket")
     })
 }

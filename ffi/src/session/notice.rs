@@ -14,7 +14,7 @@ use crate::boundary::{Buffer, Out, constant_name, fixed_text, guard};
 use crate::session::def::LksPeer;
 use crate::session::handle::{LksSession, lock};
 use crate::world::handle::{self as world, LksWorld};
-use crate::world::ids::LksObjectId;
+use crate::world::ids::{LksObjectId, LksPlayerId};
 
 /// Why a connection closed or was refused: one of the `LKS_CAUSE_` constants.
 pub type LksCause = u32;
@@ -95,6 +95,13 @@ pub const LKS_NOTICE_BECAME_HOST: LksNoticeKind = 17;
 /// Host migration: this session has connected to another host, `peer`, whose epoch is `count`. It may
 /// have been the host itself.
 pub const LKS_NOTICE_HOST_CHANGED: LksNoticeKind = 18;
+/// This client has loaded a world that undoes ticks which it had verified: the authority has started
+/// again from a save, or a new host never had those ticks.
+pub const LKS_NOTICE_RESET: LksNoticeKind = 20;
+/// A player that this machine has asked for is now among its local players.
+pub const LKS_NOTICE_PLAYER_ADMITTED: LksNoticeKind = 21;
+/// A player that this machine has asked for was turned away. The others play on.
+pub const LKS_NOTICE_PLAYER_REFUSED: LksNoticeKind = 22;
 
 /// Something that happened, on the network or to a callback. Fields that do not apply are 0.
 #[repr(C)]
@@ -102,20 +109,25 @@ pub const LKS_NOTICE_HOST_CHANGED: LksNoticeKind = 18;
 pub struct LksNotice {
     /// What happened.
     pub kind: LksNoticeKind,
-    /// For a disconnection.
+    /// For a disconnection or a refused player.
     pub cause: LksCause,
     /// The other end.
     pub peer: LksPeer,
     /// For a desync or a repair, the first tick whose hash differed. For a failure, its tick. For a
-    /// gap in a replay, the last tick before it.
+    /// gap in a replay, the last tick before it. For a reset, the tick that the match goes on from.
     pub tick: u64,
     /// For a desync, the first object that differed. For a failure, the object whose callback it was.
     pub object: LksObjectId,
     /// For a failure, how many it stands for. Repeats are folded together, and the rest of the notice
-    /// is about the first. For a gap, how many ticks later playback goes on.
+    /// is about the first. For a gap, how many ticks later playback goes on. For a reset, how many
+    /// ticks were undone.
     pub count: u64,
+    /// For an admitted player, who that is.
+    pub player: LksPlayerId,
+    /// For an admitted or a refused player, the number that `lks_session_request_player` gave.
+    pub request: u32,
     /// For later releases.
-    pub reserved: [u64; 3],
+    pub reserved: [u64; 2],
     /// The report in words, if there is more to say than the kind, ending in a zero byte.
     pub text: [c_char; 1024],
 }
@@ -198,6 +210,18 @@ impl LksNotice {
                 text: fixed_text("another player is now the host"),
                 ..Self::about(LKS_NOTICE_HOST_CHANGED, peer)
             },
+            Notice::Reset { from_tick, to_tick } => Self {
+                tick: to_tick,
+                count: from_tick.saturating_sub(to_tick),
+                text: fixed_text(format!("the match was reset from tick {from_tick} to {to_tick}")),
+                ..Self::about(LKS_NOTICE_RESET, 0)
+            },
+            Notice::PlayerAdmitted { request, player } => {
+                Self { request, player: player.raw(), ..Self::about(LKS_NOTICE_PLAYER_ADMITTED, 0) }
+            }
+            Notice::PlayerRefused { request, reason } => {
+                Self { kind: LKS_NOTICE_PLAYER_REFUSED, request, ..Self::disconnected(0, &reason) }
+            }
             Notice::Desync(desync) => Self {
                 tick: desync.tick,
                 object: desync.difference.as_ref().map_or(0, |field| field.object.raw()),
@@ -236,6 +260,9 @@ pub extern "C" fn lks_notice_kind_name(kind: LksNoticeKind) -> *const c_char {
         LKS_NOTICE_LINK_RECOVERED,
         LKS_NOTICE_BECAME_HOST,
         LKS_NOTICE_HOST_CHANGED,
+        LKS_NOTICE_RESET,
+        LKS_NOTICE_PLAYER_ADMITTED,
+        LKS_NOTICE_PLAYER_REFUSED,
         LKS_NOTICE_RECORDING_FULL,
         LKS_NOTICE_REPLAY_GAP
     )

@@ -70,8 +70,9 @@ pub struct LksSessionSettings {
     /// Whether the first callback that fails on a verified tick closes the session and fails its
     /// update, as a test may want. Otherwise the callback has no effect, and the match goes on.
     pub stop_on_failure: LksBool,
-    /// For later releases.
-    pub reserved: u32,
+    /// For an authority: whether a client that leaves, or is gone for longer than `hold_seat_us`,
+    /// keeps its players in the world until it comes back or the game frees their seats.
+    pub keep_seats: LksBool,
     /// With host migration, how long the host must be silent before its clients elect another. Too
     /// low, and a host loses the match to one slow frame; too high, and all wait that much longer.
     pub host_timeout_us: u64,
@@ -79,7 +80,7 @@ pub struct LksSessionSettings {
     /// a dead host from a broken link, so the match may split in two until the link is back.
     pub allow_lone_survivor: LksBool,
     /// For later releases.
-    pub reserved_2: u32,
+    pub reserved: u32,
 }
 
 /// Copies each field between the C struct and the core's, in either direction.
@@ -115,6 +116,7 @@ unsafe impl Growable for LksSessionSettings {
         copy_fields!(core => settings);
         settings.stop_on_failure = core.stop_on_failure.into();
         settings.allow_lone_survivor = core.allow_lone_survivor.into();
+        settings.keep_seats = core.keep_seats.into();
         settings
     }
 }
@@ -124,11 +126,11 @@ pub(crate) unsafe fn read_settings(settings: *const LksSessionSettings) -> Resul
     let mut core = SessionSettings::default();
     if !settings.is_null() {
         let settings = read_growable(settings, "settings")?;
-        check_reserved(&settings.reserved, "settings")?;
         copy_fields!(settings => core);
         core.stop_on_failure = settings.stop_on_failure != 0;
-        check_reserved(&settings.reserved_2, "settings")?;
+        check_reserved(&settings.reserved, "settings")?;
         core.allow_lone_survivor = settings.allow_lone_survivor != 0;
+        core.keep_seats = settings.keep_seats != 0;
     }
     Ok(core)
 }

@@ -3,7 +3,8 @@
 //! A behaviour is what an object does. Its callbacks get its structs by address: CONFIG, the
 //! designer's read-only numbers; its owner's INPUT, all zeros if it has no owner; and STATE.
 //!
-//! A tick runs the rules' `on_player_left`, `on_player_joined` and `on_command`; `on_create` for
+//! A tick runs the rules' `on_player_left`, `on_player_joined`, `on_player_replaced` and
+//! `on_command`; `on_create` for
 //! new objects; `simulate`, by object in creation order and then by place in the prefab; the
 //! bodies' step and contact callbacks; `late_simulate`; the carrying and pushing of characters;
 //! trigger callbacks; and deletions.

@@ -52,6 +52,9 @@ pub struct LksRulesDef {
     pub on_player_left: LksPlayerFn,
     /// A player has sent a command.
     pub on_command: LksMessageFn,
+    /// A seat has passed to a newcomer or a bot, or from a bot back to its owner, with its id and
+    /// its objects. The payload is the new player's, and is empty for an owner who has come back.
+    pub on_player_replaced: LksMessageFn,
 }
 
 // SAFETY: it holds integers and nullable pointers.
@@ -90,6 +93,10 @@ impl Rules for Shared<LksRulesDef> {
 
     fn on_player_joined(&self, player: PlayerId, payload: &[u8], sim: &mut Sim) -> Outcome {
         self.deliver(self.0.on_player_joined, player, payload, sim)
+    }
+
+    fn on_player_replaced(&self, player: PlayerId, payload: &[u8], sim: &mut Sim) -> Outcome {
+        self.deliver(self.0.on_player_replaced, player, payload, sim)
     }
 
     fn on_player_left(&self, player: PlayerId, sim: &mut Sim) -> Outcome {

@@ -98,6 +98,11 @@ fn a_match_outlives_its_host() {
 }
 
 #[test]
+fn seats_wait_in_a_save_and_players_drop_in() {
+    run_c(include_str!("seats.c"), Link::Shared);
+}
+
+#[test]
 fn a_virtual_match_repeats_and_finds_faults() {
     run_c(include_str!("virtual_match.c"), Link::Shared);
 }

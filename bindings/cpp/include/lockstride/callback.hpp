@@ -28,7 +28,7 @@ inline constexpr std::string_view callback_names[] = {
     "on_trigger_exit", "on_contact_enter", "on_contact_exit",     "on_delete",
     "sanitize",        "on_start",         "modify_extrapolated", "on_level_loaded",
     "on_player_left",  "on_command",       "on_player_joined",    "on_joint_break",
-    "on_signal",       "execute"};
+    "on_signal",       "execute",          "on_player_replaced"};
 
 constexpr bool is_callback(std::string_view name) {
     for (std::string_view known : callback_names)

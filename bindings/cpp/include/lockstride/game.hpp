@@ -117,6 +117,7 @@ class GameBuilder {
     ///     void on_start(lks::Sim &sim) const;
     ///     void on_level_loaded(lks::Sim &sim) const;
     ///     void on_player_joined(lks::PlayerId player, lks::Bytes payload, lks::Sim &sim) const;
+    ///     void on_player_replaced(lks::PlayerId player, lks::Bytes payload, lks::Sim &sim) const;
     ///     void on_player_left(lks::PlayerId player, lks::Sim &sim) const;
     ///     void on_command(lks::PlayerId player, lks::Bytes command, lks::Sim &sim) const;
     template <class Rules> GameBuilder &rules(Rules added) {

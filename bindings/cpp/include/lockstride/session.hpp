@@ -12,7 +12,7 @@
 
 namespace lks {
 
-/// A client's claim on its seats.
+/// A player's claim on their seats: any 16 secret bytes, such as `secure_random<Ticket>()`.
 using Ticket = std::array<std::uint8_t, 16>;
 
 /// A server's lasting key: any 32 secret bytes, such as `secure_random<PrivateKey>()`.
@@ -39,14 +39,15 @@ struct SessionOptions {
 
     /// For an authority: what the world's random streams derive from.
     std::uint64_t seed = 0;
-    /// For an authority: a save to go on from, whose players carry on as this machine's.
+    /// For an authority: a save to go on from. Others' seats wait for their owners.
     const Snapshot *snapshot = nullptr;
 
     /// For a client or a spectator: whom to connect to.
     Peer authority = 0;
     /// For a client: how many seats it wants.
     std::uint32_t players = 1;
-    /// For a client: an old `Session::ticket`, to get its seats back.
+    /// This player's, to get their seats back. With none, a host or an offline game plays the seats
+    /// of the machine that made the save.
     std::optional<Ticket> ticket;
 
     /// For playback: what to play.
@@ -113,7 +114,7 @@ class Session {
     template <class Input, class Sample> Outcome on_get_final_input(Sample sample) {
         return set_sampler<Input>(&detail::SessionState::get_final_input, std::move(sample));
     }
-    /// On an authority, decides on each new client that runs the same game.
+    /// On an authority, decides on each new client that runs the same game, and each new player.
     Outcome on_admit(std::function<void(Applicant &)> decide) {
         LKS_TRY(check_idle());
         handle_->admit = std::move(decide);
@@ -173,7 +174,7 @@ class Session {
         return verified_events_.refill(registry(), lks_session_verified_events, raw());
     }
 
-    /// The phase and the local players.
+    /// The phase, the local players and the waiting ones.
     SessionInfo info() const {
         return detail::fetch_or_report<SessionInfo>(lks_session_info, handle_.get());
     }
@@ -199,6 +200,23 @@ class Session {
     Result<PlayerId> add_player(Bytes payload = {}) { return add(false, payload); }
     /// The same for a bot, whose input comes from this machine's input callbacks.
     Result<PlayerId> add_bot(Bytes payload = {}) { return add(true, payload); }
+    /// Asks for one more player at this machine, through the authority's `on_admit`. The number
+    /// comes back in a notice of the kind `player_admitted` or `player_refused`.
+    Result<std::uint32_t> request_player(Bytes payload = {}, Bytes credentials = {}) {
+        return detail::fetch<std::uint32_t>(lks_session_request_player, raw(), payload.data(),
+                                            detail::count(payload), credentials.data(),
+                                            detail::count(credentials));
+    }
+    /// On an authority, gives a waiting player's seat, or a bot's, to the next person who joins.
+    Outcome open_seat(PlayerId player) {
+        return detail::call(lks_session_open_seat, raw(), player);
+    }
+    /// On an authority, has a bot play a waiting player's seat until its owner comes back.
+    Outcome give_to_bot(PlayerId player, Bytes payload = {}) {
+        return detail::call(lks_session_give_to_bot, raw(), player, payload.data(),
+                            detail::count(payload));
+    }
+    /// Makes a local player leave. An authority can also remove a bot, or free a waiting seat.
     Outcome remove_player(PlayerId player) {
         return detail::call(lks_session_remove_player, raw(), player);
     }

@@ -5,6 +5,7 @@
 #pragma once
 
 #include <functional>
+#include <initializer_list>
 
 #include "detail/guard.hpp"
 #include "reader.hpp"
@@ -23,19 +24,34 @@ struct InputContext {
     SpaceView space;
 };
 
-/// A client that wants to join. It lasts until the callback returns.
+/// A client that wants to join, or one more player at a machine that has. It lasts until the
+/// callback returns.
 class Applicant {
   public:
     Applicant(const Applicant &) = delete;
     Applicant &operator=(const Applicant &) = delete;
 
     Peer peer() const { return raw_->peer; }
+    /// Whether the player is at the authority's own machine.
+    bool is_local() const { return raw_->is_local != 0; }
     /// How many seats it wants; 0 for a spectator.
     std::uint32_t players() const { return raw_->players; }
     Bytes payload() const { return {raw_->payload, raw_->payload_length}; }
     /// Its password or sign-in token, which goes no further.
     Bytes credentials() const { return {raw_->credentials, raw_->credentials_length}; }
+    /// The seats whose owners are away, whether or not a bot stands in.
+    PlayerSet waiting() const { return {raw_->waiting}; }
+    /// The seats that its players take over, objects and all; the rest get new ones. At first these
+    /// are the open seats.
+    PlayerSet seats() const { return {raw_->seats}; }
 
+    /// Gives it these waiting seats or bots instead.
+    void set_seats(std::initializer_list<PlayerId> players) {
+        raw_->seats = 0;
+        for (PlayerId player : players)
+            if (PlayerSet{~std::uint64_t{0}}.contains(player))
+                raw_->seats |= std::uint64_t{1} << (player.raw() - 1);
+    }
     /// What is left as the payload reaches every machine and every replay.
     Outcome set_payload(Bytes bytes) {
         if (bytes.size() > sizeof raw_->payload)

@@ -50,6 +50,7 @@ namespace Lockstride.UnityTests
         {
             FileUtil.ProjectFolder = Path.Combine(Path.GetTempPath(), $"lockstride-unity-{Guid.NewGuid():N}");
             Directory.CreateDirectory(FileUtil.ProjectFolder);
+            Application.persistentDataPath = Path.Combine(FileUtil.ProjectFolder, "Data");
             try
             {
                 test(new Project());

@@ -9,6 +9,7 @@ namespace UnityEngine
         public static bool isPlaying { get; internal set; }
         public static bool isBatchMode { get; internal set; }
         public static string version { get; internal set; } = "1.0";
+        public static string persistentDataPath { get; internal set; } = "";
         public static bool runInBackground { get; set; }
         public static int targetFrameRate { get; set; } = -1;
         public static bool isEditor { get; internal set; } = true;

@@ -7,11 +7,12 @@ use alloc::vec::Vec;
 
 use blake2::Blake2sMac256;
 use blake2::digest::{KeyInit, Mac};
-use snow::params::{CipherChoice, DHChoice};
+use snow::params::CipherChoice;
 use snow::resolvers::{CryptoResolver, DefaultResolver};
 use snow::types;
 
 use super::TAG_BYTES;
+use super::proofs::dh;
 use crate::net::PrivateKey;
 use crate::net::wire::Malformed;
 
@@ -20,11 +21,7 @@ pub(crate) struct PairKey([u8; 32]);
 
 impl PairKey {
     pub(crate) fn new(ours: &PrivateKey, theirs: &[u8; 32]) -> Self {
-        let mut pair = DefaultResolver.resolve_dh(&DHChoice::Curve25519).expect("it is built in");
-        pair.set(&ours.0);
-        let mut shared = [0; 32];
-        pair.dh(theirs, &mut shared).expect("X25519 takes any 32 bytes");
-        Self(shared)
+        Self(dh(ours, theirs).expect("X25519 takes any 32 bytes"))
     }
 
     /// The pair's key outlasts a restart, so a counter could repeat as a nonce. Each message has a

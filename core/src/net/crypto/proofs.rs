@@ -40,7 +40,7 @@ pub(crate) fn owner_key(ticket: &Ticket) -> OwnerKey {
 }
 
 /// X25519.
-pub(crate) fn dh(ours: &PrivateKey, theirs: &[u8; 32]) -> Option<[u8; 32]> {
+pub(super) fn dh(ours: &PrivateKey, theirs: &[u8; 32]) -> Option<[u8; 32]> {
     let (mut pair, mut shared) = (DefaultResolver.resolve_dh(&DHChoice::Curve25519)?, [0; 32]);
     pair.set(&ours.0);
     pair.dh(theirs, &mut shared).ok().map(|()| shared)

@@ -124,6 +124,7 @@ impl Caller<'_> {
             on_level_loaded: Some(on_game),
             on_player_joined: Some(on_message),
             on_player_left: Some(on_player),
+            on_player_replaced: Some(on_message),
             on_command: Some(on_message),
             ..defaults(lks_rules_def_default)
         }

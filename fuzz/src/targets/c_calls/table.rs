@@ -168,6 +168,8 @@ const WORLDS: &[Function] = fallible! {
 const SESSIONS: &[Function] = fallible! {
     lks_session_settings_default(sized) lks_session_def_default(sized) lks_session_new(_ _)
     lks_session_update(_ [now_us]) lks_session_info(_ _) lks_session_add_player(_ _ array _)
+    lks_session_open_seat(_ _) lks_session_give_to_bot(_ _ array)
+    lks_session_request_player(_ array array _)
     lks_session_remove_player(_ _) lks_session_send_command(_ _ array)
     lks_session_send(_ _ _ value)
     lks_session_set_input_delay(_ _) lks_session_end_match(_) lks_session_close(_)

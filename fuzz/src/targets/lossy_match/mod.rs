@@ -1,4 +1,5 @@
-//! A whole match under any link faults, freezes, skewed clocks, new addresses and planted desyncs.
+//! A whole match under any link faults, freezes, skewed clocks, new addresses and planted desyncs,
+//! while players drop in and out.
 //! Once the links heal, everybody plays again and ends on one hash, and every machine's recording opens.
 
 mod host_migration;
@@ -33,11 +34,12 @@ pub fn run(bytes: &[u8]) -> bool {
 
     let mut verified_ticks = [0; MAX_MACHINES];
     let mut is_corrupted = [false; MAX_MACHINES];
+    let mut has_opened_seats = false;
     for _ in 0..MAX_FAULTS {
         if input.is_empty() || fixture.0.now_us() > MAX_FAULTY_US {
             break;
         }
-        inject_fault(&mut fixture, input, &mut is_corrupted);
+        inject_fault(&mut fixture, input, &mut is_corrupted, &mut has_opened_seats);
         let deadline_us = fixture.0.now_us() + input.pick(&[0, 30, 100, 300, 1000]) * 1000;
         while let Some(index) = fixture.0.step_until(deadline_us).unwrap() {
             let tick = fixture.tick(index);
@@ -46,7 +48,7 @@ pub fn run(bytes: &[u8]) -> bool {
             verified_ticks[index] = tick;
         }
     }
-    heal(&mut fixture, &settings);
+    heal(&mut fixture, &settings, has_opened_seats);
     fixture.assert_agreement();
 
     for (index, is_corrupted) in is_corrupted.into_iter().enumerate().take(fixture.len()) {
@@ -100,11 +102,16 @@ fn add_client(fixture: &mut MatchFixture, input: &mut FuzzInput) {
     record(fixture, index);
 }
 
-fn inject_fault(fixture: &mut MatchFixture, input: &mut FuzzInput, is_corrupted: &mut [bool]) {
+fn inject_fault(
+    fixture: &mut MatchFixture,
+    input: &mut FuzzInput,
+    is_corrupted: &mut [bool],
+    has_opened_seats: &mut bool,
+) {
     let index = input.below(fixture.len());
     let player = fixture[index].session.local_players().next().unwrap_or_default();
     let machine = &mut fixture[index];
-    match input.below(15) {
+    match input.below(19) {
         0 => machine.set_links(link(60)),
         1 | 2 => machine.uplink.settings = any_link(input),
         3 | 4 => machine.downlink.settings = any_link(input),
@@ -120,13 +127,23 @@ fn inject_fault(fixture: &mut MatchFixture, input: &mut FuzzInput, is_corrupted:
         }
         12 => fixture.freeze(index, input.pick(&[100, 700, 3000, 7000])),
         13 => machine.address += MAX_MACHINES as u64,
+        14 => _ = machine.session.request_player(&[], &[]),
+        15 => _ = machine.session.remove_player(player),
+        16 | 17 => {
+            let authority = &mut fixture[0].session;
+            let waiting = authority.waiting_players().next().unwrap_or_default();
+            match input.any() {
+                true => *has_opened_seats |= authority.open_seat(waiting).is_ok(),
+                false => _ = authority.remove_player(waiting),
+            }
+        }
         _ if fixture.len() < MAX_MACHINES => add_client(fixture, input),
         _ => {}
     }
 }
 
 /// Mends every link and thaws every machine, and then sees that each player's press gets through.
-fn heal(fixture: &mut MatchFixture, settings: &SessionSettings) {
+fn heal(fixture: &mut MatchFixture, settings: &SessionSettings, has_opened_seats: bool) {
     for index in 0..fixture.len() {
         fixture[index].set_links(link(60));
         fixture[index].frame_us = fixture[index].frame_us.min(80_000);
@@ -144,7 +161,10 @@ fn heal(fixture: &mut MatchFixture, settings: &SessionSettings) {
     for index in 0..fixture.len() {
         if fixture[index].session.local_players().count() > 0 {
             let shots = fixture.runner(index).shots;
-            assert!(shots <= fixture[index].callbacks.shots_fired, "a press was doubled");
+            // A seat that was given away has its earlier player's shots too.
+            let fired = (0..fixture.len()).filter(|&other| other == index || has_opened_seats);
+            let fired: u32 = fired.map(|other| fixture[other].callbacks.shots_fired).sum();
+            assert!(shots <= fired, "a press was doubled");
             fixture.fire(index);
             fixture.run_until(5000, |fixture| fixture.runner(index).shots > shots);
         }

@@ -1,5 +1,5 @@
 //! One session, in memory, whose other end is the fuzzer and holds the connection's keys. Whatever
-//! it is sent, it neither panics nor goes back in time, and a host's match goes on.
+//! it is sent, it neither panics nor goes back in time unannounced, and a host's match goes on.
 //!
 //! An input is a byte for the session's kind, and then steps: a separator, a letter and a body.
 //! The key exchange, the encryption, checksums, packet numbers and stream offsets are done for it,
@@ -9,9 +9,9 @@ mod snapshot_transfer;
 mod transcript;
 
 use lockstride::math::Rng;
-use lockstride::net::{JoinRequest, Phase, SessionSettings};
+use lockstride::net::{JoinRequest, Notice, Phase, SessionSettings};
 use lockstride::session::Session;
-use lockstride::world::World;
+use lockstride::world::{PlayerId, TickInput, World};
 use support::raw_peer::{self, RawPeer, data, item};
 
 pub use transcript::seeds;
@@ -34,13 +34,15 @@ const FRAMES: u8 = b'f';
 const RECORD: u8 = b'r';
 /// The next bytes of a stream, after a byte that says which.
 const STREAM: u8 = b's';
-/// A byte of length, that much baseline, and an unpacked snapshot.
+/// Two bytes of length, that much baseline and roster, and an unpacked snapshot.
 const SNAPSHOT: u8 = b'p';
 /// Has the game do something, such as send a command or end the match.
 const ACT: u8 = b'a';
 /// Sends from now on as another peer.
 const MOVE: u8 = b'm';
 
+/// In a session's kind: a host's world has players already, as a save does.
+const RESUMED: u8 = 4;
 /// The kind of datagram that holds a cookie.
 const CHALLENGE: u8 = 2;
 const FRAME_US: u64 = 33_333;
@@ -79,18 +81,23 @@ pub fn run(bytes: &[u8]) -> bool {
     }
 }
 
+fn world(has_players: bool) -> World {
+    let mut world = World::new(&GAME_WITHOUT_PLACEMENTS, 1).unwrap();
+    if has_players {
+        let mut input = TickInput::new(&GAME_WITHOUT_PLACEMENTS);
+        (0..3).for_each(|seat| input.join(PlayerId::from_seat(seat), false, &[]));
+        world.step(&input).unwrap();
+    }
+    world
+}
+
 impl SessionUnderTest {
     /// A host, a player, a spectator or a split screen.
     fn new(kind: u8) -> Self {
         let (settings, mut request) = (SessionSettings::default(), JoinRequest::player(&[9, 0, 9]));
         request.players = [0, 1, 0, 2][usize::from(kind % 4)];
         let session = match kind % 4 {
-            0 => Session::host(
-                World::new(&GAME_WITHOUT_PLACEMENTS, 1).unwrap(),
-                &settings,
-                [1; 16],
-                &[],
-            ),
+            0 => Session::host(world(kind & RESUMED != 0), &settings, [1; 16], &[]),
             _ => Session::client(&GAME_WITHOUT_PLACEMENTS, &settings, [2; 16], 0, request),
         };
         Self {
@@ -117,11 +124,12 @@ impl SessionUnderTest {
             [FRAMES, loss, ref frames @ ..] => self.send_packet(loss, frames),
             [RECORD, kind, ref body @ ..] => self.send_stream(0, &item(kind, body)),
             [STREAM, channel, ref bytes @ ..] => self.send_stream(channel % 2, bytes),
-            [SNAPSHOT, length, ref rest @ ..] => {
-                let (baseline, unpacked) = rest.split_at(rest.len().min(length.into()));
+            [SNAPSHOT, first, second, ref rest @ ..] => {
+                let (baseline, rest) = rest.split_at(rest.len().min(first.into()));
+                let (roster, unpacked) = rest.split_at(rest.len().min(second.into()));
                 self.send_stream(
                     1,
-                    &item(0, &snapshot_transfer::encode(baseline, &repack(unpacked))),
+                    &item(0, &snapshot_transfer::encode([baseline, roster], &repack(unpacked))),
                 );
             }
             [ACT, act, ..] => self.act(act),
@@ -136,10 +144,14 @@ impl SessionUnderTest {
         self.now_us += elapsed_us;
         session.update(self.now_us, &mut self.random_input).unwrap();
         assert!(!was_hosting || session.phase() == Phase::Running, "a client stopped the match");
+        while let Some(notice) = session.poll_notice() {
+            if let Notice::Reset { to_tick, .. } = notice {
+                self.verified_tick = to_tick;
+            }
+        }
         assert!(session.verified().tick() >= self.verified_tick, "the verified tick went back");
         assert!(session.predicted().tick() >= session.verified().tick());
         self.verified_tick = session.verified().tick();
-        while session.poll_notice().is_some() {}
 
         self.sent.clear();
         while let Some(datagram) = self.session.poll_transmit() {
@@ -166,6 +178,15 @@ impl SessionUnderTest {
             3 => _ = session.remove_peer(self.peer, "removed"),
             4 => _ = session.set_input_delay((act / 8).into()),
             5 => _ = session.start_recording(&Default::default()),
+            6 => {
+                let seat = PlayerId::from_seat(2 - usize::from(act / 32 % 3));
+                match act / 8 % 4 {
+                    0 => _ = session.request_player(&[9, 0, 9], &[act]),
+                    1 => _ = session.remove_player(if act < 128 { player } else { seat }),
+                    2 => _ = session.open_seat(seat),
+                    _ => _ = session.give_to_bot(seat, &[act]),
+                }
+            }
             _ => {
                 let object = session.verified().objects().next().unwrap_or_default();
                 session.corrupt_verified(object, "Motor.gravity_scale");

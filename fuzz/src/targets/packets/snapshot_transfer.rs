@@ -4,16 +4,18 @@ use support::raw_peer::{take_varint, varint};
 use xxhash_rust::xxh3::xxh3_64;
 
 /// The body of an item of the snapshot stream.
-pub(super) fn encode(baseline: &[u8], state: &[u8]) -> Vec<u8> {
+pub(super) fn encode([baseline, roster]: [&[u8]; 2], state: &[u8]) -> Vec<u8> {
     let length = |bytes: &[u8]| varint(bytes.len() as u64);
     let (hash, packed) = (xxh3_64(state).to_le_bytes(), lz4_flex::block::compress(state));
-    [&length(baseline), baseline, &length(state), &hash, &packed].concat()
+    [&length(baseline), baseline, &length(roster), roster, &length(state), &hash, &packed].concat()
 }
 
-/// The baseline and the state.
-pub(super) fn decode(mut body: &[u8]) -> (&[u8], Vec<u8>) {
+/// The baseline, the roster and the state.
+pub(super) fn decode(mut body: &[u8]) -> ([&[u8]; 2], Vec<u8>) {
+    let parts = [(); 2].map(|()| {
+        let length = take_varint(&mut body) as usize;
+        body.split_off(..length).unwrap()
+    });
     let length = take_varint(&mut body) as usize;
-    let baseline = body.split_off(..length).unwrap();
-    let length = take_varint(&mut body) as usize;
-    (baseline, lz4_flex::block::decompress(&body[8..], length).unwrap())
+    (parts, lz4_flex::block::decompress(&body[8..], length).unwrap())
 }

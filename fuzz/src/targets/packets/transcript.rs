@@ -53,8 +53,9 @@ impl StepRecorder {
                 match (channel, kind) {
                     (0, _) => self.write(&[&[RECORD, kind], body]),
                     (_, 0) => {
-                        let (baseline, state) = snapshot_transfer::decode(body);
-                        self.write(&[&[SNAPSHOT, baseline.len() as u8], baseline, &unpack(&state)]);
+                        let ([baseline, roster], state) = snapshot_transfer::decode(body);
+                        let head = [SNAPSHOT, baseline.len() as u8, roster.len() as u8];
+                        self.write(&[&head, baseline, roster, &unpack(&state)]);
                     }
                     _ => self.write(&[&[STREAM, 1], &item(kind, body)]),
                 }
@@ -63,10 +64,10 @@ impl StepRecorder {
     }
 }
 
-/// Both ends of each of a few matches: with commands, a repair and an ending.
+/// Both ends of each of a few matches: with commands, a repair, seats that change hands and an ending.
 pub fn seeds() -> Vec<Vec<u8>> {
     let play = |(kind, acts): (u8, &[(usize, usize, u8)])| {
-        let mut ends = [StepRecorder::new(0), StepRecorder::new(kind)];
+        let mut ends = [StepRecorder::new(kind & RESUMED), StepRecorder::new(kind)];
         for frame in 0..FRAME_COUNT {
             for side in 0..2 {
                 for &(.., act) in acts.iter().filter(|act| (act.0, act.1) == (frame, side)) {
@@ -82,11 +83,13 @@ pub fn seeds() -> Vec<Vec<u8>> {
         [client].into_iter().chain((kind != 2).then_some(host))
     };
     // Each act is a frame, a side and what it does.
-    let matches: [(u8, &[_]); 4] = [
+    let matches: [(u8, &[_]); 6] = [
         (1, &[(12, 1, 8), (13, 1, 48), (14, 0, 24), (15, 0, 16), (30, 0, 1)]),
         (1, &[(1, 1, 5), (12, 1, 7)]),
         (2, &[(32, 0, 2)]),
         (3, &[(15, 1, 28)]),
+        (1, &[(10, 1, 6), (11, 0, 6), (24, 1, 14)]),
+        (RESUMED | 1, &[(10, 0, 30), (12, 0, 22), (14, 1, 6)]),
     ];
     matches.into_iter().flat_map(play).collect()
 }

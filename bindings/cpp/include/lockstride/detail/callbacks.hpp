@@ -51,6 +51,7 @@ LKS_DETAIL_CALLBACK(on_start);
 LKS_DETAIL_CALLBACK(on_level_loaded);
 LKS_DETAIL_CALLBACK(on_player_joined);
 LKS_DETAIL_CALLBACK(on_player_left);
+LKS_DETAIL_CALLBACK(on_player_replaced);
 LKS_DETAIL_CALLBACK(on_command);
 LKS_DETAIL_CALLBACK(on_signal);
 LKS_DETAIL_CALLBACK(execute);
@@ -67,7 +68,7 @@ inline constexpr bool has_input_callback = has_sanitize<T> || has_modify_extrapo
 template <class T>
 inline constexpr bool has_rules_callback =
     has_on_start<T> || has_on_level_loaded<T> || has_on_player_joined<T> || has_on_player_left<T> ||
-    has_on_command<T>;
+    has_on_player_replaced<T> || has_on_command<T>;
 
 template <class Body> LksStatus run_in_sim(const void *registry, LksSim *raw, Body body) {
     Sim sim = Access::make<Sim>(raw, static_cast<const Registry *>(registry));

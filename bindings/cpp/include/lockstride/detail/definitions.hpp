@@ -116,6 +116,8 @@ template <class R> Outcome add_rules(LksGameBuilder *builder, Registry &registry
     if constexpr (has_on_level_loaded<R>) def.on_level_loaded = run_rules<R, Call_on_level_loaded>;
     if constexpr (has_on_player_joined<R>)
         def.on_player_joined = message_callback<R, Call_on_player_joined>;
+    if constexpr (has_on_player_replaced<R>)
+        def.on_player_replaced = message_callback<R, Call_on_player_replaced>;
     if constexpr (has_on_player_left<R>)
         def.on_player_left = player_callback<R, Call_on_player_left>;
     if constexpr (has_on_command<R>) def.on_command = message_callback<R, Call_on_command>;

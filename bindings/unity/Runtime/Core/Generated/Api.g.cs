@@ -3163,6 +3163,33 @@ namespace Lockstride.Interop
         }
 
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static bool lks_session_open_seat(Handle session, PlayerId player, Status tolerated = Status.Ok)
+        {
+            ThreadContext thread = ThreadContext.Current;
+            var result = Imports.lks_session_open_seat(Handle.PointerOf(session), player.raw, thread.Error);
+            GC.KeepAlive(session);
+            return result == Status.Ok || thread.Tolerate(result, tolerated);
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static bool lks_session_give_to_bot(Handle session, PlayerId player, byte* payload, uint length, Status tolerated = Status.Ok)
+        {
+            ThreadContext thread = ThreadContext.Current;
+            var result = Imports.lks_session_give_to_bot(Handle.PointerOf(session), player.raw, payload, length, thread.Error);
+            GC.KeepAlive(session);
+            return result == Status.Ok || thread.Tolerate(result, tolerated);
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static bool lks_session_request_player(Handle session, byte* payload, uint payload_length, byte* credentials, uint credentials_length, uint* request, Status tolerated = Status.Ok)
+        {
+            ThreadContext thread = ThreadContext.Current;
+            var result = Imports.lks_session_request_player(Handle.PointerOf(session), payload, payload_length, credentials, credentials_length, request, thread.Error);
+            GC.KeepAlive(session);
+            return result == Status.Ok || thread.Tolerate(result, tolerated);
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
         public static bool lks_session_handle_datagram(Handle session, ulong now_us, ulong peer, byte* bytes, uint length, Status tolerated = Status.Ok)
         {
             ThreadContext thread = ThreadContext.Current;

@@ -1180,6 +1180,15 @@ namespace Lockstride.Interop
         public static extern Status lks_session_free(IntPtr session, LksError* error);
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lks_session_open_seat(IntPtr session, uint player, LksError* error);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lks_session_give_to_bot(IntPtr session, uint player, byte* payload, uint length, LksError* error);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lks_session_request_player(IntPtr session, byte* payload, uint payload_length, byte* credentials, uint credentials_length, uint* request, LksError* error);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status lks_session_handle_datagram(IntPtr session, ulong now_us, ulong peer, byte* bytes, uint length, LksError* error);
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]

@@ -294,6 +294,8 @@ namespace Lockstride.Interop
         public IntPtr OnPlayerLeft;
         /// <summary>A player has sent a command.</summary>
         public IntPtr OnCommand;
+        /// <summary>A seat has passed to a newcomer or a bot, or from a bot back to its owner, with its id and its objects. The payload is the new player's, and is empty for an owner who has come back.</summary>
+        public IntPtr OnPlayerReplaced;
 
         /// <summary>The defaults, from which every value must start.</summary>
         public static LksRulesDef Default
@@ -410,11 +412,11 @@ namespace Lockstride.Interop
         public uint Size;
     }
 
-    /// <summary>A connection request: a client that wants to join. It lasts until the callback returns, and later releases may add fields.</summary>
+    /// <summary>A connection request: a client that wants to join, or one more player at a machine that has. It lasts until the callback returns, and later releases may add fields.</summary>
     [NativeName("LksApplicant")]
     internal unsafe partial struct LksApplicant
     {
-        /// <summary>Where it is.</summary>
+        /// <summary>Where it is; 0 for a local player.</summary>
         public ulong Peer;
         /// <summary>How many seats it wants; 0 for a spectator.</summary>
         public uint Players;
@@ -426,9 +428,15 @@ namespace Lockstride.Interop
         public fixed byte Refusal[256];
         /// <summary>The bytes of <c>Credentials</c> that count.</summary>
         public uint CredentialsLength;
-        private uint reserved;
+        private uint is_local;
+        /// <summary>Whether the player is at the authority's own machine.</summary>
+        public bool IsLocal { readonly get => is_local != 0; set => is_local = value ? 1u : 0u; }
         /// <summary>Its password or sign-in token, which goes no further.</summary>
         public fixed byte Credentials[8192];
+        /// <summary>The seats whose owners are away, whether or not a bot stands in.</summary>
+        public PlayerSet Waiting;
+        /// <summary>The seats that its players take over, objects and all; the rest get new ones. On entry these are the open seats. You may put any waiting seat or any bot here.</summary>
+        public PlayerSet Seats;
     }
 
     /// <summary>Describes a session. Only <c>Game</c> is always needed. A key or credentials that the mode has no use for are refused, since they would protect nothing.</summary>
@@ -454,8 +462,9 @@ namespace Lockstride.Interop
         public IntPtr Game;
         /// <summary>NULL for the defaults.</summary>
         public SessionSettings* Settings;
-        /// <summary>For an authority: a save to go on from, whose players carry on as this machine's. Or NULL.</summary>
+        /// <summary>For an authority: a save to go on from, or NULL. Others' seats wait for their owners.</summary>
         public IntPtr Snapshot;
+        /// <summary>With NULL, a host or an offline game plays the seats of the machine that made the save.</summary>
         public byte* Ticket;
         /// <summary>Passed to each callback.</summary>
         public void* User;
@@ -463,7 +472,7 @@ namespace Lockstride.Interop
         public IntPtr UpdateInput;
         /// <summary><c>GetFinalInput</c>: once a tick for each of them, just before the input is sent.</summary>
         public IntPtr GetFinalInput;
-        /// <summary>On an authority, for each new client that runs the same game and for which there is room.</summary>
+        /// <summary>On an authority, for each new client or requested player for which there may be room.</summary>
         public IntPtr Admit;
         /// <summary>Once for each tick that becomes final here, except those skipped by loading a snapshot.</summary>
         public IntPtr OnVerifiedTick;

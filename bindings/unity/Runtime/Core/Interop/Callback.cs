@@ -22,6 +22,7 @@ namespace Lockstride.Interop
         OnStart,
         OnLevelLoaded,
         OnPlayerJoined,
+        OnPlayerReplaced,
         OnPlayerLeft,
         OnCommand,
         /// <summary>A handler that <c>HandleCommands</c> has named.</summary>

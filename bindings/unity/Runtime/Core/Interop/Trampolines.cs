@@ -67,6 +67,10 @@ namespace Lockstride.Interop
         private static Status OnPlayerJoined(void* user, IntPtr sim, uint player, byte* bytes, uint length) =>
             RunRules(Callback.OnPlayerJoined, user, sim, player, bytes, length);
 
+        [MonoPInvokeCallback(typeof(LksMessageFn))]
+        private static Status OnPlayerReplaced(void* user, IntPtr sim, uint player, byte* bytes, uint length) =>
+            RunRules(Callback.OnPlayerReplaced, user, sim, player, bytes, length);
+
         [MonoPInvokeCallback(typeof(LksPlayerFn))]
         private static Status OnPlayerLeft(void* user, IntPtr sim, uint player) =>
             RunRules(Callback.OnPlayerLeft, user, sim, player, null, 0);
@@ -240,6 +244,7 @@ namespace Lockstride.Interop
                 [Callback.OnStart] = new LksGameFn(OnStart),
                 [Callback.OnLevelLoaded] = new LksGameFn(OnLevelLoaded),
                 [Callback.OnPlayerJoined] = new LksMessageFn(OnPlayerJoined),
+                [Callback.OnPlayerReplaced] = new LksMessageFn(OnPlayerReplaced),
                 [Callback.OnPlayerLeft] = new LksPlayerFn(OnPlayerLeft),
                 [Callback.OnCommand] = new LksMessageFn(OnCommand),
                 [Callback.OnTypedCommand] = new LksCommandFn(OnTypedCommand),

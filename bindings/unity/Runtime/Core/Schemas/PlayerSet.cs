@@ -6,9 +6,16 @@ namespace Lockstride
     /// <summary>Some players, in seat order. A <c>foreach</c> over it makes no garbage.</summary>
     public readonly struct PlayerSet : IReadOnlyCollection<PlayerId>
     {
-#pragma warning disable 649 // Only the library writes it.
         private readonly ulong seats;
-#pragma warning restore 649
+
+        public PlayerSet(params PlayerId[] players)
+        {
+            seats = 0;
+            foreach (PlayerId player in players)
+            {
+                if ((uint)player.Seat < PlayerId.MaxPlayers) seats |= 1UL << player.Seat;
+            }
+        }
 
         public int Count
         {

@@ -57,7 +57,7 @@ namespace Lockstride
         public void RemovePeer(ulong peer, string reason) => Api.lks_session_remove_peer(Handle, peer, reason ?? "");
 
         /// <summary>
-        /// A client's claim on its seats. Keep it, privately, to come back after the program restarts.
+        /// This machine's claim on its seats. Keep it, privately, to come back after the program restarts.
         /// </summary>
         public byte[] GetTicket()
         {

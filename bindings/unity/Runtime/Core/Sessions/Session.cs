@@ -141,7 +141,7 @@ namespace Lockstride
         /// <summary>The same for a bot, whose input comes from <see cref="SetBotSampler{TInput}"/>.</summary>
         public PlayerId AddBot(ReadOnlySpan<byte> payload = default) => Add(true, payload);
 
-        /// <summary>Makes one of the authority's own players or bots leave.</summary>
+        /// <summary>Makes a local player leave. An authority can also remove a bot, or free a waiting seat.</summary>
         public void RemovePlayer(PlayerId player) => Api.lks_session_remove_player(Handle, player);
 
         /// <summary>Sends a command from a local player or a bot. Commands arrive once each, in order.</summary>

@@ -112,7 +112,9 @@ namespace Lockstride
             var credentials = new Span<byte>(given->Credentials, (int)given->CredentialsLength);
             var applicant = new Applicant(given->Peer, (int)given->Players,
                 payload.Slice(0, (int)given->PayloadLength).ToArray(), credentials.ToArray());
+            (applicant.IsLocal, applicant.Waiting, applicant.Seats) = (given->IsLocal, given->Waiting, given->Seats);
             admit(applicant);
+            given->Seats = applicant.Seats;
             ReadOnlySpan<byte> kept = applicant.Payload;
             if (!kept.TryCopyTo(payload)) throw new ArgumentException($"A payload has at most {payload.Length} bytes.");
             given->PayloadLength = (uint)kept.Length;

@@ -15,8 +15,6 @@ namespace Lockstride
         /// <summary>The longest <see cref="Credentials"/>.</summary>
         public const int MaxCredentialsBytes = Constants.MaxCredentialsBytes;
 
-        private const int TicketBytes = 16;
-
         public SessionMode Mode { get; set; }
 
         /// <summary>Needed in every mode that has a network. The session does not dispose it.</summary>
@@ -51,16 +49,19 @@ namespace Lockstride
 
         public SessionSettings? Settings { get; set; }
 
-        /// <summary>For an authority: a save to go on from, whose players carry on as this machine's.</summary>
+        /// <summary>For an authority: a save to go on from. Others' seats wait for their owners.</summary>
         public Snapshot Snapshot { get; set; }
 
-        /// <summary>For a client: an earlier <see cref="Session.GetTicket"/>, to get its seats back.</summary>
+        /// <summary>
+        /// This player's, from <see cref="Keys.NewTicket"/> or <see cref="Session.GetTicket"/>, to get their seats back.
+        /// With null, a host or an offline game plays the seats of the machine that made the save.
+        /// </summary>
         public byte[] Ticket { get; set; }
 
         /// <summary>For playback: what to play.</summary>
         public Replay Replay { get; set; }
 
-        /// <summary>On an authority, decides on each new client that runs the same game and has room.</summary>
+        /// <summary>On an authority, decides on each new client or requested player for which there may be room.</summary>
         public Action<Applicant> Admit { get; set; }
 
         /// <summary>Sees each tick that becomes final, except those skipped by loading a snapshot.</summary>
@@ -68,9 +69,9 @@ namespace Lockstride
 
         internal bool Start(Game game, IntPtr* session)
         {
-            if (Ticket != null && Ticket.Length != TicketBytes)
+            if (Ticket != null && Ticket.Length != Keys.TicketBytes)
             {
-                throw new ArgumentException($"A ticket has {TicketBytes} bytes, not {Ticket.Length}.");
+                throw new ArgumentException($"A ticket has {Keys.TicketBytes} bytes, not {Ticket.Length}.");
             }
             using var pins = new Pins();
             SessionSettings settings = (Settings ?? SessionSettings.Default).Checked;
@@ -98,7 +99,7 @@ namespace Lockstride
         }
     }
 
-    /// <summary>A client that wants to join. It is accepted unless it is refused.</summary>
+    /// <summary>A client that wants to join, or one more player. It is accepted unless it is refused.</summary>
     public sealed class Applicant
     {
         internal Applicant(ulong peer, int players, byte[] payload, byte[] credentials)
@@ -110,6 +111,18 @@ namespace Lockstride
         }
 
         public ulong Peer { get; }
+
+        /// <summary>Whether the player is at the authority's own machine.</summary>
+        public bool IsLocal { get; internal set; }
+
+        /// <summary>The seats whose owners are away, whether or not a bot stands in.</summary>
+        public PlayerSet Waiting { get; internal set; }
+
+        /// <summary>
+        /// The seats that its players take over, objects and all; the rest get new ones. At first these are the open
+        /// seats. Put any waiting seat or any bot here.
+        /// </summary>
+        public PlayerSet Seats { get; set; }
 
         /// <summary>How many seats it wants; 0 for a spectator.</summary>
         public int Players { get; }

@@ -94,6 +94,7 @@ namespace Lockstride
             def.OnStart = Trampolines.PointerTo(Callback.OnStart);
             def.OnLevelLoaded = Trampolines.PointerTo(Callback.OnLevelLoaded);
             def.OnPlayerJoined = Trampolines.PointerTo(Callback.OnPlayerJoined);
+            def.OnPlayerReplaced = Trampolines.PointerTo(Callback.OnPlayerReplaced);
             def.OnPlayerLeft = Trampolines.PointerTo(Callback.OnPlayerLeft);
             def.OnCommand = Trampolines.PointerTo(Callback.OnCommand);
             Api.lks_game_builder_add_rules(Native(), &def);

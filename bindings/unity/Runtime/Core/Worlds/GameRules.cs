@@ -29,6 +29,12 @@ namespace Lockstride
         /// <summary>The payload is the player's, so do not trust it.</summary>
         protected virtual void OnPlayerJoined(PlayerId player, ReadOnlySpan<byte> payload, Sim sim) { }
 
+        /// <summary>
+        /// A seat has passed to a newcomer or a bot, or from a bot back to its owner, with its id and its objects. The
+        /// payload is the new player's, and is empty for an owner who has come back.
+        /// </summary>
+        protected virtual void OnPlayerReplaced(PlayerId player, ReadOnlySpan<byte> payload, Sim sim) { }
+
         /// <summary>Whatever the player still owns afterwards becomes unowned.</summary>
         protected virtual void OnPlayerLeft(PlayerId player, Sim sim) { }
 
@@ -52,6 +58,7 @@ namespace Lockstride
                 case Callback.OnStart: OnStart(sim); break;
                 case Callback.OnLevelLoaded: OnLevelLoaded(sim); break;
                 case Callback.OnPlayerJoined: OnPlayerJoined(player, bytes, sim); break;
+                case Callback.OnPlayerReplaced: OnPlayerReplaced(player, bytes, sim); break;
                 case Callback.OnPlayerLeft: OnPlayerLeft(player, sim); break;
                 case Callback.OnCommand: OnCommand(player, bytes, sim); break;
             }

@@ -69,6 +69,21 @@ namespace Lockstride
             "settings' Version.")]
         [SerializeField] internal string buildId = "";
 
+        [Header("Resuming")]
+        [Tooltip("Where an offline game, a host or a server keeps its match, and goes on from. It is relative to " +
+            "Application.persistentDataPath, and empty keeps none. A player's -saveFile argument replaces it.")]
+        [SerializeField] internal string saveFile = "";
+
+        [Tooltip("Seconds between saves to that file, besides the one as the match stops. 0 saves only then.")]
+        [SerializeField, Range(0, 600)] internal int saveSeconds = 10;
+
+        [Tooltip("Where this player's claim on their seats is kept, likewise. Two copies of the game on one " +
+            "machine need a file each. A player's -ticketFile argument replaces it.")]
+        [SerializeField] internal string ticketFile = "";
+
+        [Tooltip("In a match that it hosts, the seats of players who leave wait for them.")]
+        [SerializeField] internal bool keepSeats;
+
         [Header("This machine")]
         [Tooltip("Seats in a match that it hosts, bots included.")]
         [SerializeField, Range(1, 64)] internal int maxPlayers = 16;
@@ -174,6 +189,44 @@ namespace Lockstride
         /// <summary>The public key that a client requires of its server, or empty to take any.</summary>
         public string ServerKey { get => serverKey; set => serverKey = value; }
 
+        /// <summary>
+        /// Where an authority keeps its match and goes on from, or empty. It is relative to
+        /// <c>Application.persistentDataPath</c>, and takes effect at the next start.
+        /// </summary>
+        public string SaveFile { get => saveFile; set => saveFile = value; }
+
+        /// <summary>Where this player's ticket is kept, likewise. A new file gets a new ticket.</summary>
+        public string TicketFile { get => ticketFile; set => ticketFile = value; }
+
+        /// <summary>Whether the seats of players who leave wait for them, in the next match that it hosts.</summary>
+        public bool KeepSeats { get => keepSeats; set => keepSeats = value; }
+
+        internal bool HasSeats => match != null && match.Options.Mode != SessionMode.Playback;
+
+        /// <summary>
+        /// Writes the verified world to <see cref="SaveFile"/> now. A client can too, and can host it another time.
+        /// </summary>
+        public void Save()
+        {
+            string path = MatchFiles.PathOf(saveFile) ?? throw new InvalidOperationException("Save File is empty.");
+            // Until a client has joined, its world is a new one, which would replace a real save.
+            if (Session == null || (!Session.IsAuthority && Session.Verified.Tick == 0))
+            {
+                throw new InvalidOperationException("There is no match to save yet.");
+            }
+            MatchFiles.Write(path, Session.Verified.ToBytes());
+        }
+
+        /// <summary>Asks for one more local player. <see cref="Noticed"/> gives the answer.</summary>
+        /// <param name="payload">What the player joins with.</param>
+        /// <param name="credentials">Null for those that this machine joined with.</param>
+        /// <returns>The notice's <see cref="Notice.Request"/>.</returns>
+        public uint RequestPlayer(byte[] payload = null, byte[] credentials = null)
+        {
+            if (match == null) throw new InvalidOperationException("No match is running.");
+            return Session.RequestPlayer(payload, credentials ?? match.Options.Credentials);
+        }
+
         /// <summary>Starts a match. If that fails, nothing is left running and the exception says why.</summary>
         /// <param name="mode">This machine's part in it.</param>
         /// <param name="transport">Null for UDP. The manager disposes of it when the match stops or fails to start.</param>
@@ -201,6 +254,11 @@ namespace Lockstride
                 }
                 SessionOptions options = NewOptions(mode, starting.Transport);
                 startingMatch = starting;
+                bool decides = mode == SessionMode.Offline || Listens(mode);
+                starting.SavePath = decides ? MatchFiles.PathOf(saveFile) : null;
+                starting.SavedAt = Time.unscaledTimeAsDouble;
+                using Snapshot save = MatchFiles.ReadSave(starting.SavePath, starting.Game);
+                options.Snapshot = save;
                 Starting?.Invoke(options);
                 starting.Begin(options);
             }
@@ -236,6 +294,7 @@ namespace Lockstride
             isStopWanted = isUpdating;
             if (match == null || isUpdating) return;
             Match stopping = match;
+            SaveByItself();
             match = null;
             try
             {
@@ -262,6 +321,8 @@ namespace Lockstride
         {
             relay = CommandLine.ValueOf(arguments, "relay") ?? relay;
             listenAddress = CommandLine.ValueOf(arguments, "listen") ?? listenAddress;
+            saveFile = CommandLine.ValueOf(arguments, "saveFile") ?? saveFile;
+            ticketFile = CommandLine.ValueOf(arguments, "ticketFile") ?? ticketFile;
             if (!(CommandLine.ValueOf(arguments, "port") is string text)) return;
             if (ushort.TryParse(text, NumberStyles.None, CultureInfo.InvariantCulture, out ushort given)) Port = given;
             else badPort = text;
@@ -319,6 +380,8 @@ namespace Lockstride
             while (match == current && current.Session.TryPollNotice(out Notice notice)) Report(notice);
             if (match == current) ReportLevel();
             if (match == current) ReportRelay();
+            bool isSaveDue = saveSeconds > 0 && Time.unscaledTimeAsDouble - current.SavedAt >= saveSeconds;
+            if (match == current && isSaveDue) SaveByItself();
         }
 
         private void ReportRelay()
@@ -331,6 +394,20 @@ namespace Lockstride
             // A player's log is no place for a secret, but a server has nowhere else to show it.
             if (Application.isBatchMode) Debug.Log($"Lockstride: the invitation is {reportedInvitation}", this);
             InvitationChanged?.Invoke(reportedInvitation);
+        }
+
+        /// <summary>A full disk must not stop the match.</summary>
+        private void SaveByItself()
+        {
+            match.SavedAt = Time.unscaledTimeAsDouble;
+            try
+            {
+                if (match.SavePath != null) MatchFiles.Write(match.SavePath, Session.Verified.ToBytes());
+            }
+            catch (Exception failure)
+            {
+                Debug.LogError($"Lockstride: cannot save to '{match.SavePath}': {failure.Message}", this);
+            }
         }
 
         private void ReportLevel()
@@ -353,7 +430,8 @@ namespace Lockstride
             {
                 Debug.Log($"Lockstride: disconnected: {notice.Text}", this);
             }
-            else if (notice.Kind == NoticeKind.BecameHost || notice.Kind == NoticeKind.HostChanged)
+            else if (notice.Kind == NoticeKind.BecameHost || notice.Kind == NoticeKind.HostChanged
+                || notice.Kind == NoticeKind.Reset || notice.Kind == NoticeKind.PlayerRefused)
             {
                 Debug.Log($"Lockstride: {notice.Text}", this);
             }
@@ -378,6 +456,9 @@ namespace Lockstride
             settings.MaxPlayers = (uint)maxPlayers;
             settings.InputDelayTicks = (uint)inputDelayTicks;
             settings.AllowLoneSurvivor = allowLoneSurvivor;
+            settings.KeepSeats = keepSeats;
+            bool plays = mode == SessionMode.Offline || mode == SessionMode.Host || mode == SessionMode.Client;
+            string ticketPath = plays ? MatchFiles.PathOf(ticketFile) : null;
             ulong seed = BitConverter.ToUInt64(Guid.NewGuid().ToByteArray(), 0);
             bool joins = mode == SessionMode.Client || mode == SessionMode.Spectator;
             string pinned = joins && !string.IsNullOrWhiteSpace(serverKey) ? serverKey : null;
@@ -387,6 +468,7 @@ namespace Lockstride
                 Transport = transport,
                 Settings = settings,
                 Seed = seed,
+                Ticket = ticketPath == null ? null : MatchFiles.ReadOrMakeTicket(ticketPath),
                 ServerKey = pinned,
             };
         }

@@ -20,6 +20,7 @@ namespace Lockstride
 
         [NonSerialized] private readonly List<PeerInfo> peers = new List<PeerInfo>();
         [NonSerialized] private readonly OverlayControls controls = new OverlayControls();
+        [NonSerialized] private readonly List<(string Text, Action Click)> seatButtons = new List<(string, Action)>();
         [NonSerialized] private LockstrideManager manager;
         [NonSerialized] private Session measured;
         [NonSerialized] private SessionStats before;
@@ -38,6 +39,7 @@ namespace Lockstride
             controls.Update();
             if (clicked != null) RunClick();
             invitation = manager.Invitation;
+            OverlaySeats.List(manager, seatButtons);
             Session session = manager.Session;
             double now = Time.unscaledTimeAsDouble;
             if (session != measured)
@@ -72,6 +74,10 @@ namespace Lockstride
             {
                 GUILayout.Label(invitation);
                 if (controls.Button("Copy invitation")) GUIUtility.systemCopyBuffer = invitation;
+            }
+            foreach ((string label, Action click) in seatButtons)
+            {
+                if (controls.Button(label)) clicked = click;
             }
             if (text != "") GUILayout.Label(text);
             GUILayout.EndVertical();
@@ -112,6 +118,7 @@ namespace Lockstride
             }
             lines.Append($"\nIn {Rate(stats.BytesReceived, before.BytesReceived) / 1000:0.0} kB/s, out {Rate(stats.BytesSent, before.BytesSent) / 1000:0.0} kB/s");
             if (manager.RelayFault != RelayFault.None) lines.Append($"\nStill trying: {UdpTransport.Describe(manager.RelayFault)}");
+            foreach (PlayerId player in session.WaitingPlayers) lines.Append($"\nWaiting for {player}");
             session.GetPeers(peers);
             foreach (PeerInfo peer in peers)
             {

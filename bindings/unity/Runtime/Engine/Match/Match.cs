@@ -21,6 +21,13 @@ namespace Lockstride
         /// <summary>The socket under any simulated link, or null.</summary>
         internal UdpTransport Udp { get; private set; }
 
+        /// <summary>What the session was started with.</summary>
+        internal SessionOptions Options { get; private set; }
+
+        /// <summary>Where the match saves itself, if it does, and when it last did.</summary>
+        internal string SavePath { get; set; }
+        internal double SavedAt { get; set; }
+
         internal void BuildGame(LockstrideManager manager, Action<GameBuilder> customise)
         {
             Library.Require();
@@ -38,6 +45,7 @@ namespace Lockstride
 
         internal void Begin(SessionOptions options)
         {
+            Options = options;
             Session = new Session(game, options);
             views = new ViewPool(Session, templates);
             Session.View.Factory = views;

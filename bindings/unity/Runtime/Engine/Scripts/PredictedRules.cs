@@ -19,6 +19,12 @@ namespace Lockstride
         /// <summary>A player has joined. The payload is theirs, so ignore a bad one rather than throw.</summary>
         protected virtual void OnPlayerJoined(PlayerId player, ReadOnlySpan<byte> payload, Sim sim) { }
 
+        /// <summary>
+        /// A seat has passed to a newcomer or a bot, or from a bot back to its owner, with its id and its objects. The
+        /// payload is the new player's, and is empty for an owner who has come back.
+        /// </summary>
+        protected virtual void OnPlayerReplaced(PlayerId player, ReadOnlySpan<byte> payload, Sim sim) { }
+
         /// <summary>A player has left. Whatever they still own afterwards becomes unowned.</summary>
         protected virtual void OnPlayerLeft(PlayerId player, Sim sim) { }
 
@@ -43,6 +49,9 @@ namespace Lockstride
 
             protected override void OnPlayerJoined(PlayerId player, ReadOnlySpan<byte> payload, Sim sim) =>
                 script.OnPlayerJoined(player, payload, sim);
+
+            protected override void OnPlayerReplaced(PlayerId player, ReadOnlySpan<byte> payload, Sim sim) =>
+                script.OnPlayerReplaced(player, payload, sim);
 
             protected override void OnCommand(PlayerId player, ReadOnlySpan<byte> command, Sim sim) =>
                 script.OnCommand(player, command, sim);
