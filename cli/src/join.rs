@@ -8,9 +8,10 @@ use lockstride_udp::DEFAULT_ADDRESS;
 
 use crate::error::{Error, Result};
 use crate::record::{RecordArguments, Recording};
-use crate::setup::{LevelArgument, session_settings, skipped};
+use crate::setup::{LevelArgument, skipped};
 use crate::udp::{
-    Dialled, RelayArgument, SignInArguments, Station, TicketFile, entropy, migration_news,
+    Dialled, RelayArgument, SaveArguments, SaveFile, SignInArguments, Station, entropy,
+    migration_news, read_or_make_ticket,
 };
 
 #[derive(clap::Args)]
@@ -23,9 +24,14 @@ pub(crate) struct Arguments {
     /// Take a seat and let a bot play it, instead of watching
     #[arg(long)]
     bot: bool,
-    /// Keep the claim on the seat in this file, to get it back after a crash or a kill
+    /// Keep the claim on the seat in this file, to get it back after a crash or from a save
     #[arg(long, value_name = "FILE", requires = "bot")]
     ticket: Option<PathBuf>,
+    /// Take one more seat on this connection, under this name, as for a split screen
+    #[arg(long, value_name = "NAME", requires = "bot")]
+    guest: Vec<String>,
+    #[command(flatten)]
+    save: SaveArguments,
     #[command(flatten)]
     sign_in: SignInArguments,
     #[command(flatten)]
@@ -42,45 +48,55 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
     let (udp, server) = arguments.relay.connect(&arguments.address)?;
     let game = arguments.level.game()?;
     let ticket_path = arguments.ticket.as_deref();
-    let issuer = server.ticket_issuer();
-    let ticket_file = ticket_path.map(|path| TicketFile::open(path, issuer)).transpose()?;
     let mut request = if bot { JoinRequest::player(&[]) } else { JoinRequest::spectator(&[]) };
-    request.ticket = ticket_file.as_ref().and_then(TicketFile::ticket);
+    request.ticket = ticket_path.map(read_or_make_ticket).transpose()?;
     arguments.sign_in.apply(&mut request);
 
-    let session = Session::client(&game, &session_settings(), entropy()?, 0, request)
-        .map_err(Error::unusable)?;
+    let session =
+        Session::client(&game, &arguments.save.session_settings(), entropy()?, 0, request)
+            .map_err(Error::unusable)?;
 
-    let mut recording =
-        arguments.record.create(arguments.level.path().into_iter().chain(ticket_path))?;
+    let inputs = || arguments.level.path().into_iter().chain(ticket_path);
+    let mut save = arguments.save.create(inputs())?;
+    let mut recording = arguments.record.create(inputs().chain(arguments.save.path()))?;
     let mut station = Station::new(session, udp, json)?;
     station.set_password(arguments.sign_in.password.clone());
     station.log.tell(format_args!("Connecting to {server}"))?;
-    let outcome = play(&mut station, ticket_file, &mut recording);
+    let outcome = play(&mut station, arguments, &mut save, &mut recording);
     let recorded = recording.map_or(Ok(()), |recording| recording.finish(&mut station.session));
-    outcome.and(station.close()).and(recorded)?;
+    let saved = save.map_or(Ok(()), |mut save| save.write(&station.session));
+    outcome.and(station.close()).and(recorded).and(saved)?;
     check_ending(&station.session, server)?;
     station.log.report(&station.session)
 }
 
 fn play(
     station: &mut Station,
-    mut ticket_file: Option<TicketFile>,
+    arguments: &Arguments,
+    save: &mut Option<SaveFile>,
     recording: &mut Option<Recording>,
 ) -> Result<()> {
+    let mut guests = &arguments.guest[..];
     while !is_finished(&station.session) && !station.poll_interrupt() {
         let was_running = station.session.phase() == Phase::Running;
         station.run_frame()?;
         recording.iter_mut().for_each(|recording| recording.follow(&mut station.session));
-        if let (Some(file), Some(ticket)) = (&mut ticket_file, station.session.ticket()) {
-            file.keep(ticket)?;
+        save.iter_mut().for_each(|save| save.follow(&station.session));
+        if tell_of_notices(station)? {
+            Recording::restart(recording, &mut station.session, &arguments.record)?;
         }
-        tell_of_notices(station)?;
         if !was_running && station.session.phase() == Phase::Running {
             station.log.tell(match station.session.local_players().next() {
                 Some(player) => format!("Playing as {player}"),
                 None => "Watching; add --bot to take a seat".into(),
             })?;
+            // A ticket brings its guests back with it.
+            let back = station.session.local_players().skip(1).count();
+            let password = arguments.sign_in.password.as_deref().unwrap_or_default();
+            for name in std::mem::take(&mut guests).iter().skip(back) {
+                let asked = station.session.request_player(name.as_bytes(), password.as_bytes());
+                asked.map_err(Error::unusable)?;
+            }
         }
     }
     Ok(())
@@ -94,8 +110,11 @@ pub(crate) fn is_finished(session: &Session) -> bool {
     }
 }
 
-fn tell_of_notices(Station { session, log, .. }: &mut Station) -> Result<()> {
+/// Returns whether the match has been reset.
+fn tell_of_notices(Station { session, log, .. }: &mut Station) -> Result<bool> {
+    let mut is_reset = false;
     while let Some(notice) = session.poll_notice() {
+        is_reset |= matches!(notice, Notice::Reset { .. });
         match notice {
             Notice::Connected { .. } if session.is_authority() => {
                 log.tell("A client has connected")
@@ -117,12 +136,18 @@ fn tell_of_notices(Station { session, log, .. }: &mut Station) -> Result<()> {
             Notice::Disconnected { reason, .. } if reason.cause == Cause::AuthorityLeft => {
                 log.tell(format_args!("Disconnected: {reason}"))
             }
+            Notice::PlayerAdmitted { player, .. } => {
+                log.tell(format_args!("A guest plays as {player}"))
+            }
+            Notice::PlayerRefused { reason, .. } => {
+                log.tell(format_args!("A guest cannot play: {reason}"))
+            }
             Notice::Desync(desync) => log.tell(format_args!("Repairing a {desync}")),
             Notice::CallbackFailed { error, count } => log.tell(skipped(&error, count)),
             other => migration_news(&other, session).map_or(Ok(()), |line| log.tell(line)),
         }?;
     }
-    Ok(())
+    Ok(is_reset)
 }
 
 /// Fails unless the match ended, or one of the two ends chose to leave it.

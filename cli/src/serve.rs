@@ -7,15 +7,18 @@ use clap::builder::NonEmptyStringValueParser;
 use clap::value_parser;
 use lockstride::net::{Cause, Notice, Peer, Phase};
 use lockstride::session::Session;
-use lockstride::world::{MAX_PLAYERS, World};
+use lockstride::world::MAX_PLAYERS;
 use lockstride_udp::{DEFAULT_ADDRESS, resolve};
 
 use crate::error::{Error, Result};
 use crate::game::TICK_RATE;
 use crate::join::{check_ending, is_finished};
 use crate::record::{RecordArguments, Recording};
-use crate::setup::{LevelArgument, MAX_SECONDS, counted, session_settings, skipped};
-use crate::udp::{Dialled, RelayArgument, Station, entropy, migration_news, read_or_make_key};
+use crate::setup::{LevelArgument, MAX_SECONDS, counted, skipped};
+use crate::udp::{
+    Dialled, RelayArgument, SaveArguments, SaveFile, Station, add_bots, entropy, migration_news,
+    read_or_make_key,
+};
 
 #[derive(clap::Args)]
 #[command(allow_negative_numbers = true)]
@@ -49,10 +52,40 @@ pub(crate) struct Arguments {
     #[arg(long, value_name = "FILE")]
     key: Option<PathBuf>,
     #[command(flatten)]
+    save: SaveArguments,
+    /// What becomes of the seats of the save
+    #[arg(long, value_name = "WHAT", value_enum, requires = "save", default_value = "wait")]
+    vacant: Vacant,
+    #[command(flatten)]
     record: RecordArguments,
     /// Print the result as one JSON object, and the log on standard error
     #[arg(long)]
     json: bool,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Vacant {
+    /// Each waits for its owner
+    Wait,
+    /// A bot plays each until its owner is back
+    Bot,
+    /// Each goes to whoever comes first
+    Open,
+    /// Their players leave
+    Free,
+}
+
+impl Vacant {
+    fn apply(self, session: &mut Session) -> Result<()> {
+        let waiting: Vec<_> = session.waiting_players().collect();
+        let outcome = waiting.into_iter().try_for_each(|player| match self {
+            Self::Wait => Ok(()),
+            Self::Bot => session.give_to_bot(player, &[]),
+            Self::Open => session.open_seat(player),
+            Self::Free => session.remove_player(player),
+        });
+        outcome.map_err(Error::check_failed)
+    }
 }
 
 pub(crate) fn run(arguments: &Arguments) -> Result<()> {
@@ -60,31 +93,37 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
     let game = arguments.level.game()?;
     let (udp, listening) = arguments.relay.listen(address)?;
 
-    let world = World::new(&game, u64::from_le_bytes(entropy()?)).map_err(Error::check_failed)?;
-    let mut settings = session_settings();
+    let world = arguments.save.load_or_new(&game, u64::from_le_bytes(entropy()?))?;
+    let mut settings = arguments.save.session_settings();
     settings.private_key = arguments.key.as_deref().map(read_or_make_key).transpose()?;
     let session = match arguments.host {
         true => Session::host(world, &settings, entropy()?, &[]),
         false => Session::server(world, &settings, entropy()?),
     };
     let mut session = session.map_err(Error::check_failed)?;
-    for _ in 0..bots {
-        session.add_bot(&[]).map_err(Error::check_failed)?;
-    }
+    add_bots(&mut session, bots)?;
+    arguments.vacant.apply(&mut session)?;
 
-    let mut recording = arguments.record.create(arguments.level.path())?;
+    let inputs = || arguments.level.path().into_iter().chain(arguments.key.as_deref());
+    let save = arguments.save.create(inputs())?;
+    let mut recording = arguments.record.create(inputs().chain(arguments.save.path()))?;
     recording.iter_mut().for_each(|recording| recording.follow(&mut session));
 
     let mut station = Station::new(session, udp, json)?;
     station.set_password(arguments.password.clone());
-    let mut server = Server { station, recording, desync: None };
+    let mut server = Server { station, recording, save, desync: None };
     server.station.log.tell(listening)?;
     if let Some(key) = server.station.session.server_key() {
         server.station.log.tell(format_args!("Public key: {key}"))?;
     }
+    if let tick @ 1.. = server.station.session.verified().tick() {
+        let seats = counted(server.station.session.waiting_players().count() as u64, "seat");
+        server.station.log.tell(format_args!("Going on from tick {tick}, with {seats} waiting"))?;
+    }
     let outcome = server.play(seconds);
     let recorded = server.recording.map_or(Ok(()), |it| it.finish(&mut server.station.session));
-    outcome.and(server.station.close()).and(recorded)?;
+    let saved = server.save.map_or(Ok(()), |mut save| save.write(&server.station.session));
+    outcome.and(server.station.close()).and(recorded).and(saved)?;
     check_ending(&server.station.session, Dialled::Successor)?;
     server.station.log.report(&server.station.session)?;
     server.desync.map_or(Ok(()), Err)
@@ -93,13 +132,15 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
 struct Server {
     station: Station,
     recording: Option<Recording>,
+    save: Option<SaveFile>,
     /// Set if a client was lost to desyncs that repair did not cure.
     desync: Option<Error>,
 }
 
 impl Server {
     fn play(&mut self, seconds: Option<u32>) -> Result<()> {
-        let ticks = seconds.map_or(u64::MAX, |seconds| (seconds * TICK_RATE).into());
+        let first = self.station.session.verified().tick();
+        let ticks = seconds.map_or(u64::MAX, |seconds| first + u64::from(seconds * TICK_RATE));
         // A host that was given up for dead plays on as a client.
         while !is_finished(&self.station.session) {
             let (session, is_interrupted) = (&self.station.session, self.station.poll_interrupt());
@@ -137,6 +178,7 @@ impl Server {
     fn run_frame(&mut self) -> Result<()> {
         self.station.run_frame()?;
         self.recording.iter_mut().for_each(|recording| recording.follow(&mut self.station.session));
+        self.save.iter_mut().for_each(|save| save.follow(&self.station.session));
         while let Some(notice) = self.station.session.poll_notice() {
             if let Some(line) = migration_news(&notice, &self.station.session) {
                 self.station.log.tell(line)?;

@@ -40,6 +40,13 @@ impl Rules for FreeForAll {
         sim.set_owner(avatar, player)
     }
 
+    fn on_player_replaced(&self, player: PlayerId, payload: &[u8], sim: &mut Sim) -> Outcome {
+        let Some(avatar) = avatar_of(sim, player).filter(|_| !payload.is_empty()) else {
+            return Ok(());
+        };
+        sim.set::<Profile>(avatar, &ProfileState::of_payload(payload))
+    }
+
     fn on_player_left(&self, player: PlayerId, sim: &mut Sim) -> Outcome {
         if let Some(avatar) = avatar_of(sim, player) {
             sim.delete(avatar);

@@ -8,7 +8,7 @@ use lockstride::net::{
     Datagram, JoinRequest, Link, LinkSettings, Notice, Peer, Phase, SessionCallbacks,
 };
 use lockstride::session::Session;
-use lockstride::world::{Game, ObjectId, World};
+use lockstride::world::{Game, ObjectId, PlayerId, World};
 use lockstride_udp::{Invitation, UdpTransport};
 
 use crate::error::{Error, Result};
@@ -16,7 +16,7 @@ use crate::game::{Bot, TICK_RATE, avatar_of};
 use crate::join::check_ending;
 use crate::output::print_note;
 use crate::setup::{session_settings, skipped};
-use crate::udp::{Dialled, RelayNews, SignInArguments, entropy, migration_news};
+use crate::udp::{Dialled, RelayNews, entropy, migration_news};
 
 const TICK_US: u64 = 1_000_000u64.div_ceil(TICK_RATE as u64);
 /// What a client calls its server, and what a server within this process calls that client.
@@ -69,6 +69,8 @@ pub(super) struct Connection {
     pub(super) faults: Faults,
     /// How long the client's last update took.
     pub(super) cost: Duration,
+    /// Who was at the keyboard in the last frame. A guest may take a lower seat.
+    person: Option<PlayerId>,
     server: Server,
     uplink: Link,
     downlink: Link,
@@ -108,33 +110,16 @@ impl Connection {
     pub(super) fn remote(
         game: &Game,
         (udp, address): (UdpTransport, Dialled),
-        sign_in: &SignInArguments,
+        request: JoinRequest,
         faults: Faults,
     ) -> Result<Self> {
-        let mut request = JoinRequest::player(&[]);
-        sign_in.apply(&mut request);
         Self::new(game, Server::remote(udp, address), request, entropy()?, faults)
     }
 
     /// The player's own session is the authority, and others join it over `udp`.
-    pub(super) fn host(
-        game: &Game,
-        udp: UdpTransport,
-        sign_in: &SignInArguments,
-        bots: u32,
-        seed: u64,
-        faults: Faults,
-    ) -> Result<Self> {
-        let mut request = JoinRequest::player(&[]);
-        sign_in.apply(&mut request);
-        let world = World::new(game, seed).map_err(Error::check_failed)?;
-        let session = Session::host(world, &session_settings(), entropy()?, &request.payload);
-        let mut session = session.map_err(Error::check_failed)?;
-        for _ in 0..bots {
-            session.add_bot(&[]).map_err(Error::check_failed)?;
-        }
+    pub(super) fn host(session: Session, udp: UdpTransport, seed: u64, faults: Faults) -> Self {
         let address = Dialled::Server(udp.local_address());
-        Ok(Self::around(session, Server::remote(udp, address), seed, faults))
+        Self::around(session, Server::remote(udp, address), seed, faults)
     }
 
     fn new(
@@ -151,7 +136,8 @@ impl Connection {
 
     fn around(client: Session, server: Server, seed: u64, faults: Faults) -> Self {
         let [uplink, downlink] = [seed, !seed].map(|seed| Link::new(LinkSettings::default(), seed));
-        Self { client, faults, cost: Duration::ZERO, server, uplink, downlink, now_us: 0 }
+        let (cost, person) = (Duration::ZERO, None);
+        Self { client, faults, cost, person, server, uplink, downlink, now_us: 0 }
     }
 
     /// The server's, unless it is in this process.
@@ -184,9 +170,14 @@ impl Connection {
         }
     }
 
+    /// The local player at the keyboard. A bot plays any other.
+    pub(super) fn person(&self) -> Option<PlayerId> {
+        self.client.local_players().min_by_key(|&player| Some(player) != self.person)
+    }
+
     /// The player's object, once it is drawn.
     pub(super) fn avatar(&self) -> Option<ObjectId> {
-        let avatar = avatar_of(self.client.predicted(), self.client.local_players().next()?)?;
+        let avatar = avatar_of(self.client.predicted(), self.person()?)?;
         self.client.view().get(avatar).map(|shown| shown.id)
     }
 
@@ -204,6 +195,7 @@ impl Connection {
         let is_local = self.address().is_none();
         self.now_us += if is_local { elapsed_us.min(MAX_LOCAL_FRAME_US) } else { elapsed_us };
 
+        self.person = self.person();
         self.serve()?;
         while let Some(Datagram { peer, bytes }) = self.downlink.receive(self.now_us) {
             self.client.handle_datagram(self.now_us, peer, bytes);
@@ -213,8 +205,12 @@ impl Connection {
         self.cost = start.elapsed();
         while let Some(notice) = self.client.poll_notice() {
             migration_news(&notice, &self.client).into_iter().for_each(print_note);
-            if let Notice::CallbackFailed { error, count } = notice {
-                print_note(skipped(&error, count));
+            match notice {
+                Notice::CallbackFailed { error, count } => print_note(skipped(&error, count)),
+                Notice::PlayerRefused { reason, .. } => {
+                    print_note(format_args!("A guest cannot play: {reason}"))
+                }
+                _ => {}
             }
         }
         if let Server::Remote { udp, .. } = &mut self.server {

@@ -11,9 +11,11 @@ mod report;
 mod tests;
 
 use std::net::SocketAddr;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use clap::value_parser;
+use lockstride::net::JoinRequest;
+use lockstride::session::Session;
 use lockstride::world::{Game, MAX_PLAYERS};
 use lockstride_udp::DEFAULT_ADDRESS;
 
@@ -23,11 +25,14 @@ use crate::error::{Error, Result};
 use crate::output::print_note;
 use crate::record::RecordArguments;
 use crate::setup::LevelArgument;
-use crate::udp::{RelayArgument, SignInArguments};
+use crate::udp::{
+    RelayArgument, SaveArguments, SignInArguments, add_bots, entropy, read_or_make_ticket,
+};
 use crate::window::{self, WindowArguments};
 
 #[derive(clap::Args)]
 #[command(allow_negative_numbers = true, mut_arg("relay", |relay| relay.requires("network")))]
+#[command(mut_arg("save", |save| save.requires("network")))]
 pub(crate) struct Arguments {
     #[command(flatten)]
     level: LevelArgument,
@@ -70,6 +75,11 @@ pub(crate) struct Arguments {
     #[arg(long, value_name = "N", default_value_t = Faults::NONE.queue_kb)]
     #[arg(value_parser = value_parser!(u32).range(1..=Faults::WORST.queue_kb.into()))]
     queue_kb: u32,
+    /// Keep the claim on the seat in this file, to get it back after a crash or from a save
+    #[arg(long, value_name = "FILE", requires = "network")]
+    ticket: Option<PathBuf>,
+    #[command(flatten)]
+    save: SaveArguments,
     #[command(flatten)]
     sign_in: SignInArguments,
     #[command(flatten)]
@@ -93,21 +103,33 @@ impl Arguments {
             queue_kb: self.queue_kb,
         };
         let Self { relay, sign_in, bots, seed, .. } = self;
+        let mut request = JoinRequest::player(&[]);
+        request.ticket = self.ticket.as_deref().map(read_or_make_ticket).transpose()?;
+        sign_in.apply(&mut request);
         let connection = match (&self.connect, self.host) {
-            (Some(words), _) => Connection::remote(game, relay.connect(words)?, sign_in, faults)?,
+            (Some(words), _) => Connection::remote(game, relay.connect(words)?, request, faults)?,
             (_, Some(Some(_))) if relay.is_given() => {
                 return Err(Error::unusable("with --relay, --host takes no address"));
             }
             (_, Some(address)) => {
                 let (udp, listening) = relay.listen(address.unwrap_or(DEFAULT_ADDRESS))?;
                 print_note(listening);
-                Connection::host(game, udp, sign_in, *bots, *seed, faults)?
+                let mut settings = self.save.session_settings();
+                settings.ticket = request.ticket;
+                let world = self.save.load_or_new(game, *seed)?;
+                let session = Session::host(world, &settings, entropy()?, &request.payload);
+                let mut session = session.map_err(Error::unusable)?;
+                add_bots(&mut session, *bots)?;
+                Connection::host(session, udp, *seed, faults)
             }
             (None, None) => Connection::local(game, *bots, *seed, faults)?,
         };
-        let recording = self.record.create(self.level.path())?;
+        let inputs = || self.level.path().into_iter().chain(self.ticket.as_deref());
+        let save = self.save.create(inputs())?;
+        let recording = self.record.create(inputs().chain(self.save.path()))?;
         let mut playground = Playground::new(connection, recording, self.json);
         playground.hosting.password.clone_from(&sign_in.password);
+        (playground.save, playground.record) = (save, Some(self.record.clone()));
         playground.settle()?;
         Ok(playground)
     }

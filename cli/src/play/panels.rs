@@ -3,7 +3,6 @@
 use std::cmp::Reverse;
 
 use lockstride::net::Phase;
-use lockstride::session::Session;
 use macroquad::color::Color;
 use macroquad::math::{Rect, Vec2, vec2};
 
@@ -40,7 +39,7 @@ pub(super) fn show(playground: &mut Playground, size: Vec2, overlay: &mut Overla
     let area =
         Rect::new(size.x - MARGIN - WIDTH, MARGIN, WIDTH, 4.0 * (LINE + PLOT_HEIGHT + 6.0) + 16.0);
     graphs(metrics, &mut overlay.panel(area), overlay);
-    scores(&connection.client, vec2(area.x, area.bottom() + 8.0), overlay);
+    scores(connection, vec2(area.x, area.bottom() + 8.0), overlay);
 
     if let Some((colour, text)) = status(connection) {
         overlay.badge(vec2(size.x / 2.0, MARGIN + 15.0), colour, text);
@@ -165,8 +164,8 @@ fn graphs(metrics: &Metrics, column: &mut Column, overlay: &mut Overlay) {
 }
 
 /// The leaders, and always the local player.
-fn scores(client: &Session, corner: Vec2, overlay: &mut Overlay) {
-    let (world, you) = (client.predicted(), client.local_players().next());
+fn scores(connection: &Connection, corner: Vec2, overlay: &mut Overlay) {
+    let (world, you) = (connection.client.predicted(), connection.person());
     let mut players: Vec<_> = world.players().map(|it| (it, score_of(world, it))).collect();
     players.sort_by_key(|&(player, score)| (Reverse(score.hits), Some(player) != you));
     if let Some(place) = players.iter().position(|&(player, _)| Some(player) == you) {

@@ -6,7 +6,7 @@ use lockstride::character::Character;
 use lockstride::math::Rng;
 use lockstride::net::{Admission, Applicant, InputContext, SessionCallbacks};
 use lockstride::view::ViewSettings;
-use lockstride::world::{ObjectId, Outcome, Snapshot, TickInput};
+use lockstride::world::{ObjectId, Outcome, PlayerId, Snapshot, TickInput};
 use macroquad::math::{DQuat, DVec3};
 
 use super::connection::{Connection, Faults};
@@ -17,8 +17,8 @@ use super::player_input::PlayerInput;
 use super::report::Report;
 use crate::error::Result;
 use crate::game::Bot;
-use crate::record::Recording;
-use crate::udp::StationCallbacks;
+use crate::record::{RecordArguments, Recording};
+use crate::udp::{SaveFile, StationCallbacks};
 use crate::window::bounding_capsule::BoundingCapsule;
 use crate::window::camera::Camera;
 use crate::window::draw_list::DrawList;
@@ -53,6 +53,9 @@ pub(super) struct Playground {
     /// Whether the camera has gone to the player.
     is_seated: bool,
     recording: Option<Recording>,
+    /// For the next recording, if a reset ends this one.
+    pub(super) record: Option<RecordArguments>,
+    pub(super) save: Option<SaveFile>,
     is_over: bool,
     json: bool,
 }
@@ -78,6 +81,8 @@ impl Playground {
             puffs: Puffs::default(),
             is_seated: false,
             recording,
+            record: None,
+            save: None,
             is_over: false,
             json,
             connection,
@@ -97,13 +102,22 @@ impl Playground {
     }
 
     fn obey(&mut self, input: &Input, seconds: f64) {
-        let Self { switches, connection, camera, .. } = self;
+        let Self { switches, connection, camera, hosting, .. } = self;
+        let guest = connection.client.local_players().find(|&it| Some(it) != connection.person());
         for key in input.presses() {
             match key {
                 Key::G => switches.ghosts ^= true,
                 Key::M => switches.smoothing ^= true,
                 Key::N => switches.contacts ^= true,
                 Key::V => switches.lines ^= true,
+                // Either fails only once the match is over.
+                Key::P => match guest {
+                    Some(guest) => _ = connection.client.remove_player(guest),
+                    None => {
+                        let password = hosting.password.as_deref().unwrap_or_default();
+                        _ = connection.client.request_player(b"Guest", password.as_bytes());
+                    }
+                },
                 Key::H => switches.panels ^= true,
                 Key::K => connection.kill_host(),
                 Key::Escape => self.is_over |= !std::mem::take(&mut self.has_mouse),
@@ -133,12 +147,19 @@ impl Playground {
 
         let player_input =
             PlayerInput { input, yaw_degrees: self.camera.yaw_degrees, has_mouse: self.has_mouse };
+        let person = connection.person();
         connection.frame(
             elapsed_us,
-            &mut Callbacks { player_input, hosting, metrics, avatar: connection.avatar() },
+            &mut Callbacks { player_input, hosting, metrics, person, avatar: connection.avatar() },
         )?;
         metrics.record(&connection.client, connection.cost, elapsed_us);
         self.recording.iter_mut().for_each(|recording| recording.follow(&mut connection.client));
+        if let Some(arguments) =
+            self.record.as_ref().filter(|_| connection.client.events().was_reset())
+        {
+            Recording::restart(&mut self.recording, &mut connection.client, arguments)?;
+        }
+        self.save.iter_mut().for_each(|save| save.follow(&connection.client));
         connection.check()
     }
 
@@ -226,7 +247,8 @@ impl App for Playground {
     fn close(&mut self) -> Result<()> {
         let client = &mut self.connection.client;
         let recorded = self.recording.take().map_or(Ok(()), |recording| recording.finish(client));
-        self.connection.leave().and(recorded)
+        let saved = self.save.take().map_or(Ok(()), |mut save| save.write(client));
+        self.connection.leave().and(recorded).and(saved)
     }
 
     fn report(&self) -> Result<()> {
@@ -238,16 +260,19 @@ struct Callbacks<'a> {
     player_input: PlayerInput<'a>,
     hosting: &'a mut StationCallbacks,
     metrics: &'a mut Metrics,
+    person: Option<PlayerId>,
     avatar: Option<ObjectId>,
 }
 
 impl SessionCallbacks for Callbacks<'_> {
     fn update_input(&mut self, context: &mut InputContext) -> Outcome {
-        if context.is_bot() { Ok(()) } else { self.player_input.update_input(context) }
+        let is_person = self.person == Some(context.player());
+        if is_person { self.player_input.update_input(context) } else { Ok(()) }
     }
 
     fn get_final_input(&mut self, context: &mut InputContext) -> Outcome {
-        if context.is_bot() { self.hosting.get_final_input(context) } else { Ok(()) }
+        let is_person = self.person == Some(context.player());
+        if is_person { Ok(()) } else { self.hosting.get_final_input(context) }
     }
 
     fn admit(&mut self, applicant: &mut Applicant) -> Admission {

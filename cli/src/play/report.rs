@@ -32,7 +32,7 @@ pub(super) struct Report {
 impl Report {
     pub(super) fn of(Playground { connection, camera, switches, .. }: &Playground) -> Self {
         let (world, stats) = (connection.client.verified(), connection.client.stats());
-        let avatar = connection.client.local_players().find_map(|player| avatar_of(world, player));
+        let avatar = connection.person().and_then(|player| avatar_of(world, player));
         let score = avatar.and_then(|avatar| world.get::<Score>(avatar)).unwrap_or_default();
         Self {
             ticks: world.tick(),

@@ -179,6 +179,18 @@ fn the_v_key_adds_the_simulations_debug_lines() {
 }
 
 #[test]
+fn the_p_key_adds_a_guest_and_removes_the_guest_again() {
+    let mut harness = Harness::in_room(&[]);
+    let person = harness.playground.connection.person();
+    for players in [2, 1] {
+        harness.tap(Key::P);
+        harness.run(0.5);
+        assert_eq!(harness.client().verified().players().count(), players);
+        assert_eq!(harness.playground.connection.person(), person);
+    }
+}
+
+#[test]
 fn a_corner_of_one_mesh_shows_the_floor_and_both_walls() {
     let mut harness = Harness::in_room(&[]);
     assert_eq!(count(&harness.frame(), Shading::Marker), 0);

@@ -12,7 +12,7 @@ use self::file::RecordingFile;
 use crate::error::{Error, Result};
 use crate::output::print_note;
 
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 pub(crate) struct RecordArguments {
     /// Record the match, for `lockstride replay`. An earlier recording there gets a numbered name
     #[arg(long, value_name = "FILE")]
@@ -51,6 +51,20 @@ pub(crate) struct Recording {
 }
 
 impl Recording {
+    /// A recording ends when the match goes back in time. This sets it aside and starts the next.
+    pub(crate) fn restart(
+        recording: &mut Option<Self>,
+        session: &mut Session,
+        arguments: &RecordArguments,
+    ) -> Result<()> {
+        if let Some(ended) = recording.take_if(|it| it.failure.is_none() && !session.is_recording())
+        {
+            ended.finish(session)?;
+            *recording = arguments.create([])?;
+        }
+        Ok(())
+    }
+
     /// Call it after each of the session's frames. The first call starts the recording.
     pub(crate) fn follow(&mut self, session: &mut Session) {
         if self.failure.is_none()

@@ -3,6 +3,7 @@
 mod key;
 mod log;
 mod relay;
+mod save;
 mod sign_in;
 mod ticket;
 
@@ -19,8 +20,9 @@ use signal_hook::consts::{SIGINT, SIGTERM};
 pub(crate) use self::key::read_or_make_key;
 pub(crate) use self::log::Log;
 pub(crate) use self::relay::{Dialled, RelayArgument, RelayNews};
+pub(crate) use self::save::{SaveArguments, SaveFile};
 pub(crate) use self::sign_in::{SignInArguments, StationCallbacks};
-pub(crate) use self::ticket::TicketFile;
+pub(crate) use self::ticket::read_or_make_ticket;
 use crate::error::{Error, Result};
 use crate::game::{Bot, TICK_RATE};
 
@@ -83,7 +85,7 @@ impl Station {
     }
 }
 
-/// A line for a notice of host migration.
+/// A line for a notice of host migration, or of a reset.
 pub(crate) fn migration_news(notice: &Notice, session: &Session) -> Option<String> {
     match notice {
         Notice::BecameHost { epoch, tick } => {
@@ -95,8 +97,19 @@ pub(crate) fn migration_news(notice: &Notice, session: &Session) -> Option<Strin
         Notice::HostChanged { epoch, .. } => {
             Some(format!("Another machine is now the host, in epoch {epoch}"))
         }
+        Notice::Reset { from_tick, to_tick } => {
+            Some(format!("The match was reset from tick {from_tick} to {to_tick}"))
+        }
         _ => None,
     }
+}
+
+/// Adds bots until the match has `count` of its own. Those of a save count too.
+pub(crate) fn add_bots(session: &mut Session, count: u32) -> Result<()> {
+    let world = session.verified();
+    let saved = world.players().filter(|&player| world.is_bot(player)).count();
+    (saved..count as usize)
+        .try_for_each(|_| session.add_bot(&[]).map(drop).map_err(Error::unusable))
 }
 
 /// Bytes from the operating system's random source.

@@ -21,28 +21,16 @@ pub(crate) struct RelayArgument {
 #[derive(Clone, Copy)]
 pub(crate) enum Dialled {
     Server(SocketAddr),
-    Invitation {
-        relay: SocketAddr,
-    },
+    Invitation,
     /// This machine began as the host.
     Successor,
-}
-
-impl Dialled {
-    /// An invitation lasts for one evening, and a seat for longer, so its ticket goes by the relay.
-    pub(crate) fn ticket_issuer(self) -> SocketAddr {
-        match self {
-            Self::Server(address) | Self::Invitation { relay: address } => address,
-            Self::Successor => lockstride_udp::DEFAULT_ADDRESS,
-        }
-    }
 }
 
 impl fmt::Display for Dialled {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Server(address) => address.fmt(formatter),
-            Self::Invitation { .. } | Self::Successor => formatter.write_str("the host"),
+            Self::Invitation | Self::Successor => formatter.write_str("the host"),
         }
     }
 }
@@ -78,7 +66,7 @@ impl RelayArgument {
             let invitation = text.parse().map_err(Error::unusable)?;
             let udp =
                 UdpTransport::connect_with_relay(relay, invitation).map_err(Error::unusable)?;
-            return Ok((udp, Dialled::Invitation { relay: relay.address() }));
+            return Ok((udp, Dialled::Invitation));
         }
         let address = match words {
             [word] => resolve(word),

@@ -124,6 +124,58 @@ fn a_killed_client_gets_its_seat_back_and_all_reach_the_same_hash() {
 
 #[cfg(unix)]
 #[test]
+fn a_killed_server_gets_its_clients_back_and_a_friend_serves_their_save_another_evening() {
+    let folder = tempfile::tempdir().unwrap();
+    let [save, own_save, ticket, replay] = ["save", "own", "ticket", "match.replay"]
+        .map(|name| folder.path().join(name).to_str().unwrap().to_owned());
+    let flags = ["--save", &save, "--save-seconds", "60", "--password", "sesame", "--bots", "1"];
+    let (mut server, address) = Process::serve(&flags);
+    let join = |address: &str, more: &[&str]| {
+        let flags = [
+            "--bot",
+            "--name",
+            "Ada",
+            "--guest",
+            "Bob",
+            "--password",
+            "sesame",
+            "--ticket",
+            &ticket,
+        ];
+        Process::start(&[&["join", address], &flags[..], more].concat())
+    };
+    let mut couch = join(&address, &["--save", &own_save, "--record", &replay]);
+    assert_eq!(couch.wait_for("A guest plays as "), "player 3");
+    // The join was saved in the frame that confirmed it, and this comes in a later one.
+    let _spectator = Process::start(&["join", &address, "--password", "wrong"]);
+    server.wait_for("wrong password");
+    drop(server);
+
+    let mut server = Process::start(&[&["serve", &address], &flags[..]].concat());
+    server.wait_for("with 2 seats waiting");
+    couch.wait_for("The match was reset");
+    assert_eq!(couch.wait_for("Playing as "), "player 2");
+    server.signal("INT");
+    let result = server.report();
+    assert_eq!(couch.report(), result);
+    let names = |result: &Value| {
+        Vec::from_iter(result["players"].as_array().unwrap().iter().map(|it| it["name"].clone()))
+    };
+    assert_eq!(names(&result), [Value::Null, "Ada".into(), "Bob".into()]);
+    let verified = lockstride(&["replay", "verify", &replay, "--json"]).output().unwrap();
+    assert_eq!(serde_json::from_slice::<Value>(&verified.stdout).unwrap()["hash"], result["hash"]);
+
+    let (mut friend, address) = Process::serve(&["--save", &own_save, "--vacant", "bot"]);
+    let mut couch = join(&address, &[]);
+    assert_eq!(couch.wait_for("Playing as "), "player 2");
+    couch.signal("INT");
+    friend.wait_for("the client left");
+    friend.signal("INT");
+    assert_eq!(names(&friend.report()), names(&result));
+}
+
+#[cfg(unix)]
+#[test]
 fn ctrl_c_frees_a_clients_seat_and_a_spectator_sees_the_match_out() {
     let (mut server, address) = Process::serve(&["--bots", "2"]);
     let mut spectator = Process::start(&["join", &address]);

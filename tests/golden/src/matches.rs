@@ -1,7 +1,9 @@
 //! Whole matches over a bad link.
 
 use lockstride::math::{Fx, Pose, Rng};
-use lockstride::net::{InputContext, JoinRequest, LinkSettings, SessionCallbacks, SessionSettings};
+use lockstride::net::{
+    InputContext, JoinRequest, LinkSettings, SessionCallbacks, SessionSettings, Ticket,
+};
 use lockstride::replay::{RecordSettings, Replay};
 use lockstride::session::{Session, VirtualMatch};
 use lockstride::world::{Game, Outcome, Snapshot, TickInput, World};
@@ -10,7 +12,7 @@ use crate::case::{Case, Digest, Named, cm};
 use crate::game::{Mover, Pad, place, place_slab, total};
 use crate::{Result, bodies, terrain};
 
-pub(crate) const CASES: &[Named] = &[("match/bots", bots)];
+pub(crate) const CASES: &[Named] = &[("match/bots", bots), ("match/resumed", resumed)];
 
 fn arena() -> Result<Game> {
     let mut level = terrain::bowl()?;
@@ -87,6 +89,35 @@ fn bots() -> Result<Case> {
     let (hits, goals) = (total(world, |tally| tally.hits), total(world, |tally| tally.goals));
     digest.finish(format!(
         "8 bots among 6 bodies: {jumps} jumps, {hits} hits and {goals} goals in 20 s; a spectator agrees"
+    ))
+}
+
+/// The save's roster is in the hash: if a ticket gave another key, its owner would lose every seat.
+fn resumed() -> Result<Case> {
+    let (game, mut settings, mut hands) =
+        (arena()?, SessionSettings::default(), Hands::new(0, 200));
+    let mut play = |session: &mut Session| {
+        (0..=20).try_for_each(|frame| session.update(frame * 100_000, &mut hands))
+    };
+    settings.ticket = Some(Ticket([1; 16]));
+    let mut couch = Session::offline(World::new(&game, 7)?, &settings, &[])?;
+    let (second, third) = (couch.add_player(&[])?, couch.add_player(&[])?);
+    play(&mut couch)?;
+    let save = couch.verified().to_bytes();
+
+    let world = World::from_snapshot(&Snapshot::from_bytes(&game, &save)?);
+    let mut server = Session::server(world, &SessionSettings::default(), [2; 16])?;
+    server.give_to_bot(second, &[])?;
+    server.remove_player(third)?;
+    play(&mut server)?;
+
+    let roster = save.windows(4).position(|tag| tag == b"SEAT").ok_or("the save has no roster")?;
+    hands.digest.bytes(&save[roster..][..12 + 52 + 3 * 36]);
+    let world = hands.last.as_ref().ok_or("the match was cut short")?;
+    let (waiting, bots) =
+        (server.waiting_players().count(), world.players().filter(|&it| world.is_bot(it)).count());
+    hands.digest.finish(format!(
+        "of 3 saved seats, {waiting} waits, {bots} has a bot and the rest are free"
     ))
 }
 
