@@ -57,7 +57,7 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
             .map_err(Error::unusable)?;
 
     let inputs = || arguments.level.path().into_iter().chain(ticket_path);
-    let mut save = arguments.save.create(inputs())?;
+    let mut save = arguments.save.create(&session, inputs())?;
     let mut recording = arguments.record.create(inputs().chain(arguments.save.path()))?;
     let mut station = Station::new(session, udp, json)?;
     station.set_password(arguments.sign_in.password.clone());
@@ -82,9 +82,7 @@ fn play(
         station.run_frame()?;
         recording.iter_mut().for_each(|recording| recording.follow(&mut station.session));
         save.iter_mut().for_each(|save| save.follow(&station.session));
-        if tell_of_notices(station)? {
-            Recording::restart(recording, &mut station.session, &arguments.record)?;
-        }
+        tell_of_notices(station)?;
         if !was_running && station.session.phase() == Phase::Running {
             station.log.tell(match station.session.local_players().next() {
                 Some(player) => format!("Playing as {player}"),
@@ -110,11 +108,8 @@ pub(crate) fn is_finished(session: &Session) -> bool {
     }
 }
 
-/// Returns whether the match has been reset.
-fn tell_of_notices(Station { session, log, .. }: &mut Station) -> Result<bool> {
-    let mut is_reset = false;
+fn tell_of_notices(Station { session, log, .. }: &mut Station) -> Result<()> {
     while let Some(notice) = session.poll_notice() {
-        is_reset |= matches!(notice, Notice::Reset { .. });
         match notice {
             Notice::Connected { .. } if session.is_authority() => {
                 log.tell("A client has connected")
@@ -147,7 +142,7 @@ fn tell_of_notices(Station { session, log, .. }: &mut Station) -> Result<bool> {
             other => migration_news(&other, session).map_or(Ok(()), |line| log.tell(line)),
         }?;
     }
-    Ok(is_reset)
+    Ok(())
 }
 
 /// Fails unless the match ended, or one of the two ends chose to leave it.

@@ -16,8 +16,8 @@ use crate::join::{check_ending, is_finished};
 use crate::record::{RecordArguments, Recording};
 use crate::setup::{LevelArgument, MAX_SECONDS, counted, skipped};
 use crate::udp::{
-    Dialled, RelayArgument, SaveArguments, SaveFile, Station, add_bots, entropy, migration_news,
-    read_or_make_key,
+    Dialled, RelayArgument, SaveArguments, SaveFile, Station, VacantArgument, add_bots, entropy,
+    migration_news, read_or_make_key,
 };
 
 #[derive(clap::Args)]
@@ -53,39 +53,13 @@ pub(crate) struct Arguments {
     key: Option<PathBuf>,
     #[command(flatten)]
     save: SaveArguments,
-    /// What becomes of the seats of the save
-    #[arg(long, value_name = "WHAT", value_enum, requires = "save", default_value = "wait")]
-    vacant: Vacant,
+    #[command(flatten)]
+    vacant: VacantArgument,
     #[command(flatten)]
     record: RecordArguments,
     /// Print the result as one JSON object, and the log on standard error
     #[arg(long)]
     json: bool,
-}
-
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Vacant {
-    /// Each waits for its owner
-    Wait,
-    /// A bot plays each until its owner is back
-    Bot,
-    /// Each goes to whoever comes first
-    Open,
-    /// Their players leave
-    Free,
-}
-
-impl Vacant {
-    fn apply(self, session: &mut Session) -> Result<()> {
-        let waiting: Vec<_> = session.waiting_players().collect();
-        let outcome = waiting.into_iter().try_for_each(|player| match self {
-            Self::Wait => Ok(()),
-            Self::Bot => session.give_to_bot(player, &[]),
-            Self::Open => session.open_seat(player),
-            Self::Free => session.remove_player(player),
-        });
-        outcome.map_err(Error::check_failed)
-    }
 }
 
 pub(crate) fn run(arguments: &Arguments) -> Result<()> {
@@ -105,7 +79,7 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
     arguments.vacant.apply(&mut session)?;
 
     let inputs = || arguments.level.path().into_iter().chain(arguments.key.as_deref());
-    let save = arguments.save.create(inputs())?;
+    let save = arguments.save.create(&session, inputs())?;
     let mut recording = arguments.record.create(inputs().chain(arguments.save.path()))?;
     recording.iter_mut().for_each(|recording| recording.follow(&mut session));
 

@@ -1,5 +1,6 @@
 //! Writing: files whole or not at all, and standard output without a panic.
 
+mod aside;
 mod destination;
 mod draft;
 mod kind;
@@ -8,6 +9,7 @@ use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
+pub(crate) use self::aside::set_aside;
 pub(crate) use self::destination::{Destination, folder_of, real_path};
 pub use self::kind::Kind;
 use crate::error::{Error, Result};

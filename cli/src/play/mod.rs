@@ -26,13 +26,15 @@ use crate::output::print_note;
 use crate::record::RecordArguments;
 use crate::setup::LevelArgument;
 use crate::udp::{
-    RelayArgument, SaveArguments, SignInArguments, add_bots, entropy, read_or_make_ticket,
+    RelayArgument, SaveArguments, SignInArguments, VacantArgument, add_bots, entropy,
+    read_or_make_ticket,
 };
 use crate::window::{self, WindowArguments};
 
 #[derive(clap::Args)]
 #[command(allow_negative_numbers = true, mut_arg("relay", |relay| relay.requires("network")))]
 #[command(mut_arg("save", |save| save.requires("network")))]
+#[command(mut_arg("vacant", |vacant| vacant.conflicts_with("connect")))]
 pub(crate) struct Arguments {
     #[command(flatten)]
     level: LevelArgument,
@@ -81,6 +83,8 @@ pub(crate) struct Arguments {
     #[command(flatten)]
     save: SaveArguments,
     #[command(flatten)]
+    vacant: VacantArgument,
+    #[command(flatten)]
     sign_in: SignInArguments,
     #[command(flatten)]
     record: RecordArguments,
@@ -120,16 +124,17 @@ impl Arguments {
                 let session = Session::host(world, &settings, entropy()?, &request.payload);
                 let mut session = session.map_err(Error::unusable)?;
                 add_bots(&mut session, *bots)?;
+                self.vacant.apply(&mut session)?;
                 Connection::host(session, udp, *seed, faults)
             }
             (None, None) => Connection::local(game, *bots, *seed, faults)?,
         };
         let inputs = || self.level.path().into_iter().chain(self.ticket.as_deref());
-        let save = self.save.create(inputs())?;
+        let save = self.save.create(&connection.client, inputs())?;
         let recording = self.record.create(inputs().chain(self.save.path()))?;
         let mut playground = Playground::new(connection, recording, self.json);
         playground.hosting.password.clone_from(&sign_in.password);
-        (playground.save, playground.record) = (save, Some(self.record.clone()));
+        playground.save = save;
         playground.settle()?;
         Ok(playground)
     }

@@ -17,7 +17,7 @@ use super::player_input::PlayerInput;
 use super::report::Report;
 use crate::error::Result;
 use crate::game::Bot;
-use crate::record::{RecordArguments, Recording};
+use crate::record::Recording;
 use crate::udp::{SaveFile, StationCallbacks};
 use crate::window::bounding_capsule::BoundingCapsule;
 use crate::window::camera::Camera;
@@ -53,8 +53,6 @@ pub(super) struct Playground {
     /// Whether the camera has gone to the player.
     is_seated: bool,
     recording: Option<Recording>,
-    /// For the next recording, if a reset ends this one.
-    pub(super) record: Option<RecordArguments>,
     pub(super) save: Option<SaveFile>,
     is_over: bool,
     json: bool,
@@ -81,7 +79,6 @@ impl Playground {
             puffs: Puffs::default(),
             is_seated: false,
             recording,
-            record: None,
             save: None,
             is_over: false,
             json,
@@ -154,11 +151,6 @@ impl Playground {
         )?;
         metrics.record(&connection.client, connection.cost, elapsed_us);
         self.recording.iter_mut().for_each(|recording| recording.follow(&mut connection.client));
-        if let Some(arguments) =
-            self.record.as_ref().filter(|_| connection.client.events().was_reset())
-        {
-            Recording::restart(&mut self.recording, &mut connection.client, arguments)?;
-        }
         self.save.iter_mut().for_each(|save| save.follow(&connection.client));
         connection.check()
     }

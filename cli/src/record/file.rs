@@ -3,13 +3,12 @@
 //! The path is claimed when the command starts, so that a mistake shows at once. What it holds is
 //! set aside only when there is something to record.
 
-use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use crate::error::{Error, Result};
-use crate::output::{Destination, Kind, folder_of, print_note, unwritable};
+use crate::output::{Destination, Kind, print_note, set_aside, unwritable};
 
 const RECORDING: Kind = Kind::binary("a recording", b"LKSPLAY\n");
 /// Each try after the first means that another process has just changed the path.
@@ -55,6 +54,15 @@ impl RecordingFile {
     pub(super) fn write_all(&mut self, bytes: &[u8]) -> Result<()> {
         self.make_room()?;
         self.file.write_all(bytes).map_err(|cause| unwritable(&self.path, cause))
+    }
+
+    /// Has the next byte start another recording, and set this one aside.
+    pub(super) fn start_next(&mut self) -> Result<()> {
+        let Destination::File(real_path) = Destination::of(&self.path, RECORDING, &[])? else {
+            return Err(Error::in_file(&self.path, "takes one recording, which a reset has ended"));
+        };
+        self.claim.get_or_insert(Claim { real_path, is_new: false });
+        Ok(())
     }
 
     /// Leaves `file` empty and at the path.
@@ -150,36 +158,6 @@ fn is_at(file: &File, path: &Path) -> bool {
     let ours = file.try_clone().and_then(same_file::Handle::from_file);
     let theirs = path.is_file().then(|| same_file::Handle::from_path(path));
     matches!((ours, theirs), (Ok(ours), Some(Ok(theirs))) if ours == theirs)
-}
-
-/// Renames `match.replay` to `match.N.replay`, with an N above all that the folder has, so that the
-/// numbers keep the order of time.
-fn set_aside(path: &Path) -> io::Result<PathBuf> {
-    let mut start = path.file_stem().unwrap_or_default().to_owned();
-    let mut end = OsString::new();
-    start.push(".");
-    end.extend(path.extension().into_iter().flat_map(|it| [".".as_ref(), it]));
-    let number_of = |entry: fs::DirEntry| {
-        let name = entry.file_name();
-        let rest = name.as_encoded_bytes().strip_prefix(start.as_encoded_bytes())?;
-        str::from_utf8(rest.strip_suffix(end.as_encoded_bytes())?).ok()?.parse::<u32>().ok()
-    };
-    let entries = fs::read_dir(folder_of(path)).into_iter().flatten().flatten();
-    let mut number = u64::from(entries.filter_map(number_of).max().unwrap_or(0));
-    loop {
-        number += 1;
-        let name = OsString::from_iter(
-            [&start, &number.to_string().into(), &end].map(OsString::as_os_str),
-        );
-        let aside = path.with_file_name(name);
-        // A rename replaces what it finds, so the name is taken first.
-        match File::create_new(&aside).map(drop) {
-            Err(cause) if cause.kind() == ErrorKind::AlreadyExists => continue,
-            taken => taken?,
-        }
-        fs::rename(path, &aside).inspect_err(|_| drop(fs::remove_file(&aside)))?;
-        return Ok(aside);
-    }
 }
 
 #[cfg(test)]

@@ -12,7 +12,7 @@ use self::file::RecordingFile;
 use crate::error::{Error, Result};
 use crate::output::print_note;
 
-#[derive(Clone, clap::Args)]
+#[derive(clap::Args)]
 pub(crate) struct RecordArguments {
     /// Record the match, for `lockstride replay`. An earlier recording there gets a numbered name
     #[arg(long, value_name = "FILE")]
@@ -38,33 +38,19 @@ impl RecordArguments {
         let mut settings = RecordSettings::default();
         settings.keyframe_interval_ticks = self.keyframe_ticks;
         settings.pose_interval_ticks = self.pose_ticks;
-        Ok(Some(Recording { file, settings: Some(settings), failure: None }))
+        Ok(Some(Recording { file, settings, has_started: false, failure: None }))
     }
 }
 
 pub(crate) struct Recording {
     file: RecordingFile,
-    /// Until it has started.
-    settings: Option<RecordSettings>,
+    settings: RecordSettings,
+    has_started: bool,
     /// It does not stop the match, and is returned at the end.
     failure: Option<Error>,
 }
 
 impl Recording {
-    /// A recording ends when the match goes back in time. This sets it aside and starts the next.
-    pub(crate) fn restart(
-        recording: &mut Option<Self>,
-        session: &mut Session,
-        arguments: &RecordArguments,
-    ) -> Result<()> {
-        if let Some(ended) = recording.take_if(|it| it.failure.is_none() && !session.is_recording())
-        {
-            ended.finish(session)?;
-            *recording = arguments.create([])?;
-        }
-        Ok(())
-    }
-
     /// Call it after each of the session's frames. The first call starts the recording.
     pub(crate) fn follow(&mut self, session: &mut Session) {
         if self.failure.is_none()
@@ -77,9 +63,15 @@ impl Recording {
     }
 
     fn write(&mut self, session: &mut Session) -> Result<()> {
-        if let Some(settings) = self.settings.take() {
+        // A recording ends when the match goes back in time, so the next one takes its place.
+        if self.has_started && session.events().was_reset() && !session.is_recording() {
+            self.drain(session)?;
+            self.file.start_next()?;
+            self.has_started = false;
+        }
+        if !std::mem::replace(&mut self.has_started, true) {
             session
-                .start_recording(&settings)
+                .start_recording(&self.settings)
                 .map_err(|it| Error::in_file(self.file.path(), it))?;
         }
         self.drain(session)?;

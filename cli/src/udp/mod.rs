@@ -20,7 +20,7 @@ use signal_hook::consts::{SIGINT, SIGTERM};
 pub(crate) use self::key::read_or_make_key;
 pub(crate) use self::log::Log;
 pub(crate) use self::relay::{Dialled, RelayArgument, RelayNews};
-pub(crate) use self::save::{SaveArguments, SaveFile};
+pub(crate) use self::save::{SaveArguments, SaveFile, VacantArgument};
 pub(crate) use self::sign_in::{SignInArguments, StationCallbacks};
 pub(crate) use self::ticket::read_or_make_ticket;
 use crate::error::{Error, Result};

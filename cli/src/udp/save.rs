@@ -9,7 +9,7 @@ use lockstride::world::{Game, PlayerId, Snapshot, World};
 use crate::error::{Error, Result};
 use crate::game::TICK_RATE;
 use crate::input::{MIB, read_bytes};
-use crate::output::{Kind, OutputFile, print_note};
+use crate::output::{Kind, OutputFile, print_note, real_path, set_aside};
 use crate::setup::session_settings;
 
 const SAVE: Kind = Kind::binary("a save", b"LKSSNAP\n");
@@ -56,17 +56,53 @@ impl SaveArguments {
     /// Checks that the file can be written, if one was asked for. It must be none of `inputs`.
     pub(crate) fn create<'a>(
         &self,
+        session: &Session,
         inputs: impl IntoIterator<Item = &'a Path>,
     ) -> Result<Option<SaveFile>> {
         let Some(path) = self.save.clone() else { return Ok(None) };
         OutputFile::create(&path, SAVE, &Vec::from_iter(inputs))?;
         let interval_ticks = u64::from(self.save_seconds) * u64::from(TICK_RATE);
-        Ok(Some(SaveFile { path, interval_ticks, saved: None, has_failed: false }))
+        let is_another = !session.is_authority() && path.metadata().is_ok_and(|it| it.len() > 0);
+        Ok(Some(SaveFile { path, is_another, interval_ticks, saved: None, has_failed: false }))
+    }
+}
+
+#[derive(clap::Args)]
+pub(crate) struct VacantArgument {
+    /// What becomes of the seats of the save
+    #[arg(long, value_name = "WHAT", value_enum, requires = "save", default_value = "wait")]
+    vacant: Vacant,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Vacant {
+    /// Each waits for its owner
+    Wait,
+    /// A bot plays each until its owner is back
+    Bot,
+    /// Each goes to whoever comes first
+    Open,
+    /// Their players leave
+    Free,
+}
+
+impl VacantArgument {
+    pub(crate) fn apply(&self, session: &mut Session) -> Result<()> {
+        let waiting: Vec<_> = session.waiting_players().collect();
+        let outcome = waiting.into_iter().try_for_each(|player| match self.vacant {
+            Vacant::Wait => Ok(()),
+            Vacant::Bot => session.give_to_bot(player, &[]),
+            Vacant::Open => session.open_seat(player),
+            Vacant::Free => session.remove_player(player),
+        });
+        outcome.map_err(Error::check_failed)
     }
 }
 
 pub(crate) struct SaveFile {
     path: PathBuf,
+    /// Whether the file holds a save that this match did not start from, and which must not be lost.
+    is_another: bool,
     interval_ticks: u64,
     /// The tick of the last save, and its players.
     saved: Option<(u64, Vec<PlayerId>)>,
@@ -103,6 +139,13 @@ impl SaveFile {
         self.saved = Some((world.tick(), world.players().collect()));
         let mut file = OutputFile::create(&self.path, SAVE, &[])?;
         file.write_all(&world.to_bytes())?;
+        if self.is_another && self.path.is_file() {
+            let aside = set_aside(&real_path(&self.path)).map_err(|cause| {
+                Error::in_file(&self.path, format_args!("cannot be set aside: {cause}"))
+            })?;
+            print_note(format_args!("note: the earlier save is now {}", aside.display()));
+        }
+        self.is_another = false;
         file.finish()
     }
 }

@@ -149,11 +149,15 @@ fn a_killed_server_gets_its_clients_back_and_a_friend_serves_their_save_another_
     // The join was saved in the frame that confirmed it, and this comes in a later one.
     let _spectator = Process::start(&["join", &address, "--password", "wrong"]);
     server.wait_for("wrong password");
+    thread::sleep(Duration::from_secs(2));
     drop(server);
+    couch.wait_for("Reconnecting");
 
     let mut server = Process::start(&[&["serve", &address], &flags[..]].concat());
     server.wait_for("with 2 seats waiting");
-    couch.wait_for("The match was reset");
+    let reset = couch.wait_for("The match was reset from tick ");
+    let (from, to) = reset.split_once(" to ").unwrap();
+    let has_gone_back = to.parse::<u64>().unwrap() < from.parse().unwrap();
     assert_eq!(couch.wait_for("Playing as "), "player 2");
     server.signal("INT");
     let result = server.report();
@@ -165,13 +169,17 @@ fn a_killed_server_gets_its_clients_back_and_a_friend_serves_their_save_another_
     let verified = lockstride(&["replay", "verify", &replay, "--json"]).output().unwrap();
     assert_eq!(serde_json::from_slice::<Value>(&verified.stdout).unwrap()["hash"], result["hash"]);
 
+    assert_eq!(folder.path().join("match.1.replay").exists(), has_gone_back);
+
     let (mut friend, address) = Process::serve(&["--save", &own_save, "--vacant", "bot"]);
-    let mut couch = join(&address, &[]);
+    let earlier = fs::read(&save).unwrap();
+    let mut couch = join(&address, &["--save", &save]);
     assert_eq!(couch.wait_for("Playing as "), "player 2");
     couch.signal("INT");
     friend.wait_for("the client left");
     friend.signal("INT");
     assert_eq!(names(&friend.report()), names(&result));
+    assert_eq!(fs::read(folder.path().join("save.1")).unwrap(), earlier);
 }
 
 #[cfg(unix)]
