@@ -120,15 +120,18 @@ impl Session {
         if matches!(self.phase(), Phase::Ended | Phase::Closed) {
             self.observers.ledger.cancel_pending();
         }
-        self.observers.ledger.end_update();
         let fraction = self.tick_fraction();
         let elapsed_us = match &self.role {
             Role::Playback(playback) => playback.scale_us(self.endpoint.since_update_us()),
             _ => self.endpoint.since_update_us(),
         };
-        if let Some(view) = self.observers.view() {
+        let Observers { ledger, view, is_view_enabled, .. } = &mut self.observers;
+        if *is_view_enabled {
             view.set_local_players(self.role.local_players());
             view.update(elapsed_us, fraction);
+            ledger.end_update_with(view);
+        } else {
+            ledger.end_update();
         }
     }
 

@@ -4,11 +4,12 @@
 //! Ticks arrive in bursts, and following them would make objects stutter. So the clock runs at the
 //! speed of the frames, and changes speed only when it has drifted by more than a tick.
 
-use alloc::{collections::VecDeque, vec::Vec};
+use alloc::collections::VecDeque;
 
-use super::tick_poses::{TickPoses, interpolate};
-use crate::math::{Fx, Pose};
-use crate::world::{Sample, Snapshot, TickTime};
+use super::bracket::Bracket;
+use super::recorded_tick::{RecordedTick, TickStore};
+use crate::math::Fx;
+use crate::world::{Snapshot, TickTime};
 
 /// Further behind than its delay by this, the clock jumps instead of hurrying.
 const JUMP_US: u32 = 500_000;
@@ -27,8 +28,7 @@ pub(super) struct InterpolationBuffer {
     tick_rate: u32,
     delay_us: u32,
     /// Oldest first.
-    buffered: VecDeque<TickPoses>,
-    spare: Vec<TickPoses>,
+    pub(super) ticks: VecDeque<RecordedTick>,
     /// How many ticks the clock is behind the newest buffered tick. Below zero it is extrapolating.
     lag: Fx,
     /// The average of the lag less the delay.
@@ -36,22 +36,12 @@ pub(super) struct InterpolationBuffer {
     is_slewing: bool,
 }
 
-/// The buffered ticks on either side of the clock.
-pub(super) struct Bracket<'a> {
-    from: &'a TickPoses,
-    to: &'a TickPoses,
-    /// From `from` to `to`, and from `from` to the clock.
-    span_ticks: Fx,
-    past_ticks: Fx,
-}
-
 impl InterpolationBuffer {
     pub(super) fn new(tick_rate: u32) -> Self {
         Self {
             tick_rate,
             delay_us: 100_000,
-            buffered: VecDeque::new(),
-            spare: Vec::new(),
+            ticks: VecDeque::new(),
             lag: Fx::ZERO,
             drift: Fx::ZERO,
             is_slewing: false,
@@ -68,32 +58,27 @@ impl InterpolationBuffer {
         Fx::from_raw((scaled / 1_000_000) as i64)
     }
 
-    pub(super) fn clear(&mut self) {
-        self.spare.extend(self.buffered.drain(..));
+    pub(super) fn clear(&mut self, store: &mut TickStore) {
+        self.ticks.drain(..).for_each(|tick| store.give_back(tick));
     }
 
-    /// How many ticks `poses` is behind the newest.
-    fn age(&self, poses: &TickPoses) -> Fx {
-        let newest = self.buffered.back().and_then(|newest| newest.tick);
-        ticks_between(poses.tick, newest)
-    }
-
-    pub(super) fn push(&mut self, snapshot: &Snapshot) {
-        let tick = Some(snapshot.tick());
-        match self.buffered.back() {
+    pub(super) fn push(&mut self, snapshot: &Snapshot, store: &mut TickStore) {
+        let tick = snapshot.tick();
+        match self.ticks.back() {
             Some(newest) if tick <= newest.tick => return,
             Some(newest) => self.lag += ticks_between(newest.tick, tick),
             None => self.restart_clock(),
         }
-        let mut poses = self.spare.pop().unwrap_or_default();
-        poses.fill(snapshot, true);
-        self.buffered.push_back(poses);
+        self.ticks.push_back(store.record(snapshot, true, self.ticks.back()));
         if self.lag > self.ticks_in(self.delay_us + JUMP_US) {
             self.restart_clock();
         }
-        // Keep one tick at or before the clock, and always two to take a velocity from.
-        while self.buffered.len() > 2 && self.age(&self.buffered[1]) >= self.lag {
-            self.spare.extend(self.buffered.pop_front());
+        // Keep one tick before the clock, and always two to take a velocity from.
+        while self.ticks.len() > 2
+            && ticks_between(self.ticks[1].tick, tick) > self.lag
+            && let Some(passed) = self.ticks.pop_front()
+        {
+            store.give_back(passed);
         }
     }
 
@@ -115,16 +100,13 @@ impl InterpolationBuffer {
 
     /// The ticks on either side of the clock; `None` if the buffer is empty.
     pub(super) fn bracket(&self) -> Option<Bracket<'_>> {
-        let last = self.buffered.len().checked_sub(1)?;
-        let reached = self.buffered.partition_point(|poses| self.age(poses) >= self.lag);
-        let to = reached.max(1).min(last);
-        let (from, to) = (&self.buffered[to.saturating_sub(1)], &self.buffered[to]);
-        let past_ticks = (self.age(from) - self.lag).max(Fx::ZERO);
-        Some(Bracket { from, to, span_ticks: ticks_between(from.tick, to.tick), past_ticks })
-    }
-
-    pub(super) fn time(&self) -> Option<TickTime> {
-        Some(TickTime::end_of(self.buffered.back()?.tick?).plus(-self.lag))
+        let newest = TickTime::end_of(self.ticks.back()?.tick);
+        let time = if self.is_extrapolating() {
+            TickTime { fraction: Fx::ONE - self.lag, ..newest }
+        } else {
+            newest.plus(-self.lag)
+        };
+        Bracket::find(&[&self.ticks], time)
     }
 
     pub(super) fn is_extrapolating(&self) -> bool {
@@ -132,27 +114,6 @@ impl InterpolationBuffer {
     }
 }
 
-impl<'a> Bracket<'a> {
-    /// The objects that exist: those of the last tick that the clock has reached.
-    pub(super) fn poses(&self) -> &'a TickPoses {
-        if self.past_ticks >= self.span_ticks { self.to } else { self.from }
-    }
-
-    /// `sample` is of [`poses`](Self::frame).
-    pub(super) fn pose(&self, sample: &Sample, max_extrapolation_ticks: Fx) -> Pose {
-        let later = self.to.samples.get(sample.id);
-        match later.filter(|later| later.teleports == sample.teleports) {
-            Some(later) if self.span_ticks > Fx::ZERO => {
-                let past = self.past_ticks.min(self.span_ticks + max_extrapolation_ticks);
-                interpolate(self.from.samples.get(sample.id), later, past / self.span_ticks)
-            }
-            // The object is about to teleport or to be deleted, so it waits where it is.
-            _ => sample.pose,
-        }
-    }
-}
-
-fn ticks_between(from: Option<u64>, to: Option<u64>) -> Fx {
-    let ticks = to.unwrap_or(0).saturating_sub(from.unwrap_or(0));
-    Fx::from_int(i32::try_from(ticks).unwrap_or(i32::MAX))
+fn ticks_between(from: u64, to: u64) -> Fx {
+    TickTime::end_of(to).ticks_since(TickTime::end_of(from))
 }

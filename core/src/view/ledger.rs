@@ -4,6 +4,7 @@
 use alloc::vec::Vec;
 use core::mem::swap;
 
+use super::View;
 use crate::world::{Event, EventKind, Events, ObjectId};
 
 /// How many of one source's unmatched events a raise is compared with. It bounds the cost of a
@@ -76,7 +77,8 @@ impl Pending {
 ///
 /// An update is [`begin_update`](Self::begin_update); any of [`rewind`](Self::rewind),
 /// [`record`](Self::record), [`verify`](Self::verify) and [`reset`](Self::reset); and
-/// [`end_update`](Self::end_update). The game then reads [`deliveries`](Self::deliveries).
+/// [`end_update_with`](Self::end_update_with), or [`end_update`](Self::end_update) where there is no
+/// view. The game then reads [`deliveries`](Self::deliveries).
 #[derive(Debug)]
 #[doc(alias = "event reconciliation")]
 pub struct Ledger {
@@ -267,14 +269,31 @@ impl Ledger {
         }
     }
 
-    /// Works out what to tell the game.
+    /// Works out what to tell the game, and holds nothing back.
     pub fn end_update(&mut self) {
+        self.deliver(|_| true);
+    }
+
+    /// [`end_update`](Self::end_update), after the view's [`update`](View::update). An event is held
+    /// back until the view draws its object at the event's tick.
+    pub fn end_update_with(&mut self, view: &View) {
+        self.deliver(|event| view.has_reached(event));
+    }
+
+    fn deliver(&mut self, is_due: impl Fn(&Event) -> bool) {
         self.pair_newcomers();
         swap(&mut self.store, &mut self.delivered_store);
         self.store.clear();
         self.delivered.clear();
         let mut pending = core::mem::take(&mut self.pending);
         pending.retain_mut(|pending| {
+            if pending.state == PendingState::Raised && pending.announced.is_none() {
+                let event = self.delivered_store.at(pending.event);
+                if !is_due(&event) {
+                    pending.event = self.store.push(event);
+                    return true;
+                }
+            }
             let ending = self.ending(pending);
             match (ending, pending.announced) {
                 // The event came and went before the game heard of it, or nothing has changed.

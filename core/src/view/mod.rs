@@ -3,13 +3,20 @@
 //! Nothing here feeds the simulation. A session drives a [`Ledger`] and a [`View`] for the game;
 //! one that uses another rollback library can drive them itself.
 
+mod bracket;
+mod drawn_state;
 mod error_smoothing;
+mod field_blend;
+mod id_table;
 mod interpolation_buffer;
 mod ledger;
+mod predicted_ticks;
+mod record_pool;
+mod recorded_tick;
 mod render_state;
 mod settings;
 mod shown;
-mod tick_poses;
+mod timelines;
 
 pub use ledger::{Delivery, EventStatus, Ledger};
 pub use render_state::View;

@@ -2,46 +2,46 @@
 //! smoothing.
 
 use alloc::vec::Vec;
-use core::mem::swap;
+use core::mem::take;
 
-use super::error_smoothing::ErrorOffset;
+use super::bracket::Bracket;
+use super::drawn_state::StateSmoothing;
+use super::id_table::IdTable;
 use super::interpolation_buffer::InterpolationBuffer;
+use super::predicted_ticks::PredictedTicks;
+use super::recorded_tick::{Record, RecordedTick, TickStore};
 use super::settings::{SettingsTable, set};
-use super::tick_poses::{IdTable, TickPoses, interpolate};
-use super::{Shown, Timeline, ViewObject, ViewSettings};
+use super::timelines::{Clock, FrameBuilder, Track};
+use super::{Shown, ViewObject, ViewSettings};
 use crate::math::{Fx, Pose};
-use crate::world::{Game, ObjectId, PlayerId, PrefabId, Sample, Snapshot, TickTime};
+use crate::world::{Game, ObjectId, PlayerId, PrefabId, Snapshot, TickTime};
 
-#[derive(Clone, Copy, Debug)]
-struct Track {
-    shown: Shown,
-    /// The pose before the offset was added.
-    true_pose: Pose,
-    offset: ErrorOffset,
-    teleports: u8,
-    is_verified: bool,
-}
-
-/// Gives each object a pose for every frame, and reports those that appear and disappear.
+/// Gives each object a time for every frame, with its pose and STATE at that time, and reports the
+/// objects that appear and disappear.
 ///
 /// Feed it with [`record_predicted`](Self::record_predicted) and
 /// [`record_verified`](Self::record_verified), and call [`update`](Self::update) once a frame.
 #[derive(Debug)]
 #[doc(alias("interpolation", "error smoothing"))]
 pub struct View {
-    settings: SettingsTable,
-    local_players: u64,
-    /// The last two predicted ticks.
-    previous: TickPoses,
-    latest: TickPoses,
-    spare: TickPoses,
-    /// How far between them the last frame was drawn; zero if it was drawn before them.
-    fraction: Fx,
-    interpolation: InterpolationBuffer,
-    was_extrapolating: bool,
-    was_reset: bool,
-    tracks: IdTable<Track>,
-    old_tracks: IdTable<Track>,
+    pub(super) game: Game,
+    pub(super) settings: SettingsTable,
+    pub(super) local_players: u64,
+    pub(super) store: TickStore,
+    pub(super) predicted: PredictedTicks,
+    pub(super) verified: InterpolationBuffer,
+    /// The two timelines' clocks on the last frame. The second runs only while it is in use.
+    predicted_time: Option<TickTime>,
+    pub(super) verified_time: Option<TickTime>,
+    /// Whether the last frame drew anything earlier than the predicted time.
+    has_late_objects: bool,
+    pub(super) was_reset: bool,
+    pub(super) tracks: IdTable<Track>,
+    spare_tracks: IdTable<Track>,
+    /// Objects that have disappeared ahead of the verified clock, which must not show them again,
+    /// each with the tick by which it was gone. In order of id.
+    pub(super) departed: Vec<(ObjectId, u64)>,
+    pub(super) state_smoothing: StateSmoothing,
     appeared: Vec<Shown>,
     disappeared: Vec<Shown>,
 }
@@ -50,20 +50,36 @@ impl View {
     /// A view of nothing, with default settings.
     pub fn new(game: &Game) -> Self {
         Self {
+            game: game.clone(),
             settings: SettingsTable::default(),
             local_players: 0,
-            previous: TickPoses::default(),
-            latest: TickPoses::default(),
-            spare: TickPoses::default(),
-            fraction: Fx::ZERO,
-            interpolation: InterpolationBuffer::new(game.tick_rate()),
-            was_extrapolating: false,
+            store: TickStore::default(),
+            predicted: PredictedTicks::default(),
+            verified: InterpolationBuffer::new(game.tick_rate()),
+            predicted_time: None,
+            verified_time: None,
+            has_late_objects: false,
             was_reset: false,
             tracks: IdTable::default(),
-            old_tracks: IdTable::default(),
+            spare_tracks: IdTable::default(),
+            departed: Vec::new(),
+            state_smoothing: StateSmoothing::new(game),
             appeared: Vec::new(),
             disappeared: Vec::new(),
         }
+    }
+
+    /// The time at which the last frame drew the predicted objects. `None` until a frame has been
+    /// drawn.
+    pub fn predicted_time(&self) -> Option<TickTime> {
+        self.predicted_time
+    }
+
+    /// The time at which the last frame drew the objects that rewind, and to which a rewound query
+    /// goes back for input that is made now. `None` until a frame has been drawn.
+    pub fn rewind_time(&self) -> Option<TickTime> {
+        let verified = self.verified_time.filter(|_| self.has_late_objects);
+        verified.map(|time| time.plus(Fx::ZERO)).or(self.predicted_time)
     }
 
     /// The objects that are drawn on this frame and were not on the last.
@@ -74,16 +90,6 @@ impl View {
     /// The objects that were drawn on the last frame, as they were then, and are not on this one.
     pub fn disappeared(&self) -> &[Shown] {
         &self.disappeared
-    }
-
-    /// The time at which the last frame drew the predicted objects.
-    pub fn predicted_time(&self) -> Option<TickTime> {
-        Some(TickTime { tick: self.latest.tick?, fraction: self.fraction })
-    }
-
-    /// The time at which the last frame drew the objects that rewind.
-    pub fn rewind_time(&self) -> Option<TickTime> {
-        self.interpolation.time().or(self.predicted_time())
     }
 
     /// Everything to draw.
@@ -101,13 +107,13 @@ impl View {
         Some(self.get(id)?.pose)
     }
 
-    /// `UpdateView`: everything to draw, with its predicted and its last verified state.
+    /// `UpdateView`: everything to draw, with its state as drawn, as predicted and as last verified.
     pub fn objects<'a>(
         &'a self,
         predicted: &'a Snapshot,
         verified: &'a Snapshot,
     ) -> impl ExactSizeIterator<Item = ViewObject<'a>> {
-        self.shown().map(move |shown| ViewObject { shown, predicted, verified })
+        self.shown().map(move |shown| ViewObject { view: self, shown, predicted, verified })
     }
 
     /// Sets how objects are shown unless their prefab or they themselves have settings.
@@ -129,7 +135,7 @@ impl View {
     /// at most 2,000,000. Too little, and objects pause whenever a packet is late.
     #[doc(alias = "interpolation delay")]
     pub fn set_verified_delay(&mut self, delay_us: u32) {
-        self.interpolation.set_delay_us(delay_us);
+        self.verified.set_delay_us(delay_us);
     }
 
     /// Says which players are on this machine.
@@ -140,45 +146,42 @@ impl View {
     /// Takes the predicted world after each step and each restore. A tick that it has seen before
     /// is a correction; one that is too old to be drawn costs nothing.
     pub fn record_predicted(&mut self, snapshot: &Snapshot) {
-        self.record(snapshot, false);
+        self.adopt_game(snapshot.game());
+        self.predicted.record(snapshot, false, &mut self.store);
     }
 
     /// Takes each newly verified tick. Some may be left out.
     pub fn record_verified(&mut self, snapshot: &Snapshot) {
+        self.adopt_game(snapshot.game());
         // A verified tick also corrects the predicted timeline, whose resimulation may start after
         // it.
-        self.record(snapshot, true);
-        match self.settings.verified_reach_us() {
-            Some(_) => self.interpolation.push(snapshot),
-            None => self.interpolation.clear(),
+        self.predicted.record(snapshot, true, &mut self.store);
+        if self.has_late_objects || self.settings.verified_reach_us().is_some() {
+            self.verified.push(snapshot, &mut self.store);
+        } else {
+            self.verified.clear(&mut self.store);
         }
     }
 
     /// Forgets all ticks, for a snapshot that does not follow from them. Every object snaps, and
     /// those that still exist keep their views.
     pub fn reset(&mut self) {
-        self.previous.clear();
-        self.latest.clear();
-        self.interpolation.clear();
+        self.predicted.clear(&mut self.store);
+        self.verified.clear(&mut self.store);
+        self.departed.clear();
         self.was_reset = true;
     }
 
-    fn record(&mut self, snapshot: &Snapshot, is_final: bool) {
-        let tick = Some(snapshot.tick());
-        if tick > self.latest.tick {
-            swap(&mut self.previous, &mut self.latest);
-            self.latest.fill(snapshot, is_final);
-            self.fraction = Fx::ZERO;
-        } else if tick == self.latest.tick && !self.latest.is_final {
-            self.spare.fill(snapshot, is_final);
-            let (old, new) = ([&self.previous, &self.latest], [&self.previous, &self.spare]);
-            absorb_correction(&mut self.tracks.rows, old, new, self.fraction);
-            swap(&mut self.latest, &mut self.spare);
-        } else if tick == self.previous.tick && !self.previous.is_final {
-            self.spare.fill(snapshot, is_final);
-            let (old, new) = ([&self.previous, &self.latest], [&self.spare, &self.latest]);
-            absorb_correction(&mut self.tracks.rows, old, new, self.fraction);
-            swap(&mut self.previous, &mut self.spare);
+    /// Starts afresh if the snapshots are now of a game with other records, as a replay's may be.
+    fn adopt_game(&mut self, game: &Game) {
+        if self.game.has_layout_of(game) {
+            return;
+        }
+        self.reset();
+        (self.game, self.store) = (game.clone(), TickStore::default());
+        self.state_smoothing = StateSmoothing::new(game);
+        for Track { moment, .. } in &mut self.tracks.rows {
+            (moment.record, moment.ends) = (Record::EMPTY, [Record::EMPTY; 2]);
         }
     }
 
@@ -186,119 +189,157 @@ impl View {
     /// 1, is how much of a tick has passed since the latest predicted one.
     pub fn update(&mut self, elapsed_us: u64, fraction: Fx) {
         let elapsed_us = u32::try_from(elapsed_us).unwrap_or(u32::MAX);
-        self.fraction = fraction.clamp(Fx::ZERO, Fx::ONE);
-        if self.was_extrapolating {
-            self.absorb_extrapolation_error();
+        let mut old_tracks = take(&mut self.tracks);
+        if self.was_reset {
+            self.state_smoothing.errors.clear();
+        } else {
+            self.absorb_corrections(&mut old_tracks.rows);
         }
-        self.interpolation.advance(elapsed_us, self.settings.verified_reach_us().unwrap_or(0));
-        self.was_extrapolating = self.interpolation.is_extrapolating();
+        self.state_smoothing.errors.fade(elapsed_us);
+        self.verified.advance(elapsed_us, self.settings.verified_reach_us().unwrap_or(0));
+        self.verified_time = self.verified.bracket().map(|bracket| bracket.time);
 
-        swap(&mut self.tracks, &mut self.old_tracks);
-        let mut tracks = core::mem::take(&mut self.tracks);
+        let mut tracks = take(&mut self.spare_tracks);
         tracks.rows.clear();
-        self.follow_timelines(elapsed_us, &mut tracks.rows);
+        let fraction = fraction.clamp(Fx::ZERO, Fx::ONE);
+        let now = self.predicted.latest().map(|latest| TickTime { tick: latest.tick, fraction });
+        let predicted = now.and_then(|now| Bracket::find(&[&self.predicted.ticks], now));
+        self.predicted_time = predicted.map(|bracket| bracket.time);
+        if let Some(predicted) = predicted {
+            let (old_tracks, verified) = (&old_tracks, self.verified.bracket());
+            FrameBuilder { view: self, old_tracks, elapsed_us, predicted, verified }
+                .build(&mut tracks.rows);
+        }
         tracks.index(|track| track.shown.id);
-        self.tracks = tracks;
+        (self.tracks, self.spare_tracks) = (tracks, old_tracks);
+        self.list_changes();
+        self.end_frame();
+    }
+
+    /// Keeps each object where it was drawn, when the ticks that it was drawn from have changed, or
+    /// real ticks have come for one that was extrapolated.
+    fn absorb_corrections(&mut self, tracks: &mut [Track]) {
+        let was_extrapolating = self.verified_time.is_some_and(|time| time.fraction > Fx::ONE);
+        if !self.predicted.is_corrected && !was_extrapolating && !self.has_late_objects {
+            return;
+        }
+        let (predicted, verified) = (&self.predicted.ticks, &self.verified.ticks);
+        let predicted_bracket = (self.predicted_time.filter(|_| self.predicted.is_corrected))
+            .and_then(|time| Bracket::find(&[predicted], time));
+        let verified_bracket = self.verified.bracket().filter(|_| was_extrapolating);
+        for (index, track) in tracks.iter_mut().enumerate() {
+            let Shown { id, prefab, time, .. } = track.shown;
+            let bracket = match track.clock {
+                Clock::Predicted => predicted_bracket,
+                Clock::Verified => {
+                    verified_bracket.map(|it| it.within(self.reach_ticks(id, prefab)))
+                }
+                Clock::Own => Bracket::find(&[verified, predicted], time),
+            };
+            if let Some(bracket) = bracket
+                && let Some(row) = bracket.present().objects.get_near(id, index)
+            {
+                let (old, new) = (&track.moment, &bracket.object(row, index));
+                track.offset.absorb(old.sample.pose, new.sample.pose);
+                // Across a teleport, the blended STATE snaps along with the pose.
+                if old.sample.teleports == new.sample.teleports {
+                    let (records, settings) = (&self.store.records, self.settings.of(id, prefab));
+                    self.state_smoothing.absorb(&self.game, records, [old, new], settings);
+                }
+            }
+        }
+    }
+
+    fn list_changes(&mut self) {
+        let (tracks, old_tracks) = (&self.tracks, &self.spare_tracks);
+        self.appeared.clear();
+        self.appeared.extend(missing(tracks, old_tracks).map(|track| track.shown));
+        self.disappeared.clear();
+        self.disappeared.extend(missing(old_tracks, tracks).map(|track| track.shown));
+
+        let Some(latest) = self.predicted.latest().filter(|_| !self.was_reset) else { return };
+        // A verified clock that is not running may yet start, from the newest verified tick.
+        let unverified = || latest.tick.saturating_sub(self.game.tick_rate().into());
+        let passed = self.verified_time.map_or_else(unverified, |time| time.tick);
+        self.departed.retain(|&(id, tick)| passed < tick && latest.objects.get(id).is_none());
+        if !self.disappeared.is_empty() {
+            let early = missing(old_tracks, tracks).filter(|track| track.clock != Clock::Verified);
+            self.departed.extend(early.map(|track| (track.shown.id, latest.tick)));
+            self.departed.sort_unstable();
+        }
+    }
+
+    fn end_frame(&mut self) {
+        let tracks = &self.tracks;
+        self.has_late_objects = tracks.rows.iter().any(|track| track.clock != Clock::Predicted);
+        let changing = tracks.rows.iter().filter(|track| track.clock == Clock::Own);
+        self.predicted.end_frame(changing.map(|it| it.shown.time.tick).min(), &mut self.store);
+        self.store.end_frame();
         self.was_reset = false;
 
-        list_missing(&self.tracks, &self.old_tracks, &mut self.appeared);
-        list_missing(&self.old_tracks, &self.tracks, &mut self.disappeared);
-        let (tracks, latest) = (&self.tracks, &self.latest.samples);
-        self.settings
-            .objects
-            .retain(|&(id, _)| tracks.get(id).is_some() || latest.get(id).is_some());
-    }
-
-    fn follow_timelines(&self, elapsed_us: u32, tracks: &mut Vec<Track>) {
-        let bracket = self.interpolation.bracket();
-        for sample in &self.latest.samples.rows {
-            if bracket.is_none() || !self.is_shown_verified(sample) {
-                let pose = interpolate(self.previous.samples.get(sample.id), sample, self.fraction);
-                tracks.push(self.follow(sample, pose, false, elapsed_us));
-            }
-        }
-        let Some(bracket) = bracket else { return };
-        for sample in &bracket.poses().samples.rows {
-            // The latest owner decides, so that an object which changes hands is drawn once.
-            if self.is_shown_verified(self.latest.samples.get(sample.id).unwrap_or(sample)) {
-                let pose = bracket.pose(sample, self.reach_ticks(sample));
-                tracks.push(self.follow(sample, pose, true, elapsed_us));
-            }
-        }
-    }
-
-    fn is_shown_verified(&self, sample: &Sample) -> bool {
-        match self.settings.of(sample.id, sample.prefab).timeline {
-            Timeline::Predicted => false,
-            Timeline::Verified => true,
-            Timeline::PredictedIfOwned => self.local_players & sample.owner.bit() == 0,
-        }
-    }
-
-    fn reach_ticks(&self, sample: &Sample) -> Fx {
-        self.interpolation.ticks_in(self.settings.of(sample.id, sample.prefab).max_extrapolation_us)
-    }
-
-    fn follow(
-        &self,
-        sample: &Sample,
-        true_pose: Pose,
-        is_verified: bool,
-        elapsed_us: u32,
-    ) -> Track {
-        let &Sample { id, prefab, owner, teleports, .. } = sample;
-        let mut offset = ErrorOffset::NONE;
-        if let Some(old) = self.old_tracks.get(id)
-            && old.teleports == teleports
-            && !self.was_reset
-        {
-            offset = old.offset;
-            if old.is_verified != is_verified {
-                offset.absorb(old.true_pose, true_pose);
-            }
-            offset.fade(elapsed_us, self.settings.of(id, prefab));
-        }
-        let is_owner = self.local_players & owner.bit() != 0;
-        let shown = Shown { id, prefab, pose: offset.apply(true_pose), owner, is_owner };
-        Track { shown, true_pose, offset, teleports, is_verified }
-    }
-
-    /// Hides the error of the last frame's extrapolation, now that real ticks may have come.
-    fn absorb_extrapolation_error(&mut self) {
-        let Some(bracket) = self.interpolation.bracket() else { return };
-        for index in 0..self.tracks.rows.len() {
-            let track = self.tracks.rows[index];
-            if track.is_verified
-                && let Some(sample) = bracket.poses().samples.get(track.shown.id)
-            {
-                let pose = bracket.pose(sample, self.reach_ticks(sample));
-                self.tracks.rows[index].offset.absorb(track.true_pose, pose);
-            }
-        }
+        let to_come =
+            || self.predicted.latest().into_iter().chain(self.verified.ticks.iter().rev());
+        self.settings.objects.retain(|&(id, _)| {
+            let has_it = |tick: &RecordedTick| tick.objects.get(id).is_some();
+            tracks.get(id).is_some() || to_come().any(has_it)
+        });
     }
 }
 
-/// Keeps each predicted object where it was drawn, when the ticks that it was blended from change.
-fn absorb_correction(
-    tracks: &mut [Track],
-    old: [&TickPoses; 2],
-    new: [&TickPoses; 2],
-    fraction: Fx,
-) {
-    for track in tracks.iter_mut().filter(|track| !track.is_verified) {
-        let [old, new] = [old, new].map(|pair| pair.map(|poses| poses.samples.get(track.shown.id)));
-        if old != new
-            && let ([old_from, Some(old_to)], [new_from, Some(new_to)]) = (old, new)
-        {
-            let (old, new) =
-                (interpolate(old_from, old_to, fraction), interpolate(new_from, new_to, fraction));
-            track.offset.absorb(old, new);
-        }
-    }
+fn missing<'a>(
+    these: &'a IdTable<Track>,
+    from: &'a IdTable<Track>,
+) -> impl Iterator<Item = &'a Track> {
+    let rows = these.rows.iter().enumerate();
+    rows.filter(|(index, it)| from.get_near(it.shown.id, *index).is_none()).map(|(_, it)| it)
 }
 
-fn list_missing(these: &IdTable<Track>, from: &IdTable<Track>, list: &mut Vec<Shown>) {
-    list.clear();
-    let shown = these.rows.iter().map(|track| track.shown);
-    list.extend(shown.filter(|shown| from.get(shown.id).is_none()));
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::view::Timeline;
+    use crate::world::{
+        Behaviour, Data, GameBuilder, Outcome, Prefab, Rules, Sim, TickInput, World,
+    };
+
+    crate::schema! {
+        struct Chest { is_busy: bool }
+        struct Contents { items: [u64; 127], ticks: u64 }
+    }
+
+    impl Behaviour for Chest {
+        type State = Contents;
+        type Input = ();
+
+        fn simulate(&self, _: &(), state: &mut Contents, _: &mut Sim) -> Outcome {
+            state.ticks += u64::from(self.is_busy);
+            Ok(())
+        }
+    }
+
+    struct Chests;
+
+    impl Rules for Chests {
+        fn on_start(&self, sim: &mut Sim) -> Outcome {
+            sim.create(PrefabId::named("busy"), Pose::IDENTITY)?;
+            (0..100).try_for_each(|_| sim.create(PrefabId::named("idle"), Pose::IDENTITY).map(drop))
+        }
+    }
+
+    #[test]
+    fn the_view_keeps_one_copy_of_a_state_for_each_timeline_until_it_changes() {
+        let chest = |name, is_busy| Prefab::new(name).with(Chest { is_busy }, Contents::default());
+        let mut builder = GameBuilder::new();
+        builder.prefab(chest("busy", true)).prefab(chest("idle", false)).rules(Chests);
+        let game = builder.build().unwrap();
+        let (mut world, mut view) = (World::new(&game, 0).unwrap(), View::new(&game));
+        view.set_settings(ViewSettings { timeline: Timeline::Verified, ..Default::default() });
+        for _ in 0..100 {
+            world.step(&TickInput::new(&game)).unwrap();
+            view.record_verified(&world);
+            view.update(16_667, Fx::HALF);
+        }
+        let copies = view.store.records.used_bytes() / Contents::SIZE;
+        assert!((200..=212).contains(&copies), "{copies}");
+    }
 }

@@ -1,7 +1,8 @@
-//! What a [`View`](super::View) tells the game about one object.
+//! What a [`View`] tells the game about one object.
 
+use super::View;
 use crate::math::Pose;
-use crate::world::{Behaviour, ObjectId, PlayerId, PrefabId, Snapshot};
+use crate::world::{Behaviour, ObjectId, PlayerId, PrefabId, Snapshot, TickTime};
 
 /// An object's render state: how it is drawn on this frame.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,17 +19,30 @@ pub struct Shown {
     pub owner: PlayerId,
     /// Whether that player is on this machine.
     pub is_owner: bool,
+    /// The time at which it is drawn, which its pose, STATE and events all follow.
+    pub time: TickTime,
 }
 
 /// What `UpdateView` works with: a [`Shown`] object, to which it dereferences, and its state.
 #[derive(Clone, Copy, Debug)]
 pub struct ViewObject<'a> {
+    pub(super) view: &'a View,
     pub(super) shown: &'a Shown,
     pub(super) predicted: &'a Snapshot,
     pub(super) verified: &'a Snapshot,
 }
 
 impl ViewObject<'_> {
+    /// The STATE of its behaviour `B` that belongs with its pose: see [`View::state`].
+    pub fn state<B: Behaviour>(&self) -> Option<B::State> {
+        self.view.state::<B>(self.id)
+    }
+
+    /// The same, blended between ticks: see [`View::blended_state`].
+    pub fn blended_state<B: Behaviour>(&self) -> Option<B::State> {
+        self.view.blended_state::<B>(self.id)
+    }
+
     /// The STATE of its behaviour `B` at the latest tick. `None` if it does not exist there.
     pub fn predicted<B: Behaviour>(&self) -> Option<B::State> {
         self.predicted.get::<B>(self.id)

@@ -1,5 +1,6 @@
 //! What a session shows a game: predicted events and the view, by hand and in whole matches.
 
+mod clocks;
 mod endings;
 mod input_context;
 mod ledger;

@@ -37,11 +37,12 @@ impl Sim<'_> {
     fn push_event(&mut self, kind: EventKind) -> Result<&mut [u8], SimError> {
         let known = &self.game.events[kind.index()];
         let (tick, object, rust_type) = (self.tick(), self.id(), known.rust_type);
+        let origin = self.prefab(object).map(|prefab| (prefab, self.owner(object)));
         let events = &mut self.scratch.events;
         if events.len() >= MAX_EVENTS || events.payload_bytes() >= MAX_EVENT_BYTES {
             return Err(SimError::Full("one tick may raise 65536 events, of 16 MiB in all"));
         }
-        let event = Event { tick, object, kind, payload: &[], rust_type };
+        let event = Event { tick, object, kind, payload: &[], rust_type, origin };
         self.scratch.changes.push(Change::Raised);
         Ok(events.push_blank(event, known.schema.size()))
     }

@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use core::any::TypeId;
 use core::ops::Range;
 
-use crate::schema::{AlignedBytes, Data, EventKind, ObjectId};
+use crate::schema::{AlignedBytes, Data, EventKind, ObjectId, PlayerId, PrefabId};
 use crate::world::game::EventType;
 
 /// Something that happened in a tick.
@@ -21,6 +21,8 @@ pub struct Event<'a> {
     /// Its struct, starting on a multiple of 8 bytes.
     pub payload: &'a [u8],
     pub(crate) rust_type: Option<TypeId>,
+    /// The prefab and the owner of the object, which choose the timeline that the event is on.
+    pub(crate) origin: Option<(PrefabId, PlayerId)>,
 }
 
 impl Event<'_> {

@@ -6,6 +6,7 @@ mod contacts;
 pub(crate) mod debug;
 mod decoding;
 mod diff;
+mod drawn_records;
 mod encoding;
 mod events;
 mod footing;

@@ -1,0 +1,76 @@
+//! The parts of an object's record that a view keeps, and how to read them apart from a snapshot.
+
+use core::ops::Range;
+
+use super::snapshot::{Sample, Snapshot};
+use crate::character::{Character, Motor};
+use crate::schema::BehaviourId;
+use crate::world::game::{Game, PrefabType};
+
+/// One object, as a view records it. Its record comes in two pieces, so that a move does not make
+/// the view copy STATE that has not changed.
+pub(crate) struct DrawnRecord<'a> {
+    pub(crate) sample: Sample,
+    /// The index of its prefab.
+    pub(crate) kind: u16,
+    /// The record up to its first STATE, or nothing if no built-in part there is drawn.
+    pub(crate) parts: &'a [u8],
+    /// The rest of the record.
+    pub(crate) states: &'a [u8],
+}
+
+impl PrefabType {
+    fn states_start(&self) -> usize {
+        self.slots.first().map_or(self.record.len(), |slot| slot.state.start)
+    }
+
+    fn has_drawn_parts(&self) -> bool {
+        self.parts.character.is_some()
+    }
+}
+
+impl Snapshot {
+    pub(crate) fn drawn_records(&self) -> impl Iterator<Item = DrawnRecord<'_>> {
+        self.objects.entries.iter().zip(self.samples()).map(|(&entry, sample)| {
+            let prefab = self.prefab_type(entry);
+            let record = &self.objects.record(entry)[..prefab.record.len()];
+            let (parts, states) = record.split_at(prefab.states_start());
+            let parts = if prefab.has_drawn_parts() { parts } else { &[] };
+            DrawnRecord { sample, kind: entry.prefab, parts, states }
+        })
+    }
+}
+
+impl Game {
+    /// Whether the two games' records can be read alike.
+    pub(crate) fn has_layout_of(&self, other: &Self) -> bool {
+        self.0.layout_hash == other.0.layout_hash
+    }
+
+    pub(crate) fn behaviour_count(&self) -> usize {
+        self.0.behaviours.len()
+    }
+
+    /// Each behaviour of a prefab, with the place of its STATE in [`DrawnRecord::states`].
+    pub(crate) fn drawn_states(
+        &self,
+        kind: u16,
+    ) -> impl Iterator<Item = (BehaviourId, Range<usize>)> {
+        let prefab = self.0.prefabs.get(usize::from(kind));
+        let start = prefab.map_or(0, PrefabType::states_start);
+        let slots = prefab.into_iter().flat_map(|prefab| &prefab.slots);
+        slots.map(move |slot| (slot.behaviour, slot.state.start - start..slot.state.end - start))
+    }
+
+    pub(crate) fn drawn_character(&self, kind: u16, parts: &[u8]) -> Option<Character> {
+        read(parts, self.0.prefabs.get(usize::from(kind))?.parts.character?)
+    }
+
+    pub(crate) fn drawn_motor(&self, kind: u16, parts: &[u8]) -> Option<Motor> {
+        read(parts, self.0.prefabs.get(usize::from(kind))?.parts.motor?)
+    }
+}
+
+fn read<T: bytemuck::Pod>(parts: &[u8], offset: usize) -> Option<T> {
+    parts.get(offset..offset + size_of::<T>()).map(bytemuck::pod_read_unaligned)
+}
