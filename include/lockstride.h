@@ -4697,7 +4697,8 @@ LksStatus lks_session_stats(const LksSession *session, LksStats *stats, LksError
  *
  * An event that a tick raises reaches you after the update: as predicted and later as confirmed or
  * cancelled, or as confirmed alone. However often its tick is simulated again, it never fires
- * twice. Play a sound when `is_first` is set.
+ * twice. Play a sound when `is_first` is set. An object's event waits until the view draws that
+ * object at the event's tick.
  *
  * If a predicted payload turns out otherwise, as with another victim, it is cancelled, and the
  * true one is confirmed as a new event. See `lks_game_builder_set_event_tolerance`.
@@ -4749,11 +4750,21 @@ LksStatus lks_session_verified_events(const LksSession *session,
  *
  * After each update the view says what to draw and where: interpolated between ticks, with
  * corrections smoothed. It never feeds the simulation. `UpdateView` is a loop over
- * `LKS_VIEW_SHOWN`, reading STATE through `lks_session_predicted` or `lks_session_verified`.
+ * `LKS_VIEW_SHOWN`, reading STATE with `lks_view_state`. An object's pose, STATE, events,
+ * appearance and disappearance all belong to the `time` at which it is drawn.
  */
 
 // One of the `LKS_VIEW_` constants.
 typedef uint32_t LksViewList;
+
+// A moment in a match. Poses are blended from those after `tick - 1` to those after `tick`, and
+// all else is `tick`'s throughout.
+typedef struct LksTickTime {
+    // The tick that is under way.
+    uint64_t tick;
+    // How much of it has passed, from 0 to 1. It is over 1 for an object that is extrapolated.
+    LksFx fraction;
+} LksTickTime;
 
 // An object as it is drawn: its render state.
 typedef struct LksShown {
@@ -4767,9 +4778,12 @@ typedef struct LksShown {
     LksPlayerId owner;
     // Whether that player is on this machine.
     LksBool is_owner;
-    // For later releases.
-    uint64_t reserved[2];
+    // The time at which it is drawn.
+    LksTickTime time;
 } LksShown;
+
+// Which STATE of a drawn object to read: one of the `LKS_DRAWN_` constants.
+typedef uint32_t LksDrawnState;
 
 // Which ticks an object is drawn from: one of the `LKS_TIMELINE_` constants.
 typedef uint32_t LksTimeline;
@@ -4811,6 +4825,17 @@ typedef struct LksViewSettings {
 // Predicted if a local player owns it, and verified otherwise.
 #define LKS_TIMELINE_PREDICTED_IF_OWNED 2
 
+// That of the tick which is drawn.
+#define LKS_DRAWN_CURRENT 0
+
+// The same, with each fixed-point number, axis, angle, vector, rotation and pose outside a
+// collection blended as the object's pose is. Angles and rotations turn the short way round.
+#define LKS_DRAWN_BLENDED 1
+
+// That of the tick before, for a blend of your own. In the tick of the object's creation or
+// teleport, it equals the current one.
+#define LKS_DRAWN_PREVIOUS 2
+
 // Lists objects of the view.
 LksStatus lks_view_list(const LksSession *session,
                         LksViewList list,
@@ -4824,6 +4849,39 @@ LksStatus lks_view_get(const LksSession *session,
                        LksObjectId object,
                        LksShown *shown,
                        LksError *error);
+
+// Copies the STATE of an object's behaviour, at the time at which the object is drawn, into a
+// struct of `size` bytes.
+LksStatus lks_view_state(const LksSession *session,
+                         LksObjectId object,
+                         LksBehaviourId behaviour,
+                         LksDrawnState which,
+                         void *state,
+                         uint32_t size,
+                         LksError *error);
+
+// Copies an object's character in the tick that is drawn, for its stance, height and ground.
+LksStatus lks_view_character(const LksSession *session,
+                             LksObjectId object,
+                             LksCharacter *character,
+                             LksError *error);
+
+// Copies an object's motor in the tick that is drawn, for its velocity.
+LksStatus lks_view_motor(const LksSession *session,
+                         LksObjectId object,
+                         LksMotor *motor,
+                         LksError *error);
+
+// Gives the time at which the last frame drew the predicted objects; `LKS_NOT_FOUND` until a frame
+// has been drawn.
+LksStatus lks_view_predicted_time(const LksSession *session,
+                                  LksTickTime *time,
+                                  LksError *error);
+
+// The same for the objects that rewind. A rewound query goes back to it for input that is made now.
+LksStatus lks_view_rewind_time(const LksSession *session,
+                               LksTickTime *time,
+                               LksError *error);
 
 // The predicted timeline, with smoothing.
 LksStatus lks_view_settings_default(LksViewSettings *settings,

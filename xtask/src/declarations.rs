@@ -22,6 +22,7 @@ const ENUMS: &[(&str, &str, EnumKind)] = &[
     ("LksCombineMode", "LKS_COMBINE_", EnumKind::Values),
     ("LksEnding", "LKS_ENDING_", EnumKind::Values),
     ("LksEventStatus", "LKS_EVENT_", EnumKind::Values),
+    ("LksDrawnState", "LKS_DRAWN_", EnumKind::Values),
     ("LksForceMode", "LKS_FORCE_MODE_", EnumKind::Values),
     ("LksGround", "LKS_GROUND_", EnumKind::Values),
     ("LksLineKinds", "LKS_LINE_", EnumKind::Flags),

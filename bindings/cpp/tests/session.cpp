@@ -167,6 +167,11 @@ void a_match() {
     CHECK(seen().commands == 5 && match.client_heard(NoticeKind::desync, "Slider.commands"));
     CHECK(server.view().get(self.id)->pose.position.x >
           client.view().get(self.id)->pose.position.x + 0.3_fx);
+    CHECK(client.view().get(self.id)->time.tick + 50 < client.view().predicted_time()->tick);
+    CHECK(client.view().rewind_time()->tick == client.view().get(self.id)->time.tick);
+    CHECK(client.view().state<Slider>(self.id)->commands == 5 &&
+          within(client.view().blended_state<Slider>(self.id)->last.x, 0.5_fx));
+    CHECK(!client.view().character(self.id) && !client.view().motor(self.id));
     CHECK(server.verified().world().bots.contains(bot) &&
           server.info().local_players.contains(guest));
     OK(server.remove_player(bot));

@@ -2,7 +2,8 @@
 //!
 //! An event that a tick raises reaches you after the update: as predicted and later as confirmed or
 //! cancelled, or as confirmed alone. However often its tick is simulated again, it never fires
-//! twice. Play a sound when `is_first` is set.
+//! twice. Play a sound when `is_first` is set. An object's event waits until the view draws that
+//! object at the event's tick.
 //!
 //! If a predicted payload turns out otherwise, as with another victim, it is cancelled, and the
 //! true one is confirmed as a new event. See `lks_game_builder_set_event_tolerance`.

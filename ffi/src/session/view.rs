@@ -2,23 +2,30 @@
 //!
 //! After each update the view says what to draw and where: interpolated between ticks, with
 //! corrections smoothed. It never feeds the simulation. `UpdateView` is a loop over
-//! `LKS_VIEW_SHOWN`, reading STATE through `lks_session_predicted` or `lks_session_verified`.
+//! `LKS_VIEW_SHOWN`, reading STATE with `lks_view_state`. An object's pose, STATE, events,
+//! appearance and disappearance all belong to the `time` at which it is drawn.
 
+use std::cell::Cell;
+use std::ffi::c_void;
 use std::mem::offset_of;
 
 use bytemuck::{Pod, Zeroable};
 use lockstride::view::{Shown, Timeline, View, ViewSettings};
-use lockstride::world::{ObjectId, PrefabId};
+use lockstride::world::{ObjectId, PrefabId, SimError, TickTime};
 
 use crate::boundary::calling::LksBool;
+use crate::boundary::scratch::with_scratch;
 use crate::boundary::status::{LKS_NOT_FOUND, LksError, LksStatus};
 use crate::boundary::{
-    Buffer, Failure, Growable, Out, Result, guard, read_growable, write_default,
+    Buffer, Failure, Growable, Opaque, Out, Result, guard, read_growable, write_default,
 };
+use crate::character::controller::LksCharacter;
+use crate::character::motor::LksMotor;
 use crate::math::fx::{LksFx, fx};
 use crate::math::pose::LksPose;
 use crate::session::handle::{LksSession, lock, with_input_context};
-use crate::world::ids::{LksObjectId, LksPlayerId, LksPrefabId};
+use crate::world::ids::{LksBehaviourId, LksObjectId, LksPlayerId, LksPrefabId, behaviour_id};
+use crate::world::schema::write_struct;
 
 /// One of the `LKS_VIEW_` constants.
 pub type LksViewList = u32;
@@ -40,6 +47,35 @@ pub const LKS_TIMELINE_VERIFIED: LksTimeline = 1;
 /// Predicted if a local player owns it, and verified otherwise.
 pub const LKS_TIMELINE_PREDICTED_IF_OWNED: LksTimeline = 2;
 
+/// Which STATE of a drawn object to read: one of the `LKS_DRAWN_` constants.
+pub type LksDrawnState = u32;
+
+/// That of the tick which is drawn.
+pub const LKS_DRAWN_CURRENT: LksDrawnState = 0;
+/// The same, with each fixed-point number, axis, angle, vector, rotation and pose outside a
+/// collection blended as the object's pose is. Angles and rotations turn the short way round.
+pub const LKS_DRAWN_BLENDED: LksDrawnState = 1;
+/// That of the tick before, for a blend of your own. In the tick of the object's creation or
+/// teleport, it equals the current one.
+pub const LKS_DRAWN_PREVIOUS: LksDrawnState = 2;
+
+/// A moment in a match. Poses are blended from those after `tick - 1` to those after `tick`, and
+/// all else is `tick`'s throughout.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub struct LksTickTime {
+    /// The tick that is under way.
+    pub tick: u64,
+    /// How much of it has passed, from 0 to 1. It is over 1 for an object that is extrapolated.
+    pub fraction: LksFx,
+}
+
+impl From<TickTime> for LksTickTime {
+    fn from(time: TickTime) -> Self {
+        Self { tick: time.tick, fraction: time.fraction.raw() }
+    }
+}
+
 /// An object as it is drawn: its render state.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -54,8 +90,8 @@ pub struct LksShown {
     pub owner: LksPlayerId,
     /// Whether that player is on this machine.
     pub is_owner: LksBool,
-    /// For later releases.
-    pub reserved: [u64; 2],
+    /// The time at which it is drawn.
+    pub time: LksTickTime,
 }
 
 /// How an object is shown. Machines may differ.
@@ -119,7 +155,7 @@ impl From<&Shown> for LksShown {
             pose: shown.pose.into(),
             owner: shown.owner.raw(),
             is_owner: shown.is_owner.into(),
-            reserved: [0; _],
+            time: shown.time.into(),
         }
     }
 }
@@ -168,12 +204,113 @@ pub unsafe extern "C" fn lks_view_get(
     guard(error, || {
         let id = ObjectId::from_raw(object);
         let found = with_view(session, |view| Ok(view.get(id).map(LksShown::from)))?;
-        Out::new(shown, "shown")?.set(found.ok_or_else(|| {
-            Failure::lazy(LKS_NOT_FOUND, [object, 0], |f, [object, _]| {
-                write!(f, "object {} is not drawn", ObjectId::from_raw(object))
-            })
-        })?)
+        Out::new(shown, "shown")?.set(found.ok_or_else(|| not_drawn(id))?)
     })
+}
+
+fn not_drawn(id: ObjectId) -> Failure {
+    Failure::lazy(LKS_NOT_FOUND, [id.raw(), 0], |f, [object, _]| {
+        write!(f, "object {} is not drawn", ObjectId::from_raw(object))
+    })
+}
+
+/// Explains a read that gave nothing.
+fn missing_part(view: &View, id: ObjectId, part: &'static str) -> Failure {
+    if view.get(id).is_some() { SimError::Lacks(id, part).into() } else { not_drawn(id) }
+}
+
+/// Copies the STATE of an object's behaviour, at the time at which the object is drawn, into a
+/// struct of `size` bytes.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn lks_view_state(
+    session: *const LksSession,
+    object: LksObjectId,
+    behaviour: LksBehaviourId,
+    which: LksDrawnState,
+    state: *mut c_void,
+    size: u32,
+    error: *mut LksError,
+) -> LksStatus {
+    thread_local!(static BLENDED: Cell<Vec<u8>> = const { Cell::new(Vec::new()) });
+    let (id, behaviour) = (ObjectId::from_raw(object), behaviour_id(behaviour));
+    guard(error, || {
+        with_view(session, |view| {
+            let current = view.state_bytes(id, behaviour);
+            let write = |bytes: Option<&[u8]>| {
+                let bytes = bytes.ok_or_else(|| missing_part(view, id, "such behaviour"))?;
+                write_struct(bytes, state, size, "state")
+            };
+            match which {
+                LKS_DRAWN_CURRENT => write(current),
+                LKS_DRAWN_PREVIOUS => write(view.previous_state_bytes(id, behaviour)),
+                LKS_DRAWN_BLENDED => with_scratch(&BLENDED, |buffer| {
+                    buffer.resize(current.map_or(0, <[u8]>::len), 0);
+                    write(view.blend_state_bytes(id, behaviour, buffer))
+                }),
+                other => Err(Failure::bad_constant("which", other)),
+            }
+        })
+    })
+}
+
+/// Copies an object's character in the tick that is drawn, for its stance, height and ground.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn lks_view_character(
+    session: *const LksSession,
+    object: LksObjectId,
+    character: *mut LksCharacter,
+    error: *mut LksError,
+) -> LksStatus {
+    guard(error, || {
+        let id = ObjectId::from_raw(object);
+        let found = with_view(session, |view| {
+            view.character(id).ok_or_else(|| missing_part(view, id, "character"))
+        })?;
+        Out::new(character, "character")?.set(LksCharacter::wrap(&found))
+    })
+}
+
+/// Copies an object's motor in the tick that is drawn, for its velocity.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn lks_view_motor(
+    session: *const LksSession,
+    object: LksObjectId,
+    motor: *mut LksMotor,
+    error: *mut LksError,
+) -> LksStatus {
+    guard(error, || {
+        let id = ObjectId::from_raw(object);
+        let found = with_view(session, |view| {
+            view.motor(id).ok_or_else(|| missing_part(view, id, "motor"))
+        })?;
+        Out::new(motor, "motor")?.set(LksMotor::wrap(&found))
+    })
+}
+
+unsafe fn write_time(found: Option<TickTime>, time: *mut LksTickTime) -> Result {
+    let found = found.ok_or_else(|| Failure::new(LKS_NOT_FOUND, "no frame has been drawn yet"))?;
+    Out::new(time, "time")?.set(found.into())
+}
+
+/// Gives the time at which the last frame drew the predicted objects; `LKS_NOT_FOUND` until a frame
+/// has been drawn.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn lks_view_predicted_time(
+    session: *const LksSession,
+    time: *mut LksTickTime,
+    error: *mut LksError,
+) -> LksStatus {
+    guard(error, || with_view(session, |view| write_time(view.predicted_time(), time)))
+}
+
+/// The same for the objects that rewind. A rewound query goes back to it for input that is made now.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn lks_view_rewind_time(
+    session: *const LksSession,
+    time: *mut LksTickTime,
+    error: *mut LksError,
+) -> LksStatus {
+    guard(error, || with_view(session, |view| write_time(view.rewind_time(), time)))
 }
 
 /// The predicted timeline, with smoothing.

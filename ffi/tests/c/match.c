@@ -207,6 +207,34 @@ static void jumping_and_watching(void) {
     CHECK(own.pose.position.x == 0 && machines[SERVER].appeared == 2);
     CHECK(tick_of(lks_session_predicted(first)) > tick_of(lks_session_verified(first)));
 
+    // Each one's STATE and parts are those of the time at which it is drawn.
+    LksTickTime now, rewind;
+    OK(lks_view_predicted_time(first, &now, &error));
+    OK(lks_view_rewind_time(first, &rewind, &error));
+    CHECK(own.time.tick == now.tick && own.time.fraction == now.fraction);
+    CHECK(other.time.tick == rewind.tick && rewind.tick + 12 < now.tick);
+    Tally before, drawn, blended;
+    OK(lks_view_state(first, other.id, WALKER, LKS_DRAWN_CURRENT, &drawn, sizeof drawn, &error));
+    CHECK(drawn.jumps == 0);
+    OK(lks_view_state(first, self, WALKER, LKS_DRAWN_PREVIOUS, &before, sizeof before, &error));
+    OK(lks_view_state(first, self, WALKER, LKS_DRAWN_CURRENT, &drawn, sizeof drawn, &error));
+    OK(lks_view_state(first, self, WALKER, LKS_DRAWN_BLENDED, &blended, sizeof blended, &error));
+    CHECK(blended.jumps == 1 && before.highest < drawn.highest);
+    CHECK(blended.highest == own.pose.position.y);
+    FAILS(LKS_NOT_FOUND, "not drawn",
+          lks_view_state(first, 1, WALKER, LKS_DRAWN_CURRENT, &drawn, sizeof drawn, &error));
+    FAILS(LKS_INVALID_ARGUMENT, "which",
+          lks_view_state(first, self, WALKER, 9, &drawn, sizeof drawn, &error));
+    LksCharacter character;
+    LksCharacterInfo standing;
+    OK(lks_view_character(first, other.id, &character, &error));
+    OK(lks_character_info(&character, &standing, &error));
+    LksMotor motor;
+    LksMotorInfo rising;
+    OK(lks_view_motor(first, self, &motor, &error));
+    OK(lks_motor_info(&motor, &rising, &error));
+    CHECK(standing.position.y < LKS_FX(0.1) && rising.velocity.y > 0);
+
     run_until(400);
     for (int i = SERVER; i <= SPECTATOR; i++) {
         CHECK(machines[i].jumps_confirmed == 4 && machines[i].jumps_verified == 4);

@@ -25,6 +25,7 @@ const PUBLIC: &[(&str, &str)] = &[
     ("LksContactPoint", "BodyContactPoint"),
     ("LksDebugDrawSettings", "DebugDrawSettings"),
     ("LksDebugLine", "DebugLine"),
+    ("LksDrawnState", "DrawnState"),
     ("LksEnding", "ReplayEnding"),
     ("LksEventStatus", "EventStatus"),
     ("LksFilter", "QueryFilter"),
@@ -69,6 +70,7 @@ const PUBLIC: &[(&str, &str)] = &[
     ("LksSurface", "Surface"),
     ("LksSurfaceMaterial", "SurfaceMaterial"),
     ("LksTether", "Tether"),
+    ("LksTickTime", "TickTime"),
     ("LksTimeline", "Timeline"),
     ("LksViewSettings", "ViewSettings"),
 ];

@@ -404,6 +404,18 @@ enum class ViewList : LksViewList {
     disappeared = LKS_VIEW_DISAPPEARED,
 };
 
+/// Which STATE of a drawn object to read: one of the `LKS_DRAWN_` constants.
+enum class DrawnState : LksDrawnState {
+    /// That of the tick which is drawn.
+    current = LKS_DRAWN_CURRENT,
+    /// The same, with each fixed-point number, axis, angle, vector, rotation and pose outside a
+    /// collection blended as the object's pose is. Angles and rotations turn the short way round.
+    blended = LKS_DRAWN_BLENDED,
+    /// That of the tick before, for a blend of your own. In the tick of the object's creation or
+    /// teleport, it equals the current one.
+    previous = LKS_DRAWN_PREVIOUS,
+};
+
 /// Which ticks an object is drawn from: one of the `LKS_TIMELINE_` constants.
 enum class Timeline : LksTimeline {
     /// The latest, with corrections smoothed. It is where the local player can touch it.

@@ -166,7 +166,9 @@ class Session {
     SpaceView space() const {
         return detail::Access::make<SpaceView>(handle_.lend(lks_session_space(handle_.get())));
     }
-    View view() { return {handle_.lend(raw()), handle_ ? &handle_->view_lists : nullptr}; }
+    View view() {
+        return {handle_.lend(raw()), handle_ ? &handle_->view_lists : nullptr, registry()};
+    }
     /// What the last update delivered: cancellations first, then the rest in the order raised.
     Span<const Delivery> events() { return events_.refill(registry(), lks_session_events, raw()); }
     /// The same for a listener who wants verified events only.

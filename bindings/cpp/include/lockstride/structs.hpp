@@ -842,6 +842,17 @@ struct Stats {
     uint64_t reserved[12]{};
 };
 
+/// A moment in a match. Poses are blended from those after `tick - 1` to those after `tick`, and
+/// all else is `tick`'s throughout.
+struct TickTime {
+    using Raw = LksTickTime;
+
+    /// The tick that is under way.
+    uint64_t tick{};
+    /// How much of it has passed, from 0 to 1. It is over 1 for an object that is extrapolated.
+    Fx fraction{};
+};
+
 /// An object as it is drawn: its render state.
 struct Shown {
     using Raw = LksShown;
@@ -856,8 +867,8 @@ struct Shown {
     PlayerId owner{};
     /// Whether that player is on this machine.
     Flag is_owner{};
-    /// For later releases.
-    uint64_t reserved[2]{};
+    /// The time at which it is drawn.
+    TickTime time{};
 };
 
 /// How an object is shown. Machines may differ.

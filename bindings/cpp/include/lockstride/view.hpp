@@ -4,6 +4,7 @@
 
 #include <array>
 
+#include "character.hpp"
 #include "detail/registry.hpp"
 #include "structs.hpp"
 
@@ -27,6 +28,38 @@ class View {
     /// One object, if it is drawn on this frame.
     Result<Shown> get(ObjectId object) const {
         return detail::fetch<Shown>(lks_view_get, session_.get(), object);
+    }
+
+    /// The STATE of an object's behaviour, at the time at which the object is drawn.
+    template <class Behaviour>
+    Result<typename Behaviour::State> state(ObjectId object,
+                                            DrawnState which = DrawnState::current) const {
+        if (session_.get().is_stale) return detail::stale_handle();
+        LKS_TRY_ASSIGN(auto behaviour, detail::behaviour_id<Behaviour>(registry_));
+        return detail::fetch_sized<typename Behaviour::State>(lks_view_state, session_.get(),
+                                                              object, behaviour, which);
+    }
+    /// The same, with its numbers, angles, vectors and rotations blended as the pose is.
+    template <class Behaviour>
+    Result<typename Behaviour::State> blended_state(ObjectId object) const {
+        return state<Behaviour>(object, DrawnState::blended);
+    }
+    /// An object's character in the tick that is drawn, for its stance, height and ground.
+    Result<Character> character(ObjectId object) const {
+        return detail::fetch<Character>(lks_view_character, session_.get(), object);
+    }
+    /// Likewise its motor, for its velocity.
+    Result<Motor> motor(ObjectId object) const {
+        return detail::fetch<Motor>(lks_view_motor, session_.get(), object);
+    }
+
+    /// When the last frame drew the predicted objects. Not found until a frame has been drawn.
+    Result<TickTime> predicted_time() const {
+        return detail::fetch<TickTime>(lks_view_predicted_time, session_.get());
+    }
+    /// The same for the objects that rewind.
+    Result<TickTime> rewind_time() const {
+        return detail::fetch<TickTime>(lks_view_rewind_time, session_.get());
     }
 
     /// Replaces `lines` with those of colliders, contacts, joints and triggers, as they are shown.
@@ -57,8 +90,9 @@ class View {
   private:
     friend class Session;
 
-    View(detail::Borrowed<LksSession> session, detail::ViewLists *lists)
-        : session_(std::move(session)), lists_(lists) {}
+    View(detail::Borrowed<LksSession> session, detail::ViewLists *lists,
+         const detail::Registry *registry)
+        : session_(std::move(session)), lists_(lists), registry_(registry) {}
 
     Span<const Shown> list(ViewList which) {
         detail::Checked<LksSession> session = session_.get();
@@ -75,6 +109,7 @@ class View {
     detail::Borrowed<LksSession> session_;
     /// They last as long as the session.
     detail::ViewLists *lists_;
+    const detail::Registry *registry_;
 };
 
 } // namespace lks

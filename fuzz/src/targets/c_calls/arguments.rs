@@ -124,7 +124,7 @@ arguments! { call:
     *const LksWorld, *mut LksWorld, *const LksSession, *mut LksSession => call.caller.handle();
 
     *mut u32, *mut u64, *mut LksFx, *mut LksRng, *mut LksPose, *mut LksVec3,
-    *mut LksLevelSummary,
+    *mut LksLevelSummary, *mut LksTickTime,
     *mut LksPlacement, *mut LksHit, *mut LksCharacterInfo, *mut LksMoved, *mut LksMotorInfo,
     *mut LksWorldInfo, *mut LksObjectInfo, *mut LksSessionInfo, *mut LksNotice, *mut LksStats,
     *mut LksBodyInfo, *mut LksTether, *mut LksJoint, *mut LksJointInfo, *mut LksMatchMachine,

@@ -395,13 +395,17 @@ LKS_DETAIL_OFFSET(Stats, skipped_ticks);
 LKS_DETAIL_OFFSET(Stats, commands_dropped);
 LKS_DETAIL_OFFSET(Stats, reserved);
 
+LKS_DETAIL_SIZE(TickTime);
+LKS_DETAIL_OFFSET(TickTime, tick);
+LKS_DETAIL_OFFSET(TickTime, fraction);
+
 LKS_DETAIL_SIZE(Shown);
 LKS_DETAIL_OFFSET(Shown, id);
 LKS_DETAIL_OFFSET(Shown, prefab);
 LKS_DETAIL_OFFSET(Shown, pose);
 LKS_DETAIL_OFFSET(Shown, owner);
 LKS_DETAIL_OFFSET(Shown, is_owner);
-LKS_DETAIL_OFFSET(Shown, reserved);
+LKS_DETAIL_OFFSET(Shown, time);
 
 LKS_DETAIL_SIZE(ViewSettings);
 LKS_DETAIL_OFFSET(ViewSettings, size);

@@ -1318,6 +1318,21 @@ namespace Lockstride.Interop
         public static extern Status lks_view_get(IntPtr session, ulong @object, Shown* shown, LksError* error);
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lks_view_state(IntPtr session, ulong @object, uint behaviour, DrawnState which, void* state, uint size, LksError* error);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lks_view_character(IntPtr session, ulong @object, Character* character, LksError* error);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lks_view_motor(IntPtr session, ulong @object, Motor* motor, LksError* error);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lks_view_predicted_time(IntPtr session, TickTime* time, LksError* error);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lks_view_rewind_time(IntPtr session, TickTime* time, LksError* error);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status lks_view_settings_default(ViewSettings* settings, uint size, LksError* error);
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]

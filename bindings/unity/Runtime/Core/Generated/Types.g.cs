@@ -382,6 +382,17 @@ namespace Lockstride
         Cancelled = 3,
     }
 
+    /// <summary>Which STATE of a drawn object to read.</summary>
+    public enum DrawnState
+    {
+        /// <summary>That of the tick which is drawn.</summary>
+        Current = 0,
+        /// <summary>The same, with each fixed-point number, axis, angle, vector, rotation and pose outside a collection blended as the object's pose is. Angles and rotations turn the short way round.</summary>
+        Blended = 1,
+        /// <summary>That of the tick before, for a blend of your own. In the tick of the object's creation or teleport, it equals the current one.</summary>
+        Previous = 2,
+    }
+
     /// <summary>Which ticks an object is drawn from.</summary>
     public enum Timeline
     {
@@ -1256,6 +1267,16 @@ namespace Lockstride
         private fixed ulong reserved[12];
     }
 
+    /// <summary>A moment in a match. Poses are blended from those after <c>tick - 1</c> to those after <c>Tick</c>, and all else is <c>Tick</c>'s throughout.</summary>
+    [NativeName("LksTickTime")]
+    public unsafe partial struct TickTime
+    {
+        /// <summary>The tick that is under way.</summary>
+        public ulong Tick;
+        /// <summary>How much of it has passed, from 0 to 1. It is over 1 for an object that is extrapolated.</summary>
+        public Fx Fraction;
+    }
+
     /// <summary>An object as it is drawn: its render state.</summary>
     [NativeName("LksShown")]
     public unsafe partial struct Shown
@@ -1271,7 +1292,8 @@ namespace Lockstride
         private uint is_owner;
         /// <summary>Whether that player is on this machine.</summary>
         public bool IsOwner { readonly get => is_owner != 0; set => is_owner = value ? 1u : 0u; }
-        private fixed ulong reserved[2];
+        /// <summary>The time at which it is drawn.</summary>
+        public TickTime Time;
     }
 
     /// <summary>How an object is shown. Machines may differ.</summary>

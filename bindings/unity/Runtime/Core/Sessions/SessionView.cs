@@ -78,6 +78,54 @@ namespace Lockstride
             fixed (Shown* to = &shown) return Api.lks_view_get(session.Handle, id, to, Status.NotFound);
         }
 
+        /// <summary>When the last frame drew the predicted objects; null until a frame has been drawn.</summary>
+        public TickTime? PredictedTime
+        {
+            get
+            {
+                TickTime time;
+                return Api.lks_view_predicted_time(session.Handle, &time, Status.NotFound) ? time : (TickTime?)null;
+            }
+        }
+
+        /// <summary>The same for the objects that rewind. A rewound query goes back to it for input made now.</summary>
+        public TickTime? RewindTime
+        {
+            get
+            {
+                TickTime time;
+                return Api.lks_view_rewind_time(session.Handle, &time, Status.NotFound) ? time : (TickTime?)null;
+            }
+        }
+
+        /// <summary>An object's STATE at the time at which it is drawn. False if it is not drawn, or has none.</summary>
+        public bool TryGetState<TState>(ObjectId id, out TState state, DrawnState which = DrawnState.Current)
+            where TState : unmanaged
+        {
+            state = default;
+            List<BehaviourKind> kinds = session.Game.KindsOf(typeof(TState));
+            if (!TryGet(id, out Shown drawn)) return false;
+            foreach (BehaviourKind kind in kinds)
+            {
+                if (kind.ByPrefab.ContainsKey(drawn.Prefab.raw)) return TryRead(id, kind.Id, which, out state);
+            }
+            return false;
+        }
+
+        /// <summary>An object's character in the tick that is drawn, for its stance, height and ground.</summary>
+        public bool TryGetCharacter(ObjectId id, out Character character)
+        {
+            character = default;
+            fixed (Character* to = &character) return Api.lks_view_character(session.Handle, id, to, Status.NotFound);
+        }
+
+        /// <summary>Likewise its motor, for its velocity.</summary>
+        public bool TryGetMotor(ObjectId id, out Motor motor)
+        {
+            motor = default;
+            fixed (Motor* to = &motor) return Api.lks_view_motor(session.Handle, id, to, Status.NotFound);
+        }
+
         public bool TryGetView(ObjectId id, out IView view) => (view = Binder.ViewOf(id)) != null;
 
         /// <summary>Fills the list with the lines of colliders, contacts, joints and triggers, as shown.</summary>
@@ -123,6 +171,17 @@ namespace Lockstride
 
         /// <summary>It is on at first, except on a dedicated server. While it is off it stays as it was.</summary>
         public void SetEnabled(bool isEnabled) => Api.lks_view_set_enabled(session.Handle, isEnabled);
+
+        internal bool TryRead<TState>(ObjectId id, uint behaviour, DrawnState which, out TState state)
+            where TState : unmanaged
+        {
+            state = default;
+            fixed (TState* to = &state)
+            {
+                return Api.lks_view_state(
+                    session.Handle, id, behaviour, which, to, (uint)sizeof(TState), Status.NotFound);
+            }
+        }
 
         private ReadOnlySpan<Shown> List(LksViewList list, ref Shown[] buffer)
         {

@@ -137,7 +137,7 @@ namespace Lockstride
                 SimBehaviour behaviour = binding.View.Behaviours[slot];
                 binding.Kinds.Add(KindOf(behaviour, binding.Shown.Prefab));
                 binding.Behaviours.Add(behaviour);
-                behaviour.Session = session;
+                (behaviour.Session, behaviour.ShownKind) = (session, binding.Kinds[slot].Id);
             }
         }
 
@@ -199,7 +199,7 @@ namespace Lockstride
                 try
                 {
                     if (callback != Callback.UpdateView) binding.Behaviours[slot].RunLife(callback);
-                    else if (kind.Overrides(callback)) binding.Behaviours[slot].RunView(kind.Id);
+                    else if (kind.Overrides(callback)) binding.Behaviours[slot].RunView();
                 }
                 catch (Exception cause)
                 {

@@ -30,6 +30,9 @@ namespace Lockstride
         /// <summary>Whether a player on this machine owns the object that this view shows.</summary>
         public bool IsOwner => Shown.IsOwner;
 
+        /// <summary>On a view, the id of its behaviour.</summary>
+        internal uint ShownKind { get; set; }
+
         internal string Name => Script.GetType().Name;
         /// <summary>On a template, in the order of its kind's signals.</summary>
         internal MessageRoute[] Listeners { get; set; }
@@ -62,7 +65,7 @@ namespace Lockstride
         /// <summary><paramref name="argument"/> points to the callback's INPUT, other object or contact.</summary>
         internal abstract void Run(Callback callback, void* argument, void* state, Sim sim);
 
-        internal abstract void RunView(uint behaviour);
+        internal abstract void RunView();
 
         internal void RunLife(Callback callback)
         {
@@ -77,6 +80,21 @@ namespace Lockstride
 
         internal sealed override Type StateType => typeof(TState);
         internal sealed override Schema StateSchema => Schema.Of<TState>();
+
+        /// <summary>
+        /// On a view: the STATE that is drawn, with its numbers, angles, vectors and rotations blended as the pose is.
+        /// </summary>
+        public TState BlendedState
+        {
+            get
+            {
+                if (Session != null && Session.View.TryRead(Shown.Id, ShownKind, DrawnState.Blended, out TState state))
+                {
+                    return state;
+                }
+                throw new InvalidOperationException($"This {Name} shows no object, so it has no blended STATE.");
+            }
+        }
 
         /// <summary>The STATE that the prefab's objects start with. It runs once, when the game is built.</summary>
         protected virtual TState GetInitialState() => default;
@@ -108,7 +126,7 @@ namespace Lockstride
         /// <summary>Runs at the end of the tick that deleted the object.</summary>
         protected virtual void OnDelete(ref TState state, Sim sim) { }
 
-        /// <summary>Runs on each frame, with the newest STATE and the last verified one, if there is one yet.</summary>
+        /// <summary>Runs on each frame, with the STATE that is drawn and the last verified one, if it has one.</summary>
         protected virtual void UpdateView(in TState state, TState? verified) { }
 
         internal sealed override MessageRoute[] FindListeners()
@@ -139,14 +157,12 @@ namespace Lockstride
             }
         }
 
-        internal sealed override void RunView(uint behaviour)
+        internal sealed override void RunView()
         {
-            // An object on the verified timeline is still drawn after its predicted deletion.
-            TState predicted, verified;
-            bool isPredicted = Session.Predicted.TryRead(Shown.Id, behaviour, &predicted, sizeof(TState));
-            bool isVerified = Session.Verified.TryRead(Shown.Id, behaviour, &verified, sizeof(TState));
-            if (!isPredicted && !isVerified) return;
-            UpdateView(isPredicted ? predicted : verified, isVerified ? verified : (TState?)null);
+            if (!Session.View.TryRead(Shown.Id, ShownKind, DrawnState.Current, out TState drawn)) return;
+            TState verified;
+            bool isVerified = Session.Verified.TryRead(Shown.Id, ShownKind, &verified, sizeof(TState));
+            UpdateView(drawn, isVerified ? verified : (TState?)null);
         }
     }
 

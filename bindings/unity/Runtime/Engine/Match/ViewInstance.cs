@@ -56,7 +56,7 @@ namespace Lockstride
         public void Place(in Shown shown)
         {
             if (View == null) return;
-            (View.owner, View.isOwner) = (shown.Owner, shown.IsOwner);
+            (View.owner, View.isOwner, View.drawnTime) = (shown.Owner, shown.IsOwner, shown.Time);
             Vector3 position = shown.Pose.position.ToVector3();
             Quaternion rotation = shown.Pose.rotation.ToQuaternion();
             if (hasBody) FollowScale(shown.Id);

@@ -42,6 +42,7 @@ namespace Lockstride
         [NonSerialized] internal PrefabId prefab;
         [NonSerialized] internal ObjectId id;
         [NonSerialized] internal PlayerId owner;
+        [NonSerialized] internal TickTime drawnTime;
         [NonSerialized] internal bool isOwner, isTemplate;
         [NonSerialized] internal LockstrideView parent;
         [NonSerialized] internal string childName;
@@ -61,6 +62,9 @@ namespace Lockstride
 
         /// <summary>Whether that player is on this machine. Not for simulation callbacks.</summary>
         public bool IsOwner => Visible(this).isOwner;
+
+        /// <summary>The time at which its object is drawn. Not for simulation callbacks.</summary>
+        public TickTime DrawnTime => Visible(this).drawnTime;
 
         /// <summary>The transform that moves smoothly, for a camera to follow.</summary>
         public Transform Graphics => graphics != null ? graphics : transform;

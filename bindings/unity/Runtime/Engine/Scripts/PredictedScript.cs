@@ -1,3 +1,4 @@
+using System;
 using UnityEngine;
 
 namespace Lockstride
@@ -56,6 +57,29 @@ namespace Lockstride
     {
         private protected PredictedScript() { }
 
+        /// <summary>
+        /// The STATE that is drawn, with its numbers, angles, vectors and rotations blended as the pose is. Not for
+        /// simulation callbacks.
+        /// </summary>
+        public TState BlendedState
+        {
+            get
+            {
+                LockstrideView view = View;
+                if (view.Session != null && view.Session.View.TryGetView(view.Id, out IView shown))
+                {
+                    for (int slot = 0; slot < shown.Behaviours.Count; slot++)
+                    {
+                        if (shown.Behaviours[slot] is SimBehaviourBase<TState> own && ReferenceEquals(own.Script, this))
+                        {
+                            return own.BlendedState;
+                        }
+                    }
+                }
+                throw new InvalidOperationException($"'{name}' shows no object, so it has no blended STATE.");
+            }
+        }
+
         /// <summary>The STATE that each object starts with. It is asked for once, as the match starts.</summary>
         protected virtual TState GetInitialState() => default;
 
@@ -86,7 +110,7 @@ namespace Lockstride
         protected virtual void OnJointBreak(in BrokenJoint joint, ref TState state, Sim sim) { }
 
         /// <summary>
-        /// Runs each frame on the visible instance, with the newest STATE and the last one that is final.
+        /// Runs each frame on the visible instance, with the STATE that is drawn and the last one that is final.
         /// </summary>
         protected virtual void UpdateView(in TState state, TState? verified) { }
     }
