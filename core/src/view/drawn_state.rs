@@ -7,10 +7,11 @@ use core::sync::atomic::{AtomicBool, Ordering};
 
 use super::bracket::Moment;
 use super::field_blend::{FieldErrors, StateKey, StateSpan};
-use super::record_pool::RecordPool;
+use super::record_pool::{Block, RecordPool};
+use super::timelines::Track;
 use super::{View, ViewSettings};
 use crate::character::{Character, Motor};
-use crate::world::{Behaviour, BehaviourId, Data, Game, ObjectId};
+use crate::world::{Behaviour, BehaviourId, Data, Game, Hitbox, ObjectId};
 
 /// A STATE up to this size is blended on the stack.
 const SMALL_STATE_BYTES: usize = 1024;
@@ -134,6 +135,16 @@ impl View {
     pub fn motor(&self, id: ObjectId) -> Option<Motor> {
         let moment = &self.tracks.get(id)?.moment;
         self.game.drawn_motor(moment.kind, self.store.records.get(moment.record.parts))
+    }
+
+    /// The object's hitboxes as they are drawn, in the world's coordinates. That is where a rewound
+    /// query finds them for input that is made now.
+    pub fn hitboxes(&self, id: ObjectId) -> impl Iterator<Item = Hitbox> {
+        let track = self.tracks.get(id).filter(|it| it.moment.record.parts != Block::EMPTY);
+        track.into_iter().flat_map(|Track { shown, moment, .. }| {
+            let records = moment.ends.map(|it| self.store.records.get(it.parts));
+            self.game.hitboxes_between(shown.prefab, records, shown.pose, moment.weight)
+        })
     }
 
     fn find_state(&self, id: ObjectId, behaviour: BehaviourId) -> Option<(&Moment, Range<usize>)> {

@@ -3,6 +3,7 @@
 //! Nothing here feeds the simulation. A session drives a [`Ledger`] and a [`View`] for the game;
 //! one that uses another rollback library can drive them itself.
 
+mod automatic;
 mod bracket;
 mod drawn_state;
 mod error_smoothing;

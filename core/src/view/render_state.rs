@@ -4,6 +4,7 @@
 use alloc::vec::Vec;
 use core::mem::take;
 
+use super::automatic::AutomaticTimeline;
 use super::bracket::Bracket;
 use super::drawn_state::StateSmoothing;
 use super::id_table::IdTable;
@@ -26,6 +27,7 @@ use crate::world::{Game, ObjectId, PlayerId, PrefabId, Snapshot, TickTime};
 pub struct View {
     pub(super) game: Game,
     pub(super) settings: SettingsTable,
+    pub(super) automatic: AutomaticTimeline,
     pub(super) local_players: u64,
     pub(super) store: TickStore,
     pub(super) predicted: PredictedTicks,
@@ -33,6 +35,7 @@ pub struct View {
     /// The two timelines' clocks on the last frame. The second runs only while it is in use.
     predicted_time: Option<TickTime>,
     pub(super) verified_time: Option<TickTime>,
+    rewind_time: Option<TickTime>,
     /// Whether the last frame drew anything earlier than the predicted time.
     has_late_objects: bool,
     pub(super) was_reset: bool,
@@ -52,12 +55,14 @@ impl View {
         Self {
             game: game.clone(),
             settings: SettingsTable::default(),
+            automatic: AutomaticTimeline::new(game),
             local_players: 0,
             store: TickStore::default(),
             predicted: PredictedTicks::default(),
             verified: InterpolationBuffer::new(game.tick_rate()),
             predicted_time: None,
             verified_time: None,
+            rewind_time: None,
             has_late_objects: false,
             was_reset: false,
             tracks: IdTable::default(),
@@ -78,8 +83,7 @@ impl View {
     /// The time at which the last frame drew the objects that rewind, and to which a rewound query
     /// goes back for input that is made now. `None` until a frame has been drawn.
     pub fn rewind_time(&self) -> Option<TickTime> {
-        let verified = self.verified_time.filter(|_| self.has_late_objects);
-        verified.map(|time| time.plus(Fx::ZERO)).or(self.predicted_time)
+        self.rewind_time
     }
 
     /// The objects that are drawn on this frame and were not on the last.
@@ -143,20 +147,23 @@ impl View {
         self.local_players = players.into_iter().fold(0, |seats, player| seats | player.bit());
     }
 
+    /// Says whether the latest ticks are predictions.
+    pub(crate) fn set_is_client(&mut self, is_client: bool) {
+        self.automatic.is_client = is_client;
+    }
+
     /// Takes the predicted world after each step and each restore. A tick that it has seen before
     /// is a correction; one that is too old to be drawn costs nothing.
     pub fn record_predicted(&mut self, snapshot: &Snapshot) {
-        self.adopt_game(snapshot.game());
-        self.predicted.record(snapshot, false, &mut self.store);
+        self.record(snapshot, false);
     }
 
     /// Takes each newly verified tick. Some may be left out.
     pub fn record_verified(&mut self, snapshot: &Snapshot) {
-        self.adopt_game(snapshot.game());
         // A verified tick also corrects the predicted timeline, whose resimulation may start after
         // it.
-        self.predicted.record(snapshot, true, &mut self.store);
-        if self.has_late_objects || self.settings.verified_reach_us().is_some() {
+        self.record(snapshot, true);
+        if self.has_late_objects || self.settings.verified_reach_us(&self.automatic).is_some() {
             self.verified.push(snapshot, &mut self.store);
         } else {
             self.verified.clear(&mut self.store);
@@ -172,6 +179,14 @@ impl View {
         self.was_reset = true;
     }
 
+    fn record(&mut self, snapshot: &Snapshot, is_final: bool) {
+        self.adopt_game(snapshot.game());
+        self.predicted.record(snapshot, is_final, &mut self.store);
+        if self.predicted.latest().is_some_and(|latest| latest.tick == snapshot.tick()) {
+            self.automatic.follow_riders(snapshot, self.local_players);
+        }
+    }
+
     /// Starts afresh if the snapshots are now of a game with other records, as a replay's may be.
     fn adopt_game(&mut self, game: &Game) {
         if self.game.has_layout_of(game) {
@@ -180,6 +195,7 @@ impl View {
         self.reset();
         (self.game, self.store) = (game.clone(), TickStore::default());
         self.state_smoothing = StateSmoothing::new(game);
+        self.automatic.prefabs = AutomaticTimeline::new(game).prefabs;
         for Track { moment, .. } in &mut self.tracks.rows {
             (moment.record, moment.ends) = (Record::EMPTY, [Record::EMPTY; 2]);
         }
@@ -196,7 +212,7 @@ impl View {
             self.absorb_corrections(&mut old_tracks.rows);
         }
         self.state_smoothing.errors.fade(elapsed_us);
-        self.verified.advance(elapsed_us, self.settings.verified_reach_us().unwrap_or(0));
+        self.verified.advance(elapsed_us, self.settings.verified_reach_us(&self.automatic).unwrap_or(0));
         self.verified_time = self.verified.bracket().map(|bracket| bracket.time);
 
         let mut tracks = take(&mut self.spare_tracks);
@@ -269,9 +285,22 @@ impl View {
         }
     }
 
+    /// It follows the prefabs' settings, since a target that has yet to appear must be rewound too.
+    fn find_rewind_time(&self) -> Option<TickTime> {
+        let is_late = |&prefab: &PrefabId| {
+            self.automatic.may_verify(self.settings.of_prefab(prefab).timeline)
+        };
+        let verified = self.verified_time.filter(|_| match &self.automatic.prefabs[..] {
+            [] => self.has_late_objects,
+            prefabs => prefabs.iter().any(is_late),
+        });
+        verified.map(|time| time.plus(Fx::ZERO)).or(self.predicted_time)
+    }
+
     fn end_frame(&mut self) {
         let tracks = &self.tracks;
         self.has_late_objects = tracks.rows.iter().any(|track| track.clock != Clock::Predicted);
+        self.rewind_time = self.find_rewind_time();
         let changing = tracks.rows.iter().filter(|track| track.clock == Clock::Own);
         self.predicted.end_frame(changing.map(|it| it.shown.time.tick).min(), &mut self.store);
         self.store.end_frame();

@@ -2,6 +2,7 @@
 
 use alloc::vec::Vec;
 
+use super::automatic::AutomaticTimeline;
 use crate::math::Fx;
 use crate::world::{ObjectId, PrefabId};
 
@@ -9,8 +10,12 @@ use crate::world::{ObjectId, PrefabId};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Timeline {
-    /// The latest, with corrections smoothed. It is where the local player can touch it.
+    /// Whichever makes shots land where they were aimed. A client draws an object from verified
+    /// ticks if its prefab's [`RewindMode`](crate::world::RewindMode) says so, unless a local player
+    /// owns or rides it. All else is predicted, as is everything in a game without hitboxes.
     #[default]
+    Automatic,
+    /// The latest, with corrections smoothed. It is where the local player can touch it.
     Predicted,
     /// Verified ticks only, a little in the past. It is never wrong, and always late.
     #[doc(alias = "snapshot interpolation")]
@@ -41,7 +46,7 @@ pub struct ViewSettings {
 impl Default for ViewSettings {
     fn default() -> Self {
         Self {
-            timeline: Timeline::Predicted,
+            timeline: Timeline::Automatic,
             snap_distance: Fx::from_int(5),
             snap_degrees: Fx::from_int(50),
             fade_us: 150_000,
@@ -61,15 +66,19 @@ pub(super) struct SettingsTable {
 
 impl SettingsTable {
     pub(super) fn of(&self, id: ObjectId, prefab: PrefabId) -> &ViewSettings {
-        get(&self.objects, id).or_else(|| get(&self.prefabs, prefab)).unwrap_or(&self.default)
+        get(&self.objects, id).unwrap_or_else(|| self.of_prefab(prefab))
+    }
+
+    pub(super) fn of_prefab(&self, prefab: PrefabId) -> &ViewSettings {
+        get(&self.prefabs, prefab).unwrap_or(&self.default)
     }
 
     /// The longest extrapolation among those that use the verified timeline, if any does.
-    pub(super) fn verified_reach_us(&self) -> Option<u32> {
+    pub(super) fn verified_reach_us(&self, automatic: &AutomaticTimeline) -> Option<u32> {
         let prefabs = self.prefabs.iter().map(|(_, settings)| settings);
         let objects = self.objects.iter().map(|(_, settings)| settings);
         (prefabs.chain(objects).chain([&self.default]))
-            .filter(|settings| settings.timeline != Timeline::Predicted)
+            .filter(|settings| automatic.may_verify(settings.timeline))
             .map(|settings| settings.max_extrapolation_us)
             .max()
     }

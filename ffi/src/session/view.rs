@@ -46,6 +46,10 @@ pub const LKS_TIMELINE_PREDICTED: LksTimeline = 0;
 pub const LKS_TIMELINE_VERIFIED: LksTimeline = 1;
 /// Predicted if a local player owns it, and verified otherwise.
 pub const LKS_TIMELINE_PREDICTED_IF_OWNED: LksTimeline = 2;
+/// The default: whichever makes shots land where they were aimed. A client draws an object from
+/// verified ticks if its prefab rewinds to those, unless a local player owns or rides it. All else
+/// is predicted, as is everything in a game without hitboxes.
+pub const LKS_TIMELINE_AUTOMATIC: LksTimeline = 3;
 
 /// Which STATE of a drawn object to read: one of the `LKS_DRAWN_` constants.
 pub type LksDrawnState = u32;
@@ -123,7 +127,7 @@ unsafe impl Growable for LksViewSettings {
         let core = ViewSettings::default();
         Self {
             size: 0,
-            timeline: LKS_TIMELINE_PREDICTED,
+            timeline: LKS_TIMELINE_AUTOMATIC,
             snap_distance: core.snap_distance.raw(),
             snap_degrees: core.snap_degrees.raw(),
             fade_us: core.fade_us,
@@ -138,6 +142,7 @@ unsafe fn read_settings(settings: *const LksViewSettings) -> Result<ViewSettings
         LKS_TIMELINE_PREDICTED => Timeline::Predicted,
         LKS_TIMELINE_VERIFIED => Timeline::Verified,
         LKS_TIMELINE_PREDICTED_IF_OWNED => Timeline::PredictedIfOwned,
+        LKS_TIMELINE_AUTOMATIC => Timeline::Automatic,
         other => return Err(Failure::bad_constant("timeline", other)),
     };
     core.snap_distance = fx(given.snap_distance);
@@ -313,7 +318,7 @@ pub unsafe extern "C" fn lks_view_rewind_time(
     guard(error, || with_view(session, |view| write_time(view.rewind_time(), time)))
 }
 
-/// The predicted timeline, with smoothing.
+/// The automatic timeline, with smoothing.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn lks_view_settings_default(
     settings: *mut LksViewSettings,

@@ -109,7 +109,8 @@ namespace Lockstride.UnityTests
         [Test]
         private static void AViewsTimelineReachesTheSession() => Run(project =>
         {
-            Arena(Prefab(Add<Walker>("Walker").With(walker => walker.View.timeline = Timeline.PredictedIfOwned)));
+            Arena(Prefab(Add<Walker>("Walker").With(
+                walker => walker.View.timeline = LockstrideView.Choice.PredictedIfOwned)));
             for (int i = 0; i < 3; i++) Add<LockstrideSpawnPoint>("Point", x: 2 * i);
             project.Save();
             Machine[] machines = project.PlayThree();

@@ -4,8 +4,10 @@ use core::ops::Range;
 
 use super::snapshot::{Sample, Snapshot};
 use crate::character::{Character, Motor};
-use crate::schema::BehaviourId;
-use crate::world::game::{Game, PrefabType};
+use crate::schema::{BehaviourId, PrefabId};
+use crate::world::game::{Game, ObjectHeader, PrefabType};
+
+const HEADER_BYTES: usize = size_of::<ObjectHeader>();
 
 /// One object, as a view records it. Its record comes in two pieces, so that a move does not make
 /// the view copy STATE that has not changed.
@@ -13,7 +15,7 @@ pub(crate) struct DrawnRecord<'a> {
     pub(crate) sample: Sample,
     /// The index of its prefab.
     pub(crate) kind: u16,
-    /// The record up to its first STATE, or nothing if no built-in part there is drawn.
+    /// The built-in parts that follow the header, or nothing if none of them is drawn.
     pub(crate) parts: &'a [u8],
     /// The rest of the record.
     pub(crate) states: &'a [u8],
@@ -25,7 +27,7 @@ impl PrefabType {
     }
 
     fn has_drawn_parts(&self) -> bool {
-        self.parts.character.is_some()
+        self.parts.character.is_some() || self.parts.hitboxes.is_some()
     }
 }
 
@@ -35,7 +37,7 @@ impl Snapshot {
             let prefab = self.prefab_type(entry);
             let record = &self.objects.record(entry)[..prefab.record.len()];
             let (parts, states) = record.split_at(prefab.states_start());
-            let parts = if prefab.has_drawn_parts() { parts } else { &[] };
+            let parts = if prefab.has_drawn_parts() { &parts[HEADER_BYTES..] } else { &[] };
             DrawnRecord { sample, kind: entry.prefab, parts, states }
         })
     }
@@ -45,6 +47,11 @@ impl Game {
     /// Whether the two games' records can be read alike.
     pub(crate) fn has_layout_of(&self, other: &Self) -> bool {
         self.0.layout_hash == other.0.layout_hash
+    }
+
+    /// In order.
+    pub(crate) fn prefab_ids(&self) -> impl Iterator<Item = PrefabId> {
+        self.0.prefabs.iter().map(|prefab| prefab.id)
     }
 
     pub(crate) fn behaviour_count(&self) -> usize {
@@ -72,5 +79,5 @@ impl Game {
 }
 
 fn read<T: bytemuck::Pod>(parts: &[u8], offset: usize) -> Option<T> {
-    parts.get(offset..offset + size_of::<T>()).map(bytemuck::pod_read_unaligned)
+    parts.get(offset - HEADER_BYTES..)?.get(..size_of::<T>()).map(bytemuck::pod_read_unaligned)
 }

@@ -13,6 +13,9 @@ namespace Lockstride
     [DisallowMultipleComponent]
     public sealed class LockstrideView : MonoBehaviour
     {
+        /// <summary>A timeline as assets store it. The default is zero, so that it is what an untouched view has.</summary>
+        internal enum Choice { Automatic = 0, Predicted = 3, Verified = 1, PredictedIfOwned = 2 }
+
         [Tooltip("A child that gets the smoothed pose, while this transform gets the newest tick's. Put meshes and " +
             "cameras under it. With none, this transform is smoothed.")]
         [SerializeField] internal Transform graphics;
@@ -21,8 +24,9 @@ namespace Lockstride
         [SerializeField] internal bool isPooled = true;
 
         [Header("Smoothing")]
-        [Tooltip("Predicted is drawn where the local player can touch it. Verified is never wrong, and always late.")]
-        [SerializeField] internal Timeline timeline = Timeline.Predicted;
+        [Tooltip("Predicted is drawn where the local player can touch it. Verified is never wrong, and always late. " +
+            "Automatic is whichever makes shots land where they were aimed, and predicted if nothing has a hitbox.")]
+        [SerializeField] internal Choice timeline = Choice.Automatic;
 
         [Tooltip("Seconds over which a correction fades; 0 for none. Too short, and the object jerks; too long, " +
             "and it is drawn where it cannot be hit.")]
@@ -123,7 +127,13 @@ namespace Lockstride
         internal ViewSettings ToSettings()
         {
             ViewSettings settings = ViewSettings.Default;
-            settings.Timeline = timeline;
+            settings.Timeline = timeline switch
+            {
+                Choice.Predicted => Timeline.Predicted,
+                Choice.Verified => Timeline.Verified,
+                Choice.PredictedIfOwned => Timeline.PredictedIfOwned,
+                _ => Timeline.Automatic,
+            };
             settings.SnapDistance = snapDistance;
             settings.SnapDegrees = snapAngle;
             settings.FadeUs = Microseconds.Of(fadeTime);
