@@ -42,7 +42,7 @@ impl LevelArgument {
     }
 }
 
-fn build(level: Level) -> Result<Game, SetupError> {
+pub(crate) fn build(level: Level) -> Result<Game, SetupError> {
     Ok(game::builder(level)?.build()?)
 }
 

@@ -2,6 +2,7 @@
 
 mod host_death;
 mod play;
+mod range;
 mod report;
 
 use clap::value_parser;
@@ -10,6 +11,7 @@ use lockstride::net::LinkSettings;
 use lockstride::world::MAX_PLAYERS;
 
 use self::play::Demo;
+use self::range::TargetTimeline;
 use self::report::Report;
 use crate::error::{Error, Result};
 use crate::game::TICK_RATE;
@@ -62,6 +64,13 @@ pub(crate) struct Arguments {
     /// --record then records the second player's machine
     #[arg(long, value_name = "TICK", conflicts_with = "corrupt_at")]
     host_dies_at: Option<u64>,
+    /// Have the first player shoot at the second, who dodges 15 m away, and count the hits. Any other
+    /// players look on
+    #[arg(long, conflicts_with_all = ["level", "host_dies_at"])]
+    shooting_range: bool,
+    /// Which ticks that shooter draws its target from
+    #[arg(long, value_name = "TICKS", default_value = "verified", requires = "shooting_range")]
+    target_timeline: TargetTimeline,
     /// Have the server run every tick again, in a fresh world and after a rewind by this many
     #[arg(long, value_name = "TICKS", value_parser = value_parser!(u32).range(1..=120))]
     sync_test: Option<u32>,
@@ -114,7 +123,10 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
             "--host-dies-at needs a second player from the start, to go on; raise --players",
         ));
     }
-    let game = arguments.level.game()?;
+    if arguments.shooting_range && arguments.players < 2 {
+        return Err(Error::unusable("--shooting-range needs a target; raise --players"));
+    }
+    let game = if arguments.shooting_range { range::game() } else { arguments.level.game() }?;
     let recording = arguments.record.create(arguments.level.path())?;
     let mut demo = Demo::play(&game, arguments, recording).map_err(Error::check_failed)?;
     demo.finish_recording()?;

@@ -1,13 +1,13 @@
 //! The course of a demo match: play, the faults that were asked for, a quiet phase and the end.
 
-use lockstride::math::Rng;
 use lockstride::net::{Desync, JoinRequest, Notice, Phase, SessionError};
 use lockstride::session::{Machine, Session, VirtualMatch};
 use lockstride::world::{Game, World};
 
 use super::Arguments;
 use super::host_death::{HostDeath, HostDeathReport, has_closed};
-use crate::game::{Bot, TICK_RATE, avatar_of};
+use super::range::{self, Driver, Tally};
+use crate::game::{TICK_RATE, avatar_of};
 use crate::output::print_note;
 use crate::progress;
 use crate::record::Recording;
@@ -23,12 +23,14 @@ const MAX_JOIN_TICKS: u64 = 60 * TICK_RATE as u64;
 const MAX_PRESS_TICKS: u64 = 3 * TICK_RATE as u64;
 
 pub(super) struct Demo {
-    virtual_match: VirtualMatch<Bot>,
+    virtual_match: VirtualMatch<Driver>,
     /// The tick that `--corrupt-at` gave, until the bit has been flipped.
     corrupt_at: Option<u64>,
     host_death: Option<HostDeath>,
     /// Each with the number of the player whose machine found it.
     pub(super) desyncs: Vec<(usize, Desync)>,
+    /// On the shooting range.
+    pub(super) tally: Option<Tally>,
     /// With the machine that it follows.
     recording: Option<(usize, Recording)>,
 }
@@ -42,7 +44,7 @@ impl Demo {
         let &Arguments { seed, players, late_join, corrupt_at, host_dies_at, .. } = arguments;
         let world = World::new(game, seed)?;
         let mut virtual_match =
-            VirtualMatch::new(world, &session_settings(), seed, bot(seed, SERVER))?;
+            VirtualMatch::new(world, &session_settings(), seed, Driver::new(arguments, SERVER))?;
         let server = &mut virtual_match.machines_mut()[SERVER].session;
         server.set_sync_test(arguments.sync_test.unwrap_or(0))?;
         let host_death = host_dies_at.map(HostDeath::new);
@@ -53,8 +55,9 @@ impl Demo {
         }
         let recorded = if corrupt_at.or(host_dies_at).is_some() { FIRST_PLAYER } else { SERVER };
         let recording = recording.map(|recording| (recorded, recording));
+        let tally = arguments.shooting_range.then(Tally::default);
         let mut demo =
-            Self { virtual_match, corrupt_at, host_death, desyncs: Vec::new(), recording };
+            Self { virtual_match, corrupt_at, host_death, desyncs: Vec::new(), tally, recording };
         demo.after_frame(SERVER);
 
         for _ in u32::from(late_join) + u32::from(host_dies_at.is_some())..players {
@@ -110,11 +113,19 @@ impl Demo {
     }
 
     fn add_player(&mut self, arguments: &Arguments) -> Result<(), SessionError> {
-        let bot = bot(arguments.seed, self.virtual_match.machines().len());
+        let driver = Driver::new(arguments, self.virtual_match.machines().len());
         let index =
-            self.virtual_match.add_client(JoinRequest::player(&[]), arguments.uplink(), bot)?;
+            self.virtual_match.add_client(JoinRequest::player(&[]), arguments.uplink(), driver)?;
         self.virtual_match.machines_mut()[index].downlink.settings = arguments.downlink();
         self.virtual_match.machines_mut()[index].session.set_view_enabled(false);
+        range::equip(&mut self.virtual_match.machines_mut()[index], arguments);
+        // The shooter and the target must have the first two stands before an onlooker can.
+        if arguments.shooting_range && index == range::TARGET {
+            let is_joining = |client: &Session| client.phase() == Phase::Connecting;
+            while self.clients().any(is_joining) {
+                self.run_to(self.server().verified().tick() + 1)?;
+            }
+        }
         Ok(())
     }
 
@@ -169,11 +180,10 @@ impl Demo {
         if let Some(host_death) = &mut self.host_death {
             host_death.after_frame(&mut self.virtual_match, index);
         }
+        if let Some(tally) = &mut self.tally {
+            tally.follow(self.virtual_match.machines_mut(), index);
+        }
     }
-}
-
-fn bot(seed: u64, machine: usize) -> Bot {
-    Bot::new(Rng::from_stream(seed, machine as u64))
 }
 
 /// Flips the bit once the client has verified `tick` and is playing. Returns whether it did.

@@ -9,6 +9,7 @@ use serde::Serialize;
 use super::Arguments;
 use super::host_death::HostDeathReport;
 use super::play::Demo;
+use super::range::Tally;
 use crate::game::TICK_RATE;
 use crate::output::hex;
 use crate::setup::{counted, score_of};
@@ -25,6 +26,8 @@ pub(super) struct Report {
     #[serde(flatten)]
     host_death: Option<HostDeathReport>,
     players: Vec<Player>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    range: Option<Tally>,
 }
 
 #[derive(Serialize)]
@@ -89,6 +92,7 @@ impl Report {
             largest_packet: stats().map(|stats| stats.largest_packet).max().unwrap_or(0),
             host_death: demo.host_death(),
             players,
+            range: demo.tally,
         }
     }
 
@@ -108,6 +112,7 @@ impl Report {
         fmt::from_fn(|f| {
             write_heading(f, arguments)?;
             self.write_rows(f)?;
+            self.range.iter().try_for_each(|tally| writeln!(f, "{tally}"))?;
             self.write_verdict(f)
         })
     }
@@ -162,7 +167,8 @@ KiB/s      traffic, up and down together
 fn write_heading(f: &mut fmt::Formatter<'_>, arguments: &Arguments) -> fmt::Result {
     let Arguments { level, players, seconds, rtt, jitter, loss, kbit, queue_kb, .. } = arguments;
     let bots = counted((*players).into(), "bot");
-    let place = level.path().map_or("the arena".into(), |path| path.display().to_string());
+    let built_in = if arguments.shooting_range { "the shooting range" } else { "the arena" };
+    let place = level.path().map_or(built_in.into(), |path| path.display().to_string());
     writeln!(f, "{bots} played for {seconds} s in {place}, over a simulated network:")?;
     writeln!(f, "{rtt} ms round trip, {jitter} ms of jitter, {loss}% of packets lost.")?;
     if let Some(kbit) = kbit {

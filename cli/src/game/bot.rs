@@ -43,6 +43,7 @@ impl Bot {
             3 => controls.crouch = !controls.crouch && self.rng.chance(Fx::HALF),
             4 => controls.jump = Press(true),
             5 => controls.dash = Press(true),
+            6 => controls.shoot = Press(true),
             _ => controls.fire = Press(true),
         }
     }

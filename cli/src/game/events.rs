@@ -1,5 +1,6 @@
 //! What the simulation tells the outside, for sounds, effects and messages.
 
+use lockstride::math::Vec3;
 use lockstride::world::PlayerId;
 
 lockstride::schema! {
@@ -17,6 +18,28 @@ lockstride::schema! {
         /// Who fired it; nobody if they have left since.
         pub shooter: PlayerId,
         /// Who was knocked back.
+        pub target: PlayerId,
+    }
+
+    /// The event's object has fired its rifle.
+    pub struct Shot {
+        /// The shooter's eye.
+        pub from: Vec3,
+        /// Where the shot stopped.
+        pub to: Vec3,
+        /// Its direction.
+        pub aim: Vec3,
+        /// Who was hit, or nobody.
+        pub target: PlayerId,
+        /// Whether it hit their head.
+        pub is_head_shot: bool,
+    }
+
+    /// A head shot has knocked a player out, and they are back at a spawn point.
+    pub struct KnockedOut {
+        /// Who fired it.
+        pub shooter: PlayerId,
+        /// Who was hit.
         pub target: PlayerId,
     }
 

@@ -11,22 +11,26 @@ mod inventory;
 mod lift;
 mod player;
 mod props;
+mod range;
+mod rifle;
 mod rules;
 mod spawns;
 mod toys;
 
 use lockstride::collision::Level;
-use lockstride::math::Vec3;
+use lockstride::math::{Fx, Vec3};
 use lockstride::world::GameBuilder;
 
 pub use self::arena::arena;
 pub use self::bolt::Bolt;
 pub use self::bot::Bot;
-pub use self::events::{Dashed, Fell, Fired, Jumped, Struck};
+pub use self::events::{Dashed, Fell, Fired, Jumped, KnockedOut, Shot, Struck};
 pub use self::inventory::{Inventory, InventoryState, Item, Profile, ProfileState, Stack, name_of};
 pub use self::lift::Lift;
-pub use self::player::Controls;
+pub use self::player::{Controls, RUN_SPEED};
 pub use self::props::Prop;
+pub use self::range::shooting_range;
+pub use self::rifle::{BODY, HEAD, eye};
 pub use self::rules::{Score, ScoreState, avatar_of};
 pub use self::spawns::Spawns;
 
@@ -53,12 +57,15 @@ pub fn builder(level: Level) -> Result<GameBuilder, SetupError> {
         .prefab(bolt::prefab())
         .prefab(lift::prefab()?)
         .prefab(arena::ladder_prefab()?)
+        .prefab(range::stand_prefab())
         .prefab(props::crate_prefab())
         .prefab(props::ball_prefab())
         .event::<Jumped>()
         .event::<Dashed>()
         .event::<Fired>()
         .event::<Struck>()
+        .event_with_tolerance::<Shot>(Fx::ONE)
+        .event::<KnockedOut>()
         .event::<Fell>();
     for toy in toys::prefabs()? {
         game.prefab(toy);

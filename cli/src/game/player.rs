@@ -10,11 +10,14 @@ use super::arena::Ladder;
 use super::bolt::{BOLT, Bolt};
 use super::events::{Dashed, Fired, Jumped};
 use super::inventory::{Inventory, InventoryState, Profile, ProfileState};
+use super::rifle::{RifleState, hitboxes, rifle};
 use super::rules::{Score, ScoreState};
 
 pub(super) const PLAYER: PrefabId = PrefabId::named("player");
 pub(super) const RADIUS: Fx = Fx::from_ratio(4, 10);
 pub(super) const HEIGHT: Fx = Fx::from_ratio(18, 10);
+/// In metres a second.
+pub const RUN_SPEED: Fx = Fx::from_int(6);
 pub(super) const GRAVITY: Fx = Fx::from_int(20);
 
 lockstride::schema! {
@@ -26,12 +29,16 @@ lockstride::schema! {
         pub forward: Axis,
         /// Where they face: zero is +z, and a quarter turn is +x.
         pub yaw: Angle,
+        /// How far they aim below the horizon.
+        pub pitch: Angle,
         /// From the ground, and once more in the air.
         pub jump: Press,
         /// A burst of speed.
         pub dash: Press,
         /// One bolt.
         pub fire: Press,
+        /// One shot of the rifle.
+        pub shoot: Press,
         /// Held. It is kept while input is missing, or a lost packet would stand them up.
         pub crouch: bool => keep,
     }
@@ -45,6 +52,21 @@ lockstride::schema! {
 
 impl Input for Controls {}
 
+impl Controls {
+    /// The direction of a shot.
+    pub fn aim(&self) -> Vec3 {
+        let degrees = Vec3::new(self.pitch.degrees(), self.yaw.degrees(), Fx::ZERO);
+        Quat::from_euler_degrees(degrees) * Vec3::FORWARD
+    }
+
+    /// Turns them to aim along `direction`.
+    pub fn aim_along(&mut self, direction: Vec3) {
+        let level = Vec3::new(direction.x, Fx::ZERO, direction.z).length();
+        self.yaw = Angle::from_degrees(direction.x.atan2_degrees(direction.z));
+        self.pitch = Angle::from_degrees((-direction.y).atan2_degrees(level));
+    }
+}
+
 pub(super) fn prefab() -> Prefab {
     let mut body = CharacterSettings::default();
     body.radius = RADIUS;
@@ -52,7 +74,7 @@ pub(super) fn prefab() -> Prefab {
     body.crouch_height = Some(Fx::from_ratio(11, 10));
 
     let mut legs = MotorSettings::default();
-    legs.speed = Fx::from_int(6);
+    legs.speed = RUN_SPEED;
     legs.crouch_speed = Fx::from_int(3);
     legs.gravity = GRAVITY;
     legs.jump_height = Fx::from_ratio(12, 10);
@@ -66,11 +88,15 @@ pub(super) fn prefab() -> Prefab {
         dash_cooldown_ticks: 60,
         climb_speed: Fx::from_int(3),
     };
+    let [head, trunk] = hitboxes();
     Prefab::new("player")
         .character(body)
         .motor(legs)
+        .hitbox(head)
+        .hitbox(trunk)
         .with(runner, RunnerState::default())
         .with(Gun { reload_ticks: 15 }, GunState::default())
+        .with(rifle(), RifleState::default())
         .with(Score, ScoreState::default())
         .with(Profile, ProfileState::default())
         .with(Inventory, InventoryState::default())

@@ -46,7 +46,7 @@ pub(super) fn draw_names(
 ) {
     let (world, viewpoint) = (client.predicted(), draw_list.viewpoint);
     for shown in client.view().shown().filter(|shown| !shown.is_owner) {
-        let Some(character) = world.character(shown.id) else { continue };
+        let Some(character) = client.view().character(shown.id) else { continue };
         let capsule = BoundingCapsule::new(&character, shown.pose.position);
         let head = capsule.centre + DVec3::Y * (capsule.height / 2.0 - capsule.radius);
         let range = head.distance(viewpoint.eye);

@@ -7,6 +7,7 @@ mod panels;
 mod player_input;
 mod playground;
 mod report;
+mod rifle;
 #[cfg(test)]
 mod tests;
 

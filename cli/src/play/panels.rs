@@ -23,7 +23,7 @@ const MOST_SCORES: usize = 6;
 pub(super) fn show(playground: &mut Playground, size: Vec2, overlay: &mut Overlay) {
     let Playground { connection, switches, metrics, has_mouse, .. } = playground;
     let has_host_row = connection.can_kill_host() || connection.client.epoch() > 0;
-    let height = 320.0 + 4.0 * LINE + if has_host_row { 32.0 } else { 0.0 };
+    let height = 368.0 + 4.0 * LINE + if has_host_row { 32.0 } else { 0.0 };
     let mut column = overlay.panel(Rect::new(MARGIN, MARGIN, WIDTH, height));
     network(connection, &mut column, overlay);
     column.row(8.0);
@@ -31,6 +31,8 @@ pub(super) fn show(playground: &mut Playground, size: Vec2, overlay: &mut Overla
     overlay.switch(column.row(24.0), ("M", "Smooth corrections"), &mut switches.smoothing);
     overlay.switch(column.row(24.0), ("N", "Contact normals"), &mut switches.contacts);
     overlay.switch(column.row(24.0), ("V", "Debug lines"), &mut switches.lines);
+    overlay.switch(column.row(24.0), ("B", "Rewound hitboxes"), &mut switches.hitboxes);
+    overlay.switch(column.row(24.0), ("T", "Predict the others"), &mut switches.predicts_rivals);
     if has_host_row {
         column.row(8.0);
         host_migration(connection, column.row(24.0), overlay);
@@ -49,8 +51,16 @@ pub(super) fn show(playground: &mut Playground, size: Vec2, overlay: &mut Overla
         overlay.badge(place, AMBER, format!("Invitation: {invitation}"));
     }
     let mouse: &[Hint] = match has_mouse {
-        true => &[("Mouse", "look"), ("Click", "fire"), ("Esc", "free the mouse")],
-        false => &[("F", "fire"), ("← →", "turn"), ("Click", "use the mouse"), ("Esc", "quit")],
+        true => {
+            &[("Mouse", "look"), ("Click", "bolt"), ("Right", "rifle"), ("Esc", "free the mouse")]
+        }
+        false => &[
+            ("F", "bolt"),
+            ("R", "rifle"),
+            ("← →", "turn"),
+            ("Click", "use the mouse"),
+            ("Esc", "quit"),
+        ],
     };
     let hints = [&HINTS[..], mouse, &[("H", "hide")]].concat();
     overlay.marks.push(Mark::Hints { centre: vec2(size.x / 2.0, size.y - MARGIN - 15.0), hints });

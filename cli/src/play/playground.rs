@@ -5,7 +5,7 @@ use std::f64::consts::TAU;
 use lockstride::character::Character;
 use lockstride::math::Rng;
 use lockstride::net::{Admission, Applicant, InputContext, SessionCallbacks};
-use lockstride::view::ViewSettings;
+use lockstride::view::{Timeline, ViewSettings};
 use lockstride::world::{ObjectId, Outcome, PlayerId, Snapshot, TickInput};
 use macroquad::math::{DQuat, DVec3};
 
@@ -15,6 +15,7 @@ use super::metrics::Metrics;
 use super::panels;
 use super::player_input::PlayerInput;
 use super::report::Report;
+use super::rifle::{self, Tracers};
 use crate::error::Result;
 use crate::game::Bot;
 use crate::record::Recording;
@@ -37,6 +38,8 @@ pub(super) struct Switches {
     pub(super) smoothing: bool,
     pub(super) contacts: bool,
     pub(super) lines: bool,
+    pub(super) hitboxes: bool,
+    pub(super) predicts_rivals: bool,
     pub(super) panels: bool,
 }
 
@@ -50,6 +53,7 @@ pub(super) struct Playground {
     pub(super) hosting: StationCallbacks,
     render_world: RenderWorld,
     puffs: Puffs,
+    tracers: Tracers,
     /// Whether the camera has gone to the player.
     is_seated: bool,
     recording: Option<Recording>,
@@ -68,6 +72,8 @@ impl Playground {
                 smoothing: true,
                 contacts: false,
                 lines: false,
+                hitboxes: false,
+                predicts_rivals: false,
                 panels: true,
             },
             metrics: Metrics::new(&connection.client),
@@ -77,6 +83,7 @@ impl Playground {
             hosting: StationCallbacks { bot: Bot::new(Rng::new(0)), password: None },
             render_world,
             puffs: Puffs::default(),
+            tracers: Tracers::default(),
             is_seated: false,
             recording,
             save: None,
@@ -107,6 +114,8 @@ impl Playground {
                 Key::M => switches.smoothing ^= true,
                 Key::N => switches.contacts ^= true,
                 Key::V => switches.lines ^= true,
+                Key::B => switches.hitboxes ^= true,
+                Key::T => switches.predicts_rivals ^= true,
                 // Either fails only once the match is over.
                 Key::P => match guest {
                     Some(guest) => _ = connection.client.remove_player(guest),
@@ -140,10 +149,19 @@ impl Playground {
         let Self { connection, metrics, hosting, .. } = self;
         let mut view = ViewSettings::default();
         view.fade_us *= u32::from(self.switches.smoothing);
+        if self.switches.predicts_rivals {
+            view.timeline = Timeline::Predicted;
+        }
         connection.client.view_mut().set_settings(view);
 
-        let player_input =
-            PlayerInput { input, yaw_degrees: self.camera.yaw_degrees, has_mouse: self.has_mouse };
+        let (view, viewpoint) = (connection.client.view(), self.camera.viewpoint());
+        let pitch = |avatar| rifle::pitch_degrees(view, avatar, viewpoint, &self.render_world);
+        let player_input = PlayerInput {
+            input,
+            yaw_degrees: self.camera.yaw_degrees,
+            pitch_degrees: connection.avatar().and_then(pitch).unwrap_or(0.0),
+            has_mouse: self.has_mouse,
+        };
         let person = connection.person();
         connection.frame(
             elapsed_us,
@@ -188,6 +206,11 @@ impl Playground {
         self.render_world.draw(client.predicted(), client.view(), &mut draw_list);
         self.puffs.update(client, seconds);
         self.puffs.draw(&self.render_world, &mut draw_list);
+        self.tracers.update(client, seconds);
+        self.tracers.draw(&self.render_world, &mut draw_list);
+        if self.switches.hitboxes {
+            debug_lines::draw_hitboxes(client.predicted(), client.view(), &mut draw_list);
+        }
         if self.switches.lines {
             debug_lines::draw(client.predicted(), client.view(), &mut draw_list);
         }
@@ -218,6 +241,9 @@ impl App for Playground {
             let client = &self.connection.client;
             effects::draw_names(client, &self.render_world, &draw_list, input.size, &mut overlay);
             panels::show(self, input.size, &mut overlay);
+        }
+        if self.is_seated {
+            rifle::draw_crosshair(input.size, &mut overlay);
         }
         self.has_mouse |= input.click.is_some_and(|place| !overlay.covers(place));
         draw_list.marks = overlay.marks;

@@ -191,6 +191,38 @@ fn the_p_key_adds_a_guest_and_removes_the_guest_again() {
 }
 
 #[test]
+fn a_shot_hits_the_head_under_the_crosshair_and_b_shows_where_it_was_rewound_to() {
+    let mut harness = Harness::new(&["--bots", "1", "--rtt", "200"]);
+    let (mut widest_gap, mut shots) = (0.0, Vec::new());
+    harness.tap(Key::B);
+    for frame in 0..900 {
+        let view = harness.client().view();
+        let rival = view.shown().find(|it| !it.is_owner && !it.owner.is_none());
+        let head = rival.and_then(|rival| view.hitboxes(rival.id).next());
+        if let Some(head) = head.map(|it| floats(it.pose.position)) {
+            let camera = &mut harness.playground.camera;
+            let way = head - camera.viewpoint().pivot;
+            camera.yaw_degrees = way.x.atan2(way.z).to_degrees();
+            camera.pitch_degrees = (-way.y).atan2(way.with_y(0.0).length()).to_degrees();
+        }
+        let draw_list = if frame % 20 == 0 { harness.tap(Key::R) } else { harness.frame() };
+        let mut outlines = draw_list.solids.iter().filter(|it| it.shading == Shading::Marker);
+        if let (Some(present), Some(rewound)) = (outlines.next(), outlines.next()) {
+            let pairs = present.mesh.creases.iter().zip(&rewound.mesh.creases);
+            widest_gap =
+                pairs.map(|(a, b)| a.position.distance(b.position)).fold(widest_gap, f32::max);
+        }
+        let avatar = harness.playground.connection.avatar();
+        let own = harness.client().events().verified().filter(|it| Some(it.event.object) == avatar);
+        shots.extend(own.filter_map(|it| it.event.get::<crate::game::Shot>()));
+    }
+    // The other shots met cover, or were fired at where the rival had been knocked out.
+    let hits = shots.iter().filter(|shot| !shot.target.is_none());
+    assert!(hits.clone().count() >= 5 && hits.clone().all(|shot| shot.is_head_shot), "{shots:?}");
+    assert!(widest_gap > 1.0, "{widest_gap}");
+}
+
+#[test]
 fn a_corner_of_one_mesh_shows_the_floor_and_both_walls() {
     let mut harness = Harness::in_room(&[]);
     assert_eq!(count(&harness.frame(), Shading::Marker), 0);
@@ -318,6 +350,7 @@ fn a_player_who_meets_nobody_is_never_corrected() {
 fn smoothing_softens_the_jumps_of_rivals_and_changes_nothing_simulated() {
     let [(smooth, hash), (raw, same_hash)] = [false, true].map(|is_off| {
         let mut harness = Harness::new(&["--rtt", "400"]);
+        harness.tap(Key::T);
         drop(if is_off { harness.tap(Key::M) } else { harness.frame() });
         let paths: Vec<Vec<DVec3>> = (0..300)
             .map(|_| {

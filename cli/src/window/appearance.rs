@@ -17,6 +17,7 @@ use super::mesh::Mesh;
 use super::palette;
 use super::render_world::RenderWorld;
 use super::units::{float, floats, transform};
+use crate::game::{BODY, HEAD};
 
 const CONVEYOR: PrefabId = PrefabId::named("conveyor");
 
@@ -28,14 +29,14 @@ impl RenderWorld {
         let mut characters = 0;
         for shown in view.shown() {
             let place = transform(shown.pose);
-            if let Some(character) = world.character(shown.id) {
+            if let Some(character) = view.character(shown.id) {
                 let capsule = BoundingCapsule::new(&character, shown.pose.position);
                 let colour = colour_of(shown, characters);
                 // A camera that has been pushed up against its subject looks through it.
                 if viewpoint.eye.distance(capsule.centre)
                     > capsule.height / 2.0 + capsule.radius * 1.5
                 {
-                    self.draw_character(shown, capsule, colour, solids);
+                    self.draw_character(view, shown, capsule, colour, solids);
                 }
                 characters += 1;
             } else if shown.prefab == PrefabId::named("bolt") {
@@ -109,28 +110,37 @@ impl RenderWorld {
 
     fn draw_character(
         &self,
+        view: &View,
         shown: &Shown,
         capsule: BoundingCapsule,
         colour: Color,
         to: &mut Vec<Solid>,
     ) {
+        // The sample game's players are drawn as their hitboxes, so that what is seen can be hit.
+        let is_player = shown.prefab == PrefabId::named("player");
+        let part = |tag| view.hitboxes(shown.id).find(|it| is_player && it.surface.tag == tag);
+        let [head, capsule] =
+            [HEAD, BODY].map(|tag| part(tag).map_or(capsule, BoundingCapsule::of_hitbox));
         to.push(self.capsule(capsule, Shading::Glossy, colour));
+        if head.centre != capsule.centre {
+            to.push(self.capsule(head, Shading::Glossy, colour));
+        }
         // Only a player faces anywhere: a visor in front, and two tanks behind.
         if shown.owner.is_none() {
             return;
         }
-        let BoundingCapsule { centre, radius, height, .. } = capsule;
-        let head = centre + DVec3::Y * (height / 2.0 - radius);
-        let facing = DAffine3 { translation: head, ..transform(shown.pose) };
-        let part = |colour: Color, offset: DVec3| {
-            let place = facing * DAffine3::from_translation(offset * radius);
+        // The offset is in radii, from the middle of the top cap.
+        let part = |on: BoundingCapsule, colour: Color, offset: DVec3| {
+            let top = on.centre + DVec3::Y * (on.height / 2.0 - on.radius);
+            let facing = DAffine3 { translation: top, ..transform(shown.pose) };
+            let place = facing * DAffine3::from_translation(offset * on.radius);
             Solid::new(&self.ball, Shading::Glossy, colour, place)
         };
-        to.push(part(palette::INK, dvec3(0.0, 0.1, 0.55)).scaled(dvec3(0.72, 0.36, 0.56) * radius));
+        let visor = part(head, palette::INK, dvec3(0.0, 0.1, 0.55));
+        to.push(visor.scaled(dvec3(0.72, 0.36, 0.56) * head.radius));
         for side in [-0.26, 0.26] {
-            to.push(
-                part(palette::TEXT, dvec3(side, -0.7, -0.98)).capsule(radius * 0.25, radius * 1.4),
-            );
+            let tank = part(capsule, palette::TEXT, dvec3(side, -0.7, -0.98));
+            to.push(tank.capsule(capsule.radius * 0.25, capsule.radius * 1.4));
         }
     }
 
@@ -161,7 +171,7 @@ impl RenderWorld {
         );
     }
 
-    fn bar(&self, [start, end]: [DVec3; 2], radius: f64, colour: Color) -> Solid {
+    pub(crate) fn bar(&self, [start, end]: [DVec3; 2], radius: f64, colour: Color) -> Solid {
         let turn = DQuat::from_rotation_arc(DVec3::Y, (end - start).normalize_or(DVec3::Y));
         let place = DAffine3::from_rotation_translation(turn, (start + end) / 2.0);
         let bar = Solid::new(&self.ball, Shading::Glossy, colour, place);

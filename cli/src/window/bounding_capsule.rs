@@ -4,7 +4,7 @@ use lockstride::__private::{collider_of, trigger_of};
 use lockstride::character::{Character, CharacterShape};
 use lockstride::math::Vec3;
 use lockstride::view::Shown;
-use lockstride::world::Snapshot;
+use lockstride::world::{Hitbox, HitboxShape, Snapshot};
 use macroquad::math::DVec3;
 
 use super::units::{float, floats, transform};
@@ -39,6 +39,17 @@ impl BoundingCapsule {
         let size = DVec3::AXES.map(|axis| (place.matrix3 * (axis * (max - min))).abs());
         let size: DVec3 = size.iter().sum();
         Some(Self { centre, radius: size.x.max(size.z) / 2.0, height: size.y, up: DVec3::Y })
+    }
+
+    pub(crate) fn of_hitbox(hitbox: Hitbox) -> Self {
+        let (radius, height) = match hitbox.shape {
+            HitboxShape::Sphere { radius } => (radius, radius * 2),
+            HitboxShape::Capsule { radius, height } => (radius, height),
+            HitboxShape::Cuboid { size } => (size.x.max(size.z) / 2, size.y),
+            _ => Default::default(),
+        };
+        let (centre, up) = (floats(hitbox.pose.position), floats(hitbox.pose.rotation * Vec3::UP));
+        Self { centre, radius: float(radius), height: float(height), up }
     }
 
     pub(crate) fn feet(&self) -> DVec3 {

@@ -18,6 +18,8 @@ pub(crate) struct Input {
     /// Where the left button went down since the last frame.
     pub(crate) click: Option<Vec2>,
     pub(crate) is_right_down: bool,
+    /// Whether the right button went down since the last frame.
+    pub(crate) has_right_click: bool,
     /// Whether another window has taken the keyboard since the last frame.
     pub(crate) has_lost_focus: bool,
     /// Where the left button went down, while it stays down.
@@ -47,7 +49,7 @@ impl Input {
     pub(crate) fn button_down(&mut self, button: Button, at: Vec2) {
         match button {
             Button::Left => (self.click, self.drag) = (Some(at), Some(at)),
-            Button::Right => self.is_right_down = true,
+            Button::Right => (self.is_right_down, self.has_right_click) = (true, true),
             _ => {}
         }
     }
@@ -69,7 +71,7 @@ impl Input {
 
     pub(crate) fn end_frame(&mut self) {
         (self.motion, self.wheel, self.click, self.dropped) = (Vec2::ZERO, 0.0, None, None);
-        self.has_lost_focus = false;
+        (self.has_lost_focus, self.has_right_click) = (false, false);
         self.strokes.clear();
     }
 

@@ -39,8 +39,8 @@ fn a_bot_turns_on_every_tick_acts_about_once_a_second_and_scores() {
         let turn = Angle::from_degrees(now.yaw.degrees() - before.yaw.degrees()).degrees();
         assert!(turn.abs() <= Fx::from_int(3), "a turn of {turn} degrees");
         turns += u64::from(turn != Fx::ZERO);
-        let [jump, dash, fire] = [Press(false); 3];
-        actions += u64::from(now != Controls { yaw: now.yaw, jump, dash, fire, ..before });
+        let [jump, dash, fire, shoot] = [Press(false); 4];
+        actions += u64::from(now != Controls { yaw: now.yaw, jump, dash, fire, shoot, ..before });
     }
     assert!(turns >= SECONDS * 59, "{turns} turns");
     assert!((SECONDS * 2 / 3..=SECONDS * 4 / 3).contains(&actions), "{actions} actions");

@@ -73,7 +73,7 @@ impl Stage {
             self.world.step(&self.next).unwrap();
             self.events.push(self.world.events().clone());
             self.next.clear();
-            [controls.jump, controls.dash, controls.fire] = [Press(false); 3];
+            [controls.jump, controls.dash, controls.fire, controls.shoot] = [Press(false); 4];
         }
     }
 

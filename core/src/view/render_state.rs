@@ -212,7 +212,8 @@ impl View {
             self.absorb_corrections(&mut old_tracks.rows);
         }
         self.state_smoothing.errors.fade(elapsed_us);
-        self.verified.advance(elapsed_us, self.settings.verified_reach_us(&self.automatic).unwrap_or(0));
+        self.verified
+            .advance(elapsed_us, self.settings.verified_reach_us(&self.automatic).unwrap_or(0));
         self.verified_time = self.verified.bracket().map(|bracket| bracket.time);
 
         let mut tracks = take(&mut self.spare_tracks);

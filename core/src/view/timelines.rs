@@ -144,7 +144,9 @@ impl View {
     fn clock_for(&self, id: ObjectId, prefab: PrefabId, owner: PlayerId) -> Clock {
         let is_verified = self.verified_time.is_some()
             && match self.settings.of(id, prefab).timeline {
-                Timeline::Automatic => !self.is_local(owner) && self.automatic.is_verified(id, prefab),
+                Timeline::Automatic => {
+                    !self.is_local(owner) && self.automatic.is_verified(id, prefab)
+                }
                 Timeline::Predicted => false,
                 Timeline::Verified => true,
                 Timeline::PredictedIfOwned => !self.is_local(owner),
