@@ -4825,6 +4825,11 @@ typedef struct LksViewSettings {
 // Predicted if a local player owns it, and verified otherwise.
 #define LKS_TIMELINE_PREDICTED_IF_OWNED 2
 
+// The default: whichever makes shots land where they were aimed. A client draws an object from
+// verified ticks if its prefab rewinds to those, unless a local player owns or rides it. All else
+// is predicted, as is everything in a game without hitboxes.
+#define LKS_TIMELINE_AUTOMATIC 3
+
 // That of the tick which is drawn.
 #define LKS_DRAWN_CURRENT 0
 
@@ -4883,7 +4888,7 @@ LksStatus lks_view_rewind_time(const LksSession *session,
                                LksTickTime *time,
                                LksError *error);
 
-// The predicted timeline, with smoothing.
+// The automatic timeline, with smoothing.
 LksStatus lks_view_settings_default(LksViewSettings *settings,
                                     uint32_t size,
                                     LksError *error);

@@ -424,6 +424,10 @@ enum class Timeline : LksTimeline {
     verified = LKS_TIMELINE_VERIFIED,
     /// Predicted if a local player owns it, and verified otherwise.
     predicted_if_owned = LKS_TIMELINE_PREDICTED_IF_OWNED,
+    /// The default: whichever makes shots land where they were aimed. A client draws an object from
+    /// verified ticks if its prefab rewinds to those, unless a local player owns or rides it. All
+    /// else is predicted, as is everything in a game without hitboxes.
+    automatic = LKS_TIMELINE_AUTOMATIC,
 };
 
 /// Any of the `LKS_LINE_` bits.

@@ -402,6 +402,8 @@ namespace Lockstride
         Verified = 1,
         /// <summary>Predicted if a local player owns it, and verified otherwise.</summary>
         PredictedIfOwned = 2,
+        /// <summary>The default: whichever makes shots land where they were aimed. A client draws an object from verified ticks if its prefab rewinds to those, unless a local player owns or rides it. All else is predicted, as is everything in a game without hitboxes.</summary>
+        Automatic = 3,
     }
 
     [Flags]
