@@ -27,3 +27,7 @@ pub use shown::{Shown, ViewObject};
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/view.md")]
 struct Manual;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/timelines.md")]
+struct TimelinesManual;
