@@ -113,8 +113,8 @@ impl Session {
         self.role.predicted()
     }
 
-    /// The newest tick that is final. It goes back only by a seek or a [`Notice::Reset`]. Except on a client, it is also
-    /// the predicted one.
+    /// The newest tick that is final. It goes back only by a seek or a [`Notice::Reset`]. Except on
+    /// a client, it is also the predicted one.
     #[doc(alias = "confirmed")]
     pub fn verified(&self) -> &Snapshot {
         match &self.role {
