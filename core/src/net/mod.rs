@@ -43,6 +43,7 @@ pub use api::{
     ParseKeyError, Peer, PeerInfo, Phase, PrivateKey, PublicKey, SessionCallbacks, SessionError,
     SessionSettings, Stats, Ticket,
 };
+pub use api::{MAX_MESSAGE_BYTES, Message, Recipients, Undelivered};
 pub use link_simulator::{Link, LinkSettings};
 
 pub(crate) use api::{OwnPlayers, byte_command, check_length};

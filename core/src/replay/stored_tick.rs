@@ -115,7 +115,8 @@ impl StoredTick {
             let has_tag = payload.first_chunk().is_some_and(|tag| *tag != [0; TAG_BYTES]);
             if !matches!(kind, LEAVE..=TYPED_COMMAND | REPLACE | REPLACE_WITH_BOT)
                 || (kind == TYPED_COMMAND && !has_tag)
-                || player.seat().is_none()
+                || !player.can_send()
+                || (player == PlayerId::AUTHORITY && !matches!(kind, COMMAND | TYPED_COMMAND))
             {
                 return Err(content.malformed("a message's kind or player is unknown"));
             }

@@ -73,6 +73,11 @@ impl PlayerId {
     /// Nobody.
     pub const NONE: Self = Self(0);
 
+    /// The host or the server itself, as the sender of a command or a message. It has no seat, and
+    /// no client can send as it.
+    #[doc(alias("server", "host"))]
+    pub const AUTHORITY: Self = Self(u32::MAX);
+
     /// The player in `seat`, or nobody if `seat` is [`MAX_PLAYERS`] or more.
     #[doc(alias = "from_slot")]
     pub const fn from_seat(seat: usize) -> Self {
@@ -100,6 +105,11 @@ impl PlayerId {
         self.0 == 0
     }
 
+    /// Whether a command can be from this id.
+    pub(crate) const fn can_send(self) -> bool {
+        self.seat().is_some() || self.0 == Self::AUTHORITY.0
+    }
+
     /// The player's bit in a set of seats; no bit for nobody.
     pub(crate) const fn bit(self) -> u64 {
         match self.seat() {
@@ -113,6 +123,7 @@ impl fmt::Display for PlayerId {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.0 {
             0 => formatter.write_str("nobody"),
+            u32::MAX => formatter.write_str("the authority"),
             raw => write!(formatter, "player {raw}"),
         }
     }

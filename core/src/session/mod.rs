@@ -7,6 +7,7 @@
 mod authority;
 mod failure_reports;
 pub(crate) mod host_migration;
+mod messages;
 mod observers;
 mod playback;
 mod role;
@@ -85,6 +86,7 @@ impl Session {
             Role::Playback(playback) => playback.update(endpoint, &mut hooks),
         };
         self.end_observing();
+        self.report_lost_messages();
         self.observers.listeners.report_full_recording(&mut self.endpoint);
         self.endpoint.updated_us = Some(self.endpoint.now_us);
         let input = self.endpoint.input_failure.take().map_or(Ok(()), Err);
@@ -212,8 +214,8 @@ impl Session {
     }
 
     /// Sends a command from a local player or a bot. Commands are sealed once each, in order, and
-    /// are not predicted.
-    #[doc(alias("RPC", "reliable message"))]
+    /// are not predicted. The authority can also send as [`PlayerId::AUTHORITY`], which no client can.
+    #[doc(alias = "RPC")]
     pub fn send_command(&mut self, player: PlayerId, command: &[u8]) -> Result<(), SessionError> {
         self.send_packed(player, byte_command(command)?)
     }
@@ -267,6 +269,7 @@ impl Session {
             Role::Playback(playback) => playback.close(),
         }
         self.report_failures();
+        self.report_lost_messages();
     }
 
     /// Whether a session that has closed or ended still has something to deliver, or waits to hear

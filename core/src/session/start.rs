@@ -57,7 +57,8 @@ impl Session {
         authority: Peer,
         request: JoinRequest,
     ) -> Result<Self, SessionError> {
-        let endpoint = endpoint(game, settings)?;
+        let mut endpoint = endpoint(game, settings)?;
+        endpoint.outbox.seed(entropy);
         let client = Client::new(game, &endpoint, authority, entropy, request)?;
         Ok(Self::new(Role::Client(Box::new(client)), endpoint))
     }
@@ -83,7 +84,8 @@ impl Session {
         entropy: Option<[u8; 16]>,
         for_player: bool,
     ) -> Result<Self, SessionError> {
-        let endpoint = endpoint(world.game(), settings)?;
+        let mut endpoint = endpoint(world.game(), settings)?;
+        endpoint.outbox.seed(entropy.unwrap_or_default());
         let authority = Authority::new(world, &endpoint, entropy, for_player)?;
         Ok(Self::new(Role::Authority(Box::new(authority)), endpoint))
     }

@@ -14,6 +14,7 @@ mod joining;
 mod large_world;
 mod link;
 mod memory;
+mod messages;
 mod migration;
 mod mitm;
 mod modes;

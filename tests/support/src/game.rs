@@ -1,7 +1,7 @@
 //! A tiny game whose state shows exactly which inputs it was given, and a player for it.
 
 use lockstride::math::{Fx, Pose, Rng};
-use lockstride::net::{Admission, Applicant, InputContext, SessionCallbacks};
+use lockstride::net::{Admission, Applicant, InputContext, Message, SessionCallbacks};
 use lockstride::schema;
 use lockstride::world::*;
 
@@ -135,6 +135,7 @@ pub struct TestPlayer {
     /// The seats that `admit` gives, in place of the open ones.
     pub gives_seats: Option<Vec<PlayerId>>,
     pub is_broken: bool,
+    pub message_filter: Option<fn(&mut Message) -> bool>,
 }
 
 impl TestPlayer {
@@ -195,6 +196,10 @@ impl SessionCallbacks for TestPlayer {
             applicant.seats.clone_from(seats);
         }
         Admission::Accept
+    }
+
+    fn filter_message(&mut self, message: &mut Message, _: &Snapshot) -> bool {
+        self.message_filter.is_none_or(|filter| filter(message))
     }
 
     fn on_verified_tick(&mut self, input: &TickInput, world: &Snapshot) {

@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 use core::fmt;
 
 use super::settings::MAX_COMMAND_BYTES;
-use super::{Peer, SessionError};
+use super::{Message, Peer, SessionError};
 use crate::collision::Space;
 use crate::net::check_length;
 use crate::view::View;
@@ -34,6 +34,13 @@ pub trait SessionCallbacks {
     /// seats is not asked about.
     fn admit(&mut self, applicant: &mut Applicant) -> Admission {
         Admission::Accept
+    }
+
+    /// On an authority, decides whether a player's or a spectator's message is passed on. It may
+    /// change the bytes and the recipients, but not the sender, who is told of a refusal and not of
+    /// a change. Bytes that grow past the limit are refused.
+    fn filter_message(&mut self, message: &mut Message, world: &Snapshot) -> bool {
+        true
     }
 
     /// Once for each tick that becomes final here, in order, with the world after it. Ticks that a

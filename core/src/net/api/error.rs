@@ -2,7 +2,6 @@
 
 use alloc::boxed::Box;
 
-use super::settings::MAX_WAITING_COMMANDS;
 use crate::replay::{ReplayError, SyncFailure};
 use crate::world::{PlayerId, SimError, TickError};
 
@@ -23,7 +22,7 @@ pub enum SessionError {
         /// The most allowed.
         max: u64,
     },
-    /// A join payload, credentials or a command is too long.
+    /// A join payload, credentials, a command or a message is too long.
     #[error("the {what} is {bytes} bytes long, but at most {limit} fit")]
     TooLong {
         /// Which of them.
@@ -55,10 +54,14 @@ pub enum SessionError {
     #[error("every seat is taken")]
     Full,
     /// Commands are being sent faster than ticks can seal them.
-    #[error(
-        "{MAX_WAITING_COMMANDS} commands are already waiting to be confirmed; try again after an update"
-    )]
+    #[error("too many commands are already waiting to be confirmed; try again after an update")]
     TooManyCommands,
+    /// Messages are being sent faster than the authority's rate or a recipient's link allows.
+    #[error("too many messages are already waiting to be delivered; try again later")]
+    TooManyMessages,
+    /// A message is addressed to nobody.
+    #[error("the message has no recipients")]
+    NoRecipients,
     /// A typed command's type is not the game's, or its struct is not valid.
     #[error("the command cannot be sent: {0}")]
     Command(SimError),

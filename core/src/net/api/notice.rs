@@ -3,7 +3,7 @@
 use alloc::string::String;
 use core::fmt;
 
-use super::Peer;
+use super::{Peer, Recipients, Undelivered};
 use crate::world::{Difference, PlayerId, TickError};
 
 /// Where a session stands.
@@ -127,6 +127,21 @@ pub enum Notice {
         from_tick: u64,
         /// The tick of that keyframe.
         to_tick: u64,
+    },
+    /// A message that this session sent has been given up on, for some of its recipients.
+    MessageUndelivered {
+        /// The number that `send_message` returned.
+        id: u64,
+        /// Those who may not have the message.
+        to: Recipients,
+        /// Why, for the first of them.
+        cause: Undelivered,
+    },
+    /// Messages for this machine were given up on, because it was away or stalled while many came,
+    /// or because its game does not poll them.
+    MessagesMissed {
+        /// How many, at most.
+        count: u64,
     },
     /// A callback failed on a verified tick. It had no effect, and the match goes on.
     CallbackFailed {

@@ -57,6 +57,9 @@ pub struct SessionSettings {
     pub max_repairs: u32,
     /// The fastest that a snapshot goes to one client. It goes slower wherever the link needs that.
     pub snapshot_bytes_per_second: u32,
+    /// The fastest that an authority passes on one client's messages, each of which counts as at
+    /// least 1,024 bytes. The rest wait their turn. More lets one client fill the others' links.
+    pub message_bytes_per_second: u64,
     /// Silence before [`Notice::Silent`](super::Notice::Silent).
     pub warn_after_us: u64,
     /// Silence before a connection is dropped. The client then tries to reconnect.
@@ -103,6 +106,7 @@ impl Default for SessionSettings {
             hash_interval_ticks: 15,
             max_repairs: 3,
             snapshot_bytes_per_second: 512 * 1024,
+            message_bytes_per_second: 64 * 1024,
             warn_after_us: 500_000,
             drop_after_us: 5_000_000,
             hold_seat_us: 30_000_000,
@@ -155,6 +159,7 @@ impl SessionSettings {
             hash_interval_ticks in 1..=3600,
             max_repairs in 0..=1000,
             snapshot_bytes_per_second in 1024..=u32::MAX.into(),
+            message_bytes_per_second in 1024..=u32::MAX.into(),
             warn_after_us in 1..=DAY_US,
             drop_after_us in 100_000..=5 * MINUTE_US,
             hold_seat_us in 0..=DAY_US,

@@ -33,6 +33,10 @@ pub struct Stats {
     /// Commands that were accepted here and never reached the authority, as far as is known: the
     /// seat was lost or the connection ended first.
     pub commands_dropped: u64,
+    /// Messages that were sent from here and given up on, for at least one recipient.
+    pub messages_undelivered: u64,
+    /// Messages for this machine that were given up on.
+    pub messages_missed: u64,
     /// Simulation callbacks that failed on verified ticks.
     pub failed_callbacks: u64,
     /// Bytes of the datagrams polled, without the transport's headers.

@@ -2,10 +2,11 @@
 //! an offline game, a host or a dedicated server.
 //!
 //! Each file and folder uses only those before it: `identity`, `seat`, `seats`, `admission`,
-//! `broadcast`, `listener`, `clients`, `server`.
+//! `broadcast`, `listener`, `clients`, `broker`, `server`.
 
 mod admission;
 mod broadcast;
+mod broker;
 mod clients;
 mod host_migration;
 mod identity;
@@ -17,6 +18,7 @@ mod succession;
 
 use alloc::string::ToString;
 
+use self::broker::Broker;
 pub(crate) use self::seat::Source;
 use self::seats::Seats;
 use self::server::Server;
@@ -44,6 +46,7 @@ pub(crate) struct Authority {
     pub ticket: Option<Ticket>,
     /// `None` offline.
     server: Option<Server>,
+    broker: Broker,
     position: Microticks,
     sealed: TickInput,
     /// Set while a tick runs, and so left set by a callback that panics.
@@ -70,6 +73,7 @@ impl Authority {
             seats: Seats::new(&world, entropy.is_none()),
             ticket,
             server: entropy.map(|entropy| Server::new(&mut world, endpoint, entropy)),
+            broker: Broker::default(),
             position: position_of(world.tick()),
             sealed: TickInput::new(world.game()),
             is_stepping: false,
@@ -147,6 +151,8 @@ impl Authority {
         if self.stage == Stage::Playing {
             admission::admit_local_players(endpoint, &mut self.seats, hooks.game);
         }
+        let clients = self.server.as_mut().map(|server| &mut server.clients);
+        self.broker.update(endpoint, (&self.world, &mut self.seats), clients, hooks.game);
         if let Some(server) = &mut self.server {
             server.update_clients(endpoint, &mut self.seats, &self.world, hooks.game);
         }
@@ -233,7 +239,8 @@ impl Authority {
             return;
         }
         let reason = self.close_reason.insert(Cause::AuthorityLeft.into());
-        if self.stage == Stage::Over || !self.seats.has_own_commands() {
+        let has_work = self.seats.has_own_commands() || self.broker.has_own_to_route(endpoint);
+        if self.stage == Stage::Over || !has_work {
             return self.stop(endpoint);
         }
         self.stage = Stage::Stopping;

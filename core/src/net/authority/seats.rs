@@ -16,6 +16,8 @@ use crate::world::{
 
 /// A client sends one command a tick, so sealing two works off a backlog.
 const COMMANDS_PER_TICK: usize = 2;
+/// The authority's own commands all go in the next tick: up to two about each seat.
+const MAX_AUTHORITY_COMMANDS: usize = 2 * MAX_PLAYERS;
 
 pub(crate) struct Seats {
     game: Game,
@@ -24,6 +26,7 @@ pub(crate) struct Seats {
     /// In order of player.
     seats: Vec<Seat>,
     pub(super) extrapolator: Extrapolator,
+    authority_commands: Vec<PackedCommand>,
 }
 
 impl Seats {
@@ -43,7 +46,13 @@ impl Seats {
             Seat::new(game, player, occupant, Presence::Present)
         };
         let (seats, extrapolator) = (world.players().map(seat).collect(), Extrapolator::new(game));
-        let mut this = Self { game: game.clone(), own_key, seats, extrapolator };
+        let mut this = Self {
+            game: game.clone(),
+            own_key,
+            seats,
+            extrapolator,
+            authority_commands: Vec::new(),
+        };
         if let Some(key) = own_key {
             this.reclaim(key, Source::Local);
         }
@@ -64,6 +73,12 @@ impl Seats {
         matches: impl Fn(&Seat) -> bool,
     ) -> impl Iterator<Item = PlayerId> {
         self.seats.iter().filter(move |seat| matches(seat)).map(|seat| seat.player)
+    }
+
+    /// A bit for the seat of each of this machine's players and bots.
+    pub(crate) fn own_seats(&self) -> u64 {
+        let own = self.seats.iter().filter(|seat| seat.sampler.is_some() && !seat.is_leaving);
+        own.fold(0, |seats, seat| seats | seat.player.bit())
     }
 
     pub(crate) fn local_players(&self) -> impl Iterator<Item = PlayerId> {
@@ -200,9 +215,10 @@ impl Seats {
         if is_open { self.open(player) } else { Ok(()) }
     }
 
-    /// Whether this machine's players or bots have commands that are not yet sealed.
+    /// Whether this machine, its players or its bots have commands that are not yet sealed.
     pub(super) fn has_own_commands(&self) -> bool {
-        self.seats.iter().any(|seat| seat.sampler.is_some() && !seat.commands.is_empty())
+        !self.authority_commands.is_empty()
+            || self.seats.iter().any(|seat| seat.sampler.is_some() && !seat.commands.is_empty())
     }
 
     pub(super) fn sample_frame(
@@ -257,6 +273,9 @@ impl Seats {
     ) {
         let tick = world.tick() + 1;
         sealed.clear();
+        for command in self.authority_commands.drain(..) {
+            sealed.tagged_command(PlayerId::AUTHORITY, command.tag, &command.bytes);
+        }
         self.seats.retain(|seat| {
             if seat.leaves_now() {
                 sealed.leave(seat.player);
@@ -304,6 +323,13 @@ impl OwnPlayers for Seats {
         player: PlayerId,
         command: PackedCommand,
     ) -> Result<(), SessionError> {
+        if player == PlayerId::AUTHORITY {
+            if self.authority_commands.len() >= MAX_AUTHORITY_COMMANDS {
+                return Err(SessionError::TooManyCommands);
+            }
+            self.authority_commands.push(command);
+            return Ok(());
+        }
         let commands = &mut self.own(player)?.commands;
         if commands.len() >= MAX_WAITING_COMMANDS {
             return Err(SessionError::TooManyCommands);

@@ -7,6 +7,7 @@ use super::catch_up::CatchUpWatch;
 use super::desync_repair::DesyncRepair;
 use super::downlink::{Downlink, MAX_UNREAD_BYTES, Next};
 use super::local_players::LocalPlayers;
+use super::messages::MessageWriter;
 use super::rollback::RollbackWorlds;
 use super::time_sync::TimeSync;
 use crate::net::connection::{ClosingConnection, Connection, FIRST_COPIES, Unacked};
@@ -54,6 +55,7 @@ pub(super) struct Connected {
     /// `Loading`, `Running` or `Ended`.
     pub phase: Phase,
     uplink: StreamBuffer,
+    message_writer: MessageWriter,
     /// `None` until the world has arrived.
     downlink: Option<Downlink>,
     repair: Option<DesyncRepair>,
@@ -77,6 +79,7 @@ impl Connected {
             time_sync: TimeSync::default(),
             phase: Phase::Loading,
             uplink: StreamBuffer::new(),
+            message_writer: MessageWriter::default(),
             downlink: None,
             repair: None,
             catch_up: CatchUpWatch::default(),
@@ -347,10 +350,13 @@ impl Connected {
         self.uplink.forget_before(acked);
         connection.health.is_sending_too_slowly = connection.congestion.backlog.is_too_slow();
         let ticks = self.uplink.since(acked);
-        connection.scheduler(endpoint, Unacked { ticks, ..Unacked::default() }).send_ticks();
+        self.message_writer.write(endpoint, connection.messages());
+        let mut scheduler = connection.scheduler(endpoint, Unacked { ticks, ..Unacked::default() });
+        scheduler.send_ticks();
+        scheduler.send_messages();
     }
 
-    /// A client that leaves of its own accord first delivers the commands that it has accepted.
+    /// A client that leaves of its own accord first delivers the commands and messages that it has accepted.
     pub(super) fn close(
         mut self,
         endpoint: &mut Endpoint,
@@ -359,6 +365,7 @@ impl Connected {
     ) -> ClosingConnection {
         let acked = self.connection.acked(Channel::Ticks);
         players.commands.handle_ack(acked);
+        self.message_writer.write(endpoint, self.connection.messages());
         let mut rest: &[u8] = &[];
         if reason.cause == Cause::Left && players.write_last(&mut self.uplink) {
             rest = self.uplink.since(acked);

@@ -323,6 +323,9 @@ impl OwnPlayers for LocalPlayers {
         player: PlayerId,
         command: PackedCommand,
     ) -> Result<(), SessionError> {
+        if player == PlayerId::AUTHORITY {
+            return Err(SessionError::NotAuthority);
+        }
         self.index_of(player)?;
         self.commands.push(player, command)
     }

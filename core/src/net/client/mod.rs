@@ -9,6 +9,7 @@ mod downlink;
 mod handshake;
 mod host_migration;
 mod local_players;
+mod messages;
 mod rollback;
 mod split_screen;
 mod time_sync;
@@ -126,6 +127,13 @@ impl Client {
         match &mut self.state {
             State::Connected(connected) => {
                 connected.connection.handle_packet(now_us, datagram, 0)?;
+                if messages::read(endpoint, connected.connection.messages()).is_err() {
+                    self.leave(
+                        endpoint,
+                        Disconnect::new(Cause::Violation, "a message is malformed"),
+                    );
+                    return Err(Malformed);
+                }
                 // The next update verifies the last ticks of a match before it acts on its end.
                 let reason = connected.connection.close_reason(now_us);
                 if let Some(reason) = reason.filter(|reason| !reason.cause.ends_match()).cloned() {
@@ -156,7 +164,10 @@ impl Client {
                     self.handle_welcome(endpoint, *connection, welcome, is_reset);
                 }
             },
-            State::Stopped(Some(closing)) => closing.handle_packet(now_us, datagram)?,
+            State::Stopped(Some(closing)) => {
+                closing.handle_packet(now_us, datagram)?;
+                messages::read(endpoint, closing.connection.messages())?;
+            }
             State::Stopped(None) => return Err(Malformed),
         }
         if !was_connected || self.connected().is_some() {

@@ -1,9 +1,9 @@
 //! Delay-based congestion control: how fast one end of a connection may send.
 //!
 //! Loss alone says little, since a radio link loses packets at any rate, and the cure for that is
-//! more redundancy. So the signal is one-way queueing delay, as in LEDBAT (RFC 6817). Ticks and
-//! bulk data each have a [`RateLimit`], and bulk data backs off at a shorter queue. That puts ticks
-//! first on any link that the two share, whichever connections they belong to.
+//! more redundancy. So the signal is one-way queueing delay, as in LEDBAT (RFC 6817). Ticks, bulk
+//! data and messages each have a [`RateLimit`], and the last two back off at a shorter queue. That
+//! puts ticks first on any link that the two share, whichever connections they belong to.
 
 mod backlog;
 mod base_delay;
@@ -25,12 +25,16 @@ use super::wire::frames::Feedback;
 pub(crate) const HEADER_BYTES: u64 = 28;
 const BULK: Priority = Priority {
     target_us: 30_000,
+    urgent_growth: 400,
     trials: TrialPlan { patience_us: 0, memory: 8, measure_us: 600_000, least_percent: 10 },
 };
+/// Messages share the link with a player who is playing, and would stall them by overshooting.
+const MESSAGES: Priority = Priority { urgent_growth: 200, ..BULK };
 /// If loss is random, ticks need most of their copies even during a trial, or a client would stall.
 /// So they come down to a policer's rate in small steps, which take longer to judge.
 const TICKS: Priority = Priority {
     target_us: 60_000,
+    urgent_growth: 400,
     trials: TrialPlan {
         patience_us: 4_000_000,
         memory: 48,
@@ -46,6 +50,9 @@ const FRAME_US: RangeInclusive<u64> = 17_000..=250_000;
 const TICK_CEILING: u64 = 16 << 20;
 /// In bytes a second, shared by the transfers that are under way: 400 kbit/s.
 const FIRST_BULK_RATE: u64 = 50_000;
+/// Messages start at the first of these rates, since nothing is known of a link's spare room, and
+/// may reach the second. In bytes a second.
+const MESSAGE_RATE: (u64, u64) = (6000, 1 << 20);
 /// Bulk data stops when feedback is this much later than usual, or an outage would swallow it all.
 const FEEDBACK_PATIENCE_US: u64 = 250_000;
 const MAX_FEEDBACK_GAP_US: u64 = 2_000_000;
@@ -57,6 +64,9 @@ const MAX_USUAL_RTT_US: u64 = 1_200_000;
 struct Priority {
     /// The queueing delay at which this traffic slows down.
     target_us: u64,
+    /// How fast its rate grows while new data waits, in thousandths for each round trip. Faster
+    /// growth overshoots further before its queue is reported.
+    urgent_growth: u64,
     trials: TrialPlan,
 }
 
@@ -84,6 +94,7 @@ struct Signal {
 pub(crate) struct Congestion {
     pub ticks: RateLimit,
     pub bulk: RateLimit,
+    pub messages: RateLimit,
     pub backlog: Backlog,
     base: BaseDelay,
     /// When the last feedback came, and how long after the one before.
@@ -97,6 +108,7 @@ impl Congestion {
         Self {
             ticks: RateLimit::new(TICKS, TICK_CEILING, TICK_CEILING),
             bulk: RateLimit::new(BULK, FIRST_BULK_RATE, FIRST_BULK_RATE),
+            messages: RateLimit::new(MESSAGES, MESSAGE_RATE.0, MESSAGE_RATE.1),
             backlog: Backlog::default(),
             base: BaseDelay::default(),
             feedback_us: now_us,
@@ -124,6 +136,7 @@ impl Congestion {
         self.frame_allowance_us = elapsed_us.min(*FRAME_US.end()).saturating_sub(*FRAME_US.start());
         self.ticks.refill(elapsed_us);
         self.bulk.refill(elapsed_us);
+        self.messages.refill(elapsed_us);
         if self.has_feedback(now_us, rtt_us) {
             let usual_us = rtt_us.min(MAX_USUAL_RTT_US) + self.feedback_gap_us + elapsed_us;
             self.backlog.update(now_us, usual_us, acked, acked + unacked as u64);
@@ -160,9 +173,10 @@ impl Congestion {
             loss_percent: feedback.loss_percent.into(),
         };
         let bulk_share = signal.delivered.saturating_sub(self.ticks.sent_rate());
-        let is_cross_traffic = self.ticks.handle_signal(signal)
-            | (self.bulk.is_in_use()
-                && self.bulk.handle_signal(Signal { delivered: bulk_share, ..signal }));
+        let mut is_cross_traffic = self.ticks.handle_signal(signal);
+        for limit in [&mut self.bulk, &mut self.messages].into_iter().filter(|it| it.is_in_use()) {
+            is_cross_traffic |= limit.handle_signal(Signal { delivered: bulk_share, ..signal });
+        }
         if is_cross_traffic {
             self.base.reset(feedback.delay_ms);
         }

@@ -21,10 +21,10 @@ const DELAY_LAG_US: u64 = 100_000;
 const RATE_LAG_US: u64 = 300_000;
 /// A queue that changes by less than this has not changed.
 const QUEUE_NOISE_US: u64 = 10_000;
-/// Growth, in thousandths for each round trip and [`DELAY_LAG_US`], and the time after a cut in
-/// which it gathers that speed. Faster growth overshoots further before its queue is reported.
-const URGENT_GROWTH: (u64, u64) = (400, 3_000_000);
-/// The same when only redundant copies are held back, or nothing is.
+/// The time after a cut in which growth gathers its full speed, while new data waits.
+const URGENT_RAMP_US: u64 = 3_000_000;
+/// Growth, in thousandths for each round trip and [`DELAY_LAG_US`], and that time, when only
+/// redundant copies are held back, or nothing is.
 const IDLE_GROWTH: (u64, u64) = (80, 10_000_000);
 
 /// What the limit has held back since the last feedback.
@@ -49,6 +49,7 @@ struct Recovery {
 
 pub(crate) struct RateLimit {
     target_us: u64,
+    urgent_growth: u64,
     ceiling: u64,
     rate: u64,
     /// The bucket's tokens, in millionths of a byte. A packet may go while they are positive, and
@@ -67,6 +68,7 @@ impl RateLimit {
     pub(super) fn new(priority: Priority, rate: u64, ceiling: u64) -> Self {
         Self {
             target_us: priority.target_us,
+            urgent_growth: priority.urgent_growth,
             ceiling,
             rate: rate.max(MIN_RATE).min(ceiling),
             credit: 1,
@@ -105,6 +107,11 @@ impl RateLimit {
     /// The bytes of data that a packet may carry by going into debt.
     pub(crate) fn burst_bytes(&self) -> u64 {
         if self.is_open() { self.burst_bytes.max(MIN_BURST_BYTES) } else { 0 }
+    }
+
+    /// The bytes that the rate sends in `duration_us`, of at most 10 s.
+    pub(crate) fn bytes_in(&self, duration_us: u64) -> u64 {
+        (self.rate * duration_us.min(10 * SECOND_US) / SECOND_US).max(MIN_BURST_BYTES)
     }
 
     /// The bytes of data that a packet can carry without going into debt.
@@ -202,8 +209,8 @@ impl RateLimit {
     }
 
     fn grow(&mut self, signal: Signal, demand: Demand) {
-        let (mut per_mille, ramp_us) =
-            if demand == Demand::NewData { URGENT_GROWTH } else { IDLE_GROWTH };
+        let urgent = (self.urgent_growth, URGENT_RAMP_US);
+        let (mut per_mille, ramp_us) = if demand == Demand::NewData { urgent } else { IDLE_GROWTH };
         if let Some(cut_us) = self.cut_us {
             per_mille = (per_mille * (signal.now_us - cut_us).min(ramp_us)).div_ceil(ramp_us);
         }

@@ -1,7 +1,7 @@
 //! The closing state of a connection that this end has closed.
 //!
 //! If the close frame were lost, the other end would wait for a timeout and miss the last ticks. So
-//! the rest of the tick stream is still delivered, and the frame is repeated until it is answered.
+//! the rest of the ticks and messages is still delivered, and the frame is repeated until it is answered.
 
 use alloc::vec::Vec;
 
@@ -40,6 +40,9 @@ impl ClosingConnection {
         let end =
             if rest.is_empty() { 0 } else { connection.acked(Channel::Ticks) + rest.len() as u64 };
         for _ in 0..FIRST_COPIES {
+            if connection.has_last_messages(&reason) {
+                connection.scheduler(endpoint, Unacked::default()).flush_messages();
+            }
             connection.send_close(endpoint, &reason, end);
         }
         let (rest, now_us) = (rest.to_vec(), endpoint.now_us);
@@ -63,15 +66,21 @@ impl ClosingConnection {
             return false;
         }
         let left = self.end.saturating_sub(self.connection.acked(Channel::Ticks)) as usize;
-        if left > 0 {
+        let has_more = left > 0 || self.connection.has_last_messages(&self.reason);
+        if has_more {
+            if left == 0 {
+                // Ticks that were sent and are no longer owed.
+                self.connection.channels.sender_mut(Channel::Ticks).rewind();
+            }
             let ticks = &self.rest[self.rest.len() - left..];
-            self.connection
-                .scheduler(endpoint, Unacked { ticks, ..Unacked::default() })
-                .send_ticks();
+            let mut scheduler =
+                self.connection.scheduler(endpoint, Unacked { ticks, ..Unacked::default() });
+            scheduler.send_ticks();
+            scheduler.send_messages();
         }
         if endpoint.now_us - self.sent_us >= INTERVAL_US {
             self.connection.send_close(endpoint, &self.reason, self.end);
-            self.copies_left -= u32::from(left == 0);
+            self.copies_left -= u32::from(!has_more);
             self.sent_us = endpoint.now_us;
         }
         true

@@ -83,9 +83,14 @@ impl Health {
 
     /// Why the other end closed, once its last bytes are here or will not come. `received` is how
     /// much of the tick stream has arrived.
-    pub(super) fn close_reason(&self, now_us: u64, received: u64) -> Option<&Disconnect> {
+    pub(super) fn close_reason(
+        &self,
+        now_us: u64,
+        received: u64,
+        awaits_messages: bool,
+    ) -> Option<&Disconnect> {
         let close = self.close.as_ref()?;
-        let is_over = received >= close.end
+        let is_over = received >= close.end && !awaits_messages
             || now_us - self.heard_us >= CLOSING_SILENCE_US
             || now_us - close.since_us >= MAX_CLOSING_US;
         is_over.then_some(&close.reason)

@@ -26,7 +26,7 @@ use self::rtt::RttEstimator;
 use self::scheduler::Scheduler;
 use super::congestion::Congestion;
 use super::crypto::Cipher;
-use super::stream::{Channels, Receiver};
+use super::stream::{Channels, MessageStream, Receiver};
 use super::wire::Malformed;
 use super::wire::frames::{Channel, Frame};
 use super::wire::handshake::TransportParameters;
@@ -93,6 +93,20 @@ impl Connection {
         self.channels.receiver_mut(channel)
     }
 
+    pub(crate) fn messages(&mut self) -> &mut MessageStream {
+        &mut self.channels.messages
+    }
+
+    /// Whether a close for this reason first delivers messages. After any other, they go again on
+    /// the next connection or are reported as undelivered.
+    fn has_last_messages(&self, reason: &Disconnect) -> bool {
+        let is_orderly = reason.cause.ends_match()
+            || matches!(reason.cause, Cause::Left | Cause::MatchOver | Cause::Removed);
+        is_orderly
+            && self.channels.messages.has_unacked()
+            && self.health.announced_close().is_none()
+    }
+
     pub(crate) fn acked(&self, channel: Channel) -> u64 {
         self.channels.sender(channel).acked()
     }
@@ -129,7 +143,8 @@ impl Connection {
 
     /// Why the other end has closed, once all that it sent first is here or will not come.
     pub(crate) fn close_reason(&self, now_us: u64) -> Option<&Disconnect> {
-        self.health.close_reason(now_us, self.channels.receiver(Channel::Ticks).received())
+        let received = self.channels.receiver(Channel::Ticks).received();
+        self.health.close_reason(now_us, received, self.channels.messages.awaits_more())
     }
 
     /// Connection migration: sends to `peer` from now on. What went to the old address is lost.
@@ -173,6 +188,7 @@ impl Connection {
                     let reason = Disconnect::new(Cause::from_code(cause), detail.text());
                     health.handle_close(now_us, reason, end);
                 }
+                Frame::MessagesEnd(end) => channels.messages.handle_final_size(end),
                 // A reordered packet's reports are out of date.
                 Frame::Ack { .. } | Frame::Feedback(_) | Frame::TooSlow | Frame::Unknown => {}
             }
@@ -191,8 +207,15 @@ impl Connection {
 
     /// Tells the other end to close once it has the tick stream up to `end`.
     pub(crate) fn send_close(&mut self, endpoint: &mut Endpoint, reason: &Disconnect, end: u64) {
+        let has_last_messages = self.has_last_messages(reason);
         self.packets.send(endpoint, self.peer, |packet| {
             self.channels.write_ack(packet, Channel::Ticks);
+            if self.channels.receiver(Channel::Messages).received() > 0 {
+                self.channels.write_ack(packet, Channel::Messages);
+            }
+            if has_last_messages {
+                packet.messages_end(self.channels.messages.end());
+            }
             packet.close(reason.cause as u8, end, &reason.detail);
         });
     }

@@ -1,5 +1,5 @@
 //! The packet scheduler: when a connection sends, and what goes in each packet. Control frames come
-//! first, then ticks with their redundant copies, and bulk data only when no tick waits.
+//! first, then ticks with their redundant copies, and bulk data and messages only when no tick waits.
 
 use super::Connection;
 use super::packet_codec::OVERHEAD_BYTES;
@@ -12,6 +12,10 @@ use crate::net::wire::frames::Channel;
 const HEARTBEAT_DATA_BYTES: u64 = 32;
 const MAX_TICK_PACKETS_PER_UPDATE: usize = 8;
 const MAX_BULK_PACKETS_PER_UPDATE: usize = 40;
+/// Messages in flight may fill the round trip and this much more.
+const MESSAGE_QUEUE_US: u64 = 50_000;
+/// The packets of messages that a close sends at once.
+const FLUSHED_MESSAGE_PACKETS: usize = 4;
 const MIN_COPIES: usize = 3;
 /// Bulk data this short, such as a join, is sent redundantly like ticks.
 const SHORT_BULK_BYTES: usize = 300;
@@ -58,7 +62,7 @@ impl Scheduler<'_> {
         }
         for _ in 0..MAX_TICK_PACKETS_PER_UPDATE {
             let Connection { control, congestion, channels, .. } = &self.connection;
-            let has_data = channels.owes_bulk_ack() || self.has_unsent_ticks();
+            let has_data = channels.owes_prompt_ack() || self.has_unsent_ticks();
             if !(control.is_due(now_us, &congestion.ticks)
                 || has_data && congestion.ticks.is_open())
             {
@@ -93,6 +97,55 @@ impl Scheduler<'_> {
                 sender.write(packet, bulk, 1, 0, now_us);
             });
             congestion.bulk.spend(bytes);
+        }
+    }
+
+    /// Sends messages at their own pace, unless ticks are waiting or held up in a queue. On a narrow
+    /// link the packets are small, so that a tick is never long behind one.
+    pub(crate) fn send_messages(&mut self) {
+        let now_us = self.endpoint.now_us;
+        if !self.connection.channels.messages.has_unacked() {
+            self.connection.channels.messages.idle_rtt_us = self.connection.rtt.mean_us();
+            return;
+        }
+        let Connection { rtt, congestion, .. } = &self.connection;
+        if !congestion.has_feedback(now_us, rtt.mean_us())
+            || self.has_unsent_ticks()
+            || congestion.ticks.is_recovering()
+            || congestion.backlog.is_too_slow()
+        {
+            return;
+        }
+        let Connection { peer, rtt, packets, congestion, channels, .. } = self.connection;
+        let (limit, stream) = (&mut congestion.messages, &mut channels.messages);
+        // Ack clocking. A queue delays the feedback that reports it, so pacing alone would overshoot.
+        // The present RTT includes that queue, and would widen the window as the queue grew.
+        let rtt_us = stream.idle_rtt_us.clamp(rtt.mean_us() / 2, rtt.mean_us());
+        stream.limit_flight(limit.bytes_in(rtt_us + MESSAGE_QUEUE_US));
+        for _ in 0..MAX_BULK_PACKETS_PER_UPDATE {
+            if !stream.has_unsent() || !limit.is_open() {
+                break;
+            }
+            let bytes = packets.send(self.endpoint, *peer, |packet| {
+                packet.limit_room(limit.burst_bytes());
+                stream.write(packet, now_us);
+            });
+            limit.spend(bytes);
+        }
+        if stream.has_new() {
+            limit.note_data_held_back();
+        }
+    }
+
+    /// Sends the first unacknowledged messages now, for a program that exits without another update.
+    pub(super) fn flush_messages(&mut self) {
+        let Connection { peer, packets, channels, .. } = self.connection;
+        let (now_us, stream) = (self.endpoint.now_us, &mut channels.messages);
+        stream.rewind();
+        for _ in 0..FLUSHED_MESSAGE_PACKETS {
+            if stream.has_unsent() {
+                packets.send(self.endpoint, *peer, |packet| stream.write(packet, now_us));
+            }
         }
     }
 
@@ -139,6 +192,9 @@ impl Scheduler<'_> {
             if !bulk.is_empty() && !sender.has_unsent(bulk) {
                 let copies = if bulk.len() <= SHORT_BULK_BYTES { MIN_COPIES } else { 1 };
                 sender.write(packet, bulk, copies, u64::MAX, now_us);
+            }
+            if channels.messages.has_unacked() && !channels.messages.has_unsent() {
+                channels.messages.write(packet, now_us);
             }
             let spare_bytes = limit.spare_bytes(OVERHEAD_BYTES as u64 + first_room - packet.room());
             packet.limit_room(limit.burst_bytes().max(HEARTBEAT_DATA_BYTES));

@@ -2,6 +2,8 @@
 
 mod clock;
 mod history;
+mod inbox;
+pub(super) mod outbox;
 pub(super) mod player_requests;
 mod send_queue;
 pub(super) mod timeline;
@@ -11,10 +13,13 @@ use alloc::vec::Vec;
 
 use self::clock::MonotonicClock;
 use self::history::TickHistory;
+use self::inbox::Inbox;
+use self::outbox::Outbox;
 use self::player_requests::PlayerRequests;
 use self::send_queue::SendQueue;
 use self::timeline::TickRate;
-use super::{Datagram, Notice, Peer, SessionSettings, Stats};
+use super::wire::messages::Failure;
+use super::{Datagram, Notice, Peer, SessionSettings, Stats, Undelivered};
 use crate::world::{AlignedBytes, Outcome, SimError};
 
 /// Past these, a game that never polls loses old notices instead of memory.
@@ -37,6 +42,8 @@ pub(crate) struct Endpoint {
     /// `None` unless the transport can dial. Empty if only the host knows this machine's address.
     pub local_address: Option<Vec<u8>>,
     pub history: TickHistory,
+    pub outbox: Outbox,
+    pub inbox: Inbox,
     notices: VecDeque<Notice>,
     send_queue: SendQueue,
 }
@@ -55,6 +62,8 @@ impl Endpoint {
             player_requests: PlayerRequests::default(),
             local_address: None,
             history: TickHistory::default(),
+            outbox: Outbox::default(),
+            inbox: Inbox::default(),
             notices: VecDeque::with_capacity(16),
             send_queue: SendQueue::new(),
         }
@@ -90,6 +99,25 @@ impl Endpoint {
 
     pub(crate) fn poll_notice(&mut self) -> Option<Notice> {
         self.notices.pop_front()
+    }
+
+    /// The authority has finished with one of this session's messages.
+    pub(crate) fn handle_receipt(&mut self, id: u64, failure: Option<Failure>) {
+        if let (true, Some((cause, to))) = (self.outbox.remove(id), failure) {
+            self.stats.messages_undelivered += 1;
+            self.notify(Notice::MessageUndelivered { id, to, cause });
+        }
+    }
+
+    /// Once the session `is_over`, no more receipts will come.
+    pub(crate) fn report_lost_messages(&mut self, is_over: bool) {
+        while let Some(outgoing) = self.outbox.next_after(0).filter(|_| is_over) {
+            self.handle_receipt(outgoing.id, Some((Undelivered::Unconfirmed, outgoing.message.to)));
+        }
+        if let Some(count) = self.inbox.poll_missed(self.now_us, is_over) {
+            self.stats.messages_missed = self.stats.messages_missed.saturating_add(count);
+            self.notify(Notice::MessagesMissed { count });
+        }
     }
 
     /// Returns the datagram's length.

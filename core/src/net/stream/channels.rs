@@ -1,16 +1,17 @@
-//! The two reliable channels of a connection, in both directions, and their acks.
+//! The reliable channels of a connection, in both directions, and their acks.
 
-use super::Receiver;
 use super::sender::Sender;
+use super::{MessageStream, Receiver};
 use crate::net::wire::frames::{Channel, Frame, FrameWriter};
 use crate::net::wire::{Malformed, require};
 
 pub(crate) struct Channels {
-    /// Both by channel.
+    /// Both by channel, for ticks and bulk data.
     senders: [Sender; 2],
     receivers: [Receiver; 2],
     /// Bulk data is acked in the next packet, while ticks wait for a heartbeat or a gap.
     owes_bulk_ack: bool,
+    pub messages: MessageStream,
 }
 
 impl Channels {
@@ -20,27 +21,28 @@ impl Channels {
             senders: [Channel::Ticks, Channel::Bulk].map(|it| Sender::new(it, send_window)),
             receivers: [receive_window; 2].map(Receiver::new),
             owes_bulk_ack: false,
+            messages: MessageStream::new(),
         }
     }
 
     pub(crate) fn sender(&self, channel: Channel) -> &Sender {
-        &self.senders[channel as usize]
+        self.senders.get(channel as usize).unwrap_or(&self.messages.sender)
     }
 
     pub(crate) fn sender_mut(&mut self, channel: Channel) -> &mut Sender {
-        &mut self.senders[channel as usize]
+        self.senders.get_mut(channel as usize).unwrap_or(&mut self.messages.sender)
     }
 
     pub(crate) fn senders_mut(&mut self) -> impl Iterator<Item = &mut Sender> {
-        self.senders.iter_mut()
+        self.senders.iter_mut().chain([&mut self.messages.sender])
     }
 
     pub(crate) fn receiver(&self, channel: Channel) -> &Receiver {
-        &self.receivers[channel as usize]
+        self.receivers.get(channel as usize).unwrap_or(&self.messages.receiver)
     }
 
     pub(crate) fn receiver_mut(&mut self, channel: Channel) -> &mut Receiver {
-        &mut self.receivers[channel as usize]
+        self.receivers.get_mut(channel as usize).unwrap_or(&mut self.messages.receiver)
     }
 
     /// Refuses data outside the window, and an ack of bytes that were never sent.
@@ -55,12 +57,15 @@ impl Channels {
     }
 
     pub(crate) fn handle_data(&mut self, channel: Channel, offset: u64, bytes: &[u8]) {
+        if channel == Channel::Messages {
+            return self.messages.handle_data(offset, bytes);
+        }
         self.receiver_mut(channel).handle_data(offset, bytes);
         self.owes_bulk_ack |= channel == Channel::Bulk;
     }
 
-    pub(crate) fn owes_bulk_ack(&self) -> bool {
-        self.owes_bulk_ack
+    pub(crate) fn owes_prompt_ack(&self) -> bool {
+        self.owes_bulk_ack || self.messages.owes_ack
     }
 
     /// Writes the acks that the next packet should carry.
@@ -70,6 +75,9 @@ impl Channels {
         }
         if core::mem::take(&mut self.owes_bulk_ack) {
             self.write_ack(packet, Channel::Bulk);
+        }
+        if core::mem::take(&mut self.messages.owes_ack) {
+            self.write_ack(packet, Channel::Messages);
         }
     }
 

@@ -6,12 +6,14 @@
 
 mod buffer;
 mod channels;
+mod message_stream;
 mod receiver;
 mod sender;
 pub(crate) mod snapshot_transfer;
 
 pub(crate) use buffer::StreamBuffer;
 pub(crate) use channels::Channels;
+pub(crate) use message_stream::MessageStream;
 pub(crate) use receiver::Receiver;
 pub(crate) use sender::MAX_COPIES;
 

@@ -29,6 +29,11 @@ impl Receiver {
         }
     }
 
+    /// Takes no memory until data comes.
+    pub(super) fn unused(window: u64) -> Self {
+        Self { window, ..Self::default() }
+    }
+
     pub(crate) fn received(&self) -> u64 {
         self.received
     }

@@ -57,6 +57,11 @@ impl Sender {
         self.furthest
     }
 
+    /// Changes the window, but never to less than is in flight.
+    pub(super) fn set_window(&mut self, window: u64) {
+        self.window = window.max(self.furthest - self.acked);
+    }
+
     /// Treats all unacknowledged bytes as lost, so that they are sent again as new data.
     pub(crate) fn rewind(&mut self) {
         self.sent = self.acked;

@@ -13,8 +13,9 @@ const DELAY_UNIT_US: u64 = 64;
 /// A rate is sent in units of this many bytes a second, likewise.
 const RATE_UNIT: u32 = 64;
 
-const DATA: u8 = 0; // and 1: a kind for each channel
-const ACK: u8 = 2; // and 3
+/// Both by channel.
+const DATA: [u8; 3] = [0, 1, 11];
+const ACK: [u8; 3] = [2, 3, 12];
 const PING: u8 = 4;
 const PONG: u8 = 5;
 const CLOSE: u8 = 6;
@@ -22,8 +23,9 @@ const FEEDBACK: u8 = 7;
 const TOO_SLOW: u8 = 8;
 const PATH_CHALLENGE: u8 = 9;
 const PATH_RESPONSE: u8 = 10;
+const MESSAGES_END: u8 = 13;
 
-/// The two reliable streams in each direction.
+/// The reliable streams in each direction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Channel {
     /// Inputs and commands up, sealed ticks down.
@@ -31,6 +33,8 @@ pub(crate) enum Channel {
     /// The join up, the welcome and snapshots down. In the tick stream, these would cause
     /// head-of-line blocking.
     Bulk = 1,
+    /// Messages outside the simulation, and their receipts.
+    Messages = 2,
 }
 
 /// What a receiver has seen lately, for the sender's congestion control.
@@ -80,6 +84,8 @@ pub(crate) enum Frame<'a> {
         end: u64,
         detail: Reader<'a>,
     },
+    /// Comes with a close, which then also waits for the message stream up to here.
+    MessagesEnd(u64),
     Unknown,
 }
 
@@ -128,13 +134,20 @@ impl<'a> Iterator for Frames<'a> {
 
 fn read_frame<'a>(frames: &mut Reader<'a>) -> Result<Frame<'a>, Malformed> {
     let (kind, mut body) = frames.item()?;
-    let channel = if kind % 2 == 0 { Channel::Ticks } else { Channel::Bulk };
-    Ok(match kind {
-        DATA..ACK => Frame::Data { channel, offset: body.varint()?, bytes: body.0 },
-        ACK..PING => {
-            let received = body.varint()?;
-            Frame::Ack { channel, received, missing: Missing { end: received, rest: body } }
+    for channel in [Channel::Ticks, Channel::Bulk, Channel::Messages] {
+        if kind == DATA[channel as usize] {
+            return Ok(Frame::Data { channel, offset: body.varint()?, bytes: body.0 });
         }
+        if kind == ACK[channel as usize] {
+            let received = body.varint()?;
+            return Ok(Frame::Ack {
+                channel,
+                received,
+                missing: Missing { end: received, rest: body },
+            });
+        }
+    }
+    Ok(match kind {
         PING => Frame::Ping { sent_us: body.u32()? },
         PONG => Frame::Pong(Pong {
             sent_us: body.u32()?,
@@ -151,6 +164,7 @@ fn read_frame<'a>(frames: &mut Reader<'a>) -> Result<Frame<'a>, Malformed> {
         PATH_CHALLENGE => Frame::PathChallenge(body.u64()?),
         PATH_RESPONSE => Frame::PathResponse(body.u64()?),
         CLOSE => Frame::Close { cause: body.u8()?, end: body.varint()?, detail: body },
+        MESSAGES_END => Frame::MessagesEnd(body.varint()?),
         _ => Frame::Unknown,
     })
 }
@@ -178,7 +192,7 @@ impl<'a> FrameWriter<'a> {
     }
 
     pub(crate) fn data(&mut self, channel: Channel, offset: u64, bytes: &[u8]) {
-        self.buffer.put_item(DATA + channel as u8, |body| {
+        self.buffer.put_item(DATA[channel as usize], |body| {
             body.put_varint(offset);
             body.extend_from_slice(bytes);
         });
@@ -192,7 +206,7 @@ impl<'a> FrameWriter<'a> {
         missing: impl Iterator<Item = Range<u64>>,
     ) {
         let limit = self.buffer.len() + self.room() as usize / 4;
-        self.buffer.put_item(ACK + channel as u8, |body| {
+        self.buffer.put_item(ACK[channel as usize], |body| {
             body.put_varint(received);
             let mut end = received;
             for range in missing {
@@ -236,6 +250,10 @@ impl<'a> FrameWriter<'a> {
 
     pub(crate) fn path_response(&mut self, token: u64) {
         self.buffer.put_item(PATH_RESPONSE, |body| body.extend(token.to_le_bytes()));
+    }
+
+    pub(crate) fn messages_end(&mut self, end: u64) {
+        self.buffer.put_item(MESSAGES_END, |body| body.put_varint(end));
     }
 
     pub(crate) fn close(&mut self, cause: u8, end: u64, detail: &str) {

@@ -9,6 +9,7 @@ pub(crate) mod gossip;
 pub(crate) mod handshake;
 pub(crate) mod input_delta;
 pub(crate) mod join;
+pub(crate) mod messages;
 pub(crate) mod records;
 pub(crate) mod tick_codec;
 

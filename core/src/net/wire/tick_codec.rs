@@ -22,7 +22,10 @@ const REPLACE: u8 = 8;
 const REPLACE_WITH_BOT: u8 = 9;
 /// The key of whoever joins or replaces a player in this tick.
 const OWNER: u8 = 10;
-/// In one tick: twice a leave, a join and two commands for every seat.
+/// In place of a seat, for a command of the authority's own.
+const AUTHORITY: u8 = u8::MAX;
+/// In one tick: twice a leave, a join and two commands for every seat. The authority's own commands
+/// fit in the spare half.
 const MAX_MESSAGES: usize = 8 * MAX_PLAYERS;
 
 pub(crate) fn seat_of(player: PlayerId) -> usize {
@@ -100,7 +103,7 @@ impl TickCodec {
         input.owners().iter().for_each(|(player, key)| put(OWNER, *player, &key.0));
         for (player, tag, bytes) in input.all_commands() {
             out.put_item(if tag == CommandTag::BYTES { COMMAND } else { TYPED_COMMAND }, |body| {
-                body.push(seat_of(player) as u8);
+                body.push(player.seat().map_or(AUTHORITY, |seat| seat as u8));
                 put_command(body, tag, bytes);
             });
         }
@@ -110,7 +113,10 @@ impl TickCodec {
         while !body.is_empty() {
             require(input.message_count() < MAX_MESSAGES)?;
             let (kind, mut message) = body.item()?;
-            let player = player_in_seat(message.u8()?)?;
+            let player = match (kind, message.u8()?) {
+                (COMMAND | TYPED_COMMAND, AUTHORITY) => PlayerId::AUTHORITY,
+                (_, seat) => player_in_seat(seat)?,
+            };
             let bytes = message.0;
             match kind {
                 LEAVE => input.leave(player),

@@ -12,14 +12,15 @@ use crate::schema::{AlignedBytes, CommandKind, Data, PlayerId, PrefabId, Schema,
 use crate::world::limits::MAX_TYPED_COMMAND_BYTES;
 use crate::world::sim::Sim;
 
-/// Something that a player asks for now and then, such as a purchase or a line of chat.
+/// Something that a player asks for now and then, such as a purchase or a change of team.
 ///
 /// [`GameBuilder::command`] adds the type, and [`Session::send`](crate::session::Session::send)
 /// sends a value. It arrives once and in order, and is not predicted.
 #[doc(alias("RPC", "DeterministicCommand"))]
 pub trait Command: Data {
     /// Runs on every machine, before the tick's `simulate`. The value is well formed, but its
-    /// numbers and ids are whatever `player` chose: check them.
+    /// numbers and ids are whatever `player` chose: check them. `player` is
+    /// [`PlayerId::AUTHORITY`] for a command that the authority has sealed as its own.
     fn execute(&self, player: PlayerId, sim: &mut Sim) -> Outcome;
 }
 

@@ -49,7 +49,7 @@ pub(super) fn handle_players(calls: &mut Dispatcher<'_>) -> TickOutcome {
         }
     }
     for (player, tag, command) in input.all_commands() {
-        if !calls.sim.has_player(player) {
+        if !calls.sim.has_player(player) && player != PlayerId::AUTHORITY {
             continue;
         }
         match tag {

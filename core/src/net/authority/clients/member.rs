@@ -16,11 +16,21 @@ pub(crate) struct Member {
     pub stamp_us: u64,
     /// When the client was last dropped because its ticks were late.
     pub lagged_us: Option<u64>,
+    /// The message broker's name for the client, once it has one.
+    pub broker_key: Option<u64>,
 }
 
 impl Member {
     pub(crate) fn new(key: OwnerKey, players: Vec<PlayerId>) -> Self {
-        Self { key, players, has_joined: false, commands_taken: 0, stamp_us: 0, lagged_us: None }
+        Self {
+            key,
+            players,
+            has_joined: false,
+            commands_taken: 0,
+            stamp_us: 0,
+            lagged_us: None,
+            broker_key: None,
+        }
     }
 
     /// Whether to hold the client's seats when it drops. A spectator, or a client that never got

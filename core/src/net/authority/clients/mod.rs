@@ -2,12 +2,14 @@
 
 mod download;
 mod member;
+mod messaging;
 mod path_validation;
 mod remote;
 mod standing;
 mod uplink;
 
 pub(super) use member::Member;
+pub(super) use messaging::Correspondent;
 pub(super) use remote::RemoteClient;
 pub(super) use standing::MemberStanding;
 
@@ -290,12 +292,13 @@ impl ClientTable {
         }
     }
 
-    /// Sends closes and snapshots, and drops the ticks that every client has acked.
+    /// Sends closes, snapshots and messages, and drops the ticks that every client has acked.
     pub(super) fn transmit_rest(&mut self, endpoint: &mut Endpoint) {
         self.closing.retain_mut(|closing| closing.transmit(endpoint));
         if self.connected.iter().any(RemoteClient::has_download) && !self.is_uplink_congested() {
             self.connected.iter_mut().for_each(|it| it.transmit_bulk(endpoint, &self.broadcast));
         }
+        self.transmit_messages(endpoint);
         let needed = self.connected.iter().map(RemoteClient::needed_offset);
         self.broadcast.stream.forget_before(needed.fold(self.broadcast.next_offset(), u64::min));
     }

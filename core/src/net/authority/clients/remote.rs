@@ -146,7 +146,7 @@ impl RemoteClient {
             || download.is_some_and(|download| download.is_slow(now_us, sent));
         connection.health.report(endpoint, connection.peer);
         let acked = connection.acked(Channel::Bulk);
-        let cause = if self.reader.is_done {
+        let cause = if self.reader.is_done && !connection.messages().has_unacked() {
             Cause::MatchOver
         } else if self.connection.health.has_timed_out(endpoint) {
             let announced = self.connection.health.announced_close();
