@@ -1,8 +1,10 @@
-//! Recordings of matches: writing, opening, verifying and comparing them; and the sync test.
+//! Recordings of matches: writing, opening, verifying and comparing them; clips of a match's last
+//! seconds; and the sync test.
 //!
 //! Any [`Session`](crate::session::Session) can record itself, and can play a [`Replay`] back.
 //! There are no files here: a recording is polled out as bytes, and a replay is opened from bytes.
 
+mod buffer;
 mod compare;
 mod cursor;
 mod delta;
@@ -10,6 +12,7 @@ mod error;
 mod format;
 mod index;
 pub(crate) mod inspection;
+mod lookahead;
 mod player;
 mod poses;
 mod reader;
@@ -26,6 +29,8 @@ pub use recorder::RecordSettings;
 pub use sync_test::SyncFailure;
 pub use verify::{Mismatch, Verdict};
 
+pub(crate) use buffer::ReplayBuffer;
+pub(crate) use lookahead::Lookahead;
 pub(crate) use player::{Progress, ReplayPlayer};
 pub(crate) use recorder::Recorder;
 pub(crate) use sync_test::SyncTest;

@@ -4,9 +4,10 @@ use alloc::{format, string::String, sync::Arc, vec::Vec};
 use core::fmt;
 use core::ops::Range;
 
+use super::buffer::ClipSource;
 use super::format::Block;
 use super::index::Index;
-use super::{MAX_REPLAY_BYTES, ReplayError, delta};
+use super::{MAX_REPLAY_BYTES, ReplayError, delta, recorder};
 use crate::FileError;
 use crate::collision::Level;
 use crate::world::{Game, GameManifest, RecordedGame, SIMULATION_REVISION, SnapshotError};
@@ -25,6 +26,7 @@ pub(super) struct Contents {
     /// Keyframes and runs of ticks, in order of time. The first is a jump.
     pub(super) parts: Vec<Part>,
     info: ReplayInfo,
+    clip: Option<ClipSource>,
 }
 
 pub(super) enum Part {
@@ -113,7 +115,10 @@ impl Replay {
     /// Opens a recording of any game. Any bytes are safe. A file that is cut opens up to the cut,
     /// and one that is damaged opens with [`gaps`](ReplayInfo::gaps). [`ReplayInfo::fault`] says so.
     pub fn from_bytes(bytes: impl Into<Vec<u8>>) -> Result<Self, ReplayError> {
-        let file: Vec<u8> = bytes.into();
+        Self::open(bytes.into(), None)
+    }
+
+    pub(super) fn open(file: Vec<u8>, clip: Option<ClipSource>) -> Result<Self, ReplayError> {
         if file.len() as u64 > MAX_REPLAY_BYTES {
             return Err(ReplayError::TooLarge);
         }
@@ -124,7 +129,22 @@ impl Replay {
         let (revision, tick_rate, build_id) =
             (game.revision, game.tick_rate, game.build_id.clone());
         let info = ReplayInfo { revision, tick_rate, build_id, ..info };
-        Ok(Self(Arc::new(Contents { file, game, levels, shapes, parts, info })))
+        Ok(Self(Arc::new(Contents { file, game, levels, shapes, parts, info, clip })))
+    }
+
+    /// The replay as a file, which is how a [clip](crate::session::Session::clip) is saved. Only now
+    /// are a clip's levels copied.
+    #[doc(alias = "save")]
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let Some(clip) = &self.0.clip else { return self.0.file.clone() };
+        let mut file = recorder::header(&clip.game);
+        file.extend_from_slice(&self.0.file[clip.header_bytes..]);
+        file
+    }
+
+    /// Where a playback starts: a clip's lead-in is passed over.
+    pub(crate) fn start_tick(&self) -> Option<u64> {
+        self.0.clip.as_ref().map(|clip| clip.start_tick)
     }
 
     /// What the replay holds.
@@ -141,6 +161,9 @@ impl Replay {
 
     /// Loads one of its levels, to draw it or to build the game's resources from.
     pub fn level(&self, index: u32) -> Result<Level, ReplayError> {
+        if let Some(clip) = &self.0.clip {
+            return clip.game.level(index).cloned().ok_or(ReplayError::NoLevel(index));
+        }
         let block = self.0.levels.get(index as usize).ok_or(ReplayError::NoLevel(index))?;
         let block = block.as_ref().map_err(Clone::clone)?;
         let mut bytes = Vec::new();

@@ -71,19 +71,7 @@ struct WholeKeyframe {
 
 impl Recorder {
     pub(crate) fn new(game: &Game, settings: &RecordSettings) -> Self {
-        let mut output = Vec::new();
-        let mut writer = Writer::new(&FORMAT, &mut output);
-        let mut manifest = Vec::new();
-        GameManifest::of(game).write(&mut manifest);
-        writer.section(GAME, |bytes| bytes.extend_from_slice(&manifest));
-        for level in (0..).map_while(|index| game.level(index)) {
-            writer.section(LEVEL, |bytes| {
-                put(bytes, level.hash());
-                put_block(bytes, &level.to_bytes());
-            });
-        }
-        writer.section(SPARE_GAME, |bytes| put_block(bytes, &manifest));
-        writer.section(SHAPES, |bytes| game.write_shapes(|_| true, bytes));
+        let output = header(game);
         Self {
             settings: settings.clone(),
             file_bytes: output.len() as u64,
@@ -244,6 +232,24 @@ impl Recorder {
             Writer::resume(&mut self.output).finish();
         }
     }
+}
+
+/// All that comes before a replay's first keyframe.
+pub(super) fn header(game: &Game) -> Vec<u8> {
+    let mut output = Vec::new();
+    let mut writer = Writer::new(&FORMAT, &mut output);
+    let mut manifest = Vec::new();
+    GameManifest::of(game).write(&mut manifest);
+    writer.section(GAME, |bytes| bytes.extend_from_slice(&manifest));
+    for level in (0..).map_while(|index| game.level(index)) {
+        writer.section(LEVEL, |bytes| {
+            put(bytes, level.hash());
+            put_block(bytes, &level.to_bytes());
+        });
+    }
+    writer.section(SPARE_GAME, |bytes| put_block(bytes, &manifest));
+    writer.section(SHAPES, |bytes| game.write_shapes(|_| true, bytes));
+    output
 }
 
 impl WholeKeyframe {

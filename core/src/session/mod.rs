@@ -5,8 +5,10 @@
 //! that it polls, and draws. A [`VirtualMatch`] does that for a whole match on a virtual clock.
 
 mod authority;
+mod clips;
 mod failure_reports;
 pub(crate) mod host_migration;
+mod following;
 mod messages;
 mod observers;
 mod playback;

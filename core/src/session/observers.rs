@@ -127,7 +127,7 @@ impl Session {
         };
         let Observers { ledger, view, is_view_enabled, .. } = &mut self.observers;
         if *is_view_enabled {
-            view.set_local_players(self.role.local_players());
+            view.set_local_players(self.role.local_players().chain(self.role.followed()));
             view.set_is_client(self.role.as_client().is_some());
             view.update(elapsed_us, fraction);
             ledger.end_update_with(view);

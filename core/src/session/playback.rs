@@ -2,11 +2,12 @@
 
 use alloc::{boxed::Box, string::ToString};
 
+use super::following::Follower;
 use super::{Role, Session};
 use crate::math::Fx;
 use crate::net::{Cause, Desync, Disconnect, Endpoint, Hooks, Notice, Phase, SessionError};
 use crate::replay::{Gap, Mismatch, Progress, Replay, ReplayError, ReplayPlayer};
-use crate::world::Game;
+use crate::world::{Game, PlayerId};
 
 const MAX_SPEED_PERCENT: u32 = 100_000;
 /// A tick, in the units that microseconds x ticks a second x percent come to.
@@ -14,6 +15,7 @@ const TICK: u128 = 100 * 1_000_000;
 
 pub(super) struct Playback {
     pub(super) player: ReplayPlayer,
+    pub(super) follower: Option<Follower>,
     speed_percent: u32,
     /// How far the clock is past the world's tick.
     lead: u128,
@@ -24,9 +26,13 @@ pub(super) struct Playback {
 
 impl Playback {
     pub(super) fn new(game: &Game, replay: &Replay) -> Result<Box<Self>, SessionError> {
-        let player = ReplayPlayer::new(game, replay)?;
+        let mut player = ReplayPlayer::new(game, replay)?;
+        if let Some(tick) = replay.start_tick() {
+            player.seek(tick)?;
+        }
         Ok(Box::new(Self {
             player,
+            follower: None,
             speed_percent: 100,
             lead: 0,
             has_moved: true,
@@ -48,6 +54,15 @@ impl Playback {
 
     pub(super) fn close(&mut self) {
         self.close_reason = Some(Cause::Left.into());
+    }
+
+    pub(super) fn follow(&mut self, player: PlayerId) {
+        self.follower = (!player.is_none()).then(|| Follower::new(player, &self.player));
+        self.has_moved = true;
+    }
+
+    pub(super) fn followed(&self) -> PlayerId {
+        self.follower.as_ref().map_or(PlayerId::NONE, |follower| follower.player)
     }
 
     /// How much of the match's time passes in `duration_us`.
@@ -79,6 +94,19 @@ impl Playback {
         self.lead += u128::from(elapsed_us) * u128::from(speed);
         let limit = self.player.world.tick() + (self.lead / TICK) as u64;
         self.lead %= TICK;
+        self.play_until(limit, endpoint, hooks)?;
+        if let Some(follower) = &mut self.follower {
+            follower.update(&self.player).map_err(ReplayError::from)?;
+        }
+        Ok(())
+    }
+
+    fn play_until(
+        &mut self,
+        limit: u64,
+        endpoint: &mut Endpoint,
+        hooks: &mut Hooks,
+    ) -> Result<(), SessionError> {
         loop {
             let tick = self.player.world.tick();
             let progress = self.player.advance(limit, endpoint.settings.on_failure());
@@ -125,7 +153,7 @@ fn report_gap(Gap { from_tick, to_tick }: Gap, endpoint: &mut Endpoint) {
 }
 
 impl Session {
-    fn playback_mut(&mut self) -> Result<&mut Playback, SessionError> {
+    pub(super) fn playback_mut(&mut self) -> Result<&mut Playback, SessionError> {
         match &mut self.role {
             Role::Playback(playback) if playback.close_reason.is_some() => Err(SessionError::Over),
             Role::Playback(playback) => Ok(playback),
@@ -142,7 +170,8 @@ impl Session {
         let playback = self.playback_mut()?;
         let gap = playback.player.replay().info().gap_at(tick);
         let outcome = playback.player.seek(gap.map_or(tick, |gap| gap.to_tick));
-        (playback.lead, playback.has_moved) = (0, true);
+        playback.lead = 0;
+        playback.follow(playback.followed());
         gap.into_iter().for_each(|gap| report_gap(gap, &mut self.endpoint));
         self.observers.listeners.handle_jump(self.role.predicted());
         Ok(outcome?)

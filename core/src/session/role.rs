@@ -21,6 +21,11 @@ impl Role {
         if let Self::Client(client) = self { Some(client) } else { None }
     }
 
+    /// The player through whose eyes a playback is seen.
+    pub(super) fn followed(&self) -> Option<PlayerId> {
+        if let Self::Playback(playback) = self { Some(playback.followed()) } else { None }
+    }
+
     pub(super) fn predicted(&self) -> &Snapshot {
         match self {
             Self::Authority(authority) => &authority.world,

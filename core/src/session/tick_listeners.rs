@@ -1,11 +1,13 @@
-//! The recorder and the sync test, which listen to a session's final ticks, and the calls that
+//! The recorder, the replay buffer and the sync test, which listen to a session's final ticks, and the calls that
 //! switch them on and off.
 
 use alloc::boxed::Box;
 
 use super::{Role, Session};
 use crate::net::{Authority, Endpoint, Notice, Phase, SessionError};
-use crate::replay::{MAX_REPLAY_BYTES, RecordSettings, Recorder, SyncFailure, SyncTest};
+use crate::replay::{
+    MAX_REPLAY_BYTES, RecordSettings, Recorder, ReplayBuffer, SyncFailure, SyncTest,
+};
 use crate::world::{Snapshot, TickInput, World};
 
 /// Two seconds at 60 Hz, which is the most that a client predicts.
@@ -14,6 +16,7 @@ const MAX_SYNC_TEST_TICKS: u32 = 120;
 #[derive(Default)]
 pub(super) struct TickListeners {
     recorder: Option<Recorder>,
+    pub(super) buffer: Option<ReplayBuffer>,
     sync_test: Option<Box<SyncTest>>,
     sync_failure: Option<Box<SyncFailure>>,
 }
@@ -22,6 +25,9 @@ impl TickListeners {
     pub(super) fn handle_tick(&mut self, input: &TickInput, world: &World) {
         if let Some(recorder) = &mut self.recorder {
             recorder.handle_tick(input, world);
+        }
+        if let Some(buffer) = &mut self.buffer {
+            buffer.handle_tick(input, world);
         }
         if let Some(Err(failure)) = self.sync_test.as_mut().map(|test| test.check(input, world)) {
             // The same fault would be found again on every tick, so the test switches itself off.
@@ -33,6 +39,9 @@ impl TickListeners {
         if let Some(recorder) = &mut self.recorder {
             recorder.handle_jump(world);
         }
+        if let Some(buffer) = &mut self.buffer {
+            buffer.handle_jump(world);
+        }
         if let Some(test) = &mut self.sync_test {
             test.handle_jump(world);
         }
@@ -41,6 +50,9 @@ impl TickListeners {
     pub(super) fn handle_repair(&mut self, wrong: &Snapshot, right: &Snapshot) {
         if let Some(recorder) = &mut self.recorder {
             recorder.handle_repair(wrong, right);
+        }
+        if let Some(buffer) = &mut self.buffer {
+            buffer.handle_jump(right);
         }
         if let Some(test) = &mut self.sync_test {
             test.handle_jump(right);

@@ -1,5 +1,6 @@
 //! Recording, playing back, comparing, and the sync test.
 
+mod clips;
 mod commands;
 mod comparing;
 mod damage;

@@ -71,9 +71,15 @@ pub enum SessionError {
     /// A replay cannot be played, or not past this point.
     #[error(transparent)]
     Replay(ReplayError),
+    /// A clip needs a replay buffer with something in it.
+    #[error("there is nothing to clip: the replay buffer is off, or the world has yet to arrive")]
+    NoReplayBuffer,
     /// Only a playback can do this.
     #[error("only a session that plays a replay can do this")]
     NotPlayback,
+    /// The playback has been given no player to follow.
+    #[error("this playback follows nobody")]
+    NotFollowing,
     /// There is a recording that has not ended, or whose last bytes have not been polled.
     #[error("the last recording must first be stopped and polled to its end")]
     AlreadyRecording,

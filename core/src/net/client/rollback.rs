@@ -85,6 +85,11 @@ impl RollbackWorlds {
         self.verified.tick() + self.predicted_inputs.len() as u64
     }
 
+    /// What a tick after the verified one, and up to the predicted one, was stepped with.
+    pub(crate) fn predicted_input(&self, tick: u64) -> &TickInput {
+        &self.predicted_inputs[self.slot(tick)]
+    }
+
     fn slot(&self, tick: u64) -> usize {
         (tick % self.predicted_inputs.len() as u64) as usize
     }
