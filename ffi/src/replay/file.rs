@@ -14,7 +14,7 @@ use crate::boundary::calling::LksBool;
 use crate::boundary::status::{
     LKS_BAD_DATA, LKS_CALLBACK_FAILED, LKS_NOT_FOUND, LksError, LksStatus,
 };
-use crate::boundary::{Failure, Out, array, borrow, fixed_text, free, guard};
+use crate::boundary::{Buffer, Failure, Out, array, borrow, fixed_text, free, guard};
 use crate::collision::level::LksLevel;
 use crate::world::game::LksGame;
 use crate::world::ids::LksObjectId;
@@ -249,4 +249,19 @@ pub unsafe extern "C" fn lks_replay_compare(
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn lks_replay_free(replay: *mut LksReplay) {
     free(replay);
+}
+
+/// Writes the replay as a file, which is how a clip is saved.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn lks_replay_to_bytes(
+    replay: *const LksReplay,
+    bytes: *mut u8,
+    capacity: u64,
+    length: *mut u64,
+    error: *mut LksError,
+) -> LksStatus {
+    guard(error, || {
+        let replay = borrow(replay, "replay")?;
+        Buffer::new(bytes, capacity, length, "bytes")?.fill(replay.0.to_bytes().into_iter())
+    })
 }

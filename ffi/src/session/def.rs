@@ -13,6 +13,7 @@ use std::mem::offset_of;
 use std::ptr;
 
 use lockstride::net::{Admission, Applicant, InputContext, JoinRequest, SessionCallbacks, Ticket};
+use lockstride::net::{MAX_MESSAGE_BYTES, Message};
 use lockstride::session::Session;
 use lockstride::world::{MAX_PLAYERS, Outcome, PlayerId, Snapshot, TickInput, World};
 
@@ -27,6 +28,7 @@ use crate::boundary::{
 use crate::collision::space::LksSpace;
 use crate::replay::file::LksReplay;
 use crate::session::keys::read_private_key;
+use crate::session::messages::{LksMessageFilterFn, LksMessageInfo, LksPendingMessage};
 use crate::session::settings::{LksSessionSettings, read_settings};
 use crate::world::game::LksGame;
 use crate::world::ids::{LksInputId, LksPlayerId, LksPlayerSet, from_index, player_set};
@@ -171,6 +173,8 @@ pub struct LksSessionDef {
     pub credentials_length: u32,
     /// Must be 0.
     pub reserved: u32,
+    /// On an authority, for each message of a player or a spectator, before it is passed on.
+    pub filter_message: LksMessageFilterFn,
 }
 
 // SAFETY: it holds integers and nullable pointers.
@@ -344,6 +348,30 @@ impl SessionCallbacks for Callbacks<'_> {
             return Admission::Accept;
         }
         Admission::Refuse(String::from_utf8_lossy(refusal).into())
+    }
+
+    fn filter_message(&mut self, message: &mut Message, world: &Snapshot) -> bool {
+        let Some(callback) = self.def.filter_message else { return true };
+        let (info, length) = (LksMessageInfo::of(message), message.bytes.len() as u32);
+        let mut room = vec![0; MAX_MESSAGE_BYTES];
+        room[..message.bytes.len()].copy_from_slice(&message.bytes);
+        let mut pending = LksPendingMessage {
+            info,
+            reader: ptr::null(),
+            bytes: room.as_mut_ptr(),
+            length,
+            is_refused: 0,
+        };
+        let lent = Lent { state: Some(world), verified: Some(world), input: None };
+        let returned = self.run(lent, |serial| {
+            pending.reader = serial.handle();
+            // SAFETY: the caller gave the function for exactly these arguments.
+            unsafe { callback(self.def.user, &mut pending) }
+        });
+        let has_succeeded = self.note("filter_message", returned);
+        let Some(kept) = room.get(..pending.length as usize) else { return false };
+        (message.bytes, message.to) = (kept.to_vec(), pending.info.to.into());
+        has_succeeded && pending.is_refused == 0
     }
 
     fn on_verified_tick(&mut self, _: &TickInput, world: &Snapshot) {

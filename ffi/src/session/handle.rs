@@ -29,7 +29,7 @@ use crate::collision::space::{LksSpace, SpaceOwner};
 use crate::math::fx::LksFx;
 use crate::session::def::{Callbacks, LksSessionDef};
 use crate::world::ids::{
-    LksCommandKind, LksPlayerId, LksPlayerSet, command_kind, player_set, some_player,
+    LksCommandKind, LksPlayerId, LksPlayerSet, command_kind, player_set, some_player, some_sender,
 };
 use crate::world::reader::{LksReader, Source};
 
@@ -150,6 +150,8 @@ impl From<SessionError> for Failure {
             SessionError::Tick(_) | SessionError::Input(_) => LKS_CALLBACK_FAILED,
             SessionError::NotAuthority | SessionError::Over => LKS_WRONG_PHASE,
             SessionError::NotPlayback | SessionError::AlreadyRecording => LKS_WRONG_PHASE,
+            SessionError::NoReplayBuffer | SessionError::NotFollowing => LKS_WRONG_PHASE,
+            SessionError::TooManyMessages => LKS_LIMIT_REACHED,
             SessionError::SyncTest(_) => LKS_SYNC_TEST_FAILED,
             SessionError::Command(error) => return error.into(),
             SessionError::Replay(error) => return error.into(),
@@ -303,7 +305,7 @@ pub unsafe extern "C" fn lks_session_remove_player(
 }
 
 /// Sends a command from a local player or a bot, for `on_command`. Commands are sealed once each,
-/// in order, and are not predicted.
+/// in order, and are not predicted. The authority can also send as `LKS_PLAYER_AUTHORITY`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn lks_session_send_command(
     session: *mut LksSession,
@@ -314,7 +316,7 @@ pub unsafe extern "C" fn lks_session_send_command(
 ) -> LksStatus {
     guard(error, || {
         with_input_context(session, |input| {
-            let (player, command) = (some_player(player)?, array(command, length, "command")?);
+            let (player, command) = (some_sender(player)?, array(command, length, "command")?);
             Ok(match input {
                 Some(input) => input.borrow_mut().send_command(player, &command),
                 None => lock(session)?.send_command(player, &command),
@@ -335,7 +337,7 @@ pub unsafe extern "C" fn lks_session_send(
 ) -> LksStatus {
     guard(error, || {
         with_input_context(session, |input| {
-            let (player, command) = (some_player(player)?, array(command.cast(), size, "command")?);
+            let (player, command) = (some_sender(player)?, array(command.cast(), size, "command")?);
             Ok(match input {
                 Some(input) => input.borrow_mut().send_raw(player, command_kind(kind), &command),
                 None => lock(session)?.send_raw(player, command_kind(kind), &command),

@@ -1,5 +1,6 @@
 //! Sessions: the network, prediction, events and the view.
 
+pub mod clips;
 pub mod debug_draw;
 pub mod def;
 pub mod events;
@@ -7,6 +8,7 @@ pub mod handle;
 pub mod host_migration;
 pub mod keys;
 pub mod link;
+pub mod messages;
 pub mod network;
 pub mod notice;
 pub mod recording;

@@ -6,7 +6,7 @@
 use std::ffi::c_char;
 
 use bytemuck::{Pod, Zeroable};
-use lockstride::net::{Cause, Disconnect, Notice};
+use lockstride::net::{Cause, Disconnect, Notice, Undelivered};
 use lockstride::world::TickError;
 
 use crate::boundary::status::{LksError, LksStatus};
@@ -14,7 +14,7 @@ use crate::boundary::{Buffer, Out, constant_name, fixed_text, guard};
 use crate::session::def::LksPeer;
 use crate::session::handle::{LksSession, lock};
 use crate::world::handle::{self as world, LksWorld};
-use crate::world::ids::{LksObjectId, LksPlayerId};
+use crate::world::ids::{LksObjectId, LksPlayerId, LksPlayerSet};
 
 /// Why a connection closed or was refused: one of the `LKS_CAUSE_` constants.
 pub type LksCause = u32;
@@ -89,6 +89,14 @@ pub const LKS_NOTICE_LINK_RECOVERED: LksNoticeKind = 11;
 pub const LKS_NOTICE_RECORDING_FULL: LksNoticeKind = 12;
 /// The replay is damaged, and playback or a seek has gone on to the next keyframe.
 pub const LKS_NOTICE_REPLAY_GAP: LksNoticeKind = 13;
+/// The authority's filter refused a message that this session sent.
+pub const LKS_NOTICE_MESSAGE_REFUSED: LksNoticeKind = 14;
+/// A message that this session sent has been given up on, for some of its recipients. The text says
+/// for whom and why. It may have arrived without a word coming back.
+pub const LKS_NOTICE_MESSAGE_UNDELIVERED: LksNoticeKind = 15;
+/// Messages for this machine were given up on, because it was away or stalled while many came, or
+/// because its game does not poll them. `count` is how many, at most.
+pub const LKS_NOTICE_MESSAGES_MISSED: LksNoticeKind = 16;
 /// Host migration: this session was a client, and is now the host. `tick` is the last that an earlier
 /// host sealed, and `count` is the epoch.
 pub const LKS_NOTICE_BECAME_HOST: LksNoticeKind = 17;
@@ -126,8 +134,10 @@ pub struct LksNotice {
     pub player: LksPlayerId,
     /// For an admitted or a refused player, the number that `lks_session_request_player` gave.
     pub request: u32,
-    /// For later releases.
-    pub reserved: [u64; 2],
+    /// For a message that was refused or given up on, the number that its sending gave.
+    pub message_id: u64,
+    /// For such a message, the players who may not have it.
+    pub players: LksPlayerSet,
     /// The report in words, if there is more to say than the kind, ending in a zero byte.
     pub text: [c_char; 1024],
 }
@@ -235,6 +245,19 @@ impl LksNotice {
                 let text = format!("the replay was recorded by simulation revision {revision}");
                 Self { text: fixed_text(&text), ..Self::about(LKS_NOTICE_OTHER_REVISION, 0) }
             }
+            Notice::MessageUndelivered { id, to, cause } => {
+                let kind = match cause == Undelivered::Refused {
+                    true => LKS_NOTICE_MESSAGE_REFUSED,
+                    false => LKS_NOTICE_MESSAGE_UNDELIVERED,
+                };
+                let text = fixed_text(format!("message {id} to {to} was given up on: {cause}"));
+                Self { message_id: id, players: to.seats, text, ..Self::about(kind, 0) }
+            }
+            Notice::MessagesMissed { count } => Self {
+                count,
+                text: fixed_text(format!("up to {count} messages for this machine were lost")),
+                ..Self::about(LKS_NOTICE_MESSAGES_MISSED, 0)
+            },
             Notice::CallbackFailed { error, count } => Self::failure(&error, count),
             _ => unreachable!("{notice:?} has no constant in the C ABI"),
         }
@@ -263,6 +286,9 @@ pub extern "C" fn lks_notice_kind_name(kind: LksNoticeKind) -> *const c_char {
         LKS_NOTICE_RESET,
         LKS_NOTICE_PLAYER_ADMITTED,
         LKS_NOTICE_PLAYER_REFUSED,
+        LKS_NOTICE_MESSAGE_REFUSED,
+        LKS_NOTICE_MESSAGE_UNDELIVERED,
+        LKS_NOTICE_MESSAGES_MISSED,
         LKS_NOTICE_RECORDING_FULL,
         LKS_NOTICE_REPLAY_GAP
     )

@@ -81,6 +81,9 @@ pub struct LksSessionSettings {
     pub allow_lone_survivor: LksBool,
     /// For later releases.
     pub reserved: u32,
+    /// The fastest that an authority passes on one client's messages, each of which counts as at
+    /// least 1,024 bytes. The rest wait their turn. More lets one client fill the others' links.
+    pub message_bytes_per_second: u64,
 }
 
 /// Copies each field between the C struct and the core's, in either direction.
@@ -95,6 +98,7 @@ macro_rules! copy_fields {
         $to.hash_interval_ticks = $from.hash_interval_ticks;
         $to.max_repairs = $from.max_repairs;
         $to.snapshot_bytes_per_second = $from.snapshot_bytes_per_second;
+        $to.message_bytes_per_second = $from.message_bytes_per_second;
         $to.max_prediction_us = $from.max_prediction_us;
         $to.max_input_delay_us = $from.max_input_delay_us;
         $to.max_catch_up_us = $from.max_catch_up_us;

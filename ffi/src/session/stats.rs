@@ -51,8 +51,12 @@ pub struct LksStats {
     /// Commands that were accepted here and never reached the authority, as far as is known: the
     /// seat was lost or the connection ended first.
     pub commands_dropped: u64,
+    /// Messages that were sent from here and given up on, for at least one recipient.
+    pub messages_undelivered: u64,
+    /// Messages for this machine that were given up on.
+    pub messages_missed: u64,
     /// For later releases.
-    pub reserved: [u64; 12],
+    pub reserved: [u64; 10],
 }
 
 /// Gives the session's counters.
@@ -85,6 +89,8 @@ pub unsafe extern "C" fn lks_session_stats(
             failed_callbacks: core.failed_callbacks,
             skipped_ticks: core.skipped_ticks,
             commands_dropped: core.commands_dropped,
+            messages_undelivered: core.messages_undelivered,
+            messages_missed: core.messages_missed,
             reserved: [0; _],
         })
     })

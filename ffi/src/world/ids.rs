@@ -48,6 +48,11 @@ pub type LksSignalKind = u32;
 pub const LKS_MAX_PLAYERS: u32 = 64;
 const _: () = assert!(LKS_MAX_PLAYERS as usize == lockstride::world::MAX_PLAYERS);
 
+/// The host or the server itself, as the sender of a command or a message. It has no seat, and no
+/// client can send as it.
+pub const LKS_PLAYER_AUTHORITY: u32 = 4294967295;
+const _: () = assert!(LKS_PLAYER_AUTHORITY == PlayerId::AUTHORITY.raw());
+
 // An id of 0 becomes an index that no game has.
 pub(crate) fn behaviour_id(id: LksBehaviourId) -> BehaviourId {
     BehaviourId::from_index(id.wrapping_sub(1))
@@ -95,6 +100,11 @@ pub(crate) fn some_player(id: LksPlayerId) -> Result<PlayerId> {
     } else {
         player_or_none(id)
     }
+}
+
+/// A player, or the authority.
+pub(crate) fn some_sender(id: LksPlayerId) -> Result<PlayerId> {
+    if id == LKS_PLAYER_AUTHORITY { Ok(PlayerId::AUTHORITY) } else { some_player(id) }
 }
 
 /// The id of the prefab with this name, whether or not a game has one; 0 for NULL.

@@ -1,7 +1,7 @@
 //! Typed commands and signals
 //!
-//! A typed command is a struct that a player sends now and then, such as a purchase or a line of
-//! chat. It arrives once and in order, at the function that its type was added with.
+//! A typed command is a struct that a player sends now and then, such as a purchase or a
+//! change of team. It arrives once and in order, at the function that its type was added with.
 //!
 //! A signal is a struct that a callback sends to the behaviours that listen for its type, with no
 //! knowledge of which those are. Listeners run as soon as the callback has succeeded, in the order
@@ -19,7 +19,7 @@ use crate::boundary::{Failure, Out, Shared, array, guard, not_found};
 use crate::world::game::{self, LksGameBuilder};
 use crate::world::ids::{
     LksBehaviourId, LksCommandKind, LksObjectId, LksPlayerId, LksSignalKind, behaviour_id,
-    command_kind, from_index, signal_kind, some_player,
+    command_kind, from_index, signal_kind, some_sender,
 };
 use crate::world::schema::{LksSchema, read_schema};
 use crate::world::sim::{LksSim, lend};
@@ -97,7 +97,7 @@ pub unsafe extern "C" fn lks_tick_input_send(
     guard(error, || {
         let (mut tick, command) =
             (tick_input::lock(tick)?, array(command.cast(), size, "command")?);
-        Ok(tick.send_raw(some_player(player)?, command_kind(kind), &command)?)
+        Ok(tick.send_raw(some_sender(player)?, command_kind(kind), &command)?)
     })
 }
 

@@ -13,7 +13,9 @@ use crate::boundary::calling::LksBool;
 use crate::boundary::status::{LksError, LksStatus};
 use crate::boundary::{Exclusive, Out, Result, array, borrow, free_if_idle, guard};
 use crate::world::game::LksGame;
-use crate::world::ids::{LksInputId, LksPlayerId, input_id, no_input_type, some_player};
+use crate::world::ids::{
+    LksInputId, LksPlayerId, input_id, no_input_type, some_player, some_sender,
+};
 use crate::world::schema::check_struct_size;
 
 /// The input of one tick.
@@ -114,7 +116,7 @@ pub unsafe extern "C" fn lks_tick_input_command(
     error: *mut LksError,
 ) -> LksStatus {
     guard(error, || {
-        lock(tick)?.command(some_player(player)?, &array(command, length, "command")?);
+        lock(tick)?.command(some_sender(player)?, &array(command, length, "command")?);
         Ok(())
     })
 }

@@ -118,6 +118,16 @@ fn a_sessions_callbacks_read_it_and_its_options_must_suit_its_mode() {
 }
 
 #[test]
+fn messages_reach_their_recipients_through_a_filter() {
+    run_c(include_str!("messages.c"), Link::Shared);
+}
+
+#[test]
+fn a_clip_is_cut_followed_and_saved() {
+    run_c(include_str!("clips.c"), Link::Shared);
+}
+
+#[test]
 fn a_game_is_fuzzed() {
     run_c(include_str!("fuzz.c"), Link::Shared);
 }

@@ -55,6 +55,7 @@ const PUBLIC: &[(&str, &str)] = &[
     ("LksPeerInfo", "PeerInfo"),
     ("LksPhase", "SessionPhase"),
     ("LksQueryShape", "QueryShape"),
+    ("LksRecipients", "Recipients"),
     ("LksRecordSettings", "RecordSettings"),
     ("LksRelayFault", "RelayFault"),
     ("LksReplayGap", "ReplayGap"),

@@ -71,6 +71,10 @@ struct PrefabId : detail::Id<PrefabId, LksPrefabId> {
 /// A player's seat plus one.
 struct PlayerId : detail::Id<PlayerId, LksPlayerId> {
     using Id::Id;
+
+    /// The host or the server itself, as the sender of a command or a message. No client can send
+    /// as it.
+    static constexpr PlayerId authority() { return PlayerId(LKS_PLAYER_AUTHORITY); }
 };
 
 /// Players, which a range-based loop visits in order.

@@ -17,6 +17,11 @@ class Replay {
         return detail::make<Replay, LksReplay>(lks_replay_from_bytes, bytes.data(), bytes.size());
     }
 
+    /// The replay as a file, which is how a clip is saved.
+    Result<std::vector<std::uint8_t>> to_bytes() const {
+        return detail::fetch_list<std::uint8_t, std::uint64_t>(lks_replay_to_bytes, raw());
+    }
+
     ReplayInfo info() const { return detail::fetch_or_report<ReplayInfo>(lks_replay_info, raw()); }
     /// Ticks that damage has cost it. `info().gaps` counts them.
     Result<ReplayGap> gap(std::uint32_t index) const {

@@ -120,6 +120,12 @@ class Session {
         handle_->admit = std::move(decide);
         return {};
     }
+    /// On an authority, decides on each message of a player or a spectator.
+    Outcome on_filter_message(std::function<void(PendingMessage &, const Reader &)> decide) {
+        LKS_TRY(check_idle());
+        handle_->filter_message = std::move(decide);
+        return {};
+    }
     /// Looks at each tick that becomes final here.
     Outcome on_verified_tick(std::function<void(const Reader &)> look) {
         LKS_TRY(check_idle());
@@ -226,7 +232,8 @@ class Session {
     Outcome remove_peer(Peer peer, const char *reason) {
         return detail::call(lks_session_remove_peer, raw(), peer, reason);
     }
-    /// For the rules' `on_command`. Commands are sealed once each, in order, and not predicted.
+    /// For the rules' `on_command`. Commands are sealed once each, in order, and not predicted. The
+    /// authority can also send as `PlayerId::authority()`.
     Outcome send_command(PlayerId from, Bytes command) {
         return detail::call(lks_session_send_command, raw(), from, command.data(),
                             detail::count(command));
@@ -236,6 +243,31 @@ class Session {
         LKS_TRY_ASSIGN(auto kind, detail::command_kind<Command>(registry()));
         return detail::call(lks_session_send, raw(), from, kind, static_cast<const void *>(&sent),
                             detail::size_of<Command>);
+    }
+    /// Sends up to 64 KiB that never enter the simulation, and gives the number by which a notice
+    /// would name the message. `PlayerId()` stands for this machine: its first player, or else the
+    /// spectator or the server that it is.
+    Result<std::uint64_t> send_message(PlayerId from, const Recipients &to, Bytes bytes) {
+        return detail::fetch<std::uint64_t>(lks_session_send_message, raw(), from, &to,
+                                            bytes.data(), detail::count(bytes));
+    }
+    /// The next message for this machine.
+    std::optional<Message> poll_message() {
+        Message message;
+        std::uint32_t length = 0;
+        auto attempt = [&](LksError *error) {
+            return lks_session_poll_message(
+                raw(), detail::to_c(static_cast<MessageInfo *>(&message)), message.bytes.data(),
+                detail::count(message.bytes), &length, error);
+        };
+        LksStatus status = attempt(nullptr);
+        if (status == LKS_OK) return message;
+        if (status == LKS_NOT_FOUND) return std::nullopt;
+        message.bytes.resize(length);
+        Outcome outcome = detail::call(attempt);
+        if (outcome.ok()) return message;
+        detail::report(outcome);
+        return std::nullopt;
     }
     Outcome set_input_delay(std::uint32_t ticks) {
         return detail::call(lks_session_set_input_delay, raw(), ticks);
@@ -291,6 +323,25 @@ class Session {
     /// 100 is as recorded, and 0 pauses.
     Outcome set_playback_speed(std::uint32_t percent) {
         return detail::call(lks_session_set_playback_speed, raw(), percent);
+    }
+    /// Keeps the last `duration_us` of the match in memory, within `max_bytes`, or stops with 0.
+    Outcome set_replay_buffer(std::uint64_t duration_us, std::uint64_t max_bytes = 32 << 20) {
+        return detail::call(lks_session_set_replay_buffer, raw(), duration_us, max_bytes);
+    }
+    /// Cuts those ticks out of the replay buffer, as far as it has them. On a client it reaches to
+    /// the predicted tick.
+    Result<Replay> clip(std::uint64_t from_tick, std::uint64_t to_tick) const {
+        return detail::make<Replay, LksReplay>(lks_session_clip, handle_.get(), from_tick, to_tick);
+    }
+    /// In playback, shows the match as `player` saw it. `PlayerId()` stops that.
+    Outcome follow(PlayerId player) { return detail::call(lks_session_follow, raw(), player); }
+    /// The input that the followed player made while they saw what the last update drew.
+    template <class Input> Result<Input> followed_input() const {
+        LKS_TRY_ASSIGN(LksInputId kind, detail::input_id<Input>(registry()));
+        Input input{};
+        LKS_TRY(detail::call(lks_session_followed_input, handle_.get(), kind,
+                             static_cast<void *>(&input), detail::size_of<Input>));
+        return input;
     }
     /// For development: runs each final tick again after a rewind, and fails the update if one does
     /// not repeat. 0 switches it off.

@@ -8,6 +8,7 @@
 #include <initializer_list>
 
 #include "detail/guard.hpp"
+#include "message.hpp"
 #include "reader.hpp"
 #include "view.hpp"
 
@@ -86,6 +87,7 @@ struct SessionState : Held<LksSession> {
     /// By INPUT id.
     std::vector<Sampler> update_input, get_final_input;
     std::function<void(Applicant &)> admit;
+    std::function<void(PendingMessage &, const Reader &)> filter_message;
     std::function<void(const Reader &)> on_verified_tick;
     /// How many are running. None may be replaced then.
     int running = 0;
@@ -102,6 +104,12 @@ struct SessionState : Held<LksSession> {
             Applicant applicant = Access::make<Applicant>(raw);
             if (self.is_abandoned) applicant.refuse("the session is closing");
             return self.run(self.admit, applicant);
+        };
+        def.filter_message = [](void *user, LksPendingMessage *raw) {
+            auto &self = *static_cast<SessionState *>(user);
+            PendingMessage message = Access::make<PendingMessage>(raw);
+            if (self.is_abandoned) message.refuse();
+            return self.run(self.filter_message, message, self.reader(raw->reader));
         };
         def.on_verified_tick = [](void *user, const LksReader *raw) {
             auto &self = *static_cast<SessionState *>(user);

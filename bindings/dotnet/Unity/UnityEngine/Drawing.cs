@@ -11,11 +11,18 @@ namespace UnityEngine
         public string tooltip { get; set; }
     }
 
-    public sealed class GUIStyle { }
+    public sealed class GUIStyle
+    {
+        public GUIStyle() { }
+        public GUIStyle(GUIStyle other) => richText = other.richText;
+
+        public bool richText { get; set; } = true;
+    }
 
     public sealed class GUISkin : ScriptableObject
     {
         public GUIStyle box { get; set; } = new GUIStyle();
+        public GUIStyle label { get; set; } = new GUIStyle();
         public GUIStyle textField { get; set; } = new GUIStyle();
     }
 

@@ -57,6 +57,7 @@ arguments! { call:
     };
 
     *const LksSurface, *const LksMotorInput => tweaked(call, zeroed());
+    *const LksRecipients => tweaked(call, LksRecipients { players: 3, authority: 1, ..zeroed() });
     *const LksFilter => tweaked(call, lks_filter_all());
     *const LksQueryShape => {
         let shape = match call.below(2) {
@@ -124,7 +125,7 @@ arguments! { call:
     *const LksWorld, *mut LksWorld, *const LksSession, *mut LksSession => call.caller.handle();
 
     *mut u32, *mut u64, *mut LksFx, *mut LksRng, *mut LksPose, *mut LksVec3,
-    *mut LksLevelSummary, *mut LksTickTime,
+    *mut LksLevelSummary, *mut LksTickTime, *mut LksMessageInfo,
     *mut LksPlacement, *mut LksHit, *mut LksCharacterInfo, *mut LksMoved, *mut LksMotorInfo,
     *mut LksWorldInfo, *mut LksObjectInfo, *mut LksSessionInfo, *mut LksNotice, *mut LksStats,
     *mut LksBodyInfo, *mut LksTether, *mut LksJoint, *mut LksJointInfo, *mut LksMatchMachine,

@@ -70,6 +70,17 @@ unsafe extern "C" fn on_admit(user: *mut c_void, applicant: *mut LksApplicant) -
     caller.call_back()
 }
 
+unsafe extern "C" fn on_message(user: *mut c_void, message: *mut LksPendingMessage) -> LksStatus {
+    let caller = caller_of(user);
+    match caller.below(16) {
+        13 => (*message).length = caller.raw(),
+        14 => (*message).info.to.players = caller.raw(),
+        15 => (*message).bytes.write_bytes(7, LKS_MAX_MESSAGE_BYTES as usize),
+        _ => {}
+    }
+    on_verified(user, (*message).reader)
+}
+
 unsafe extern "C" fn on_verified(user: *mut c_void, reader: *const LksReader) -> LksStatus {
     let caller = caller_of(user);
     caller.shown.set((reader, caller.shown.get().1));
@@ -139,6 +150,7 @@ impl Caller<'_> {
             update_input: Some(on_sample),
             get_final_input: Some(on_sample),
             admit: Some(on_admit),
+            filter_message: Some(on_message),
             on_verified_tick: Some(on_verified),
             ..defaults(lks_session_def_default)
         }

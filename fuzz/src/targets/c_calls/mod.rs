@@ -33,9 +33,9 @@ mod header {
     pub(super) use lockstride_ffi::math::{fx::*, pose::*, quat::*, rng::*, vec3::*};
     pub(super) use lockstride_ffi::replay::{file::*, fuzz::*};
     pub(super) use lockstride_ffi::session::{
-        debug_draw::*, def::*, events::*, handle::*, host_migration::*, keys::*, link::*,
-        network::*, notice::*, recording::*, relay::*, settings::*, stats::*, udp::*, view::*,
-        virtual_match::*,
+        clips::*, debug_draw::*, def::*, events::*, handle::*, host_migration::*, keys::*, link::*,
+        messages::*, network::*, notice::*, recording::*, relay::*, settings::*, stats::*, udp::*,
+        view::*, virtual_match::*,
     };
     pub(super) use lockstride_ffi::world::{
         behaviour::*, bodies::*, children::*, collections::*, controls::*, distance_joint::*,

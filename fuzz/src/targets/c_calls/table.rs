@@ -171,7 +171,8 @@ const SESSIONS: &[Function] = fallible! {
     lks_session_open_seat(_ _) lks_session_give_to_bot(_ _ array)
     lks_session_request_player(_ array array _)
     lks_session_remove_player(_ _) lks_session_send_command(_ _ array)
-    lks_session_send(_ _ _ value)
+    lks_session_send(_ _ _ value) lks_session_send_message(_ _ _ array _)
+    lks_session_poll_message(_ _ buffer _)
     lks_session_set_input_delay(_ _) lks_session_end_match(_) lks_session_close(_)
     lks_session_handle_datagram(_ [now_us] _ array) lks_session_poll_transmit(_ _ buffer _)
     lks_session_poll_notice(_ _) lks_session_close_reason(_ _) lks_session_peers(_ buffer _)
@@ -184,6 +185,8 @@ const REPLAYS: &[Function] = fallible! {
     lks_session_poll_recording(_ buffer _) lks_session_stop_recording(_)
     lks_session_is_recording(_ _) lks_session_seek(_ _) lks_session_set_playback_speed(_ _)
     lks_session_set_sync_test(_ _) lks_replay_from_bytes(file _) lks_replay_info(_ _)
+    lks_session_set_replay_buffer(_ _ _) lks_session_clip(_ _ _ _) lks_session_follow(_ _)
+    lks_session_followed_input(_ _ place) lks_replay_to_bytes(_ buffer _)
     lks_replay_gap(_ _ _) lks_replay_level(_ _ _) lks_replay_verify(_ _ _) lks_replay_compare(_ _ _)
 };
 

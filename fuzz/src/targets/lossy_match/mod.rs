@@ -1,12 +1,14 @@
 //! A whole match under any link faults, freezes, skewed clocks, new addresses and planted desyncs,
 //! while players drop in and out.
 //! Once the links heal, everybody plays again and ends on one hash, and every machine's recording opens.
+//! Each player has had each message once and in order, or its sender has been told.
 
 mod host_migration;
 
 use lockstride::math::Fx;
-use lockstride::net::{LinkSettings, Phase, SessionSettings};
+use lockstride::net::{LinkSettings, Notice, Phase, Recipients, SessionSettings};
 use lockstride::replay::{RecordSettings, Replay};
+use lockstride::world::PlayerId;
 use support::game::{self, TestPlayer, object_of};
 use support::match_fixture::{MatchFixture, dead_link, link, settings};
 
@@ -35,11 +37,13 @@ pub fn run(bytes: &[u8]) -> bool {
     let mut verified_ticks = [0; MAX_MACHINES];
     let mut is_corrupted = [false; MAX_MACHINES];
     let mut has_opened_seats = false;
+    let mut sent = Vec::new();
     for _ in 0..MAX_FAULTS {
         if input.is_empty() || fixture.0.now_us() > MAX_FAULTY_US {
             break;
         }
         inject_fault(&mut fixture, input, &mut is_corrupted, &mut has_opened_seats);
+        sent.extend(send_message(&mut fixture, input, sent.len() as u8));
         let deadline_us = fixture.0.now_us() + input.pick(&[0, 30, 100, 300, 1000]) * 1000;
         while let Some(index) = fixture.0.step_until(deadline_us).unwrap() {
             let tick = fixture.tick(index);
@@ -50,6 +54,7 @@ pub fn run(bytes: &[u8]) -> bool {
     }
     heal(&mut fixture, &settings, has_opened_seats);
     fixture.assert_agreement();
+    check_messages(&mut fixture, &sent);
 
     for (index, is_corrupted) in is_corrupted.into_iter().enumerate().take(fixture.len()) {
         let stats = fixture.stats(index);
@@ -59,6 +64,9 @@ pub fn run(bytes: &[u8]) -> bool {
         let report = replay.unwrap().verify(&game).unwrap();
         assert_eq!(report.hash, fixture[0].session.verified().hash(), "machine {index}");
         assert!(is_corrupted || report.first_mismatch.is_none(), "machine {index}: {report:?}");
+        let clip = fixture[index].session.clip(0, u64::MAX).unwrap();
+        let saved = Replay::from_bytes(clip.to_bytes()).unwrap();
+        assert_eq!(saved.verify(&game).unwrap().hash, report.hash, "machine {index}'s clip");
     }
     true
 }
@@ -92,6 +100,59 @@ fn any_link(input: &mut FuzzInput) -> LinkSettings {
 
 fn record(fixture: &mut MatchFixture, index: usize) {
     fixture[index].session.start_recording(&RecordSettings::default()).unwrap();
+    fixture[index].session.set_replay_buffer(8_000_000, 64 << 10).unwrap();
+}
+
+/// A message whose first byte is its place among those sent.
+struct Sent {
+    sender: usize,
+    id: u64,
+    /// The recipient's player at the time, or the authority.
+    to: PlayerId,
+}
+
+fn send_message(fixture: &mut MatchFixture, input: &mut FuzzInput, number: u8) -> Option<Sent> {
+    let machines = [(); 2].map(|()| input.below(fixture.len()));
+    let to = match machines[1] {
+        0 => PlayerId::AUTHORITY,
+        index => fixture[index].session.local_players().next()?,
+    };
+    let bytes = vec![number; input.pick(&[1, 1, 300, 5000])];
+    let id =
+        fixture[machines[0]].session.send_message(PlayerId::NONE, Recipients::player(to), &bytes);
+    Some(Sent { sender: machines[0], id: id.ok()?, to })
+}
+
+fn check_messages(fixture: &mut MatchFixture, sent: &[Sent]) {
+    fixture.run_ms(6000);
+    let mut is_accounted_for = vec![false; sent.len()];
+    for index in 0..fixture.len() {
+        let mut newest = [0; MAX_MACHINES];
+        while let Some(message) = fixture[index].session.poll_message() {
+            let number = usize::from(message.bytes[0]);
+            let Sent { sender, id, to } = sent[number];
+            assert!(
+                std::mem::replace(&mut newest[sender], id) < id,
+                "a message came twice or late"
+            );
+            assert!(
+                message.to == Recipients::player(to) && (index == 0 || to != PlayerId::AUTHORITY)
+            );
+            assert!(
+                !std::mem::replace(&mut is_accounted_for[number], true),
+                "two machines got a message"
+            );
+        }
+    }
+    for index in 0..fixture.len() {
+        for notice in fixture.notices(index) {
+            if let Notice::MessageUndelivered { id, .. } = notice {
+                let number = sent.iter().position(|it| (it.sender, it.id) == (index, id));
+                is_accounted_for[number.unwrap()] = true;
+            }
+        }
+    }
+    assert!(is_accounted_for.iter().all(|&it| it), "a message was lost in silence");
 }
 
 fn add_client(fixture: &mut MatchFixture, input: &mut FuzzInput) {

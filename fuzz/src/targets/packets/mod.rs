@@ -9,7 +9,7 @@ mod snapshot_transfer;
 mod transcript;
 
 use lockstride::math::Rng;
-use lockstride::net::{JoinRequest, Notice, Phase, SessionSettings};
+use lockstride::net::{JoinRequest, Notice, Phase, Recipients, SessionSettings};
 use lockstride::session::Session;
 use lockstride::world::{PlayerId, TickInput, World};
 use support::raw_peer::{self, RawPeer, data, item};
@@ -46,6 +46,8 @@ const RESUMED: u8 = 4;
 /// The kind of datagram that holds a cookie.
 const CHALLENGE: u8 = 2;
 const FRAME_US: u64 = 33_333;
+/// The kind of each stream's data frames: ticks, bulk and messages.
+const STREAMS: [u8; 3] = [0, 1, 11];
 const MAX_STEPS: usize = 600;
 const CHUNK_BYTES: usize = 360;
 
@@ -62,7 +64,7 @@ struct SessionUnderTest {
     /// A client's last hello.
     hello: Vec<u8>,
     connection: Option<RawPeer>,
-    offsets: [u64; 2],
+    offsets: [u64; 3],
 }
 
 pub fn run(bytes: &[u8]) -> bool {
@@ -110,7 +112,7 @@ impl SessionUnderTest {
             echo: Vec::new(),
             hello: Vec::new(),
             connection: None,
-            offsets: [0; 2],
+            offsets: [0; 3],
         }
     }
 
@@ -123,7 +125,7 @@ impl SessionUnderTest {
             [CONNECT, ..] => self.connect(),
             [FRAMES, loss, ref frames @ ..] => self.send_packet(loss, frames),
             [RECORD, kind, ref body @ ..] => self.send_stream(0, &item(kind, body)),
-            [STREAM, channel, ref bytes @ ..] => self.send_stream(channel % 2, bytes),
+            [STREAM, channel, ref bytes @ ..] => self.send_stream(channel % 3, bytes),
             [SNAPSHOT, first, second, ref rest @ ..] => {
                 let (baseline, rest) = rest.split_at(rest.len().min(first.into()));
                 let (roster, unpacked) = rest.split_at(rest.len().min(second.into()));
@@ -152,6 +154,11 @@ impl SessionUnderTest {
         assert!(session.verified().tick() >= self.verified_tick, "the verified tick went back");
         assert!(session.predicted().tick() >= session.verified().tick());
         self.verified_tick = session.verified().tick();
+        while let Some(message) = session.poll_message() {
+            let is_own = message.from == PlayerId::AUTHORITY
+                || session.local_players().any(|player| player == message.from);
+            assert!(!(is_own && message.peer.is_some()), "a client forged a sender");
+        }
 
         self.sent.clear();
         while let Some(datagram) = self.session.poll_transmit() {
@@ -187,6 +194,16 @@ impl SessionUnderTest {
                     _ => _ = session.give_to_bot(seat, &[act]),
                 }
             }
+            7 if act >= 16 => {
+                let to = [
+                    Recipients::ALL,
+                    Recipients::AUTHORITY,
+                    Recipients::player(PlayerId::from_seat(1)),
+                ];
+                let bytes = vec![act; [0, 5, 700, 30_000][usize::from(act / 64)]];
+                _ = session.send_message(player, to[usize::from(act / 8) % 3], &bytes);
+                _ = session.send_command(PlayerId::AUTHORITY, &[act / 8]);
+            }
             _ => {
                 let object = session.verified().objects().next().unwrap_or_default();
                 session.corrupt_verified(object, "Motor.gravity_scale");
@@ -209,7 +226,7 @@ impl SessionUnderTest {
             })
         };
         if connection.is_some() {
-            (self.connection, self.offsets) = (connection, [0; 2]);
+            (self.connection, self.offsets) = (connection, [0; 3]);
         }
     }
 
@@ -237,7 +254,7 @@ impl SessionUnderTest {
     fn send_stream(&mut self, channel: u8, bytes: &[u8]) {
         for chunk in bytes.chunks(CHUNK_BYTES) {
             let offset = &mut self.offsets[usize::from(channel)];
-            let frame = data(channel, *offset, chunk);
+            let frame = data(STREAMS[usize::from(channel)], *offset, chunk);
             *offset += chunk.len() as u64;
             self.send_packet(0, &frame);
         }

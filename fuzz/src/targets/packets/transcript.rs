@@ -11,7 +11,7 @@ struct StepRecorder {
     target: SessionUnderTest,
     input: Vec<u8>,
     /// What it has been sent of each stream, and how much of that has been made into steps.
-    streams: [(Vec<u8>, usize); 2],
+    streams: [(Vec<u8>, usize); 3],
 }
 
 impl StepRecorder {
@@ -36,7 +36,8 @@ impl StepRecorder {
         for frames in packets {
             let mut others = Vec::new();
             for (kind, mut body) in items(frames) {
-                let Some((stream, _)) = self.streams.get_mut(usize::from(kind)) else {
+                let channel = STREAMS.iter().position(|&it| it == kind);
+                let Some((stream, _)) = channel.map(|it| &mut self.streams[it]) else {
                     others.extend(item(kind, body));
                     continue;
                 };
@@ -45,26 +46,27 @@ impl StepRecorder {
             }
             self.write(&[&[FRAMES, 0], &others]);
         }
-        for channel in 0..2 {
+        for channel in 0..3 {
             let (stream, written) = &self.streams[channel];
             let unwritten = stream[*written..].to_vec();
             for (kind, body) in items(&unwritten) {
                 self.streams[channel].1 += item(kind, body).len();
                 match (channel, kind) {
                     (0, _) => self.write(&[&[RECORD, kind], body]),
-                    (_, 0) => {
+                    (1, 0) => {
                         let ([baseline, roster], state) = snapshot_transfer::decode(body);
                         let head = [SNAPSHOT, baseline.len() as u8, roster.len() as u8];
                         self.write(&[&head, baseline, roster, &unpack(&state)]);
                     }
-                    _ => self.write(&[&[STREAM, 1], &item(kind, body)]),
+                    _ => self.write(&[&[STREAM, channel as u8], &item(kind, body)]),
                 }
             }
         }
     }
 }
 
-/// Both ends of each of a few matches: with commands, a repair, seats that change hands and an ending.
+/// Both ends of each of a few matches: with commands, messages, a repair, seats that change hands and
+/// an ending.
 pub fn seeds() -> Vec<Vec<u8>> {
     let play = |(kind, acts): (u8, &[(usize, usize, u8)])| {
         let mut ends = [StepRecorder::new(kind & RESUMED), StepRecorder::new(kind)];
@@ -83,13 +85,14 @@ pub fn seeds() -> Vec<Vec<u8>> {
         [client].into_iter().chain((kind != 2).then_some(host))
     };
     // Each act is a frame, a side and what it does.
-    let matches: [(u8, &[_]); 6] = [
+    let matches: [(u8, &[_]); 7] = [
         (1, &[(12, 1, 8), (13, 1, 48), (14, 0, 24), (15, 0, 16), (30, 0, 1)]),
         (1, &[(1, 1, 5), (12, 1, 7)]),
         (2, &[(32, 0, 2)]),
         (3, &[(15, 1, 28)]),
         (1, &[(10, 1, 6), (11, 0, 6), (24, 1, 14)]),
         (RESUMED | 1, &[(10, 0, 30), (12, 0, 22), (14, 1, 6)]),
+        (1, &[(12, 1, 31), (13, 1, 135), (14, 0, 79), (15, 0, 151), (29, 0, 71), (30, 0, 2)]),
     ];
     matches.into_iter().flat_map(play).collect()
 }

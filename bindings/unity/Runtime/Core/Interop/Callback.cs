@@ -30,6 +30,7 @@ namespace Lockstride.Interop
         /// <summary>A listener that <c>Subscribe</c> has named.</summary>
         OnSignal,
         Admit,
+        FilterMessage,
         OnVerifiedTick,
         /// <summary>A frame of a <see cref="VirtualMatch"/>, which no game overrides.</summary>
         VirtualFrame,

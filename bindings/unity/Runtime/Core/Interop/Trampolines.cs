@@ -99,6 +99,10 @@ namespace Lockstride.Interop
         private static Status Admit(void* user, LksApplicant* applicant) =>
             RunSession(Callback.Admit, applicant, null);
 
+        [MonoPInvokeCallback(typeof(LksMessageFilterFn))]
+        private static Status FilterMessage(void* user, LksPendingMessage* message) =>
+            RunSession(Callback.FilterMessage, message, null);
+
         [MonoPInvokeCallback(typeof(LksTickFn))]
         private static Status OnVerifiedTick(void* user, IntPtr reader) =>
             RunSession(Callback.OnVerifiedTick, (void*)reader, null);
@@ -252,6 +256,7 @@ namespace Lockstride.Interop
                 [Callback.UpdateInput] = new LksSampleFn(UpdateInput),
                 [Callback.GetFinalInput] = new LksSampleFn(GetFinalInput),
                 [Callback.Admit] = new LksAdmitFn(Admit),
+                [Callback.FilterMessage] = new LksMessageFilterFn(FilterMessage),
                 [Callback.OnVerifiedTick] = new LksTickFn(OnVerifiedTick),
                 [Callback.VirtualFrame] = new LksFrameFn(VirtualFrame),
                 [Callback.Migrate] = new LksMigrationFn(Migrate),

@@ -70,10 +70,14 @@ namespace Lockstride
         public uint raw;
 
         public static PlayerId None => default;
+
+        /// <summary>The host or the server itself, as the sender of a command or a message. No client can send as it.</summary>
+        public static PlayerId Authority => new PlayerId { raw = (uint)Constants.PlayerAuthority };
+
         public readonly bool IsNone => raw == 0;
 
-        /// <summary>Counted from 0; -1 for nobody.</summary>
-        public readonly int Seat => (int)raw - 1;
+        /// <summary>Counted from 0; -1 for nobody and for the authority.</summary>
+        public readonly int Seat => this == Authority ? -1 : (int)raw - 1;
 
         /// <summary>The player in a seat, or nobody if there is no such seat.</summary>
         public static PlayerId FromSeat(int seat) =>
@@ -84,6 +88,6 @@ namespace Lockstride
         public readonly bool Equals(PlayerId other) => raw == other.raw;
         public override readonly bool Equals(object other) => other is PlayerId id && raw == id.raw;
         public override readonly int GetHashCode() => (int)raw;
-        public override readonly string ToString() => IsNone ? "nobody" : $"player {raw}";
+        public override readonly string ToString() => IsNone ? "nobody" : this == Authority ? "the authority" : $"player {raw}";
     }
 }

@@ -17,6 +17,10 @@ namespace Lockstride
             }
         }
 
+        internal PlayerSet(ulong seats) => this.seats = seats;
+
+        internal ulong Seats => seats;
+
         public int Count
         {
             get

@@ -6,7 +6,7 @@ namespace Lockstride
     /// <summary>A recording, opened. To watch it, start a session in <see cref="SessionMode.Playback"/>.</summary>
     public sealed unsafe class Replay : NativeObject
     {
-        private Replay(IntPtr pointer) => Own(pointer, Api.lks_replay_free);
+        internal Replay(IntPtr pointer) => Own(pointer, Api.lks_replay_free);
 
         public ReplayInfo Info
         {
@@ -27,6 +27,10 @@ namespace Lockstride
             fixed (byte* file = bytes) Api.lks_replay_from_bytes(file, (ulong)bytes.Length, &replay);
             return new Replay(replay);
         }
+
+        /// <summary>The replay as a file, which is how a clip is saved.</summary>
+        public byte[] ToBytes() =>
+            Buffers.Bytes((bytes, capacity, length) => Api.lks_replay_to_bytes(Handle, bytes, capacity, length, Status.ShortBuffer));
 
         /// <summary>Ticks that damage has cost it. <see cref="ReplayInfo.Gaps"/> counts them.</summary>
         public ReplayGap GetGap(int index)

@@ -145,6 +145,7 @@ namespace Lockstride
         public void RemovePlayer(PlayerId player) => Api.lks_session_remove_player(Handle, player);
 
         /// <summary>Sends a command from a local player or a bot. Commands arrive once each, in order.</summary>
+        /// <remarks>The authority can also send as <see cref="PlayerId.Authority"/>, which no client can.</remarks>
         public void SendCommand(PlayerId player, ReadOnlySpan<byte> command)
         {
             fixed (byte* bytes = command) Api.lks_session_send_command(Handle, player, bytes, (uint)command.Length);

@@ -32,6 +32,7 @@ namespace Lockstride
         private readonly InputContext[] contexts = new InputContext[Handle.Turns];
         private readonly Sampler[] people, bots;
         private readonly Action<Applicant> admit;
+        private readonly MessageFilter filterMessage;
         private readonly Action<StateReader> onVerifiedTick;
         private int turn;
 
@@ -43,12 +44,17 @@ namespace Lockstride
             people = new Sampler[game.Inputs.Length];
             bots = new Sampler[game.Inputs.Length];
             admit = options.Admit;
+            filterMessage = options.FilterMessage;
             onVerifiedTick = options.OnVerifiedTick;
         }
+
+        /// <summary>Whether a person whose input nothing samples lets go of the controls, as while a clip is shown.</summary>
+        public bool ReleasesUnsampled { get; set; }
 
         public static string ConsequenceOf(Callback callback) => callback switch
         {
             Callback.Admit => "The client was turned away.",
+            Callback.FilterMessage => "The message was refused.",
             Callback.OnVerifiedTick => "The tick stands.",
             _ => "The rest of the update has run.",
         };
@@ -67,6 +73,7 @@ namespace Lockstride
             try
             {
                 if (callback == Callback.Admit) Admit((LksApplicant*)argument);
+                else if (callback == Callback.FilterMessage) Filter((LksPendingMessage*)argument, context);
                 else if (callback == Callback.OnVerifiedTick) ShowTick((IntPtr)argument, context);
                 else Sample(callback, (LksInputContext*)argument, input, context);
             }
@@ -94,7 +101,11 @@ namespace Lockstride
             Sampler sampler = (given->IsBot ? bots : people)[given->Kind - 1];
             if (sampler == null)
             {
-                if (!given->IsBot)
+                if (!given->IsBot && ReleasesUnsampled)
+                {
+                    game.Inputs[given->Kind - 1].Release(input);
+                }
+                else if (!given->IsBot)
                 {
                     view.Binder.FindSampler(given->Player, given->Kind, callback)?.Run(callback, input, null, null);
                 }
@@ -119,6 +130,17 @@ namespace Lockstride
             if (!kept.TryCopyTo(payload)) throw new ArgumentException($"A payload has at most {payload.Length} bytes.");
             given->PayloadLength = (uint)kept.Length;
             Utf8.Write(applicant.Refusal ?? "", new Span<byte>(given->Refusal, RefusalBytes));
+        }
+
+        private void Filter(LksPendingMessage* given, InputContext context)
+        {
+            var room = new Span<byte>(given->Bytes, SessionMessage.MaxBytes);
+            var message = new SessionMessage(given->Info, room.Slice(0, (int)given->Length).ToArray());
+            context.State.Handle.Pointer = given->Reader;
+            given->IsRefused = !filterMessage(message, context.State);
+            ReadOnlySpan<byte> kept = message.Bytes;
+            if (!kept.TryCopyTo(room)) throw new ArgumentException($"A message has at most {room.Length} bytes.");
+            (given->Length, given->Info.To) = ((uint)kept.Length, message.To);
         }
 
         private abstract class Sampler

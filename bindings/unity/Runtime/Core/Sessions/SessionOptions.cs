@@ -64,6 +64,9 @@ namespace Lockstride
         /// <summary>On an authority, decides on each new client or requested player for which there may be room.</summary>
         public Action<Applicant> Admit { get; set; }
 
+        /// <summary>On an authority, decides on each message of a player or a spectator.</summary>
+        public MessageFilter FilterMessage { get; set; }
+
         /// <summary>Sees each tick that becomes final, except those skipped by loading a snapshot.</summary>
         public Action<StateReader> OnVerifiedTick { get; set; }
 
@@ -94,6 +97,7 @@ namespace Lockstride
             def.UpdateInput = Trampolines.PointerTo(Callback.UpdateInput);
             def.GetFinalInput = Trampolines.PointerTo(Callback.GetFinalInput);
             if (Admit != null) def.Admit = Trampolines.PointerTo(Callback.Admit);
+            if (FilterMessage != null) def.FilterMessage = Trampolines.PointerTo(Callback.FilterMessage);
             if (OnVerifiedTick != null) def.OnVerifiedTick = Trampolines.PointerTo(Callback.OnVerifiedTick);
             return Api.lks_session_new(&def, session, Status.CallbackFailed);
         }

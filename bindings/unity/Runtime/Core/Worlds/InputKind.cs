@@ -12,12 +12,35 @@ namespace Lockstride
         public uint Id;
 
         private readonly Schema schema;
+        private Layout layout;
         private SimBehaviour sanitizer, extrapolator;
 
         public InputKind(Type type, Schema schema)
         {
             Type = type;
             this.schema = schema;
+        }
+
+        /// <summary>Makes a value neutral. Its angles stay, or the player would turn round.</summary>
+        public void Release(void* input) => Release(layout ??= Layout.Of(Type, Type.Name), (byte*)input);
+
+        private static void Release(Layout part, byte* bytes)
+        {
+            if (part.Element != null)
+            {
+                for (int index = 0; index < part.Count; index++) Release(part.Element, bytes + index * part.Element.Size);
+            }
+            else if (part.Kind == LksType.Struct)
+            {
+                foreach (Layout.Member member in part.Members)
+                {
+                    if (!member.Field.IsDefined(typeof(KeepAttribute), false)) Release(member.Layout, bytes + member.Offset);
+                }
+            }
+            else if (part.Kind != LksType.Angle)
+            {
+                new Span<byte>(bytes, part.Size).Clear();
+            }
         }
 
         public SimBehaviour TemplateFor(Callback callback) =>

@@ -96,6 +96,9 @@ namespace Lockstride
             "until it is back.")]
         [SerializeField] internal bool allowLoneSurvivor;
 
+        [Tooltip("How much of the match is kept in memory for clips, as for a kill-cam. 0 keeps none, and costs nothing.")]
+        [SerializeField, Range(0, 60)] internal int replayBufferSeconds;
+
         [Tooltip("A bad network to test with, in the editor and in development builds.")]
         [SerializeField] internal SimulatedLink simulatedLink = new SimulatedLink();
 
@@ -134,6 +137,15 @@ namespace Lockstride
         /// <summary>Something has happened, such as a connection, a desync or a failed callback.</summary>
         public event Action<Notice> Noticed;
 
+        /// <summary>A message has come. The manager takes them all, so the session has none left to poll.</summary>
+        public event Action<SessionMessage> MessageReceived;
+
+        /// <summary>A clip is about to be shown: add listeners to its session, or set its speed.</summary>
+        public event Action<Session> ClipStarted;
+
+        /// <summary>A clip's session has been disposed of.</summary>
+        public event Action ClipStopped;
+
         /// <summary>
         /// The index of the level whose scene to load: once the match is running, and when it changes.
         /// </summary>
@@ -144,6 +156,12 @@ namespace Lockstride
 
         /// <summary>The running match, or null. One that has ended or closed stays until <see cref="Stop"/>.</summary>
         public Session Session => match?.Session;
+
+        /// <summary>The clip that is shown in place of the match, or null.</summary>
+        public Session ClipSession => match?.Clips.Shown;
+
+        /// <summary>How much of a match is kept in memory for clips. It takes effect when the next one starts.</summary>
+        public int ReplayBufferSeconds { get => replayBufferSeconds; set => replayBufferSeconds = value; }
 
         /// <summary>The match's game, from <see cref="Starting"/> on, or null. A save is loaded into it.</summary>
         public Game Game => (match ?? startingMatch)?.Game;
@@ -261,6 +279,7 @@ namespace Lockstride
                 options.Snapshot = save;
                 Starting?.Invoke(options);
                 starting.Begin(options);
+                starting.Session.SetReplayBuffer((ulong)replayBufferSeconds * 1_000_000);
             }
             catch
             {
@@ -273,6 +292,8 @@ namespace Lockstride
             }
             (match, level, reportedInvitation, reportedFault) = (starting, -1, null, RelayFault.None);
             Session.CallbackFailed += Report;
+            starting.Clips.Started += clip => ClipStarted?.Invoke(clip);
+            starting.Clips.Stopped += () => ClipStopped?.Invoke();
             // Otherwise a window that loses the focus stops updating, and its peers time out.
             if (starting.Transport != null) Application.runInBackground = true;
             if (Listens(mode) && LocalEndPoint != null && !HasRelay)
@@ -306,10 +327,26 @@ namespace Lockstride
             }
         }
 
+        /// <summary>
+        /// From the next frame on, shows a clip in place of the match, which goes on unseen. Meanwhile no script of the
+        /// match's objects samples input, so the local players let go of their controls, unless the session has a sampler.
+        /// </summary>
+        /// <param name="clip">From <see cref="Session.Clip"/>, or a file. It may be disposed of at once.</param>
+        /// <param name="followed">The player through whose eyes it is seen, and whose objects are the owned ones.</param>
+        /// <param name="holdSeconds">How long its last frame stays.</param>
+        public void PlayClip(Replay clip, PlayerId followed = default, double holdSeconds = 0.5)
+        {
+            if (match == null) throw new InvalidOperationException("A clip is played during a match, and none is running.");
+            match.Clips.Play(clip ?? throw new ArgumentNullException(nameof(clip)), followed, holdSeconds);
+        }
+
+        /// <summary>Goes back to the match on the next frame, if a clip is shown.</summary>
+        public void StopClip() => match?.Clips.Stop();
+
         /// <summary>Finds the instance that shows an object on this frame.</summary>
         public bool TryGetView(ObjectId id, out LockstrideView view)
         {
-            view = Session != null && Session.View.TryGetView(id,
+            view = Session != null && (ClipSession ?? Session).View.TryGetView(id,
                 out IView found) ? (found as ViewInstance)?.View : null;
             return view != null;
         }
@@ -378,6 +415,7 @@ namespace Lockstride
             }
             // A listener may stop this match and start another.
             while (match == current && current.Session.TryPollNotice(out Notice notice)) Report(notice);
+            while (match == current && current.Session.TryPollMessage(out SessionMessage message)) MessageReceived?.Invoke(message);
             if (match == current) ReportLevel();
             if (match == current) ReportRelay();
             bool isSaveDue = saveSeconds > 0 && Time.unscaledTimeAsDouble - current.SavedAt >= saveSeconds;
@@ -436,6 +474,7 @@ namespace Lockstride
                 Debug.Log($"Lockstride: {notice.Text}", this);
             }
             else if (notice.Kind == NoticeKind.LinkTooSlow || notice.Kind == NoticeKind.RecordingFull
+                || notice.Kind == NoticeKind.MessageUndelivered || notice.Kind == NoticeKind.MessagesMissed
                 || notice.Kind == NoticeKind.ReplayGap)
             {
                 Debug.LogWarning($"Lockstride: {notice.Text}", this);

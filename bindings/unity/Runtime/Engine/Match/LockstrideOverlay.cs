@@ -21,6 +21,7 @@ namespace Lockstride
         [NonSerialized] private readonly List<PeerInfo> peers = new List<PeerInfo>();
         [NonSerialized] private readonly OverlayControls controls = new OverlayControls();
         [NonSerialized] private readonly List<(string Text, Action Click)> seatButtons = new List<(string, Action)>();
+        [NonSerialized] private readonly OverlayChat chat = new OverlayChat();
         [NonSerialized] private LockstrideManager manager;
         [NonSerialized] private Session measured;
         [NonSerialized] private SessionStats before;
@@ -31,8 +32,17 @@ namespace Lockstride
         // IMGUI lays out and then repaints, and the two passes must draw the same controls. So a click waits for Update.
         [NonSerialized] private Action clicked;
 
-        private void OnEnable() => manager = GetComponent<LockstrideManager>();
-        private void OnDisable() => controls.DropFocus();
+        private void OnEnable()
+        {
+            manager = GetComponent<LockstrideManager>();
+            manager.MessageReceived += chat.Add;
+        }
+
+        private void OnDisable()
+        {
+            manager.MessageReceived -= chat.Add;
+            controls.DropFocus();
+        }
 
         private void Update()
         {
@@ -45,6 +55,7 @@ namespace Lockstride
             if (session != measured)
             {
                 (measured, before, measuredAt, text) = (session, default, now, "");
+                chat.Clear();
                 controls.DropFocus();
             }
             else if (session != null && now - measuredAt >= RefreshSeconds)
@@ -80,10 +91,31 @@ namespace Lockstride
                 if (controls.Button(label)) clicked = click;
             }
             if (text != "") GUILayout.Label(text);
+            if (measured != null)
+            {
+                DrawReplayButton();
+                clicked = chat.Draw(controls, measured) ?? clicked;
+            }
             GUILayout.EndVertical();
         }
 
         private void Paste() => manager.Address = GUIUtility.systemCopyBuffer.Trim();
+
+        private void DrawReplayButton()
+        {
+            if (manager.ClipSession != null)
+            {
+                if (controls.Button("Back to the match")) clicked = manager.StopClip;
+            }
+            else if (manager.ReplayBufferSeconds > 0 && controls.Button("Instant replay"))
+            {
+                clicked = () =>
+                {
+                    using Replay clip = measured.Clip(0, ulong.MaxValue);
+                    manager.PlayClip(clip, measured.LocalPlayer);
+                };
+            }
+        }
 
         private void RunClick()
         {

@@ -16,6 +16,7 @@ namespace Lockstride
         internal ITransport Transport { get; private set; }
         internal Game Game => game;
         internal Session Session { get; private set; }
+        internal ClipPlayer Clips { get; private set; }
         internal IPEndPoint LocalEndPoint { get; private set; }
 
         /// <summary>The socket under any simulated link, or null.</summary>
@@ -48,14 +49,22 @@ namespace Lockstride
             Options = options;
             Session = new Session(game, options);
             views = new ViewPool(Session, templates);
-            Session.View.Factory = views;
+            Clips = new ClipPlayer(Session, views);
         }
 
         internal void Update()
         {
             // Time.timeScale pauses or slows a game that nobody else is waiting for.
             double seconds = Transport == null ? Time.timeAsDouble : Time.unscaledTimeAsDouble;
-            Session.Update((ulong)(seconds * 1e6));
+            try
+            {
+                Clips.HandOver();
+            }
+            finally
+            {
+                try { Session.Update((ulong)(seconds * 1e6)); }
+                finally { Clips.Update(seconds); }
+            }
             if (Debug.isDebugBuild) templates.ReportMoved();
         }
 
@@ -67,6 +76,7 @@ namespace Lockstride
             using (game)
             using (views)
             using (Session)
+            using (Clips)
             {
                 Session?.CloseForGood();
             }

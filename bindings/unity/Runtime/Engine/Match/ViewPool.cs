@@ -11,25 +11,50 @@ namespace Lockstride
     /// </summary>
     internal sealed class ViewPool : IViewFactory, IParkingFactory, IDisposable
     {
-        private readonly Session session;
         private readonly Templates templates;
         private readonly Dictionary<PrefabId, Kind> kinds = new Dictionary<PrefabId, Kind>();
 
         /// <summary>The instances under those that are shown, by the raw id of the child that each is for.</summary>
         private readonly Dictionary<ulong, ViewInstance> children = new Dictionary<ulong, ViewInstance>();
 
+        /// <summary>The live match, or a clip that is shown in its place.</summary>
+        private Session session;
+
         internal ViewPool(Session session, Templates templates)
         {
-            (this.session, this.templates) = (session, templates);
+            this.templates = templates;
             foreach (Templates.Entry entry in templates.Entries)
             {
                 kinds.Add(entry.Template.Prefab, new Kind { Entry = entry });
-                // The parts of one hierarchy must be drawn at one time, or it would come apart.
-                session.View.SetSettings(entry.Template.Prefab, entry.Root.Template.ToSettings());
             }
+            Configure(session);
+            Attach(session);
             templates.Placed.ForEach(Bind);
             SceneManager.sceneLoaded += OnSceneLoaded;
             SceneManager.sceneUnloaded += OnSceneUnloaded;
+        }
+
+        /// <summary>Gives a session the prefabs' view settings.</summary>
+        internal void Configure(Session configured)
+        {
+            foreach (Templates.Entry entry in templates.Entries)
+            {
+                // The parts of one hierarchy must be drawn at one time, or it would come apart.
+                configured.View.SetSettings(entry.Template.Prefab, entry.Root.Template.ToSettings());
+            }
+        }
+
+        /// <summary>Hides every instance, and shows this session's objects from its next update on.</summary>
+        internal void Attach(Session next)
+        {
+            try
+            {
+                if (session != null) session.View.Factory = null;
+            }
+            finally
+            {
+                (session, next.View.Factory) = (next, this);
+            }
         }
 
         public IView Show(in Shown shown)
