@@ -1,6 +1,7 @@
 //! A player's host leaves, dies or is cut off, and the match goes on under another.
 
 mod carrying_over;
+mod messages_and_clips;
 mod random_faults;
 mod rules;
 
