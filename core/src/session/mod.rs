@@ -7,8 +7,8 @@
 mod authority;
 mod clips;
 mod failure_reports;
-pub(crate) mod host_migration;
 mod following;
+pub(crate) mod host_migration;
 mod messages;
 mod observers;
 mod playback;
@@ -303,6 +303,14 @@ struct InputManual;
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/networking.md")]
 struct NetworkingManual;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/messages.md")]
+struct MessagesManual;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/kill-cam.md")]
+struct KillCamManual;
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/security.md")]
