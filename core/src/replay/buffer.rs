@@ -106,7 +106,8 @@ impl ReplayBuffer {
     }
 
     pub(crate) fn set_limits(&mut self, game: &Game, duration_ticks: u64, max_bytes: u64) {
-        (self.duration_ticks, self.max_bytes) = (duration_ticks + lead_in_ticks(game), max_bytes);
+        (self.duration_ticks, self.max_bytes) =
+            (duration_ticks + game.max_rewind_ticks(), max_bytes);
         self.trim();
     }
 
@@ -172,7 +173,8 @@ impl ReplayBuffer {
         let mut writer = Writer::resume(&mut file);
         // Playback starts with the tick before, so that `from_tick` raises its events.
         let start_tick = from_tick.saturating_sub(1);
-        let lead_in = start_tick.saturating_sub(lead_in_ticks(game));
+        // A followed player saw the others in the past.
+        let lead_in = start_tick.saturating_sub(game.max_rewind_ticks());
         let first = self.segments.partition_point(|it| it.ticks.start <= lead_in).saturating_sub(1);
         let segments = self.segments.range(first..).take_while(|it| it.ticks.start <= to_tick);
         for (index, Segment { keyframe, is_jump, ticks }) in segments.enumerate() {
@@ -218,9 +220,4 @@ pub(super) struct ClipSource {
     pub(super) header_bytes: usize,
     /// Where playback starts.
     pub(super) start_tick: u64,
-}
-
-/// How much a clip holds before its start, for a player who saw the others in the past.
-fn lead_in_ticks(game: &Game) -> u64 {
-    (u64::from(game.max_rewind_us()) * u64::from(game.tick_rate())).div_ceil(1_000_000)
 }

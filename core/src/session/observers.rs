@@ -4,6 +4,7 @@
 use alloc::vec::Vec;
 
 use super::failure_reports::FailureReports;
+use super::following::Follower;
 use super::tick_listeners::TickListeners;
 use super::{Role, Session};
 use crate::debug_draw::{DebugDrawSettings, DebugLine};
@@ -102,10 +103,24 @@ impl Observer for Observers {
 impl Session {
     pub(super) fn begin_observing(&mut self) {
         self.observers.ledger.begin_update();
+        // A playback fills the view's buffers anew for a followed player, during this update.
+        if matches!(self.role, Role::Playback(_)) {
+            self.describe_viewer();
+        }
         // Where an authority starts from: its objects, and the events of a new world's tick 0.
         if let (Role::Authority(authority), None) = (&self.role, self.endpoint.updated_us) {
             self.observers.verified(&authority.world, false);
         }
+    }
+
+    /// Tells the view whose eyes it draws for.
+    fn describe_viewer(&mut self) {
+        let Some(view) = self.observers.view() else { return };
+        let follower = self.role.follower();
+        let followed = follower.and_then(Follower::view);
+        view.set_local_players(self.role.local_players().chain(follower.map(|it| it.player)));
+        view.set_is_client(self.role.as_client().is_some() || followed.is_some());
+        view.set_followed(followed);
     }
 
     pub(super) fn report_failures(&mut self) {
@@ -125,10 +140,9 @@ impl Session {
             Role::Playback(playback) => playback.scale_us(self.endpoint.since_update_us()),
             _ => self.endpoint.since_update_us(),
         };
+        self.describe_viewer();
         let Observers { ledger, view, is_view_enabled, .. } = &mut self.observers;
         if *is_view_enabled {
-            view.set_local_players(self.role.local_players().chain(self.role.followed()));
-            view.set_is_client(self.role.as_client().is_some());
             view.update(elapsed_us, fraction);
             ledger.end_update_with(view);
         } else {

@@ -7,7 +7,7 @@ use super::{Role, Session};
 use crate::math::Fx;
 use crate::net::{Cause, Desync, Disconnect, Endpoint, Hooks, Notice, Phase, SessionError};
 use crate::replay::{Gap, Mismatch, Progress, Replay, ReplayError, ReplayPlayer};
-use crate::world::{Game, PlayerId};
+use crate::world::{Game, OnFailure, PlayerId, TickTime};
 
 const MAX_SPEED_PERCENT: u32 = 100_000;
 /// A tick, in the units that microseconds x ticks a second x percent come to.
@@ -61,7 +61,7 @@ impl Playback {
         self.has_moved = true;
     }
 
-    pub(super) fn followed(&self) -> PlayerId {
+    fn followed(&self) -> PlayerId {
         self.follower.as_ref().map_or(PlayerId::NONE, |follower| follower.player)
     }
 
@@ -86,17 +86,44 @@ impl Playback {
             return Ok(());
         }
         if core::mem::take(&mut self.has_moved) {
-            hooks.observer.reset(&self.player.world);
+            self.restart_observers(hooks)?;
         }
         // As on an authority, time that one update cannot simulate is let go.
         let elapsed_us = endpoint.since_update_us().min(endpoint.settings.max_catch_up_us);
         let speed = self.player.world.game().tick_rate() * self.speed_percent;
-        self.lead += u128::from(elapsed_us) * u128::from(speed);
+        let passed = u128::from(elapsed_us) * u128::from(speed);
+        if let Some(follower) = self.follower.as_mut().filter(|_| self.player.is_at_end()) {
+            // The bound keeps the ticks within an `Fx`. Later updates make up the rest.
+            follower.run_past_end(Fx::from_raw(((passed.min(128 * TICK) << 32) / TICK) as i64));
+        }
+        self.lead += passed;
         let limit = self.player.world.tick() + (self.lead / TICK) as u64;
         self.lead %= TICK;
         self.play_until(limit, endpoint, hooks)?;
+        let now = TickTime { tick: self.player.world.tick(), fraction: self.fraction() };
         if let Some(follower) = &mut self.follower {
-            follower.update(&self.player).map_err(ReplayError::from)?;
+            follower.update(&self.player, now).map_err(ReplayError::from)?;
+        }
+        Ok(())
+    }
+
+    /// A followed player saw the others in the past, so the view is first given those ticks, without
+    /// their events. The others would otherwise stand still until its clock had caught up.
+    fn restart_observers(&mut self, hooks: &mut Hooks) -> Result<(), ReplayError> {
+        let tick = self.player.world.tick();
+        let lead_in = self.player.world.game().max_rewind_ticks();
+        if self.follower.is_none() || lead_in == 0 {
+            hooks.observer.reset(&self.player.world);
+            return Ok(());
+        }
+        let past = &mut self.player;
+        past.seek(tick.saturating_sub(lead_in))?;
+        hooks.observer.reset(&past.world);
+        while let Some(progress) = past.advance(tick, OnFailure::Skip)? {
+            match progress {
+                Progress::Stepped => hooks.observer.verified(&past.world, true),
+                Progress::Repaired(_) | Progress::Jumped => hooks.observer.reset(&past.world),
+            }
         }
         Ok(())
     }

@@ -2,6 +2,7 @@
 
 use alloc::boxed::Box;
 
+use super::following::Follower;
 use super::playback::Playback;
 use crate::net::{Authority, Client};
 use crate::world::{PlayerId, Snapshot};
@@ -22,8 +23,8 @@ impl Role {
     }
 
     /// The player through whose eyes a playback is seen.
-    pub(super) fn followed(&self) -> Option<PlayerId> {
-        if let Self::Playback(playback) = self { Some(playback.followed()) } else { None }
+    pub(super) fn follower(&self) -> Option<&Follower> {
+        if let Self::Playback(playback) = self { playback.follower.as_ref() } else { None }
     }
 
     pub(super) fn predicted(&self) -> &Snapshot {

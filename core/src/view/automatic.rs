@@ -11,7 +11,7 @@ pub(super) struct AutomaticTimeline {
     pub(super) prefabs: Vec<PrefabId>,
     /// What the local players ride in the latest tick, in order.
     ridden: Vec<ObjectId>,
-    /// False on an authority and in playback, whose latest ticks are never wrong.
+    /// False on an authority, whose latest ticks are never wrong, and in a playback that follows nobody.
     pub(super) is_client: bool,
 }
 

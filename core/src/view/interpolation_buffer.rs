@@ -34,6 +34,8 @@ pub(super) struct InterpolationBuffer {
     /// The average of the lag less the delay.
     drift: Fx,
     is_slewing: bool,
+    /// Whether [`set_time`](Self::set_time) drives the clock, in place of `advance`.
+    pub(super) is_driven: bool,
 }
 
 impl InterpolationBuffer {
@@ -45,6 +47,7 @@ impl InterpolationBuffer {
             lag: Fx::ZERO,
             drift: Fx::ZERO,
             is_slewing: false,
+            is_driven: false,
         }
     }
 
@@ -70,7 +73,7 @@ impl InterpolationBuffer {
             None => self.restart_clock(),
         }
         self.ticks.push_back(store.record(snapshot, true, self.ticks.back()));
-        if self.lag > self.ticks_in(self.delay_us + JUMP_US) {
+        if !self.is_driven && self.lag > self.ticks_in(self.delay_us + JUMP_US) {
             self.restart_clock();
         }
         // Keep one tick before the clock, and always two to take a velocity from.
@@ -83,7 +86,15 @@ impl InterpolationBuffer {
     }
 
     fn restart_clock(&mut self) {
-        (self.lag, self.drift, self.is_slewing) = (self.ticks_in(self.delay_us), Fx::ZERO, false);
+        let lag = if self.is_driven { Fx::ZERO } else { self.ticks_in(self.delay_us) };
+        (self.lag, self.drift, self.is_slewing) = (lag, Fx::ZERO, false);
+    }
+
+    /// Moves the clock on to `time`, but never back, and not past the newest tick.
+    pub(super) fn set_time(&mut self, time: TickTime) {
+        if let Some(newest) = self.ticks.back() {
+            self.lag = self.lag.min(TickTime::end_of(newest.tick).ticks_since(time)).max(Fx::ZERO);
+        }
     }
 
     /// Runs the clock, to at most `reach_us` past the newest tick.

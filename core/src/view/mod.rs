@@ -20,6 +20,7 @@ mod shown;
 mod timelines;
 
 pub use ledger::{Delivery, EventStatus, Ledger};
+pub(crate) use render_state::FollowedView;
 pub use render_state::View;
 pub use settings::{Timeline, ViewSettings};
 pub use shown::{Shown, ViewObject};

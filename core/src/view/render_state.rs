@@ -29,6 +29,7 @@ pub struct View {
     pub(super) settings: SettingsTable,
     pub(super) automatic: AutomaticTimeline,
     pub(super) local_players: u64,
+    pub(super) followed: Option<FollowedView>,
     pub(super) store: TickStore,
     pub(super) predicted: PredictedTicks,
     pub(super) verified: InterpolationBuffer,
@@ -49,6 +50,15 @@ pub struct View {
     disappeared: Vec<Shown>,
 }
 
+/// How a player's own view drew the frame that a playback is showing.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct FollowedView {
+    /// How far its verified timeline was behind its predicted one.
+    pub(crate) delay_ticks: Fx,
+    /// A bit for the seat of each other player who shared the view.
+    pub(crate) partners: u64,
+}
+
 impl View {
     /// A view of nothing, with default settings.
     pub fn new(game: &Game) -> Self {
@@ -57,6 +67,7 @@ impl View {
             settings: SettingsTable::default(),
             automatic: AutomaticTimeline::new(game),
             local_players: 0,
+            followed: None,
             store: TickStore::default(),
             predicted: PredictedTicks::default(),
             verified: InterpolationBuffer::new(game.tick_rate()),
@@ -152,6 +163,16 @@ impl View {
         self.automatic.is_client = is_client;
     }
 
+    /// Draws a playback as a player's view drew the match, or as usual with `None`.
+    pub(crate) fn set_followed(&mut self, followed: Option<FollowedView>) {
+        (self.followed, self.verified.is_driven) = (followed, followed.is_some());
+    }
+
+    /// The seats whose objects are drawn predicted because their players share this view.
+    pub(super) fn viewers(&self) -> u64 {
+        self.local_players | self.followed.map_or(0, |followed| followed.partners)
+    }
+
     /// Takes the predicted world after each step and each restore. A tick that it has seen before
     /// is a correction; one that is too old to be drawn costs nothing.
     pub fn record_predicted(&mut self, snapshot: &Snapshot) {
@@ -183,7 +204,7 @@ impl View {
         self.adopt_game(snapshot.game());
         self.predicted.record(snapshot, is_final, &mut self.store);
         if self.predicted.latest().is_some_and(|latest| latest.tick == snapshot.tick()) {
-            self.automatic.follow_riders(snapshot, self.local_players);
+            self.automatic.follow_riders(snapshot, self.viewers());
         }
     }
 
@@ -212,14 +233,18 @@ impl View {
             self.absorb_corrections(&mut old_tracks.rows);
         }
         self.state_smoothing.errors.fade(elapsed_us);
-        self.verified
-            .advance(elapsed_us, self.settings.verified_reach_us(&self.automatic).unwrap_or(0));
+        let fraction = fraction.clamp(Fx::ZERO, Fx::ONE);
+        let now = self.predicted.latest().map(|latest| TickTime { tick: latest.tick, fraction });
+        if let Some((now, followed)) = now.zip(self.followed) {
+            self.verified.set_time(now.plus(-followed.delay_ticks));
+        } else {
+            let reach_us = self.settings.verified_reach_us(&self.automatic).unwrap_or(0);
+            self.verified.advance(elapsed_us, reach_us);
+        }
         self.verified_time = self.verified.bracket().map(|bracket| bracket.time);
 
         let mut tracks = take(&mut self.spare_tracks);
         tracks.rows.clear();
-        let fraction = fraction.clamp(Fx::ZERO, Fx::ONE);
-        let now = self.predicted.latest().map(|latest| TickTime { tick: latest.tick, fraction });
         let predicted = now.and_then(|now| Bracket::find(&[&self.predicted.ticks], now));
         self.predicted_time = predicted.map(|bracket| bracket.time);
         if let Some(predicted) = predicted {

@@ -142,14 +142,13 @@ impl FrameBuilder<'_> {
 impl View {
     /// The timeline that an object belongs on. It is never `Own`.
     fn clock_for(&self, id: ObjectId, prefab: PrefabId, owner: PlayerId) -> Clock {
+        let is_others = self.viewers() & owner.bit() == 0;
         let is_verified = self.verified_time.is_some()
             && match self.settings.of(id, prefab).timeline {
-                Timeline::Automatic => {
-                    !self.is_local(owner) && self.automatic.is_verified(id, prefab)
-                }
+                Timeline::Automatic => is_others && self.automatic.is_verified(id, prefab),
                 Timeline::Predicted => false,
                 Timeline::Verified => true,
-                Timeline::PredictedIfOwned => !self.is_local(owner),
+                Timeline::PredictedIfOwned => is_others,
             };
         if is_verified { Clock::Verified } else { Clock::Predicted }
     }

@@ -4,6 +4,7 @@ mod clips;
 mod commands;
 mod comparing;
 mod damage;
+mod following;
 mod patches;
 mod playback;
 mod recording;

@@ -144,6 +144,11 @@ impl Game {
         (scaled / 1_000_000) as u32
     }
 
+    /// The same in ticks, rounded up.
+    pub(crate) fn max_rewind_ticks(&self) -> u64 {
+        self.max_rewind_subticks().div_ceil(SUBTICKS).into()
+    }
+
     /// The lag in a player's input record. Zero in a game that does not rewind.
     pub(crate) fn view_lag(&self, row: &[u8]) -> ViewLag {
         let range = self.0.view_lag.clone();
