@@ -2,6 +2,7 @@
 
 mod connection;
 mod effects;
+mod kill_cam;
 mod metrics;
 mod panels;
 mod player_input;
@@ -21,6 +22,7 @@ use lockstride::world::{Game, MAX_PLAYERS};
 use lockstride_udp::DEFAULT_ADDRESS;
 
 use self::connection::{Connection, Faults};
+use self::kill_cam::Highlight;
 use self::playground::Playground;
 use crate::error::{Error, Result};
 use crate::output::print_note;
@@ -134,6 +136,7 @@ impl Arguments {
         let save = self.save.create(&connection.client, inputs())?;
         let recording = self.record.create(inputs().chain(self.save.path()))?;
         let mut playground = Playground::new(connection, recording, self.json);
+        Highlight::prepare(&mut playground.connection.client).map_err(Error::check_failed)?;
         playground.hosting.password.clone_from(&sign_in.password);
         playground.save = save;
         playground.settle()?;

@@ -62,7 +62,7 @@ pub(super) fn show(playground: &mut Playground, size: Vec2, overlay: &mut Overla
             ("Esc", "quit"),
         ],
     };
-    let hints = [&HINTS[..], mouse, &[("H", "hide")]].concat();
+    let hints = [&HINTS[..], mouse, &[("L", "kill-cam"), ("H", "hide")]].concat();
     overlay.marks.push(Mark::Hints { centre: vec2(size.x / 2.0, size.y - MARGIN - 15.0), hints });
 }
 

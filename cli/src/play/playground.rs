@@ -11,12 +11,13 @@ use macroquad::math::{DQuat, DVec3};
 
 use super::connection::{Connection, Faults};
 use super::effects::{self, Puffs};
+use super::kill_cam::{Highlight, KillCam};
 use super::metrics::Metrics;
 use super::panels;
 use super::player_input::PlayerInput;
 use super::report::Report;
 use super::rifle::{self, Tracers};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::game::Bot;
 use crate::record::Recording;
 use crate::udp::{SaveFile, StationCallbacks};
@@ -54,6 +55,10 @@ pub(super) struct Playground {
     render_world: RenderWorld,
     puffs: Puffs,
     tracers: Tracers,
+    /// The last knock-out.
+    highlight: Option<Highlight>,
+    /// Shown in place of the match.
+    pub(super) kill_cam: Option<KillCam>,
     /// Whether the camera has gone to the player.
     is_seated: bool,
     recording: Option<Recording>,
@@ -84,6 +89,8 @@ impl Playground {
             render_world,
             puffs: Puffs::default(),
             tracers: Tracers::default(),
+            highlight: None,
+            kill_cam: None,
             is_seated: false,
             recording,
             save: None,
@@ -173,6 +180,26 @@ impl Playground {
         connection.check()
     }
 
+    /// The kill-cam starts when the player is knocked out, and L starts or skips it.
+    fn run_kill_cam(&mut self, input: &Input, elapsed_us: u64) -> Result<()> {
+        let (live, was_shown) = (&self.connection.client, self.kill_cam.is_some());
+        let mut starts = input.was_pressed(Key::L) && self.kill_cam.take().is_none();
+        if let Some(highlight) = Highlight::cut(live) {
+            starts |= live.local_players().any(|player| player == highlight.knock_out.target);
+            self.highlight = Some(highlight);
+        }
+        self.kill_cam.take_if(|kill_cam| kill_cam.is_over());
+        if let Some(highlight) = self.highlight.as_ref().filter(|_| starts) {
+            self.kill_cam = Some(KillCam::new(live, highlight).map_err(Error::check_failed)?);
+        }
+        // The scenery follows one view's changes, so it would keep what only the other view had.
+        if starts || was_shown != self.kill_cam.is_some() {
+            self.render_world.forget_objects();
+        }
+        let kill_cam = self.kill_cam.as_mut();
+        kill_cam.map_or(Ok(()), |it| it.update(elapsed_us)).map_err(Error::check_failed)
+    }
+
     /// Faces the player toward the middle of the level, as nearly as leaves an open view.
     fn take_seat(&mut self) {
         let Some((_, capsule)) = self.player().filter(|_| !self.is_seated) else { return };
@@ -233,7 +260,14 @@ impl App for Playground {
         let seconds = elapsed_us as f64 / 1e6;
         self.take_seat();
         self.obey(input, seconds.min(0.25));
-        self.simulate(input, elapsed_us)?;
+        // A player who is watching the kill-cam lets go of the controls.
+        let idle = Input::default();
+        self.simulate(if self.kill_cam.is_some() { &idle } else { input }, elapsed_us)?;
+        self.run_kill_cam(input, elapsed_us)?;
+        if let Some(kill_cam) = &mut self.kill_cam {
+            let shows_hitboxes = self.switches.hitboxes;
+            return Ok(kill_cam.draw(&mut self.render_world, shows_hitboxes, input.size, seconds));
+        }
         let mut draw_list = self.draw_list(seconds);
 
         let mut overlay = Overlay::new((!self.has_mouse).then_some(input));

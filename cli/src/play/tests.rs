@@ -13,6 +13,7 @@ use super::Arguments;
 use super::playground::Playground;
 use super::report::Report;
 use crate::game::avatar_of;
+use crate::game::Shot;
 use crate::window::draw_list::{DrawList, Shading};
 use crate::window::input::{Button, Input, Key};
 use crate::window::overlay::{Mark, find_text};
@@ -81,6 +82,19 @@ impl Harness {
         self.input.move_pointer(to);
         self.input.button_up(Button::Left, to);
         self.frame();
+    }
+
+    /// Puts the crosshair on the drawn head of the first other player.
+    fn aim_at_rival(&mut self) {
+        let view = self.client().view();
+        let rival = view.shown().find(|it| !it.is_owner && !it.owner.is_none());
+        let head = rival.and_then(|rival| view.hitboxes(rival.id).next());
+        if let Some(head) = head.map(|it| floats(it.pose.position)) {
+            let camera = &mut self.playground.camera;
+            let way = head - camera.viewpoint().pivot;
+            camera.yaw_degrees = way.x.atan2(way.z).to_degrees();
+            camera.pitch_degrees = (-way.y).atan2(way.with_y(0.0).length()).to_degrees();
+        }
     }
 
     fn client(&self) -> &Session {
@@ -196,15 +210,7 @@ fn a_shot_hits_the_head_under_the_crosshair_and_b_shows_where_it_was_rewound_to(
     let (mut widest_gap, mut shots) = (0.0, Vec::new());
     harness.tap(Key::B);
     for frame in 0..900 {
-        let view = harness.client().view();
-        let rival = view.shown().find(|it| !it.is_owner && !it.owner.is_none());
-        let head = rival.and_then(|rival| view.hitboxes(rival.id).next());
-        if let Some(head) = head.map(|it| floats(it.pose.position)) {
-            let camera = &mut harness.playground.camera;
-            let way = head - camera.viewpoint().pivot;
-            camera.yaw_degrees = way.x.atan2(way.z).to_degrees();
-            camera.pitch_degrees = (-way.y).atan2(way.with_y(0.0).length()).to_degrees();
-        }
+        harness.aim_at_rival();
         let draw_list = if frame % 20 == 0 { harness.tap(Key::R) } else { harness.frame() };
         let mut outlines = draw_list.solids.iter().filter(|it| it.shading == Shading::Marker);
         if let (Some(present), Some(rewound)) = (outlines.next(), outlines.next()) {
@@ -214,12 +220,48 @@ fn a_shot_hits_the_head_under_the_crosshair_and_b_shows_where_it_was_rewound_to(
         }
         let avatar = harness.playground.connection.avatar();
         let own = harness.client().events().verified().filter(|it| Some(it.event.object) == avatar);
-        shots.extend(own.filter_map(|it| it.event.get::<crate::game::Shot>()));
+        shots.extend(own.filter_map(|it| it.event.get::<Shot>()));
     }
     // The other shots met cover, or were fired at where the rival had been knocked out.
     let hits = shots.iter().filter(|shot| !shot.target.is_none());
     assert!(hits.clone().count() >= 5 && hits.clone().all(|shot| shot.is_head_shot), "{shots:?}");
     assert!(widest_gap > 1.0, "{widest_gap}");
+}
+
+#[test]
+fn a_knocked_out_player_sees_the_kill_cam_while_the_match_goes_on_and_l_plays_it_again() {
+    let level = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&level, "v -9 0 -9\nv 9 0 -9\nv 9 0 9\nv -9 0 9\nf 4 3 2 1\n").unwrap();
+    let level = level.path().to_str().unwrap();
+    let mut victim = Harness::new(&["--level", level, "--bots", "0", "--host", "127.0.0.1:0"]);
+    let address = victim.playground.connection.address().unwrap().to_string();
+    let mut shooter = Harness::new(&["--level", level, "--connect", &address, "--rtt", "200"]);
+    for frame in 0.. {
+        assert!(frame < 1200, "nobody was knocked out");
+        shooter.aim_at_rival();
+        drop(if frame > 240 && frame % 60 == 0 { shooter.tap(Key::R) } else { shooter.frame() });
+        if find_text(&victim.frame().marks, "Kill-cam: Player 2 knocks out Player 1").is_some() {
+            break;
+        }
+    }
+
+    let (start, mut head_shots) = (victim.client().verified().tick(), 0);
+    let place = victim.verified();
+    victim.input.key_down(Key::W);
+    while let Some(kill_cam) = &victim.playground.kill_cam {
+        let playback = &kill_cam.playback;
+        let mut shots = playback.events().verified().filter_map(|it| it.event.get::<Shot>());
+        head_shots += u32::from(shots.any(|shot| shot.is_head_shot));
+        assert!(playback.verified().tick() <= start && playback.stats().desyncs == 0);
+        assert!(shooter.playground.kill_cam.is_none());
+        drop((shooter.frame(), victim.frame()));
+    }
+    let ticks = victim.client().verified().tick() - start;
+    assert!(head_shots == 1 && (150..180).contains(&ticks), "{head_shots} in {ticks} ticks");
+    assert!((victim.verified() - place).with_y(0.0).length() < 0.1, "the held key moved the player");
+
+    assert!(find_text(&shooter.tap(Key::L).marks, "Kill-cam:").is_some());
+    assert!(find_text(&shooter.tap(Key::L).marks, "Kill-cam:").is_none());
 }
 
 #[test]

@@ -55,6 +55,14 @@ impl RenderWorld {
         }
     }
 
+    /// Call it before an update with another session's view.
+    pub(crate) fn forget_objects(&mut self) {
+        self.scenery = Space::new(self.scenery.level().clone());
+        for (index, &is_on) in (0..).zip(&self.terrain_key.1) {
+            self.scenery.set_level_collider_enabled(index, is_on);
+        }
+    }
+
     fn follow_level(&mut self, world: &Snapshot) {
         let Some(level) = world.game().level(world.level()) else { return };
         let indices = 0..level.summary().colliders;
