@@ -43,5 +43,24 @@ namespace Lockstride.Tests
             Check.Throws<LockstrideException>(() => last.SetPeerAddress(0, new byte[Session.MaxAddressBytes + 1]), "address");
             laggy.Dispose();
         }
+
+        [Test]
+        private static void AVirtualHostThatWasCutOffRejoins()
+        {
+            using Game game = Stage.Players(new Sprinter()).Build();
+            using var match = new VirtualMatch(1);
+            foreach (SessionMode mode in new[] { SessionMode.Host, SessionMode.Client, SessionMode.Client })
+            {
+                match.Add(game, new SessionOptions { Mode = mode }).SetLocalAddress();
+            }
+            foreach (uint partition in new uint[] { 0, 1, 0 })
+            {
+                MatchMachine host = match.GetMachine(0);
+                host.Partition = partition;
+                match.SetMachine(0, host);
+                match.RunFor(2_000_000);
+            }
+            Check.True(match.Authority > 0 && !match.Sessions[0].IsAuthority && match.Finish());
+        }
     }
 }
