@@ -43,6 +43,8 @@ const MOVE: u8 = b'm';
 
 /// In a session's kind: a host's world has players already, as a save does.
 const RESUMED: u8 = 4;
+/// In a session's kind: it takes part in host migration.
+const MIGRATES: u8 = 8;
 /// The kind of datagram that holds a cookie.
 const CHALLENGE: u8 = 2;
 const FRAME_US: u64 = 33_333;
@@ -102,8 +104,12 @@ impl SessionUnderTest {
             0 => Session::host(world(kind & RESUMED != 0), &settings, [1; 16], &[]),
             _ => Session::client(&GAME_WITHOUT_PLACEMENTS, &settings, [2; 16], 0, request),
         };
+        let mut session = session.unwrap();
+        if kind & MIGRATES != 0 {
+            session.set_local_address(&[kind]).unwrap();
+        }
         Self {
-            session: session.unwrap(),
+            session,
             random_input: RandomInput(Rng::new(kind.into())),
             now_us: 0,
             verified_tick: 0,
@@ -158,6 +164,9 @@ impl SessionUnderTest {
             let is_own = message.from == PlayerId::AUTHORITY
                 || session.local_players().any(|player| player == message.from);
             assert!(!(is_own && message.peer.is_some()), "a client forged a sender");
+        }
+        while let Some(address) = session.poll_dial() {
+            session.handle_dial(&address, address[0].into());
         }
 
         self.sent.clear();

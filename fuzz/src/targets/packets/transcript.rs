@@ -69,7 +69,7 @@ impl StepRecorder {
 /// an ending.
 pub fn seeds() -> Vec<Vec<u8>> {
     let play = |(kind, acts): (u8, &[(usize, usize, u8)])| {
-        let mut ends = [StepRecorder::new(kind & RESUMED), StepRecorder::new(kind)];
+        let mut ends = [StepRecorder::new(kind & (RESUMED | MIGRATES)), StepRecorder::new(kind)];
         for frame in 0..FRAME_COUNT {
             for side in 0..2 {
                 for &(.., act) in acts.iter().filter(|act| (act.0, act.1) == (frame, side)) {
@@ -85,7 +85,7 @@ pub fn seeds() -> Vec<Vec<u8>> {
         [client].into_iter().chain((kind != 2).then_some(host))
     };
     // Each act is a frame, a side and what it does.
-    let matches: [(u8, &[_]); 7] = [
+    let matches: [(u8, &[_]); 8] = [
         (1, &[(12, 1, 8), (13, 1, 48), (14, 0, 24), (15, 0, 16), (30, 0, 1)]),
         (1, &[(1, 1, 5), (12, 1, 7)]),
         (2, &[(32, 0, 2)]),
@@ -93,6 +93,7 @@ pub fn seeds() -> Vec<Vec<u8>> {
         (1, &[(10, 1, 6), (11, 0, 6), (24, 1, 14)]),
         (RESUMED | 1, &[(10, 0, 30), (12, 0, 22), (14, 1, 6)]),
         (1, &[(12, 1, 31), (13, 1, 135), (14, 0, 79), (15, 0, 151), (29, 0, 71), (30, 0, 2)]),
+        (MIGRATES | 1, &[(12, 1, 8), (30, 0, 2)]),
     ];
     matches.into_iter().flat_map(play).collect()
 }
