@@ -39,6 +39,28 @@ fn every_command_runs_once_and_in_order_whenever_the_host_goes() {
 }
 
 #[test]
+fn each_host_seals_commands_as_the_authority_and_no_players_count_is_upset() {
+    let mut fixture = friends(4);
+    fixture[3].callbacks.verified_log = Some(Vec::new());
+    let (mut host, mut sent) = (0, 0);
+    for epoch in 1..3 {
+        send_next(&mut fixture, 3, &mut sent);
+        fixture[host].session.send_command(PlayerId::AUTHORITY, &[epoch as u8]).unwrap();
+        fixture[host].session.close();
+        send_next(&mut fixture, 3, &mut sent);
+        host = settle(&mut fixture, 3000, epoch);
+    }
+    fixture.run_ms(500);
+    let RunnerState { commands, score, .. } = runner(&fixture, 3);
+    assert_eq!((commands, score), (4, 0));
+    let log = fixture[3].callbacks.verified_log();
+    let all = log.iter().flat_map(|(_, input)| input.commands());
+    let sealed = all.filter(|&(player, _)| player == PlayerId::AUTHORITY);
+    assert!(sealed.map(|(_, bytes)| bytes).eq([[1], [2]]));
+    assert_one_hash(&mut fixture);
+}
+
+#[test]
 fn presses_made_as_the_host_goes_are_applied_once() {
     for is_orderly in [false, true] {
         let mut fixture = friends(4);

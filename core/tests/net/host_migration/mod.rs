@@ -27,6 +27,9 @@ impl Rules for Clerk {
     }
 
     fn on_command(&self, player: PlayerId, command: &[u8], sim: &mut Sim) -> Outcome {
+        if player == PlayerId::AUTHORITY {
+            return Ok(());
+        }
         sim.update::<Runner>(object_of(sim, player), |state| {
             state.score += u32::from(command != state.commands.to_le_bytes());
             state.commands += 1;
