@@ -4,6 +4,7 @@ use alloc::format;
 use alloc::string::String;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
+use core::iter::repeat;
 
 use super::behaviour::Callback;
 use super::builder::GameBuilder;
@@ -17,7 +18,7 @@ use super::placements::resolve;
 use super::prefab::{Prefab, Source};
 use super::record_builder::RecordBuilder;
 use super::records::ObjectHeader;
-use super::rewind::{MAX_REWIND_US, VIEW_LAG_LABEL, ViewLag};
+use super::rewind::{MAX_REWIND_US, RewindMode, VIEW_LAG_LABEL, ViewLag, rewind_modes};
 use crate::collision::Level;
 use crate::math::Fx;
 use crate::schema::{
@@ -35,7 +36,9 @@ pub(crate) fn assemble(builder: &GameBuilder) -> Result<Game, GameError> {
     check_names(builder)?;
     check_commands(&builder.commands)?;
     let (input_types, input_schema) = lay_out_inputs(builder)?;
-    let prefabs = builder.prefabs.iter().map(|prefab| lay_out(prefab, builder, &input_types));
+    let modes = if builder.rewind_us() > 0 { rewind_modes(&builder.prefabs) } else { Vec::new() };
+    let prefabs = builder.prefabs.iter().zip(modes.into_iter().chain(repeat(RewindMode::Off)));
+    let prefabs = prefabs.map(|(prefab, mode)| lay_out(prefab, builder, mode, &input_types));
     let mut prefabs = prefabs.collect::<Result<Vec<_>, _>>()?;
     prefabs.sort_by_key(|prefab| prefab.id);
     if let Some(pair) = prefabs.windows(2).find(|pair| pair[0].id == pair[1].id) {
@@ -110,7 +113,8 @@ impl Game {
 impl PrefabType {
     /// With no parts and no behaviours.
     pub(crate) fn empty(name: &str) -> Self {
-        lay_out(&Prefab::new(name), &GameBuilder::new(), &[]).expect("it has nothing to refuse")
+        lay_out(&Prefab::new(name), &GameBuilder::new(), RewindMode::Off, &[])
+            .expect("it has nothing to refuse")
     }
 }
 
@@ -191,12 +195,13 @@ fn lay_out_inputs(builder: &GameBuilder) -> Result<(Vec<InputType>, Schema), Gam
 fn lay_out(
     prefab: &Prefab,
     builder: &GameBuilder,
+    rewind: RewindMode,
     inputs: &[InputType],
 ) -> Result<PrefabType, GameError> {
     let refuse = |cause: String| GameError::Prefab { name: prefab.name.clone(), cause };
     let (mut record, mut config) = (RecordBuilder::default(), RecordBuilder::default());
     record.push(HEADER_LABEL, &ObjectHeader::schema(), bytemuck::bytes_of(&ObjectHeader::blank()));
-    let parts = Parts::lay_out(prefab, builder, &mut record).map_err(refuse)?;
+    let parts = Parts::lay_out(prefab, builder, rewind, &mut record).map_err(refuse)?;
 
     let mut slots: Vec<BehaviourSlot> = Vec::new();
     for attached in &prefab.behaviours {

@@ -86,6 +86,7 @@ impl Parts {
     pub(super) fn lay_out(
         prefab: &Prefab,
         game: &GameBuilder,
+        rewind: RewindMode,
         record: &mut RecordBuilder,
     ) -> Result<Self, String> {
         if prefab.motor.is_some() && prefab.character.is_none() {
@@ -122,7 +123,6 @@ impl Parts {
         let trigger = prefab.trigger.clone();
         let trigger = if collider.is_some() { trigger.map(Collider::into_second) } else { trigger };
         let has_rewind = game.rewind_us() > 0;
-        let rewind = if has_rewind { RewindMode::of(prefab) } else { RewindMode::Off };
         if prefab.rewind.is_some_and(|wanted| wanted != rewind) {
             return Err("it has a rewind mode, and the game's max_rewind_us is 0".into());
         }

@@ -90,6 +90,12 @@ fn factors(scale: Vec3, prefab: &PrefabType, all: &[PrefabType]) -> Result<Vec<V
     let members = iter::once(prefab).chain(children.map(|index| &all[usize::from(index)]));
     let factors = family.factors(scale);
     for (member, &factors) in members.zip(&factors) {
+        if member.parts.hitboxes.is_some() {
+            return Err(format!(
+                "it has a scale, and the hitboxes of `{}` do not scale",
+                member.name()
+            ));
+        }
         if let Some(body) = &member.parts.body {
             let geometry = body.geometry_at(body.settings.scale.scale(factors));
             geometry.map_err(|error| format!("{error}"))?;

@@ -1,6 +1,8 @@
 //! Lag compensation, as a game defines it: what rewinds, how far, and the records that it adds to
 //! inputs and snapshots.
 
+use alloc::{collections::BTreeMap, vec, vec::Vec};
+
 use super::definition::Game;
 use super::prefab::Prefab;
 use crate::math::{Fx, Pose};
@@ -21,8 +23,9 @@ pub(super) const VIEW_LAG_LABEL: &str = "(view lag)";
 pub(crate) const RIDER_LABEL: &str = "Rider";
 
 /// The time at which a [rewound query](crate::world::Rewound) meets a prefab's objects, which is
-/// also the timeline that a view draws them on by default.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// also the timeline that a view draws them on by default. A prefab that does not choose one
+/// shares that of its parents and children.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
 pub enum RewindMode {
     /// Drawn from verified ticks, and hit exactly where they were drawn. In a game that rewinds,
@@ -35,17 +38,39 @@ pub enum RewindMode {
     Off,
 }
 
-impl RewindMode {
-    /// That of a prefab in a game that rewinds.
-    pub(super) fn of(prefab: &Prefab) -> Self {
+/// The mode of each prefab of a game that rewinds. A parent and its children would be drawn apart
+/// if their modes differed, so one mode spreads through each family.
+pub(super) fn rewind_modes(prefabs: &[Prefab]) -> Vec<RewindMode> {
+    // The least of these wins. Those that were asked for come first.
+    let claim = |prefab: &Prefab| {
         let is_kinematic = prefab.collider.is_some() && prefab.body.is_none();
         match prefab.rewind {
-            Some(mode) => mode,
-            None if is_kinematic || !prefab.hitboxes.is_empty() => Self::Verified,
-            None if prefab.character.is_some() => Self::Predicted,
-            None => Self::Off,
+            Some(mode) => (0, mode),
+            None if is_kinematic || !prefab.hitboxes.is_empty() => (1, RewindMode::Verified),
+            None if prefab.character.is_some() => (1, RewindMode::Predicted),
+            None => (1, RewindMode::Off),
+        }
+    };
+    let mut claims: Vec<_> = prefabs.iter().map(claim).collect();
+    let indices: BTreeMap<_, _> =
+        prefabs.iter().enumerate().map(|(index, it)| (PrefabId::named(&it.name), index)).collect();
+    let mut relatives = vec![Vec::new(); prefabs.len()];
+    for (parent, prefab) in prefabs.iter().enumerate() {
+        for &child in prefab.children.iter().filter_map(|it| indices.get(&it.prefab)) {
+            relatives[parent].push(child);
+            relatives[child].push(parent);
         }
     }
+    let mut changed: Vec<usize> = (0..prefabs.len()).collect();
+    while let Some(index) = changed.pop() {
+        for &other in &relatives[index] {
+            if prefabs[other].rewind.is_none() && claims[index] < claims[other] {
+                claims[other] = claims[index];
+                changed.push(other);
+            }
+        }
+    }
+    claims.into_iter().map(|(_, mode)| mode).collect()
 }
 
 plain_state! {
