@@ -35,6 +35,7 @@
  *   Contact points, and what is in a trigger
  *   Joints
  *   Children
+ *   Hitboxes and rewound queries
  *   Tethers (distance joints)
  *   INPUT types
  *   Behaviours
@@ -2885,6 +2886,201 @@ LksStatus lks_read_children(const LksReader *reader,
                             LksError *error);
 
 /* =================================================================================================
+ * Hitboxes and rewound queries
+ *
+ * A prefab's hitboxes follow its object and its stance, and block nothing. In a game that has any,
+ * each input carries the time that its player's view was drawing, and the `lks_sim_rewind_`
+ * functions query the world as that player saw it. For player 0, they query the present.
+ *
+ *     LksSeenObject me;
+ *     LksHit hit;
+ *     LksFilter others = lks_filter_ignoring(self);
+ *     lks_sim_rewind_object(sim, owner, self, &me, NULL);
+ *     LksVec3 eye = lks_vec3_add(me.pose.position, lks_vec3_make(0, me.height - LKS_FX(0.15), 0));
+ *     lks_sim_rewind_cast_ray(sim, owner, eye, aim, LKS_FX(100), &others, &hit, NULL);
+ *     if (hit.collider.kind == LKS_COLLIDER_HITBOX) damage(hit.collider.id, hit.tag);
+ *
+ * They find what a space's queries do, and hitboxes, which stand in for their object's character.
+ * What the player owns or rides is met in the present. A target that has been deleted, teleported
+ * or switched off since the player saw it is not hit.
+ */
+
+// One of the `LKS_HITBOX_` constants.
+typedef uint32_t LksHitboxShape;
+
+// A shape that rewound queries can hit. Make it with `lks_hitbox_sphere` or its like.
+typedef struct LksHitbox {
+    // What it is. The measurements of the other shapes must be 0.
+    LksHitboxShape shape;
+    // Must be 0.
+    uint32_t reserved_0;
+    // In a prefab, relative to the object as it stands. When read from a world, in the world.
+    LksPose pose;
+    // Of a sphere or a capsule.
+    LksFx radius;
+    // Of a capsule, caps included.
+    LksFx height;
+    // The full size of a box.
+    LksVec3 box_size;
+    // Its layer, for filters, and the tag that its hits report.
+    LksSurface surface;
+    // Must be 0.
+    uint64_t reserved[2];
+} LksHitbox;
+
+// A moment in a match. Poses are blended from those after `tick - 1` to those after `tick`, and
+// all else is `tick`'s throughout.
+typedef struct LksTickTime {
+    // The tick that is under way.
+    uint64_t tick;
+    // How much of it has passed, from 0 to 1. It is over 1 for an object that is extrapolated.
+    LksFx fraction;
+} LksTickTime;
+
+// An object as a player saw it.
+typedef struct LksSeenObject {
+    // Where it was drawn.
+    LksPose pose;
+    // The height of its character, or 0.
+    LksFx height;
+    // For later releases.
+    uint64_t reserved[4];
+} LksSeenObject;
+
+// The time at which a rewound query meets a prefab's objects, which is also the timeline that a
+// view draws them on by default: one of the `LKS_REWIND_` constants.
+typedef uint32_t LksRewindMode;
+
+// A ball of `radius`.
+#define LKS_HITBOX_SPHERE 0
+
+// A capsule of `radius` and `height`, along its own y axis.
+#define LKS_HITBOX_CAPSULE 1
+
+// A box of `box_size`.
+#define LKS_HITBOX_BOX 2
+
+// Verified with hitboxes or a kinematic collider, predicted for other characters, and off for the
+// rest. A parent and its children share one mode.
+#define LKS_REWIND_AUTOMATIC 0
+
+// Drawn from verified ticks, and hit exactly where they were drawn.
+#define LKS_REWIND_VERIFIED 1
+
+// Drawn predicted, and hit where they really were at the time drawn.
+#define LKS_REWIND_PREDICTED 2
+
+// Drawn predicted, and hit where they are now, with no history kept.
+#define LKS_REWIND_OFF 3
+
+// A sphere on layer 0.
+LksHitbox lks_hitbox_sphere(uint64_t tag, LksVec3 centre, LksFx radius);
+
+// A capsule on layer 0, along the y of `pose`. `height` includes the caps.
+LksHitbox lks_hitbox_capsule(uint64_t tag, LksPose pose, LksFx radius, LksFx height);
+
+// A box on layer 0, by its full size.
+LksHitbox lks_hitbox_box(uint64_t tag, LksPose pose, LksVec3 size);
+
+// Lists an object's hitboxes that are switched on, in the world's coordinates and in its prefab's
+// order.
+LksStatus lks_read_hitboxes(const LksReader *reader,
+                            LksObjectId object,
+                            LksHitbox *hitboxes,
+                            uint32_t capacity,
+                            uint32_t *count,
+                            LksError *error);
+
+// Puts the hitbox with this index in the prefab at a pose relative to its object, within 1,000 m.
+// It then has its standing shape and ignores the stance, until it is given NULL.
+LksStatus lks_sim_set_hitbox_pose(LksSim *sim,
+                                  LksObjectId object,
+                                  uint32_t index,
+                                  const LksPose *pose,
+                                  LksError *error);
+
+// Switches one hitbox on or off.
+LksStatus lks_sim_set_hitbox_enabled(LksSim *sim,
+                                     LksObjectId object,
+                                     uint32_t index,
+                                     LksBool is_enabled,
+                                     LksError *error);
+
+// Switches an object's hitboxes on or off as a whole, as when it dies and respawns. Each also
+// keeps its own switch.
+LksStatus lks_sim_set_hitboxes_enabled(LksSim *sim,
+                                       LksObjectId object,
+                                       LksBool is_enabled,
+                                       LksError *error);
+
+// Gives the time at which a player saw what is drawn from verified ticks, within the game's bound.
+LksStatus lks_sim_rewind_time(LksSim *sim,
+                              LksPlayerId player,
+                              LksTickTime *time,
+                              LksError *error);
+
+// Gives where a player saw an object, their own included. Shoot from here: a moving shooter is
+// drawn a tick or two behind the simulation. An object that was not yet there is not found.
+LksStatus lks_sim_rewind_object(LksSim *sim,
+                                LksPlayerId player,
+                                LksObjectId object,
+                                LksSeenObject *seen,
+                                LksError *error);
+
+// Lists those of an object's hitboxes that a player's queries can find, in the world's coordinates.
+LksStatus lks_sim_rewind_hitboxes(LksSim *sim,
+                                  LksPlayerId player,
+                                  LksObjectId object,
+                                  LksHitbox *hitboxes,
+                                  uint32_t capacity,
+                                  uint32_t *count,
+                                  LksError *error);
+
+// `lks_space_cast_ray` in the world as a player saw it.
+LksStatus lks_sim_rewind_cast_ray(LksSim *sim,
+                                  LksPlayerId player,
+                                  LksVec3 origin,
+                                  LksVec3 direction,
+                                  LksFx max_distance,
+                                  const LksFilter *filter,
+                                  LksHit *hit,
+                                  LksError *error);
+
+// `lks_space_cast` in the world as a player saw it.
+LksStatus lks_sim_rewind_cast(LksSim *sim,
+                              LksPlayerId player,
+                              const LksQueryShape *shape,
+                              LksVec3 direction,
+                              LksFx max_distance,
+                              const LksFilter *filter,
+                              LksHit *hit,
+                              LksError *error);
+
+// `lks_space_cast_all` in the world as a player saw it. All of an object's hitboxes give one hit,
+// which is the first.
+LksStatus lks_sim_rewind_cast_all(LksSim *sim,
+                                  LksPlayerId player,
+                                  const LksQueryShape *shape,
+                                  LksVec3 direction,
+                                  LksFx max_distance,
+                                  const LksFilter *filter,
+                                  LksHit *hits,
+                                  uint32_t capacity,
+                                  uint32_t *count,
+                                  LksError *error);
+
+// `lks_space_overlap` in the world as a player saw it. All of an object's hitboxes give one hit,
+// which is the deepest.
+LksStatus lks_sim_rewind_overlap(LksSim *sim,
+                                 LksPlayerId player,
+                                 const LksQueryShape *shape,
+                                 const LksFilter *filter,
+                                 LksHit *hits,
+                                 uint32_t capacity,
+                                 uint32_t *count,
+                                 LksError *error);
+
+/* =================================================================================================
  * Tethers (distance joints)
  *
  * A tether keeps two points between a least and a greatest distance: a rope if the least is zero,
@@ -3147,6 +3343,12 @@ typedef struct LksPrefabDef {
     uint32_t child_count;
     // The length of `joints`.
     uint32_t joint_count;
+    // Shapes for rewound queries, which follow the object and its stance. A game with any rewinds.
+    const LksHitbox *hitboxes;
+    // The length of `hitboxes`.
+    uint32_t hitbox_count;
+    // How its objects rewind. Verified and predicted each make the game rewind.
+    LksRewindMode rewind;
 } LksPrefabDef;
 
 // A prefab with no name, behaviours or parts.
@@ -3191,6 +3393,13 @@ LksStatus lks_game_builder_set_build_id(LksGameBuilder *builder,
 LksStatus lks_game_builder_set_max_state_bytes(LksGameBuilder *builder,
                                                uint32_t bytes,
                                                LksError *error);
+
+// Sets how far back a rewound query reaches, up to 2,000,000; 500,000 by default. Too low, and
+// players with a high ping must lead their targets; too high, and their targets are hit long after
+// they took cover. With 0, hitboxes are met in the present.
+LksStatus lks_game_builder_set_max_rewind(LksGameBuilder *builder,
+                                          uint32_t duration_us,
+                                          LksError *error);
 
 // Adds a level. They count from 0, and a world starts in the first.
 LksStatus lks_game_builder_add_level(LksGameBuilder *builder,
@@ -3487,6 +3696,15 @@ LksStatus lks_tick_input_set(LksTickInput *tick,
                              const void *input,
                              uint32_t size,
                              LksError *error);
+
+// Says what a player's view was drawing, for rewound queries: how many ticks before the end of
+// this one it drew its predicted objects, and its verified ones. Both are 0 until set. A session
+// sets them by itself.
+LksStatus lks_tick_input_set_view_lag(LksTickInput *tick,
+                                      LksPlayerId player,
+                                      LksFx predicted_ticks,
+                                      LksFx verified_ticks,
+                                      LksError *error);
 
 // Adds a player's arrival, with the payload that `on_player_joined` gets.
 LksStatus lks_tick_input_join(LksTickInput *tick,
@@ -4757,15 +4975,6 @@ LksStatus lks_session_verified_events(const LksSession *session,
 // One of the `LKS_VIEW_` constants.
 typedef uint32_t LksViewList;
 
-// A moment in a match. Poses are blended from those after `tick - 1` to those after `tick`, and
-// all else is `tick`'s throughout.
-typedef struct LksTickTime {
-    // The tick that is under way.
-    uint64_t tick;
-    // How much of it has passed, from 0 to 1. It is over 1 for an object that is extrapolated.
-    LksFx fraction;
-} LksTickTime;
-
 // An object as it is drawn: its render state.
 typedef struct LksShown {
     // The object.
@@ -4879,14 +5088,10 @@ LksStatus lks_view_motor(const LksSession *session,
 
 // Gives the time at which the last frame drew the predicted objects; `LKS_NOT_FOUND` until a frame
 // has been drawn.
-LksStatus lks_view_predicted_time(const LksSession *session,
-                                  LksTickTime *time,
-                                  LksError *error);
+LksStatus lks_view_predicted_time(const LksSession *session, LksTickTime *time, LksError *error);
 
 // The same for the objects that rewind. A rewound query goes back to it for input that is made now.
-LksStatus lks_view_rewind_time(const LksSession *session,
-                               LksTickTime *time,
-                               LksError *error);
+LksStatus lks_view_rewind_time(const LksSession *session, LksTickTime *time, LksError *error);
 
 // The automatic timeline, with smoothing.
 LksStatus lks_view_settings_default(LksViewSettings *settings,
@@ -5026,6 +5231,14 @@ LksStatus lks_space_debug_draw(const LksSpace *space,
                                uint32_t capacity,
                                uint32_t *count,
                                LksError *error);
+
+// Lists the lines of one hitbox, such as one that a shot has hit.
+LksStatus lks_hitbox_debug_draw(const LksHitbox *hitbox,
+                                LksBool is_rewound,
+                                LksDebugLine *lines,
+                                uint32_t capacity,
+                                uint32_t *count,
+                                LksError *error);
 
 /* =================================================================================================
  * Recording, playback and the sync test

@@ -20,6 +20,7 @@ const HAND_WRITTEN: &[&str] = &[
     "LksPeer",
     "LksFilter",
     "LksQueryShape",
+    "LksHitbox",
     "LksCharacter",
     "LksMotor",
     "LksMotorInput",
@@ -64,7 +65,7 @@ pub(crate) fn generate(c: &Header) -> [(String, String); 3] {
 
 const ENUMS: &str = "#include \"lockstride.h\"\n";
 const STRUCTS: &str = "#include \"flag.hpp\"\n#include \"ids.hpp\"\n#include \"pose.hpp\"\n";
-const LAYOUT: &str = "#include \"../character.hpp\"\n#include \"../rng.hpp\"
+const LAYOUT: &str = "#include \"../character.hpp\"\n#include \"../hitbox.hpp\"\n#include \"../rng.hpp\"
 
 #define LKS_DETAIL_SIZE(T) static_assert(sizeof(T) == sizeof(Lks##T) && alignof(T) == alignof(Lks##T))
 #define LKS_DETAIL_OFFSET(T, field) static_assert(offsetof(T, field) == offsetof(Lks##T, field))

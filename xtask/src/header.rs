@@ -46,6 +46,7 @@ const CHAPTERS: &[&str] = &[
     "world/touching",
     "world/joints",
     "world/children",
+    "world/hitboxes",
     "world/distance_joint",
     "world/input",
     "world/behaviour",

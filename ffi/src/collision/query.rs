@@ -25,7 +25,7 @@ use crate::math::fx::{LksFx, fx};
 use crate::math::pose::LksPose;
 use crate::math::vec3::LksVec3;
 
-thread_local!(static HITS: Cell<Vec<Hit>> = const { Cell::new(Vec::new()) });
+thread_local!(pub(crate) static HITS: Cell<Vec<Hit>> = const { Cell::new(Vec::new()) });
 
 /// One of the `LKS_COLLIDER_` constants. Later releases may add kinds.
 pub type LksColliderKind = u32;
@@ -115,7 +115,7 @@ impl ShapeFields {
     const BOX: u64 = 1;
 }
 
-unsafe fn read_shape(shape: *const LksQueryShape) -> Result<QueryShape> {
+pub(crate) unsafe fn read_shape(shape: *const LksQueryShape) -> Result<QueryShape> {
     let ShapeFields { kind, pose, vector, radius, .. } = bytemuck::cast(read(shape, "shape")?);
     match kind {
         ShapeFields::CAPSULE => {
@@ -152,7 +152,7 @@ impl From<Hit> for LksHit {
     }
 }
 
-unsafe fn read_filter(filter: *const LksFilter) -> Result<Filter> {
+pub(crate) unsafe fn read_filter(filter: *const LksFilter) -> Result<Filter> {
     let Some(given) = read_optional(filter) else { return Ok(Filter::ALL) };
     check_reserved(&given.reserved, "filter")?;
     let filter = Filter::ALL.layers(given.mask);

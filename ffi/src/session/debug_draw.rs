@@ -14,14 +14,16 @@ use std::mem::offset_of;
 use bytemuck::{Pod, Zeroable};
 use lockstride::debug_draw::{DebugDrawSettings, DebugLine, LineKinds};
 
+use crate::boundary::calling::LksBool;
 use crate::boundary::scratch::with_scratch;
 use crate::boundary::status::{LksError, LksStatus};
 use crate::boundary::{
-    Buffer, Growable, Result, check_reserved, guard, read_growable, write_default,
+    Buffer, Growable, Result, check_reserved, guard, read, read_growable, write_default,
 };
 use crate::collision::space::{LksSpace, with_space};
 use crate::math::vec3::LksVec3;
 use crate::session::handle::{LksSession, lock, with_input_context};
+use crate::world::hitboxes::LksHitbox;
 use crate::world::ids::LksObjectId;
 use crate::world::reader::{LksReader, with_state};
 
@@ -223,6 +225,26 @@ pub unsafe extern "C" fn lks_space_debug_draw(
                 space.debug_draw(settings, lines);
                 Ok(())
             })
+        })
+    })
+}
+
+/// Lists the lines of one hitbox, such as one that a shot has hit.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn lks_hitbox_debug_draw(
+    hitbox: *const LksHitbox,
+    is_rewound: LksBool,
+    lines: *mut LksDebugLine,
+    capacity: u32,
+    count: *mut u32,
+    error: *mut LksError,
+) -> LksStatus {
+    guard(error, || {
+        let hitbox = read(hitbox, "hitbox")?.core()?;
+        fill(std::ptr::null(), Buffer::new(lines, capacity, count, "lines")?, |_, lines| {
+            lines.clear();
+            hitbox.debug_draw(is_rewound != 0, lines);
+            Ok(())
         })
     })
 }

@@ -24,6 +24,7 @@ use crate::character::motor::LksMotor;
 use crate::math::fx::{LksFx, fx};
 use crate::math::pose::LksPose;
 use crate::session::handle::{LksSession, lock, with_input_context};
+use crate::world::hitboxes::LksTickTime;
 use crate::world::ids::{LksBehaviourId, LksObjectId, LksPlayerId, LksPrefabId, behaviour_id};
 use crate::world::schema::write_struct;
 
@@ -62,23 +63,6 @@ pub const LKS_DRAWN_BLENDED: LksDrawnState = 1;
 /// That of the tick before, for a blend of your own. In the tick of the object's creation or
 /// teleport, it equals the current one.
 pub const LKS_DRAWN_PREVIOUS: LksDrawnState = 2;
-
-/// A moment in a match. Poses are blended from those after `tick - 1` to those after `tick`, and
-/// all else is `tick`'s throughout.
-#[repr(C)]
-#[derive(Clone, Copy, Pod, Zeroable)]
-pub struct LksTickTime {
-    /// The tick that is under way.
-    pub tick: u64,
-    /// How much of it has passed, from 0 to 1. It is over 1 for an object that is extrapolated.
-    pub fraction: LksFx,
-}
-
-impl From<TickTime> for LksTickTime {
-    fn from(time: TickTime) -> Self {
-        Self { tick: time.tick, fraction: time.fraction.raw() }
-    }
-}
 
 /// An object as it is drawn: its render state.
 #[repr(C)]

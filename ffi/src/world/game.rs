@@ -105,6 +105,21 @@ pub unsafe extern "C" fn lks_game_builder_set_max_state_bytes(
     })
 }
 
+/// Sets how far back a rewound query reaches, up to 2,000,000; 500,000 by default. Too low, and
+/// players with a high ping must lead their targets; too high, and their targets are hit long after
+/// they took cover. With 0, hitboxes are met in the present.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn lks_game_builder_set_max_rewind(
+    builder: *mut LksGameBuilder,
+    duration_us: u32,
+    error: *mut LksError,
+) -> LksStatus {
+    guard(error, || {
+        lock(builder)?.max_rewind_us(duration_us);
+        Ok(())
+    })
+}
+
 /// Adds a level. They count from 0, and a world starts in the first.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn lks_game_builder_add_level(

@@ -8,6 +8,7 @@ pub mod controls;
 pub mod distance_joint;
 pub mod game;
 pub mod handle;
+pub mod hitboxes;
 pub mod ids;
 pub mod input;
 pub mod joints;

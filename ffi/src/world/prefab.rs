@@ -19,6 +19,7 @@ use crate::character::motor_settings::{self, LksMotorSettings};
 use crate::character::settings::{self as character_settings, LksCharacterSettings};
 use crate::collision::collider::LksCollider;
 use crate::world::children::LksPrefabChild;
+use crate::world::hitboxes::{LksHitbox, LksRewindMode, read_rewind_mode};
 use crate::world::ids::{LksBehaviourId, behaviour_id};
 use crate::world::joints::LksJoint;
 
@@ -78,6 +79,12 @@ pub struct LksPrefabDef {
     pub child_count: u32,
     /// The length of `joints`.
     pub joint_count: u32,
+    /// Shapes for rewound queries, which follow the object and its stance. A game with any rewinds.
+    pub hitboxes: *const LksHitbox,
+    /// The length of `hitboxes`.
+    pub hitbox_count: u32,
+    /// How its objects rewind. Verified and predicted each make the game rewind.
+    pub rewind: LksRewindMode,
 }
 
 // SAFETY: it holds integers and nullable pointers.
@@ -124,6 +131,12 @@ pub(crate) unsafe fn read_prefab(def: *const LksPrefabDef) -> Result<(PrefabId, 
     }
     for joint in items(def.joints, def.joint_count, "def.joints")? {
         prefab = prefab.joint(joint.core()?);
+    }
+    for hitbox in items(def.hitboxes, def.hitbox_count, "def.hitboxes")? {
+        prefab = prefab.hitbox(hitbox.core()?);
+    }
+    if let Some(mode) = read_rewind_mode(def.rewind)? {
+        prefab = prefab.rewind(mode);
     }
     Ok((PrefabId::named(name), prefab))
 }

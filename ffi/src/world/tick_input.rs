@@ -12,6 +12,7 @@ use lockstride::world::{Game, InputType, TickInput};
 use crate::boundary::calling::LksBool;
 use crate::boundary::status::{LksError, LksStatus};
 use crate::boundary::{Exclusive, Out, Result, array, borrow, free_if_idle, guard};
+use crate::math::fx::{LksFx, fx};
 use crate::world::game::LksGame;
 use crate::world::ids::{
     LksInputId, LksPlayerId, input_id, no_input_type, some_player, some_sender,
@@ -73,6 +74,23 @@ pub unsafe extern "C" fn lks_tick_input_set(
         let place = &mut tick.input_mut(some_player(player)?)[kind.range()];
         place.copy_from_slice(&input);
         kind.schema().canonicalize(place);
+        Ok(())
+    })
+}
+
+/// Says what a player's view was drawing, for rewound queries: how many ticks before the end of
+/// this one it drew its predicted objects, and its verified ones. Both are 0 until set. A session
+/// sets them by itself.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn lks_tick_input_set_view_lag(
+    tick: *mut LksTickInput,
+    player: LksPlayerId,
+    predicted_ticks: LksFx,
+    verified_ticks: LksFx,
+    error: *mut LksError,
+) -> LksStatus {
+    guard(error, || {
+        lock(tick)?.set_view_lag(some_player(player)?, fx(predicted_ticks), fx(verified_ticks));
         Ok(())
     })
 }

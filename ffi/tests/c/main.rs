@@ -57,6 +57,11 @@ fn joints_hold_drive_and_break() {
 }
 
 #[test]
+fn hitboxes_are_hit_where_the_player_saw_them() {
+    run_c(include_str!("hitboxes.c"), Link::Shared);
+}
+
+#[test]
 fn a_trigger_notices_a_rocket_that_asks() {
     run_c(include_str!("triggers.c"), Link::Shared);
 }

@@ -193,6 +193,30 @@ enum class JointKind : LksJointKind {
     filter = LKS_JOINT_FILTER,
 };
 
+/// One of the `LKS_HITBOX_` constants.
+enum class HitboxShape : LksHitboxShape {
+    /// A ball of `radius`.
+    sphere = LKS_HITBOX_SPHERE,
+    /// A capsule of `radius` and `height`, along its own y axis.
+    capsule = LKS_HITBOX_CAPSULE,
+    /// A box of `box_size`.
+    box = LKS_HITBOX_BOX,
+};
+
+/// The time at which a rewound query meets a prefab's objects, which is also the timeline that a
+/// view draws them on by default: one of the `LKS_REWIND_` constants.
+enum class RewindMode : LksRewindMode {
+    /// Verified with hitboxes or a kinematic collider, predicted for other characters, and off for
+    /// the rest. A parent and its children share one mode.
+    automatic = LKS_REWIND_AUTOMATIC,
+    /// Drawn from verified ticks, and hit exactly where they were drawn.
+    verified = LKS_REWIND_VERIFIED,
+    /// Drawn predicted, and hit where they really were at the time drawn.
+    predicted = LKS_REWIND_PREDICTED,
+    /// Drawn predicted, and hit where they are now, with no history kept.
+    off = LKS_REWIND_OFF,
+};
+
 /// One of the `LKS_CHANGE_` constants.
 enum class LoadChangeKind : LksLoadChangeKind {
     /// A field, behaviour or part is new, and has the prefab's starting value.

@@ -67,6 +67,11 @@ class GameBuilder {
         return set(lks_game_builder_set_max_state_bytes, bytes);
     }
 
+    /// How far back `Sim::rewind` reaches, up to 2,000,000; 500,000 by default.
+    GameBuilder &max_rewind_us(std::uint32_t duration_us) {
+        return set(lks_game_builder_set_max_rewind, duration_us);
+    }
+
     /// For bodies; 10 downward by default. A motor has its own.
     GameBuilder &gravity(Vec3 acceleration) {
         return set(lks_game_builder_set_gravity, acceleration);

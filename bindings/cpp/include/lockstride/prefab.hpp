@@ -72,6 +72,17 @@ class Prefab {
         has_tether_ = true;
         return *this;
     }
+    /// It follows the object's pose and its character's stance, for `Sim::rewind`. Its index is the
+    /// number added before it.
+    Prefab &hitbox(const Hitbox &added) {
+        hitboxes_.push_back(added);
+        return *this;
+    }
+    /// How its objects rewind, and so the timeline that they are drawn on by default.
+    Prefab &rewind(RewindMode mode) {
+        rewind_ = mode;
+        return *this;
+    }
     /// An object of another prefab, which is created and deleted with this one.
     Prefab &child(std::string name, PrefabId prefab, Pose pose = {}) {
         children_.push_back({std::move(name), prefab, pose});
@@ -147,6 +158,9 @@ class Prefab {
         def.child_count = detail::count(children);
         def.joints = detail::to_c(joints_.data());
         def.joint_count = detail::count(joints_);
+        def.hitboxes = detail::to_c(hitboxes_.data());
+        def.hitbox_count = detail::count(hitboxes_);
+        def.rewind = detail::to_c(rewind_);
         return detail::call(lks_game_builder_add_prefab, builder, &def, nullptr);
     }
 
@@ -154,6 +168,8 @@ class Prefab {
     std::vector<Attached> attached_;
     std::vector<Child> children_;
     std::vector<Joint> joints_;
+    std::vector<Hitbox> hitboxes_;
+    RewindMode rewind_ = RewindMode::automatic;
     std::optional<CharacterSettings> character_;
     std::optional<MotorSettings> motor_;
     std::optional<BodySettings> body_;

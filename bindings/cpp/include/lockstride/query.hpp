@@ -10,7 +10,22 @@ namespace lks {
 
 namespace detail {
 struct Access;
+
+template <class... Call> Result<std::optional<Hit>> first_hit(Call... call) {
+    LKS_TRY_ASSIGN(Hit hit, fetch<Hit>(call...));
+    return hit.collider.kind == ColliderKind::none ? std::nullopt : std::optional(hit);
 }
+
+/// Calls a function that gives only the hits that it has room for, until all have fitted.
+template <class... Call> Outcome all_hits(std::vector<Hit> &hits, Call... call) {
+    for (std::size_t room = hits.capacity() > 16 ? hits.capacity() : 16;; room *= 4) {
+        hits.resize(room);
+        Result<std::uint32_t> found = fetch<std::uint32_t>(call..., hits.data(), count(hits));
+        hits.resize(found.ok() ? *found : 0);
+        if (hits.size() < room) return found.outcome();
+    }
+}
+} // namespace detail
 
 /// What a query may find: by default, everything but triggers.
 struct Filter {
@@ -68,18 +83,14 @@ class SpaceView {
     /// The first thing that a shape touches as it moves, without turning.
     Result<std::optional<Hit>> cast(const QueryShape &shape, Vec3 direction, Fx max_distance,
                                     const Filter &filter = {}) const {
-        return first(lks_space_cast, space_.get(), &shape, direction, max_distance, &filter);
+        return detail::first_hit(lks_space_cast, space_.get(), &shape, direction, max_distance,
+                                 &filter);
     }
     /// Replaces `hits` with the first touch of every collider on a shape's way, nearest first.
     Outcome cast_all(const QueryShape &shape, Vec3 direction, Fx max_distance,
                      std::vector<Hit> &hits, const Filter &filter = {}) const {
-        for (std::size_t room = hits.capacity() > 16 ? hits.capacity() : 16;; room *= 4) {
-            hits.resize(room);
-            Result<std::uint32_t> found =
-                cast_nearest(shape, direction, max_distance, hits, filter);
-            hits.resize(found.ok() ? *found : 0);
-            if (hits.size() < room) return found.outcome();
-        }
+        return detail::all_hits(hits, lks_space_cast_all, space_.get(), &shape, direction,
+                                max_distance, &filter);
     }
     /// The same for as many of the nearest as `hits` has room for. Gives their count.
     Result<std::uint32_t> cast_nearest(const QueryShape &shape, Vec3 direction, Fx max_distance,
@@ -90,21 +101,23 @@ class SpaceView {
     }
     Result<std::optional<Hit>> cast_ray(Vec3 origin, Vec3 direction, Fx max_distance,
                                         const Filter &filter = {}) const {
-        return first(lks_space_cast_ray, space_.get(), origin, direction, max_distance, &filter);
+        return detail::first_hit(lks_space_cast_ray, space_.get(), origin, direction, max_distance,
+                                 &filter);
     }
     Result<std::optional<Hit>> cast_sphere(Vec3 centre, Fx radius, Vec3 direction, Fx max_distance,
                                            const Filter &filter = {}) const {
-        return first(lks_space_cast_sphere, space_.get(), centre, radius, direction, max_distance,
-                     &filter);
+        return detail::first_hit(lks_space_cast_sphere, space_.get(), centre, radius, direction,
+                                 max_distance, &filter);
     }
     Result<std::optional<Hit>> cast_capsule(Vec3 a, Vec3 b, Fx radius, Vec3 direction,
                                             Fx max_distance, const Filter &filter = {}) const {
-        return first(lks_space_cast_capsule, space_.get(), a, b, radius, direction, max_distance,
-                     &filter);
+        return detail::first_hit(lks_space_cast_capsule, space_.get(), a, b, radius, direction,
+                                 max_distance, &filter);
     }
     Result<std::optional<Hit>> closest_point(Vec3 point, Fx max_distance,
                                              const Filter &filter = {}) const {
-        return first(lks_space_closest_point, space_.get(), point, max_distance, &filter);
+        return detail::first_hit(lks_space_closest_point, space_.get(), point, max_distance,
+                                 &filter);
     }
 
     /// Replaces `hits` with the deepest point of each collider that is overlapped.
@@ -141,11 +154,6 @@ class SpaceView {
     explicit SpaceView(detail::Borrowed<const LksSpace> borrowed) : space_(std::move(borrowed)) {}
 
   private:
-    template <class... Call> static Result<std::optional<Hit>> first(Call... call) {
-        LKS_TRY_ASSIGN(Hit hit, detail::fetch<Hit>(call...));
-        return hit.collider.kind == ColliderKind::none ? std::nullopt : std::optional(hit);
-    }
-
     detail::Borrowed<const LksSpace> space_;
 };
 

@@ -4,6 +4,7 @@
 
 #include "character.hpp"
 #include "detail/registry.hpp"
+#include "hitbox.hpp"
 
 namespace lks {
 
@@ -119,6 +120,10 @@ class Reader {
     /// Replaces `ids` with an object's children that have not been deleted.
     Outcome children(ObjectId id, std::vector<ObjectId> &ids) const {
         return detail::fill(ids, lks_read_children, reader_.get(), id);
+    }
+    /// Replaces `found` with an object's hitboxes that are switched on, in the world's coordinates.
+    Outcome hitboxes(ObjectId id, std::vector<Hitbox> &found) const {
+        return detail::fill(found, lks_read_hitboxes, reader_.get(), id);
     }
     /// One that is untied is not found.
     Result<Tether> tether(ObjectId id) const {

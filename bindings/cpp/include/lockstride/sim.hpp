@@ -26,6 +26,8 @@ class Sim : public Reader {
     }
     /// Colliders that were moved in this tick get there first, so ask again after a move.
     SpaceView space() { return SpaceView(lks_sim_space(sim_)); }
+    /// The world as a player saw it when they made this tick's input. For nobody, the present.
+    Rewound rewind(PlayerId player) { return Rewound(sim_, player); }
 
     /// In `on_contact_enter`, replaces `points` with every point at which the two touch.
     void contact_points(std::vector<ContactPoint> &points) {
@@ -167,6 +169,18 @@ class Sim : public Reader {
     }
     void set_level_collider_enabled(std::uint32_t index, bool is_enabled) {
         act(lks_sim_set_level_collider_enabled, index, is_enabled);
+    }
+
+    /// Relative to its object. It then ignores the stance, until it is given no pose.
+    void set_hitbox_pose(ObjectId target, std::uint32_t index, const std::optional<Pose> &pose) {
+        act(lks_sim_set_hitbox_pose, target, index, pose ? &*pose : nullptr);
+    }
+    void set_hitbox_enabled(ObjectId target, std::uint32_t index, bool is_enabled) {
+        act(lks_sim_set_hitbox_enabled, target, index, is_enabled);
+    }
+    /// Switches them as a whole, as at a death and a respawn. Each also keeps its own switch.
+    void set_hitboxes_enabled(ObjectId target, bool is_enabled) {
+        act(lks_sim_set_hitboxes_enabled, target, is_enabled);
     }
 
     LksSim *raw() { return sim_; }

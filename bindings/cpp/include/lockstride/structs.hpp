@@ -530,6 +530,29 @@ struct BrokenJoint {
     uint64_t reserved[4]{};
 };
 
+/// A moment in a match. Poses are blended from those after `tick - 1` to those after `tick`, and
+/// all else is `tick`'s throughout.
+struct TickTime {
+    using Raw = LksTickTime;
+
+    /// The tick that is under way.
+    uint64_t tick{};
+    /// How much of it has passed, from 0 to 1. It is over 1 for an object that is extrapolated.
+    Fx fraction{};
+};
+
+/// An object as a player saw it.
+struct SeenObject {
+    using Raw = LksSeenObject;
+
+    /// Where it was drawn.
+    Pose pose{};
+    /// The height of its character, or 0.
+    Fx height{};
+    /// For later releases.
+    uint64_t reserved[4]{};
+};
+
 /// Where one end of a tether is tied.
 struct Anchor {
     using Raw = LksAnchor;
@@ -840,17 +863,6 @@ struct Stats {
     uint64_t commands_dropped{};
     /// For later releases.
     uint64_t reserved[12]{};
-};
-
-/// A moment in a match. Poses are blended from those after `tick - 1` to those after `tick`, and
-/// all else is `tick`'s throughout.
-struct TickTime {
-    using Raw = LksTickTime;
-
-    /// The tick that is under way.
-    uint64_t tick{};
-    /// How much of it has passed, from 0 to 1. It is over 1 for an object that is extrapolated.
-    Fx fraction{};
 };
 
 /// An object as it is drawn: its render state.

@@ -27,6 +27,12 @@ class TickInput {
         return detail::call(lks_tick_input_set, handle_.get(), player, kind,
                             static_cast<const void *>(&input), detail::size_of<Input>);
     }
+    /// For `Sim::rewind`: how many ticks before the end of this one the player's view drew its
+    /// predicted objects, and its verified ones.
+    Outcome set_view_lag(PlayerId player, Fx predicted_ticks, Fx verified_ticks) {
+        return detail::call(lks_tick_input_set_view_lag, handle_.get(), player, predicted_ticks,
+                            verified_ticks);
+    }
     Outcome join(PlayerId player, Bytes payload = {}, bool is_bot = false) {
         return detail::call(lks_tick_input_join, handle_.get(), player, is_bot, payload.data(),
                             detail::count(payload));

@@ -34,7 +34,7 @@ namespace Lockstride.Editing
         private static Hash128 Of(BakedObject baked) => new Digest().Add(baked.name).Add(IdOf(baked.prefab))
             .Add(baked.position).Add(baked.rotation).Add(baked.scale)
             .AddAll(baked.collider).AddAll(baked.trigger).Add((int)baked.body.shape).Add(baked.body.radius)
-            .Add(baked.body.height).Add(baked.body.boxSize).Add(baked.body.isLeftOut).Value;
+            .Add(baked.body.height).Add(baked.body.boxSize).Add(baked.body.isLeftOut).AddAll(baked.hitboxes).Value;
 
         private string Of(BakeInput input, LockstrideLevelAsset asset)
         {
@@ -69,7 +69,7 @@ namespace Lockstride.Editing
         {
             LockstrideView view = source.View;
             return new Digest().Add(view.name).Add(IdOf(view)).Add(place).Add(source.Pose)
-                .Add(source.Scale).Add(All(source.Children.Select(child => Of(child, -1))))
+                .Add(source.Scale).AddAll(source.Hitboxes).Add(All(source.Children.Select(child => Of(child, -1))))
                 .Add(view.TryGetComponent(out LockstrideCollider _)).Add(view.TryGetComponent(out LockstrideTrigger _))
                 .Add(view.TryGetComponent(out LockstrideBody _)).Add(All(source.Colliders.Select(colliders.Of))).Value;
         }

@@ -21,6 +21,7 @@ namespace Lockstride.Editing
             Check(view);
             Survey survey = Survey.OfObject(view.transform, scale);
             (View, Name, Pose, Scale, Colliders) = (view, name, pose, scale, survey.Colliders);
+            Hitboxes = survey.Hitboxes.Select(BakeHitbox).ToArray();
             Children = survey.Views.OrderBy(found => found.Component.name, StringComparer.Ordinal)
                 .Select(found => new ObjectBaker(
                     found.Component, $"{stem ?? name}/{found.Component.name}", found.Frame.Pose, found.Frame.LossyScale))
@@ -46,6 +47,8 @@ namespace Lockstride.Editing
 
         internal Found<Collider>[] Colliders { get; }
 
+        internal BakedHitbox[] Hitboxes { get; }
+
         private ObjectBaker Parent { get; set; }
 
         internal BakedObject Bake(ColliderBaker baker)
@@ -56,7 +59,18 @@ namespace Lockstride.Editing
             if (View.TryGetComponent(out LockstrideCollider solid)) baked.collider = Compound(solid, baker, false);
             if (View.TryGetComponent(out LockstrideTrigger trigger)) baked.trigger = Compound(trigger, baker, true);
             if (View.TryGetComponent(out LockstrideBody body)) BodyBaker.Bake(body, Colliders, baker, baked);
+            baked.hitboxes = Hitboxes;
             return baked;
+        }
+
+        private static BakedHitbox BakeHitbox(Found<LockstrideHitbox> found)
+        {
+            Hitbox hitbox = found.Component.ToHitbox(found.Frame);
+            FxVec3 size = hitbox.BoxSize;
+            Fx least = hitbox.Shape == HitboxShape.Box ? Fx.Min(size.x, Fx.Min(size.y, size.z)) : hitbox.Radius;
+            return least > 0
+                ? new BakedHitbox(hitbox)
+                : throw new BakeException(found.Component, "has no extent. Check its size and its scale.");
         }
 
         private static void Check(LockstrideView view)

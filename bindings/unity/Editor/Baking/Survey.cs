@@ -27,6 +27,7 @@ namespace Lockstride.Editing
         private readonly List<Found<Collider>> colliders = new List<Found<Collider>>();
         private readonly List<Found<LockstrideView>> views = new List<Found<LockstrideView>>();
         private readonly List<Found<LockstrideSpawnPoint>> spawnPoints = new List<Found<LockstrideSpawnPoint>>();
+        private readonly List<Found<LockstrideHitbox>> hitboxes = new List<Found<LockstrideHitbox>>();
 
         private readonly bool isScene;
 
@@ -37,6 +38,9 @@ namespace Lockstride.Editing
 
         internal Found<LockstrideView>[] Views => InStableOrder(views);
         internal Found<LockstrideSpawnPoint>[] SpawnPoints => InStableOrder(spawnPoints);
+
+        /// <summary>In the order of the hierarchy, by which scripts number them.</summary>
+        internal IReadOnlyList<Found<LockstrideHitbox>> Hitboxes => hitboxes;
 
         internal static Survey OfScene(IEnumerable<GameObject> roots)
         {
@@ -69,6 +73,11 @@ namespace Lockstride.Editing
         {
             colliders.AddRange(node.GetComponents<Collider>().Where(each => each.enabled)
                 .Select(each => new Found<Collider>(each, frame)));
+            foreach (LockstrideHitbox hitbox in node.GetComponents<LockstrideHitbox>())
+            {
+                if (isScene) throw new BakeException(hitbox, "is part of no object. Put a Lockstride View on or above it.");
+                hitboxes.Add(new Found<LockstrideHitbox>(hitbox, frame));
+            }
             if (node.TryGetComponent(out LockstrideSpawnPoint point))
             {
                 spawnPoints.Add(new Found<LockstrideSpawnPoint>(point, frame));

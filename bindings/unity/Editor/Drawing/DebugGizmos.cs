@@ -4,7 +4,7 @@ using UnityEngine;
 
 namespace Lockstride.Editing
 {
-    /// <summary>Draws the simulation's own debug lines: those of a running match, and of a baked level.</summary>
+    /// <summary>Draws the simulation's own debug lines: those of a running match, and of a baked level or hitbox.</summary>
     internal static class DebugGizmos
     {
         /// <summary>More would slow the scene view to a crawl, so a large level is drawn around the camera.</summary>
@@ -26,11 +26,17 @@ namespace Lockstride.Editing
         {
             if (manager.Session == null || manager.gizmos == LineKinds.None) return;
             manager.Session.View.DebugDraw(Lines, AroundCamera(manager.gizmos));
-            foreach (DebugLine line in Lines)
-            {
-                Gizmos.color = line.ToColor();
-                Gizmos.DrawLine(line.From.ToVector3(), line.To.ToVector3());
-            }
+            DrawLines();
+        }
+
+        /// <summary>A hitbox as it will be baked. During a match, the manager draws the simulation's own.</summary>
+        [DrawGizmo(GizmoType.Selected | GizmoType.InSelectionHierarchy)]
+        internal static void DrawHitbox(LockstrideHitbox hitbox, GizmoType type)
+        {
+            static BakeFrame FrameOf(Transform node) =>
+                node == null ? BakeFrame.Identity : Survey.FrameOf(node, FrameOf(node.parent));
+            hitbox.ToHitbox(FrameOf(hitbox.transform)).DebugDraw(Lines);
+            DrawLines();
         }
 
         /// <summary>A selected level as it was baked: what characters really meet.</summary>
@@ -59,6 +65,15 @@ namespace Lockstride.Editing
             }
             Handles.color = new Color(0.3f, 0.9f, 1);
             if (levelEnds.Length > 0) Handles.DrawLines(levelEnds);
+        }
+
+        private static void DrawLines()
+        {
+            foreach (DebugLine line in Lines)
+            {
+                Gizmos.color = line.ToColor();
+                Gizmos.DrawLine(line.From.ToVector3(), line.To.ToVector3());
+            }
         }
 
         private static DebugDrawSettings AroundCamera(LineKinds kinds)

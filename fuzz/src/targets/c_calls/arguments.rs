@@ -86,6 +86,23 @@ arguments! { call:
         let joint: LksJoint = call.any();
         call.copy(&[joint])
     };
+    *const LksPose => {
+        let pose: LksPose = call.any();
+        call.copy(&[pose])
+    };
+    LksHitbox => {
+        let mut hitbox = match call.below(3) {
+            0 => lks_hitbox_sphere(call.any(), call.any(), call.any()),
+            1 => lks_hitbox_capsule(call.any(), call.any(), call.any(), call.any()),
+            _ => lks_hitbox_box(call.any(), call.any(), call.any()),
+        };
+        tweak(call, &raw mut hitbox, 0);
+        hitbox
+    };
+    *const LksHitbox => {
+        let hitbox: LksHitbox = call.any();
+        call.copy(&[hitbox])
+    };
     *const LksTether => {
         let ends = [(); 2].map(|()| LksAnchor { object: call.any(), point: call.any() });
         tweaked(call, LksTether { ends, max_length: lks_fx_from_int(2), ..zeroed() })
@@ -125,7 +142,7 @@ arguments! { call:
     *const LksWorld, *mut LksWorld, *const LksSession, *mut LksSession => call.caller.handle();
 
     *mut u32, *mut u64, *mut LksFx, *mut LksRng, *mut LksPose, *mut LksVec3,
-    *mut LksLevelSummary, *mut LksTickTime, *mut LksMessageInfo,
+    *mut LksLevelSummary, *mut LksTickTime, *mut LksMessageInfo, *mut LksSeenObject,
     *mut LksPlacement, *mut LksHit, *mut LksCharacterInfo, *mut LksMoved, *mut LksMotorInfo,
     *mut LksWorldInfo, *mut LksObjectInfo, *mut LksSessionInfo, *mut LksNotice, *mut LksStats,
     *mut LksBodyInfo, *mut LksTether, *mut LksJoint, *mut LksJointInfo, *mut LksMatchMachine,

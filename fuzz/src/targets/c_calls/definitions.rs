@@ -208,7 +208,11 @@ arguments! { call:
         let behaviours: Vec<LksPrefabBehaviour> = (0..call.below(3)).map(|_| call.any()).collect();
         let children: Vec<LksPrefabChild> = (0..call.below(4) / 2).map(|_| call.any()).collect();
         let joints: Vec<LksJoint> = (0..call.below(4) / 2).map(|_| call.any()).collect();
+        let hitboxes: Vec<LksHitbox> = (0..call.below(5) / 2).map(|_| call.any()).collect();
         let def = LksPrefabDef {
+            hitboxes: call.copy(&hitboxes),
+            hitbox_count: hitboxes.len() as u32,
+            rewind: call.any(),
             children: call.copy(&children),
             child_count: children.len() as u32,
             joints: call.copy(&joints),

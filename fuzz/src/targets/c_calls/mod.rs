@@ -39,7 +39,7 @@ mod header {
     };
     pub(super) use lockstride_ffi::world::{
         behaviour::*, bodies::*, children::*, collections::*, controls::*, distance_joint::*,
-        game::*, handle::*, ids::*, input::*, joints::*, load_report::*, messages::*, migration::*,
+        game::*, handle::*, hitboxes::*, ids::*, input::*, joints::*, load_report::*, messages::*, migration::*,
         parts::*, prefab::*, reader::*, rules::*, schema::*, sim::*, snapshot::*, tick_input::*,
         touching::*,
     };

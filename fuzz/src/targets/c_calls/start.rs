@@ -109,8 +109,15 @@ unsafe fn game(caller: &Caller, level: *const LksLevel, solid: *const LksCollide
     let body = LksBodySettings { shape: LKS_BODY_COLLIDER, ..defaults(lks_body_settings_default) };
     // The ball hangs from the world, so that calls on joints have one to find.
     let joints = &LksJoint { kind: LKS_JOINT_BALL, key: 1, object: lks_object_root(), ..zeroed() };
+    let head = lks_hitbox_sphere(1, lks_vec3_make(0, 0, 0), lks_fx_from_int(1));
     let prefabs = [
-        LksPrefabDef { character: &character, motor: &motor, ..bare },
+        LksPrefabDef {
+            character: &character,
+            motor: &motor,
+            hitboxes: &head,
+            hitbox_count: 1,
+            ..bare
+        },
         LksPrefabDef { collider: solid, trigger: solid, ..bare },
         LksPrefabDef {
             body: &body,

@@ -80,7 +80,12 @@ const SIM: &[Function] = fallible! {
     lks_sim_add_force_at(_ _ _ _ _) lks_sim_add_torque(_ _ _ _) lks_sim_set_body_velocity(_ _ _)
     lks_sim_set_body_angular_velocity(_ _ _) lks_sim_set_body_settings(_ _ _) lks_sim_wake_body(_ _)
     lks_sim_read_old(_ _ _ _ place) lks_sim_count_old(_ _ _)
-    lks_sim_set_body_scale(_ _ _)
+    lks_sim_set_body_scale(_ _ _) lks_sim_set_hitbox_pose(_ _ _ _)
+    lks_sim_set_hitbox_enabled(_ _ _ _) lks_sim_set_hitboxes_enabled(_ _ _)
+    lks_sim_rewind_time(_ _ _) lks_sim_rewind_object(_ _ _ _)
+    lks_sim_rewind_hitboxes(_ _ _ buffer _) lks_sim_rewind_cast_ray(_ _ _ _ _ _ _)
+    lks_sim_rewind_cast(_ _ _ _ _ _ _) lks_sim_rewind_cast_all(_ _ _ _ _ _ buffer _)
+    lks_sim_rewind_overlap(_ _ _ _ buffer _)
     lks_sim_set_tether(_ _ _) lks_sim_create_joint(_ _ _) lks_sim_set_joint(_ _ _)
     lks_sim_delete_joint(_ _) lks_sim_ignore_collision(_ _ _ _)
 };
@@ -97,6 +102,7 @@ const READS: &[Function] = fallible! {
     lks_read_body(_ _ _) lks_read_body_settings(_ _ sized) lks_read_contacts(_ _ buffer _)
     lks_read_tether(_ _ _ _) lks_read_joint(_ _ _ _) lks_read_joints(_ _ buffer _)
     lks_read_collision_ignored(_ _ _ _) lks_read_parent(_ _ _) lks_read_children(_ _ buffer _)
+    lks_read_hitboxes(_ _ buffer _) lks_hitbox_debug_draw(_ _ buffer _)
 };
 
 const LEVELS: &[Function] = fallible! {
@@ -153,13 +159,13 @@ const GAMES: &[Function] = fallible! {
     lks_game_builder_add_rules(_ _) lks_game_builder_add_player_spawner(_ _ _ array)
     lks_game_builder_build(_ _) lks_game_fingerprint(_ _) lks_game_prefab_name(_ _ buffer _)
     lks_game_placed_object(_ _ _ _) lks_game_builder_set_gravity(_ _)
-    lks_body_settings_default(sized)
+    lks_body_settings_default(sized) lks_game_builder_set_max_rewind(_ _)
 };
 
 const WORLDS: &[Function] = fallible! {
     lks_tick_input_new(_ _) lks_tick_input_clear(_) lks_tick_input_set(_ _ _ value)
     lks_tick_input_join(_ _ _ array) lks_tick_input_leave(_ _) lks_tick_input_command(_ _ array)
-    lks_tick_input_send(_ _ _ value)
+    lks_tick_input_send(_ _ _ value) lks_tick_input_set_view_lag(_ _ _ _)
     lks_world_new(_ _ _) lks_world_from_snapshot(_ _) lks_world_step(_ _) lks_world_restore(_ _)
     lks_world_step_with(_ _ _) lks_world_failures(_ buffer _)
     lks_world_events(_ buffer _) lks_game_fuzz(_ case [few] _)
@@ -251,5 +257,6 @@ const TOTAL: &[Function] = total! {
     lks_angle_degrees(_) lks_angle_radians(_) lks_sim_id(_) lks_sim_delta(_) lks_sim_random(_)
     lks_sim_fail(_ _) lks_callback_fail(_) lks_notice_kind_name(_) lks_cause_name(_)
     lks_phase_name(_) lks_sim_sender(_) lks_query_shape_point(_) lks_query_shape_sphere(_ _)
-    lks_query_shape_capsule(_ _ _) lks_query_shape_box(_ _)
+    lks_query_shape_capsule(_ _ _) lks_query_shape_box(_ _) lks_hitbox_sphere(_ _ _)
+    lks_hitbox_capsule(_ _ _ _) lks_hitbox_box(_ _ _)
 };

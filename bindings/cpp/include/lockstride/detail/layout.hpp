@@ -5,6 +5,7 @@
 #pragma once
 
 #include "../character.hpp"
+#include "../hitbox.hpp"
 #include "../rng.hpp"
 
 #define LKS_DETAIL_SIZE(T) static_assert(sizeof(T) == sizeof(Lks##T) && alignof(T) == alignof(Lks##T))
@@ -263,6 +264,25 @@ LKS_DETAIL_OFFSET(BrokenJoint, force);
 LKS_DETAIL_OFFSET(BrokenJoint, torque);
 LKS_DETAIL_OFFSET(BrokenJoint, reserved);
 
+LKS_DETAIL_SIZE(Hitbox);
+LKS_DETAIL_OFFSET(Hitbox, shape);
+LKS_DETAIL_OFFSET(Hitbox, reserved_0);
+LKS_DETAIL_OFFSET(Hitbox, pose);
+LKS_DETAIL_OFFSET(Hitbox, radius);
+LKS_DETAIL_OFFSET(Hitbox, height);
+LKS_DETAIL_OFFSET(Hitbox, box_size);
+LKS_DETAIL_OFFSET(Hitbox, surface);
+LKS_DETAIL_OFFSET(Hitbox, reserved);
+
+LKS_DETAIL_SIZE(TickTime);
+LKS_DETAIL_OFFSET(TickTime, tick);
+LKS_DETAIL_OFFSET(TickTime, fraction);
+
+LKS_DETAIL_SIZE(SeenObject);
+LKS_DETAIL_OFFSET(SeenObject, pose);
+LKS_DETAIL_OFFSET(SeenObject, height);
+LKS_DETAIL_OFFSET(SeenObject, reserved);
+
 LKS_DETAIL_SIZE(Anchor);
 LKS_DETAIL_OFFSET(Anchor, object);
 LKS_DETAIL_OFFSET(Anchor, point);
@@ -394,10 +414,6 @@ LKS_DETAIL_OFFSET(Stats, failed_callbacks);
 LKS_DETAIL_OFFSET(Stats, skipped_ticks);
 LKS_DETAIL_OFFSET(Stats, commands_dropped);
 LKS_DETAIL_OFFSET(Stats, reserved);
-
-LKS_DETAIL_SIZE(TickTime);
-LKS_DETAIL_OFFSET(TickTime, tick);
-LKS_DETAIL_OFFSET(TickTime, fraction);
 
 LKS_DETAIL_SIZE(Shown);
 LKS_DETAIL_OFFSET(Shown, id);

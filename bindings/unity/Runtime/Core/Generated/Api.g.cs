@@ -2432,6 +2432,119 @@ namespace Lockstride.Interop
         }
 
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static Hitbox lks_hitbox_sphere(ulong tag, FxVec3 centre, Fx radius)
+        {
+            Library.Require();
+            var result = Imports.lks_hitbox_sphere(tag, centre, radius.raw);
+            return result;
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static Hitbox lks_hitbox_capsule(ulong tag, FxPose pose, Fx radius, Fx height)
+        {
+            Library.Require();
+            var result = Imports.lks_hitbox_capsule(tag, pose, radius.raw, height.raw);
+            return result;
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static Hitbox lks_hitbox_box(ulong tag, FxPose pose, FxVec3 size)
+        {
+            Library.Require();
+            var result = Imports.lks_hitbox_box(tag, pose, size);
+            return result;
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static bool lks_read_hitboxes(Handle reader, ObjectId @object, Hitbox* hitboxes, uint capacity, uint* count, Status tolerated = Status.Ok)
+        {
+            ThreadContext thread = ThreadContext.Current;
+            var result = Imports.lks_read_hitboxes(Handle.PointerOf(reader), @object.raw, hitboxes, capacity, count, thread.Error);
+            GC.KeepAlive(reader);
+            return result == Status.Ok || thread.Tolerate(result, tolerated);
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static bool lks_sim_set_hitbox_pose(IntPtr sim, ObjectId @object, uint index, FxPose* pose, Status tolerated = Status.Ok)
+        {
+            ThreadContext thread = ThreadContext.Current;
+            var result = Imports.lks_sim_set_hitbox_pose(sim, @object.raw, index, pose, thread.Error);
+            return result == Status.Ok || thread.Tolerate(result, tolerated);
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static bool lks_sim_set_hitbox_enabled(IntPtr sim, ObjectId @object, uint index, bool is_enabled, Status tolerated = Status.Ok)
+        {
+            ThreadContext thread = ThreadContext.Current;
+            var result = Imports.lks_sim_set_hitbox_enabled(sim, @object.raw, index, is_enabled ? 1u : 0u, thread.Error);
+            return result == Status.Ok || thread.Tolerate(result, tolerated);
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static bool lks_sim_set_hitboxes_enabled(IntPtr sim, ObjectId @object, bool is_enabled, Status tolerated = Status.Ok)
+        {
+            ThreadContext thread = ThreadContext.Current;
+            var result = Imports.lks_sim_set_hitboxes_enabled(sim, @object.raw, is_enabled ? 1u : 0u, thread.Error);
+            return result == Status.Ok || thread.Tolerate(result, tolerated);
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static bool lks_sim_rewind_time(IntPtr sim, PlayerId player, TickTime* time, Status tolerated = Status.Ok)
+        {
+            ThreadContext thread = ThreadContext.Current;
+            var result = Imports.lks_sim_rewind_time(sim, player.raw, time, thread.Error);
+            return result == Status.Ok || thread.Tolerate(result, tolerated);
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static bool lks_sim_rewind_object(IntPtr sim, PlayerId player, ObjectId @object, SeenObject* seen, Status tolerated = Status.Ok)
+        {
+            ThreadContext thread = ThreadContext.Current;
+            var result = Imports.lks_sim_rewind_object(sim, player.raw, @object.raw, seen, thread.Error);
+            return result == Status.Ok || thread.Tolerate(result, tolerated);
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static bool lks_sim_rewind_hitboxes(IntPtr sim, PlayerId player, ObjectId @object, Hitbox* hitboxes, uint capacity, uint* count, Status tolerated = Status.Ok)
+        {
+            ThreadContext thread = ThreadContext.Current;
+            var result = Imports.lks_sim_rewind_hitboxes(sim, player.raw, @object.raw, hitboxes, capacity, count, thread.Error);
+            return result == Status.Ok || thread.Tolerate(result, tolerated);
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static bool lks_sim_rewind_cast_ray(IntPtr sim, PlayerId player, FxVec3 origin, FxVec3 direction, Fx max_distance, QueryFilter* filter, Hit* hit, Status tolerated = Status.Ok)
+        {
+            ThreadContext thread = ThreadContext.Current;
+            var result = Imports.lks_sim_rewind_cast_ray(sim, player.raw, origin, direction, max_distance.raw, filter, hit, thread.Error);
+            return result == Status.Ok || thread.Tolerate(result, tolerated);
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static bool lks_sim_rewind_cast(IntPtr sim, PlayerId player, QueryShape* shape, FxVec3 direction, Fx max_distance, QueryFilter* filter, Hit* hit, Status tolerated = Status.Ok)
+        {
+            ThreadContext thread = ThreadContext.Current;
+            var result = Imports.lks_sim_rewind_cast(sim, player.raw, shape, direction, max_distance.raw, filter, hit, thread.Error);
+            return result == Status.Ok || thread.Tolerate(result, tolerated);
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static bool lks_sim_rewind_cast_all(IntPtr sim, PlayerId player, QueryShape* shape, FxVec3 direction, Fx max_distance, QueryFilter* filter, Hit* hits, uint capacity, uint* count, Status tolerated = Status.Ok)
+        {
+            ThreadContext thread = ThreadContext.Current;
+            var result = Imports.lks_sim_rewind_cast_all(sim, player.raw, shape, direction, max_distance.raw, filter, hits, capacity, count, thread.Error);
+            return result == Status.Ok || thread.Tolerate(result, tolerated);
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static bool lks_sim_rewind_overlap(IntPtr sim, PlayerId player, QueryShape* shape, QueryFilter* filter, Hit* hits, uint capacity, uint* count, Status tolerated = Status.Ok)
+        {
+            ThreadContext thread = ThreadContext.Current;
+            var result = Imports.lks_sim_rewind_overlap(sim, player.raw, shape, filter, hits, capacity, count, thread.Error);
+            return result == Status.Ok || thread.Tolerate(result, tolerated);
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
         public static bool lks_read_tether(Handle reader, ObjectId @object, Tether* tether, Fx* tension, Status tolerated = Status.Ok)
         {
             ThreadContext thread = ThreadContext.Current;
@@ -2522,6 +2635,15 @@ namespace Lockstride.Interop
         {
             ThreadContext thread = ThreadContext.Current;
             var result = Imports.lks_game_builder_set_max_state_bytes(Handle.PointerOf(builder), bytes, thread.Error);
+            GC.KeepAlive(builder);
+            return result == Status.Ok || thread.Tolerate(result, tolerated);
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static bool lks_game_builder_set_max_rewind(Handle builder, uint duration_us, Status tolerated = Status.Ok)
+        {
+            ThreadContext thread = ThreadContext.Current;
+            var result = Imports.lks_game_builder_set_max_rewind(Handle.PointerOf(builder), duration_us, thread.Error);
             GC.KeepAlive(builder);
             return result == Status.Ok || thread.Tolerate(result, tolerated);
         }
@@ -2768,6 +2890,15 @@ namespace Lockstride.Interop
         {
             ThreadContext thread = ThreadContext.Current;
             var result = Imports.lks_tick_input_set(Handle.PointerOf(tick), player.raw, kind, input, size, thread.Error);
+            GC.KeepAlive(tick);
+            return result == Status.Ok || thread.Tolerate(result, tolerated);
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static bool lks_tick_input_set_view_lag(Handle tick, PlayerId player, Fx predicted_ticks, Fx verified_ticks, Status tolerated = Status.Ok)
+        {
+            ThreadContext thread = ThreadContext.Current;
+            var result = Imports.lks_tick_input_set_view_lag(Handle.PointerOf(tick), player.raw, predicted_ticks.raw, verified_ticks.raw, thread.Error);
             GC.KeepAlive(tick);
             return result == Status.Ok || thread.Tolerate(result, tolerated);
         }
@@ -3714,6 +3845,14 @@ namespace Lockstride.Interop
             ThreadContext thread = ThreadContext.Current;
             var result = Imports.lks_space_debug_draw(Handle.PointerOf(space), settings, lines, capacity, count, thread.Error);
             GC.KeepAlive(space);
+            return result == Status.Ok || thread.Tolerate(result, tolerated);
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static bool lks_hitbox_debug_draw(Hitbox* hitbox, bool is_rewound, DebugLine* lines, uint capacity, uint* count, Status tolerated = Status.Ok)
+        {
+            ThreadContext thread = ThreadContext.Current;
+            var result = Imports.lks_hitbox_debug_draw(hitbox, is_rewound ? 1u : 0u, lines, capacity, count, thread.Error);
             return result == Status.Ok || thread.Tolerate(result, tolerated);
         }
 

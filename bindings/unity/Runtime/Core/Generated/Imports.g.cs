@@ -934,6 +934,48 @@ namespace Lockstride.Interop
         public static extern Status lks_read_children(IntPtr reader, ulong @object, ObjectId* children, uint capacity, uint* count, LksError* error);
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Hitbox lks_hitbox_sphere(ulong tag, FxVec3 centre, long radius);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Hitbox lks_hitbox_capsule(ulong tag, FxPose pose, long radius, long height);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Hitbox lks_hitbox_box(ulong tag, FxPose pose, FxVec3 size);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lks_read_hitboxes(IntPtr reader, ulong @object, Hitbox* hitboxes, uint capacity, uint* count, LksError* error);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lks_sim_set_hitbox_pose(IntPtr sim, ulong @object, uint index, FxPose* pose, LksError* error);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lks_sim_set_hitbox_enabled(IntPtr sim, ulong @object, uint index, uint is_enabled, LksError* error);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lks_sim_set_hitboxes_enabled(IntPtr sim, ulong @object, uint is_enabled, LksError* error);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lks_sim_rewind_time(IntPtr sim, uint player, TickTime* time, LksError* error);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lks_sim_rewind_object(IntPtr sim, uint player, ulong @object, SeenObject* seen, LksError* error);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lks_sim_rewind_hitboxes(IntPtr sim, uint player, ulong @object, Hitbox* hitboxes, uint capacity, uint* count, LksError* error);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lks_sim_rewind_cast_ray(IntPtr sim, uint player, FxVec3 origin, FxVec3 direction, long max_distance, QueryFilter* filter, Hit* hit, LksError* error);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lks_sim_rewind_cast(IntPtr sim, uint player, QueryShape* shape, FxVec3 direction, long max_distance, QueryFilter* filter, Hit* hit, LksError* error);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lks_sim_rewind_cast_all(IntPtr sim, uint player, QueryShape* shape, FxVec3 direction, long max_distance, QueryFilter* filter, Hit* hits, uint capacity, uint* count, LksError* error);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lks_sim_rewind_overlap(IntPtr sim, uint player, QueryShape* shape, QueryFilter* filter, Hit* hits, uint capacity, uint* count, LksError* error);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status lks_read_tether(IntPtr reader, ulong @object, Tether* tether, Fx* tension, LksError* error);
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -965,6 +1007,9 @@ namespace Lockstride.Interop
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status lks_game_builder_set_max_state_bytes(IntPtr builder, uint bytes, LksError* error);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lks_game_builder_set_max_rewind(IntPtr builder, uint duration_us, LksError* error);
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status lks_game_builder_add_level(IntPtr builder, IntPtr level, LksError* error);
@@ -1046,6 +1091,9 @@ namespace Lockstride.Interop
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status lks_tick_input_set(IntPtr tick, uint player, uint kind, void* input, uint size, LksError* error);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lks_tick_input_set_view_lag(IntPtr tick, uint player, long predicted_ticks, long verified_ticks, LksError* error);
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status lks_tick_input_join(IntPtr tick, uint player, uint is_bot, byte* payload, uint length, LksError* error);
@@ -1361,6 +1409,9 @@ namespace Lockstride.Interop
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status lks_space_debug_draw(IntPtr space, DebugDrawSettings* settings, DebugLine* lines, uint capacity, uint* count, LksError* error);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lks_hitbox_debug_draw(Hitbox* hitbox, uint is_rewound, DebugLine* lines, uint capacity, uint* count, LksError* error);
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status lks_record_settings_default(RecordSettings* settings, uint size, LksError* error);

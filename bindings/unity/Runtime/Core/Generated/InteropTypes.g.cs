@@ -361,6 +361,12 @@ namespace Lockstride.Interop
         public uint ChildCount;
         /// <summary>The length of <c>Joints</c>.</summary>
         public uint JointCount;
+        /// <summary>Shapes for rewound queries, which follow the object and its stance. A game with any rewinds.</summary>
+        public Hitbox* Hitboxes;
+        /// <summary>The length of <c>Hitboxes</c>.</summary>
+        public uint HitboxCount;
+        /// <summary>How its objects rewind. Verified and predicted each make the game rewind.</summary>
+        public RewindMode Rewind;
 
         /// <summary>The defaults, from which every value must start.</summary>
         public static LksPrefabDef Default

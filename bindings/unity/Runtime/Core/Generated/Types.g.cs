@@ -183,6 +183,29 @@ namespace Lockstride
         Filter = 6,
     }
 
+    public enum HitboxShape
+    {
+        /// <summary>A ball of <c>Radius</c>.</summary>
+        Sphere = 0,
+        /// <summary>A capsule of <c>Radius</c> and <c>Height</c>, along its own y axis.</summary>
+        Capsule = 1,
+        /// <summary>A box of <c>BoxSize</c>.</summary>
+        Box = 2,
+    }
+
+    /// <summary>The time at which a rewound query meets a prefab's objects, which is also the timeline that a view draws them on by default.</summary>
+    public enum RewindMode
+    {
+        /// <summary>Verified with hitboxes or a kinematic collider, predicted for other characters, and off for the rest. A parent and its children share one mode.</summary>
+        Automatic = 0,
+        /// <summary>Drawn from verified ticks, and hit exactly where they were drawn.</summary>
+        Verified = 1,
+        /// <summary>Drawn predicted, and hit where they really were at the time drawn.</summary>
+        Predicted = 2,
+        /// <summary>Drawn predicted, and hit where they are now, with no history kept.</summary>
+        Off = 3,
+    }
+
     public enum LoadChangeKind
     {
         /// <summary>A field, behaviour or part is new, and has the prefab's starting value.</summary>
@@ -965,6 +988,47 @@ namespace Lockstride
         private fixed ulong reserved[4];
     }
 
+    /// <summary>A shape that rewound queries can hit.</summary>
+    [NativeName("LksHitbox")]
+    public unsafe partial struct Hitbox
+    {
+        /// <summary>What it is. The measurements of the other shapes must be 0.</summary>
+        public HitboxShape Shape;
+        private uint reserved_0;
+        /// <summary>In a prefab, relative to the object as it stands. When read from a world, in the world.</summary>
+        public FxPose Pose;
+        /// <summary>Of a sphere or a capsule.</summary>
+        public Fx Radius;
+        /// <summary>Of a capsule, caps included.</summary>
+        public Fx Height;
+        /// <summary>The full size of a box.</summary>
+        public FxVec3 BoxSize;
+        /// <summary>Its layer, for filters, and the tag that its hits report.</summary>
+        public Surface Surface;
+        private fixed ulong reserved[2];
+    }
+
+    /// <summary>A moment in a match. Poses are blended from those after <c>tick - 1</c> to those after <c>Tick</c>, and all else is <c>Tick</c>'s throughout.</summary>
+    [NativeName("LksTickTime")]
+    public unsafe partial struct TickTime
+    {
+        /// <summary>The tick that is under way.</summary>
+        public ulong Tick;
+        /// <summary>How much of it has passed, from 0 to 1. It is over 1 for an object that is extrapolated.</summary>
+        public Fx Fraction;
+    }
+
+    /// <summary>An object as a player saw it.</summary>
+    [NativeName("LksSeenObject")]
+    public unsafe partial struct SeenObject
+    {
+        /// <summary>Where it was drawn.</summary>
+        public FxPose Pose;
+        /// <summary>The height of its character, or 0.</summary>
+        public Fx Height;
+        private fixed ulong reserved[4];
+    }
+
     /// <summary>Where one end of a tether is tied.</summary>
     [NativeName("LksAnchor")]
     public unsafe partial struct TetherAnchor
@@ -1267,16 +1331,6 @@ namespace Lockstride
         /// <summary>Commands that were accepted here and never reached the authority, as far as is known: the seat was lost or the connection ended first.</summary>
         public ulong CommandsDropped;
         private fixed ulong reserved[12];
-    }
-
-    /// <summary>A moment in a match. Poses are blended from those after <c>tick - 1</c> to those after <c>Tick</c>, and all else is <c>Tick</c>'s throughout.</summary>
-    [NativeName("LksTickTime")]
-    public unsafe partial struct TickTime
-    {
-        /// <summary>The tick that is under way.</summary>
-        public ulong Tick;
-        /// <summary>How much of it has passed, from 0 to 1. It is over 1 for an object that is extrapolated.</summary>
-        public Fx Fraction;
     }
 
     /// <summary>An object as it is drawn: its render state.</summary>

@@ -26,6 +26,7 @@ namespace Lockstride.Interop
         public BodyContactPoint[] ContactPoints;
         public DebugLine[] Lines;
         public Hit[] Hits;
+        public Hitbox[] Hitboxes;
         public ObjectId[] Ids;
         public ulong[] Words;
 

@@ -35,6 +35,13 @@ namespace Lockstride
         /// <summary>The acceleration of falling bodies, up to 10,000 on each axis. A motor has its own.</summary>
         public FxVec3 Gravity { get; set; } = new FxVec3(0, -10, 0);
 
+        /// <summary>
+        /// How far back <see cref="Sim.Rewind"/> reaches, up to 2,000,000; 500,000 if it is not set. Too low, and
+        /// players with a high ping must lead their targets; too high, and their targets are hit long after they took
+        /// cover.
+        /// </summary>
+        public uint? MaxRewindUs { get; set; }
+
         /// <summary>Lets an engine's own types be CONFIG.</summary>
         public ConfigConverter Converter { get; set; }
 
@@ -176,6 +183,7 @@ namespace Lockstride
             Api.lks_game_builder_set_build_id(builder, BuildId ?? "");
             Api.lks_game_builder_set_max_state_bytes(builder, (uint)MaxStateBytes);
             Api.lks_game_builder_set_gravity(builder, Gravity);
+            if (MaxRewindUs is uint durationUs) Api.lks_game_builder_set_max_rewind(builder, durationUs);
             for (int index = 0; index < Inputs.Count; index++) Inputs[index].AddTo(builder, index, Behaviours);
             for (int index = 0; index < Behaviours.Count; index++) Behaviours[index].AddTo(builder, index, Converter);
             Events.ForEach(kind => kind.AddTo(builder));

@@ -12,6 +12,7 @@ namespace Lockstride
         private readonly List<(string Name, PrefabId Prefab, FxPose Pose)> children =
             new List<(string, PrefabId, FxPose)>();
         private readonly List<JointSettings> joints = new List<JointSettings>();
+        private readonly List<Hitbox> hitboxes = new List<Hitbox>();
 
         public Prefab(string name)
         {
@@ -48,6 +49,19 @@ namespace Lockstride
         /// trigger if it has no collider. Characters and bodies need not ask.
         /// </summary>
         public bool IsDetectedByTriggers { get; set; }
+
+        /// <summary>How its objects rewind, and so the timeline that they are drawn on by default.</summary>
+        public RewindMode Rewind { get; set; }
+
+        /// <summary>
+        /// Adds a hitbox for <see cref="Sim.Rewind"/>, which follows the object's pose and its character's stance. Its
+        /// index is the number added before it.
+        /// </summary>
+        public Prefab WithHitbox(Hitbox hitbox)
+        {
+            hitboxes.Add(hitbox);
+            return this;
+        }
 
         /// <summary>Adds a behaviour, which runs after those added before. Its fields must not change again.</summary>
         public Prefab With(SimBehaviour template)
@@ -105,6 +119,7 @@ namespace Lockstride
             def.Trigger = pins.Pointer(Trigger?.Handle);
             def.BehaviourCount = (uint)attached.Length;
             (def.ChildCount, def.JointCount) = ((uint)children.Count, (uint)joints.Count);
+            (def.HitboxCount, def.Rewind) = ((uint)hitboxes.Count, Rewind);
             var listed = new LksPrefabChild[children.Count];
             for (int index = 0; index < listed.Length; index++)
             {
@@ -114,7 +129,9 @@ namespace Lockstride
             fixed (LksPrefabBehaviour* behaviours = attached)
             fixed (LksPrefabChild* firstChild = listed)
             fixed (JointSettings* firstJoint = joints.ToArray())
+            fixed (Hitbox* firstHitbox = hitboxes.ToArray())
             {
+                def.Hitboxes = firstHitbox;
                 def.Children = firstChild;
                 def.Joints = firstJoint;
                 def.Behaviours = behaviours;

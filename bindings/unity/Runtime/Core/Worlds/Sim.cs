@@ -61,6 +61,9 @@ namespace Lockstride
             }
         }
 
+        /// <summary>The world as a player saw it when they made this tick's input. For nobody, the present.</summary>
+        public Rewound Rewind(PlayerId player) => new Rewound(player);
+
         /// <summary>This callback's object.</summary>
         public SimObject Self => new SimObject(Id);
 

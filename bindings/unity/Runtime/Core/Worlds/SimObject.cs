@@ -57,6 +57,22 @@ namespace Lockstride
             Api.lks_sim_set_trigger_enabled(Sim.Running.Pointer, Id, isEnabled);
 
         /// <summary>
+        /// Puts a hitbox at a pose relative to the object. It then ignores the stance, until it is given null.
+        /// </summary>
+        public void SetHitboxPose(int index, FxPose? pose)
+        {
+            FxPose given = pose.GetValueOrDefault();
+            Api.lks_sim_set_hitbox_pose(Sim.Running.Pointer, Id, (uint)index, pose.HasValue ? &given : null);
+        }
+
+        public void SetHitboxEnabled(int index, bool isEnabled) =>
+            Api.lks_sim_set_hitbox_enabled(Sim.Running.Pointer, Id, (uint)index, isEnabled);
+
+        /// <summary>Switches them as a whole, as at a death and a respawn. Each also keeps its own switch.</summary>
+        public void SetHitboxesEnabled(bool isEnabled) =>
+            Api.lks_sim_set_hitboxes_enabled(Sim.Running.Pointer, Id, isEnabled);
+
+        /// <summary>
         /// Ties or changes its tether, or unties it with null. Deleting either end's object unties it.
         /// </summary>
         public void SetTether(Tether? tether)

@@ -29,6 +29,13 @@ namespace Lockstride
             }
         }
 
+        /// <summary>
+        /// For <see cref="Sim.Rewind"/>: how many ticks before the end of this one the player's view drew its predicted
+        /// objects, and its verified ones.
+        /// </summary>
+        public void SetViewLag(PlayerId player, Fx predictedTicks, Fx verifiedTicks) =>
+            Api.lks_tick_input_set_view_lag(Handle, player, predictedTicks, verifiedTicks);
+
         public void Join(PlayerId player, ReadOnlySpan<byte> payload = default, bool isBot = false)
         {
             fixed (byte* bytes = payload) Api.lks_tick_input_join(Handle, player, isBot, bytes, (uint)payload.Length);

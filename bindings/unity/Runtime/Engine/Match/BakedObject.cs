@@ -28,5 +28,6 @@ namespace Lockstride
         public byte[] collider = Array.Empty<byte>(), trigger = Array.Empty<byte>();
 
         public BakedBody body;
+        public BakedHitbox[] hitboxes = Array.Empty<BakedHitbox>();
     }
 }

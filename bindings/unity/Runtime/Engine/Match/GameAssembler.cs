@@ -35,6 +35,9 @@ namespace Lockstride
                 {
                     TickRate = manager.tickRate,
                     Gravity = manager.gravity,
+                    MaxRewindUs = manager.maxRewindMilliseconds == LockstrideManager.DefaultMaxRewindMilliseconds
+                        ? (uint?)null
+                        : (uint)manager.maxRewindMilliseconds * 1000,
                     BuildId = string.IsNullOrEmpty(manager.buildId) ? Application.version : manager.buildId,
                     Converter = new ViewReferences(templates),
                     ChecksTemplates = Debug.isDebugBuild,
@@ -198,7 +201,9 @@ namespace Lockstride
             {
                 Collider = ToCollider(baked, baked.collider, false),
                 Trigger = ToCollider(baked, baked.trigger, true),
+                Rewind = template.rewind,
             };
+            foreach (BakedHitbox hitbox in baked.hitboxes) prefab.WithHitbox(hitbox.ToHitbox());
             if (template.TryGetComponent(out LockstrideCharacter character)) prefab.Character = character.ToSettings();
             if (template.TryGetComponent(out LockstrideMotor motor)) prefab.Motor = motor.ToSettings();
             if (template.TryGetComponent(out LockstrideBody body) && !baked.body.isLeftOut)

@@ -18,6 +18,7 @@ namespace Lockstride
     {
         private const string DefaultListenAddress = "127.0.0.1";
         private const ushort DefaultPort = 7777;
+        internal const int DefaultMaxRewindMilliseconds = 500;
 
         [Header("Start")]
         [Tooltip("Otherwise the overlay or a script starts the match.")]
@@ -65,6 +66,10 @@ namespace Lockstride
         [Tooltip("On bodies, in metres a second squared. A motor has its own.")]
         [SerializeField] internal FxVec3 gravity = new FxVec3(0, -10, 0);
 
+        [Tooltip("How far back a shot is judged, in a game with hitboxes. Too low, and players with a high ping " +
+            "must lead their targets; too high, and their targets are hit long after they took cover.")]
+        [SerializeField, Range(0, 2000)] internal int maxRewindMilliseconds = DefaultMaxRewindMilliseconds;
+
         [Tooltip("Names this version of your code: only equal ids play together. Empty stands for the player " +
             "settings' Version.")]
         [SerializeField] internal string buildId = "";
@@ -104,7 +109,8 @@ namespace Lockstride
 
         [Tooltip("What the editor draws of the running match, as the simulation has it.")]
         [SerializeField] internal LineKinds gizmos = LineKinds.Colliders | LineKinds.AwakeBodies |
-            LineKinds.SleepingBodies | LineKinds.Characters | LineKinds.Triggers | LineKinds.Contacts | LineKinds.Joints;
+            LineKinds.SleepingBodies | LineKinds.Characters | LineKinds.Triggers | LineKinds.Contacts |
+            LineKinds.Joints | LineKinds.Hitboxes | LineKinds.RewoundHitboxes;
 
         // None of these may survive a script reload, which by default keeps private fields too.
         [NonSerialized] private Match match;

@@ -23,6 +23,10 @@ namespace Lockstride
         [Tooltip("Switch an instance off and use it again when its object goes, instead of destroying it.")]
         [SerializeField] internal bool isPooled = true;
 
+        [Tooltip("In a game with hitboxes: the time at which shots meet it, and so the timeline that it is drawn " +
+            "on. Automatic is Verified with hitboxes or a Lockstride Collider.")]
+        [SerializeField] internal RewindMode rewind;
+
         [Header("Smoothing")]
         [Tooltip("Predicted is drawn where the local player can touch it. Verified is never wrong, and always late. " +
             "Automatic is whichever makes shots land where they were aimed, and predicted if nothing has a hitbox.")]
