@@ -4,6 +4,7 @@
 
 #![allow(clippy::disallowed_types, reason = "timings never reach the simulation")]
 
+mod rewind;
 mod triggers;
 
 use std::hint::black_box;
@@ -100,6 +101,7 @@ fn main() {
     [64, 1000].into_iter().for_each(measure);
     measure_failures(500);
     triggers::measure();
+    rewind::measure();
 }
 
 fn measure_failures(count: i32) {

@@ -51,6 +51,7 @@ impl Action {
         };
         match kind % 32 {
             5 | 12 | 21 | 24 if kind & 0x20 != 0 => super::joints::act(id, push, seen, sim)?,
+            4 | 13 | 22 | 26 if kind & 0x20 != 0 => super::hitboxes::act(id, push, seen, sim)?,
             0 | 1 => _ = create(kind / 32 + kind % 2 * 8, push * 3, sim),
             2 if is_on => _ = sim.delete(id),
             3 => sim.teleport(id, Pose::new(push * 3, turn))?,

@@ -3,6 +3,7 @@
 
 mod actions;
 mod behaviours;
+mod hitboxes;
 mod joints;
 mod trade;
 
@@ -125,6 +126,8 @@ fn compound(input: &mut FuzzInput, count: usize) -> Collider {
 pub(crate) fn game(input: &mut FuzzInput, levels: &[Level]) -> Result<Game, GameError> {
     let [pawn, walker, cube, deck, ball, lantern, log, door, zone, ghost, rock, heap] =
         PREFABS.map(Prefab::new);
+    let [pawn, walker, door, ghost, ball] =
+        [pawn, walker, door, ghost, ball].map(|it| hitboxes::with_hitboxes(it, input));
     let solid = |input: &mut FuzzInput| input.solid(3.0, 0.0).collider();
     let random_caller = RandomCaller { idleness: input.pick(&[1, 0, 7, 255]) };
     let mut motor = MotorSettings::default();

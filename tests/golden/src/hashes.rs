@@ -9,7 +9,7 @@ use lockstride::world::SIMULATION_REVISION;
 use crate::case::Case;
 use crate::released::{ROOT, Released};
 use crate::{
-    Result, bodies, joints, large_shapes, market, matches, math, queries, scenes, surfaces,
+    Result, bodies, joints, large_shapes, market, matches, math, queries, rewind, scenes, surfaces,
     triggers,
 };
 
@@ -25,6 +25,7 @@ pub(crate) fn table() -> Result<String> {
         joints::CASES,
         surfaces::CASES,
         triggers::CASES,
+        rewind::CASES,
         market::CASES,
         matches::CASES,
         large_shapes::CASES,

@@ -16,6 +16,7 @@ mod matches;
 mod math;
 mod queries;
 mod released;
+mod rewind;
 mod scenes;
 mod shapes;
 mod surfaces;
