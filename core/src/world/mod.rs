@@ -82,6 +82,10 @@ struct ObjectsManual;
 struct TriggersManual;
 
 #[cfg(doctest)]
+#[doc = include_str!("../../../docs/hitboxes.md")]
+struct HitboxesManual;
+
+#[cfg(doctest)]
 #[doc = include_str!("../../../docs/collections.md")]
 struct CollectionsManual;
 

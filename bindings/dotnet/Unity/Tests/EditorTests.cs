@@ -118,8 +118,8 @@ namespace Lockstride.UnityTests
         {
             string[] tested = Directory.GetFiles(Repository.Path("bindings/dotnet/Unity/Tests/Manual"))
                 .Select(File.ReadAllText).OrderBy(code => code).ToArray();
-            string[] shown = new[] { "docs/unity.md", "docs/unity-reference.md", "docs/porting.md", "docs/joints.md" }
-                .SelectMany(CodeIn).OrderBy(code => code).ToArray();
+            string[] shown = new[] { "unity", "unity-reference", "porting", "joints", "hitboxes" }
+                .SelectMany(page => CodeIn($"docs/{page}.md")).OrderBy(code => code).ToArray();
             Check.Equal(string.Join("\n", tested), string.Join("\n", shown));
         }
 

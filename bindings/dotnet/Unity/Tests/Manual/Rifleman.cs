@@ -1,0 +1,26 @@
+using Lockstride;
+using UnityEngine;
+
+public struct RifleInput { public FxVec3 Aim; public Press Fire; }
+public struct RifleState { public int HeadShots; }
+
+public class Rifleman : Predicted<RifleInput, RifleState>
+{
+    const ulong Head = 1;   // the Hit Tag of the head's Lockstride Hitbox
+
+    protected override void UpdateInput(ref RifleInput input)
+    {
+        input.Aim = (View.Graphics.rotation * Vector3.forward).ToFxVec3();   // or the camera's
+        input.Fire = LockstrideInput.GetKeyDown(KeyCode.Space);
+    }
+
+    protected override void Simulate(in RifleInput input, ref RifleState state, Sim sim)
+    {
+        Rewound seen = sim.Rewind(sim.Owner);
+        if (!input.Fire || !seen.TryGetObject(sim.Id, out SeenObject me)) return;
+
+        FxVec3 eye = me.Pose.position + FxVec3.Up * (me.Height - 0.15m);
+        if (!seen.CastRay(eye, input.Aim, 100, out Hit hit, QueryFilter.Ignoring(sim.Id))) return;
+        if (hit.Collider.Kind == ColliderKind.Hitbox && hit.Tag == Head) state.HeadShots++;
+    }
+}
