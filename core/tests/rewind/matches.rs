@@ -90,6 +90,39 @@ fn a_hosts_player_a_bot_and_a_split_screen_all_hit() {
 }
 
 #[test]
+fn shots_land_across_a_host_migration_whoever_takes_over() {
+    for successor in [1, 2] {
+        let mut range = Range::new(&range(soldier(), false), link(100));
+        range.play.machines_mut()[0].session.add_player(&[]).unwrap();
+        for machine in range.play.machines_mut() {
+            machine.session.set_local_address(&[]).unwrap();
+        }
+        let before = range.shoot(2);
+        // The other client misses the last ticks. The last shots reach no host but the next.
+        range.play.machines_mut()[3 - successor].downlink.settings.loss = fx(1.0);
+        range.play.run_for(40_000).unwrap();
+        range.play.machines_mut()[0].next_frame_us = u64::MAX;
+        range.play.machines_mut()[3 - successor].set_links(link(100));
+        range.play.run_for(40_000).unwrap();
+        range.hands().is_shooting = false;
+        range.play.run_for(2 * SECOND).unwrap();
+        assert_eq!(range.play.authority(), successor);
+        range.shoot(3);
+        range.hands().is_shooting = false;
+        range.play.run_for(SECOND).unwrap();
+
+        let machines = range.play.machines();
+        let after = score(machines[successor].session.verified());
+        assert_exact(after, &format!("under machine {successor}"));
+        let shots = u64::from(after.aimed + after.aimed_past);
+        assert!(
+            after.aimed > before.aimed + 8 && shots == machines[1].session.stats().presses_made
+        );
+        assert!(range.play.finish().unwrap());
+    }
+}
+
+#[test]
 fn a_client_that_claims_two_seconds_gets_the_bound() {
     let mut range = Range::new(range(soldier(), false).max_rewind_us(250_000), link(50));
     range.play.machines_mut()[1].session.view_mut().set_verified_delay(2_000_000);
