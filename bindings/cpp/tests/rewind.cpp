@@ -72,12 +72,15 @@ Score play_range(std::uint64_t ping_us) {
     }));
     int frames = 0;
     View view = match.session(1).view();
+    std::vector<Hitbox> own, drawn;
     OK(match.session(1).on_update_input<Trigger>([&](Trigger &input, const InputContext &) {
         input.walk = ++frames % 170 < 85 ? 4 : -4;
         if (frames % 17 != 0) return;
         input.fire = true;
         input.is_aimed_past = !input.is_aimed_past;
-        input.aim = view.get(soldiers[1])->pose.position - view.get(soldiers[0])->pose.position;
+        OK(view.hitboxes(soldiers[0], own));
+        OK(view.hitboxes(soldiers[1], drawn));
+        input.aim = drawn[0].pose.position - own[0].pose.position;
         if (input.is_aimed_past) input.aim.x += 0.25_fx;
     }));
     OK(match.run_for(6'000'000));

@@ -28,8 +28,10 @@ namespace Lockstride.Tests
 
             var soldiers = new List<ObjectId>();
             server.Verified.FindAll<Marksman>(soldiers);
+            var drawn = new List<Hitbox>();
             FxVec3 Drawn(int index) =>
-                shooter.View.TryGet(soldiers[index], out Shown shown) ? shown.Pose.position : FxVec3.Zero;
+                shooter.View.GetHitboxes(soldiers[index], drawn) == 2 ? drawn[0].Pose.position : FxVec3.Zero;
+            Check.Equal(0, shooter.View.GetHitboxes(ObjectId.None, drawn));
             int frames = 0;
             target.SetSampler((ref Trigger input, InputContext context) =>
                 input.Walk = context.State.Tick % 54 < 27 ? 5 : -5);

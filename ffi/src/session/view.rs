@@ -24,7 +24,7 @@ use crate::character::motor::LksMotor;
 use crate::math::fx::{LksFx, fx};
 use crate::math::pose::LksPose;
 use crate::session::handle::{LksSession, lock, with_input_context};
-use crate::world::hitboxes::LksTickTime;
+use crate::world::hitboxes::{LksHitbox, LksTickTime};
 use crate::world::ids::{LksBehaviourId, LksObjectId, LksPlayerId, LksPrefabId, behaviour_id};
 use crate::world::schema::write_struct;
 
@@ -273,6 +273,27 @@ pub unsafe extern "C" fn lks_view_motor(
             view.motor(id).ok_or_else(|| missing_part(view, id, "motor"))
         })?;
         Out::new(motor, "motor")?.set(LksMotor::wrap(&found))
+    })
+}
+
+/// Lists an object's hitboxes as they are drawn, in the world's coordinates. That is where a rewound
+/// query finds them for input that is made now.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn lks_view_hitboxes(
+    session: *const LksSession,
+    object: LksObjectId,
+    hitboxes: *mut LksHitbox,
+    capacity: u32,
+    count: *mut u32,
+    error: *mut LksError,
+) -> LksStatus {
+    guard(error, || {
+        let (id, buffer) =
+            (ObjectId::from_raw(object), Buffer::new(hitboxes, capacity, count, "hitboxes")?);
+        with_view(session, |view| {
+            view.get(id).ok_or_else(|| not_drawn(id))?;
+            buffer.fill_from(|| view.hitboxes(id).map(LksHitbox::from))
+        })
     })
 }
 

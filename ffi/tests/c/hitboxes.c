@@ -78,6 +78,25 @@ static LksStatus run(void *user, LksSim *sim, const void *config, const void *in
     return LKS_OK;
 }
 
+// A view has the hitboxes between two ticks, where it draws their object.
+static void draw(LksGame *game) {
+    DEFAULTS(LksSessionDef, def, lks_session_def_default);
+    def.game = game;
+    LksSession *session;
+    OK(lks_session_new(&def, &session, &error));
+    for (uint64_t now_us = 0; now_us < 100000; now_us += 7000)
+        OK(lks_session_update(session, now_us, &error));
+    LksShown shown;
+    LksHitbox boxes[3];
+    uint32_t count;
+    OK(lks_view_get(session, target, &shown, &error));
+    OK(lks_view_hitboxes(session, target, boxes, 3, &count, &error));
+    CHECK(count == 3 && boxes[0].surface.tag == HEAD && shown.pose.position.x % LKS_FX(1) != 0);
+    CHECK(same(boxes[0].pose.position, lks_vec3_add(shown.pose.position, V(0, 2, 0))));
+    FAILS(LKS_NOT_FOUND, "not drawn", lks_view_hitboxes(session, 7, boxes, 3, &count, &error));
+    OK(lks_session_free(session, &error));
+}
+
 int main(void) {
     LksGameBuilder *builder;
     OK(lks_game_builder_new(&builder, &error));
@@ -120,6 +139,7 @@ int main(void) {
         OK(lks_world_step(world, input, &error));
     }
     CHECK(looks == 2);
+    draw(game);
 
     OK(lks_tick_input_free(input, &error));
     OK(lks_world_free(world, &error));

@@ -6,6 +6,7 @@
 
 #include "character.hpp"
 #include "detail/registry.hpp"
+#include "hitbox.hpp"
 #include "structs.hpp"
 
 namespace lks {
@@ -51,6 +52,10 @@ class View {
     /// Likewise its motor, for its velocity.
     Result<Motor> motor(ObjectId object) const {
         return detail::fetch<Motor>(lks_view_motor, session_.get(), object);
+    }
+    /// Replaces `found` with its hitboxes as they are drawn, which is where a shot now finds them.
+    Outcome hitboxes(ObjectId object, std::vector<Hitbox> &found) const {
+        return detail::fill(found, lks_view_hitboxes, session_.get(), object);
     }
 
     /// When the last frame drew the predicted objects. Not found until a frame has been drawn.

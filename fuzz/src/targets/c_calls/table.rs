@@ -199,7 +199,7 @@ const REPLAYS: &[Function] = fallible! {
 const VIEWS: &[Function] = fallible! {
     lks_fx_parse(_ _) lks_fx_format(_ buffer _) lks_view_list(_ _ buffer _) lks_view_get(_ _ _)
     lks_view_state(_ _ _ _ place) lks_view_character(_ _ _) lks_view_motor(_ _ _)
-    lks_view_predicted_time(_ _) lks_view_rewind_time(_ _)
+    lks_view_predicted_time(_ _) lks_view_rewind_time(_ _) lks_view_hitboxes(_ _ buffer _)
     lks_view_settings_default(sized) lks_view_set_settings(_ _) lks_view_set_prefab_settings(_ _ _)
     lks_view_set_object_settings(_ _ _) lks_view_set_verified_delay(_ _) lks_view_set_enabled(_ _)
     lks_link_settings_default(sized) lks_link_new(_ _ _) lks_link_set_settings(_ _)

@@ -126,6 +126,25 @@ namespace Lockstride
             fixed (Motor* to = &motor) return Api.lks_view_motor(session.Handle, id, to, Status.NotFound);
         }
 
+        /// <summary>
+        /// Fills the list with an object's hitboxes as they are drawn, which is where a shot now finds them. An object
+        /// that is not drawn has none.
+        /// </summary>
+        public int GetHitboxes(ObjectId id, List<Hitbox> hitboxes)
+        {
+            ref Hitbox[] buffer = ref ThreadContext.Current.Hitboxes;
+            if (!TryGet(id, out _)) return Buffers.CopyTo(hitboxes, buffer, 0);
+            for (uint count = 0; ;)
+            {
+                fixed (Hitbox* first = Buffers.Reserve(ref buffer, count))
+                {
+                    bool fits = Api.lks_view_hitboxes(
+                        session.Handle, id, first, (uint)buffer.Length, &count, Status.ShortBuffer);
+                    if (fits) return Buffers.CopyTo(hitboxes, buffer, count);
+                }
+            }
+        }
+
         public bool TryGetView(ObjectId id, out IView view) => (view = Binder.ViewOf(id)) != null;
 
         /// <summary>Fills the list with the lines of colliders, contacts, joints and triggers, as shown.</summary>
