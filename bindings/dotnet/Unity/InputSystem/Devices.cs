@@ -58,6 +58,7 @@ namespace UnityEngine.InputSystem
     {
         public static Pointer current => Mouse.current;
         public ButtonControl press { get; } = new ButtonControl { Code = KeyCode.Mouse0 };
+        public DeltaControl delta { get; } = new DeltaControl { Read = () => Devices.Current.MouseDelta };
 
         /// <summary>From the bottom left, unlike IMGUI's.</summary>
         public Vector2Control position { get; } = new Vector2Control
@@ -95,6 +96,8 @@ namespace UnityEngine.InputSystem.Controls
 
         public Vector2 ReadValue() => Read();
     }
+
+    public class DeltaControl : Vector2Control { }
 
     public class StickControl : Vector2Control { }
 }

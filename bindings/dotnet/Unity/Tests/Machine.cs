@@ -70,7 +70,7 @@ namespace Lockstride.UnityTests
             Devices.Current = Devices;
             Do(Player.Frame);
             Devices.WentDown.Clear();
-            Devices.Typed = "";
+            (Devices.Typed, Devices.MouseDelta) = ("", default);
         }
     }
 }

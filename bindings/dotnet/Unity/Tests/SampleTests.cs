@@ -166,6 +166,45 @@ namespace Lockstride.UnityTests
             project.CheckAgreement();
         });
 
+        /// <summary>Both strafe, and the shooter steers the mouse by nothing but the transforms that it draws.</summary>
+        [Test]
+        private static void RiflemenHitTheHeadThatTheyDraw() => Project.Run(project =>
+        {
+            Project.Menu("Set Up Hitscan Sample");
+            Machine[] machines = project.PlayThree();
+            (Machine host, Machine shooter, Machine target) = (machines[0], machines[1], machines[2]);
+            var shots = new List<RifleShot>();
+            host.Session.Listen((in RifleShot shot, in EventInfo info) => shots.Add(shot));
+            Transform Part(Machine machine, Machine of, string name) => machine.Visible<Transform>()
+                .SingleOrDefault(part => part.name == name && part.IsChildOf(ViewOn(machine, of).transform));
+            Transform camera = shooter.Visible<Camera>().Single().transform, head = Part(shooter, target, "Head");
+
+            shooter.Held.Add(KeyCode.Mouse1);
+            var tracedOn = new HashSet<Machine>();
+            for (int frame = 1; frame < 12 * 60 + 50; frame++)
+            {
+                (target.Stick, shooter.Stick) = ((frame / 23 % 2 * 2 - 1, 0), (frame / 37 % 2 * 2 - 1, 0));
+                // Every third shot passes 5 cm over the head.
+                Vector3 point = head.position + Vector3.up * (frame / 60 % 3 == 0 ? 0.25f : 0);
+                shooter.Devices.MouseDelta = MouseToward(point - camera.position, camera.rotation * Vector3.forward);
+                if (frame % 60 == 0) shooter.Tap(KeyCode.Mouse0);
+                project.Wait(0);
+                tracedOn.UnionWith(machines.Where(machine => frame < 120 && Part(machine, shooter, "Tracer") != null));
+            }
+            Check.Equal("HH-HH-HH-HH-", string.Concat(shots.Select(
+                shot => shot.Target != target.Own.Id ? '-' : shot.IsHeadShot ? 'H' : 'B')));
+            Check.Equal((4, 3), (host.Session.Verified.GetState<RifleState>(shooter.Own.Id).Kills, tracedOn.Count));
+
+            shooter.Devices.MouseDelta = new Vector2(100, 200);
+            project.Wait(1);
+            Vector3 aim = camera.rotation * Vector3.forward;
+            Check.True(aim.y > 0.4, $"the mouse should have raised the aim to 30 degrees, not to {aim}");
+            Near(aim, Part(target, shooter, "Head").rotation * Vector3.forward, 0.001f);
+
+            Wander(project, KeyCode.Mouse0);
+            project.CheckAgreement();
+        });
+
         [Test]
         private static void ASteadyFrameOfAReleaseBuildAllocatesNothing() => Project.Run(project =>
         {
@@ -206,6 +245,18 @@ namespace Lockstride.UnityTests
                 }
                 project.Wait(0.2);
             }
+        }
+
+        private static LockstrideView ViewOn(Machine machine, Machine owner) =>
+            machine.Visible<LockstrideView>().Single(view => view.Id == owner.Own.Id);
+
+        /// <summary>The move of the mouse that turns a rifleman from one direction to another.</summary>
+        private static Vector2 MouseToward(Vector3 wanted, Vector3 ahead)
+        {
+            const double PixelsPerRadian = 180 / Math.PI / 0.15;
+            double right = Math.Atan2(wanted.x, wanted.z) - Math.Atan2(ahead.x, ahead.z);
+            double up = Math.Asin(wanted.y / wanted.magnitude) - Math.Asin(ahead.y);
+            return new Vector2((float)(right * PixelsPerRadian), (float)(up * PixelsPerRadian));
         }
     }
 }

@@ -85,7 +85,7 @@ namespace UnityEditor.SceneManagement
             Scene scene = Load("", Array.Empty<GameObject>());
             if (setup == NewSceneSetup.DefaultGameObjects)
             {
-                new GameObject("Main Camera").AddComponent<Camera>().gameObject.MoveTo(scene);
+                new GameObject("Main Camera") { tag = "MainCamera" }.AddComponent<Camera>().gameObject.MoveTo(scene);
             }
             return scene;
         }

@@ -61,6 +61,7 @@ namespace UnityEditor
         public bool isExpanded { get; set; }
         public bool boolValue { get => (bool)Slot.Get(); set => Write(value); }
         public long longValue { get => Convert.ToInt64(Slot.Get()); set => Write(Convert.ChangeType(value, Slot.Type)); }
+        public int enumValueIndex { set => Write(Enum.GetValues(Slot.Type).GetValue(value)); }
         public Object objectReferenceValue { get => (Object)Slot.Get(); set => Write(value); }
         public long managedReferenceId => Slot.Get() is object value ? RuntimeHelpers.GetHashCode(value) : -2;
 

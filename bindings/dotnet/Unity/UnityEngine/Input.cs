@@ -29,6 +29,9 @@ namespace UnityEngine
         /// <summary>In pixels from the top left.</summary>
         internal Vector2 Pointer { get; set; }
 
+        /// <summary>In this frame, in pixels to the right and up.</summary>
+        internal Vector2 MouseDelta { get; set; }
+
         internal string Typed { get; set; } = "";
         internal Action<char> TextListeners { get; set; }
     }
@@ -42,13 +45,16 @@ namespace UnityEngine
         public static bool GetKey(KeyCode key) => Active.Held.Contains(key);
         public static bool GetKeyDown(KeyCode key) => Active.WentDown.Contains(key);
 
-        public static float GetAxisRaw(string axisName) => Math.Clamp(axisName switch
+        public static float GetAxisRaw(string axisName) => axisName switch
         {
-            "Horizontal" => Active.Stick.X + Of(KeyCode.D, KeyCode.RightArrow) - Of(KeyCode.A, KeyCode.LeftArrow),
-            "Vertical" => Active.Stick.Z + Of(KeyCode.W, KeyCode.UpArrow) - Of(KeyCode.S, KeyCode.DownArrow),
+            "Horizontal" => Clamp(Active.Stick.X + Of(KeyCode.D, KeyCode.RightArrow) - Of(KeyCode.A, KeyCode.LeftArrow)),
+            "Vertical" => Clamp(Active.Stick.Z + Of(KeyCode.W, KeyCode.UpArrow) - Of(KeyCode.S, KeyCode.DownArrow)),
+            "Mouse X" => Active.MouseDelta.x / 10,
+            "Mouse Y" => Active.MouseDelta.y / 10,
             _ => throw new ArgumentException($"Input Axis {axisName} is not setup."),
-        }, -1, 1);
+        };
 
+        private static float Clamp(float value) => Math.Clamp(value, -1, 1);
         private static int Of(KeyCode key, KeyCode alternative) => GetKey(key) || GetKey(alternative) ? 1 : 0;
     }
 }

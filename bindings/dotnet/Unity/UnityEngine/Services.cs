@@ -1,6 +1,8 @@
 using System;
 using System.Collections.Generic;
+using System.Linq;
 using System.Runtime.InteropServices;
+using UnityEngine.SceneManagement;
 
 namespace UnityEngine
 {
@@ -46,6 +48,10 @@ namespace UnityEngine
     public sealed class Camera : Behaviour
     {
         public static Camera current => null;
+
+        public static Camera main => Enumerable.Range(0, SceneManager.sceneCount)
+            .SelectMany(index => SceneManager.GetSceneAt(index).GetRootGameObjects())
+            .FirstOrDefault(root => root.CompareTag("MainCamera"))?.GetComponent<Camera>();
     }
 
     public class TextAsset : Object

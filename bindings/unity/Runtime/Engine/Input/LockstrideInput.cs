@@ -9,7 +9,7 @@ using UnityEngine.InputSystem.Controls;
 namespace Lockstride
 {
     /// <summary>
-    /// Two axes, the keys and the mouse's buttons, under any Active Input Handling. It reads the Input Manager if that
+    /// Two axes, the keys and the mouse, under any Active Input Handling. It reads the Input Manager if that
     /// is on, and otherwise the Input System. A game with its own bindings reads those instead.
     /// </summary>
     public static class LockstrideInput
@@ -20,6 +20,9 @@ namespace Lockstride
         /// <summary>From -1 to 1: S and W, the arrows, or a gamepad's left stick.</summary>
         public static float Vertical => ReadAxis(isVertical: true);
 
+        /// <summary>How far the mouse has moved in this frame: about pixels, to the right and up.</summary>
+        public static Vector2 MouseDelta => ReadMouseDelta();
+
         /// <summary>Whether a key or a mouse button is held.</summary>
         public static bool GetKey(KeyCode key) => ReadKey(key, isFirstFrame: false);
 
@@ -28,6 +31,10 @@ namespace Lockstride
 
 #if ENABLE_LEGACY_INPUT_MANAGER
         private static float ReadAxis(bool isVertical) => Input.GetAxisRaw(isVertical ? "Vertical" : "Horizontal");
+
+        // The Input Manager's default sensitivity is a tenth.
+        private static Vector2 ReadMouseDelta() =>
+            new Vector2(Input.GetAxisRaw("Mouse X") * 10, Input.GetAxisRaw("Mouse Y") * 10);
 
         private static bool ReadKey(KeyCode key, bool isFirstFrame) =>
             isFirstFrame ? Input.GetKeyDown(key) : Input.GetKey(key);
@@ -43,6 +50,8 @@ namespace Lockstride
             Vector2 stick = Gamepad.current.leftStick.ReadValue();
             return isVertical ? stick.y : stick.x;
         }
+
+        private static Vector2 ReadMouseDelta() => Mouse.current?.delta.ReadValue() ?? default;
 
         private static int Either(KeyCode first, KeyCode second) => GetKey(first) || GetKey(second) ? 1 : 0;
 
@@ -79,6 +88,7 @@ namespace Lockstride
         }
 #else
         private static float ReadAxis(bool isVertical) => throw NoPackage();
+        private static Vector2 ReadMouseDelta() => throw NoPackage();
         private static bool ReadKey(KeyCode key, bool isFirstFrame) => throw NoPackage();
 
         private static System.Exception NoPackage() => new System.InvalidOperationException(
