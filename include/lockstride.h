@@ -52,17 +52,20 @@
  *   Session settings
  *   Starting a session
  *   Sessions
+ *   Seats and split screen
  *   The network
  *   The UDP transport
  *   Invitations and the relay
  *   Keys
  *   Host migration
+ *   Messages outside the simulation
  *   Notices (session events)
  *   Statistics
  *   Events
  *   The view
  *   Debug drawing
  *   Recording, playback and the sync test
+ *   Clips and the kill-cam
  *   The link simulator
  *   Virtual matches
  *   Fuzzing your game
@@ -1648,6 +1651,10 @@ LksStatus lks_space_advance_conveyors(LksSpace *space,
 // The number of seats in a world.
 #define LKS_MAX_PLAYERS 64
 
+// The host or the server itself, as the sender of a command or a message. It has no seat, and no
+// client can send as it.
+#define LKS_PLAYER_AUTHORITY 4294967295
+
 // Names a prefab. It is a hash of the name, so it can be kept in CONFIG.
 typedef uint64_t LksPrefabId;
 
@@ -3165,7 +3172,8 @@ LksStatus lks_input_def_default(LksInputDef *def, uint32_t size, LksError *error
  * A behaviour is what an object does. Its callbacks get its structs by address: CONFIG, the
  * designer's read-only numbers; its owner's INPUT, all zeros if it has no owner; and STATE.
  *
- * A tick runs the rules' `on_player_left`, `on_player_joined` and `on_command`; `on_create` for
+ * A tick runs the rules' `on_player_left`, `on_player_joined`, `on_player_replaced` and
+ * `on_command`; `on_create` for
  * new objects; `simulate`, by object in creation order and then by place in the prefab; the
  * bodies' step and contact callbacks; `late_simulate`; the carrying and pushing of characters;
  * trigger callbacks; and deletions.
@@ -3279,6 +3287,9 @@ typedef struct LksRulesDef {
     LksPlayerFn on_player_left;
     // A player has sent a command.
     LksMessageFn on_command;
+    // A seat has passed to a newcomer or a bot, or from a bot back to its owner, with its id and
+    // its objects. The payload is the new player's, and is empty for an owner who has come back.
+    LksMessageFn on_player_replaced;
 } LksRulesDef;
 
 // Rules with no callbacks.
@@ -3730,8 +3741,8 @@ LksStatus lks_tick_input_free(LksTickInput *tick, LksError *error);
 /* =================================================================================================
  * Typed commands and signals
  *
- * A typed command is a struct that a player sends now and then, such as a purchase or a line of
- * chat. It arrives once and in order, at the function that its type was added with.
+ * A typed command is a struct that a player sends now and then, such as a purchase or a
+ * change of team. It arrives once and in order, at the function that its type was added with.
  *
  * A signal is a struct that a callback sends to the behaviours that listen for its type, with no
  * knowledge of which those are. Listeners run as soon as the callback has succeeded, in the order
@@ -4001,6 +4012,13 @@ LksStatus lks_replay_compare(const LksReplay *here,
 // Frees a replay. Sessions that play it go on.
 void lks_replay_free(LksReplay *replay);
 
+// Writes the replay as a file, which is how a clip is saved.
+LksStatus lks_replay_to_bytes(const LksReplay *replay,
+                              uint8_t *bytes,
+                              uint64_t capacity,
+                              uint64_t *length,
+                              LksError *error);
+
 /* =================================================================================================
  * Session settings
  *
@@ -4063,8 +4081,9 @@ typedef struct LksSessionSettings {
     // Whether the first callback that fails on a verified tick closes the session and fails its
     // update, as a test may want. Otherwise the callback has no effect, and the match goes on.
     LksBool stop_on_failure;
-    // For later releases.
-    uint32_t reserved;
+    // For an authority: whether a client that leaves, or is gone for longer than `hold_seat_us`,
+    // keeps its players in the world until it comes back or the game frees their seats.
+    LksBool keep_seats;
     // With host migration, how long the host must be silent before its clients elect another. Too
     // low, and a host loses the match to one slow frame; too high, and all wait that much longer.
     uint64_t host_timeout_us;
@@ -4072,7 +4091,10 @@ typedef struct LksSessionSettings {
     // a dead host from a broken link, so the match may split in two until the link is back.
     LksBool allow_lone_survivor;
     // For later releases.
-    uint32_t reserved_2;
+    uint32_t reserved;
+    // The fastest that an authority passes on one client's messages, each of which counts as at
+    // least 1,024 bytes. The rest wait their turn. More lets one client fill the others' links.
+    uint64_t message_bytes_per_second;
 } LksSessionSettings;
 
 // Settings that suit a match over the internet.
@@ -4117,10 +4139,10 @@ typedef struct LksInputContext {
 // Fills an INPUT struct. Held fields keep their last values; presses are 0 on entry.
 typedef LksStatus (*LksSampleFn)(void *user, const LksInputContext *context, void *input);
 
-// A connection request: a client that wants to join. It lasts until the callback returns, and
-// later releases may add fields.
+// A connection request: a client that wants to join, or one more player at a machine that has. It
+// lasts until the callback returns, and later releases may add fields.
 typedef struct LksApplicant {
-    // Where it is.
+    // Where it is; 0 for a local player.
     LksPeer peer;
     // How many seats it wants; 0 for a spectator.
     uint32_t players;
@@ -4132,10 +4154,15 @@ typedef struct LksApplicant {
     char refusal[256];
     // The bytes of `credentials` that count.
     uint32_t credentials_length;
-    // For later releases.
-    uint32_t reserved;
+    // Whether the player is at the authority's own machine.
+    LksBool is_local;
     // Its password or sign-in token, which goes no further.
     uint8_t credentials[8192];
+    // The seats whose owners are away, whether or not a bot stands in.
+    LksPlayerSet waiting;
+    // The seats that its players take over, objects and all; the rest get new ones. On entry these
+    // are the open seats. You may put any waiting seat or any bot here.
+    LksPlayerSet seats;
 } LksApplicant;
 
 // Decides on a client. A failure turns it away too.
@@ -4168,9 +4195,10 @@ typedef struct LksSessionDef {
     const LksGame *game;
     // NULL for the defaults.
     const LksSessionSettings *settings;
-    // For an authority: a save to go on from, whose players carry on as this machine's. Or NULL.
+    // For an authority: a save to go on from, or NULL. Others' seats wait for their owners.
     const LksSnapshot *snapshot;
-    // For a client: the 16 bytes of an old `lks_session_ticket` to get its seats back, or NULL.
+    // This player's 16 secret bytes, random or from an old `lks_session_ticket`, to get their seats
+    // back. With NULL, a host or an offline game plays the seats of the machine that made the save.
     const uint8_t *ticket;
     // Passed to each callback.
     void *user;
@@ -4178,7 +4206,7 @@ typedef struct LksSessionDef {
     LksSampleFn update_input;
     // `GetFinalInput`: once a tick for each of them, just before the input is sent.
     LksSampleFn get_final_input;
-    // On an authority, for each new client that runs the same game and for which there is room.
+    // On an authority, for each new client or requested player for which there may be room.
     LksAdmitFn admit;
     // Once for each tick that becomes final here, except those skipped by loading a snapshot.
     LksTickFn on_verified_tick;
@@ -4196,6 +4224,8 @@ typedef struct LksSessionDef {
     uint32_t credentials_length;
     // Must be 0.
     uint32_t reserved;
+    // On an authority, for each message of a player or a spectator, before it is passed on.
+    LksMessageFilterFn filter_message;
 } LksSessionDef;
 
 // A game on this machine alone, with one local player.
@@ -4258,8 +4288,10 @@ typedef struct LksSessionInfo {
     // Whether the authority is a player's host, and both its transport and this machine's have given
     // an address.
     LksBool has_host_migration;
+    // On an authority, the players whose seats wait for their owners.
+    LksPlayerSet waiting_players;
     // For later releases.
-    uint64_t reserved[3];
+    uint64_t reserved[2];
 } LksSessionInfo;
 
 // A client is waiting for the authority to answer.
@@ -4318,13 +4350,14 @@ LksStatus lks_session_add_player(LksSession *session,
                                  LksPlayerId *player,
                                  LksError *error);
 
-// Makes one of the authority's own players or bots leave.
+// Makes a local player leave, after the commands that they have sent. A client whose last player
+// leaves stays to watch. An authority can also remove a bot, or free a waiting player's seat.
 LksStatus lks_session_remove_player(LksSession *session,
                                     LksPlayerId player,
                                     LksError *error);
 
 // Sends a command from a local player or a bot, for `on_command`. Commands are sealed once each,
-// in order, and are not predicted.
+// in order, and are not predicted. The authority can also send as `LKS_PLAYER_AUTHORITY`.
 LksStatus lks_session_send_command(LksSession *session,
                                    LksPlayerId player,
                                    const uint8_t *command,
@@ -4355,6 +4388,37 @@ LksStatus lks_session_close(LksSession *session,
 
 // Frees a session. From inside one of its own callbacks, it gives `LKS_BUSY` and frees nothing.
 LksStatus lks_session_free(LksSession *session, LksError *error);
+
+/* =================================================================================================
+ * Seats and split screen
+ *
+ * A session that starts from a save plays only its own seats (player slots) and the bots. The rest
+ * are in `LksSessionInfo.waiting_players` until their owners come back with their tickets. The
+ * game can give such a seat away here or in `admit`, or free it with `lks_session_remove_player`.
+ */
+
+// On an authority, gives a waiting player's seat, or a bot's, to the next person who joins, with
+// its objects. Until someone does, its owner can still come back.
+LksStatus lks_session_open_seat(LksSession *session, LksPlayerId player, LksError *error);
+
+// On an authority, has a bot play a waiting player's seat until its owner comes back. `payload`
+// goes to `on_player_replaced`.
+LksStatus lks_session_give_to_bot(LksSession *session,
+                                  LksPlayerId player,
+                                  const uint8_t *payload,
+                                  uint32_t length,
+                                  LksError *error);
+
+// Asks for one more player at this machine, who goes through the authority's `admit` as a join
+// does. `request`, which may be NULL, gets a number that comes back in an
+// `LKS_NOTICE_PLAYER_ADMITTED` or an `LKS_NOTICE_PLAYER_REFUSED`.
+LksStatus lks_session_request_player(LksSession *session,
+                                     const uint8_t *payload,
+                                     uint32_t payload_length,
+                                     const uint8_t *credentials,
+                                     uint32_t credentials_length,
+                                     uint32_t *request,
+                                     LksError *error);
 
 /* =================================================================================================
  * The network
@@ -4426,9 +4490,11 @@ LksStatus lks_session_remove_peer(LksSession *session,
                                   const char *reason,
                                   LksError *error);
 
-// Writes the 16 bytes of a client's claim on its seats. Keep them, privately, to come back after
+// Writes the 16 bytes of this machine's claim on its seats. Keep them, privately, to come back after
 // the program restarts; within one run a session reconnects by itself.
-LksStatus lks_session_ticket(const LksSession *session, uint8_t *ticket, LksError *error);
+LksStatus lks_session_ticket(const LksSession *session,
+                             uint8_t *ticket,
+                             LksError *error);
 
 // Causes a desync, to show or test its repair: flips one bit of a field, named as in
 // "Score.points", in a client's verified world.
@@ -4694,6 +4760,87 @@ LksStatus lks_session_handle_dial(LksSession *session,
                                   LksError *error);
 
 /* =================================================================================================
+ * Messages outside the simulation
+ *
+ * A message is up to 64 KiB for the authority, some players, the spectators or all. It never enters
+ * the simulation or a replay, and only those who are addressed get it. Each gets a sender's messages
+ * once and in order, even across a reconnect or a host migration, or else the sender gets a notice.
+ *
+ *     LksRecipients everyone = {.players = UINT64_MAX, .spectators = 1, .authority = 1};
+ *     lks_session_send_message(session, 0, &everyone, text, text_length, NULL, &error);
+ *     while (lks_session_poll_message(session, &message, bytes, sizeof bytes, &length, NULL) == LKS_OK)
+ *         show(message.from, bytes, length);
+ */
+
+// The longest message.
+#define LKS_MAX_MESSAGE_BYTES 65536
+
+// Whom a message is for. Each machine that is addressed gets it once, the sender's included.
+typedef struct LksRecipients {
+    // With all 64, whoever is in the match. A bot's messages go to the authority.
+    LksPlayerSet players;
+    // Whether the spectators that are connected are addressed.
+    LksBool spectators;
+    // Whether the host or the server is addressed.
+    LksBool authority;
+    // Must be 0.
+    uint64_t reserved;
+} LksRecipients;
+
+// Whom a message is from, and whom it is for.
+typedef struct LksMessageInfo {
+    // The sender, as the authority vouches: a player, `LKS_PLAYER_AUTHORITY`, or 0 for a spectator.
+    LksPlayerId from;
+    // Whether this machine is the authority and a client sent the message.
+    LksBool has_peer;
+    // That client. It tells spectators apart.
+    LksPeer peer;
+    // Everyone who is addressed.
+    LksRecipients to;
+    // For later releases.
+    uint64_t reserved[3];
+} LksMessageInfo;
+
+// A message that the authority is about to pass on. It lasts until the callback returns, and later
+// releases may add fields.
+typedef struct LksPendingMessage {
+    // You may change `to`. The sender is not told of a change.
+    LksMessageInfo info;
+    // The authority's world, as for the sender's team.
+    const LksReader *reader;
+    // You may change them. There is room for `LKS_MAX_MESSAGE_BYTES`.
+    uint8_t *bytes;
+    // How many of them count.
+    uint32_t length;
+    // Set it to drop the message, and tell the sender.
+    LksBool is_refused;
+} LksPendingMessage;
+
+// Decides on a player's or a spectator's message. A failure refuses it too.
+typedef LksStatus (*LksMessageFilterFn)(void *user, LksPendingMessage *message);
+
+// Sends a message. `from` is a local player, a bot, or `LKS_PLAYER_AUTHORITY` on the authority. 0
+// stands for this machine: its first player, or else the spectator or the server that it is. `id`,
+// which may be NULL, gets the number by which a notice would name the message. While too many wait
+// to be delivered, it gives `LKS_LIMIT_REACHED`.
+LksStatus lks_session_send_message(LksSession *session,
+                                   LksPlayerId from,
+                                   const LksRecipients *to,
+                                   const uint8_t *bytes,
+                                   uint32_t length,
+                                   uint64_t *id,
+                                   LksError *error);
+
+// Takes the next message for this machine, or gives `LKS_NOT_FOUND` when there are no more. One that
+// does not fit stays, with `LKS_SHORT_BUFFER`. The newest 16 MiB are kept.
+LksStatus lks_session_poll_message(LksSession *session,
+                                   LksMessageInfo *info,
+                                   uint8_t *bytes,
+                                   uint32_t capacity,
+                                   uint32_t *length,
+                                   LksError *error);
+
+/* =================================================================================================
  * Notices (session events)
  *
  * Trouble on the network is not a status but a notice, and so is a simulation callback that
@@ -4710,20 +4857,27 @@ typedef uint32_t LksCause;
 typedef struct LksNotice {
     // What happened.
     LksNoticeKind kind;
-    // For a disconnection.
+    // For a disconnection or a refused player.
     LksCause cause;
     // The other end.
     LksPeer peer;
     // For a desync or a repair, the first tick whose hash differed. For a failure, its tick. For a
-    // gap in a replay, the last tick before it.
+    // gap in a replay, the last tick before it. For a reset, the tick that the match goes on from.
     uint64_t tick;
     // For a desync, the first object that differed. For a failure, the object whose callback it was.
     LksObjectId object;
     // For a failure, how many it stands for. Repeats are folded together, and the rest of the notice
-    // is about the first. For a gap, how many ticks later playback goes on.
+    // is about the first. For a gap, how many ticks later playback goes on. For a reset, how many
+    // ticks were undone.
     uint64_t count;
-    // For later releases.
-    uint64_t reserved[3];
+    // For an admitted player, who that is.
+    LksPlayerId player;
+    // For an admitted or a refused player, the number that `lks_session_request_player` gave.
+    uint32_t request;
+    // For a message that was refused or given up on, the number that its sending gave.
+    uint64_t message_id;
+    // For such a message, the players who may not have it.
+    LksPlayerSet players;
     // The report in words, if there is more to say than the kind, ending in a zero byte.
     char text[1024];
 } LksNotice;
@@ -4826,6 +4980,17 @@ typedef struct LksNotice {
 // The replay is damaged, and playback or a seek has gone on to the next keyframe.
 #define LKS_NOTICE_REPLAY_GAP 13
 
+// The authority's filter refused a message that this session sent.
+#define LKS_NOTICE_MESSAGE_REFUSED 14
+
+// A message that this session sent has been given up on, for some of its recipients. The text says
+// for whom and why. It may have arrived without a word coming back.
+#define LKS_NOTICE_MESSAGE_UNDELIVERED 15
+
+// Messages for this machine were given up on, because it was away or stalled while many came, or
+// because its game does not poll them. `count` is how many, at most.
+#define LKS_NOTICE_MESSAGES_MISSED 16
+
 // Host migration: this session was a client, and is now the host. `tick` is the last that an earlier
 // host sealed, and `count` is the epoch.
 #define LKS_NOTICE_BECAME_HOST 17
@@ -4833,6 +4998,16 @@ typedef struct LksNotice {
 // Host migration: this session has connected to another host, `peer`, whose epoch is `count`. It may
 // have been the host itself.
 #define LKS_NOTICE_HOST_CHANGED 18
+
+// This client has loaded a world that undoes ticks which it had verified: the authority has started
+// again from a save, or a new host never had those ticks.
+#define LKS_NOTICE_RESET 20
+
+// A player that this machine has asked for is now among its local players.
+#define LKS_NOTICE_PLAYER_ADMITTED 21
+
+// A player that this machine has asked for was turned away. The others play on.
+#define LKS_NOTICE_PLAYER_REFUSED 22
 
 // A kind's name, such as "LKS_NOTICE_DESYNC", or "unknown". The string lasts for good.
 const char *lks_notice_kind_name(LksNoticeKind kind);
@@ -4903,8 +5078,12 @@ typedef struct LksStats {
     // Commands that were accepted here and never reached the authority, as far as is known: the
     // seat was lost or the connection ended first.
     uint64_t commands_dropped;
+    // Messages that were sent from here and given up on, for at least one recipient.
+    uint64_t messages_undelivered;
+    // Messages for this machine that were given up on.
+    uint64_t messages_missed;
     // For later releases.
-    uint64_t reserved[12];
+    uint64_t reserved[10];
 } LksStats;
 
 // Gives the session's counters.
@@ -5085,6 +5264,15 @@ LksStatus lks_view_motor(const LksSession *session,
                          LksObjectId object,
                          LksMotor *motor,
                          LksError *error);
+
+// Lists an object's hitboxes as they are drawn, in the world's coordinates. That is where a rewound
+// query finds them for input that is made now.
+LksStatus lks_view_hitboxes(const LksSession *session,
+                            LksObjectId object,
+                            LksHitbox *hitboxes,
+                            uint32_t capacity,
+                            uint32_t *count,
+                            LksError *error);
 
 // Gives the time at which the last frame drew the predicted objects; `LKS_NOT_FOUND` until a frame
 // has been drawn.
@@ -5308,6 +5496,48 @@ LksStatus lks_session_set_playback_speed(LksSession *session, uint32_t percent, 
 // whose state or events change makes `lks_session_update` return `LKS_SYNC_TEST_FAILED`, and the
 // test switches itself off. It is for development: a tick costs `rewind_ticks` + 2 ticks.
 LksStatus lks_session_set_sync_test(LksSession *session, uint32_t rewind_ticks, LksError *error);
+
+/* =================================================================================================
+ * Clips and the kill-cam
+ *
+ * A session can keep its last seconds in memory. A clip of them is a replay, which a second session
+ * plays at once while the match goes on. Neither copies the level.
+ *
+ *     lks_session_set_replay_buffer(session, 5000000, 32 << 20, &error);
+ *     // On hearing of a death:
+ *     lks_session_clip(session, death_tick - 180, death_tick, &clip, &error);
+ *     def.mode = LKS_MODE_PLAYBACK, def.replay = clip;
+ *     lks_session_new(&def, &kill_cam, &error);
+ *     lks_session_follow(kill_cam, killer, &error);
+ */
+
+// Keeps the last `duration_us` of the match in memory, or stops with 0. It keeps less where that
+// would take over `max_bytes`, but always the last half second. It costs a hash on each tick.
+LksStatus lks_session_set_replay_buffer(LksSession *session,
+                                        uint64_t duration_us,
+                                        uint64_t max_bytes,
+                                        LksError *error);
+
+// Cuts the ticks from `from_tick` to `to_tick` out of the replay buffer, as far as it has them. On a
+// client it reaches to the predicted tick, so it holds every event that the game has heard of. Free
+// it with `lks_replay_free`.
+LksStatus lks_session_clip(const LksSession *session,
+                           uint64_t from_tick,
+                           uint64_t to_tick,
+                           LksReplay **clip,
+                           LksError *error);
+
+// In playback, shows the match as `player` saw it, or stops with 0. The view calls their objects
+// owned, and draws the others as far in the past as their own view did.
+LksStatus lks_session_follow(LksSession *session, LksPlayerId player, LksError *error);
+
+// Gives the followed player's value of one INPUT type, as they made it while they saw what the last
+// update drew. Aim the camera by it. `size` is the struct's.
+LksStatus lks_session_followed_input(const LksSession *session,
+                                     LksInputId kind,
+                                     void *input,
+                                     uint32_t size,
+                                     LksError *error);
 
 /* =================================================================================================
  * The link simulator

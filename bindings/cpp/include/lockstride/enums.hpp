@@ -359,12 +359,27 @@ enum class NoticeKind : LksNoticeKind {
     recording_full = LKS_NOTICE_RECORDING_FULL,
     /// The replay is damaged, and playback or a seek has gone on to the next keyframe.
     replay_gap = LKS_NOTICE_REPLAY_GAP,
+    /// The authority's filter refused a message that this session sent.
+    message_refused = LKS_NOTICE_MESSAGE_REFUSED,
+    /// A message that this session sent has been given up on, for some of its recipients. The text
+    /// says for whom and why. It may have arrived without a word coming back.
+    message_undelivered = LKS_NOTICE_MESSAGE_UNDELIVERED,
+    /// Messages for this machine were given up on, because it was away or stalled while many came,
+    /// or because its game does not poll them. `count` is how many, at most.
+    messages_missed = LKS_NOTICE_MESSAGES_MISSED,
     /// Host migration: this session was a client, and is now the host. `tick` is the last that an
     /// earlier host sealed, and `count` is the epoch.
     became_host = LKS_NOTICE_BECAME_HOST,
     /// Host migration: this session has connected to another host, `peer`, whose epoch is `count`.
     /// It may have been the host itself.
     host_changed = LKS_NOTICE_HOST_CHANGED,
+    /// This client has loaded a world that undoes ticks which it had verified: the authority has
+    /// started again from a save, or a new host never had those ticks.
+    reset = LKS_NOTICE_RESET,
+    /// A player that this machine has asked for is now among its local players.
+    player_admitted = LKS_NOTICE_PLAYER_ADMITTED,
+    /// A player that this machine has asked for was turned away. The others play on.
+    player_refused = LKS_NOTICE_PLAYER_REFUSED,
 };
 
 /// Why a connection closed or was refused: one of the `LKS_CAUSE_` constants.

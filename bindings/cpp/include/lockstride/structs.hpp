@@ -731,8 +731,9 @@ struct SessionSettings {
     /// Whether the first callback that fails on a verified tick closes the session and fails its
     /// update, as a test may want. Otherwise the callback has no effect, and the match goes on.
     Flag stop_on_failure{};
-    /// For later releases.
-    uint32_t reserved{};
+    /// For an authority: whether a client that leaves, or is gone for longer than `hold_seat_us`,
+    /// keeps its players in the world until it comes back or the game frees their seats.
+    Flag keep_seats{};
     /// With host migration, how long the host must be silent before its clients elect another. Too
     /// low, and a host loses the match to one slow frame; too high, and all wait that much longer.
     uint64_t host_timeout_us{};
@@ -740,7 +741,10 @@ struct SessionSettings {
     /// a dead host from a broken link, so the match may split in two until the link is back.
     Flag allow_lone_survivor{};
     /// For later releases.
-    uint32_t reserved_2{};
+    uint32_t reserved{};
+    /// The fastest that an authority passes on one client's messages, each of which counts as at
+    /// least 1,024 bytes. The rest wait their turn. More lets one client fill the others' links.
+    uint64_t message_bytes_per_second{};
 };
 
 /// A session as of its last update.
@@ -765,8 +769,10 @@ struct SessionInfo {
     /// Whether the authority is a player's host, and both its transport and this machine's have
     /// given an address.
     Flag has_host_migration{};
+    /// On an authority, the players whose seats wait for their owners.
+    PlayerSet waiting_players{};
     /// For later releases.
-    uint64_t reserved[3]{};
+    uint64_t reserved[2]{};
 };
 
 /// One connection, as this end sees it.
@@ -791,27 +797,65 @@ struct PeerInfo {
     uint32_t reserved[7]{};
 };
 
+/// Whom a message is for. Each machine that is addressed gets it once, the sender's included.
+struct Recipients {
+    using Raw = LksRecipients;
+
+    /// With all 64, whoever is in the match. A bot's messages go to the authority.
+    PlayerSet players{};
+    /// Whether the spectators that are connected are addressed.
+    Flag spectators{};
+    /// Whether the host or the server is addressed.
+    Flag authority{};
+    /// Must be 0.
+    uint64_t reserved{};
+};
+
+/// Whom a message is from, and whom it is for.
+struct MessageInfo {
+    using Raw = LksMessageInfo;
+
+    /// The sender, as the authority vouches: a player, `LKS_PLAYER_AUTHORITY`, or 0 for a
+    /// spectator.
+    PlayerId from{};
+    /// Whether this machine is the authority and a client sent the message.
+    Flag has_peer{};
+    /// That client. It tells spectators apart.
+    Peer peer{};
+    /// Everyone who is addressed.
+    Recipients to{};
+    /// For later releases.
+    uint64_t reserved[3]{};
+};
+
 /// Something that happened, on the network or to a callback. Fields that do not apply are 0.
 struct Notice {
     using Raw = LksNotice;
 
     /// What happened.
     NoticeKind kind{};
-    /// For a disconnection.
+    /// For a disconnection or a refused player.
     Cause cause{};
     /// The other end.
     Peer peer{};
     /// For a desync or a repair, the first tick whose hash differed. For a failure, its tick. For a
-    /// gap in a replay, the last tick before it.
+    /// gap in a replay, the last tick before it. For a reset, the tick that the match goes on from.
     uint64_t tick{};
     /// For a desync, the first object that differed. For a failure, the object whose callback it
     /// was.
     ObjectId object{};
     /// For a failure, how many it stands for. Repeats are folded together, and the rest of the
-    /// notice is about the first. For a gap, how many ticks later playback goes on.
+    /// notice is about the first. For a gap, how many ticks later playback goes on. For a reset,
+    /// how many ticks were undone.
     uint64_t count{};
-    /// For later releases.
-    uint64_t reserved[3]{};
+    /// For an admitted player, who that is.
+    PlayerId player{};
+    /// For an admitted or a refused player, the number that `lks_session_request_player` gave.
+    uint32_t request{};
+    /// For a message that was refused or given up on, the number that its sending gave.
+    uint64_t message_id{};
+    /// For such a message, the players who may not have it.
+    PlayerSet players{};
     /// The report in words, if there is more to say than the kind, ending in a zero byte.
     char text[1024]{};
 };
@@ -861,8 +905,12 @@ struct Stats {
     /// Commands that were accepted here and never reached the authority, as far as is known: the
     /// seat was lost or the connection ended first.
     uint64_t commands_dropped{};
+    /// Messages that were sent from here and given up on, for at least one recipient.
+    uint64_t messages_undelivered{};
+    /// Messages for this machine that were given up on.
+    uint64_t messages_missed{};
     /// For later releases.
-    uint64_t reserved[12]{};
+    uint64_t reserved[10]{};
 };
 
 /// An object as it is drawn: its render state.

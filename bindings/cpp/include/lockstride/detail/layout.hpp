@@ -356,10 +356,11 @@ LKS_DETAIL_OFFSET(SessionSettings, drop_after_us);
 LKS_DETAIL_OFFSET(SessionSettings, hold_seat_us);
 LKS_DETAIL_OFFSET(SessionSettings, connect_timeout_us);
 LKS_DETAIL_OFFSET(SessionSettings, stop_on_failure);
-LKS_DETAIL_OFFSET(SessionSettings, reserved);
+LKS_DETAIL_OFFSET(SessionSettings, keep_seats);
 LKS_DETAIL_OFFSET(SessionSettings, host_timeout_us);
 LKS_DETAIL_OFFSET(SessionSettings, allow_lone_survivor);
-LKS_DETAIL_OFFSET(SessionSettings, reserved_2);
+LKS_DETAIL_OFFSET(SessionSettings, reserved);
+LKS_DETAIL_OFFSET(SessionSettings, message_bytes_per_second);
 
 LKS_DETAIL_SIZE(SessionInfo);
 LKS_DETAIL_OFFSET(SessionInfo, phase);
@@ -370,6 +371,7 @@ LKS_DETAIL_OFFSET(SessionInfo, was_reset);
 LKS_DETAIL_OFFSET(SessionInfo, tick_fraction);
 LKS_DETAIL_OFFSET(SessionInfo, epoch);
 LKS_DETAIL_OFFSET(SessionInfo, has_host_migration);
+LKS_DETAIL_OFFSET(SessionInfo, waiting_players);
 LKS_DETAIL_OFFSET(SessionInfo, reserved);
 
 LKS_DETAIL_SIZE(PeerInfo);
@@ -382,6 +384,19 @@ LKS_DETAIL_OFFSET(PeerInfo, is_silent);
 LKS_DETAIL_OFFSET(PeerInfo, is_too_slow);
 LKS_DETAIL_OFFSET(PeerInfo, reserved);
 
+LKS_DETAIL_SIZE(Recipients);
+LKS_DETAIL_OFFSET(Recipients, players);
+LKS_DETAIL_OFFSET(Recipients, spectators);
+LKS_DETAIL_OFFSET(Recipients, authority);
+LKS_DETAIL_OFFSET(Recipients, reserved);
+
+LKS_DETAIL_SIZE(MessageInfo);
+LKS_DETAIL_OFFSET(MessageInfo, from);
+LKS_DETAIL_OFFSET(MessageInfo, has_peer);
+LKS_DETAIL_OFFSET(MessageInfo, peer);
+LKS_DETAIL_OFFSET(MessageInfo, to);
+LKS_DETAIL_OFFSET(MessageInfo, reserved);
+
 LKS_DETAIL_SIZE(Notice);
 LKS_DETAIL_OFFSET(Notice, kind);
 LKS_DETAIL_OFFSET(Notice, cause);
@@ -389,7 +404,10 @@ LKS_DETAIL_OFFSET(Notice, peer);
 LKS_DETAIL_OFFSET(Notice, tick);
 LKS_DETAIL_OFFSET(Notice, object);
 LKS_DETAIL_OFFSET(Notice, count);
-LKS_DETAIL_OFFSET(Notice, reserved);
+LKS_DETAIL_OFFSET(Notice, player);
+LKS_DETAIL_OFFSET(Notice, request);
+LKS_DETAIL_OFFSET(Notice, message_id);
+LKS_DETAIL_OFFSET(Notice, players);
 LKS_DETAIL_OFFSET(Notice, text);
 
 LKS_DETAIL_SIZE(Stats);
@@ -413,6 +431,8 @@ LKS_DETAIL_OFFSET(Stats, input_delay_ticks);
 LKS_DETAIL_OFFSET(Stats, failed_callbacks);
 LKS_DETAIL_OFFSET(Stats, skipped_ticks);
 LKS_DETAIL_OFFSET(Stats, commands_dropped);
+LKS_DETAIL_OFFSET(Stats, messages_undelivered);
+LKS_DETAIL_OFFSET(Stats, messages_missed);
 LKS_DETAIL_OFFSET(Stats, reserved);
 
 LKS_DETAIL_SIZE(Shown);

@@ -3146,6 +3146,15 @@ namespace Lockstride.Interop
         }
 
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static bool lks_replay_to_bytes(Handle replay, byte* bytes, ulong capacity, ulong* length, Status tolerated = Status.Ok)
+        {
+            ThreadContext thread = ThreadContext.Current;
+            var result = Imports.lks_replay_to_bytes(Handle.PointerOf(replay), bytes, capacity, length, thread.Error);
+            GC.KeepAlive(replay);
+            return result == Status.Ok || thread.Tolerate(result, tolerated);
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
         public static bool lks_session_settings_default(SessionSettings* settings, uint size, Status tolerated = Status.Ok)
         {
             ThreadContext thread = ThreadContext.Current;
@@ -3628,6 +3637,24 @@ namespace Lockstride.Interop
         }
 
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static bool lks_session_send_message(Handle session, PlayerId from, Recipients* to, byte* bytes, uint length, ulong* id, Status tolerated = Status.Ok)
+        {
+            ThreadContext thread = ThreadContext.Current;
+            var result = Imports.lks_session_send_message(Handle.PointerOf(session), from.raw, to, bytes, length, id, thread.Error);
+            GC.KeepAlive(session);
+            return result == Status.Ok || thread.Tolerate(result, tolerated);
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static bool lks_session_poll_message(Handle session, LksMessageInfo* info, byte* bytes, uint capacity, uint* length, Status tolerated = Status.Ok)
+        {
+            ThreadContext thread = ThreadContext.Current;
+            var result = Imports.lks_session_poll_message(Handle.PointerOf(session), info, bytes, capacity, length, thread.Error);
+            GC.KeepAlive(session);
+            return result == Status.Ok || thread.Tolerate(result, tolerated);
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
         public static byte* lks_notice_kind_name(NoticeKind kind)
         {
             Library.Require();
@@ -3738,6 +3765,15 @@ namespace Lockstride.Interop
         {
             ThreadContext thread = ThreadContext.Current;
             var result = Imports.lks_view_motor(Handle.PointerOf(session), @object.raw, motor, thread.Error);
+            GC.KeepAlive(session);
+            return result == Status.Ok || thread.Tolerate(result, tolerated);
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static bool lks_view_hitboxes(Handle session, ObjectId @object, Hitbox* hitboxes, uint capacity, uint* count, Status tolerated = Status.Ok)
+        {
+            ThreadContext thread = ThreadContext.Current;
+            var result = Imports.lks_view_hitboxes(Handle.PointerOf(session), @object.raw, hitboxes, capacity, count, thread.Error);
             GC.KeepAlive(session);
             return result == Status.Ok || thread.Tolerate(result, tolerated);
         }
@@ -3923,6 +3959,42 @@ namespace Lockstride.Interop
         {
             ThreadContext thread = ThreadContext.Current;
             var result = Imports.lks_session_set_sync_test(Handle.PointerOf(session), rewind_ticks, thread.Error);
+            GC.KeepAlive(session);
+            return result == Status.Ok || thread.Tolerate(result, tolerated);
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static bool lks_session_set_replay_buffer(Handle session, ulong duration_us, ulong max_bytes, Status tolerated = Status.Ok)
+        {
+            ThreadContext thread = ThreadContext.Current;
+            var result = Imports.lks_session_set_replay_buffer(Handle.PointerOf(session), duration_us, max_bytes, thread.Error);
+            GC.KeepAlive(session);
+            return result == Status.Ok || thread.Tolerate(result, tolerated);
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static bool lks_session_clip(Handle session, ulong from_tick, ulong to_tick, IntPtr* clip, Status tolerated = Status.Ok)
+        {
+            ThreadContext thread = ThreadContext.Current;
+            var result = Imports.lks_session_clip(Handle.PointerOf(session), from_tick, to_tick, clip, thread.Error);
+            GC.KeepAlive(session);
+            return result == Status.Ok || thread.Tolerate(result, tolerated);
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static bool lks_session_follow(Handle session, PlayerId player, Status tolerated = Status.Ok)
+        {
+            ThreadContext thread = ThreadContext.Current;
+            var result = Imports.lks_session_follow(Handle.PointerOf(session), player.raw, thread.Error);
+            GC.KeepAlive(session);
+            return result == Status.Ok || thread.Tolerate(result, tolerated);
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static bool lks_session_followed_input(Handle session, uint kind, void* input, uint size, Status tolerated = Status.Ok)
+        {
+            ThreadContext thread = ThreadContext.Current;
+            var result = Imports.lks_session_followed_input(Handle.PointerOf(session), kind, input, size, thread.Error);
             GC.KeepAlive(session);
             return result == Status.Ok || thread.Tolerate(result, tolerated);
         }

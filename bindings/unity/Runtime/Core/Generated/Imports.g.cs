@@ -56,6 +56,9 @@ namespace Lockstride.Interop
     internal unsafe delegate Status LksTickFn(void* user, IntPtr reader);
 
     [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
+    internal unsafe delegate Status LksMessageFilterFn(void* user, LksPendingMessage* message);
+
+    [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
     internal unsafe delegate Status LksFrameFn(void* user, uint machine, ulong now_us);
 
     internal static unsafe class Imports
@@ -1177,6 +1180,9 @@ namespace Lockstride.Interop
         public static extern void lks_replay_free(IntPtr replay);
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lks_replay_to_bytes(IntPtr replay, byte* bytes, ulong capacity, ulong* length, LksError* error);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status lks_session_settings_default(SessionSettings* settings, uint size, LksError* error);
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -1336,6 +1342,12 @@ namespace Lockstride.Interop
         public static extern Status lks_session_handle_dial(IntPtr session, byte* address, uint length, ulong peer, LksError* error);
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lks_session_send_message(IntPtr session, uint from, Recipients* to, byte* bytes, uint length, ulong* id, LksError* error);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lks_session_poll_message(IntPtr session, LksMessageInfo* info, byte* bytes, uint capacity, uint* length, LksError* error);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern byte* lks_notice_kind_name(NoticeKind kind);
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -1373,6 +1385,9 @@ namespace Lockstride.Interop
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status lks_view_motor(IntPtr session, ulong @object, Motor* motor, LksError* error);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lks_view_hitboxes(IntPtr session, ulong @object, Hitbox* hitboxes, uint capacity, uint* count, LksError* error);
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status lks_view_predicted_time(IntPtr session, TickTime* time, LksError* error);
@@ -1436,6 +1451,18 @@ namespace Lockstride.Interop
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status lks_session_set_sync_test(IntPtr session, uint rewind_ticks, LksError* error);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lks_session_set_replay_buffer(IntPtr session, ulong duration_us, ulong max_bytes, LksError* error);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lks_session_clip(IntPtr session, ulong from_tick, ulong to_tick, IntPtr* clip, LksError* error);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lks_session_follow(IntPtr session, uint player, LksError* error);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lks_session_followed_input(IntPtr session, uint kind, void* input, uint size, LksError* error);
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status lks_link_settings_default(LinkSettings* settings, uint size, LksError* error);

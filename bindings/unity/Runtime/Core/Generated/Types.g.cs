@@ -347,10 +347,22 @@ namespace Lockstride
         RecordingFull = 12,
         /// <summary>The replay is damaged, and playback or a seek has gone on to the next keyframe.</summary>
         ReplayGap = 13,
+        /// <summary>The authority's filter refused a message that this session sent.</summary>
+        MessageRefused = 14,
+        /// <summary>A message that this session sent has been given up on, for some of its recipients. The text says for whom and why. It may have arrived without a word coming back.</summary>
+        MessageUndelivered = 15,
+        /// <summary>Messages for this machine were given up on, because it was away or stalled while many came, or because its game does not poll them. <c>Count</c> is how many, at most.</summary>
+        MessagesMissed = 16,
         /// <summary>Host migration: this session was a client, and is now the host. <c>Tick</c> is the last that an earlier host sealed, and <c>Count</c> is the epoch.</summary>
         BecameHost = 17,
         /// <summary>Host migration: this session has connected to another host, <c>Peer</c>, whose epoch is <c>Count</c>. It may have been the host itself.</summary>
         HostChanged = 18,
+        /// <summary>This client has loaded a world that undoes ticks which it had verified: the authority has started again from a save, or a new host never had those ticks.</summary>
+        Reset = 20,
+        /// <summary>A player that this machine has asked for is now among its local players.</summary>
+        PlayerAdmitted = 21,
+        /// <summary>A player that this machine has asked for was turned away. The others play on.</summary>
+        PlayerRefused = 22,
     }
 
     /// <summary>Why a connection closed or was refused.</summary>
@@ -1193,13 +1205,17 @@ namespace Lockstride
         private uint stop_on_failure;
         /// <summary>Whether the first callback that fails on a verified tick closes the session and fails its update, as a test may want. Otherwise the callback has no effect, and the match goes on.</summary>
         public bool StopOnFailure { readonly get => stop_on_failure != 0; set => stop_on_failure = value ? 1u : 0u; }
-        private uint reserved;
+        private uint keep_seats;
+        /// <summary>For an authority: whether a client that leaves, or is gone for longer than <c>HoldSeatUs</c>, keeps its players in the world until it comes back or the game frees their seats.</summary>
+        public bool KeepSeats { readonly get => keep_seats != 0; set => keep_seats = value ? 1u : 0u; }
         /// <summary>With host migration, how long the host must be silent before its clients elect another. Too low, and a host loses the match to one slow frame; too high, and all wait that much longer.</summary>
         public ulong HostTimeoutUs;
         private uint allow_lone_survivor;
         /// <summary>With host migration, whether a client that is left alone goes on as the host. It cannot tell a dead host from a broken link, so the match may split in two until the link is back.</summary>
         public bool AllowLoneSurvivor { readonly get => allow_lone_survivor != 0; set => allow_lone_survivor = value ? 1u : 0u; }
-        private uint reserved_2;
+        private uint reserved;
+        /// <summary>The fastest that an authority passes on one client's messages, each of which counts as at least 1,024 bytes. The rest wait their turn. More lets one client fill the others' links.</summary>
+        public ulong MessageBytesPerSecond;
 
         /// <summary>The defaults, from which every value must start.</summary>
         public static SessionSettings Default
@@ -1238,7 +1254,9 @@ namespace Lockstride
         private uint has_host_migration;
         /// <summary>Whether the authority is a player's host, and both its transport and this machine's have given an address.</summary>
         public bool HasHostMigration { readonly get => has_host_migration != 0; set => has_host_migration = value ? 1u : 0u; }
-        private fixed ulong reserved[3];
+        /// <summary>On an authority, the players whose seats wait for their owners.</summary>
+        public PlayerSet WaitingPlayers;
+        private fixed ulong reserved[2];
     }
 
     /// <summary>One connection, as this end sees it.</summary>
@@ -1264,23 +1282,44 @@ namespace Lockstride
         private fixed uint reserved[7];
     }
 
+    /// <summary>Whom a message is for. Each machine that is addressed gets it once, the sender's included.</summary>
+    [NativeName("LksRecipients")]
+    public unsafe partial struct Recipients
+    {
+        /// <summary>With all 64, whoever is in the match. A bot's messages go to the authority.</summary>
+        public PlayerSet Players;
+        private uint spectators;
+        /// <summary>Whether the spectators that are connected are addressed.</summary>
+        public bool Spectators { readonly get => spectators != 0; set => spectators = value ? 1u : 0u; }
+        private uint authority;
+        /// <summary>Whether the host or the server is addressed.</summary>
+        public bool Authority { readonly get => authority != 0; set => authority = value ? 1u : 0u; }
+        private ulong reserved;
+    }
+
     /// <summary>Something that happened, on the network or to a callback. Fields that do not apply are 0.</summary>
     [NativeName("LksNotice")]
     public unsafe partial struct Notice
     {
         /// <summary>What happened.</summary>
         public NoticeKind Kind;
-        /// <summary>For a disconnection.</summary>
+        /// <summary>For a disconnection or a refused player.</summary>
         public DisconnectCause Cause;
         /// <summary>The other end.</summary>
         public ulong Peer;
-        /// <summary>For a desync or a repair, the first tick whose hash differed. For a failure, its tick. For a gap in a replay, the last tick before it.</summary>
+        /// <summary>For a desync or a repair, the first tick whose hash differed. For a failure, its tick. For a gap in a replay, the last tick before it. For a reset, the tick that the match goes on from.</summary>
         public ulong Tick;
         /// <summary>For a desync, the first object that differed. For a failure, the object whose callback it was.</summary>
         public ObjectId Object;
-        /// <summary>For a failure, how many it stands for. Repeats are folded together, and the rest of the notice is about the first. For a gap, how many ticks later playback goes on.</summary>
+        /// <summary>For a failure, how many it stands for. Repeats are folded together, and the rest of the notice is about the first. For a gap, how many ticks later playback goes on. For a reset, how many ticks were undone.</summary>
         public ulong Count;
-        private fixed ulong reserved[3];
+        /// <summary>For an admitted player, who that is.</summary>
+        public PlayerId Player;
+        public uint Request;
+        /// <summary>For a message that was refused or given up on, the number that its sending gave.</summary>
+        public ulong MessageId;
+        /// <summary>For such a message, the players who may not have it.</summary>
+        public PlayerSet Players;
         private fixed byte text[1024];
         /// <summary>The report in words, if there is more to say than the kind.</summary>
         public readonly string Text { get { fixed (byte* start = text) return Utf8.Decode(start); } }
@@ -1330,7 +1369,11 @@ namespace Lockstride
         public ulong SkippedTicks;
         /// <summary>Commands that were accepted here and never reached the authority, as far as is known: the seat was lost or the connection ended first.</summary>
         public ulong CommandsDropped;
-        private fixed ulong reserved[12];
+        /// <summary>Messages that were sent from here and given up on, for at least one recipient.</summary>
+        public ulong MessagesUndelivered;
+        /// <summary>Messages for this machine that were given up on.</summary>
+        public ulong MessagesMissed;
+        private fixed ulong reserved[10];
     }
 
     /// <summary>An object as it is drawn: its render state.</summary>
