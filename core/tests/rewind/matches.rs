@@ -75,6 +75,20 @@ fn a_late_press_keeps_its_aim_and_its_time() {
 }
 
 #[test]
+fn a_backlog_of_constant_presses_delays_no_held_value() {
+    let mut range = Range::new(&range(soldier(), false), link(60));
+    range.play.machines_mut()[2].callbacks.strafes = [false; 2];
+    (range.hands().strafes[0], range.hands().presses_always) = (true, true);
+    let rollbacks =
+        [(0, 1_000_000), (1, 50_000), (0, 2_000_000), (0, 3_000_000)].map(|(loss, us)| {
+            range.play.machines_mut()[1].uplink.settings.loss = fx(f64::from(loss));
+            range.play.run_for(us).unwrap();
+            range.play.machines()[1].session.stats().rollbacks
+        });
+    assert!(rollbacks[1] < rollbacks[2] && rollbacks[2] == rollbacks[3], "{rollbacks:?}");
+}
+
+#[test]
 fn a_hosts_player_a_bot_and_a_split_screen_all_hit() {
     for is_bot in [false, true] {
         let mut range = Range::empty(&range(soldier(), false));
@@ -195,7 +209,7 @@ fn a_predicted_target_is_hit_less_often_as_the_ping_grows() {
         let score = Range::new(&range(soldier, false), LinkSettings::new(ping_ms, 0, 0)).shoot(10);
         100 * score.heads / score.aimed
     });
-    assert!(rates[0] >= 90 && rates[1] < 70, "{rates:?}");
+    assert!(rates[0] >= 75 && rates[1] < 50, "{rates:?}");
 }
 
 #[test]

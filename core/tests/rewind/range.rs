@@ -80,6 +80,8 @@ pub(crate) struct Hands {
     pub(crate) strafes: [bool; 2],
     /// Whether the aim is set in `get_final_input`, and only the press in `update_input`.
     pub(crate) aims_finally: bool,
+    /// Whether the first player fires on every tick.
+    pub(crate) presses_always: bool,
     random: Rng,
     turn_ticks: [u64; 2],
     shot_tick: u64,
@@ -93,6 +95,7 @@ impl Hands {
             is_turning: false,
             strafes,
             aims_finally: false,
+            presses_always: false,
             random,
             turn_ticks: [0; 2],
             shot_tick: 0,
@@ -142,6 +145,9 @@ impl SessionCallbacks for Hands {
     }
 
     fn get_final_input(&mut self, input: &mut InputContext) -> Outcome {
+        if self.presses_always {
+            input.update(|it: &mut Trigger| it.fire = Press(true))?;
+        }
         if self.aims_finally && input.player() == ANN { aim(input) } else { Ok(()) }
     }
 }

@@ -21,26 +21,32 @@ pub(super) struct InputAccumulator {
     pub(super) latch: PressLatch,
     /// How many presses wait, for each `Press` field.
     queued: Vec<u8>,
+    /// Whether the last row had a press.
+    was_pressed: bool,
 }
 
 impl InputAccumulator {
     pub(super) fn new(game: &Game) -> Self {
         let schema = game.input_schema();
         let queued = vec![0; presses(schema).count()];
-        let (row, latch) = (AlignedBytes::zeroed(schema.size()), PressLatch::new(schema));
-        Self { game: game.clone(), row, row_tick: 0, latch, queued }
+        let (row, latch) = (AlignedBytes::zeroed(schema.size()), PressLatch::new(game));
+        Self { game: game.clone(), row, row_tick: 0, latch, queued, was_pressed: false }
     }
 
     /// Moves the row's presses to the queue, and returns how many there were.
     pub(super) fn queue_presses(&mut self, stats: &mut Stats) -> u64 {
         let schema = self.game.input_schema();
         schema.canonicalize(&mut self.row);
-        let (mut count, mut is_for_next_tick) = (0, false);
+        let mut count = 0;
         for (leaf, queued) in presses(schema).zip(&mut self.queued) {
             if leaf.read(&self.row) != 0 {
                 leaf.write(&mut self.row, 0);
                 count += 1;
-                is_for_next_tick |= *queued == 0;
+                // The queue of a button that is pressed on every tick never drains, and held rows
+                // would then delay all input for as long as the player fires.
+                if *queued == 0 || !self.was_pressed {
+                    self.latch.hold(usize::from(*queued), &self.row, self.row_tick);
+                }
                 if *queued < MAX_QUEUED_PRESSES {
                     *queued += 1;
                 } else {
@@ -48,9 +54,7 @@ impl InputAccumulator {
                 }
             }
         }
-        if is_for_next_tick && self.game.has_rewind() {
-            self.latch.hold(&self.row, self.row_tick);
-        }
+        self.was_pressed = count > 0;
         count
     }
 

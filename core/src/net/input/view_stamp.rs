@@ -11,7 +11,7 @@ use super::accumulator::InputAccumulator;
 use super::sampler::Sample;
 use super::{count_presses, presses};
 use crate::net::endpoint::timeline::TickRate;
-use crate::world::{Game, SUBTICKS, TickTime, ViewLag};
+use crate::world::{Game, SUBTICKS, Scalar, TickTime, ViewLag};
 
 /// How wrong the lag of unchanged input may be: a frame at 40 a second, and at least a tick.
 const SLACK_US: u64 = 25_000;
@@ -24,6 +24,27 @@ pub(super) struct Seen {
     pub(super) partners: u64,
 }
 
+/// What a callback has changed. The callback with the greatest change is taken to have aimed.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Change {
+    Nothing,
+    Press,
+    /// A held button or an axis, which more often moves than aims.
+    Control,
+    /// Any other value, such as an angle or a direction.
+    Value,
+}
+
+impl Change {
+    fn of(kind: Scalar) -> Self {
+        match kind {
+            Scalar::Press => Self::Press,
+            Scalar::Bool | Scalar::Axis => Self::Control,
+            _ => Self::Value,
+        }
+    }
+}
+
 pub(super) struct ViewStamper {
     game: Game,
     /// The input of the last tick.
@@ -31,8 +52,8 @@ pub(super) struct ViewStamper {
     /// Whether a callback has changed the input on this frame, and since the last tick.
     has_frame_changed: bool,
     has_tick_changed: bool,
-    /// Whether the frame of the last press also changed a held value, and so aimed.
-    was_press_aimed: bool,
+    /// The most that the callback of the last press changed.
+    press_change: Change,
 }
 
 impl ViewStamper {
@@ -42,7 +63,7 @@ impl ViewStamper {
             last: vec![0; game.input_schema().size()],
             has_frame_changed: false,
             has_tick_changed: false,
-            was_press_aimed: false,
+            press_change: Change::Nothing,
         }
     }
 
@@ -56,17 +77,17 @@ impl ViewStamper {
     ) {
         let (schema, old) = (self.game.input_schema(), &accumulator.row[..]);
         schema.canonicalize(row);
-        let changes = schema.leaves().iter().filter(|it| it.read(old) != it.read(row)).count();
-        let pressed = presses(schema).filter(|it| it.read(row) != 0).count();
-        let (has_changed, has_aimed) = (changes > 0, changes > pressed);
+        let changed = schema.leaves().iter().filter(|it| it.read(old) != it.read(row));
+        let change = changed.map(|it| Change::of(it.kind)).fold(Change::Nothing, Change::max);
+        let has_changed = change > Change::Nothing;
         match sample {
             Sample::Frame => self.has_frame_changed = false,
             // The time must be that of the aim, which in some games `get_final_input` sets.
-            Sample::Tick if has_aimed && !self.was_press_aimed => _ = accumulator.latch.release(),
+            Sample::Tick if change > self.press_change => accumulator.latch.cancel(),
             Sample::Tick => accumulator.latch.amend(schema, [old, row]),
         }
-        if pressed > 0 {
-            self.was_press_aimed = has_aimed;
+        if presses(schema).any(|it| it.read(row) != 0) {
+            self.press_change = change;
         }
         if has_changed || !self.has_tick_changed {
             let tick = seen.times[0].tick + 1;
