@@ -312,7 +312,8 @@ fn long_messages_yield_to_ticks_on_a_narrow_link_in_both_directions() {
                 .fold(queue_us, u64::max);
         });
         assert_eq!([0, 1].map(|index| heard(&mut fixture, index).len()), [2, 2], "{kbit} kbit/s");
-        assert!(queue_us < 200_000, "{queue_us} us at {kbit} kbit/s");
+        // Probing the rate overshoots. That peak must leave half of the prediction window.
+        assert!(queue_us < 250_000, "{queue_us} us at {kbit} kbit/s");
         assert_eq!(fixture.stats(1).stalled_ticks, stalled);
         fixture.stop_input();
         assert_eq!(fixture.stats(1).presses_made, fixture.stats(1).presses_applied);
