@@ -157,7 +157,7 @@ fn a_killed_server_gets_its_clients_back_and_a_friend_serves_their_save_another_
     server.wait_for("with 2 seats waiting");
     let reset = couch.wait_for("The match was reset from tick ");
     let (from, to) = reset.split_once(" to ").unwrap();
-    let has_gone_back = to.parse::<u64>().unwrap() < from.parse().unwrap();
+    let has_gone_back = to.parse::<u64>().unwrap() < from.parse::<u64>().unwrap();
     assert_eq!(couch.wait_for("Playing as "), "player 2");
     server.signal("INT");
     let result = server.report();
