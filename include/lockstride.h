@@ -4171,6 +4171,50 @@ typedef LksStatus (*LksAdmitFn)(void *user, LksApplicant *applicant);
 // Looks at a tick. A failure is reported by the update, but cannot undo the tick.
 typedef LksStatus (*LksTickFn)(void *user, const LksReader *reader);
 
+// Whom a message is for. Each machine that is addressed gets it once, the sender's included.
+typedef struct LksRecipients {
+    // With all 64, whoever is in the match. A bot's messages go to the authority.
+    LksPlayerSet players;
+    // Whether the spectators that are connected are addressed.
+    LksBool spectators;
+    // Whether the host or the server is addressed.
+    LksBool authority;
+    // Must be 0.
+    uint64_t reserved;
+} LksRecipients;
+
+// Whom a message is from, and whom it is for.
+typedef struct LksMessageInfo {
+    // The sender, as the authority vouches: a player, `LKS_PLAYER_AUTHORITY`, or 0 for a spectator.
+    LksPlayerId from;
+    // Whether this machine is the authority and a client sent the message.
+    LksBool has_peer;
+    // That client. It tells spectators apart.
+    LksPeer peer;
+    // Everyone who is addressed.
+    LksRecipients to;
+    // For later releases.
+    uint64_t reserved[3];
+} LksMessageInfo;
+
+// A message that the authority is about to pass on. It lasts until the callback returns, and later
+// releases may add fields.
+typedef struct LksPendingMessage {
+    // You may change `to`. The sender is not told of a change.
+    LksMessageInfo info;
+    // The authority's world, as for the sender's team.
+    const LksReader *reader;
+    // You may change them. There is room for `LKS_MAX_MESSAGE_BYTES`.
+    uint8_t *bytes;
+    // How many of them count.
+    uint32_t length;
+    // Set it to drop the message, and tell the sender.
+    LksBool is_refused;
+} LksPendingMessage;
+
+// Decides on a player's or a spectator's message. A failure refuses it too.
+typedef LksStatus (*LksMessageFilterFn)(void *user, LksPendingMessage *message);
+
 // Describes a session. Only `game` is always needed. A key or credentials that the mode has no use
 // for are refused, since they would protect nothing.
 typedef struct LksSessionDef {
@@ -4774,50 +4818,6 @@ LksStatus lks_session_handle_dial(LksSession *session,
 
 // The longest message.
 #define LKS_MAX_MESSAGE_BYTES 65536
-
-// Whom a message is for. Each machine that is addressed gets it once, the sender's included.
-typedef struct LksRecipients {
-    // With all 64, whoever is in the match. A bot's messages go to the authority.
-    LksPlayerSet players;
-    // Whether the spectators that are connected are addressed.
-    LksBool spectators;
-    // Whether the host or the server is addressed.
-    LksBool authority;
-    // Must be 0.
-    uint64_t reserved;
-} LksRecipients;
-
-// Whom a message is from, and whom it is for.
-typedef struct LksMessageInfo {
-    // The sender, as the authority vouches: a player, `LKS_PLAYER_AUTHORITY`, or 0 for a spectator.
-    LksPlayerId from;
-    // Whether this machine is the authority and a client sent the message.
-    LksBool has_peer;
-    // That client. It tells spectators apart.
-    LksPeer peer;
-    // Everyone who is addressed.
-    LksRecipients to;
-    // For later releases.
-    uint64_t reserved[3];
-} LksMessageInfo;
-
-// A message that the authority is about to pass on. It lasts until the callback returns, and later
-// releases may add fields.
-typedef struct LksPendingMessage {
-    // You may change `to`. The sender is not told of a change.
-    LksMessageInfo info;
-    // The authority's world, as for the sender's team.
-    const LksReader *reader;
-    // You may change them. There is room for `LKS_MAX_MESSAGE_BYTES`.
-    uint8_t *bytes;
-    // How many of them count.
-    uint32_t length;
-    // Set it to drop the message, and tell the sender.
-    LksBool is_refused;
-} LksPendingMessage;
-
-// Decides on a player's or a spectator's message. A failure refuses it too.
-typedef LksStatus (*LksMessageFilterFn)(void *user, LksPendingMessage *message);
 
 // Sends a message. `from` is a local player, a bot, or `LKS_PLAYER_AUTHORITY` on the authority. 0
 // stands for this machine: its first player, or else the spectator or the server that it is. `id`,

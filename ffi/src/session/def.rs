@@ -12,6 +12,7 @@ use std::ffi::{CStr, c_char, c_void};
 use std::mem::offset_of;
 use std::ptr;
 
+use bytemuck::{Pod, Zeroable};
 use lockstride::net::{Admission, Applicant, InputContext, JoinRequest, SessionCallbacks, Ticket};
 use lockstride::net::{MAX_MESSAGE_BYTES, Message};
 use lockstride::session::Session;
@@ -28,7 +29,6 @@ use crate::boundary::{
 use crate::collision::space::LksSpace;
 use crate::replay::file::LksReplay;
 use crate::session::keys::read_private_key;
-use crate::session::messages::{LksMessageFilterFn, LksMessageInfo, LksPendingMessage};
 use crate::session::settings::{LksSessionSettings, read_settings};
 use crate::world::game::LksGame;
 use crate::world::ids::{LksInputId, LksPlayerId, LksPlayerSet, from_index, player_set};
@@ -100,6 +100,57 @@ pub struct LksApplicant {
     /// are the open seats. You may put any waiting seat or any bot here.
     pub seats: LksPlayerSet,
 }
+
+/// Whom a message is for. Each machine that is addressed gets it once, the sender's included.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub struct LksRecipients {
+    /// With all 64, whoever is in the match. A bot's messages go to the authority.
+    pub players: LksPlayerSet,
+    /// Whether the spectators that are connected are addressed.
+    pub spectators: LksBool,
+    /// Whether the host or the server is addressed.
+    pub authority: LksBool,
+    /// Must be 0.
+    pub reserved: u64,
+}
+
+/// Whom a message is from, and whom it is for.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub struct LksMessageInfo {
+    /// The sender, as the authority vouches: a player, `LKS_PLAYER_AUTHORITY`, or 0 for a spectator.
+    pub from: LksPlayerId,
+    /// Whether this machine is the authority and a client sent the message.
+    pub has_peer: LksBool,
+    /// That client. It tells spectators apart.
+    pub peer: LksPeer,
+    /// Everyone who is addressed.
+    pub to: LksRecipients,
+    /// For later releases.
+    pub reserved: [u64; 3],
+}
+
+/// A message that the authority is about to pass on. It lasts until the callback returns, and later
+/// releases may add fields.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct LksPendingMessage {
+    /// You may change `to`. The sender is not told of a change.
+    pub info: LksMessageInfo,
+    /// The authority's world, as for the sender's team.
+    pub reader: *const LksReader,
+    /// You may change them. There is room for `LKS_MAX_MESSAGE_BYTES`.
+    pub bytes: *mut u8,
+    /// How many of them count.
+    pub length: u32,
+    /// Set it to drop the message, and tell the sender.
+    pub is_refused: LksBool,
+}
+
+/// Decides on a player's or a spectator's message. A failure refuses it too.
+pub type LksMessageFilterFn =
+    Option<unsafe extern "C" fn(user: *mut c_void, message: *mut LksPendingMessage) -> LksStatus>;
 
 /// Fills an INPUT struct. Held fields keep their last values; presses are 0 on entry.
 pub type LksSampleFn = Option<

@@ -11,74 +11,18 @@
 //!     show(message.from, bytes, length);
 //! ```
 
-use std::ffi::c_void;
-
-use bytemuck::{Pod, Zeroable};
 use lockstride::net::{MAX_MESSAGE_BYTES, Message, Recipients};
 use lockstride::world::PlayerId;
 
-use crate::boundary::calling::LksBool;
 use crate::boundary::status::{LksError, LksStatus};
 use crate::boundary::{Buffer, Out, Result, array, check_reserved, guard, not_found, read};
-use crate::session::def::LksPeer;
+use crate::session::def::{LksMessageInfo, LksRecipients};
 use crate::session::handle::{LksSession, lock};
-use crate::world::ids::{LksPlayerId, LksPlayerSet, some_sender};
-use crate::world::reader::LksReader;
+use crate::world::ids::{LksPlayerId, some_sender};
 
 /// The longest message.
 pub const LKS_MAX_MESSAGE_BYTES: u32 = 65536;
 const _: () = assert!(LKS_MAX_MESSAGE_BYTES as usize == MAX_MESSAGE_BYTES);
-
-/// Whom a message is for. Each machine that is addressed gets it once, the sender's included.
-#[repr(C)]
-#[derive(Clone, Copy, Pod, Zeroable)]
-pub struct LksRecipients {
-    /// With all 64, whoever is in the match. A bot's messages go to the authority.
-    pub players: LksPlayerSet,
-    /// Whether the spectators that are connected are addressed.
-    pub spectators: LksBool,
-    /// Whether the host or the server is addressed.
-    pub authority: LksBool,
-    /// Must be 0.
-    pub reserved: u64,
-}
-
-/// Whom a message is from, and whom it is for.
-#[repr(C)]
-#[derive(Clone, Copy, Pod, Zeroable)]
-pub struct LksMessageInfo {
-    /// The sender, as the authority vouches: a player, `LKS_PLAYER_AUTHORITY`, or 0 for a spectator.
-    pub from: LksPlayerId,
-    /// Whether this machine is the authority and a client sent the message.
-    pub has_peer: LksBool,
-    /// That client. It tells spectators apart.
-    pub peer: LksPeer,
-    /// Everyone who is addressed.
-    pub to: LksRecipients,
-    /// For later releases.
-    pub reserved: [u64; 3],
-}
-
-/// A message that the authority is about to pass on. It lasts until the callback returns, and later
-/// releases may add fields.
-#[repr(C)]
-#[derive(Clone, Copy)]
-pub struct LksPendingMessage {
-    /// You may change `to`. The sender is not told of a change.
-    pub info: LksMessageInfo,
-    /// The authority's world, as for the sender's team.
-    pub reader: *const LksReader,
-    /// You may change them. There is room for `LKS_MAX_MESSAGE_BYTES`.
-    pub bytes: *mut u8,
-    /// How many of them count.
-    pub length: u32,
-    /// Set it to drop the message, and tell the sender.
-    pub is_refused: LksBool,
-}
-
-/// Decides on a player's or a spectator's message. A failure refuses it too.
-pub type LksMessageFilterFn =
-    Option<unsafe extern "C" fn(user: *mut c_void, message: *mut LksPendingMessage) -> LksStatus>;
 
 impl From<LksRecipients> for Recipients {
     fn from(to: LksRecipients) -> Self {

@@ -747,6 +747,37 @@ struct SessionSettings {
     uint64_t message_bytes_per_second{};
 };
 
+/// Whom a message is for. Each machine that is addressed gets it once, the sender's included.
+struct Recipients {
+    using Raw = LksRecipients;
+
+    /// With all 64, whoever is in the match. A bot's messages go to the authority.
+    PlayerSet players{};
+    /// Whether the spectators that are connected are addressed.
+    Flag spectators{};
+    /// Whether the host or the server is addressed.
+    Flag authority{};
+    /// Must be 0.
+    uint64_t reserved{};
+};
+
+/// Whom a message is from, and whom it is for.
+struct MessageInfo {
+    using Raw = LksMessageInfo;
+
+    /// The sender, as the authority vouches: a player, `LKS_PLAYER_AUTHORITY`, or 0 for a
+    /// spectator.
+    PlayerId from{};
+    /// Whether this machine is the authority and a client sent the message.
+    Flag has_peer{};
+    /// That client. It tells spectators apart.
+    Peer peer{};
+    /// Everyone who is addressed.
+    Recipients to{};
+    /// For later releases.
+    uint64_t reserved[3]{};
+};
+
 /// A session as of its last update.
 struct SessionInfo {
     using Raw = LksSessionInfo;
@@ -795,37 +826,6 @@ struct PeerInfo {
     Flag is_too_slow{};
     /// For later releases.
     uint32_t reserved[7]{};
-};
-
-/// Whom a message is for. Each machine that is addressed gets it once, the sender's included.
-struct Recipients {
-    using Raw = LksRecipients;
-
-    /// With all 64, whoever is in the match. A bot's messages go to the authority.
-    PlayerSet players{};
-    /// Whether the spectators that are connected are addressed.
-    Flag spectators{};
-    /// Whether the host or the server is addressed.
-    Flag authority{};
-    /// Must be 0.
-    uint64_t reserved{};
-};
-
-/// Whom a message is from, and whom it is for.
-struct MessageInfo {
-    using Raw = LksMessageInfo;
-
-    /// The sender, as the authority vouches: a player, `LKS_PLAYER_AUTHORITY`, or 0 for a
-    /// spectator.
-    PlayerId from{};
-    /// Whether this machine is the authority and a client sent the message.
-    Flag has_peer{};
-    /// That client. It tells spectators apart.
-    Peer peer{};
-    /// Everyone who is addressed.
-    Recipients to{};
-    /// For later releases.
-    uint64_t reserved[3]{};
 };
 
 /// Something that happened, on the network or to a callback. Fields that do not apply are 0.

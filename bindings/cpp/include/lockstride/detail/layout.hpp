@@ -362,6 +362,19 @@ LKS_DETAIL_OFFSET(SessionSettings, allow_lone_survivor);
 LKS_DETAIL_OFFSET(SessionSettings, reserved);
 LKS_DETAIL_OFFSET(SessionSettings, message_bytes_per_second);
 
+LKS_DETAIL_SIZE(Recipients);
+LKS_DETAIL_OFFSET(Recipients, players);
+LKS_DETAIL_OFFSET(Recipients, spectators);
+LKS_DETAIL_OFFSET(Recipients, authority);
+LKS_DETAIL_OFFSET(Recipients, reserved);
+
+LKS_DETAIL_SIZE(MessageInfo);
+LKS_DETAIL_OFFSET(MessageInfo, from);
+LKS_DETAIL_OFFSET(MessageInfo, has_peer);
+LKS_DETAIL_OFFSET(MessageInfo, peer);
+LKS_DETAIL_OFFSET(MessageInfo, to);
+LKS_DETAIL_OFFSET(MessageInfo, reserved);
+
 LKS_DETAIL_SIZE(SessionInfo);
 LKS_DETAIL_OFFSET(SessionInfo, phase);
 LKS_DETAIL_OFFSET(SessionInfo, is_authority);
@@ -383,19 +396,6 @@ LKS_DETAIL_OFFSET(PeerInfo, outgoing_loss_percent);
 LKS_DETAIL_OFFSET(PeerInfo, is_silent);
 LKS_DETAIL_OFFSET(PeerInfo, is_too_slow);
 LKS_DETAIL_OFFSET(PeerInfo, reserved);
-
-LKS_DETAIL_SIZE(Recipients);
-LKS_DETAIL_OFFSET(Recipients, players);
-LKS_DETAIL_OFFSET(Recipients, spectators);
-LKS_DETAIL_OFFSET(Recipients, authority);
-LKS_DETAIL_OFFSET(Recipients, reserved);
-
-LKS_DETAIL_SIZE(MessageInfo);
-LKS_DETAIL_OFFSET(MessageInfo, from);
-LKS_DETAIL_OFFSET(MessageInfo, has_peer);
-LKS_DETAIL_OFFSET(MessageInfo, peer);
-LKS_DETAIL_OFFSET(MessageInfo, to);
-LKS_DETAIL_OFFSET(MessageInfo, reserved);
 
 LKS_DETAIL_SIZE(Notice);
 LKS_DETAIL_OFFSET(Notice, kind);

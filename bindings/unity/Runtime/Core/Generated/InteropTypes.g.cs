@@ -445,6 +445,39 @@ namespace Lockstride.Interop
         public PlayerSet Seats;
     }
 
+    /// <summary>Whom a message is from, and whom it is for.</summary>
+    [NativeName("LksMessageInfo")]
+    internal unsafe partial struct LksMessageInfo
+    {
+        /// <summary>The sender, as the authority vouches: a player, <c>LKS_PLAYER_AUTHORITY</c>, or 0 for a spectator.</summary>
+        public PlayerId From;
+        private uint has_peer;
+        /// <summary>Whether this machine is the authority and a client sent the message.</summary>
+        public bool HasPeer { readonly get => has_peer != 0; set => has_peer = value ? 1u : 0u; }
+        /// <summary>That client. It tells spectators apart.</summary>
+        public ulong Peer;
+        /// <summary>Everyone who is addressed.</summary>
+        public Recipients To;
+        private fixed ulong reserved[3];
+    }
+
+    /// <summary>A message that the authority is about to pass on. It lasts until the callback returns, and later releases may add fields.</summary>
+    [NativeName("LksPendingMessage")]
+    internal unsafe partial struct LksPendingMessage
+    {
+        /// <summary>You may change <c>To</c>. The sender is not told of a change.</summary>
+        public LksMessageInfo Info;
+        /// <summary>The authority's world, as for the sender's team.</summary>
+        public IntPtr Reader;
+        /// <summary>You may change them. There is room for <c>LKS_MAX_MESSAGE_BYTES</c>.</summary>
+        public byte* Bytes;
+        /// <summary>How many of them count.</summary>
+        public uint Length;
+        private uint is_refused;
+        /// <summary>Set it to drop the message, and tell the sender.</summary>
+        public bool IsRefused { readonly get => is_refused != 0; set => is_refused = value ? 1u : 0u; }
+    }
+
     /// <summary>Describes a session. Only <c>Game</c> is always needed. A key or credentials that the mode has no use for are refused, since they would protect nothing.</summary>
     [NativeName("LksSessionDef")]
     internal unsafe partial struct LksSessionDef
@@ -508,39 +541,6 @@ namespace Lockstride.Interop
         }
 
         internal readonly LksSessionDef Checked => size != 0 ? this : throw Failures.NotFromDefault("LksSessionDef");
-    }
-
-    /// <summary>Whom a message is from, and whom it is for.</summary>
-    [NativeName("LksMessageInfo")]
-    internal unsafe partial struct LksMessageInfo
-    {
-        /// <summary>The sender, as the authority vouches: a player, <c>LKS_PLAYER_AUTHORITY</c>, or 0 for a spectator.</summary>
-        public PlayerId From;
-        private uint has_peer;
-        /// <summary>Whether this machine is the authority and a client sent the message.</summary>
-        public bool HasPeer { readonly get => has_peer != 0; set => has_peer = value ? 1u : 0u; }
-        /// <summary>That client. It tells spectators apart.</summary>
-        public ulong Peer;
-        /// <summary>Everyone who is addressed.</summary>
-        public Recipients To;
-        private fixed ulong reserved[3];
-    }
-
-    /// <summary>A message that the authority is about to pass on. It lasts until the callback returns, and later releases may add fields.</summary>
-    [NativeName("LksPendingMessage")]
-    internal unsafe partial struct LksPendingMessage
-    {
-        /// <summary>You may change <c>To</c>. The sender is not told of a change.</summary>
-        public LksMessageInfo Info;
-        /// <summary>The authority's world, as for the sender's team.</summary>
-        public IntPtr Reader;
-        /// <summary>You may change them. There is room for <c>LKS_MAX_MESSAGE_BYTES</c>.</summary>
-        public byte* Bytes;
-        /// <summary>How many of them count.</summary>
-        public uint Length;
-        private uint is_refused;
-        /// <summary>Set it to drop the message, and tell the sender.</summary>
-        public bool IsRefused { readonly get => is_refused != 0; set => is_refused = value ? 1u : 0u; }
     }
 
     /// <summary>News of one event.</summary>

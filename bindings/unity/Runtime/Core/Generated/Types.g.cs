@@ -1231,6 +1231,21 @@ namespace Lockstride
         internal readonly SessionSettings Checked => size != 0 ? this : throw Failures.NotFromDefault("SessionSettings");
     }
 
+    /// <summary>Whom a message is for. Each machine that is addressed gets it once, the sender's included.</summary>
+    [NativeName("LksRecipients")]
+    public unsafe partial struct Recipients
+    {
+        /// <summary>With all 64, whoever is in the match. A bot's messages go to the authority.</summary>
+        public PlayerSet Players;
+        private uint spectators;
+        /// <summary>Whether the spectators that are connected are addressed.</summary>
+        public bool Spectators { readonly get => spectators != 0; set => spectators = value ? 1u : 0u; }
+        private uint authority;
+        /// <summary>Whether the host or the server is addressed.</summary>
+        public bool Authority { readonly get => authority != 0; set => authority = value ? 1u : 0u; }
+        private ulong reserved;
+    }
+
     /// <summary>A session as of its last update.</summary>
     [NativeName("LksSessionInfo")]
     public unsafe partial struct SessionInfo
@@ -1280,21 +1295,6 @@ namespace Lockstride
         /// <summary>Whether the link cannot carry the match, in either direction.</summary>
         public bool IsTooSlow { readonly get => is_too_slow != 0; set => is_too_slow = value ? 1u : 0u; }
         private fixed uint reserved[7];
-    }
-
-    /// <summary>Whom a message is for. Each machine that is addressed gets it once, the sender's included.</summary>
-    [NativeName("LksRecipients")]
-    public unsafe partial struct Recipients
-    {
-        /// <summary>With all 64, whoever is in the match. A bot's messages go to the authority.</summary>
-        public PlayerSet Players;
-        private uint spectators;
-        /// <summary>Whether the spectators that are connected are addressed.</summary>
-        public bool Spectators { readonly get => spectators != 0; set => spectators = value ? 1u : 0u; }
-        private uint authority;
-        /// <summary>Whether the host or the server is addressed.</summary>
-        public bool Authority { readonly get => authority != 0; set => authority = value ? 1u : 0u; }
-        private ulong reserved;
     }
 
     /// <summary>Something that happened, on the network or to a callback. Fields that do not apply are 0.</summary>
