@@ -34,14 +34,14 @@ mod header {
     pub(super) use lockstride_ffi::replay::{file::*, fuzz::*};
     pub(super) use lockstride_ffi::session::{
         clips::*, debug_draw::*, def::*, events::*, handle::*, host_migration::*, keys::*, link::*,
-        messages::*, network::*, notice::*, recording::*, relay::*, settings::*, stats::*, udp::*,
-        view::*, virtual_match::*,
+        messages::*, network::*, notice::*, recording::*, relay::*, seats::*, settings::*,
+        stats::*, udp::*, view::*, virtual_match::*,
     };
     pub(super) use lockstride_ffi::world::{
         behaviour::*, bodies::*, children::*, collections::*, controls::*, distance_joint::*,
-        game::*, handle::*, hitboxes::*, ids::*, input::*, joints::*, load_report::*, messages::*, migration::*,
-        parts::*, prefab::*, reader::*, rules::*, schema::*, sim::*, snapshot::*, tick_input::*,
-        touching::*,
+        game::*, handle::*, hitboxes::*, ids::*, input::*, joints::*, load_report::*, messages::*,
+        migration::*, parts::*, prefab::*, reader::*, rules::*, schema::*, sim::*, snapshot::*,
+        tick_input::*, touching::*,
     };
 }
 
