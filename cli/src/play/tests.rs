@@ -250,8 +250,8 @@ fn a_knocked_out_player_sees_the_kill_cam_while_the_match_goes_on_and_l_plays_it
     victim.input.key_down(Key::W);
     while let Some(kill_cam) = &victim.playground.kill_cam {
         let playback = &kill_cam.playback;
-        let mut shots = playback.events().verified().filter_map(|it| it.event.get::<Shot>());
-        head_shots += u32::from(shots.any(|shot| shot.is_head_shot));
+        let shots = playback.events().verified().filter_map(|it| it.event.get::<Shot>());
+        head_shots += shots.filter(|shot| shot.is_head_shot).count();
         assert!(playback.verified().tick() <= start && playback.stats().desyncs == 0);
         assert!(shooter.playground.kill_cam.is_none());
         drop((shooter.frame(), victim.frame()));
