@@ -5,7 +5,7 @@ use lockstride::world::{PlayerId, Snapshot};
 use macroquad::color::Color;
 use macroquad::math::{DAffine3, DVec3, Vec2};
 
-use crate::game::{Dashed, Jumped, Struck, avatar_of};
+use crate::game::{BODY, Dashed, Jumped, Struck, avatar_of};
 use crate::window::appearance::colour_of;
 use crate::window::bounding_capsule::BoundingCapsule;
 use crate::window::draw_list::{DrawList, Shading, Solid};
@@ -20,7 +20,9 @@ const PUFF_SECONDS: f64 = 0.3;
 pub(super) fn draw_ghosts(client: &Session, render_world: &RenderWorld, draw_list: &mut DrawList) {
     for shown in client.view().shown() {
         let Some(character) = client.verified().character(shown.id) else { continue };
-        let capsule = BoundingCapsule::new(&character, character.position());
+        let whole = BoundingCapsule::new(&character, character.position());
+        let body = client.verified().hitboxes(shown.id).find(|it| it.surface.tag == BODY);
+        let capsule = body.map_or(whole, BoundingCapsule::of_hitbox);
         // A little smaller, so that it is hidden inside a player who stands still.
         let capsule = BoundingCapsule {
             radius: capsule.radius * 0.96,

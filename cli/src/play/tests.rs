@@ -155,7 +155,7 @@ fn the_player_answers_at_once_and_the_ghost_follows_a_round_trip_behind() {
 
     let draw_list = harness.hold(Key::W, 1.0);
     let ghost = draw_list.solids.iter().find(|solid| solid.shading == Shading::Ghost).unwrap();
-    assert!(ghost.place.translation.distance(harness.verified() + dvec3(0.0, 0.9, 0.0)) < 1e-6);
+    assert!(ghost.place.translation.distance(harness.verified() + dvec3(0.0, 0.75, 0.0)) < 1e-6);
     let lag_seconds = harness.drawn().distance(harness.verified()) / 6.0;
     assert!((0.28..0.42).contains(&lag_seconds), "{lag_seconds}");
     assert_eq!(count(&harness.tap(Key::G), Shading::Ghost), 0);
