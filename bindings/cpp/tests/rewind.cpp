@@ -36,7 +36,7 @@ struct Marksman {
         score.heads += !input.is_aimed_past && is_on_target && hit->tag == head;
     }
 };
-LKS_SCHEMA(Marksman);
+LKS_EMPTY_SCHEMA(Marksman);
 
 Prefab soldier() {
     return Prefab("Soldier")
@@ -130,7 +130,7 @@ struct Runner {
         looks += boxes.empty();
     }
 };
-LKS_SCHEMA(Runner);
+LKS_EMPTY_SCHEMA(Runner);
 
 void a_false_time_is_clamped_and_scripts_pose_hitboxes() {
     LevelBuilder level;
