@@ -1,20 +1,20 @@
 using Lockstride;
 using UnityEngine;
 
-public struct RifleInput { public FxVec3 Aim; public Press Fire; }
-public struct RifleState { public int HeadShots; }
+public struct SniperInput { public FxVec3 Aim; public Press Fire; }
+public struct SniperState { public int HeadShots; }
 
-public class Rifleman : Predicted<RifleInput, RifleState>
+public class Sniper : Predicted<SniperInput, SniperState>
 {
     const ulong Head = 1;   // the Hit Tag of the head's Lockstride Hitbox
 
-    protected override void UpdateInput(ref RifleInput input)
+    protected override void UpdateInput(ref SniperInput input)
     {
         input.Aim = (View.Graphics.rotation * Vector3.forward).ToFxVec3();   // or the camera's
         input.Fire = LockstrideInput.GetKeyDown(KeyCode.Space);
     }
 
-    protected override void Simulate(in RifleInput input, ref RifleState state, Sim sim)
+    protected override void Simulate(in SniperInput input, ref SniperState state, Sim sim)
     {
         Rewound seen = sim.Rewind(sim.Owner);
         if (!input.Fire || !seen.TryGetObject(sim.Id, out SeenObject me)) return;
