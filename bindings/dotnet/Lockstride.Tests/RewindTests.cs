@@ -11,7 +11,7 @@ namespace Lockstride.Tests
             .WithHitbox(Hitbox.Sphere(Head, new FxVec3(0, 1.85m, 0), 0.15m))
             .WithHitbox(Hitbox.Capsule(Body, Stage.At(0, 0.85m, 0), 0.3m, 1.7m));
 
-        /// <summary>The first player shoots at the head that their view draws, and past it, while both strafe.</summary>
+        /// <summary>The first player shoots at the head that is drawn, and past it, while both strafe.</summary>
         private static Score PlayRange(Game game, ulong pingUs)
         {
             using var match = new VirtualMatch(1);

@@ -43,7 +43,8 @@ namespace Lockstride.UnityTests
 
             List<Hitbox> baked = HitboxesIn(machine);
             Check.Equal("9 8 7", string.Join(" ", baked.Select(each => each.Surface.Tag)));
-            Check.Equal((new FxVec3(5, 4, 5), (Fx)3, 4u), (baked[0].Pose.position, baked[0].Radius, baked[0].Surface.Layer));
+            Check.Equal((new FxVec3(5, 4, 5), (Fx)3, 4u),
+                (baked[0].Pose.position, baked[0].Radius, baked[0].Surface.Layer));
             Check.Equal((new FxVec3(6, 2, 5), new FxVec3(1, 2, 3)), (baked[1].Pose.position, baked[1].BoxSize));
             Check.Equal(((Fx)1.5m, (Fx)8), (baked[2].Radius, baked[2].Height));
         });

@@ -75,7 +75,7 @@ namespace Lockstride.Editing
                 .Select(each => new Found<Collider>(each, frame)));
             foreach (LockstrideHitbox hitbox in node.GetComponents<LockstrideHitbox>())
             {
-                if (isScene) throw new BakeException(hitbox, "is part of no object. Put a Lockstride View on or above it.");
+                if (isScene) throw new BakeException(hitbox, "is part of no object. Put it under a Lockstride View.");
                 hitboxes.Add(new Found<LockstrideHitbox>(hitbox, frame));
             }
             if (node.TryGetComponent(out LockstrideSpawnPoint point))

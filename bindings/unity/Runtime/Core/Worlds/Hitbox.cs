@@ -34,7 +34,7 @@ namespace Lockstride
 
     public unsafe partial class StateReader
     {
-        /// <summary>Fills the list with an object's hitboxes that are switched on, in the world's coordinates.</summary>
+        /// <summary>Fills the list with an object's hitboxes that are switched on, in world coordinates.</summary>
         public int GetHitboxes(ObjectId id, List<Hitbox> hitboxes)
         {
             ref Hitbox[] buffer = ref ThreadContext.Current.Hitboxes;
