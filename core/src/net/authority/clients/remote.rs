@@ -151,9 +151,9 @@ impl RemoteClient {
         } else if self.connection.health.has_timed_out(endpoint) {
             let announced = self.connection.health.announced_close();
             return Some(announced.cloned().unwrap_or(Cause::TimedOut.into()));
-        } else if download.is_some_and(|download| download.is_hopeless(now_us, sent, acked)) {
-            Cause::LinkTooSlow
-        } else if self.connection.congestion.backlog.lag_us() > MAX_LAG_US {
+        } else if download.is_some_and(|download| download.is_hopeless(now_us, sent, acked))
+            || self.connection.congestion.backlog.lag_us() > MAX_LAG_US
+        {
             let before_us = self.member.lagged_us.replace(now_us);
             let is_again = before_us.is_some_and(|before_us| now_us - before_us < LAG_MEMORY_US);
             if is_again || self.is_loading() { Cause::LinkTooSlow } else { Cause::FellBehind }
