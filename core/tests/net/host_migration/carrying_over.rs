@@ -49,8 +49,8 @@ fn each_host_seals_commands_as_the_authority_and_no_players_count_is_upset() {
         fixture[host].session.close();
         send_next(&mut fixture, 3, &mut sent);
         host = settle(&mut fixture, 3000, epoch);
+        fixture.run_ms(500);
     }
-    fixture.run_ms(500);
     let RunnerState { commands, score, .. } = runner(&fixture, 3);
     assert_eq!((commands, score), (4, 0));
     let log = fixture[3].callbacks.verified_log();
