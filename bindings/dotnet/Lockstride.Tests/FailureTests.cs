@@ -408,11 +408,17 @@ namespace Lockstride.Tests
             Session host = table.Add(game, SessionMode.Host, new SessionOptions
             {
                 Admit = applicant => fuse.Burn(Callback.Admit),
+                FilterMessage = (message, state) =>
+                {
+                    fuse.Burn(Callback.FilterMessage);
+                    return true;
+                },
                 OnVerifiedTick = state => fuse.Burn(Callback.OnVerifiedTick),
             });
             Session client = table.Add(game, SessionMode.Client);
             host.SendCommand(host.LocalPlayer, new byte[1]);
             host.Send(host.LocalPlayer, new Boom());
+            client.SendMessage(PlayerId.None, Recipients.All, new byte[1]);
             table.Run(90);
             client.Close();
             table.Run(30);
