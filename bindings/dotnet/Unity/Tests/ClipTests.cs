@@ -55,8 +55,8 @@ namespace Lockstride.UnityTests
         private static void TheOverlayPlaysAnInstantReplayAndAStopEndsIt() => Run(project =>
         {
             Menu("Set Up Walker Sample");
-            All<LockstrideManager>(project.Scene).Single().ReplayBufferSeconds = 2;
             Machine machine = project.Play();
+            machine.Manager.ReplayBufferSeconds = 2;
             project.Wait(3);
             machine.Click("Instant replay");
             machine.Frame();
