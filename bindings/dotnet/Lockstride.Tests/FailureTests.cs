@@ -77,6 +77,8 @@ namespace Lockstride.Tests
             protected override void OnLevelLoaded(Sim sim) => Fuse.Burn(Callback.OnLevelLoaded);
             protected override void OnPlayerJoined(PlayerId player, ReadOnlySpan<byte> payload, Sim sim) =>
                 Fuse.Burn(Callback.OnPlayerJoined);
+            protected override void OnPlayerReplaced(PlayerId player, ReadOnlySpan<byte> payload, Sim sim) =>
+                Fuse.Burn(Callback.OnPlayerReplaced);
             protected override void OnPlayerLeft(PlayerId player, Sim sim) => Fuse.Burn(Callback.OnPlayerLeft);
             protected override void OnCommand(PlayerId player, ReadOnlySpan<byte> command, Sim sim) =>
                 Fuse.Burn(Callback.OnCommand);
@@ -420,6 +422,9 @@ namespace Lockstride.Tests
             host.Send(host.LocalPlayer, new Boom());
             client.SendMessage(PlayerId.None, Recipients.All, new byte[1]);
             table.Run(90);
+            host.OpenSeat(host.AddBot());
+            table.Run(2);
+            host.AddPlayer();
             client.Close();
             table.Run(30);
         }
