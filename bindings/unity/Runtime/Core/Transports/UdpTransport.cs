@@ -15,8 +15,9 @@ namespace Lockstride
         private string invitation;
         private bool hostMigration;
 
-        private UdpTransport(Opener open)
+        private UdpTransport(Opener open, bool hasRelay = false)
         {
+            hostMigration = hasRelay;
             IntPtr udp;
             try
             {
@@ -102,15 +103,14 @@ namespace Lockstride
         /// <summary>For a host or a server behind a router, which friends reach by its <see cref="Invitation"/>.</summary>
         /// <param name="relay">The game's TURN server, as "USER:PASSWORD@HOST:PORT". A missing port is 3478.</param>
         public static UdpTransport ListenWithRelay(string relay) =>
-            new UdpTransport(udp => Api.lks_udp_listen_with_relay(Given(relay, nameof(relay)), udp))
-            { hostMigration = true };
+            new UdpTransport(udp => Api.lks_udp_listen_with_relay(Given(relay, nameof(relay)), udp), hasRelay: true);
 
         /// <summary>For a client or a spectator. The machine that gave the invitation is peer 0.</summary>
         /// <param name="relay">The same as the host's.</param>
         /// <param name="invitation">As it was pasted: in any case, with spaces, quotes or words around it.</param>
         public static UdpTransport ConnectWithRelay(string relay, string invitation) => new UdpTransport(udp =>
-            Api.lks_udp_connect_with_relay(Given(relay, nameof(relay)), Given(invitation, nameof(invitation)), udp))
-        { hostMigration = true };
+            Api.lks_udp_connect_with_relay(Given(relay, nameof(relay)), Given(invitation, nameof(invitation)), udp),
+            hasRelay: true);
 
         /// <summary>A relay's fault in English, for a player.</summary>
         public static string Describe(RelayFault fault) => Buffers.Text((text, capacity, length) =>
