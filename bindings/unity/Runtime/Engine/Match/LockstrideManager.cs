@@ -108,7 +108,8 @@ namespace Lockstride
         [SerializeField] internal SimulatedLink simulatedLink = new SimulatedLink();
 
         [Tooltip("What the editor draws of the running match, as the simulation has it.")]
-        [SerializeField] internal LineKinds gizmos = LineKinds.Colliders | LineKinds.AwakeBodies |
+        [SerializeField]
+        internal LineKinds gizmos = LineKinds.Colliders | LineKinds.AwakeBodies |
             LineKinds.SleepingBodies | LineKinds.Characters | LineKinds.Triggers | LineKinds.Contacts |
             LineKinds.Joints | LineKinds.Hitboxes | LineKinds.RewoundHitboxes;
 
