@@ -6,7 +6,7 @@ use lockstride::__private::fields_of;
 use lockstride::world::{ObjectId, Snapshot};
 
 /// The built-in parts. They are long, so a game's own behaviours come first.
-const PARTS: [&str; 5] = ["Body", "Tether", "Trail", "Motor", "Character"];
+const PARTS: [&str; 7] = ["Body", "Tether", "Trail", "Motor", "Character", "Rider", "Hitboxes"];
 
 /// The fields of a behaviour or a built-in part.
 pub(super) struct Section {
