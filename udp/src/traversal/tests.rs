@@ -178,9 +178,9 @@ fn a_port_outlasts_its_lifetime_and_an_idle_guest_is_forgotten() {
 fn a_damaged_datagram_is_never_taken_and_never_panics() {
     let (mut stage, mut rng) = (Stage::new(2), Rng::new(19));
     let peer = stage.dial(1, stage.invitation(0));
-    stage.run_until(|it| it.is_direct(1, peer), &[(1, peer)]);
+    let has_samples = |it: &Stage| it.machines.iter().all(|machine| machine.arrived.len() > 8);
+    stage.run_until(|it| it.is_direct(1, peer) && has_samples(it), &[(1, peer)]);
     for Machine { socket, traversal, arrived, .. } in &mut stage.machines {
-        assert!(arrived.len() > 8);
         for _ in 0..10_000 {
             let (from, mut bytes) = arrived[rng.below(arrived.len() as u64) as usize].clone();
             for _ in 0..=rng.below(3) {
