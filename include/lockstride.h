@@ -4270,6 +4270,8 @@ typedef struct LksSessionDef {
     uint32_t reserved;
     // On an authority, for each message of a player or a spectator, before it is passed on.
     LksMessageFilterFn filter_message;
+    // Must be NULL.
+    const void *reserved_2;
 } LksSessionDef;
 
 // A game on this machine alone, with one local player.

@@ -226,6 +226,8 @@ pub struct LksSessionDef {
     pub reserved: u32,
     /// On an authority, for each message of a player or a spectator, before it is passed on.
     pub filter_message: LksMessageFilterFn,
+    /// Must be NULL.
+    pub reserved_2: *const c_void,
 }
 
 // SAFETY: it holds integers and nullable pointers.
@@ -262,6 +264,7 @@ impl LksSessionDef {
 
     pub(crate) unsafe fn start(&self) -> Result<Session> {
         check_reserved(&self.reserved, "def")?;
+        check_reserved(&self.reserved_2.addr(), "def")?;
         let game = borrow(self.game, "def.game")?.0.clone();
         self.check_options_suit_mode()?;
         let mut settings = read_settings(self.settings)?;

@@ -31,8 +31,8 @@ pub unsafe extern "C" fn lks_session_give_to_bot(
     error: *mut LksError,
 ) -> LksStatus {
     guard(error, || {
-        let (player, payload) = (some_player(player)?, array(payload, length, "payload")?);
-        Ok(lock(session)?.give_to_bot(player, &payload)?)
+        let (mut session, payload) = (lock(session)?, array(payload, length, "payload")?);
+        Ok(session.give_to_bot(some_player(player)?, &payload)?)
     })
 }
 

@@ -528,6 +528,7 @@ namespace Lockstride.Interop
         private uint reserved;
         /// <summary>On an authority, for each message of a player or a spectator, before it is passed on.</summary>
         public IntPtr FilterMessage;
+        private void* reserved_2;
 
         /// <summary>The defaults, from which every value must start.</summary>
         public static LksSessionDef Default
