@@ -51,7 +51,8 @@ static void run_frames(int count) {
             OK(lks_session_set_peer_address(session, id, &id, 1, &error));
         while (!lks_session_poll_dial(session, bytes, sizeof bytes, &length, NULL) && length)
             OK(lks_session_handle_dial(session, bytes, length, bytes[0], &error));
-        while (!lks_session_poll_transmit(session, &to, bytes, sizeof bytes, &length, NULL) && length) {
+        while (!lks_session_poll_transmit(session, &to, bytes, sizeof bytes, &length, NULL) &&
+               length) {
             LksSession *other = sessions[to - FIRST_ID];
             LksPeer from = (LksPeer)(FIRST_ID + step % MACHINES);
             if (other) OK(lks_session_handle_datagram(other, now_us, from, bytes, length, &error));
@@ -89,7 +90,8 @@ static void a_games_own_transport_outlives_two_hosts(void) {
     uint32_t length;
     FAILS(LKS_INVALID_ARGUMENT, "address",
           lks_session_set_local_address(sessions[2], address, sizeof address, &error));
-    FAILS(LKS_SHORT_BUFFER, "address", lks_session_poll_dial(sessions[2], address, 8, &length, &error));
+    FAILS(LKS_SHORT_BUFFER, "needs 256",
+          lks_session_poll_dial(sessions[2], address, 8, &length, &error));
     crash(2);
 }
 
