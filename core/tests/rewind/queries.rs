@@ -94,7 +94,7 @@ fn a_target_that_died_teleported_or_respawned_is_hit_nowhere() {
             |sim, id| sim.set_hitboxes_enabled(id, true),
         ],
         [
-            |sim, id| Ok(assert!(sim.delete(id))),
+            |sim, id| sim.delete(id).then_some(()).ok_or(SimError::NoObject(id)),
             |sim, _| sim.create(SOLDIER, at(50, 0, 15)).map(drop),
         ],
         [nothing, nothing],

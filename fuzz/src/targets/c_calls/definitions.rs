@@ -70,7 +70,7 @@ unsafe extern "C" fn on_admit(user: *mut c_void, applicant: *mut LksApplicant) -
     caller.call_back()
 }
 
-unsafe extern "C" fn on_message(user: *mut c_void, message: *mut LksPendingMessage) -> LksStatus {
+unsafe extern "C" fn on_filter(user: *mut c_void, message: *mut LksPendingMessage) -> LksStatus {
     let caller = caller_of(user);
     match caller.below(16) {
         13 => (*message).length = caller.raw(),
@@ -150,7 +150,7 @@ impl Caller<'_> {
             update_input: Some(on_sample),
             get_final_input: Some(on_sample),
             admit: Some(on_admit),
-            filter_message: Some(on_message),
+            filter_message: Some(on_filter),
             on_verified_tick: Some(on_verified),
             ..defaults(lks_session_def_default)
         }
