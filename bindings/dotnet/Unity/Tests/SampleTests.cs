@@ -179,7 +179,8 @@ namespace Lockstride.UnityTests
                 .SingleOrDefault(part => part.name == name && part.IsChildOf(ViewOn(machine, of).transform));
             Transform camera = shooter.Visible<Camera>().Single().transform, head = Part(shooter, target, "Head");
 
-            shooter.Held.Add(KeyCode.Mouse1);
+            // The pointer starts over the overlay, where a shot would stop the match were the cursor not locked.
+            foreach (Machine machine in machines) machine.Held.Add(KeyCode.Mouse1);
             var tracedOn = new HashSet<Machine>();
             for (int frame = 1; frame < 12 * 60 + 50; frame++)
             {

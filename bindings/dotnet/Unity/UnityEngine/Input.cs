@@ -36,6 +36,20 @@ namespace UnityEngine
         internal Action<char> TextListeners { get; set; }
     }
 
+    public enum CursorLockMode { None = 0, Locked = 1 }
+
+    public class Cursor
+    {
+        /// <summary>A locked cursor is in the middle of the screen.</summary>
+        public static CursorLockMode lockState
+        {
+            set
+            {
+                if (value == CursorLockMode.Locked) Devices.Current.Pointer = new Vector2(400, Screen.height / 2);
+            }
+        }
+    }
+
     public class Input
     {
         private static Devices Active =>

@@ -45,6 +45,7 @@ namespace Lockstride.Samples
 
         // Only the visible instance uses these, so they can be anything.
         float yaw, pitch;
+        bool isLooking;
         RifleShot lastShot;
         double tracerEnds;
 
@@ -56,7 +57,8 @@ namespace Lockstride.Samples
 
         protected override void UpdateInput(ref RifleInput input)
         {
-            if (LockstrideInput.GetKey(KeyCode.Mouse1))
+            SetLooking(LockstrideInput.GetKey(KeyCode.Mouse1));
+            if (isLooking)
             {
                 Vector2 moved = LockstrideInput.MouseDelta;
                 yaw = (yaw + moved.x * DegreesPerPixel) % 360;
@@ -106,6 +108,15 @@ namespace Lockstride.Samples
         }
 
         protected override void OnShown() => (yaw, pitch, tracerEnds) = (0, 0, 0);
+
+        protected override void OnHidden() => SetLooking(false);
+
+        // A free cursor would wander onto the overlay, and a shot would click it.
+        void SetLooking(bool value)
+        {
+            if (value != isLooking) Cursor.lockState = value ? CursorLockMode.Locked : CursorLockMode.None;
+            isLooking = value;
+        }
 
         protected override void UpdateView(in RifleState state, RifleState? verified)
         {
