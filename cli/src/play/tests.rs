@@ -12,8 +12,8 @@ use macroquad::math::{DVec3, Vec2, dvec3, vec2};
 use super::Arguments;
 use super::playground::Playground;
 use super::report::Report;
-use crate::game::avatar_of;
 use crate::game::Shot;
+use crate::game::avatar_of;
 use crate::window::draw_list::{DrawList, Shading};
 use crate::window::input::{Button, Input, Key};
 use crate::window::overlay::{Mark, find_text};
@@ -258,7 +258,10 @@ fn a_knocked_out_player_sees_the_kill_cam_while_the_match_goes_on_and_l_plays_it
     }
     let ticks = victim.client().verified().tick() - start;
     assert!(head_shots == 1 && (150..180).contains(&ticks), "{head_shots} in {ticks} ticks");
-    assert!((victim.verified() - place).with_y(0.0).length() < 0.1, "the held key moved the player");
+    assert!(
+        (victim.verified() - place).with_y(0.0).length() < 0.1,
+        "the held key moved the player"
+    );
 
     assert!(find_text(&shooter.tap(Key::L).marks, "Kill-cam:").is_some());
     assert!(find_text(&shooter.tap(Key::L).marks, "Kill-cam:").is_none());

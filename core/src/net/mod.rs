@@ -49,6 +49,7 @@ pub use link_simulator::{Link, LinkSettings};
 pub(crate) use api::{OwnPlayers, byte_command, check_length};
 pub(crate) use authority::{Authority, Source};
 pub(crate) use client::Client;
+pub(crate) use crypto::proofs::Password;
 pub(crate) use endpoint::Endpoint;
 pub(crate) use observer::{Hooks, Observer};
 pub(crate) use succession::Succession;

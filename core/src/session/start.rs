@@ -5,6 +5,7 @@ use alloc::boxed::Box;
 use super::observers::Observers;
 use super::playback::Playback;
 use super::{Role, Session};
+use crate::net::Password;
 use crate::net::{
     Authority, Client, Endpoint, JoinRequest, Notice, Peer, SessionError, SessionSettings,
 };
@@ -59,6 +60,7 @@ impl Session {
     ) -> Result<Self, SessionError> {
         let mut endpoint = endpoint(game, settings)?;
         endpoint.outbox.seed(entropy);
+        endpoint.password = Password::of(&request.credentials);
         let client = Client::new(game, &endpoint, authority, entropy, request)?;
         Ok(Self::new(Role::Client(Box::new(client)), endpoint))
     }

@@ -99,6 +99,11 @@ pub struct LksApplicant {
     /// The seats that its players take over, objects and all; the rest get new ones. On entry these
     /// are the open seats. You may put any waiting seat or any bot here.
     pub seats: LksPlayerSet,
+    /// On a host that has taken over, and that joined with credentials: whether this is a newcomer
+    /// with other ones. A session with no `admit` refuses it.
+    pub has_other_password: LksBool,
+    /// Zero.
+    pub reserved: u32,
 }
 
 /// Whom a message is for. Each machine that is addressed gets it once, the sender's included.
@@ -373,7 +378,7 @@ impl SessionCallbacks for Callbacks<'_> {
     }
 
     fn admit(&mut self, applicant: &mut Applicant) -> Admission {
-        let Some(callback) = self.def.admit else { return Admission::Accept };
+        let Some(callback) = self.def.admit else { return ().admit(applicant) };
         let mut shown = LksApplicant {
             peer: applicant.peer,
             players: applicant.players,
@@ -382,6 +387,8 @@ impl SessionCallbacks for Callbacks<'_> {
             refusal: [0; _],
             credentials_length: applicant.credentials.len() as u32,
             is_local: applicant.is_local.into(),
+            has_other_password: applicant.has_other_password.into(),
+            reserved: 0,
             waiting: player_set(applicant.waiting.iter().copied()),
             seats: player_set(applicant.seats.iter().copied()),
             credentials: std::array::from_fn(|i| {

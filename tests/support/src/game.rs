@@ -195,7 +195,7 @@ impl SessionCallbacks for TestPlayer {
         if let Some(seats) = &self.gives_seats {
             applicant.seats.clone_from(seats);
         }
-        Admission::Accept
+        ().admit(applicant)
     }
 
     fn filter_message(&mut self, message: &mut Message, _: &Snapshot) -> bool {

@@ -40,6 +40,9 @@ class Applicant {
     Bytes payload() const { return {raw_->payload, raw_->payload_length}; }
     /// Its password or sign-in token, which goes no further.
     Bytes credentials() const { return {raw_->credentials, raw_->credentials_length}; }
+    /// On a host that has taken over, and that joined with credentials: whether this is a newcomer
+    /// with other ones. A session with no `on_admit` refuses it.
+    bool has_other_password() const { return raw_->has_other_password != 0; }
     /// The seats whose owners are away, whether or not a bot stands in.
     PlayerSet waiting() const { return {raw_->waiting}; }
     /// The seats that its players take over, objects and all; the rest get new ones. At first these
@@ -102,6 +105,7 @@ struct SessionState : Held<LksSession> {
         def.admit = [](void *user, LksApplicant *raw) {
             auto &self = *static_cast<SessionState *>(user);
             Applicant applicant = Access::make<Applicant>(raw);
+            if (!self.admit && applicant.has_other_password()) applicant.refuse("wrong password");
             if (self.is_abandoned) applicant.refuse("the session is closing");
             return self.run(self.admit, applicant);
         };

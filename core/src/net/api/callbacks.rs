@@ -32,7 +32,12 @@ pub trait SessionCallbacks {
     /// On an authority, decides on a client that runs the same game, or on one more player for a
     /// split screen, if there is a free or a waiting seat. A client that comes back to its own
     /// seats is not asked about.
+    ///
+    /// By default it lets in all but those who [have another password](Applicant::has_other_password).
     fn admit(&mut self, applicant: &mut Applicant) -> Admission {
+        if applicant.has_other_password {
+            return Admission::Refuse("wrong password".into());
+        }
         Admission::Accept
     }
 
@@ -192,6 +197,9 @@ pub struct Applicant {
     pub payload: Vec<u8>,
     /// The client's password or sign-in token, which goes no further.
     pub credentials: Vec<u8>,
+    /// On a host that has taken over, and that joined with credentials: whether this is a newcomer
+    /// with other ones.
+    pub has_other_password: bool,
     /// The seats whose owners are away, whether or not a bot stands in.
     pub waiting: Vec<PlayerId>,
     /// The seats that the applicant's players take over, objects and all; the rest get new ones. At

@@ -9,7 +9,7 @@ use super::seats::Seats;
 use crate::net::endpoint::player_requests::PlayerRequest;
 use crate::net::{
     Admission, Applicant, Cause, Disconnect, Endpoint, MAX_PAYLOAD_BYTES, Notice, Peer,
-    SessionCallbacks, SessionError, SessionSettings, check_length,
+    SessionCallbacks, SessionError, check_length,
 };
 use crate::world::{OwnerKey, PlayerId};
 
@@ -30,7 +30,7 @@ fn refused(error: SessionError) -> Disconnect {
 
 /// Gives the applicant its seats. The game is asked only if there could be room.
 pub(super) fn admit(
-    settings: &SessionSettings,
+    Endpoint { settings, password, .. }: &Endpoint,
     seats: &mut Seats,
     game: &mut dyn SessionCallbacks,
     Application { peer, owner, players, players_held, payload, credentials }: Application,
@@ -50,6 +50,9 @@ pub(super) fn admit(
     let mut applicant = Applicant {
         peer: peer.unwrap_or_default(),
         is_local: peer.is_none(),
+        has_other_password: peer.is_some()
+            && players_held == 0
+            && password.as_ref().is_some_and(|own| !own.matches(&credentials)),
         players: players as u32,
         payload,
         credentials,
@@ -91,7 +94,8 @@ pub(super) fn admit_local_players(
         let owner = seats.own_key;
         let application =
             Application { peer: None, owner, players: 1, players_held: 0, payload, credentials };
-        endpoint.notify(match admit(&endpoint.settings, seats, game, application) {
+        let given = admit(endpoint, seats, game, application);
+        endpoint.notify(match given {
             Ok(players) => Notice::PlayerAdmitted { request, player: players[0] },
             Err(reason) => Notice::PlayerRefused { request, reason },
         });

@@ -152,7 +152,7 @@ impl Server {
             let (peer, owner, players) = (Some(peer), Some(key), players.into());
             let application =
                 Application { peer, owner, players, players_held: 0, payload, credentials };
-            admit(&endpoint.settings, seats, game, application).map(|given| Member::new(key, given))
+            admit(endpoint, seats, game, application).map(|given| Member::new(key, given))
         };
         match member {
             Ok(member) => {

@@ -75,3 +75,20 @@ pub(crate) fn prove_match(match_id: &MatchId, authority: PublicKey) -> [u8; 32] 
 pub(crate) fn verify_match(proof: &[u8], match_id: &MatchId, authority: PublicKey) -> bool {
     match_mac(match_id, authority).verify_slice(proof).is_ok()
 }
+
+/// The credentials that a machine joined with, kept as a digest. It compares in constant time.
+pub(crate) struct Password([u8; 32]);
+
+impl Password {
+    const KEY: &[u8] = b"lockstride password";
+
+    /// `None` for empty credentials.
+    pub(crate) fn of(credentials: &[u8]) -> Option<Self> {
+        let digest = || Self(mac(Self::KEY, credentials).finalize().into_bytes().into());
+        (!credentials.is_empty()).then(digest)
+    }
+
+    pub(crate) fn matches(&self, credentials: &[u8]) -> bool {
+        mac(Self::KEY, credentials).verify_slice(&self.0).is_ok()
+    }
+}

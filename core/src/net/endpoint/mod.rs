@@ -20,6 +20,7 @@ use self::send_queue::SendQueue;
 use self::timeline::TickRate;
 use super::wire::messages::Failure;
 use super::{Datagram, Notice, Peer, SessionSettings, Stats, Undelivered};
+use crate::net::crypto::proofs::Password;
 use crate::world::{AlignedBytes, Outcome, SimError};
 
 /// Past these, a game that never polls loses old notices instead of memory.
@@ -41,6 +42,8 @@ pub(crate) struct Endpoint {
     pub player_requests: PlayerRequests,
     /// `None` unless the transport can dial. Empty if only the host knows this machine's address.
     pub local_address: Option<Vec<u8>>,
+    /// What this machine joined with, should it become the host.
+    pub password: Option<Password>,
     pub history: TickHistory,
     pub outbox: Outbox,
     pub inbox: Inbox,
@@ -61,6 +64,7 @@ impl Endpoint {
             input_row: AlignedBytes::default(),
             player_requests: PlayerRequests::default(),
             local_address: None,
+            password: None,
             history: TickHistory::default(),
             outbox: Outbox::default(),
             inbox: Inbox::default(),

@@ -333,3 +333,23 @@ fn a_pin_passes_to_the_key_that_the_host_has_vouched_for() {
     assert_eq!(survivors(&fixture), [1, 2, current]);
     assert_one_hash(&mut fixture);
 }
+
+#[test]
+fn a_successor_with_no_admit_of_its_own_asks_newcomers_for_the_password_that_it_gave() {
+    let mut fixture = hosted(&game(60), &SessionSettings::default(), 1);
+    let join = |fixture: &mut MatchFixture, password: &[u8]| {
+        let mut request = JoinRequest::player(&[]);
+        request.credentials = password.into();
+        fixture.0.add_client(request, link(80), TestPlayer::default()).unwrap()
+    };
+    (0..2).for_each(|_| _ = join(&mut fixture, b"mellon"));
+    fixture.run_ms(2000);
+    kill(&mut fixture, 0);
+    settle(&mut fixture, 3000, 1);
+
+    let [friend, guesser, stranger] =
+        [&b"mellon"[..], b"melon", b""].map(|password| join(&mut fixture, password));
+    fixture.run_ms(2000);
+    assert_eq!([guesser, stranger].map(|it| fixture.cause(it)), [Some(Cause::Refused); 2]);
+    assert_eq!(survivors(&fixture), [1, 2, friend]);
+}

@@ -124,6 +124,7 @@ namespace Lockstride
             var applicant = new Applicant(given->Peer, (int)given->Players,
                 payload.Slice(0, (int)given->PayloadLength).ToArray(), credentials.ToArray());
             (applicant.IsLocal, applicant.Waiting, applicant.Seats) = (given->IsLocal, given->Waiting, given->Seats);
+            applicant.HasOtherPassword = given->HasOtherPassword;
             admit(applicant);
             given->Seats = applicant.Seats;
             ReadOnlySpan<byte> kept = applicant.Payload;

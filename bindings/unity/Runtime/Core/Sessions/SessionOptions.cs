@@ -119,6 +119,12 @@ namespace Lockstride
         /// <summary>Whether the player is at the authority's own machine.</summary>
         public bool IsLocal { get; internal set; }
 
+        /// <summary>
+        /// On a host that has taken over, and that joined with credentials: whether this is a newcomer with other
+        /// ones. A session with no Admit refuses it.
+        /// </summary>
+        public bool HasOtherPassword { get; internal set; }
+
         /// <summary>The seats whose owners are away, whether or not a bot stands in.</summary>
         public PlayerSet Waiting { get; internal set; }
 

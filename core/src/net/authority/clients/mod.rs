@@ -194,7 +194,7 @@ impl ClientTable {
     ) {
         for index in (0..self.connected.len()).rev() {
             let client = &mut self.connected[index];
-            client.admit_player(&endpoint.settings, seats, world, game, is_over);
+            client.admit_player(endpoint, seats, world, game, is_over);
             if client.poll_became_spectator()
                 && self.spectators() > endpoint.settings.max_spectators as usize
             {

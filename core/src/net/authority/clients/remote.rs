@@ -14,7 +14,7 @@ use crate::net::connection::{Connection, FIRST_COPIES, Unacked};
 use crate::net::stream::snapshot_transfer::PackedSnapshot;
 use crate::net::wire::frames::Channel;
 use crate::net::wire::join::{Answer, Welcome};
-use crate::net::{Cause, Disconnect, Endpoint, Notice, SessionCallbacks, SessionSettings};
+use crate::net::{Cause, Disconnect, Endpoint, Notice, SessionCallbacks};
 use crate::world::Snapshot;
 
 /// A client that leaves this much of the tick stream unacknowledged, or gets it this late, starts
@@ -99,7 +99,7 @@ impl RemoteClient {
     /// Decides on the client's request for one more player, if it has made one.
     pub(super) fn admit_player(
         &mut self,
-        settings: &SessionSettings,
+        endpoint: &Endpoint,
         seats: &mut Seats,
         world: &Snapshot,
         game: &mut dyn SessionCallbacks,
@@ -117,7 +117,7 @@ impl RemoteClient {
         };
         let given = match is_over {
             true => Err(Cause::MatchOver.into()),
-            false => admit(settings, seats, game, application),
+            false => admit(endpoint, seats, game, application),
         };
         self.answer = Some(given.map_or_else(Answer::Refused, |players| {
             seats.let_in(players[0]);
