@@ -62,7 +62,7 @@ impl Session {
                 name: "to_tick",
                 value: to_tick,
                 min: first,
-                max: u64::MAX,
+                max: self.predicted().tick(),
             });
         }
         if from_tick > last {

@@ -6,7 +6,7 @@
 //! ```c
 //! lks_session_set_replay_buffer(session, 5000000, 32 << 20, &error);
 //! // On hearing of a death:
-//! lks_session_clip(session, death_tick - 180, death_tick, &clip, &error);
+//! lks_session_clip(session, death_tick > 180 ? death_tick - 180 : 0, death_tick, &clip, &error);
 //! def.mode = LKS_MODE_PLAYBACK, def.replay = clip;
 //! lks_session_new(&def, &kill_cam, &error);
 //! lks_session_follow(kill_cam, killer, &error);

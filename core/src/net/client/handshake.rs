@@ -78,6 +78,7 @@ pub(super) struct ClientHandshake {
     known: Option<Known>,
     /// The key of a new host, for which the last one has vouched. It takes the place of any pin.
     successor_key: Option<PublicKey>,
+    has_withheld_credentials: bool,
     pub(super) position: Option<Position>,
     stage: Stage,
     /// Time spent connecting. A freeze would use up the timeout without a try, so it does not
@@ -110,6 +111,7 @@ impl ClientHandshake {
             csprng: Csprng::new(entropy),
             known: None,
             successor_key: None,
+            has_withheld_credentials: false,
             position: None,
             stage: Stage::Idle,
             waited_us: 0,
@@ -179,7 +181,7 @@ impl ClientHandshake {
                     let connection = self.abort();
                     let is_final = !reason.cause.is_transient();
                     return Ok(if is_final {
-                        HandshakeProgress::Refused(reason, connection)
+                        HandshakeProgress::Refused(self.explained(reason), connection)
                     } else {
                         HandshakeProgress::Pending
                     });
@@ -238,6 +240,7 @@ impl ClientHandshake {
         let ticket = *self.request.ticket.get_or_insert_with(new_ticket);
         // Every player can have a save, so a new key that has one is not trusted with credentials.
         let is_key_new = self.server_key().is_some_and(|known| known != key);
+        self.has_withheld_credentials |= is_key_new && !self.request.credentials.is_empty();
         let mut join = Vec::new();
         Join {
             players: self.request.players as u8,
@@ -253,6 +256,15 @@ impl ClientHandshake {
         let copies = if is_successor { FIRST_COPIES } else { 0 };
         self.stage = Stage::Joining { connection: Box::new(connection), key, join, copies };
         Ok(HandshakeProgress::Pending)
+    }
+
+    /// "Wrong password" would mislead a player whose right one was never sent.
+    fn explained(&self, mut reason: Disconnect) -> Disconnect {
+        if reason.cause == Cause::Refused && self.has_withheld_credentials {
+            reason.detail += " (this client's seats are gone, and a new host is not sent the old \
+                credentials: join again with them)";
+        }
+        reason
     }
 
     fn handle_welcome(

@@ -31,6 +31,8 @@ pub(crate) struct Briefing {
     pub commands_taken: Vec<u64>,
     /// `None` if the host does not migrate.
     pub directory: Option<Directory>,
+    /// The host's `keep_seats`, which a successor takes on.
+    pub keeps_seats: bool,
     /// The ticks from the client's position to the present. Empty if a snapshot follows instead.
     pub missed: Vec<u8>,
 }
@@ -61,6 +63,7 @@ impl Briefing {
         self.commands_taken.iter().for_each(|&count| out.put_varint(count));
         if let Some(directory) = &self.directory {
             directory.write(out);
+            out.push(self.keeps_seats.into());
             out.put_counted(&self.missed);
         }
     }
@@ -72,6 +75,7 @@ impl Briefing {
         let mut briefing = Self { commands_taken, ..Self::default() };
         if !body.is_empty() {
             briefing.directory = Some(Directory::read(body)?);
+            briefing.keeps_seats = body.u8()? != 0;
             briefing.missed = body.counted(MAX_MISSED_BYTES)?.to_vec();
         }
         Ok(briefing)

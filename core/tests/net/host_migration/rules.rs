@@ -353,3 +353,35 @@ fn a_successor_with_no_admit_of_its_own_asks_newcomers_for_the_password_that_it_
     assert_eq!([guesser, stranger].map(|it| fixture.cause(it)), [Some(Cause::Refused); 2]);
     assert_eq!(survivors(&fixture), [1, 2, friend]);
 }
+
+#[test]
+fn a_player_whose_seat_has_expired_under_a_successor_is_told_why_the_password_was_not_sent() {
+    let mut fixture = hosted(&game(60), &settings(|it| it.hold_seat_us = 1_000_000), 1);
+    for _ in 0..3 {
+        let mut request = JoinRequest::player(&[]);
+        request.credentials = b"mellon".into();
+        fixture.0.add_client(request, link(80), TestPlayer::default()).unwrap();
+    }
+    fixture.run_ms(2000);
+    kill(&mut fixture, 0);
+    let late = settle(&mut fixture, 3000, 1) % 3 + 1;
+    fixture.freeze(late, 8000);
+    fixture.run_ms(20_000);
+    let reason = fixture[late].session.close_reason().unwrap().to_string();
+    assert!(reason.contains("wrong password") && reason.contains("join again"), "{reason}");
+}
+
+#[test]
+fn a_successor_keeps_the_seats_of_those_who_leave_if_its_host_did() {
+    let (game, plain) = (game(60), SessionSettings::default());
+    let mut fixture = hosted(&game, &settings(|it| it.keep_seats = true), 1);
+    for _ in 0..2 {
+        let (request, player) = (JoinRequest::player(&[]), TestPlayer::default());
+        fixture.0.add_client_with(&game, &plain, request, link(80), player).unwrap();
+    }
+    fixture.run_ms(2000);
+    fixture[0].session.close();
+    fixture.run_ms(4000);
+    let host = settle(&mut fixture, 3000, 1);
+    assert!(fixture[host].session.waiting_players().eq([PlayerId::from_seat(0)]));
+}

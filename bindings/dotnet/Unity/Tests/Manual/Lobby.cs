@@ -17,6 +17,7 @@ public class Lobby : MonoBehaviour
             if (options.Mode == SessionMode.Client) options.Credentials = Encoding.UTF8.GetBytes(Password);
             options.Admit = applicant =>
             {
+                if (applicant.IsLocal) return;
                 if (Encoding.UTF8.GetString(applicant.Credentials) != Password) applicant.Refuse("wrong password");
             };
         };

@@ -125,6 +125,7 @@ impl Hosting {
             briefing.missed = missed.filter(|it| it.len() <= MAX_MISSED_BYTES).unwrap_or_default();
         }
         let entries = self.succession.contacts.entries().cloned().collect();
+        briefing.keeps_seats = endpoint.settings.keep_seats;
         briefing.directory = Some(self.directory(endpoint, entries, Vec::new()));
     }
 

@@ -21,6 +21,7 @@ impl Client {
         mut welcome: Box<Welcome>,
         is_new_run: bool,
     ) {
+        endpoint.settings.keep_seats |= welcome.briefing.keeps_seats;
         let directory = welcome.briefing.directory.take();
         let origin = directory.as_ref().map(|directory| directory.origin);
         self.follower.take_if(|follower| Some(follower.succession.origin) != origin);
