@@ -43,6 +43,8 @@ mod prefetch;
 pub mod replay;
 mod schema;
 pub mod session;
+mod sorted;
+mod stamps;
 pub mod view;
 pub mod world;
 

@@ -67,7 +67,7 @@ fn span<'a>(
 }
 
 impl View {
-    /// The STATE of the object's behaviour `B` at the [time](super::Shown::time) at which the object
+    /// The STATE of the object's behaviour `B` at the [time](Self::time) at which the object
     /// is drawn. `None` if the object is not drawn, or has no such behaviour.
     pub fn state<B: Behaviour>(&self, id: ObjectId) -> Option<B::State> {
         self.state_bytes(id, self.game.behaviour_id::<B>()?).map(B::State::read)
@@ -127,20 +127,20 @@ impl View {
 
     /// The object's character in the tick that is drawn, for its stance, height and ground.
     pub fn character(&self, id: ObjectId) -> Option<Character> {
-        let moment = &self.tracks.get(id)?.moment;
+        let moment = &self.track(id)?.moment;
         self.game.drawn_character(moment.kind, self.store.records.get(moment.record.parts))
     }
 
     /// The object's motor in the tick that is drawn, for its velocity.
     pub fn motor(&self, id: ObjectId) -> Option<Motor> {
-        let moment = &self.tracks.get(id)?.moment;
+        let moment = &self.track(id)?.moment;
         self.game.drawn_motor(moment.kind, self.store.records.get(moment.record.parts))
     }
 
     /// The object's hitboxes as they are drawn, in the world's coordinates. That is where a rewound
     /// query finds them for input that is made now.
     pub fn hitboxes(&self, id: ObjectId) -> impl Iterator<Item = Hitbox> {
-        let track = self.tracks.get(id).filter(|it| it.moment.record.parts != Block::EMPTY);
+        let track = self.track(id).filter(|it| it.moment.record.parts != Block::EMPTY);
         track.into_iter().flat_map(|Track { shown, moment, .. }| {
             let records = moment.ends.map(|it| self.store.records.get(it.parts));
             self.game.hitboxes_between(shown.prefab, records, shown.pose, moment.weight)
@@ -148,7 +148,7 @@ impl View {
     }
 
     fn find_state(&self, id: ObjectId, behaviour: BehaviourId) -> Option<(&Moment, Range<usize>)> {
-        let moment = &self.tracks.get(id)?.moment;
+        let moment = &self.track(id)?.moment;
         let (_, range) = self.game.drawn_states(moment.kind).find(|it| it.0 == behaviour)?;
         Some((moment, range))
     }

@@ -17,6 +17,10 @@ impl ErrorOffset {
     pub(super) const NONE: Self =
         Self { position: Vec3::ZERO, rotation: Quat::IDENTITY, age_us: None };
 
+    pub(super) const fn is_none(&self) -> bool {
+        self.age_us.is_none()
+    }
+
     /// Hides a correction: the true pose was thought to be `old`, and turns out to be `new`.
     pub(super) fn absorb(&mut self, old: Pose, new: Pose) {
         if old == new {

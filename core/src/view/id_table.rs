@@ -20,6 +20,13 @@ impl<T> Default for IdTable<T> {
 }
 
 impl<T> IdTable<T> {
+    /// For an empty table.
+    pub(super) fn reserve(&mut self, count: usize) {
+        self.rows.reserve(count);
+        self.ids.reserve(count.saturating_sub(self.ids.len()));
+        self.by_id.reserve(count.saturating_sub(self.by_id.len()));
+    }
+
     /// Call after changing the rows. It sorts only if the ids have changed.
     pub(super) fn index(&mut self, id_of: impl Fn(&T) -> ObjectId) {
         if !self.rows.iter().map(&id_of).eq(self.ids.iter().copied()) {

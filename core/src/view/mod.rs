@@ -5,6 +5,7 @@
 
 mod automatic;
 mod bracket;
+mod change_filter;
 mod drawn_state;
 mod error_smoothing;
 mod field_blend;
@@ -16,7 +17,9 @@ mod record_pool;
 mod recorded_tick;
 mod render_state;
 mod settings;
+mod settling;
 mod shown;
+mod still_objects;
 mod timelines;
 
 pub use ledger::{Delivery, EventStatus, Ledger};

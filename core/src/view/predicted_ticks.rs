@@ -26,21 +26,35 @@ impl PredictedTicks {
         self.ticks.back()
     }
 
-    pub(super) fn record(&mut self, snapshot: &Snapshot, is_final: bool, store: &mut TickStore) {
-        let (tick, count) = (snapshot.tick(), self.ticks.len());
-        let is_wanted = self.changing_tick.is_some_and(|it| tick + 1 >= it) && count < MAX_TICKS;
-        match self.ticks.binary_search_by_key(&tick, |it| it.tick) {
-            Ok(index) if self.ticks[index].is_final => return,
+    fn is_wanted(&self, tick: u64) -> bool {
+        self.changing_tick.is_some_and(|it| tick + 1 >= it) && self.ticks.len() < MAX_TICKS
+    }
+
+    /// Where the tick belongs, as a binary search tells it. `None` if it would never be drawn.
+    pub(super) fn place_for(&self, tick: u64, is_final: bool) -> Option<Result<usize, usize>> {
+        Some(self.ticks.binary_search_by_key(&tick, |it| it.tick)).filter(|&place| match place {
+            Ok(index) => !self.ticks[index].is_final,
+            // The verified timeline has its own copy of a final tick.
+            Err(index) => index == self.ticks.len() || self.is_wanted(tick) && !is_final,
+        })
+    }
+
+    pub(super) fn record(
+        &mut self,
+        (snapshot, is_final): (&Snapshot, bool),
+        place: Result<usize, usize>,
+        store: &mut TickStore,
+    ) {
+        let (tick, is_wanted) = (snapshot.tick(), self.is_wanted(snapshot.tick()));
+        match place {
             Ok(index) => {
                 let corrected = store.record(snapshot, is_final, Some(&self.ticks[index]));
                 store.give_back(core::mem::replace(&mut self.ticks[index], corrected));
             }
-            // The verified timeline has its own copy of a final tick.
-            Err(index) if index == count || is_wanted && !is_final => {
+            Err(index) => {
                 let similar = self.ticks.get(index.saturating_sub(1));
                 self.ticks.insert(index, store.record(snapshot, is_final, similar));
             }
-            Err(_) => return,
         }
         self.is_corrected |= Some(tick) <= self.drawn_tick;
         if !is_wanted

@@ -43,7 +43,7 @@ impl RecordPool {
             return Block::EMPTY;
         }
         if let Some(block) = likely.filter(|&block| self.get(block) == bytes) {
-            self.slabs[block.slab as usize].references[block.index as usize] += 1;
+            self.retain(block);
             return block;
         }
         if self.slabs.len() <= slab as usize {
@@ -52,7 +52,13 @@ impl RecordPool {
         Block { slab, index: self.slabs[slab as usize].insert(bytes) }
     }
 
-    /// Undoes one [`share`](Self::share).
+    pub(super) fn retain(&mut self, block: Block) {
+        if let Some(slab) = self.slabs.get_mut(block.slab as usize) {
+            slab.references[block.index as usize] += 1;
+        }
+    }
+
+    /// Undoes one [`share`](Self::share) or [`retain`](Self::retain).
     pub(super) fn release(&mut self, block: Block) {
         let Some(slab) = self.slabs.get_mut(block.slab as usize) else { return };
         slab.references[block.index as usize] -= 1;

@@ -12,6 +12,7 @@ use super::interpolation_buffer::InterpolationBuffer;
 use super::predicted_ticks::PredictedTicks;
 use super::recorded_tick::{Record, RecordedTick, TickStore};
 use super::settings::{SettingsTable, set};
+use super::still_objects::StillObjects;
 use super::timelines::{Clock, FrameBuilder, Track};
 use super::{Shown, ViewObject, ViewSettings};
 use crate::math::{Fx, Pose};
@@ -42,6 +43,8 @@ pub struct View {
     pub(super) was_reset: bool,
     pub(super) tracks: IdTable<Track>,
     spare_tracks: IdTable<Track>,
+    pub(super) stills: StillObjects,
+    pub(super) woken: Vec<ObjectId>,
     /// Objects that have disappeared ahead of the verified clock, which must not show them again,
     /// each with the tick by which it was gone. In order of id.
     pub(super) departed: Vec<(ObjectId, u64)>,
@@ -78,6 +81,8 @@ impl View {
             was_reset: false,
             tracks: IdTable::default(),
             spare_tracks: IdTable::default(),
+            stills: StillObjects::default(),
+            woken: Vec::new(),
             departed: Vec::new(),
             state_smoothing: StateSmoothing::new(game),
             appeared: Vec::new(),
@@ -109,12 +114,33 @@ impl View {
 
     /// Everything to draw.
     pub fn shown(&self) -> impl ExactSizeIterator<Item = &Shown> {
+        let (moving, still) = (&self.tracks.rows, self.stills.tracks());
+        let track =
+            move |index: usize| moving.get(index).unwrap_or_else(|| &still[index - moving.len()]);
+        (0..moving.len() + still.len()).map(move |index| &track(index).shown)
+    }
+
+    /// Those of [`shown`](Self::shown) that have appeared, or whose pose, owner or STATE may not be as
+    /// on the last frame. It leaves out what has been at rest for half a second, so an engine that
+    /// places only these pays nothing for idle objects.
+    #[doc(alias("dirty", "moved", "active transforms"))]
+    pub fn changed(&self) -> impl ExactSizeIterator<Item = &Shown> {
         self.tracks.rows.iter().map(|track| &track.shown)
+    }
+
+    pub(super) fn track(&self, id: ObjectId) -> Option<&Track> {
+        self.tracks.get(id).or_else(|| self.stills.get(id))
+    }
+
+    /// The time at which an object is drawn, which its pose, STATE and events all follow.
+    pub fn time(&self, id: ObjectId) -> Option<TickTime> {
+        let moving = self.tracks.get(id).map(|track| track.moment.time);
+        moving.or_else(|| Some(self.clock_of_still(self.stills.get(id)?).1))
     }
 
     /// One object, if it is drawn.
     pub fn get(&self, id: ObjectId) -> Option<&Shown> {
-        Some(&self.tracks.get(id)?.shown)
+        Some(&self.track(id)?.shown)
     }
 
     /// Where to draw an object, if it is drawn.
@@ -155,7 +181,11 @@ impl View {
 
     /// Says which players are on this machine.
     pub fn set_local_players(&mut self, players: impl IntoIterator<Item = PlayerId>) {
-        self.local_players = players.into_iter().fold(0, |seats, player| seats | player.bit());
+        let seats = players.into_iter().fold(0, |seats, player| seats | player.bit());
+        if seats != self.local_players {
+            self.wake_all();
+            self.local_players = seats;
+        }
     }
 
     /// Says whether the latest ticks are predictions.
@@ -185,6 +215,7 @@ impl View {
         // it.
         self.record(snapshot, true);
         if self.has_late_objects || self.settings.verified_reach_us(&self.automatic).is_some() {
+            self.wake_changed(snapshot);
             self.verified.push(snapshot, &mut self.store);
         } else {
             self.verified.clear(&mut self.store);
@@ -194,6 +225,7 @@ impl View {
     /// Forgets all ticks, for a snapshot that does not follow from them. Every object snaps, and
     /// those that still exist keep their views.
     pub fn reset(&mut self) {
+        self.wake_all();
         self.predicted.clear(&mut self.store);
         self.verified.clear(&mut self.store);
         self.departed.clear();
@@ -202,7 +234,10 @@ impl View {
 
     fn record(&mut self, snapshot: &Snapshot, is_final: bool) {
         self.adopt_game(snapshot.game());
-        self.predicted.record(snapshot, is_final, &mut self.store);
+        if let Some(place) = self.predicted.place_for(snapshot.tick(), is_final) {
+            self.wake_changed(snapshot);
+            self.predicted.record((snapshot, is_final), place, &mut self.store);
+        }
         if self.predicted.latest().is_some_and(|latest| latest.tick == snapshot.tick()) {
             self.automatic.follow_riders(snapshot, self.viewers());
         }
@@ -256,6 +291,7 @@ impl View {
         (self.tracks, self.spare_tracks) = (tracks, old_tracks);
         self.list_changes();
         self.end_frame();
+        self.settle();
     }
 
     /// Keeps each object where it was drawn, when the ticks that it was drawn from have changed, or
@@ -270,7 +306,7 @@ impl View {
             .and_then(|time| Bracket::find(&[predicted], time));
         let verified_bracket = self.verified.bracket().filter(|_| was_extrapolating);
         for (index, track) in tracks.iter_mut().enumerate() {
-            let Shown { id, prefab, time, .. } = track.shown;
+            let (Shown { id, prefab, .. }, time) = (track.shown, track.moment.time);
             let bracket = match track.clock {
                 Clock::Predicted => predicted_bracket,
                 Clock::Verified => {
@@ -328,7 +364,7 @@ impl View {
         self.has_late_objects = tracks.rows.iter().any(|track| track.clock != Clock::Predicted);
         self.rewind_time = self.find_rewind_time();
         let changing = tracks.rows.iter().filter(|track| track.clock == Clock::Own);
-        self.predicted.end_frame(changing.map(|it| it.shown.time.tick).min(), &mut self.store);
+        self.predicted.end_frame(changing.map(|it| it.moment.time.tick).min(), &mut self.store);
         self.store.end_frame();
         self.was_reset = false;
 
@@ -336,7 +372,7 @@ impl View {
             || self.predicted.latest().into_iter().chain(self.verified.ticks.iter().rev());
         self.settings.objects.retain(|&(id, _)| {
             let has_it = |tick: &RecordedTick| tick.objects.get(id).is_some();
-            tracks.get(id).is_some() || to_come().any(has_it)
+            tracks.get(id).or_else(|| self.stills.get(id)).is_some() || to_come().any(has_it)
         });
     }
 }
@@ -382,7 +418,7 @@ mod tests {
     }
 
     #[test]
-    fn the_view_keeps_one_copy_of_a_state_for_each_timeline_until_it_changes() {
+    fn the_view_keeps_one_copy_of_a_state_until_it_changes() {
         let chest = |name, is_busy| Prefab::new(name).with(Chest { is_busy }, Contents::default());
         let mut builder = GameBuilder::new();
         builder.prefab(chest("busy", true)).prefab(chest("idle", false)).rules(Chests);
@@ -395,6 +431,6 @@ mod tests {
             view.update(16_667, Fx::HALF);
         }
         let copies = view.store.records.used_bytes() / Contents::SIZE;
-        assert!((200..=212).contains(&copies), "{copies}");
+        assert!((100..=112).contains(&copies), "{copies}");
     }
 }

@@ -19,8 +19,6 @@ pub struct Shown {
     pub owner: PlayerId,
     /// Whether that player is on this machine.
     pub is_owner: bool,
-    /// The time at which it is drawn, which its pose, STATE and events all follow.
-    pub time: TickTime,
 }
 
 /// What `UpdateView` works with: a [`Shown`] object, to which it dereferences, and its state.
@@ -33,6 +31,11 @@ pub struct ViewObject<'a> {
 }
 
 impl ViewObject<'_> {
+    /// The time at which it is drawn: see [`View::time`].
+    pub fn time(&self) -> TickTime {
+        self.view.time(self.id).unwrap_or_default()
+    }
+
     /// The STATE of its behaviour `B` that belongs with its pose: see [`View::state`].
     pub fn state<B: Behaviour>(&self) -> Option<B::State> {
         self.view.state::<B>(self.id)

@@ -36,6 +36,8 @@ pub(super) struct Track {
     pub(super) clock: Clock,
     /// Its owner in the last predicted tick that had it.
     latest_owner: PlayerId,
+    /// How long it has been drawn the same.
+    pub(super) calm_us: u32,
 }
 
 /// Works out the tracks of one frame from those of the last.
@@ -100,7 +102,7 @@ impl FrameBuilder<'_> {
 
     /// Runs the object's own clock toward `wanted`. `None` if the object is gone by then.
     fn change(&self, old: &Track, wanted: Clock, owner: PlayerId) -> Option<Track> {
-        let Shown { id, prefab, time, .. } = old.shown;
+        let (Shown { id, prefab, .. }, time) = (old.shown, old.moment.time);
         let speed = match wanted {
             // The ticks ahead were not kept. Verified ticks or a rollback soon fill them in.
             Clock::Predicted if self.view.has_gap_after(time) => Fx::ONE,
@@ -134,8 +136,13 @@ impl FrameBuilder<'_> {
             offset.fade(self.elapsed_us, self.view.settings.of(id, prefab));
         }
         let (pose, is_owner) = (offset.apply(pose), self.view.is_local(owner));
-        let shown = Shown { id, prefab, pose, owner, is_owner, time: moment.time };
-        Track { shown, moment, offset, clock, latest_owner }
+        let shown = Shown { id, prefab, pose, owner, is_owner };
+        let is_calm = |old: &&Track| {
+            old.shown == shown && offset.is_none() && moment.ends == [old.moment.record; 2]
+        };
+        let calm_us =
+            old.filter(is_calm).map_or(0, |old| old.calm_us.saturating_add(self.elapsed_us));
+        Track { shown, moment, offset, clock, latest_owner, calm_us }
     }
 }
 
@@ -151,6 +158,14 @@ impl View {
                 Timeline::PredictedIfOwned => is_others,
             };
         if is_verified { Clock::Verified } else { Clock::Predicted }
+    }
+
+    /// The clock that a still object would have been drawn by on the last frame, and its time.
+    pub(super) fn clock_of_still(&self, track: &Track) -> (Clock, TickTime) {
+        let clock = self.clock_for(track.shown.id, track.shown.prefab, track.shown.owner);
+        let time =
+            if clock == Clock::Verified { self.verified_time } else { self.predicted_time() };
+        (clock, time.unwrap_or(track.moment.time))
     }
 
     fn is_local(&self, player: PlayerId) -> bool {
@@ -179,7 +194,7 @@ impl View {
     pub(super) fn has_reached(&self, event: &Event) -> bool {
         let (id, Some((prefab, owner))) = (event.object, event.origin) else { return true };
         if let Some(track) = self.tracks.get(id) {
-            return track.clock == Clock::Predicted || track.shown.time.tick >= event.tick;
+            return track.clock == Clock::Predicted || track.moment.time.tick >= event.tick;
         }
         self.has_departed(id)
             || self.clock_for(id, prefab, owner) == Clock::Predicted

@@ -61,7 +61,9 @@ pub(crate) use game::GameManifest;
 pub(crate) use game::{CommandTag, PackedCommand, SUBTICKS, ViewLag};
 pub(crate) use loading::RecordedGame;
 pub(crate) use state::PlayerView;
-pub(crate) use state::{MatchId, OwnerKey, PackedState, Roster, Sample, debug};
+pub(crate) use state::{
+    Checksum, DrawnRecord, MatchId, OwnerKey, PackedState, Roster, Sample, debug,
+};
 pub(crate) use tick::Fault;
 
 pub(crate) use crate::schema::{AlignedBytes, Leaf, StoredSchema};

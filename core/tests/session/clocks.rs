@@ -145,11 +145,11 @@ impl Sightings {
         self.appearances += view.appeared().iter().filter(|it| it.prefab == ROCKET).count() as u32;
         for rocket in view.objects(session.predicted(), session.verified()) {
             let Some(flight) = rocket.state::<Rocket>() else { continue };
-            let ticks = Fx::from_int(i32::from(flight.age_ticks) - 1) + rocket.time.fraction;
+            let ticks = Fx::from_int(i32::from(flight.age_ticks) - 1) + rocket.time().fraction;
             let place = rocket.blended_state::<Rocket>().unwrap().flown;
             assert!((place.z - STEP * ticks.max(Fx::ZERO)).abs() < TOLERANCE);
             assert!(place.distance(rocket.pose.position) < TOLERANCE);
-            self.times.push(rocket.time);
+            self.times.push(rocket.time());
             self.places.push(place.z);
         }
         for news in session.events().deliveries().filter(|news| news.is_first) {
@@ -193,7 +193,7 @@ fn an_event_on_the_verified_timeline_is_confirmed_alone_as_its_objects_appear() 
         assert_eq!(news.is_some(), !session.view().appeared().is_empty());
         if let Some(news) = news {
             assert_eq!((news.status, news.is_first), (EventStatus::Confirmed, true));
-            assert_eq!(news.event.tick, session.view().get(turret).unwrap().time.tick);
+            assert_eq!(news.event.tick, session.view().time(turret).unwrap().tick);
             assert_eq!(session.events().verified().count(), 1);
             launches += 1;
         }
@@ -230,7 +230,8 @@ fn a_rocket_changes_timeline_both_ways_without_a_jump_in_time_or_place() {
                 seen.look(session);
                 let view = session.view();
                 if let Some(rocket) = view.shown().find(|it| it.prefab == ROCKET) {
-                    lag_ticks = view.predicted_time().unwrap().ticks_since(rocket.time);
+                    lag_ticks =
+                        view.predicted_time().unwrap().ticks_since(view.time(rocket.id).unwrap());
                 }
             });
             assert_eq!((seen.appearances, seen.explosions), (1, 1));

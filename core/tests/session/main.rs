@@ -5,4 +5,5 @@ mod endings;
 mod input_context;
 mod ledger;
 mod matches;
+mod still_objects;
 mod view;

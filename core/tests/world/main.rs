@@ -6,6 +6,7 @@ mod collections;
 mod failures;
 mod fuzzing;
 mod ggrs_sync_test;
+mod idle_objects;
 mod levels;
 mod objects;
 mod patches;

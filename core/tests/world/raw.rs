@@ -145,7 +145,7 @@ impl Rules for Hallway {
 
 #[test]
 fn odd_bytes_in_a_rust_state_end_the_same_in_an_old_world_and_a_new_one() {
-    for (callback, wanted) in [(Callback::Simulate, [1, 1]), (Callback::LateSimulate, [0xFF, 1])] {
+    for callback in [Callback::Simulate, Callback::LateSimulate] {
         let mut builder = GameBuilder::new();
         let empty = <()>::schema;
         let switch =
@@ -161,6 +161,7 @@ fn odd_bytes_in_a_rust_state_end_the_same_in_an_old_world_and_a_new_one() {
         idle(&mut fresh, 1);
         assert_eq!(played.hash(), fresh.hash(), "{callback:?}");
         let states = played.objects().filter_map(|id| played.state_bytes(id, LAMP));
-        assert_eq!(states.map(|bytes| bytes[0]).collect::<Vec<_>>(), wanted);
+        // An empty callback writes nothing back, whether or not the world knows that it is empty.
+        assert_eq!(states.map(|bytes| bytes[0]).collect::<Vec<_>>(), [0xFF; 2]);
     }
 }

@@ -37,6 +37,9 @@ pub const LKS_VIEW_SHOWN: LksViewList = 0;
 pub const LKS_VIEW_APPEARED: LksViewList = 1;
 /// What was drawn on the last frame, as it was then, and is not on this one.
 pub const LKS_VIEW_DISAPPEARED: LksViewList = 2;
+/// Those of `LKS_VIEW_SHOWN` that have appeared, or whose pose, owner or STATE may not be as on the
+/// last frame. It leaves out what has been at rest for half a second.
+pub const LKS_VIEW_CHANGED: LksViewList = 3;
 
 /// Which ticks an object is drawn from: one of the `LKS_TIMELINE_` constants.
 pub type LksTimeline = u32;
@@ -78,7 +81,7 @@ pub struct LksShown {
     pub owner: LksPlayerId,
     /// Whether that player is on this machine.
     pub is_owner: LksBool,
-    /// The time at which it is drawn.
+    /// The time at which it is drawn, or zero if it has disappeared.
     pub time: LksTickTime,
 }
 
@@ -136,15 +139,15 @@ unsafe fn read_settings(settings: *const LksViewSettings) -> Result<ViewSettings
     Ok(core)
 }
 
-impl From<&Shown> for LksShown {
-    fn from(shown: &Shown) -> Self {
+impl LksShown {
+    fn of(view: &View, shown: &Shown) -> Self {
         Self {
             id: shown.id.raw(),
             prefab: shown.prefab.raw(),
             pose: shown.pose.into(),
             owner: shown.owner.raw(),
             is_owner: shown.is_owner.into(),
-            time: shown.time.into(),
+            time: view.time(shown.id).unwrap_or_default().into(),
         }
     }
 }
@@ -172,10 +175,12 @@ pub unsafe extern "C" fn lks_view_list(
     guard(error, || {
         with_view(session, |view| {
             let buffer = Buffer::new(objects, capacity, count, "objects")?;
+            let convert = |shown| LksShown::of(view, shown);
             match list {
-                LKS_VIEW_SHOWN => buffer.fill(view.shown().map(Into::into)),
-                LKS_VIEW_APPEARED => buffer.fill(view.appeared().iter().map(Into::into)),
-                LKS_VIEW_DISAPPEARED => buffer.fill(view.disappeared().iter().map(Into::into)),
+                LKS_VIEW_CHANGED => buffer.fill(view.changed().map(convert)),
+                LKS_VIEW_SHOWN => buffer.fill(view.shown().map(convert)),
+                LKS_VIEW_APPEARED => buffer.fill(view.appeared().iter().map(convert)),
+                LKS_VIEW_DISAPPEARED => buffer.fill(view.disappeared().iter().map(convert)),
                 other => Err(Failure::bad_constant("list", other)),
             }
         })
@@ -192,7 +197,7 @@ pub unsafe extern "C" fn lks_view_get(
 ) -> LksStatus {
     guard(error, || {
         let id = ObjectId::from_raw(object);
-        let found = with_view(session, |view| Ok(view.get(id).map(LksShown::from)))?;
+        let found = with_view(session, |view| Ok(view.get(id).map(|it| LksShown::of(view, it))))?;
         Out::new(shown, "shown")?.set(found.ok_or_else(|| not_drawn(id))?)
     })
 }

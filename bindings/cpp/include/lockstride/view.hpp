@@ -13,7 +13,7 @@ namespace lks {
 
 namespace detail {
 /// By `ViewList`.
-using ViewLists = std::array<std::vector<Shown>, 3>;
+using ViewLists = std::array<std::vector<Shown>, 4>;
 } // namespace detail
 
 /// Borrows a session, and never feeds its simulation. Its lists last until the next update.
@@ -22,6 +22,9 @@ class View {
   public:
     /// Everything to draw on this frame.
     Span<const Shown> shown() { return list(ViewList::shown); }
+    /// Those of them that have appeared, or whose pose, owner or STATE may not be as on the last
+    /// frame. It leaves out what has been at rest for half a second.
+    Span<const Shown> changed() { return list(ViewList::changed); }
     /// What is drawn on this frame and was not on the last.
     Span<const Shown> appeared() { return list(ViewList::appeared); }
     /// What was drawn on the last frame, as it was then, and is not on this one.

@@ -191,11 +191,16 @@ impl Space {
         self.scene.kinematics.clear();
         self.scene.characters.clear();
         (self.scene.character_layers, self.scene.had_one_sided_kinematic) = (0, false);
+        self.scene.set_disabled(&[]);
+        self.clear_transient();
+    }
+
+    /// Forgets the ignored pairs, and whatever a tick has left unfinished.
+    pub(crate) fn clear_transient(&mut self) {
         self.scene.ignored_pairs.clear();
         self.scene.body_lag.reset(BodyPhase::InStep);
         self.moving.clear();
         self.keep_changes();
-        self.scene.set_disabled(&[]);
     }
 
     /// Grows each moving collider's AABB over its pending move, and drops the other ids from

@@ -10,7 +10,7 @@ use crate::net::wire::bytes::Put;
 use crate::net::wire::directory::Directory;
 use crate::net::wire::records::down;
 use crate::net::wire::tick_codec::TickCodec;
-use crate::world::{Snapshot, TickInput};
+use crate::world::{Checksum, Snapshot, TickInput};
 
 /// Hashed ticks that are kept whole: 2 s of them by default. A client that finds a desync compares
 /// its own copy of that very tick, before the damage has spread to other fields.
@@ -21,6 +21,7 @@ pub(crate) struct TickBroadcast {
     codec: TickCodec,
     /// The states of the last hashed ticks, oldest first.
     checkpoints: Vec<Snapshot>,
+    checksum: Checksum,
     hash_interval: u64,
     /// Where the last record starts, once the match is over.
     end_offset: Option<u64>,
@@ -34,6 +35,7 @@ impl TickBroadcast {
             stream: StreamBuffer::new(),
             codec: TickCodec::new(world.game(), world.players()),
             checkpoints: vec![world.clone(); CHECKPOINTS],
+            checksum: Checksum::default(),
             hash_interval: endpoint.settings.hash_interval_ticks.into(),
             end_offset: None,
             packed: None,
@@ -48,7 +50,7 @@ impl TickBroadcast {
             stream.put_item(down::MESSAGES, |body| TickCodec::write_messages(body, sealed));
         }
         if has_readers && world.tick().is_multiple_of(self.hash_interval) {
-            stream.put_item(down::HASH, |body| body.extend(world.hash().to_le_bytes()));
+            stream.put_item(down::HASH, |body| body.extend(self.checksum.of(world).to_le_bytes()));
             self.checkpoints[0].clone_from(world);
             self.checkpoints.rotate_left(1);
         }
@@ -71,7 +73,8 @@ impl TickBroadcast {
 
     pub(super) fn end(&mut self, world: &Snapshot) {
         self.end_offset = Some(self.stream.end());
-        self.stream.tail().put_item(down::END, |body| body.extend(world.hash().to_le_bytes()));
+        let checksum = self.checksum.of(world);
+        self.stream.tail().put_item(down::END, |body| body.extend(checksum.to_le_bytes()));
     }
 
     /// Where a client that loads the present world starts to read.

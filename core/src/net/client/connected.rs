@@ -20,7 +20,7 @@ use crate::net::wire::join::Answer;
 use crate::net::wire::records::up;
 use crate::net::wire::{Malformed, require};
 use crate::net::{Cause, Disconnect, Endpoint, Hooks, Notice, Phase};
-use crate::world::{Snapshot, TickError};
+use crate::world::{Checksum, Snapshot, TickError};
 
 /// A repair that takes longer gives way to a reconnect, which needs no backlog.
 const MAX_REPAIR_US: u64 = 30_000_000;
@@ -58,6 +58,7 @@ pub(super) struct Connected {
     message_writer: MessageWriter,
     /// `None` until the world has arrived.
     downlink: Option<Downlink>,
+    checksum: Checksum,
     repair: Option<DesyncRepair>,
     catch_up: CatchUpWatch,
     /// Whether the client has asked for the present world, and verifies nothing until that is here.
@@ -81,6 +82,7 @@ impl Connected {
             uplink: StreamBuffer::new(),
             message_writer: MessageWriter::default(),
             downlink: None,
+            checksum: Checksum::default(),
             repair: None,
             catch_up: CatchUpWatch::default(),
             is_skipping: false,
@@ -294,7 +296,7 @@ impl Connected {
 
     /// Whether `world` is known to be right. If it is newly found wrong, asks for a repair.
     fn check_hash(&mut self, endpoint: &mut Endpoint, world: &Snapshot, hash: u64) -> bool {
-        if self.repair.is_none() && world.hash() != hash {
+        if self.repair.is_none() && self.checksum.of(world) != hash {
             endpoint.stats.desyncs += 1;
             self.uplink.tail().put_item(up::REPAIR, |body| body.put_varint(world.tick()));
             self.repair = Some(DesyncRepair::new(world));

@@ -106,7 +106,7 @@ impl RollbackWorlds {
     /// Replaces both worlds with one that the observer has seen already.
     pub(super) fn set(&mut self, snapshot: &Snapshot) {
         restore(&mut self.verified, snapshot);
-        restore(&mut self.predicted, snapshot);
+        restore(&mut self.predicted, &self.verified);
         self.extrapolator = Extrapolator::new(snapshot.game());
         self.prediction = Prediction::Valid;
     }

@@ -31,6 +31,7 @@ pub trait Behaviour: Data {
 
     /// Runs on each tick, in the order in which objects were created.
     fn simulate(&self, input: &Self::Input, state: &mut Self::State, sim: &mut Sim) -> Outcome {
+        sim.note_default_callback(TypeId::of::<Self>(), Callback::Simulate);
         Ok(())
     }
 
@@ -41,7 +42,7 @@ pub trait Behaviour: Data {
         state: &mut Self::State,
         sim: &mut Sim,
     ) -> Outcome {
-        sim.note_lack_of_late_simulate(TypeId::of::<Self>());
+        sim.note_default_callback(TypeId::of::<Self>(), Callback::LateSimulate);
         Ok(())
     }
 

@@ -12,6 +12,7 @@ use super::lists::RecordList;
 use crate::body::JointImpulses;
 use crate::math::{Fx, Pose, Vec3};
 use crate::schema::{ObjectId, PlainState, RecordLayout, Schema, mix, plain_state};
+use crate::stamps::{RowStamps, Stamped};
 
 plain_state! {
     /// What the world knows of a joint besides its description.
@@ -75,26 +76,38 @@ fn pair_key([a, b]: [ObjectId; 2]) -> u64 {
 #[derive(Debug, Default)]
 pub(crate) struct JointStore {
     list: Vec<JointState>,
+    stamps: RowStamps,
     /// Each key beside a slot that has it, in order.
-    index: Vec<(u64, u32)>,
+    index: Stamped<Vec<(u64, u32)>>,
     has_removed: bool,
 }
 
 impl JointStore {
     pub(crate) fn replace(&mut self, list: Vec<JointState>) {
         self.list = list;
+        self.stamp_from(0);
         self.reindex();
     }
 
     pub(super) fn copy_from(&mut self, source: &Self) {
-        self.list.clone_from(&source.list);
-        self.index.clone_from(&source.index);
+        self.list.resize(source.list.len(), JointState::zeroed());
+        self.stamps.catch_up(&source.stamps, |slot| self.list[slot] = source.list[slot]);
+        self.index.copy_from(&source.index);
         self.has_removed = source.has_removed;
     }
 
     /// By slot, with those that have been removed in this tick.
     pub(crate) fn all(&self) -> &[JointState] {
         &self.list
+    }
+
+    pub(crate) const fn stamps(&self) -> &RowStamps {
+        &self.stamps
+    }
+
+    fn stamp_from(&mut self, first: usize) {
+        let stamp = self.stamps.next();
+        self.stamps.set_tail(first, self.list.len(), stamp);
     }
 
     pub(crate) fn is_empty(&self) -> bool {
@@ -112,13 +125,15 @@ impl JointStore {
 
     /// For the physics step, which changes neither a joint's id nor its ends, and removes none.
     pub(crate) fn get_mut(&mut self, slot: usize) -> &mut JointState {
+        let stamp = self.stamps.next();
+        self.stamps.set(slot, stamp);
         &mut self.list[slot]
     }
 
     /// The joint's id and ends must stay as they are.
     pub(crate) fn set(&mut self, slot: usize, joint: JointState) {
         self.has_removed |= joint.progress.is_removed != 0;
-        self.list[slot] = joint;
+        *self.get_mut(slot) = joint;
     }
 
     /// The joints with this key from the slot `first` on, in creation order.
@@ -149,17 +164,21 @@ impl JointStore {
 
     pub(crate) fn push(&mut self, joint: JointState) {
         for entry in joint.keys().map(|key| (key, self.list.len() as u32)) {
-            self.index.insert(self.index.partition_point(|&other| other < entry), entry);
+            let place = self.index.partition_point(|&other| other < entry);
+            self.index.insert(place, entry);
         }
         self.list.push(joint);
+        self.stamp_from(self.list.len() - 1);
     }
 
     /// Takes back the last [`push`](Self::push).
     pub(crate) fn pop(&mut self) -> Option<JointState> {
         let joint = self.list.pop()?;
         for entry in joint.keys().map(|key| (key, self.list.len() as u32)) {
-            self.index.remove(self.index.partition_point(|&other| other < entry));
+            let place = self.index.partition_point(|&other| other < entry);
+            self.index.remove(place);
         }
+        self.stamp_from(self.list.len());
         Some(joint)
     }
 
@@ -170,7 +189,9 @@ impl JointStore {
     /// Closes the gaps, keeping the order.
     pub(crate) fn compact(&mut self) {
         if core::mem::take(&mut self.has_removed) {
+            let first = self.list.iter().take_while(|it| it.progress.is_removed == 0).count();
             self.list.retain(|joint| joint.progress.is_removed == 0);
+            self.stamp_from(first);
             self.reindex();
         }
     }
@@ -199,6 +220,7 @@ impl RecordList for JointStore {
 
     fn set_bytes(&mut self, bytes: &[u8]) {
         self.list.set_bytes(bytes);
+        self.stamp_from(0);
         self.reindex();
     }
 }

@@ -11,6 +11,7 @@ use super::joint_store::{JointState, JointStore};
 use super::rewind::{MAX_PAST_POSES, PastPose};
 use crate::file::Tag;
 use crate::schema::{PlainState, Schema};
+use crate::stamps::Stamped;
 
 /// `plain_state!` records for each row of [`LISTS`]. All but the history count against
 /// `max_state_bytes`, and `Snapshot::check_lists` checks those that are loaded.
@@ -18,7 +19,7 @@ use crate::schema::{PlainState, Schema};
 pub(crate) struct WorldLists {
     pub(crate) joints: JointStore,
     /// In order of child.
-    pub(crate) children: Vec<ChildLink>,
+    pub(crate) children: Stamped<Vec<ChildLink>>,
     /// In order of object and part, and then oldest first.
     pub(crate) history: Vec<PastPose>,
 }
@@ -35,8 +36,8 @@ pub(crate) const LISTS: &[ListType] = &[
         tag: CHILDREN,
         name: "children",
         max_count: MAX_STATE_BYTES as usize / size_of::<ChildLink>(),
-        get: |lists| &lists.children,
-        get_mut: |lists| &mut lists.children,
+        get: |lists| &*lists.children,
+        get_mut: |lists| &mut *lists.children,
     },
     // It comes last, since the manifest of a game that does not rewind leaves it out.
     ListType {
@@ -104,7 +105,7 @@ impl WorldLists {
     pub(crate) fn copy_from(&mut self, source: &Self) {
         let Self { joints, children, history } = source;
         self.joints.copy_from(joints);
-        self.children.clone_from(children);
+        self.children.copy_from(children);
         self.history.clone_from(history);
     }
 }

@@ -17,7 +17,7 @@ use crate::math::{Fx, Vec3};
 use crate::schema::{ObjectId, PlayerId};
 use crate::world::game::{
     BODY_LABEL, CHARACTER_LABEL, DISTANCE_JOINT_LABEL, Game, GameBuilder, GameManifest, Globals,
-    LISTS, MOTOR_LABEL, ObjectHeader, Prefab, PrefabManifest,
+    LISTS, MOTOR_LABEL, Prefab, PrefabManifest,
 };
 use crate::world::state::{
     Decoder, SHAPES, Sample, Sections, Snapshot, SnapshotError, StoredShapes, StoredState, convert,
@@ -95,7 +95,7 @@ impl CodelessGame {
         state.colliders_off.extend(stored.colliders_off.iter().filter(|&&it| it < colliders));
         state.trigger_pairs = stored.trigger_pairs;
         if self.game.0.has_physics {
-            state.contacts = stored.contacts;
+            state.contacts = stored.contacts.into();
         }
         Ok(state)
     }
@@ -135,9 +135,7 @@ fn built_in_parts(
 impl Snapshot {
     /// What the view needs of one object.
     pub(crate) fn sample(&self, id: ObjectId) -> Option<Sample> {
-        let entry = self.find_live(id)?;
-        let &ObjectHeader { pose, owner, teleports, .. } = self.objects.header(entry);
-        Some(Sample { id, prefab: self.prefab_type(entry).id, pose, owner, teleports })
+        Some(self.sample_of(self.find_live(id)?))
     }
 
     /// A copy of a [`CodelessGame`]'s snapshot at a later tick, with objects moved, made or deleted.
@@ -153,7 +151,7 @@ impl Snapshot {
         }
         state.globals.tick = tick.min(1 << 62);
         // They would be drawn where they were at the keyframe.
-        state.contacts.clear();
+        state.contacts = Vec::new().into();
         if !is_same_level {
             state.colliders_off.clear();
         }

@@ -237,7 +237,7 @@ impl<'a> Converter<'a> {
             .trigger_pairs
             .extend(stored.trigger_pairs.iter().map(|it| it.map(|id| levels.id(id))));
         let contacts = stored.contacts.iter().filter(|_| self.game.0.has_physics);
-        state.contacts.extend(contacts.map(|&(mut contact)| {
+        let contacts = contacts.map(|&(mut contact)| {
             let key = &mut contact.key;
             (key.body, key.other) = (levels.id(key.body), levels.id(key.other));
             if key.other.is_none() {
@@ -246,10 +246,12 @@ impl<'a> Converter<'a> {
                 key.part = key.part >> 32 << 32 | u64::from(index);
             }
             contact
-        }));
+        });
+        let mut contacts: Vec<_> = contacts.collect();
         sort_set(&mut state.colliders_off);
         sort_set(&mut state.trigger_pairs);
-        sort_set(&mut state.contacts);
+        sort_set(&mut contacts);
+        state.contacts = contacts.into();
     }
 }
 

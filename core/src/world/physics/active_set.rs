@@ -5,26 +5,14 @@ use alloc::vec::Vec;
 use super::awake_body::{AwakeBody, Leg};
 use super::context::StepContext;
 use super::kinematic::MovingKinematic;
+use super::roles::{Role, Roles};
 use crate::body::{PlacedBody, RelativeSweep, SPECULATIVE_DISTANCE, StaticContactFinder};
 use crate::collision::{Collider, QuantizedAabb, Surface};
 use crate::math::Pose;
 use crate::math::units::{ONE, Point};
 use crate::schema::ObjectId;
 use crate::world::game::COLLIDER_OFF;
-use crate::world::state::{Entry, Snapshot};
-
-/// What an object is in this step.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Role {
-    None,
-    /// With its index in [`ActiveSet::bodies`].
-    Awake(u32),
-    Sleeping,
-    /// A kinematic collider that stands still.
-    IdleKinematic,
-    /// With its index in [`ActiveSet::kinematics`].
-    MovingKinematic(u32),
-}
+use crate::world::state::Snapshot;
 
 #[derive(Default)]
 pub(super) struct ActiveSet {
@@ -33,68 +21,61 @@ pub(super) struct ActiveSet {
     pub(super) kinematics: Vec<MovingKinematic>,
     /// An awake body's index beside the id of each idle kinematic collider near it.
     pub(super) idle_neighbours: Vec<(u32, ObjectId)>,
-    has_idle_kinematics: bool,
-    /// By the index of the object.
-    roles: Vec<Role>,
+    roles: Roles,
     /// Indices of objects, as in the wake queue.
-    sleepers: Vec<u32>,
+    changed: Vec<u32>,
     wake_queue: Vec<u32>,
     islands_to_wake: Vec<u64>,
     static_contacts: StaticContactFinder,
 }
 
 impl ActiveSet {
-    pub(super) fn begin(&mut self) {
+    /// Gives each object its role. A body that is awake joins the wake queue.
+    pub(super) fn begin(&mut self, step: &mut StepContext<'_>) {
         self.bodies.clear();
         self.kinematics.clear();
         self.idle_neighbours.clear();
-        self.has_idle_kinematics = false;
-        self.roles.clear();
-        self.sleepers.clear();
         self.wake_queue.clear();
+        self.roles.list_changed(step.state, &mut self.changed);
+        for place in 0..self.changed.len() {
+            let index = self.changed[place] as usize;
+            let (role, island) = self.classify(step, index);
+            self.roles.set(index, role, island);
+        }
     }
 
-    /// Gives the next object of the store its role. A body that is awake joins the wake queue.
-    #[inline]
-    pub(super) fn classify(&mut self, step: &mut StepContext<'_>, entry: Entry) {
-        let role = self.role_for(step, entry);
-        self.roles.push(role);
-    }
-
-    fn role_for(&mut self, step: &mut StepContext<'_>, entry: Entry) -> Role {
+    /// An object's role, and the island that it sleeps in.
+    fn classify(&mut self, step: &mut StepContext<'_>, index: usize) -> (Role, u64) {
+        let entry = step.state.objects.entries[index];
         let parts = &step.game.prefabs[usize::from(entry.prefab)].parts;
         let Some(collider) = parts.collider.as_ref().filter(|_| !entry.is_deleted) else {
-            return Role::None;
+            return (Role::None, 0);
         };
-        let (header, index) = (step.state.objects.header(entry), self.roles.len() as u32);
+        let header = step.state.objects.header(entry);
         let (is_new, is_on) = (header.is_new != 0, header.part_flags & COLLIDER_OFF == 0);
-        match step.state.body_of(entry) {
-            Some(_) if is_new || !is_on => Role::None,
-            Some((body, _)) if body.is_sleeping() => {
-                self.sleepers.push(index);
-                Role::Sleeping
-            }
-            Some(_) => {
-                self.wake_queue.push(index);
+        let role = match (step.state.body_of(entry), parts.previous_pose) {
+            (Some(_), _) if is_new || !is_on => Role::None,
+            (Some((body, _)), _) if body.is_sleeping() => return (Role::Sleeping, body.island()),
+            (Some(_), _) => {
+                self.wake_queue.push(index as u32);
+                self.roles.unsettle(index);
                 Role::None
             }
-            None => {
-                let (Some(offset), pose) = (parts.previous_pose, header.pose) else {
-                    return Role::None;
-                };
-                let before = core::mem::replace(step.state.objects.part_mut(entry, offset), pose);
-                if is_on {
-                    self.add_kinematic(entry.id, collider, [before, pose])
-                } else {
-                    Role::None
+            (None, Some(offset)) => {
+                let poses = [*step.state.objects.part(entry, offset), header.pose];
+                if poses[0] != poses[1] {
+                    *step.state.objects.part_mut(entry, offset) = poses[1];
+                    self.roles.unsettle(index);
                 }
+                if is_on { self.add_kinematic(entry.id, collider, poses) } else { Role::None }
             }
-        }
+            (None, None) => Role::None,
+        };
+        (role, 0)
     }
 
     fn add_kinematic(&mut self, id: ObjectId, collider: &Collider, poses: [Pose; 2]) -> Role {
         let Some(kinematic) = MovingKinematic::new(id, collider, poses) else {
-            self.has_idle_kinematics = true;
             return Role::IdleKinematic;
         };
         self.kinematics.push(kinematic);
@@ -102,7 +83,7 @@ impl ActiveSet {
     }
 
     pub(super) fn role_of(&self, state: &Snapshot, id: ObjectId) -> Role {
-        state.objects.index_of(id).map_or(Role::None, |index| self.roles[index])
+        state.objects.index_of(id).map_or(Role::None, |index| self.roles.get(index))
     }
 
     /// Two awake bodies with the older first, if they collide.
@@ -113,7 +94,7 @@ impl ActiveSet {
     }
 
     pub(super) fn has_sleepers(&self) -> bool {
-        !self.sleepers.is_empty()
+        self.roles.has_sleepers()
     }
 
     pub(super) fn has_queued(&self) -> bool {
@@ -121,12 +102,13 @@ impl ActiveSet {
     }
 
     pub(super) const fn has_idle_kinematics(&self) -> bool {
-        self.has_idle_kinematics
+        self.roles.has_idle_kinematics()
     }
 
     /// Queues the object if it is a sleeping body.
     pub(super) fn wake(&mut self, state: &Snapshot, id: ObjectId) {
-        let index = state.objects.index_of(id).filter(|&index| self.roles[index] == Role::Sleeping);
+        let index =
+            state.objects.index_of(id).filter(|&index| self.roles.get(index) == Role::Sleeping);
         self.wake_queue.extend(index.map(|index| index as u32));
     }
 
@@ -140,7 +122,7 @@ impl ActiveSet {
         let state = &*step.state;
         step.space.broad_phase().colliders_in(aabb, |id| {
             let index = state.objects.index_of(ObjectId::from_raw(id));
-            let Some(index) = index.filter(|&index| self.roles[index] == Role::Sleeping) else {
+            let Some(index) = index.filter(|&index| self.roles.get(index) == Role::Sleeping) else {
                 return;
             };
             let entry = state.objects.entries[index];
@@ -182,19 +164,16 @@ impl ActiveSet {
         self.wake_queue.dedup();
         let first = self.bodies.len();
         for index in self.wake_queue.drain(..) {
-            let role = &mut self.roles[index as usize];
-            if *role == Role::Sleeping {
+            self.roles.unsettle(index as usize);
+            if self.roles.get(index as usize) == Role::Sleeping {
                 step.state.wake(step.state.objects.entries[index as usize].id);
             }
             if let Some(awake) = AwakeBody::new(step, index) {
-                *role = Role::Awake(self.bodies.len() as u32);
+                self.roles.set(index as usize, Role::Awake(self.bodies.len() as u32), 0);
                 self.bodies.push(awake);
             }
         }
-        if self.bodies.len() > first {
-            self.sleepers.retain(|&index| self.roles[index as usize] == Role::Sleeping);
-        }
-        if self.has_sleepers() || self.has_idle_kinematics {
+        if self.has_sleepers() || self.has_idle_kinematics() {
             (first..self.bodies.len()).for_each(|index| self.find_neighbours(step, index));
         }
     }
@@ -209,8 +188,7 @@ impl ActiveSet {
         islands.extend(self.wake_queue.iter().map(|&it| island_of(it)).filter(|&it| it != 0));
         if !islands.is_empty() {
             islands.sort_unstable();
-            let must_wake = |&index: &u32| islands.binary_search(&island_of(index)).is_ok();
-            self.wake_queue.extend(self.sleepers.iter().copied().filter(must_wake));
+            self.wake_queue.extend(self.roles.sleepers_in(islands));
         }
     }
 
@@ -222,7 +200,7 @@ impl ActiveSet {
         step.space.broad_phase().colliders_in(&aabb, |id| {
             let id = ObjectId::from_raw(id);
             let Some(other) = state.objects.index_of(id) else { return };
-            match self.roles[other] {
+            match self.roles.get(other) {
                 Role::IdleKinematic if !awake.ignores(state, id) => {
                     self.idle_neighbours.push((index as u32, id))
                 }

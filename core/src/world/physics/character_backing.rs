@@ -1,8 +1,9 @@
 //! What is behind a character that a body presses on, and so stops that body in the end.
 
-use super::active_set::{ActiveSet, Role};
+use super::active_set::ActiveSet;
 use super::character_motion::CoupledCharacter;
 use super::context::StepContext;
+use super::roles::Role;
 use crate::collision::{CharacterProxy, ColliderId};
 use crate::math::Fx;
 use crate::math::units::{ONE, Point, Unit, length_of, times};

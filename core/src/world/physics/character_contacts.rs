@@ -317,7 +317,7 @@ impl SideContacts<'_, '_> {
         if least >= most {
             return most;
         }
-        let old = &state.contacts[self.coupled.key(entry.id).find(&state.contacts)];
+        let old = &state.contacts.active[self.coupled.key(entry.id).find(&state.contacts.active)];
         let last = old.first().map_or(Fx::ZERO, |it| it.impulse * self.step.game.tick_rate as i32);
         (last * FORCE_GROWTH).clamp(least, most)
     }
@@ -367,9 +367,9 @@ impl SideContacts<'_, '_> {
         let def = ContactConstraintDef { restitution: body.restitution, ..def };
         let (step, key) = (&mut *self.step, self.coupled.key(body.entry.id));
         if is_warm {
-            self.cache.add(step.solver, &step.state.contacts, key, def);
+            self.cache.add(step.solver, &step.state.contacts.active, key, def);
         } else {
-            self.cache.add_cold(step.solver, &step.state.contacts, key, def);
+            self.cache.add_cold(step.solver, &step.state.contacts.active, key, def);
         }
     }
 }

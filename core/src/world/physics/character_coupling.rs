@@ -8,12 +8,13 @@
 
 use alloc::vec::Vec;
 
-use super::active_set::{ActiveSet, Role};
+use super::active_set::ActiveSet;
 use super::character_contacts::{CharacterMass, Push, SideContacts, Touch};
 use super::character_motion::{CoupledCharacter, lookahead, shape_of, with_motor};
 use super::character_support::Support;
 use super::contact_cache::ContactCache;
 use super::context::StepContext;
+use super::roles::Role;
 use crate::body::{RelativeSweep, SPECULATIVE_DISTANCE};
 use crate::collision::{CatchUp, CharacterProxy, ColliderId};
 use crate::math::Vec3;
@@ -67,7 +68,7 @@ impl CharacterCoupling {
         if !active.has_sleepers() || (step.intents.is_empty() && leads.is_empty()) {
             return;
         }
-        for key in step.state.contacts.iter().map(|contact| contact.key) {
+        for key in step.state.contacts.active.iter().map(|contact| contact.key) {
             if key.part == ContactKey::CHARACTER && step.has_moved(key.other) {
                 active.wake(step.state, key.body);
             }

@@ -1,7 +1,8 @@
 //! A character's motion over the tick, as bodies meet it. Velocities are in steps of 2^-24 m/s.
 
-use super::active_set::{ActiveSet, Role};
+use super::active_set::ActiveSet;
 use super::context::StepContext;
+use super::roles::Role;
 use crate::body::{PlacedShape, StepTiming};
 use crate::character::{Character, Motor};
 use crate::collision::{CharacterProxy, ColliderId};

@@ -3,12 +3,13 @@
 //! The mass gives the body the character's weight, and its inertia too, without which a light body
 //! would spin up under the weight and fling its rider. Velocities are in steps of 2^-24 m/s.
 
-use super::active_set::{ActiveSet, Role};
+use super::active_set::ActiveSet;
 use super::awake_body::AwakeBody;
 use super::character_contacts::END_ON;
 use super::character_motion::{CoupledCharacter, shape_of, with_motor};
 use super::contact_cache::ContactCache;
 use super::context::StepContext;
+use super::roles::Role;
 use crate::body::{
     ContactConstraintDef, ContactManifold, ContactPoint, RelativeSweep, SPECULATIVE_DISTANCE,
     SolverBody,
@@ -144,7 +145,7 @@ impl Support {
             is_rigid: true,
             ..ContactConstraintDef::new(&manifold, ground)
         };
-        cache.add(step.solver, &step.state.contacts, coupled.key(awake.entry.id), def);
+        cache.add(step.solver, &step.state.contacts.active, coupled.key(awake.entry.id), def);
         Some(Self { ground, weight, arm, up, gravity, is_underfoot, head_start, separation })
     }
 
@@ -250,7 +251,9 @@ impl Floor {
     fn under(step: &StepContext<'_>, active: &ActiveSet, body: &AwakeBody, own_mass: Fx) -> Self {
         let (state, centre) = (&*step.state, body.placed.centre);
         let (mut floor, mut greatest) = (Self::NONE, Fx::MIN);
-        for contact in state.contacts.iter().filter(|it| it.key.part != ContactKey::CHARACTER) {
+        for contact in
+            state.contacts.active.iter().filter(|it| it.key.part != ContactKey::CHARACTER)
+        {
             let partner = contact.partner_of(body.entry.id).filter(|_| contact.is_touching != 0);
             let Some(partner) = partner else { continue };
             floor.is_touched = true;
@@ -284,7 +287,7 @@ fn reaction<'a>(
     coupled: &CoupledCharacter,
     bodies: impl Iterator<Item = &'a AwakeBody>,
 ) -> Vec3 {
-    let (old, up) = (&step.state.contacts, coupled.up.vector());
+    let (old, up) = (&step.state.contacts.active, coupled.up.vector());
     let contacts = bodies.flat_map(|body| &old[coupled.key(body.entry.id).find(old)]);
     let forces = contacts.filter_map(|contact| {
         let normal = contact.warm_start.normal();

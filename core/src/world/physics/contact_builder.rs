@@ -47,7 +47,7 @@ pub(super) fn add_pair_contact(
         ..ContactConstraintDef::new(manifold, first)
     };
     let key = ContactKey::new(a.entry.id, b.entry.id, parts);
-    cache.add(step.solver, &step.state.contacts, key, def);
+    cache.add(step.solver, &step.state.contacts.active, key, def);
 }
 
 /// A manifold between a part of an awake body and one of an obstacle's colliders.
@@ -87,5 +87,5 @@ pub(super) fn add_static_contact(
         ..ContactConstraintDef::new(manifold, index)
     };
     let key = ContactKey::new(body.entry.id, obstacle.id, [*part, *collider]);
-    cache.add(step.solver, &step.state.contacts, key, def);
+    cache.add(step.solver, &step.state.contacts.active, key, def);
 }

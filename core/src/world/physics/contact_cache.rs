@@ -3,12 +3,13 @@
 
 use alloc::vec::Vec;
 
-use super::active_set::{ActiveSet, Role};
+use super::active_set::ActiveSet;
 use super::context::StepContext;
+use super::roles::Role;
 use crate::body::{ContactConstraintDef, SPECULATIVE_DISTANCE, Solver};
 use crate::math::Fx;
 use crate::math::units::{METRE, ONE};
-use crate::world::state::{ContactKey, MAX_CONTACTS, PersistentContact, Snapshot};
+use crate::world::state::{ContactBatch, ContactKey, MAX_CONTACTS, PersistentContact, Snapshot};
 
 /// A contact whose normal has turned further since the last tick gets no warm start: 25 degrees.
 const SAME_CONTACT: i64 = ONE / 10 * 9;
@@ -38,14 +39,16 @@ pub(super) struct ContactCache {
     is_matched: Vec<bool>,
     solved: Vec<PersistentContact>,
     merged: Vec<PersistentContact>,
+    batch: ContactBatch,
     events: Vec<ContactEvent>,
 }
 
 impl ContactCache {
-    pub(super) fn begin(&mut self, state: &Snapshot) {
+    pub(super) fn begin(&mut self, state: &mut Snapshot, active: &ActiveSet) {
+        state.contacts.activate(active.bodies.iter().map(|it| it.entry.id), &mut self.batch);
         self.added.clear();
         self.is_matched.clear();
-        self.is_matched.resize(state.contacts.len(), false);
+        self.is_matched.resize(state.contacts.active.len(), false);
     }
 
     /// Gives the solver a contact, warm started from the most similar of its key's old ones.
@@ -97,25 +100,29 @@ impl ContactCache {
         self.events.clear();
         self.read_solver(step.solver);
         let state = &*step.state;
+        debug_assert_eq!(
+            state.contacts.iter().filter(|it| !is_asleep(it, state, active)).count(),
+            state.contacts.active.iter().filter(|it| !is_asleep(it, state, active)).count(),
+        );
         self.make_room(state, active);
-        if self.solved.is_empty() && state.contacts.iter().all(|it| is_asleep(it, state, active)) {
-            return;
-        }
         self.merged.clear();
-        let (mut old, mut new) = (&state.contacts[..], &self.solved[..]);
+        self.batch.contacts.clear();
+        let (mut old, mut new) = (&state.contacts.active[..], &self.solved[..]);
         while let Some(key) = old.first().into_iter().chain(new.first()).map(|it| it.key).min() {
             let [before, now] = [&mut old, &mut new].map(|contacts| {
                 let count = contacts.iter().take_while(|contact| contact.key == key).count();
                 contacts.split_off(..count).unwrap_or_default()
             });
             if now.is_empty() && is_asleep(&before[0], state, active) {
-                self.merged.extend_from_slice(before);
+                let is_settled = is_settled(key, state, active);
+                if is_settled { &mut self.batch.contacts } else { &mut self.merged }.extend(before);
             } else {
                 self.merged.extend_from_slice(now);
                 self.events.extend(event_between(before, now));
             }
         }
-        core::mem::swap(&mut step.state.contacts, &mut self.merged);
+        core::mem::swap(&mut step.state.contacts.active, &mut self.merged);
+        step.state.contacts.set_aside(&mut self.batch);
     }
 
     /// A state holds only so many contacts. The rest have been solved, and are forgotten: first those
@@ -180,4 +187,11 @@ fn is_asleep(contact: &PersistentContact, state: &Snapshot, active: &ActiveSet) 
     let ContactKey { body, other, .. } = contact.key;
     active.role_of(state, body) == Role::Sleeping
         && (other.is_none() || !matches!(active.role_of(state, other), Role::Awake(_)))
+}
+
+/// Whether a sleeping contact can be set aside. One with a character is needed when that moves.
+fn is_settled(key: ContactKey, state: &Snapshot, active: &ActiveSet) -> bool {
+    key.part != ContactKey::CHARACTER
+        && (key.other.is_none()
+            || matches!(active.role_of(state, key.other), Role::Sleeping | Role::IdleKinematic))
 }

@@ -4,7 +4,7 @@ use crate::body::{Solver, StaticGeometry, StepTiming};
 use crate::collision::Space;
 use crate::schema::ObjectId;
 use crate::world::game::GameDefinition;
-use crate::world::sim::{CharacterIntent, MotionPaths};
+use crate::world::sim::{BusyJoints, CharacterIntent, MotionPaths};
 use crate::world::state::Snapshot;
 
 pub(super) struct StepContext<'a> {
@@ -12,6 +12,7 @@ pub(super) struct StepContext<'a> {
     pub(super) game: &'a GameDefinition,
     pub(super) space: &'a mut Space,
     pub(super) paths: &'a mut MotionPaths,
+    pub(super) joints: &'a mut BusyJoints,
     /// One for each character that has moved or tried to, in order of id.
     pub(super) intents: &'a [CharacterIntent],
     pub(super) solver: &'a mut Solver,

@@ -1,8 +1,9 @@
 //! Continuous collision detection (CCD) after the solve: how far along its path a body may go.
 
-use super::active_set::{ActiveSet, Role};
+use super::active_set::ActiveSet;
 use super::awake_body::AwakeBody;
 use super::context::StepContext;
+use super::roles::Role;
 use crate::body::StaticGeometry;
 use crate::collision::{ColliderSet, QuantizedAabb};
 use crate::math::Quat;

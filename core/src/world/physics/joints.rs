@@ -2,10 +2,11 @@
 
 use alloc::vec::Vec;
 
-use super::active_set::{ActiveSet, Role};
+use super::active_set::ActiveSet;
 use super::character_impulses::CharacterImpulses;
 use super::context::StepContext;
 use super::joint_ends::{can_move, character_body, is_steep, keep_awake};
+use super::roles::Role;
 use crate::body::{JointDef, JointEnd, JointKind, JointSettings, Rotation, SolverBody};
 use crate::math::units::Point;
 use crate::math::{Fx, Pose, Vec3};
@@ -24,7 +25,9 @@ pub(super) struct Joints {
 impl Joints {
     /// Queues each sleeping body whose joint's other end is awake or has moved.
     pub(super) fn wake_connected(step: &StepContext<'_>, active: &mut ActiveSet) {
-        for joint in step.state.lists.joints.iter().filter(|joint| holds(joint)) {
+        let busy = step.joints.slots().iter();
+        let joints = busy.filter_map(|&slot| step.state.lists.joints.get(slot as usize));
+        for joint in joints.filter(|joint| holds(joint)) {
             let ends = joint.record.ends();
             let roles = ends.map(|id| active.role_of(step.state, id));
             let is_awake = roles.iter().any(|role| matches!(role, Role::Awake(_)));
@@ -41,7 +44,8 @@ impl Joints {
         impulses: &mut CharacterImpulses,
     ) {
         self.solved.clear();
-        for slot in 0..step.state.lists.joints.all().len() {
+        for place in 0..step.joints.slots().len() {
+            let slot = step.joints.slots()[place] as usize;
             let is_wanted =
                 |joint: &&JointState| holds(joint) && is_active(joint, step.state, active);
             let Some(&stored) = step.state.lists.joints.get(slot).filter(is_wanted) else {
@@ -65,10 +69,13 @@ impl Joints {
 
     pub(super) fn store(&self, step: &mut StepContext<'_>) {
         let mut solved = self.solved.iter().peekable();
-        for slot in 0..step.state.lists.joints.all().len() {
+        for slot in step.joints.slots().iter().map(|&slot| slot as usize) {
             let Some(joint) = step.state.lists.joints.get(slot) else { continue };
             let mut progress = step.state.with_poses_marked(joint);
             let result = solved.next_if(|it| it.0 == slot).map(|it| step.solver.joint_result(it.1));
+            if result.is_none() && progress == joint.progress {
+                continue;
+            }
             let joint = step.state.lists.joints.get_mut(slot);
             if let Some(result) = result {
                 (progress.force, progress.torque) = (result.force, result.torque);

@@ -7,12 +7,13 @@
 
 use alloc::vec::Vec;
 
-use super::active_set::{ActiveSet, Role};
+use super::active_set::ActiveSet;
 use super::awake_body::{AwakeBody, Leg};
 use super::contact_builder::{Obstacle, add_pair_contact, add_static_contact};
 use super::contact_cache::ContactCache;
 use super::context::StepContext;
 use super::find_contacts::{ContactFinder, is_clear_at_start};
+use super::roles::Role;
 use crate::body::{
     ContactManifold, Displacement, RelativeSweep, SPECULATIVE_DISTANCE, collide_bodies,
 };

@@ -22,6 +22,7 @@ mod kinematic;
 mod materials;
 mod missed_contacts;
 mod pairs;
+mod roles;
 mod step;
 mod tethers;
 mod write_back;

@@ -14,7 +14,7 @@ use super::write_back::store_bodies;
 use crate::body::{Solver, StepTiming};
 use crate::collision::Space;
 use crate::world::game::GameDefinition;
-use crate::world::sim::{CharacterIntent, MotionPaths};
+use crate::world::sim::{BusyJoints, CharacterIntent, MotionPaths};
 use crate::world::state::Snapshot;
 
 /// How many times a step may solve again for contacts that it had missed.
@@ -47,12 +47,12 @@ impl Physics {
         state: &mut Snapshot,
         game: &GameDefinition,
         space: &mut Space,
-        paths: &mut MotionPaths,
+        (paths, joints): (&mut MotionPaths, &mut BusyJoints),
         intents: &[CharacterIntent],
     ) {
         let (solver, timing) = (&mut self.solver, StepTiming::new(game.tick_rate, state.tick()));
         solver.begin(timing);
-        let step = &mut StepContext { state, game, space, paths, intents, solver, timing };
+        let step = &mut StepContext { state, game, space, paths, joints, intents, solver, timing };
         self.phases.find_awake_bodies(step);
         self.phases.solve(step);
         self.phases.store(step);
@@ -72,13 +72,8 @@ impl Physics {
 impl Phases {
     fn find_awake_bodies(&mut self, step: &mut StepContext<'_>) {
         let Self { active, characters, tethers, .. } = self;
-        active.begin();
-        tethers.begin();
-        for index in 0..step.state.objects.entries.len() {
-            let entry = step.state.objects.entries[index];
-            tethers.collect(step.state, entry);
-            active.classify(step, entry);
-        }
+        active.begin(step);
+        tethers.begin(step.state);
         tethers.disconnect_orphans(step, active);
         characters.begin(step, active);
         if active.has_sleepers() {
@@ -90,7 +85,10 @@ impl Phases {
     fn wake_queued(&mut self, step: &mut StepContext<'_>) {
         let Self { active, characters, tethers, .. } = self;
         loop {
+            let known = active.bodies.len();
             active.wake_queued(step);
+            step.joints
+                .add_attached(step.state, active.bodies[known..].iter().map(|it| it.entry.id));
             characters.pair_woken(step, active);
             tethers.wake_connected(step, active);
             if active.has_sleepers() {
@@ -126,7 +124,7 @@ impl Phases {
     /// It may run several times in a step, so it changes nothing in the state.
     fn add_constraints(&mut self, step: &mut StepContext<'_>) {
         let Self { active, finder, missed, contacts, characters, impulses, joints, .. } = self;
-        contacts.begin(step.state);
+        contacts.begin(step.state, active);
         missed.begin();
         impulses.clear();
         finder.between_bodies(step, active, contacts);

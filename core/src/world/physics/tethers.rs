@@ -2,15 +2,16 @@
 
 use alloc::vec::Vec;
 
-use super::active_set::{ActiveSet, Role};
+use super::active_set::ActiveSet;
 use super::character_impulses::CharacterImpulses;
 use super::context::StepContext;
 use super::joint_ends::{can_move, character_body, is_steep, keep_awake};
+use super::roles::Role;
 use crate::body::{DistanceJointState, JointDef, JointEnd, Rotation, SolverBody};
 use crate::math::Vec3;
 use crate::math::units::Point;
 use crate::schema::PlainState;
-use crate::world::state::{Entry, Snapshot};
+use crate::world::state::{Entry, Group, Snapshot};
 
 #[derive(Default)]
 pub(super) struct Tethers {
@@ -21,18 +22,14 @@ pub(super) struct Tethers {
 }
 
 impl Tethers {
-    pub(super) fn begin(&mut self) {
+    pub(super) fn begin(&mut self, state: &Snapshot) {
+        let is_connected = |&entry: &Entry| {
+            state.joint_of(entry).is_some()
+                && !entry.is_deleted
+                && state.objects.header(entry).is_new == 0
+        };
         self.owners.clear();
-    }
-
-    #[inline]
-    pub(super) fn collect(&mut self, state: &Snapshot, entry: Entry) {
-        if state.joint_of(entry).is_some()
-            && !entry.is_deleted
-            && state.objects.header(entry).is_new == 0
-        {
-            self.owners.push(entry);
-        }
+        self.owners.extend(state.objects.entries_of(Group::Tethers).filter(is_connected));
     }
 
     /// Disconnects the joints that have lost the object at an end, and wakes what they held.
@@ -95,7 +92,9 @@ impl Tethers {
 }
 
 fn set_tether(state: &mut Snapshot, entry: Entry, joint: DistanceJointState) {
-    if let Some(offset) = state.prefab_type(entry).parts.tether {
+    if let Some(offset) = state.prefab_type(entry).parts.tether
+        && *state.objects.part::<DistanceJointState>(entry, offset) != joint
+    {
         *state.objects.part_mut(entry, offset) = joint;
     }
 }

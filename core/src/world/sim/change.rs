@@ -4,15 +4,12 @@
 //! [`Sim`] can change must be noted as a [`Change`], or a failed callback would leave it behind.
 
 use super::context::Sim;
-use crate::schema::BehaviourId;
 
 /// One thing that the running callback has done.
 #[derive(Clone, Copy)]
 pub(crate) enum Change {
     /// It created the last object.
     Created,
-    /// For that, it widened a behaviour's span from this.
-    Widened(BehaviourId, [u32; 2]),
     /// It deleted the last of `Scratch::deleted`.
     Deleted,
     /// It created the last joint.
@@ -31,8 +28,6 @@ pub(crate) enum Change {
     ChoseLevel(u32),
     /// It set `Scratch::needs_depenetration`.
     MarkedForDepenetration,
-    /// It set `Scratch::has_lent_rust_state`.
-    LentRustState,
 }
 
 impl Sim<'_> {
@@ -52,7 +47,6 @@ impl Sim<'_> {
                     self.state.unlink_child(entry.id);
                 }
             }
-            Change::Widened(behaviour, span) => objects.set_span(behaviour, span),
             Change::Deleted => {
                 if let Some(index) = self.scratch.deleted.pop() {
                     let entry = objects.set_deleted(index as usize, false);
@@ -67,7 +61,6 @@ impl Sim<'_> {
             Change::NotedIntent => _ = self.scratch.intents.pop(),
             Change::ChoseLevel(before) => self.state.globals.next_level = before,
             Change::MarkedForDepenetration => self.scratch.needs_depenetration = false,
-            Change::LentRustState => self.scratch.has_lent_rust_state = false,
         }
     }
 }

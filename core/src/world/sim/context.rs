@@ -5,7 +5,9 @@ use core::any::{Any, TypeId, type_name};
 use core::fmt;
 use core::ops::{Deref, Range};
 
+use super::busy_joints::BusyJoints;
 use super::change::Change;
+use super::handlers::Handlers;
 use super::intents::CharacterIntents;
 use super::paths::MotionPaths;
 use super::signals::SignalQueue;
@@ -54,11 +56,7 @@ pub(crate) struct Scratch {
     pub(crate) hits: Vec<Hit>,
     /// Whether any character may be marked with `NEEDS_DEPENETRATION`.
     pub(crate) needs_depenetration: bool,
-    /// The behaviours that may have something to do in `late_simulate`.
-    pub(crate) late_behaviours: Vec<BehaviourId>,
-    /// Whether foreign code has had a pointer to a Rust STATE in this tick. Even an empty callback
-    /// then matters, since it writes back a `bool`, an enum or an `Axis` in its usual bytes.
-    pub(crate) has_lent_rust_state: bool,
+    pub(crate) handlers: Handlers,
     /// The STATEs with padding or collections that the running callback has pointers to, by object and behaviour.
     pub(super) lent: Vec<(Entry, BehaviourId)>,
     pub(crate) paths: MotionPaths,
@@ -74,6 +72,7 @@ pub(crate) struct Scratch {
     /// What joints were before their changes. See [`Change::ChangedJoint`].
     pub(super) old_joints: Vec<JointState>,
     pub(super) joint_slots: Vec<usize>,
+    pub(crate) busy_joints: BusyJoints,
     /// Those of this tick, as they last were.
     pub(crate) broken_joints: Vec<JointState>,
     /// That of the running `on_joint_break`.
@@ -88,12 +87,8 @@ pub(crate) struct Scratch {
 
 impl Scratch {
     pub(crate) fn new(game: &GameDefinition) -> Self {
-        let slots = game.prefabs.iter().flat_map(|prefab| &prefab.slots);
-        let late = slots.filter(|slot| slot.handled & callback_bit(Callback::LateSimulate) != 0);
-        let mut late_behaviours: Vec<_> = late.map(|slot| slot.behaviour).collect();
-        late_behaviours.sort_unstable_by_key(|behaviour| behaviour.index());
-        late_behaviours.dedup();
-        Self { events: Events::of_types(&game.events), late_behaviours, ..Self::default() }
+        let handlers = Handlers::new(game);
+        Self { events: Events::of_types(&game.events), handlers, ..Self::default() }
     }
 
     /// A failed tick may have left anything behind.
@@ -105,7 +100,7 @@ impl Scratch {
         self.riders_with_triggers.clear();
         self.riders.clear();
         self.lent.clear();
-        (self.needs_depenetration, self.has_lent_rust_state) = (false, false);
+        self.needs_depenetration = false;
         self.paths.truncate(0);
         self.intents.clear();
         self.old_joints.clear();
@@ -120,6 +115,11 @@ impl Scratch {
 pub(crate) struct Call<'a> {
     /// Its behaviour. Most callbacks are empty, so its structs are looked up only on demand.
     pub(crate) slot: Option<&'a BehaviourSlot>,
+    /// Its [`callback_bit`], or zero.
+    pub(crate) callback: u16,
+    /// Whether it has turned out to do nothing. It then writes nothing back either, since a world
+    /// that knows it no longer calls it.
+    pub(crate) is_empty: bool,
     /// Whether it has moved a character. Until then, the hits are somebody else's.
     pub(crate) has_moved: bool,
     /// The player whom a callback of the rules is about.
@@ -213,10 +213,14 @@ impl<'a> Sim<'a> {
     }
 
     /// Rust cannot ask whether a type has overridden a method, so the default one says that it ran.
-    /// One behaviour may call another's, which says nothing about its own.
-    pub(crate) fn note_lack_of_late_simulate(&mut self, behaviour: TypeId) {
-        if let Some(slot) = self.call.slot.filter(|slot| slot.rust_type == Some(behaviour)) {
-            self.scratch.late_behaviours.retain(|&each| each != slot.behaviour);
+    /// A call from another callback or behaviour says nothing about the one that is running.
+    #[inline]
+    pub(crate) fn note_default_callback(&mut self, behaviour: TypeId, callback: Callback) {
+        if let Some(slot) = self.call.slot.filter(|slot| slot.rust_type == Some(behaviour))
+            && self.call.callback == callback_bit(callback)
+        {
+            self.call.is_empty = true;
+            self.scratch.handlers.note_empty(slot.behaviour, callback);
         }
     }
 
@@ -234,7 +238,7 @@ impl<'a> Sim<'a> {
         let mut state = B::State::read(self.objects.bytes(entry, range));
         state.name_field(type_name::<B>());
         callback(&config, &input, &mut state, self)?;
-        if B::State::SIZE > 0 {
+        if B::State::SIZE > 0 && !self.call.is_empty {
             // With no lent STATE to check, nothing can fail any more, and the old need not be saved.
             if self.scratch.lent.is_empty() {
                 self.state.objects.journal.end_call();

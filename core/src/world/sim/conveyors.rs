@@ -6,6 +6,7 @@ use crate::collision::MAX_SURFACE_VELOCITY_SCALE;
 use crate::math::Fx;
 use crate::schema::ObjectId;
 use crate::world::game::{Outcome, SimError};
+use crate::world::state::Group;
 
 impl Sim<'_> {
     /// Multiplies the [surface velocity](crate::collision::Material::surface_velocity) of an object's
@@ -28,7 +29,7 @@ impl Sim<'_> {
     pub(crate) fn run_conveyors(&mut self) {
         self.flush_collider_moves();
         // Only this phase reads the space's scales, so neither a restore nor an undo need keep them.
-        for &entry in &self.state.objects.entries {
+        for entry in self.state.objects.entries_of(Group::Conveyors) {
             if let Some(offset) = self.state.prefab_type(entry).parts.conveyor {
                 let scale = *self.state.objects.part(entry, offset);
                 self.space.set_surface_velocity_scale(entry.id.raw(), scale);

@@ -9,7 +9,7 @@ use crate::body::SPECULATIVE_DISTANCE;
 use crate::math::units::{METRE, Point};
 use crate::schema::ObjectId;
 use crate::world::game::NEEDS_DEPENETRATION;
-use crate::world::state::{Entry, sync_trigger};
+use crate::world::state::{Entry, Group, sync_trigger};
 
 /// A character this near a collider may be standing on it.
 const NEARBY: i64 = METRE / 64;
@@ -64,8 +64,8 @@ impl Sim<'_> {
         if !core::mem::take(&mut self.scratch.needs_depenetration) {
             return;
         }
-        for index in 0..self.objects.entries.len() {
-            let entry = self.objects.entries[index];
+        for place in 0..self.objects.group(Group::Characters).len() {
+            let entry = self.objects.entries[self.objects.group(Group::Characters)[place] as usize];
             if self.objects.header(entry).part_flags & NEEDS_DEPENETRATION != 0 && !entry.is_deleted
             {
                 self.state.objects.header_mut(entry).part_flags &= !NEEDS_DEPENETRATION;
@@ -97,12 +97,12 @@ impl Sim<'_> {
         }
         let is_solid = parts.collider.is_some() || parts.character.is_some();
         if is_solid && state.objects.header(entry).is_new == 0 {
-            for index in 0..state.contacts.len() {
-                if let Some(other) = state.contacts[index].partner_of(id) {
-                    state.wake(other);
-                }
-            }
+            let partners = &mut self.scratch.nearby;
+            partners.clear();
+            partners.extend(state.contacts.of(id).filter_map(|it| Some(it.partner_of(id)?.raw())));
+            partners.iter().for_each(|&other| state.wake(ObjectId::from_raw(other)));
         }
+        state.contacts.disturb(id);
         let broad_phase = self.space.broad_phase();
         if let Some(aabb) = broad_phase.collider_aabb(id.raw()).filter(|_| parts.collider.is_some())
         {

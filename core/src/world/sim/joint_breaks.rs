@@ -11,7 +11,8 @@ const TEAR: Fx = Fx::HALF;
 impl Sim<'_> {
     /// After the physics step.
     pub(crate) fn break_overloaded_joints(&mut self) {
-        for slot in 0..self.lists.joints.all().len() {
+        for place in 0..self.scratch.busy_joints.slots().len() {
+            let slot = self.scratch.busy_joints.slots()[place] as usize;
             let exceeds = |load: Vec3, most: Fx| most > Fx::ZERO && load.length() > most;
             if let Some(JointState { record, progress, .. }) = self.lists.joints.get(slot)
                 && (exceeds(progress.force, record.break_force)
@@ -20,6 +21,7 @@ impl Sim<'_> {
                 self.break_joint(slot);
             }
         }
+        self.scratch.busy_joints.finish(self.state);
     }
 
     fn break_joint(&mut self, slot: usize) {
@@ -31,8 +33,9 @@ impl Sim<'_> {
     /// drag a torn joint's ends together across the level.
     pub(crate) fn mend_torn_joints(&mut self) {
         let mut pending = core::mem::take(&mut self.scratch.joint_slots);
-        for first in 0..self.lists.joints.all().len() {
-            pending.push(first);
+        self.scratch.busy_joints.add_changed(self.state);
+        for place in 0..self.scratch.busy_joints.slots().len() {
+            pending.push(self.scratch.busy_joints.slots()[place] as usize);
             // Each body is brought along at most once, since it has jumped from then on.
             while let Some(slot) = pending.pop() {
                 let Some(joint) = self.lists.joints.get(slot) else { continue };
@@ -43,6 +46,7 @@ impl Sim<'_> {
             }
         }
         self.scratch.joint_slots = pending;
+        self.scratch.busy_joints.add_changed(self.state);
     }
 
     fn has_jumped(&self, joint: &JointState, end: usize) -> bool {

@@ -1,6 +1,7 @@
 //! [`Sim`], the API that callbacks act through. Each file has the calls of one subject.
 
 mod bodies;
+mod busy_joints;
 mod change;
 mod characters;
 mod children;
@@ -9,6 +10,7 @@ mod context;
 mod conveyors;
 mod depenetration;
 mod events;
+mod handlers;
 mod hitboxes;
 mod intents;
 mod joint_breaks;
@@ -26,6 +28,7 @@ pub use context::Sim;
 pub use pointers::Pointers;
 pub use spawner::PlayerSpawner;
 
+pub(crate) use busy_joints::BusyJoints;
 pub(crate) use context::{Call, Scratch};
 pub(crate) use intents::CharacterIntent;
 pub(crate) use joint_breaks::moved_along;

@@ -1,14 +1,13 @@
 //! Creating and deleting objects, and changing their STATE and owners.
 
 use core::any::type_name;
-use core::ops::Range;
 
 use super::change::Change;
 use super::context::Sim;
 use crate::math::{Pose, Rng, Vec3};
 use crate::schema::{Data, ObjectId, PlayerId, PrefabId, mix};
 use crate::world::game::{Behaviour, Outcome, SimError};
-use crate::world::state::{Entry, remove_from_space};
+use crate::world::state::{Entry, Group, remove_from_space};
 
 impl Sim<'_> {
     /// Creates an unowned object, with its prefab's children and joints. It can be used at once, and
@@ -78,16 +77,11 @@ impl Sim<'_> {
 
     pub(super) fn insert_alone(&mut self, id: u64, prefab: u16, pose: Pose) -> Entry {
         let objects = &mut self.state.objects;
-        let kind = &self.game.prefabs[usize::from(prefab)];
         // A placed object that returns with its level counts its spawns from the start again, so
         // an id can be taken.
         let mut id = ObjectId::from_raw(id);
         while id.is_none() || objects.index_of(id).is_some() {
             id = ObjectId::from_raw(mix(id.raw(), self.state.globals.tick));
-        }
-        for behaviour in kind.slots.iter().map(|slot| slot.behaviour) {
-            let Range { start, end } = objects.span(behaviour);
-            self.scratch.changes.push(Change::Widened(behaviour, [start as u32, end as u32]));
         }
         self.scratch.changes.push(Change::Created);
         let (entry, _) = objects.push(id, prefab, self.game);
@@ -175,9 +169,10 @@ impl Sim<'_> {
         mut visit: impl FnMut(ObjectId, &mut Self) -> Outcome,
     ) -> Outcome {
         let Some(behaviour) = self.game().behaviour_id::<B>() else { return Ok(()) };
-        for index in self.state.objects.span(behaviour) {
-            let entry = self.state.objects.entries[index];
-            if self.state.has(entry, behaviour) {
+        let group = Group::With(behaviour);
+        for place in 0..self.objects.group(group).len() {
+            let entry = self.objects.entries[self.objects.group(group)[place] as usize];
+            if !entry.is_deleted {
                 visit(entry.id, self)?;
             }
         }

@@ -9,7 +9,6 @@
 
 use alloc::string::String;
 
-use super::change::Change;
 use super::context::Sim;
 use crate::schema::{BehaviourId, ObjectId};
 use crate::world::game::{BehaviourSlot, Outcome, SimError};
@@ -50,10 +49,6 @@ impl Sim<'_> {
         let entry = self.entry(id)?;
         let slot = self.game.prefabs[usize::from(entry.prefab)].slot(behaviour);
         let slot = slot.ok_or(SimError::Lacks(id, "such behaviour"))?;
-        if slot.rust_type.is_some() && !self.scratch.has_lent_rust_state {
-            self.scratch.has_lent_rust_state = true;
-            self.scratch.changes.push(Change::LentRustState);
-        }
         Ok(core::ptr::slice_from_raw_parts_mut(self.lend(entry, slot)?, slot.state.len()))
     }
 

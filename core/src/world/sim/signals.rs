@@ -7,6 +7,7 @@ use super::change::Change;
 use super::context::Sim;
 use crate::schema::{AlignedBytes, Data, ObjectId, SignalKind};
 use crate::world::game::{Outcome, SimError, check_size, signal_kind};
+use crate::world::state::Group;
 
 /// The longest chain of signals, each sent by a listener to the one before.
 const MAX_DEPTH: u16 = 1000;
@@ -131,9 +132,10 @@ impl Sim<'_> {
             return self.objects.index_of(id).map_or(0..0, |index| index..index + 1);
         }
         let listeners = self.game.signals[kind.index()].listeners.iter();
-        let spans = listeners.map(|&(behaviour, _)| self.objects.span(behaviour));
+        let groups = listeners.map(|&(behaviour, _)| self.objects.group(Group::With(behaviour)));
+        let spans = groups.filter_map(|it| Some(*it.first()? as usize..*it.last()? as usize + 1));
         let join = |a: Range<usize>, b: Range<usize>| a.start.min(b.start)..a.end.max(b.end);
-        spans.filter(|span| !span.is_empty()).reduce(join).unwrap_or(0..0)
+        spans.reduce(join).unwrap_or(0..0)
     }
 
     fn enqueue(&mut self, audience: Range<usize>, kind: SignalKind, payload: u32) -> Outcome {

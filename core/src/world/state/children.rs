@@ -23,7 +23,7 @@ impl Snapshot {
         live.map(|entry| entry.id).filter(move |&child| self.parent_link(child) == Some(id))
     }
 
-    fn parent_link(&self, id: ObjectId) -> Option<ObjectId> {
+    pub(crate) fn parent_link(&self, id: ObjectId) -> Option<ObjectId> {
         Some(
             self.lists.children
                 [self.lists.children.binary_search_by_key(&id, |link| link.child).ok()?]
@@ -40,7 +40,7 @@ impl Snapshot {
 
     /// The child must have no parent yet.
     pub(crate) fn link_child(&mut self, link: ChildLink) {
-        let links = &mut self.lists.children;
+        let links = &mut *self.lists.children;
         links.insert(links.partition_point(|other| other.child < link.child), link);
     }
 

@@ -10,8 +10,7 @@ impl Snapshot {
     /// Every point of the object's [`contacts`](Self::contacts), in their order.
     #[doc(alias("manifold"))]
     pub fn contact_points_of(&self, id: ObjectId) -> impl Iterator<Item = ContactPoint> {
-        let contacts = if self.find(id).is_some() { &self.contacts[..] } else { &[] };
-        let own = contacts.iter().filter(move |contact| contact.partner_of(id).is_some());
+        let own = self.find(id).into_iter().flat_map(move |_| self.contacts.of(id));
         own.flat_map(move |contact| self.points_of(contact, id))
     }
 
@@ -21,7 +20,7 @@ impl Snapshot {
         key: ContactKey,
         listener: ObjectId,
     ) -> impl Iterator<Item = ContactPoint> {
-        let manifolds = self.contacts[key.find(&self.contacts)].iter();
+        let manifolds = self.contacts.with_key(key).iter();
         manifolds.flat_map(move |contact| self.points_of(contact, listener))
     }
 

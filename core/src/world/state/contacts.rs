@@ -84,12 +84,11 @@ impl Snapshot {
     /// All that the object touched in the last step of the bodies, if it or the other is a body. A
     /// collider that it touches on several sides comes once for each.
     ///
-    /// The time that it takes grows with the number of contacts in the world.
+    /// The time that it takes grows with the number of contacts of awake bodies.
     pub fn contacts(&self, id: ObjectId) -> impl Iterator<Item = Contact> {
         let is_known = self.find(id).is_some();
         let is_wanted = move |contact: &&PersistentContact| is_known && contact.is_touching != 0;
-        let contacts = self.contacts.iter().filter(move |contact| contact.partner_of(id).is_some());
-        contacts.filter(is_wanted).map(move |contact| self.contact_of(contact, id))
+        self.contacts.of(id).filter(is_wanted).map(move |contact| self.contact_of(contact, id))
     }
 
     pub(crate) fn contact_of(&self, contact: &PersistentContact, listener: ObjectId) -> Contact {

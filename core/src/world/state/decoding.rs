@@ -68,7 +68,8 @@ impl Snapshot {
         state.build_scaled_bodies();
         state.colliders_off = read_set(colliders_off, MAX_COLLIDERS_OFF)?;
         state.trigger_pairs = read_set(trigger_pairs, MAX_TRIGGER_PAIRS)?;
-        state.contacts = read_set(contacts, if game.0.has_physics { MAX_CONTACTS } else { 0 })?;
+        let max_contacts = if game.0.has_physics { MAX_CONTACTS } else { 0 };
+        state.contacts = read_set(contacts, max_contacts)?.into();
         contents.iter().try_for_each(Content::finish)?;
         Ok(state)
     }

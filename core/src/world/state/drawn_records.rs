@@ -4,13 +4,15 @@ use core::ops::Range;
 
 use super::snapshot::{Sample, Snapshot};
 use crate::character::{Character, Motor};
-use crate::schema::{BehaviourId, PrefabId};
+use crate::schema::{BehaviourId, ObjectId, PrefabId};
+use crate::stamps::RowStamps;
 use crate::world::game::{Game, ObjectHeader, PrefabType};
 
 const HEADER_BYTES: usize = size_of::<ObjectHeader>();
 
 /// One object, as a view records it. Its record comes in two pieces, so that a move does not make
 /// the view copy STATE that has not changed.
+#[derive(PartialEq, Eq)]
 pub(crate) struct DrawnRecord<'a> {
     pub(crate) sample: Sample,
     /// The index of its prefab.
@@ -32,14 +34,27 @@ impl PrefabType {
 }
 
 impl Snapshot {
-    pub(crate) fn drawn_records(&self) -> impl Iterator<Item = DrawnRecord<'_>> {
-        self.objects.entries.iter().zip(self.samples()).map(|(&entry, sample)| {
-            let prefab = self.prefab_type(entry);
-            let record = &self.objects.record(entry)[..prefab.record.len()];
-            let (parts, states) = record.split_at(prefab.states_start());
-            let parts = if prefab.has_drawn_parts() { &parts[HEADER_BYTES..] } else { &[] };
-            DrawnRecord { sample, kind: entry.prefab, parts, states }
-        })
+    /// With any that have been deleted in this tick.
+    pub(crate) fn object_count(&self) -> usize {
+        self.objects.entries.len()
+    }
+
+    pub(crate) fn id_at(&self, index: usize) -> ObjectId {
+        self.objects.entries[index].id
+    }
+
+    /// Visits the index of each object that may have changed since `seen` last came here.
+    pub(crate) fn visit_changes(&self, seen: &mut RowStamps, visit: impl FnMut(usize)) {
+        self.objects.visit_changes(seen, visit);
+    }
+
+    pub(crate) fn drawn_record(&self, index: usize) -> DrawnRecord<'_> {
+        let entry = self.objects.entries[index];
+        let prefab = self.prefab_type(entry);
+        let record = &self.objects.record(entry)[..prefab.record.len()];
+        let (parts, states) = record.split_at(prefab.states_start());
+        let parts = if prefab.has_drawn_parts() { &parts[HEADER_BYTES..] } else { &[] };
+        DrawnRecord { sample: self.sample_of(entry), kind: entry.prefab, parts, states }
     }
 }
 
@@ -52,6 +67,10 @@ impl Game {
     /// In order.
     pub(crate) fn prefab_ids(&self) -> impl Iterator<Item = PrefabId> {
         self.0.prefabs.iter().map(|prefab| prefab.id)
+    }
+
+    pub(crate) fn takes_input(&self, kind: u16) -> bool {
+        self.0.prefabs[usize::from(kind)].slots.iter().any(|slot| !slot.input.is_empty())
     }
 
     pub(crate) fn behaviour_count(&self) -> usize {

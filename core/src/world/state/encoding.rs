@@ -101,7 +101,7 @@ impl Snapshot {
         let mut is_used = vec![false; self.game.0.prefabs.len()];
         state.objects.entries.iter().for_each(|entry| is_used[usize::from(entry.prefab)] = true);
         let game = GameManifest::of_prefabs(&self.game, |index| is_used[index]);
-        let colliders = level_colliders_in(&state.colliders_off, &state.contacts);
+        let colliders = level_colliders_in(&state);
         let levels = self.game.0.all_levels();
         let levels = LevelManifest::of(&levels, self.level() as usize, colliders.into_iter(), true);
         let levels = LevelManifest { adrift: state.adrift(), ..levels };
@@ -143,7 +143,7 @@ impl Snapshot {
 }
 
 /// The indices of the level's colliders that a state refers to, in order.
-fn level_colliders_in(off: &[u32], contacts: &[PersistentContact]) -> Vec<u32> {
+fn level_colliders_in(Snapshot { colliders_off: off, contacts, .. }: &Snapshot) -> Vec<u32> {
     let touched = contacts.iter().filter(|it| it.key.other.is_none()).map(|it| it.key.part as u32);
     let mut indices: Vec<u32> = off.iter().copied().chain(touched).collect();
     indices.sort_unstable();
@@ -169,7 +169,7 @@ fn visit_section(state: &Snapshot, tag: Tag, mut visit: impl FnMut(&[u8])) {
         }
         CONTACTS => {
             visit(&count(state.contacts.len()));
-            visit(bytemuck::cast_slice(&state.contacts));
+            state.contacts.iter().for_each(|contact| visit(bytemuck::bytes_of(contact)));
         }
         TRIGGER_PAIRS => {
             visit(&count(state.trigger_pairs.len()));

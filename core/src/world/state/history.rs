@@ -4,6 +4,7 @@
 use alloc::vec::Vec;
 use core::cmp::Reverse;
 
+use super::object_index::Group;
 use super::objects::Entry;
 use super::snapshot::Snapshot;
 use super::tick_time::TickTime;
@@ -108,9 +109,13 @@ impl HistoryRecorder {
     pub(crate) fn record(&mut self, state: &mut Snapshot, last: &Snapshot) {
         let now = state.tick();
         self.changes.clear();
-        for index in 0..state.objects.entries.len() {
+        for place in 0..state.objects.group(Group::Characters).len() {
+            let index = state.objects.group(Group::Characters)[place];
+            state.update_rider(state.objects.entries[index as usize]);
+        }
+        state.objects.stamp_changes();
+        for index in state.objects.changed_since(&last.objects) {
             let entry = state.objects.entries[index];
-            state.update_rider(entry);
             let parts = &state.prefab_type(entry).parts;
             if parts.rewind == RewindMode::Off {
                 continue;
@@ -210,7 +215,7 @@ impl Snapshot {
     /// What the characters of the players in these seats ride, each with its family. An object may
     /// come more than once.
     pub(crate) fn ridden_objects(&self, seats: u64) -> impl Iterator<Item = ObjectId> {
-        let platforms = self.objects.entries.iter().filter_map(move |&entry| {
+        let platforms = self.objects.entries_of(Group::Characters).filter_map(move |entry| {
             let platform = self.platform_of(entry)?;
             (self.objects.header(entry).owner.bit() & seats != 0).then_some(platform)
         });

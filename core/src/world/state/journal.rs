@@ -40,9 +40,11 @@ pub(crate) struct Journal {
     marks: Vec<Mark>,
     /// Rises with each tick and each callback, so that marks need no clearing.
     stamp: u32,
-    /// A record with an older mark is as in the baseline. Zero once that cannot be told.
+    /// A record with an older mark is not among `changed`. Zero while nothing is listed.
     tick_stamp: u32,
-    /// The baseline's records that have been written, each once.
+    /// Whether such a record is as in the baseline.
+    has_baseline: bool,
+    /// The older records that have been written, each once.
     changed: Vec<u32>,
     /// How many of those were there when the callback began.
     changed_before: usize,
@@ -60,10 +62,14 @@ impl Journal {
             self.marks.clear();
             self.stamp = 0;
         }
-        self.stamp += 1;
-        (self.tick_stamp, self.is_saving) = (self.stamp, false);
-        self.changed.clear();
+        self.restart(true);
         self.cover(length);
+    }
+
+    fn restart(&mut self, has_baseline: bool) {
+        self.stamp += 1;
+        (self.tick_stamp, self.is_saving, self.has_baseline) = (self.stamp, false, has_baseline);
+        self.changed.clear();
     }
 
     fn cover(&mut self, length: usize) {
@@ -73,14 +79,22 @@ impl Journal {
         }
     }
 
-    /// The baseline's records that may differ from it, or `None` if records have moved.
-    pub(crate) fn changed(&self) -> Option<&[u32]> {
-        (self.tick_stamp != 0).then_some(&self.changed)
+    /// The records that have been written since the tick began or they last moved, new ones apart.
+    pub(super) fn changed(&self) -> &[u32] {
+        &self.changed
     }
 
-    /// Records have been moved or replaced, so the baseline is no help until the next tick.
+    /// Records have moved, so the baseline is no help until the next tick.
     pub(super) fn forget_baseline(&mut self) {
-        self.tick_stamp = 0;
+        if self.tick_stamp != 0 {
+            self.restart(false);
+        }
+    }
+
+    /// Records have been replaced. Nothing is listed until the next tick.
+    pub(super) fn stop(&mut self) {
+        (self.tick_stamp, self.is_saving) = (0, false);
+        self.changed.clear();
     }
 
     /// Writes from now on can be undone.
@@ -112,9 +126,14 @@ impl Journal {
         let covered = Mark { stamp: self.stamp, link: COVERED };
         let Some(mark) = self.marks.get_mut(record as usize / MARK_BYTES) else { return };
         if mark.stamp < self.tick_stamp {
-            *mark = covered;
             self.changed.push(record);
-        } else if self.is_saving && *mark != covered {
+            if self.has_baseline {
+                *mark = covered;
+                return;
+            }
+            *mark = Mark { stamp: self.stamp, link: 0 };
+        }
+        if self.is_saving && *mark != covered {
             self.save(record, range, records);
         }
     }
@@ -149,7 +168,7 @@ impl Journal {
             records[range.clone()].copy_from_slice(&self.bytes[end - range.len()..end]);
             end -= range.len();
         }
-        for &record in &self.changed[self.changed_before..] {
+        for &record in self.first_writes() {
             let range = extent_of(record);
             records[range.clone()].copy_from_slice(&baseline[range]);
         }
@@ -158,6 +177,11 @@ impl Journal {
     /// The older records that the last callback wrote to, each once.
     pub(crate) fn written(&self) -> impl Iterator<Item = u32> {
         let again = self.saved.iter().filter(|saved| saved.link == 0).map(|saved| saved.record);
-        self.changed[self.changed_before..].iter().copied().chain(again)
+        self.first_writes().iter().copied().chain(again)
+    }
+
+    /// Those of them that only the baseline can restore.
+    fn first_writes(&self) -> &[u32] {
+        if self.has_baseline { &self.changed[self.changed_before..] } else { &[] }
     }
 }

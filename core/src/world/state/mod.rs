@@ -1,7 +1,9 @@
 //! A world's state at one tick, and the functions that store, compare and copy it.
 
+mod checksum;
 mod children;
 mod contact_points;
+mod contact_store;
 mod contacts;
 pub(crate) mod debug;
 mod decoding;
@@ -15,6 +17,7 @@ mod hitboxes;
 mod joints;
 mod journal;
 mod list_checks;
+mod object_index;
 mod objects;
 mod packed;
 mod parts;
@@ -42,10 +45,14 @@ pub use tethers::{Anchor, Tether};
 pub use tick_input::{Join, TickInput};
 pub use tick_time::TickTime;
 
+pub(crate) use checksum::Checksum;
+pub(crate) use contact_store::ContactBatch;
 pub(crate) use contacts::{ContactKey, PersistentContact};
 pub(crate) use decoding::{Decoder, check_game};
+pub(crate) use drawn_records::DrawnRecord;
 pub(crate) use encoding::{MAX_COLLIDERS_OFF, MAX_CONTACTS, MAX_TRIGGER_PAIRS, SHAPES};
 pub(crate) use history::HistoryRecorder;
+pub(crate) use object_index::Group;
 pub(crate) use objects::Entry;
 pub(crate) use packed::PackedState;
 pub(crate) use rewound::PlayerView;
@@ -56,5 +63,5 @@ pub(crate) use snapshot::Sample;
 pub(crate) use stored_shapes::{StoredShapes, read_shapes};
 pub(crate) use stored_state::convert;
 pub(crate) use sync_space::{
-    rebuild_space, remove_from_space, sync_ignored_pair, sync_object, sync_trigger,
+    rebuild_space, remove_from_space, sync_ignored_pair, sync_object, sync_trigger, update_space,
 };

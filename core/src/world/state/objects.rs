@@ -1,7 +1,7 @@
-//! The object store: records end to end in creation order, and a hash index by id.
+//! The object store: records end to end in creation order.
 //!
-//! Saving it is a few `memcpy`s. Records move only in [`Objects::remove_deleted`], at the end of a
-//! tick. Every write to a record goes through [`Objects::bytes_mut`], and so into the journal.
+//! Records move only in [`Objects::remove_deleted`], at the end of a tick. Every write to a record
+//! goes through [`Objects::bytes_mut`], and so into the journal, from which the record is stamped.
 
 use alloc::vec::Vec;
 use core::ops::Range;
@@ -9,11 +9,13 @@ use core::ops::Range;
 use bytemuck::Pod;
 
 use super::journal::Journal;
+use super::object_index::{Group, ObjectIndex};
 use crate::prefetch::prefetch_ahead;
-use crate::schema::{AlignedBytes, BehaviourId, ObjectId};
+use crate::schema::{AlignedBytes, ObjectId};
+use crate::stamps::RowStamps;
 use crate::world::game::{GameDefinition, ObjectHeader};
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Entry {
     pub(crate) id: ObjectId,
     /// Of its record, in bytes.
@@ -36,9 +38,15 @@ impl Entry {
     }
 }
 
-/// The entry whose record starts at `offset`.
+/// The index of the entry whose record starts at `offset`.
+#[inline]
+fn index_at(entries: &[Entry], offset: u32, likely: usize) -> usize {
+    let is_likely = entries.get(likely).is_some_and(|entry| entry.offset == offset);
+    if is_likely { likely } else { entries.partition_point(|entry| entry.offset < offset) }
+}
+
 fn entry_at(entries: &[Entry], offset: u32, likely: Option<Entry>) -> Entry {
-    let search = || entries[entries.partition_point(|entry| entry.offset < offset)];
+    let search = || entries[index_at(entries, offset, 0)];
     likely.filter(|entry| entry.offset == offset).unwrap_or_else(search)
 }
 
@@ -46,45 +54,121 @@ fn entry_at(entries: &[Entry], offset: u32, likely: Option<Entry>) -> Entry {
 pub(crate) struct Objects {
     pub(crate) entries: Vec<Entry>,
     records: AlignedBytes,
+    index: ObjectIndex,
     pub(crate) journal: Journal,
-    /// How many entries are deleted.
-    deleted: usize,
+    /// How many entries are deleted, and an index that none of them is below.
+    deleted: (usize, usize),
     /// The sum of `PrefabType::stored_bytes`.
     pub(crate) stored_bytes: usize,
-    /// Open addressing on the id, at most half full: one more than an index, or zero.
-    table: Vec<u32>,
-    /// For each behaviour, the first index that has it and one past the last.
-    spans: Vec<[u32; 2]>,
+    /// A row's stamp stands for its entry and its record.
+    stamps: RowStamps,
+    /// Whether nothing has been written since the rows were stamped.
+    is_stamped: bool,
+    /// The journal lists the writes to this many of the first objects.
+    journaled: usize,
 }
 
 impl Objects {
-    pub(super) fn copy_from(&mut self, source: &Self) {
-        self.entries.clone_from(&source.entries);
-        self.records.clone_from(&source.records);
-        self.stored_bytes = source.stored_bytes;
-        self.table.clone_from(&source.table);
-        self.spans.clone_from(&source.spans);
-        self.deleted = source.deleted;
-        self.journal.forget_baseline();
-    }
-
-    /// [`copy_from`](Self::copy_from) for the baseline of the tick that `source` has finished.
-    pub(crate) fn catch_up_with(&mut self, source: &Self, game: &GameDefinition) {
-        let count = source.entries.len();
-        // One long copy is quicker than many short ones.
-        let is_few = |changed: &&[u32]| self.entries.len() == count && changed.len() * 8 < count;
-        let Some(changed) = source.journal.changed().filter(is_few) else {
-            return self.copy_from(source);
-        };
-        for &record in changed {
-            let range = entry_at(&self.entries, record, None).extent(game);
-            self.records[range.clone()].copy_from_slice(&source.records[range]);
+    /// It takes time for what differs, and for all that follows the first entry that differs.
+    pub(super) fn copy_from(&mut self, source: &Self, game: &GameDefinition) {
+        let common = self.common_entries(source);
+        if common * 2 <= source.entries.len() {
+            self.entries.clone_from(&source.entries);
+            self.index.copy_from(&source.index);
+        } else if common < self.entries.len().max(source.entries.len()) {
+            self.index.truncate(&self.entries, common, game);
+            self.entries.truncate(common);
+            self.entries.extend_from_slice(&source.entries[common..]);
+            self.index.extend(&self.entries, game);
         }
+        if common == 0 {
+            self.records.clone_from(&source.records);
+            self.stamps.catch_up(&source.stamps, drop);
+        } else {
+            self.copy_changed_records(source);
+        }
+        (self.stored_bytes, self.deleted) = (source.stored_bytes, source.deleted);
+        (self.is_stamped, self.journaled) = (source.is_stamped, 0);
+        self.journal.stop();
         debug_assert!(self.records == source.records, "a write has bypassed the journal");
     }
 
-    /// The baseline now equals the store.
+    /// Leaves no object, and keeps the memory.
+    pub(super) fn clear(&mut self) {
+        self.entries.clear();
+        self.index.clear();
+        self.is_stamped = false;
+    }
+
+    /// After a copy from another game, whose prefabs may be in other groups.
+    pub(super) fn reindex(&mut self, game: &GameDefinition) {
+        self.index.clear();
+        self.index.extend(&self.entries, game);
+    }
+
+    /// Neighbours are copied together, since one long copy is quicker than many short ones.
+    fn copy_changed_records(&mut self, source: &Self) {
+        let (records, mut run) = (&mut self.records, 0..0);
+        records.resize(source.records.len());
+        let start_of = |index: usize| {
+            source.entries.get(index).map_or(source.records.len(), |it| it.offset as usize)
+        };
+        let mut copy = |run: &Range<usize>| {
+            let bytes = start_of(run.start)..start_of(run.end);
+            records[bytes.clone()].copy_from_slice(&source.records[bytes]);
+        };
+        self.stamps.catch_up(&source.stamps, |index| {
+            if index != run.end {
+                copy(&run);
+                run.start = index;
+            }
+            run.end = index + 1;
+        });
+        copy(&run);
+    }
+
+    /// How many of the first entries are known to be the same in both.
+    pub(super) fn common_entries(&self, other: &Self) -> usize {
+        if !(self.is_stamped && other.is_stamped) {
+            return 0;
+        }
+        let differs = |&index: &usize| self.entries.get(index) != Some(&other.entries[index]);
+        self.stamps.differences(&other.stamps).find(differs).unwrap_or(other.entries.len())
+    }
+
+    /// The indices of the objects that may not be as in `before`, in order. Both must be stamped.
+    pub(super) fn changed_since<'a>(&'a self, before: &'a Self) -> impl Iterator<Item = usize> {
+        debug_assert!(self.is_stamped && before.is_stamped);
+        before.stamps.differences(&self.stamps)
+    }
+
+    /// Visits the index of each object that may have changed since `seen` last came here.
+    pub(crate) fn visit_changes(&self, seen: &mut RowStamps, mut visit: impl FnMut(usize)) {
+        if self.is_stamped {
+            return seen.catch_up(&self.stamps, visit);
+        }
+        seen.forget_all();
+        (0..self.entries.len()).for_each(&mut visit);
+    }
+
+    /// Stamps all that has been written. A world does so after each tick, and a phase does before it
+    /// looks for changes.
+    pub(crate) fn stamp_changes(&mut self) {
+        if core::mem::replace(&mut self.is_stamped, true) {
+            return;
+        }
+        let (stamp, mut next) = (self.stamps.next(), 0);
+        self.stamps.set_tail(self.journaled, self.entries.len(), stamp);
+        for &record in self.journal.changed() {
+            let index = index_at(&self.entries, record, next);
+            self.stamps.set(index, stamp);
+            next = index + 1;
+        }
+    }
+
+    /// The store is stamped, and the baseline equals it.
     pub(crate) fn begin_tick(&mut self) {
+        self.journaled = self.entries.len();
         self.journal.begin_tick(self.records.len());
     }
 
@@ -107,25 +191,17 @@ impl Objects {
     /// Finds deleted objects too.
     #[inline]
     pub(crate) fn index_of(&self, id: ObjectId) -> Option<usize> {
-        let mask = self.table.len().checked_sub(1)?;
-        let mut place = id.raw() as usize & mask;
-        loop {
-            let index = self.table[place].checked_sub(1)? as usize;
-            if self.entries[index].id == id {
-                return Some(index);
-            }
-            place = (place + 1) & mask;
-        }
+        self.index.find(&self.entries, id)
     }
 
-    /// No object outside this range has the behaviour.
-    pub(crate) fn span(&self, behaviour: BehaviourId) -> Range<usize> {
-        self.spans.get(behaviour.index()).map_or(0..0, |&[start, end]| start as usize..end as usize)
+    /// The indices of the group's objects, in order. Some may be deleted.
+    #[inline]
+    pub(crate) fn group(&self, group: Group) -> &[u32] {
+        self.index.group(group)
     }
 
-    /// The store must have had an object.
-    pub(crate) fn set_span(&mut self, behaviour: BehaviourId, span: [u32; 2]) {
-        self.spans[behaviour.index()] = span;
+    pub(crate) fn entries_of(&self, group: Group) -> impl Iterator<Item = Entry> {
+        self.group(group).iter().map(|&index| self.entries[index as usize])
     }
 
     /// `range` is within the record.
@@ -137,6 +213,7 @@ impl Objects {
     /// `range` is within the record.
     #[inline(always)]
     pub(crate) fn bytes_mut(&mut self, entry: Entry, range: &Range<usize>) -> &mut [u8] {
+        self.is_stamped = false;
         self.journal.note_write(entry.offset, entry.locate(range), &self.records);
         &mut self.records[entry.locate(range)]
     }
@@ -150,6 +227,7 @@ impl Objects {
         range: &Range<usize>,
         capacity: usize,
     ) -> Option<*mut u8> {
+        self.is_stamped = false;
         self.journal.note_write(entry.offset, entry.locate(range), &self.records);
         let is_pinned = self.records.reserve_total(capacity);
         is_pinned.then(|| self.records.pointer().wrapping_add(entry.locate(range).start))
@@ -204,82 +282,57 @@ impl Objects {
         let entry = Entry { id, offset: offset as u32, prefab, is_deleted: false };
         self.entries.push(entry);
         self.journal.note_creation(entry.offset, self.records.len());
-        let probes = if self.entries.len() * 2 > self.table.len() {
-            self.reindex(game)
-        } else {
-            self.index(self.entries.len() - 1, game)
-        };
-        (entry, probes)
+        self.is_stamped = false;
+        (entry, self.index.extend(&self.entries, game))
     }
 
-    /// Takes back the last [`push`](Self::push), but for the spans.
+    /// Takes back the last [`push`](Self::push).
     pub(crate) fn pop(&mut self, game: &GameDefinition) -> Option<Entry> {
-        let (entry, mask) = (*self.entries.last()?, self.table.len() - 1);
-        // It was indexed last, so no search for another passes its place.
-        let mut place = entry.id.raw() as usize & mask;
-        while self.table[place] as usize != self.entries.len() {
-            place = (place + 1) & mask;
-        }
-        self.table[place] = 0;
+        let entry = *self.entries.last()?;
+        self.index.truncate(&self.entries, self.entries.len() - 1, game);
         self.records.resize(entry.offset as usize);
         self.stored_bytes -= game.prefabs[usize::from(entry.prefab)].stored_bytes();
+        self.is_stamped = false;
         self.entries.pop()
     }
 
     /// The entry at `index` must be the opposite. Returns it.
     pub(crate) fn set_deleted(&mut self, index: usize, is_deleted: bool) -> Entry {
+        // An empty write, so that the entry is stamped.
+        self.bytes_mut(self.entries[index], &(0..0));
         self.entries[index].is_deleted = is_deleted;
-        self.deleted = if is_deleted { self.deleted + 1 } else { self.deleted - 1 };
+        let (count, first) = self.deleted;
+        let first = if count == 0 { index } else { first.min(index) };
+        self.deleted = (if is_deleted { count + 1 } else { count - 1 }, first);
         self.entries[index]
     }
 
     pub(super) fn has_deleted(&self) -> bool {
-        self.deleted > 0
+        self.deleted.0 > 0
     }
 
-    /// Closes the gaps, keeping the order.
+    /// Closes the gaps, keeping the order. It takes time for the objects from the first gap on.
     pub(crate) fn remove_deleted(&mut self, game: &GameDefinition) {
-        let (records, stored_bytes) = (&mut self.records, &mut self.stored_bytes);
-        let mut end = 0;
-        self.entries.retain_mut(|entry| {
-            let kind = &game.prefabs[usize::from(entry.prefab)];
+        // The journal knows records by their offsets, which are about to change.
+        self.stamp_changes();
+        let (_, first) = core::mem::take(&mut self.deleted);
+        self.index.truncate(&self.entries, first, game);
+        let (mut count, mut end) = (first, self.entries[first].offset as usize);
+        for index in first..self.entries.len() {
+            let entry = self.entries[index];
             if entry.is_deleted {
-                *stored_bytes -= kind.stored_bytes();
-                return false;
+                self.stored_bytes -= game.prefabs[usize::from(entry.prefab)].stored_bytes();
+                continue;
             }
-            if entry.offset as usize != end {
-                records.copy_within(entry.locate(&(0..kind.record.len())), end);
-                entry.offset = end as u32;
-            }
-            end += kind.record.len();
-            true
-        });
+            let extent = entry.extent(game);
+            self.records.copy_within(extent.clone(), end);
+            self.entries[count] = Entry { offset: end as u32, ..entry };
+            (count, end) = (count + 1, end + extent.len());
+        }
+        self.entries.truncate(count);
         self.records.resize(end);
-        self.deleted = 0;
+        self.index.extend(&self.entries, game);
+        (self.is_stamped, self.journaled) = (false, self.journaled.min(first));
         self.journal.forget_baseline();
-        self.reindex(game);
-    }
-
-    fn reindex(&mut self, game: &GameDefinition) -> u64 {
-        self.table.clear();
-        self.table.resize((self.entries.len() * 2).next_power_of_two().max(16), 0);
-        self.spans.clear();
-        self.spans.resize(game.behaviours.len(), [0, 0]);
-        (0..self.entries.len()).map(|index| self.index(index, game)).sum()
-    }
-
-    fn index(&mut self, index: usize, game: &GameDefinition) -> u64 {
-        let entry = self.entries[index];
-        for slot in &game.prefabs[usize::from(entry.prefab)].slots {
-            let span = &mut self.spans[slot.behaviour.index()];
-            *span = [if span[1] == 0 { index as u32 } else { span[0] }, index as u32 + 1];
-        }
-        let mask = self.table.len() - 1;
-        let (mut place, mut probes) = (entry.id.raw() as usize & mask, 0);
-        while self.table[place] != 0 {
-            (place, probes) = ((place + 1) & mask, probes + 1);
-        }
-        self.table[place] = index as u32 + 1;
-        probes
     }
 }

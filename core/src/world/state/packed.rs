@@ -45,7 +45,7 @@ impl<'a> PackedState<'a> {
             objects: objects.collect(),
             colliders_off: state.colliders_off.clone(),
             trigger_pairs: state.trigger_pairs.clone(),
-            contacts: state.contacts.clone(),
+            contacts: state.contacts.iter().copied().collect(),
         }
     }
 

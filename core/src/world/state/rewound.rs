@@ -7,6 +7,7 @@ use alloc::vec::Vec;
 use core::fmt;
 
 use super::history::{Bracket, History};
+use super::object_index::Group;
 use super::objects::Entry;
 use super::snapshot::Snapshot;
 use super::tick_time::TickTime;
@@ -172,12 +173,8 @@ impl Overlay for PastObjects<'_> {
 
     fn search(&self, probe: &mut impl Probe) {
         let state = self.view.history.present;
-        for &entry in &state.objects.entries {
-            let parts = &state.prefab_type(entry).parts;
-            if (parts.rewind != RewindMode::Off || parts.hitboxes.is_some())
-                && !entry.is_deleted
-                && !self.filter.ignores(entry.id.raw())
-            {
+        for entry in state.objects.entries_of(Group::Rewinding) {
+            if !entry.is_deleted && !self.filter.ignores(entry.id.raw()) {
                 self.view.search_object(entry, probe);
             }
         }

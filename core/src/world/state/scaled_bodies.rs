@@ -10,6 +10,7 @@ use super::objects::Entry;
 use super::snapshot::Snapshot;
 use crate::body::{Body, BodyGeometry};
 use crate::math::{Fx, Vec3};
+use crate::stamps::Stamped;
 use crate::world::game::{BodyPart, PrefabType};
 
 /// A prefab's index, and a scale.
@@ -26,7 +27,7 @@ struct Scaled {
 /// Geometries in order of key.
 #[derive(Debug, Default)]
 pub(crate) struct ScaledBodies {
-    entries: Vec<Scaled>,
+    entries: Stamped<Vec<Scaled>>,
     /// Whether one has been added since the unwanted were last dropped.
     has_grown: bool,
 }
@@ -53,7 +54,9 @@ impl ScaledBodies {
 
     /// Drops those that were last wanted more than `ticks` from `now`.
     pub(crate) fn expire(&mut self, now: u64, ticks: u64) {
-        self.entries.retain(|it| it.tick.abs_diff(now) <= ticks);
+        if !self.entries.is_empty() {
+            self.entries.retain(|it| it.tick.abs_diff(now) <= ticks);
+        }
         self.has_grown = false;
     }
 
@@ -61,10 +64,12 @@ impl ScaledBodies {
     #[inline]
     pub(super) fn copy_from(&mut self, source: &Self) {
         self.has_grown = source.has_grown;
-        let is_same = |(a, b): &(&Scaled, &Scaled)| Arc::ptr_eq(&a.geometry, &b.geometry);
-        let same = self.entries.iter().zip(&source.entries).take_while(is_same).count();
-        self.entries.truncate(same);
-        self.entries.extend_from_slice(&source.entries[same..]);
+        self.entries.update_from(&source.entries, |own, theirs| {
+            let is_same = |(a, b): &(&Scaled, &Scaled)| Arc::ptr_eq(&a.geometry, &b.geometry);
+            let same = own.iter().zip(theirs).take_while(is_same).count();
+            own.truncate(same);
+            own.extend_from_slice(&theirs[same..]);
+        });
     }
 }
 

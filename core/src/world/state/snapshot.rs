@@ -1,9 +1,11 @@
 //! The whole state of a world at one tick, and every way to read it.
 
 use alloc::borrow::Cow;
+use alloc::sync::Arc;
 use alloc::vec::Vec;
 
-use super::contacts::PersistentContact;
+use super::contact_store::ContactStore;
+use super::object_index::Group;
 use super::objects::{Entry, Objects};
 use super::roster::Roster;
 use super::scaled_bodies::ScaledBodies;
@@ -27,7 +29,7 @@ pub(crate) struct Sample {
 /// The whole state of a world at one tick. Reads are copies, and a dead id reads as none.
 ///
 /// [`World`](crate::world::World) and [`Sim`](crate::world::Sim) both dereference to it. `clone_from` reuses
-/// memory. The copy, the hash and the bytes of a `Sim` leave out the objects that have been deleted.
+/// memory, and copies only what differs from an earlier state of the same match. The copy, the hash and the bytes of a `Sim` leave out the objects that have been deleted.
 #[derive(Debug)]
 pub struct Snapshot {
     pub(in crate::world) game: Game,
@@ -37,8 +39,7 @@ pub struct Snapshot {
     pub(in crate::world) colliders_off: Vec<u32>,
     /// Each trigger beside a visitor that it touches, in order.
     pub(in crate::world) trigger_pairs: Vec<[ObjectId; 2]>,
-    /// What the bodies touch, in order of key.
-    pub(in crate::world) contacts: Vec<PersistentContact>,
+    pub(in crate::world) contacts: ContactStore,
     pub(in crate::world) lists: WorldLists,
     pub(in crate::world) scaled_bodies: ScaledBodies,
     /// The object whose callback is running. It can still read itself after it has been deleted.
@@ -56,7 +57,7 @@ impl Snapshot {
             objects: Objects::default(),
             colliders_off: Vec::new(),
             trigger_pairs: Vec::new(),
-            contacts: Vec::new(),
+            contacts: ContactStore::default(),
             lists: WorldLists::default(),
             scaled_bodies: ScaledBodies::default(),
             running: None,
@@ -180,12 +181,8 @@ impl Snapshot {
 
     /// [`all`](Self::all), by the behaviour's id.
     pub fn all_with(&self, behaviour: BehaviourId) -> impl Iterator<Item = ObjectId> {
-        let entries = self.objects.entries[self.objects.span(behaviour)].iter();
-        entries.filter(move |&&entry| self.has(entry, behaviour)).map(|entry| entry.id)
-    }
-
-    pub(crate) fn has(&self, entry: Entry, behaviour: BehaviourId) -> bool {
-        !entry.is_deleted && self.prefab_type(entry).slot(behaviour).is_some()
+        let entries = self.objects.entries_of(Group::With(behaviour));
+        entries.filter(|entry| !entry.is_deleted).map(|entry| entry.id)
     }
 
     /// [`get`](Self::get), by the behaviour's id.
@@ -211,10 +208,12 @@ impl Snapshot {
     }
 
     pub(crate) fn samples(&self) -> impl Iterator<Item = Sample> {
-        self.objects.entries.iter().map(|&entry| {
-            let &ObjectHeader { pose, owner, teleports, .. } = self.objects.header(entry);
-            Sample { id: entry.id, prefab: self.prefab_type(entry).id, pose, owner, teleports }
-        })
+        self.objects.entries.iter().map(|&entry| self.sample_of(entry))
+    }
+
+    pub(crate) fn sample_of(&self, entry: Entry) -> Sample {
+        let &ObjectHeader { pose, owner, teleports, .. } = self.objects.header(entry);
+        Sample { id: entry.id, prefab: self.prefab_type(entry).id, pose, owner, teleports }
     }
 
     /// The seat's next player would inherit the leaver's objects, so this makes them nobody's.
@@ -238,7 +237,10 @@ impl Snapshot {
 
     /// Copies everything but the game, [`cleaned`](Self::cleaned).
     pub(crate) fn copy_state_from(&mut self, source: &Self) {
-        self.objects.copy_from(&source.objects);
+        self.objects.copy_from(&source.objects, &self.game.0);
+        if !Arc::ptr_eq(&self.game.0, &source.game.0) {
+            self.objects.reindex(&self.game.0);
+        }
         self.copy_all_but_objects_from(source);
         if self.objects.has_deleted() {
             self.objects.remove_deleted(&self.game.0);
@@ -250,18 +252,11 @@ impl Snapshot {
         }
     }
 
-    /// The same for the baseline of the tick that `source` has finished. It copies only the records
-    /// that the tick changed, if they are few.
-    pub(crate) fn catch_up_with(&mut self, source: &Self) {
-        self.objects.catch_up_with(&source.objects, &self.game.0);
-        self.copy_all_but_objects_from(source);
-    }
-
     fn copy_all_but_objects_from(&mut self, source: &Self) {
         (self.globals, self.leaver) = (source.globals, source.leaver);
         self.colliders_off.clone_from(&source.colliders_off);
         self.trigger_pairs.clone_from(&source.trigger_pairs);
-        self.contacts.clone_from(&source.contacts);
+        self.contacts.copy_from(&source.contacts);
         self.lists.copy_from(&source.lists);
         self.scaled_bodies.copy_from(&source.scaled_bodies);
         self.roster.copy_from(&source.roster);
@@ -277,7 +272,10 @@ impl Clone for Snapshot {
     }
 
     fn clone_from(&mut self, source: &Self) {
-        self.game.clone_from(&source.game);
+        if !Arc::ptr_eq(&self.game.0, &source.game.0) {
+            self.objects.clear();
+            self.game = source.game.clone();
+        }
         self.copy_state_from(source);
     }
 }

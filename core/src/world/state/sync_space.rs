@@ -3,6 +3,9 @@
 //! The space is only a cache. Between ticks it is a function of the state, and after a restore it
 //! is rebuilt from nothing.
 
+use alloc::sync::Arc;
+
+use super::object_index::Group;
 use super::objects::Entry;
 use super::snapshot::Snapshot;
 use crate::collision::{Collider, Space};
@@ -21,12 +24,37 @@ pub(crate) fn rebuild_space(state: &Snapshot, space: &mut Space) {
     for &entry in state.objects.entries.iter().filter(|entry| !entry.is_deleted) {
         sync_object(state, entry, space);
     }
-    if space.broad_phase().has_characters() {
-        state
-            .lists
-            .joints
-            .iter()
-            .for_each(|joint| sync_ignored_pair(state, joint.record.ends(), space));
+    sync_ignored_pairs(state, space);
+}
+
+/// Makes a space that mirrors `old` mirror `new`, by what differs. False if it must be rebuilt.
+pub(crate) fn update_space(old: &Snapshot, new: &Snapshot, space: &mut Space) -> bool {
+    let common = old.objects.common_entries(&new.objects);
+    if common * 2 <= new.objects.entries.len()
+        || new.objects.has_deleted()
+        || old.level() != new.level()
+        || !Arc::ptr_eq(&old.game.0, &new.game.0)
+    {
+        return false;
+    }
+    space.clear_transient();
+    space.set_disabled_level_colliders(&new.colliders_off);
+    old.objects.entries[common..].iter().for_each(|&entry| remove_from_space(old, entry, space));
+    let changed = new.objects.changed_since(&old.objects).take_while(|&index| index < common);
+    for index in changed.chain(common..new.objects.entries.len()) {
+        sync_object(new, new.objects.entries[index], space);
+    }
+    sync_ignored_pairs(new, space);
+    true
+}
+
+fn sync_ignored_pairs(state: &Snapshot, space: &mut Space) {
+    let joints = &state.lists.joints;
+    if !joints.is_empty() {
+        let characters = state.objects.entries_of(Group::Characters);
+        for slot in characters.flat_map(|entry| joints.attached(entry.id, 0)) {
+            sync_ignored_pair(state, joints.all()[slot].record.ends(), space);
+        }
     }
 }
 

@@ -40,7 +40,8 @@ impl<'a> Dispatcher<'a> {
                 // An object that has moved in an earlier callback of its own is in the space again.
                 remove_from_space(self.sim.state, entry, self.sim.space);
             }
-            self.sim.call = Call { slot: Some(slot), ..Call::default() };
+            self.sim.call =
+                Call { slot: Some(slot), callback: callback_bit(callback), ..Call::default() };
             if let Err(cause) = self.attempt(|sim| slot.callbacks.call(callback, sim)) {
                 self.fail(
                     FailureSite::Behaviour(slot.behaviour, callback.name()),

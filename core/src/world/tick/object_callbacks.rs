@@ -28,29 +28,17 @@ pub(super) fn call_on_create(calls: &mut Dispatcher<'_>, count: usize) -> TickOu
     Ok(())
 }
 
-#[inline]
-pub(super) fn simulate(calls: &mut Dispatcher<'_>, count: usize) -> TickOutcome {
-    for index in 0..count {
+/// `callback` is `Simulate` or `LateSimulate`.
+#[inline(always)]
+pub(super) fn call_handlers(
+    calls: &mut Dispatcher<'_>,
+    callback: Callback,
+    count: usize,
+) -> TickOutcome {
+    calls.sim.scratch.handlers.list(calls.sim.state, callback, count);
+    while let Some(index) = calls.sim.scratch.handlers.pop() {
         calls.sim.objects.prefetch_after(index);
-        calls.call_object(index, Callback::Simulate)?;
-    }
-    Ok(())
-}
-
-/// Most objects have nothing to do here, so this visits only the stretch of those that may.
-pub(super) fn late_simulate(calls: &mut Dispatcher<'_>, count: usize) -> TickOutcome {
-    let sim = &calls.sim;
-    let spans = sim.scratch.late_behaviours.iter().map(|&each| sim.objects.span(each));
-    let (first, end) = spans
-        .filter(|span| !span.is_empty())
-        .fold((count, 0), |(first, end), span| (span.start.min(first), span.end.max(end)));
-    // The first character makes the colliders' pending moves, whether or not it has a callback.
-    let is_from_start = sim.space.has_pending_moves() || sim.scratch.has_lent_rust_state;
-    for index in if is_from_start { 0 } else { first }..count {
-        if index >= end && !calls.sim.scratch.has_lent_rust_state {
-            break;
-        }
-        calls.call_object(index, Callback::LateSimulate)?;
+        calls.call_object(index, callback)?;
     }
     calls.sim.state.running = None;
     Ok(())
@@ -69,12 +57,18 @@ pub(super) fn remove_deleted(calls: &mut Dispatcher<'_>) -> TickOutcome {
     if next > 0 {
         let sim = &mut calls.sim;
         sim.state.running = None;
+        let mut has_links = false;
         for index in sim.scratch.deleted.drain(..) {
+            let entry = sim.state.objects.entries[index as usize];
             // An object that moved in its own `on_delete` is in the space again.
-            remove_from_space(sim.state, sim.state.objects.entries[index as usize], sim.space);
+            remove_from_space(sim.state, entry, sim.space);
+            // A parent is never deleted without its children.
+            has_links |= sim.state.parent_link(entry.id).is_some();
         }
         sim.state.objects.remove_deleted(sim.game);
-        sim.state.drop_broken_links();
+        if has_links {
+            sim.state.drop_broken_links();
+        }
     }
     calls.sim.state.lists.joints.compact();
     Ok(())

@@ -5,12 +5,12 @@ use super::dispatcher::{Dispatcher, TickOutcome};
 use super::failures::FailureSite;
 use super::joint_callbacks::report_broken_joints;
 use super::levels::{announce_level, change_level, create_placements};
-use super::object_callbacks::{call_on_create, late_simulate, remove_deleted, simulate};
+use super::object_callbacks::{call_handlers, call_on_create, remove_deleted};
 use super::players::handle_players;
 use super::trigger_callbacks::TriggerCallbacks;
 use crate::collision::BodyPhase;
 use crate::schema::PlayerId;
-use crate::world::game::Outcome;
+use crate::world::game::{Callback, Outcome};
 use crate::world::physics::Physics;
 use crate::world::sim::Sim;
 
@@ -47,11 +47,11 @@ impl Tick<'_> {
         if self.calls.sim.game.has_conveyors {
             self.calls.sim.run_conveyors();
         }
-        simulate(&mut self.calls, count)?;
+        call_handlers(&mut self.calls, Callback::Simulate, count)?;
         if self.calls.sim.game.has_physics || !self.calls.sim.lists.joints.is_empty() {
             self.step_physics()?;
         }
-        late_simulate(&mut self.calls, count)?;
+        call_handlers(&mut self.calls, Callback::LateSimulate, count)?;
         self.calls.sim.depenetrate_characters();
         self.triggers.run(&mut self.calls)?;
         self.finish()?;
@@ -81,8 +81,8 @@ impl Tick<'_> {
         sim.flush_collider_moves();
         sim.state.running = None;
         sim.mend_torn_joints();
-        let (paths, intents) = (&mut sim.scratch.paths, sim.scratch.intents.sum());
-        self.physics.step(sim.state, sim.game, sim.space, paths, intents);
+        let lists = (&mut sim.scratch.paths, &mut sim.scratch.busy_joints);
+        self.physics.step(sim.state, sim.game, sim.space, lists, sim.scratch.intents.sum());
         sim.flush_body_moves();
         self.physics.release_riders(sim.state, sim.game.tick_rate);
         sim.break_overloaded_joints();

@@ -60,6 +60,7 @@ impl TriggerCallbacks {
         let (paths, visits) = (&mut calls.sim.scratch.paths, &mut self.visits);
         paths.sort();
         visits.clear();
+        calls.sim.state.objects.stamp_changes();
         if !self.broad_phase.run((calls.sim.state, calls.sim.space), paths, visits) {
             // This is reported, but even a world that stops at a failure goes on.
             let (tick, site) = (calls.sim.state.tick(), FailureSite::Stage("the triggers"));

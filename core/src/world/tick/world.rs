@@ -13,7 +13,7 @@ use crate::world::game::{Game, OnFailure, Outcome, SimError, TickError};
 use crate::world::physics::Physics;
 use crate::world::sim::{Call, Scratch, Sim};
 use crate::world::state::{
-    Events, Roster, Snapshot, SnapshotError, TickInput, check_game, rebuild_space,
+    Events, Roster, Snapshot, SnapshotError, TickInput, check_game, rebuild_space, update_space,
 };
 
 /// A running simulation. It dereferences to the [`Snapshot`] of its latest tick.
@@ -108,7 +108,8 @@ impl World {
         if self.is_unfinished {
             self.state.copy_state_from(&self.before);
         } else {
-            self.before.catch_up_with(&self.state);
+            self.state.objects.stamp_changes();
+            self.before.copy_state_from(&self.state);
         }
         self.state.objects.begin_tick();
         self.state.drop_unused_scales();
@@ -123,6 +124,7 @@ impl World {
         let calls =
             Dispatcher { sim, baseline: &self.before, on_failure, failures: &mut self.failures };
         phases(&mut Tick { calls, physics: &mut self.physics, triggers: &mut self.triggers })?;
+        self.state.objects.stamp_changes();
         (self.is_unfinished, self.is_space_stale) = (false, false);
         Ok(())
     }
@@ -181,9 +183,13 @@ impl World {
             check_game(&self.game, snapshot.game.full_fingerprint().stored_state())?;
             return Err(SnapshotError::OtherGame("struct layouts or limits"));
         }
+        self.is_space_stale = self.is_space_stale
+            || self.is_unfinished
+            || !update_space(&self.state, snapshot, &mut self.space);
         self.state.copy_state_from(snapshot);
+        self.state.objects.stamp_changes();
         self.state.adopt_scaled_bodies(snapshot);
-        (self.is_unfinished, self.is_space_stale) = (false, true);
+        self.is_unfinished = false;
         self.scratch.events.clear();
         self.failures.0.clear();
         Ok(())

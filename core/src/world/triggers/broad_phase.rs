@@ -1,4 +1,7 @@
 //! The broad phase: which triggers and visitors came near each other in this tick.
+//!
+//! A trigger and a collider that were found apart, both at rest, are not tested again until one of
+//! them changes.
 
 use alloc::vec::Vec;
 
@@ -7,8 +10,9 @@ use super::sweep::{Path, Sweeper, TickTime, TriggerPair, Visit};
 use crate::collision::{Aabb, LevelData, QuantizedAabb, Space, TOUCH_MARGIN};
 use crate::math::units::Point;
 use crate::schema::ObjectId;
+use crate::stamps::RowStamps;
 use crate::world::sim::{MotionPaths, MoveKind, Waypoint, path_pose};
-use crate::world::state::{Entry, MAX_TRIGGER_PAIRS, Snapshot};
+use crate::world::state::{Entry, Group, MAX_TRIGGER_PAIRS, Snapshot};
 
 /// Its memory is reused.
 #[derive(Debug, Default)]
@@ -16,6 +20,9 @@ pub(crate) struct TriggerBroadPhase {
     sweeper: Sweeper,
     /// The colliders whose AABBs cover their paths for now, with their own AABBs.
     widened: Vec<(u64, QuantizedAabb)>,
+    seen: RowStamps,
+    /// The indices of the objects that have changed since, in order.
+    changed: Vec<u32>,
 }
 
 /// The tick's moves, and the state that they led to.
@@ -65,16 +72,61 @@ impl TriggerBroadPhase {
         let has_ended = |visit: &&Visit| visit.exit != TickTime::NEVER;
         let limit = MAX_TRIGGER_PAIRS + visits.iter().filter(has_ended).count();
         self.widen(&moves, space);
-        // All of one object's pairs or none, since a broad phase finds them in any order.
-        for &entry in &state.objects.entries {
-            if visits.len() >= limit {
-                break;
+        let known = visits.len();
+        if !self.find_near_changes(&moves, space, visits, limit) {
+            // All of one object's pairs or none, since a broad phase finds them in any order.
+            visits.truncate(known);
+            for &entry in &state.objects.entries {
+                if visits.len() >= limit {
+                    break;
+                }
+                self.find_for_character(&moves, space, entry, visits);
+                self.find_for_trigger(&moves, space, entry, visits);
             }
-            self.find_pairs(&moves, space, entry, visits);
+            self.seen.forget_all();
         }
         for (id, aabb) in self.widened.drain(..) {
             space.set_collider_aabb(id, aabb);
         }
+        visits.len() < limit
+    }
+
+    /// False if the visits have reached the limit.
+    fn find_near_changes(
+        &mut self,
+        moves: &Moves<'_>,
+        space: &Space,
+        visits: &mut Vec<Visit>,
+        limit: usize,
+    ) -> bool {
+        let objects = &moves.state.objects;
+        for entry in objects.entries_of(Group::Characters) {
+            if visits.len() < limit {
+                self.find_for_character(moves, space, entry, visits);
+            }
+        }
+        if !moves.state.game.0.has_visiting_colliders {
+            return visits.len() < limit;
+        }
+        let mut changed = core::mem::take(&mut self.changed);
+        changed.clear();
+        objects.visit_changes(&mut self.seen, |index| changed.push(index as u32));
+        // Either list finds every pair, so the shorter one asks.
+        let triggers = objects.group(Group::Triggers);
+        let is_by_triggers = triggers.len() <= changed.len();
+        for &index in if is_by_triggers { triggers } else { &changed } {
+            let entry = objects.entries[index as usize];
+            if visits.len() < limit {
+                self.find_for_trigger(moves, space, entry, visits);
+            }
+            if visits.len() < limit && !is_by_triggers {
+                self.find_for_collider((moves, space), entry, &changed, visits);
+            }
+        }
+        self.changed = changed;
+        let moved = moves.paths.waypoints.chunk_by(|a, b| a.id == b.id).map(|path| path[0].id);
+        let unsettled = moved.chain(visits.iter().flat_map(|visit| visit.pair));
+        unsettled.filter_map(|id| objects.index_of(id)).for_each(|index| self.seen.forget(index));
         visits.len() < limit
     }
 
@@ -99,9 +151,34 @@ impl TriggerBroadPhase {
         }
     }
 
-    /// A character looks for triggers, and a trigger for the other visitors.
+    fn sweep_new(&mut self, moves: &Moves<'_>, pair: [Entry; 2], visits: &mut Vec<Visit>) {
+        if moves.state.trigger_pairs.binary_search(&pair.map(|it| it.id)).is_err()
+            && let Some(candidate) = moves.candidate(pair)
+        {
+            self.sweeper.sweep(&candidate, false, visits);
+        }
+    }
+
+    /// A character looks for triggers.
     #[inline]
-    fn find_pairs(
+    fn find_for_character(
+        &mut self,
+        moves: &Moves<'_>,
+        space: &Space,
+        own: Entry,
+        visits: &mut Vec<Visit>,
+    ) {
+        let Some(character) = moves.state.character_of(own) else { return };
+        let bounds = swept(&character.aabb(), &moves.path_of(own)).grown(TOUCH_MARGIN);
+        space.broad_phase().triggers_in(&bounds, |id| {
+            if let Some(trigger) = moves.state.owner_of_part(id) {
+                self.sweep_new(moves, [trigger, own], visits);
+            }
+        });
+    }
+
+    /// A trigger looks for the visitors that are not characters.
+    fn find_for_trigger(
         &mut self,
         moves: &Moves<'_>,
         space: &Space,
@@ -109,36 +186,43 @@ impl TriggerBroadPhase {
         visits: &mut Vec<Visit>,
     ) {
         let (state, broad_phase) = (moves.state, space.broad_phase());
-        let mut sweep = |pair: [Entry; 2]| {
-            if state.trigger_pairs.binary_search(&pair.map(|it| it.id)).is_err()
-                && let Some(candidate) = moves.candidate(pair)
-            {
-                self.sweeper.sweep(&candidate, false, visits);
-            }
-        };
-        if let Some(character) = state.character_of(own) {
-            let bounds = swept(&character.aabb(), &moves.path_of(own)).grown(TOUCH_MARGIN);
-            broad_phase.triggers_in(&bounds, |id| {
-                if let Some(trigger) = state.owner_of_part(id) {
-                    sweep([trigger, own]);
-                }
-            });
-        }
         if state.game.0.has_visiting_colliders
             && active_trigger(state, own).is_some()
             && let own_id = state.trigger_id(own)
             && let Some(aabb) = broad_phase.collider_aabb(own_id)
         {
             broad_phase.colliders_in(&aabb.grown(TOUCH_MARGIN), |id| {
-                if id == own_id {
-                    return;
-                }
                 // What is detected of an object goes under its own id.
-                let other = state.find_live(ObjectId::from_raw(id));
-                if let Some(other) =
-                    other.filter(|&it| state.prefab_type(it).parts.character.is_none())
+                if id != own_id
+                    && let Some(other) = state.find_live(ObjectId::from_raw(id))
+                    && state.character_of(other).is_none()
                 {
-                    sweep([own, other]);
+                    self.sweep_new(moves, [own, other], visits);
+                }
+            });
+        }
+    }
+
+    /// Such a visitor looks for the triggers that would find it, but for those among `asking`.
+    fn find_for_collider(
+        &mut self,
+        (moves, space): (&Moves<'_>, &Space),
+        own: Entry,
+        asking: &[u32],
+        visits: &mut Vec<Visit>,
+    ) {
+        let (state, broad_phase) = (moves.state, space.broad_phase());
+        if state.character_of(own).is_none()
+            && active_visitor(state, own).is_some()
+            && let Some(aabb) = broad_phase.collider_aabb(own.id.raw())
+        {
+            broad_phase.triggers_in(&aabb.grown(TOUCH_MARGIN), |id| {
+                if let Some(trigger) = state.owner_of_part(id)
+                    && state.trigger_id(trigger) == id
+                    && let Some(index) = state.objects.index_of(trigger.id)
+                    && asking.binary_search(&(index as u32)).is_err()
+                {
+                    self.sweep_new(moves, [trigger, own], visits);
                 }
             });
         }

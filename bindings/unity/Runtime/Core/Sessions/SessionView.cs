@@ -41,7 +41,7 @@ namespace Lockstride
         internal readonly ViewBinder Binder;
 
         private readonly Session session;
-        private Shown[] shown, appeared, disappeared;
+        private Shown[] shown, changed, appeared, disappeared;
 
         internal SessionView(Session session)
         {
@@ -63,8 +63,14 @@ namespace Lockstride
             }
         }
 
-        /// <summary>Everything to draw on this frame. Like the next two, it lasts until the next update.</summary>
+        /// <summary>Everything to draw on this frame. Like the next three, it lasts until the next update.</summary>
         public ReadOnlySpan<Shown> Shown => List(LksViewList.Shown, ref shown);
+
+        /// <summary>
+        /// Those of them that have appeared, or whose pose, owner or STATE may not be as on the last frame. It leaves
+        /// out what has been at rest for half a second.
+        /// </summary>
+        public ReadOnlySpan<Shown> Changed => List(LksViewList.Changed, ref changed);
 
         /// <summary>What is drawn on this frame and was not on the last.</summary>
         public ReadOnlySpan<Shown> Appeared => List(LksViewList.Appeared, ref appeared);
