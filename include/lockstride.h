@@ -4163,6 +4163,11 @@ typedef struct LksApplicant {
     // The seats that its players take over, objects and all; the rest get new ones. On entry these
     // are the open seats. You may put any waiting seat or any bot here.
     LksPlayerSet seats;
+    // On a host that has taken over, and that joined with credentials: whether this is a newcomer
+    // with other ones. A session with no `admit` refuses it.
+    LksBool has_other_password;
+    // Zero.
+    uint32_t reserved;
 } LksApplicant;
 
 // Decides on a client. A failure turns it away too.
@@ -5168,7 +5173,7 @@ typedef struct LksShown {
     LksPlayerId owner;
     // Whether that player is on this machine.
     LksBool is_owner;
-    // The time at which it is drawn.
+    // The time at which it is drawn, or zero if it has disappeared.
     LksTickTime time;
 } LksShown;
 
@@ -5205,6 +5210,10 @@ typedef struct LksViewSettings {
 
 // What was drawn on the last frame, as it was then, and is not on this one.
 #define LKS_VIEW_DISAPPEARED 2
+
+// Those of `LKS_VIEW_SHOWN` that have appeared, or whose pose, owner or STATE may not be as on the
+// last frame. It leaves out what has been at rest for half a second.
+#define LKS_VIEW_CHANGED 3
 
 // The latest, with corrections smoothed. It is where the local player can touch it.
 #define LKS_TIMELINE_PREDICTED 0
@@ -5507,7 +5516,7 @@ LksStatus lks_session_set_sync_test(LksSession *session, uint32_t rewind_ticks, 
  *
  *     lks_session_set_replay_buffer(session, 5000000, 32 << 20, &error);
  *     // On hearing of a death:
- *     lks_session_clip(session, death_tick - 180, death_tick, &clip, &error);
+ *     lks_session_clip(session, death_tick > 180 ? death_tick - 180 : 0, death_tick, &clip, &error);
  *     def.mode = LKS_MODE_PLAYBACK, def.replay = clip;
  *     lks_session_new(&def, &kill_cam, &error);
  *     lks_session_follow(kill_cam, killer, &error);

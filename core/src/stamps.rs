@@ -199,7 +199,7 @@ mod tests {
         for value in 1..5000 {
             let [own, other] = [dice.below(4) as usize, dice.below(4) as usize];
             let Ok([list, source]) = lists.get_disjoint_mut([own, other]) else { continue };
-            let (stamp, row) = (list.stamps.next(), dice.below(list.values.len() as u32 + 1));
+            let (stamp, row) = (list.stamps.next(), dice.below(list.values.len() as u64 + 1));
             match (dice.below(4), row as usize) {
                 (0, first) => {
                     list.values.truncate(first);

@@ -927,7 +927,7 @@ struct Shown {
     PlayerId owner{};
     /// Whether that player is on this machine.
     Flag is_owner{};
-    /// The time at which it is drawn.
+    /// The time at which it is drawn, or zero if it has disappeared.
     TickTime time{};
 };
 

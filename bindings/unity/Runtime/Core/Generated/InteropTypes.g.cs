@@ -100,6 +100,8 @@ namespace Lockstride.Interop
         Appeared = 1,
         /// <summary>What was drawn on the last frame, as it was then, and is not on this one.</summary>
         Disappeared = 2,
+        /// <summary>Those of <c>LksViewList.Shown</c> that have appeared, or whose pose, owner or STATE may not be as on the last frame. It leaves out what has been at rest for half a second.</summary>
+        Changed = 3,
     }
 
     /// <summary>A failure in words. It need not be initialised, and success leaves it alone.</summary>
@@ -443,6 +445,10 @@ namespace Lockstride.Interop
         public PlayerSet Waiting;
         /// <summary>The seats that its players take over, objects and all; the rest get new ones. On entry these are the open seats. You may put any waiting seat or any bot here.</summary>
         public PlayerSet Seats;
+        private uint has_other_password;
+        /// <summary>On a host that has taken over, and that joined with credentials: whether this is a newcomer with other ones. A session with no <c>Admit</c> refuses it.</summary>
+        public bool HasOtherPassword { readonly get => has_other_password != 0; set => has_other_password = value ? 1u : 0u; }
+        private uint reserved;
     }
 
     /// <summary>Whom a message is from, and whom it is for.</summary>

@@ -1391,7 +1391,7 @@ namespace Lockstride
         private uint is_owner;
         /// <summary>Whether that player is on this machine.</summary>
         public bool IsOwner { readonly get => is_owner != 0; set => is_owner = value ? 1u : 0u; }
-        /// <summary>The time at which it is drawn.</summary>
+        /// <summary>The time at which it is drawn, or zero if it has disappeared.</summary>
         public TickTime Time;
     }
 
