@@ -36,10 +36,11 @@ impl Counter {
         self.0.as_ref().map(Arc::as_ptr) == other.0.as_ref().map(Arc::as_ptr)
     }
 
-    /// Returns whether it was shared already.
+    /// Returns whether it was shared already. A source that was never edited has no counter and no
+    /// known stamps, so this one stays, and the next edit allocates nothing.
     fn share(&mut self, source: &Self) -> bool {
         let was_shared = self.is_shared_with(source);
-        if !was_shared {
+        if !was_shared && source.0.is_some() {
             self.0.clone_from(&source.0);
         }
         was_shared
