@@ -113,6 +113,7 @@ struct Match {
             }
             for (const Delivery &news : client.verified_events()) verified.push_back(news.tick());
             appeared += client.view().appeared().size();
+            CHECK(client.view().changed().size() >= client.view().appeared().size());
             disappeared += client.view().disappeared().size();
         }
     }

@@ -75,6 +75,7 @@ namespace Lockstride.Tests
             for (int frame = 0; frame < 10; frame++)
             {
                 table.Run(1);
+                Check.Equal(session.View.Shown.Length, session.View.Changed.Length);
                 (appeared, disappeared) =
                     (appeared + session.View.Appeared.Length, disappeared + session.View.Disappeared.Length);
             }

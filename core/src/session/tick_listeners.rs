@@ -1,5 +1,5 @@
-//! The recorder, the replay buffer and the sync test, which listen to a session's final ticks, and the calls that
-//! switch them on and off.
+//! The recorder, the replay buffer and the sync test, which listen to a session's final ticks, and
+//! the calls that switch them on and off.
 
 use alloc::boxed::Box;
 

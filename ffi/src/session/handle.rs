@@ -357,7 +357,8 @@ pub unsafe extern "C" fn lks_session_set_input_delay(
 }
 
 /// On an authority, makes the present tick the final one, or else the tick that seals the last of this
-/// machine's waiting commands. Keep updating until the phase is `LKS_PHASE_ENDED`, so that each client can verify that tick.
+/// machine's waiting commands. Keep updating until the phase is `LKS_PHASE_ENDED`, so that each
+/// client can verify that tick.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn lks_session_end_match(
     session: *mut LksSession,

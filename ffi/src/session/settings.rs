@@ -55,7 +55,8 @@ pub struct LksSessionSettings {
     /// 2 s. A client on a still longer link stalls.
     pub max_input_delay_us: u64,
     /// The most time that one update simulates. After a longer pause an authority lets the rest
-    /// go, and a client catches up over several updates or skips ahead. Below a frame's length, the game slows.
+    /// go, and a client catches up over several updates or skips ahead. Below a frame's length, the
+    /// game slows.
     pub max_catch_up_us: u64,
     /// A press that reaches the authority later than this is dropped rather than applied.
     pub max_press_lateness_us: u64,

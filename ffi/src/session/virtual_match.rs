@@ -180,7 +180,8 @@ pub unsafe extern "C" fn lks_virtual_match_new(
 
 /// Adds a machine, and gives its index. The first is a host or a server. The rest are clients and
 /// spectators whose `authority` is 0, or a later host's address, and `link` is each direction of their
-/// connection. The session stays yours, and freeing it is a crash of its machine. `link` and `machine` may be NULL.
+/// connection. The session stays yours, and freeing it is a crash of its machine. `link` and
+/// `machine` may be NULL.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn lks_virtual_match_add(
     virtual_match: *mut LksVirtualMatch,

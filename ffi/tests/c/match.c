@@ -114,6 +114,9 @@ static void listen_to(Machine *machine) {
     machine->jumps_verified += (int)count;
     OK(lks_view_list(machine->session, LKS_VIEW_APPEARED, shown, COUNT(shown), &count, &error));
     machine->appeared += (int)count;
+    uint32_t changed;
+    OK(lks_view_list(machine->session, LKS_VIEW_CHANGED, shown, COUNT(shown), &changed, &error));
+    CHECK(changed >= count);
     OK(lks_view_list(machine->session, LKS_VIEW_DISAPPEARED, shown, COUNT(shown), &count, &error));
     machine->disappeared += (int)count;
     do {

@@ -347,7 +347,7 @@ static void sessions(LksGame *game) {
           lks_session_send_command(session, 1, bytes, sizeof bytes, &error));
     FAILS(LKS_SHORT_BUFFER, "1200",
           lks_session_poll_transmit(session, &peer, bytes, sizeof bytes, &count, &error));
-    FAILS(LKS_INVALID_ARGUMENT, "`list` is 3", lks_view_list(session, 3, NULL, 0, &count, &error));
+    FAILS(LKS_INVALID_ARGUMENT, "`list` is 4", lks_view_list(session, 4, NULL, 0, &count, &error));
     FAILS(LKS_NOT_FOUND, "ticket", lks_session_ticket(session, bytes, &error));
     OK(lks_session_close(session, &error));
     FAILS(LKS_WRONG_PHASE, "over", lks_session_send_command(session, 1, bytes, 1, &error));

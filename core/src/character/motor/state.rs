@@ -25,7 +25,8 @@ impl MotorInput {
 }
 
 plain_state! {
-    /// Turns input into a [`Character`](crate::character::Character)'s moves, with acceleration, gravity, jumps and knockback.
+    /// Turns input into a [`Character`](crate::character::Character)'s moves, with acceleration,
+    /// gravity, jumps and knockback.
     ///
     /// This is all of its state, settings included, as plain bytes. Any bytes are safe to use.
     #[doc(alias("CharacterMovement"))]

@@ -63,7 +63,8 @@ impl Physics {
         self.phases.contacts.events()
     }
 
-    /// After a step's bodies have carried and pushed the characters: tells the motors of those that fell off.
+    /// After a step's bodies have carried and pushed the characters: tells the motors of those that
+    /// fell off.
     pub(crate) fn release_riders(&self, state: &mut Snapshot, tick_rate: u32) {
         self.phases.characters.release_riders(state, tick_rate);
     }

@@ -57,7 +57,8 @@ pub(crate) struct Scratch {
     /// Whether any character may be marked with `NEEDS_DEPENETRATION`.
     pub(crate) needs_depenetration: bool,
     pub(crate) handlers: Handlers,
-    /// The STATEs with padding or collections that the running callback has pointers to, by object and behaviour.
+    /// The STATEs with padding or collections that the running callback has pointers to, by object
+    /// and behaviour.
     pub(super) lent: Vec<(Entry, BehaviourId)>,
     pub(crate) paths: MotionPaths,
     /// The characters that the colliders' advance has moved so far, and from where.

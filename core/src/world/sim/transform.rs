@@ -11,8 +11,8 @@ use crate::world::state::{Entry, sync_object, sync_trigger};
 impl Sim<'_> {
     /// Moves an object, and the view blends from where it was. A collider sweeps there, carrying
     /// and pushing characters; a character is put there, and pushed clear of what it lands in; so
-    /// is a body, which keeps its velocity and brings its children. Triggers notice what lies on the way, but not for a
-    /// character or a body.
+    /// is a body, which keeps its velocity and brings its children. Triggers notice what lies on
+    /// the way, but not for a character or a body.
     pub fn set_pose(&mut self, id: ObjectId, pose: Pose) -> Outcome {
         self.change_pose(id, |_| pose)
     }

@@ -29,7 +29,8 @@ pub(crate) struct Sample {
 /// The whole state of a world at one tick. Reads are copies, and a dead id reads as none.
 ///
 /// [`World`](crate::world::World) and [`Sim`](crate::world::Sim) both dereference to it. `clone_from` reuses
-/// memory, and copies only what differs from an earlier state of the same match. The copy, the hash and the bytes of a `Sim` leave out the objects that have been deleted.
+/// memory, and copies only what differs from an earlier state of the same match. The copy, the hash
+/// and the bytes of a `Sim` leave out the objects that have been deleted.
 #[derive(Debug)]
 pub struct Snapshot {
     pub(in crate::world) game: Game,

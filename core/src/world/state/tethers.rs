@@ -29,7 +29,8 @@ impl Anchor {
     }
 }
 
-/// A distance joint. Keeps two points between a least and a greatest distance. It has no mass and touches nothing.
+/// A distance joint. Keeps two points between a least and a greatest distance. It has no mass and
+/// touches nothing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 #[doc(alias("distance joint", "DistanceJoint", "DistanceConstraint", "rope"))]
