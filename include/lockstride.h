@@ -4066,7 +4066,8 @@ typedef struct LksSessionSettings {
     // 2 s. A client on a still longer link stalls.
     uint64_t max_input_delay_us;
     // The most time that one update simulates. After a longer pause an authority lets the rest
-    // go, and a client catches up over several updates or skips ahead. Below a frame's length, the game slows.
+    // go, and a client catches up over several updates or skips ahead. Below a frame's length, the
+    // game slows.
     uint64_t max_catch_up_us;
     // A press that reaches the authority later than this is dropped rather than applied.
     uint64_t max_press_lateness_us;
@@ -4427,7 +4428,8 @@ LksStatus lks_session_send(LksSession *session,
 LksStatus lks_session_set_input_delay(LksSession *session, uint32_t ticks, LksError *error);
 
 // On an authority, makes the present tick the final one, or else the tick that seals the last of this
-// machine's waiting commands. Keep updating until the phase is `LKS_PHASE_ENDED`, so that each client can verify that tick.
+// machine's waiting commands. Keep updating until the phase is `LKS_PHASE_ENDED`, so that each
+// client can verify that tick.
 LksStatus lks_session_end_match(LksSession *session,
                                 LksError *error);
 
@@ -5679,7 +5681,8 @@ LksStatus lks_virtual_match_new(uint64_t seed,
 
 // Adds a machine, and gives its index. The first is a host or a server. The rest are clients and
 // spectators whose `authority` is 0, or a later host's address, and `link` is each direction of their
-// connection. The session stays yours, and freeing it is a crash of its machine. `link` and `machine` may be NULL.
+// connection. The session stays yours, and freeing it is a crash of its machine. `link` and
+// `machine` may be NULL.
 LksStatus lks_virtual_match_add(LksVirtualMatch *virtual_match,
                                 LksSession *session,
                                 const LksLinkSettings *link,
