@@ -152,7 +152,7 @@ fn progress(desktop: &Desktop) -> Result<()> {
         ("run scene.toml", "of 500, "),
         ("bake floor.obj -o floor.level", "Baking"),
         ("demo --players 2 --seconds 2 --record match", "of 120, "),
-        ("replay verify match", "Simulating"),
+        ("replay verify match", "Verifying"),
     ] {
         let printed = desktop.on_terminal(words)?;
         ensure!(printed.contains(sign), "`{words}` printed {printed:?}");
