@@ -30,6 +30,14 @@ impl<'a> BitWriter<'a> {
             self.flag(value >> bit & 1 == 1);
         }
     }
+
+    /// Elias's gamma code, for a value from 1 to 65,535: a zero for each digit after the first, and
+    /// then the digits.
+    pub(crate) fn gamma(&mut self, value: u64) {
+        self.bits(0, value.ilog2());
+        self.flag(true);
+        self.bits(value, value.ilog2());
+    }
 }
 
 pub(crate) struct BitReader<'a> {
@@ -55,5 +63,14 @@ impl<'a> BitReader<'a> {
 
     pub(crate) fn bits(&mut self, count: u32) -> Result<u64, Malformed> {
         (0..count).try_fold(0, |value, bit| Ok(value | u64::from(self.flag()?) << bit))
+    }
+
+    pub(crate) fn gamma(&mut self) -> Result<u64, Malformed> {
+        for digits in 0..16 {
+            if self.flag()? {
+                return Ok(1 << digits | self.bits(digits)?);
+            }
+        }
+        Err(Malformed)
     }
 }
