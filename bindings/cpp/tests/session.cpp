@@ -172,7 +172,7 @@ void a_match() {
     CHECK(client.view().rewind_time()->tick == client.view().get(self.id)->time.tick);
     CHECK(client.view().state<Slider>(self.id)->commands == 5 &&
           within(client.view().blended_state<Slider>(self.id)->last.x, 0.5_fx));
-    CHECK(!client.view().character(self.id) && !client.view().motor(self.id));
+    CHECK(!client.view().character(self.id).ok() && !client.view().motor(self.id).ok());
     CHECK(server.verified().world().bots.contains(bot) &&
           server.info().local_players.contains(guest));
     OK(server.remove_player(bot));
