@@ -13,7 +13,7 @@ fn narrow(mut link: LinkSettings, kbit: u64, queue_bytes: u64) -> LinkSettings {
 }
 
 /// A server whose bots all turn on every tick. With 31 of them, three copies of each tick take about
-/// 200 kbit/s, and one takes 90.
+/// 155 kbit/s.
 fn crowd(bots: usize, world_kilobytes: usize) -> MatchFixture {
     let game = large_world::builder(world_kilobytes).build().unwrap();
     let mut fixture = MatchFixture::with(game::world(&game), &SessionSettings::default(), 3);
@@ -235,7 +235,7 @@ fn a_small_match_fits_a_tiny_link_with_no_standing_queue() {
 
 #[test]
 fn a_join_that_cannot_finish_ends_with_that_reason() {
-    for (kbit, world_kilobytes) in [(40, 100), (70, 2000)] {
+    for (kbit, world_kilobytes) in [(32, 100), (70, 2000)] {
         let mut fixture = crowd(31, world_kilobytes);
         let index = join(&mut fixture, narrow(link(60), kbit, 16_000));
         fixture.run_until(30_000, |fixture| fixture.phase(index) == Phase::Closed);
@@ -249,7 +249,7 @@ fn a_player_whose_link_stays_too_slow_is_never_left_running_far_behind() {
     let mut fixture = crowd(31, 50);
     let index = join(&mut fixture, link(60));
     fixture.run_ms(3000);
-    fixture[index].downlink.settings = narrow(link(60), 40, 16_000);
+    fixture[index].downlink.settings = narrow(link(60), 32, 16_000);
     fixture.watch_frames(0, 60_000, |fixture| {
         assert!(
             fixture.phase(index) != Phase::Running

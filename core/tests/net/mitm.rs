@@ -40,7 +40,7 @@ pub(crate) fn input(boosts: &[Option<u8>]) -> Vec<u8> {
         put(boost.is_some().into(), 1);
         if let &Some(change) = boost {
             let zigzag = (change << 1) ^ (change as i8 >> 7) as u8;
-            put(0b100_0000, 7); // of the first seven fields, the last
+            put(0b1_1100, 5); // the seventh field, in the gamma code
             put(zigzag.ilog2() as u8, 3);
             put(zigzag, zigzag.ilog2());
             put(0, 1);
