@@ -21,7 +21,7 @@ const BACKOFF_US: (u64, u64) = (8_000_000, 64_000_000);
 /// How a kind of traffic makes its trials.
 #[derive(Clone, Copy)]
 pub(super) struct TrialPlan {
-    /// How long loss lasts before the first trial.
+    /// How long loss, and a rate worth trying, last before the first trial.
     pub patience_us: u64,
     /// How many feedbacks the loss before a trial is averaged over.
     pub memory: u64,
@@ -98,13 +98,14 @@ impl PolicerCheck {
         if signal.delivered > self.best.0 + self.best.0 / 8 {
             self.best = (signal.delivered, now_us);
         }
-        if self.loss < MIN_LOSS {
+        // Both must last, or a small flow would be tried each time that a burst took it over the line.
+        if self.loss < MIN_LOSS || sent_rate < MIN_RATE {
             self.next_us = self.next_us.max(now_us + self.plan.patience_us);
             return PolicerVerdict::Nothing;
         }
         // While more sent means more delivered, no ceiling has been reached.
         let is_rising = now_us - self.best.1 < signal.rtt_us + SETTLE_US;
-        if is_rising || sent_rate < MIN_RATE || now_us < self.next_us {
+        if is_rising || now_us < self.next_us {
             return PolicerVerdict::Nothing;
         }
         let through = WHOLE - self.loss;
@@ -116,5 +117,34 @@ impl PolicerCheck {
             loss: (0, 0),
         });
         PolicerVerdict::Trying(sent_rate.min(rate) * percent / 100)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Over 30 s of 15% loss, with a feedback every 50 ms.
+    fn is_ever_tried(sent_rate: impl Fn(u64) -> u64) -> bool {
+        let plan =
+            TrialPlan { patience_us: 4_000_000, memory: 48, measure_us: 1, least_percent: 84 };
+        let mut check = PolicerCheck::new(plan);
+        (0..600).any(|step| {
+            let signal = Signal {
+                now_us: step * 50_000,
+                elapsed_us: 50_000,
+                rtt_us: 200_000,
+                queue_us: 0,
+                delivered: 9000,
+                loss_percent: 15,
+            };
+            matches!(check.update(signal, u64::MAX, sent_rate(step)), PolicerVerdict::Trying(_))
+        })
+    }
+
+    #[test]
+    fn a_small_flow_is_not_tried_for_its_bursts() {
+        assert!(is_ever_tried(|_| MIN_RATE));
+        assert!(!is_ever_tried(|step| if step % 40 < 5 { MIN_RATE } else { MIN_RATE - 1500 }));
     }
 }
