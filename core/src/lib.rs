@@ -12,6 +12,7 @@
 //! | move characters, with a world or in your own entities | [`character`] |
 //! | add crates and balls | [`body`] |
 //! | see colliders, contacts and joints | [`debug_draw`] |
+//! | see what a frame costs | [`profile`] |
 //! | compute without floats | [`math`] |
 //! | record matches and find desyncs | [`replay`], [`fuzz`] |
 //!
@@ -40,6 +41,7 @@ pub mod fuzz;
 pub mod math;
 pub mod net;
 mod prefetch;
+pub mod profile;
 pub mod replay;
 mod schema;
 pub mod session;

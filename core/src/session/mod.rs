@@ -12,6 +12,7 @@ pub(crate) mod host_migration;
 mod messages;
 mod observers;
 mod playback;
+mod profiling;
 mod role;
 mod split_screen;
 mod start;

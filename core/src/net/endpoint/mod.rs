@@ -21,6 +21,7 @@ use self::timeline::TickRate;
 use super::wire::messages::Failure;
 use super::{Datagram, Notice, Peer, SessionSettings, Stats, Undelivered};
 use crate::net::crypto::proofs::Password;
+use crate::profile::HostClock;
 use crate::world::{AlignedBytes, Outcome, SimError};
 
 /// Past these, a game that never polls loses old notices instead of memory.
@@ -33,6 +34,8 @@ pub(crate) struct Endpoint {
     /// Runs with the game's clock, but never goes back.
     pub now_us: u64,
     clock: MonotonicClock,
+    /// Measures work, and never the match's time.
+    pub host_clock: HostClock,
     /// The time of the last update, if there was one.
     pub updated_us: Option<u64>,
     /// The first input callback that failed in this update. It holds up nothing.
@@ -59,6 +62,7 @@ impl Endpoint {
             stats: Stats::default(),
             now_us: 0,
             clock: MonotonicClock::default(),
+            host_clock: HostClock::default(),
             updated_us: None,
             input_failure: None,
             input_row: AlignedBytes::default(),
