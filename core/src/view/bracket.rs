@@ -24,6 +24,8 @@ pub(super) struct Moment {
     pub(super) sample: Sample,
     /// The index of its prefab.
     pub(super) kind: u16,
+    /// That of its body in the time's tick.
+    pub(super) scale: Vec3,
     /// That of the time's tick.
     pub(super) record: Record,
     /// What to blend, by `weight`. Both are `record` across a creation or a teleport.
@@ -80,6 +82,7 @@ impl<'a> Bracket<'a> {
             time: self.time,
             sample: Sample { pose, ..row.sample },
             kind: row.kind,
+            scale: row.scale,
             record: row.record,
             ends: [from.record, to.record],
             weight: self.weight,

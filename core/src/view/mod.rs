@@ -17,6 +17,7 @@ mod record_pool;
 mod recorded_tick;
 mod render_state;
 mod settings;
+mod settings_table;
 mod settling;
 mod shown;
 mod still_objects;

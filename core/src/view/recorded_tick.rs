@@ -5,6 +5,7 @@ use alloc::vec::Vec;
 use super::change_filter::ChangeFilter;
 use super::id_table::IdTable;
 use super::record_pool::{Block, RecordPool};
+use crate::math::Vec3;
 use crate::world::{DrawnRecord, Sample, Snapshot};
 
 /// The two pieces of an object's record.
@@ -24,13 +25,14 @@ pub(super) struct Row {
     pub(super) sample: Sample,
     /// The index of its prefab.
     pub(super) kind: u16,
+    pub(super) scale: Vec3,
     pub(super) record: Record,
 }
 
 impl Row {
     pub(super) fn drawn<'a>(&self, records: &'a RecordPool) -> DrawnRecord<'a> {
         let (parts, states) = (records.get(self.record.parts), records.get(self.record.states));
-        DrawnRecord { sample: self.sample, kind: self.kind, parts, states }
+        DrawnRecord { sample: self.sample, kind: self.kind, scale: self.scale, parts, states }
     }
 
     pub(super) fn equals(&self, object: &DrawnRecord<'_>, records: &RecordPool) -> bool {
@@ -81,7 +83,7 @@ impl TickStore {
                 parts: self.records.share(slab, object.parts, old.map(|it| it.parts)),
                 states: self.records.share(slab + 1, object.states, old.map(|it| it.states)),
             };
-            Row { sample: object.sample, kind: object.kind, record }
+            Row { sample: object.sample, kind: object.kind, scale: object.scale, record }
         }));
         objects.index(|row| row.sample.id);
         RecordedTick { tick: snapshot.tick(), is_final, frame: self.frame, objects }

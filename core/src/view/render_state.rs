@@ -11,11 +11,11 @@ use super::id_table::IdTable;
 use super::interpolation_buffer::InterpolationBuffer;
 use super::predicted_ticks::PredictedTicks;
 use super::recorded_tick::{Record, RecordedTick, TickStore};
-use super::settings::{SettingsTable, set};
+use super::settings_table::{Presence, SettingsTable};
 use super::still_objects::StillObjects;
 use super::timelines::{Clock, FrameBuilder, Track};
 use super::{Shown, ViewObject, ViewSettings};
-use crate::math::{Fx, Pose};
+use crate::math::{Fx, Pose, Vec3};
 use crate::world::{Game, ObjectId, PlayerId, PrefabId, Snapshot, TickTime};
 
 /// Gives each object a time for every frame, with its pose and STATE at that time, and reports the
@@ -120,8 +120,8 @@ impl View {
         (0..moving.len() + still.len()).map(move |index| &track(index).shown)
     }
 
-    /// Those of [`shown`](Self::shown) that have appeared, or whose pose, owner or STATE may not be as
-    /// on the last frame. It leaves out what has been at rest for half a second, so an engine that
+    /// Those of [`shown`](Self::shown) that have appeared, or whose pose, scale, owner or STATE may not
+    /// be as on the last frame. It leaves out what has been at rest for half a second, so an engine that
     /// places only these pays nothing for idle objects.
     #[doc(alias("dirty", "moved", "active transforms"))]
     pub fn changed(&self) -> impl ExactSizeIterator<Item = &Shown> {
@@ -148,6 +148,12 @@ impl View {
         Some(self.get(id)?.pose)
     }
 
+    /// The scale of an object's body in the tick that is drawn, or 1 if it has no body. `None` if the
+    /// object is not drawn.
+    pub fn scale(&self, id: ObjectId) -> Option<Vec3> {
+        Some(self.track(id)?.moment.scale)
+    }
+
     /// `UpdateView`: everything to draw, with its state as drawn, as predicted and as last verified.
     pub fn objects<'a>(
         &'a self,
@@ -164,12 +170,12 @@ impl View {
 
     /// Sets how the objects of one prefab are shown.
     pub fn set_prefab_settings(&mut self, prefab: PrefabId, settings: ViewSettings) {
-        set(&mut self.settings.prefabs, prefab, settings);
+        self.settings.set_prefab(prefab, settings);
     }
 
     /// Sets how one object is shown, for as long as it exists.
     pub fn set_object_settings(&mut self, id: ObjectId, settings: ViewSettings) {
-        set(&mut self.settings.objects, id, settings);
+        self.settings.set_object(id, settings);
     }
 
     /// How far the verified timeline runs behind the newest verified tick: 100,000 by default, and
@@ -370,9 +376,13 @@ impl View {
 
         let to_come =
             || self.predicted.latest().into_iter().chain(self.verified.ticks.iter().rev());
-        self.settings.objects.retain(|&(id, _)| {
+        self.settings.drop_departed(self.disappeared.iter().map(|shown| shown.id), |id| {
             let has_it = |tick: &RecordedTick| tick.objects.get(id).is_some();
-            tracks.get(id).or_else(|| self.stills.get(id)).is_some() || to_come().any(has_it)
+            match tracks.get(id).or_else(|| self.stills.get(id)) {
+                Some(_) => Presence::Drawn,
+                None if to_come().any(has_it) => Presence::ToCome,
+                None => Presence::Gone,
+            }
         });
     }
 }

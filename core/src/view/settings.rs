@@ -1,10 +1,6 @@
 //! How each object is shown.
 
-use alloc::vec::Vec;
-
-use super::automatic::AutomaticTimeline;
 use crate::math::Fx;
-use crate::world::{ObjectId, PrefabId};
 
 /// Which ticks an object is drawn from.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -52,45 +48,5 @@ impl Default for ViewSettings {
             fade_us: 150_000,
             max_extrapolation_us: 0,
         }
-    }
-}
-
-/// An object's own settings win over its prefab's, and those over the default.
-#[derive(Debug, Default)]
-pub(super) struct SettingsTable {
-    pub(super) default: ViewSettings,
-    /// This list and the next are in order of id.
-    pub(super) prefabs: Vec<(PrefabId, ViewSettings)>,
-    pub(super) objects: Vec<(ObjectId, ViewSettings)>,
-}
-
-impl SettingsTable {
-    pub(super) fn of(&self, id: ObjectId, prefab: PrefabId) -> &ViewSettings {
-        get(&self.objects, id).unwrap_or_else(|| self.of_prefab(prefab))
-    }
-
-    pub(super) fn of_prefab(&self, prefab: PrefabId) -> &ViewSettings {
-        get(&self.prefabs, prefab).unwrap_or(&self.default)
-    }
-
-    /// The longest extrapolation among those that use the verified timeline, if any does.
-    pub(super) fn verified_reach_us(&self, automatic: &AutomaticTimeline) -> Option<u32> {
-        let prefabs = self.prefabs.iter().map(|(_, settings)| settings);
-        let objects = self.objects.iter().map(|(_, settings)| settings);
-        (prefabs.chain(objects).chain([&self.default]))
-            .filter(|settings| automatic.may_verify(settings.timeline))
-            .map(|settings| settings.max_extrapolation_us)
-            .max()
-    }
-}
-
-fn get<K: Copy + Ord>(list: &[(K, ViewSettings)], key: K) -> Option<&ViewSettings> {
-    Some(&list[list.binary_search_by_key(&key, |row| row.0).ok()?].1)
-}
-
-pub(super) fn set<K: Copy + Ord>(list: &mut Vec<(K, ViewSettings)>, key: K, value: ViewSettings) {
-    match list.binary_search_by_key(&key, |row| row.0) {
-        Ok(index) => list[index].1 = value,
-        Err(index) => list.insert(index, (key, value)),
     }
 }

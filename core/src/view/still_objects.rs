@@ -5,6 +5,7 @@
 
 use alloc::vec::Vec;
 
+use super::bracket::Moment;
 use super::recorded_tick::Row;
 use super::timelines::Track;
 use crate::sorted::{insert_sorted, remove_sorted};
@@ -68,6 +69,7 @@ impl StillObjects {
 impl Track {
     /// For an object that is the same at both ends of its bracket.
     pub(super) const fn row(&self) -> Row {
-        Row { sample: self.moment.sample, kind: self.moment.kind, record: self.moment.record }
+        let Moment { sample, kind, scale, record, .. } = self.moment;
+        Row { sample, kind, scale, record }
     }
 }

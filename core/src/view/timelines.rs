@@ -138,7 +138,10 @@ impl FrameBuilder<'_> {
         let (pose, is_owner) = (offset.apply(pose), self.view.is_local(owner));
         let shown = Shown { id, prefab, pose, owner, is_owner };
         let is_calm = |old: &&Track| {
-            old.shown == shown && offset.is_none() && moment.ends == [old.moment.record; 2]
+            old.shown == shown
+                && old.moment.scale == moment.scale
+                && offset.is_none()
+                && moment.ends == [old.moment.record; 2]
         };
         let calm_us =
             old.filter(is_calm).map_or(0, |old| old.calm_us.saturating_add(self.elapsed_us));

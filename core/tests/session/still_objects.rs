@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use lockstride::body::{BodySettings, BodyShape};
 use lockstride::math::{Fx, Pose, Rng, Vec3};
 use lockstride::view::{Shown, Timeline, View, ViewSettings};
 use lockstride::world::*;
@@ -102,4 +103,42 @@ fn objects_that_rest_and_wake_under_rollback_are_drawn_from_their_ticks() {
         fewest = view.changed().len().min(fewest);
     }
     assert!(fewest < OBJECTS / 5, "{fewest} objects were never set aside");
+}
+
+#[test]
+fn a_new_scale_is_listed_as_a_change_however_long_the_frames_are() {
+    struct Pump;
+    impl Rules for Pump {
+        fn on_start(&self, sim: &mut Sim) -> Outcome {
+            sim.create(PrefabId::named("ball"), Pose::IDENTITY).map(drop)
+        }
+
+        fn on_command(&self, _: PlayerId, size: &[u8], sim: &mut Sim) -> Outcome {
+            let ball = sim.objects().next().unwrap();
+            sim.set_body_scale(ball, Vec3::ONE * i32::from(size[0]))
+        }
+    }
+    let mut body = BodySettings::new(BodyShape::Sphere { radius: Fx::HALF });
+    body.gravity_scale = Fx::ZERO;
+    let game =
+        GameBuilder::new().prefab(Prefab::new("ball").body(body)).rules(Pump).build().unwrap();
+    for ticks_a_frame in [1, 40] {
+        let (mut world, mut view) = (World::new(&game, 1).unwrap(), View::new(&game));
+        let (ball, mut drawn, mut still_frames) = (world.objects().next().unwrap(), None, 0);
+        for _ in 0..600 / ticks_a_frame {
+            for _ in 0..ticks_a_frame {
+                let mut input = TickInput::new(&game);
+                if let tick @ (205 | 245) = world.tick() {
+                    input.command(PlayerId::AUTHORITY, &[tick as u8 / 40 - 3]);
+                }
+                world.step(&input).unwrap();
+                view.record_verified(&world);
+            }
+            view.update(16_667 * ticks_a_frame, Fx::HALF);
+            view.changed().for_each(|it| drawn = view.scale(it.id));
+            assert_eq!(drawn, world.body(ball).map(|body| body.settings().scale));
+            still_frames += u64::from(view.changed().len() == 0);
+        }
+        assert!(drawn == Some(Vec3::ONE * 3) && still_frames > 300 / ticks_a_frame);
+    }
 }

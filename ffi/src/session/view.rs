@@ -23,6 +23,7 @@ use crate::character::controller::LksCharacter;
 use crate::character::motor::LksMotor;
 use crate::math::fx::{LksFx, fx};
 use crate::math::pose::LksPose;
+use crate::math::vec3::LksVec3;
 use crate::session::handle::{LksSession, lock, with_input_context};
 use crate::world::hitboxes::{LksHitbox, LksTickTime};
 use crate::world::ids::{LksBehaviourId, LksObjectId, LksPlayerId, LksPrefabId, behaviour_id};
@@ -37,8 +38,8 @@ pub const LKS_VIEW_SHOWN: LksViewList = 0;
 pub const LKS_VIEW_APPEARED: LksViewList = 1;
 /// What was drawn on the last frame, as it was then, and is not on this one.
 pub const LKS_VIEW_DISAPPEARED: LksViewList = 2;
-/// Those of `LKS_VIEW_SHOWN` that have appeared, or whose pose, owner or STATE may not be as on the
-/// last frame. It leaves out what has been at rest for half a second.
+/// Those of `LKS_VIEW_SHOWN` that have appeared, or whose pose, scale, owner or STATE may not be as
+/// on the last frame. It leaves out what has been at rest for half a second.
 pub const LKS_VIEW_CHANGED: LksViewList = 3;
 
 /// Which ticks an object is drawn from: one of the `LKS_TIMELINE_` constants.
@@ -278,6 +279,21 @@ pub unsafe extern "C" fn lks_view_motor(
             view.motor(id).ok_or_else(|| missing_part(view, id, "motor"))
         })?;
         Out::new(motor, "motor")?.set(LksMotor::wrap(&found))
+    })
+}
+
+/// Gives the scale of an object's body in the tick that is drawn, or 1 if it has no body.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn lks_view_scale(
+    session: *const LksSession,
+    object: LksObjectId,
+    scale: *mut LksVec3,
+    error: *mut LksError,
+) -> LksStatus {
+    guard(error, || {
+        let id = ObjectId::from_raw(object);
+        let found = with_view(session, |view| view.scale(id).ok_or_else(|| not_drawn(id)))?;
+        Out::new(scale, "scale")?.set(found.into())
     })
 }
 

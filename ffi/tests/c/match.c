@@ -235,6 +235,10 @@ static void jumping_and_watching(void) {
     LksMotor motor;
     LksMotorInfo rising;
     OK(lks_view_motor(first, self, &motor, &error));
+    LksVec3 scale;
+    OK(lks_view_scale(first, self, &scale, &error));
+    CHECK(scale.x == LKS_FX(1) && scale.y == scale.x && scale.z == scale.x);
+    FAILS(LKS_NOT_FOUND, "not drawn", lks_view_scale(first, 0, &scale, &error));
     OK(lks_motor_info(&motor, &rising, &error));
     CHECK(standing.position.y < LKS_FX(0.1) && rising.velocity.y > 0);
 

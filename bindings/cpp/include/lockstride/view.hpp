@@ -56,6 +56,10 @@ class View {
     Result<Motor> motor(ObjectId object) const {
         return detail::fetch<Motor>(lks_view_motor, session_.get(), object);
     }
+    /// Likewise the scale of its body, or 1 if it has none.
+    Result<Vec3> scale(ObjectId object) const {
+        return detail::fetch<Vec3>(lks_view_scale, session_.get(), object);
+    }
     /// Replaces `found` with its hitboxes as they are drawn, which is where a shot now finds them.
     Outcome hitboxes(ObjectId object, std::vector<Hitbox> &found) const {
         return detail::fill(found, lks_view_hitboxes, session_.get(), object);

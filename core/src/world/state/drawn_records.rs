@@ -4,6 +4,7 @@ use core::ops::Range;
 
 use super::snapshot::{Sample, Snapshot};
 use crate::character::{Character, Motor};
+use crate::math::Vec3;
 use crate::schema::{BehaviourId, ObjectId, PrefabId};
 use crate::stamps::RowStamps;
 use crate::world::game::{Game, ObjectHeader, PrefabType};
@@ -17,6 +18,8 @@ pub(crate) struct DrawnRecord<'a> {
     pub(crate) sample: Sample,
     /// The index of its prefab.
     pub(crate) kind: u16,
+    /// That of its body, or else 1.
+    pub(crate) scale: Vec3,
     /// The built-in parts that follow the header, or nothing if none of them is drawn.
     pub(crate) parts: &'a [u8],
     /// The rest of the record.
@@ -54,7 +57,8 @@ impl Snapshot {
         let record = &self.objects.record(entry)[..prefab.record.len()];
         let (parts, states) = record.split_at(prefab.states_start());
         let parts = if prefab.has_drawn_parts() { &parts[HEADER_BYTES..] } else { &[] };
-        DrawnRecord { sample: self.sample_of(entry), kind: entry.prefab, parts, states }
+        let scale = self.body_of(entry).map_or(Vec3::ONE, |(body, _)| body.scale());
+        DrawnRecord { sample: self.sample_of(entry), kind: entry.prefab, scale, parts, states }
     }
 }
 
