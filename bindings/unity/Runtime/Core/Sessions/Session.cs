@@ -259,6 +259,7 @@ namespace Lockstride
 
         private void Simulate()
         {
+            View.Binder.NoteUpdate();
             using ThreadContext.Scope scope = ThreadContext.Enter(Game, this);
             try
             {

@@ -12,7 +12,10 @@ namespace Lockstride
         /// </summary>
         IReadOnlyList<SimBehaviour> Behaviours { get; }
 
-        /// <summary>Runs on each frame, before those callbacks.</summary>
+        /// <summary>
+        /// Runs before those callbacks when it is shown, and on each frame on which its object is among
+        /// <see cref="SessionView.Changed"/>.
+        /// </summary>
         void Place(in Shown shown);
     }
 
@@ -67,8 +70,8 @@ namespace Lockstride
         public ReadOnlySpan<Shown> Shown => List(LksViewList.Shown, ref shown);
 
         /// <summary>
-        /// Those of them that have appeared, or whose pose, owner or STATE may not be as on the last frame. It leaves
-        /// out what has been at rest for half a second.
+        /// Those of them that have appeared, or whose pose, scale, owner or STATE may not be as on the last frame. It
+        /// leaves out what has been at rest for half a second.
         /// </summary>
         public ReadOnlySpan<Shown> Changed => List(LksViewList.Changed, ref changed);
 
@@ -130,6 +133,13 @@ namespace Lockstride
         {
             motor = default;
             fixed (Motor* to = &motor) return Api.lks_view_motor(session.Handle, id, to, Status.NotFound);
+        }
+
+        /// <summary>Likewise the scale of its body, or 1 if it has none.</summary>
+        public bool TryGetScale(ObjectId id, out FxVec3 scale)
+        {
+            scale = default;
+            fixed (FxVec3* to = &scale) return Api.lks_view_scale(session.Handle, id, to, Status.NotFound);
         }
 
         /// <summary>
@@ -196,6 +206,13 @@ namespace Lockstride
 
         /// <summary>It is on at first, except on a dedicated server. While it is off it stays as it was.</summary>
         public void SetEnabled(bool isEnabled) => Api.lks_view_set_enabled(session.Handle, isEnabled);
+
+        /// <summary>Never throws. It also gives false in a callback from which the view cannot be read.</summary>
+        internal bool TryPeek(ObjectId id, out Shown shown)
+        {
+            shown = default;
+            fixed (Shown* to = &shown) return Imports.lks_view_get(session.Handle.Pointer, id.raw, to, null) == Status.Ok;
+        }
 
         internal bool TryRead<TState>(ObjectId id, uint behaviour, DrawnState which, out TState state)
             where TState : unmanaged

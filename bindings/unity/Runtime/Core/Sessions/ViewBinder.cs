@@ -5,8 +5,8 @@ using Lockstride.Interop;
 namespace Lockstride
 {
     /// <summary>
-    /// Keeps one view for each object that is drawn. Any callback may throw, replace the factory or dispose the
-    /// session, so the loops go by index and look again after each.
+    /// Keeps one view for each object that is drawn, and visits only those that have changed or have an UpdateView. Any
+    /// callback may throw, replace the factory or dispose the session, so the loops go by index and look again after each.
     /// </summary>
     internal sealed class ViewBinder
     {
@@ -14,14 +14,22 @@ namespace Lockstride
 
         private readonly Session session;
         private readonly Dictionary<ulong, Binding> byObject = new Dictionary<ulong, Binding>();
-        private readonly List<Binding> bindings = new List<Binding>(), spare = new List<Binding>();
-        // In creation order, which is the same on every machine.
-        private readonly List<Binding> owned = new List<Binding>();
+        // All that are shown, and those of them that have an UpdateView. Both are in order of serial.
+        private readonly List<Binding> bindings = new List<Binding>(), updated = new List<Binding>();
+        private readonly List<Binding> spare = new List<Binding>();
+        // The serials of those that this frame hides.
+        private readonly List<ulong> leaving = new List<ulong>();
         // Hidden, and retained.
         private readonly List<Binding> parked = new List<Binding>();
         // Prefabs whose objects get new views in the next update.
         private readonly HashSet<ulong> outdated = new HashSet<ulong>();
-        private ulong frame;
+        // Those that take a local player's input, in creation order, which is the same on every machine.
+        private List<Binding> owned = new List<Binding>(), ownedBefore = new List<Binding>();
+        private ulong frame, lastSerial;
+        private TickTime? predictedTime;
+        // The lists of changes are only of the last update. If one was missed, or views were hidden, all are visited.
+        private int unseenUpdates;
+        private bool isOutOfStep = true, isFullPass;
 
         public ViewBinder(Session session)
         {
@@ -62,44 +70,84 @@ namespace Lockstride
         /// <summary>Has the next update ask the factory again for the views of a prefab's objects.</summary>
         public void ShowAgain(PrefabId prefab) => outdated.Add(prefab.raw);
 
+        public void NoteUpdate() => isOutOfStep |= ++unseenUpdates > 1;
+
+        /// <summary>A binding's object as it is drawn now. A still object is not placed, but its time runs on.</summary>
+        public Shown Present(Binding binding)
+        {
+            Shown shown = binding.Shown;
+            if (binding.Frame == frame) return shown;
+            if (session.View.TryPeek(shown.Id, out Shown now)) return now;
+            // It has just disappeared, or the session is busy.
+            if (binding.Frame + 1 < frame) shown.Time = predictedTime ?? shown.Time;
+            return shown;
+        }
+
         public void ShowAndPlace()
         {
             IViewFactory factory = Factory;
+            unseenUpdates = 0;
             if (factory == null) return;
-            frame++;
-            owned.Clear();
+            (frame, predictedTime) = (frame + 1, session.View.PredictedTime);
             if (outdated.Count > 0) HideOutdated();
-            foreach (ref readonly Shown shown in session.View.Shown)
+            (isFullPass, isOutOfStep) = (isOutOfStep, false);
+            (owned, ownedBefore) = (ownedBefore, owned);
+            owned.Clear();
+            foreach (ref readonly Shown shown in isFullPass ? session.View.Shown : session.View.Changed)
             {
                 if (session.IsDisposed || Factory != factory) return;
                 bool isNew = !byObject.TryGetValue(shown.Id.raw, out Binding binding);
                 if (isNew) binding = Add(shown.Id);
                 (binding.Shown, binding.Frame) = (shown, frame);
-                if (shown.IsOwner) owned.Add(binding);
                 try
                 {
                     if (isNew) Attach(binding, factory);
-                    foreach (SimBehaviour behaviour in binding.Behaviours) behaviour.Shown = shown;
                     binding.View?.Place(shown);
                 }
                 catch (Exception cause)
                 {
                     session.Report($"The view of object {shown.Id}", cause);
                 }
+                if (shown.IsOwner && binding.TakesInput) owned.Add(binding);
                 if (isNew) Run(binding, Callback.OnShown);
+            }
+            // An object whose INPUT has no fields can be still.
+            foreach (Binding binding in ownedBefore)
+            {
+                if (binding.TakesInput && binding.Frame != frame) owned.Add(binding);
             }
         }
 
+        /// <summary>The last to have been shown goes first, and so a child before its parent.</summary>
         public void HideMissing()
         {
-            for (int index = bindings.Count - 1; index >= 0; index = Math.Min(index, bindings.Count) - 1)
+            if (bindings.Count == 0) return;
+            leaving.Clear();
+            if (isFullPass)
             {
-                if (bindings[index].Frame != frame) Hide(index);
+                foreach (Binding binding in bindings)
+                {
+                    if (binding.Frame != frame) leaving.Add(binding.Serial);
+                }
+            }
+            else
+            {
+                foreach (ref readonly Shown gone in session.View.Disappeared)
+                {
+                    if (byObject.TryGetValue(gone.Id.raw, out Binding binding)) leaving.Add(binding.Serial);
+                }
+                leaving.Sort();
+            }
+            for (int next = leaving.Count - 1; next >= 0; next--)
+            {
+                int index = IndexOf(bindings, leaving[next]);
+                if (index >= 0) Hide(index);
             }
         }
 
         public void HideAll()
         {
+            isOutOfStep = true;
             owned.Clear();
             while (bindings.Count > 0) Hide(bindings.Count - 1);
             for (int index = 0; index < parked.Count; index++) GiveBack(parked[index]);
@@ -107,7 +155,20 @@ namespace Lockstride
 
         public void UpdateViews()
         {
-            for (int index = 0; index < bindings.Count; index++) Run(bindings[index], Callback.UpdateView);
+            for (int index = 0; index < updated.Count; index++) Run(updated[index], Callback.UpdateView);
+        }
+
+        /// <summary>A binary search, which gives -1 if there is none.</summary>
+        private static int IndexOf(List<Binding> list, ulong serial)
+        {
+            for (int low = 0, high = list.Count; low < high;)
+            {
+                int middle = (low + high) / 2;
+                if (list[middle].Serial == serial) return middle;
+                if (list[middle].Serial < serial) low = middle + 1;
+                else high = middle;
+            }
+            return -1;
         }
 
         private void HideOutdated()
@@ -117,12 +178,14 @@ namespace Lockstride
                 if (outdated.Contains(bindings[index].Shown.Prefab.raw)) Hide(index);
             }
             outdated.Clear();
+            isOutOfStep = true;
         }
 
         private Binding Add(ObjectId id)
         {
             Binding binding = spare.Count > 0 ? spare[spare.Count - 1] : new Binding();
             if (spare.Count > 0) spare.RemoveAt(spare.Count - 1);
+            binding.Serial = ++lastSerial;
             bindings.Add(binding);
             byObject.Add(id.raw, binding);
             return binding;
@@ -135,9 +198,14 @@ namespace Lockstride
             for (int slot = 0; slot < binding.View?.Behaviours.Count; slot++)
             {
                 SimBehaviour behaviour = binding.View.Behaviours[slot];
-                binding.Kinds.Add(KindOf(behaviour, binding.Shown.Prefab));
+                BehaviourKind kind = KindOf(behaviour, binding.Shown.Prefab);
+                binding.Kinds.Add(kind);
                 binding.Behaviours.Add(behaviour);
-                (behaviour.Session, behaviour.ShownKind) = (session, binding.Kinds[slot].Id);
+                (behaviour.Session, behaviour.Binding, behaviour.ShownKind) = (session, binding, kind.Id);
+                binding.TakesInput |= kind.Input != null;
+                // The factory may have hidden every view, this one included.
+                bool isWanted = kind.Overrides(Callback.UpdateView) && IndexOf(bindings, binding.Serial) >= 0;
+                if (isWanted && IndexOf(updated, binding.Serial) < 0) updated.Add(binding);
             }
         }
 
@@ -154,13 +222,15 @@ namespace Lockstride
         {
             Binding binding = bindings[index];
             bindings.RemoveAt(index);
+            if (IndexOf(updated, binding.Serial) is int place and >= 0) updated.RemoveAt(place);
             byObject.Remove(binding.Shown.Id.raw);
             Run(binding, Callback.OnHidden);
             foreach (SimBehaviour behaviour in binding.Behaviours)
             {
-                (behaviour.Session, behaviour.Shown) = (null, default);
+                (behaviour.Session, behaviour.Binding) = (null, null);
             }
             binding.Kinds.Clear();
+            binding.TakesInput = false;
             if (binding.Holds == 0)
             {
                 Recycle(binding);
@@ -214,8 +284,12 @@ namespace Lockstride
             public readonly List<BehaviourKind> Kinds = new List<BehaviourKind>();
             public IViewFactory Factory;
             public IView View;
+            /// <summary>As it was last placed, which was on <see cref="Frame"/>.</summary>
             public Shown Shown;
             public ulong Frame;
+            /// <summary>Rises with each that is shown.</summary>
+            public ulong Serial;
+            public bool TakesInput;
             public int Holds;
 
             public bool IsListeningTo(EventKind kind)

@@ -25,10 +25,13 @@ namespace Lockstride
         public Session Session { get; internal set; }
 
         /// <summary>The object that this view shows, as it is drawn on this frame.</summary>
-        public Shown Shown { get; internal set; }
+        public Shown Shown => Binding == null ? default : Session.View.Binder.Present(Binding);
 
         /// <summary>Whether a player on this machine owns the object that this view shows.</summary>
-        public bool IsOwner => Shown.IsOwner;
+        public bool IsOwner => Binding != null && Binding.Shown.IsOwner;
+
+        /// <summary>Null unless it is a view that shows an object.</summary>
+        internal ViewBinder.Binding Binding { get; set; }
 
         /// <summary>On a view, the id of its behaviour.</summary>
         internal uint ShownKind { get; set; }
@@ -88,7 +91,8 @@ namespace Lockstride
         {
             get
             {
-                if (Session != null && Session.View.TryRead(Shown.Id, ShownKind, DrawnState.Blended, out TState state))
+                if (Session != null
+                    && Session.View.TryRead(Binding.Shown.Id, ShownKind, DrawnState.Blended, out TState state))
                 {
                     return state;
                 }
@@ -159,9 +163,10 @@ namespace Lockstride
 
         internal sealed override void RunView()
         {
-            if (!Session.View.TryRead(Shown.Id, ShownKind, DrawnState.Current, out TState drawn)) return;
+            ObjectId id = Binding.Shown.Id;
+            if (!Session.View.TryRead(id, ShownKind, DrawnState.Current, out TState drawn)) return;
             TState verified;
-            bool isVerified = Session.Verified.TryRead(Shown.Id, ShownKind, &verified, sizeof(TState));
+            bool isVerified = Session.Verified.TryRead(id, ShownKind, &verified, sizeof(TState));
             UpdateView(drawn, isVerified ? verified : (TState?)null);
         }
     }

@@ -10,7 +10,11 @@ namespace Lockstride
     /// </summary>
     internal sealed class Templates : IDisposable
     {
+        /// <summary>Each object of a scene has a template, so they take turns to be checked.</summary>
+        private const int ChecksPerFrame = 32;
+
         private readonly List<Entry> entries = new List<Entry>();
+        private int nextChecked;
 
         internal Templates(Transform parent)
         {
@@ -63,8 +67,10 @@ namespace Lockstride
         /// <summary>Moving the transform in Simulate is the usual slip in ported code, and would do nothing.</summary>
         internal void ReportMoved()
         {
-            foreach (Entry entry in entries)
+            for (int left = Math.Min(ChecksPerFrame, entries.Count); left > 0; left--)
             {
+                Entry entry = entries[nextChecked];
+                nextChecked = (nextChecked + 1) % entries.Count;
                 if (entry.IsReported || entry.Template == null || entry.IsWhereItWas()) continue;
                 entry.IsReported = true;
                 Debug.LogError(

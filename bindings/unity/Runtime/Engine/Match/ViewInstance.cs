@@ -18,6 +18,9 @@ namespace Lockstride
         private readonly bool hasBody;
         private Vector3 bodyScale = Vector3.one;
 
+        // Where it was last placed: as drawn, and as in the newest tick.
+        private FxPose drawn, simulated;
+
         internal ViewInstance(LockstrideView view, Templates.Entry entry)
         {
             (View, root, IsChild) = (view, view.transform, entry.Parent != null);
@@ -57,19 +60,12 @@ namespace Lockstride
         {
             if (View == null) return;
             (View.owner, View.isOwner, View.drawnTime) = (shown.Owner, shown.IsOwner, shown.Time);
-            Vector3 position = shown.Pose.position.ToVector3();
-            Quaternion rotation = shown.Pose.rotation.ToQuaternion();
-            if (hasBody) FollowScale(shown.Id);
-            if (graphics == null)
-            {
-                root.SetPositionAndRotation(position, rotation);
-                return;
-            }
+            drawn = simulated = shown.Pose;
+            if (hasBody && View.Session.View.TryGetScale(shown.Id, out FxVec3 scale)) SetBodyScale(scale.ToVector3());
             // On the verified timeline an object is drawn for a while after its predicted end.
             StateReader predicted = View.Session.Predicted;
-            FxPose simulated = predicted.Exists(shown.Id) ? predicted.GetObject(shown.Id).Pose : shown.Pose;
-            root.SetPositionAndRotation(simulated.position.ToVector3(), simulated.rotation.ToQuaternion());
-            graphics.SetPositionAndRotation(position + rotation * Scaled(offset), rotation * turn);
+            if (graphics != null && predicted.Exists(shown.Id)) simulated = predicted.GetObject(shown.Id).Pose;
+            WritePose();
         }
 
         internal void Show(Session session, in Shown shown)
@@ -88,12 +84,18 @@ namespace Lockstride
             SetBodyScale(Vector3.one);
         }
 
-        private void FollowScale(ObjectId id)
+        private void WritePose()
         {
-            StateReader predicted = View.Session.Predicted;
-            if (predicted.Exists(id) && predicted.GetObject(id).IsColliderEnabled)
+            root.SetPositionAndRotation(simulated.position.ToVector3(), simulated.rotation.ToQuaternion());
+            if (graphics != null)
             {
-                SetBodyScale(predicted.GetBodySettings(id).Scale.ToVector3());
+                Quaternion rotation = drawn.rotation.ToQuaternion();
+                graphics.SetPositionAndRotation(drawn.position.ToVector3() + rotation * Scaled(offset), rotation * turn);
+            }
+            // Unity has moved the children too, and one that is still will not be placed again.
+            foreach (ViewInstance child in Children)
+            {
+                if (child.View != null && child.View.Session != null) child.WritePose();
             }
         }
 

@@ -72,7 +72,9 @@ namespace Lockstride
         public bool IsOwner => Visible(this).isOwner;
 
         /// <summary>The time at which its object is drawn. Not for simulation callbacks.</summary>
-        public TickTime DrawnTime => Visible(this).drawnTime;
+        public TickTime DrawnTime => Visible(this).Session?.View.Binder.BindingOf(id) is ViewBinder.Binding binding
+            ? Session.View.Binder.Present(binding).Time
+            : drawnTime;
 
         /// <summary>The transform that moves smoothly, for a camera to follow.</summary>
         public Transform Graphics => graphics != null ? graphics : transform;
