@@ -72,6 +72,7 @@ const CHAPTERS: &[&str] = &[
     "session/messages",
     "session/notice",
     "session/stats",
+    "session/profile",
     "session/events",
     "session/view",
     "session/debug_draw",

@@ -1,6 +1,7 @@
 //! `lockstride play`: the sample game in a window, over a link as bad as you like.
 
 mod connection;
+mod costs;
 mod effects;
 mod kill_cam;
 mod metrics;

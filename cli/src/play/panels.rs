@@ -21,9 +21,9 @@ const PLOT_HEIGHT: f32 = 34.0;
 const MOST_SCORES: usize = 6;
 
 pub(super) fn show(playground: &mut Playground, size: Vec2, overlay: &mut Overlay) {
-    let Playground { connection, switches, metrics, has_mouse, .. } = playground;
+    let Playground { connection, switches, metrics, costs, has_mouse, .. } = playground;
     let has_host_row = connection.can_kill_host() || connection.client.epoch() > 0;
-    let height = 368.0 + 4.0 * LINE + if has_host_row { 32.0 } else { 0.0 };
+    let height = 392.0 + 4.0 * LINE + if has_host_row { 32.0 } else { 0.0 };
     let mut column = overlay.panel(Rect::new(MARGIN, MARGIN, WIDTH, height));
     network(connection, &mut column, overlay);
     column.row(8.0);
@@ -33,6 +33,7 @@ pub(super) fn show(playground: &mut Playground, size: Vec2, overlay: &mut Overla
     overlay.switch(column.row(24.0), ("V", "Debug lines"), &mut switches.lines);
     overlay.switch(column.row(24.0), ("B", "Rewound hitboxes"), &mut switches.hitboxes);
     overlay.switch(column.row(24.0), ("T", "Predict the others"), &mut switches.predicts_rivals);
+    overlay.switch(column.row(24.0), ("O", "Cost of each phase"), &mut switches.costs);
     if has_host_row {
         column.row(8.0);
         host_migration(connection, column.row(24.0), overlay);
@@ -42,6 +43,9 @@ pub(super) fn show(playground: &mut Playground, size: Vec2, overlay: &mut Overla
         Rect::new(size.x - MARGIN - WIDTH, MARGIN, WIDTH, 4.0 * (LINE + PLOT_HEIGHT + 6.0) + 16.0);
     graphs(metrics, &mut overlay.panel(area), overlay);
     scores(connection, vec2(area.x, area.bottom() + 8.0), overlay);
+    if switches.costs {
+        costs.show(vec2(area.x - WIDTH - 8.0, MARGIN), overlay);
+    }
 
     if let Some((colour, text)) = status(connection) {
         overlay.badge(vec2(size.x / 2.0, MARGIN + 15.0), colour, text);

@@ -10,6 +10,7 @@ use lockstride::world::{ObjectId, Outcome, PlayerId, Snapshot, TickInput};
 use macroquad::math::{DQuat, DVec3};
 
 use super::connection::{Connection, Faults};
+use super::costs::Costs;
 use super::effects::{self, Puffs};
 use super::kill_cam::{Highlight, KillCam};
 use super::metrics::Metrics;
@@ -41,6 +42,7 @@ pub(super) struct Switches {
     pub(super) lines: bool,
     pub(super) hitboxes: bool,
     pub(super) predicts_rivals: bool,
+    pub(super) costs: bool,
     pub(super) panels: bool,
 }
 
@@ -48,6 +50,7 @@ pub(super) struct Playground {
     pub(super) connection: Connection,
     pub(super) switches: Switches,
     pub(super) metrics: Metrics,
+    pub(super) costs: Costs,
     pub(super) camera: Camera,
     pub(super) has_mouse: bool,
     /// Plays the bots and checks the password, while this machine is the host.
@@ -79,9 +82,11 @@ impl Playground {
                 lines: false,
                 hitboxes: false,
                 predicts_rivals: false,
+                costs: false,
                 panels: true,
             },
             metrics: Metrics::new(&connection.client),
+            costs: Costs::default(),
             // The whole level, until there is a player to follow.
             camera: Camera::new(middle, radius * 1.5, 35.0),
             has_mouse: false,
@@ -123,6 +128,7 @@ impl Playground {
                 Key::V => switches.lines ^= true,
                 Key::B => switches.hitboxes ^= true,
                 Key::T => switches.predicts_rivals ^= true,
+                Key::O => switches.costs ^= true,
                 // Either fails only once the match is over.
                 Key::P => match guest {
                     Some(guest) => _ = connection.client.remove_player(guest),
@@ -175,6 +181,7 @@ impl Playground {
             &mut Callbacks { player_input, hosting, metrics, person, avatar: connection.avatar() },
         )?;
         metrics.record(&connection.client, connection.cost, elapsed_us);
+        self.costs.follow(&mut connection.client, self.switches.costs, elapsed_us);
         self.recording.iter_mut().for_each(|recording| recording.follow(&mut connection.client));
         self.save.iter_mut().for_each(|save| save.follow(&connection.client));
         connection.check()

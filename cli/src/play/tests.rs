@@ -392,6 +392,21 @@ fn a_player_who_meets_nobody_is_never_corrected() {
 }
 
 #[test]
+fn o_shows_what_each_phase_and_behaviour_costs_and_changes_nothing_simulated() {
+    let [plain, measured] = [false, true].map(|is_on| {
+        let mut harness = Harness::new(&[]);
+        drop(if is_on { harness.tap(Key::O) } else { harness.frame() });
+        let marks = harness.run(1.2).marks;
+        assert_eq!(find_text(&marks, "LateSimulate").is_some(), is_on);
+        let rows = &harness.playground.costs.rows;
+        assert_eq!(rows.iter().any(|it| it.behaviour.is_some() && it.total_ns > 0), is_on);
+        assert_eq!(harness.client().counters()[0].calls > 0, is_on);
+        harness.client().predicted().hash()
+    });
+    assert_eq!(plain, measured);
+}
+
+#[test]
 fn smoothing_softens_the_jumps_of_rivals_and_changes_nothing_simulated() {
     let [(smooth, hash), (raw, same_hash)] = [false, true].map(|is_off| {
         let mut harness = Harness::new(&["--rtt", "400"]);

@@ -1,6 +1,7 @@
 //! How the authority and the client tell a session's view, event ledger and recorder about ticks.
 
 use super::SessionCallbacks;
+use crate::profile::Probe;
 use crate::view::View;
 use crate::world::{Snapshot, TickInput, TickTime, World};
 
@@ -33,6 +34,9 @@ pub(crate) trait Observer {
 
     /// `world` has stepped a predicted tick, for the first time or again.
     fn predicted(&mut self, world: &World);
+
+    /// Marks the phases of the update.
+    fn probe(&mut self) -> Probe<'_>;
 
     /// What the last update drew.
     fn last_frame(&self) -> &View;

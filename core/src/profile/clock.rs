@@ -24,6 +24,10 @@ impl HostClock {
         Self(Some(Arc::new(clock)))
     }
 
+    pub(crate) fn is_given(&self) -> bool {
+        self.0.is_some()
+    }
+
     pub(crate) fn read_ns(&self) -> Option<u64> {
         self.0.as_ref().map(|clock| clock.now_ns())
     }

@@ -6,6 +6,7 @@ use alloc::boxed::Box;
 use super::cursor::{Cursor, Entry};
 use super::reader::Keyframe;
 use super::{MAX_REPLAY_BYTES, Mismatch, Replay, ReplayError};
+use crate::profile::Probe;
 use crate::world::{Game, OnFailure, RecordedGame, Snapshot, TickInput, World};
 
 pub(crate) struct ReplayPlayer {
@@ -69,12 +70,13 @@ impl ReplayPlayer {
         &mut self,
         limit: u64,
         on_failure: OnFailure,
+        mut probe: Probe<'_>,
     ) -> Result<Option<Progress>, ReplayError> {
         while let Some(entry) = self.cursor.entry() {
             if entry.tick > self.world.tick() && self.world.tick() >= limit {
                 break;
             }
-            let progress = self.pass(entry, on_failure)?;
+            let progress = self.pass(entry, on_failure, probe.reborrow())?;
             if progress.is_some() {
                 return Ok(progress);
             }
@@ -86,20 +88,29 @@ impl ReplayPlayer {
         &mut self,
         entry: Entry,
         on_failure: OnFailure,
+        probe: Probe<'_>,
     ) -> Result<Option<Progress>, ReplayError> {
         match entry.is_keyframe {
             true => self.pass_keyframe(self.cursor.part_index),
-            false => self.step(entry.hash, on_failure).map(Some),
+            false => self.step(entry.hash, on_failure, probe).map(Some),
         }
     }
 
-    fn step(&mut self, hash: u64, on_failure: OnFailure) -> Result<Progress, ReplayError> {
+    fn step(
+        &mut self,
+        hash: u64,
+        on_failure: OnFailure,
+        probe: Probe<'_>,
+    ) -> Result<Progress, ReplayError> {
         if let Some(sealed) = self.cursor.sealed()? {
             sealed.fill(&self.recorded, &mut self.input);
         }
-        self.world.step_with(&self.input, on_failure)?;
+        self.world.step_probed(&self.input, on_failure, probe)?;
         self.cursor.advance()?;
-        if self.diverged_at.is_none() && !self.recorded.is_converted && self.world.hash() != hash {
+        if self.diverged_at.is_none()
+            && !self.recorded.is_converted
+            && self.world.hash() != hash
+        {
             self.diverged_at = Some(self.world.tick());
         }
         Ok(Progress::Stepped)
@@ -152,7 +163,7 @@ impl ReplayPlayer {
             self.diverged_at = None;
         }
         while let Some(entry) = self.cursor.entry().filter(|entry| entry.tick <= tick) {
-            self.pass(entry, OnFailure::Skip)?;
+            self.pass(entry, OnFailure::Skip, Probe::OFF)?;
         }
         Ok(())
     }

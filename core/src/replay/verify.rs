@@ -4,6 +4,7 @@ use alloc::{string::String, vec::Vec};
 use core::fmt;
 
 use super::{Gap, Progress, Replay, ReplayError, ReplayPlayer};
+use crate::profile::Probe;
 use crate::world::{Difference, Failure, Game, GameManifest, OnFailure, RecordedGame};
 
 /// How many changed fields a report lists.
@@ -83,7 +84,7 @@ impl Replay {
         let mut player = ReplayPlayer::new(game, self)?;
         let (mut first_mismatch, mut failures) = (None, None);
         loop {
-            let progress = player.advance(u64::MAX, OnFailure::Skip)?;
+            let progress = player.advance(u64::MAX, OnFailure::Skip, Probe::OFF)?;
             if let Some(Progress::Stepped) = progress {
                 for fault in player.world.faults() {
                     let first = || Failure { error: fault.describe(player.world.game()), count: 0 };

@@ -33,6 +33,7 @@ use crate::net::{
     Authority, Client, Datagram, Disconnect, Endpoint, Hooks, Notice, OwnPlayers, Peer, PeerInfo,
     Phase, PublicKey, SessionCallbacks, SessionError, SessionSettings, Stats, Ticket, byte_command,
 };
+use crate::profile::Zone;
 use crate::world::{Command, CommandKind, ObjectId, PackedCommand, PlayerId, Snapshot};
 
 /// One machine's part in a match.
@@ -77,6 +78,7 @@ impl Session {
         now_us: u64,
         callbacks: &mut dyn SessionCallbacks,
     ) -> Result<(), SessionError> {
+        self.observers.profiler.probe().enter(Zone::Update);
         self.endpoint.set_update_time(now_us);
         self.begin_observing();
         let change = self.change_role();
@@ -93,6 +95,7 @@ impl Session {
         self.observers.listeners.report_full_recording(&mut self.endpoint);
         self.endpoint.updated_us = Some(self.endpoint.now_us);
         let input = self.endpoint.input_failure.take().map_or(Ok(()), Err);
+        self.observers.profiler.probe().leave(Zone::Update);
         // A finding comes only once, while a broken input callback fails again.
         self.observers
             .listeners

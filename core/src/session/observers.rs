@@ -9,6 +9,7 @@ use super::tick_listeners::TickListeners;
 use super::{Role, Session};
 use crate::debug_draw::{DebugDrawSettings, DebugLine};
 use crate::net::{Observer, Phase};
+use crate::profile::{Probe, Profiler, Zone};
 use crate::view::{Ledger, View};
 use crate::world::{Game, Snapshot, TickInput, TickTime, World};
 
@@ -18,6 +19,7 @@ pub(super) struct Observers {
     is_view_enabled: bool,
     failure_reports: FailureReports,
     pub(super) listeners: TickListeners,
+    pub(super) profiler: Profiler,
 }
 
 impl Observers {
@@ -28,18 +30,31 @@ impl Observers {
             is_view_enabled: false,
             failure_reports: FailureReports::new(game),
             listeners: TickListeners::default(),
+            profiler: Profiler::new(game.behaviour_names()),
         }
     }
 
     fn view(&mut self) -> Option<&mut View> {
         self.is_view_enabled.then_some(&mut self.view)
     }
+
+    fn feed_view(&mut self, feed: impl FnOnce(&mut View)) {
+        if self.is_view_enabled {
+            let mut probe = self.profiler.probe();
+            probe.enter(Zone::View);
+            feed(&mut self.view);
+            probe.leave(Zone::View);
+        }
+    }
 }
 
 impl Observer for Observers {
     fn sealed(&mut self, input: &TickInput, world: &World) {
         self.failure_reports.handle_tick(world);
+        let mut probe = self.profiler.probe();
+        probe.enter(Zone::Recording);
         self.listeners.handle_tick(input, world);
+        probe.leave(Zone::Recording);
     }
 
     fn repaired(&mut self, wrong: &Snapshot, right: &Snapshot) {
@@ -59,10 +74,10 @@ impl Observer for Observers {
     }
 
     fn snapped(&mut self, world: &World) {
-        if let Some(view) = self.view() {
+        self.feed_view(|view| {
             view.reset();
             view.record_verified(world);
-        }
+        });
     }
 
     fn rewound(&mut self, tick: u64) {
@@ -74,20 +89,20 @@ impl Observer for Observers {
             self.ledger.record(world.events());
         }
         self.ledger.verify(world.tick());
-        if let Some(view) = self.view() {
-            view.record_verified(world);
-        }
+        self.feed_view(|view| view.record_verified(world));
     }
 
     fn restored(&mut self, world: &World) {
-        if let Some(view) = self.view() {
-            view.record_predicted(world);
-        }
+        self.feed_view(|view| view.record_predicted(world));
     }
 
     fn predicted(&mut self, world: &World) {
         self.ledger.record(world.events());
         self.restored(world);
+    }
+
+    fn probe(&mut self) -> Probe<'_> {
+        self.profiler.probe()
     }
 
     fn last_frame(&self) -> &View {
@@ -141,9 +156,9 @@ impl Session {
             _ => self.endpoint.since_update_us(),
         };
         self.describe_viewer();
+        self.observers.feed_view(|view| view.update(elapsed_us, fraction));
         let Observers { ledger, view, is_view_enabled, .. } = &mut self.observers;
         if *is_view_enabled {
-            view.update(elapsed_us, fraction);
             ledger.end_update_with(view);
         } else {
             ledger.end_update();

@@ -119,7 +119,7 @@ impl Playback {
         let past = &mut self.player;
         past.seek(tick.saturating_sub(lead_in))?;
         hooks.observer.reset(&past.world);
-        while let Some(progress) = past.advance(tick, OnFailure::Skip)? {
+        while let Some(progress) = past.advance(tick, OnFailure::Skip, hooks.observer.probe())? {
             match progress {
                 Progress::Stepped => hooks.observer.verified(&past.world, true),
                 Progress::Repaired(_) | Progress::Jumped => hooks.observer.reset(&past.world),
@@ -136,7 +136,8 @@ impl Playback {
     ) -> Result<(), SessionError> {
         loop {
             let tick = self.player.world.tick();
-            let progress = self.player.advance(limit, endpoint.settings.on_failure());
+            let progress =
+                self.player.advance(limit, endpoint.settings.on_failure(), hooks.observer.probe());
             if let Err(ReplayError::Tick(error)) = &progress {
                 self.close_reason = Some(Disconnect::new(Cause::Failed, error.to_string()));
             }

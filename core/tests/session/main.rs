@@ -5,5 +5,6 @@ mod endings;
 mod input_context;
 mod ledger;
 mod matches;
+mod profiling;
 mod still_objects;
 mod view;

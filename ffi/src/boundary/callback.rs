@@ -38,6 +38,16 @@ pub(crate) struct Returned {
 }
 
 impl Returned {
+    /// For the callback `name`, which the core gives no way to fail.
+    pub(crate) fn failure(self, name: &str) -> Option<Failure> {
+        let message = match (self.message, self.status) {
+            (None, LKS_OK) => return None,
+            (None, status) => format!("`{name}` returned {status}"),
+            (Some(message), _) => format!("`{name}` failed: {message}"),
+        };
+        Some(Failure::new(LKS_CALLBACK_FAILED, message))
+    }
+
     #[inline]
     pub(crate) fn outcome(self) -> Outcome {
         match (self.message, self.status) {

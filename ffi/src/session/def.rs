@@ -358,12 +358,8 @@ impl<'a> Callbacks<'a> {
 
     /// Keeps the callback's failure, if it is the first, and says whether the callback succeeded.
     fn note(&mut self, name: &str, returned: Returned) -> bool {
-        let message = match (returned.message, returned.status) {
-            (None, LKS_OK) => return true,
-            (None, status) => format!("`{name}` returned {status}"),
-            (Some(message), _) => format!("`{name}` failed: {message}"),
-        };
-        self.failure.get_or_insert_with(|| Failure::new(LKS_CALLBACK_FAILED, message));
+        let Some(failure) = returned.failure(name) else { return true };
+        self.failure.get_or_insert(failure);
         false
     }
 }

@@ -28,6 +28,7 @@ use crate::boundary::{
 use crate::collision::space::{LksSpace, SpaceOwner};
 use crate::math::fx::LksFx;
 use crate::session::def::{Callbacks, LksSessionDef};
+use crate::session::profile::{Profiling, system_clock};
 use crate::world::ids::{
     LksCommandKind, LksPlayerId, LksPlayerSet, command_kind, player_set, some_player, some_sender,
 };
@@ -48,6 +49,7 @@ pub(crate) struct Driver {
     pub(crate) def: LksSessionDef,
     /// What the session's callbacks are told, since the session itself is locked then.
     before_update: Exclusive<Status>,
+    pub(crate) profiling: Arc<Profiling>,
 }
 
 // SAFETY: the pointers in `def` are never followed. Its callbacks and their user pointer are passed
@@ -64,8 +66,10 @@ impl Driver {
     pub(crate) fn update(&self, now_us: u64) -> Result {
         let (mut callbacks, mut session) = (Callbacks::new(&self.session, &self.def), self.lock()?);
         *self.before_update.lock("session")? = Status::of(&session);
-        session.update(now_us, &mut callbacks)?;
-        callbacks.failure.map_or(Ok(()), Err)
+        let outcome = session.update(now_us, &mut callbacks);
+        let failure = callbacks.failure.or(self.profiling.take_failure());
+        outcome?;
+        failure.map_or(Ok(()), Err)
     }
 }
 
@@ -223,13 +227,14 @@ pub unsafe extern "C" fn lks_session_new(
 ) -> LksStatus {
     guard(error, || {
         let (def, out) = (read_growable(def, "def")?, Out::new(session, "session")?);
-        let session = def.start()?;
+        let mut session = def.start()?;
+        session.set_clock(system_clock());
         let before_update = Exclusive::new(Status::of(&session));
         let session = Arc::new(Exclusive::new(session));
         let predicted = LksReader(Source::Predicted(session.clone()));
         let verified = LksReader(Source::Verified(session.clone()));
         let space = LksSpace(SpaceOwner::Session(session.clone()));
-        let driver = Arc::new(Driver { session, def, before_update });
+        let driver = Arc::new(Driver { session, def, before_update, profiling: Arc::default() });
         out.set_new(LksSession { driver, predicted, verified, space })
     })
 }

@@ -11,6 +11,7 @@ pub mod link;
 pub mod messages;
 pub mod network;
 pub mod notice;
+pub mod profile;
 pub mod recording;
 pub mod relay;
 pub mod seats;

@@ -133,6 +133,11 @@ fn a_clip_is_cut_followed_and_saved() {
 }
 
 #[test]
+fn a_session_is_profiled_by_a_clock_and_markers() {
+    run_c(include_str!("profile.c"), Link::Shared);
+}
+
+#[test]
 fn a_game_is_fuzzed() {
     run_c(include_str!("fuzz.c"), Link::Shared);
 }

@@ -349,6 +349,44 @@ class Session {
         return detail::call(lks_session_set_sync_test, raw(), rewind_ticks);
     }
 
+    /// Sets the monotonic clock, in nanoseconds, by which it measures its own work. An empty one is
+    /// the system's, which it starts with.
+    Outcome set_clock(std::function<std::uint64_t()> now_ns = {}) {
+        LKS_TRY(check_idle());
+        LksClockFn clock = now_ns ? detail::SessionState::call_clock : nullptr;
+        LKS_TRY(detail::call(lks_session_set_clock, raw(), clock, user()));
+        handle_->read_clock = [read = std::move(now_ns)](std::uint64_t &now) { now = read(); };
+        return {};
+    }
+    /// Starts the counters from zero, or stops them where they are. No result depends on it.
+    Outcome set_profiling(bool is_on) {
+        return detail::call(lks_session_set_profiling, raw(), is_on);
+    }
+    /// The phases of an update, each after the one that it lies within, and then the rules and each
+    /// behaviour.
+    Result<std::vector<Counter>> counters() const {
+        LKS_TRY_ASSIGN(auto all,
+                       detail::fetch_list<LksCounter>(lks_session_counters, handle_.get()));
+        std::vector<Counter> list;
+        for (const LksCounter &it : all)
+            list.push_back(
+                {it.name, it.depth, it.behaviour != 0, it.calls, it.total_ns, it.self_ns});
+        return list;
+    }
+    /// Reports each phase and callback as it begins and ends, for a profiler such as Tracy. Two
+    /// empty ones switch that off.
+    Outcome set_markers(Marker begin, Marker end) {
+        using State = detail::SessionState;
+        LKS_TRY(check_idle());
+        LksMarkerFn on_begin = State::call_marker<&State::begin_marker>;
+        LksMarkerFn on_end = State::call_marker<&State::end_marker>;
+        LKS_TRY(detail::call(lks_session_set_markers, raw(), begin ? on_begin : nullptr,
+                             end ? on_end : nullptr, user()));
+        handle_->begin_marker = std::move(begin);
+        handle_->end_marker = std::move(end);
+        return {};
+    }
+
     /// On an authority, makes this tick the final one. Keep updating until the phase is `ended`.
     Outcome end_match() { return detail::call(lks_session_end_match, raw()); }
     /// Leaves, and delivers the commands that were accepted. Go on with frames while `is_closing`.
@@ -365,6 +403,7 @@ class Session {
     using Samplers = std::vector<detail::SessionState::Sampler>;
 
     const detail::Registry *registry() const { return handle_ ? handle_->registry.get() : nullptr; }
+    void *user() const { return handle_.operator->(); }
     Reader reader(const LksReader *shown) const {
         return detail::Access::make<Reader>(handle_.lend(shown), registry());
     }

@@ -79,6 +79,23 @@ class Applicant {
     LksApplicant *raw_;
 };
 
+/// What one phase, or the callbacks of one behaviour, have cost since profiling was switched on.
+struct Counter {
+    /// The phase's name, such as "Simulate", or the behaviour's.
+    std::string name;
+    /// How many phases it lies within. Behaviours and "Rules" run in many phases, and have 0.
+    std::uint32_t depth = 0;
+    bool is_behaviour = false;
+    /// How often it has run, rollbacks included.
+    std::uint64_t calls = 0;
+    /// Its inclusive time, and that less the phases and callbacks that ran within it.
+    std::uint64_t total_ns = 0, self_ns = 0;
+};
+
+/// Hears a phase or a callback begin or end. `counter` is an index into `Session::counters`, and
+/// `name` lasts as long as the session.
+using Marker = std::function<void(std::uint32_t counter, const char *name)>;
+
 namespace detail {
 
 /// What a Session owns. It stays in one place while its session moves, since the library points to
@@ -92,6 +109,8 @@ struct SessionState : Held<LksSession> {
     std::function<void(Applicant &)> admit;
     std::function<void(PendingMessage &, const Reader &)> filter_message;
     std::function<void(const Reader &)> on_verified_tick;
+    std::function<void(std::uint64_t &)> read_clock;
+    Marker begin_marker, end_marker;
     /// How many are running. None may be replaced then.
     int running = 0;
     ViewLists view_lists;
@@ -119,6 +138,17 @@ struct SessionState : Held<LksSession> {
             auto &self = *static_cast<SessionState *>(user);
             return self.run(self.on_verified_tick, self.reader(raw));
         };
+    }
+
+    static LksStatus call_clock(void *user, std::uint64_t *now_ns) {
+        auto &self = *static_cast<SessionState *>(user);
+        return self.run(self.read_clock, *now_ns);
+    }
+
+    template <Marker SessionState::*which>
+    static LksStatus call_marker(void *user, std::uint32_t counter, const char *name) {
+        auto &self = *static_cast<SessionState *>(user);
+        return self.run(self.*which, counter, name);
     }
 
   private:

@@ -74,6 +74,9 @@ pub enum SessionError {
     /// A clip needs a replay buffer with something in it.
     #[error("there is nothing to clip: the replay buffer is off, or the world has yet to arrive")]
     NoReplayBuffer,
+    /// The session must measure its work, and has been given no clock.
+    #[error("this session has no clock to measure by; call `set_clock` first")]
+    NoClock,
     /// Only a playback can do this.
     #[error("only a session that plays a replay can do this")]
     NotPlayback,

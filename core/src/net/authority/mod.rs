@@ -202,7 +202,8 @@ impl Authority {
             }
             self.is_stepping = true;
             self.seats.seal(endpoint, &self.world, &mut self.sealed);
-            self.world.step_with(&self.sealed, endpoint.settings.on_failure())?;
+            let on_failure = endpoint.settings.on_failure();
+            self.world.step_probed(&self.sealed, on_failure, hooks.observer.probe())?;
             self.is_stepping = false;
             self.position = self.position.max(position_of(self.world.tick()));
             self.seats.after_step(&mut endpoint.stats, &self.sealed, &self.world);

@@ -11,6 +11,7 @@ use super::local_players::LocalPlayers;
 use crate::net::input::Extrapolator;
 use crate::net::input::InputWorlds;
 use crate::net::{Endpoint, Observer, Stats};
+use crate::profile::Zone;
 use crate::world::{
     Game, MAX_PLAYERS, ObjectId, OnFailure, OwnerKey, PlayerId, Snapshot, TickError, TickInput,
     World, debug,
@@ -138,7 +139,7 @@ impl RollbackWorlds {
         sealed: &TickInput,
         observer: &mut dyn Observer,
     ) -> Result<(), TickError> {
-        self.verified.step_with(sealed, endpoint.settings.on_failure())?;
+        self.verified.step_probed(sealed, endpoint.settings.on_failure(), observer.probe())?;
         self.extrapolator.observe(sealed, &self.verified);
         let tick = self.verified.tick();
         endpoint.history.push(endpoint.rate, sealed, tick);
@@ -172,7 +173,9 @@ impl RollbackWorlds {
     }
 
     fn restore_predicted(&mut self, observer: &mut dyn Observer) {
+        observer.probe().enter(Zone::Rollback);
         restore(&mut self.predicted, &self.verified);
+        observer.probe().leave(Zone::Rollback);
         self.prediction = Prediction::Valid;
         observer.restored(&self.predicted);
     }
@@ -197,7 +200,8 @@ impl RollbackWorlds {
         for tick in self.predicted.tick() + 1..=target.max(reached).min(self.limit()) {
             self.predict_input(endpoint, players, tick);
             // Mispredicted input may be the cause. If not, the authority fails too, and says why.
-            if self.predicted.step_with(&self.scratch, OnFailure::Skip).is_err() {
+            if self.predicted.step_probed(&self.scratch, OnFailure::Skip, observer.probe()).is_err()
+            {
                 break;
             }
             let slot = self.slot(tick);

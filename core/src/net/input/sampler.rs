@@ -4,6 +4,7 @@ use super::accumulator::InputAccumulator;
 use super::view_stamp::{Seen, ViewStamper};
 use crate::net::OwnPlayers;
 use crate::net::{Endpoint, Hooks, InputContext};
+use crate::profile::Zone;
 use crate::world::{Game, PlayerId, Snapshot, TickTime, World};
 
 pub(crate) struct Sampler {
@@ -61,6 +62,7 @@ pub(crate) trait Samplers: OwnPlayers + Sized + 'static {
         let Some(&mut Sampler { player, is_bot, ref accumulator, .. }) = self.sampler(index) else {
             return;
         };
+        hooks.observer.probe().enter(Zone::Input);
         // The callback fills a copy, which leaves `self` free to take its commands.
         endpoint.input_row.clone_from(&accumulator.row);
         let (world, space) = worlds.predicted.snapshot_and_space();
@@ -79,6 +81,7 @@ pub(crate) trait Samplers: OwnPlayers + Sized + 'static {
             Sample::Frame => hooks.game.update_input(&mut context),
             Sample::Tick => hooks.game.get_final_input(&mut context),
         };
+        hooks.observer.probe().leave(Zone::Input);
         endpoint.record_input_failure(outcome);
         let partners = if world.game().has_rewind() { self.local_seats() } else { 0 };
         let Some(Sampler { accumulator, stamper, .. }) = self.sampler(index) else { return };

@@ -242,6 +242,11 @@ impl Game {
         Some(&self.0.behaviours.get(behaviour.index())?.state)
     }
 
+    /// In order of id.
+    pub(crate) fn behaviour_names(&self) -> impl Iterator<Item = &str> {
+        self.0.behaviours.iter().map(|kind| kind.name.as_str())
+    }
+
     /// The id of the event type `E`, if the game has it.
     pub(crate) fn event_kind<E: Data>(&self) -> Option<EventKind> {
         let wanted = Some(TypeId::of::<E>());

@@ -13,6 +13,7 @@ use super::tethers::Tethers;
 use super::write_back::store_bodies;
 use crate::body::{Solver, StepTiming};
 use crate::collision::Space;
+use crate::profile::{Probe, Zone};
 use crate::world::game::GameDefinition;
 use crate::world::sim::{BusyJoints, CharacterIntent, MotionPaths};
 use crate::world::state::Snapshot;
@@ -49,12 +50,15 @@ impl Physics {
         space: &mut Space,
         (paths, joints): (&mut MotionPaths, &mut BusyJoints),
         intents: &[CharacterIntent],
+        probe: &mut Probe<'_>,
     ) {
         let (solver, timing) = (&mut self.solver, StepTiming::new(game.tick_rate, state.tick()));
         solver.begin(timing);
         let step = &mut StepContext { state, game, space, paths, joints, intents, solver, timing };
+        probe.enter(Zone::WakeBodies);
         self.phases.find_awake_bodies(step);
-        self.phases.solve(step);
+        self.phases.solve(step, probe);
+        probe.enter(Zone::StoreBodies);
         self.phases.store(step);
     }
 
@@ -101,13 +105,16 @@ impl Phases {
         }
     }
 
-    fn solve(&mut self, step: &mut StepContext<'_>) {
+    fn solve(&mut self, step: &mut StepContext<'_>, probe: &mut Probe<'_>) {
+        probe.enter(Zone::FindContacts);
         self.add_constraints(step);
+        probe.enter(Zone::Solve);
         step.solver.solve();
         for _ in 0..MAX_ROUNDS {
             if !step.solver.can_solve_again() {
                 break;
             }
+            probe.enter(Zone::FindContacts);
             match self.missed.check((step, &mut self.active, &mut self.contacts), &mut self.finder)
             {
                 Missed::Nothing => break,
@@ -118,6 +125,7 @@ impl Phases {
                     self.add_constraints(step);
                 }
             }
+            probe.enter(Zone::Solve);
             step.solver.solve();
         }
     }

@@ -2,7 +2,8 @@
 
 use super::failures::{FailureLog, FailureSite, Fault};
 use super::signals::deliver_signals;
-use crate::schema::PlayerId;
+use crate::profile::Probe;
+use crate::schema::{BehaviourId, PlayerId};
 use crate::world::game::{Callback, OnFailure, Outcome, Rules, SimError, TickError, callback_bit};
 use crate::world::sim::{Call, Sim};
 use crate::world::state::{Entry, Snapshot, remove_from_space};
@@ -15,6 +16,7 @@ pub(super) struct Dispatcher<'a> {
     pub(super) baseline: &'a Snapshot,
     pub(super) on_failure: OnFailure,
     pub(super) failures: &'a mut FailureLog,
+    pub(super) probe: Probe<'a>,
 }
 
 impl<'a> Dispatcher<'a> {
@@ -42,7 +44,8 @@ impl<'a> Dispatcher<'a> {
             }
             self.sim.call =
                 Call { slot: Some(slot), callback: callback_bit(callback), ..Call::default() };
-            if let Err(cause) = self.attempt(|sim| slot.callbacks.call(callback, sim)) {
+            let call = move |sim: &mut Sim| slot.callbacks.call(callback, sim);
+            if let Err(cause) = self.attempt_as(Some(slot.behaviour), call) {
                 self.fail(
                     FailureSite::Behaviour(slot.behaviour, callback.name()),
                     Some(entry),
@@ -78,7 +81,7 @@ impl<'a> Dispatcher<'a> {
         self.sim.call = Call { player, ..Call::default() };
         // Only these callbacks draw from its random stream and count spawns in it.
         let globals = self.sim.globals;
-        if let Err(cause) = self.attempt(callback) {
+        if let Err(cause) = self.attempt_as(None, callback) {
             self.sim.state.globals = globals;
             self.fail(site, None, cause)?;
         }
@@ -88,6 +91,33 @@ impl<'a> Dispatcher<'a> {
     #[inline(always)]
     pub(super) fn deliver_signals(&mut self) -> TickOutcome {
         if self.sim.scratch.signals.deliveries.is_empty() { Ok(()) } else { deliver_signals(self) }
+    }
+
+    /// [`attempt`](Self::attempt), counted as a behaviour's, or else as the rules'.
+    #[inline(always)]
+    pub(super) fn attempt_as(
+        &mut self,
+        behaviour: Option<BehaviourId>,
+        callback: impl FnOnce(&mut Sim<'a>) -> Outcome,
+    ) -> Outcome {
+        if self.probe.is_on() {
+            self.attempt_probed(behaviour, callback)
+        } else {
+            self.attempt(callback)
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn attempt_probed(
+        &mut self,
+        behaviour: Option<BehaviourId>,
+        callback: impl FnOnce(&mut Sim<'a>) -> Outcome,
+    ) -> Outcome {
+        self.probe.enter_callback(behaviour);
+        let outcome = self.attempt(callback);
+        self.probe.leave_callback();
+        outcome
     }
 
     /// Runs one of the game's callbacks, and takes it back if it fails.

@@ -9,6 +9,7 @@ use super::object_callbacks::{call_handlers, call_on_create, remove_deleted};
 use super::players::handle_players;
 use super::trigger_callbacks::TriggerCallbacks;
 use crate::collision::BodyPhase;
+use crate::profile::Zone;
 use crate::schema::PlayerId;
 use crate::world::game::{Callback, Outcome};
 use crate::world::physics::Physics;
@@ -41,20 +42,30 @@ impl Tick<'_> {
             self.calls.sim.space.body_lag_mut().reset(BodyPhase::Behind);
         }
         if self.calls.sim.input.has_messages() {
+            self.calls.probe.enter(Zone::Players);
             handle_players(&mut self.calls)?;
         }
+        self.calls.probe.enter(Zone::Create);
         call_on_create(&mut self.calls, count)?;
         if self.calls.sim.game.has_conveyors {
+            self.calls.probe.enter(Zone::Conveyors);
             self.calls.sim.run_conveyors();
         }
+        self.calls.probe.enter(Zone::Simulate);
         call_handlers(&mut self.calls, Callback::Simulate, count)?;
         if self.calls.sim.game.has_physics || !self.calls.sim.lists.joints.is_empty() {
+            self.calls.probe.enter(Zone::Physics);
             self.step_physics()?;
         }
+        self.calls.probe.enter(Zone::LateSimulate);
         call_handlers(&mut self.calls, Callback::LateSimulate, count)?;
+        self.calls.probe.enter(Zone::Depenetration);
         self.calls.sim.depenetrate_characters();
+        self.calls.probe.enter(Zone::Triggers);
         self.triggers.run(&mut self.calls)?;
+        self.calls.probe.enter(Zone::Delete);
         self.finish()?;
+        self.calls.probe.enter(Zone::Finish);
         // The last callbacks may have moved things too.
         let sim = &mut self.calls.sim;
         sim.depenetrate_characters();
@@ -77,15 +88,18 @@ impl Tick<'_> {
 
     #[inline(never)]
     fn step_physics(&mut self) -> TickOutcome {
-        let sim = &mut self.calls.sim;
+        let Dispatcher { sim, probe, .. } = &mut self.calls;
         sim.flush_collider_moves();
         sim.state.running = None;
         sim.mend_torn_joints();
         let lists = (&mut sim.scratch.paths, &mut sim.scratch.busy_joints);
-        self.physics.step(sim.state, sim.game, sim.space, lists, sim.scratch.intents.sum());
+        self.physics.step(sim.state, sim.game, sim.space, lists, sim.scratch.intents.sum(), probe);
+        probe.enter(Zone::PushCharacters);
         sim.flush_body_moves();
         self.physics.release_riders(sim.state, sim.game.tick_rate);
+        probe.leave(Zone::PushCharacters);
         sim.break_overloaded_joints();
+        probe.enter(Zone::ContactCallbacks);
         report_contacts(self.physics.contact_events(), &mut self.calls)?;
         report_broken_joints(&mut self.calls)
     }

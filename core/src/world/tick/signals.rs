@@ -46,7 +46,7 @@ fn deliver(
         calls.sim.flush_collider_moves();
     }
     calls.sim.call = Call { slot: prefab.slot(*behaviour), ..Call::default() };
-    calls.attempt(|sim| listener.call(&signal[..size], sim)).or_else(|cause| {
+    calls.attempt_as(Some(*behaviour), |sim| listener.call(&signal[..size], sim)).or_else(|cause| {
         calls.fail(FailureSite::Listener(*behaviour, delivery.kind), Some(entry), cause)
     })
 }

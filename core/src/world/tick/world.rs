@@ -8,6 +8,7 @@ use super::failures::{Failure, FailureLog, Fault};
 use super::order::Tick;
 use super::trigger_callbacks::TriggerCallbacks;
 use crate::collision::Space;
+use crate::profile::{Probe, Zone};
 use crate::schema::ObjectId;
 use crate::world::game::{Game, OnFailure, Outcome, SimError, TickError};
 use crate::world::physics::Physics;
@@ -50,7 +51,7 @@ impl World {
         on_failure: OnFailure,
     ) -> Result<Self, TickError> {
         let mut world = Self::from_snapshot(&Snapshot::empty(game, seed));
-        world.run(&TickInput::new(game), on_failure, |tick| tick.start())?;
+        world.run(&TickInput::new(game), on_failure, Probe::OFF, |tick| tick.start())?;
         Ok(world)
     }
 
@@ -81,6 +82,15 @@ impl World {
     /// [`OnFailure::Skip`] only the input of another game gives an error, and the rest are in
     /// [`failures`](Self::failures).
     pub fn step_with(&mut self, input: &TickInput, on_failure: OnFailure) -> Result<(), TickError> {
+        self.step_probed(input, on_failure, Probe::OFF)
+    }
+
+    pub(crate) fn step_probed(
+        &mut self,
+        input: &TickInput,
+        on_failure: OnFailure,
+        mut probe: Probe<'_>,
+    ) -> Result<(), TickError> {
         if input.game().0.layout_hash != self.game.0.layout_hash {
             return Err(TickError {
                 tick: self.tick().wrapping_add(1),
@@ -89,20 +99,27 @@ impl World {
                 cause: SimError::failed("the input was made for another game"),
             });
         }
-        self.run(input, on_failure, |tick| tick.advance())
+        probe.enter(Zone::Tick);
+        probe.enter(Zone::Prepare);
+        let outcome = self.run(input, on_failure, probe.reborrow(), |tick| tick.advance());
+        probe.leave(Zone::Tick);
+        outcome
     }
 
     pub(in crate::world) fn amend(
         &mut self,
         change: impl FnOnce(&mut Sim) -> Outcome,
     ) -> TickOutcome {
-        self.run(&TickInput::new(&self.game), OnFailure::Stop, |tick| tick.amend(change))
+        self.run(&TickInput::new(&self.game), OnFailure::Stop, Probe::OFF, |tick| {
+            tick.amend(change)
+        })
     }
 
     fn run(
         &mut self,
         input: &TickInput,
         on_failure: OnFailure,
+        probe: Probe<'_>,
         phases: impl FnOnce(&mut Tick) -> TickOutcome,
     ) -> TickOutcome {
         if self.is_unfinished {
@@ -121,8 +138,13 @@ impl World {
         let (last, game) = (&self.before, &*self.game.0);
         let sim = Sim { state, last, game, input, space, scratch, call: Call::default() };
         self.failures.0.clear();
-        let calls =
-            Dispatcher { sim, baseline: &self.before, on_failure, failures: &mut self.failures };
+        let calls = Dispatcher {
+            sim,
+            baseline: &self.before,
+            on_failure,
+            failures: &mut self.failures,
+            probe,
+        };
         phases(&mut Tick { calls, physics: &mut self.physics, triggers: &mut self.triggers })?;
         self.state.objects.stamp_changes();
         (self.is_unfinished, self.is_space_stale) = (false, false);

@@ -17,6 +17,7 @@ mod caller;
 mod collections;
 mod definitions;
 mod network;
+mod profiling;
 mod start;
 mod table;
 

@@ -183,6 +183,8 @@ const SESSIONS: &[Function] = fallible! {
     lks_session_handle_datagram(_ [now_us] _ array) lks_session_poll_transmit(_ _ buffer _)
     lks_session_poll_notice(_ _) lks_session_close_reason(_ _) lks_session_peers(_ buffer _)
     lks_session_remove_peer(_ _ _) lks_session_stats(_ _) lks_session_corrupt_verified(_ _ _)
+    lks_session_set_profiling(_ _) lks_session_counters(_ buffer _)
+    lks_session_set_clock(_ _ [own]) lks_session_set_markers(_ _ _ [own])
     lks_session_events(_ buffer _) lks_session_verified_events(_ buffer _)
 };
 
@@ -199,6 +201,7 @@ const REPLAYS: &[Function] = fallible! {
 const VIEWS: &[Function] = fallible! {
     lks_fx_parse(_ _) lks_fx_format(_ buffer _) lks_view_list(_ _ buffer _) lks_view_get(_ _ _)
     lks_view_state(_ _ _ _ place) lks_view_character(_ _ _) lks_view_motor(_ _ _)
+    lks_view_scale(_ _ _)
     lks_view_predicted_time(_ _) lks_view_rewind_time(_ _) lks_view_hitboxes(_ _ buffer _)
     lks_view_settings_default(sized) lks_view_set_settings(_ _) lks_view_set_prefab_settings(_ _ _)
     lks_view_set_object_settings(_ _ _) lks_view_set_verified_delay(_ _) lks_view_set_enabled(_ _)

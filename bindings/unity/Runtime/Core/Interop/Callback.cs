@@ -36,5 +36,9 @@ namespace Lockstride.Interop
         VirtualFrame,
         /// <summary>That of a <see cref="Migration"/>, likewise.</summary>
         Migrate,
+        /// <summary>A session's clock and its <see cref="IProfileMarkers"/>, likewise.</summary>
+        ReadClock,
+        BeginMarker,
+        EndMarker,
     }
 }

@@ -110,6 +110,17 @@ namespace Lockstride.Interop
         [MonoPInvokeCallback(typeof(LksFrameFn))]
         private static Status VirtualFrame(void* user, uint machine, ulong nowUs) => VirtualMatch.RunFrame(machine, nowUs);
 
+        [MonoPInvokeCallback(typeof(LksClockFn))]
+        private static Status ReadClock(void* user, ulong* nowNs) => RunProfiling(Callback.ReadClock, 0, nowNs);
+
+        [MonoPInvokeCallback(typeof(LksMarkerFn))]
+        private static Status BeginMarker(void* user, uint counter, byte* name) =>
+            RunProfiling(Callback.BeginMarker, counter, null);
+
+        [MonoPInvokeCallback(typeof(LksMarkerFn))]
+        private static Status EndMarker(void* user, uint counter, byte* name) =>
+            RunProfiling(Callback.EndMarker, counter, null);
+
         [MonoPInvokeCallback(typeof(LksMigrationFn))]
         private static Status Migrate(void* user, IntPtr pointer, ulong id)
         {
@@ -229,6 +240,22 @@ namespace Lockstride.Interop
             }
         }
 
+        private static Status RunProfiling(Callback callback, uint counter, ulong* nowNs)
+        {
+            ThreadContext thread = ThreadContext.Current;
+            try
+            {
+                if (callback == Callback.ReadClock) *nowNs = thread.Session.Clock();
+                else if (callback == Callback.BeginMarker) thread.Session.Markers.Begin((int)counter);
+                else thread.Session.Markers.End((int)counter);
+                return Status.Ok;
+            }
+            catch (Exception cause)
+            {
+                return thread.Fail(callback.ToString(), cause, SessionCallbacks.ConsequenceOf(callback));
+            }
+        }
+
         // A class apart, so that the methods above have no static state to check on each call.
         private static class Pointers
         {
@@ -260,6 +287,9 @@ namespace Lockstride.Interop
                 [Callback.OnVerifiedTick] = new LksTickFn(OnVerifiedTick),
                 [Callback.VirtualFrame] = new LksFrameFn(VirtualFrame),
                 [Callback.Migrate] = new LksMigrationFn(Migrate),
+                [Callback.ReadClock] = new LksClockFn(ReadClock),
+                [Callback.BeginMarker] = new LksMarkerFn(BeginMarker),
+                [Callback.EndMarker] = new LksMarkerFn(EndMarker),
             };
 
             public static readonly IntPtr[] Table = MakeTable();

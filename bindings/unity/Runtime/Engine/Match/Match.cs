@@ -7,6 +7,7 @@ namespace Lockstride
     /// <summary>Owns all that one match makes, so that it can be freed however far the start got.</summary>
     internal sealed class Match : IDisposable
     {
+        private readonly ProfilerMarkers markers = new ProfilerMarkers();
         private Templates templates;
         private ViewPool views;
         private Game game;
@@ -62,6 +63,7 @@ namespace Lockstride
             }
             finally
             {
+                markers.Follow(Session);
                 try { Session.Update((ulong)(seconds * 1e6)); }
                 finally { Clips.Update(seconds); }
             }
