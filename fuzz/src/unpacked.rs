@@ -72,15 +72,18 @@ pub(crate) fn unpack(file: &[u8]) -> Vec<u8> {
 
 fn unpack_sections(file: &[u8]) -> Vec<u8> {
     let (mut unpacked, mut rest) = (bracket(HEADER, &file[..12]), &file[16..]);
+    // From version 2 on, a replay has both a hash and a checksum where it had one.
+    let digest = if count_at(file, 8) >= 2 { 8 } else { 0 };
     while !rest.is_empty() {
         let (tag, content) = (&rest[..4], &rest[12..][..count_at(rest, 4)]);
         rest = &rest[12 + content.len() + 8..];
         let block_start = match tag {
             b"LEVL" => 8,
             b"SPAR" => 0,
-            b"KEYF" | b"JUMP" | b"POSE" => 16,
-            b"DELT" => 32,
-            b"TICK" => 12 + 8 * count_at(content, 8),
+            b"POSE" => 16,
+            b"KEYF" | b"JUMP" => 16 + digest,
+            b"DELT" => 32 + digest,
+            b"TICK" => 12 + 8 * count_at(content, 8) + digest,
             _ => content.len(),
         };
         let (plain, block) = content.split_at(block_start);

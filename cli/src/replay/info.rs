@@ -6,7 +6,7 @@ use std::fmt;
 use lockstride::__private::keyframe_ticks;
 use serde::Serialize;
 
-use super::{OneFile, check_undamaged, describe_gaps, gap_ticks, open, print_escaped};
+use super::{OneFile, check_undamaged, describe_gaps, gap_ticks, open, print_escaped, stored_hash};
 use crate::error::Result;
 use crate::output::{hex, print_json};
 
@@ -18,7 +18,7 @@ struct Report<'a> {
     first_tick: u64,
     /// The last one.
     ticks: u64,
-    hash: String,
+    hash: Option<String>,
     keyframes: u64,
     jumps: u64,
     levels: Vec<String>,
@@ -41,7 +41,7 @@ pub(super) fn run(&OneFile { ref file, json }: &OneFile) -> Result<()> {
         tick_rate: info.tick_rate,
         first_tick: info.first_tick,
         ticks: info.last_tick,
-        hash: hex(info.last_hash),
+        hash: stored_hash(info).map(hex),
         keyframes: info.keyframes,
         jumps: info.jumps,
         levels: info.levels.iter().copied().map(hex).collect(),
@@ -67,7 +67,7 @@ impl fmt::Display for Report<'_> {
             "ticks      {first_tick} to {ticks}: {seconds:.1} s at {tick_rate} Hz{}",
             self.gaps_in_words
         )?;
-        writeln!(f, "last hash  {}", self.hash)?;
+        writeln!(f, "last hash  {}", self.hash.as_deref().unwrap_or("not stored"))?;
         writeln!(f, "keyframes  {keyframes}, {jumps} of them for a repair or a reconnect")?;
         writeln!(f, "poses      {}", if self.has_poses { "stored" } else { "only in keyframes" })?;
         writeln!(f, "levels     {}", self.levels.join(" "))?;

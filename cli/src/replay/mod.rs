@@ -9,7 +9,7 @@ use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
 use lockstride::FileError;
-use lockstride::replay::{Gap, Replay};
+use lockstride::replay::{Gap, Replay, ReplayInfo};
 use lockstride::world::{Difference, Game};
 use serde::Serialize;
 
@@ -92,6 +92,11 @@ fn describe_gaps(gaps: &[Gap]) -> String {
 }
 
 /// For JSON: the ticks on either side of each.
+/// A clip may have only the checksum of its last tick.
+fn stored_hash(info: &ReplayInfo) -> Option<u64> {
+    Some(info.last_hash).filter(|&hash| hash != 0)
+}
+
 fn gap_ticks(gaps: &[Gap]) -> Vec<[u64; 2]> {
     gaps.iter().map(|gap| [gap.from_tick, gap.to_tick]).collect()
 }

@@ -4,7 +4,9 @@ use lockstride::__private::check_contents;
 use lockstride::replay::{Replay, Verdict};
 use serde::Serialize;
 
-use super::{Field, OneFile, check_undamaged, describe_gaps, game_of, gap_ticks, open};
+use super::{
+    Field, OneFile, check_undamaged, describe_gaps, game_of, gap_ticks, open, stored_hash,
+};
 use crate::error::{Error, Result};
 use crate::game::SetupError;
 use crate::output::{hex, print_json, print_line, print_note};
@@ -20,7 +22,7 @@ struct Report<'a> {
     simulated: bool,
     ticks: u64,
     first_tick: u64,
-    hash: String,
+    hash: Option<String>,
     first_mismatch: Option<u64>,
     /// Its values are the simulated one and the recorded one.
     difference: Option<Field<'a>>,
@@ -41,7 +43,7 @@ pub(super) fn run(&OneFile { ref file, json }: &OneFile) -> Result<()> {
         simulated: verdict.is_some(),
         ticks: info.last_tick,
         first_tick: info.first_tick,
-        hash: hex(verdict.map_or(info.last_hash, |verdict| verdict.hash)),
+        hash: verdict.map(|verdict| verdict.hash).or(stored_hash(info)).map(hex),
         first_mismatch: mismatch.map(|mismatch| mismatch.tick),
         difference: difference.map(|(tick, difference)| Field::of(*tick, difference)),
         failed_callbacks: failures.map_or(0, |failures| failures.count),
@@ -56,14 +58,13 @@ pub(super) fn run(&OneFile { ref file, json }: &OneFile) -> Result<()> {
         print_json(&report)?;
     } else {
         let (Report { first_tick, ticks, hash, .. }, gaps) = (&report, describe_gaps(&info.gaps));
+        let hash = hash.as_ref().map_or(String::new(), |hash| format!(", to hash {hash}"));
         let (verb, outcome) = match (verdict, mismatch) {
             (None, _) => ("Read", "every input can be read, and every keyframe has its hash"),
             (_, None) => ("Played", "every hash matches"),
             (_, Some(_)) => ("Played", "hashes differ"),
         };
-        print_line(format_args!(
-            "{verb} ticks {first_tick} to {ticks}{gaps}, to hash {hash}: {outcome}"
-        ))?;
+        print_line(format_args!("{verb} ticks {first_tick} to {ticks}{gaps}{hash}: {outcome}"))?;
     }
     match verdict {
         Some(verdict) if mismatch.is_some() => {

@@ -53,7 +53,7 @@ impl Replay {
         while let Some([ours, theirs]) = pair.align()? {
             // Even with a limit of 0, one difference is needed to tell whether the inputs diverge.
             let mut inputs = pair.input_differences(input, limit.max(1))?;
-            if ours.hash != theirs.hash || !inputs.is_empty() {
+            if ours.digest.differs_from(theirs.digest) == Some(true) || !inputs.is_empty() {
                 inputs.truncate(limit);
                 let (state_tick, differences) = pair.first_stored_difference(limit)?.unzip();
                 let differences = differences.unwrap_or_default();
@@ -110,15 +110,18 @@ impl Pair {
         let replays = self.0.each_ref().map(|cursor| cursor.replay.clone());
         let mut has_differed = false;
         while let Some(entries @ [Entry { tick, .. }, _]) = self.align()? {
-            let differs = entries[0].hash != entries[1].hash;
+            let Some(differs) = entries[0].digest.differs_from(entries[1].digest) else {
+                self.pass(tick)?;
+                continue;
+            };
             if has_differed && !differs {
                 break;
             }
             has_differed = differs;
-            // A state is known by its hash, so either file can supply it. A client that was
+            // A state is known by its digest, so either file can supply it. A client that was
             // repaired has both.
             let find = |entry: Entry| {
-                replays.iter().find_map(|it| Some((it, it.keyframe(tick, entry.hash)?)))
+                replays.iter().find_map(|it| Some((it, it.keyframe(tick, entry.digest)?)))
             };
             if differs && let [Some(ours), Some(theirs)] = entries.map(find) {
                 let most = MAX_REPLAY_BYTES as usize;

@@ -3,6 +3,7 @@
 use alloc::vec::Vec;
 
 use super::Replay;
+use super::digest::{Digest, has_checksums};
 use super::reader::Part;
 use super::stored_tick::StoredTick;
 use crate::FileError;
@@ -15,7 +16,7 @@ const MAX_SECTION_BYTES: usize = 8 << 20;
 #[derive(Clone, Copy)]
 pub(super) struct Entry {
     pub(super) tick: u64,
-    pub(super) hash: u64,
+    pub(super) digest: Digest,
     /// Whether the entry is a keyframe. Otherwise it is a sealed tick.
     pub(super) is_keyframe: bool,
 }
@@ -49,11 +50,18 @@ impl Cursor {
     /// The current keyframe or tick; `None` at the end.
     pub(super) fn entry(&self) -> Option<Entry> {
         Some(match self.replay.0.parts.get(self.part_index)? {
-            Part::Keyframe(it) => Entry { tick: it.tick, hash: it.hash, is_keyframe: true },
-            Part::Ticks { first, hashes, .. } => {
-                let hash = &self.replay.0.file[hashes.start + self.passed * 8..][..8];
-                let hash = bytemuck::pod_read_unaligned(hash);
-                Entry { tick: first + self.passed as u64, hash, is_keyframe: false }
+            Part::Keyframe(it) => Entry { tick: it.tick, digest: it.digest(), is_keyframe: true },
+            Part::Ticks { first, digests, last_hash, .. } => {
+                let (stored, later) =
+                    self.replay.0.file[digests.clone()][self.passed * 8..].split_at(8);
+                let stored = Some(bytemuck::pod_read_unaligned(stored));
+                let digest = match has_checksums(self.replay.info().format_version) {
+                    true => {
+                        Digest { hash: last_hash.filter(|_| later.is_empty()), checksum: stored }
+                    }
+                    false => Digest { hash: stored, checksum: None },
+                };
+                Entry { tick: first + self.passed as u64, digest, is_keyframe: false }
             }
         })
     }
@@ -86,7 +94,7 @@ impl Cursor {
         self.sealed()?;
         (self.passed, self.is_decoded) = (self.passed + 1, false);
         match self.replay.0.parts.get(self.part_index) {
-            Some(Part::Ticks { hashes, .. }) if self.passed * 8 < hashes.len() => {}
+            Some(Part::Ticks { digests, .. }) if self.passed * 8 < digests.len() => {}
             _ => self.go_to(self.part_index + 1),
         }
         Ok(())

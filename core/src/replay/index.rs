@@ -6,6 +6,7 @@
 use alloc::vec::Vec;
 use core::ops::Range;
 
+use super::digest::{has_checksums, take_last_hash};
 use super::format::{
     Block, DELTA, FORMAT, GAME, JUMP, KEYFRAME, LEVEL, POSES, SHAPES, SPARE_GAME, TICK_LIMIT, TICKS,
 };
@@ -149,6 +150,8 @@ impl Index {
 
     fn read_keyframe(&mut self, tag: Tag, mut content: Content) -> Result<(), FileError> {
         let [tick, hash]: [u64; 2] = content.take()?;
+        let checksum =
+            has_checksums(self.info.format_version).then(|| content.take()).transpose()?;
         let (last_tick, is_first) = (self.info.last_tick, self.parts.is_empty());
         let misplaced = content.malformed("a keyframe is not of the tick before it");
         if !(last_tick..TICK_LIMIT).contains(&tick) {
@@ -178,7 +181,15 @@ impl Index {
         (self.keyframe, self.pose_tick) = (self.parts.len(), tick);
         self.whole = base.unwrap_or(self.keyframe);
         let (is_jump, poses) = (tag == JUMP || was_broken, Vec::new());
-        self.parts.push(Part::Keyframe(Keyframe { tick, hash, is_jump, block, base, poses }));
+        self.parts.push(Part::Keyframe(Keyframe {
+            tick,
+            hash,
+            checksum,
+            is_jump,
+            block,
+            base,
+            poses,
+        }));
         Ok(())
     }
 
@@ -187,13 +198,17 @@ impl Index {
         if first != self.info.last_tick + 1 || count == 0 || first + count > TICK_LIMIT {
             return Err(content.malformed("ticks do not follow those before them"));
         }
-        // Hashes are not compressed, so the file's length bounds the number of ticks.
+        // Digests are not compressed, so the file's length bounds the number of ticks.
         let start = content.offset() as usize;
         content.bytes((count - 1) * 8)?;
-        let last_hash = content.take()?;
-        let hashes = start..content.offset() as usize;
-        self.parts.push(Part::Ticks { first, hashes, block: Block::read(content)? });
-        (self.info.last_tick, self.info.last_hash) = (first + count - 1, last_hash);
+        let last_digest = content.take()?;
+        let digests = start..content.offset() as usize;
+        let last_hash = match has_checksums(self.info.format_version) {
+            true => take_last_hash(&mut content)?,
+            false => Some(last_digest),
+        };
+        self.parts.push(Part::Ticks { first, digests, last_hash, block: Block::read(content)? });
+        (self.info.last_tick, self.info.last_hash) = (first + count - 1, last_hash.unwrap_or(0));
         Ok(())
     }
 

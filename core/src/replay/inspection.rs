@@ -3,6 +3,7 @@
 use alloc::vec::Vec;
 
 use super::cursor::Cursor;
+use super::digest::Digest;
 use super::poses::{Frame, Motion};
 use super::reader::{Keyframe, Part};
 use super::{MAX_REPLAY_BYTES, Replay, ReplayError};
@@ -40,12 +41,12 @@ pub fn check_contents(replay: &Replay) -> Result<(), ReplayError> {
         }
     }
     replay.codeless_game()?;
-    let (mut cursor, mut last_hash) = (Cursor::new(replay), 0);
+    let (mut cursor, mut last) = (Cursor::new(replay), Digest { hash: None, checksum: None });
     while let Some(entry) = cursor.entry() {
         if let Some(keyframe) = replay.0.parts[cursor.part_index].as_keyframe() {
             let state = replay.stored_state(keyframe)?;
             if (has_known_hashes && state.hash() != keyframe.hash)
-                || (!keyframe.is_jump && keyframe.hash != last_hash)
+                || (!keyframe.is_jump && entry.digest.differs_from(last) != Some(false))
             {
                 return Err(keyframe
                     .block
@@ -54,7 +55,7 @@ pub fn check_contents(replay: &Replay) -> Result<(), ReplayError> {
             }
             replay.frames_until(keyframe, u64::MAX, drop)?;
         }
-        last_hash = entry.hash;
+        last = entry.digest;
         cursor.advance()?;
     }
     Ok(())

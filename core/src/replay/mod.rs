@@ -8,6 +8,7 @@ mod buffer;
 mod compare;
 mod cursor;
 mod delta;
+mod digest;
 mod error;
 mod format;
 mod index;

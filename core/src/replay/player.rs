@@ -4,10 +4,11 @@
 use alloc::boxed::Box;
 
 use super::cursor::{Cursor, Entry};
+use super::digest::Digest;
 use super::reader::Keyframe;
 use super::{MAX_REPLAY_BYTES, Mismatch, Replay, ReplayError};
 use crate::profile::Probe;
-use crate::world::{Game, OnFailure, RecordedGame, Snapshot, TickInput, World};
+use crate::world::{Checksum, Game, OnFailure, RecordedGame, Snapshot, TickInput, World};
 
 pub(crate) struct ReplayPlayer {
     pub world: World,
@@ -15,6 +16,7 @@ pub(crate) struct ReplayPlayer {
     pub input: TickInput,
     pub(super) recorded: RecordedGame,
     cursor: Cursor,
+    checksum: Checksum,
     /// The first tick whose hash differed since the world was last known to be right.
     diverged_at: Option<u64>,
     /// The mismatch that has yet to be polled.
@@ -42,6 +44,7 @@ impl ReplayPlayer {
             input: TickInput::new(&recorded.game),
             recorded,
             cursor,
+            checksum: Checksum::default(),
             diverged_at: None,
             mismatch: None,
         })
@@ -92,13 +95,13 @@ impl ReplayPlayer {
     ) -> Result<Option<Progress>, ReplayError> {
         match entry.is_keyframe {
             true => self.pass_keyframe(self.cursor.part_index),
-            false => self.step(entry.hash, on_failure, probe).map(Some),
+            false => self.step(entry.digest, on_failure, probe).map(Some),
         }
     }
 
     fn step(
         &mut self,
-        hash: u64,
+        digest: Digest,
         on_failure: OnFailure,
         probe: Probe<'_>,
     ) -> Result<Progress, ReplayError> {
@@ -109,7 +112,7 @@ impl ReplayPlayer {
         self.cursor.advance()?;
         if self.diverged_at.is_none()
             && !self.recorded.is_converted
-            && self.world.hash() != hash
+            && !digest.is_of(&self.world, &mut self.checksum)
         {
             self.diverged_at = Some(self.world.tick());
         }

@@ -5,6 +5,7 @@ use core::fmt;
 use core::ops::Range;
 
 use super::buffer::ClipSource;
+use super::digest::Digest;
 use super::format::Block;
 use super::index::Index;
 use super::{MAX_REPLAY_BYTES, ReplayError, delta, recorder};
@@ -31,12 +32,20 @@ pub(super) struct Contents {
 
 pub(super) enum Part {
     Keyframe(Keyframe),
-    Ticks { first: u64, hashes: Range<usize>, block: Block },
+    Ticks {
+        first: u64,
+        /// Where the ticks' checksums lie in the file, or in format 1 their hashes.
+        digests: Range<usize>,
+        last_hash: Option<u64>,
+        block: Block,
+    },
 }
 
 pub(super) struct Keyframe {
     pub(super) tick: u64,
     pub(super) hash: u64,
+    /// `None` in format 1.
+    pub(super) checksum: Option<u64>,
     /// Whether the keyframe replaces the world, rather than following from the ticks before it.
     pub(super) is_jump: bool,
     pub(super) block: Block,
@@ -79,7 +88,8 @@ pub struct ReplayInfo {
     pub first_tick: u64,
     /// The last tick that can be played.
     pub last_tick: u64,
-    /// The recorded hash of that tick.
+    /// The recorded hash of that tick, or 0 if only its checksum is stored, as in a clip that ends
+    /// before the tick on which it was cut.
     pub last_hash: u64,
     /// How many keyframes it holds.
     pub keyframes: u64,
@@ -224,14 +234,18 @@ impl Replay {
     }
 
     /// The keyframe of exactly this state, if there is one.
-    pub(super) fn keyframe(&self, tick: u64, hash: u64) -> Option<&Keyframe> {
+    pub(super) fn keyframe(&self, tick: u64, digest: Digest) -> Option<&Keyframe> {
         let latest = self.0.parts[..self.parts_until(tick)].iter().rev();
         let of_tick = latest.map_while(|part| part.as_keyframe().filter(|it| it.tick == tick));
-        of_tick.into_iter().find(|keyframe| keyframe.hash == hash)
+        of_tick.into_iter().find(|keyframe| keyframe.digest().differs_from(digest) == Some(false))
     }
 }
 
 impl Keyframe {
+    pub(super) fn digest(&self) -> Digest {
+        Digest { hash: Some(self.hash), checksum: self.checksum }
+    }
+
     pub(super) fn refusal(&self, cause: SnapshotError) -> ReplayError {
         match cause {
             SnapshotError::DataLoss(losses) => ReplayError::OtherGame(losses.join("; ")),

@@ -4,13 +4,14 @@ use alloc::vec::Vec;
 
 use super::MAX_REPLAY_BYTES;
 use super::delta::Base;
+use super::digest::put_last_hash;
 use super::format::{
     DELTA, FORMAT, GAME, JUMP, KEYFRAME, LEVEL, POSES, SHAPES, SPARE_GAME, TICKS, put_block,
 };
 use super::poses::PoseWriter;
 use super::stored_tick::StoredTick;
 use crate::file::{EMPTY_SECTION_BYTES, Tag, Writer, put, put_list};
-use crate::world::{Game, GameManifest, Snapshot, TickInput};
+use crate::world::{Checksum, Game, GameManifest, Snapshot, TickInput};
 
 /// A section of ticks ends after a second, or once it holds this much.
 const SECTION_BYTES: usize = 256 << 10;
@@ -51,8 +52,9 @@ pub(crate) struct Recorder {
     tick: Option<u64>,
     /// Whether the last section is a keyframe, with no tick since.
     is_at_keyframe: bool,
+    checksum: Checksum,
     /// The section of ticks that is being filled.
-    hashes: Vec<u64>,
+    checksums: Vec<u64>,
     ticks: Vec<u8>,
     sealed: StoredTick,
     whole: Option<WholeKeyframe>,
@@ -81,7 +83,8 @@ impl Recorder {
             has_filled: false,
             tick: None,
             is_at_keyframe: false,
-            hashes: Vec::new(),
+            checksum: Checksum::default(),
+            checksums: Vec::new(),
             ticks: Vec::new(),
             sealed: StoredTick::new(game.input_schema().packed_size()),
             whole: None,
@@ -114,7 +117,7 @@ impl Recorder {
             return self.handle_jump(world);
         }
         (self.tick, self.is_at_keyframe) = (Some(world.tick()), false);
-        self.hashes.push(world.hash());
+        self.checksums.push(self.checksum.of(world));
         self.sealed.write(input, world, &mut self.ticks);
         if let Some(poses) = &mut self.poses
             && world.tick().is_multiple_of(self.settings.pose_interval_ticks.into())
@@ -124,11 +127,11 @@ impl Recorder {
         // On multiples, so that all recordings of a match have keyframes of the same ticks.
         if world.tick().is_multiple_of(self.settings.keyframe_interval_ticks.into()) {
             self.write_keyframe(KEYFRAME, world);
-        } else if self.hashes.len() >= world.game().tick_rate() as usize
+        } else if self.checksums.len() >= world.game().tick_rate() as usize
             || self.ticks.len() >= SECTION_BYTES
             || self.poses.as_ref().is_some_and(|poses| poses.frames.len() >= SECTION_BYTES)
         {
-            self.write_ticks();
+            self.write_ticks(Some(world.hash()));
         }
     }
 
@@ -136,7 +139,7 @@ impl Recorder {
     /// ends the recording.
     pub(crate) fn handle_jump(&mut self, world: &Snapshot) {
         if self.tick.is_some_and(|tick| world.tick() < tick) {
-            self.write_ticks();
+            self.write_ticks(None);
             return self.write_end();
         }
         self.write_keyframe(JUMP, world);
@@ -150,7 +153,7 @@ impl Recorder {
 
     pub(crate) fn finish(&mut self, world: &Snapshot) {
         self.write_present(world);
-        self.write_ticks();
+        self.write_ticks(None);
         self.write_end();
     }
 
@@ -161,20 +164,24 @@ impl Recorder {
     }
 
     fn write_keyframe(&mut self, tag: Tag, world: &Snapshot) {
+        if self.is_finished {
+            return;
+        }
         if let Some(poses) = self.poses.as_mut().filter(|_| tag == KEYFRAME) {
             poses.add_frame(world);
         }
-        self.write_ticks();
+        let (tick, hash) = (world.tick(), world.hash());
+        self.write_ticks((tag == KEYFRAME).then_some(hash));
         if self.is_finished {
             return;
         }
         (self.tick, self.is_at_keyframe) = (Some(world.tick()), true);
         self.poses.iter_mut().for_each(|poses| poses.restart(world));
-        let (tick, hash, state) = (world.tick(), world.hash(), world.to_bare_bytes());
+        let state = world.to_bare_bytes();
         let oldest = tick.saturating_sub(MAX_DELTA_SECONDS * u64::from(world.game().tick_rate()));
         let whole = self.whole.as_mut().filter(|it| tag == KEYFRAME && it.tick >= oldest);
         let mut content = Vec::new();
-        put(&mut content, [tick, hash]);
+        put(&mut content, [tick, hash, self.checksum.of(world)]);
         if let Some(delta) = whole.and_then(|whole| whole.code(&state)) {
             content.extend(delta);
             return self.write_section(DELTA, &content);
@@ -190,13 +197,14 @@ impl Recorder {
         self.write_section(tag, &content);
     }
 
-    fn write_ticks(&mut self) {
-        if let Some(last) = self.tick.filter(|_| !self.hashes.is_empty()) {
+    fn write_ticks(&mut self, last_hash: Option<u64>) {
+        if let Some(last) = self.tick.filter(|_| !self.checksums.is_empty()) {
             let mut content = Vec::new();
-            put(&mut content, last + 1 - self.hashes.len() as u64);
-            put_list(&mut content, &self.hashes);
+            put(&mut content, last + 1 - self.checksums.len() as u64);
+            put_list(&mut content, &self.checksums);
+            put_last_hash(&mut content, last_hash);
             put_block(&mut content, &self.ticks);
-            self.hashes.clear();
+            self.checksums.clear();
             self.ticks.clear();
             self.sealed.begin_section();
             self.write_section(TICKS, &content);
@@ -253,7 +261,7 @@ pub(super) fn header(game: &Game) -> Vec<u8> {
 }
 
 impl WholeKeyframe {
-    /// What a delta section holds after its own tick and hash, unless that is over the budget.
+    /// What a delta section holds after its own tick and digests, unless that is over the budget.
     fn code(&mut self, state: &[u8]) -> Option<Vec<u8>> {
         let mut content = Vec::new();
         put(&mut content, [self.tick, self.hash]);

@@ -11,7 +11,7 @@ const MAX_DURATION_US: u64 = 3_600_000_000;
 impl Session {
     /// Keeps the last `duration_us` of the match in memory, for [`clip`](Self::clip), or stops with
     /// 0. It keeps less where that would take over `max_bytes`, but always the last half second. It
-    /// is apart from any recording, and costs a hash of the world on each tick.
+    /// is apart from any recording, and stores the whole world twice a second.
     #[doc(alias("kill-cam", "instant replay"))]
     pub fn set_replay_buffer(
         &mut self,
@@ -73,8 +73,8 @@ impl Session {
                 max: last,
             });
         }
-        let (verified, game) = (self.verified(), self.verified().game());
-        let mut clip = buffer.cut(game, from_tick, last);
+        let verified = self.verified();
+        let mut clip = buffer.cut(verified, from_tick, last);
         if let Some(client) = self.role.as_client().filter(|_| last > verified.tick()) {
             let mut world = World::from_snapshot(verified);
             for tick in verified.tick() + 1..=last {
@@ -82,7 +82,8 @@ impl Session {
                 world.step_with(input, OnFailure::Skip)?;
                 clip.push(input, &world);
             }
+            return Ok(clip.finish(&world)?);
         }
-        Ok(clip.finish(game)?)
+        Ok(clip.finish(verified)?)
     }
 }

@@ -226,3 +226,21 @@ fn a_followed_players_objects_are_owned_and_their_input_is_known_even_after_a_se
     }
     assert_eq!(playback.session.local_players().count(), 0);
 }
+
+#[test]
+fn a_clip_has_the_hash_of_its_last_tick_if_that_is_the_newest_or_a_keyframes() {
+    let (game, mut hashes) = (game::game(), vec![0]);
+    let mut driver = SessionDriver::offline(&game);
+    driver.session.set_replay_buffer(5 * SECOND_US, PLENTY).unwrap();
+    for _ in 0..70 {
+        driver.run(1);
+        hashes.push(driver.hash());
+    }
+    for (last, stored) in [(70, hashes[70]), (60, hashes[60]), (65, 0)] {
+        let clip = Replay::from_bytes(driver.session.clip(10, last).unwrap().to_bytes()).unwrap();
+        let verdict = clip.verify(&game).unwrap();
+        assert_eq!((verdict.first_mismatch, verdict.hash), (None, hashes[last as usize]));
+        assert_eq!(clip.info().last_hash, stored);
+        lockstride::__private::check_contents(&clip).unwrap();
+    }
+}

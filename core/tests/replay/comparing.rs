@@ -130,3 +130,11 @@ fn what_differs_between_the_games_is_listed() {
     let late = played(&game::game(), [50, 0], &mut ());
     assert!(ours.compare(&late, 9).unwrap().to_string().contains("no tick in common"));
 }
+
+#[test]
+fn recordings_that_start_apart_agree_though_one_has_a_keyframe_where_the_other_has_a_tick() {
+    let game = game::game();
+    let [ours, theirs] = [played(&game, [0, 40], &mut ()), played(&game, [7, 20], &mut ())];
+    let comparison = ours.compare(&theirs, 5).unwrap();
+    assert_eq!((comparison.agreed_ticks, comparison.parting), (41, None));
+}

@@ -171,7 +171,7 @@ fn block(content: &[u8]) -> Vec<u8> {
 fn a_file_cannot_ask_for_more_than_a_session_would() {
     let (game, (file, _)) = (game::game(), sample());
     let with_first_tick = |block: Vec<u8>| {
-        let content = [&1u64.to_le_bytes()[..], &1u32.to_le_bytes(), &[0; 8], &block].concat();
+        let content = [&1u64.to_le_bytes()[..], &1u32.to_le_bytes(), &[0; 16], &block].concat();
         let edit = |sections: &mut Vec<Section>| {
             let others = 5..sections.len() - 1;
             sections.splice(others, [(*b"TICK", content)]);

@@ -178,3 +178,25 @@ fn a_client_that_never_connects_records_nothing_playable() {
     let file = drain(&mut fixture[client].session);
     assert_eq!(Replay::from_bytes(file).unwrap_err(), ReplayError::Empty);
 }
+
+#[test]
+fn a_file_that_a_crash_has_cut_gives_its_last_hash_and_a_wrong_checksum_gives_its_tick() {
+    let game = game::game();
+    let mut driver = SessionDriver::offline(&game);
+    driver.session.start_recording(&RecordSettings::default()).unwrap();
+    driver.run(60);
+    let (hash, mut file) = (driver.hash(), drain(&mut driver.session));
+    let info = Replay::from_bytes(&file[..]).unwrap().info().clone();
+    assert_eq!((info.keyframes, info.last_tick, info.last_hash), (1, 60, hash));
+
+    driver.session.stop_recording();
+    file.extend(drain(&mut driver.session));
+    // The hash of the section's last tick follows the checksums.
+    for (place, tick) in [(0, 1), (29, 30), (60, 60)] {
+        let file = crate::replay_fixture::edited(&file, |all| {
+            all.iter_mut().find(|it| it.0 == *b"TICK").unwrap().1[12 + 8 * place] ^= 1;
+        });
+        let verdict = Replay::from_bytes(file).unwrap().verify(&game).unwrap();
+        assert_eq!(verdict.first_mismatch.unwrap().tick, tick);
+    }
+}

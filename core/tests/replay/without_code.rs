@@ -180,6 +180,8 @@ fn a_keyframe_or_a_level_that_lacks_its_hash_is_found_without_the_game() {
     for (tag, place, words) in [
         (b"JUMP", 8, "tick's hash"),
         (b"TICK", 12 + 8 * 19, "tick's hash"),
+        (b"TICK", 12 + 8 * 20, "tick's hash"),
+        (b"KEYF", 16, "tick's hash"),
         (b"LEVL", 0, "level 0"),
     ] {
         let file =

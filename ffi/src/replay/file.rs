@@ -40,7 +40,8 @@ pub struct LksReplayInfo {
     pub first_tick: u64,
     /// The last tick that can be played.
     pub last_tick: u64,
-    /// The recorded hash of that tick.
+    /// The recorded hash of that tick, or 0 if only its checksum is stored, as in a clip that ends
+    /// before the tick on which it was cut.
     pub last_hash: u64,
     /// How many keyframes it holds.
     pub keyframes: u64,

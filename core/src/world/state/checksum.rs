@@ -1,5 +1,7 @@
 //! An incremental checksum of a state, for finding desyncs. Unlike [`Snapshot::hash`], it is a sum
 //! over objects, joints and contacts, so only those that have changed are hashed again.
+//!
+//! Replays store it, so a change to its value must raise `SIMULATION_REVISION`.
 
 use alloc::vec::Vec;
 
