@@ -13,9 +13,9 @@ struct Slow {
     }
 };
 
-Counter find(const Session &session, const char *name) {
-    std::vector<Counter> counters = *session.counters();
-    for (const Counter &counter : counters)
+ProfileCounter find(const Session &session, const char *name) {
+    std::vector<ProfileCounter> counters = *session.counters();
+    for (const ProfileCounter &counter : counters)
         if (counter.name == name) return counter;
     std::abort();
 }

@@ -30,7 +30,8 @@ namespace Lockstride.Tests
         {
             ulong nowNs = 0;
             using var table = new Table();
-            Session session = table.Add(Stage.Players(new Probe { OnTick = sim => nowNs += 70 }).Build(), SessionMode.Offline);
+            var slow = new Probe { OnTick = sim => nowNs += 70 };
+            Session session = table.Add(Stage.Players(slow).Build(), SessionMode.Offline);
             table.Run(5);
             session.SetClock(() => nowNs);
             session.SetProfiling(true);
@@ -39,7 +40,8 @@ namespace Lockstride.Tests
             table.Run(10);
             var counters = new List<ProfileCounter>();
             session.GetCounters(counters);
-            ProfileCounter script = counters.Find(it => it.IsBehaviour), phase = counters.Find(it => it.Name == "Simulate");
+            ProfileCounter script = counters.Find(it => it.IsBehaviour);
+            ProfileCounter phase = counters.Find(it => it.Name == "Simulate");
             Check.Equal(("Probe", 10UL, 700UL), (script.Name, script.Calls, script.SelfNs));
             Check.Equal((2, 700UL, 0UL), (phase.Depth, phase.TotalNs, phase.SelfNs));
 

@@ -139,7 +139,7 @@ fn each_phase_and_behaviour_is_charged_exactly_what_it_spent() {
     assert_eq!(readings.load(Relaxed), 0);
 
     session.set_profiling(true).unwrap();
-    session.send_command(PlayerId::AUTHORITY, &[1]).unwrap();
+    session.send_command(PlayerId::from_seat(0), &[1]).unwrap();
     run(&mut session, 5..15);
     assert_eq!(measure(|| run(&mut session, 15..25)).count_total, 0);
     session.set_profiling(false).unwrap();
@@ -153,7 +153,7 @@ fn each_phase_and_behaviour_is_charged_exactly_what_it_spent() {
         ("Simulate", [20, 2120, 0]),
         ("Physics", [20, 0, 0]),
         ("LateSimulate", [20, 400, 0]),
-        ("Rules", [1, 5000, 5000]),
+        ("Rules", [2, 5000, 5000]),
         ("Bell", [40, 2400, 2400]),
         ("Dog", [40, 120, 120]),
         ("Rollback", [0, 0, 0]),

@@ -21,7 +21,7 @@ use lockstride::world::{MAX_PLAYERS, Outcome, PlayerId, Snapshot, TickInput, Wor
 use crate::boundary::calling::LksBool;
 use crate::boundary::lent::{Lent, lend};
 use crate::boundary::serial::Serial;
-use crate::boundary::status::{LKS_CALLBACK_FAILED, LKS_OK, LksError, LksStatus};
+use crate::boundary::status::{LksError, LksStatus};
 use crate::boundary::{
     Exclusive, Failure, Growable, Result, Returned, array, borrow, check_reserved, guard,
     read_optional, run_callback, text, write_default,

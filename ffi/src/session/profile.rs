@@ -78,7 +78,7 @@ impl Profiling {
 
 /// It reads nothing until it is asked.
 pub(crate) fn system_clock() -> impl Clock {
-    let start = OnceLock::new();
+    let start = OnceLock::<Instant>::new();
     move || start.get_or_init(Instant::now).elapsed().as_nanos() as u64
 }
 

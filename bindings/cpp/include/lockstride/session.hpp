@@ -353,9 +353,9 @@ class Session {
     /// the system's, which it starts with.
     Outcome set_clock(std::function<std::uint64_t()> now_ns = {}) {
         LKS_TRY(check_idle());
-        LksClockFn clock = now_ns ? detail::SessionState::call_clock : nullptr;
-        LKS_TRY(detail::call(lks_session_set_clock, raw(), clock, user()));
-        handle_->read_clock = [read = std::move(now_ns)](std::uint64_t &now) { now = read(); };
+        LksClockFn reading = now_ns ? detail::SessionState::call_clock : nullptr;
+        LKS_TRY(detail::call(lks_session_set_clock, raw(), reading, user()));
+        handle_->read_clock = [given = std::move(now_ns)](std::uint64_t &now) { now = given(); };
         return {};
     }
     /// Starts the counters from zero, or stops them where they are. No result depends on it.
@@ -364,10 +364,10 @@ class Session {
     }
     /// The phases of an update, each after the one that it lies within, and then the rules and each
     /// behaviour.
-    Result<std::vector<Counter>> counters() const {
+    Result<std::vector<ProfileCounter>> counters() const {
         LKS_TRY_ASSIGN(auto all,
                        detail::fetch_list<LksCounter>(lks_session_counters, handle_.get()));
-        std::vector<Counter> list;
+        std::vector<ProfileCounter> list;
         for (const LksCounter &it : all)
             list.push_back(
                 {it.name, it.depth, it.behaviour != 0, it.calls, it.total_ns, it.self_ns});
@@ -375,7 +375,7 @@ class Session {
     }
     /// Reports each phase and callback as it begins and ends, for a profiler such as Tracy. Two
     /// empty ones switch that off.
-    Outcome set_markers(Marker begin, Marker end) {
+    Outcome set_markers(ProfileMarker begin, ProfileMarker end) {
         using State = detail::SessionState;
         LKS_TRY(check_idle());
         LksMarkerFn on_begin = State::call_marker<&State::begin_marker>;

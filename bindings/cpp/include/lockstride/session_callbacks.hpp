@@ -80,7 +80,7 @@ class Applicant {
 };
 
 /// What one phase, or the callbacks of one behaviour, have cost since profiling was switched on.
-struct Counter {
+struct ProfileCounter {
     /// The phase's name, such as "Simulate", or the behaviour's.
     std::string name;
     /// How many phases it lies within. Behaviours and "Rules" run in many phases, and have 0.
@@ -94,7 +94,7 @@ struct Counter {
 
 /// Hears a phase or a callback begin or end. `counter` is an index into `Session::counters`, and
 /// `name` lasts as long as the session.
-using Marker = std::function<void(std::uint32_t counter, const char *name)>;
+using ProfileMarker = std::function<void(std::uint32_t counter, const char *name)>;
 
 namespace detail {
 
@@ -110,7 +110,7 @@ struct SessionState : Held<LksSession> {
     std::function<void(PendingMessage &, const Reader &)> filter_message;
     std::function<void(const Reader &)> on_verified_tick;
     std::function<void(std::uint64_t &)> read_clock;
-    Marker begin_marker, end_marker;
+    ProfileMarker begin_marker, end_marker;
     /// How many are running. None may be replaced then.
     int running = 0;
     ViewLists view_lists;
@@ -145,7 +145,7 @@ struct SessionState : Held<LksSession> {
         return self.run(self.read_clock, *now_ns);
     }
 
-    template <Marker SessionState::*which>
+    template <ProfileMarker SessionState::*which>
     static LksStatus call_marker(void *user, std::uint32_t counter, const char *name) {
         auto &self = *static_cast<SessionState *>(user);
         return self.run(self.*which, counter, name);

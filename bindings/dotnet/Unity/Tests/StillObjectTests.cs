@@ -13,7 +13,8 @@ namespace Lockstride.UnityTests
         private static void AStillBodyKeepsTimeAndShowsANewScale() => Run(project =>
         {
             Arena().gravity = FxVec3.Zero;
-            Add<SphereCollider>("Balloon", y: 5).gameObject.AddComponent<LockstrideBody>().gameObject.AddComponent<Swells>();
+            Add<SphereCollider>("Balloon", y: 5).gameObject.AddComponent<LockstrideBody>()
+                .gameObject.AddComponent<Swells>();
             Machine machine = project.Play();
             project.Wait(2);
             LockstrideView view = machine.Visible<LockstrideView>().Single();
@@ -29,7 +30,8 @@ namespace Lockstride.UnityTests
             Arena().gravity = FxVec3.Zero;
             GameObject tug = Add<SphereCollider>("Tug", y: 5).gameObject.AddComponent<LockstrideBody>().gameObject;
             tug.AddComponent<Leaves>();
-            Add<SphereCollider>("Buoy", z: 4).gameObject.AddComponent<LockstrideBody>().transform.SetParent(tug.transform, false);
+            Add<SphereCollider>("Buoy", z: 4).gameObject.AddComponent<LockstrideBody>()
+                .transform.SetParent(tug.transform, false);
             Machine machine = project.Play();
             project.Wait(3.5);
             Vector3 PlaceOf(string name) =>

@@ -68,7 +68,8 @@ namespace Lockstride
             {
                 fixed (LksCounter* first = Buffers.Reserve(ref counterBuffer, count))
                 {
-                    fits = Api.lks_session_counters(Handle, first, (uint)counterBuffer.Length, &count, Status.ShortBuffer);
+                    fits = Api.lks_session_counters(
+                        Handle, first, (uint)counterBuffer.Length, &count, Status.ShortBuffer);
                 }
             }
             counterNames ??= new string[count];
@@ -89,7 +90,7 @@ namespace Lockstride
             return counters.Count;
         }
 
-        /// <summary>Reports each phase and callback as it begins and ends, or stops with null. It needs no counters.</summary>
+        /// <summary>Reports each phase and callback as it begins and ends, or stops with null.</summary>
         public void SetMarkers(IProfileMarkers markers)
         {
             IntPtr begin = markers == null ? default : Trampolines.PointerTo(Callback.BeginMarker);

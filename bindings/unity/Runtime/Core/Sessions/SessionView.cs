@@ -210,8 +210,11 @@ namespace Lockstride
         /// <summary>Never throws. It also gives false in a callback from which the view cannot be read.</summary>
         internal bool TryPeek(ObjectId id, out Shown shown)
         {
-            shown = default;
-            fixed (Shown* to = &shown) return Imports.lks_view_get(session.Handle.Pointer, id.raw, to, null) == Status.Ok;
+            Shown found = default;
+            Status status = Imports.lks_view_get(session.Handle.Pointer, id.raw, &found, null);
+            GC.KeepAlive(session);
+            shown = found;
+            return status == Status.Ok;
         }
 
         internal bool TryRead<TState>(ObjectId id, uint behaviour, DrawnState which, out TState state)

@@ -6,7 +6,8 @@ namespace Lockstride
 {
     /// <summary>
     /// Keeps one view for each object that is drawn, and visits only those that have changed or have an UpdateView. Any
-    /// callback may throw, replace the factory or dispose the session, so the loops go by index and look again after each.
+    /// callback may throw, replace the factory or dispose the session, so the loops go by index and look again
+    /// after each.
     /// </summary>
     internal sealed class ViewBinder
     {
