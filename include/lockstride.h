@@ -61,6 +61,7 @@
  *   Messages outside the simulation
  *   Notices (session events)
  *   Statistics
+ *   Profiling
  *   Events
  *   The view
  *   Debug drawing
@@ -3910,7 +3911,8 @@ typedef struct LksReplayInfo {
     uint64_t first_tick;
     // The last tick that can be played.
     uint64_t last_tick;
-    // The recorded hash of that tick.
+    // The recorded hash of that tick, or 0 if only its checksum is stored, as in a clip that ends
+    // before the tick on which it was cut.
     uint64_t last_hash;
     // How many keyframes it holds.
     uint64_t keyframes;
@@ -5099,6 +5101,63 @@ typedef struct LksStats {
 LksStatus lks_session_stats(const LksSession *session, LksStats *stats, LksError *error);
 
 /* =================================================================================================
+ * Profiling
+ *
+ * Counters say what each phase of an update and each behaviour has cost, and markers show the same
+ * in a profiler of your own. Both are off at first, and no result depends on either. A failure of
+ * one of these callbacks is returned once the update has done all its work.
+ */
+
+// Reads a monotonic clock, in nanoseconds from any start. After a failure, no time has passed.
+typedef LksStatus (*LksClockFn)(void *user, uint64_t *now_ns);
+
+// What one phase, or the callbacks of one behaviour, have cost since profiling was switched on.
+typedef struct LksCounter {
+    // How often it has run, rollbacks included.
+    uint64_t calls;
+    // Its inclusive time.
+    uint64_t total_ns;
+    // That time, less the phases and callbacks that ran within it.
+    uint64_t self_ns;
+    // How many phases it lies within. Behaviours and "Rules" run in many phases, and have 0.
+    uint32_t depth;
+    // 0 for a phase, and for "Rules".
+    LksBehaviourId behaviour;
+    // The phase's name, such as "Simulate", or the behaviour's. It lasts as long as the session.
+    const char *name;
+    // For later releases.
+    const void *reserved[3];
+} LksCounter;
+
+// Hears a phase or a callback begin or end. `counter` is its index among the session's counters, and
+// `name` lasts as long as the session.
+typedef LksStatus (*LksMarkerFn)(void *user, uint32_t counter, const char *name);
+
+// Sets the clock by which the session measures its own work, and which only `lks_session_update`
+// reads. NULL is the system's monotonic clock, which a session starts with. Ticks still follow the
+// times that the update is given.
+LksStatus lks_session_set_clock(LksSession *session, LksClockFn clock, void *user, LksError *error);
+
+// Starts the counters from zero, or stops them where they are.
+LksStatus lks_session_set_profiling(LksSession *session, LksBool is_on, LksError *error);
+
+// Lists the phases of an update, each after the one that it lies within, and then the rules and each
+// behaviour. The list is the same for a session's whole life, and a later release may have other phases.
+LksStatus lks_session_counters(const LksSession *session,
+                               LksCounter *counters,
+                               uint32_t capacity,
+                               uint32_t *count,
+                               LksError *error);
+
+// Reports each phase and callback as it begins and ends, in calls that nest. It needs no counters.
+// Either function may be NULL, and two NULLs switch the markers off.
+LksStatus lks_session_set_markers(LksSession *session,
+                                  LksMarkerFn begin,
+                                  LksMarkerFn end,
+                                  void *user,
+                                  LksError *error);
+
+/* =================================================================================================
  * Events
  *
  * An event that a tick raises reaches you after the update: as predicted and later as confirmed or
@@ -5213,8 +5272,8 @@ typedef struct LksViewSettings {
 // What was drawn on the last frame, as it was then, and is not on this one.
 #define LKS_VIEW_DISAPPEARED 2
 
-// Those of `LKS_VIEW_SHOWN` that have appeared, or whose pose, owner or STATE may not be as on the
-// last frame. It leaves out what has been at rest for half a second.
+// Those of `LKS_VIEW_SHOWN` that have appeared, or whose pose, scale, owner or STATE may not be as
+// on the last frame. It leaves out what has been at rest for half a second.
 #define LKS_VIEW_CHANGED 3
 
 // The latest, with corrections smoothed. It is where the local player can touch it.
@@ -5276,6 +5335,12 @@ LksStatus lks_view_character(const LksSession *session,
 LksStatus lks_view_motor(const LksSession *session,
                          LksObjectId object,
                          LksMotor *motor,
+                         LksError *error);
+
+// Gives the scale of an object's body in the tick that is drawn, or 1 if it has no body.
+LksStatus lks_view_scale(const LksSession *session,
+                         LksObjectId object,
+                         LksVec3 *scale,
                          LksError *error);
 
 // Lists an object's hitboxes as they are drawn, in the world's coordinates. That is where a rewound

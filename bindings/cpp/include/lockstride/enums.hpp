@@ -441,8 +441,8 @@ enum class ViewList : LksViewList {
     appeared = LKS_VIEW_APPEARED,
     /// What was drawn on the last frame, as it was then, and is not on this one.
     disappeared = LKS_VIEW_DISAPPEARED,
-    /// Those of `LKS_VIEW_SHOWN` that have appeared, or whose pose, owner or STATE may not be as on
-    /// the last frame. It leaves out what has been at rest for half a second.
+    /// Those of `LKS_VIEW_SHOWN` that have appeared, or whose pose, scale, owner or STATE may not
+    /// be as on the last frame. It leaves out what has been at rest for half a second.
     changed = LKS_VIEW_CHANGED,
 };
 

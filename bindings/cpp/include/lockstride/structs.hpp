@@ -619,7 +619,8 @@ struct ReplayInfo {
     uint64_t first_tick{};
     /// The last tick that can be played.
     uint64_t last_tick{};
-    /// The recorded hash of that tick.
+    /// The recorded hash of that tick, or 0 if only its checksum is stored, as in a clip that ends
+    /// before the tick on which it was cut.
     uint64_t last_hash{};
     /// How many keyframes it holds.
     uint64_t keyframes{};

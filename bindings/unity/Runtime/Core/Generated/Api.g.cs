@@ -3707,6 +3707,42 @@ namespace Lockstride.Interop
         }
 
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static bool lks_session_set_clock(Handle session, IntPtr clock, void* user, Status tolerated = Status.Ok)
+        {
+            ThreadContext thread = ThreadContext.Current;
+            var result = Imports.lks_session_set_clock(Handle.PointerOf(session), clock, user, thread.Error);
+            GC.KeepAlive(session);
+            return result == Status.Ok || thread.Tolerate(result, tolerated);
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static bool lks_session_set_profiling(Handle session, bool is_on, Status tolerated = Status.Ok)
+        {
+            ThreadContext thread = ThreadContext.Current;
+            var result = Imports.lks_session_set_profiling(Handle.PointerOf(session), is_on ? 1u : 0u, thread.Error);
+            GC.KeepAlive(session);
+            return result == Status.Ok || thread.Tolerate(result, tolerated);
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static bool lks_session_counters(Handle session, LksCounter* counters, uint capacity, uint* count, Status tolerated = Status.Ok)
+        {
+            ThreadContext thread = ThreadContext.Current;
+            var result = Imports.lks_session_counters(Handle.PointerOf(session), counters, capacity, count, thread.Error);
+            GC.KeepAlive(session);
+            return result == Status.Ok || thread.Tolerate(result, tolerated);
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static bool lks_session_set_markers(Handle session, IntPtr begin, IntPtr end, void* user, Status tolerated = Status.Ok)
+        {
+            ThreadContext thread = ThreadContext.Current;
+            var result = Imports.lks_session_set_markers(Handle.PointerOf(session), begin, end, user, thread.Error);
+            GC.KeepAlive(session);
+            return result == Status.Ok || thread.Tolerate(result, tolerated);
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
         public static bool lks_session_events(Handle session, LksDelivery* deliveries, uint capacity, uint* count, Status tolerated = Status.Ok)
         {
             ThreadContext thread = ThreadContext.Current;
@@ -3765,6 +3801,15 @@ namespace Lockstride.Interop
         {
             ThreadContext thread = ThreadContext.Current;
             var result = Imports.lks_view_motor(Handle.PointerOf(session), @object.raw, motor, thread.Error);
+            GC.KeepAlive(session);
+            return result == Status.Ok || thread.Tolerate(result, tolerated);
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static bool lks_view_scale(Handle session, ObjectId @object, FxVec3* scale, Status tolerated = Status.Ok)
+        {
+            ThreadContext thread = ThreadContext.Current;
+            var result = Imports.lks_view_scale(Handle.PointerOf(session), @object.raw, scale, thread.Error);
             GC.KeepAlive(session);
             return result == Status.Ok || thread.Tolerate(result, tolerated);
         }

@@ -59,6 +59,12 @@ namespace Lockstride.Interop
     internal unsafe delegate Status LksMessageFilterFn(void* user, LksPendingMessage* message);
 
     [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
+    internal unsafe delegate Status LksClockFn(void* user, ulong* now_ns);
+
+    [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
+    internal unsafe delegate Status LksMarkerFn(void* user, uint counter, byte* name);
+
+    [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
     internal unsafe delegate Status LksFrameFn(void* user, uint machine, ulong now_us);
 
     internal static unsafe class Imports
@@ -1366,6 +1372,18 @@ namespace Lockstride.Interop
         public static extern Status lks_session_stats(IntPtr session, SessionStats* stats, LksError* error);
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lks_session_set_clock(IntPtr session, IntPtr clock, void* user, LksError* error);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lks_session_set_profiling(IntPtr session, uint is_on, LksError* error);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lks_session_counters(IntPtr session, LksCounter* counters, uint capacity, uint* count, LksError* error);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lks_session_set_markers(IntPtr session, IntPtr begin, IntPtr end, void* user, LksError* error);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status lks_session_events(IntPtr session, LksDelivery* deliveries, uint capacity, uint* count, LksError* error);
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -1385,6 +1403,9 @@ namespace Lockstride.Interop
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status lks_view_motor(IntPtr session, ulong @object, Motor* motor, LksError* error);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lks_view_scale(IntPtr session, ulong @object, FxVec3* scale, LksError* error);
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status lks_view_hitboxes(IntPtr session, ulong @object, Hitbox* hitboxes, uint capacity, uint* count, LksError* error);

@@ -100,7 +100,7 @@ namespace Lockstride.Interop
         Appeared = 1,
         /// <summary>What was drawn on the last frame, as it was then, and is not on this one.</summary>
         Disappeared = 2,
-        /// <summary>Those of <c>LksViewList.Shown</c> that have appeared, or whose pose, owner or STATE may not be as on the last frame. It leaves out what has been at rest for half a second.</summary>
+        /// <summary>Those of <c>LksViewList.Shown</c> that have appeared, or whose pose, scale, owner or STATE may not be as on the last frame. It leaves out what has been at rest for half a second.</summary>
         Changed = 3,
     }
 
@@ -548,6 +548,25 @@ namespace Lockstride.Interop
         }
 
         internal readonly LksSessionDef Checked => size != 0 ? this : throw Failures.NotFromDefault("LksSessionDef");
+    }
+
+    /// <summary>What one phase, or the callbacks of one behaviour, have cost since profiling was switched on.</summary>
+    [NativeName("LksCounter")]
+    internal unsafe partial struct LksCounter
+    {
+        /// <summary>How often it has run, rollbacks included.</summary>
+        public ulong Calls;
+        /// <summary>Its inclusive time.</summary>
+        public ulong TotalNs;
+        /// <summary>That time, less the phases and callbacks that ran within it.</summary>
+        public ulong SelfNs;
+        /// <summary>How many phases it lies within. Behaviours and "Rules" run in many phases, and have 0.</summary>
+        public uint Depth;
+        /// <summary>0 for a phase, and for "Rules".</summary>
+        public uint Behaviour;
+        /// <summary>The phase's name, such as "Simulate", or the behaviour's. It lasts as long as the session.</summary>
+        public byte* Name;
+        private void* reserved0, reserved1, reserved2;
     }
 
     /// <summary>News of one event.</summary>

@@ -1105,7 +1105,7 @@ namespace Lockstride
         public ulong FirstTick;
         /// <summary>The last tick that can be played.</summary>
         public ulong LastTick;
-        /// <summary>The recorded hash of that tick.</summary>
+        /// <summary>The recorded hash of that tick, or 0 if only its checksum is stored, as in a clip that ends before the tick on which it was cut.</summary>
         public ulong LastHash;
         /// <summary>How many keyframes it holds.</summary>
         public ulong Keyframes;
