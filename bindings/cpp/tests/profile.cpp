@@ -9,7 +9,7 @@ struct Slow {
 
     LKS_CALLBACK(on_player_joined)(PlayerId, Bytes, Sim &sim) const {
         *now_ns += 500;
-        OK(sim.create(PrefabId::named("rock"), Pose()));
+        sim.create(PrefabId::named("rock"), Pose());
     }
 };
 
