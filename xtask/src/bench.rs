@@ -9,7 +9,7 @@ use anyhow::{Context, Result};
 use crate::{cargo, root};
 
 /// The tables that are in `core/benches`.
-const CORE_TABLES: [&str; 5] = ["world", "rollback", "extras", "loading", "terrain"];
+const CORE_TABLES: [&str; 6] = ["world", "rollback", "frames", "extras", "loading", "terrain"];
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {

@@ -35,6 +35,7 @@ const ENUMS: &[(&str, &str, EnumKind)] = &[
     ("LksNoticeKind", "LKS_NOTICE_", EnumKind::Values),
     ("LksOnFailure", "LKS_ON_FAILURE_", EnumKind::Values),
     ("LksPhase", "LKS_PHASE_", EnumKind::Values),
+    ("LksPredictionMode", "LKS_PREDICT_", EnumKind::Values),
     ("LksRelayFault", "LKS_RELAY_", EnumKind::Values),
     ("LksRewindMode", "LKS_REWIND_", EnumKind::Values),
     ("LksRoute", "LKS_ROUTE_", EnumKind::Values),

@@ -75,6 +75,7 @@ const CHAPTERS: &[&str] = &[
     "session/profile",
     "session/events",
     "session/view",
+    "session/prediction",
     "session/debug_draw",
     "session/recording",
     "session/clips",

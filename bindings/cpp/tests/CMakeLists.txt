@@ -23,7 +23,7 @@ function(add_program name standard)
   add_test(NAME ${name} COMMAND ${name})
 endfunction()
 
-foreach(name arithmetic bodies controller materials joints messages mistakes network patches profile queries rewind seats session triggers world)
+foreach(name arithmetic bodies controller materials joints messages mistakes network patches prediction profile queries rewind seats session triggers world)
   add_program(${name} 17 -fno-exceptions -fno-rtti)
 endforeach()
 add_program(exceptions 20)

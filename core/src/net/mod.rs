@@ -35,6 +35,7 @@ mod client;
 
 mod link_simulator;
 
+pub use api::PredictionMode;
 pub use api::settings::{
     MAX_ADDRESS_BYTES, MAX_COMMAND_BYTES, MAX_CREDENTIALS_BYTES, MAX_PAYLOAD_BYTES,
 };

@@ -3,7 +3,7 @@
 use super::SessionCallbacks;
 use crate::profile::Probe;
 use crate::view::View;
-use crate::world::{Snapshot, TickInput, TickTime, World};
+use crate::world::{ObjectId, Snapshot, TickInput, TickTime, World};
 
 /// Follows the timeline that the player sees.
 pub(crate) trait Observer {
@@ -37,6 +37,9 @@ pub(crate) trait Observer {
 
     /// Marks the phases of the update.
     fn probe(&mut self) -> Probe<'_>;
+
+    /// Whether the last update showed what becomes of the object after `tick`.
+    fn is_drawn_after(&self, id: ObjectId, tick: u64) -> bool;
 
     /// What the last update drew.
     fn last_frame(&self) -> &View;

@@ -86,6 +86,7 @@ impl Session {
                     && let Some(takeover) = client.take_over()
                 {
                     let authority = Authority::take_over(endpoint, takeover)?;
+                    endpoint.stats.culled_objects = 0;
                     self.observers.rewound(authority.world.tick());
                     self.role = Role::Authority(Box::new(authority));
                 }

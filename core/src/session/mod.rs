@@ -12,6 +12,7 @@ pub(crate) mod host_migration;
 mod messages;
 mod observers;
 mod playback;
+mod prediction;
 mod profiling;
 mod role;
 mod split_screen;
@@ -80,6 +81,7 @@ impl Session {
     ) -> Result<(), SessionError> {
         self.observers.profiler.probe().enter(Zone::Update);
         self.endpoint.set_update_time(now_us);
+        self.endpoint.begin_budget();
         self.begin_observing();
         let change = self.change_role();
         let accepts_commands = self.check_playing().is_ok();
@@ -93,6 +95,7 @@ impl Session {
         self.end_observing();
         self.report_lost_messages();
         self.observers.listeners.report_full_recording(&mut self.endpoint);
+        self.endpoint.end_budget();
         self.endpoint.updated_us = Some(self.endpoint.now_us);
         let input = self.endpoint.input_failure.take().map_or(Ok(()), Err);
         self.observers.profiler.probe().leave(Zone::Update);
@@ -307,6 +310,10 @@ struct InputManual;
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/networking.md")]
 struct NetworkingManual;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/large-worlds.md")]
+struct LargeWorldsManual;
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/messages.md")]

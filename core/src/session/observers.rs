@@ -11,7 +11,7 @@ use crate::debug_draw::{DebugDrawSettings, DebugLine};
 use crate::net::{Observer, Phase};
 use crate::profile::{Probe, Profiler, Zone};
 use crate::view::{Ledger, View};
-use crate::world::{Game, Snapshot, TickInput, TickTime, World};
+use crate::world::{Game, ObjectId, Snapshot, TickInput, TickTime, World};
 
 pub(super) struct Observers {
     ledger: Ledger,
@@ -105,6 +105,10 @@ impl Observer for Observers {
         self.profiler.probe()
     }
 
+    fn is_drawn_after(&self, id: ObjectId, tick: u64) -> bool {
+        self.is_view_enabled && self.view.is_drawn_after(id, tick)
+    }
+
     fn last_frame(&self) -> &View {
         &self.view
     }
@@ -136,6 +140,8 @@ impl Session {
         view.set_local_players(self.role.local_players().chain(follower.map(|it| it.player)));
         view.set_is_client(self.role.as_client().is_some() || followed.is_some());
         view.set_followed(followed);
+        let worlds = self.role.as_client().map(|client| &client.worlds);
+        view.set_nearby(worlds.and_then(|worlds| Some((worlds.nearby()?, worlds.verified()))));
     }
 
     pub(super) fn report_failures(&mut self) {

@@ -12,6 +12,7 @@ mod field_blend;
 mod id_table;
 mod interpolation_buffer;
 mod ledger;
+mod nearby;
 mod predicted_ticks;
 mod record_pool;
 mod recorded_tick;

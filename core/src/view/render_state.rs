@@ -31,6 +31,8 @@ pub struct View {
     pub(super) automatic: AutomaticTimeline,
     pub(super) local_players: u64,
     pub(super) followed: Option<FollowedView>,
+    /// `None` unless a client culls its prediction.
+    pub(super) nearby: Option<IdTable<ObjectId>>,
     pub(super) store: TickStore,
     pub(super) predicted: PredictedTicks,
     pub(super) verified: InterpolationBuffer,
@@ -71,6 +73,7 @@ impl View {
             automatic: AutomaticTimeline::new(game),
             local_players: 0,
             followed: None,
+            nearby: None,
             store: TickStore::default(),
             predicted: PredictedTicks::default(),
             verified: InterpolationBuffer::new(game.tick_rate()),
@@ -220,12 +223,16 @@ impl View {
         // A verified tick also corrects the predicted timeline, whose resimulation may start after
         // it.
         self.record(snapshot, true);
-        if self.has_late_objects || self.settings.verified_reach_us(&self.automatic).is_some() {
+        if self.has_late_objects || self.verified_reach_us().is_some() {
             self.wake_changed(snapshot);
             self.verified.push(snapshot, &mut self.store);
         } else {
             self.verified.clear(&mut self.store);
         }
+    }
+
+    fn verified_reach_us(&self) -> Option<u32> {
+        self.settings.verified_reach_us(|it| self.nearby.is_some() || self.automatic.may_verify(it))
     }
 
     /// Forgets all ticks, for a snapshot that does not follow from them. Every object snaps, and
@@ -279,7 +286,7 @@ impl View {
         if let Some((now, followed)) = now.zip(self.followed) {
             self.verified.set_time(now.plus(-followed.delay_ticks));
         } else {
-            let reach_us = self.settings.verified_reach_us(&self.automatic).unwrap_or(0);
+            let reach_us = self.verified_reach_us().unwrap_or(0);
             self.verified.advance(elapsed_us, reach_us);
         }
         self.verified_time = self.verified.bracket().map(|bracket| bracket.time);

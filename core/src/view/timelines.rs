@@ -110,6 +110,7 @@ impl FrameBuilder<'_> {
             _ => FALLING_BACK,
         };
         let time = time.plus(self.view.verified.ticks_in(self.elapsed_us) * speed).max(time);
+        let time = self.view.limit_far_time(id, old.moment.time, time);
         let (bracket, clock) = match self.verified {
             Some(verified) if wanted == Clock::Verified && time <= verified.time => {
                 (verified.within(self.view.reach_ticks(id, prefab)), wanted)
@@ -153,14 +154,17 @@ impl View {
     /// The timeline that an object belongs on. It is never `Own`.
     fn clock_for(&self, id: ObjectId, prefab: PrefabId, owner: PlayerId) -> Clock {
         let is_others = self.viewers() & owner.bit() == 0;
-        let is_verified = self.verified_time.is_some()
-            && match self.settings.of(id, prefab).timeline {
-                Timeline::Automatic => is_others && self.automatic.is_verified(id, prefab),
-                Timeline::Predicted => false,
-                Timeline::Verified => true,
-                Timeline::PredictedIfOwned => is_others,
-            };
-        if is_verified { Clock::Verified } else { Clock::Predicted }
+        let is_verified = match self.settings.of(id, prefab).timeline {
+            Timeline::Automatic => is_others && self.automatic.is_verified(id, prefab),
+            Timeline::Predicted => false,
+            Timeline::Verified => true,
+            Timeline::PredictedIfOwned => is_others,
+        };
+        if self.verified_time.is_some() && (is_verified || self.is_far(id)) {
+            Clock::Verified
+        } else {
+            Clock::Predicted
+        }
     }
 
     /// The clock that a still object would have been drawn by on the last frame, and its time.
@@ -181,7 +185,7 @@ impl View {
         next.is_some_and(|next| next.tick > known + 1)
     }
 
-    fn has_departed(&self, id: ObjectId) -> bool {
+    pub(super) fn has_departed(&self, id: ObjectId) -> bool {
         self.departed.binary_search_by_key(&id, |&(id, _)| id).is_ok()
     }
 

@@ -64,6 +64,7 @@ pub(crate) use state::PlayerView;
 pub(crate) use state::{
     Checksum, DrawnRecord, MatchId, OwnerKey, PackedState, Roster, Sample, debug,
 };
+pub(crate) use state::{Reach, Region, RegionDef};
 pub(crate) use tick::Fault;
 
 pub(crate) use crate::schema::{AlignedBytes, Leaf, StoredSchema};

@@ -1,6 +1,8 @@
 //! What a session shows a game: predicted events and the view, by hand and in whole matches.
 
+mod budget;
 mod clocks;
+mod culling;
 mod endings;
 mod input_context;
 mod ledger;
@@ -8,3 +10,4 @@ mod matches;
 mod profiling;
 mod still_objects;
 mod view;
+mod yard;

@@ -160,7 +160,7 @@ impl From<SessionError> for Failure {
             SessionError::Command(error) => return error.into(),
             SessionError::Replay(error) => return error.into(),
             SessionError::UnknownPlayer(_) | SessionError::UnknownPeer(_) => LKS_NOT_FOUND,
-            SessionError::NotWaiting(_) => LKS_NOT_FOUND,
+            SessionError::NotWaiting(_) | SessionError::UnknownPrefab(_) => LKS_NOT_FOUND,
             SessionError::Full | SessionError::TooManyCommands => LKS_LIMIT_REACHED,
             _ => LKS_INVALID_ARGUMENT,
         };

@@ -12,6 +12,7 @@ pub mod messages;
 pub mod network;
 pub mod notice;
 pub mod profile;
+pub mod prediction;
 pub mod recording;
 pub mod relay;
 pub mod seats;

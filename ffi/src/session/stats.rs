@@ -55,8 +55,10 @@ pub struct LksStats {
     pub messages_undelivered: u64,
     /// Messages for this machine that were given up on.
     pub messages_missed: u64,
+    /// How many objects of the verified tick this client leaves out of its prediction.
+    pub culled_objects: u64,
     /// For later releases.
-    pub reserved: [u64; 10],
+    pub reserved: [u64; 9],
 }
 
 /// Gives the session's counters.
@@ -91,6 +93,7 @@ pub unsafe extern "C" fn lks_session_stats(
             commands_dropped: core.commands_dropped,
             messages_undelivered: core.messages_undelivered,
             messages_missed: core.messages_missed,
+            culled_objects: core.culled_objects.into(),
             reserved: [0; _],
         })
     })

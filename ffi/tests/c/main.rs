@@ -138,6 +138,11 @@ fn a_session_is_profiled_by_a_clock_and_markers() {
 }
 
 #[test]
+fn a_client_limits_its_prediction() {
+    run_c(include_str!("prediction.c"), Link::Shared);
+}
+
+#[test]
 fn a_game_is_fuzzed() {
     run_c(include_str!("fuzz.c"), Link::Shared);
 }

@@ -25,7 +25,7 @@ use trade::{Sold, Stock, Trader};
 use crate::fuzz_input::FuzzInput;
 use crate::random_seeds;
 
-const PREFABS: [&str; 12] = [
+pub(crate) const PREFABS: [&str; 12] = [
     "pawn", "walker", "crate", "deck", "ball", "lantern", "log", "door", "zone", "ghost", "rock",
     "heap",
 ];

@@ -56,6 +56,7 @@ const PUBLIC: &[(&str, &str)] = &[
     ("LksOnFailure", "OnFailure"),
     ("LksPeerInfo", "PeerInfo"),
     ("LksPhase", "SessionPhase"),
+    ("LksPredictionMode", "PredictionMode"),
     ("LksQueryShape", "QueryShape"),
     ("LksRecipients", "Recipients"),
     ("LksRecordSettings", "RecordSettings"),

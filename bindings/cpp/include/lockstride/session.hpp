@@ -272,6 +272,23 @@ class Session {
     Outcome set_input_delay(std::uint32_t ticks) {
         return detail::call(lks_session_set_input_delay, raw(), ticks);
     }
+    /// Has a client predict only what is within this many metres of its players, or everything with
+    /// zero. The rest is culled: simulated only on verified ticks, and drawn from those.
+    Outcome set_prediction_radius(Fx radius) {
+        return detail::call(lks_session_set_prediction_radius, raw(), radius);
+    }
+    Outcome set_prefab_prediction(PrefabId prefab, PredictionMode mode) {
+        return detail::call(lks_session_set_prefab_prediction, raw(), prefab, mode);
+    }
+    /// Whether the predicted ticks have skipped the object.
+    bool is_culled(ObjectId object) const {
+        return detail::fetch_or_report<LksBool>(lks_session_is_culled, handle_.get(), object) != 0;
+    }
+    /// Has a client keep each update within this time, by input delay and then by a smaller radius.
+    /// Zero stops that.
+    Outcome set_frame_budget(std::uint32_t budget_us) {
+        return detail::call(lks_session_set_frame_budget, raw(), budget_us);
+    }
     /// Causes a desync, to test its repair: flips a bit of a field such as "Score.points".
     Outcome corrupt_verified(ObjectId object, const char *field) {
         return detail::call(lks_session_corrupt_verified, raw(), object, field);

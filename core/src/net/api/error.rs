@@ -2,8 +2,9 @@
 
 use alloc::boxed::Box;
 
+use crate::character::SettingError;
 use crate::replay::{ReplayError, SyncFailure};
-use crate::world::{PlayerId, SimError, TickError};
+use crate::world::{PlayerId, PrefabId, SimError, TickError};
 
 /// A call that a session could not carry out. Trouble on the network is not an error: it is a
 /// [`Notice`](super::Notice).
@@ -22,6 +23,12 @@ pub enum SessionError {
         /// The most allowed.
         max: u64,
     },
+    /// A fractional setting is outside its range.
+    #[error(transparent)]
+    Setting(SettingError),
+    /// The game has no such prefab.
+    #[error("{}", SimError::NoPrefab(*.0))]
+    UnknownPrefab(PrefabId),
     /// A join payload, credentials, a command or a message is too long.
     #[error("the {what} is {bytes} bytes long, but at most {limit} fit")]
     TooLong {

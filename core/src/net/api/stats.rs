@@ -53,6 +53,8 @@ pub struct Stats {
     pub largest_packet: u64,
     /// The input delay in force, automatic part included.
     pub input_delay_ticks: u32,
+    /// How many objects of the verified tick this client leaves out of its prediction.
+    pub culled_objects: u32,
 }
 
 /// One connection, as this end sees it.

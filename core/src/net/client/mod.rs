@@ -4,6 +4,7 @@
 mod catch_up;
 mod commands;
 mod connected;
+mod culling;
 mod desync_repair;
 mod downlink;
 mod handshake;

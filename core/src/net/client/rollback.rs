@@ -4,14 +4,19 @@
 //! On a misprediction, the verified world is copied into the predicted one, which simulates the
 //! later ticks again. So unlike GGPO there is no ring of saved states to roll back to, only a ring
 //! of inputs.
+//!
+//! A prediction from which objects were culled is never kept, even if its input was right. Those
+//! objects would grow stale, and the events of its ticks are not the verified ones.
 
 use alloc::vec::Vec;
 
+use super::culling::Culling;
 use super::local_players::LocalPlayers;
+use crate::net::endpoint::budget::PredictionCost;
 use crate::net::input::Extrapolator;
 use crate::net::input::InputWorlds;
-use crate::net::{Endpoint, Observer, Stats};
 use crate::profile::Zone;
+use crate::net::{Endpoint, Observer, OwnPlayers, Stats};
 use crate::world::{
     Game, MAX_PLAYERS, ObjectId, OnFailure, OwnerKey, PlayerId, Snapshot, TickError, TickInput,
     World, debug,
@@ -25,6 +30,9 @@ pub(crate) struct RollbackWorlds {
     predicted_inputs: Vec<TickInput>,
     scratch: TickInput,
     prediction: Prediction,
+    culling: Culling,
+    /// Whether the verified world has changed since the last prediction.
+    has_verified: bool,
     /// Whether the next snapshot is of a match that has started again from a save.
     pub(super) expects_reset: bool,
     /// For the roster of each snapshot that arrives, so that a save says whose it is.
@@ -59,6 +67,8 @@ impl RollbackWorlds {
             predicted_inputs: (0..limit).map(|_| roomy_input()).collect(),
             scratch: roomy_input(),
             prediction: Prediction::Valid,
+            culling: Culling::default(),
+            has_verified: false,
             expects_reset: false,
             own_key: None,
         })
@@ -70,6 +80,11 @@ impl RollbackWorlds {
 
     pub(crate) fn predicted(&self) -> &Snapshot {
         &self.predicted
+    }
+
+    /// The objects to draw predicted, unless that is all.
+    pub(crate) fn nearby(&self) -> Option<impl Iterator<Item = ObjectId> + Clone> {
+        self.culling.nearby()
     }
 
     /// The predicted world, for queries, which may first have to bring a cache up to date.
@@ -109,13 +124,14 @@ impl RollbackWorlds {
         restore(&mut self.verified, snapshot);
         restore(&mut self.predicted, &self.verified);
         self.extrapolator = Extrapolator::new(snapshot.game());
-        self.prediction = Prediction::Valid;
+        (self.prediction, self.has_verified) = (Prediction::Valid, true);
+        self.culling.handle_restore();
     }
 
     /// Replaces the verified world with a repaired one of the same tick.
     pub(super) fn repair(&mut self, snapshot: &Snapshot) {
         restore(&mut self.verified, snapshot);
-        self.prediction = Prediction::InvalidUnreported;
+        (self.prediction, self.has_verified) = (Prediction::InvalidUnreported, true);
     }
 
     pub(crate) fn flip_bit(&mut self, object: ObjectId, field: &str) -> bool {
@@ -143,8 +159,10 @@ impl RollbackWorlds {
         self.extrapolator.observe(sealed, &self.verified);
         let tick = self.verified.tick();
         endpoint.history.push(endpoint.rate, sealed, tick);
+        self.has_verified = true;
         let was_predicted = matches!(self.prediction, Prediction::Valid | Prediction::Recheck)
             && tick <= self.predicted.tick()
+            && !self.predicted.has_culled()
             && self.predicted_inputs[self.slot(tick)] == *sealed;
         if was_predicted {
             self.prediction = Prediction::Recheck;
@@ -177,6 +195,7 @@ impl RollbackWorlds {
         restore(&mut self.predicted, &self.verified);
         observer.probe().leave(Zone::Rollback);
         self.prediction = Prediction::Valid;
+        self.culling.handle_restore();
         observer.restored(&self.predicted);
     }
 
@@ -189,7 +208,13 @@ impl RollbackWorlds {
         observer: &mut dyn Observer,
     ) {
         let reached = self.predicted.tick();
-        if self.prediction == Prediction::Recheck && self.are_inputs_still_valid(endpoint, players)
+        let has_verified = core::mem::take(&mut self.has_verified);
+        let worlds = (&mut self.verified, self.predicted.snapshot());
+        let must_cull =
+            has_verified && self.culling.choose(endpoint, players.local_seats(), worlds, observer);
+        if self.prediction == Prediction::Recheck
+            && !must_cull
+            && self.are_inputs_still_valid(endpoint, players)
         {
             self.prediction = Prediction::Valid;
         }
@@ -197,7 +222,11 @@ impl RollbackWorlds {
             self.discard_prediction(&mut endpoint.stats, self.verified.tick(), observer);
             self.restore_predicted(observer);
         }
-        for tick in self.predicted.tick() + 1..=target.max(reached).min(self.limit()) {
+        if must_cull {
+            self.culling.cull(&mut self.predicted);
+        }
+        let (first, began_ns) = (self.predicted.tick(), endpoint.budget_clock_ns());
+        for tick in first + 1..=target.max(reached).min(self.limit()) {
             self.predict_input(endpoint, players, tick);
             // Mispredicted input may be the cause. If not, the authority fails too, and says why.
             if self.predicted.step_probed(&self.scratch, OnFailure::Skip, observer.probe()).is_err()
@@ -207,7 +236,12 @@ impl RollbackWorlds {
             let slot = self.slot(tick);
             core::mem::swap(&mut self.scratch, &mut self.predicted_inputs[slot]);
             endpoint.stats.resimulated_ticks += u64::from(tick <= reached);
+            self.culling.cull_created(&mut self.predicted, self.verified.tick(), observer);
             observer.predicted(&self.predicted);
+        }
+        if let Some((began_ns, now_ns)) = began_ns.zip(endpoint.budget_clock_ns()) {
+            let (ticks, time_ns) = (self.predicted.tick() - first, now_ns.saturating_sub(began_ns));
+            endpoint.budget.prediction = PredictionCost { ticks, time_ns, has_verified };
         }
     }
 

@@ -1,5 +1,6 @@
 //! Time sync: keeps a client's clock just far enough ahead that its input reaches the authority in
-//! time. Small errors are slewed away (time dilation), and input delay rises on a long link.
+//! time. Small errors are slewed away (time dilation), and input delay rises on a long link
+//! or to keep within the frame budget.
 //!
 //! The authority answers each ping with where its timeline stood when the ping arrived. That tells
 //! the client directly which tick a packet sent now will be in time for. It assumes nothing about
@@ -24,6 +25,9 @@ const LATE_ODDS: u64 = 50;
 const MAX_LOSS_MARGIN_TICKS: usize = 6;
 /// Automatic input delay falls only when it is this much more than is needed.
 const DELAY_HYSTERESIS_TICKS: i128 = 2;
+/// For the frame budget, the view slows by at most this share, and by less within this time of its goal.
+const MAX_BRAKING_PERCENT: i128 = 25;
+const BRAKING_US: u64 = 250_000;
 /// After a host migration the view makes up this much at double speed, and jumps over more.
 const MAX_RESUME_US: u64 = 2_000_000;
 
@@ -40,6 +44,8 @@ pub(super) struct TimeSync {
     shown: Microticks,
     /// The delay that would keep prediction within its limit, however large.
     needed_delay_ticks: u64,
+    /// The further delay that the frame budget calls for.
+    budget_delay: Microticks,
     /// Where the view has got to, while it catches up with a new host.
     resuming: Option<Microticks>,
 }
@@ -101,7 +107,11 @@ impl TimeSync {
             let lead_ticks = (input - received) / TICK + copies;
             self.need_delay(lead_ticks - i128::from(rate.ticks_in(settings.max_prediction_us)));
             let automatic = self.needed_delay_ticks.min(rate.ticks_in(settings.max_input_delay_us));
-            input - i128::from(automatic.max(settings.input_delay_ticks.into())) * TICK
+            let delay = i128::from(automatic.max(settings.input_delay_ticks.into())) * TICK;
+            let room = (rate.span(settings.max_input_delay_us) - delay).max(0);
+            let verified = self.arrival - rate.span(rtt.mean_us() + rtt.spread_us() / 2);
+            self.keep_budget(endpoint, input - delay - verified, room, is_running);
+            input - delay - self.budget_delay
         } else {
             received - TICK - retries(connection.incoming_loss())
         };
@@ -116,6 +126,33 @@ impl TimeSync {
         };
         let delay = if has_players { self.input - self.shown } else { 0 };
         endpoint.stats.input_delay_ticks = tick_at(delay + TICK / 2) as u32;
+    }
+
+    /// Delays input, by at most `room`, until the client can afford what is left of its `lead`.
+    fn keep_budget(
+        &mut self,
+        endpoint: &mut Endpoint,
+        lead: Microticks,
+        room: Microticks,
+        is_running: bool,
+    ) {
+        let elapsed_us = endpoint.since_update_us();
+        let affordable = endpoint.budget.affordable_lead(endpoint.now_us);
+        endpoint.budget.fit_radius(lead - room, affordable, elapsed_us);
+        let goal = affordable.map_or(0, |affordable| (lead - affordable).clamp(0, room));
+        let (error, step) = (goal - self.budget_delay, endpoint.rate.span(elapsed_us));
+        let change = if !is_running {
+            error
+        } else if error > 0 {
+            let eased = error * i128::from(elapsed_us.min(BRAKING_US)) / i128::from(BRAKING_US);
+            eased.min(step * MAX_BRAKING_PERCENT / 100)
+        } else {
+            // Half a tick too much is let be, or noise in the costs would keep changing the speed.
+            let slack = if goal > 0 { TICK / 2 } else { 0 };
+            (error + slack).clamp(-step * i128::from(endpoint.settings.max_slew_percent) / 100, 0)
+        };
+        self.budget_delay += change;
+        self.shown -= change;
     }
 
     fn need_delay(&mut self, ticks: i128) {

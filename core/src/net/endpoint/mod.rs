@@ -1,23 +1,27 @@
 //! What every part of a session shares: settings, the time, counters, and what waits to be polled.
 
+pub(super) mod budget;
 mod clock;
 mod history;
 mod inbox;
 pub(super) mod outbox;
 pub(super) mod player_requests;
+mod prediction_scope;
 mod send_queue;
 pub(super) mod timeline;
 
 use alloc::collections::VecDeque;
 use alloc::vec::Vec;
 
+use self::budget::FrameBudget;
 use self::clock::MonotonicClock;
 use self::history::TickHistory;
 use self::inbox::Inbox;
 use self::outbox::Outbox;
 use self::player_requests::PlayerRequests;
+use self::prediction_scope::PredictionScope;
 use self::send_queue::SendQueue;
-use self::timeline::TickRate;
+use self::timeline::{TickRate, tick_at};
 use super::wire::messages::Failure;
 use super::{Datagram, Notice, Peer, SessionSettings, Stats, Undelivered};
 use crate::net::crypto::proofs::Password;
@@ -48,6 +52,8 @@ pub(crate) struct Endpoint {
     /// What this machine joined with, should it become the host.
     pub password: Option<Password>,
     pub history: TickHistory,
+    pub scope: PredictionScope,
+    pub budget: FrameBudget,
     pub outbox: Outbox,
     pub inbox: Inbox,
     notices: VecDeque<Notice>,
@@ -70,6 +76,8 @@ impl Endpoint {
             local_address: None,
             password: None,
             history: TickHistory::default(),
+            scope: PredictionScope::default(),
+            budget: FrameBudget::default(),
             outbox: Outbox::default(),
             inbox: Inbox::default(),
             notices: VecDeque::with_capacity(16),
@@ -92,6 +100,24 @@ impl Endpoint {
     /// The most ticks that the passing of time can call for in one update.
     pub(crate) fn catch_up_ticks(&self) -> u64 {
         self.rate.ticks_in(self.settings.max_catch_up_us).max(2)
+    }
+
+    /// Reads the host's clock, if there is a frame budget.
+    pub(crate) fn budget_clock_ns(&self) -> Option<u64> {
+        self.budget.is_set().then(|| self.host_clock.read_ns()).flatten()
+    }
+
+    pub(crate) fn begin_budget(&mut self) {
+        if let Some(clock_ns) = self.budget_clock_ns() {
+            self.budget.begin_update(clock_ns, self.stats.rollbacks);
+        }
+    }
+
+    pub(crate) fn end_budget(&mut self) {
+        if let Some(clock_ns) = self.budget_clock_ns() {
+            let frame_ticks = tick_at(self.rate.span(self.since_update_us()));
+            self.budget.end_update(clock_ns, self.stats.rollbacks, self.now_us, frame_ticks);
+        }
     }
 
     pub(crate) fn record_input_failure(&mut self, outcome: Outcome) {

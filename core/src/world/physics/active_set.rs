@@ -53,6 +53,9 @@ impl ActiveSet {
         };
         let header = step.state.objects.header(entry);
         let (is_new, is_on) = (header.is_new != 0, header.part_flags & COLLIDER_OFF == 0);
+        if step.state.objects.culled.contains(index) {
+            return (if is_on { Role::IdleKinematic } else { Role::None }, 0);
+        }
         let role = match (step.state.body_of(entry), parts.previous_pose) {
             (Some(_), _) if is_new || !is_on => Role::None,
             (Some((body, _)), _) if body.is_sleeping() => return (Role::Sleeping, body.island()),
@@ -201,7 +204,7 @@ impl ActiveSet {
             let id = ObjectId::from_raw(id);
             let Some(other) = state.objects.index_of(id) else { return };
             match self.roles.get(other) {
-                Role::IdleKinematic if !awake.ignores(state, id) => {
+                Role::IdleKinematic if !awake.passes_through(state, id) => {
                     self.idle_neighbours.push((index as u32, id))
                 }
                 Role::Sleeping if awake.meets_sleeper(step, (&leg, id), &awake.sweep()) => {

@@ -2,7 +2,8 @@
 
 use super::context::StepContext;
 use crate::body::{
-    Displacement, Extent, PlacedBody, RelativeSweep, Rotation, SPECULATIVE_DISTANCE, SolverBody,
+    Body, Displacement, Extent, PlacedBody, RelativeSweep, Rotation, SPECULATIVE_DISTANCE,
+    SolverBody,
 };
 use crate::collision::{QuantizedAabb, Surface};
 use crate::math::units::{Point, times};
@@ -131,6 +132,12 @@ impl AwakeBody {
     #[inline]
     pub(super) fn ignores(&self, state: &Snapshot, other: ObjectId) -> bool {
         state.is_collision_ignored(self.entry.id, other)
+    }
+
+    /// The same for an obstacle, which may be a culled body with a mask of its own.
+    pub(super) fn passes_through(&self, state: &Snapshot, other: ObjectId) -> bool {
+        let is_masked = |body: Body| !self.surface.is_in(body.mask());
+        self.ignores(state, other) || state.has_culled() && state.body(other).is_some_and(is_masked)
     }
 
     /// The collision filter: each must have the other's layer in its mask.

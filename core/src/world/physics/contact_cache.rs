@@ -100,9 +100,15 @@ impl ContactCache {
         self.events.clear();
         self.read_solver(step.solver);
         let state = &*step.state;
-        debug_assert_eq!(
-            state.contacts.iter().filter(|it| !is_asleep(it, state, active)).count(),
-            state.contacts.active.iter().filter(|it| !is_asleep(it, state, active)).count(),
+        debug_assert!(
+            state.has_culled()
+                || state.contacts.iter().filter(|it| !is_asleep(it, state, active)).count()
+                    == state
+                        .contacts
+                        .active
+                        .iter()
+                        .filter(|it| !is_asleep(it, state, active))
+                        .count()
         );
         self.make_room(state, active);
         self.merged.clear();

@@ -66,7 +66,7 @@ pub(super) fn clamp_to_static(
     if active.has_idle_kinematics() {
         broad_phase.colliders_in(&QuantizedAabb::of_line(start, end, radius), |id| {
             if active.role_of(step.state, ObjectId::from_raw(id)) == Role::IdleKinematic
-                && !body.ignores(step.state, ObjectId::from_raw(id))
+                && !body.passes_through(step.state, ObjectId::from_raw(id))
                 && let Some(colliders) = broad_phase.collider(id)
             {
                 shorten(colliders);

@@ -200,7 +200,9 @@ impl MissedContacts {
         near.extend(
             active.kinematics.iter().filter(|it| it.aabb.overlaps(&stray.aabb)).map(|it| it.id),
         );
-        near.retain(|&id| id.is_none() || !active.bodies[index as usize].ignores(step.state, id));
+        near.retain(|&id| {
+            id.is_none() || !active.bodies[index as usize].passes_through(step.state, id)
+        });
         near.sort_unstable();
         for &id in &near {
             for ends in self.legs(step, active, &[index]) {

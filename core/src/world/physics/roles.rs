@@ -4,7 +4,7 @@
 use alloc::vec::Vec;
 
 use crate::stamps::RowStamps;
-use crate::world::state::Snapshot;
+use crate::world::state::{CulledSet, Snapshot};
 
 /// What an object is in this step.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -13,7 +13,7 @@ pub(super) enum Role {
     /// With its index in `ActiveSet::bodies`.
     Awake(u32),
     Sleeping,
-    /// A kinematic collider that stands still.
+    /// A kinematic collider that stands still, or any collider that a client has culled.
     IdleKinematic,
     /// With its index in `ActiveSet::kinematics`.
     MovingKinematic(u32),
@@ -22,6 +22,7 @@ pub(super) enum Role {
 #[derive(Default)]
 pub(super) struct Roles {
     seen: RowStamps,
+    seen_culled: CulledSet,
     /// By the index of the object.
     roles: Vec<Role>,
     /// Likewise: the island of a sleeping body, or zero.
@@ -38,6 +39,7 @@ impl Roles {
         self.roles.resize(count, Role::None);
         self.islands.resize(count, 0);
         state.objects.stamp_changes();
+        self.seen_culled.catch_up(&state.objects.culled, |index| self.seen.forget(index));
         changed.clear();
         state.objects.visit_changes(&mut self.seen, |index| changed.push(index as u32));
     }

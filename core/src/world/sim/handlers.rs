@@ -46,6 +46,7 @@ impl Handlers {
                 self.pending[index as usize / 64] |= 1 << (index % 64);
             }
         }
+        state.objects.culled.remove_from(&mut self.pending);
     }
 
     /// Takes the lowest index that is listed.

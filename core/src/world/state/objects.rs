@@ -8,6 +8,7 @@ use core::ops::Range;
 
 use bytemuck::Pod;
 
+use super::culled::CulledSet;
 use super::journal::Journal;
 use super::object_index::{Group, ObjectIndex};
 use crate::prefetch::prefetch_ahead;
@@ -56,6 +57,7 @@ pub(crate) struct Objects {
     records: AlignedBytes,
     index: ObjectIndex,
     pub(crate) journal: Journal,
+    pub(crate) culled: CulledSet,
     /// How many entries are deleted, and an index that none of them is below.
     deleted: (usize, usize),
     /// The sum of `PrefabType::stored_bytes`.
@@ -90,6 +92,7 @@ impl Objects {
         (self.stored_bytes, self.deleted) = (source.stored_bytes, source.deleted);
         (self.is_stamped, self.journaled) = (source.is_stamped, 0);
         self.journal.stop();
+        self.culled.clear();
         debug_assert!(self.records == source.records, "a write has bypassed the journal");
     }
 
@@ -317,6 +320,7 @@ impl Objects {
         self.stamp_changes();
         let (_, first) = core::mem::take(&mut self.deleted);
         self.index.truncate(&self.entries, first, game);
+        self.culled.close_gaps(&self.entries, first);
         let (mut count, mut end) = (first, self.entries[first].offset as usize);
         for index in first..self.entries.len() {
             let entry = self.entries[index];

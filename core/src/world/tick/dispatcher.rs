@@ -23,6 +23,9 @@ impl<'a> Dispatcher<'a> {
     /// Runs one callback on each behaviour of an object, for as long as it lives.
     #[inline(always)]
     pub(super) fn call_object(&mut self, index: usize, callback: Callback) -> TickOutcome {
+        if self.sim.objects.culled.contains(index) {
+            return Ok(());
+        }
         let game = self.sim.game;
         let entry = self.sim.objects.entries[index];
         self.sim.state.running = Some(entry);

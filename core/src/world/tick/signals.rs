@@ -33,7 +33,7 @@ fn deliver(
     let (kind, prefab) =
         (&game.signals[delivery.kind.index()], &game.prefabs[usize::from(entry.prefab)]);
     let (behaviour, listener) = &kind.listeners[delivery.listener as usize];
-    if entry.is_deleted {
+    if entry.is_deleted || calls.sim.objects.culled.contains(delivery.object as usize) {
         return Ok(());
     }
     let (queue, size) = (&mut calls.sim.scratch.signals, kind.schema.size());

@@ -173,6 +173,14 @@ impl World {
         if self.is_unfinished { &self.before } else { &self.state }
     }
 
+    /// Has the steps skip the objects with these indices, until the next restore.
+    pub(crate) fn cull(&mut self, indices: &[u32]) {
+        if !indices.is_empty() && !self.is_unfinished {
+            self.state.cull(indices);
+            self.state.drop_culled_contacts();
+        }
+    }
+
     /// For an authority that starts from this world.
     pub(crate) fn roster_mut(&mut self) -> &mut Roster {
         if self.is_unfinished { &mut self.before.roster } else { &mut self.state.roster }

@@ -179,6 +179,8 @@ const SESSIONS: &[Function] = fallible! {
     lks_session_remove_player(_ _) lks_session_send_command(_ _ array)
     lks_session_send(_ _ _ value) lks_session_send_message(_ _ _ array _)
     lks_session_poll_message(_ _ buffer _)
+    lks_session_set_prediction_radius(_ _) lks_session_set_prefab_prediction(_ _ _)
+    lks_session_is_culled(_ _ _) lks_session_set_frame_budget(_ _)
     lks_session_set_input_delay(_ _) lks_session_end_match(_) lks_session_close(_)
     lks_session_handle_datagram(_ [now_us] _ array) lks_session_poll_transmit(_ _ buffer _)
     lks_session_poll_notice(_ _) lks_session_close_reason(_ _) lks_session_peers(_ buffer _)

@@ -7,6 +7,7 @@ use lockstride::net::Phase;
 use support::game::{self, TestPlayer};
 use support::match_fixture::{MatchFixture, link, settings};
 
+use super::culling::limit_prediction;
 use super::{MAX_FAULTS, MAX_FAULTY_US, MAX_MACHINES, any_link};
 use crate::fuzz_input::FuzzInput;
 
@@ -58,7 +59,7 @@ fn inject_fault(fixture: &mut MatchFixture, input: &mut FuzzInput) -> bool {
     let index = if input.any() { fixture.0.authority() } else { input.below(fixture.len()) };
     let machine = &mut fixture[index];
     let player = machine.session.local_players().next().unwrap_or_default();
-    match input.below(9) {
+    match input.below(10) {
         _ if machine.is_dead() => {}
         0 => machine.next_frame_us = u64::MAX,
         1 => machine.session.close(),
@@ -67,6 +68,7 @@ fn inject_fault(fixture: &mut MatchFixture, input: &mut FuzzInput) -> bool {
         5 => machine.downlink.settings = any_link(input),
         6 => _ = machine.session.send_command(player, &[1]),
         7 => _ = machine.session.request_player(&[], &[]),
+        8 => limit_prediction(&mut machine.session, &["runner"], input),
         _ => {
             // No mutation would hit on a key, so each of these parts may be one.
             forge_gossip(&mut machine.session, |keys| {

@@ -3,6 +3,7 @@
 //! Once the links heal, everybody plays again and ends on one hash, and every machine's recording opens.
 //! Each player has had each message once and in order, or its sender has been told.
 
+mod culling;
 mod host_migration;
 
 use lockstride::math::Fx;
@@ -21,8 +22,10 @@ const MAX_FAULTS: usize = 100;
 
 pub fn run(bytes: &[u8]) -> bool {
     let input = &mut FuzzInput::new(bytes);
-    if input.any() {
-        return host_migration::run(input);
+    match input.below(3) {
+        1 => return host_migration::run(input),
+        2 => return culling::run(input),
+        _ => {}
     }
     let game = game::builder(1).tick_rate(input.pick(&[10, 20, 30, 60])).build().unwrap();
     let settings = any_settings(input);
@@ -172,7 +175,7 @@ fn inject_fault(
     let index = input.below(fixture.len());
     let player = fixture[index].session.local_players().next().unwrap_or_default();
     let machine = &mut fixture[index];
-    match input.below(19) {
+    match input.below(20) {
         0 => machine.set_links(link(60)),
         1 | 2 => machine.uplink.settings = any_link(input),
         3 | 4 => machine.downlink.settings = any_link(input),
@@ -198,6 +201,7 @@ fn inject_fault(
                 false => _ = authority.remove_player(waiting),
             }
         }
+        18 => culling::limit_prediction(&mut machine.session, &["runner"], input),
         _ if fixture.len() < MAX_MACHINES => add_client(fixture, input),
         _ => {}
     }

@@ -97,6 +97,14 @@ namespace Lockstride
             "slower.")]
         [SerializeField, Range(0, 30)] internal int inputDelayTicks;
 
+        [Tooltip("Metres around this machine's players within which a client predicts; 0 for everywhere. The rest is " +
+            "drawn a little late. Too small, and players run into what is drawn late.")]
+        [SerializeField] internal Fx predictionRadius;
+
+        [Tooltip("Milliseconds that a client may simulate in one frame; 0 for no limit. While rollbacks would take " +
+            "longer, it adds input delay.")]
+        [SerializeField, Range(0, 50)] internal float frameBudgetMilliseconds;
+
         [Tooltip("With host migration, the last player goes on alone. A broken link can then split a match of two " +
             "until it is back.")]
         [SerializeField] internal bool allowLoneSurvivor;
@@ -169,6 +177,28 @@ namespace Lockstride
 
         /// <summary>How much of a match is kept in memory for clips. It takes effect when the next one starts.</summary>
         public int ReplayBufferSeconds { get => replayBufferSeconds; set => replayBufferSeconds = value; }
+
+        /// <summary>Metres around its players within which a client predicts, or 0 for everywhere. It takes effect at once.</summary>
+        public Fx PredictionRadius
+        {
+            get => predictionRadius;
+            set
+            {
+                Session?.SetPredictionRadius(value);
+                predictionRadius = value;
+            }
+        }
+
+        /// <summary>How long a client may simulate in one frame, or 0 for no limit. It takes effect at once.</summary>
+        public float FrameBudgetMilliseconds
+        {
+            get => frameBudgetMilliseconds;
+            set
+            {
+                Session?.SetFrameBudget(Microseconds.Of(value / 1000));
+                frameBudgetMilliseconds = value;
+            }
+        }
 
         /// <summary>The match's game, from <see cref="Starting"/> on, or null. A save is loaded into it.</summary>
         public Game Game => (match ?? startingMatch)?.Game;
@@ -286,6 +316,8 @@ namespace Lockstride
                 options.Snapshot = save;
                 Starting?.Invoke(options);
                 starting.Begin(options);
+                starting.Session.SetPredictionRadius(predictionRadius);
+                starting.Session.SetFrameBudget(Microseconds.Of(frameBudgetMilliseconds / 1000));
                 starting.Session.SetReplayBuffer((ulong)replayBufferSeconds * 1_000_000);
             }
             catch

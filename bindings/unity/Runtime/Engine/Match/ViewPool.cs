@@ -34,13 +34,14 @@ namespace Lockstride
             SceneManager.sceneUnloaded += OnSceneUnloaded;
         }
 
-        /// <summary>Gives a session the prefabs' view settings.</summary>
+        /// <summary>Gives a session the prefabs' view settings and modes of prediction.</summary>
         internal void Configure(Session configured)
         {
             foreach (Templates.Entry entry in templates.Entries)
             {
                 // The parts of one hierarchy must be drawn at one time, or it would come apart.
                 configured.View.SetSettings(entry.Template.Prefab, entry.Root.Template.ToSettings());
+                configured.SetPrefabPrediction(entry.Template.Prefab, entry.Root.Template.prediction);
             }
         }
 

@@ -27,6 +27,10 @@ namespace Lockstride
             "on. Automatic is Verified with hitboxes or a Lockstride Collider.")]
         [SerializeField] internal RewindMode rewind;
 
+        [Tooltip("When a client predicts it: within the manager's Prediction Radius, at any distance, or only while it " +
+            "touches something predicted. Children follow the top of their hierarchy.")]
+        [SerializeField] internal PredictionMode prediction;
+
         [Header("Smoothing")]
         [Tooltip("Predicted is drawn where the local player can touch it. Verified is never wrong, and always late. " +
             "Automatic is whichever makes shots land where they were aimed, and predicted if nothing has a hitbox.")]
