@@ -141,7 +141,9 @@ impl Session {
         view.set_is_client(self.role.as_client().is_some() || followed.is_some());
         view.set_followed(followed);
         let worlds = self.role.as_client().map(|client| &client.worlds);
-        view.set_nearby(worlds.and_then(|worlds| Some((worlds.nearby()?, worlds.verified()))));
+        view.set_nearby(
+            worlds.and_then(|it| Some((it.nearby()?, [it.verified(), it.predicted()]))),
+        );
     }
 
     pub(super) fn report_failures(&mut self) {

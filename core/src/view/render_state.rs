@@ -9,6 +9,7 @@ use super::bracket::Bracket;
 use super::drawn_state::StateSmoothing;
 use super::id_table::IdTable;
 use super::interpolation_buffer::InterpolationBuffer;
+use super::nearby::Nearby;
 use super::predicted_ticks::PredictedTicks;
 use super::recorded_tick::{Record, RecordedTick, TickStore};
 use super::settings_table::{Presence, SettingsTable};
@@ -32,7 +33,7 @@ pub struct View {
     pub(super) local_players: u64,
     pub(super) followed: Option<FollowedView>,
     /// `None` unless a client culls its prediction.
-    pub(super) nearby: Option<IdTable<ObjectId>>,
+    pub(super) nearby: Option<Nearby>,
     pub(super) store: TickStore,
     pub(super) predicted: PredictedTicks,
     pub(super) verified: InterpolationBuffer,

@@ -30,7 +30,7 @@ impl Culling {
     ) -> bool {
         // A spectator predicts nothing, and so has nothing to save.
         if seats == 0 || !endpoint.scope.may_cull() {
-            (self.region, endpoint.stats.culled_objects) = (None, 0);
+            self.region = None;
             return false;
         }
         self.seats = seats;

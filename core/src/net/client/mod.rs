@@ -238,6 +238,9 @@ impl Client {
             self.handle_directory(&directory);
         }
         self.worlds.catch_up_prediction(&mut endpoint.stats, hooks.observer);
+        if !self.worlds.predicted().has_culled() {
+            endpoint.stats.culled_objects = 0;
+        }
         match outcome {
             Ok(()) => {}
             Err(Stop::Failed(error)) => {
