@@ -203,7 +203,9 @@ fn a_culled_body_is_solid_to_what_its_mask_lets_it_meet() {
         put(sim, "wall", [3.5, 2.0, 0.0]);
         Ok(())
     });
-    ["mist", "wall"].map(|prefab| set_mode(&mut yard, prefab, PredictionMode::OnContact));
+    for prefab in ["mist", "wall"] {
+        set_mode(&mut yard, prefab, PredictionMode::OnContact);
+    }
     yard.run(1000);
     let (wall, mut furthest) = (yard.all("wall")[0], 0.0_f64);
     yard.hand(CLIENT).stick.throw = Press(true);
