@@ -79,7 +79,7 @@ fn input_delay_keeps_the_frame_rate_and_goes_when_the_ticks_are_cheap_again() {
     play(&mut yard, 3000, 2000);
     assert!(play(&mut yard, 3000, 3000).frames_a_second >= 59);
     let Played { frames_a_second, longest_update_us, delays } = play(&mut yard, 3000, 5000);
-    assert!(frames_a_second >= 59 && longest_update_us <= BUDGET_US.into());
+    assert!(frames_a_second >= 59 && longest_update_us <= u64::from(BUDGET_US));
     assert!(delays[1] <= 11 && delays[1] - delays[0] <= 1);
     play(&mut yard, 500, 5000);
     assert_eq!(play(&mut yard, 500, 1000).delays, [0, 0]);
