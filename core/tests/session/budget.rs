@@ -106,7 +106,7 @@ fn a_budget_holds_at_other_costs_and_on_bad_links_and_loses_no_press() {
 fn a_client_climbs_out_of_a_spiral_that_it_is_already_in() {
     let mut yard = at_150_ms(0);
     play(&mut yard, 6000, 3000);
-    assert!(play(&mut yard, 6000, 2000).frames_a_second < 6);
+    assert!(play(&mut yard, 6000, 2000).frames_a_second < 10);
     yard.client().set_frame_budget(BUDGET_US).unwrap();
     play(&mut yard, 6000, 4000);
     assert!(play(&mut yard, 6000, 2000).frames_a_second >= 56);

@@ -134,7 +134,10 @@ fn objects_cross_the_border_with_no_jump_and_every_event() {
         assert_eq!(yard.all("drone").into_iter().map(crossings).collect::<Vec<_>>(), [2, 4, 4, 4]);
         let (frame_ticks, (least, most)) = (frame_us as f64 * 60e-6, witness.steps.unwrap());
         assert!(least >= 0.0 && most <= 2.05 * frame_ticks, "{least} to {most}");
-        assert!(link.loss > Fx::ZERO || least >= 0.45 * frame_ticks, "a drone paused: {least}");
+        assert!(
+            link.loss > Fx::ZERO || least >= 0.45 * frame_ticks,
+            "a pause: {least}, {frame_us} us"
+        );
         yard.assert_agreement();
     }
 }

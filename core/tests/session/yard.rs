@@ -14,11 +14,11 @@ use lockstride::world::*;
 use support::shorthand::{at, fx, v};
 
 /// How far a drone drifts in a tick.
-pub const DRIFT: f64 = 1.0 / 256.0;
-pub const BEEP_TICKS: u32 = 7;
-pub const BOLT_TICKS: u32 = 30;
+pub(crate) const DRIFT: f64 = 1.0 / 256.0;
+pub(crate) const BEEP_TICKS: u32 = 7;
+pub(crate) const BOLT_TICKS: u32 = 30;
 /// The machine that the tests watch.
-pub const CLIENT: usize = 1;
+pub(crate) const CLIENT: usize = 1;
 
 lockstride::schema! {
     pub struct Stick { pub speed: i8, pub fire: Press, pub throw: Press, pub noise: u8 }
@@ -33,7 +33,7 @@ impl Input for Stick {}
 
 /// A virtual clock, which each drone's tick moves on by its cost.
 #[derive(Default)]
-pub struct Work {
+pub(crate) struct Work {
     pub now_ns: AtomicU64,
     pub drone_ns: AtomicU64,
 }
@@ -105,7 +105,7 @@ impl Rules for Setup {
     }
 }
 
-pub fn put(sim: &mut Sim, prefab: &str, [x, y, z]: [f64; 3]) -> ObjectId {
+pub(crate) fn put(sim: &mut Sim, prefab: &str, [x, y, z]: [f64; 3]) -> ObjectId {
     sim.create(PrefabId::named(prefab), at(x, y, z)).unwrap()
 }
 
@@ -152,7 +152,7 @@ fn game(setup: fn(&mut Sim) -> Outcome, work: &Arc<Work>) -> Game {
 
 /// A noisy hand changes its input on every tick, so others always mispredict it.
 #[derive(Default)]
-pub struct Hand {
+pub(crate) struct Hand {
     pub stick: Stick,
     pub is_noisy: bool,
 }
@@ -167,17 +167,17 @@ impl SessionCallbacks for Hand {
 }
 
 /// A host and a client.
-pub struct Yard {
+pub(crate) struct Yard {
     pub play: VirtualMatch<Hand>,
     pub work: Arc<Work>,
 }
 
 impl Yard {
-    pub fn new(setup: fn(&mut Sim) -> Outcome) -> Self {
+    pub(crate) fn new(setup: fn(&mut Sim) -> Outcome) -> Self {
         Self::with(setup, &SessionSettings::default(), LinkSettings::new(150, 0, 0))
     }
 
-    pub fn with(
+    pub(crate) fn with(
         setup: fn(&mut Sim) -> Outcome,
         settings: &SessionSettings,
         link: LinkSettings,
@@ -192,21 +192,21 @@ impl Yard {
         Self { play, work }
     }
 
-    pub fn client(&mut self) -> &mut Session {
+    pub(crate) fn client(&mut self) -> &mut Session {
         &mut self.play.machines_mut()[CLIENT].session
     }
 
-    pub fn hand(&mut self, machine: usize) -> &mut Hand {
+    pub(crate) fn hand(&mut self, machine: usize) -> &mut Hand {
         &mut self.play.machines_mut()[machine].callbacks
     }
 
-    pub fn all(&self, prefab: &str) -> Vec<ObjectId> {
+    pub(crate) fn all(&self, prefab: &str) -> Vec<ObjectId> {
         let world = self.play.machines()[0].session.verified();
         world.objects().filter(|&id| world.prefab(id) == Some(PrefabId::named(prefab))).collect()
     }
 
     /// Calls `look` after each of the client's frames.
-    pub fn watch(&mut self, duration_ms: u64, mut look: impl FnMut(&Session)) {
+    pub(crate) fn watch(&mut self, duration_ms: u64, mut look: impl FnMut(&Session)) {
         let deadline_us = self.play.now_us() + duration_ms * 1000;
         while let Some(machine) = self.play.step_until(deadline_us).unwrap() {
             if machine == CLIENT {
@@ -215,12 +215,12 @@ impl Yard {
         }
     }
 
-    pub fn run(&mut self, duration_ms: u64) {
+    pub(crate) fn run(&mut self, duration_ms: u64) {
         self.watch(duration_ms, |_| {});
     }
 
     #[track_caller]
-    pub fn assert_agreement(&mut self) {
+    pub(crate) fn assert_agreement(&mut self) {
         assert!(self.play.finish().unwrap());
         assert_eq!(self.client().stats().desyncs, 0);
     }
