@@ -10,6 +10,7 @@
 // a debug build and a release build to check each other.
 #[cfg(all(target_arch = "x86_64", any(test, not(debug_assertions))))]
 mod avx2;
+pub mod boxes;
 mod scalar;
 
 use core::ops::{Add, Sub};

@@ -22,8 +22,9 @@ pub use space::{Filter, QueryShape, Space};
 
 pub(crate) use broad_phase::{Aabb, QuantizedAabb};
 pub(crate) use character_query::{
-    CharacterFilter, CharacterQuery, DropRange, Handle, MoveKey, MoveTrace, ObstacleFilter,
-    Penetration, QueryVolume, Viewpoint,
+    Candidates, CharacterFilter, CharacterQuery, Clearing, ClearingKey, ClearingQuery, DropRange,
+    FlatFloor, Handle, MoveKey, MoveTrace, ObstacleFilter, Penetration, QueryVolume,
+    TriangleSource, Viewpoint,
 };
 pub(crate) use narrow_phase::{
     Capsule, ClosestPoints, Contact, DropHit, Primitive, Segment, Triangle, VerticalSegment,
@@ -32,7 +33,7 @@ pub(crate) use scene::{
     BodyPhase, CachedPose, CatchUp, CharacterProxy, ColliderSet, KinematicCollider,
     MAX_SURFACE_VELOCITY_SCALE, Owner, Substep,
 };
-pub(crate) use shapes::{Convex, Footing, LevelData, debug};
+pub(crate) use shapes::{Convex, Footing, LevelData, UnpackedTriangles, debug};
 pub(crate) use space::{MoveOutput, Overlay, Probe};
 pub(crate) use trigger_sweep::{Span, SweptShape, TOUCH_MARGIN, TriggerSweep};
 

@@ -179,6 +179,15 @@ impl Point {
 
     /// Direction and length, each good to 30 bits. `None` for zero.
     pub(crate) fn direction_and_length(self) -> Option<(Unit, i64)> {
+        self.direction_and_length_by(root)
+    }
+
+    /// The same, for a caller that may know the square root already. That root is under 2^32.
+    #[inline(always)]
+    pub(crate) fn direction_and_length_by(
+        self,
+        root: impl FnOnce(u64) -> i64,
+    ) -> Option<(Unit, i64)> {
         let bits = self.max_abs().checked_ilog2()? + 1;
         // With the largest coordinate at 31 bits, the three squares fill a u64.
         let scaled = match bits {

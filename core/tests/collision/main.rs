@@ -4,6 +4,7 @@
 
 mod boxes;
 mod hulls;
+mod large_meshes;
 mod large_spheres;
 mod levels;
 mod materials;

@@ -16,6 +16,9 @@ impl StaticGeometry<'_> {
         let mut sweep = None;
         let mut allowed = i64::MAX;
         geometry.overlapping(&QuantizedAabb::of_line(from, to, core), |item| {
+            if geometry.packed(item).is_some_and(|it| it.is_beyond([from, to], |_| core)) {
+                return;
+            }
             let mut buffer = None;
             let primitive = geometry.primitive(item, &mut buffer);
             if stays_off_plane(primitive, from, to, core)

@@ -18,7 +18,7 @@ use super::{
     RelativeSweep, SPIN_UP, collide_static_capsule, collide_triangle, support_from_triangle,
 };
 use crate::body::shape::PlacedShape;
-use crate::collision::{ColliderSet, Primitive};
+use crate::collision::{ColliderSet, Primitive, UnpackedTriangles};
 use crate::math::units::{ONE, Point, Unit};
 
 /// Contacts whose normals' cosine is over this become one manifold: 0.6 degrees.
@@ -66,6 +66,7 @@ pub(crate) struct StaticContactFinder {
     /// The contacts on the earlier legs of a bent path.
     earlier: Vec<Candidate>,
     points: Vec<ContactPoint>,
+    unpacked: UnpackedTriangles,
 }
 
 impl StaticContactFinder {
@@ -210,7 +211,7 @@ impl StaticContactFinder {
         self.edge_triangles.clear();
         geometry.overlapping(&body.swept_aabb(sweep.travel, sweep.margin), |item| {
             let mut buffer = None;
-            let primitive = geometry.primitive(item, &mut buffer);
+            let primitive = colliders.primitive(item, &mut self.unpacked, &mut buffer);
             let collider = primitive.collider();
             if !(has_all || colliders.has(collider, *mask))
                 || self.candidates[..buried].iter().any(|find| find.collider == collider)
@@ -274,11 +275,13 @@ impl StaticContactFinder {
         body: &PlacedShape,
         sweep: &RelativeSweep,
     ) -> bool {
-        let (geometry, faces) = (&statics.colliders.parts.geometry, self.order.len());
+        let (colliders, faces) = (&statics.colliders, self.order.len());
         for index in 0..self.edge_triangles.len() {
             let (item, is_skimming) = self.edge_triangles[index];
             let mut buffer = None;
-            let Some(triangle) = geometry.triangle(item, &mut buffer) else { continue };
+            let Some(triangle) = colliders.triangle(item, &mut self.unpacked, &mut buffer) else {
+                continue;
+            };
             let face = TriangleFace::new(triangle, body.centre);
             let mut occluders = self.order[..faces.min(MAX_OCCLUDERS)].iter();
             let occluder =
@@ -309,7 +312,7 @@ impl StaticContactFinder {
             let normal = candidates[index].manifold.normal;
             let mut buffer = None;
             let triangle =
-                statics.colliders.parts.geometry.triangle(candidates[index].item, &mut buffer);
+                statics.colliders.triangle(candidates[index].item, &mut self.unpacked, &mut buffer);
             let occluder = triangle.and_then(|triangle| {
                 let mut others =
                     order.iter().take(MAX_OCCLUDERS).map(|&other| &candidates[other as usize]);

@@ -10,14 +10,17 @@ use super::one_sided::OVERLAP_TOLERANCE;
 use crate::character::dimensions::{Dimensions, POSITION_TOLERANCE};
 use crate::character::report::{CollisionFlags, Ground};
 use crate::character::state::Character;
-use crate::collision::{Contact, DropHit, QueryVolume, Space, Triangle, VerticalSegment};
+use crate::collision::{
+    Candidates, Contact, DropHit, DropRange, QueryVolume, Space, Triangle, TriangleSource,
+    VerticalSegment,
+};
 use crate::math::units::{METRE, Point, Unit, WORLD_EDGE, round_off};
 use crate::math::{Fx, Vec3};
 
 /// The longest move along each axis. A power of two.
 const MAX_DISTANCE: i64 = 8 * METRE;
 /// A move that starts within this cannot reach the edge of the world.
-const MAX_COORDINATE: i64 = WORLD_EDGE - 64 * METRE;
+pub(super) const MAX_COORDINATE: i64 = WORLD_EDGE - 64 * METRE;
 /// An `Fx` has this many more bits than a length.
 const FINE_BITS: u32 = 8;
 
@@ -42,25 +45,15 @@ impl Character {
         slot: usize,
         displacement: Vec3,
     ) -> Option<()> {
-        // Terrain and one-sided triangles take work in mid-move, for which every level would pay in
+        // Packed and one-sided triangles take work in mid-move, for which every level would pay in
         // spilled registers. So they have a copy of the code to themselves.
         if !space.has_plain_level() {
-            return self.fast_move_in_any_level(space, slot, displacement);
+            return self.fast_move::<false>(space, slot, displacement);
         }
         self.fast_move::<true>(space, slot, displacement)
     }
 
     #[inline(never)]
-    fn fast_move_in_any_level(
-        &mut self,
-        space: &mut Space,
-        slot: usize,
-        displacement: Vec3,
-    ) -> Option<()> {
-        self.fast_move::<false>(space, slot, displacement)
-    }
-
-    #[inline(always)]
     fn fast_move<const IS_PLAIN: bool>(
         &mut self,
         space: &mut Space,
@@ -88,6 +81,37 @@ impl Character {
         Some(())
     }
 
+    /// For a point in the world.
+    #[inline(always)]
+    pub(super) fn set_feet(&mut self, Point { x, y, z }: Point) {
+        let metres = |length: i64| Fx::from_raw(length << FINE_BITS);
+        self.position = Vec3::new(metres(x), metres(y), metres(z));
+    }
+
+    /// The position and a move from there, if the first takes no rounding and the second is short.
+    #[inline(always)]
+    pub(super) fn feet_and_short_move(&self, displacement: Vec3) -> Option<(Point, Point)> {
+        let raw = |Vec3 { x, y, z }| Point::new(x.raw(), y.raw(), z.raw());
+        let (position, displacement) = (raw(self.position), raw(displacement));
+        let shifted = displacement.map(|each| each.wrapping_add(MAX_DISTANCE << FINE_BITS));
+        let is_plain = (position.x | position.y | position.z).trailing_zeros() >= FINE_BITS
+            && (shifted.x | shifted.y | shifted.z) as u64 >> FINE_BITS < 2 * MAX_DISTANCE as u64;
+        is_plain.then(|| {
+            (
+                position.map(|each| each >> FINE_BITS),
+                displacement.map(|each| round_off(each, FINE_BITS)),
+            )
+        })
+    }
+
+    /// Whether the character is a capsule that is clear of the level, and has nothing to do but move.
+    #[inline(always)]
+    pub(super) fn is_settled_capsule(&self, space: &Space) -> bool {
+        self.is_sphere | self.has_up_changed | self.one_sided == 0
+            && self.settled_level_stamp == space.level_stamp()
+            && self.wanted_height == self.height
+    }
+
     #[inline(always)]
     fn finish_fast_move(
         &mut self,
@@ -96,9 +120,7 @@ impl Character {
         dimensions: &Dimensions,
         centre: Point,
     ) {
-        let metres = |length: i64| Fx::from_raw(length << FINE_BITS);
-        self.position =
-            Vec3::new(metres(centre.x), metres(centre.y - dimensions.radius), metres(centre.z));
+        self.set_feet(centre.raised(-dimensions.radius));
         space.move_character(slot, dimensions.proxy_at(centre, self));
     }
 }
@@ -112,25 +134,16 @@ impl<'a> FastPath<'a> {
         slot: usize,
         displacement: Vec3,
     ) -> Option<Self> {
-        let raw = |Vec3 { x, y, z }| Point::new(x.raw(), y.raw(), z.raw());
-        let (position, displacement) = (raw(character.position), raw(displacement));
-        let shifted = displacement.map(|each| each.wrapping_add(MAX_DISTANCE << FINE_BITS));
         // A wall that stopped the last move will most likely stop this one.
-        let was_stopped = character.flags & CollisionFlags::SIDES.0;
-        let is_plain =
-            was_stopped | character.is_sphere | character.has_up_changed | character.one_sided == 0
-                && character.settled_level_stamp == space.level_stamp()
-                && character.wanted_height == character.height
-                && (position.x | position.y | position.z).trailing_zeros() >= FINE_BITS
-                && position.is_within(MAX_COORDINATE << FINE_BITS)
-                && (shifted.x | shifted.y | shifted.z) as u64 >> FINE_BITS
-                    < 2 * MAX_DISTANCE as u64;
-        if !is_plain {
+        if character.flags & CollisionFlags::SIDES.0 != 0 || !character.is_settled_capsule(space) {
+            return None;
+        }
+        let (feet, displacement) = character.feet_and_short_move(displacement)?;
+        if !feet.is_within(MAX_COORDINATE) {
             return None;
         }
         let dimensions = Dimensions::of(character);
-        let centre = position.map(|each| each >> FINE_BITS).raised(dimensions.radius);
-        let displacement = displacement.map(|each| round_off(each, FINE_BITS));
+        let centre = feet.raised(dimensions.radius);
         Some(Self {
             character,
             dimensions,
@@ -145,17 +158,22 @@ impl<'a> FastPath<'a> {
     #[inline(always)]
     fn fly<const IS_PLAIN: bool>(&self, space: &mut Space) -> Option<Point> {
         let rise = self.displacement.y;
-        let (axis, reach) = self.bounding_capsule((-rise).max(0), rise.max(0));
+        let (axis, reach) = self.bounding_capsule(((-rise).max(0), rise.max(0)));
         if self.has_moving_near(space, &axis, reach) {
             return None;
         }
-        let (candidates, level) = space.select::<IS_PLAIN>(
+        let (candidates, mut level) = space.select(
             self.slot,
             self.character.mask,
             &QueryVolume::around(&axis, reach),
             &self.displacement,
         )?;
-        candidates.is_clear(level, &axis, reach).then(|| self.centre + self.displacement)
+        let is_clear = if IS_PLAIN {
+            candidates.is_clear(&mut level.unpacked, &axis, reach)
+        } else {
+            candidates.is_clear(&mut level, &axis, reach)
+        };
+        is_clear.then(|| self.centre + self.displacement)
     }
 
     /// Where the centre ends and on what, if the highest ground there is a slope and is clear.
@@ -168,28 +186,45 @@ impl<'a> FastPath<'a> {
             return self.stand(space).map(|support| (centre, support));
         }
         let (path, (down, up)) = (displacement.with_y(0), dimensions.walking_range(run));
-        let (axis, reach) = self.bounding_capsule(down, up);
+        let (axis, reach) = self.bounding_capsule((down, up));
         if self.has_moving_near(space, &axis, reach) {
             return None;
         }
         let trial = centre + path;
         let range = dimensions.ground_search(centre.y, &self.character.support(None)?, path, run);
         let volume = range.volume(trial, dimensions.outer_radius);
-        let (candidates, level) =
-            space.select::<IS_PLAIN>(self.slot, self.character.mask, &volume, &path)?;
-        let start = VerticalSegment { bottom: centre, length: dimensions.length };
-        if !IS_PLAIN
-            && !candidates.all_face(level, &start, dimensions.outer_radius - OVERLAP_TOLERANCE)
-        {
-            return None;
-        }
+        let has_one_sided = space.may_have_one_sided();
+        let (candidates, mut level) =
+            space.select(self.slot, self.character.mask, &volume, &path)?;
+        let (surface, hit) = if IS_PLAIN {
+            self.ground_at(trial, range, candidates, &mut level.unpacked)?
+        } else {
+            let start = VerticalSegment { bottom: centre, length: dimensions.length };
+            let radius = dimensions.outer_radius - OVERLAP_TOLERANCE;
+            if has_one_sided && !candidates.all_face(&mut level, &start, radius) {
+                return None;
+            }
+            self.ground_at(trial, range, candidates, &mut level)?
+        };
+        Some((trial.with_y(hit.height), support_on(surface, &hit, space)))
+    }
+
+    /// The normal and the collider of the ground among the selected triangles, and the hit on it.
+    #[inline(always)]
+    fn ground_at(
+        &self,
+        trial: Point,
+        range: DropRange,
+        candidates: &mut Candidates,
+        level: &mut impl TriangleSource,
+    ) -> Option<((Unit, u32), DropHit)> {
+        let dimensions = &self.dimensions;
         let point = trial.raised(-dimensions.outer_radius);
         if range.lowest == trial.y
-            && let Some(floor) = candidates.floor_under(level, point, dimensions.min_walkable_y)
+            && let Some(collider) = candidates.floor_under(level, point, dimensions.min_walkable_y)
         {
             let contact = Contact { point, normal: Unit::UP, on_face: true };
-            let hit = DropHit { height: trial.y, contact };
-            return Some((trial, support_on((Unit::UP, floor.collider), &hit, space)));
+            return Some(((Unit::UP, collider), DropHit { height: trial.y, contact }));
         }
         let (handle, hit) =
             candidates
@@ -200,8 +235,8 @@ impl<'a> FastPath<'a> {
         {
             return None;
         }
-        let Triangle { normal, collider, .. } = level[handle.index()];
-        Some((axis.bottom, support_on((normal, collider), &hit, space)))
+        let Triangle { normal, collider, .. } = *level.of_level(handle);
+        Some(((normal, collider), hit))
     }
 
     /// The ground that a standing character keeps, if that is static and nothing that moves is
@@ -209,7 +244,8 @@ impl<'a> FastPath<'a> {
     #[inline(always)]
     fn stand(&self, space: &Space) -> Option<Support> {
         let support = self.character.support(None)?;
-        let aabb = || self.dimensions.aabb_at(self.centre).quantized();
+        let (dimensions, centre) = (self.dimensions, self.centre);
+        let aabb = move || dimensions.aabb_at(centre).quantized();
         let is_alone = !space.broad_phase().has_moving_in(self.slot, self.character.mask, aabb);
         (is_alone && support.is_static()).then_some(support)
     }
@@ -225,23 +261,32 @@ impl<'a> FastPath<'a> {
             && (dimensions.is_plain_ground(centre_y, hit) || rule.allows_step(hit))
     }
 
-    /// The axis and the radius of a capsule that holds every pose of the move, going up to `down`
-    /// lower or `up` higher.
     #[inline(always)]
-    fn bounding_capsule(&self, down: i64, up: i64) -> (VerticalSegment, i64) {
-        let halfway = self.centre + self.displacement.map(|each| each >> 1);
-        let (bottom, length) =
-            (halfway.with_y(self.centre.y - down), self.dimensions.length + down + up);
-        (
-            VerticalSegment { bottom, length },
-            self.dimensions.outer_radius + (self.run >> 1) + 2 * POSITION_TOLERANCE,
-        )
+    fn bounding_capsule(&self, range: (i64, i64)) -> (VerticalSegment, i64) {
+        let Dimensions { length, outer_radius, .. } = self.dimensions;
+        bounding_capsule((length, outer_radius), self.centre, self.displacement, range)
     }
 
     #[inline(always)]
     fn has_moving_near(&self, space: &Space, axis: &VerticalSegment, reach: i64) -> bool {
         space.broad_phase().has_moving_near(self.slot, self.character.mask, axis, reach)
     }
+}
+
+/// The axis and the radius of a capsule that holds every pose of a move from `centre`, going up to
+/// `down` lower or `up` higher.
+#[inline(always)]
+pub(super) fn bounding_capsule(
+    (length, outer_radius): (i64, i64),
+    centre: Point,
+    displacement: Point,
+    (down, up): (i64, i64),
+) -> (VerticalSegment, i64) {
+    let halfway = centre + displacement.map(|each| each >> 1);
+    (
+        VerticalSegment { bottom: halfway.with_y(centre.y - down), length: length + down + up },
+        outer_radius + (displacement.horizontal_bound() >> 1) + 2 * POSITION_TOLERANCE,
+    )
 }
 
 /// The support of a walkable triangle of the level, given by its normal and its collider.

@@ -1,7 +1,7 @@
 //! One step of a motor: from input and velocity to a move, and from the move back to velocity.
 
 use super::coupling::MotorIntent;
-use super::settings::MotorSettings;
+use super::settings::{MAX_SPEED, MotorSettings};
 use super::state::{Motor, MotorInput, clamp_speed, clamp_velocity};
 use crate::character::report::{CollisionFlags, Ground, Moved, Stance};
 use crate::character::state::Character;
@@ -53,6 +53,14 @@ fn accelerate_toward(velocity: Vec3, wanted: Vec3, rate: Fx, delta: Fx) -> Vec3 
         Vec3 { x, y, z } = velocity.move_towards(wanted, rate * delta);
     }
     Vec3 { x, y, z }
+}
+
+/// The raw upward speeds before and after `lost` is taken off, for any values.
+#[cold]
+#[inline(never)]
+fn clamped_fall(upward: Fx, lost: Fx, fastest: Fx) -> (i64, i64) {
+    let clamped = |speed: Fx| clamp_speed(speed.max(-fastest)).raw();
+    (clamped(upward), clamped(upward - lost))
 }
 
 impl Motor {
@@ -276,11 +284,19 @@ impl Motor {
         } else {
             self.max_fall_speed
         };
-        let clamped = |speed: Fx| clamp_speed(speed.max(-fastest));
         let is_scaled = self.gravity_scale != Fx::ONE;
         let gravity = if is_scaled { self.gravity * self.gravity_scale } else { self.gravity };
-        let (start, end) = (clamped(upward), clamped(upward - gravity.times_small(delta)));
-        (Fx::from_raw((start.raw() + end.raw()) / 2), end)
+        let (lost, top) = (gravity.times_small(delta), MAX_SPEED.raw() as u64);
+        // With all three in range, nothing can saturate or need another clamp.
+        let is_in_range = fastest.raw() as u64 <= top
+            && lost.raw() as u64 <= top
+            && (upward.raw() as u64).wrapping_add(top) <= 2 * top;
+        let (start, end) = if is_in_range {
+            (upward.raw().max(-fastest.raw()), (upward.raw() - lost.raw()).max(-fastest.raw()))
+        } else {
+            clamped_fall(upward, lost, fastest)
+        };
+        (Fx::from_raw((start + end) / 2), Fx::from_raw(end))
     }
 
     /// Removes velocity into walls. Otherwise it would build up, and launch the character at the

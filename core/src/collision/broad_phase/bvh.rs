@@ -6,6 +6,7 @@ mod build;
 
 use alloc::vec::Vec;
 
+use arrayvec::ArrayVec;
 use wide::i32x8;
 
 pub(crate) use self::build::Split;
@@ -14,6 +15,10 @@ use super::aabb::QuantizedAabb;
 
 /// Children of a node, and lanes of a SIMD test.
 pub(crate) const WIDTH: usize = 8;
+
+/// The most nodes that wait in a traversal: seven at each depth, and one. Under the depth at which
+/// building gives up the SAH, 11 levels divide any `u32` of items.
+const MAX_PENDING: usize = (WIDTH - 1) * (build::MAX_SAH_DEPTH as usize + 11) + 1;
 
 /// Eight quantized AABBs as a structure of arrays, indexed by corner (min, max), axis and lane.
 pub(crate) type Aabb8 = [[[i32; WIDTH]; 3]; 2];
@@ -78,10 +83,27 @@ pub(crate) fn children(mut mask: u32) -> impl Iterator<Item = usize> {
     })
 }
 
+/// Children of a node, each as its lane and a lower bound on the score of anything inside. The lowest
+/// comes first.
+pub(crate) trait Ranking: Iterator<Item = (usize, i64)> {}
+
+impl<T: Iterator<Item = (usize, i64)>> Ranking for T {}
+
+/// The [`Ranking`] of some children with any scores.
+pub(crate) fn ranked(scores: impl Iterator<Item = (usize, i64)>) -> RankedChildren {
+    let mut scores: ArrayVec<_, WIDTH> = scores.collect();
+    scores.sort_unstable_by_key(|&(_, score)| score);
+    scores.into_iter()
+}
+
+pub(crate) type RankedChildren = arrayvec::IntoIter<(usize, i64), WIDTH>;
+
 /// A best-first traversal, such as a ray cast, whose reach shrinks as it finds nearer items.
 pub(crate) trait BestFirstSearch {
-    /// Offers each child within reach, with a lower bound on the score of anything inside.
-    fn rank(&self, boxes: &Aabb8, offer: impl FnMut(usize, i64));
+    type Ranking: Ranking;
+
+    /// Ranks the children that are within reach. An unused lane may be among them.
+    fn rank(&self, boxes: &Aabb8) -> Self::Ranking;
     /// The lowest score so far. Children with a higher bound are skipped.
     fn best_score(&self) -> i64;
     fn visit(&mut self, item: u32);
@@ -115,21 +137,17 @@ impl Bvh {
         aabb: &QuantizedAabb,
         mut visit: impl FnMut(&Aabb8, &[u32; WIDTH], u32),
     ) {
-        self.descend(&self.nodes[0], &SplatAabb::of(aabb), &mut visit);
-    }
-
-    fn descend(
-        &self,
-        node: &Node,
-        aabb: &SplatAabb,
-        visit: &mut impl FnMut(&Aabb8, &[u32; WIDTH], u32),
-    ) {
-        let mask = aabb.overlapping(&node.boxes);
-        if mask & node.items != 0 {
-            visit(&node.boxes, &node.children, mask & node.items);
-        }
-        for child in children(mask & !node.items) {
-            self.descend(&self.nodes[node.children[child] as usize], aabb, visit);
+        let (aabb, mut index) = (SplatAabb::of(aabb), 0);
+        let mut pending = ArrayVec::<u32, MAX_PENDING>::new();
+        loop {
+            let node = &self.nodes[index as usize];
+            let mask = aabb.overlapping(&node.boxes);
+            children(mask & !node.items).for_each(|child| pending.push(node.children[child]));
+            if mask & node.items != 0 {
+                visit(&node.boxes, &node.children, mask & node.items);
+            }
+            let Some(next) = pending.pop() else { return };
+            index = next;
         }
     }
 
@@ -140,23 +158,13 @@ impl Bvh {
 
     fn search_from(&self, index: u32, search: &mut impl BestFirstSearch) {
         let node = &self.nodes[index as usize];
-        // Each entry is a score with the child's lane in its low three bits.
-        let (mut queue, mut count) = ([0; WIDTH], 0);
-        search.rank(&node.boxes, |child, score| {
-            queue[count % WIDTH] = score & -(WIDTH as i64) | child as i64;
-            count += usize::from(child < usize::from(node.count));
-        });
-        while count > 0 {
-            let first = (0..count).min_by_key(|&place| queue[place % WIDTH]).unwrap_or(0) % WIDTH;
-            let (score, child) = (queue[first] & -(WIDTH as i64), queue[first] as usize % WIDTH);
-            count -= 1;
-            queue[first] = queue[count % WIDTH];
+        for (child, score) in search.rank(&node.boxes) {
             if score > search.best_score() {
                 return;
             } else if node.items & 1 << child != 0 {
-                search.visit(node.children[child]);
-            } else {
-                self.search_from(node.children[child], search);
+                search.visit(node.children[child % WIDTH]);
+            } else if child < usize::from(node.count) {
+                self.search_from(node.children[child % WIDTH], search);
             }
         }
     }

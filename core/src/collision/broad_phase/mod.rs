@@ -10,7 +10,8 @@ mod slab_test;
 mod spatial_hash;
 pub(crate) use self::aabb::{Aabb, GRID_BITS, QuantizedAabb};
 pub(crate) use self::bvh::{
-    Aabb8, BestFirstSearch, Bvh, EMPTY_AABB8, SplatAabb, Split, WIDTH, aabb_of, children, set_lane,
+    Aabb8, BestFirstSearch, Bvh, EMPTY_AABB8, RankedChildren, Ranking, SplatAabb, Split, WIDTH,
+    aabb_of, children, ranked, set_lane,
 };
 pub(crate) use self::proxy_table::ProxyTable;
-pub(crate) use self::slab_test::SlabTest;
+pub(crate) use self::slab_test::{Entries, SlabTest};

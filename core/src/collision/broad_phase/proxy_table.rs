@@ -19,6 +19,22 @@ fn hash_id(value: u64) -> u64 {
     product ^ product >> 32
 }
 
+/// A bit for each lane of the blocks that overlaps `aabb`.
+#[inline]
+fn scan(blocks: &[Aabb8], aabb: &QuantizedAabb) -> u128 {
+    lockstride_simd::boxes::overlapping(blocks, [&aabb.min, &aabb.max])
+        .unwrap_or_else(|| portable_scan(blocks, aabb))
+}
+
+#[inline(never)]
+fn portable_scan(blocks: &[Aabb8], aabb: &QuantizedAabb) -> u128 {
+    let spread = SplatAabb::of(aabb);
+    blocks
+        .iter()
+        .rev()
+        .fold(0, |found, boxes| found << WIDTH | u128::from(spread.overlapping(boxes)))
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct ProxyTable<T> {
     proxies: Vec<T>,
@@ -146,11 +162,7 @@ impl<T> ProxyTable<T> {
         if count > MAX_LINEAR_SCAN {
             return self.spatial_hash.overlapping(aabb, visit);
         }
-        let spread = SplatAabb::of(aabb);
-        let blocks = self.boxes[..count.div_ceil(WIDTH)].iter().rev();
-        let found = blocks
-            .fold(0, |found: u128, boxes| found << WIDTH | u128::from(spread.overlapping(boxes)));
-        let mut found = found & ((1 << count) - 1);
+        let mut found = scan(&self.boxes[..count.div_ceil(WIDTH)], aabb) & ((1 << count) - 1);
         while found != 0 {
             visit(found.trailing_zeros() as usize);
             found &= found - 1;
@@ -208,6 +220,8 @@ mod tests {
                         |(&id, each): (_, &QuantizedAabb)| each.overlaps(&aabb).then_some(id);
                     assert_eq!(found, list.iter().filter_map(overlaps).collect::<Vec<_>>());
                     found_any += found.len();
+                    let blocks = &table.boxes[..table.boxes.len().min(16)];
+                    assert_eq!(scan(blocks, &aabb), portable_scan(blocks, &aabb));
                 }
                 _ => {
                     table.set(id, id, aabb);

@@ -8,7 +8,7 @@
 use wide::{i16x8, i32x8};
 
 use super::aabb::{GRID_BITS, QuantizedAabb};
-use super::bvh::{Aabb8, SplatAabb, children};
+use super::bvh::{Aabb8, SplatAabb};
 use crate::math::units::{METRE, Point, Unit};
 
 /// A cast is under 2^13 steps long, which is the least that a saturated crossing can give.
@@ -127,21 +127,55 @@ impl SlabTest {
         true
     }
 
-    /// Offers each child that the cast could touch, with a lower bound on the distance, in 2^-24 m.
+    /// The children that the cast could touch.
     #[inline(always)]
-    pub(crate) fn enter(&self, boxes: &Aabb8, mut offer: impl FnMut(usize, i64)) {
+    pub(crate) fn enter(&self, boxes: &Aabb8) -> Entries {
         let planes = |axis: usize, far: usize| boxes[(self.backward[axis] ^ far) & 1][axis];
         let enters = |axis: usize| self.entries[axis].at(planes(axis, 0));
         let leaves = |axis: usize| self.exits[axis].at(planes(axis, 1));
         let entry = enters(0).max(enters(1)).max(enters(2).max(i16x8::ZERO));
         let exit = leaves(0).min(leaves(1)).min(leaves(2).min(self.steps));
-        let mut mask = !entry.simd_gt(exit).to_bitmask() & 0xff;
+        let mut is_missed = entry.simd_gt(exit);
         if let Some(swept) = &self.swept {
-            mask &= SplatAabb::of(swept).overlapping(boxes);
+            let bits = i16x8::from_array([1, 2, 4, 8, 16, 32, 64, 128]);
+            let near = i16x8::splat(SplatAabb::of(swept).overlapping(boxes) as i16);
+            is_missed |= (near & bits).simd_eq(i16x8::ZERO);
         }
-        for child in children(mask) {
-            offer(child, self.start + (i64::from(entry.as_array()[child]) << self.step_bits));
+        // The last step is left to stand for no entry.
+        let steps = entry.min(i16x8::splat((1 << LENGTH_BITS) - 2)) - i16x8::splat(Entries::BIAS);
+        let keys = steps << 3_u32 | i16x8::from_array([0, 1, 2, 3, 4, 5, 6, 7]);
+        let keys = is_missed.select(i16x8::splat(Entries::NONE), keys);
+        Entries { keys, start: self.start, step_bits: self.step_bits }
+    }
+}
+
+/// The lanes that a cast enters, nearest first, each with a lower bound on the distance in 2^-24 m.
+/// Choosing the next takes no branch.
+pub(crate) struct Entries {
+    /// Each lane's step less [`BIAS`](Self::BIAS), over the lane's number in three bits.
+    keys: i16x8,
+    start: i64,
+    step_bits: u32,
+}
+
+impl Entries {
+    const BIAS: i16 = 1 << (LENGTH_BITS - 1);
+    const NONE: i16 = i16::MAX;
+}
+
+impl Iterator for Entries {
+    type Item = (usize, i64);
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<(usize, i64)> {
+        let key = self.keys.reduce_min();
+        if key == Self::NONE {
+            return None;
         }
+        self.keys =
+            self.keys.simd_eq(i16x8::splat(key)).select(i16x8::splat(Self::NONE), self.keys);
+        let step = i64::from(key >> 3) + i64::from(Self::BIAS);
+        Some(((key & 7) as usize, self.start + (step << self.step_bits)))
     }
 }
 
@@ -168,10 +202,10 @@ mod tests {
             let touched = QuantizedAabb::of_line(place, place + side, 0);
             let boxes = [touched.min, touched.max].map(|corner| corner.map(|each| [each; 8]));
             let entry = |centre: Point, limit: i64| {
-                let mut entry = None;
                 SlabTest::new((centre, half + Point::splat(2)), direction, limit, &touched)
-                    .enter(&boxes, |_, least| entry = Some(least));
-                entry
+                    .enter(&boxes)
+                    .last()
+                    .map(|(_, least)| least)
             };
             for limit in [distance, distance + METRE, 2 * distance + 1000 * METRE] {
                 assert!(entry(centre, limit).is_some_and(|entry| entry <= distance));

@@ -8,6 +8,7 @@ use alloc::vec::Vec;
 
 pub(crate) use self::drop_hit::DropRange;
 pub(crate) use self::penetration::Penetration;
+pub(super) use self::penetration::are_all_beyond;
 use super::level_triangles::{LevelTriangles, TriangleSource};
 use super::one_sided::OneSidedFilter;
 use super::transformed_triangles::TransformedTriangles;
@@ -119,11 +120,6 @@ impl Candidates {
         &mut self.handles
     }
 
-    /// The latest selection, when nothing has been copied.
-    pub(crate) fn selection(&mut self) -> &mut [Handle] {
-        &mut self.handles
-    }
-
     pub(super) const fn is_empty(&self) -> bool {
         self.handles.is_empty() && self.capsules.is_empty() && !self.has_met_one_sided
     }
@@ -149,42 +145,50 @@ impl Candidates {
     #[inline(never)]
     pub(super) fn filter_selection(
         &mut self,
-        mut level: impl TriangleSource,
+        level: &mut impl TriangleSource,
         filter: &OneSidedFilter,
     ) {
-        self.handles.retain(|&handle| {
-            handle.is_copy() || filter.is_blocked_by(level.triangle(&[], handle))
-        });
+        self.handles
+            .retain(|&handle| handle.is_copy() || filter.is_blocked_by(level.of_level(handle)));
     }
 
     /// Whether every selected triangle blocks a capsule, whatever else it overlaps. Only for when
     /// nothing but the level's triangles was selected.
     #[inline]
-    pub(crate) fn all_face(&self, level: &[Triangle], axis: &VerticalSegment, radius: i64) -> bool {
+    pub(crate) fn all_face(
+        &self,
+        level: &mut impl TriangleSource,
+        axis: &VerticalSegment,
+        radius: i64,
+    ) -> bool {
         let ends = [axis.bottom, axis.bottom.raised(axis.length)];
-        self.handles.iter().all(|handle| level[handle.index()].faces_all_of(ends, radius))
+        self.handles.iter().all(|&handle| level.of_level(handle).faces_all_of(ends, radius))
     }
 
-    /// Copies the primitives that `items` names, in order.
-    pub(super) fn copy_items(&mut self, colliders: &ColliderSet<'_>, placement: &Transform) {
+    /// Copies the primitives that `items` names, in order. `number` tells this placement from others
+    /// in a cache.
+    pub(super) fn copy_items(
+        &mut self,
+        colliders: &ColliderSet<'_>,
+        placement: &Transform,
+        number: usize,
+    ) {
+        if self.items.is_empty() {
+            return;
+        }
+        let placed = self.transformed.place(number, colliders.parts, placement);
         self.items.sort_unstable();
         for item in self.items.drain(..) {
-            let mut buffer = None;
-            let primitive = colliders.parts.geometry.primitive(item, &mut buffer);
-            let collider = self.owners.len() as u32;
-            self.owners.push(colliders.owner(primitive.collider()));
-            match primitive {
-                Primitive::Triangle(triangle) => {
-                    self.handles.push(Handle(Handle::FIRST_COPY + self.copies.len() as u32));
-                    let placed =
-                        self.transformed.get((colliders.parts.hash, item, *placement), triangle);
-                    let index = self.copies.len();
-                    self.copies.push(*placed);
-                    self.copies[index].collider = collider;
-                }
-                Primitive::Capsule(capsule) => {
-                    self.capsules.push(Capsule { collider, ..capsule.placed(placement) })
-                }
+            let (geometry, collider) = (&colliders.parts.geometry, self.owners.len() as u32);
+            self.owners.push(colliders.owner(geometry.collider_of(item)));
+            if let Some(capsule) = item.checked_sub(geometry.first_capsule) {
+                let capsule = geometry.capsules[capsule as usize].placed(placement);
+                self.capsules.push(Capsule { collider, ..capsule });
+            } else {
+                let index = self.copies.len();
+                self.handles.push(Handle(Handle::FIRST_COPY + index as u32));
+                self.copies.push(*self.transformed.get(&placed, item));
+                self.copies[index].collider = collider;
             }
         }
     }

@@ -1,7 +1,7 @@
 //! Gathers the primitives around one character, in the character's frame, in which up is +y.
 
 use super::candidates::{Candidates, DropRange, Handle, Penetration};
-use super::level_triangles::{GeneratedTriangles, LevelTriangles};
+use super::level_triangles::LevelTriangles;
 use super::one_sided::{OneSidedFilter, Viewpoint};
 use super::query_volume::QueryVolume;
 use super::triangle_cache::{Requester, TriangleCaches};
@@ -10,7 +10,7 @@ use crate::collision::narrow_phase::{Capsule, ClosestPoints, DropHit, Primitive,
 use crate::collision::scene::{
     BodyView, CharacterProxy, ColliderSet, KinematicCollider, Owner, Scene, Substep,
 };
-use crate::collision::shapes::{ColliderId, TriangleBuffer};
+use crate::collision::shapes::{ColliderId, TriangleBuffer, UnpackedTriangles};
 use crate::math::Transform;
 use crate::math::units::{METRE, Point, Unit};
 
@@ -68,12 +68,12 @@ impl<'a> CharacterQuery<'a> {
     pub(crate) fn new(
         scene: &'a Scene,
         [candidates, spare_candidates]: &'a mut [Candidates; 2],
-        (triangle_caches, generated): (&'a mut TriangleCaches, &'a mut GeneratedTriangles),
+        (triangle_caches, unpacked): (&'a mut TriangleCaches, &'a mut UnpackedTriangles),
         (slot, proxy): (usize, &'a CharacterProxy),
         transform: Option<&'a Transform>,
     ) -> Self {
         (candidates.region, candidates.has_moving) = (Aabb::EMPTY, false);
-        let level = LevelTriangles::new(&scene.level.0.geometry, generated);
+        let level = LevelTriangles::new(&scene.level.0.geometry, unpacked);
         Self {
             scene,
             level,
@@ -268,7 +268,7 @@ impl<'a> CharacterQuery<'a> {
             self.candidates.filter_items(geometry, filter);
         }
         let placement = self.placement_of(&Transform::IDENTITY);
-        self.candidates.copy_items(&colliders, &placement);
+        self.candidates.copy_items(&colliders, &placement, self.scene.kinematics.len());
     }
 
     /// Selects the level's triangles that matter to one query.
@@ -379,7 +379,9 @@ impl<'a> CharacterQuery<'a> {
                 self.candidates.filter_items(geometry, &filter.seen_from(&before));
             }
             let placement = self.placement_of(&colliders.transform);
-            self.candidates.copy_items(&colliders, &placement);
+            // The end of one move is the start of the next.
+            let step = if substep.step == substep.steps { 0 } else { substep.step as usize };
+            self.candidates.copy_items(&colliders, &placement, slot + 17 * step);
         }
         self.candidates.slots = slots;
     }
@@ -421,7 +423,7 @@ impl<'a> CharacterQuery<'a> {
         candidates.slots.clear();
     }
 
-    /// A triangle of terrain may be generated into `buffer`.
+    /// A triangle may be unpacked or generated into `buffer`.
     #[inline(always)]
     pub(crate) fn primitive<'b>(
         &'b self,

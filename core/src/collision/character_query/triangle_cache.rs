@@ -134,13 +134,29 @@ impl TriangleCaches {
             let mut lanes = blocks.iter().rev().fold(0, |lanes: u64, block| {
                 lanes << WIDTH | u64::from(overlap_test(&block.boxes))
             });
-            while lanes != 0 {
+            // A known count spares each handle a test of the list's capacity.
+            selected.extend((0..lanes.count_ones()).map(|_| {
                 let lane = lanes.trailing_zeros() as usize;
-                selected.push(Handle(blocks[lane / WIDTH].items[lane % WIDTH]));
                 lanes &= lanes - 1;
-            }
+                Handle(blocks[lane / WIDTH].items[lane % WIDTH])
+            }));
         }
         cache.has_capsules && drop_capsules(requester.scene, selected)
+    }
+
+    /// See [`QueryVolume::room_among`]. `accept` is given the items of the level.
+    #[inline(always)]
+    pub(super) fn room_around(
+        &mut self,
+        requester: Requester<'_>,
+        (volume, is_level): (&QueryVolume, bool),
+        mut accept: impl FnMut(u32) -> bool,
+    ) -> Option<Aabb> {
+        let (cache, blocks) = self.covering(requester, volume)?;
+        let boxes = blocks.iter().map(|block| &block.boxes);
+        volume.room_among((&cache.region, boxes), is_level, |block, lane| {
+            accept(blocks[block].items[lane])
+        })
     }
 
     /// The requester's cache and its blocks, refilled if need be. `None` if they cannot hold all

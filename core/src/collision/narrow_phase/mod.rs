@@ -8,12 +8,14 @@ mod convex_solid;
 mod large_capsule;
 mod one_sided;
 mod oriented_box;
+mod packed_triangle;
 mod primitive;
 mod shape_cast;
 mod sphere_drop;
 mod vertical_segment;
 pub(crate) use self::convex_solid::ConvexSolid;
 pub(crate) use self::oriented_box::{OrientedBox, Separation};
+pub(crate) use self::packed_triangle::PackedTriangle;
 pub(crate) use self::primitive::{
     Capsule, ClosestPoints, Contact, LONGEST_EDGE, Primitive, Segment, Triangle, normal_of,
 };

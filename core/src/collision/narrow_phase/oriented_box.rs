@@ -69,7 +69,12 @@ impl OrientedBox {
     /// The half extents of the box's AABB, with a margin for rounding.
     pub(crate) fn aabb_half(&self) -> Point {
         let [x, y, z] = [Unit::X, Unit::UP, Unit::Z].map(|axis| self.extent(axis));
-        Point::new(x, y, z) + Point::splat(TOUCHING + (self.half.max_abs() >> 26))
+        Point::new(x, y, z) + Point::splat(self.rounding())
+    }
+
+    /// More than the error in an [`extent`](Self::extent).
+    pub(crate) fn rounding(&self) -> i64 {
+        TOUCHING + (self.half.max_abs() >> 26)
     }
 
     pub(crate) fn aabb(&self) -> Aabb {

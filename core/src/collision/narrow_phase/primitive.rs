@@ -3,7 +3,7 @@
 
 use crate::collision::broad_phase::QuantizedAabb;
 use crate::math::Transform;
-use crate::math::units::{METRE, Point, Unit, round_off};
+use crate::math::units::{METRE, ONE, Point, Unit, round_off};
 
 /// Longer triangles are cut up. That keeps offsets from a triangle to a nearby character under 512
 /// m, so that their products with a direction fit 64 bits.
@@ -11,6 +11,7 @@ pub(crate) const LONGEST_EDGE: i64 = 200 * METRE;
 
 /// A line segment, which may have no length: a triangle's edge, or a capsule's axis.
 #[derive(Clone, Copy, Debug)]
+#[cfg_attr(test, derive(PartialEq))]
 pub(crate) struct Segment {
     pub(crate) start: Point,
     /// In 2^-24 m.
@@ -30,6 +31,26 @@ impl Segment {
 
     pub(crate) fn new(start: Point, direction: Unit, length: i64) -> Self {
         let (heading, run) = direction.horizontal().unwrap_or((Unit::X, 0));
+        let heading = [heading.x() as i32, heading.z() as i32];
+        Self { start, length, direction, heading, run: run as i32 }
+    }
+
+    /// [`between`](Self::between), for a caller that may know the square roots already: number 0 for
+    /// the length, and number 1 for the heading.
+    #[inline(always)]
+    pub(super) fn between_by(
+        start: Point,
+        end: Point,
+        mut root: impl FnMut(usize, u64) -> i64,
+    ) -> Self {
+        let along = (end - start).direction_and_length_by(|square| root(0, square));
+        let (direction, length) = along.unwrap_or((Unit::UP, 0));
+        let (heading, run) = if direction.y() == 0 {
+            (direction, ONE)
+        } else {
+            let level = direction.as_point().with_y(0);
+            level.direction_and_length_by(|square| root(1, square)).unwrap_or((Unit::X, 0))
+        };
         let heading = [heading.x() as i32, heading.z() as i32];
         Self { start, length, direction, heading, run: run as i32 }
     }
@@ -78,6 +99,7 @@ impl Segment {
 
 /// A triangle, which blocks from both sides unless it is one-sided.
 #[derive(Clone, Copy, Debug)]
+#[cfg_attr(test, derive(PartialEq))]
 #[repr(C, align(64))] // Most tests end by the first corner, which is within two cache lines.
 pub(crate) struct Triangle {
     /// The face normal, flipped so that it never points down. The edges wind around it.
@@ -89,7 +111,7 @@ pub(crate) struct Triangle {
     /// The highest corner's y.
     pub(crate) top: i64,
     /// From the first corner to the edge that faces it, in steps of 2^-54 m.
-    pub(super) altitude: i64,
+    pub(crate) altitude: i64,
     /// For each edge, the direction in the plane that leads out of the triangle.
     pub(crate) outward: [Unit; 3],
     /// Whether the corners were given winding around the opposite of `normal`.
@@ -122,7 +144,8 @@ impl Triangle {
         Self { is_flipped, ..Self::from_edges(normal, edges, collider) }
     }
 
-    fn from_edges(normal: Unit, edges: [Segment; 3], collider: u32) -> Self {
+    #[inline(always)]
+    pub(super) fn from_edges(normal: Unit, edges: [Segment; 3], collider: u32) -> Self {
         let [a, b, c] = edges.each_ref().map(|edge| edge.start.y);
         let outward = edges.each_ref().map(|edge| edge.direction.cross(normal));
         let altitude = (edges[1].start - edges[0].start).along_exact(outward[1]);

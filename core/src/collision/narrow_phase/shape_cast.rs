@@ -10,29 +10,49 @@ pub(crate) const TOUCHING: i64 = METRE >> 20;
 /// Each round at least halves the gap, and most sweeps take two or three.
 const SWEEP_ROUNDS: u32 = 64;
 
+/// Where a ray meets the plane of a triangle with this `corner`, if within `limit`.
+#[inline(always)]
+pub(super) fn ray_on_plane(
+    (corner, normal): (Point, Unit),
+    (origin, direction): (Point, Unit),
+    limit: i64,
+) -> Option<(i64, Contact)> {
+    let (height, slope) = ((origin - corner).along_far(normal), direction.dot(normal));
+    if slope == 0 || height.signum() == slope.signum() {
+        return None;
+    }
+    let distance = div_ratio(height.abs(), slope.abs());
+    if distance > limit {
+        return None;
+    }
+    let point = origin + direction.times_far(distance);
+    let normal = if slope < 0 { normal } else { -normal };
+    Some((distance, Contact { point, normal, on_face: true }))
+}
+
+/// The tolerance at the edges extends a sliver's tip a long way, so the triangle's AABB trims it.
+/// `point` is `distance` along a ray.
+#[inline(always)]
+pub(super) fn is_in_aabb([a, b, c]: [Point; 3], point: Point, distance: i64) -> bool {
+    let (min, max) = (a.zip(b, i64::min).zip(c, i64::min), a.zip(b, i64::max).zip(c, i64::max));
+    (point.zip(min, i64::max).zip(max, i64::min) - point).is_within(TOUCHING + (distance >> 27))
+}
+
 impl Triangle {
     fn cast_ray(&self, origin: Point, direction: Unit, limit: i64) -> Option<(i64, Contact)> {
-        let (height, slope) = (self.height_of(origin), direction.dot(self.normal));
-        if slope == 0 || height.signum() == slope.signum() {
-            return None;
-        }
-        let distance = div_ratio(height.abs(), slope.abs());
-        if distance > limit {
-            return None;
-        }
-        let point = origin + direction.times_far(distance);
-        let normal = if slope < 0 { self.normal } else { -self.normal };
-        // The tolerance at the edges extends a sliver's tip a long way, so the triangle's AABB
-        // trims it.
-        let [a, b, c] = self.corners();
-        let (min, max) = (a.zip(b, i64::min).zip(c, i64::min), a.zip(b, i64::max).zip(c, i64::max));
-        let outside = point.zip(min, i64::max).zip(max, i64::min) - point;
-        // Budget: a point in the box is within 512 m of every corner.
+        let (distance, contact) =
+            ray_on_plane((self.edges[0].start, self.normal), (origin, direction), limit)?;
+        (is_in_aabb(self.corners(), contact.point, distance) && self.is_hit_at(contact.point))
+            .then_some((distance, contact))
+    }
+
+    /// Whether a point in the plane is inside every edge, or touches it. Budget: the point is within
+    /// 512 m of every corner.
+    #[inline(always)]
+    pub(super) fn is_hit_at(&self, point: Point) -> bool {
         let is_inside =
             |(edge, &outward): (&Segment, _)| (point - edge.start).along(outward) <= TOUCHING;
-        (outside.is_within(TOUCHING + (distance >> 27))
-            && self.edges.iter().zip(&self.outward).all(is_inside))
-        .then_some((distance, Contact { point, normal, on_face: true }))
+        self.edges.iter().zip(&self.outward).all(is_inside)
     }
 }
 

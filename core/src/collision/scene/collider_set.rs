@@ -1,11 +1,15 @@
 //! The level, or one kinematic collider, as a query meets it.
 
 use super::hit::{Hit, Owner};
+use super::hit_query::slack;
 use crate::collision::broad_phase::QuantizedAabb;
-use crate::collision::narrow_phase::{ClosestPoints, OrientedBox, Segment};
-use crate::collision::shapes::{Collider, ColliderId, Level, LevelData};
+use crate::collision::narrow_phase::{ClosestPoints, OrientedBox, Primitive, Segment, Triangle};
+use crate::collision::shapes::{Collider, ColliderId, Level, LevelData, UnpackedTriangles};
 use crate::math::Transform;
 use crate::math::units::Point;
+
+/// 2 MiB, which holds what several hundred bodies lie on.
+const CACHED_TRIANGLES: usize = 1 << 13;
 
 /// The colliders of the level, or the parts of one kinematic collider, with their transform.
 #[derive(Clone, Copy)]
@@ -29,6 +33,38 @@ impl ColliderSet<'_> {
         self.parts.layers & !mask == 0 && self.disabled.is_empty()
     }
 
+    /// [`Geometry::primitive`](crate::collision::shapes::Geometry::primitive), through a cache if these
+    /// are the level's colliders.
+    #[inline(always)]
+    pub(crate) fn primitive<'a>(
+        &'a self,
+        item: u32,
+        cache: &mut UnpackedTriangles,
+        buffer: &'a mut Option<Triangle>,
+    ) -> Primitive<'a> {
+        let geometry = &self.parts.geometry;
+        if geometry.is_unpacked() || self.id.is_some() || item >= geometry.first_capsule {
+            return geometry.primitive(item, buffer);
+        }
+        cache.prepare(self.parts, CACHED_TRIANGLES);
+        Primitive::Triangle(buffer.insert(*cache.get(geometry, item)))
+    }
+
+    /// The same for any number, or `None` unless that is a triangle's item.
+    #[inline(always)]
+    pub(crate) fn triangle<'a>(
+        &'a self,
+        item: u32,
+        cache: &mut UnpackedTriangles,
+        buffer: &'a mut Option<Triangle>,
+    ) -> Option<&'a Triangle> {
+        let is_triangle = item < self.parts.geometry.first_capsule;
+        match is_triangle.then(|| self.primitive(item, cache, buffer))? {
+            Primitive::Triangle(triangle) => Some(triangle),
+            Primitive::Capsule(_) => None,
+        }
+    }
+
     pub(crate) fn owner(&self, collider: u32) -> Owner {
         let id = self.id.unwrap_or(ColliderId::Level(collider));
         Owner { id, tag: self.parts.surfaces[collider as usize].tag }
@@ -50,6 +86,10 @@ impl ColliderSet<'_> {
             }
         };
         geometry.overlapping(&QuantizedAabb::of_line(start, end, radius), |item| {
+            let reach = |_| radius + slack(radius + segment.length);
+            if geometry.packed(item).is_some_and(|it| it.is_beyond([start, end], reach)) {
+                return;
+            }
             let mut buffer = None;
             let primitive = geometry.primitive(item, &mut buffer);
             report(primitive.collider(), primitive.closest_points(&segment));

@@ -154,9 +154,11 @@ struct SetTraversal<'a, C, Q, F> {
 }
 
 impl<C: HitCollector, Q: HitQuery, F: NodeFilter> BestFirstSearch for SetTraversal<'_, C, Q, F> {
+    type Ranking = F::Ranking;
+
     #[inline(always)]
-    fn rank(&self, boxes: &Aabb8, offer: impl FnMut(usize, i64)) {
-        self.node_filter.rank(boxes, offer);
+    fn rank(&self, boxes: &Aabb8) -> F::Ranking {
+        self.node_filter.rank(boxes)
     }
 
     fn best_score(&self) -> i64 {
@@ -164,12 +166,15 @@ impl<C: HitCollector, Q: HitQuery, F: NodeFilter> BestFirstSearch for SetTravers
     }
 
     fn visit(&mut self, item: u32) {
-        let (colliders, mut buffer) = (self.colliders, None);
-        let primitive = colliders.parts.geometry.primitive(item, &mut buffer);
-        let owner = || colliders.owner(primitive.collider());
-        if colliders.has(primitive.collider(), self.mask)
+        let (colliders, geometry) = (self.colliders, &self.colliders.parts.geometry);
+        let collider = geometry.collider_of(item);
+        let owner = || colliders.owner(collider);
+        if colliders.has(collider, self.mask)
             && let limit = self.collector.limit_for(|| owner().id)
-            && let Some((distance, contact)) = self.query.test(primitive, limit)
+            && let Some((distance, contact)) = match geometry.packed(item) {
+                Some(triangle) => self.query.test_packed(triangle, limit),
+                None => self.query.test(geometry.primitive(item, &mut None), limit),
+            }
         {
             let rank = Rank { distance, is_surface: true, collider: owner().id, item };
             self.collector

@@ -2,17 +2,18 @@
 
 use super::collider_set::ColliderSet;
 use crate::collision::broad_phase::{
-    Aabb, Aabb8, QuantizedAabb, SlabTest, SplatAabb, aabb_of, children,
+    Aabb, Aabb8, Entries, QuantizedAabb, RankedChildren, Ranking, SlabTest, SplatAabb, aabb_of,
+    children, ranked,
 };
 use crate::collision::narrow_phase::{
-    ClosestPoints, Contact, OrientedBox, Primitive, Segment, TOUCHING,
+    ClosestPoints, Contact, OrientedBox, PackedTriangle, Primitive, Segment, TOUCHING,
 };
 use crate::math::Transform;
 use crate::math::units::{Point, Unit};
 
 /// A margin over the rounding in a distance. Without it, culling could lose a hit or a tie, and the
 /// BVH's shape would show in results.
-fn slack(distance: i64) -> i64 {
+pub(super) fn slack(distance: i64) -> i64 {
     8 * TOUCHING + (distance.abs() >> 24)
 }
 
@@ -33,6 +34,8 @@ pub(crate) trait HitQuery {
     /// The test that culls the nodes of a BVH which lies within `world`.
     fn node_filter(&self, limit: i64, world: &QuantizedAabb) -> impl NodeFilter;
     fn test(&self, primitive: Primitive<'_>, limit: i64) -> Option<(i64, Contact)>;
+    /// [`test`](Self::test), which leaves the triangle packed where it can.
+    fn test_packed(&self, triangle: &PackedTriangle, limit: i64) -> Option<(i64, Contact)>;
     /// Visits the collider and the hit of each solid that the query starts in.
     fn hits_from_inside(
         &self,
@@ -42,15 +45,36 @@ pub(crate) trait HitQuery {
     );
 }
 
+/// Unpacks and tests a triangle, unless a cast's centre stays further from its plane than the shape
+/// reaches along the normal.
+#[inline(never)]
+fn test_near_plane(
+    cast: &impl HitQuery,
+    triangle: &PackedTriangle,
+    (centre, direction): (Point, Unit),
+    reach: impl FnOnce(Unit) -> i64,
+    limit: i64,
+) -> Option<(i64, Contact)> {
+    let ends = [centre, centre + direction.times_far(limit)];
+    if triangle.is_beyond(ends, |normal| reach(normal) + slack(limit)) {
+        return None;
+    }
+    cast.test(Primitive::Triangle(&triangle.unpack()), limit)
+}
+
 pub(crate) trait NodeFilter {
-    /// Offers each child that could hold a hit, with a lower bound on the hit's distance.
-    fn rank(&self, boxes: &Aabb8, offer: impl FnMut(usize, i64));
+    type Ranking: Ranking;
+
+    /// Ranks each child that could hold a hit, by a lower bound on the hit's distance.
+    fn rank(&self, boxes: &Aabb8) -> Self::Ranking;
 }
 
 impl NodeFilter for SlabTest {
+    type Ranking = Entries;
+
     #[inline(always)]
-    fn rank(&self, boxes: &Aabb8, offer: impl FnMut(usize, i64)) {
-        self.enter(boxes, offer);
+    fn rank(&self, boxes: &Aabb8) -> Entries {
+        self.enter(boxes)
     }
 }
 
@@ -58,14 +82,16 @@ impl NodeFilter for SlabTest {
 struct PointDistance(Point, QuantizedAabb);
 
 impl NodeFilter for PointDistance {
-    fn rank(&self, boxes: &Aabb8, mut offer: impl FnMut(usize, i64)) {
+    type Ranking = RankedChildren;
+
+    fn rank(&self, boxes: &Aabb8) -> RankedChildren {
         let &Self(point, reach) = self;
-        for child in children(SplatAabb::of(&reach).overlapping(boxes)) {
+        ranked(children(SplatAabb::of(&reach).overlapping(boxes)).map(|child| {
             let (min, max) = aabb_of(boxes, child).corners();
             let distance = (point.zip(min, i64::max).zip(max, i64::min) - point).length();
             // A point inside an AABB may be inside a capsule, at a negative distance of any size.
-            offer(child, if distance <= TOUCHING { i64::MIN } else { distance - slack(distance) });
-        }
+            (child, if distance <= TOUCHING { i64::MIN } else { distance - slack(distance) })
+        }))
     }
 }
 
@@ -102,6 +128,17 @@ impl HitQuery for ShapeCast {
 
     fn test(&self, primitive: Primitive<'_>, limit: i64) -> Option<(i64, Contact)> {
         primitive.sweep(&self.segment, self.radius, self.direction, limit)
+    }
+
+    #[inline(always)]
+    fn test_packed(&self, triangle: &PackedTriangle, limit: i64) -> Option<(i64, Contact)> {
+        let Segment { start, direction: axis, length, .. } = self.segment;
+        if self.radius == 0 && length == 0 {
+            return triangle.cast_ray(start, self.direction, limit);
+        }
+        let half_axis = axis.times_far(length / 2);
+        let reach = |normal| self.radius + half_axis.along_far(normal).abs() + slack(length);
+        test_near_plane(self, triangle, (start + half_axis, self.direction), reach, limit)
     }
 
     fn hits_from_inside(
@@ -142,6 +179,11 @@ impl HitQuery for BoxCast {
         self.shape.sweep(primitive, self.direction, limit)
     }
 
+    fn test_packed(&self, triangle: &PackedTriangle, limit: i64) -> Option<(i64, Contact)> {
+        let reach = |normal| self.shape.extent(normal) + self.shape.rounding();
+        test_near_plane(self, triangle, (self.shape.centre, self.direction), reach, limit)
+    }
+
     fn hits_from_inside(
         &self,
         colliders: &ColliderSet<'_>,
@@ -174,6 +216,13 @@ impl HitQuery for PointQuery {
     fn test(&self, primitive: Primitive<'_>, limit: i64) -> Option<(i64, Contact)> {
         let ClosestPoints { distance, contact } = primitive.closest_points(&self.0);
         (distance <= limit).then_some((distance, contact))
+    }
+
+    fn test_packed(&self, triangle: &PackedTriangle, limit: i64) -> Option<(i64, Contact)> {
+        if triangle.is_beyond([self.0.start; 2], |_| limit.max(0) + slack(limit)) {
+            return None;
+        }
+        self.test(Primitive::Triangle(&triangle.unpack()), limit)
     }
 
     fn hits_from_inside(

@@ -1,7 +1,9 @@
 //! Colliders as lines, for debug drawing.
 
 use super::collider_set::ColliderSet;
-use crate::collision::broad_phase::{Aabb8, BestFirstSearch, QuantizedAabb, SplatAabb, children};
+use crate::collision::broad_phase::{
+    Aabb8, BestFirstSearch, QuantizedAabb, RankedChildren, SplatAabb, children, ranked,
+};
 use crate::collision::narrow_phase::{Capsule, Primitive};
 use crate::collision::shapes::Geometry;
 use crate::math::units::{METRE, Point, Unit};
@@ -133,8 +135,10 @@ struct LineCount {
 }
 
 impl BestFirstSearch for LineCount {
-    fn rank(&self, boxes: &Aabb8, mut offer: impl FnMut(usize, i64)) {
-        children(self.region.overlapping(boxes)).for_each(|child| offer(child, 0));
+    type Ranking = RankedChildren;
+
+    fn rank(&self, boxes: &Aabb8) -> RankedChildren {
+        ranked(children(self.region.overlapping(boxes)).map(|child| (child, 0)))
     }
 
     fn best_score(&self) -> i64 {

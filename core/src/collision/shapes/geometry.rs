@@ -2,7 +2,7 @@
 //!
 //! Queries name a primitive by its **item**: the triangles in order of collider, and then the
 //! capsules. Items break ties, the same way on every machine. Most primitives are stored, and those
-//! of terrain are generated on demand.
+//! of terrain are generated on demand. All but a small level store their triangles packed.
 
 use alloc::boxed::Box;
 use alloc::vec::Vec;
@@ -15,19 +15,27 @@ use super::terrain::{Location, Terrain, TerrainSet, TerrainSetBuilder};
 use crate::collision::broad_phase::{
     Aabb8, BestFirstSearch, Bvh, QuantizedAabb, Split, WIDTH, children,
 };
-use crate::collision::narrow_phase::{Capsule, ConvexSolid, Primitive, Triangle, normal_of};
+use crate::collision::narrow_phase::{
+    Capsule, ConvexSolid, PackedTriangle, Primitive, Triangle, normal_of,
+};
 use crate::math::units::Point;
 use crate::math::{Pose, Transform};
 
-/// Where a generated triangle lives while its caller uses it. Start it as `None`.
+/// Up to this many triangles are kept unpacked, in 16 MiB. Packed ones take a third of that, and cost
+/// a character about a tenth more instructions.
+const MAX_UNPACKED: usize = 1 << 16;
+
+/// Where an unpacked or a generated triangle lives while its caller uses it. Start it as `None`.
 pub(crate) type TriangleBuffer = Option<Triangle>;
 
 #[derive(Debug)]
 pub(crate) struct Geometry {
-    /// The triangles whose item is their index: all those before any terrain.
-    pub(crate) leading_triangles: Vec<Triangle>,
-    /// The other stored triangles.
-    later_triangles: Vec<Triangle>,
+    /// Every triangle of a small level with no terrain, by item. Otherwise empty.
+    pub(crate) unpacked: Vec<Triangle>,
+    /// The packed triangles whose item is their index: all those before any terrain.
+    leading_triangles: Vec<PackedTriangle>,
+    /// The other packed triangles.
+    later_triangles: Vec<PackedTriangle>,
     terrains: Option<Box<TerrainSet>>,
     pub(crate) capsules: Vec<Capsule>,
     /// The item of the first capsule. Every lower item is a triangle.
@@ -37,15 +45,13 @@ pub(crate) struct Geometry {
     pub(crate) solids: Vec<ConvexSolid>,
     pub(crate) solid_bvh: Bvh,
     pub(crate) aabb: QuantizedAabb,
-    /// Whether there is neither terrain nor a one-sided collider.
-    pub(crate) is_plain: bool,
     /// The one-sided colliders, in order.
     one_sided: Vec<u32>,
 }
 
 /// The stored triangles of a level that is being built, with their AABBs.
 struct StoredTriangles {
-    triangles: Vec<Triangle>,
+    triangles: Vec<PackedTriangle>,
     aabbs: Vec<QuantizedAabb>,
 }
 
@@ -53,8 +59,8 @@ impl StoredTriangles {
     /// Stores a triangle, in pieces if it is long. Returns how many are stored then.
     fn add(&mut self, corners: [Point; 3], collider: u32, is_one_sided: bool) -> usize {
         let Ok(()) = try_each_piece::<Infallible>(corners, &mut |piece| {
-            if let Some(triangle) = Triangle::new(piece, collider) {
-                self.triangles.push(triangle.with_one_side(is_one_sided));
+            if let Some(triangle) = PackedTriangle::new(piece, collider, is_one_sided) {
+                self.triangles.push(triangle);
                 self.aabbs.push(QuantizedAabb::of_triangle(piece));
             }
             Ok(())
@@ -119,6 +125,7 @@ impl Geometry {
             .map(|it| it.aabb.quantized());
         let mut geometry = Self {
             first_capsule: triangles.len() as u32,
+            unpacked: Vec::new(),
             leading_triangles: triangles,
             later_triangles: Vec::new(),
             terrains: None,
@@ -131,11 +138,13 @@ impl Geometry {
                 .copied()
                 .chain(terrain_aabbs)
                 .fold(QuantizedAabb::EMPTY, |all, each| all.union(&each)),
-            is_plain: one_sided.is_empty(),
             one_sided,
         };
         if let Some(terrains) = terrain_set.build(split) {
             geometry.insert(terrains);
+        } else if geometry.leading_triangles.len() <= MAX_UNPACKED {
+            let packed = core::mem::take(&mut geometry.leading_triangles);
+            geometry.unpacked = packed.iter().map(PackedTriangle::unpack).collect();
         }
         geometry
     }
@@ -146,11 +155,12 @@ impl Geometry {
         self.first_capsule = terrains.item_of_stored(self.first_capsule);
         self.later_triangles = self.leading_triangles.split_off(terrains.first_item());
         self.leading_triangles.shrink_to_fit();
-        (self.terrains, self.is_plain) = (Some(Box::new(terrains)), false);
+        self.terrains = Some(Box::new(terrains));
     }
 
-    pub(crate) const fn has_terrain(&self) -> bool {
-        self.terrains.is_some()
+    /// Whether [`unpacked`](Self::unpacked) has every triangle.
+    pub(crate) const fn is_unpacked(&self) -> bool {
+        self.unpacked.len() == self.first_capsule as usize
     }
 
     #[inline(always)]
@@ -190,19 +200,19 @@ impl Geometry {
         }
     }
 
-    /// The primitive of an item. A generated triangle is put in `buffer`.
+    /// The primitive of an item. A triangle may be unpacked or generated into `buffer`.
     #[inline(always)]
     pub(crate) fn primitive<'a>(
         &'a self,
         item: u32,
         buffer: &'a mut TriangleBuffer,
     ) -> Primitive<'a> {
-        if let Some(triangle) = self.leading_triangles.get(item as usize) {
+        if let Some(triangle) = self.unpacked.get(item as usize) {
             return Primitive::Triangle(triangle);
         }
         match item.checked_sub(self.first_capsule) {
             Some(capsule) => Primitive::Capsule(&self.capsules[capsule as usize]),
-            None => Primitive::Triangle(self.later_triangle(item, buffer)),
+            None => Primitive::Triangle(buffer.insert(self.make_triangle(item))),
         }
     }
 
@@ -213,37 +223,52 @@ impl Geometry {
         item: u32,
         buffer: &'a mut TriangleBuffer,
     ) -> Option<&'a Triangle> {
+        let unpacked = self.unpacked.get(item as usize);
+        unpacked.or_else(|| {
+            (item < self.first_capsule).then(|| &*buffer.insert(self.make_triangle(item)))
+        })
+    }
+
+    /// An item's triangle, if that is stored packed.
+    #[inline(always)]
+    pub(crate) fn packed(&self, item: u32) -> Option<&PackedTriangle> {
         let leading = self.leading_triangles.get(item as usize);
-        leading.or_else(|| (item < self.first_capsule).then(|| self.later_triangle(item, buffer)))
+        if leading.is_some() || self.later_triangles.is_empty() {
+            return leading;
+        }
+        match self.locate(item) {
+            Location::Stored(index) => self.later_triangles.get(index),
+            Location::Generated(..) => None,
+        }
     }
 
     /// The collider of an item's primitive, without generating a triangle.
     #[inline]
     pub(crate) fn collider_of(&self, item: u32) -> u32 {
-        if let Some(triangle) = self.leading_triangles.get(item as usize) {
+        if let Some(triangle) = self.unpacked.get(item as usize) {
             return triangle.collider;
+        } else if let Some(triangle) = self.leading_triangles.get(item as usize) {
+            return triangle.collider();
         } else if let Some(capsule) = item.checked_sub(self.first_capsule) {
             return self.capsules[capsule as usize].collider;
         }
         match self.locate(item) {
-            Location::Stored(index) => self.later_triangles[index].collider,
+            Location::Stored(index) => self.later_triangles[index].collider(),
             Location::Generated(terrain, _) => terrain.collider,
         }
     }
 
-    /// For a triangle's item that is not among the leading ones.
-    #[cold]
+    /// Unpacks or generates the triangle of an item that is not among the unpacked ones.
     #[inline(never)]
-    pub(crate) fn later_triangle<'a>(
-        &'a self,
-        item: u32,
-        buffer: &'a mut TriangleBuffer,
-    ) -> &'a Triangle {
+    pub(crate) fn make_triangle(&self, item: u32) -> Triangle {
+        if let Some(triangle) = self.leading_triangles.get(item as usize) {
+            return triangle.unpack();
+        }
         match self.locate(item) {
-            Location::Stored(index) => &self.later_triangles[index],
+            Location::Stored(index) => self.later_triangles[index].unpack(),
             Location::Generated(terrain, number) => {
                 let triangle = Triangle::with_area(terrain.corners(number), terrain.collider);
-                buffer.insert(triangle.with_one_side(self.is_one_sided(terrain.collider)))
+                triangle.with_one_side(self.is_one_sided(terrain.collider))
             }
         }
     }

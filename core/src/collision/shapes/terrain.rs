@@ -213,15 +213,8 @@ impl<T: Copy> Node<T> {
 
     /// Calls `descend` for each child that could beat the search's best, the most promising first.
     fn best_first<S: BestFirstSearch>(&self, search: &mut S, mut descend: impl FnMut(&mut S, T)) {
-        let mut queue = ArrayVec::<(i64, usize), WIDTH>::new();
-        search.rank(&self.boxes, |lane, score| {
-            if self.lanes >> lane & 1 != 0 {
-                queue.push((score, lane));
-            }
-        });
-        queue.sort_unstable();
-        for (score, lane) in queue {
-            if score <= search.best_score() {
+        for (lane, score) in search.rank(&self.boxes) {
+            if self.lanes >> lane & 1 != 0 && score <= search.best_score() {
                 descend(search, self.children[lane]);
             }
         }
@@ -334,8 +327,10 @@ struct SearchEachTerrain<'a, S> {
 }
 
 impl<S: BestFirstSearch> BestFirstSearch for SearchEachTerrain<'_, S> {
-    fn rank(&self, boxes: &Aabb8, offer: impl FnMut(usize, i64)) {
-        self.search.rank(boxes, offer);
+    type Ranking = S::Ranking;
+
+    fn rank(&self, boxes: &Aabb8) -> S::Ranking {
+        self.search.rank(boxes)
     }
 
     fn best_score(&self) -> i64 {

@@ -5,12 +5,16 @@ use alloc::vec::Vec;
 use super::{Scratch, Space};
 use crate::collision::broad_phase::QuantizedAabb;
 use crate::collision::character_query::{
-    Candidates, CharacterQuery, MoveKey, MoveTrace, QueryVolume, Requester,
+    Candidates, CharacterQuery, Clearing, ClearingQuery, LevelTriangles, MoveKey, MoveTrace,
+    QueryVolume, Requester,
 };
-use crate::collision::narrow_phase::Triangle;
 use crate::collision::scene::{CharacterProxy, Hit, Owner};
 use crate::math::units::{Point, Unit};
 use crate::math::{Transform, Vec3};
+use crate::prefetch::prefetch_ahead;
+
+/// Room in the cache of unpacked triangles: several times what a character touches at once.
+const TRIANGLES_PER_CHARACTER: usize = 32;
 
 /// Where a move records what it met and where it went.
 pub(crate) struct MoveOutput<'a> {
@@ -25,10 +29,11 @@ impl Space {
         self.scene.level_stamp
     }
 
-    /// Whether the level has neither terrain nor a one-sided collider.
+    /// Whether the level is kept unpacked, and has no one-sided collider.
     #[inline(always)]
     pub(crate) fn has_plain_level(&self) -> bool {
-        self.scene.level.0.geometry.is_plain
+        let geometry = &self.scene.level.0.geometry;
+        geometry.is_unpacked() && !geometry.has_one_sided()
     }
 
     /// False only if no collider is one-sided.
@@ -58,7 +63,27 @@ impl Space {
     /// Adds or replaces a character's proxy, and returns its slot.
     #[inline(always)]
     pub(crate) fn set_character(&mut self, id: u64, proxy: CharacterProxy) -> usize {
-        self.scene.set_character(id, proxy)
+        let slot = self.scene.set_character(id, proxy);
+        self.prepare_for_characters();
+        slot
+    }
+
+    /// Fits the caches to the level and to the number of characters.
+    #[inline(always)]
+    pub(super) fn prepare_for_characters(&mut self) {
+        let count = self.scene.characters.len();
+        if count > self.scratch.clearings.len() {
+            self.add_clearings(count);
+        }
+        if count > 0 {
+            self.scratch.unpacked.prepare(&self.scene.level.0, TRIANGLES_PER_CHARACTER * count);
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn add_clearings(&mut self, count: usize) {
+        self.scratch.clearings.resize(count, Clearing::NONE);
     }
 
     #[inline(always)]
@@ -66,10 +91,12 @@ impl Space {
         self.scene.move_character(slot, proxy);
     }
 
-    /// Prefetches the triangle cache of a character that will move soon after this one.
+    /// Prefetches the caches of a character that will move soon after this one.
     #[inline(always)]
     pub(crate) fn prefetch_after(&self, slot: usize) {
-        self.scratch.triangle_caches.prefetch_after(slot);
+        let Scratch { triangle_caches, clearings, .. } = &self.scratch;
+        triangle_caches.prefetch_after(slot);
+        prefetch_ahead(slot, clearings.len(), |later| clearings.get(later));
     }
 
     /// The queries for one move, in the frame of `transform` if there is one.
@@ -80,11 +107,11 @@ impl Space {
         proxy: &'a CharacterProxy,
         transform: Option<&'a Transform>,
     ) -> (CharacterQuery<'a>, MoveOutput<'a>) {
-        let Scratch { candidates, triangle_caches, generated, hits, trace, .. } = &mut self.scratch;
+        let Scratch { candidates, triangle_caches, unpacked, hits, trace, .. } = &mut self.scratch;
         let query = CharacterQuery::new(
             &self.scene,
             candidates,
-            (triangle_caches, generated),
+            (triangle_caches, unpacked),
             (slot, proxy),
             transform,
         );
@@ -92,30 +119,44 @@ impl Space {
     }
 
     /// For the fast path: selects the level's triangles in `volume` for a character that is moving
-    /// by `travel`. Returns them, and the triangles that their handles index. `None` if one of the
-    /// level's spheres or capsules is near too. `IS_PLAIN` is what
-    /// [`has_plain_level`](Self::has_plain_level) gives.
+    /// by `travel`. `None` if one of the level's spheres or capsules is near too.
     #[inline(always)]
-    pub(crate) fn select<const IS_PLAIN: bool>(
+    pub(crate) fn select(
         &mut self,
         slot: usize,
         mask: u32,
         volume: &QueryVolume,
         travel: &Point,
-    ) -> Option<(&mut Candidates, &[Triangle])> {
-        let candidates = &mut self.scratch.candidates[0];
+    ) -> Option<(&mut Candidates, LevelTriangles<'_>)> {
+        let Scratch { candidates: [candidates, _], triangle_caches, unpacked, .. } =
+            &mut self.scratch;
         candidates.clear();
         let requester = Requester { scene: &self.scene, slot, mask, travel: Some(travel) };
-        let has_capsules =
-            self.scratch.triangle_caches.select(requester, volume, candidates.for_selection());
-        let geometry = &self.scene.level.0.geometry;
-        if has_capsules {
-            return None;
-        } else if IS_PLAIN || !geometry.has_terrain() {
-            return Some((candidates, &geometry.leading_triangles));
-        }
-        let copies = self.scratch.generated.copy_selection(geometry, candidates.selection())?;
-        Some((candidates, copies))
+        let has_capsules = triangle_caches.select(requester, volume, candidates.for_selection());
+        (!has_capsules)
+            .then(|| (candidates, LevelTriangles::new(&self.scene.level.0.geometry, unpacked)))
+    }
+
+    /// A slot's clearing, which may be another character's.
+    #[inline(always)]
+    pub(crate) fn clearing(&self, slot: usize) -> &Clearing {
+        &self.scratch.clearings[slot]
+    }
+
+    #[inline(always)]
+    pub(crate) fn clearing_query(&mut self, slot: usize) -> ClearingQuery<'_> {
+        let Scratch {
+            candidates: [candidates, _], triangle_caches, unpacked, clearings, hits, ..
+        } = &mut self.scratch;
+        let (scene, clearing) = (&self.scene, &mut clearings[slot]);
+        let level = LevelTriangles::new(&scene.level.0.geometry, unpacked);
+        ClearingQuery { clearing, hits, scene, level, candidates, triangle_caches }
+    }
+
+    /// False if a character with this mask can collide with nothing but the level.
+    #[inline(always)]
+    pub(crate) fn may_have_moving(&self, mask: u32) -> bool {
+        self.scene.may_have_moving(mask)
     }
 
     /// The hits of the latest move.
@@ -127,6 +168,12 @@ impl Space {
     #[inline(always)]
     pub(crate) fn clear_move_hits(&mut self) {
         self.scratch.hits.clear();
+    }
+
+    /// Whether this move was blocked when it was last made.
+    #[inline]
+    pub(crate) fn knows_blocked_move(&self, slot: usize, key: MoveKey<'_>) -> bool {
+        self.scratch.blocked_moves.get(slot, key).is_some()
     }
 
     /// If this move is known to be blocked, and nothing that moves has come near since, reports its
@@ -160,11 +207,15 @@ impl Space {
         }
     }
 
-    /// A character with a lead meets bodies away from their AABBs, so it always may.
     #[inline]
-    fn may_meet_moving(&self, slot: usize, mask: u32, region: &QuantizedAabb) -> bool {
-        self.scene.has_moving_in(slot, mask, region)
-            || self.scene.body_lag.lead_of(self.scene.characters.id(slot)) != Point::ZERO
+    pub(crate) fn may_meet_moving(&self, slot: usize, mask: u32, region: &QuantizedAabb) -> bool {
+        self.scene.has_moving_in(slot, mask, region) || self.has_lead(slot)
+    }
+
+    /// A character with a lead meets bodies away from their AABBs.
+    #[inline]
+    pub(crate) fn has_lead(&self, slot: usize) -> bool {
+        self.scene.body_lag.lead_of(self.scene.characters.id(slot)) != Point::ZERO
     }
 
     /// Reusable memory for the characters that platforms affect: each id, with that of whatever

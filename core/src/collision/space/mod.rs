@@ -17,10 +17,10 @@ pub use self::queries::Filter;
 pub use self::query_shape::QueryShape;
 use self::undo::UndoLog;
 use crate::collision::character_query::{
-    BlockedMoveCache, Candidates, GeneratedTriangles, MoveTrace, TriangleCaches,
+    BlockedMoveCache, Candidates, Clearing, MoveTrace, TriangleCaches,
 };
 use crate::collision::scene::{BodyPhase, CachedPose, Hit, KinematicCollider, Scene};
-use crate::collision::shapes::{Collider, Level};
+use crate::collision::shapes::{Collider, Level, UnpackedTriangles};
 use crate::math::{Fx, Pose};
 
 /// A level, with moving colliders, triggers and characters under the caller's own ids.
@@ -44,7 +44,9 @@ pub struct Space {
 struct Scratch {
     candidates: [Candidates; 2],
     triangle_caches: TriangleCaches,
-    generated: GeneratedTriangles,
+    unpacked: UnpackedTriangles,
+    /// By character slot.
+    clearings: Vec<Clearing>,
     blocked_moves: BlockedMoveCache,
     hits: Vec<Hit>,
     trace: MoveTrace,
@@ -55,12 +57,11 @@ struct Scratch {
 impl Space {
     /// A space that holds only the level.
     pub fn new(level: Level) -> Self {
-        let mut generated = GeneratedTriangles::default();
-        generated.reset(&level.0.geometry);
         let scratch = Scratch {
             candidates: [Candidates::new(), Candidates::new()],
             triangle_caches: TriangleCaches::default(),
-            generated,
+            unpacked: UnpackedTriangles::default(),
+            clearings: Vec::new(),
             blocked_moves: BlockedMoveCache::new(),
             hits: Vec::with_capacity(16),
             trace: MoveTrace::default(),
@@ -82,9 +83,9 @@ impl Space {
     pub fn set_level(&mut self, level: Level) {
         if !self.has_level(&level) {
             self.scratch.triangle_caches.invalidate();
-            self.scratch.generated.reset(&level.0.geometry);
         }
         self.scene.level = level;
+        self.prepare_for_characters();
         self.scene.set_disabled(&[]);
     }
 

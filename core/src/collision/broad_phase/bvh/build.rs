@@ -16,7 +16,7 @@ use crate::collision::broad_phase::aabb::QuantizedAabb;
 
 /// The surface area heuristic can build a very deep tree from skewed input, so deeper groups are
 /// cut in half by count.
-const MAX_SAH_DEPTH: u32 = 12;
+pub(super) const MAX_SAH_DEPTH: u32 = 12;
 
 /// How a group of boxes is divided in two.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -5,7 +5,7 @@ use core::cmp::Reverse;
 use super::{Candidates, Handle, ROUNDING};
 use crate::collision::character_query::level_triangles::TriangleSource;
 use crate::collision::character_query::query_volume::QueryVolume;
-use crate::collision::narrow_phase::{DropHit, Triangle, VerticalSegment};
+use crate::collision::narrow_phase::{DropHit, VerticalSegment};
 use crate::math::units::Point;
 
 /// Limits a sphere drop. Heights are in 2^-24 m.
@@ -69,28 +69,28 @@ impl<F: Fn(&DropHit) -> bool> HighestHit<F> {
 }
 
 impl Candidates {
-    /// The horizontal triangle that `foot` lies in, if nothing selected is higher or could give as
-    /// high a hit. A capsule there stands on that triangle and is clear. Only for the level's
-    /// triangles.
+    /// The collider of the horizontal triangle that `foot` lies in, if nothing selected is higher or
+    /// could give as high a hit. A capsule there stands on that triangle and is clear. Only for the
+    /// level's triangles.
     #[inline(always)]
-    pub(crate) fn floor_under<'a>(
+    pub(crate) fn floor_under(
         &self,
-        level: &'a [Triangle],
+        level: &mut impl TriangleSource,
         foot: Point,
         min_normal_y: i64,
-    ) -> Option<&'a Triangle> {
-        let mut first = Handle::NONE;
+    ) -> Option<u32> {
+        let (mut first, mut collider) = (Handle::NONE, None);
         for &handle in &self.handles {
-            let triangle = &level[handle.index()];
+            let triangle = level.of_level(handle);
             if triangle.top == foot.y && triangle.bottom == foot.y {
                 if handle < first && triangle.contains_xz(foot) {
-                    first = handle;
+                    (first, collider) = (handle, Some(triangle.collider));
                 }
             } else if triangle.top > foot.y || triangle.normal.y() >= min_normal_y {
                 return None;
             }
         }
-        level.get(first.index())
+        collider
     }
 
     /// The highest drop hit in `range` that `accept` takes, for a sphere on the vertical line
@@ -98,7 +98,7 @@ impl Candidates {
     #[inline(always)]
     pub(crate) fn highest_drop_hit(
         &mut self,
-        mut level: impl TriangleSource,
+        level: &mut impl TriangleSource,
         (centre, radius): (Point, i64),
         range: DropRange,
         accept: impl Fn(&DropHit) -> bool,

@@ -3,9 +3,7 @@
 use super::{Candidates, Handle, ROUNDING};
 
 use crate::collision::character_query::level_triangles::TriangleSource;
-use crate::collision::narrow_phase::{
-    ClosestPoints, Contact, LazyClosestPoints, Triangle, VerticalSegment,
-};
+use crate::collision::narrow_phase::{ClosestPoints, Contact, LazyClosestPoints, VerticalSegment};
 
 /// A primitive that is within the character's radius and skin.
 #[derive(Clone, Copy, Debug)]
@@ -37,7 +35,7 @@ impl Candidates {
     #[inline(always)]
     pub(crate) fn deepest_penetration(
         &self,
-        level: impl TriangleSource,
+        level: &mut impl TriangleSource,
         axis: &VerticalSegment,
         reach: i64,
     ) -> Option<Penetration> {
@@ -52,16 +50,21 @@ impl Candidates {
     /// Whether nothing is nearer than `reach`. Only for when nothing but the level's triangles was
     /// selected.
     #[inline(always)]
-    pub(crate) fn is_clear(&self, level: &[Triangle], axis: &VerticalSegment, reach: i64) -> bool {
+    pub(crate) fn is_clear(
+        &self,
+        level: &mut impl TriangleSource,
+        axis: &VerticalSegment,
+        reach: i64,
+    ) -> bool {
         let triangles =
             if self.can_reuse_drop(axis, reach) { &self.uncleared } else { &self.handles };
         triangles.is_empty() || are_all_beyond(triangles, level, *axis, reach)
     }
 
-    fn deepest_of(
+    pub(in crate::collision::character_query) fn deepest_of(
         &self,
         triangles: &[Handle],
-        mut level: impl TriangleSource,
+        level: &mut impl TriangleSource,
         axis: &VerticalSegment,
         reach: i64,
     ) -> Option<Penetration> {
@@ -93,11 +96,11 @@ impl Candidates {
 }
 
 #[inline(never)]
-fn are_all_beyond(
+pub(in crate::collision::character_query) fn are_all_beyond(
     triangles: &[Handle],
-    level: &[Triangle],
+    level: &mut impl TriangleSource,
     axis: VerticalSegment,
     reach: i64,
 ) -> bool {
-    triangles.iter().all(|handle| level[handle.index()].distance_within(&axis, reach).is_none())
+    triangles.iter().all(|&handle| level.of_level(handle).distance_within(&axis, reach).is_none())
 }
