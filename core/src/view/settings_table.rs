@@ -2,7 +2,6 @@
 
 use alloc::vec::Vec;
 
-use super::automatic::AutomaticTimeline;
 use super::{Timeline, ViewSettings};
 use crate::world::{ObjectId, PrefabId};
 
@@ -65,14 +64,15 @@ impl SettingsTable {
     }
 
     /// The longest extrapolation among those that use the verified timeline, if any does.
-    pub(super) fn verified_reach_us(&self, automatic: &AutomaticTimeline) -> Option<u32> {
+    pub(super) fn verified_reach_us(&self, may_verify: impl Fn(Timeline) -> bool) -> Option<u32> {
         let longest = |list: &[(u32, u32)]| list.last().map(|&(reach_us, _)| reach_us);
         let reaches = [
             (self.default.timeline, Some(self.default.max_extrapolation_us)),
             (Timeline::Automatic, longest(&self.reaches.automatic)),
+            (Timeline::Predicted, longest(&self.reaches.predicted)),
             (Timeline::Verified, longest(&self.reaches.verified)),
         ];
-        reaches.into_iter().filter(|it| automatic.may_verify(it.0)).filter_map(|it| it.1).max()
+        reaches.into_iter().filter(|it| may_verify(it.0)).filter_map(|it| it.1).max()
     }
 }
 
@@ -80,6 +80,7 @@ impl SettingsTable {
 #[derive(Debug, Default)]
 struct Reaches {
     automatic: Vec<(u32, u32)>,
+    predicted: Vec<(u32, u32)>,
     verified: Vec<(u32, u32)>,
 }
 
@@ -92,7 +93,7 @@ impl Reaches {
             let list = match timeline {
                 Timeline::Automatic => &mut self.automatic,
                 Timeline::Verified | Timeline::PredictedIfOwned => &mut self.verified,
-                Timeline::Predicted => continue,
+                Timeline::Predicted => &mut self.predicted,
             };
             match place_of(list, max_extrapolation_us) {
                 Ok(index) => match list[index].1.saturating_add_signed(change) {
@@ -130,11 +131,9 @@ mod tests {
 
     use super::*;
     use crate::math::Rng;
-    use crate::world::GameBuilder;
 
     #[test]
     fn it_agrees_with_a_scan_and_asks_only_about_objects_that_are_not_drawn() {
-        let automatic = AutomaticTimeline::new(&GameBuilder::new().build().unwrap());
         let (mut table, mut dice) = (SettingsTable::default(), Rng::new(1));
         let (mut model, mut is_drawn) = (BTreeMap::new(), [false; 6]);
         let id_of = |index: usize| ObjectId::from_raw(index as u64 + 1);
@@ -158,7 +157,7 @@ mod tests {
             assert!(table.undrawn.iter().all(|&id| id == id_of(to_come)));
             let late = model.values().filter(|it| it.timeline == Timeline::Verified);
             let reach_us = late.map(|it| it.max_extrapolation_us).max();
-            assert_eq!(table.verified_reach_us(&automatic), reach_us);
+            assert_eq!(table.verified_reach_us(|it| it == Timeline::Verified), reach_us);
         }
     }
 }
