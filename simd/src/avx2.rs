@@ -208,12 +208,22 @@ impl Lanes for Avx2 {
     }
 
     #[inline(always)]
+    fn or(self, other: Self) -> Self {
+        Self(avx2!(_mm256_or_si256(self.0, other.0)))
+    }
+
+    #[inline(always)]
     fn select(self, set: Self, clear: Self) -> Self {
         Self(avx2!(_mm256_blendv_epi8(clear.0, set.0, self.0)))
     }
 
     #[inline(always)]
+    fn bits(self) -> u32 {
+        avx2!(_mm256_movemask_ps(_mm256_castsi256_ps(self.0))) as u32
+    }
+
+    #[inline(always)]
     fn any(self) -> bool {
-        avx2!(_mm256_movemask_epi8(self.0)) != 0
+        avx2!(_mm256_testz_si256(self.0, self.0)) == 0
     }
 }

@@ -11,6 +11,8 @@
 #[cfg(all(target_arch = "x86_64", any(test, not(debug_assertions))))]
 mod avx2;
 pub mod boxes;
+#[cfg(all(target_arch = "aarch64", target_feature = "neon", any(test, not(debug_assertions))))]
+mod neon;
 mod scalar;
 
 use core::ops::{Add, Sub};
@@ -64,9 +66,13 @@ pub trait Lanes: Copy + Add<Output = Self> + Sub<Output = Self> {
     fn exceeds(self, other: Self) -> Self;
     /// The bits that both have.
     fn and(self, other: Self) -> Self;
+    /// The bits that either has.
+    fn or(self, other: Self) -> Self;
     /// For a mask: `set` where it is set, and `clear` elsewhere.
     fn select(self, set: Self, clear: Self) -> Self;
-    /// For a mask: whether any lane is set.
+    /// For a mask: a bit for each lane, with the first lane's lowest.
+    fn bits(self) -> u32;
+    /// Whether any lane is not zero.
     fn any(self) -> bool;
 }
 
@@ -82,15 +88,25 @@ pub trait Kernel {
 pub fn dispatch(kernel: impl Kernel) {
     #[cfg(all(target_arch = "x86_64", any(test, not(debug_assertions))))]
     let Err(kernel) = avx2::try_run(kernel) else { return };
-    kernel.run::<Scalar>();
+    kernel.run::<Baseline>();
 }
+
+/// The widest lanes that every processor of the target has.
+#[cfg(all(target_arch = "aarch64", target_feature = "neon", any(test, not(debug_assertions))))]
+type Baseline = neon::Neon;
+#[cfg(not(all(
+    target_arch = "aarch64",
+    target_feature = "neon",
+    any(test, not(debug_assertions))
+)))]
+type Baseline = Scalar;
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
     /// Every operation, on three columns.
-    struct Everything<'a>([Column; 3], &'a mut [Column; 14], &'a mut [Record; 8]);
+    struct Everything<'a>([Column; 3], &'a mut [Column; 15], &'a mut [Record; 8]);
 
     impl Kernel for Everything<'_> {
         #[inline(always)]
@@ -113,15 +129,41 @@ mod tests {
                     a.abs(),
                     a.exceeds(b),
                     a.and(c),
+                    a.or(c),
                     a.exceeds(b).select(b, c),
                     L::splat(a.exceeds(a).any().into()),
                     L::splat(L::splat(1).exceeds(L::splat(0)).any().into()),
                 ];
+                let (bits, parts) = (a.exceeds(b).bits(), &inputs[2][first..first + L::COUNT]);
+                assert_eq!(c.any(), parts.iter().any(|&it| it != 0));
+                for lane in 0..WIDTH {
+                    let is_set =
+                        lane < L::COUNT && inputs[0][first + lane] > inputs[1][first + lane];
+                    assert_eq!(bits >> lane & 1, u32::from(is_set));
+                }
                 for (result, column) in results.into_iter().zip(&mut *outputs) {
                     result.store(column, first);
                 }
             }
         }
+    }
+
+    #[test]
+    fn the_widest_lanes_are_chosen() {
+        extern crate std;
+        struct Count<'a>(&'a mut usize);
+        impl Kernel for Count<'_> {
+            fn run<L: Lanes>(self) {
+                *self.0 = L::COUNT;
+            }
+        }
+        #[cfg(target_arch = "x86_64")]
+        let widest = if std::is_x86_feature_detected!("avx2") { 8 } else { 1 };
+        #[cfg(not(target_arch = "x86_64"))]
+        let widest = if cfg!(target_arch = "aarch64") { 4 } else { 1 };
+        let mut count = 0;
+        dispatch(Count(&mut count));
+        std::assert_eq!(count, widest);
     }
 
     #[test]
@@ -135,7 +177,7 @@ mod tests {
         };
         for _ in 0..2000 {
             let inputs = [(); 3].map(|()| [(); WIDTH].map(|()| next()));
-            let [mut wide, mut scalar] = [([[0; WIDTH]; 14], [[1; 8]; 8]); 2];
+            let [mut wide, mut scalar] = [([[0; WIDTH]; 15], [[1; 8]; 8]); 2];
             dispatch(Everything(inputs, &mut wide.0, &mut wide.1));
             Everything(inputs, &mut scalar.0, &mut scalar.1).run::<Scalar>();
             assert_eq!(wide, scalar, "{inputs:?}");

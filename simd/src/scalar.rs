@@ -105,8 +105,18 @@ impl Lanes for Scalar {
     }
 
     #[inline(always)]
+    fn or(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+
+    #[inline(always)]
     fn select(self, set: Self, clear: Self) -> Self {
         if self.any() { set } else { clear }
+    }
+
+    #[inline(always)]
+    fn bits(self) -> u32 {
+        self.any().into()
     }
 
     #[inline(always)]

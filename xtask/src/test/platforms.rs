@@ -97,6 +97,8 @@ pub(crate) fn test(Arguments { only }: &Arguments) -> Result<()> {
     build(&together)?;
     apart.iter().try_for_each(|platform| build(slice::from_ref(platform)))?;
 
+    platforms.iter().try_for_each(|platform| platform.test_lanes())?;
+
     let golden = fs::read_to_string(root().join("tests/golden/hashes.txt"))?;
     let (mut endings, mut replays) = (String::new(), String::new());
     for platform in &platforms {
@@ -166,6 +168,17 @@ impl Platform {
 
     fn program(&self) -> PathBuf {
         folder().join(self.name).with_extension(self.extension())
+    }
+
+    /// Holds each operation of `lockstride-simd` to its scalar bits, where `cargo test` cannot.
+    fn test_lanes(&self) -> Result<()> {
+        let ("NEON", Runner::Qemu(emulator, libraries)) = (self.vectors, &self.runner) else {
+            return Ok(());
+        };
+        let runner = format!("target.{}.runner=['{emulator}','-L','{libraries}']", self.target);
+        let mut cargo = cross::cargo_for("test", &[self.target])?;
+        cargo.args(["--locked", "--quiet", "--lib", "--package", "lockstride-simd"]);
+        run(cargo.args(["--config", &runner, "--target-dir"]).arg(folder()))
     }
 
     fn ask(&self, request: &str) -> Result<String> {
