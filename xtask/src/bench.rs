@@ -1,15 +1,17 @@
 //! `cargo xtask bench`: runs the core's own benchmarks and those in `tests/peers`, which is a
-//! package apart so that nothing else waits for Jolt and Rapier.
+//! package apart so that nothing else waits for Jolt, Rapier and Box3D.
 
 use std::ffi::OsString;
 use std::process::Command;
 
 use anyhow::{Context, Result};
 
-use crate::{cargo, root};
+use crate::{cargo, root, tools};
 
 /// The tables that are in `core/benches`.
 const CORE_TABLES: [&str; 6] = ["world", "rollback", "frames", "extras", "loading", "terrain"];
+/// Box3D's bindings are generated from its headers by libclang.
+const BOX3D_PACKAGES: [&str; 2] = ["cmake", "libclang-dev"];
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -25,6 +27,9 @@ pub(crate) struct Arguments {
     /// Leave out Jolt, which needs cmake, a C++ compiler and some minutes to build
     #[arg(long)]
     no_jolt: bool,
+    /// Leave out Box3D, which needs cmake, a C compiler and libclang
+    #[arg(long)]
+    no_box3d: bool,
 }
 
 pub(crate) fn run(arguments: &Arguments) -> Result<()> {
@@ -45,13 +50,19 @@ fn run_peers(arguments: &Arguments, table: &str) -> Result<()> {
     command
         .args(["run", "--release", "--manifest-path"])
         .arg(root().join("tests/peers/Cargo.toml"));
-    if arguments.no_jolt {
-        command.arg("--no-default-features");
-    } else {
+    let peers = [("jolt", arguments.no_jolt), ("build-box3d", arguments.no_box3d)];
+    let features: Vec<_> = peers.iter().filter(|it| !it.1).map(|it| it.0).collect();
+    if !arguments.no_box3d && tools::is_on_path("apt-get") {
+        tools::debian(&BOX3D_PACKAGES)?;
+    }
+    if !features.is_empty() {
         let cmake = std::env::var_os("CMAKE").unwrap_or_else(|| "cmake".into());
         let found = Command::new(cmake).arg("--version").output();
-        found.context("building Jolt needs cmake: install it, or pass --no-jolt")?;
+        found.context(
+            "building Jolt and Box3D needs cmake: install it, or pass --no-jolt --no-box3d",
+        )?;
     }
+    command.args(["--no-default-features", "--features", &features.join(",")]);
     crate::run(
         command.arg("--").args([&arguments.rounds.to_string(), table]).args(&arguments.scenes),
     )

@@ -31,10 +31,13 @@ const KEYS: &[(&str, &str)] = &[
 
 /// A joint, with its bodies by their places in the file.
 #[derive(Clone)]
-pub(crate) struct JointDef {
-    joint: Joint,
-    body: usize,
-    connected: Option<usize>,
+pub struct JointDef {
+    /// With no objects.
+    pub joint: Joint,
+    /// The body that it moves.
+    pub body: usize,
+    /// `None` for the world.
+    pub connected: Option<usize>,
 }
 
 impl JointDef {

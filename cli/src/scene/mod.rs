@@ -20,7 +20,7 @@ pub(crate) use self::body::{Attachment, TetherDef};
 pub use self::character::CharacterDef;
 use self::collider::Colliders;
 pub(crate) use self::collider::{Mover, Setting, Switch, Target};
-use self::joint::JointDef;
+pub use self::joint::JointDef;
 use self::reader::{Source, Table, Value};
 pub use self::script::{Action, TimedAction};
 use crate::error::{Error, Result};
@@ -54,7 +54,8 @@ pub struct Scene {
     /// In the file's order.
     pub bodies: Vec<BodyDef>,
     pub(crate) tethers: Vec<TetherDef>,
-    pub(crate) joints: Vec<JointDef>,
+    /// In the file's order.
+    pub joints: Vec<JointDef>,
     pub(crate) movers: Vec<Mover>,
     /// In order of tick.
     pub(crate) switches: Vec<Switch>,
@@ -78,6 +79,11 @@ impl Scene {
     /// Whether no collider moves or is switched.
     pub fn is_static(&self) -> bool {
         self.movers.is_empty() && self.switches.is_empty()
+    }
+
+    /// Whether it has a rope or a rod.
+    pub fn has_tethers(&self) -> bool {
+        !self.tethers.is_empty()
     }
 
     /// A fault of the scene as a whole.

@@ -14,6 +14,7 @@ use rapier3d::prelude::{ColliderBuilder, PhysicsWorld, RigidBodyBuilder, Rotatio
 use crate::Bench;
 use crate::course::Course;
 use crate::measure::in_rotation;
+use crate::piles::outcome;
 
 const BODIES: usize = 200;
 const HEAP: usize = 25;
@@ -50,15 +51,6 @@ pub(crate) fn table(bench: &Bench) -> Result<()> {
         }
     }
     Ok(())
-}
-
-/// The mean drop in metres of the bodies that stayed in the level, and how many did not.
-fn outcome(scene: &Scene, ends: &[Vec3]) -> (f64, usize) {
-    let bottom = scene.level.summary().min.y;
-    let kept = scene.bodies.iter().zip(ends).filter(|(_, end)| end.y > bottom);
-    let drops: Vec<f64> =
-        kept.map(|(body, end)| float(body.pose.position.y - end.y).into()).collect();
-    (drops.iter().sum::<f64>() / drops.len() as f64, ends.len() - drops.len())
 }
 
 /// The scene's level, with heaps of bodies in the air over the places where its characters start.

@@ -148,7 +148,7 @@ impl Course {
     }
 }
 
-fn is_made_of_triangles(shape: &Shape) -> bool {
+pub(crate) fn is_made_of_triangles(shape: &Shape) -> bool {
     Collider::new(shape, Surface::default()).is_ok_and(|each| each.parts().summary().triangles > 0)
 }
 

@@ -1,13 +1,17 @@
-//! Times Lockstride beside Jolt and Rapier, and beside itself at other sizes. The package's
+//! Times Lockstride beside Jolt, Rapier and Box3D, and beside itself at other sizes. The package's
 //! README.md has the method.
 
 mod bodies;
+#[cfg(feature = "box3d")]
+mod box3d;
 mod characters;
 mod course;
 #[cfg(feature = "jolt")]
 mod jolt;
 mod matches;
 mod measure;
+mod pile_scenes;
+mod piles;
 mod rapier;
 mod rays;
 mod scale;
@@ -25,6 +29,8 @@ use crate::course::Course;
 pub(crate) struct Bench {
     /// The scenes that were asked for, or the built-in one.
     pub(crate) courses: Vec<Course>,
+    /// Those of them that have no characters, each with its name.
+    pub(crate) piles: Vec<(String, Scene)>,
     pub(crate) rounds: usize,
 }
 
@@ -35,6 +41,7 @@ const TABLES: &[(&str, Table)] = &[
     ("platforms", characters::among_platforms),
     ("rays", rays::table),
     ("bodies", bodies::table),
+    ("piles", |bench| piles::table(&bench.piles, bench.rounds)),
     ("crowds", scale::crowds),
     ("tiles", scale::tiles),
     ("matches", matches::table),
@@ -56,16 +63,25 @@ fn main() -> Result<()> {
     ensure!(!tables.is_empty(), "no table `{wanted}`; beside the peers there are {}", names());
 
     // Everything is loaded first, so that a bad last scene does not waste the wait.
-    let mut courses = Vec::new();
+    let (mut courses, mut piles) = (Vec::new(), Vec::new());
     for path in arguments.map(PathBuf::from) {
-        let course = Course::new(name_of(&path), Scene::load(&path)?);
-        courses.push(course.with_context(|| path.display().to_string())?);
+        let (name, scene) = (name_of(&path), Scene::load(&path)?);
+        let file = || path.display().to_string();
+        if scene.characters.is_empty() && !scene.bodies.is_empty() {
+            piles::check(&scene).with_context(file)?;
+            piles.push((name, scene));
+        } else {
+            courses.push(Course::new(name, scene).with_context(file)?);
+        }
     }
     if courses.is_empty() {
         let scene = Scene::parse(Path::new("courtyard"), &scenes::courtyard())?;
         courses.push(Course::new("courtyard".into(), scene)?);
     }
-    let bench = Bench { courses, rounds };
+    if piles.is_empty() {
+        piles = pile_scenes::all()?;
+    }
+    let bench = Bench { courses, piles, rounds };
     for (name, table) in tables {
         print_line(format!("\n== {name}"))?;
         table(&bench)?;

@@ -84,12 +84,12 @@ pub(crate) fn fairground() -> (String, Vec<Platform>) {
     (scene, platforms)
 }
 
-fn hill_height(x: Fx, z: Fx) -> Fx {
+pub(crate) fn hill_height(x: Fx, z: Fx) -> Fx {
     (x / 5).sin() * (z / 4).cos() + (x / 2 + z).sin() / 8
 }
 
 /// A mesh with a vertex at every metre.
-fn hills(half_width: i32) -> String {
+pub(crate) fn hills(half_width: i32) -> String {
     let side = 2 * half_width + 1;
     let (mut vertices, mut triangles) = (String::new(), String::new());
     for a in 0..side * side {
@@ -104,14 +104,14 @@ fn hills(half_width: i32) -> String {
 }
 
 /// Four walls around a square, too high to jump.
-fn pen(half_width: Fx) -> String {
+pub(crate) fn pen(half_width: Fx) -> String {
     let (size, out) = ([half_width * 2 + 2.into(), 20.into(), Fx::ONE], half_width + Fx::HALF);
     [(Fx::ZERO, out, 0), (Fx::ZERO, -out, 0), (out, Fx::ZERO, 90), (-out, Fx::ZERO, 90)]
         .map(|(x, z, yaw)| cuboid(size, [x, Fx::ZERO, z], [0, yaw]))
         .concat()
 }
 
-fn cuboid(size: [Fx; 3], position: [Fx; 3], [pitch, yaw]: [i32; 2]) -> String {
+pub(crate) fn cuboid(size: [Fx; 3], position: [Fx; 3], [pitch, yaw]: [i32; 2]) -> String {
     format!(
         "[[collider]]\nshape = \"box\"\nsize = {size:?}\nposition = {position:?}\n\
          rotation = [{pitch}, {yaw}, 0]\n"
