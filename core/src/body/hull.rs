@@ -16,6 +16,7 @@ const COPLANAR: i64 = ONE - ONE / 1024;
 pub(super) const MAX_FACE_CORNERS: usize = 48;
 /// By Euler's formula, for 256 vertices.
 pub(super) const MAX_EDGES: usize = 762;
+pub(super) const MAX_FACES: usize = 508;
 
 /// A convex hull around its centroid.
 #[derive(Debug)]
@@ -165,7 +166,10 @@ impl Hull {
             if let Some((direction, _)) = side.filter(|_| face != twin) {
                 let [a, b] = [face, twin].map(|it| self.faces[usize::from(it)].normal.as_point());
                 let half_arc_cosine = ((a + b).length() / 2) as i32;
-                self.edges.push(Edge { ends, faces: [face, twin], direction, half_arc_cosine });
+                let (faces, start) = ([face, twin], self.point(ends[0]));
+                let under = |it: u16| -self.polytope().height(&self.faces[usize::from(it)], start);
+                let depth = under(face).max(under(twin)) as i32;
+                self.edges.push(Edge { ends, faces, direction, half_arc_cosine, depth });
             }
         }
     }

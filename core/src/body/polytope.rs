@@ -31,6 +31,8 @@ pub(super) struct Edge {
     pub(super) direction: Unit,
     /// The cosine of half the angle between the faces' normals, in steps of 2^-30.
     pub(super) half_arc_cosine: i32,
+    /// How far behind its faces' planes the first end lies, at most.
+    pub(super) depth: i32,
 }
 
 /// A hull or a box, in its own coordinates.
@@ -98,9 +100,8 @@ impl<'a> Polytope<'a> {
         let mut best = (i64::MIN, &self.faces[0]);
         for face in self.faces {
             let cosine = face.normal.as_point().along_exact(direction);
-            if cosine > best.0 && self.height(face, deepest) >= -self.tolerance - 4 {
-                best = (cosine, face);
-            }
+            let is_better = (cosine > best.0) & (self.height(face, deepest) >= -self.tolerance - 4);
+            best = core::hint::select_unpredictable(is_better, (cosine, face), best);
         }
         best.1
     }
@@ -133,7 +134,8 @@ static BOX: ([Face; 6], [Corner; 24], [Edge; 12]) = {
     let mut faces = [Face { normal: Unit::X, vertex: 0, corner_count: 4, first_corner: 0 }; 6];
     let mut corners = [Corner { vertex: 0, outward: Unit::X }; 24];
     let half_arc_cosine = (ONE * ONE / 2).isqrt() as i32;
-    let mut edges = [Edge { ends: [0; 2], faces: [0; 2], direction: Unit::X, half_arc_cosine }; 12];
+    let mut edges =
+        [Edge { ends: [0; 2], faces: [0; 2], direction: Unit::X, half_arc_cosine, depth: 0 }; 12];
     let mut index = 0;
     while index < corners.len() {
         let (face, step) = (index / 4, index % 4);

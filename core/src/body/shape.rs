@@ -174,12 +174,19 @@ impl<'a> PlacedShape<'a> {
     /// From the centre.
     fn corners_of_aabb(&self) -> [Point; 2] {
         if let Some(hull) = self.hull {
-            let (turn, mut corners) = (self.turn(), [Point::ZERO; 2]);
-            for &vertex in hull.polytope().vertices {
-                let point = turn.offset_out(widen(vertex));
+            let rows =
+                [Unit::x, Unit::y, Unit::z].map(|part| Unit::from_array(self.axes.map(part)));
+            let mut corners = [Point::ZERO; 2];
+            for vertex in hull.polytope().vertices.iter().map(|&vertex| widen(vertex)) {
+                let [x, y, z] = [
+                    vertex.along_exact(rows[0]),
+                    vertex.along_exact(rows[1]),
+                    vertex.along_exact(rows[2]),
+                ];
+                let point = Point::new(x, y, z);
                 corners = [corners[0].zip(point, i64::min), corners[1].zip(point, i64::max)];
             }
-            return corners;
+            return corners.map(|corner| corner.map(|each| round_off(each, 30)));
         }
         let [x, y, z] = self.axes.map(|axis| axis.as_point().map(i64::abs));
         let half = self.shape.half;

@@ -109,10 +109,12 @@ impl Transform {
         self.axes.is_some()
     }
 
+    #[inline]
     pub(crate) fn offset_in(&self, outer: Point) -> Point {
         self.axes.map_or(outer, |axes| axes.project(outer))
     }
 
+    #[inline]
     pub(crate) fn offset_out(&self, inner: Point) -> Point {
         self.axes.map_or(inner, |axes| axes.transposed().project(inner))
     }

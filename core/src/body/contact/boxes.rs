@@ -6,7 +6,61 @@ use super::clipping::{TriangleFace, on_box, under_box};
 use super::manifold::{ContactManifold, Polygon};
 use super::sat::{BestAxis, Feature, NEARLY_FLAT, across};
 use crate::body::shape::PlacedShape;
-use crate::math::units::{Point, Unit};
+use crate::math::units::{ONE, Point, Unit, round_off};
+
+/// `None` if an axis separates the two boxes. Every extent follows from the cosines between their axes.
+#[inline]
+fn best_axis<'a>(
+    body: &PlacedShape,
+    other: &PlacedShape,
+    offset: Point,
+    sweep: &'a RelativeSweep,
+) -> Option<BestAxis<'a>> {
+    let mut best = BestAxis::new(sweep);
+    let test = |best: &mut BestAxis<'_>, axis: Unit, extents: i64, feature| {
+        let distance = offset.along(axis);
+        best.test(if distance > 0 { -axis } else { axis }, distance.abs() - extents, feature)
+    };
+    let (ours, theirs) = (body.shape.half.to_array(), other.shape.half.to_array());
+    // By own axis and other axis.
+    let (mut cosines, mut sizes) = ([[0; 3]; 3], [[0; 3]; 3]);
+    for (index, &axis) in other.axes.iter().enumerate() {
+        for own in 0..3 {
+            cosines[own][index] = body.axes[own].dot(axis);
+            sizes[own][index] = cosines[own][index].abs();
+        }
+        let extent = round_off((0..3).map(|own| ours[own] * sizes[own][index]).sum(), 30);
+        test(&mut best, axis, theirs[index] + extent, Feature::OtherFace(index))?;
+    }
+    for (own, &axis) in body.axes.iter().enumerate() {
+        let extent = round_off((0..3).map(|index| theirs[index] * sizes[own][index]).sum(), 30);
+        test(&mut best, axis, ours[own] + extent, Feature::OwnFace(own))?;
+    }
+    // Normalizing an edge pair's axis takes a root and a division. Few can beat the best face, which
+    // shows without that, in squares that keep their signs.
+    let (shift, bar) = best.bar(Feature::ANY_EDGES);
+    let centre = body.axes.map(|axis| (offset - shift).along(axis));
+    let bar = bar.clamp(-1 << 31, 1 << 31);
+    for (own, [i, j]) in [[1, 2], [2, 0], [0, 1]].into_iter().enumerate() {
+        for (index, [k, l]) in [[1, 2], [2, 0], [0, 1]].into_iter().enumerate() {
+            let distance = centre[j] * cosines[i][index] - centre[i] * cosines[j][index];
+            let extents = ours[i] * sizes[j][index]
+                + ours[j] * sizes[i][index]
+                + theirs[k] * sizes[own][l]
+                + theirs[l] * sizes[own][k];
+            let gap = (distance.abs() - extents) >> 30;
+            let square = ONE - ((cosines[own][index] * cosines[own][index]) >> 30);
+            let needed = (i128::from(bar * bar.abs()) * i128::from(square)) >> 30;
+            if (square > ONE >> 16) & (i128::from(gap) * i128::from(gap.abs()) > needed)
+                && let Some(axis) = across(body.axes[own], other.axes[index])
+            {
+                let feature = Feature::Edges { own, other: index };
+                test(&mut best, axis, body.extent(axis) + other.extent(axis), feature)?;
+            }
+        }
+    }
+    Some(best)
+}
 
 pub(super) fn with_box(
     body: &PlacedShape,
@@ -14,28 +68,7 @@ pub(super) fn with_box(
     offset: Point,
     sweep: &RelativeSweep,
 ) -> Option<ContactManifold> {
-    let mut best = BestAxis::new(sweep);
-    let mut test = |axis: Unit, extents: i64, feature| {
-        let distance = offset.along(axis);
-        best.test(if distance > 0 { -axis } else { axis }, distance.abs() - extents, feature)
-    };
-    for (index, half) in other.shape.half.to_array().into_iter().enumerate() {
-        let axis = other.axes[index];
-        test(axis, half + body.extent(axis), Feature::OtherFace(index))?;
-    }
-    for (index, half) in body.shape.half.to_array().into_iter().enumerate() {
-        let axis = body.axes[index];
-        test(axis, half + other.extent(axis), Feature::OwnFace(index))?;
-    }
-    for (own, &own_edge) in body.axes.iter().enumerate() {
-        for (index, &other_edge) in other.axes.iter().enumerate() {
-            if let Some(axis) = across(own_edge, other_edge) {
-                let feature = Feature::Edges { own, other: index };
-                test(axis, body.extent(axis) + other.extent(axis), feature)?;
-            }
-        }
-    }
-
+    let best = best_axis(body, other, offset, sweep)?;
     let normal = best.normal;
     let manifold = best.manifold(|shift| {
         let other_face = |axis: usize| {

@@ -1,7 +1,7 @@
 //! Face contacts: the incident feature, clipped to the side planes of the reference face.
 
 use super::RelativeSweep;
-use super::manifold::{ContactManifold, ContactPoint, Polygon, clip};
+use super::manifold::{ContactManifold, ContactPoint, Polygon, clip, clip_to_slab};
 use super::placed_polytope::PlacedPolytope;
 use crate::body::shape::{PlacedShape, ShapeKind};
 use crate::collision::Triangle;
@@ -163,12 +163,10 @@ impl PlacedShape<'_> {
     }
 
     /// Cuts away what is not over or under a box's faces on one axis.
-    fn clip_to_face(&self, centre: Point, axis: usize, polygon: &mut Polygon) {
+    fn clip_to_face(&self, (centre, axis): (Point, usize), polygon: &mut Polygon, slop: i64) {
         for side in [(axis + 1) % 3, (axis + 2) % 3] {
             let (outward, half) = (self.axes[side], self.shape.half.to_array()[side]);
-            let middle = centre.along(outward);
-            clip(polygon, outward, half + middle);
-            clip(polygon, -outward, half - middle);
+            clip_to_slab(polygon, (outward, centre.along(outward)), half, slop / 8);
         }
     }
 }
@@ -182,7 +180,7 @@ pub(super) fn on_box(
 ) -> Option<ContactManifold> {
     let (mut polygon, centre) = (Polygon::new(), offset - shift);
     body.incident_feature(normal, &mut polygon);
-    other.clip_to_face(centre, axis, &mut polygon);
+    other.clip_to_face((centre, axis), &mut polygon, sweep.slop);
     let level = centre.along(normal) + other.shape.half.to_array()[axis];
     on_plane((&polygon, body.shape.radius), level, (normal, shift), sweep)
 }
@@ -196,6 +194,6 @@ pub(super) fn under_box(
 ) -> Option<ContactManifold> {
     let mut polygon = Polygon::new();
     polygon.extend(corners.into_iter().map(|point| point - shift));
-    body.clip_to_face(Point::ZERO, axis, &mut polygon);
+    body.clip_to_face((Point::ZERO, axis), &mut polygon, sweep.slop);
     under_plane(&polygon, -body.shape.half.to_array()[axis], (normal, shift), sweep)
 }

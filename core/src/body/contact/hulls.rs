@@ -13,14 +13,11 @@ use super::clipping::TriangleFace;
 use super::manifold::{ContactManifold, Polygon};
 use super::placed_polytope::PlacedPolytope;
 use super::sat::{BestAxis, Feature, NEARLY_FLAT, across};
-use crate::body::hull::MAX_EDGES;
-use crate::body::polytope::{Edge, Face};
+use crate::body::hull::{MAX_EDGES, MAX_FACES};
+use crate::body::polytope::Face;
 use crate::body::shape::PlacedShape;
 use crate::math::Transform;
-use crate::math::units::{Point, Unit, times};
-
-/// Any pair of edges, for [`BestAxis::bar`].
-const EDGES: Feature = Feature::Edges { own: 0, other: 0 };
+use crate::math::units::{Point, Unit};
 
 /// The search among one polytope's faces and edges.
 struct Side<'a> {
@@ -49,7 +46,7 @@ impl<'a> Side<'a> {
         let shift = if self.is_own { -shift } else { shift };
         let local =
             |(point, radius)| (self.polytope.transform.point_in(point + shift), bar + radius);
-        self.witnesses.map(local)
+        [local(self.witnesses[0]), local(self.witnesses[1])]
     }
 
     /// Tests the faces. `support` is the opposite shape's. `None` if one parts the shapes.
@@ -79,26 +76,36 @@ impl<'a> Side<'a> {
         let likeliest = (0..local.faces.len()).max_by_key(height)?;
         let mut bars = test(self, best, likeliest)?;
         for (index, face) in local.faces.iter().enumerate() {
-            if index != likeliest && bars.iter().all(|&(at, bar)| local.height(face, at) > bar) {
+            let is_over = |(at, bar): (Point, i64)| local.height(face, at) > bar;
+            if (index != likeliest) & is_over(bars[0]) & is_over(bars[1]) {
                 bars = test(self, best, index)?;
             }
         }
         Some(())
     }
 
-    /// The edges whose arcs may hold a better axis, with their indices.
-    #[inline]
-    fn edges(&self, best: &BestAxis<'_>) -> impl Iterator<Item = (usize, &'a Edge)> + use<'a> {
-        let (local, bars) = (self.polytope.local, self.bars(best, EDGES));
-        local.edges.iter().enumerate().filter(move |(_, edge)| {
-            let (start, [a, b]) = (local.vertex(edge.ends[0]), local.normals_of(edge));
-            bars.iter().all(|&(witness, bar)| {
-                // In the middle of the arc a height is at most the greater at its ends, over the cosine.
-                let offset = witness - start;
-                let height = offset.along_exact(a).max(offset.along_exact(b)) >> 30;
-                height > bar.min(times(bar, edge.half_arc_cosine.into()))
-            })
-        })
+    /// Lists the edges whose arcs may hold a better axis.
+    fn find_edges(&self, best: &BestAxis<'_>, found: &mut ArrayVec<u16, MAX_EDGES>) {
+        let (local, bars) = (self.polytope.local, self.bars(best, Feature::ANY_EDGES));
+        let mut heights = ArrayVec::<[i32; 2], MAX_FACES>::new();
+        let narrow = |height: i64| height.clamp(i32::MIN.into(), i32::MAX.into()) as i32;
+        let of_face =
+            |face| [narrow(local.height(face, bars[0].0)), narrow(local.height(face, bars[1].0))];
+        heights.extend(local.faces.iter().map(of_face));
+        let mut count = 0;
+        for (index, edge) in (0..).zip(local.edges) {
+            // In the middle of the arc a height is at most the greater at its ends, over the cosine.
+            let [a, b] = [heights[usize::from(edge.faces[0])], heights[usize::from(edge.faces[1])]];
+            let is_over = |witness: usize| {
+                let bar = bars[witness].1;
+                let least = bar.min((bar * i64::from(edge.half_arc_cosine)) >> 30);
+                i64::from(a[witness].max(b[witness])) + i64::from(edge.depth) > least
+            };
+            // With no branch, which could not be predicted.
+            found.push(index);
+            count += usize::from(is_over(0) & is_over(1));
+            found.truncate(count);
+        }
     }
 }
 
@@ -149,12 +156,13 @@ pub(super) fn with_polytope(
     let mut best = BestAxis::new(sweep);
     theirs.test_faces(&mut best, |direction| first.support(direction))?;
     own.test_faces(&mut best, |direction| second.support(direction))?;
-    let mut own_edges = ArrayVec::<u16, MAX_EDGES>::new();
-    own_edges.extend(own.edges(&best).map(|(index, _)| index as u16));
+    let (mut own_edges, mut other_edges) = (ArrayVec::new(), ArrayVec::new());
+    own.find_edges(&best, &mut own_edges);
     if !own_edges.is_empty() {
-        for other_edge in theirs.edges(&best) {
-            test_edge_pairs((&first, &own_edges), (&second, other_edge), &mut best)?;
-        }
+        theirs.find_edges(&best, &mut other_edges);
+    }
+    for &other in &other_edges {
+        test_edge_pairs((&first, &own_edges), (&second, other.into()), &mut best)?;
     }
 
     let manifold = best.manifold(|shift| {
@@ -195,16 +203,16 @@ pub(super) fn with_polytope(
 #[inline]
 fn test_edge_pairs(
     (first, own_edges): (&PlacedPolytope<'_>, &[u16]),
-    (second, (other, other_edge)): (&PlacedPolytope<'_>, (usize, &Edge)),
+    (second, other): (&PlacedPolytope<'_>, usize),
     best: &mut BestAxis<'_>,
 ) -> Option<()> {
+    let other_edge = &second.local.edges[other];
     let direction = second.transform.unit_out(other_edge.direction);
     let other_arc = second.local.normals_of(other_edge).map(|it| second.transform.unit_out(it));
     for own in own_edges.iter().map(|&index| usize::from(index)) {
         let own_edge = &first.local.edges[own];
         let own_arc = first.local.normals_of(own_edge);
-        if crosses(other_arc, own_edge.direction)
-            && crosses(own_arc, direction)
+        if crosses(other_arc, own_edge.direction) & crosses(own_arc, direction)
             && let Some(axis) = across(own_edge.direction, direction)
         {
             let normal = if leads_out(other_arc, axis) { axis } else { -axis };
@@ -230,7 +238,10 @@ pub(super) fn with_triangle(
     let mut side = Side::new(hull, true, (face.nearest_to_origin(), 0));
     side.test_faces(&mut best, |direction| face.furthest_corner(direction))?;
     let directions = face.triangle.edges.each_ref().map(|it| hull.transform.unit_in(it.direction));
-    for (own, edge) in side.edges(&best) {
+    let mut edges = ArrayVec::new();
+    side.find_edges(&best, &mut edges);
+    for own in edges.iter().map(|&index| usize::from(index)) {
+        let edge = &hull.local.edges[own];
         let arc = hull.local.normals_of(edge);
         for (other, &direction) in directions.iter().enumerate() {
             if crosses(arc, direction)

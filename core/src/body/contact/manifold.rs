@@ -5,7 +5,7 @@ use arrayvec::ArrayVec;
 use super::RelativeSweep;
 use crate::body::hull::MAX_FACE_CORNERS;
 use crate::math::Transform;
-use crate::math::units::{METRE, Point, Unit, times};
+use crate::math::units::{METRE, Point, Unit, round_off, times};
 
 /// Enough to hold a flat thing still, and all that the solver takes.
 pub(crate) const MAX_POINTS: usize = 4;
@@ -69,6 +69,7 @@ impl ContactManifold {
     }
 
     /// The point's arm from the second shape's centre, which is `offset` from the first's.
+    #[inline]
     pub(crate) fn other_arm(&self, point: &ContactPoint, offset: Point) -> Point {
         let separation = point.separation + self.shift.along(self.normal);
         point.arm + self.shift - self.normal.times(separation) - offset
@@ -112,20 +113,25 @@ pub(super) fn reduce_points(
     // ones that do not touch. In a hard landing the wide ones are about to.
     let is_landing = sweep.whip(normal) > HARD_LANDING;
     let weight = if is_landing { 0 } else { 4 * first.arm.max_abs() / slop.max(1) };
-    let farthest = |distance: &dyn Fn(Point) -> i64| {
-        let apart = points.iter().map(|point| (distance(point.arm - first.arm), point));
-        let worth = |&(distance, point): &(i64, &ContactPoint)| {
-            distance - weight * (point.separation - deepest.max(0)).clamp(0, slop)
-        };
-        apart.filter(|&(distance, _)| distance > slop).max_by_key(worth).map(|(_, &point)| point)
+    let consider = |best: &mut (i64, Option<ContactPoint>), point: &ContactPoint, distance: i64| {
+        let worth = distance - weight * (point.separation - deepest.max(0)).clamp(0, slop);
+        if distance > slop && worth >= best.0 {
+            *best = (worth, Some(*point));
+        }
     };
-    let Some(second) = farthest(&Point::length) else { return kept };
+    let [mut farthest, mut left, mut right] = [(i64::MIN, None); 3];
+    points
+        .iter()
+        .for_each(|point| consider(&mut farthest, point, (point.arm - first.arm).length()));
+    let Some(second) = farthest.1 else { return kept };
     kept.push(second);
     let Some((along, _)) = (second.arm - first.arm).direction_and_length() else { return kept };
     let across = along.cross(normal);
-    for side in [across, -across] {
-        kept.extend(farthest(&|offset| offset.along(side)));
+    for point in points {
+        let distance = (point.arm - first.arm).along(across);
+        consider(if distance > 0 { &mut left } else { &mut right }, point, distance.abs());
     }
+    kept.extend(left.1.into_iter().chain(right.1));
     kept
 }
 
@@ -135,27 +141,65 @@ pub(super) type Polygon = ArrayVec<Point, MAX_CORNERS>;
 /// Cuts away what lies further along `outward` than `limit`.
 #[inline]
 pub(super) fn clip(polygon: &mut Polygon, outward: Unit, limit: i64) {
-    let outside = polygon.iter().filter(|point| point.along(outward) > limit).count();
-    if outside == polygon.len() {
+    let (mut least, mut most) = (i64::MAX, i64::MIN);
+    for distance in polygon.iter().map(|point| point.along_exact(outward)) {
+        (least, most) = (least.min(distance), most.max(distance));
+    }
+    if polygon.is_empty() || round_off(least, 30) > limit {
         polygon.clear();
-    } else if outside > 0 {
-        cut(polygon, outward, limit);
+    } else if round_off(most, 30) > limit {
+        cut(polygon, |point| point.along(outward) - limit);
     }
 }
 
-fn cut(polygon: &mut Polygon, outward: Unit, limit: i64) {
-    let measured = |point: Point| (point, point.along(outward) - limit);
+/// The same for what is further than `half` from `middle`, on either side. A polygon that sticks out
+/// by no more than `tolerance` stays whole, as when two equal boxes are stacked.
+#[inline]
+pub(super) fn clip_to_slab(
+    polygon: &mut Polygon,
+    (axis, middle): (Unit, i64),
+    half: i64,
+    tolerance: i64,
+) {
+    if polygon.is_empty() {
+        return;
+    }
+    let (mut least, mut most) = (i64::MAX, i64::MIN);
+    for distance in polygon.iter().map(|point| point.along_exact(axis)) {
+        (least, most) = (least.min(distance), most.max(distance));
+    }
+    let (least, most) = (round_off(least, 30) - middle, round_off(most, 30) - middle);
+    if least > half || most < -half {
+        return polygon.clear();
+    }
+    if most > half + tolerance {
+        cut(polygon, |point| point.along(axis) - middle - half);
+    }
+    if least < -half - tolerance {
+        cut(polygon, |point| middle - half - point.along(axis));
+    }
+}
+
+/// Cuts away what has a positive `excess`.
+#[inline]
+fn cut(polygon: &mut Polygon, excess: impl Fn(Point) -> i64) {
+    let measured = |point: Point| (point, excess(point));
     let crossing = |(from, start): (Point, i64), (to, end): (Point, i64)| {
         let share = (start << 30) / (start - end);
         from + (to - from).map(|each| times(each, share))
     };
-    let mut before = measured(polygon[polygon.len() - 1]);
-    if polygon.len() == 2 {
-        polygon[usize::from(before.1 > 0)] = crossing(measured(polygon[0]), before);
+    let Some(mut before) = polygon.last().copied().map(measured) else { return };
+    if let [first, _] = polygon[..] {
+        let first = measured(first);
+        match (first.1 > 0, before.1 > 0) {
+            (true, true) => polygon.clear(),
+            (false, false) => {}
+            (_, is_last) => polygon[usize::from(is_last)] = crossing(first, before),
+        }
         return;
     }
     let mut kept = Polygon::new();
-    for point in polygon.drain(..).map(measured) {
+    for point in polygon.iter().copied().map(measured) {
         if (before.1 > 0) != (point.1 > 0) {
             let _ = kept.try_push(crossing(before, point));
         }
@@ -164,5 +208,6 @@ fn cut(polygon: &mut Polygon, outward: Unit, limit: i64) {
         }
         before = point;
     }
+    polygon.clear();
     polygon.extend(kept.iter().copied());
 }

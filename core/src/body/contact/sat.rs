@@ -21,6 +21,9 @@ pub(super) enum Feature {
 }
 
 impl Feature {
+    /// For [`BestAxis::bar`].
+    pub(super) const ANY_EDGES: Self = Self::Edges { own: 0, other: 0 };
+
     /// Nearly equal axes would take turns from tick to tick, and the body would jitter. So faces,
     /// which give more points, are favoured: this comes off an axis's separation.
     const fn handicap(self, slop: i64) -> i64 {

@@ -241,9 +241,12 @@ impl StaticContactFinder {
         body: &PlacedShape,
         sweep: &RelativeSweep,
     ) {
+        if face.is_out_of_reach(body, sweep) {
+            return;
+        }
         let (separation, closing) = (face.plane_separation(body), sweep.closing(face.normal));
         let (slop, is_near) = (sweep.slop, separation <= sweep.margin);
-        if separation - closing > sweep.margin || face.is_out_of_reach(body, sweep) {
+        if separation - closing > sweep.margin {
             return;
         }
         let wide = sweep.with_whip(face.normal);
