@@ -4,11 +4,13 @@
 use alloc::vec::Vec;
 
 use super::active_set::ActiveSet;
+use super::contact_directory::Directory;
 use super::context::StepContext;
 use super::roles::Role;
 use crate::body::{ContactConstraintDef, SPECULATIVE_DISTANCE, Solver};
 use crate::math::Fx;
 use crate::math::units::{METRE, ONE};
+use crate::sorted::insert_sorted;
 use crate::world::state::{ContactBatch, ContactKey, MAX_CONTACTS, PersistentContact, Snapshot};
 
 /// A contact whose normal has turned further since the last tick gets no warm start: 25 degrees.
@@ -25,6 +27,7 @@ pub(crate) struct ContactEvent {
 }
 
 /// A constraint in the solver that is to become a persistent contact.
+#[derive(Clone, Copy)]
 struct NewContact {
     constraint: u32,
     key: ContactKey,
@@ -35,10 +38,14 @@ struct NewContact {
 #[derive(Default)]
 pub(super) struct ContactCache {
     added: Vec<NewContact>,
+    sorted: Vec<NewContact>,
+    /// Of the old contacts, and later of the new ones.
+    directory: Directory,
     /// By old contact: whether a new one has taken its impulses.
     is_matched: Vec<bool>,
     solved: Vec<PersistentContact>,
-    merged: Vec<PersistentContact>,
+    /// Those of sleeping bodies that stay in the active list.
+    kept: Vec<PersistentContact>,
     batch: ContactBatch,
     events: Vec<ContactEvent>,
 }
@@ -46,6 +53,7 @@ pub(super) struct ContactCache {
 impl ContactCache {
     pub(super) fn begin(&mut self, state: &mut Snapshot, active: &ActiveSet) {
         state.contacts.activate(active.bodies.iter().map(|it| it.entry.id), &mut self.batch);
+        self.directory.count(state.contacts.active.iter().map(|it| it.key));
         self.added.clear();
         self.is_matched.clear();
         self.is_matched.resize(state.contacts.active.len(), false);
@@ -59,8 +67,8 @@ impl ContactCache {
         key: ContactKey,
         def: ContactConstraintDef<'_>,
     ) {
-        let (range, manifold) = (key.find(old), def.manifold);
-        let was_touching = old[range.clone()].iter().any(|contact| contact.is_touching != 0);
+        let (range, manifold) = (self.directory.find(key, old), def.manifold);
+        let was_touching = is_touching(&old[range.clone()]);
         let (extent, has_choice) = (&solver.bodies[def.first as usize].extent, range.len() > 1);
         let is_usable = |&index: &usize| {
             old[index].can_warm_start != 0
@@ -86,7 +94,7 @@ impl ContactCache {
         key: ContactKey,
         def: ContactConstraintDef<'_>,
     ) {
-        let was_touching = old[key.find(old)].iter().any(|contact| contact.is_touching != 0);
+        let was_touching = is_touching(&old[self.directory.find(key, old)]);
         let constraint = solver.add_contact(&def);
         self.added.push(NewContact { constraint, key, was_touching, can_warm_start: false });
     }
@@ -111,23 +119,25 @@ impl ContactCache {
                         .count()
         );
         self.make_room(state, active);
-        self.merged.clear();
+        self.kept.clear();
         self.batch.contacts.clear();
         let (mut old, mut new) = (&state.contacts.active[..], &self.solved[..]);
-        while let Some(key) = old.first().into_iter().chain(new.first()).map(|it| it.key).min() {
-            let [before, now] = [&mut old, &mut new].map(|contacts| {
-                let count = contacts.iter().take_while(|contact| contact.key == key).count();
-                contacts.split_off(..count).unwrap_or_default()
-            });
+        loop {
+            let key = match (old.first(), new.first()) {
+                (Some(old), Some(new)) if old.key <= new.key => old.key,
+                (_, Some(only)) | (Some(only), None) => only.key,
+                (None, None) => break,
+            };
+            let (before, now) = (take_run(&mut old, key), take_run(&mut new, key));
             if now.is_empty() && is_asleep(&before[0], state, active) {
                 let is_settled = is_settled(key, state, active);
-                if is_settled { &mut self.batch.contacts } else { &mut self.merged }.extend(before);
-            } else {
-                self.merged.extend_from_slice(now);
+                if is_settled { &mut self.batch.contacts } else { &mut self.kept }.extend(before);
+            } else if is_touching(before) != is_touching(now) {
                 self.events.extend(event_between(before, now));
             }
         }
-        core::mem::swap(&mut step.state.contacts.active, &mut self.merged);
+        insert_sorted(&mut self.solved, &self.kept);
+        core::mem::swap(&mut step.state.contacts.active, &mut self.solved);
         step.state.contacts.set_aside(&mut self.batch);
     }
 
@@ -146,8 +156,8 @@ impl ContactCache {
     /// Fills `solved`, in order of key.
     fn read_solver(&mut self, solver: &Solver) {
         self.solved.clear();
-        self.added.sort_unstable_by_key(|added| (added.key, added.constraint));
-        for added in &self.added {
+        self.directory.sort(&self.added, &mut self.sorted, |added| (added.key, added.constraint));
+        for added in &self.sorted {
             let (key, result) = (added.key, solver.result(added.constraint));
             let is_near = result.separation <= TOUCHING[usize::from(added.was_touching)];
             let before = self.solved.last_mut().filter(|contact| contact.key == key);
@@ -166,6 +176,20 @@ impl ContactCache {
             }
         }
     }
+}
+
+fn is_touching(contacts: &[PersistentContact]) -> bool {
+    contacts.iter().fold(0, |any, contact| any | contact.is_touching) != 0
+}
+
+/// Splits off the contacts at the start that have this key.
+#[inline]
+fn take_run<'a>(
+    contacts: &mut &'a [PersistentContact],
+    key: ContactKey,
+) -> &'a [PersistentContact] {
+    let count = contacts.iter().take_while(|contact| contact.key == key).count();
+    contacts.split_off(..count).unwrap_or_default()
 }
 
 /// From one key's contacts before and after the step.

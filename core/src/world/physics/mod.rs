@@ -12,6 +12,7 @@ mod character_motion;
 mod character_support;
 mod contact_builder;
 mod contact_cache;
+mod contact_directory;
 mod context;
 mod continuous;
 mod find_contacts;
