@@ -32,6 +32,11 @@ impl Rotation {
         (0..halvings).fold(Self([x, y, z, cosine]), |turn, _| turn.then(turn))
     }
 
+    /// Its x, y, z and w.
+    pub(super) fn parts(self) -> [i32; 4] {
+        self.0.map(|each| each as i32)
+    }
+
     pub(crate) fn quat(self) -> Quat {
         Quat::from_array(self.0.map(|each| Fx::from_raw(each << 2)))
     }

@@ -10,6 +10,7 @@ mod energy;
 mod families;
 mod forces;
 mod impacts;
+mod joint_batches;
 mod joints;
 mod large_shapes;
 mod limits;

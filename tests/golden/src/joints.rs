@@ -2,7 +2,7 @@
 
 use lockstride::body::{BodySettings, BodyShape};
 use lockstride::collision::Placement;
-use lockstride::math::{Fx, Pose, Vec3};
+use lockstride::math::{Fx, Pose, Quat, Vec3};
 use lockstride::world::*;
 
 use crate::Result;
@@ -11,7 +11,7 @@ use crate::game;
 use crate::scenes::play;
 use crate::terrain::floor;
 
-pub(crate) const CASES: &[Named] = &[("joints/cart", cart)];
+pub(crate) const CASES: &[Named] = &[("joints/cart", cart), ("joints/puppets", puppets)];
 
 const ROOT: ObjectId = ObjectId::ROOT;
 
@@ -66,4 +66,45 @@ fn cart() -> Result<Case> {
         load.position,
         world.all_joints().count()
     ))
+}
+
+/// A trunk with a head fixed on it, and two arms that each have a socket and an elbow.
+fn puppet_prefab() -> Prefab {
+    let (one, half, bone) = (Fx::ONE, Fx::HALF, PrefabId::named("bone"));
+    let mut trunk = BodySettings::new(BodyShape::Cuboid { size: cm(40, 60, 30) });
+    trunk.mass = Fx::from_int(6);
+    let mut puppet = Prefab::new("puppet")
+        .body(trunk)
+        .child("head", bone, Pose::at(cm(0, 52, 0)))
+        .joint(Joint::fixed(ROOT.child("head"), ROOT).at(cm(0, -20, 0)));
+    for (upper, lower, x) in [("a", "b", -32), ("c", "d", 32)] {
+        let socket = Joint::ball(ROOT.child(upper), ROOT, Vec3::DOWN).at(cm(0, 20, 0));
+        let elbow =
+            Joint::hinge(ROOT.child(lower), ROOT.child(upper), Vec3::RIGHT).at(cm(0, 21, 0));
+        puppet = puppet
+            .child(upper, bone, Pose::at(cm(x, 0, 0)))
+            .child(lower, bone, Pose::at(cm(x, -42, 0)))
+            .joint(socket.with_limits(-half, half).with_swing_limit(one))
+            .joint(elbow.with_limits(Fx::ZERO, one * 2).with_motor(one, half));
+    }
+    puppet
+}
+
+/// Enough to fill vector lanes with each kind of joint and of contact.
+fn puppets() -> Result<Case> {
+    let mut level = floor(Vec3::ZERO)?;
+    for index in 0..11 {
+        let position = cm(index % 4 * 110, 100 + index / 4 * 160, 300 + index * 7);
+        let rotation = Quat::from_euler_degrees(Vec3::from_ints(index * 9 + 5, index * 40, 0));
+        level.add_placement(Placement::new("puppet", Pose::new(position, rotation)))?;
+    }
+    let bone = BodyShape::Capsule { radius: Fx::from_ratio(8, 100), height: Fx::from_ratio(2, 5) };
+    let mut game = game::builder(level, "walker", &[])?;
+    let game = game
+        .prefab(puppet_prefab())
+        .prefab(Prefab::new("bone").body(BodySettings::new(bone)))
+        .build()?;
+    let (world, digest) = play(&game, 0, 100, |_, _| {})?;
+    let last = game.placed_object(0, 10).and_then(|id| world.pose(id)).ok_or("a puppet is gone")?;
+    digest.finish(format!("eleven puppets fall in a heap, the last at {:.2}", last.position))
 }

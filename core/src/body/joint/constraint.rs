@@ -1,21 +1,11 @@
-//! A joint during one step. Its rows are worked out again after each substep, or a swinging chain
-//! would stretch.
+//! A joint, as it is given to the solver and as it comes out of a step.
 
-use super::block::{Block, Mobility, Velocities};
-use super::drives::{FreeRow, LEAK, Softness, bias_rate};
-use super::rows::{Frames, Row, Rows};
 use super::{JointKind, JointSettings};
-use crate::body::arithmetic::at_most;
-use crate::body::motion::units::{MAX_BIAS_SPEED, SPEED_BITS, clamped};
-use crate::body::motion::{Demand, Integrator, SolverBody, StepTiming, Strain, Substeps};
+use crate::body::motion::{Demand, StepTiming, Strain};
 use crate::body::rotation::Rotation;
 use crate::math::units::{METRE, Point, length_of, times_far};
 use crate::math::{Fx, Vec3};
 use crate::schema::{PlainState, plain_state};
-
-/// An error that is new in this tick may close at this speed.
-const MIN_PUSH: Fx = Fx::from_ratio(1, 100);
-const MAX_IMPULSE: Fx = Fx::from_int(2000);
 
 plain_state! {
     /// What a joint carries from one step to the next. Impulses are in m/s, as a contact's are.
@@ -26,15 +16,6 @@ plain_state! {
         pub(crate) motor: Fx,
         /// Its demand for substeps.
         pub(crate) level: u64,
-    }
-}
-
-impl JointImpulses {
-    fn scaled(mut self, by: Fx, limit: Fx) -> Self {
-        for impulse in self.rigid.iter_mut().chain(&mut self.springs).chain([&mut self.motor]) {
-            *impulse = (*impulse * by).clamp(-limit, limit);
-        }
-        self
     }
 }
 
@@ -73,299 +54,85 @@ pub(crate) struct JointResult {
 
 #[derive(Clone, Debug)]
 pub(in crate::body) struct JointConstraint {
-    settings: JointSettings,
-    ends: [JointEnd; 2],
-    mobility: Mobility,
+    pub(super) settings: JointSettings,
+    pub(super) ends: [JointEnd; 2],
     /// For each of the fewest substeps.
-    warm_start: JointImpulses,
+    pub(super) warm_start: JointImpulses,
     /// As the tick began, and after its step.
     pub(in crate::body) demands: [Demand; 2],
-    rate: i32,
-    softness: Softness,
-    rows: Rows,
-    block: Block,
-    impulses: JointImpulses,
-    /// Over the substeps so far: the linear impulse, the angular one, and that of the main row.
-    totals: (Vec3, Vec3, Fx),
-    main_speed: Fx,
-    /// Its error over its tolerance, when the tick began.
-    start_strain: i64,
-    /// How fast it may close an error that its load does not account for.
-    max_push: Fx,
+    /// Whether it has left the range of a batch's numbers in this tick.
+    pub(super) needs_range: bool,
+    pub(super) outcome: Outcome,
+}
+
+/// What a step has made of a joint.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Outcome {
+    /// The reduced mass, and the radius at which an angular row's speed is taken.
+    pub(super) mass: Fx,
+    pub(super) radius: Fx,
+    /// Over all substeps: the linear impulse, the angular one, and that of the main row.
+    pub(super) totals: (Vec3, Vec3, Fx),
+    /// Of the main row: metres for each unit of its position, that position, and its speed in m/s.
+    pub(super) scale: Fx,
+    pub(super) position: Fx,
+    pub(super) speed: Fx,
+    /// For each of the fewest substeps.
+    pub(super) impulses: JointImpulses,
+    /// At the start of the tick and at its end: the worst errors of the linear and of the angular rows
+    /// that are meant to hold, in steps of 2^-24 m.
+    pub(super) errors: [[i64; 2]; 2],
 }
 
 impl JointConstraint {
-    pub(in crate::body) fn new(def: &JointDef<'_>, bodies: &[SolverBody]) -> Self {
+    pub(in crate::body) fn new(def: &JointDef<'_>) -> Self {
         Self {
             settings: *def.settings,
             ends: def.ends,
-            mobility: Mobility::of(def.ends.map(|end| end.body.map(|it| &bodies[it as usize]))),
             warm_start: *def.warm_start,
             demands: [Demand(def.warm_start.level.min(15) as u8); 2],
-            rate: 1,
-            softness: Softness::default(),
-            rows: Rows::default(),
-            block: Block::default(),
-            impulses: JointImpulses::blank(),
-            totals: Default::default(),
-            main_speed: Fx::ZERO,
-            start_strain: 0,
-            max_push: Fx::ZERO,
+            needs_range: false,
+            outcome: Outcome {
+                mass: Fx::ZERO,
+                radius: Fx::ONE,
+                totals: Default::default(),
+                scale: Fx::ONE,
+                position: Fx::ZERO,
+                speed: Fx::ZERO,
+                impulses: JointImpulses::blank(),
+                errors: [[0; 2]; 2],
+            },
         }
     }
 
     pub(in crate::body) fn bodies(&self) -> [Option<u32>; 2] {
-        self.ends.map(|end| end.body)
-    }
-
-    /// Before the first substep.
-    pub(in crate::body) fn begin(
-        &mut self,
-        bodies: &[SolverBody],
-        integrator: &Integrator,
-        substeps: &Substeps,
-    ) {
-        (self.rate, self.totals) = (substeps.rate as i32, Default::default());
-        self.softness =
-            self.settings.spring.map(|it| Softness::of(&it, self.rate)).unwrap_or_default();
-        self.impulses =
-            self.warm_start.scaled(Fx::from_raw(1 << (32 - substeps.level)), MAX_IMPULSE);
-        self.linearize(bodies, integrator, substeps);
-        // The settings may have changed since the impulses were stored.
-        for index in 0..6 {
-            let row = self.rows.all.get(index);
-            if index >= self.rows.locked && row.is_none_or(|row| row.limits.is_none()) {
-                self.impulses.rigid[index] = Fx::ZERO;
-            }
-            if row.is_none_or(|row| row.stretch.is_none()) {
-                self.impulses.springs[index] = Fx::ZERO;
-            }
-        }
-        if self.settings.motor.is_none() {
-            self.impulses.motor = Fx::ZERO;
-        }
-        self.start_strain = self.error_ratio();
-        // No faster at a high level than at the lowest, or a chain that had stretched would snap back
-        // when it stiffened.
-        let push = largest(&self.errors()) * bias_rate(self.rate >> substeps.level);
-        self.max_push = push.clamp(MIN_PUSH, Fx::from_int(MAX_BIAS_SPEED >> SPEED_BITS));
-    }
-
-    /// Works out the rows for the bodies' present poses.
-    pub(in crate::body) fn linearize(
-        &mut self,
-        bodies: &[SolverBody],
-        integrator: &Integrator,
-        substeps: &Substeps,
-    ) {
-        let [first, second] = self.ends.map(|end| {
-            let moved =
-                end.body.map(|it| integrator.displacement(it, &bodies[it as usize], substeps));
-            let (moved, arm) = (moved.unwrap_or_default(), end.anchor - end.centre);
-            // A turn's budget is 512 m.
-            let near = at_most(arm, 256 * METRE);
-            let (arm, rotation) = match moved.turn() {
-                Some(turn) => (arm - near + turn.apply(near), end.rotation.then(turn)),
-                None => (arm, end.rotation),
-            };
-            (arm, end.centre + moved.shift + arm, rotation)
-        });
-        let frames = Frames {
-            arms: [first.0.metres(), second.0.metres()],
-            offset: (second.1 - first.1).metres(),
-            rotations: [first.2, second.2],
-        };
-        self.rows = Rows::of(&self.settings, &frames);
-        self.block.factor(&self.rows, &self.mobility);
-    }
-
-    fn scale_of(&self, row: &Row) -> Fx {
-        if row.is_angular { self.mobility.radius } else { Fx::ONE }
-    }
-
-    /// How far each row is past where it should be held, in metres.
-    fn errors(&self) -> [Fx; 6] {
-        let mut errors = [Fx::ZERO; 6];
-        for (index, (error, row)) in errors.iter_mut().zip(&self.rows.all).enumerate() {
-            let allowed = match row.limits {
-                _ if index < self.rows.locked => Fx::ZERO,
-                Some([least, most]) => row.position.clamp(least, most),
-                None => continue,
-            };
-            *error = (row.position - allowed) * self.scale_of(row);
-        }
-        errors
-    }
-
-    /// What the soft constraint adds to each row's speed: its error, less what its load accounts for.
-    fn biases(&self) -> [Fx; 6] {
-        let (errors, loads) = (self.errors(), self.block.speeds_from(&self.impulses.rigid));
-        // One factor serves all rows. Clamped one by one, they would push in a circle and add energy.
-        let (most, error) = (self.max_push + LEAK * largest(&loads), largest(&errors));
-        let rate = bias_rate(self.rate);
-        let rate = if error * rate > most { most / error } else { rate };
-        core::array::from_fn(|index| errors[index] * rate + loads[index] * LEAK)
-    }
-
-    /// All that acts on each row.
-    fn sums(&self) -> [Fx; 6] {
-        let JointImpulses { mut rigid, springs, motor, .. } = self.impulses;
-        for (index, row) in self.rows.all.iter().enumerate().skip(self.rows.locked) {
-            rigid[index] += springs[index] + if row.has_motor { motor } else { Fx::ZERO };
-        }
-        rigid
-    }
-
-    pub(in crate::body) fn warm_start(&mut self, integrator: &mut Integrator) {
-        for (row, spring) in self.rows.all.iter().zip(&mut self.impulses.springs) {
-            if row.is_fleeting {
-                *spring = Fx::ZERO;
-            }
-        }
-        let mut velocities = self.read(integrator);
-        self.block.apply(&self.sums(), &self.mobility, &mut velocities);
-        self.write(&velocities, integrator);
-    }
-
-    pub(in crate::body) fn solve(&mut self, integrator: &mut Integrator, is_biased: bool) {
-        let (mut velocities, locked) = (self.read(integrator), self.rows.locked);
-        let (mut speeds, mut changes) = (self.block.speeds(&velocities), [Fx::ZERO; 6]);
-        let biases = is_biased.then(|| self.biases());
-        for (speed, bias) in speeds[..locked].iter_mut().zip(biases.into_iter().flatten()) {
-            *speed += bias;
-        }
-        self.block.eliminate(&mut speeds);
-        for index in locked..self.rows.all.len() {
-            self.solve_free_row(
-                index,
-                biases.map(|it| it[index]),
-                &mut speeds,
-                &mut changes[index],
-            );
-        }
-        self.block.complete(&speeds, &mut changes);
-        for (impulse, change) in self.impulses.rigid.iter_mut().zip(&mut changes[..locked]) {
-            *change = replace(impulse, *impulse + *change);
-        }
-        self.block.apply(&changes, &self.mobility, &mut velocities);
-        self.write(&velocities, integrator);
-        if !is_biased {
-            let main = self.rows.main;
-            self.main_speed = if main < locked { Fx::ZERO } else { speeds[main] };
-            self.add_to_totals();
-        }
-    }
-
-    /// The limits come last, and so win.
-    fn solve_free_row(
-        &mut self,
-        index: usize,
-        bias: Option<Fx>,
-        speeds: &mut [Fx; 6],
-        total: &mut Fx,
-    ) {
-        let (row, block) = (&self.rows.all[index], &self.block);
-        let (mass, scale) = (block.masses[index], self.scale_of(row));
-        let mut update = |impulse: &mut Fx, solve: &dyn Fn(&FreeRow, Fx) -> Fx| {
-            let change =
-                replace(impulse, solve(&FreeRow { speed: speeds[index], mass, scale }, *impulse));
-            block.push(index, change, speeds);
-            *total += change;
-        };
-        let impulses = &mut self.impulses;
-        if let Some(stretch) = row.stretch.filter(|_| bias.is_some()) {
-            update(&mut impulses.springs[index], &|free, old| {
-                self.softness.solve(free, stretch, old)
-            });
-        }
-        if let Some(motor) = self.settings.motor.filter(|_| row.has_motor) {
-            let per_impulse = self.mobility.mass * self.rate;
-            update(&mut impulses.motor, &|free, old| free.drive(&motor, per_impulse, old));
-        }
-        if let Some([least, most]) = row.limits {
-            let gaps = [row.position - least, most - row.position];
-            update(&mut impulses.rigid[index], &|free, old| {
-                free.limit(gaps, (self.rate, bias.unwrap_or_default()), old)
-            });
-        }
-    }
-
-    fn add_to_totals(&mut self) {
-        let sums = self.sums();
-        for (row, &impulse) in self.rows.all.iter().zip(&sums) {
-            *if row.is_angular { &mut self.totals.1 } else { &mut self.totals.0 } +=
-                row.axis * impulse;
-        }
-        self.totals.2 += sums[self.rows.main];
-    }
-
-    fn read(&self, integrator: &Integrator) -> Velocities {
-        self.ends.map(|end| {
-            let record = &integrator.velocities[integrator.index_of(end.body) as usize];
-            let part = |index: usize| Fx::from_raw(i64::from(record[index]) << (32 - SPEED_BITS));
-            [Vec3::new(part(0), part(1), part(2)), Vec3::new(part(3), part(4), part(5))]
-        })
-    }
-
-    fn write(&self, velocities: &Velocities, integrator: &mut Integrator) {
-        for (end, [linear, spin]) in self.ends.iter().zip(velocities) {
-            let Some(body) = end.body else { continue };
-            let parts = [linear.x, linear.y, linear.z, spin.x, spin.y, spin.z];
-            for (speed, part) in integrator.velocities[body as usize].iter_mut().zip(parts) {
-                *speed = clamped(((part.raw() >> (31 - SPEED_BITS)) + 1) >> 1);
-            }
-        }
-    }
-
-    /// After the last substep.
-    pub(in crate::body) fn finish(&mut self, substeps: &Substeps) {
-        self.impulses = self.impulses.scaled(Fx::from_int(1 << substeps.level), Fx::MAX);
-    }
-
-    /// The worst error of a row that is meant to hold, over its tolerance.
-    fn error_ratio(&self) -> i64 {
-        let is_beam = matches!(self.settings.kind, JointKind::Fixed | JointKind::Slider);
-        // A beam's end sags by the sum of its joints' angles, each times the length beyond it.
-        let angular = if is_beam { METRE / 1000 } else { METRE / 50 };
-        let linear = (length_of(self.mobility.radius) / 64).min(METRE / 200);
-        let angular = times_far(length_of(self.mobility.radius), angular << 6);
-        let ratios = self.rows.all.iter().zip(self.errors()).map(|(row, error)| {
-            Strain::ratio(length_of(error.abs()), if row.is_angular { angular } else { linear })
-        });
-        ratios.max().unwrap_or(0)
+        [self.ends[0].body, self.ends[1].body]
     }
 
     /// After a step at `level`.
     pub(in crate::body) fn strain(&self, level: u8) -> Strain {
-        let ratio = self.error_ratio();
-        let [lasting, sudden] =
-            [ratio, (ratio - self.start_strain).max(0) / 4].map(|it| it << (2 * level));
+        let is_beam = matches!(self.settings.kind, JointKind::Fixed | JointKind::Slider);
+        // A beam's end sags by the sum of its joints' angles, each times the length beyond it.
+        let angle = if is_beam { METRE / 1000 } else { METRE / 50 };
+        let radius = length_of(self.outcome.radius);
+        let tolerances = [(radius / 64).min(METRE / 200), times_far(radius, angle << 6)];
+        let [start, end] = self.outcome.errors.map(|[linear, angular]| {
+            Strain::ratio(linear, tolerances[0]).max(Strain::ratio(angular, tolerances[1]))
+        });
+        let [lasting, sudden] = [end, (end - start).max(0) / 4].map(|it| it << (2 * level));
         Strain { lasting, sudden }
     }
 
     pub(in crate::body) fn result(&self, timing: &StepTiming) -> JointResult {
-        let (main, per_impulse) =
-            (self.rows.all.get(self.rows.main), self.mobility.mass * timing.tick_rate as i32);
-        let scale = main.map_or(Fx::ONE, |row| self.scale_of(row));
+        let Outcome { mass, radius, totals, scale, position, speed, impulses, .. } = self.outcome;
+        let per_impulse = mass * timing.tick_rate as i32;
         JointResult {
-            force: self.totals.0 * per_impulse,
-            torque: self.totals.1 * self.mobility.radius * per_impulse,
-            axial_force: self.totals.2 * scale * per_impulse,
-            position: main
-                .filter(|_| self.settings.kind != JointKind::Fixed)
-                .map_or(Fx::ZERO, |row| row.position),
-            speed: self.main_speed / scale,
-            impulses: JointImpulses { level: self.demands[1].0.into(), ..self.impulses },
+            force: totals.0 * per_impulse,
+            torque: totals.1 * radius * per_impulse,
+            axial_force: totals.2 * scale * per_impulse,
+            position: if self.settings.kind == JointKind::Fixed { Fx::ZERO } else { position },
+            speed: speed / scale,
+            impulses: JointImpulses { level: self.demands[1].0.into(), ..impulses },
         }
     }
-}
-
-fn largest(values: &[Fx; 6]) -> Fx {
-    values.iter().fold(Fx::ZERO, |most, value| most.max(value.abs()))
-}
-
-/// Returns the change.
-fn replace(impulse: &mut Fx, wanted: Fx) -> Fx {
-    let wanted = wanted.clamp(-MAX_IMPULSE, MAX_IMPULSE);
-    wanted - core::mem::replace(impulse, wanted)
 }

@@ -7,6 +7,8 @@ use crate::math::Fx;
 /// A joint is a soft constraint, as a contact is. This is the share of its impulses that it gives up in
 /// each substep, which damps the slow sway of a chain.
 pub(super) const LEAK: Fx = Fx::from_ratio(1, 5);
+/// An error that is new in this tick may close at this speed.
+pub(super) const MIN_PUSH: Fx = Fx::from_ratio(1, 100);
 
 /// The speed at which an error of one is corrected, at `rate` substeps in a second.
 pub(super) fn bias_rate(rate: i32) -> Fx {

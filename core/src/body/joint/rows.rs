@@ -9,7 +9,7 @@ use crate::math::units::{Point, Unit};
 use crate::math::{Fx, Quat, Vec3};
 
 /// A cone that is narrower has no direction in which to push back, so it is locked like a hinge.
-const MIN_SWING: Fx = Fx::from_ratio(1, 100);
+pub(super) const MIN_SWING: Fx = Fx::from_ratio(1, 100);
 
 /// The two frames at one moment.
 pub(super) struct Frames {

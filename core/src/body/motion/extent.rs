@@ -38,6 +38,9 @@ impl Extent {
     /// The same for an offset from the centre.
     #[inline]
     pub(in crate::body) fn lever(&self, arm: Point) -> [i32; 3] {
-        [self.share(arm.x), self.share(arm.y), self.share(arm.z)]
+        let limit = 2 * self.outer_radius;
+        let arm = if arm.is_within(limit) { arm } else { arm.map(|it| it.clamp(-limit, limit)) };
+        let share = |length: i64| ((length * self.inverse_radius + (1 << 24)) >> 25) as i32;
+        [share(arm.x), share(arm.y), share(arm.z)]
     }
 }

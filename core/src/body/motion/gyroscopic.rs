@@ -3,8 +3,8 @@
 //! That rule keeps both the energy and the size of the angular momentum. An explicit step would gain
 //! energy, and an implicit one would stop a thrown brick from tumbling.
 
-use crate::math::units::{METRE, Point, Unit, metres_of, times_far};
-use crate::math::{Fx, Vec3};
+use crate::math::Vec3;
+use crate::math::units::{METRE, ONE, Point, Unit, root, round_off, times, times_far};
 
 /// The spin after one tick. `axes` are the principal ones and `inverse` the inverse inertia about
 /// them. A spin of one turns the body by `radians_per_spin`, in steps of 2^-30, in the tick.
@@ -15,38 +15,57 @@ pub(super) fn precess(
     radians_per_spin: i64,
 ) -> Point {
     // The change goes with the square of the turn, and under 1/4096 radian it rounds to nothing.
-    let angle = times_far(spin.max_abs(), radians_per_spin);
+    let size = spin.max_abs();
+    let angle = times_far(size, radians_per_spin);
     if angle < METRE >> 12 {
         return spin;
     }
-    let inverse = inverse.map(|each| each.clamp(Fx::EPSILON * 256, Fx::from_int(256)));
-    let inertia = inverse.map(|each| Fx::ONE / each);
-    let coupling = (cycled(inertia) - cycled(cycled(inertia))).scale(inverse);
+    let inverse = Point::of(inverse).map(|each| each.clamp(1, 256 * METRE));
+    let least = inverse.x.min(inverse.y).min(inverse.z);
+    // As shares of the greatest, in steps of 2^-30, as are the couplings.
+    let inertia = inverse.map(|each| ((least << 30) / each).max(1));
+    let mut coupling =
+        (cycled(inertia) - cycled(cycled(inertia))).zip(inertia, |a, b| (a << 30) / b);
     // No real body has a coupling over one. A given inertia may, and the iteration would diverge.
-    let strongest = coupling.to_array().into_iter().map(Fx::abs).fold(Fx::ONE, Fx::max);
-    let steps = (angle * 4 / METRE + 1).min(8) as i32;
-    let coupling = coupling * (Fx::from_raw(radians_per_spin << 2) / (strongest * steps));
+    let strongest = coupling.max_abs();
+    if strongest > ONE {
+        coupling = coupling.share(ONE, strongest);
+    }
 
-    let start = Vec3::from_array(axes.map(|axis| metres_of(spin.along_far(axis))));
-    let mut own = start;
+    // The spin is scaled to 28 bits. Budget: a step turns it by at most half a radian about each axis.
+    let (bits, steps) = (size.ilog2() + 1, (angle * 4 / METRE + 1).min(8));
+    let per_step = ((i128::from(radians_per_spin / steps) << bits) >> 24).min((ONE / 2).into());
+    let coupling = coupling.map(|each| times(each, per_step as i64));
+    let scaled = spin.map(|each| round_off(each << 28, bits));
+    let [x, y, z] = axes.map(|axis| scaled.along(axis));
+    let (start, mut own) = (Point::new(x, y, z), Point::new(x, y, z));
+    let change = |at: Point| {
+        let products = cycled(at).zip(cycled(cycled(at)), |a, b| round_off(a * b, 28));
+        products.zip(coupling, times)
+    };
+    // Only a given inertia that no body could have reaches the bound.
+    let bounded = |at: Point| at.map(|each| each.clamp(-ONE, ONE));
     for _ in 0..steps {
-        let change = |at: Vec3| coupling.scale(cycled(at)).scale(cycled(cycled(at)));
         let mut middle = own;
-        for _ in 0..3 {
-            middle = own + change(middle) * Fx::HALF;
+        for _ in 0..if angle < METRE / 64 { 1 } else { 3 } {
+            middle = bounded(own + change(middle).map(|each| each / 2));
         }
-        own += change(middle);
+        own = bounded(own + change(middle));
     }
     // The iteration stops short of the rule, so the energy is put right.
-    let [before, after] = [start, own].map(|it| it.scale(inertia).dot(it));
-    if after > Fx::ZERO {
-        own *= (before / after).sqrt();
+    let [before, after] = [start, own].map(|it| it.zip(inertia, |a, b| a * b).dot(it));
+    let excess = (before | after | 1).ilog2().saturating_sub(31);
+    let [before, after] = [before, after].map(|it| (it >> excess) as i64);
+    if before != after && before < 2 * after {
+        let factor = root((((before << 30) / after) << 30) as u64);
+        own = own.map(|each| times(each, factor));
     }
-    let Point { x, y, z } = Point::of(own - start);
-    spin + axes[0].times_far(x) + axes[1].times_far(y) + axes[2].times_far(z)
+    let Point { x, y, z } = own - start;
+    let turned = axes[0].times(x) + axes[1].times(y) + axes[2].times(z);
+    spin + turned.map(|each| times_far(each, 4 << bits))
 }
 
 /// For each axis, the next one's part.
-const fn cycled(Vec3 { x, y, z }: Vec3) -> Vec3 {
-    Vec3::new(y, z, x)
+const fn cycled(Point { x, y, z }: Point) -> Point {
+    Point::new(y, z, x)
 }

@@ -2,24 +2,30 @@
 
 use alloc::vec::Vec;
 
-use lockstride_simd::Record;
+use lockstride_simd::{Kernel, Lanes, Record, WIDTH, dispatch};
 
+use super::lanes::{firsts, product};
 use super::solver_body::Velocities;
 use super::units::{SPEED_BITS, clamped, coarse, fine};
 use super::{Displacement, SolverBody, StepTiming, Substeps};
 use crate::body::arithmetic::at_most;
-use crate::math::units::{ONE, Point, round_off, times_far};
+use crate::math::units::{ONE, Point, round_off, round_off_wide};
 
-/// What is kept for one body during its substeps. Each array is a velocity and then a spin.
+/// What is kept for one body during its substeps. Each record is a velocity and then a spin.
 #[derive(Clone, Copy, Debug, Default)]
 struct Progress {
-    /// Of the speeds of the substeps so far.
-    sums: [i64; 6],
+    /// The low bits of the sums of the speeds, which [`Integrator::moved`] lacks.
+    remainders: Record,
     /// What forces add in a substep.
-    gains: [i32; 6],
-    /// What drag leaves of the velocity and of the spin in a substep, in steps of 2^-30.
-    damping: [i32; 2],
+    gains: Record,
+    /// What drag leaves in a substep, in steps of 2^-30.
+    damping: Record,
+    /// A body that is within these on every axis is within its speed limits.
+    bounds: Record,
+    /// The turn for a sum of spins of one, in steps of 2^-70 radians.
+    radians: i64,
     max_spin: i32,
+    has_drag: bool,
     is_member: bool,
 }
 
@@ -33,16 +39,19 @@ pub(in crate::body) struct Integrator {
     progress: Vec<Progress>,
     members: Vec<u32>,
     max_speed: i64,
+    /// The length of the members' substep, in steps of 2^-61 s.
+    period: i64,
 }
 
 impl Integrator {
     pub(in crate::body) fn reset(&mut self, body_count: usize, timing: &StepTiming) {
+        // The rest is written as each body is added.
         for records in [&mut self.velocities, &mut self.moved] {
-            records.clear();
             records.resize(body_count + 1, Record::default());
+            records[body_count] = Record::default();
         }
-        self.progress.clear();
         self.progress.resize(body_count + 1, Progress::default());
+        self.progress[body_count] = Progress::default();
         self.max_speed = coarse(timing.max_speed).into();
     }
 
@@ -61,8 +70,11 @@ impl Integrator {
         if progress.is_member {
             return;
         }
+        if self.members.is_empty() {
+            self.period = (1 << 61) / substeps.rate;
+        }
         let (start, gain, count) = (parts_of(body.start), parts_of(body.gain), substeps.count);
-        let (mut velocity, mut gains) = (Record::default(), [0; 6]);
+        let (mut velocity, mut gains) = (Record::default(), Record::default());
         for part in 0..6 {
             let total = round_off(gain[part], 24 - SPEED_BITS);
             let each = if total == 0 { 0 } else { total / count };
@@ -78,89 +90,146 @@ impl Integrator {
             _ => ((ONE << 30) / (ONE + (drag << 6) / substeps.rate)) as i32,
         });
         let max_spin = coarse(body.max_spin);
-        *progress = Progress { sums: [0; 6], gains, damping, max_spin, is_member: true };
+        *progress = Progress {
+            remainders: Record::default(),
+            gains,
+            damping: record_of(damping),
+            bounds: record_of([self.max_speed as i32 / 2, max_spin / 2]),
+            radians: ((i128::from(self.period) * i128::from(body.extent.inverse_radius)) >> 40)
+                as i64,
+            max_spin,
+            has_drag: damping != [ONE as i32; 2],
+            is_member: true,
+        };
         (self.velocities[index as usize], self.moved[index as usize]) =
             (velocity, Record::default());
         self.members.push(index);
     }
 
     pub(in crate::body) fn integrate_velocities(&mut self) {
-        for &index in &self.members {
-            let (velocity, progress) =
-                (&mut self.velocities[index as usize], &self.progress[index as usize]);
-            for (speed, gain) in velocity.iter_mut().zip(progress.gains) {
-                *speed = speed.wrapping_add(gain);
-            }
-            if progress.damping != [ONE as i32; 2] {
-                for (part, speed) in velocity[..6].iter_mut().enumerate() {
-                    *speed = damped(*speed, progress.damping[part / 3]);
-                }
-            }
-            limit(velocity, self.max_speed, progress.max_spin.into());
-        }
+        dispatch(Accelerate(self));
     }
 
     pub(in crate::body) fn integrate_positions(&mut self, substeps: &Substeps) {
-        for &index in &self.members {
-            let (mut velocity, sums) =
-                (self.velocities[index as usize], &mut self.progress[index as usize].sums);
-            limit(&mut velocity, self.max_speed, self.max_speed);
-            for part in 0..6 {
-                sums[part] += i64::from(velocity[part]);
-                self.moved[index as usize][part] = (sums[part] >> substeps.shift) as i32;
-            }
-        }
+        dispatch(Advance(self, substeps.shift));
     }
 
     /// What forces will add to a body's velocity and spin in the next substep.
-    pub(in crate::body) fn gains(&self, index: u32) -> [i32; 6] {
-        self.progress[index as usize].gains
+    pub(in crate::body) fn gains(&self, index: u32) -> &Record {
+        &self.progress[index as usize].gains
+    }
+
+    /// Of the speeds of the substeps so far.
+    #[inline(always)]
+    fn sums(&self, index: usize, shift: u32) -> [i64; 6] {
+        let (moved, remainders) = (&self.moved[index], &self.progress[index].remainders);
+        core::array::from_fn(|part| (i64::from(moved[part]) << shift) + i64::from(remainders[part]))
     }
 
     /// Changes a body's velocity and spin at `time` into the next substep, in steps of 2^-30 of it.
     /// The whole substep will be taken at the new velocity, so the body is set back to make up.
     pub(in crate::body) fn strike(&mut self, index: u32, change: [i64; 6], time: i64, shift: u32) {
-        let index = index as usize;
+        let (index, sums) = (index as usize, self.sums(index as usize, shift));
         for (part, change) in change.into_iter().enumerate() {
-            let (speed, sum) =
-                (&mut self.velocities[index][part], &mut self.progress[index].sums[part]);
+            let speed = &mut self.velocities[index][part];
             let after = clamped(i64::from(*speed) + change);
-            *sum -= round_off((i64::from(after) - i64::from(*speed)) * time, 30);
-            (*speed, self.moved[index][part]) = (after, clamped(*sum >> shift));
+            let sum = sums[part] - round_off((i64::from(after) - i64::from(*speed)) * time, 30);
+            (*speed, self.moved[index][part]) = (after, clamped(sum >> shift));
+            self.progress[index].remainders[part] = sum as i32 & ((1 << shift) - 1);
         }
     }
 
     /// So far in this tick.
-    pub(in crate::body) fn displacement(
-        &self,
-        index: u32,
-        body: &SolverBody,
-        substeps: &Substeps,
-    ) -> Displacement {
-        let [x, y, z, a, b, c] = self.progress[index as usize].sums;
-        // One product in place of six divisions. Budget: a sum is under 2^40, and this under 2^43.
-        let per_substep = (1 << 46) / substeps.rate;
-        let length = |sum: i64| times_far(sum, per_substep);
+    #[inline]
+    pub(in crate::body) fn displacement(&self, index: u32, substeps: &Substeps) -> Displacement {
+        let [x, y, z, a, b, c] = self.sums(index as usize, substeps.shift);
+        let scaled = |sums: Point, by: i64, bits: u32| {
+            sums.map(|sum| round_off_wide(i128::from(sum) * i128::from(by), bits))
+        };
         Displacement {
-            shift: Point::new(x, y, z).map(|sum| round_off(length(sum), 16 + SPEED_BITS - 24)),
-            angle: Point::new(a, b, c).map(|sum| {
-                round_off(times_far(length(sum), body.extent.inverse_radius), 16 + SPEED_BITS - 30)
-            }),
+            shift: scaled(Point::new(x, y, z), self.period, 61 + SPEED_BITS - 24),
+            angle: scaled(Point::new(a, b, c), self.progress[index as usize].radians, 70 - 30),
         }
     }
 
-    /// Gives each member its outcome, and leaves none.
-    pub(in crate::body) fn finish(&mut self, bodies: &mut [SolverBody], substeps: &Substeps) {
-        while let Some(index) = self.members.pop() {
-            let (body, mut velocity) =
-                (&mut bodies[index as usize], self.velocities[index as usize]);
+    /// Gives each member its outcome, and leaves none. `end_of` tells its displacement.
+    pub(in crate::body) fn finish(
+        &mut self,
+        bodies: &mut [SolverBody],
+        end_of: impl Fn(usize) -> Displacement,
+    ) {
+        for index in self.members.drain(..).map(|index| index as usize) {
+            let (body, mut velocity) = (&mut bodies[index], self.velocities[index]);
             limit(&mut velocity, self.max_speed, self.max_speed);
             let [linear, spin] = vectors_of(&velocity).map(|vector| vector.map(fine));
-            body.end = Velocities { linear, spin };
-            body.displacement = self.displacement(index, body, substeps);
-            self.progress[index as usize].is_member = false;
+            (body.end, body.displacement) = (Velocities { linear, spin }, end_of(index));
+            self.progress[index].is_member = false;
         }
     }
+}
+
+/// Applies forces and drag. Here and in [`Advance`] the lanes hold one body's numbers.
+struct Accelerate<'a>(&'a mut Integrator);
+
+impl Kernel for Accelerate<'_> {
+    #[inline(always)]
+    fn run<L: Lanes>(self) {
+        let Integrator { velocities, progress, members, max_speed, .. } = self.0;
+        for &index in &*members {
+            let (velocity, progress) = (&mut velocities[index as usize], &progress[index as usize]);
+            let mut is_fast = L::splat(0);
+            for first in firsts::<L>(PARTS) {
+                let mut speed = L::load(velocity, first) + L::load(&progress.gains, first);
+                if progress.has_drag {
+                    speed = damped(speed, L::load(&progress.damping, first));
+                }
+                speed.store(velocity, first);
+                is_fast = is_fast.or(is_beyond(speed, L::load(&progress.bounds, first)));
+            }
+            if is_fast.any() {
+                limit(velocity, *max_speed, progress.max_spin.into());
+            }
+        }
+    }
+}
+
+/// Moves the bodies, with a [`Substeps::shift`].
+struct Advance<'a>(&'a mut Integrator, u32);
+
+impl Kernel for Advance<'_> {
+    #[inline(always)]
+    fn run<L: Lanes>(self) {
+        let Self(Integrator { velocities, moved, progress, members, max_speed, .. }, shift) = self;
+        let (bound, low_bits) = (L::splat(*max_speed as i32 / 2), L::splat((1 << shift) - 1));
+        for &index in &*members {
+            let (mut velocity, mut is_fast) = (velocities[index as usize], L::splat(0));
+            for first in firsts::<L>(PARTS) {
+                is_fast = is_fast.or(is_beyond(L::load(&velocity, first), bound));
+            }
+            if is_fast.any() {
+                limit(&mut velocity, *max_speed, *max_speed);
+            }
+            let (moved, remainders) =
+                (&mut moved[index as usize], &mut progress[index as usize].remainders);
+            for first in firsts::<L>(PARTS) {
+                let sum = L::load(remainders, first) + L::load(&velocity, first);
+                (L::load(moved, first) + sum.shift_right(shift)).store(moved, first);
+                sum.and(low_bits).store(remainders, first);
+            }
+        }
+    }
+}
+
+/// How many of a record's numbers are used.
+const PARTS: usize = 6;
+
+const fn record_of([linear, spin]: [i32; 2]) -> [i32; WIDTH] {
+    [linear, linear, linear, spin, spin, spin, 0, 0]
+}
+
+#[inline(always)]
+fn is_beyond<L: Lanes>(speed: L, bound: L) -> L {
+    speed.exceeds(bound).or((L::splat(0) - bound).exceeds(speed))
 }
 
 fn parts_of(Velocities { linear, spin }: Velocities) -> [i64; 6] {
@@ -172,7 +241,7 @@ fn vectors_of(&[x, y, z, a, b, c, ..]: &Record) -> [Point; 2] {
     [Point::new(x.into(), y.into(), z.into()), Point::new(a.into(), b.into(), c.into())]
 }
 
-#[inline(always)]
+#[inline(never)]
 fn limit(velocity: &mut Record, max_speed: i64, max_spin: i64) {
     let [linear, spin] = vectors_of(velocity);
     if !(linear.is_within(max_speed / 2) && spin.is_within(max_spin / 2)) {
@@ -185,7 +254,10 @@ fn limit(velocity: &mut Record, max_speed: i64, max_spin: i64) {
 }
 
 /// Slight drag on a slow body would round to nothing, so it always takes at least one step.
-fn damped(speed: i32, share: i32) -> i32 {
-    let left = round_off(i64::from(speed) * i64::from(share), 30) as i32;
-    if left == speed && share < ONE as i32 { speed - speed.signum() } else { left }
+#[inline(always)]
+fn damped<L: Lanes>(speed: L, share: L) -> L {
+    let (zero, size) = (L::splat(0), speed.abs());
+    let left =
+        product::<L, 30>(size, share).min(size + L::splat(ONE as i32).exceeds(share)).max(zero);
+    zero.exceeds(speed).select(zero - left, left)
 }

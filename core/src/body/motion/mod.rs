@@ -3,6 +3,7 @@
 mod extent;
 mod gyroscopic;
 mod integrator;
+pub(super) mod lanes;
 mod solver_body;
 mod timing;
 pub(super) mod units;

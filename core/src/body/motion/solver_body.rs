@@ -1,12 +1,14 @@
 //! A body as the solver is given it, and as it comes out of a step.
 
+use core::ops::RangeInclusive;
+
 use super::gyroscopic::precess;
 use super::units::INERTIA;
 use super::{Extent, StepTiming};
 use crate::body::Body;
 use crate::body::arithmetic::{at_most, cross, free_part, wide_dot};
 use crate::body::rotation::Rotation;
-use crate::body::settings::{MAX_DRAG, MAX_MASS, MIN_MASS};
+use crate::body::settings::{Locks, MAX_DRAG, MAX_MASS, MIN_MASS};
 use crate::math::units::{METRE, Point, Unit, length_of, round_off, times, times_far};
 use crate::math::{Fx, Vec3};
 
@@ -14,6 +16,8 @@ use crate::math::{Fx, Vec3};
 const SLOW: i64 = METRE / 8;
 /// In steps of 2^-24 m/s². A ball on a slope of 0.16 degrees gains speed this fast.
 const STEADY: i64 = METRE / 50;
+/// Of a scaled inverse inertia. A rod that is 6 times as long as it is wide is past the end.
+const WELL_CONDITIONED: RangeInclusive<Fx> = Fx::HALF..=Fx::from_int(64);
 
 /// A velocity and a spin, in steps of 2^-24 m/s.
 #[derive(Clone, Copy, Debug, Default)]
@@ -60,6 +64,9 @@ pub(crate) struct SolverBody {
     pub(in crate::body) freedom: [bool; 3],
     /// Scaled by mass x outer radius², about the world's axes: xx, yy, zz, xy, xz and yz.
     pub(in crate::body) inverse_inertia: [i32; 6],
+    /// Whether it has no locks, and is neither much easier nor harder to turn than to move. A joint
+    /// between such bodies can be solved in 32 bits.
+    pub(in crate::body) is_well_conditioned: bool,
     pub(crate) extent: Extent,
     /// After a step. Before one, it equals `start`.
     pub(super) end: Velocities,
@@ -95,6 +102,12 @@ impl SolverBody {
             freedom: locks.moves(),
             inverse_inertia: [x.x, y.y, z.z, x.y, x.z, y.z]
                 .map(|each| round_off(each, (24 - INERTIA) as u32) as i32),
+            is_well_conditioned: locks == Locks::NONE
+                && body
+                    .scaled_inverse_inertia
+                    .to_array()
+                    .iter()
+                    .all(|it| WELL_CONDITIONED.contains(it)),
             extent,
             end: start,
             displacement: Displacement::default(),
@@ -112,6 +125,7 @@ impl SolverBody {
             mass: 0,
             freedom: [false; 3],
             inverse_inertia: [0; 6],
+            is_well_conditioned: false,
             extent: Extent::UNIT,
             end: start,
             displacement: Displacement::default(),
@@ -204,6 +218,16 @@ impl SolverBody {
         ((corner_speed + rough(self.gain.linear) / 2) / timing.tick_rate).min(extent.outer_radius)
     }
 
+    /// Whether it starts the tick at under a radian a tick about each axis, and under this spin.
+    pub(in crate::body) fn turns_slowly(&self, max_spin: i64, timing: &StepTiming) -> bool {
+        self.start.spin.is_within(max_spin.min(self.extent.outer_radius * timing.tick_rate))
+    }
+
+    /// The largest part of its [`weight`](Self::weight).
+    pub(in crate::body) fn max_weight(&self, timing: &StepTiming) -> i64 {
+        self.gain.linear.max_abs() / timing.substeps
+    }
+
     /// The velocity that forces give it in one of the fewest substeps.
     pub(in crate::body) fn weight(&self, timing: &StepTiming) -> Point {
         self.gain.linear.map(|each| each / timing.substeps)
@@ -261,5 +285,8 @@ fn spin_of(angular: Point, extent: &Extent) -> Point {
 
 /// No substep needs to add more than the speed limit.
 fn gain_of(acceleration: Point, timing: &StepTiming) -> Point {
+    if acceleration == Point::ZERO {
+        return acceleration;
+    }
     at_most(timing.travel(acceleration), timing.max_speed * timing.substeps)
 }

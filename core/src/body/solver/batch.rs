@@ -5,17 +5,14 @@
 use bytemuck::Zeroable;
 use lockstride_simd::{Column, WIDTH};
 
-use super::contact::{ContactConstraint, Impulses};
+use super::contact::ContactConstraint;
+use crate::body::motion::lanes::{Total, Vector, put};
 use crate::body::motion::units::{MASS, MAX_ROW_SPEED, RESPONSE, SHARE, clamped, coarse, fine};
 use crate::body::motion::{Integrator, SolverBody, Substeps};
 use crate::math::units::Point;
 
 /// Locks can leave a row with next to no inverse mass, and this bounds the inverse of that.
 const MAX_MASS: i64 = 64 << MASS;
-/// How many low bits of each substep's load are summed apart, so that neither sum overflows.
-pub(super) const LOW_BITS: u32 = 12;
-
-pub(super) type Vector = [Column; 3];
 
 #[derive(Clone, Copy, Debug, Zeroable)]
 pub(super) struct Row {
@@ -57,20 +54,27 @@ pub(super) struct Columns {
     pub(super) tangents: [Vector; 2],
     /// For each side, its part of a change in the relative velocity on each axis, with its locks.
     pub(super) shares: [Vector; 2],
-    /// How much an impulse along the normal parts the centres along it, as a share.
-    pub(super) inverse_mass: Column,
     /// The greatest error of speed that a row acts on, which keeps its impulse within a lane.
     pub(super) max_error: Column,
     pub(super) max_load: Column,
     /// A mask of the contacts that have neither a bias nor a spring.
     pub(super) is_rigid: Column,
     pub(super) points: [PointRow; 4],
+    /// For [each two points](coupling_of): the speed that a unit impulse on one gives the other.
+    pub(super) couplings: [Column; 6],
     pub(super) sliding: FrictionRows<2>,
     pub(super) twist: FrictionRows<1>,
-    /// The sums of the high and of the low bits of each substep's load.
-    pub(super) totals: [Column; 2],
+    /// Of each substep's load.
+    pub(super) total: Total,
     pub(super) approach: Column,
     pub(super) rolling: FrictionRows<2>,
+}
+
+/// The place of two different points among [`Columns::couplings`].
+#[inline(always)]
+pub(super) const fn coupling_of(a: usize, b: usize) -> usize {
+    const PLACES: [[u8; 4]; 4] = [[0, 0, 1, 3], [0, 0, 2, 4], [1, 2, 0, 5], [3, 4, 5, 0]];
+    PLACES[a % 4][b % 4] as usize
 }
 
 /// Which rows any lane has. The rest are zero, and are skipped only to save time.
@@ -89,44 +93,81 @@ pub(super) struct Batch {
     pub(super) contents: Contents,
     /// The index of each lane's contact.
     pub(super) contacts: Column<u32>,
+    pub(super) point_counts: Column<u8>,
+    /// For a contact that can have an impact: the least closing speed that bounces, or `i32::MAX`.
+    pub(super) bounces: Column<Option<i32>>,
     pub(super) lane_count: usize,
     /// Whether its contacts may share bodies, and so are solved one after another.
     pub(super) is_serial: bool,
-}
-
-#[inline]
-fn put(vector: &mut Vector, lane: usize, values: [i32; 3]) {
-    (0..3).for_each(|axis| vector[axis][lane] = values[axis]);
 }
 
 fn direction(vector: Point) -> [i32; 3] {
     vector.to_array().map(|each| (each << 5) as i32)
 }
 
-impl Batch {
-    pub(super) fn new(is_serial: bool, integrator: &Integrator) -> Self {
-        let bodies = [[integrator.index_of(None); WIDTH]; 2];
-        let columns = Columns { bodies, ..Columns::zeroed() };
+impl Default for Batch {
+    fn default() -> Self {
         Self {
-            columns,
+            columns: Columns::zeroed(),
             contents: Contents::default(),
             contacts: [0; WIDTH],
+            point_counts: [0; WIDTH],
+            bounces: [None; WIDTH],
             lane_count: 0,
-            is_serial,
+            is_serial: false,
+        }
+    }
+}
+
+impl Batch {
+    /// Replaces its contacts with those that have these indices.
+    pub(super) fn fill(
+        &mut self,
+        (indices, is_serial): (&[u32], bool),
+        (contacts, bodies): (&[ContactConstraint], &[SolverBody]),
+        integrator: &Integrator,
+        substeps: &Substeps,
+    ) {
+        self.clear();
+        self.columns.bodies = [[integrator.index_of(None); WIDTH]; 2];
+        (self.lane_count, self.is_serial) = (indices.len(), is_serial);
+        for (lane, &index) in indices.iter().enumerate().take(WIDTH) {
+            self.contacts[lane] = index;
+            self.fill_lane(lane % WIDTH, &contacts[index as usize], bodies, substeps);
         }
     }
 
-    /// Fills the next lane.
-    pub(super) fn push(
+    /// Zeroes what it had. Preparing writes the other columns anew.
+    fn clear(&mut self) {
+        let (columns, contents) = (&mut self.columns, core::mem::take(&mut self.contents));
+        (columns.normal, columns.tangents, columns.shares) = Zeroable::zeroed();
+        (columns.max_error, columns.max_load, columns.is_rigid, columns.total) = Zeroable::zeroed();
+        columns.points[..contents.points].fill(Zeroable::zeroed());
+        if contents.has_sliding {
+            columns.sliding = Zeroable::zeroed();
+        }
+        if contents.has_twist {
+            columns.twist = Zeroable::zeroed();
+        }
+        if contents.has_rolling {
+            columns.rolling = Zeroable::zeroed();
+        }
+    }
+
+    #[inline(always)]
+    fn fill_lane(
         &mut self,
-        index: u32,
+        lane: usize,
         contact: &ContactConstraint,
         bodies: &[SolverBody],
         substeps: &Substeps,
     ) {
-        let (columns, contents, lane) = (&mut self.columns, &mut self.contents, self.lane_count);
-        (self.contacts[lane], self.lane_count) = (index, lane + 1);
-        for (side, body) in [Some(contact.first), contact.second].into_iter().enumerate() {
+        let (columns, contents) = (&mut self.columns, &mut self.contents);
+        let bounce =
+            if contact.restitution > 0 { coarse(contact.bounce_threshold) } else { i32::MAX };
+        self.point_counts[lane] = contact.point_count as u8;
+        self.bounces[lane] = contact.can_collide.then_some(bounce);
+        for (side, body) in contact.bodies().into_iter().enumerate() {
             let Some(body) = body else { continue };
             let (freedom, share) = (bodies[body as usize].freedom, contact.shares[side]);
             columns.bodies[side][lane] = body;
@@ -146,7 +187,7 @@ impl Batch {
         for (index, point) in columns.points[..contact.point_count].iter_mut().enumerate() {
             let impulse =
                 impulses.normal[index].min((fine(MAX_ROW_SPEED.into()) / 2) << substeps.level);
-            fill(&mut point.row, contact.levers[index], impulse);
+            fill(&mut point.row, [contact.levers[0][index], contact.levers[1][index]], impulse);
             let separation = contact.separations[index].clamp(-1 << 40, 1 << 40) * substeps.rate;
             point.start_separation[lane] = coarse(separation >> substeps.shift);
             (point.separation[lane], point.mass[lane]) = (point.start_separation[lane], -1);
@@ -191,12 +232,14 @@ impl Batch {
                 };
                 heaviest = heaviest.max(mass[lane]);
             };
-            for (index, point) in columns.points.iter_mut().enumerate() {
+            for (index, point) in columns.points[..self.contents.points].iter_mut().enumerate() {
                 invert(&mut point.mass, index < contact.point_count);
             }
             invert(&mut columns.sliding.mass, contact.friction.sliding > 0);
             invert(&mut columns.twist.mass, contact.friction.twist > 0);
-            invert(&mut columns.rolling.mass, contact.friction.rolling > 0);
+            if self.contents.has_rolling {
+                invert(&mut columns.rolling.mass, contact.friction.rolling > 0);
+            }
             columns.max_error[lane] = MAX_ROW_SPEED >> ((heaviest - 1).ilog2() + 1 - MASS as u32);
         }
     }
@@ -209,14 +252,15 @@ impl Batch {
             let impulse =
                 |row: &Row| fine(clamped(row.impulse[lane].into()).into()) << substeps.level;
             let (outcome, points) = (&mut contact.outcome, &columns.points[..contact.point_count]);
-            outcome.impulses = Impulses {
-                normal: columns.points.each_ref().map(|point| impulse(&point.row)),
-                sliding: columns.sliding.rows.each_ref().map(impulse),
-                rolling: columns.rolling.rows.each_ref().map(impulse),
-                twist: impulse(&columns.twist.rows[0]),
-            };
-            let [high, low] = [0, 1].map(|part| i64::from(columns.totals[part][lane]));
-            outcome.total += (high << LOW_BITS) + low;
+            for (normal, point) in outcome.impulses.normal.iter_mut().zip(points) {
+                *normal = impulse(&point.row);
+            }
+            outcome.impulses.sliding = [0, 1].map(|it| impulse(&columns.sliding.rows[it]));
+            outcome.impulses.twist = impulse(&columns.twist.rows[0]);
+            if contact.friction.rolling > 0 {
+                outcome.impulses.rolling = [0, 1].map(|it| impulse(&columns.rolling.rows[it]));
+            }
+            outcome.total += columns.total.of(lane);
             outcome.approach = outcome.approach.max(columns.approach[lane]);
             let least = points.iter().map(|point| point.separation[lane]).min().unwrap_or(0);
             outcome.separation = (fine(least.into()) << substeps.shift) / substeps.rate;

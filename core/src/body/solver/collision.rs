@@ -1,10 +1,11 @@
 //! One impact between two bodies: compression with friction, and then Poisson's restitution.
 
 use arrayvec::ArrayVec;
+use lockstride_simd::Record;
 
-use super::batch::{Columns, Row, Vector};
+use super::batch::{Columns, Row};
 use super::contact::ContactConstraint;
-use super::rows::within_circle;
+use crate::body::motion::lanes::Vector;
 use crate::body::motion::units::{
     DIRECTION, MASS, RESPONSE, SHARE, SPEED_BITS, clamped, coarse, fine,
 };
@@ -100,6 +101,40 @@ impl Blow {
     }
 }
 
+/// Whether [`Collision::find`] could find anything. Most contacts are too slow or too far apart, and
+/// this takes a tenth of the time.
+#[inline]
+pub(super) fn may_collide(
+    (columns, lane): (&Columns, usize),
+    (point_count, threshold): (usize, i32),
+    integrator: &Integrator,
+    substeps: &Substeps,
+) -> bool {
+    let [a, b] = [columns.bodies[0][lane], columns.bodies[1][lane]];
+    // Wraps only for a forged state. Each result is within 3 of that of `LaneRow::speed`.
+    let along = |vector: &Vector, values: &[i32]| {
+        let part = |axis: usize| i64::from(vector[axis][lane]) * i64::from(values[axis]);
+        part(0).wrapping_add(part(1)).wrapping_add(part(2)) >> DIRECTION
+    };
+    let linear = |[a, b]: [&Record; 2]| along(&columns.normal, a) - along(&columns.normal, b);
+    let angular = |row: &Row, [a, b]: [&Record; 2]| {
+        along(&row.jacobians[0], &a[3..]) - along(&row.jacobians[1], &b[3..])
+    };
+    let velocities = [&integrator.velocities[a as usize], &integrator.velocities[b as usize]];
+    let parting = linear(velocities);
+    columns.points[..point_count].iter().any(|point| {
+        let closing = 4 - parting - angular(&point.row, velocities);
+        closing > i64::from(threshold) && {
+            let moved = [&integrator.moved[a as usize], &integrator.moved[b as usize]];
+            let gap = i64::from(point.start_separation[lane])
+                + linear(moved)
+                + angular(&point.row, moved);
+            // Forces add less than half to a speed that counts.
+            (gap - 8) << substeps.shift < 2 * closing
+        }
+    })
+}
+
 impl<'a> Collision<'a> {
     /// The impact that the contact has in the next substep, if it closes faster than `threshold`.
     pub(super) fn find(
@@ -112,22 +147,13 @@ impl<'a> Collision<'a> {
         let (columns, at) = lane;
         let bodies = [columns.bodies[0][at], columns.bodies[1][at]];
         let velocities = bodies.map(|body| &integrator.velocities[body as usize][..]);
-        // Most contacts are far too slow, which a bound on each side's speeds shows.
-        let parts = || velocities[0][..6].iter().zip(velocities[1]).enumerate();
-        let bound = parts().map(|(part, (&a, &b))| {
-            let [a, b] = [a, b].map(i64::from);
-            if part < 3 { (a - b).abs() } else { 2 * (a.abs() + b.abs()) }
-        });
-        if bound.sum::<i64>() <= i64::from(threshold) {
-            return None;
-        }
         let moved = bodies.map(|body| &integrator.moved[body as usize][..]);
-        let gains = bodies.map(|body| integrator.gains(body));
+        let gains = bodies.map(|body| &integrator.gains(body)[..]);
         let mut points = ArrayVec::<_, MAX_POINTS>::new();
         let mut time = None;
         for point in columns.points[..contact.point_count].iter().filter(|it| it.mass[at] > 0) {
             let row = LaneRow::new(lane, Some(&columns.normal), &point.row, point.mass[at]);
-            let (speed, gain) = (row.speed(velocities), row.speed([&gains[0][..], &gains[1][..]]));
+            let (speed, gain) = (row.speed(velocities), row.speed(gains));
             let [speed, gain] = [speed, gain].map(|it| i64::from(clamped(it)));
             let gap = (i64::from(point.start_separation[at]) + row.speed(moved)) << substeps.shift;
             // Under strong forces, a bounce that lasts only a few substeps would never end.
@@ -325,4 +351,15 @@ impl System {
             .for_each(|row| _ = self.set(row, impulses[row] + ((impulses[row] * share) >> 24)));
         self.solve_friction();
     }
+}
+
+/// Budget: each number is at most 2^31.
+#[inline]
+fn within_circle([u, v]: [i64; 2], radius: i64) -> [i64; 2] {
+    let square = (u * u) as u64 + (v * v) as u64;
+    if square <= (radius * radius) as u64 {
+        return [u, v];
+    }
+    let share = (radius << 30) / (root(square) + 1);
+    [u * share / (1 << 30), v * share / (1 << 30)]
 }

@@ -5,6 +5,7 @@
 //! colours: a squeezed body stays out of the level.
 
 use alloc::vec::Vec;
+use core::ops::Range;
 
 use lockstride_simd::WIDTH;
 
@@ -13,6 +14,7 @@ use super::contact::ContactConstraint;
 /// For contacts between two bodies that give way, and as many for the rest. The last of each kind
 /// takes whatever fits no other, and is solved serially.
 const COLOURS: usize = 32;
+const CLASSES: usize = 4;
 /// Fewer contacts than this are quicker one at a time than in lanes.
 const MIN_LANES: usize = 3;
 
@@ -23,26 +25,30 @@ pub(super) struct Colouring {
     /// Each contact's sort key above its index.
     keyed: Vec<(u8, u32)>,
     sorted: Vec<u32>,
+    /// Each batch's part of `sorted`, and whether it is serial.
+    batches: Vec<(Range<usize>, bool)>,
 }
 
 impl Colouring {
-    /// Visits the contacts in the order of solving. The second argument begins a new batch, and says
-    /// whether that is serial.
-    pub(super) fn visit(
+    /// Each batch's contacts in the order of solving, and whether it is serial.
+    pub(super) fn batches(&self) -> impl ExactSizeIterator<Item = (&[u32], bool)> {
+        self.batches.iter().map(|(lanes, is_serial)| (&self.sorted[lanes.clone()], *is_serial))
+    }
+
+    pub(super) fn sort(
         &mut self,
         members: &[u32],
         contacts: &[ContactConstraint],
         body_count: usize,
-        mut visit: impl FnMut(u32, Option<bool>),
     ) {
         self.taken.clear();
-        self.taken.resize(body_count, 0);
+        self.taken.resize(body_count + 1, 0);
         self.keyed.clear();
-        // A counting sort, by colour and then by whether the contact has several points.
-        let mut starts = [0; 4 * COLOURS + 1];
+        // A counting sort, by colour and then by class.
+        let mut starts = [0; 2 * COLOURS * CLASSES + 1];
         for &index in members {
             let contact = &contacts[index as usize];
-            let key = 2 * self.take_colour(contact) + usize::from(contact.point_count > 1);
+            let key = CLASSES * self.take_colour(contact) + class_of(contact);
             self.keyed.push((key as u8, index));
             starts[key + 1] += 1;
         }
@@ -55,33 +61,45 @@ impl Colouring {
             next[usize::from(key)] += 1;
         }
 
-        // How many more the last batch takes, if it is serial.
-        let mut room = 0;
+        self.batches.clear();
         for colour in 0..2 * COLOURS {
-            for lanes in self.sorted[starts[2 * colour]..starts[2 * colour + 2]].chunks(WIDTH) {
+            let end = starts[CLASSES * (colour + 1)];
+            for start in (starts[CLASSES * colour]..end).step_by(WIDTH) {
+                let lanes = start..end.min(start + WIDTH);
                 let is_serial = lanes.len() < MIN_LANES || colour % COLOURS == COLOURS - 1;
-                for (lane, &index) in lanes.iter().enumerate() {
-                    let is_new = if is_serial { room == 0 } else { lane == 0 };
-                    room = if !is_serial {
-                        0
-                    } else if is_new {
-                        WIDTH - 1
-                    } else {
-                        room - 1
-                    };
-                    visit(index, is_new.then_some(is_serial));
+                match self.batches.last_mut() {
+                    Some((last, true)) if is_serial && last.len() + lanes.len() <= WIDTH => {
+                        last.end = lanes.end;
+                    }
+                    _ => self.batches.push((lanes, is_serial)),
                 }
             }
         }
     }
 
     fn take_colour(&mut self, contact: &ContactConstraint) -> usize {
-        let ends = [Some(contact.first), contact.second];
-        let bodies = [0, 1].map(|side| ends[side].filter(|_| contact.gives_way[side]));
+        // What does not give way takes its colours in a spare place.
+        let spare = self.taken.len() - 1;
+        let place = |body: Option<u32>, gives_way| {
+            body.filter(|_| gives_way).map_or(spare, |it| it as usize)
+        };
+        let [a, b] = [
+            place(Some(contact.first), contact.gives_way[0]),
+            place(contact.second, contact.gives_way[1]),
+        ];
         let first = if contact.gives_way == [true; 2] { 0 } else { COLOURS };
-        let taken = bodies.iter().flatten().fold(0, |all, &body| all | self.taken[body as usize]);
+        let taken = self.taken[a] | self.taken[b];
         let colour = first + ((taken >> first).trailing_ones() as usize).min(COLOURS - 1);
-        bodies.iter().flatten().for_each(|&body| self.taken[body as usize] |= 1 << colour);
+        self.taken[a] |= 1 << colour;
+        self.taken[b] |= 1 << colour;
+        self.taken[spare] = 0;
         colour
     }
+}
+
+/// A batch skips the rows that none of its contacts has, and those that bear no load. So contacts that
+/// are alike in both are put together.
+fn class_of(contact: &ContactConstraint) -> usize {
+    let is_flat = usize::from(contact.point_count > 1);
+    if contact.was_loaded { 3 - is_flat } else { is_flat }
 }

@@ -1,5 +1,7 @@
 //! A contact constraint, as it is given to the solver and as it comes out of a step.
 
+use arrayvec::ArrayVec;
+
 use super::{Solver, WarmStartImpulses};
 use crate::body::arithmetic::{UNITY, direction, tangents, wide_dot};
 use crate::body::contact::{ContactManifold, SPECULATIVE_DISTANCE};
@@ -50,6 +52,7 @@ impl<'a> ContactConstraintDef<'a> {
     }
 
     /// A point's separation at the start of the tick, as the constraint will reckon it.
+    #[inline]
     pub(crate) fn start_separation(&self, index: usize) -> i64 {
         let (manifold, point) = (self.manifold, &self.manifold.points[index]);
         let Some([own, other]) = self.elapsed else { return point.separation };
@@ -95,8 +98,8 @@ pub(super) struct ContactConstraint {
     pub(super) normal: Point,
     pub(super) tangents: [Point; 2],
     pub(super) point_count: usize,
-    /// By point and side.
-    pub(super) levers: [[[i32; 3]; 2]; 4],
+    /// By side and point.
+    pub(super) levers: [[[i32; 3]; 4]; 2],
     /// At the start of the tick.
     pub(super) separations: [i64; 4],
     pub(super) friction: Friction,
@@ -109,6 +112,8 @@ pub(super) struct ContactConstraint {
     pub(super) is_rigid: bool,
     /// Whether it was no contact in the last tick.
     pub(super) is_new: bool,
+    /// Whether its warm start pushes.
+    pub(super) was_loaded: bool,
     pub(super) warm_start: Impulses,
     /// As the tick began, and after its step.
     pub(super) demands: [Demand; 2],
@@ -147,7 +152,8 @@ impl Solver {
         let other = def.second.map(|(index, offset)| (&self.bodies[index as usize], offset));
         let (shares, mass) = SolverBody::shares([own.mass, other.map_or(0, |it| it.0.mass)]);
         let normal = direction(manifold.normal);
-        let mut contact = ContactConstraint {
+        let (least, index) = (manifold.min_separation(), self.contacts.len());
+        self.contacts.push(ContactConstraint {
             first: def.first,
             second: def.second.map(|it| it.0),
             gives_way: [own.gives_way(), other.is_some_and(|it| it.0.gives_way())],
@@ -167,33 +173,36 @@ impl Solver {
                     .clamp(0, fine(MAX_ROW_SPEED.into()) << 4)
             }),
             can_collide: def.max_force.is_none()
-                && manifold.min_separation()
+                && least
                     > -own
                         .extent
                         .inner_radius
                         .min(other.map_or(i64::MAX, |it| it.0.extent.inner_radius)),
             is_rigid: def.is_rigid,
             is_new: def.warm_start.is_none(),
+            was_loaded: false,
             warm_start: Impulses::default(),
             demands: Default::default(),
             outcome: Outcome::default(),
-        };
+        });
+        let contact = &mut self.contacts[index];
         for (index, point) in manifold.points.iter().enumerate() {
             contact.separations[index] = def.start_separation(index);
-            contact.levers[index][0] = own.extent.lever(point.arm);
-            if let Some((other, offset)) = other {
-                contact.levers[index][1] = other.extent.lever(manifold.other_arm(point, offset));
+            contact.levers[0][index] = own.extent.lever(point.arm);
+        }
+        if let Some((other, offset)) = other {
+            for (lever, point) in contact.levers[1].iter_mut().zip(&manifold.points) {
+                *lever = other.extent.lever(manifold.other_arm(point, offset));
             }
         }
         if def.friction > 0 || def.rolling_resistance > 0 {
-            let extents = [own.extent, other.map_or(Extent::UNIT, |it| it.0.extent)];
-            contact.friction = contact.central_friction(def, extents);
+            let extents = [&own.extent, other.map_or(&Extent::UNIT, |it| &it.0.extent)];
+            contact.friction = contact.central_friction(def, least, extents);
         }
         if let Some(warm_start) = def.warm_start {
-            warm_start.apply(&mut contact);
+            warm_start.apply(contact);
         }
-        self.contacts.push(contact);
-        self.contacts.len() as u32 - 1
+        index as u32
     }
 
     pub(crate) fn result(&self, constraint: u32) -> ContactResult {
@@ -209,20 +218,33 @@ impl Solver {
 }
 
 impl ContactConstraint {
-    fn central_friction(&self, def: &ContactConstraintDef<'_>, extents: [Extent; 2]) -> Friction {
-        let points = &def.manifold.points;
-        let limit = def.manifold.min_separation().max(0) + SPECULATIVE_DISTANCE / 4;
-        let bearing = || points.iter().zip(&self.levers).filter(|(it, _)| it.separation <= limit);
-        let (mut middle, mut sums, mut count) = (Point::ZERO, [[0; 3]; 2], 0);
-        for (point, levers) in bearing() {
-            (middle, count) = (middle + point.arm, count + 1);
-            for (sum, lever) in sums.as_flattened_mut().iter_mut().zip(levers.as_flattened()) {
-                *sum += i64::from(*lever);
+    pub(super) const fn bodies(&self) -> [Option<u32>; 2] {
+        [Some(self.first), self.second]
+    }
+
+    /// `least` is the least separation.
+    fn central_friction(
+        &self,
+        def: &ContactConstraintDef<'_>,
+        least: i64,
+        extents: [&Extent; 2],
+    ) -> Friction {
+        let limit = least.max(0) + SPECULATIVE_DISTANCE / 4;
+        let mut bearing = ArrayVec::<Point, 4>::new();
+        let mut sums = [[0; 3]; 2];
+        for (index, point) in
+            def.manifold.points.iter().enumerate().filter(|it| it.1.separation <= limit)
+        {
+            bearing.push(point.arm);
+            for (sum, levers) in sums.iter_mut().zip(&self.levers) {
+                (0..3).for_each(|axis| sum[axis] += i64::from(levers[index][axis]));
             }
         }
-        let weight = UNITY / count;
+        let count = bearing.len();
+        let weight = [UNITY, UNITY, UNITY / 2, UNITY / 3, UNITY / 4][count];
+        let mean = |sum: i64| (sum * weight) >> 24;
         let mut friction = Friction {
-            levers: sums.map(|sum| sum.map(|each| ((each * weight) >> 24) as i32)),
+            levers: sums.map(|[x, y, z]| [mean(x) as i32, mean(y) as i32, mean(z) as i32]),
             sliding: def.friction as i32,
             ..Friction::default()
         };
@@ -240,9 +262,9 @@ impl ContactConstraint {
             (friction.twist, friction.twist_levers) = (friction.rolling, friction.rolling_levers);
         }
         if count > 1 {
-            let middle = middle.map(|each| each / count);
+            let middle = bearing.iter().fold(Point::ZERO, |sum, &arm| sum + arm).map(mean);
             // The points' root mean square distance from the middle, in steps of 2^-20 m on the way.
-            let offsets = bearing().map(|(it, _)| (it.arm - middle).map(|each| each >> 4));
+            let offsets = bearing.iter().map(|&arm| (arm - middle).map(|each| each >> 4));
             let radius =
                 root(offsets.map(|it| wide_dot(it, it) as u64 >> 2).sum::<u64>() / count as u64)
                     << 5;

@@ -8,10 +8,10 @@ use alloc::vec::Vec;
 
 use super::batch::Batch;
 use super::colouring::Colouring;
-use super::contact::{ContactConstraint, Outcome};
+use super::contact::ContactConstraint;
 use super::impacts::Impacts;
 use super::passes::{self, Measure, Prepare, Solve, WarmStart};
-use crate::body::joint::JointConstraint;
+use crate::body::joint::{JointConstraint, JointPass, JointSchedule};
 use crate::body::motion::{Displacement, Integrator, SolverBody, StepTiming, Substeps};
 
 /// Its memory is reused.
@@ -23,7 +23,9 @@ pub(super) struct Group {
     pub(super) joints: Vec<u32>,
     pub(super) integrator: Integrator,
     colouring: Colouring,
+    /// Only as many are in use as the colouring has.
     batches: Vec<Batch>,
+    schedule: JointSchedule,
     impacts: Impacts,
 }
 
@@ -39,79 +41,76 @@ pub(super) struct Problem<'a> {
 impl Group {
     pub(super) fn solve(&mut self, problem: &mut Problem<'_>, level: u8) {
         let substeps = problem.timing.at_level(level);
-        self.prepare(problem, &substeps);
+        self.colouring.sort(&self.contacts, problem.contacts, problem.bodies.len());
+        self.step(problem, &substeps);
+        // At most twice, since the second time leaves no joint in a batch.
+        let mut is_repeated = false;
+        while self.schedule.mark_overflows(problem.joints, is_repeated) {
+            self.step(problem, &substeps);
+            is_repeated = true;
+        }
+        for batch in &self.batches[..self.colouring.batches().len()] {
+            batch.finish(problem.contacts, &substeps);
+        }
+        self.schedule.finish(problem.joints, &substeps);
+    }
+
+    fn step(&mut self, problem: &mut Problem<'_>, substeps: &Substeps) {
+        self.prepare(problem, substeps);
         let waypoints = problem.timing.substeps as usize;
         for waypoint in 0..waypoints {
-            (0..1 << level).for_each(|_| self.substep(problem, &substeps));
+            (0..1 << substeps.level).for_each(|_| self.substep(problem.contacts, substeps));
             for &index in self.integrator.members() {
-                let so_far =
-                    self.integrator.displacement(index, &problem.bodies[index as usize], &substeps);
+                let so_far = self.integrator.displacement(index, substeps);
                 problem.paths[index as usize * waypoints + waypoint] = so_far;
             }
         }
-        self.batches.iter().for_each(|batch| batch.finish(problem.contacts, &substeps));
-        self.joints.iter().for_each(|&index| problem.joints[index as usize].finish(&substeps));
-        self.integrator.finish(problem.bodies, &substeps);
+        self.integrator.finish(problem.bodies, |body| problem.paths[(body + 1) * waypoints - 1]);
     }
 
     fn prepare(&mut self, problem: &mut Problem<'_>, substeps: &Substeps) {
-        let Self { integrator, batches, .. } = self;
+        let Self { integrator, batches, colouring, .. } = self;
         let bodies = &*problem.bodies;
         let mut add = |body: u32| integrator.add(body, &bodies[body as usize], substeps);
         self.bodies.iter().copied().for_each(&mut add);
         // What does not give way belongs to no island, and joins each group that meets it.
         for &index in &self.contacts {
             let contact = &mut problem.contacts[index as usize];
-            contact.outcome = Outcome::default();
-            if contact.gives_way != [true; 2] {
-                [Some(contact.first), contact.second].into_iter().flatten().for_each(&mut add);
+            (contact.outcome.total, contact.outcome.approach) = (0, 0);
+            if contact.gives_way != [true, contact.second.is_some()] {
+                contact.bodies().into_iter().flatten().for_each(&mut add);
             }
         }
         for &index in &self.joints {
             problem.joints[index as usize].bodies().into_iter().flatten().for_each(&mut add);
         }
-        for &index in &self.joints {
-            problem.joints[index as usize].begin(bodies, integrator, substeps);
+        let (joints, timing) = ((&self.joints[..], &mut *problem.joints), problem.timing);
+        self.schedule.begin(joints, (bodies, integrator), (timing, substeps));
+
+        let (contacts, count) = (&*problem.contacts, colouring.batches().len());
+        batches.resize_with(count.max(batches.len()), Batch::default);
+        for (batch, (lanes, is_serial)) in batches.iter_mut().zip(colouring.batches()) {
+            batch.fill((lanes, is_serial), (contacts, bodies), integrator, substeps);
+            passes::run(Prepare(contacts, bodies), core::slice::from_mut(batch), integrator);
         }
-        let contacts = &*problem.contacts;
-        batches.clear();
-        self.colouring.visit(&self.contacts, contacts, bodies.len(), |index, new_batch| {
-            if let Some(is_serial) = new_batch {
-                batches.push(Batch::new(is_serial, integrator));
-            }
-            if let Some(batch) = batches.last_mut() {
-                batch.push(index, &contacts[index as usize], bodies, substeps);
-            }
-        });
-        passes::run(Prepare(contacts, bodies), batches, integrator);
-        self.impacts.begin(batches, contacts, bodies.len());
+        self.impacts.begin(&batches[..count], contacts, bodies.len());
     }
 
-    fn substep(&mut self, problem: &mut Problem<'_>, substeps: &Substeps) {
-        let Self { integrator, batches, joints, .. } = self;
-        let each_joint = |all: &mut [JointConstraint],
-                          act: &mut dyn FnMut(&mut JointConstraint)| {
-            joints.iter().for_each(|&index| act(&mut all[index as usize]));
-        };
-        if self.impacts.resolve(batches, problem.contacts, integrator, substeps) {
+    fn substep(&mut self, contacts: &mut [ContactConstraint], substeps: &Substeps) {
+        let Self { integrator, schedule: joints, .. } = self;
+        let batches = &mut self.batches[..self.colouring.batches().len()];
+        if self.impacts.resolve(batches, contacts, integrator, substeps) {
             passes::run(Measure, batches, integrator);
-            each_joint(problem.joints, &mut |it| {
-                it.linearize(problem.bodies, integrator, substeps)
-            });
+            joints.linearize(integrator, substeps);
         }
         integrator.integrate_velocities();
-        each_joint(problem.joints, &mut |it| it.warm_start(integrator));
+        joints.run(JointPass::WarmStart, integrator, substeps);
         passes::run(WarmStart, batches, integrator);
-        each_joint(problem.joints, &mut |it| it.solve(integrator, true));
+        joints.run(JointPass::Solve, integrator, substeps);
         passes::run(Solve { substeps, is_biased: true }, batches, integrator);
         integrator.integrate_positions(substeps);
-        // Backward, or the joints would pass impulses along more readily one way, and could flutter.
-        for &index in joints.iter().rev() {
-            let joint = &mut problem.joints[index as usize];
-            joint.linearize(problem.bodies, integrator, substeps);
-            joint.solve(integrator, false);
-        }
-        passes::run(Measure, batches, integrator);
+        joints.linearize(integrator, substeps);
+        joints.run(JointPass::Relax, integrator, substeps);
         passes::run(Solve { substeps, is_biased: false }, batches, integrator);
     }
 }

@@ -7,10 +7,10 @@
 use alloc::vec::Vec;
 
 use super::batch::Batch;
-use super::collision::Collision;
+use super::collision::{Collision, may_collide};
 use super::contact::ContactConstraint;
 use crate::body::arithmetic::{UNITY, dot};
-use crate::body::motion::units::{SPEED_BITS, coarse};
+use crate::body::motion::units::SPEED_BITS;
 use crate::body::motion::{Integrator, Substeps};
 
 /// The least speeds of a hard landing, on an edge and on a face. The passes would share it out unevenly
@@ -33,6 +33,9 @@ const MAX_FEET: usize = 16;
 struct Candidate {
     batch: u32,
     lane: u8,
+    point_count: u8,
+    /// A side that does not give way has the other's body.
+    bodies: [u32; 2],
     /// The least closing speed that counts, at first and after a blow to one of its bodies.
     thresholds: [i32; 2],
 }
@@ -70,27 +73,44 @@ impl Impacts {
         self.candidates.clear();
         let lanes = || {
             (0..).zip(batches).flat_map(|(index, batch)| {
-                let contact = move |lane: usize| &contacts[batch.contacts[lane] as usize];
-                (0..batch.lane_count)
-                    .map(move |lane| (index, lane, contact(lane), batch.columns.approach[lane]))
+                (0..batch.lane_count).map(move |lane| (index, batch, lane))
             })
         };
-        let landing = |contact: &ContactConstraint| match contact.point_count {
+        let landing = |batch: &Batch, lane: usize| match batch.point_counts[lane] {
             ..2 => i32::MAX,
             count => HARD_LANDING[usize::from(count > 2)],
         };
-        let has_landing = lanes().any(|(_, _, contact, approach)| approach > landing(contact));
-        for (batch, lane, contact, approach) in lanes().filter(|it| it.2.can_collide) {
-            let bounce =
-                if contact.restitution > 0 { coarse(contact.bounce_threshold) } else { i32::MAX };
+        let is_landing =
+            |batch: &Batch, lane: usize| batch.columns.approach[lane] > landing(batch, lane);
+        let has_landing = lanes().any(|(_, batch, lane)| is_landing(batch, lane));
+        for (index, batch, lane) in lanes() {
+            let (Some(bounce), point_count) = (batch.bounces[lane], batch.point_counts[lane])
+            else {
+                continue;
+            };
             let mut thresholds = [bounce; 2];
-            if has_landing && contact.point_count > 2 {
-                thresholds = [bounce.min(landing(contact)), bounce.min(AFTERSHOCK)];
-            } else if approach > landing(contact) {
-                thresholds = [bounce.min(landing(contact)); 2];
+            if has_landing && point_count > 2 {
+                thresholds = [bounce.min(landing(batch, lane)), bounce.min(AFTERSHOCK)];
+            } else if is_landing(batch, lane) {
+                thresholds = [bounce.min(landing(batch, lane)); 2];
             }
             if thresholds[0] < i32::MAX {
-                self.candidates.push(Candidate { batch, lane: lane as u8, thresholds });
+                let contact = &contacts[batch.contacts[lane] as usize];
+                let [first, second] = [contact.first, contact.second.unwrap_or(contact.first)];
+                let bodies = match contact.gives_way {
+                    [true, true] => [first, second],
+                    [true, false] => [first; 2],
+                    [false, true] => [second; 2],
+                    [false, false] => continue,
+                };
+                let lane = lane as u8;
+                self.candidates.push(Candidate {
+                    batch: index,
+                    lane,
+                    point_count,
+                    bodies,
+                    thresholds,
+                });
             }
         }
         self.candidate_of.clear();
@@ -101,6 +121,10 @@ impl Impacts {
         self.rounds.clear();
         self.rounds.resize(if self.candidates.is_empty() { 0 } else { bodies + 1 }, 0);
         (self.round, self.budget) = (0, SPARE_IMPACTS + 2 * self.candidates.len());
+    }
+
+    fn was_struck(&self, candidate: Candidate) -> bool {
+        candidate.bodies.iter().any(|&body| self.rounds[body as usize] == self.round)
     }
 
     /// Resolves the impacts of the next substep. Returns whether there were any.
@@ -115,14 +139,18 @@ impl Impacts {
                             contacts: &[ContactConstraint],
                             integrator: &Integrator| {
             let (batch, lane) = (&batches[candidate.batch as usize], usize::from(candidate.lane));
-            let contact = &contacts[batch.contacts[lane] as usize];
-            Collision::find(
-                (&batch.columns, lane),
-                contact,
-                candidate.thresholds[usize::from(round > 0)],
+            let (columns, threshold) =
+                (&batch.columns, candidate.thresholds[usize::from(round > 0)]);
+            if !may_collide(
+                (columns, lane),
+                (candidate.point_count.into(), threshold),
                 integrator,
                 substeps,
-            )
+            ) {
+                return None;
+            }
+            let contact = &contacts[batch.contacts[lane] as usize];
+            Collision::find((columns, lane), contact, threshold, integrator, substeps)
         };
         let index_of = |it: Candidate| it.contact(batches);
         for round in 0..MAX_ROUNDS {
@@ -132,8 +160,7 @@ impl Impacts {
             self.due.clear();
             for (index, &candidate) in (0..).zip(&self.candidates) {
                 // After the first round, only a body that was struck can have a new impact.
-                let mut bodies = movable(&contacts[index_of(candidate)]);
-                if (round == 0 || bodies.any(|body| self.rounds[body] == self.round))
+                if (round == 0 || self.was_struck(candidate))
                     && let Some(collision) = collision_of((candidate, round), contacts, integrator)
                 {
                     self.due.push((collision.time, index));
@@ -147,9 +174,8 @@ impl Impacts {
             for &(_, index) in &self.due {
                 let candidate = self.candidates[index as usize];
                 // An earlier impact may have led to another that comes before this one.
-                let bodies = movable(&contacts[index_of(candidate)]);
-                let must_wait = bodies.clone().any(|body| self.rounds[body] == self.round);
-                bodies.for_each(|body| self.rounds[body] = self.round);
+                let must_wait = self.was_struck(candidate);
+                candidate.bodies.iter().for_each(|&body| self.rounds[body as usize] = self.round);
                 if !must_wait
                     && let Some(mut collision) =
                         collision_of((candidate, round), contacts, integrator)
@@ -181,9 +207,4 @@ fn other_feet(contacts: &[ContactConstraint], index: usize) -> impl Iterator<Ite
     let before = (0..index).rev().take(MAX_FEET).take_while(is_of_pair);
     let after = (index + 1..contacts.len()).take(MAX_FEET).take_while(is_of_pair);
     before.chain(after).filter(|&it| dot(contacts[it].normal, own.normal) > UNITY / 10_000 * 9_999)
-}
-
-fn movable(contact: &ContactConstraint) -> impl Iterator<Item = usize> + Clone + use<> {
-    let ends = [Some(contact.first), contact.second].into_iter().zip(contact.gives_way);
-    ends.filter_map(|(body, gives_way)| Some(body.filter(|_| gives_way)? as usize))
 }

@@ -2,7 +2,7 @@
 //! <https://box2d.org/posts/2024/02/solver2d/> compares such solvers.
 //!
 //! Each island takes as many substeps as its loads need. Contacts are solved in coloured batches of
-//! 32-bit lanes, and joints one at a time, before them.
+//! 32-bit lanes, and joints before them.
 
 mod batch;
 mod collision;
@@ -11,10 +11,10 @@ mod contact;
 mod group;
 mod impacts;
 mod islands;
-mod lanes;
 mod passes;
 mod prepare;
 mod rows;
+mod sides;
 mod stiffness;
 mod warm_start;
 
@@ -48,7 +48,11 @@ pub(crate) struct Solver {
     work: [i64; 2],
     /// By body: how far it had gone after each of the fewest substeps.
     paths: Vec<Displacement>,
+    /// By body: whether the last solve stepped it.
+    was_stepped: Vec<bool>,
     sets: UnionFind,
+    /// For each body, each contact and each joint: the root of its set.
+    roots: [Vec<u32>; 3],
     /// By the root of a set.
     islands: Vec<Island>,
     group: Group,
@@ -77,7 +81,7 @@ impl Solver {
 
     /// Returns its index.
     pub(crate) fn add_joint(&mut self, def: &JointDef<'_>) -> u32 {
-        self.joints.push(JointConstraint::new(def, &self.bodies));
+        self.joints.push(JointConstraint::new(def));
         self.joints.len() as u32 - 1
     }
 
@@ -92,6 +96,8 @@ impl Solver {
         self.paths
             .resize(self.bodies.len() * self.timing.substeps as usize, Displacement::default());
         self.group.integrator.reset(self.bodies.len(), &self.timing);
+        self.was_stepped.clear();
+        self.was_stepped.resize(self.bodies.len(), false);
         // An island that proves too soft rises to a level that is still to come.
         for level in 0..=self.timing.max_level() {
             if self.islands.iter().any(|island| island.is_unsolved && island.level == level) {
@@ -99,6 +105,7 @@ impl Solver {
                 let Self { timing, bodies, contacts, joints, paths, .. } = self;
                 self.group.solve(&mut Problem { timing, bodies, contacts, joints, paths }, level);
                 self.review_group(level);
+                self.group.bodies.iter().for_each(|&body| self.was_stepped[body as usize] = true);
                 let cost =
                     self.group.contacts.len() + self.group.joints.len() * JOINT_COST as usize;
                 self.work[0] += cost as i64 * self.timing.at_level(level).count;
@@ -118,69 +125,57 @@ impl Solver {
     }
 
     fn find_islands(&mut self) {
-        let Self { bodies, contacts, joints, sets, islands, solved, .. } = self;
+        let Self { bodies, contacts, joints, sets, roots, islands, solved, .. } = self;
+        let [of_bodies, of_contacts, of_joints] = roots;
         sets.reset(bodies.len());
-        let all_ends = contacts.iter().map(|it| [Some(it.first), it.second]);
-        for ends in all_ends.chain(joints.iter().map(JointConstraint::bodies)) {
-            if let [Some(first), Some(second)] = ends
-                && bodies[first as usize].gives_way()
-                && bodies[second as usize].gives_way()
-            {
-                sets.join(first, second);
-            }
-        }
+        join_ends(contacts.iter().map(|it| (it.bodies(), it.gives_way)), sets, of_contacts);
+        let gives_way = |body: Option<u32>| body.is_some_and(|it| bodies[it as usize].gives_way());
+        let ends = joints.iter().map(|it| (it.bodies(), it.bodies().map(gives_way)));
+        join_ends(ends, sets, of_joints);
+        of_bodies.clear();
+        of_bodies.extend((0..bodies.len() as u32).map(|body| sets.root_of(body)));
         islands.clear();
         islands.resize(bodies.len(), Island::default());
-        for index in 0..bodies.len() {
-            let island = &mut islands[sets.root_of(index as u32) as usize];
+        for (index, &root) in of_bodies.iter().enumerate() {
+            let island = &mut islands[root as usize];
             island.body_count += 1;
             island.is_unsolved |= index >= solved[0];
         }
-        let mut add = |ends, cost: u32, level: u8, is_new: bool| {
-            let island = &mut islands[island_of(ends, bodies, sets)];
+        let mut add = |body: &mut u32, cost: u32, level: u8, is_new: bool| {
+            *body = of_bodies[*body as usize];
+            let island = &mut islands[*body as usize];
             (island.cost, island.level) = (island.cost + cost, island.level.max(level));
             island.is_unsolved |= is_new;
         };
-        for (index, contact) in contacts.iter().enumerate() {
-            add(
-                [Some(contact.first), contact.second],
-                1,
-                contact.demands[1].level(),
-                index >= solved[1],
-            );
+        for (index, (contact, body)) in contacts.iter().zip(of_contacts).enumerate() {
+            add(body, 1, contact.demands[1].level(), index >= solved[1]);
         }
-        for (index, joint) in joints.iter().enumerate() {
-            add(joint.bodies(), JOINT_COST, joint.demands[1].level(), index >= solved[2]);
+        for (index, (joint, body)) in joints.iter().zip(of_joints).enumerate() {
+            add(body, JOINT_COST, joint.demands[1].level(), index >= solved[2]);
         }
         let max_level = self.timing.max_level();
-        islands
-            .iter_mut()
-            .for_each(|island| island.level = island.affordable(island.level, max_level));
+        for island in islands.iter_mut().filter(|island| island.level > 0) {
+            island.level = island.affordable(island.level, max_level);
+        }
     }
 
     fn gather_group(&mut self, level: u8) {
-        let Self { bodies, sets, islands, group, .. } = self;
-        let mut gather =
-            |members: &mut Vec<u32>, all: &mut dyn Iterator<Item = [Option<u32>; 2]>| {
-                members.clear();
-                for (index, ends) in (0..).zip(all) {
-                    let island = &islands[island_of(ends, bodies, sets)];
-                    if island.is_unsolved && island.level == level {
-                        members.push(index);
-                    }
+        let Self { roots, islands, group, .. } = self;
+        let lists = [&mut group.bodies, &mut group.contacts, &mut group.joints];
+        for (members, roots) in lists.into_iter().zip(roots) {
+            members.clear();
+            for (index, &root) in (0..).zip(&*roots) {
+                let island = &islands[root as usize];
+                if island.is_unsolved && island.level == level {
+                    members.push(index);
                 }
-            };
-        gather(&mut group.bodies, &mut (0..bodies.len() as u32).map(|index| [Some(index), None]));
-        gather(
-            &mut group.contacts,
-            &mut self.contacts.iter().map(|it| [Some(it.first), it.second]),
-        );
-        gather(&mut group.joints, &mut self.joints.iter().map(JointConstraint::bodies));
+            }
+        }
     }
 
     /// Has each constraint choose its next level, and raises the islands that gave way too much.
     fn review_group(&mut self, level: u8) {
-        let Self { timing, bodies, sets, islands, group, .. } = self;
+        let Self { timing, bodies, roots: [_, of_contacts, of_joints], islands, group, .. } = self;
         for island in islands.iter_mut().filter(|island| island.level == level) {
             island.is_unsolved = false;
         }
@@ -192,8 +187,7 @@ impl Solver {
         };
         for &index in &group.contacts {
             let contact = &mut self.contacts[index as usize];
-            let island =
-                &mut islands[island_of([Some(contact.first), contact.second], bodies, sets)];
+            let island = &mut islands[of_contacts[index as usize] as usize];
             let strain = contact.strain(bodies, (level, island.body_count), timing);
             contact.demands[1] = strain.demand(contact.demands[0], level, timing);
             raise(island, strain.urgent_level());
@@ -202,8 +196,13 @@ impl Solver {
             let joint = &mut self.joints[index as usize];
             let strain = joint.strain(level);
             joint.demands[1] = strain.demand(joint.demands[0], level, timing);
-            raise(&mut islands[island_of(joint.bodies(), bodies, sets)], strain.urgent_level());
+            raise(&mut islands[of_joints[index as usize] as usize], strain.urgent_level());
         }
+    }
+
+    /// Whether the last solve may have changed a body's path.
+    pub(crate) fn was_stepped(&self, body: u32) -> bool {
+        self.was_stepped[body as usize]
     }
 
     /// After a solve: how far a body had gone after each of the fewest substeps.
@@ -217,17 +216,26 @@ impl Solver {
     pub(crate) fn constrained_pairs(&self) -> impl Iterator<Item = ([Option<u32>; 2], u32)> {
         let contacts = self.contacts.iter().map(|contact| {
             let loaded = contact.outcome.impulses.normal.iter().filter(|&&impulse| impulse > 0);
-            ([Some(contact.first), contact.second], loaded.count() as u32)
+            (contact.bodies(), loaded.count() as u32)
         });
         contacts.chain(self.joints.iter().map(|joint| (joint.bodies(), 3)))
     }
 }
 
-/// The island of a constraint: that of a side that gives way, if there is one.
-fn island_of(ends: [Option<u32>; 2], bodies: &[SolverBody], sets: &mut UnionFind) -> usize {
-    let body = match ends {
-        [Some(first), Some(second)] if !bodies[first as usize].gives_way() => second,
-        [first, second] => first.or(second).unwrap_or(0),
-    };
-    sets.root_of(body) as usize
+/// Joins the bodies of each constraint if both give way. Lists the body whose island each constraint
+/// belongs to: one that gives way, if there is one.
+fn join_ends(
+    constraints: impl Iterator<Item = ([Option<u32>; 2], [bool; 2])>,
+    sets: &mut UnionFind,
+    owners: &mut Vec<u32>,
+) {
+    owners.clear();
+    owners.extend(constraints.map(|constraint| match constraint {
+        ([Some(first), Some(second)], [true, true]) => {
+            sets.join(first, second);
+            first
+        }
+        ([Some(_), Some(second)], [false, _]) => second,
+        ([first, second], _) => first.or(second).unwrap_or(0),
+    }));
 }

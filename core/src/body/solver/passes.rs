@@ -1,12 +1,13 @@
 //! The passes over batches of contacts, each in the widest lanes that a batch allows.
 
-use lockstride_simd::{Kernel, Lanes, Scalar, WIDTH, dispatch};
+use lockstride_simd::{Kernel, Lanes, Scalar, dispatch};
 
 use super::batch::Batch;
 use super::contact::ContactConstraint;
-use super::lanes::Sides;
 use super::prepare::{Inertias, prepare};
-use super::rows::{measure, solve_friction, solve_points, warm_start};
+use super::rows::{has_impulses, measure, solve_friction, solve_points, warm_start};
+use super::sides::Sides;
+use crate::body::motion::lanes::firsts;
 use crate::body::motion::{Integrator, SolverBody, Substeps};
 
 /// One kind of work on a batch. Each is a type, and so a function of its own, which keeps the compiler
@@ -27,7 +28,7 @@ pub(super) struct WarmStart;
 #[derive(Clone, Copy)]
 pub(super) struct Measure;
 
-/// Solves, perhaps with a bias that pushes overlaps apart.
+/// Solves with a bias that pushes overlaps apart, or measures and then solves with none.
 #[derive(Clone, Copy)]
 pub(super) struct Solve<'a> {
     pub(super) substeps: &'a Substeps,
@@ -73,17 +74,11 @@ impl<P: Pass> PassKernel<'_, P> {
     }
 }
 
-/// The first lane of each step through a batch.
-#[inline(always)]
-fn firsts<L: Lanes>(batch: &Batch) -> impl Iterator<Item = usize> + use<L> {
-    (0..batch.lane_count.min(WIDTH).div_ceil(L::COUNT)).map(|step| step * L::COUNT)
-}
-
 impl Pass for Prepare<'_> {
     #[inline(always)]
     fn run<L: Lanes, const PAIR: bool>(self, batch: &mut Batch, integrator: &mut Integrator) {
         let inertias = Inertias::of(batch, self.0, self.1);
-        for first in firsts::<L>(batch) {
+        for first in firsts::<L>(batch.lane_count) {
             let bodies = (&inertias, &integrator.velocities[..]);
             prepare::<L, PAIR>((&mut batch.columns, batch.contents), bodies, first);
         }
@@ -94,8 +89,11 @@ impl Pass for Prepare<'_> {
 impl Pass for WarmStart {
     #[inline(always)]
     fn run<L: Lanes, const PAIR: bool>(self, batch: &mut Batch, integrator: &mut Integrator) {
-        for first in firsts::<L>(batch) {
+        for first in firsts::<L>(batch.lane_count) {
             let (columns, velocities) = (&batch.columns, &mut integrator.velocities);
+            if !has_impulses::<L>(columns, batch.contents, first) {
+                continue;
+            }
             let mut sides = Sides::<L, PAIR>::gather(velocities, &columns.bodies, first);
             warm_start(&mut sides, columns, batch.contents, first);
             sides.scatter(velocities, &columns.bodies);
@@ -106,7 +104,7 @@ impl Pass for WarmStart {
 impl Pass for Measure {
     #[inline(always)]
     fn run<L: Lanes, const PAIR: bool>(self, batch: &mut Batch, integrator: &mut Integrator) {
-        for first in firsts::<L>(batch) {
+        for first in firsts::<L>(batch.lane_count) {
             measure::<L, PAIR>(&mut batch.columns, batch.contents, &integrator.moved, first);
         }
     }
@@ -115,18 +113,19 @@ impl Pass for Measure {
 impl Pass for Solve<'_> {
     #[inline(always)]
     fn run<L: Lanes, const PAIR: bool>(self, batch: &mut Batch, integrator: &mut Integrator) {
-        for first in firsts::<L>(batch) {
+        for first in firsts::<L>(batch.lane_count) {
             let (columns, velocities) = (&mut batch.columns, &mut integrator.velocities);
+            if !self.is_biased {
+                measure::<L, PAIR>(columns, batch.contents, &integrator.moved, first);
+            }
             let mut sides = Sides::<L, PAIR>::gather(velocities, &columns.bodies, first);
-            let load = solve_points(
-                &mut sides,
-                columns,
-                batch.contents,
-                (self.is_biased, self.substeps),
-                first,
-            );
-            solve_friction(&mut sides, columns, batch.contents, load, first);
-            sides.scatter(velocities, &columns.bodies);
+            let step = (self.is_biased, self.substeps);
+            let [before, load] = solve_points(&mut sides, columns, batch.contents, step, first);
+            // Speculative contacts that stay apart change nothing.
+            if before.or(load).any() || has_impulses::<L>(columns, batch.contents, first) {
+                solve_friction(&mut sides, columns, batch.contents, load, first);
+                sides.scatter(velocities, &columns.bodies);
+            }
         }
     }
 }

@@ -2,10 +2,11 @@
 
 use lockstride_simd::{Column, Lanes, Record, WIDTH};
 
-use super::batch::{Batch, Columns, Contents, FrictionRows, Row};
+use super::batch::{Batch, Columns, Contents, FrictionRows, Row, coupling_of};
 use super::contact::ContactConstraint;
-use super::lanes::{Sides, Vec3, product};
+use super::sides::Sides;
 use crate::body::motion::SolverBody;
+use crate::body::motion::lanes::{Vec3, product};
 use crate::body::motion::units::{DIRECTION, INERTIA, RESPONSE, SHARE};
 
 /// The inverse masses of each lane's two sides, times their reduced mass.
@@ -29,7 +30,7 @@ impl Inertias {
         let mut inertias = Self { records: Default::default(), shares: Default::default() };
         for (lane, &index) in batch.contacts[..batch.lane_count].iter().enumerate() {
             let contact = &contacts[index as usize];
-            for (side, body) in [Some(contact.first), contact.second].into_iter().enumerate() {
+            for (side, body) in contact.bodies().into_iter().enumerate() {
                 let Some(body) = body else { continue };
                 inertias.records[side][lane][..6]
                     .copy_from_slice(&bodies[body as usize].inverse_inertia);
@@ -58,18 +59,13 @@ impl<L: Lanes, const PAIR: bool> Mobility<L, PAIR> {
         for side in 0..1 + usize::from(PAIR) {
             let lever = Vec3::<L>::load(&row.jacobians[side], self.first);
             let jacobian = if ALONG {
-                lever.cross(direction)
+                lever.cross::<DIRECTION>(direction)
             } else {
                 direction.scaled::<DIRECTION>(lever.0[0])
             };
-            let [x, y, z] = self.angular[side];
-            let response = [
-                L::narrow::<BITS>(x.dot(jacobian)),
-                L::narrow::<BITS>(y.dot(jacobian)),
-                L::narrow::<BITS>(z.dot(jacobian)),
-            ];
+            let response = jacobian.through::<BITS>(self.angular[side]);
             jacobian.store(&mut row.jacobians[side], self.first);
-            Vec3(response).store(&mut row.responses[side], self.first);
+            response.store(&mut row.responses[side], self.first);
         }
     }
 
@@ -122,9 +118,8 @@ pub(super) fn prepare<L: Lanes, const PAIR: bool>(
         first,
     };
     let normal = Vec3::<L>::load(&columns.normal, first);
-    let inverse_mass = mobility.linear(normal, normal);
-    inverse_mass.store(&mut columns.inverse_mass, first);
-    let inverse_mass = product::<L, SHARE>(inverse_mass, L::splat(1 << RESPONSE));
+    let inverse_mass =
+        product::<L, SHARE>(mobility.linear(normal, normal), L::splat(1 << RESPONSE));
 
     let sides = Sides::<L, PAIR>::gather(velocities, &columns.bodies, first);
     let (linear, mut parting) = (sides.linear_speed(&columns.normal), L::splat(0));
@@ -136,6 +131,12 @@ pub(super) fn prepare<L: Lanes, const PAIR: bool>(
         parting = parting.min((linear + sides.spin_speed(&point.row)).and(is_used));
     }
     (L::splat(0) - parting).store(&mut columns.approach, first);
+    for (index, point) in columns.points[..contents.points].iter().enumerate() {
+        for (earlier, other) in columns.points[..index].iter().enumerate() {
+            let coupling = inverse_mass + mobility.angular(&point.row, &other.row);
+            coupling.store(&mut columns.couplings[coupling_of(index, earlier)], first);
+        }
+    }
 
     let tangents =
         [Vec3::load(&columns.tangents[0], first), Vec3::load(&columns.tangents[1], first)];

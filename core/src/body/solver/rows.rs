@@ -2,15 +2,13 @@
 //!
 //! A lane's result depends on nothing in the other lanes, so every width gives the same bits.
 
-use lockstride_simd::{Column, Lanes, Record};
+use lockstride_simd::{Lanes, Record};
 
-use super::batch::{Columns, Contents, FrictionRows, LOW_BITS, Vector};
-use super::lanes::{Sides, Vec3, product, within};
+use super::batch::{Columns, Contents, FrictionRows, coupling_of};
+use super::sides::{Sides, Turn};
 use crate::body::motion::Substeps;
-use crate::body::motion::units::{
-    DIRECTION, MASS, MAX_BIAS_SPEED, MAX_ROW_SPEED, SHARE, SPEED_BITS,
-};
-use crate::math::units::root;
+use crate::body::motion::lanes::{Vec3, Vector, direction, product, speed_of, within};
+use crate::body::motion::units::{DIRECTION, MASS, MAX_BIAS_SPEED, RESPONSE, SHARE, SPEED_BITS};
 
 // A contact is a soft constraint: a spring with a period of 2 pi substeps and a damping ratio of 6.
 // Where the passes cannot keep up, as under a heavy load, the contact acts as a spring of another
@@ -41,14 +39,29 @@ pub(super) fn measure<L: Lanes, const PAIR: bool>(
 
 /// The vector with these parts along the two tangents.
 #[inline(always)]
-fn across<L: Lanes>(tangents: &[Vector; 2], [u, v]: [L; 2], first: usize) -> Vec3<L> {
-    let ([a, b, c], [x, y, z]) =
-        (Vec3::<L>::load(&tangents[0], first).0, Vec3::<L>::load(&tangents[1], first).0);
-    Vec3([
-        L::narrow::<DIRECTION>(a.times(u) + x.times(v)),
-        L::narrow::<DIRECTION>(b.times(u) + y.times(v)),
-        L::narrow::<DIRECTION>(c.times(u) + z.times(v)),
-    ])
+fn across<L: Lanes>(tangents: &[Vector; 2], parts: [L; 2], first: usize) -> Vec3<L> {
+    Vec3::mix::<DIRECTION>(
+        [Vec3::load(&tangents[0], first), Vec3::load(&tangents[1], first)],
+        parts,
+    )
+}
+
+/// Whether any row of these lanes has an impulse.
+#[inline(always)]
+pub(super) fn has_impulses<L: Lanes>(columns: &Columns, contents: Contents, first: usize) -> bool {
+    let mut all = L::load(&columns.twist.rows[0].impulse, first);
+    for point in &columns.points[..contents.points] {
+        all = all.or(L::load(&point.row.impulse, first));
+    }
+    for row in &columns.sliding.rows {
+        all = all.or(L::load(&row.impulse, first));
+    }
+    if contents.has_rolling {
+        for row in &columns.rolling.rows {
+            all = all.or(L::load(&row.impulse, first));
+        }
+    }
+    all.any()
 }
 
 #[inline(always)]
@@ -58,51 +71,45 @@ pub(super) fn warm_start<L: Lanes, const PAIR: bool>(
     contents: Contents,
     first: usize,
 ) {
-    let mut load = L::splat(0);
+    let (mut load, mut turn) = (L::splat(0), Turn::none());
     for point in &columns.points[..contents.points] {
         let impulse = L::load(&point.row.impulse, first);
-        sides.turn(&point.row, impulse);
+        sides.add_to(&mut turn, &point.row, impulse);
         load = load + impulse;
     }
     let mut impulse = Vec3::load(&columns.normal, first).scaled::<DIRECTION>(load);
     if contents.has_sliding {
-        impulse = impulse.plus(across(
-            &columns.tangents,
-            turn_again(sides, &columns.sliding, first),
-            first,
-        ));
+        let parts = turn_again(sides, &mut turn, &columns.sliding, first);
+        impulse = impulse.plus(across(&columns.tangents, parts, first));
     }
     if contents.has_twist {
-        turn_again(sides, &columns.twist, first);
+        turn_again(sides, &mut turn, &columns.twist, first);
     }
     if contents.has_rolling {
-        turn_again(sides, &columns.rolling, first);
+        turn_again(sides, &mut turn, &columns.rolling, first);
     }
+    sides.turn(turn);
     sides.push(&columns.shares, impulse);
 }
 
-/// Applies the angular part of the rows' impulses, and returns them.
+/// Adds the rows' impulses to a turn, and returns them.
 #[inline(always)]
 fn turn_again<L: Lanes, const PAIR: bool, const COUNT: usize>(
-    sides: &mut Sides<L, PAIR>,
+    sides: &Sides<L, PAIR>,
+    turn: &mut Turn<L>,
     friction: &FrictionRows<COUNT>,
     first: usize,
 ) -> [L; COUNT] {
     let mut impulses = [L::splat(0); COUNT];
     for (row, impulse) in friction.rows.iter().zip(&mut impulses) {
         *impulse = L::load(&row.impulse, first);
-        sides.turn(row, *impulse);
+        sides.add_to(turn, row, *impulse);
     }
     impulses
 }
 
-/// A separation as the speed that closes it in one substep.
-#[inline(always)]
-fn speed_of<L: Lanes>(separation: L, substeps: &Substeps) -> L {
-    within(separation, L::splat(MAX_ROW_SPEED >> substeps.shift)).shift_left(substeps.shift)
-}
-
-/// Solves the rows that stop penetration. Returns the load: the sum of their impulses.
+/// Solves the rows that stop penetration. Returns the load, which is the sum of their impulses, before
+/// and after.
 #[inline(always)]
 pub(super) fn solve_points<L: Lanes, const PAIR: bool>(
     sides: &mut Sides<L, PAIR>,
@@ -110,23 +117,29 @@ pub(super) fn solve_points<L: Lanes, const PAIR: bool>(
     contents: Contents,
     (is_biased, substeps): (bool, &Substeps),
     first: usize,
-) -> L {
+) -> [L; 2] {
     let (points, zero) = (&mut columns.points[..contents.points], L::splat(0));
-    let mut before = zero;
-    for point in &*points {
+    let (linear, mut before) = (sides.linear_speed(&columns.normal), zero);
+    let (mut speeds, mut changes) = ([zero; 4], [zero; 4]);
+    for (point, speed) in points.iter().zip(&mut speeds) {
         before = before + L::load(&point.row.impulse, first);
+        *speed = linear + sides.spin_speed(&point.row);
     }
-    let (mut load, mut linear) = (before, sides.linear_speed(&columns.normal));
-    for index in 0..points.len() {
+    let mut load = before;
+    for step in 0..points.len() {
         // The point that is solved first takes the most, and would tilt a stack its own way.
-        let point = &mut points[if is_biased { index } else { contents.points - 1 - index }];
+        let (index, later) = if is_biased {
+            (step, step + 1..contents.points)
+        } else {
+            (contents.points - 1 - step, 0..contents.points - 1 - step)
+        };
+        let point = &mut points[index];
         let (gap, impulse) = (
             speed_of(L::load(&point.separation, first), substeps),
             L::load(&point.row.impulse, first),
         );
         let (is_open, mut mass) = (gap.exceeds(zero), L::load(&point.mass, first));
-        let (speed, max_error) =
-            (linear + sides.spin_speed(&point.row), L::load(&columns.max_error, first));
+        let (speed, max_error) = (speeds[index], L::load(&columns.max_error, first));
         let wanted = if is_biased {
             // An overlap parts no faster at a high level than at the lowest. Or a stack that had
             // sagged would be thrown into the air when it stiffened.
@@ -148,19 +161,29 @@ pub(super) fn solve_points<L: Lanes, const PAIR: bool>(
         };
         let wanted = wanted.min(L::load(&columns.max_load, first) - load + impulse).max(zero);
         let change = wanted - impulse;
+        if !change.or(load).any() {
+            continue;
+        }
         wanted.store(&mut point.row.impulse, first);
-        load = load + change;
-        linear = linear + product::<L, SHARE>(change, L::load(&columns.inverse_mass, first));
-        sides.turn(&point.row, change);
+        (load, changes[index]) = (load + change, change);
+        for other in later {
+            let coupling = L::load(&columns.couplings[coupling_of(index, other)], first);
+            speeds[other] = speeds[other] + product::<L, RESPONSE>(coupling, change);
+        }
     }
-    let normal = Vec3::load(&columns.normal, first);
-    sides.push(&columns.shares, normal.scaled::<DIRECTION>(load - before));
-    if !is_biased {
-        let [high, low] = &mut columns.totals;
-        (L::load(high, first) + load.shift_right(LOW_BITS)).store(high, first);
-        (L::load(low, first) + load.and(L::splat((1 << LOW_BITS) - 1))).store(low, first);
+    if before.or(load).any() {
+        let mut turn = Turn::none();
+        for (point, change) in points.iter().zip(changes) {
+            sides.add_to(&mut turn, &point.row, change);
+        }
+        sides.turn(turn);
+        let normal = Vec3::load(&columns.normal, first);
+        sides.push(&columns.shares, normal.scaled::<DIRECTION>(load - before));
+        if !is_biased {
+            columns.total.add(load, first);
+        }
     }
-    load
+    [before, load]
 }
 
 /// Coulomb friction, against twisting, rolling and sliding.
@@ -213,33 +236,19 @@ fn solve_rows<L: Lanes, const PAIR: bool, const COUNT: usize>(
     if let [u, v] = &mut friction.rows[..]
         && is_slipping.any()
     {
-        let mut limits = Column::default();
-        limit.store(&mut limits, first);
-        keep_within_circles([&mut u.impulse, &mut v.impulse], &limits, first..first + L::COUNT);
+        let wanted = [L::load(&u.impulse, first), L::load(&v.impulse, first)];
+        let [along_u, along_v] = direction(wanted);
+        let most = [product::<L, 30>(along_u, limit), product::<L, 30>(along_v, limit)];
+        let is_over =
+            wanted[0].abs().max(wanted[1].abs()).exceeds(most[0].abs().max(most[1].abs()));
+        is_over.and(is_slipping).select(most[0], wanted[0]).store(&mut u.impulse, first);
+        is_over.and(is_slipping).select(most[1], wanted[1]).store(&mut v.impulse, first);
     }
+    let mut turn = Turn::none();
     for (row, change) in friction.rows.iter().zip(&mut changes) {
         *change = *change + L::load(&row.impulse, first);
-        sides.turn(row, *change);
+        sides.add_to(&mut turn, row, *change);
     }
+    sides.turn(turn);
     changes
-}
-
-/// Lanes have no square root, and few contacts slip at a time, so this takes one lane at a time.
-#[inline(never)]
-fn keep_within_circles([u, v]: [&mut Column; 2], limits: &Column, lanes: core::ops::Range<usize>) {
-    for lane in lanes {
-        let kept = within_circle([u[lane].into(), v[lane].into()], limits[lane].into());
-        (u[lane], v[lane]) = (kept[0] as i32, kept[1] as i32);
-    }
-}
-
-/// Budget: each number is at most 2^31.
-#[inline]
-pub(super) fn within_circle([u, v]: [i64; 2], radius: i64) -> [i64; 2] {
-    let square = (u * u) as u64 + (v * v) as u64;
-    if square <= (radius * radius) as u64 {
-        return [u, v];
-    }
-    let share = (radius << 30) / (root(square) + 1);
-    [u * share / (1 << 30), v * share / (1 << 30)]
 }

@@ -75,6 +75,9 @@ impl ContactConstraint {
         timing: &StepTiming,
     ) -> Option<i64> {
         let second = self.second.filter(|_| self.gives_way == [true; 2])?;
+        if !self.is_new && self.shares[0] == self.shares[1] {
+            return None;
+        }
         let ratio = self.shares[side] / self.shares[1 - side].max(1);
         let (heavier, sign) = if side == 0 { (second, 1) } else { (self.first, -1) };
         let weight = || {
@@ -98,9 +101,9 @@ impl ContactConstraint {
         timing: &StepTiming,
     ) -> i64 {
         let borne = ((load.min(1 << 44) >> 8) * i64::from(self.shares[side] >> 8)) >> 14;
-        let weight = body.weight(timing).max_abs();
+        let weight = body.max_weight(timing);
         let count = if weight > 0 { (borne / weight).min(body_count.into()) } else { 0 };
-        let [x, y, z] = self.levers[0][side].map(i64::from);
+        let [x, y, z] = self.levers[side][0].map(i64::from);
         let lever = (x * self.normal.x + y * self.normal.y + z * self.normal.z).abs() >> 29;
         let radius = body.extent.inner_radius;
         let half_height = ((body.extent.outer_radius * lever) >> 24).max(radius);

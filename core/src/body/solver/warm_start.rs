@@ -41,9 +41,22 @@ fn coarse(share: Point) -> [i16; 3] {
     share.to_array().map(|each| round_off(each, 10).clamp(-0x7fff, 0x7fff) as i16)
 }
 
-fn anchor_of([x, y, z]: [i32; 3]) -> [i16; 3] {
-    coarse(Point::new(x.into(), y.into(), z.into()).map(|each| each >> 5))
+#[inline(always)]
+fn anchor_part(lever: i32) -> i16 {
+    (lever.wrapping_add(1 << 14) >> 15).clamp(i16::MIN.into(), i16::MAX.into()) as i16
 }
+
+#[inline(always)]
+fn anchors_of(levers: &[[i32; 3]; 4]) -> [[i16; 3]; 4] {
+    let mut anchors = [[0; 3]; 4];
+    for (anchor, &lever) in anchors.as_flattened_mut().iter_mut().zip(levers.as_flattened()) {
+        *anchor = anchor_part(lever);
+    }
+    anchors
+}
+
+/// A point that has moved less than this is still the same one: 1/128 of the outer radius.
+const SAME_POINT: i32 = 1 << 7;
 
 impl WarmStartImpulses {
     /// The cosine between its normal and another, in steps of 2^-30.
@@ -56,7 +69,7 @@ impl WarmStartImpulses {
         let apart = |a: Point, b: [i16; 3]| (a - fine(b)).max_abs();
         let from_old = |point: &ContactPoint| {
             let (arm, old) = (
-                fine(anchor_of(extent.lever(point.arm))),
+                fine(extent.lever(point.arm).map(anchor_part)),
                 self.anchors.iter().take(self.point_count.into()),
             );
             old.map(|&anchor| apart(arm, anchor)).min().unwrap_or(0)
@@ -92,17 +105,24 @@ impl WarmStartImpulses {
     pub(super) fn apply(&self, contact: &mut ContactConstraint) {
         let exponent = (self.exponents % 16).min(MAX_EXPONENT);
         let full = |stored: i32| i64::from(stored) << exponent;
-        let anchors = contact.levers.map(|levers| anchor_of(levers[0]));
+        contact.demands = [Demand(self.exponents / 16); 2];
+        if (self.impulses, self.friction, self.twist) == ([0; 4], [0; 3], 0) {
+            return;
+        }
+        contact.was_loaded = true;
+        let anchors = anchors_of(&contact.levers[0]);
         let (impulses, points) = (&mut contact.warm_start, ..usize::from(self.point_count).min(4));
-        for (old, &impulse) in
-            self.anchors.iter().zip(&self.impulses[points]).filter(|it| *it.1 > 0)
-        {
+        for (same, (old, &impulse)) in self.anchors.iter().zip(&self.impulses[points]).enumerate() {
             let distance = |&index: &usize| -> i32 {
                 let new = anchors[index];
                 (0..3).map(|axis| (i32::from(new[axis]) - i32::from(old[axis])).abs()).sum()
             };
-            let nearest = (0..contact.point_count).min_by_key(distance).unwrap_or(0);
-            impulses.normal[nearest] += full(impulse);
+            let nearest = if same < contact.point_count && distance(&same) < SAME_POINT {
+                same
+            } else {
+                (0..contact.point_count).min_by_key(distance).unwrap_or(0)
+            };
+            impulses.normal[nearest] += full(impulse.max(0));
         }
         let along_tangents =
             |vector: Point| contact.tangents.map(|tangent| dot(vector, tangent) << exponent);
@@ -113,7 +133,6 @@ impl WarmStartImpulses {
             impulses.rolling =
                 along_tangents(scaled(fine(self.anchors[3]), self.impulses[3].into()));
         }
-        contact.demands = [Demand(self.exponents / 16); 2];
     }
 }
 
@@ -141,7 +160,7 @@ impl Solver {
             normal: coarse(contact.normal),
             point_count: contact.point_count as u8,
             exponents: exponent as u8 | contact.demands[1].0 << 4,
-            anchors: contact.levers.map(|levers| anchor_of(levers[0])),
+            anchors: anchors_of(&contact.levers[0]),
         };
         if rolling != [0; 2]
             && let Some((axis, size)) = across(rolling).direction_and_length()

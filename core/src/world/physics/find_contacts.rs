@@ -4,14 +4,13 @@
 use alloc::vec::Vec;
 
 use super::active_set::ActiveSet;
-use super::awake_body::Leg;
 use super::contact_builder::{Obstacle, StaticContact, add_pair_contact, add_static_contact};
 use super::contact_cache::ContactCache;
 use super::context::StepContext;
 use super::pairs::Pairs;
 use crate::body::{
-    ContactConstraintDef, ContactManifold, Displacement, RelativeSweep, StaticContactFinder,
-    StaticGeometry, collide_bodies,
+    ContactConstraintDef, ContactManifold, Displacement, PlacedBody, RelativeSweep,
+    StaticContactFinder, StaticGeometry, collide_bodies,
 };
 use crate::math::units::{ONE, Point, Unit};
 use crate::schema::ObjectId;
@@ -70,9 +69,14 @@ impl ContactFinder {
     }
 
     /// Fills [`found`](Self::found).
-    pub(super) fn meet(&mut self, geometry: &StaticGeometry<'_>, leg: &Leg, sweep: &RelativeSweep) {
+    pub(super) fn meet(
+        &mut self,
+        geometry: &StaticGeometry<'_>,
+        body: &PlacedBody,
+        sweep: &RelativeSweep,
+    ) {
         self.found.clear();
-        self.narrow_phase.visit_body(geometry, &leg.placed, sweep, |[part, collider], manifold| {
+        self.narrow_phase.visit_body(geometry, body, sweep, |[part, collider], manifold| {
             // The surface's solver body is centred on the body, wherever the two meet.
             let manifold = ContactManifold { shift: Point::ZERO, ..manifold.clone() };
             self.found.push(StaticContact { part, collider, manifold });
@@ -100,7 +104,7 @@ impl ContactFinder {
         for (index, id) in idle_neighbours.iter().copied().chain(level) {
             let body = &active.bodies[index as usize];
             let Some(geometry) = step.static_geometry(id, body.mask) else { continue };
-            self.meet(&geometry, &body.predicted_leg([0, ONE]), &body.sweep());
+            self.meet(&geometry, &body.placed, &body.sweep());
             for contact in &self.found {
                 add_static_contact(
                     (step, active, cache),
@@ -129,7 +133,7 @@ impl ContactFinder {
             let leg = body.predicted_leg(times);
             let (geometry, sweep, carrier) =
                 kinematic.meet(&leg, (times, body.sweep()), body.mask, &step.timing);
-            self.meet(&geometry, &leg, &sweep);
+            self.meet(&geometry, &leg.placed, &sweep);
             let (obstacle, known) =
                 (Obstacle { id: kinematic.id, carrier: Some(&carrier) }, self.normals.len());
             let elapsed = [leg.elapsed, carrier.elapsed];

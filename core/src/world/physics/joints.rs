@@ -2,15 +2,18 @@
 
 use alloc::vec::Vec;
 
+use bytemuck::bytes_of;
+
 use super::active_set::ActiveSet;
+use super::awake_body::AwakeBody;
 use super::character_impulses::CharacterImpulses;
 use super::context::StepContext;
 use super::joint_ends::{can_move, character_body, is_steep, keep_awake};
 use super::roles::Role;
 use crate::body::{JointDef, JointEnd, JointKind, JointSettings, Rotation, SolverBody};
 use crate::math::units::Point;
-use crate::math::{Fx, Pose, Vec3};
-use crate::world::game::{Joint, JointState};
+use crate::math::{Fx, Pose, Transform, Vec3};
+use crate::world::game::{Joint, JointRecord, JointState};
 use crate::world::state::Snapshot;
 
 /// A motor that turns its joint more slowly than this share of its speed has stalled, and may sleep.
@@ -20,6 +23,42 @@ const STALLED: Fx = Fx::from_ratio(1, 1000);
 pub(super) struct Joints {
     /// The slot of each joint that the solver has, in order, beside its index there.
     solved: Vec<(usize, u32)>,
+    /// By slot. Making a joint's frames takes several roots, and its record seldom changes.
+    unpacked: Vec<Option<Unpacked>>,
+}
+
+/// What follows from a joint's record alone.
+struct Unpacked {
+    record: JointRecord,
+    settings: JointSettings,
+    /// Of each end, in its object's coordinates.
+    frames: [(Point, Rotation); 2],
+}
+
+impl Unpacked {
+    fn of(record: &JointRecord) -> Self {
+        let joint @ Joint { kind, limits, swing_limit, motor, spring, .. } = record.joint();
+        let frames = joint.frames([Pose::IDENTITY; 2]);
+        Self {
+            record: *record,
+            settings: JointSettings { kind, limits, swing_limit, motor, spring },
+            frames: frames
+                .map(|it| (Point::of(it.position).clamped_to_world(), Rotation::of(it.rotation))),
+        }
+    }
+
+    /// The end that is on an awake body.
+    fn end_on(&self, end: usize, (index, body): (u32, &AwakeBody)) -> JointEnd {
+        let ((anchor, rotation), placed) = (self.frames[end], &body.placed);
+        let transform = Transform::from_axes(placed.centre, body.rotation.axes());
+        let anchor = transform.point_out(anchor - placed.local_centre).clamped_to_world();
+        JointEnd {
+            body: Some(index),
+            centre: placed.centre,
+            anchor,
+            rotation: rotation.then(body.rotation),
+        }
+    }
 }
 
 impl Joints {
@@ -44,24 +83,41 @@ impl Joints {
         impulses: &mut CharacterImpulses,
     ) {
         self.solved.clear();
+        self.unpacked.resize_with(step.state.lists.joints.all().len(), || None);
         for place in 0..step.joints.slots().len() {
             let slot = step.joints.slots()[place] as usize;
-            let is_wanted =
-                |joint: &&JointState| holds(joint) && is_active(joint, step.state, active);
-            let Some(&stored) = step.state.lists.joints.get(slot).filter(is_wanted) else {
+            let Some(stored) = step.state.lists.joints.get(slot).filter(|it| holds(it)) else {
                 continue;
             };
-            let joint = stored.record.joint();
-            let frames = joint.frames(step.state.poses_of(joint.ends()));
-            let ends = [0, 1].map(|end| joint_end((step, active, impulses), &stored, &frames, end));
+            let unpacked = &mut self.unpacked[slot];
+            unpacked.take_if(|it| bytes_of(&it.record) != bytes_of(&stored.record));
+            let unpacked = unpacked.get_or_insert_with(|| Unpacked::of(&stored.record));
+            let on_body = |end: usize| match active.role_of(step.state, stored.record.ends()[end]) {
+                Role::Awake(index) => {
+                    Some(unpacked.end_on(end, (index, &active.bodies[index as usize])))
+                }
+                _ => None,
+            };
+            let ends = match [on_body(0), on_body(1)] {
+                [Some(first), Some(second)] => [first, second],
+                ends if is_active(stored, step.state, active) => {
+                    let stored = *stored;
+                    let frames =
+                        stored.record.joint().frames(step.state.poses_of(stored.record.ends()));
+                    [0, 1].map(|end| {
+                        ends[end]
+                            .unwrap_or_else(|| other_end((step, impulses), &stored, &frames, end))
+                    })
+                }
+                _ => continue,
+            };
             if !can_move(step, &ends) {
                 continue;
             }
-            let Joint { kind, limits, swing_limit, motor, spring, .. } = joint;
-            let settings = &JointSettings { kind, limits, swing_limit, motor, spring };
+            let (stored, settings) = (&step.state.lists.joints.all()[slot], &unpacked.settings);
             let def = JointDef { settings, ends, warm_start: &stored.warm_start };
             self.solved.push((slot, step.solver.add_joint(&def)));
-            if is_running(&joint, stored.progress.speed) || is_dragged(&stored, step.state) {
+            if is_running(settings, stored.progress.speed) || is_dragged(stored, step.state) {
                 keep_awake(active, &ends);
             }
         }
@@ -107,16 +163,16 @@ fn is_dragged(joint: &JointState, state: &Snapshot) -> bool {
 }
 
 /// A slow motor would pass for rest, and fall asleep. A wheel's `speed` is its suspension's.
-fn is_running(joint: &Joint, speed: Fx) -> bool {
+fn is_running(joint: &JointSettings, speed: Fx) -> bool {
     joint.motor.is_some_and(|motor| {
         let has_stalled = joint.kind != JointKind::Wheel && speed / motor.speed < STALLED;
         motor.speed != Fx::ZERO && motor.max_force != Fx::ZERO && !has_stalled
     })
 }
 
-/// `frames` are where the joint's ends are now.
-fn joint_end(
-    (step, active, impulses): (&mut StepContext<'_>, &ActiveSet, &mut CharacterImpulses),
+/// An end that is not on an awake body. `frames` are where the joint's ends are now.
+fn other_end(
+    (step, impulses): (&mut StepContext<'_>, &mut CharacterImpulses),
     joint: &JointState,
     frames: &[Pose; 2],
     end: usize,
@@ -124,10 +180,6 @@ fn joint_end(
     let in_world = |point: Vec3| Point::of(point).clamped_to_world();
     let (id, timing) = (joint.record.ends()[end], step.timing);
     let (anchor, rotation) = (in_world(frames[end].position), Rotation::of(frames[end].rotation));
-    if let Role::Awake(index) = active.role_of(step.state, id) {
-        let centre = active.bodies[index as usize].placed.centre;
-        return JointEnd { body: Some(index), centre, anchor, rotation };
-    }
     let is_character = step.state.character(id).is_some();
     let (now, teleports) = step.state.end_of(id);
     let has_jumped = teleports != joint.progress.teleports[end];

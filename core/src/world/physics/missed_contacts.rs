@@ -41,6 +41,8 @@ pub(super) enum Missed {
 struct Stray {
     /// From where it would have been at the same time, which matters to whatever else moves.
     from_schedule: i64,
+    /// Whether that is far enough to be checked.
+    has_strayed: bool,
     /// From the whole of its path. A body that merely stops has not left that.
     from_path: i64,
     /// Around all that it passed.
@@ -51,6 +53,8 @@ struct Stray {
 pub(super) struct MissedContacts {
     /// By awake body.
     strays: Vec<Stray>,
+    /// The bodies that have strayed, in order.
+    strayed: Vec<u32>,
     /// Each added contact's body and part, other object and normal.
     added: Vec<([u32; 2], ObjectId, Unit)>,
     neighbours: Vec<ObjectId>,
@@ -70,6 +74,7 @@ fn has_strayed(distance: i64, body: &AwakeBody) -> bool {
 impl MissedContacts {
     pub(super) fn begin(&mut self) {
         self.added.clear();
+        self.strays.clear();
     }
 
     pub(super) fn check(
@@ -77,27 +82,35 @@ impl MissedContacts {
         (step, active, cache): Phases<'_, '_>,
         finder: &mut ContactFinder,
     ) -> Missed {
-        self.strays.clear();
-        self.strays
-            .extend((0..).zip(&active.bodies).map(|(index, body)| stray_of(step, index, body)));
-        let strayed = |strays: &[Stray], active: &ActiveSet, index: u32| {
-            has_strayed(strays[index as usize].from_schedule, &active.bodies[index as usize])
-        };
-        let (count, known) = (active.bodies.len() as u32, self.added.len());
-        if !(0..count).any(|index| strayed(&self.strays, active, index)) {
+        // A path that is as it was has been checked, but for the bodies near it that have a new one.
+        self.strayed.clear();
+        for (index, body) in (0..).zip(&active.bodies) {
+            match self.strays.get_mut(index as usize) {
+                Some(stray) if step.solver.was_stepped(index) => {
+                    *stray = stray_of(step, index, body)
+                }
+                Some(_) => {}
+                None => self.strays.push(stray_of(step, index, body)),
+            }
+            self.strayed.extend(self.strays[index as usize].has_strayed.then_some(index));
+        }
+        if self.strayed.is_empty() {
             return Missed::Nothing;
         }
-        let accept = |a, b| {
-            active
-                .pair_of(step.state, a, b)
-                .filter(|pair| pair.iter().any(|&it| strayed(&self.strays, active, it)))
+        let known = self.added.len();
+        let accept = |a: u32, b: u32| {
+            let is_wanted = (self.strays[a as usize].has_strayed
+                || self.strays[b as usize].has_strayed)
+                && (step.solver.was_stepped(a) || step.solver.was_stepped(b));
+            is_wanted.then(|| active.pair_of(step.state, a, b)).flatten()
         };
-        for &pair in finder.pairs.find(self.strays.iter().map(|stray| stray.aabb), accept) {
+        let aabbs = self.strays.iter().map(|stray| stray.aabb);
+        for &pair in finder.pairs.find_around(&self.strayed, aabbs, accept) {
             self.check_pair((step, active, cache), pair);
         }
-        for index in 0..count {
-            if strayed(&self.strays, active, index) {
-                self.check_obstacles((step, active, cache), finder, index);
+        for place in 0..self.strayed.len() {
+            if step.solver.was_stepped(self.strayed[place]) {
+                self.check_obstacles((step, active, cache), finder, self.strayed[place]);
             }
         }
         if active.has_queued() {
@@ -250,7 +263,7 @@ impl MissedContacts {
             }
         };
         let Some(geometry) = geometry else { return false };
-        finder.meet(&geometry, &leg, &sweep);
+        finder.meet(&geometry, &leg.placed, &sweep);
         let elapsed = [leg.elapsed, carrier.as_ref().map(|it| it.elapsed).unwrap_or_default()];
         let known = self.added.len();
         for contact in &finder.found {
@@ -290,7 +303,7 @@ fn solved_leg(
 
 fn stray_of(step: &StepContext<'_>, index: u32, body: &AwakeBody) -> Stray {
     let (path, extent) = (step.solver.path_of(index), step.solver.bodies[index as usize].extent);
-    let mut stray = Stray { from_schedule: 0, from_path: 0, aabb: body.aabb };
+    let mut stray = Stray { from_schedule: 0, has_strayed: false, from_path: 0, aabb: body.aabb };
     let (mut angle, mut ends) = (0, [Point::ZERO; 2]);
     for (count, waypoint) in (1..).zip(path) {
         let off =
@@ -303,7 +316,8 @@ fn stray_of(step: &StepContext<'_>, index: u32, body: &AwakeBody) -> Stray {
     let swing = times(extent.corner_radius, angle);
     let turned = (swing - body.sweep_margin).max(0) + times(swing, angle) / 2;
     stray.from_schedule = stray.from_schedule / step.timing.substeps + turned;
-    if has_strayed(stray.from_schedule, body) {
+    stray.has_strayed = has_strayed(stray.from_schedule, body);
+    if stray.has_strayed {
         let (direction, length) = body.travel.direction_and_length().unwrap_or((Unit::UP, 0));
         let aside = |shift: Point| {
             (shift - direction.times(shift.along(direction).clamp(0, length))).max_abs()
