@@ -32,8 +32,12 @@ enum Task {
     Bench(bench::Arguments),
     /// Time a C# script beside the same in Rust
     BenchCsharp(bench_csharp::Arguments),
+    /// Time a GDScript walker in Godot
+    BenchGodot,
     /// Rewrite the generated files
     Generate(generate::Arguments),
+    /// Put the Godot addon in a project, or update it there
+    Godot(package::godot::Arguments),
     /// Make the SDK archives and the Unity package
     Package(package::Arguments),
     /// Gather the archives of several machines into a release
@@ -58,7 +62,9 @@ fn run_task(task: Task) -> Result<()> {
     match task {
         Task::Bench(arguments) => bench::run(&arguments),
         Task::BenchCsharp(arguments) => bench_csharp::run(&arguments),
+        Task::BenchGodot => test::godot::bench(),
         Task::Generate(arguments) => generate::run(&arguments),
+        Task::Godot(arguments) => package::godot::run(&arguments),
         Task::Package(arguments) => package::run(&arguments),
         Task::Release(arguments) => package::release::run(&arguments),
         Task::Surface(arguments) => surface::run(&arguments),

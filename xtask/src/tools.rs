@@ -80,6 +80,19 @@ pub(crate) fn conda(name: &str, arguments: &[&str]) -> Result<PathBuf> {
     Ok(prefix)
 }
 
+/// A folder with these packages from PyPI, whose programs are in its `bin`.
+pub(crate) fn python(packages: &[&str]) -> Result<PathBuf> {
+    let _turn = wait_for_turn()?;
+    let prefix = folder().join(packages.join("-").replace("==", "-"));
+    if !prefix.join("bin").is_dir() {
+        let mut pip = Command::new("python3");
+        pip.args(["-m", "pip", "install", "--quiet", "--upgrade", "--target"]).arg(&prefix);
+        run(pip.args(packages))
+            .with_context(|| format!("{} needs Python with pip", packages[0]))?;
+    }
+    Ok(prefix)
+}
+
 /// Checks that run at once must not install at once: `apt-get update` fails rather than wait. The
 /// turn lasts until the file is dropped.
 fn wait_for_turn() -> Result<fs::File> {

@@ -6,6 +6,7 @@ mod archive;
 mod contents;
 mod embed;
 mod files;
+pub(crate) mod godot;
 mod inspect;
 mod native;
 mod notices;
@@ -42,6 +43,9 @@ pub(crate) struct Arguments {
     /// Also archive the `lockstride` command, for each desktop among them
     #[arg(long)]
     command: bool,
+    /// Also zip the Godot addon, for all but iOS; it needs Rust 1.94
+    #[arg(long)]
+    godot: bool,
     /// Where to put the archives [default: target/package]
     #[arg(long, value_name = "FOLDER")]
     output: Option<PathBuf>,
@@ -67,6 +71,9 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
     written.push(unity);
     for plan in commands {
         written.push(pack_command(plan, &output)?);
+    }
+    if arguments.godot {
+        written.push(godot::pack(&plans, &output)?);
     }
     written.iter().for_each(|archive| println!("wrote {}", archive.display()));
     Ok(())
@@ -112,7 +119,7 @@ fn pack_command(plan: &Plan, output: &Path) -> Result<PathBuf> {
     let folder = staging.path().join(&name);
     native::build_command(plan, &folder)?;
     files::copy_licences(&folder)?;
-    let notices = notices::collect(&sources::linked_into("lockstride-cli")?)?;
+    let notices = notices::collect(&sources::linked_into(root(), "lockstride-cli")?)?;
     write_file(&folder.join("THIRD-PARTY.md"), &notices)?;
     archive::write(&folder, output.join(format!("{name}.{}", plan.platform.archive_extension())))
 }

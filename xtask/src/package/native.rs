@@ -62,6 +62,16 @@ pub(super) fn build_command(plan: &Plan, folder: &Path) -> Result<()> {
     join(plan, &slices, &folder.join(name))
 }
 
+/// Builds the library of a package that is a workspace of its own, as the file `to`.
+pub(super) fn build_outside(plan: &Plan, manifest: &Path, to: &Path) -> Result<()> {
+    let (manifest, folder) = (manifest.to_string_lossy(), target_folder()?);
+    let selection =
+        ["--manifest-path", &manifest, "--lib", "--target-dir", &folder.to_string_lossy()];
+    let name = to.file_name().context("the library has no name")?;
+    let slices: Vec<_> = compile(plan, &selection)?.iter().map(|it| it.join(name)).collect();
+    join(plan, &slices, to)
+}
+
 /// Gives the folder that cargo wrote to for each target.
 fn compile(plan: &Plan, selection: &[&str]) -> Result<Vec<PathBuf>> {
     let mut outputs = Vec::new();
@@ -158,22 +168,12 @@ fn old_glibc() -> Result<PathBuf> {
 
 /// The same cargo command with Zig as its linker.
 fn with_zig(cargo: &Command) -> Result<Command> {
-    let zig = zig()?;
+    let zig = tools::python(&ZIG_PACKAGES)?;
     let mut command = Command::new(zig.join("bin/cargo-zigbuild"));
     command.current_dir(root()).args(cargo.get_args());
     command.envs(cargo.get_envs().filter_map(|(name, value)| Some((name, value?))));
     command.env("CARGO_ZIGBUILD_ZIG_PATH", zig.join("ziglang/zig"));
     Ok(command)
-}
-
-fn zig() -> Result<PathBuf> {
-    let folder = tools::folder().join(ZIG_PACKAGES.join("-").replace("==", "-"));
-    if !folder.join("bin/cargo-zigbuild").is_file() {
-        let mut pip = Command::new("python3");
-        pip.args(["-m", "pip", "install", "--quiet", "--upgrade", "--target"]).arg(&folder);
-        run(pip.args(ZIG_PACKAGES)).context("the macOS library needs Python with pip")?;
-    }
-    Ok(folder)
 }
 
 fn android_linker(program: &str) -> Result<PathBuf> {

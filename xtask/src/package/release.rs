@@ -12,7 +12,7 @@ use flate2::read::GzDecoder;
 use super::contents::Contents;
 use super::files::{copy_file, list_files, write_file};
 use super::sources::Sources;
-use super::{Platform, VERSION, archive, upm};
+use super::{Platform, VERSION, archive, godot, upm};
 use crate::{output_of, root, unity_meta};
 
 /// The branch that holds the Unity package alone. Each release on it is tagged `upm/TAG`.
@@ -33,6 +33,9 @@ pub(crate) fn run(Arguments { tag, parts, output }: &Arguments) -> Result<()> {
     let staging = tempfile::tempdir()?;
     let package = staging.path().join(upm::TOP_FOLDER);
     gather(parts, &Sources::of_library()?, &package, output)?;
+    let zips = list_files(parts)?.into_iter().map(|name| parts.join(name));
+    let zips: Vec<_> = zips.filter(|path| path.ends_with(godot::zip_name())).collect();
+    godot::join(&zips, &Sources::of_addon()?, output)?;
     commit(root(), &package, tag)?;
     println!("wrote {}, and tagged the Unity package {BRANCH}/{tag}", output.display());
     Ok(())
@@ -41,6 +44,7 @@ pub(crate) fn run(Arguments { tag, parts, output }: &Arguments) -> Result<()> {
 /// Fills `output`, and leaves the joined Unity package in `package`.
 fn gather(parts: &Path, sources: &Sources, package: &Path, output: &Path) -> Result<()> {
     let paths = list_files(parts)?.into_iter().map(|name| parts.join(name));
+    let paths = paths.filter(|path| !path.ends_with(godot::zip_name()));
     let (tarballs, others): (Vec<_>, Vec<_>) =
         paths.partition(|it| it.ends_with(upm::tarball_name()));
     upm::stage(package, sources)?;

@@ -21,18 +21,26 @@ pub(super) struct Sources {
 
 impl Sources {
     pub(super) fn of_library() -> Result<Self> {
-        let crates = linked_into("lockstride-ffi")?;
+        Self::of(root(), "lockstride-ffi")
+    }
+
+    pub(super) fn of_addon() -> Result<Self> {
+        Self::of(&root().join(super::godot::FOLDER), "lockstride-godot")
+    }
+
+    fn of(workspace: &Path, package: &str) -> Result<Self> {
+        let crates = linked_into(workspace, package)?;
         let own = crates.iter().filter(|package| package.source.is_none());
         let folders: Vec<_> = own.map(|package| package.manifest_path.with_file_name("")).collect();
-        Ok(Self { hash: hash(root(), &folders)?, notices: notices::collect(&crates)? })
+        Ok(Self { hash: hash(workspace, &folders)?, notices: notices::collect(&crates)? })
     }
 }
 
 /// On any platform, since a Unity package holds libraries from several machines.
-pub(super) fn linked_into(package: &str) -> Result<Vec<Package>> {
+pub(super) fn linked_into(workspace: &Path, package: &str) -> Result<Vec<Package>> {
     // The metadata's own graph has the whole workspace's features, and so crates that are not linked.
     let mut tree = cargo();
-    tree.current_dir(root()).args(["tree", "--locked", "--package", package]);
+    tree.current_dir(workspace).args(["tree", "--locked", "--package", package]);
     tree.args(["--edges", "normal,no-proc-macro", "--prefix", "none"]);
     let tree = output_of(tree.args(plan::TARGETS.map(|target| format!("--target={target}"))))?;
     let linked: BTreeSet<Vec<_>> = tree.lines().map(|it| it.split(' ').take(2).collect()).collect();
@@ -40,7 +48,7 @@ pub(super) fn linked_into(package: &str) -> Result<Vec<Package>> {
     let mut options = plan::TARGETS.map(|target| format!("--filter-platform={target}")).to_vec();
     options.push("--locked".into());
     let mut crates =
-        MetadataCommand::new().current_dir(root()).other_options(options).exec()?.packages;
+        MetadataCommand::new().current_dir(workspace).other_options(options).exec()?.packages;
     crates.retain(|it| linked.contains(&vec![it.name.as_str(), &format!("v{}", it.version)]));
     Ok(crates)
 }
@@ -55,7 +63,8 @@ fn hash(workspace: &Path, crates: &[impl AsRef<Path>]) -> Result<String> {
     add(workspace, "Cargo.lock")?;
     for folder in crates.iter().map(AsRef::as_ref) {
         for name in list_files(folder)? {
-            let is_code = name == "build.rs" || name.starts_with("src/") && name.ends_with(".rs");
+            let is_source = name.ends_with(".rs") || name.ends_with(".gd");
+            let is_code = name == "build.rs" || name.starts_with("src/") && is_source;
             if is_code || name == "Cargo.toml" {
                 add(folder, &name)?;
             }

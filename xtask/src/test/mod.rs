@@ -2,10 +2,12 @@
 
 mod dotnet;
 mod fuzz;
+pub(crate) mod godot;
 mod install;
 pub(crate) mod manual;
 mod nat;
 mod platforms;
+mod process;
 mod sdk;
 mod window;
 mod workflows;
@@ -20,6 +22,10 @@ pub(crate) enum Suite {
     Dotnet(dotnet::Arguments),
     /// Run each fuzz target for a few seconds, under AddressSanitizer
     Fuzz(fuzz::Arguments),
+    /// Lint the GDScript of the Godot addon, and check its formatting
+    Gdscript,
+    /// The Godot addon, its sample and its guide, in the real engine
+    Godot(godot::Arguments),
     /// Install as a new user would: in a Unity project, from the archives, and through CMake
     Install(install::Arguments),
     /// Play matches between machines behind separate routers, in network namespaces
@@ -37,6 +43,8 @@ pub(crate) fn run(suite: &Suite) -> Result<()> {
         Suite::Window(arguments) => window::run(arguments),
         Suite::Dotnet(arguments) => dotnet::run(arguments),
         Suite::Fuzz(arguments) => fuzz::run(arguments),
+        Suite::Gdscript => godot::lint(),
+        Suite::Godot(arguments) => godot::run(arguments),
         Suite::Install(arguments) => install::run(arguments),
         Suite::Nat(arguments) => nat::run(arguments),
         Suite::Platforms(arguments) => platforms::test(arguments),

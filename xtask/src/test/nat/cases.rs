@@ -9,8 +9,8 @@ use anyhow::{Result, ensure};
 
 use super::network::Router::{self, PortRestricted, Symmetric};
 use super::network::{Network, RELAY_IP};
-use super::process::Process;
 use crate::test::manual::block_of;
+use crate::test::process::Process;
 use crate::{relay, root};
 
 /// A name, and a function of the programs and of a prefix for its namespaces.

@@ -5,7 +5,6 @@
 
 mod cases;
 mod network;
-mod process;
 
 use std::path::PathBuf;
 use std::process::Command;

@@ -14,7 +14,7 @@ use std::process::Command;
 use anyhow::{Context, Result};
 use serde_json::Value;
 
-use super::process::Process;
+use crate::test::process::Process;
 use crate::{output_of, relay, run};
 
 pub(super) const RELAY_IP: &str = "198.51.100.1";

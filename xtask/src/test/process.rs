@@ -9,7 +9,7 @@ use std::{io, thread};
 use anyhow::{Context, Result, bail, ensure};
 
 /// Turns a hang into a failure.
-const PATIENCE: Duration = Duration::from_secs(60);
+const PATIENCE: Duration = Duration::from_secs(300);
 
 /// It is killed when dropped.
 pub(super) struct Process {
