@@ -36,7 +36,7 @@ jobs:
         run: |
           "$CONDA/bin/conda" create --yes --quiet --override-channels --channel conda-forge --prefix "$RUNNER_TEMP/mamba" micromamba
           sudo ln -s "$RUNNER_TEMP/mamba/bin/micromamba" /usr/local/bin/micromamba
-      - run: cargo xtask package --command ${{ matrix.platform }}
+      - run: cargo xtask package --command --godot ${{ matrix.platform }}
       - uses: actions/upload-artifact@v5
         with:
           name: ${{ matrix.platform }}
