@@ -15,8 +15,8 @@ use super::local_players::LocalPlayers;
 use crate::net::endpoint::budget::PredictionCost;
 use crate::net::input::Extrapolator;
 use crate::net::input::InputWorlds;
-use crate::profile::Zone;
 use crate::net::{Endpoint, Observer, OwnPlayers, Stats};
+use crate::profile::Zone;
 use crate::world::{
     Game, MAX_PLAYERS, ObjectId, OnFailure, OwnerKey, PlayerId, Snapshot, TickError, TickInput,
     World, debug,
