@@ -64,6 +64,7 @@
  *   Profiling
  *   Events
  *   The view
+ *   Large worlds
  *   Debug drawing
  *   Recording, playback and the sync test
  *   Clips and the kill-cam
@@ -5093,8 +5094,10 @@ typedef struct LksStats {
     uint64_t messages_undelivered;
     // Messages for this machine that were given up on.
     uint64_t messages_missed;
+    // How many objects of the verified tick this client leaves out of its prediction.
+    uint64_t culled_objects;
     // For later releases.
-    uint64_t reserved[10];
+    uint64_t reserved[9];
 } LksStats;
 
 // Gives the session's counters.
@@ -5387,6 +5390,56 @@ LksStatus lks_view_set_verified_delay(LksSession *session, uint32_t delay_us, Lk
 
 // Switches the view off or on. It is on at first, except on a dedicated server.
 LksStatus lks_view_set_enabled(LksSession *session, LksBool is_enabled, LksError *error);
+
+/* =================================================================================================
+ * Large worlds
+ *
+ * A client simulates each tick about ten times. It can limit that to what is near its players, and
+ * keep within a budget of time. Neither can cause a desync, so machines may differ.
+ *
+ *     lks_session_set_prediction_radius(session, LKS_FX(30), &error);
+ *     lks_session_set_prefab_prediction(session, ball, LKS_PREDICT_ALWAYS, &error);
+ *     lks_session_set_frame_budget(session, 8000, &error);
+ */
+
+// When a client predicts the objects of a prefab: one of the `LKS_PREDICT_` constants. In every mode
+// it predicts those that a local player owns, and those that touch or are joined to a predicted object.
+typedef uint32_t LksPredictionMode;
+
+// The default: within the prediction radius, or anywhere if there is none. Targets that rewind to
+// the predicted time are predicted anywhere, since shots would miss them otherwise.
+#define LKS_PREDICT_NEAR 0
+
+// At any distance: for a ball that all watch, or an object whose place means nothing.
+#define LKS_PREDICT_ALWAYS 1
+
+// At no distance: for debris, or a crowd that is dear to simulate.
+#define LKS_PREDICT_ON_CONTACT 2
+
+// Has a client predict only what is within this many metres of its players, or everything with 0.
+// The rest is culled: simulated only on verified ticks, and drawn from those. Too small, and players
+// run into objects that are drawn late.
+LksStatus lks_session_set_prediction_radius(LksSession *session,
+                                            LksFx radius,
+                                            LksError *error);
+
+// Says when a client predicts the objects of one prefab.
+LksStatus lks_session_set_prefab_prediction(LksSession *session,
+                                            LksPrefabId prefab,
+                                            LksPredictionMode mode,
+                                            LksError *error);
+
+// Gives whether the predicted ticks have skipped the object, so that it is still as the verified tick
+// left it.
+LksStatus lks_session_is_culled(const LksSession *session,
+                                LksObjectId object,
+                                LksBool *is_culled,
+                                LksError *error);
+
+// Has a client keep each update within this time, or stops with 0. While its rollbacks would take
+// longer, it adds input delay, up to `max_input_delay_us`, and beyond that shrinks its prediction
+// radius.
+LksStatus lks_session_set_frame_budget(LksSession *session, uint32_t budget_us, LksError *error);
 
 /* =================================================================================================
  * Debug drawing

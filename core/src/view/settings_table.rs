@@ -141,7 +141,7 @@ mod tests {
             let [set, flipped, to_come] = [(); 3].map(|()| dice.below(6) as usize);
             let timelines = [Timeline::Automatic, Timeline::Predicted, Timeline::Verified];
             let (timeline, max_extrapolation_us) =
-                (*dice.choose(&timelines).unwrap(), dice.below(3));
+                (*dice.choose(&timelines).unwrap(), dice.below(3) as u32);
             let settings = ViewSettings { timeline, max_extrapolation_us, ..Default::default() };
             table.set_object(id_of(set), settings);
             model.insert(set, settings);

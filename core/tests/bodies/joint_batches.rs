@@ -17,7 +17,7 @@ fn chains(seeds: &[u64], kinds: &[JointKind], change: fn(Joint) -> Joint) -> Pla
             stage
                 .body(body, at(0.6 * link as f64, 0.0, z))
                 .moving(dice.direction(), dice.direction());
-            let kind = kinds[dice.below(kinds.len() as u32) as usize];
+            let kind = kinds[dice.below(kinds.len() as u64) as usize];
             let mut joint = Joint::new(kind, ObjectId::NONE, ObjectId::NONE).at(v(-0.3, 0.0, 0.0));
             if kind != JointKind::Fixed {
                 joint.axis = dice.direction();

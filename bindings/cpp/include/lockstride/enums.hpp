@@ -472,6 +472,19 @@ enum class Timeline : LksTimeline {
     automatic = LKS_TIMELINE_AUTOMATIC,
 };
 
+/// When a client predicts the objects of a prefab: one of the `LKS_PREDICT_` constants. In every
+/// mode it predicts those that a local player owns, and those that touch or are joined to a
+/// predicted object.
+enum class PredictionMode : LksPredictionMode {
+    /// The default: within the prediction radius, or anywhere if there is none. Targets that rewind
+    /// to the predicted time are predicted anywhere, since shots would miss them otherwise.
+    near = LKS_PREDICT_NEAR,
+    /// At any distance: for a ball that all watch, or an object whose place means nothing.
+    always = LKS_PREDICT_ALWAYS,
+    /// At no distance: for debris, or a crowd that is dear to simulate.
+    on_contact = LKS_PREDICT_ON_CONTACT,
+};
+
 /// Any of the `LKS_LINE_` bits.
 enum class LineKinds : LksLineKinds {
     /// The level's colliders that are switched on. Grey.

@@ -910,8 +910,10 @@ struct Stats {
     uint64_t messages_undelivered{};
     /// Messages for this machine that were given up on.
     uint64_t messages_missed{};
+    /// How many objects of the verified tick this client leaves out of its prediction.
+    uint64_t culled_objects{};
     /// For later releases.
-    uint64_t reserved[10]{};
+    uint64_t reserved[9]{};
 };
 
 /// An object as it is drawn: its render state.

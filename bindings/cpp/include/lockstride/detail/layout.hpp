@@ -433,6 +433,7 @@ LKS_DETAIL_OFFSET(Stats, skipped_ticks);
 LKS_DETAIL_OFFSET(Stats, commands_dropped);
 LKS_DETAIL_OFFSET(Stats, messages_undelivered);
 LKS_DETAIL_OFFSET(Stats, messages_missed);
+LKS_DETAIL_OFFSET(Stats, culled_objects);
 LKS_DETAIL_OFFSET(Stats, reserved);
 
 LKS_DETAIL_SIZE(Shown);

@@ -3895,6 +3895,42 @@ namespace Lockstride.Interop
         }
 
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static bool lks_session_set_prediction_radius(Handle session, Fx radius, Status tolerated = Status.Ok)
+        {
+            ThreadContext thread = ThreadContext.Current;
+            var result = Imports.lks_session_set_prediction_radius(Handle.PointerOf(session), radius.raw, thread.Error);
+            GC.KeepAlive(session);
+            return result == Status.Ok || thread.Tolerate(result, tolerated);
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static bool lks_session_set_prefab_prediction(Handle session, PrefabId prefab, PredictionMode mode, Status tolerated = Status.Ok)
+        {
+            ThreadContext thread = ThreadContext.Current;
+            var result = Imports.lks_session_set_prefab_prediction(Handle.PointerOf(session), prefab.raw, mode, thread.Error);
+            GC.KeepAlive(session);
+            return result == Status.Ok || thread.Tolerate(result, tolerated);
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static bool lks_session_is_culled(Handle session, ObjectId @object, uint* is_culled, Status tolerated = Status.Ok)
+        {
+            ThreadContext thread = ThreadContext.Current;
+            var result = Imports.lks_session_is_culled(Handle.PointerOf(session), @object.raw, is_culled, thread.Error);
+            GC.KeepAlive(session);
+            return result == Status.Ok || thread.Tolerate(result, tolerated);
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static bool lks_session_set_frame_budget(Handle session, uint budget_us, Status tolerated = Status.Ok)
+        {
+            ThreadContext thread = ThreadContext.Current;
+            var result = Imports.lks_session_set_frame_budget(Handle.PointerOf(session), budget_us, thread.Error);
+            GC.KeepAlive(session);
+            return result == Status.Ok || thread.Tolerate(result, tolerated);
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
         public static bool lks_debug_draw_settings_default(DebugDrawSettings* settings, uint size, Status tolerated = Status.Ok)
         {
             ThreadContext thread = ThreadContext.Current;

@@ -1435,6 +1435,18 @@ namespace Lockstride.Interop
         public static extern Status lks_view_set_enabled(IntPtr session, uint is_enabled, LksError* error);
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lks_session_set_prediction_radius(IntPtr session, long radius, LksError* error);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lks_session_set_prefab_prediction(IntPtr session, ulong prefab, PredictionMode mode, LksError* error);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lks_session_is_culled(IntPtr session, ulong @object, uint* is_culled, LksError* error);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status lks_session_set_frame_budget(IntPtr session, uint budget_us, LksError* error);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status lks_debug_draw_settings_default(DebugDrawSettings* settings, uint size, LksError* error);
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]

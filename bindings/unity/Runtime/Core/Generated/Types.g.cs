@@ -441,6 +441,17 @@ namespace Lockstride
         Automatic = 3,
     }
 
+    /// <summary>When a client predicts the objects of a prefab.</summary>
+    public enum PredictionMode
+    {
+        /// <summary>The default: within the prediction radius, or anywhere if there is none. Targets that rewind to the predicted time are predicted anywhere, since shots would miss them otherwise.</summary>
+        Near = 0,
+        /// <summary>At any distance: for a ball that all watch, or an object whose place means nothing.</summary>
+        Always = 1,
+        /// <summary>At no distance: for debris, or a crowd that is dear to simulate.</summary>
+        OnContact = 2,
+    }
+
     [Flags]
     public enum LineKinds
     {
@@ -1373,7 +1384,9 @@ namespace Lockstride
         public ulong MessagesUndelivered;
         /// <summary>Messages for this machine that were given up on.</summary>
         public ulong MessagesMissed;
-        private fixed ulong reserved[10];
+        /// <summary>How many objects of the verified tick this client leaves out of its prediction.</summary>
+        public ulong CulledObjects;
+        private fixed ulong reserved[9];
     }
 
     /// <summary>An object as it is drawn: its render state.</summary>
