@@ -8,6 +8,7 @@
 
 mod failure;
 
+mod files;
 mod fixed;
 
 mod nodes;

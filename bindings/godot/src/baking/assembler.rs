@@ -6,6 +6,7 @@ use std::rc::Rc;
 use godot::prelude::*;
 use lockstride::collision::{Level, LevelBuilder, LevelError, Placement};
 use lockstride::math::Vec3;
+use lockstride::net::PredictionMode;
 use lockstride::view::ViewSettings;
 use lockstride::world::{Game, Joint, ObjectId, PlayerSpawner, Prefab, PrefabId};
 
@@ -17,7 +18,7 @@ use super::{at, walk};
 use crate::fixed::to_vector3;
 use crate::nodes::{
     LockstrideJoint3D, LockstridePlayerSpawner, LockstrideRules, LockstrideSpawnPoint3D, is_object,
-    name_key, view_settings,
+    name_key, prediction_mode, view_settings,
 };
 use crate::script::{Address, Library, constants, is_behaviour, members};
 use crate::sim::SPAWN_POINT;
@@ -60,19 +61,26 @@ pub(crate) struct Assembly {
     pub(crate) scenes: BTreeMap<PrefabId, (Gd<PackedScene>, Blueprint)>,
     /// The rules' nodes in the tree, each with its script's index.
     pub(crate) rules: Vec<(Gd<Node>, usize)>,
-    pub(crate) view_settings: Vec<(PrefabId, ViewSettings)>,
+    pub(crate) drawing: Vec<(PrefabId, ViewSettings, PredictionMode)>,
 }
 
 struct Assembler {
     registry: Registry,
     /// Scenes that may be spawned, each with whether it must be able to be.
     wanted: Vec<(Gd<PackedScene>, bool)>,
-    view_settings: Vec<(PrefabId, ViewSettings)>,
+    /// By the node of each object that has been read.
+    prefabs: BTreeMap<InstanceId, PrefabId>,
+    drawing: Vec<(PrefabId, ViewSettings, PredictionMode)>,
 }
 
 pub(crate) fn assemble(design: Design) -> Result<Assembly, String> {
     let wanted = design.spawnable_scenes.into_iter().map(|scene| (scene, true)).collect();
-    let mut this = Assembler { registry: Registry::new(), wanted, view_settings: Vec::new() };
+    let mut this = Assembler {
+        registry: Registry::new(),
+        wanted,
+        drawing: Vec::new(),
+        prefabs: BTreeMap::new(),
+    };
     let builder = &mut this.registry.builder;
     builder.tick_rate(design.tick_rate).gravity(design.gravity).build_id(&design.build_id);
     builder.prefab(Prefab::new(SPAWN_POINT));
@@ -97,7 +105,7 @@ pub(crate) fn assemble(design: Design) -> Result<Assembly, String> {
         live_level: design.live_level,
         scenes,
         rules,
-        view_settings: this.view_settings,
+        drawing: this.drawing,
     })
 }
 
@@ -192,7 +200,8 @@ impl Assembler {
         let mut prefab = nodes.prefab(name).map_err(at(root))?;
         let scale = to_vector3(Frame::of_node(root).scale());
         let mut blueprint = Blueprint { path, scale, scripts: Vec::new(), children: Vec::new() };
-        self.view_settings.push((id, view_settings(root)));
+        self.drawing.push((id, view_settings(root), prediction_mode(root)));
+        self.prefabs.insert(root.instance_id(), id);
         for node in &nodes.own {
             self.registry.library.addresses.insert(node.instance_id(), address.clone());
             if let Some(script) = node.get_script().filter(is_behaviour) {
@@ -215,8 +224,9 @@ impl Assembler {
         Ok((prefab, blueprint))
     }
 
-    /// The joints anywhere in a scene whose objects have been read.
-    fn read_joints(&self, root: &Gd<Node>) -> Result<Vec<(Gd<Node>, Joint)>, String> {
+    /// The joints anywhere in a scene whose objects have been read, but for those that
+    /// only a script attaches.
+    fn read_joints(&mut self, root: &Gd<Node>) -> Result<Vec<(Gd<Node>, Joint)>, String> {
         let read = |node: &Gd<Node>, joint: &LockstrideJoint3D| {
             let (object, connected) = joint.ends()?;
             let ends = [Some(object), connected];
@@ -238,12 +248,16 @@ impl Assembler {
             });
             joint.joint(ids, poses)
         };
-        let joints = walk(root, &|_| true).into_iter().filter_map(|node| {
-            let joint = node.clone().try_cast::<LockstrideJoint3D>().ok()?;
-            let joint = read(&node, &joint.bind()).map_err(at(&node));
-            Some(joint.map(|joint| (node, joint)))
-        });
-        joints.collect()
+        let (mut attached, mut all) = (Vec::new(), Vec::new());
+        for node in walk(root, &|_| true) {
+            let Ok(own) = node.clone().try_cast::<LockstrideJoint3D>() else { continue };
+            let (joint, own) = (read(&node, &own.bind()).map_err(at(&node))?, own.bind());
+            let prefab = self.prefabs.get(&own.ends()?.0.instance_id());
+            all.extend(prefab.map(|&prefab| ((prefab, joint.key), joint)));
+            attached.extend(own.attached.then_some((node, joint)));
+        }
+        self.registry.library.joints.extend(all);
+        Ok(attached)
     }
 
     fn add_rules(&mut self, nodes: &[Gd<Node>]) -> Result<Vec<(Gd<Node>, usize)>, String> {

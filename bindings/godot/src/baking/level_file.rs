@@ -1,14 +1,12 @@
 //! The level file beside a scene, which an exported game reads in place of baking.
 
-use std::io::Write as _;
-use std::path::PathBuf;
-
-use godot::classes::{Engine, FileAccess, Os};
+use godot::classes::{FileAccess, Os};
 use godot::global::Error;
 use godot::prelude::*;
 use lockstride::collision::Level;
 
 use super::geometry::Geometry;
+use crate::files::{replace, system_path};
 
 fn level_path(scene_path: &GString) -> GString {
     (&format!("{}.lockstride", scene_path.get_basename())).into()
@@ -22,15 +20,6 @@ fn read(path: &GString) -> Result<Level, String> {
     }
     let bytes = FileAccess::get_file_as_bytes(path);
     Level::from_bytes(bytes.as_slice()).map_err(|error| format!("{path}: {error}"))
-}
-
-/// Replaces the file in one step, since several instances of the game may start at once.
-fn write(path: &GString, level: &Level) -> std::io::Result<()> {
-    let mut settings = Engine::singleton().get_singleton("ProjectSettings").expect("Godot has one");
-    let path = PathBuf::from(settings.call("globalize_path", &[path.to_variant()]).to_string());
-    let mut file = atomic_write_file::AtomicWriteFile::open(path)?;
-    file.write_all(&level.to_bytes())?;
-    file.commit()
 }
 
 /// The static colliders of the scene whose copy `root` is. While the project is open to the editor's
@@ -48,7 +37,8 @@ pub(super) fn load_level(root: &Gd<Node>) -> Result<Level, String> {
     geometry.warnings.iter().for_each(|warning| godot_warn!("{warning}"));
     let level = geometry.build()?;
     if is_saved {
-        write(&path, &level).map_err(|error| format!("cannot write {path}: {error}"))?;
+        // Several instances of the game may start at once.
+        replace(&system_path(&path), &level.to_bytes())?;
     }
     Ok(level)
 }

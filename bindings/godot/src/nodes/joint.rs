@@ -37,6 +37,10 @@ pub(crate) struct LockstrideJoint3D {
     /// The object that it holds `node_a` to. With none, the world.
     #[export]
     node_b: NodePath,
+    /// Whether it holds from the start. Otherwise it waits for `LockstrideSim.attach_joint`.
+    #[export]
+    #[init(val = true)]
+    pub(crate) attached: bool,
     /// Whether the two stop colliding with each other.
     #[export]
     #[init(val = true)]

@@ -14,7 +14,7 @@ use lockstride::collision::Surface;
 use lockstride::math::Fx;
 use lockstride::world::PrefabId;
 pub(crate) use objects::{
-    LockstrideAnimatableBody3D, LockstrideTrigger3D, is_object, view_settings,
+    LockstrideAnimatableBody3D, LockstrideTrigger3D, is_object, prediction_mode, view_settings,
 };
 pub(crate) use parts::{
     LockstrideHitbox3D, LockstridePlayerSpawner, LockstrideRules, LockstrideSpawnPoint3D,

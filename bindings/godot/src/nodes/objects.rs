@@ -1,6 +1,7 @@
 //! What all objects' nodes share, and those that have few settings.
 
 use godot::prelude::*;
+use lockstride::net::PredictionMode;
 use lockstride::view::{Timeline, ViewSettings};
 
 use super::{LockstrideCharacter3D, LockstrideRigidBody3D};
@@ -20,6 +21,10 @@ macro_rules! object_class {
             #[export_group(name = "Drawing")]
             #[export(enum = (Automatic, Predicted, Verified, PredictedIfOwned))]
             timeline: i32,
+            /// When a client predicts it: within the match's `prediction_radius`, at any distance, or
+            /// only while it touches something that is predicted.
+            #[export(enum = (Near, Always, OnContact))]
+            prediction: i32,
             /// The object that this node shows, or 0. The match sets it.
             #[var]
             object_id: i64,
@@ -133,4 +138,12 @@ pub(crate) fn view_settings(object: &Node) -> ViewSettings {
         _ => settings.timeline,
     };
     settings
+}
+
+pub(crate) fn prediction_mode(object: &Node) -> PredictionMode {
+    match object.get("prediction").to::<i32>() {
+        1 => PredictionMode::Always,
+        2 => PredictionMode::OnContact,
+        _ => PredictionMode::Near,
+    }
 }

@@ -7,7 +7,7 @@ use std::rc::Rc;
 
 use godot::classes::Script;
 use godot::prelude::*;
-use lockstride::world::{EventKind, ObjectId, PrefabId};
+use lockstride::world::{EventKind, Joint, ObjectId, PrefabId};
 
 use super::{Layout, ScriptType, Template};
 use crate::failure::ScriptErrorWatch;
@@ -49,6 +49,8 @@ pub(crate) struct Library {
     pub(crate) addresses: HashMap<InstanceId, Address>,
     /// By [`name_key`](crate::nodes::name_key).
     pub(crate) names: HashMap<u64, StringName>,
+    /// By the prefab of their `node_a`, and their key.
+    pub(crate) joints: BTreeMap<(PrefabId, u64), Joint>,
     /// The copies of scenes that the templates are in.
     pub(crate) hidden_roots: Vec<Gd<Node>>,
     /// The `LockstrideSim` that callbacks are given.
@@ -63,6 +65,7 @@ impl Library {
             templates: BTreeMap::new(),
             events: Vec::new(),
             addresses: HashMap::new(),
+            joints: BTreeMap::new(),
             names: HashMap::new(),
             hidden_roots: Vec::new(),
             sim,

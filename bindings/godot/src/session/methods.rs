@@ -20,7 +20,7 @@ const BUSY: &str = "this cannot be called from a simulation or an input callback
 
 impl LockstrideMatch {
     /// Gives the default if no match is running.
-    fn read<R: Default>(this: &Gd<Self>, read: impl FnOnce(&mut Connection) -> R) -> R {
+    pub(super) fn read<R: Default>(this: &Gd<Self>, read: impl FnOnce(&mut Connection) -> R) -> R {
         let Some(running) = this.bind().running.clone() else { return R::default() };
         let result = running.connection.try_borrow_mut().map(|mut it| read(&mut it));
         result.inspect_err(|_| failure::fail(BUSY)).unwrap_or_default()
@@ -46,7 +46,7 @@ impl LockstrideMatch {
     }
 }
 
-fn players(players: impl Iterator<Item = PlayerId>) -> Array<i64> {
+pub(super) fn players(players: impl Iterator<Item = PlayerId>) -> Array<i64> {
     players.map(|player| i64::from(player.raw())).collect()
 }
 
@@ -226,7 +226,29 @@ impl LockstrideMatch {
         })
     }
 
-    /// The longest round trip to a peer, as `ping_msec`, and these counts since the start: `rollbacks`,
+    /// Starts the counters of `get_counters` from zero, or stops them.
+    #[func(gd_self)]
+    fn set_profiling(this: Gd<Self>, enabled: bool) -> Error {
+        Self::change(&this, |_, session| Ok(session.set_profiling(enabled)?))
+    }
+
+    /// What each phase of a frame and each script has cost since `set_profiling`, by its name. Each has
+    /// `calls`, `total_usec`, and `self_usec`, which leaves out what ran within it.
+    #[func(gd_self)]
+    fn get_counters(this: Gd<Self>) -> VarDictionary {
+        Self::read(&this, |connection| {
+            let mut all = VarDictionary::new();
+            for counter in connection.session.counters() {
+                let [total, own] = [counter.total_ns, counter.self_ns].map(|ns| ns as f64 / 1e3);
+                let costs: VarDictionary = vdict! { "calls" => counter.calls as i64, "total_usec" => total, "self_usec" => own };
+                all.set(counter.name.as_str(), &costs);
+            }
+            all
+        })
+    }
+
+    /// The longest round trip to a peer, as `ping_msec`; how many objects are left out of
+    /// prediction, as `culled_objects`; and these counts since the start: `rollbacks`,
     /// `resimulated_ticks`, `stalled_ticks`, `desyncs`, `failed_callbacks`, `bytes_sent` and
     /// `bytes_received`.
     #[func(gd_self)]
@@ -236,6 +258,7 @@ impl LockstrideMatch {
                 (session.stats(), session.peers().map(|it| it.round_trip_us).max());
             let counts = [
                 ("ping_msec", ping_us.unwrap_or(0) / 1000),
+                ("culled_objects", stats.culled_objects.into()),
                 ("rollbacks", stats.rollbacks),
                 ("resimulated_ticks", stats.resimulated_ticks),
                 ("stalled_ticks", stats.stalled_ticks),

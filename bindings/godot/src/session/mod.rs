@@ -8,6 +8,8 @@ mod lifecycle;
 mod methods;
 mod multiplayer;
 mod node;
+mod opening;
 mod replays;
 mod running;
+mod saves;
 mod views;

@@ -20,7 +20,7 @@ use super::running::Running;
 /// follows the tree's pause and `Engine.time_scale`.
 ///
 /// These arguments, after `--` on the command line, replace its settings: `--host`, `--join=ADDRESS`,
-/// `--listen=ADDRESS` and `--port=NUMBER`.
+/// `--listen=ADDRESS`, `--port=NUMBER`, `--save=FILE` and `--ticket=FILE`.
 #[derive(GodotClass)]
 #[class(init, tool, base = Node)]
 pub(super) struct LockstrideMatch {
@@ -59,6 +59,23 @@ pub(super) struct LockstrideMatch {
     /// How many seconds of the match to keep in memory, for `save_clip`.
     #[export(range = (0.0, 3600.0, 1.0, suffix = "s"))]
     pub(super) replay_buffer: u32,
+
+    /// Where an offline game, a host or a server keeps its match, and goes on from. A relative path is
+    /// under `user://`. A file that cannot be loaded fails the start, and is left alone.
+    #[export_group(name = "Resuming")]
+    #[export]
+    pub(super) save_file: GString,
+    /// Seconds between saves to that file, besides the one as the match stops. With 0, there is only that.
+    #[export(range = (0.0, 600.0, 1.0, suffix = "s"))]
+    #[init(val = 10)]
+    pub(super) save_interval: u32,
+    /// Where this player's claim on their seats is kept, likewise. With one, they get their objects back
+    /// in a saved match. Two copies of the game on one machine need a file each.
+    #[export]
+    pub(super) ticket_file: GString,
+    /// Whether a player who leaves keeps their seat and their objects.
+    #[export]
+    pub(super) keep_seats: bool,
 
     /// UDP is Lockstride's own transport. Multiplayer uses this node's `multiplayer`, with any
     /// `MultiplayerPeer`, whose server must be the one that hosts. Both are encrypted.
@@ -102,6 +119,14 @@ pub(super) struct LockstrideMatch {
     /// slower.
     #[export(range = (0.0, 30.0, 1.0))]
     pub(super) input_delay_ticks: u32,
+    /// How far from its players a client predicts. What lies beyond is drawn from verified ticks, and
+    /// costs no rollback. With 0, there is no limit.
+    #[export(range = (0.0, 1000.0, 1.0, or_greater, suffix = "m"))]
+    pub(super) prediction_radius: f64,
+    /// The most that a client's frame should spend on the match. Past it, the client takes input delay,
+    /// and then a smaller radius, in place of a falling frame rate. With 0, there is no limit.
+    #[export(range = (0.0, 100.0, 0.5, suffix = "ms"))]
+    pub(super) frame_budget: f64,
     /// What this machine's player joins with, such as a name. Every machine's rules get it.
     #[var]
     pub(super) join_payload: PackedByteArray,

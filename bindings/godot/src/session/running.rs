@@ -13,6 +13,7 @@ use super::calls::Calls;
 use super::connection::{Carrier, Connection};
 use super::debug_lines::DebugLines;
 use super::inputs::Inputs;
+use super::saves::SaveFile;
 use super::views::Views;
 use crate::baking::Assembly;
 
@@ -22,6 +23,7 @@ pub(super) struct Running {
     pub(super) connection: Rc<RefCell<Connection>>,
     pub(super) views: RefCell<Views>,
     pub(super) recording: RefCell<Option<Gd<FileAccess>>>,
+    pub(super) save_file: Option<SaveFile>,
     password: String,
     pub(super) debug_lines: RefCell<Option<DebugLines>>,
     /// What scripts have been told so far.
@@ -39,17 +41,27 @@ struct Told {
 }
 
 impl Running {
-    pub(super) fn new(assembly: Assembly, connection: Connection, password: String) -> Self {
+    pub(super) fn new(
+        assembly: Assembly,
+        connection: Connection,
+        password: String,
+        save_file: Option<SaveFile>,
+    ) -> Self {
         Self {
             assembly,
             connection: Rc::new(connection.into()),
             views: RefCell::default(),
             recording: RefCell::default(),
+            save_file,
             password,
             debug_lines: RefCell::default(),
             told: RefCell::default(),
             has_stopped: Cell::new(false),
         }
+    }
+
+    pub(super) fn has_started(&self) -> bool {
+        self.told.borrow().has_started
     }
 
     /// Returns why the session has closed, if it has.
@@ -66,8 +78,11 @@ impl Running {
         std::iter::from_fn(|| session.poll_notice())
             .for_each(|notice| tell_of_notice(notice, calls));
         self.write_recording(session).err().into_iter().for_each(|error| calls.report(error));
+        if let Some(file) = self.save_file.as_ref().filter(|file| file.is_due(session)) {
+            file.write(session).err().into_iter().for_each(|error| calls.report(error));
+        }
         let has_world = matches!(session.phase(), Phase::Running | Phase::Ending | Phase::Ended);
-        if has_world || self.told.borrow().has_started {
+        if has_world || self.has_started() {
             self.views.borrow_mut().update(session, &self.assembly, calls);
             self.draw_debug_lines(session, debug_kinds, calls);
             self.tell_of_progress(session, calls);

@@ -1,6 +1,6 @@
 //! Keeps the tree in step with the session's view: the level's scene, and a node for each object.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use godot::classes::node::{PhysicsInterpolationMode, ProcessMode};
 use godot::prelude::*;
@@ -38,6 +38,12 @@ pub(super) struct Views {
     /// The index and the root of the level that is shown.
     level: Option<(u32, Gd<Node>)>,
     slots: BTreeMap<ObjectId, Slot>,
+    /// The slots to bring up to date in this frame. Those of idle objects are left alone.
+    stale: Vec<ObjectId>,
+    /// Those with a script that has `_update_view`.
+    watched: BTreeSet<ObjectId>,
+    /// Those that are drawn and that a player owns.
+    owned: BTreeSet<ObjectId>,
 }
 
 impl Views {
@@ -48,9 +54,8 @@ impl Views {
     }
 
     pub(super) fn samplers(&self, library: &Library) -> Vec<(PlayerId, Gd<Node>, usize)> {
-        let shown = self.slots.values().filter(|slot| slot.hidden.is_none());
-        let owned =
-            shown.filter_map(|slot| Some((slot.owner.filter(|it| !it.0.is_none())?.0, slot)));
+        let slots = self.owned.iter().filter_map(|id| self.slots.get(id));
+        let owned = slots.filter_map(|slot| Some((slot.owner?.0, slot)));
         let scripts = owned.flat_map(|(owner, slot)| {
             slot.scripts.iter().map(move |(node, script)| (owner, node.clone(), *script))
         });
@@ -58,27 +63,55 @@ impl Views {
     }
 
     pub(super) fn update(&mut self, session: &Session, assembly: &Assembly, calls: &mut Calls) {
-        self.show_level(session, assembly, calls);
-        for Shown { id, prefab, .. } in session.view().shown() {
-            if !self.slots.contains_key(id)
-                && let Some((scene, blueprint)) = assembly.scenes.get(prefab)
-                && let Some(root) = scene.instantiate()
-            {
-                self.add_slots(&root, *id, blueprint, Some(*id), calls);
-                calls.add_child(&root);
-                calls.emit("object_spawned", vslice![root]);
+        let view = session.view();
+        // A correction may give an id to an object of another scene.
+        for &Shown { id, prefab, .. } in view.disappeared() {
+            if view.get(id).is_some_and(|shown| shown.prefab != prefab) {
+                self.remove(|root| root == Some(id));
             }
         }
-        for (&id, slot) in self.slots.iter_mut().filter(|it| it.1.node.is_instance_valid()) {
-            match session.view().get(id) {
+        let is_first = self.level.is_none();
+        self.show_level(session, assembly, calls);
+        let appeared = view.shown().take_while(|_| is_first).chain(view.appeared());
+        appeared.for_each(|shown| self.spawn(shown, assembly, calls));
+        self.stale.extend(view.changed().chain(view.disappeared()).map(|shown| shown.id));
+        self.stale.extend(&self.watched);
+        self.stale.sort_unstable();
+        self.stale.dedup();
+        let mut has_despawned = false;
+        for id in self.stale.drain(..) {
+            let Some(slot) = self.slots.get_mut(&id) else { continue };
+            let (shown, is_root) = (view.get(id), slot.spawned_root == Some(id));
+            has_despawned |= shown.is_none() && is_root;
+            match shown {
+                _ if !slot.node.is_instance_valid() => {}
                 Some(shown) => slot.draw(shown, session, &assembly.library, calls),
-                None if slot.spawned_root != Some(id) => slot.hide(calls),
+                None if !is_root => slot.hide(calls),
                 None => {}
             }
+            match shown.is_some_and(|shown| !shown.owner.is_none()) {
+                true => self.owned.insert(id),
+                false => self.owned.remove(&id),
+            };
         }
         // A node is freed at the end of the frame, so it still gets its last signals.
         self.deliver_events(session, assembly, calls);
-        self.remove(|root| root.is_some_and(|id| session.view().get(id).is_none()));
+        if has_despawned {
+            self.remove(|root| root.is_some_and(|id| view.get(id).is_none()));
+        }
+    }
+
+    /// Instantiates the scene of an object that was spawned, unless it has a node.
+    fn spawn(&mut self, shown: &Shown, assembly: &Assembly, calls: &mut Calls) {
+        if !self.slots.contains_key(&shown.id)
+            && let Some((scene, blueprint)) = assembly.scenes.get(&shown.prefab)
+            && let Some(root) = scene.instantiate()
+        {
+            let (id, library) = (shown.id, &*assembly.library);
+            self.add_slots(&root, (id, blueprint), Some(id), (library, calls));
+            calls.add_child(&root);
+            calls.emit("object_spawned", vslice![root]);
+        }
     }
 
     fn show_level(&mut self, session: &Session, assembly: &Assembly, calls: &mut Calls) {
@@ -91,7 +124,9 @@ impl Views {
         };
         for (placement, blueprint) in &level.objects {
             let id = game.placed_object(index, *placement);
-            id.into_iter().for_each(|id| self.add_slots(&root, id, blueprint, None, calls));
+            id.into_iter().for_each(|id| {
+                self.add_slots(&root, (id, blueprint), None, (&assembly.library, calls))
+            });
         }
         if assembly.live_level.is_none() {
             calls.add_child(&root);
@@ -103,10 +138,9 @@ impl Views {
     fn add_slots(
         &mut self,
         parent: &Gd<Node>,
-        id: ObjectId,
-        blueprint: &Blueprint,
+        (id, blueprint): (ObjectId, &Blueprint),
         spawned_root: Option<ObjectId>,
-        calls: &Calls,
+        (library, calls): (&Library, &Calls),
     ) {
         let Some(mut node) = parent.try_get_node_as::<Node3D>(&blueprint.path) else { return };
         let original = (node.get_transform(), node.is_set_as_top_level());
@@ -118,10 +152,9 @@ impl Views {
         for child in &blueprint.children {
             self.add_slots(
                 &node.clone().upcast(),
-                id.child(&child.path),
-                child,
+                (id.child(&child.path), child),
                 spawned_root,
-                calls,
+                (library, calls),
             );
         }
         let scripts = blueprint.scripts.iter();
@@ -138,6 +171,10 @@ impl Views {
             hidden: None,
             original,
         };
+        if slot.scripts.iter().any(|it| library.scripts[it.1].method(Hook::UpdateView).is_some()) {
+            self.watched.insert(id);
+        }
+        self.stale.push(id);
         self.slots.insert(id, slot);
     }
 
@@ -163,6 +200,8 @@ impl Views {
     /// Removes the slots whose `spawned_root` is chosen.
     fn remove(&mut self, is_chosen: impl Fn(Option<ObjectId>) -> bool) {
         for (id, mut slot) in self.slots.extract_if(.., |_, slot| is_chosen(slot.spawned_root)) {
+            self.watched.remove(&id);
+            self.owned.remove(&id);
             match slot.spawned_root {
                 _ if !slot.node.is_instance_valid() => {}
                 Some(root) if root == id => slot.node.queue_free(),

@@ -9,6 +9,7 @@ use lockstride::world::{JointId, JointMotor, ObjectId, SimError};
 use super::{LockstrideHit, LockstrideSim, id_to_int};
 use crate::fixed::{Number, Rotation, Vector, narrow_vector};
 use crate::nodes::name_key;
+use crate::script::Library;
 
 impl LockstrideSim {
     fn read_character<R: Default>(&self, function: &str, read: impl FnOnce(Character) -> R) -> R {
@@ -206,6 +207,24 @@ impl LockstrideSim {
     fn set_joint_steering(&self, joint: StringName, angle: Number) {
         self.with("set_joint_steering", |sim, id| {
             sim.update_joint(joint_id(id, &joint), |joint| joint.steering = angle.0)
+        });
+    }
+
+    /// Ties the object to another, or with 0 to the world, by the `LockstrideJoint3D` of this name whose
+    /// `node_a` it is. The joint holds that end at `position`, in the world's coordinates, and lets go of
+    /// whatever it held before.
+    #[func]
+    fn attach_joint(&self, joint: StringName, other_id: i64, position: Vector) {
+        self.with("attach_joint", |sim, id| {
+            let key = (sim.prefab(id).ok_or(SimError::NoObject(id))?, name_key(&joint));
+            let found = Library::current().joints.get(&key).copied();
+            let lack = || SimError::failed(format!("no joint named `{joint}` has it as `node_a`"));
+            let (mut made, other) = (found.ok_or_else(lack)?, ObjectId::from_raw(other_id as u64));
+            (made.object, made.connected) = (id, other);
+            let anchor =
+                sim.pose(other).unwrap_or(Pose::IDENTITY).inverse_transform_point(position.0);
+            sim.delete_joint(joint_id(id, &joint));
+            sim.create_joint(made.connected_at(anchor)).map(drop)
         });
     }
 

@@ -186,3 +186,58 @@ func test_the_multiplayer_transport_needs_a_peer() -> void:
 	made.transport = LockstrideMatch.TRANSPORT_MULTIPLAYER
 	check_equal(made.host(), FAILED)
 	expect("set `multiplayer.multiplayer_peer` first")
+
+
+func test_a_saved_match_gives_each_player_their_seat_back() -> void:
+	var files := {save_file = "evening.save", ticket_file = "host.ticket"}
+	var host := hosted(files)
+	var clients := []
+	for ticket: String in ["ada.ticket", "bob.ticket"]:
+		clients.append(joined(host, {ticket_file = ticket}))
+		await until(func() -> bool: return clients[-1].get_local_players().size() == 1)
+	await frames(60)
+	var bob: Array[int] = clients[1].get_local_players()
+	var tick := host.get_verified_tick()
+	for machine: LockstrideMatch in [host] + clients:
+		machine.stop()
+
+	host = hosted(files)
+	check_equal(host.get_verified_tick(), tick)
+	check_equal(host.get_waiting_players().size(), 2)
+	var client := joined(host, {ticket_file = "bob.ticket"})
+	check_equal(client.save("early.save"), FAILED)
+	expect("before it has started")
+	await until(func() -> bool: return client.get_verified_tick() > tick + 60)
+	check_equal(client.get_local_players(), bob)
+	check_equal(host.give_to_bot(host.get_waiting_players()[0]), OK)
+	check_equal(client.save("user://client.save"), OK)
+	await finish(host, client)
+	check(hosted({save_file = "client.save"}).get_verified_tick() > tick + 60)
+
+
+func test_a_match_is_saved_as_it_goes() -> void:
+	hosted({save_file = "running.save", save_interval = 1})
+	await frames(90)
+	check_equal(hosted({save_file = "running.save"}).get_verified_tick(), 60)
+
+
+func test_a_file_that_is_no_save_or_ticket_is_left_alone() -> void:
+	FileAccess.open("user://notes.txt", FileAccess.WRITE).store_string("notes")
+	for setting: String in ["save_file", "ticket_file"]:
+		var made := game(_level, _player)
+		made.set(setting, "notes.txt")
+		check_equal(made.play_offline(), FAILED)
+		expect("notes.txt")
+	check_equal(FileAccess.get_file_as_string("user://notes.txt"), "notes")
+
+
+func test_a_client_leaves_far_objects_out_of_its_prediction() -> void:
+	var host := hosted()
+	var client := joined(host, {prediction_radius = 3.0, frame_budget = 50.0})
+	await until(func() -> bool: return client.get_verified_tick() > 120)
+	check(client.get_statistics().culled_objects > 0)
+	check_equal(client.set_profiling(true), OK)
+	await frames(30)
+	check(client.get_counters().Tick.calls >= 30)
+	check(client.get_counters().Tick.total_usec > client.get_counters().Tick.self_usec)
+	await finish(host, client)

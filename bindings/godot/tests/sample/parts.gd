@@ -106,3 +106,30 @@ func test_debug_lines_outline_what_is_chosen() -> void:
 	made.debug_lines = 0
 	await frames(2)
 	check(not made.has_node("DebugLines"))
+
+
+func test_a_script_attaches_a_joint_and_moves_it_to_another_object() -> void:
+	var hook := script(
+		"""
+		@export var beam: Node3D
+		func _simulate(sim: LockstrideSim) -> void:
+			if sim.tick == 10:
+				sim.attach_joint(&"Rope", 0, Fx.vector(0, 9, 0))
+			elif sim.tick == 120:
+				sim.attach_joint(&"Rope", sim.object(beam).id, Fx.vector(0, 5, 0))
+			elif sim.tick == 240:
+				sim.attach_joint(&"Chain", 0, sim.position)
+		""",
+		"LockstrideRigidBody3D"
+	)
+	var beam := node("LockstrideObject3D", {position = Vector3(4, 1, 0)})
+	var ends := {name = "Rope", joint_type = 4, node_a = ^"..", attached = false}
+	var rope := node("LockstrideJoint3D", ends.merged({position = Vector3(0, 2, 0)}))
+	var weight := node(hook, {name = "Weight", beam = beam}, [box(), rope])
+	weight.position.y = 8
+	weight = (await play([beam, weight], 110)).get_node("Level/Weight")
+	check_near(weight.position, Vector3(0, 7, 0), 0.02)
+	await frames(110)
+	check_near(weight.position, Vector3(0, 3, 0), 0.02)
+	await frames(30)
+	expect("no joint named `Chain`")

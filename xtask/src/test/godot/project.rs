@@ -15,6 +15,9 @@ use crate::test::process::Process;
 
 /// A virtual screen has no V-Sync, and no Vulkan for the editor to probe.
 const SCREEN_COMPLAINTS: [&str; 3] = ["V-Sync", "VK_KHR_surface", "Condition \"err != OK\""];
+/// A release build logs these for any container that it frees (godotengine/godot#94868).
+const RELEASE_COMPLAINTS: [&str; 2] =
+    ["Signal: 'size_flags_changed', callable: ''", "Signal: 'visibility_changed', callable: ''"];
 
 pub(super) struct Project<'a> {
     pub(super) engine: &'a Engine,
@@ -97,7 +100,7 @@ pub(super) fn finish(process: &mut Process) -> Result<String> {
     let log = &process.log;
     let is_complaint = |line: &str| {
         (line.contains("ERROR") || line.contains("WARNING"))
-            && !SCREEN_COMPLAINTS.iter().any(|words| line.contains(words))
+            && !SCREEN_COMPLAINTS.iter().chain(&RELEASE_COMPLAINTS).any(|words| line.contains(words))
     };
     ensure!(!log.lines().any(is_complaint), "Godot has complained:\n{log}");
     Ok(log.clone())
