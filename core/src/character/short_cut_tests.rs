@@ -1,5 +1,5 @@
-//! Clearings, the fast path, the blocked move cache and the motor's plain step give the same bits as
-//! the general code.
+//! The fast path, the blocked move cache and the motor's plain step give the same bits as the
+//! general code.
 
 use alloc::vec::Vec;
 
@@ -29,26 +29,6 @@ fn park() -> Level {
         let place = Vec3::from_ints(4 + index % 12 * 2, 0, 4 + index / 12 * 5);
         let pose = Pose::new(place, Quat::from_yaw_degrees(Fx::from(45)));
         level.add(&pillar, pose, Surface::new(1, index as u64)).unwrap();
-    }
-    level.build()
-}
-
-/// A flat floor of slabs that overlap, with upright and leaning walls, kerbs and low beams.
-fn yard() -> Level {
-    let (mut level, mut rng) = (LevelBuilder::new(), Rng::new(1));
-    let slab = Shape::cuboid(Vec3::from_ints(13, 2, 13)).unwrap();
-    for index in 0..16 {
-        let place = Vec3::from_ints(index % 4 * 11, -1, index / 4 * 11);
-        level.add(&slab, Pose::at(place), Surface::new(0, index as u64)).unwrap();
-    }
-    for tag in 0..120 {
-        let (tenths_high, tenths_up) = [(60, 30), (60, 0), (60, 0), (6, 0), (4, 18)][tag % 5];
-        let size = Vec3::from_ints(rng.range(10, 70), tenths_high, rng.range(2, 10)) / 10;
-        let place = Vec3::from_ints(rng.range(0, 320), tenths_up, rng.range(0, 320)) / 10;
-        let lean = if tag % 5 == 2 { rng.range(-20, 21) } else { 0 };
-        let turn = Quat::from_euler_degrees(Vec3::from_ints(lean, rng.range(0, 12) * 15, 0));
-        let surface = Surface::new(0, tag as u64);
-        level.add(&Shape::cuboid(size).unwrap(), Pose::new(place, turn), surface).unwrap();
     }
     level.build()
 }
@@ -107,8 +87,6 @@ struct Taken {
     walks: u32,
     stands: u32,
     blocked_moves: u32,
-    /// Flights, strides and slides.
-    in_clearings: [u32; 3],
 }
 
 impl Taken {
@@ -117,10 +95,6 @@ impl Taken {
         let key = MoveKey { displacement, level_stamp, character: bytemuck::cast_ref(character) };
         self.blocked_moves +=
             u32::from(space.repeat_blocked_move(slot, character.mask, key).is_some());
-        if let Some(flags) = { *character }.try_clearing(space, slot, displacement) {
-            let has_slid = flags.contains(CollisionFlags::SIDES);
-            self.in_clearings[usize::from(character.is_grounded()) + usize::from(has_slid)] += 1;
-        }
         if { *character }.try_fast_path(space, slot, displacement).is_some() {
             *match (character.is_grounded(), displacement.x == Fx::ZERO) {
                 (false, _) => &mut self.flights,
@@ -189,19 +163,18 @@ fn compare(level: &Level, seed: u64, taken: &mut Taken) {
 #[test]
 fn every_move_ends_as_the_general_controller_would_end_it() {
     let mut taken = Taken::default();
-    for level in [park(), yard(), Level::from_bytes(&level_file()).unwrap()] {
+    for level in [park(), Level::from_bytes(&level_file()).unwrap()] {
         (0..6).for_each(|seed| compare(&level, seed, &mut taken));
     }
-    let Taken { flights, walks, stands, blocked_moves, in_clearings } = taken;
+    let Taken { flights, walks, stands, blocked_moves } = taken;
     assert!(flights.min(walks).min(stands).min(blocked_moves) > 1000, "{taken:?}");
-    assert!(in_clearings.iter().all(|&count| count > 1000), "{taken:?}");
 }
 
 #[test]
 fn so_does_every_move_among_one_sided_triangles() {
     let (mut taken, level) = (Taken::default(), one_sided_park());
     (0..4).for_each(|seed| compare(&level, seed, &mut taken));
-    let Taken { flights, walks, stands, blocked_moves, .. } = taken;
+    let Taken { flights, walks, stands, blocked_moves } = taken;
     assert!(flights.min(walks).min(stands).min(blocked_moves) > 100, "{taken:?}");
 }
 

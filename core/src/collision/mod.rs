@@ -22,9 +22,8 @@ pub use space::{Filter, QueryShape, Space};
 
 pub(crate) use broad_phase::{Aabb, QuantizedAabb};
 pub(crate) use character_query::{
-    Candidates, CharacterFilter, CharacterQuery, Clearing, ClearingKey, ClearingQuery, DropRange,
-    FlatFloor, Handle, MoveKey, MoveTrace, ObstacleFilter, Penetration, QueryVolume,
-    TriangleSource, Viewpoint,
+    Candidates, CharacterFilter, CharacterQuery, DropRange, Handle, MoveKey, MoveTrace,
+    ObstacleFilter, Penetration, QueryVolume, TriangleSource, Viewpoint,
 };
 pub(crate) use narrow_phase::{
     Capsule, ClosestPoints, Contact, DropHit, Primitive, Segment, Triangle, VerticalSegment,

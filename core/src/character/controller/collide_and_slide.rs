@@ -11,11 +11,9 @@ use arrayvec::ArrayVec;
 use super::ground_following::{GroundContact, TrialPose};
 use super::mover::CharacterMover;
 use super::plane_solver::{MAX_PLANES, Plane, shortest_correction};
-use crate::character::dimensions::{Dimensions, PENETRATION_TOLERANCE, POSITION_TOLERANCE};
+use crate::character::dimensions::{PENETRATION_TOLERANCE, POSITION_TOLERANCE};
 use crate::character::report::CollisionFlags;
-use crate::collision::{
-    ClosestPoints, Contact, Handle, Penetration, Primitive, Triangle, VerticalSegment,
-};
+use crate::collision::{ClosestPoints, Contact, Handle, Penetration, Primitive};
 use crate::math::units::{ONE, Point, Unit, div_ratio, root, square, times};
 
 /// Most slides take two rounds. Running out is safe: the pose is refused.
@@ -85,30 +83,11 @@ impl Walls {
     }
 }
 
-/// A character that can slide: the queries that the loop needs, and the loop.
-pub(super) trait Slider {
-    fn dimensions(&self) -> &Dimensions;
-
-    /// The centre of the lower cap, before the slide.
-    fn centre(&self) -> Point;
-
-    /// The pose that a move of about `distance` to `trial` gives, and its deepest penetration.
-    fn place(
-        &mut self,
-        trial: Point,
-        distance: i64,
-        mode: SlideMode,
-    ) -> (TrialPose, Option<Penetration>);
-
-    /// Whether nothing lies between the heights of the present pose and of a clear one.
-    fn can_reach(&mut self, end: Point) -> bool;
-
-    fn primitive<'a>(&'a self, handle: Handle, buffer: &'a mut Option<Triangle>) -> Primitive<'a>;
-
+impl CharacterMover<'_> {
     /// The clear pose nearest to `target`, which is about `distance` away: one substep at most.
     /// Fills `walls`. Everything that the slide can reach must have been gathered.
     #[inline(always)]
-    fn slide(
+    pub(super) fn slide(
         &mut self,
         target: Point,
         distance: i64,
@@ -119,10 +98,16 @@ pub(super) trait Slider {
         let mut clear = None;
         let mut refinements = 0;
         for _ in 0..ROUNDS {
-            let (pose, obstacle) = self.place(trial, distance, mode);
+            let (pose, obstacle) = match mode {
+                SlideMode::Walk => self.place_on_ground(trial, distance),
+                SlideMode::Air => self.place_in_air(trial, distance),
+                SlideMode::Free => {
+                    (TrialPose { centre: trial, ground_contact: None }, self.obstacle_at(trial))
+                }
+            };
             match obstacle {
                 Some(penetration) => walls.add(penetration.handle, penetration.contact),
-                None if !self.can_reach(pose.centre) => break,
+                None if !self.can_reach_height(pose.centre) => break,
                 None if walls.is_exact(mode) => return Some(pose),
                 None => {
                     clear = Some(pose);
@@ -153,46 +138,43 @@ pub(super) trait Slider {
         mode: SlideMode,
         walls: &mut Walls,
     ) -> Option<Point> {
-        let (dimensions, start) = (self.dimensions(), self.centre());
         let mut planes = ArrayVec::<Plane, MAX_PLANES>::new();
         let trial =
             if mode == SlideMode::Free { pose.centre } else { pose.centre.with_y(target.y) };
         for wall in &mut walls.0 {
             let mut buffer = None;
-            let primitive = self.primitive(wall.handle, &mut buffer);
+            let primitive = self.query.primitive(wall.handle, &mut buffer);
             let known = obstacle
                 .filter(|penetration| penetration.handle == wall.handle)
                 .map(Penetration::closest_points);
             let Some(closest_points) =
-                known.or_else(|| dimensions.closest_points(primitive, pose.centre))
+                known.or_else(|| self.closest_points(primitive, pose.centre))
             else {
                 wall.is_touched = false;
                 continue;
             };
-            let depth = dimensions.outer_radius - closest_points.distance;
+            let depth = self.dimensions.outer_radius - closest_points.distance;
             (wall.contact, wall.is_touched) =
                 (closest_points.contact, depth > -8 * POSITION_TOLERANCE);
             let plane = match mode {
                 SlideMode::Free => Some(Plane { normal: closest_points.contact.normal, depth }),
-                _ => dimensions.vertical_plane(primitive, &closest_points, (start, pose), distance),
+                _ => self.vertical_plane(primitive, &closest_points, pose, distance),
             };
             planes.extend(plane.map(|plane| plane.rebased(trial - target)));
         }
-        let offset = target + shortest_correction(&planes)? - start;
+        let offset = target + shortest_correction(&planes)? - self.centre;
         // Sliding never goes further than the move itself.
-        let wish = target - start;
+        let wish = target - self.centre;
         if offset.dot(offset) <= wish.dot(wish) + i128::from(distance * PENETRATION_TOLERANCE) {
-            return Some(start + offset);
+            return Some(self.centre + offset);
         }
-        Some(start + offset.direction_and_length()?.0.times(wish.length()))
+        Some(self.centre + offset.direction_and_length()?.0.times(wish.length()))
     }
-}
 
-impl Dimensions {
     fn closest_points(&self, primitive: Primitive<'_>, centre: Point) -> Option<ClosestPoints> {
-        let reach = self.outer_radius + 2 * self.max_substep();
+        let reach = self.dimensions.outer_radius + 2 * self.dimensions.max_substep();
         primitive
-            .distance_within(&VerticalSegment { bottom: centre, length: self.length }, reach)
+            .distance_within(&self.axis_at(centre), reach)
             .map(|closest| closest.closest_points())
     }
 
@@ -202,20 +184,20 @@ impl Dimensions {
         &self,
         primitive: Primitive<'_>,
         closest_points: &ClosestPoints,
-        (start, pose): (Point, &TrialPose),
+        pose: &TrialPose,
         distance: i64,
     ) -> Option<Plane> {
         let plane = self.push_along_ground(primitive, closest_points, pose.ground_contact.as_ref());
-        if closest_points.distance >= self.clear_distance()
+        if closest_points.distance >= self.dimensions.clear_distance()
             || plane.is_some_and(|plane| plane.depth <= 2 * distance)
         {
             return plane;
         }
         // Under a flat ceiling no sideways direction leads out. From the move's start, the closest
         // point is on the ceiling's edge, which gives one.
-        let from_start = self.closest_points(primitive, start)?;
+        let from_start = self.closest_points(primitive, self.centre)?;
         let plane = self.push_along_ground(primitive, &from_start, None).or(plane)?;
-        Some(plane.rebased((start - pose.centre).with_y(0)))
+        Some(plane.rebased((self.centre - pose.centre).with_y(0)))
     }
 
     /// How far to go sideways, staying on the ground, to just clear a contact.
@@ -225,7 +207,7 @@ impl Dimensions {
         closest_points: &ClosestPoints,
         ground_contact: Option<&GroundContact>,
     ) -> Option<Plane> {
-        let (normal, reach) = (closest_points.contact.normal, self.outer_radius);
+        let (normal, reach) = (closest_points.contact.normal, self.dimensions.outer_radius);
         // Moving sideways on a slope also changes the height, and with it the clearance.
         let ground = ground_contact
             .map(|ground_contact| ground_contact.hit.contact.normal)
@@ -261,59 +243,13 @@ impl Dimensions {
         let squared = (square(ahead) + square(radius)).checked_sub(square(distance))?;
         Some(Plane { normal: direction, depth: times(root(squared) - ahead, cosine) })
     }
-}
 
-impl Wall {
-    /// What a slide that ends against this wall reports.
-    pub(super) fn flag(&self, dimensions: &Dimensions) -> CollisionFlags {
-        let is_ceiling = dimensions.is_walkable_normal(-self.contact.normal);
-        if is_ceiling { CollisionFlags::ABOVE } else { CollisionFlags::SIDES }
-    }
-}
-
-impl Slider for CharacterMover<'_> {
-    #[inline(always)]
-    fn dimensions(&self) -> &Dimensions {
-        &self.dimensions
-    }
-
-    #[inline(always)]
-    fn centre(&self) -> Point {
-        self.centre
-    }
-
-    #[inline(always)]
-    fn place(
-        &mut self,
-        trial: Point,
-        distance: i64,
-        mode: SlideMode,
-    ) -> (TrialPose, Option<Penetration>) {
-        match mode {
-            SlideMode::Walk => self.place_on_ground(trial, distance),
-            SlideMode::Air => self.place_in_air(trial, distance),
-            SlideMode::Free => {
-                (TrialPose { centre: trial, ground_contact: None }, self.obstacle_at(trial))
-            }
-        }
-    }
-
-    #[inline(always)]
-    fn can_reach(&mut self, end: Point) -> bool {
-        self.can_reach_height(end)
-    }
-
-    #[inline(always)]
-    fn primitive<'a>(&'a self, handle: Handle, buffer: &'a mut Option<Triangle>) -> Primitive<'a> {
-        self.query.primitive(handle, buffer)
-    }
-}
-
-impl CharacterMover<'_> {
     /// Reports the walls that a slide ended against.
     pub(super) fn report_walls(&mut self, walls: &Walls) {
         for wall in walls.touched() {
-            self.report(wall.handle, &wall.contact, wall.flag(&self.dimensions));
+            let is_ceiling = self.dimensions.is_walkable_normal(-wall.contact.normal);
+            let flag = if is_ceiling { CollisionFlags::ABOVE } else { CollisionFlags::SIDES };
+            self.report(wall.handle, &wall.contact, flag);
         }
     }
 }

@@ -20,7 +20,7 @@ use crate::math::{Fx, Vec3};
 /// The longest move along each axis. A power of two.
 const MAX_DISTANCE: i64 = 8 * METRE;
 /// A move that starts within this cannot reach the edge of the world.
-pub(super) const MAX_COORDINATE: i64 = WORLD_EDGE - 64 * METRE;
+const MAX_COORDINATE: i64 = WORLD_EDGE - 64 * METRE;
 /// An `Fx` has this many more bits than a length.
 const FINE_BITS: u32 = 8;
 
@@ -83,14 +83,14 @@ impl Character {
 
     /// For a point in the world.
     #[inline(always)]
-    pub(super) fn set_feet(&mut self, Point { x, y, z }: Point) {
+    fn set_feet(&mut self, Point { x, y, z }: Point) {
         let metres = |length: i64| Fx::from_raw(length << FINE_BITS);
         self.position = Vec3::new(metres(x), metres(y), metres(z));
     }
 
     /// The position and a move from there, if the first takes no rounding and the second is short.
     #[inline(always)]
-    pub(super) fn feet_and_short_move(&self, displacement: Vec3) -> Option<(Point, Point)> {
+    fn feet_and_short_move(&self, displacement: Vec3) -> Option<(Point, Point)> {
         let raw = |Vec3 { x, y, z }| Point::new(x.raw(), y.raw(), z.raw());
         let (position, displacement) = (raw(self.position), raw(displacement));
         let shifted = displacement.map(|each| each.wrapping_add(MAX_DISTANCE << FINE_BITS));
@@ -106,7 +106,7 @@ impl Character {
 
     /// Whether the character is a capsule that is clear of the level, and has nothing to do but move.
     #[inline(always)]
-    pub(super) fn is_settled_capsule(&self, space: &Space) -> bool {
+    fn is_settled_capsule(&self, space: &Space) -> bool {
         self.is_sphere | self.has_up_changed | self.one_sided == 0
             && self.settled_level_stamp == space.level_stamp()
             && self.wanted_height == self.height
@@ -261,32 +261,22 @@ impl<'a> FastPath<'a> {
             && (dimensions.is_plain_ground(centre_y, hit) || rule.allows_step(hit))
     }
 
+    /// The axis and the radius of a capsule that holds every pose of the move, going up to `down` lower
+    /// or `up` higher.
     #[inline(always)]
-    fn bounding_capsule(&self, range: (i64, i64)) -> (VerticalSegment, i64) {
-        let Dimensions { length, outer_radius, .. } = self.dimensions;
-        bounding_capsule((length, outer_radius), self.centre, self.displacement, range)
+    fn bounding_capsule(&self, (down, up): (i64, i64)) -> (VerticalSegment, i64) {
+        let Self { dimensions, centre, displacement, run, .. } = *self;
+        let (halfway, length) = (centre + displacement.map(|each| each >> 1), dimensions.length);
+        (
+            VerticalSegment { bottom: halfway.with_y(centre.y - down), length: length + down + up },
+            dimensions.outer_radius + (run >> 1) + 2 * POSITION_TOLERANCE,
+        )
     }
 
     #[inline(always)]
     fn has_moving_near(&self, space: &Space, axis: &VerticalSegment, reach: i64) -> bool {
         space.broad_phase().has_moving_near(self.slot, self.character.mask, axis, reach)
     }
-}
-
-/// The axis and the radius of a capsule that holds every pose of a move from `centre`, going up to
-/// `down` lower or `up` higher.
-#[inline(always)]
-pub(super) fn bounding_capsule(
-    (length, outer_radius): (i64, i64),
-    centre: Point,
-    displacement: Point,
-    (down, up): (i64, i64),
-) -> (VerticalSegment, i64) {
-    let halfway = centre + displacement.map(|each| each >> 1);
-    (
-        VerticalSegment { bottom: halfway.with_y(centre.y - down), length: length + down + up },
-        outer_radius + (displacement.horizontal_bound() >> 1) + 2 * POSITION_TOLERANCE,
-    )
 }
 
 /// The support of a walkable triangle of the level, given by its normal and its collider.

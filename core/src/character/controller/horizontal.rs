@@ -1,6 +1,6 @@
 //! The sideways leg of a move, in substeps. `wish` is the displacement that is asked for.
 
-use super::collide_and_slide::{SlideMode, Slider, Walls};
+use super::collide_and_slide::{SlideMode, Walls};
 use super::ground_following::TrialPose;
 use super::mover::CharacterMover;
 use crate::character::dimensions::{PENETRATION_TOLERANCE, POSITION_TOLERANCE};
@@ -20,26 +20,12 @@ const fn is_level(normal: Unit) -> bool {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Outcome {
+enum Outcome {
     Moved,
     /// Walls leave the character no way forward.
     Blocked,
     /// No clear pose ahead was found, though there may be one.
     Failed,
-}
-
-/// A slide counts as a move only if it gains along `wish`. That keeps a character in a corner from
-/// jittering.
-#[inline(always)]
-pub(super) fn judge_progress(offset: Point, wish: Point) -> Outcome {
-    let offset = offset.with_y(0);
-    if offset.max_abs() > PENETRATION_TOLERANCE && offset.dot(wish) > 0 {
-        Outcome::Moved
-    } else if offset.max_abs() <= POSITION_TOLERANCE {
-        Outcome::Blocked
-    } else {
-        Outcome::Failed
-    }
 }
 
 impl CharacterMover<'_> {
@@ -141,8 +127,7 @@ impl CharacterMover<'_> {
             return self.accept_pose(pose, mode, wish, is_rising);
         }
         self.report_walls(&walls);
-        let outcome =
-            pose.map_or(Outcome::Failed, |pose| judge_progress(pose.centre - self.centre, wish));
+        let outcome = pose.map_or(Outcome::Failed, |pose| self.judge_progress(pose.centre, wish));
         match pose {
             Some(pose) if outcome == Outcome::Moved => {
                 self.accept_pose(&pose, mode, wish, is_rising)
@@ -153,6 +138,19 @@ impl CharacterMover<'_> {
                 if self.step_over(wish) { Outcome::Moved } else { outcome }
             }
             _ => outcome,
+        }
+    }
+
+    /// A slide counts as a move only if it gains along `wish`. That keeps a character in a corner
+    /// from jittering.
+    fn judge_progress(&self, end: Point, wish: Point) -> Outcome {
+        let offset = (end - self.centre).with_y(0);
+        if offset.max_abs() > PENETRATION_TOLERANCE && offset.dot(wish) > 0 {
+            Outcome::Moved
+        } else if offset.max_abs() <= POSITION_TOLERANCE {
+            Outcome::Blocked
+        } else {
+            Outcome::Failed
         }
     }
 

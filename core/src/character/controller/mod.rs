@@ -2,13 +2,11 @@
 //!
 //! `movement` lists the steps of a move: depenetration, then an upward, a horizontal and a downward
 //! leg, each made of substeps that collide and slide. `ground_following` and `steps` give step up and
-//! stick to floor. `clearing_path`, `fast_path` and `blocked_move` are short cuts that give the same
-//! bits.
+//! stick to floor. `fast_path` and `blocked_move` are short cuts that give the same bits.
 //!
 //! Lengths are in 2^-24 m, and directions in 2^-30.
 
 mod blocked_move;
-mod clearing_path;
 mod collide_and_slide;
 mod depenetration;
 mod fast_path;

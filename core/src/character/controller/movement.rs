@@ -37,25 +37,11 @@ impl Character {
         space.clear_move_hits();
         let slot = self.slot_in(space);
         space.prefetch_after(slot);
-        let flags = if self.may_be_in_clearing() {
-            self.move_from_clearing(space, slot, displacement, true)
-        } else {
-            self.move_without_clearing(space, slot, displacement)
-        };
-        self.end_move(flags);
-    }
-
-    #[inline(always)]
-    pub(super) fn move_without_clearing(
-        &mut self,
-        space: &mut Space,
-        slot: usize,
-        displacement: Vec3,
-    ) -> CollisionFlags {
-        match self.try_fast_path(space, slot, displacement) {
+        let flags = match self.try_fast_path(space, slot, displacement) {
             Some(()) => CollisionFlags::NONE,
             None => self.move_unless_blocked(space, slot, displacement),
-        }
+        };
+        self.end_move(flags);
     }
 
     #[inline(always)]

@@ -187,18 +187,12 @@ impl CharacterMover<'_> {
             Some(transform) => Hit::new(owner, transform, contact, 0),
             None => Hit::in_world(owner, contact, 0),
         };
-        add_hit(self.hits, hit);
-    }
-}
-
-/// Adds a hit to a move's list, unless a like one is there.
-#[inline(always)]
-pub(super) fn add_hit(hits: &mut Vec<Hit>, hit: Hit) {
-    let is_same = |other: &Hit| {
-        let apart = (other.normal - hit.normal).abs().to_array();
-        other.collider == hit.collider && apart.iter().all(|&each| each < SAME_NORMAL)
-    };
-    if hits.len() < Moved::MAX_HITS && !hits.iter().any(is_same) {
-        hits.push(hit);
+        let is_same = |other: &Hit| {
+            let apart = (other.normal - hit.normal).abs().to_array();
+            other.collider == hit.collider && apart.iter().all(|&each| each < SAME_NORMAL)
+        };
+        if self.hits.len() < Moved::MAX_HITS && !self.hits.iter().any(is_same) {
+            self.hits.push(hit);
+        }
     }
 }

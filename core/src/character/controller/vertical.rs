@@ -1,7 +1,7 @@
 //! The upward and downward legs of a move, in substeps: ceilings, landing, and sliding down steep
 //! slopes.
 
-use super::collide_and_slide::{SlideMode, Slider, Walls};
+use super::collide_and_slide::{SlideMode, Walls};
 use super::ground_following::GroundContact;
 use super::ground_rules::Support;
 use super::horizontal::{HALVINGS, MAX_SUBSTEPS};

@@ -8,7 +8,6 @@ use alloc::vec::Vec;
 
 pub(crate) use self::drop_hit::DropRange;
 pub(crate) use self::penetration::Penetration;
-pub(super) use self::penetration::are_all_beyond;
 use super::level_triangles::{LevelTriangles, TriangleSource};
 use super::one_sided::OneSidedFilter;
 use super::transformed_triangles::TransformedTriangles;

@@ -6,7 +6,6 @@
 
 mod blocked_move_cache;
 mod candidates;
-mod clearing;
 mod level_triangles;
 mod move_trace;
 mod one_sided;
@@ -16,7 +15,6 @@ mod transformed_triangles;
 mod triangle_cache;
 pub(crate) use self::blocked_move_cache::{BlockedMoveCache, MoveKey};
 pub(crate) use self::candidates::{Candidates, DropRange, Handle, Penetration};
-pub(crate) use self::clearing::{Clearing, ClearingKey, ClearingQuery, FlatFloor};
 pub(crate) use self::level_triangles::{LevelTriangles, TriangleSource};
 pub(crate) use self::move_trace::MoveTrace;
 pub(crate) use self::one_sided::Viewpoint;

@@ -5,9 +5,9 @@
 
 use wide::{i16x8, i32x8};
 
-use crate::collision::broad_phase::{Aabb, Aabb8, GRID_BITS, QuantizedAabb, children};
+use crate::collision::broad_phase::{Aabb, Aabb8, GRID_BITS, QuantizedAabb};
 use crate::collision::narrow_phase::VerticalSegment;
-use crate::math::units::{Point, WORLD_EDGE};
+use crate::math::units::Point;
 
 /// Lengths here are in steps of 2^-13 m, this many bits coarser than a [`Point`]. So 16 bits span 8
 /// m.
@@ -66,62 +66,6 @@ impl QueryVolume {
             let squared = square(0).saturating_add(square(1)).saturating_add(square(2));
             limit.simd_gt(squared).to_bitmask() & 0xff
         }
-    }
-}
-
-impl QueryVolume {
-    /// How far this volume's AABB can grow on each side before the volume meets another of `blocks`,
-    /// which were packed for `region`. `None` unless `accept` takes each block's index and lane that
-    /// the volume may meet already. With `is_level`, the AABB grows only sideways.
-    #[inline(always)]
-    pub(super) fn room_among<'a>(
-        &self,
-        (region, blocks): (&Aabb, impl ExactSizeIterator<Item = &'a PackedAabb8>),
-        is_level: bool,
-        mut accept: impl FnMut(usize, usize) -> bool,
-    ) -> Option<Aabb> {
-        let (inner, radius) = (self.inner, Point::splat(self.radius));
-        // A region may be half of all space.
-        let world = Point::splat(WORLD_EDGE >> STEP_BITS);
-        let mut room =
-            Aabb { min: region.min.zip(-world, i64::max), max: region.max.zip(world, i64::min) }
-                .grown(-radius);
-        if blocks.len() > 0 {
-            let splat = |Point { x, y, z }| {
-                [i16x8::splat(x as i16), i16x8::splat(y as i16), i16x8::splat(z as i16)]
-            };
-            let low = splat(inner.min - radius - origin(region));
-            let high = splat(inner.max + radius - origin(region));
-            let (far, level) = (i16x8::splat(i16::MAX), i16x8::splat(-i16::from(is_level)));
-            let mut least = [[far; 3]; 2];
-            for (index, [min, max]) in blocks.enumerate() {
-                let below = |axis: usize| low[axis].saturating_sub(max[axis]);
-                let above = |axis: usize| min[axis].saturating_sub(high[axis]);
-                let gaps = [[below(0), below(1), below(2)], [above(0), above(1), above(2)]];
-                let widest_on = |axis: usize| gaps[0][axis].max(gaps[1][axis]);
-                let widest = widest_on(0).max(widest_on(1)).max(widest_on(2));
-                let is_apart = widest.simd_gt(i16x8::ZERO);
-                if !children(!is_apart.to_bitmask() & 0xff).all(|lane| accept(index, lane)) {
-                    return None;
-                }
-                // Each other AABB limits only the side on which it is furthest away.
-                let is_ignored = !is_apart | (widest_on(1).simd_gt(i16x8::ZERO) & level);
-                let widest = widest.max(is_ignored & far);
-                for (least, &gap) in least.as_flattened_mut().iter_mut().zip(gaps.as_flattened()) {
-                    *least = (*least).min(gap.max(widest.simd_gt(gap) & far));
-                }
-            }
-            let free = |[x, y, z]: [i16x8; 3]| {
-                let steps = |gaps: i16x8| i64::from(gaps.reduce_min()) - 1;
-                Point::new(steps(x), steps(y), steps(z))
-            };
-            room.min = room.min.zip(inner.min - free(least[0]), i64::max);
-            room.max = room.max.zip(inner.max + free(least[1]), i64::min);
-        }
-        Some(Aabb {
-            min: room.min.map(|each| each << STEP_BITS),
-            max: room.max.map(|each| ((each + 1) << STEP_BITS) - 1),
-        })
     }
 }
 

@@ -144,21 +144,6 @@ impl TriangleCaches {
         cache.has_capsules && drop_capsules(requester.scene, selected)
     }
 
-    /// See [`QueryVolume::room_among`]. `accept` is given the items of the level.
-    #[inline(always)]
-    pub(super) fn room_around(
-        &mut self,
-        requester: Requester<'_>,
-        (volume, is_level): (&QueryVolume, bool),
-        mut accept: impl FnMut(u32) -> bool,
-    ) -> Option<Aabb> {
-        let (cache, blocks) = self.covering(requester, volume)?;
-        let boxes = blocks.iter().map(|block| &block.boxes);
-        volume.room_among((&cache.region, boxes), is_level, |block, lane| {
-            accept(blocks[block].items[lane])
-        })
-    }
-
     /// The requester's cache and its blocks, refilled if need be. `None` if they cannot hold all
     /// that is in `volume`.
     #[inline(always)]

@@ -12,6 +12,11 @@ use crate::collision::scene::{CharacterProxy, ColliderSet, KinematicCollider, Sc
 pub(crate) struct BroadPhaseQuery<'a>(&'a Scene);
 
 impl<'a> BroadPhaseQuery<'a> {
+    /// Identifies the level and which of its colliders are on.
+    pub(crate) const fn level_stamp(self) -> u64 {
+        self.0.level_stamp
+    }
+
     pub(crate) fn level(self) -> ColliderSet<'a> {
         self.0.level_colliders()
     }

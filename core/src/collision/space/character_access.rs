@@ -5,13 +5,11 @@ use alloc::vec::Vec;
 use super::{Scratch, Space};
 use crate::collision::broad_phase::QuantizedAabb;
 use crate::collision::character_query::{
-    Candidates, CharacterQuery, Clearing, ClearingQuery, LevelTriangles, MoveKey, MoveTrace,
-    QueryVolume, Requester,
+    Candidates, CharacterQuery, LevelTriangles, MoveKey, MoveTrace, QueryVolume, Requester,
 };
 use crate::collision::scene::{CharacterProxy, Hit, Owner};
 use crate::math::units::{Point, Unit};
 use crate::math::{Transform, Vec3};
-use crate::prefetch::prefetch_ahead;
 
 /// Room in the cache of unpacked triangles: several times what a character touches at once.
 const TRIANGLES_PER_CHARACTER: usize = 32;
@@ -68,22 +66,13 @@ impl Space {
         slot
     }
 
-    /// Fits the caches to the level and to the number of characters.
+    /// Fits the cache of unpacked triangles to the level and to the number of characters.
     #[inline(always)]
     pub(super) fn prepare_for_characters(&mut self) {
         let count = self.scene.characters.len();
-        if count > self.scratch.clearings.len() {
-            self.add_clearings(count);
-        }
         if count > 0 {
             self.scratch.unpacked.prepare(&self.scene.level.0, TRIANGLES_PER_CHARACTER * count);
         }
-    }
-
-    #[cold]
-    #[inline(never)]
-    fn add_clearings(&mut self, count: usize) {
-        self.scratch.clearings.resize(count, Clearing::NONE);
     }
 
     #[inline(always)]
@@ -91,12 +80,10 @@ impl Space {
         self.scene.move_character(slot, proxy);
     }
 
-    /// Prefetches the caches of a character that will move soon after this one.
+    /// Prefetches the triangle cache of a character that will move soon after this one.
     #[inline(always)]
     pub(crate) fn prefetch_after(&self, slot: usize) {
-        let Scratch { triangle_caches, clearings, .. } = &self.scratch;
-        triangle_caches.prefetch_after(slot);
-        prefetch_ahead(slot, clearings.len(), |later| clearings.get(later));
+        self.scratch.triangle_caches.prefetch_after(slot);
     }
 
     /// The queries for one move, in the frame of `transform` if there is one.
@@ -137,28 +124,6 @@ impl Space {
             .then(|| (candidates, LevelTriangles::new(&self.scene.level.0.geometry, unpacked)))
     }
 
-    /// A slot's clearing, which may be another character's.
-    #[inline(always)]
-    pub(crate) fn clearing(&self, slot: usize) -> &Clearing {
-        &self.scratch.clearings[slot]
-    }
-
-    #[inline(always)]
-    pub(crate) fn clearing_query(&mut self, slot: usize) -> ClearingQuery<'_> {
-        let Scratch {
-            candidates: [candidates, _], triangle_caches, unpacked, clearings, hits, ..
-        } = &mut self.scratch;
-        let (scene, clearing) = (&self.scene, &mut clearings[slot]);
-        let level = LevelTriangles::new(&scene.level.0.geometry, unpacked);
-        ClearingQuery { clearing, hits, scene, level, candidates, triangle_caches }
-    }
-
-    /// False if a character with this mask can collide with nothing but the level.
-    #[inline(always)]
-    pub(crate) fn may_have_moving(&self, mask: u32) -> bool {
-        self.scene.may_have_moving(mask)
-    }
-
     /// The hits of the latest move.
     #[inline(always)]
     pub(crate) fn move_hits(&self) -> &[Hit] {
@@ -168,12 +133,6 @@ impl Space {
     #[inline(always)]
     pub(crate) fn clear_move_hits(&mut self) {
         self.scratch.hits.clear();
-    }
-
-    /// Whether this move was blocked when it was last made.
-    #[inline]
-    pub(crate) fn knows_blocked_move(&self, slot: usize, key: MoveKey<'_>) -> bool {
-        self.scratch.blocked_moves.get(slot, key).is_some()
     }
 
     /// If this move is known to be blocked, and nothing that moves has come near since, reports its
@@ -207,15 +166,11 @@ impl Space {
         }
     }
 
+    /// A character with a lead meets bodies away from their AABBs, so it always may.
     #[inline]
-    pub(crate) fn may_meet_moving(&self, slot: usize, mask: u32, region: &QuantizedAabb) -> bool {
-        self.scene.has_moving_in(slot, mask, region) || self.has_lead(slot)
-    }
-
-    /// A character with a lead meets bodies away from their AABBs.
-    #[inline]
-    pub(crate) fn has_lead(&self, slot: usize) -> bool {
-        self.scene.body_lag.lead_of(self.scene.characters.id(slot)) != Point::ZERO
+    fn may_meet_moving(&self, slot: usize, mask: u32, region: &QuantizedAabb) -> bool {
+        self.scene.has_moving_in(slot, mask, region)
+            || self.scene.body_lag.lead_of(self.scene.characters.id(slot)) != Point::ZERO
     }
 
     /// Reusable memory for the characters that platforms affect: each id, with that of whatever

@@ -16,9 +16,7 @@ pub(crate) use self::overlay::{Overlay, Probe};
 pub use self::queries::Filter;
 pub use self::query_shape::QueryShape;
 use self::undo::UndoLog;
-use crate::collision::character_query::{
-    BlockedMoveCache, Candidates, Clearing, MoveTrace, TriangleCaches,
-};
+use crate::collision::character_query::{BlockedMoveCache, Candidates, MoveTrace, TriangleCaches};
 use crate::collision::scene::{BodyPhase, CachedPose, Hit, KinematicCollider, Scene};
 use crate::collision::shapes::{Collider, Level, UnpackedTriangles};
 use crate::math::{Fx, Pose};
@@ -45,8 +43,6 @@ struct Scratch {
     candidates: [Candidates; 2],
     triangle_caches: TriangleCaches,
     unpacked: UnpackedTriangles,
-    /// By character slot.
-    clearings: Vec<Clearing>,
     blocked_moves: BlockedMoveCache,
     hits: Vec<Hit>,
     trace: MoveTrace,
@@ -61,7 +57,6 @@ impl Space {
             candidates: [Candidates::new(), Candidates::new()],
             triangle_caches: TriangleCaches::default(),
             unpacked: UnpackedTriangles::default(),
-            clearings: Vec::new(),
             blocked_moves: BlockedMoveCache::new(),
             hits: Vec::with_capacity(16),
             trace: MoveTrace::default(),

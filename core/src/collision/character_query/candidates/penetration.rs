@@ -61,7 +61,7 @@ impl Candidates {
         triangles.is_empty() || are_all_beyond(triangles, level, *axis, reach)
     }
 
-    pub(in crate::collision::character_query) fn deepest_of(
+    fn deepest_of(
         &self,
         triangles: &[Handle],
         level: &mut impl TriangleSource,
@@ -96,7 +96,7 @@ impl Candidates {
 }
 
 #[inline(never)]
-pub(in crate::collision::character_query) fn are_all_beyond(
+fn are_all_beyond(
     triangles: &[Handle],
     level: &mut impl TriangleSource,
     axis: VerticalSegment,
