@@ -121,9 +121,9 @@ fn objects_cross_the_border_with_no_jump_and_every_event() {
         yard.hand(0).is_noisy = link.loss > Fx::ZERO;
         yard.run(3000);
         let (mut witness, mut states) = (Witness::default(), BTreeMap::<_, Vec<bool>>::new());
-        for speed in [15, -15] {
+        for (speed, duration_ms) in [(15, 6000), (-15, 6000), (0, 1500)] {
             yard.hand(CLIENT).stick.speed = speed;
-            yard.watch(6000, |session| {
+            yard.watch(duration_ms, |session| {
                 witness.look(session);
                 for id in session.verified().all::<Drone>() {
                     states.entry(id).or_default().push(session.is_culled(id));
@@ -131,7 +131,11 @@ fn objects_cross_the_border_with_no_jump_and_every_event() {
             });
         }
         let crossings = |id| states[&id].windows(2).filter(|it| it[0] != it[1]).count();
-        assert_eq!(yard.all("drone").into_iter().map(crossings).collect::<Vec<_>>(), [2, 4, 4, 4]);
+        assert_eq!(
+            yard.all("drone").into_iter().map(crossings).collect::<Vec<_>>(),
+            [2, 4, 4, 4],
+            "{link:?}, {frame_us} us"
+        );
         let (frame_ticks, (least, most)) = (frame_us as f64 * 60e-6, witness.steps.unwrap());
         assert!(least >= 0.0 && most <= 2.05 * frame_ticks, "{least} to {most}");
         assert!(
