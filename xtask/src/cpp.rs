@@ -27,7 +27,7 @@ const HAND_WRITTEN: &[&str] = &[
 ];
 
 /// C types that the wrapper hides, as it does every struct that holds a pointer.
-const HIDDEN: &[&str] = &["LksMigrationKind", "LksError", "LksApplicant", "LksType"];
+const HIDDEN: &[&str] = &["LksMigrationKind", "LksError", "LksApplicant", "LksType", "LksViewList"];
 
 const KEYWORDS: [&str; 6] = ["auto", "default", "delete", "new", "static", "this"];
 

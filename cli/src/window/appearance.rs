@@ -3,11 +3,11 @@
 use std::rc::Rc;
 
 use lockstride::__private::{collider_of, trigger_of};
-use lockstride::body::{BodyShape, JointKind};
+use lockstride::body::BodyShape;
 use lockstride::collision::Collider;
 use lockstride::math::{Fx, Pose};
 use lockstride::view::{Shown, View};
-use lockstride::world::{Anchor, PrefabId, Snapshot, Tether};
+use lockstride::world::{Anchor, JointKind, PrefabId, Snapshot, Tether};
 use macroquad::color::Color;
 use macroquad::math::{DAffine3, DQuat, DVec3, dvec3};
 

@@ -160,7 +160,7 @@ impl Collection {
     }
 
     /// Whether it is a map or a set.
-    pub fn is_keyed(&self) -> bool {
+    fn is_keyed(&self) -> bool {
         matches!(self.kind(), CollectionKind::Set | CollectionKind::Map)
     }
 

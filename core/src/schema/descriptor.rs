@@ -196,13 +196,13 @@ impl Schema {
     /// # Panics
     /// If `packed` does not start with a packed value. [`try_unpack`](Self::try_unpack) is for
     /// bytes that may not.
-    pub fn unpack(&self, mut packed: &[u8], bytes: &mut [u8]) {
+    pub(crate) fn unpack(&self, mut packed: &[u8], bytes: &mut [u8]) {
         self.unpack_front(&mut packed, bytes).expect("the bytes are a packed value");
     }
 
     /// Sets the struct in `bytes` to a canonical value, if `packed` is exactly one packed value. Any
     /// bytes are safe. A refusal gives a path after `root`.
-    pub fn try_unpack(
+    pub(crate) fn try_unpack(
         &self,
         root: &str,
         mut packed: &[u8],
@@ -217,7 +217,7 @@ impl Schema {
         }
     }
 
-    /// The canonical struct that `packed` is, on the terms of [`try_unpack`](Self::try_unpack).
+    /// The canonical struct that `packed` is, if it is exactly one packed value. Any bytes are safe.
     pub fn unpacked(&self, packed: &[u8]) -> Result<Vec<u8>, ValueError> {
         let mut bytes = vec![0; self.size()];
         self.try_unpack(self.name(), packed, &mut bytes).map(|()| bytes)

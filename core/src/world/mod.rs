@@ -41,7 +41,7 @@ pub use state::{
 };
 pub use tick::{Failure, World};
 
-pub use crate::body::{JointKind, JointMotor, JointSpring};
+pub use crate::body::joint::{JointKind, JointMotor, JointSpring};
 pub use crate::schema::{
     Angle, Axis, BehaviourId, Data, EventKind, Field, FieldType, InputId, MAX_PLAYERS, ObjectId,
     PlayerId, PrefabId, Press, Scalar, Schema, SchemaBuilder, SchemaError, pack, unpack,

@@ -5,9 +5,10 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 use box3d_sys::*;
-use lockstride::body::{BodyShape, JointKind};
+use lockstride::body::BodyShape;
 use lockstride::collision::{Collider, Shape, Surface};
 use lockstride::math::{Fx, Pose, Quat, Vec3};
+use lockstride::world::JointKind;
 use lockstride_cli::scene::{BodyDef, JointDef, Scene};
 
 use crate::course::float;

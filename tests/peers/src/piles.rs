@@ -1,8 +1,9 @@
 //! Scenes of boxes, hulls and ragdolls, beside Box3D.
 
 use anyhow::{Context, Result, ensure};
-use lockstride::body::{BodySettings, BodyShape, JointKind};
+use lockstride::body::{BodySettings, BodyShape};
 use lockstride::math::{Fx, Pose, Vec3};
+use lockstride::world::JointKind;
 use lockstride_cli::output::print_line;
 use lockstride_cli::run;
 use lockstride_cli::scene::{BodyDef, JointDef, Scene};

@@ -433,19 +433,6 @@ enum class EventStatus : LksEventStatus {
     cancelled = LKS_EVENT_CANCELLED,
 };
 
-/// One of the `LKS_VIEW_` constants.
-enum class ViewList : LksViewList {
-    /// Everything to draw on this frame.
-    shown = LKS_VIEW_SHOWN,
-    /// What is drawn on this frame and was not on the last.
-    appeared = LKS_VIEW_APPEARED,
-    /// What was drawn on the last frame, as it was then, and is not on this one.
-    disappeared = LKS_VIEW_DISAPPEARED,
-    /// Those of `LKS_VIEW_SHOWN` that have appeared, or whose pose, scale, owner or STATE may not
-    /// be as on the last frame. It leaves out what has been at rest for half a second.
-    changed = LKS_VIEW_CHANGED,
-};
-
 /// Which STATE of a drawn object to read: one of the `LKS_DRAWN_` constants.
 enum class DrawnState : LksDrawnState {
     /// That of the tick which is drawn.

@@ -12,7 +12,7 @@
 namespace lks {
 
 namespace detail {
-/// By `ViewList`.
+/// By `LksViewList`.
 using ViewLists = std::array<std::vector<Shown>, 4>;
 } // namespace detail
 
@@ -21,14 +21,14 @@ using ViewLists = std::array<std::vector<Shown>, 4>;
 class View {
   public:
     /// Everything to draw on this frame.
-    Span<const Shown> shown() { return list(ViewList::shown); }
+    Span<const Shown> shown() { return list(LKS_VIEW_SHOWN); }
     /// Those of them that have appeared, or whose pose, owner or STATE may not be as on the last
     /// frame. It leaves out what has been at rest for half a second.
-    Span<const Shown> changed() { return list(ViewList::changed); }
+    Span<const Shown> changed() { return list(LKS_VIEW_CHANGED); }
     /// What is drawn on this frame and was not on the last.
-    Span<const Shown> appeared() { return list(ViewList::appeared); }
+    Span<const Shown> appeared() { return list(LKS_VIEW_APPEARED); }
     /// What was drawn on the last frame, as it was then, and is not on this one.
-    Span<const Shown> disappeared() { return list(ViewList::disappeared); }
+    Span<const Shown> disappeared() { return list(LKS_VIEW_DISAPPEARED); }
     /// One object, if it is drawn on this frame.
     Result<Shown> get(ObjectId object) const {
         return detail::fetch<Shown>(lks_view_get, session_.get(), object);
@@ -106,7 +106,7 @@ class View {
          const detail::Registry *registry)
         : session_(std::move(session)), lists_(lists), registry_(registry) {}
 
-    Span<const Shown> list(ViewList which) {
+    Span<const Shown> list(LksViewList which) {
         detail::Checked<LksSession> session = session_.get();
         if (!session.pointer) {
             detail::report(session.is_stale ? detail::stale_handle()

@@ -17,7 +17,7 @@ pub enum OnFailure {
     /// The whole tick is undone, and the error returned.
     Stop,
     /// That callback has no effect, and the tick goes on, as it does in a session. So it does past a
-    /// limit: a placement with no room is left out, and with too many contacts the bodies wait.
+    /// limit: a placement with no room is left out.
     Skip,
 }
 
