@@ -1,7 +1,7 @@
 //! Software prefetching, for loops over many things. No result can depend on it.
 
 /// Up to this many things stay in the nearer caches, where asking early only costs time.
-const FEW: usize = 256;
+pub(crate) const FEW: usize = 256;
 /// How many iterations ahead to prefetch: enough to cover the wait for main memory.
 const LEAD: usize = 2;
 const CACHE_LINE: usize = 64;
@@ -18,14 +18,19 @@ pub(crate) fn prefetch_ahead<'a, T: ?Sized + 'a>(
     if count > FEW
         && let Some(value) = memory_of(index + LEAD)
     {
-        prefetch(value);
+        prefetch_apart(value);
     }
 }
 
 /// Out of line, so that small worlds pay for one comparison only.
 #[cold]
 #[inline(never)]
-fn prefetch<T: ?Sized>(value: &T) {
+fn prefetch_apart<T: ?Sized>(value: &T) {
+    prefetch(value);
+}
+
+#[inline(always)]
+pub(crate) fn prefetch<T: ?Sized>(value: &T) {
     let start = core::ptr::from_ref(value).cast::<u8>();
     for offset in (0..size_of_val(value).min(MOST_BYTES)).step_by(CACHE_LINE) {
         // Locality 0 is the nearest cache.

@@ -76,6 +76,31 @@ impl Sub for Wide {
     }
 }
 
+/// `_mm256_mul_epi32`. Given that, LLVM extends an operand that it uses in several blocks only once,
+/// and then needs ten instructions for each product.
+#[inline]
+#[target_feature(enable = "avx2")]
+fn multiply_even(a: __m256i, b: __m256i) -> __m256i {
+    let product;
+    // SAFETY: the instruction is one of AVX2, and changes only its result.
+    unsafe {
+        core::arch::asm!(
+            "vpmuldq {}, {}, {}",
+            lateout(ymm_reg) product,
+            in(ymm_reg) a,
+            in(ymm_reg) b,
+            options(pure, nomem, nostack, preserves_flags),
+        );
+    }
+    product
+}
+
+/// Copies each odd lane over the even one before it.
+#[inline(always)]
+fn odd_lanes(lanes: __m256i) -> __m256i {
+    avx2!(_mm256_shuffle_epi32::<0b11_11_01_01>(lanes))
+}
+
 /// Transposes the 4 by 4 matrix in each half.
 #[inline(always)]
 fn transpose_halves([a, b, c, d]: [__m256i; 4]) -> [__m256i; 4] {
@@ -138,11 +163,11 @@ impl Lanes for Avx2 {
     }
 
     #[inline(always)]
-    fn gather(records: &[Record], indices: &Column<u32>, _: usize) -> [Self; 6] {
+    fn gather(records: &[Record], indices: &Column<u32>, _: usize) -> [Self; 8] {
         let row = |lane: usize| records[indices[lane] as usize];
         let rows = [row(0), row(1), row(2), row(3), row(4), row(5), row(6), row(7)];
-        let [a, b, c, d, e, f, ..] = transpose(cast(rows));
-        [Self(a), Self(b), Self(c), Self(d), Self(e), Self(f)]
+        let [a, b, c, d, e, f, g, h] = transpose(cast(rows));
+        [Self(a), Self(b), Self(c), Self(d), Self(e), Self(f), Self(g), Self(h)]
     }
 
     #[inline(always)]
@@ -156,10 +181,8 @@ impl Lanes for Avx2 {
 
     #[inline(always)]
     fn times(self, other: Self) -> Wide {
-        avx2!({
-            let odd = (_mm256_srli_epi64::<32>(self.0), _mm256_srli_epi64::<32>(other.0));
-            Wide(_mm256_mul_epi32(self.0, other.0), _mm256_mul_epi32(odd.0, odd.1))
-        })
+        let odd = (odd_lanes(self.0), odd_lanes(other.0));
+        avx2!(Wide(multiply_even(self.0, other.0), multiply_even(odd.0, odd.1)))
     }
 
     #[inline(always)]

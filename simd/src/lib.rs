@@ -42,9 +42,9 @@ pub trait Lanes: Copy + Add<Output = Self> + Sub<Output = Self> {
     fn load(column: &Column, first: usize) -> Self;
     /// Writes the lanes from `first` on.
     fn store(self, column: &mut Column, first: usize);
-    /// The first six numbers of each lane's record.
-    fn gather(records: &[Record], indices: &Column<u32>, first: usize) -> [Self; 6];
-    /// The reverse of [`gather`](Self::gather). The rest of each record becomes zero.
+    /// The numbers of each lane's record.
+    fn gather(records: &[Record], indices: &Column<u32>, first: usize) -> [Self; 8];
+    /// The reverse of [`gather`](Self::gather), for six numbers. The other two become zero.
     fn scatter(values: [Self; 6], records: &mut [Record], indices: &Column<u32>, first: usize);
 
     /// The exact product.
@@ -116,9 +116,10 @@ mod tests {
                 let [a, b, c] = inputs.each_ref().map(|column| L::load(column, first));
                 let order = [3, 0, 7, 1, 6, 2, 5, 4];
                 L::scatter([a, b, c, a + b, a - c, L::splat(7)], records, &order, first);
-                let [p, q, r, s, t, u] = L::gather(records, &order, first);
+                let [p, q, r, s, t, u, ..] = L::gather(records, &order, first);
+                let [.., v, w] = L::gather(&inputs, &[2, 0, 1, 1, 0, 2, 2, 1], first);
                 let results = [
-                    p - q + r,
+                    p - q + r + v.shift_left(1) - w,
                     s.min(t) + u,
                     L::narrow::<1>(a.times(b)),
                     L::narrow::<21>(a.times(b) + b.times(c) + a.times(a)),

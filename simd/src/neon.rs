@@ -93,14 +93,14 @@ impl Lanes for Neon {
     }
 
     #[inline(always)]
-    fn gather(records: &[Record], indices: &Column<u32>, first: usize) -> [Self; 6] {
+    fn gather(records: &[Record], indices: &Column<u32>, first: usize) -> [Self; 8] {
         let (mut fronts, mut backs) = ([Self::splat(0); 4], [Self::splat(0); 4]);
         for lane in 0..4 {
             let record = &records[indices[first + lane] as usize];
             (fronts[lane], backs[lane]) = (Self::load(record, 0), Self::load(record, 4));
         }
-        let ([a, b, c, d], [e, f, ..]) = (transpose(fronts), transpose(backs));
-        [a, b, c, d, e, f]
+        let ([a, b, c, d], [e, f, g, h]) = (transpose(fronts), transpose(backs));
+        [a, b, c, d, e, f, g, h]
     }
 
     #[inline(always)]

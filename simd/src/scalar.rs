@@ -48,9 +48,9 @@ impl Lanes for Scalar {
     }
 
     #[inline(always)]
-    fn gather(records: &[Record], indices: &Column<u32>, first: usize) -> [Self; 6] {
-        let [a, b, c, d, e, f, ..] = records[indices[first] as usize];
-        [Self(a), Self(b), Self(c), Self(d), Self(e), Self(f)]
+    fn gather(records: &[Record], indices: &Column<u32>, first: usize) -> [Self; 8] {
+        let [a, b, c, d, e, f, g, h] = records[indices[first] as usize];
+        [Self(a), Self(b), Self(c), Self(d), Self(e), Self(f), Self(g), Self(h)]
     }
 
     #[inline(always)]

@@ -66,6 +66,7 @@ pub(super) fn at_most(vector: Point, limit: i64) -> Point {
     if vector.is_within(limit / 2) { vector } else { shortened(vector, limit) }
 }
 
+#[cold]
 #[inline(never)]
 fn shortened(vector: Point, limit: i64) -> Point {
     match vector.direction_and_length() {

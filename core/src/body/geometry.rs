@@ -90,8 +90,10 @@ impl Part {
     /// `transform` is the body's.
     #[inline]
     pub(super) fn placed(&self, transform: &Transform) -> PlacedShape<'_> {
-        let (centre, axes) =
-            (transform.point_out(self.centre), self.axes.map(|axis| transform.unit_out(axis)));
+        let (centre, mut axes) = (transform.near_point_out(self.centre), transform.axes());
+        if self.axes != [Unit::X, Unit::UP, Unit::Z] {
+            axes = self.axes.map(|axis| transform.unit_out(axis));
+        }
         PlacedShape { shape: self.shape, centre, axes, hull: self.hull.as_ref() }
     }
 

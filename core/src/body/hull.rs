@@ -6,6 +6,9 @@ use alloc::vec;
 use alloc::vec::Vec;
 use core::cmp::Reverse;
 
+use lockstride_simd::WIDTH;
+
+use super::planes::Planes;
 use super::polytope::{Corner, Edge, Face, Polytope, Vertex, support_index, widen};
 use crate::math::Transform;
 use crate::math::units::{METRE, ONE, Point, Unit};
@@ -23,6 +26,7 @@ pub(super) const MAX_FACES: usize = 508;
 pub(crate) struct Hull {
     vertices: Vec<Vertex>,
     faces: Vec<Face>,
+    planes: Vec<Planes>,
     corners: Vec<Corner>,
     edges: Vec<Edge>,
     tolerance: i64,
@@ -55,18 +59,19 @@ impl Hull {
         // The largest triangles have the truest normals, and so start the faces.
         facets.sort_by_key(|it| Reverse(it.area_normal.iter().map(|it| it * it).sum::<i128>()));
         let size = vertices.iter().map(|&vertex| widen(vertex).length()).max().unwrap_or(0);
-        let (faces, corners, edges) = Default::default();
+        let (faces, planes, corners, edges) = Default::default();
         let tolerance = (size / 256).min(METRE / 512);
-        let mut hull = Self { vertices, faces, corners, edges, tolerance };
+        let mut hull = Self { vertices, faces, planes, corners, edges, tolerance };
         let face_of_facet = hull.add_faces(&facets);
         hull.add_edges(&facets, &face_of_facet);
+        hull.add_planes();
         hull
     }
 
     #[inline]
     pub(super) fn polytope(&self) -> Polytope<'_> {
-        let Self { vertices, faces, corners, edges, tolerance } = self;
-        Polytope { vertices, faces, corners, edges, tolerance: *tolerance }
+        let Self { vertices, faces, planes, corners, edges, tolerance } = self;
+        Polytope { vertices, faces, planes, corners, edges, tolerance: *tolerance }
     }
 
     fn point(&self, vertex: u8) -> Point {
@@ -164,13 +169,23 @@ impl Hull {
         for &[(ends, face), (_, twin)] in halves.as_chunks().0 {
             let side = (self.point(ends[1]) - self.point(ends[0])).direction_and_length();
             if let Some((direction, _)) = side.filter(|_| face != twin) {
-                let [a, b] = [face, twin].map(|it| self.faces[usize::from(it)].normal.as_point());
-                let half_arc_cosine = ((a + b).length() / 2) as i32;
-                let (faces, start) = ([face, twin], self.point(ends[0]));
-                let under = |it: u16| -self.polytope().height(&self.faces[usize::from(it)], start);
-                let depth = under(face).max(under(twin)) as i32;
-                self.edges.push(Edge { ends, faces, direction, half_arc_cosine, depth });
+                self.edges.push(Edge { ends, faces: [face, twin], direction });
             }
+        }
+    }
+
+    fn add_planes(&mut self) {
+        let mut cosines = vec![ONE as i32; self.faces.len()];
+        for edge in &self.edges {
+            let [a, b] = self.polytope().normals_of(edge).map(Unit::as_point);
+            for face in edge.faces.map(usize::from) {
+                cosines[face] = cosines[face].min(((a + b).length() / 2) as i32);
+            }
+        }
+        self.planes = vec![Planes::NONE; self.faces.len().div_ceil(WIDTH)];
+        for (index, (face, cosine)) in self.faces.iter().zip(cosines).enumerate() {
+            let level = widen(self.vertices[usize::from(face.vertex)]).along(face.normal);
+            self.planes[index / WIDTH].set(index % WIDTH, (face.normal, level), cosine);
         }
     }
 }

@@ -10,18 +10,19 @@ mod contact;
 pub(crate) mod geometry;
 mod hull;
 mod inertia;
-mod joint;
+pub(crate) mod joint;
 mod mass;
 mod motion;
 mod placed_body;
+mod planes;
 mod polytope;
 mod rotation;
 mod settings;
 mod shape;
+mod snapping;
 mod solver;
 mod state;
 
-pub use joint::{JointKind, JointMotor, JointSpring};
 pub use settings::{BodySettings, BodyShape, Locks};
 pub use state::{Body, ForceMode};
 
@@ -30,11 +31,15 @@ pub(crate) use contact::{
     StaticGeometry, collide_bodies,
 };
 pub(crate) use geometry::BodyGeometry;
-pub(crate) use joint::{DistanceJointState, JointDef, JointEnd, JointImpulses, JointSettings};
+pub(crate) use joint::{
+    DistanceJointState, JointDef, JointEnd, JointImpulses, JointKind, JointMotor, JointSettings,
+    JointSpring,
+};
 pub(crate) use motion::{Displacement, Extent, SolverBody, StepTiming};
 pub(crate) use placed_body::PlacedBody;
 pub(crate) use rotation::Rotation;
 pub(crate) use shape::PlacedShape;
+pub(crate) use snapping::{Snap, SnappedManifold};
 pub(crate) use solver::{ContactConstraintDef, Solver, UnionFind, WarmStartImpulses};
 
 #[cfg(doctest)]

@@ -37,10 +37,34 @@ impl PlacedBody {
             placed.axes = Rotation::of(principal).then(rotation).axes();
         }
         if !geometry.is_plain || local_centre != Point::ZERO || principal != Quat::IDENTITY {
-            placed.centre = origin + rotation.apply(local_centre);
-            placed.compound = Some((geometry.parts.clone(), Transform::from_axes(origin, axes)));
+            let transform = Transform::from_axes(origin, axes);
+            placed.centre = transform.near_point_out(local_centre);
+            placed.compound = Some((geometry.parts.clone(), transform));
         }
         (placed, rotation)
+    }
+
+    #[inline]
+    pub(super) fn origin(&self) -> Point {
+        self.compound.as_ref().map_or(self.centre, |(_, transform)| transform.origin)
+    }
+
+    /// Whether another is the same body but for its pose.
+    #[inline]
+    pub(crate) fn has_shape_of(&self, other: &Self) -> bool {
+        match (&self.compound, &other.compound) {
+            (Some((own, _)), Some((parts, _))) => {
+                Arc::ptr_eq(own, parts) && self.local_centre == other.local_centre
+            }
+            (own, parts) => own.is_none() && parts.is_none() && self.shape == other.shape,
+        }
+    }
+
+    /// Whether no part is a sphere or a capsule.
+    pub(crate) fn is_flat_sided(&self) -> bool {
+        self.compound.as_ref().map_or(!self.shape.can_roll(), |(parts, _)| {
+            !parts.iter().any(|part| part.shape.can_roll())
+        })
     }
 
     /// Where the body's origin is when its centre of mass is at `centre`.
@@ -49,7 +73,8 @@ impl PlacedBody {
         if self.local_centre == Point::ZERO {
             return centre;
         }
-        centre - Rotation::of(rotation).apply(self.local_centre)
+        let axes = Rotation::of(rotation).axes();
+        centre - Transform::from_axes(Point::ZERO, axes).near_point_out(self.local_centre)
     }
 
     /// The same body after a shift, and a turn about its centre of mass.
@@ -83,6 +108,11 @@ impl PlacedBody {
         let Some((parts, transform)) = &self.compound else {
             return visit(self.centre, Point::ZERO, self.shape.inner_radius);
         };
+        if let [only] = &parts[..]
+            && only.centre == self.local_centre
+        {
+            return visit(self.centre, Point::ZERO, self.shape.inner_radius);
+        }
         let turn = Transform::from_axes(Point::ZERO, Rotation::of(rotation).axes());
         for part in parts.iter() {
             let offset = turn.offset_out(part.centre - self.local_centre);
@@ -109,7 +139,7 @@ impl PlacedBody {
         self.each_part_where(|_, _| true, visit);
     }
 
-    /// The same, skipping parts of whose centre and outer radius `is_near` does not hold.
+    /// The same, but it may skip parts of whose centre and outer radius `is_near` does not hold.
     #[inline]
     pub(super) fn each_part_where(
         &self,
@@ -123,7 +153,9 @@ impl PlacedBody {
             return;
         };
         for (index, part) in (0..).zip(parts.iter()) {
-            if is_near(transform.point_out(part.centre), part.shape.outer_radius) {
+            if parts.len() == 1
+                || is_near(transform.near_point_out(part.centre), part.shape.outer_radius)
+            {
                 visit(index, &part.placed(transform));
             }
         }

@@ -1,6 +1,7 @@
 //! Convex polytopes as the separating axis test reads them: vertices, faces, and edges that know
 //! their two faces, which makes each edge an arc of the Gauss map.
 
+use super::planes::{Planes, faces_under};
 use crate::math::units::{ONE, Point, Unit, round_off};
 
 /// An offset from a polytope's centre, in steps of 2^-24 m. Its products are of 32 bits by 32.
@@ -29,17 +30,19 @@ pub(super) struct Edge {
     pub(super) faces: [u16; 2],
     /// From the first end to the second.
     pub(super) direction: Unit,
-    /// The cosine of half the angle between the faces' normals, in steps of 2^-30.
-    pub(super) half_arc_cosine: i32,
-    /// How far behind its faces' planes the first end lies, at most.
-    pub(super) depth: i32,
 }
+
+/// Room for what a box has of its own.
+#[derive(Default)]
+pub(super) struct BoxBuffer(Option<([Vertex; 8], [Planes; 1])>);
 
 /// A hull or a box, in its own coordinates.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Polytope<'a> {
     pub(super) vertices: &'a [Vertex],
     pub(super) faces: &'a [Face],
+    /// Of the faces.
+    pub(super) planes: &'a [Planes],
     pub(super) corners: &'a [Corner],
     pub(super) edges: &'a [Edge],
     /// How far behind a face's plane its corners may lie.
@@ -47,15 +50,17 @@ pub(super) struct Polytope<'a> {
 }
 
 impl<'a> Polytope<'a> {
-    /// The box with these half extents, whose vertices are put in `buffer`.
+    /// The box with these half extents, whose numbers are put in `buffer`.
     #[inline]
-    pub(super) fn cuboid(half: Point, buffer: &'a mut [Vertex; 8]) -> Self {
-        let half = half.to_array().map(|each| each as i32);
-        for (index, vertex) in buffer.iter_mut().enumerate() {
-            *vertex = [0, 1, 2].map(|axis| half[axis] * (2 * (index >> axis & 1) as i32 - 1));
+    pub(super) fn cuboid(half: Point, buffer: &'a mut BoxBuffer) -> Self {
+        let ((faces, planes, corners, edges), half) = (&BOX, half.to_array());
+        let (vertices, planes) = buffer.0.insert(([[0; 3]; 8], [*planes]));
+        for (index, vertex) in vertices.iter_mut().enumerate() {
+            let part = |axis: usize| half[axis] as i32 * (2 * (index >> axis & 1) as i32 - 1);
+            *vertex = [part(0), part(1), part(2)];
         }
-        let (faces, corners, edges) = &BOX;
-        Self { vertices: buffer, faces, corners, edges, tolerance: 0 }
+        (0..faces.len()).for_each(|face| planes[0].set_level(face, half[face / 2]));
+        Self { vertices, faces, planes, corners, edges, tolerance: 0 }
     }
 
     #[inline(always)]
@@ -98,11 +103,13 @@ impl<'a> Polytope<'a> {
     pub(super) fn incident_face(&self, direction: Unit) -> &'a Face {
         let (deepest, _) = self.support(direction);
         let mut best = (i64::MIN, &self.faces[0]);
-        for face in self.faces {
+        let around = faces_under(self.planes, (deepest, -self.tolerance - 8));
+        around.try_each(self.faces.len(), |index| {
+            let face = &self.faces[index];
             let cosine = face.normal.as_point().along_exact(direction);
-            let is_better = (cosine > best.0) & (self.height(face, deepest) >= -self.tolerance - 4);
-            best = core::hint::select_unpredictable(is_better, (cosine, face), best);
-        }
+            best = core::hint::select_unpredictable(cosine > best.0, (cosine, face), best);
+            Some(())
+        });
         best.1
     }
 }
@@ -125,7 +132,7 @@ pub(super) fn support_index(vertices: &[Vertex], direction: Unit) -> (u8, i64) {
 
 /// Any box. Vertex `i` is on the positive side of x, y and z by its bits 0, 1 and 2. Face
 /// `2 * axis` looks against that axis, and the next face along it.
-static BOX: ([Face; 6], [Corner; 24], [Edge; 12]) = {
+static BOX: ([Face; 6], Planes, [Corner; 24], [Edge; 12]) = {
     const fn along(axis: usize, is_positive: bool) -> Unit {
         let mut parts = [0; 3];
         parts[axis] = if is_positive { ONE } else { -ONE };
@@ -133,9 +140,8 @@ static BOX: ([Face; 6], [Corner; 24], [Edge; 12]) = {
     }
     let mut faces = [Face { normal: Unit::X, vertex: 0, corner_count: 4, first_corner: 0 }; 6];
     let mut corners = [Corner { vertex: 0, outward: Unit::X }; 24];
-    let half_arc_cosine = (ONE * ONE / 2).isqrt() as i32;
-    let mut edges =
-        [Edge { ends: [0; 2], faces: [0; 2], direction: Unit::X, half_arc_cosine, depth: 0 }; 12];
+    let (mut planes, half_arc_cosine) = (Planes::NONE, (ONE * ONE / 2).isqrt() as i32);
+    let mut edges = [Edge { ends: [0; 2], faces: [0; 2], direction: Unit::X }; 12];
     let mut index = 0;
     while index < corners.len() {
         let (face, step) = (index / 4, index % 4);
@@ -147,10 +153,11 @@ static BOX: ([Face; 6], [Corner; 24], [Edge; 12]) = {
         corners[index] = Corner { vertex, outward };
         (faces[face].normal, faces[face].vertex) = (along(axis, side == 1), vertex);
         faces[face].first_corner = 4 * face as u16;
+        planes.set(face, (faces[face].normal, 0), half_arc_cosine);
         let edge = &mut edges[4 * axis + step];
         (edge.ends[side], edge.direction) = (vertex, along(axis, true));
         edge.faces = [(2 * u + on_u) as u16, (2 * v + on_v) as u16];
         index += 1;
     }
-    (faces, corners, edges)
+    (faces, planes, corners, edges)
 };

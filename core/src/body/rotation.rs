@@ -12,10 +12,10 @@ impl Rotation {
     pub(crate) const IDENTITY: Self = Self([0, 0, 0, ONE]);
 
     /// Any value gives a rotation.
+    #[inline]
     pub(crate) fn of(rotation: Quat) -> Self {
-        let coarse = |rotation: Quat| {
-            Self(rotation.to_array().map(|each| (each.raw() >> 2).clamp(-ONE - 64, ONE + 64)))
-        };
+        let part = |each: Fx| (each.raw() >> 2).clamp(-ONE - 64, ONE + 64);
+        let coarse = |Quat { x, y, z, w }| Self([part(x), part(y), part(z), part(w)]);
         let turn = coarse(rotation);
         if (turn.norm() - ONE).abs() < 64 { turn } else { coarse(rotation.normalize()) }
     }
@@ -33,8 +33,22 @@ impl Rotation {
     }
 
     /// Its x, y, z and w.
-    pub(super) fn parts(self) -> [i32; 4] {
-        self.0.map(|each| each as i32)
+    #[inline]
+    pub(super) const fn parts(self) -> [i32; 4] {
+        let [x, y, z, w] = self.0;
+        [x as i32, y as i32, z as i32, w as i32]
+    }
+
+    /// The [`angle`](Self::angle) of the turn to a rotation that is nearly the same in every part.
+    #[inline]
+    pub(super) fn small_angle_to(self, other: Self) -> Point {
+        let ([ax, ay, az, aw], [bx, by, bz, bw]) = (other.0, self.0);
+        let half = Point::new(
+            ax * bw - aw * bx - ay * bz + az * by,
+            ay * bw - aw * by - az * bx + ax * bz,
+            az * bw - aw * bz - ax * by + ay * bx,
+        );
+        half.map(|each| round_off(each, 29))
     }
 
     pub(crate) fn quat(self) -> Quat {
@@ -76,6 +90,7 @@ impl Rotation {
     }
 
     /// Where it takes x, y and z.
+    #[inline]
     pub(crate) fn axes(self) -> [Unit; 3] {
         let [x, y, z, w] = self.0;
         let twice = |sum: i64| round_off(sum, 29);

@@ -3,7 +3,7 @@
 //! Every `match` on [`ShapeKind`] is exhaustive, so the compiler lists what a new kind must answer.
 
 use super::hull::Hull;
-use super::polytope::{Polytope, Vertex, widen};
+use super::polytope::{BoxBuffer, Polytope, widen};
 use crate::collision::{QuantizedAabb, Segment};
 use crate::math::Fx;
 use crate::math::Transform;
@@ -21,7 +21,7 @@ pub(super) enum ShapeKind {
 
 /// Everything within `radius` of a core, which is a point, a segment, a box or a hull. Lengths are
 /// in steps of 2^-24 m.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct ConvexShape {
     pub(super) kind: ShapeKind,
     /// The core's half extents.
@@ -124,9 +124,9 @@ impl<'a> PlacedShape<'a> {
         Transform::from_axes(Point::ZERO, self.axes)
     }
 
-    /// Of a hull, or of a box, whose vertices are put in `buffer`.
+    /// Of a hull, or of a box, whose numbers are put in `buffer`.
     #[inline]
-    pub(super) fn polytope<'b>(&self, buffer: &'b mut [Vertex; 8]) -> Polytope<'b>
+    pub(super) fn polytope<'b>(&self, buffer: &'b mut BoxBuffer) -> Polytope<'b>
     where
         'a: 'b,
     {

@@ -27,13 +27,13 @@ impl Axes {
         }
         // The largest part gets 33 bits: `norm` is under 2^69 and `inverse` under 2^58.
         let bits = parts.iter().fold(0, |all, each| all | each.unsigned_abs()).ilog2() + 1;
-        let [x, y, z, w] =
-            parts.map(|each| i128::from(round_off_wide(i128::from(each) << 34, bits + 1)));
+        let scaled = |each: i64| i128::from(round_off_wide(i128::from(each) << 34, bits + 1));
+        let [x, y, z, w] = [scaled(parts[0]), scaled(parts[1]), scaled(parts[2]), scaled(parts[3])];
         let norm = x * x + y * y + z * z + w * w;
-        let inverse = (1 << 122) / norm;
-        let axis = |each: [i128; 3]| {
-            Unit::from_array(each.map(|each| round_off_wide(each * inverse, 122 - 30)))
-        };
+        // Without their lowest 6 bits these fit one word, which divides and multiplies much sooner.
+        let inverse = i128::from(((1 << 116) / u128::from((norm >> 6) as u64)) as i64);
+        let part = |each: i128| round_off_wide(i128::from((each >> 6) as i64) * inverse, 116 - 30);
+        let axis = |[x, y, z]: [i128; 3]| Unit::from_array([part(x), part(y), part(z)]);
         Some(Self([
             axis([norm - 2 * (y * y + z * z), 2 * (x * y + z * w), 2 * (x * z - y * w)]),
             axis([2 * (x * y - z * w), norm - 2 * (x * x + z * z), 2 * (y * z + x * w)]),
@@ -65,11 +65,12 @@ impl Axes {
 
     /// The half extents of the AABB around a rotated box, rounded up.
     fn project_extent(self, half: Point) -> Point {
-        let [x, y, z] = self.0.map(|axis| {
+        let (Self([x, y, z]), slack) = (self, (half.max_abs() >> 26) + 4);
+        let along = |axis: Unit| {
             let each = half.zip(axis.as_point(), |half, share| times_far(half, share.abs()));
-            each.x + each.y + each.z + (half.max_abs() >> 26) + 4
-        });
-        Point::new(x, y, z)
+            each.x + each.y + each.z + slack
+        };
+        Point::new(along(x), along(y), along(z))
     }
 }
 
@@ -105,6 +106,12 @@ impl Transform {
         Self { origin: self.point_in(other.origin), axes }
     }
 
+    /// Where the rotation takes x, y and z.
+    #[inline]
+    pub(crate) fn axes(&self) -> [Unit; 3] {
+        self.axes.unwrap_or(Axes::IDENTITY).0
+    }
+
     pub(crate) const fn is_turned(&self) -> bool {
         self.axes.is_some()
     }
@@ -119,16 +126,29 @@ impl Transform {
         self.axes.map_or(inner, |axes| axes.transposed().project(inner))
     }
 
+    #[inline]
     pub(crate) fn point_in(&self, outer: Point) -> Point {
         self.offset_in(outer - self.origin)
     }
 
+    #[inline]
     pub(crate) fn point_out(&self, inner: Point) -> Point {
         self.offset_out(inner) + self.origin
     }
 
+    /// [`point_out`](Self::point_out) for a point within 256 m.
+    #[inline(always)]
+    pub(crate) fn near_point_out(&self, inner: Point) -> Point {
+        let Some(Axes([x, y, z])) = self.axes.map(Axes::transposed) else {
+            return inner + self.origin;
+        };
+        Point::new(inner.along(x), inner.along(y), inner.along(z)) + self.origin
+    }
+
+    #[inline(always)]
     pub(crate) fn unit_in(&self, outer: Unit) -> Unit {
-        Unit::from_array(self.offset_in(outer.as_point()).to_array())
+        let Some(Axes([x, y, z])) = self.axes else { return outer };
+        Unit::from_array([outer.dot(x), outer.dot(y), outer.dot(z)])
     }
 
     #[inline(always)]

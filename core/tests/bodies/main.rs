@@ -22,6 +22,7 @@ mod random_scenes;
 mod resting;
 mod rollback;
 mod shapes;
+mod snapping;
 mod speed;
 mod stage;
 mod stiffness;

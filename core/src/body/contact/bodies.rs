@@ -21,7 +21,7 @@ impl RelativeSweep {
 impl ContactManifold {
     /// Measures the arms from another centre, which is `offset` from the present one.
     #[inline]
-    fn recentred(mut self, offset: Point) -> Self {
+    fn recentred(&mut self, offset: Point) -> &Self {
         self.points.iter_mut().for_each(|point| point.arm = point.arm - offset);
         self
     }
@@ -36,7 +36,7 @@ pub(crate) fn collide_bodies(
     mut visit: impl FnMut([u32; 2], &ContactManifold),
 ) {
     if let (Some(first), Some(second)) = (first.as_plain(), second.as_plain()) {
-        collide(&first, &second, sweep).inspect(|manifold| visit([0; 2], manifold));
+        collide(&first, &second, sweep).iter().for_each(|manifold| visit([0; 2], manifold));
         return;
     }
     let reaches_second = |centre: Point, radius: i64| {
@@ -47,8 +47,8 @@ pub(crate) fn collide_bodies(
             sweep.can_reach(centre - part.centre, radius + part.shape.outer_radius)
         };
         second.each_part_where(is_near, |other, other_part| {
-            if let Some(manifold) = collide(part, other_part, sweep) {
-                visit([own, other], &manifold.recentred(first.centre - part.centre));
+            if let Some(manifold) = &mut collide(part, other_part, sweep) {
+                visit([own, other], manifold.recentred(first.centre - part.centre));
             }
         });
     });
@@ -66,8 +66,8 @@ impl PlacedBody {
             sweep.can_reach(other.centre - centre, radius + other.shape.outer_radius)
         };
         self.each_part_where(is_near, |index, part| {
-            if let Some(manifold) = collide(part, other, sweep) {
-                visit(index, &manifold.recentred(self.centre - part.centre));
+            if let Some(manifold) = &mut collide(part, other, sweep) {
+                visit(index, manifold.recentred(self.centre - part.centre));
             }
         });
     }
@@ -99,7 +99,7 @@ impl StaticContactFinder {
     ) {
         body.each_part(|index, part| {
             self.visit(statics, part, sweep, |collider, manifold| {
-                visit([index, collider], &manifold.clone().recentred(body.centre - part.centre));
+                visit([index, collider], manifold.recentred(body.centre - part.centre));
             });
         });
     }

@@ -159,8 +159,7 @@ pub(super) fn over_triangle(
 ) -> Option<ContactManifold> {
     let (axis, _) = Some(body.facing(normal)).filter(|(_, cosine)| cosine.abs() > NEARLY_FLAT)?;
     let own = (body.axis_toward(axis, normal), Point::ZERO);
-    under_box((body, axis), face.corners, own, sweep)
-        .map(|manifold| ContactManifold { normal, ..manifold })
+    under_box((body, axis), face.corners, own, sweep).map(|manifold| manifold.with_normal(normal))
 }
 
 impl PlacedShape<'_> {

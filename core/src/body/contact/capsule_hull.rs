@@ -45,11 +45,12 @@ pub(super) fn with_hull(
         body.incident_feature(face.normal, &mut polygon);
         hull.bear(face, (&mut polygon, body.shape.radius), shift, sweep)
     });
-    let manifold = on_face.flatten().filter(|it| nearest.is_in(it, sweep)).or_else(|| {
+    let mut manifold = on_face.flatten().filter(|it| nearest.is_in(it, sweep)).or_else(|| {
         let edge = edge.map(|edge| (hull.segment(edge).moved(-shift), 0));
         nearest.manifold((body, shift), edge, sweep)
     });
-    manifold.map(|manifold| manifold.turned(&turn))
+    manifold.iter_mut().for_each(|it| it.turn(&turn));
+    manifold
 }
 
 /// In the hull's coordinates, with no radius.

@@ -122,7 +122,9 @@ pub(super) fn under_plane(
         let separation = level - point.along(normal);
         ContactPoint { arm: point + normal.times(separation), separation }
     };
-    ContactManifold::of((normal, shift), polygon.iter().map(point), sweep)
+    let mut manifold = ContactManifold::of((normal, shift), polygon.iter().map(point), sweep);
+    manifold.iter_mut().for_each(|it| it.is_own_face = true);
+    manifold
 }
 
 impl PlacedShape<'_> {

@@ -13,8 +13,9 @@ use super::clipping::TriangleFace;
 use super::manifold::{ContactManifold, Polygon};
 use super::placed_polytope::PlacedPolytope;
 use super::sat::{BestAxis, Feature, NEARLY_FLAT, across};
-use crate::body::hull::{MAX_EDGES, MAX_FACES};
-use crate::body::polytope::Face;
+use crate::body::hull::MAX_EDGES;
+use crate::body::planes::{faces_beside_edges, faces_under, highest_face};
+use crate::body::polytope::{Edge, Face};
 use crate::body::shape::PlacedShape;
 use crate::math::Transform;
 use crate::math::units::{Point, Unit};
@@ -72,39 +73,43 @@ impl<'a> Side<'a> {
         };
         // The face that the other shape is most in front of usually parts them, or nearly wins.
         let centre = polytope.transform.point_in(self.witnesses[0].0);
-        let height = |&index: &usize| local.height(&local.faces[index], centre);
-        let likeliest = (0..local.faces.len()).max_by_key(height)?;
+        let likeliest = highest_face(local.planes, centre);
         let mut bars = test(self, best, likeliest)?;
-        for (index, face) in local.faces.iter().enumerate() {
-            let is_over = |(at, bar): (Point, i64)| local.height(face, at) > bar;
+        let mut faces = faces_under(local.planes, bars[0]);
+        faces.keep_common(&faces_under(local.planes, bars[1]));
+        faces.try_each(local.faces.len(), |index| {
+            let is_over = |(at, bar): (Point, i64)| local.height(&local.faces[index], at) > bar;
             if (index != likeliest) & is_over(bars[0]) & is_over(bars[1]) {
                 bars = test(self, best, index)?;
             }
-        }
-        Some(())
+            Some(())
+        })
     }
 
     /// Lists the edges whose arcs may hold a better axis.
     fn find_edges(&self, best: &BestAxis<'_>, found: &mut ArrayVec<u16, MAX_EDGES>) {
-        let (local, bars) = (self.polytope.local, self.bars(best, Feature::ANY_EDGES));
-        let mut heights = ArrayVec::<[i32; 2], MAX_FACES>::new();
-        let narrow = |height: i64| height.clamp(i32::MIN.into(), i32::MAX.into()) as i32;
-        let of_face =
-            |face| [narrow(local.height(face, bars[0].0)), narrow(local.height(face, bars[1].0))];
-        heights.extend(local.faces.iter().map(of_face));
-        let mut count = 0;
-        for (index, edge) in (0..).zip(local.edges) {
-            // In the middle of the arc a height is at most the greater at its ends, over the cosine.
-            let [a, b] = [heights[usize::from(edge.faces[0])], heights[usize::from(edge.faces[1])]];
-            let is_over = |witness: usize| {
-                let bar = bars[witness].1;
-                let least = bar.min((bar * i64::from(edge.half_arc_cosine)) >> 30);
-                i64::from(a[witness].max(b[witness])) + i64::from(edge.depth) > least
-            };
+        let (local, bars) = (&self.polytope.local, self.bars(best, Feature::ANY_EDGES));
+        let under = |bar| faces_beside_edges(local.planes, bar, local.tolerance);
+        let (first, second) = (under(bars[0]), under(bars[1]));
+        let (first_bits, second_bits) = (first.folded(), second.folded());
+        for (start, edges) in (0..).step_by(64).zip(local.edges.chunks(64)) {
             // With no branch, which could not be predicted.
-            found.push(index);
-            count += usize::from(is_over(0) & is_over(1));
-            found.truncate(count);
+            let mut likely = 0_u64;
+            for &Edge { faces: [a, b], .. } in edges.iter().rev() {
+                let faces = 1_u64 << (a % 64) | 1 << (b % 64);
+                likely =
+                    2 * likely + u64::from((faces & first_bits != 0) & (faces & second_bits != 0));
+            }
+            while likely != 0 {
+                let index = likely.trailing_zeros() as u16;
+                let [a, b] = edges[usize::from(index)].faces;
+                if (first.contains(a) | first.contains(b))
+                    & (second.contains(a) | second.contains(b))
+                {
+                    found.push(start + index);
+                }
+                likely &= likely - 1;
+            }
         }
     }
 }
@@ -165,7 +170,7 @@ pub(super) fn with_polytope(
         test_edge_pairs((&first, &own_edges), (&second, other.into()), &mut best)?;
     }
 
-    let manifold = best.manifold(|shift| {
+    let mut manifold = best.manifold(|shift| {
         let other_face = |face: &Face| {
             let mut polygon = Polygon::new();
             first.incident_face(second.normal(face), &mut polygon);
@@ -196,7 +201,8 @@ pub(super) fn with_polytope(
     });
     // `best` measures in the first one's axes, which changes nothing for shapes that already overlap.
     let again = |sweep: &RelativeSweep| with_polytope(body, other, offset, sweep);
-    best.or_unfavoured(manifold.map(|it| it.turned(&turn)), world_sweep, again)
+    manifold.iter_mut().for_each(|it| it.turn(&turn));
+    best.or_unfavoured(manifold, world_sweep, again)
 }
 
 /// Some edges of the first polytope, which is not turned, against one edge of the second.
@@ -298,7 +304,7 @@ pub(super) fn over_triangle(
     let down = hull.transform.unit_in(-normal);
     let own =
         Some(hull.local.incident_face(down)).filter(|it| it.normal.dot(down) > NEARLY_FLAT)?;
-    rest_on(&hull, own, face, Point::ZERO, sweep).map(|it| ContactManifold { normal, ..it })
+    rest_on(&hull, own, face, Point::ZERO, sweep).map(|it| it.with_normal(normal))
 }
 
 fn rest_on(

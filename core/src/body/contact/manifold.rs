@@ -25,17 +25,24 @@ pub(crate) struct ContactPoint {
 }
 
 /// Points of contact that share a normal.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct ContactManifold {
     pub(crate) normal: Unit,
     /// How far the first shape travels before the two meet like this.
     pub(crate) shift: Point,
+    /// Whether the normal is that of a face of the first shape, and so turns with it.
+    pub(crate) is_own_face: bool,
     pub(crate) points: ArrayVec<ContactPoint, MAX_POINTS>,
 }
 
 impl ContactManifold {
     pub(crate) fn single(normal: Unit, point: ContactPoint) -> Self {
-        Self { normal, shift: Point::ZERO, points: [point].into_iter().collect() }
+        Self {
+            normal,
+            shift: Point::ZERO,
+            is_own_face: false,
+            points: [point].into_iter().collect(),
+        }
     }
 
     /// `None` unless a point could touch within the tick. The points come with their separations
@@ -61,7 +68,7 @@ impl ContactManifold {
             ..=MAX_POINTS => near.iter().copied().collect(),
             _ => reduce_points(&near, normal, sweep),
         };
-        Some(Self { normal, shift, points })
+        Some(Self { normal, shift, is_own_face: false, points })
     }
 
     pub(crate) fn min_separation(&self) -> i64 {
@@ -75,12 +82,20 @@ impl ContactManifold {
         point.arm + self.shift - self.normal.times(separation) - offset
     }
 
-    /// The same contact, taken from the inner axes of `transform` to the outer.
-    pub(super) fn turned(mut self, transform: &Transform) -> Self {
+    /// Takes it from the inner axes of `transform` to the outer.
+    #[inline]
+    pub(super) fn turn(&mut self, transform: &Transform) {
+        if !transform.is_turned() {
+            return;
+        }
         self.normal = transform.unit_out(self.normal);
         self.shift = transform.offset_out(self.shift);
         self.points.iter_mut().for_each(|point| point.arm = transform.offset_out(point.arm));
-        self
+    }
+
+    /// The same points under the normal of what hides them.
+    pub(super) fn with_normal(self, normal: Unit) -> Self {
+        Self { normal, is_own_face: false, ..self }
     }
 
     /// The same contact with the shapes in the other order.
@@ -90,7 +105,7 @@ impl ContactManifold {
             separation: point.separation,
         };
         let points = self.points.iter().map(across).collect();
-        Self { normal: -self.normal, shift: -self.shift, points }
+        Self { normal: -self.normal, shift: -self.shift, is_own_face: false, points }
     }
 }
 

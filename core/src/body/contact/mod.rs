@@ -50,6 +50,16 @@ pub(crate) struct RelativeSweep {
 }
 
 impl RelativeSweep {
+    /// Of one body against another, from the sweep of each against what stands still.
+    #[inline]
+    pub(crate) fn against(&self, other: &Self) -> Self {
+        Self {
+            travel: self.travel - other.travel,
+            margin: self.margin + other.margin - SPECULATIVE_DISTANCE,
+            slop: self.slop.min(other.slop),
+        }
+    }
+
     /// How much of a separation along `normal` the travel closes. Never negative.
     fn closing(&self, normal: Unit) -> i64 {
         (-self.travel.along(normal)).max(0)

@@ -4,7 +4,7 @@ use super::RelativeSweep;
 use super::capsules::Segment;
 use super::clipping::{on_plane, under_plane};
 use super::manifold::{ContactManifold, Polygon, clip};
-use crate::body::polytope::{Edge, Face, Polytope, Vertex};
+use crate::body::polytope::{BoxBuffer, Edge, Face, Polytope};
 use crate::body::shape::PlacedShape;
 use crate::math::Transform;
 use crate::math::units::{Point, Unit};
@@ -16,16 +16,16 @@ pub(super) struct PlacedPolytope<'a> {
 }
 
 impl<'a> PlacedPolytope<'a> {
-    /// The shape, turned as it is, at the origin. A box's vertices are put in `buffer`.
+    /// The shape, turned as it is, at the origin. A box's numbers are put in `buffer`.
     #[inline]
-    pub(super) fn of(shape: &PlacedShape<'a>, buffer: &'a mut [Vertex; 8]) -> Self {
+    pub(super) fn of(shape: &PlacedShape<'a>, buffer: &'a mut BoxBuffer) -> Self {
         Self { local: shape.polytope(buffer), transform: shape.turn() }
     }
 
     /// The vertex that lies furthest in a direction.
     #[inline]
     pub(super) fn support(&self, direction: Unit) -> Point {
-        self.transform.point_out(self.local.support(self.transform.unit_in(direction)).0)
+        self.transform.near_point_out(self.local.support(self.transform.unit_in(direction)).0)
     }
 
     #[inline]
@@ -35,13 +35,13 @@ impl<'a> PlacedPolytope<'a> {
 
     #[inline]
     pub(super) fn vertex(&self, index: u8) -> Point {
-        self.transform.point_out(self.local.vertex(index))
+        self.transform.near_point_out(self.local.vertex(index))
     }
 
     pub(super) fn segment(&self, edge: &Edge) -> Segment {
         let local = Segment::of_edge(&self.local, edge);
         let direction = self.transform.unit_out(local.direction);
-        Segment { middle: self.transform.point_out(local.middle), direction, ..local }
+        Segment { middle: self.transform.near_point_out(local.middle), direction, ..local }
     }
 
     /// Of an edge's two faces, the one that looks most nearly in a direction, with the cosine.
@@ -55,7 +55,9 @@ impl<'a> PlacedPolytope<'a> {
     /// Fills an empty polygon with the incident face: the one at the bottom, if `up` is up.
     pub(super) fn incident_face(&self, up: Unit, polygon: &mut Polygon) {
         let face = self.local.incident_face(self.transform.unit_in(-up));
-        polygon.extend(self.local.corners_of(face).iter().map(|corner| self.vertex(corner.vertex)));
+        for corner in self.local.corners_of(face) {
+            polygon.push(self.vertex(corner.vertex));
+        }
     }
 
     /// Cuts away what is not over or under a face, once the polytope has moved by `shift`.

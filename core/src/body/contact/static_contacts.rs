@@ -76,7 +76,7 @@ impl StaticContactFinder {
         statics: &StaticGeometry<'_>,
         body: &PlacedShape,
         sweep: &RelativeSweep,
-        mut visit: impl FnMut(u32, &ContactManifold),
+        mut visit: impl FnMut(u32, &mut ContactManifold),
     ) {
         let transform = &statics.colliders.transform;
         let body = body.seen_from(transform);
@@ -86,8 +86,9 @@ impl StaticContactFinder {
         let mut count = 0;
         for place in 0..self.order.len() {
             if count < MAX_MANIFOLDS && !self.candidates[self.order[place] as usize].is_used {
-                let (collider, manifold) = self.merge(place, &sweep);
-                visit(collider, &manifold.turned(transform));
+                let (collider, mut manifold) = self.merge(place, &sweep);
+                manifold.turn(transform);
+                visit(collider, &mut manifold);
                 count += 1;
             }
         }
@@ -340,7 +341,8 @@ impl StaticContactFinder {
     /// Joins the contact at `place` with the later ones of the same collider and normal.
     fn merge(&mut self, place: usize, sweep: &RelativeSweep) -> (u32, ContactManifold) {
         let first = &self.candidates[self.order[place] as usize];
-        let (collider, normal) = (first.collider, first.manifold.normal);
+        let (collider, &ContactManifold { normal, is_own_face, .. }) =
+            (first.collider, &first.manifold);
         self.points.clear();
         for &index in &self.order[place..] {
             let find = &mut self.candidates[index as usize];
@@ -350,6 +352,7 @@ impl StaticContactFinder {
             }
         }
         let mut manifold = ContactManifold::single(normal, self.points[0]);
+        manifold.is_own_face = is_own_face;
         if self.points.len() > 1 {
             manifold.points = reduce_points(&self.points, normal, sweep);
         }
@@ -390,7 +393,7 @@ impl Candidate {
     fn lean(&mut self, normal: Unit, radius: i64) {
         let shift = self.manifold.normal.times(radius) - normal.times(radius);
         self.manifold.points.iter_mut().for_each(|point| point.arm = point.arm + shift);
-        (self.manifold.normal, self.occluder) = (normal, None);
+        (self.manifold.normal, self.manifold.is_own_face, self.occluder) = (normal, false, None);
     }
 
     fn hides(&self, face: &TriangleFace<'_>, slop: i64) -> bool {

@@ -149,7 +149,7 @@ fn with_random_pairs(count: u64, check: impl Fn(&mut Rng, PlacedShape, &Solid, C
         let statics = StaticGeometry { colliders: space.broad_phase().level(), mask: u32::MAX };
         check(random, body, &Solid::triangle(corners.map(Point::of)), &mut |body, sweep| {
             let mut found = Vec::new();
-            let keep = |_, manifold: &ContactManifold| found.push(manifold.clone());
+            let keep = |_, manifold: &mut ContactManifold| found.push(manifold.clone());
             StaticContactFinder::default().visit(&statics, body, sweep, keep);
             found
         });

@@ -36,6 +36,8 @@ pub(in crate::body) struct Integrator {
     pub(in crate::body) velocities: Vec<Record>,
     /// The sums of those so far, over 2 to the power of [`Substeps::shift`].
     pub(in crate::body) moved: Vec<Record>,
+    /// Each is an inverse inertia, and then a bit for each axis that the body can move along.
+    pub(in crate::body) mobilities: Vec<Record>,
     progress: Vec<Progress>,
     members: Vec<u32>,
     max_speed: i64,
@@ -46,7 +48,7 @@ pub(in crate::body) struct Integrator {
 impl Integrator {
     pub(in crate::body) fn reset(&mut self, body_count: usize, timing: &StepTiming) {
         // The rest is written as each body is added.
-        for records in [&mut self.velocities, &mut self.moved] {
+        for records in [&mut self.velocities, &mut self.moved, &mut self.mobilities] {
             records.resize(body_count + 1, Record::default());
             records[body_count] = Record::default();
         }
@@ -103,6 +105,9 @@ impl Integrator {
         };
         (self.velocities[index as usize], self.moved[index as usize]) =
             (velocity, Record::default());
+        let ([xx, yy, zz, xy, xz, yz], [x, y, z]) = (body.inverse_inertia, body.freedom);
+        let freedom = i32::from(x) | i32::from(y) << 1 | i32::from(z) << 2;
+        self.mobilities[index as usize] = [xx, yy, zz, xy, xz, yz, freedom, 0];
         self.members.push(index);
     }
 
@@ -152,19 +157,18 @@ impl Integrator {
         }
     }
 
-    /// Gives each member its outcome, and leaves none. `end_of` tells its displacement.
-    pub(in crate::body) fn finish(
-        &mut self,
-        bodies: &mut [SolverBody],
-        end_of: impl Fn(usize) -> Displacement,
-    ) {
-        for index in self.members.drain(..).map(|index| index as usize) {
-            let (body, mut velocity) = (&mut bodies[index], self.velocities[index]);
+    /// Gives each member its outcome, and leaves none.
+    pub(in crate::body) fn finish(&mut self, bodies: &mut [SolverBody], substeps: &Substeps) {
+        for &index in &self.members {
+            let (body, mut velocity) =
+                (&mut bodies[index as usize], self.velocities[index as usize]);
             limit(&mut velocity, self.max_speed, self.max_speed);
-            let [linear, spin] = vectors_of(&velocity).map(|vector| vector.map(fine));
-            (body.end, body.displacement) = (Velocities { linear, spin }, end_of(index));
-            self.progress[index].is_member = false;
+            let [linear, spin] = vectors_of(&velocity);
+            body.end = Velocities { linear: linear.map(fine), spin: spin.map(fine) };
+            body.displacement = self.displacement(index, substeps);
+            self.progress[index as usize].is_member = false;
         }
+        self.members.clear();
     }
 }
 

@@ -188,7 +188,10 @@ impl SolverBody {
             [first, second] => {
                 let share = ((i128::from(second) << 30) / i128::from(first + second)) as i32;
                 let reduced = times_far(first.min(second), share.max(WHOLE - share).into());
-                ([share, WHOLE - share], reduced)
+                // With a share such as a quarter, many products would be halves. Those all round up,
+                // and momentum would drift.
+                let odd = |share: i32| ((share - 1) | 1).max(0);
+                ([odd(share), odd(WHOLE - share)], reduced)
             }
         }
     }
@@ -216,6 +219,13 @@ impl SolverBody {
         let spin = (self.start.spin.length() + rough(self.gain.spin)).min(1 << 32);
         let corner_speed = times(spin, times(extent.corner_radius, extent.inverse_radius) << 6);
         ((corner_speed + rough(self.gain.linear) / 2) / timing.tick_rate).min(extent.outer_radius)
+    }
+
+    /// Whether it starts the tick with its centre and its corners under a speed, on each axis.
+    #[inline]
+    pub(in crate::body) const fn is_slower_than(&self, speed: i64) -> bool {
+        self.start.linear.is_within(speed)
+            && (self.extent.corner_radius == 0 || self.start.spin.is_within(speed))
     }
 
     /// Whether it starts the tick at under a radian a tick about each axis, and under this spin.
@@ -279,11 +289,16 @@ impl SolverBody {
     }
 }
 
+#[inline]
 fn spin_of(angular: Point, extent: &Extent) -> Point {
+    if angular == Point::ZERO {
+        return angular;
+    }
     at_most(angular, 1 << 46).map(|each| times_far(each, extent.outer_radius << 6))
 }
 
 /// No substep needs to add more than the speed limit.
+#[inline]
 fn gain_of(acceleration: Point, timing: &StepTiming) -> Point {
     if acceleration == Point::ZERO {
         return acceleration;

@@ -1,7 +1,8 @@
 //! The substeps of a tick.
 
+use super::units::SPEED_BITS;
 use crate::body::arithmetic::at_most;
-use crate::math::units::{METRE, Point};
+use crate::math::units::{METRE, Point, round_off};
 
 /// How a tick is cut up, and the limits that follow from its length.
 #[derive(Clone, Copy, Debug)]
@@ -13,6 +14,10 @@ pub(crate) struct StepTiming {
     pub(in crate::body) rate: i64,
     /// In steps of 2^-24 m/s.
     pub(in crate::body) max_speed: i64,
+    /// The [`Substeps::shift`] of the fewest substeps.
+    shift: u32,
+    /// The length of one step of a move, in steps of 2^-50 m. At most 2^31.
+    move_step: i64,
     /// Set 15 times a second, so that a [`Demand`] outlasts its need by a fifth of a second.
     demands_fade: bool,
 }
@@ -88,10 +93,25 @@ impl Default for StepTiming {
 impl StepTiming {
     pub(crate) fn new(tick_rate: u32, tick: u64) -> Self {
         let demands_fade = tick.is_multiple_of(tick_rate.div_ceil(15).into());
-        let substeps = 240_u32.div_ceil(tick_rate).min(16).into();
-        let tick_rate = i64::from(tick_rate);
-        let max_speed = (50 * tick_rate).min(500) * METRE;
-        Self { tick_rate, substeps, rate: tick_rate * substeps, max_speed, demands_fade }
+        let substeps = 240_u32.div_ceil(tick_rate).min(16);
+        let shift = substeps.next_power_of_two().ilog2();
+        let (tick_rate, substeps) = (i64::from(tick_rate), i64::from(substeps));
+        let (rate, max_speed) = (tick_rate * substeps, (50 * tick_rate).min(500) * METRE);
+        let move_step = (1 << (50 - SPEED_BITS + shift)) / rate;
+        Self { tick_rate, substeps, rate, max_speed, shift, move_step, demands_fade }
+    }
+
+    /// A length in the steps of [`Integrator::moved`](super::Integrator::moved), which are the same at
+    /// every level. Budget: under 2^48.
+    #[inline]
+    pub(in crate::body) const fn move_of(&self, length: i64) -> i64 {
+        round_off(length * self.rate, 24 - SPEED_BITS + self.shift)
+    }
+
+    /// The reverse of [`move_of`](Self::move_of).
+    #[inline]
+    pub(in crate::body) fn length_of(&self, moved: i32) -> i64 {
+        round_off(i64::from(moved) * self.move_step, 26)
     }
 
     /// How far a velocity goes in a tick.
@@ -106,8 +126,7 @@ impl StepTiming {
 
     /// The substeps of an island at a [level](Substeps::level).
     pub(in crate::body) fn at_level(&self, level: u8) -> Substeps {
-        let count = self.substeps << level;
-        let shift = (count as u64).next_power_of_two().ilog2();
+        let (count, shift) = (self.substeps << level, self.shift + u32::from(level));
         Substeps { level, count, rate: self.rate << level, shift }
     }
 

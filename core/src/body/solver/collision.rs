@@ -6,9 +6,7 @@ use lockstride_simd::Record;
 use super::batch::{Columns, Row};
 use super::contact::ContactConstraint;
 use crate::body::motion::lanes::Vector;
-use crate::body::motion::units::{
-    DIRECTION, MASS, RESPONSE, SHARE, SPEED_BITS, clamped, coarse, fine,
-};
+use crate::body::motion::units::{DIRECTION, MASS, RESPONSE, SHARE, SPEED_BITS, clamped, coarse};
 use crate::body::motion::{Integrator, Substeps};
 use crate::math::units::{METRE, ONE, root, round_off};
 
@@ -65,10 +63,16 @@ impl LaneRow {
     }
 
     /// The row's speed, for each side's velocity and spin.
-    fn speed<T: Copy + Into<i64>>(&self, sides: [&[T]; 2]) -> i64 {
-        let of = |side: usize| self.jacobians[side].iter().zip(sides[side]);
-        let products = of(0).chain(of(1)).map(|(&a, &b)| i128::from(a) * i128::from(b.into()));
-        (products.sum::<i128>() >> DIRECTION) as i64
+    #[inline]
+    fn speed<T: Copy + Into<i64>, const COUNT: usize>(&self, sides: [&[T; COUNT]; 2]) -> i64 {
+        // Budget: each product is within 2^62, and each sixteenth within 2^58.
+        let mut sum = 0;
+        for (jacobian, values) in self.jacobians.iter().zip(sides) {
+            for (&part, &value) in jacobian.iter().zip(values) {
+                sum += part.wrapping_mul(value.into()) >> 4;
+            }
+        }
+        sum >> (DIRECTION - 4)
     }
 }
 
@@ -146,12 +150,14 @@ impl<'a> Collision<'a> {
     ) -> Option<Self> {
         let (columns, at) = lane;
         let bodies = [columns.bodies[0][at], columns.bodies[1][at]];
-        let velocities = bodies.map(|body| &integrator.velocities[body as usize][..]);
-        let moved = bodies.map(|body| &integrator.moved[body as usize][..]);
-        let gains = bodies.map(|body| &integrator.gains(body)[..]);
+        let velocities = bodies.map(|body| &integrator.velocities[body as usize]);
+        let moved = bodies.map(|body| &integrator.moved[body as usize]);
+        let gains = bodies.map(|body| integrator.gains(body));
         let mut points = ArrayVec::<_, MAX_POINTS>::new();
         let mut time = None;
-        for point in columns.points[..contact.point_count].iter().filter(|it| it.mass[at] > 0) {
+        for point in
+            columns.points[..contact.point_count.into()].iter().filter(|it| it.mass[at] > 0)
+        {
             let row = LaneRow::new(lane, Some(&columns.normal), &point.row, point.mass[at]);
             let (speed, gain) = (row.speed(velocities), row.speed(gains));
             let [speed, gain] = [speed, gain].map(|it| i64::from(clamped(it)));
@@ -176,7 +182,7 @@ impl<'a> Collision<'a> {
             .map(|&(row, speed, gain, _)| (row, speed + ((gain * (time + ONE / 2)) >> 30)))
             .collect();
         let approach = -rows.iter().map(|row| row.1).min()?;
-        let bounces = fine(approach) > contact.bounce_threshold;
+        let bounces = approach > i64::from(contact.bounce_threshold);
         (approach > 0).then_some(Self {
             lane,
             bodies,
@@ -233,7 +239,7 @@ impl<'a> Collision<'a> {
     ) -> Blow {
         let ((columns, at), points) = (self.lane, self.rows.len());
         let approach = self.approach();
-        let velocities = self.bodies.map(|body| &integrator.velocities[body as usize][..]);
+        let velocities = self.bodies.map(|body| &integrator.velocities[body as usize]);
         let (sliding, twist) = (&columns.sliding, &columns.twist);
         let [u, v] = self.sliding();
         let friction = [u, v, LaneRow::new(self.lane, None, &twist.rows[0], twist.mass[at])];
@@ -242,7 +248,7 @@ impl<'a> Collision<'a> {
         let mut system =
             System::new(&self.rows, points, [sliding.coefficient[at], twist.coefficient[at]]);
         system.compress((approach >> 16).max(2));
-        system.restore(if self.bounces { contact.restitution } else { 0 });
+        system.restore(if self.bounces { contact.restitution.into() } else { 0 });
         for (side, body) in self.bodies.into_iter().enumerate().filter(|it| contact.gives_way[it.0])
         {
             let change = core::array::from_fn(|part| {
@@ -280,7 +286,7 @@ impl System {
         for (index, (row, speed)) in rows.iter().enumerate() {
             (masses[index], speeds[index]) = (row.mass, (*speed).clamp(-LIMIT, LIMIT));
             for (other, (pushed, _)) in rows.iter().enumerate().filter(|(_, it)| it.0.mass > 0) {
-                let each = row.speed([&pushed.responses[0][..], &pushed.responses[1][..]]);
+                let each = row.speed(pushed.responses.each_ref());
                 coupling[other][index] = each.clamp(-1 << 31, 1 << 31);
             }
         }
@@ -298,9 +304,13 @@ impl System {
     }
 
     /// Returns how much that changed the row's speed.
+    #[inline]
     fn set(&mut self, row: usize, impulse: i64) -> i64 {
         let (change, before) =
             ((impulse.min(LIMIT) - self.impulses[row]).clamp(-LIMIT, LIMIT), self.speeds[row]);
+        if change == 0 {
+            return 0;
+        }
         self.impulses[row] += change;
         for (speed, coupling) in self.speeds.iter_mut().zip(self.coupling[row]) {
             *speed = (*speed + round_off(coupling * change, RESPONSE as u32)).clamp(-LIMIT, LIMIT);

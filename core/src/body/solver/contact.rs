@@ -1,14 +1,16 @@
 //! A contact constraint, as it is given to the solver and as it comes out of a step.
 
-use arrayvec::ArrayVec;
+use bytemuck::Zeroable;
 
+use super::geometry::{ContactGeometry, to_lanes};
 use super::{Solver, WarmStartImpulses};
-use crate::body::arithmetic::{UNITY, direction, tangents, wide_dot};
-use crate::body::contact::{ContactManifold, SPECULATIVE_DISTANCE};
-use crate::body::motion::units::{MAX_ROW_SPEED, SPEED_BITS, fine};
+use crate::body::arithmetic::{direction, tangents};
+use crate::body::contact::ContactManifold;
+use crate::body::motion::units::{MAX_ROW_SPEED, SPEED_BITS, clamped, coarse, fine};
 use crate::body::motion::{Demand, Displacement, Extent, SolverBody};
 use crate::math::Fx;
-use crate::math::units::{METRE, Point, length_of, metres_of, root, round_off_wide};
+use crate::math::units::{METRE, Point, Unit, length_of, metres_of, round_off_wide};
+use crate::prefetch::{FEW, prefetch};
 
 /// What a contact constraint is made from. Coefficients are in steps of 2^-24.
 #[derive(Clone, Copy)]
@@ -62,50 +64,36 @@ impl<'a> ContactConstraintDef<'a> {
     }
 }
 
-/// A contact's impulses, in steps of 2^-24 m/s for each of the fewest substeps.
+/// A contact's impulses.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Impulses {
-    pub(super) normal: [i64; 4],
+    pub(super) normal: [i32; 4],
     /// Along each tangent, and then about each.
-    pub(super) sliding: [i64; 2],
-    pub(super) rolling: [i64; 2],
-    pub(super) twist: i64,
-}
-
-/// Central friction: it acts once, in the middle of the points that bear weight.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Friction {
-    /// For each side.
-    pub(super) levers: [[i32; 3]; 2],
-    pub(super) sliding: i32,
+    pub(super) sliding: [i32; 2],
+    pub(super) rolling: [i32; 2],
     pub(super) twist: i32,
-    pub(super) rolling: i32,
-    /// A twist or a roll is counted as the speed at some radius. For each side, this is that
-    /// radius over its own.
-    pub(super) twist_levers: [i32; 2],
-    pub(super) rolling_levers: [i32; 2],
+    /// Times 2 to this power, each is in steps of 2^-24 m/s for each of the fewest substeps.
+    pub(super) exponent: u32,
 }
 
+/// All of a contact but its [`ContactGeometry`]. Several loops go over these, so they are kept small.
 #[derive(Clone, Debug)]
 pub(super) struct ContactConstraint {
     pub(super) first: u32,
     pub(super) second: Option<u32>,
     pub(super) gives_way: [bool; 2],
-    pub(super) shares: [i32; 2],
+    pub(super) point_count: u8,
+    /// Whether it has friction against sliding, twisting and rolling.
+    pub(super) frictions: [bool; 3],
     /// The reduced mass, in steps of 2^-18 kg.
     mass: i64,
-    /// In steps of 2^-24, as are the tangents.
-    pub(super) normal: Point,
-    pub(super) tangents: [Point; 2],
-    pub(super) point_count: usize,
-    /// By side and point.
-    pub(super) levers: [[[i32; 3]; 4]; 2],
-    /// At the start of the tick.
-    pub(super) separations: [i64; 4],
-    pub(super) friction: Friction,
-    pub(super) restitution: i64,
-    pub(super) bounce_threshold: i64,
-    /// For all points together, in the units of [`Impulses`].
+    pub(super) normal: Unit,
+    /// The least separation at the start of the tick, or zero if that is more.
+    pub(super) overlap: i32,
+    pub(super) restitution: i32,
+    /// In the solver's steps of speed.
+    pub(super) bounce_threshold: i32,
+    /// For all points together, in steps of 2^-24 m/s for each of the fewest substeps.
     pub(super) max_load: Option<i64>,
     /// Whether it can have an impact. Not if its force is limited, or if it is a deep overlap.
     pub(super) can_collide: bool,
@@ -151,33 +139,43 @@ impl Solver {
         let (manifold, own) = (def.manifold, &self.bodies[def.first as usize]);
         let other = def.second.map(|(index, offset)| (&self.bodies[index as usize], offset));
         let (shares, mass) = SolverBody::shares([own.mass, other.map_or(0, |it| it.0.mass)]);
-        let normal = direction(manifold.normal);
-        let (least, index) = (manifold.min_separation(), self.contacts.len());
+        let extents = [&own.extent, other.map_or(&Extent::UNIT, |it| &it.0.extent)];
+        let (index, mut least, mut overlap) = (self.contacts.len(), i64::MAX, 0);
+        self.geometries.push(ContactGeometry::zeroed());
+        let (geometry, normal) = (&mut self.geometries[index], direction(manifold.normal));
+        let [u, v] = tangents(normal);
+        (geometry.normal, geometry.tangents) = (to_lanes(normal), [to_lanes(u), to_lanes(v)]);
+        geometry.shares = shares;
+        for (index, (point, made)) in manifold.points.iter().zip(&mut geometry.points).enumerate() {
+            let separation = def.start_separation(index).clamp(-1 << 40, 1 << 40);
+            (least, overlap) = (least.min(point.separation), separation.min(overlap));
+            (made.separation, made.is_used) = (clamped(self.timing.move_of(separation)), -1);
+            made.levers[0] = extents[0].lever(point.arm);
+            if let Some((_, offset)) = other {
+                made.levers[1] = extents[1].lever(manifold.other_arm(point, offset));
+            }
+        }
+        if def.friction > 0 || def.rolling_resistance > 0 {
+            geometry.add_friction(def, least, extents);
+        }
+        let thickness = other.map_or(i64::MAX, |_| extents[1].inner_radius);
         self.contacts.push(ContactConstraint {
             first: def.first,
             second: def.second.map(|it| it.0),
             gives_way: [own.gives_way(), other.is_some_and(|it| it.0.gives_way())],
-            shares,
+            point_count: manifold.points.len() as u8,
+            frictions: [geometry.sliding > 0, geometry.twist > 0, geometry.rolling > 0],
             mass,
-            normal,
-            tangents: tangents(normal),
-            point_count: manifold.points.len(),
-            levers: Default::default(),
-            separations: [0; 4],
-            friction: Friction::default(),
-            restitution: def.restitution,
-            bounce_threshold: def.bounce_threshold,
+            normal: manifold.normal,
+            overlap: overlap.max(i32::MIN.into()) as i32,
+            restitution: def.restitution as i32,
+            bounce_threshold: coarse(def.bounce_threshold),
             max_load: def.max_force.map(|force| {
                 let acceleration = force / Fx::from_raw(mass.max(1) << 14);
                 (length_of(acceleration) / self.timing.rate)
                     .clamp(0, fine(MAX_ROW_SPEED.into()) << 4)
             }),
-            can_collide: def.max_force.is_none()
-                && least
-                    > -own
-                        .extent
-                        .inner_radius
-                        .min(other.map_or(i64::MAX, |it| it.0.extent.inner_radius)),
+            can_collide: def.max_force.is_none() && least > -thickness.min(own.extent.inner_radius),
             is_rigid: def.is_rigid,
             is_new: def.warm_start.is_none(),
             was_loaded: false,
@@ -185,26 +183,22 @@ impl Solver {
             demands: Default::default(),
             outcome: Outcome::default(),
         });
-        let contact = &mut self.contacts[index];
-        for (index, point) in manifold.points.iter().enumerate() {
-            contact.separations[index] = def.start_separation(index);
-            contact.levers[0][index] = own.extent.lever(point.arm);
-        }
-        if let Some((other, offset)) = other {
-            for (lever, point) in contact.levers[1].iter_mut().zip(&manifold.points) {
-                *lever = other.extent.lever(manifold.other_arm(point, offset));
-            }
-        }
-        if def.friction > 0 || def.rolling_resistance > 0 {
-            let extents = [&own.extent, other.map_or(&Extent::UNIT, |it| &it.0.extent)];
-            contact.friction = contact.central_friction(def, least, extents);
-        }
         if let Some(warm_start) = def.warm_start {
-            warm_start.apply(contact);
+            warm_start.apply(&mut self.contacts[index], geometry);
         }
         index as u32
     }
 
+    /// Prefetches a contact, for a loop that is in another order.
+    #[inline]
+    pub(crate) fn prefetch_contact(&self, constraint: u32) {
+        if self.contacts.len() > FEW {
+            prefetch(&self.contacts[constraint as usize]);
+            prefetch(&self.geometries[constraint as usize]);
+        }
+    }
+
+    #[inline]
     pub(crate) fn result(&self, constraint: u32) -> ContactResult {
         let ContactConstraint { outcome, mass, .. } = &self.contacts[constraint as usize];
         let impulse = i128::from(outcome.total) * i128::from(*mass);
@@ -220,56 +214,5 @@ impl Solver {
 impl ContactConstraint {
     pub(super) const fn bodies(&self) -> [Option<u32>; 2] {
         [Some(self.first), self.second]
-    }
-
-    /// `least` is the least separation.
-    fn central_friction(
-        &self,
-        def: &ContactConstraintDef<'_>,
-        least: i64,
-        extents: [&Extent; 2],
-    ) -> Friction {
-        let limit = least.max(0) + SPECULATIVE_DISTANCE / 4;
-        let mut bearing = ArrayVec::<Point, 4>::new();
-        let mut sums = [[0; 3]; 2];
-        for (index, point) in
-            def.manifold.points.iter().enumerate().filter(|it| it.1.separation <= limit)
-        {
-            bearing.push(point.arm);
-            for (sum, levers) in sums.iter_mut().zip(&self.levers) {
-                (0..3).for_each(|axis| sum[axis] += i64::from(levers[index][axis]));
-            }
-        }
-        let count = bearing.len();
-        let weight = [UNITY, UNITY, UNITY / 2, UNITY / 3, UNITY / 4][count];
-        let mean = |sum: i64| (sum * weight) >> 24;
-        let mut friction = Friction {
-            levers: sums.map(|[x, y, z]| [mean(x) as i32, mean(y) as i32, mean(z) as i32]),
-            sliding: def.friction as i32,
-            ..Friction::default()
-        };
-        let levers_at = |radius: i64| extents.map(|extent| extent.share(radius));
-        if def.rolling_resistance > 0 && self.point_count <= 2 {
-            // The smaller of two bodies is the one that rolls on the other.
-            let heights = [0, 1].map(|side| {
-                let [x, y, z] = friction.levers[side].map(i64::from);
-                let share = Point::new(x, y, z).along(def.manifold.normal).abs();
-                let turns = self.shares[side] > 0 && share > 0;
-                turns.then(|| (extents[side].outer_radius * share) >> 29)
-            });
-            friction.rolling_levers = levers_at(heights.into_iter().flatten().min().unwrap_or(0));
-            friction.rolling = def.rolling_resistance as i32;
-            (friction.twist, friction.twist_levers) = (friction.rolling, friction.rolling_levers);
-        }
-        if count > 1 {
-            let middle = bearing.iter().fold(Point::ZERO, |sum, &arm| sum + arm).map(mean);
-            // The points' root mean square distance from the middle, in steps of 2^-20 m on the way.
-            let offsets = bearing.iter().map(|&arm| (arm - middle).map(|each| each >> 4));
-            let radius =
-                root(offsets.map(|it| wide_dot(it, it) as u64 >> 2).sum::<u64>() / count as u64)
-                    << 5;
-            (friction.twist, friction.twist_levers) = (friction.sliding, levers_at(radius));
-        }
-        friction
     }
 }

@@ -6,13 +6,16 @@
 
 use alloc::vec::Vec;
 
+use lockstride_simd::Record;
+
 use super::batch::Batch;
 use super::colouring::Colouring;
 use super::contact::ContactConstraint;
+use super::geometry::ContactGeometry;
 use super::impacts::Impacts;
 use super::passes::{self, Measure, Prepare, Solve, WarmStart};
 use crate::body::joint::{JointConstraint, JointPass, JointSchedule};
-use crate::body::motion::{Displacement, Integrator, SolverBody, StepTiming, Substeps};
+use crate::body::motion::{Integrator, SolverBody, StepTiming, Substeps};
 
 /// Its memory is reused.
 #[derive(Debug, Default)]
@@ -34,8 +37,9 @@ pub(super) struct Problem<'a> {
     pub(super) timing: &'a StepTiming,
     pub(super) bodies: &'a mut [SolverBody],
     pub(super) contacts: &'a mut [ContactConstraint],
+    pub(super) geometries: &'a [ContactGeometry],
     pub(super) joints: &'a mut [JointConstraint],
-    pub(super) paths: &'a mut [Displacement],
+    pub(super) paths: &'a mut [Record],
 }
 
 impl Group {
@@ -50,7 +54,7 @@ impl Group {
             is_repeated = true;
         }
         for batch in &self.batches[..self.colouring.batches().len()] {
-            batch.finish(problem.contacts, &substeps);
+            batch.finish(problem.contacts, (problem.timing, level));
         }
         self.schedule.finish(problem.joints, &substeps);
     }
@@ -61,11 +65,11 @@ impl Group {
         for waypoint in 0..waypoints {
             (0..1 << substeps.level).for_each(|_| self.substep(problem.contacts, substeps));
             for &index in self.integrator.members() {
-                let so_far = self.integrator.displacement(index, substeps);
+                let so_far = self.integrator.moved[index as usize];
                 problem.paths[index as usize * waypoints + waypoint] = so_far;
             }
         }
-        self.integrator.finish(problem.bodies, |body| problem.paths[(body + 1) * waypoints - 1]);
+        self.integrator.finish(problem.bodies, substeps);
     }
 
     fn prepare(&mut self, problem: &mut Problem<'_>, substeps: &Substeps) {
@@ -90,8 +94,8 @@ impl Group {
         let (contacts, count) = (&*problem.contacts, colouring.batches().len());
         batches.resize_with(count.max(batches.len()), Batch::default);
         for (batch, (lanes, is_serial)) in batches.iter_mut().zip(colouring.batches()) {
-            batch.fill((lanes, is_serial), (contacts, bodies), integrator, substeps);
-            passes::run(Prepare(contacts, bodies), core::slice::from_mut(batch), integrator);
+            batch.fill((lanes, is_serial), contacts, integrator, substeps.level);
+            passes::run(Prepare(problem.geometries), core::slice::from_mut(batch), integrator);
         }
         self.impacts.begin(&batches[..count], contacts, bodies.len());
     }

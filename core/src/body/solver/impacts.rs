@@ -9,9 +9,9 @@ use alloc::vec::Vec;
 use super::batch::Batch;
 use super::collision::{Collision, may_collide};
 use super::contact::ContactConstraint;
-use crate::body::arithmetic::{UNITY, dot};
 use crate::body::motion::units::SPEED_BITS;
 use crate::body::motion::{Integrator, Substeps};
+use crate::math::units::ONE;
 
 /// The least speeds of a hard landing, on an edge and on a face. The passes would share it out unevenly
 /// among its points, which spins the body, and a stack would spring back from it.
@@ -36,11 +36,25 @@ struct Candidate {
     point_count: u8,
     /// A side that does not give way has the other's body.
     bodies: [u32; 2],
+    /// Each side's place in the integrator.
+    sides: [u32; 2],
     /// The least closing speed that counts, at first and after a blow to one of its bodies.
     thresholds: [i32; 2],
 }
 
 impl Candidate {
+    /// The most that a point could close at, with a lever of 2. This reads nothing of its batch.
+    #[inline]
+    fn fastest(self, integrator: &Integrator) -> i64 {
+        let [a, b] = self.sides;
+        let (a, b) = (&integrator.velocities[a as usize], &integrator.velocities[b as usize]);
+        let size = |speed: i32| i64::from(speed).abs();
+        let part = |axis: usize| {
+            size(a[axis].wrapping_sub(b[axis])) + 2 * (size(a[3 + axis]) + size(b[3 + axis]))
+        };
+        part(0) + part(1) + part(2)
+    }
+
     fn contact(self, batches: &[Batch]) -> usize {
         batches[self.batch as usize].contacts[usize::from(self.lane)] as usize
     }
@@ -83,7 +97,8 @@ impl Impacts {
         let is_landing =
             |batch: &Batch, lane: usize| batch.columns.approach[lane] > landing(batch, lane);
         let has_landing = lanes().any(|(_, batch, lane)| is_landing(batch, lane));
-        for (index, batch, lane) in lanes() {
+        let is_possible = has_landing || batches.iter().any(|batch| batch.contents.has_bounce);
+        for (index, batch, lane) in lanes().take_while(|_| is_possible) {
             let (Some(bounce), point_count) = (batch.bounces[lane], batch.point_counts[lane])
             else {
                 continue;
@@ -103,12 +118,14 @@ impl Impacts {
                     [false, true] => [second; 2],
                     [false, false] => continue,
                 };
+                let sides = [batch.columns.bodies[0][lane], batch.columns.bodies[1][lane]];
                 let lane = lane as u8;
                 self.candidates.push(Candidate {
                     batch: index,
                     lane,
                     point_count,
                     bodies,
+                    sides,
                     thresholds,
                 });
             }
@@ -141,12 +158,14 @@ impl Impacts {
             let (batch, lane) = (&batches[candidate.batch as usize], usize::from(candidate.lane));
             let (columns, threshold) =
                 (&batch.columns, candidate.thresholds[usize::from(round > 0)]);
-            if !may_collide(
-                (columns, lane),
-                (candidate.point_count.into(), threshold),
-                integrator,
-                substeps,
-            ) {
+            if candidate.fastest(integrator) < i64::from(threshold)
+                || !may_collide(
+                    (columns, lane),
+                    (candidate.point_count.into(), threshold),
+                    integrator,
+                    substeps,
+                )
+            {
                 return None;
             }
             let contact = &contacts[batch.contacts[lane] as usize];
@@ -206,5 +225,5 @@ fn other_feet(contacts: &[ContactConstraint], index: usize) -> impl Iterator<Ite
         |&it: &usize| (contacts[it].first, contacts[it].second) == (own.first, own.second);
     let before = (0..index).rev().take(MAX_FEET).take_while(is_of_pair);
     let after = (index + 1..contacts.len()).take(MAX_FEET).take_while(is_of_pair);
-    before.chain(after).filter(|&it| dot(contacts[it].normal, own.normal) > UNITY / 10_000 * 9_999)
+    before.chain(after).filter(|&it| contacts[it].normal.dot(own.normal) > ONE / 10_000 * 9_999)
 }

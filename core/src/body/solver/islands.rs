@@ -35,6 +35,7 @@ impl UnionFind {
     }
 
     /// The lowest item of its set.
+    #[inline]
     pub(crate) fn root_of(&mut self, mut item: u32) -> u32 {
         while self.0[item as usize] != item {
             let next = self.0[self.0[item as usize] as usize];
@@ -43,8 +44,9 @@ impl UnionFind {
         item
     }
 
+    #[inline]
     pub(crate) fn join(&mut self, first: u32, second: u32) {
-        let [a, b] = [first, second].map(|item| self.root_of(item));
+        let (a, b) = (self.root_of(first), self.root_of(second));
         self.0[a.max(b) as usize] = a.min(b);
     }
 }

@@ -8,10 +8,12 @@ mod batch;
 mod collision;
 mod colouring;
 mod contact;
+mod geometry;
 mod group;
 mod impacts;
 mod islands;
 mod passes;
+mod paths;
 mod prepare;
 mod rows;
 mod sides;
@@ -20,14 +22,17 @@ mod warm_start;
 
 use alloc::vec::Vec;
 
+use lockstride_simd::Record;
+
 use self::contact::ContactConstraint;
 pub(crate) use self::contact::ContactConstraintDef;
+use self::geometry::ContactGeometry;
 use self::group::{Group, Problem};
 use self::islands::Island;
 pub(crate) use self::islands::UnionFind;
 pub(crate) use self::warm_start::WarmStartImpulses;
 use super::joint::{JointConstraint, JointDef, JointResult};
-use super::motion::{Displacement, SolverBody, StepTiming};
+use super::motion::{SolverBody, StepTiming};
 
 /// A joint takes about as long as this many contacts.
 const JOINT_COST: u32 = 8;
@@ -41,13 +46,15 @@ pub(crate) struct Solver {
     pub(crate) timing: StepTiming,
     pub(crate) bodies: Vec<SolverBody>,
     contacts: Vec<ContactConstraint>,
+    /// By contact.
+    geometries: Vec<ContactGeometry>,
     joints: Vec<JointConstraint>,
     /// How many bodies, contacts and joints there were at the last solve.
     solved: [usize; 3],
     /// In contacts times substeps: that of the tick so far, and the most that it should take.
     work: [i64; 2],
     /// By body: how far it had gone after each of the fewest substeps.
-    paths: Vec<Displacement>,
+    paths: Vec<Record>,
     /// By body: whether the last solve stepped it.
     was_stepped: Vec<bool>,
     sets: UnionFind,
@@ -69,6 +76,7 @@ impl Solver {
         self.bodies.truncate(count);
         self.bodies.iter_mut().for_each(SolverBody::rewind);
         self.contacts.clear();
+        self.geometries.clear();
         self.joints.clear();
         self.solved = [0; 3];
     }
@@ -93,8 +101,7 @@ impl Solver {
     /// of the tick.
     pub(crate) fn solve(&mut self) {
         self.find_islands();
-        self.paths
-            .resize(self.bodies.len() * self.timing.substeps as usize, Displacement::default());
+        self.paths.resize(self.bodies.len() * self.timing.substeps as usize, Record::default());
         self.group.integrator.reset(self.bodies.len(), &self.timing);
         self.was_stepped.clear();
         self.was_stepped.resize(self.bodies.len(), false);
@@ -102,8 +109,9 @@ impl Solver {
         for level in 0..=self.timing.max_level() {
             if self.islands.iter().any(|island| island.is_unsolved && island.level == level) {
                 self.gather_group(level);
-                let Self { timing, bodies, contacts, joints, paths, .. } = self;
-                self.group.solve(&mut Problem { timing, bodies, contacts, joints, paths }, level);
+                let Self { timing, bodies, contacts, geometries, joints, paths, .. } = self;
+                let problem = &mut Problem { timing, bodies, contacts, geometries, joints, paths };
+                self.group.solve(problem, level);
                 self.review_group(level);
                 self.group.bodies.iter().for_each(|&body| self.was_stepped[body as usize] = true);
                 let cost =
@@ -188,7 +196,8 @@ impl Solver {
         for &index in &group.contacts {
             let contact = &mut self.contacts[index as usize];
             let island = &mut islands[of_contacts[index as usize] as usize];
-            let strain = contact.strain(bodies, (level, island.body_count), timing);
+            let geometry = &self.geometries[index as usize];
+            let strain = contact.strain((geometry, bodies), (level, island.body_count), timing);
             contact.demands[1] = strain.demand(contact.demands[0], level, timing);
             raise(island, strain.urgent_level());
         }
@@ -198,17 +207,6 @@ impl Solver {
             joint.demands[1] = strain.demand(joint.demands[0], level, timing);
             raise(&mut islands[of_joints[index as usize] as usize], strain.urgent_level());
         }
-    }
-
-    /// Whether the last solve may have changed a body's path.
-    pub(crate) fn was_stepped(&self, body: u32) -> bool {
-        self.was_stepped[body as usize]
-    }
-
-    /// After a solve: how far a body had gone after each of the fewest substeps.
-    pub(crate) fn path_of(&self, body: u32) -> &[Displacement] {
-        let count = self.timing.substeps as usize;
-        &self.paths[body as usize * count..][..count]
     }
 
     /// After a solve: the two solver bodies that each constraint joins, and at how many points it holds

@@ -3,12 +3,12 @@
 use lockstride_simd::{Kernel, Lanes, Scalar, dispatch};
 
 use super::batch::Batch;
-use super::contact::ContactConstraint;
-use super::prepare::{Inertias, prepare};
+use super::geometry::ContactGeometry;
+use super::prepare::prepare;
 use super::rows::{has_impulses, measure, solve_friction, solve_points, warm_start};
 use super::sides::Sides;
 use crate::body::motion::lanes::firsts;
-use crate::body::motion::{Integrator, SolverBody, Substeps};
+use crate::body::motion::{Integrator, Substeps};
 
 /// One kind of work on a batch. Each is a type, and so a function of its own, which keeps the compiler
 /// quick.
@@ -18,7 +18,7 @@ pub(super) trait Pass: Copy {
 
 /// Works out the rows, once a tick.
 #[derive(Clone, Copy)]
-pub(super) struct Prepare<'a>(pub(super) &'a [ContactConstraint], pub(super) &'a [SolverBody]);
+pub(super) struct Prepare<'a>(pub(super) &'a [ContactGeometry]);
 
 /// Applies the last substep's accumulated impulses.
 #[derive(Clone, Copy)]
@@ -77,12 +77,9 @@ impl<P: Pass> PassKernel<'_, P> {
 impl Pass for Prepare<'_> {
     #[inline(always)]
     fn run<L: Lanes, const PAIR: bool>(self, batch: &mut Batch, integrator: &mut Integrator) {
-        let inertias = Inertias::of(batch, self.0, self.1);
         for first in firsts::<L>(batch.lane_count) {
-            let bodies = (&inertias, &integrator.velocities[..]);
-            prepare::<L, PAIR>((&mut batch.columns, batch.contents), bodies, first);
+            prepare::<L, PAIR>(batch, self.0, integrator, first);
         }
-        batch.invert_masses(self.0);
     }
 }
 

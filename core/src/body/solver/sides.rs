@@ -17,9 +17,9 @@ pub(super) struct Sides<L, const PAIR: bool> {
 impl<L: Lanes, const PAIR: bool> Sides<L, PAIR> {
     #[inline(always)]
     pub(super) fn gather(records: &[Record], bodies: &[Column<u32>; 2], first: usize) -> Self {
-        let [a, b, c, d, e, f] = L::gather(records, &bodies[0], first);
-        let [g, h, i, j, k, l] =
-            if PAIR { L::gather(records, &bodies[1], first) } else { [L::splat(0); 6] };
+        let [a, b, c, d, e, f, ..] = L::gather(records, &bodies[0], first);
+        let [g, h, i, j, k, l, ..] =
+            if PAIR { L::gather(records, &bodies[1], first) } else { [L::splat(0); 8] };
         let (linear, spins) =
             ([Vec3([a, b, c]), Vec3([g, h, i])], [Vec3([d, e, f]), Vec3([j, k, l])]);
         Self { linear, spins, first }

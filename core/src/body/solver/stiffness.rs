@@ -5,7 +5,7 @@
 //! each step a contact asks for the level at which it would have stayed within its tolerance.
 
 use super::contact::ContactConstraint;
-use crate::body::arithmetic::dot;
+use super::geometry::{ContactGeometry, widened};
 use crate::body::motion::units::fine;
 use crate::body::motion::{SolverBody, StepTiming, Strain};
 use crate::math::units::METRE;
@@ -23,39 +23,39 @@ impl ContactConstraint {
     /// After a step at `level`, in an island of `body_count` bodies.
     pub(super) fn strain(
         &self,
-        bodies: &[SolverBody],
+        (geometry, bodies): (&ContactGeometry, &[SolverBody]),
         (level, body_count): (u8, u32),
         timing: &StepTiming,
     ) -> Strain {
         if self.outcome.total == 0 {
             return Strain::default();
         }
-        let side = usize::from(self.shares[1] > self.shares[0]);
+        let (shares, impulses) = (geometry.shares, &self.outcome.impulses);
+        let side = usize::from(shares[1] > shares[0]);
         let lighter = &bodies[[Some(self.first), self.second][side].unwrap_or(self.first) as usize];
         let radius = lighter.extent.inner_radius;
         let strain_of = |load: i64| {
             let mut tolerance = (radius / 20).min(MAX_SAG);
             if self.is_stacked() {
-                tolerance =
-                    tolerance.min(self.column_tolerance((lighter, side), load, body_count, timing));
+                let column =
+                    self.column_tolerance((geometry, side), lighter, load, body_count, timing);
+                tolerance = tolerance.min(column);
             }
             Strain::ratio(load / timing.rate, tolerance)
         };
         // An impact in the last substep is not a load.
-        let last: i64 = self.outcome.impulses.normal.iter().sum();
+        let last = impulses.normal.into_iter().map(i64::from).sum::<i64>() << impulses.exponent;
         let mut strain = Strain {
             lasting: strain_of(last.min(fine(self.outcome.total) / timing.substeps)),
             sudden: 0,
         };
         // A contact with a limited force is meant to give way.
         if self.max_load.is_none() {
-            let start =
-                self.separations[..self.point_count].iter().fold(0, |least, &it| it.min(least));
-            let is_uneven =
-                self.gives_way == [true; 2] && self.shares[side] / HEAVY > self.shares[1 - side];
+            let is_uneven = self.gives_way == [true; 2] && shares[side] / HEAVY > shares[1 - side];
             let tolerance = if is_uneven { (radius / 8).min(2 * MAX_SAG) } else { radius / 4 };
-            let sunk = Strain::ratio(start - self.outcome.separation, tolerance);
-            let coming = self.coming_load(bodies, (side, body_count), timing).map_or(0, strain_of);
+            let sunk = Strain::ratio(i64::from(self.overlap) - self.outcome.separation, tolerance);
+            let coming =
+                self.coming_load((shares, bodies), (side, body_count), timing).map_or(0, strain_of);
             strain.sudden = coming.max(sunk << (2 * level));
         }
         strain
@@ -70,18 +70,18 @@ impl ContactConstraint {
     /// appeared, which may be one column.
     fn coming_load(
         &self,
-        bodies: &[SolverBody],
+        (shares, bodies): ([i32; 2], &[SolverBody]),
         (side, body_count): (usize, u32),
         timing: &StepTiming,
     ) -> Option<i64> {
         let second = self.second.filter(|_| self.gives_way == [true; 2])?;
-        if !self.is_new && self.shares[0] == self.shares[1] {
+        if !self.is_new && shares[0] == shares[1] {
             return None;
         }
-        let ratio = self.shares[side] / self.shares[1 - side].max(1);
+        let ratio = shares[side] / shares[1 - side].max(1);
         let (heavier, sign) = if side == 0 { (second, 1) } else { (self.first, -1) };
         let weight = || {
-            (sign * dot(bodies[heavier as usize].weight(timing), self.normal))
+            (sign * bodies[heavier as usize].weight(timing).along_far(self.normal))
                 .clamp(-1 << 32, 1 << 32)
         };
         if ratio >= HEAVY {
@@ -95,16 +95,16 @@ impl ContactConstraint {
     /// contact sags by 7.84 a² / (n² h), which is Greenhill's limit. This is a third of that.
     fn column_tolerance(
         &self,
-        (body, side): (&SolverBody, usize),
+        (geometry, side): (&ContactGeometry, usize),
+        body: &SolverBody,
         load: i64,
         body_count: u32,
         timing: &StepTiming,
     ) -> i64 {
-        let borne = ((load.min(1 << 44) >> 8) * i64::from(self.shares[side] >> 8)) >> 14;
+        let borne = ((load.min(1 << 44) >> 8) * i64::from(geometry.shares[side] >> 8)) >> 14;
         let weight = body.max_weight(timing);
         let count = if weight > 0 { (borne / weight).min(body_count.into()) } else { 0 };
-        let [x, y, z] = self.levers[side][0].map(i64::from);
-        let lever = (x * self.normal.x + y * self.normal.y + z * self.normal.z).abs() >> 29;
+        let lever = widened(geometry.points[0].levers[side]).along(self.normal).abs() >> 5;
         let radius = body.extent.inner_radius;
         let half_height = ((body.extent.outer_radius * lever) >> 24).max(radius);
         radius * radius / half_height * 13 / (10 * count.clamp(MIN_COLUMN, 1 << 16).pow(2))

@@ -6,6 +6,7 @@ use bytemuck::{Pod, Zeroable};
 
 use super::Solver;
 use super::contact::{ContactConstraint, Impulses};
+use super::geometry::{ContactGeometry, from_lanes};
 use crate::body::arithmetic::{direction, dot, mul, scaled};
 use crate::body::contact::{ContactManifold, ContactPoint};
 use crate::body::motion::{Demand, Extent};
@@ -13,7 +14,7 @@ use crate::body::shape::ConvexShape;
 use crate::math::Vec3;
 use crate::math::units::{Point, Unit, round_off};
 
-/// Stored as it lies in memory, and any bytes are safe. Impulses are in the units of [`Impulses`].
+/// Stored as it lies in memory, and any bytes are safe. Impulses are in steps of 2^-24 m/s.
 ///
 /// A contact of one or two points keeps its rolling impulse in the last point's place: the size as
 /// that point's impulse, and the axis as its anchor.
@@ -37,8 +38,10 @@ fn fine([x, y, z]: [i16; 3]) -> Point {
     Point::new(x.into(), y.into(), z.into()).map(|each| each << 10)
 }
 
-fn coarse(share: Point) -> [i16; 3] {
-    share.to_array().map(|each| round_off(each, 10).clamp(-0x7fff, 0x7fff) as i16)
+#[inline(always)]
+fn coarse(Point { x, y, z }: Point) -> [i16; 3] {
+    let part = |each: i64| round_off(each, 10).clamp(-0x7fff, 0x7fff) as i16;
+    [part(x), part(y), part(z)]
 }
 
 #[inline(always)]
@@ -47,12 +50,8 @@ fn anchor_part(lever: i32) -> i16 {
 }
 
 #[inline(always)]
-fn anchors_of(levers: &[[i32; 3]; 4]) -> [[i16; 3]; 4] {
-    let mut anchors = [[0; 3]; 4];
-    for (anchor, &lever) in anchors.as_flattened_mut().iter_mut().zip(levers.as_flattened()) {
-        *anchor = anchor_part(lever);
-    }
-    anchors
+fn anchor_of([x, y, z]: [i32; 3]) -> [i16; 3] {
+    [anchor_part(x), anchor_part(y), anchor_part(z)]
 }
 
 /// A point that has moved less than this is still the same one: 1/128 of the outer radius.
@@ -69,7 +68,7 @@ impl WarmStartImpulses {
         let apart = |a: Point, b: [i16; 3]| (a - fine(b)).max_abs();
         let from_old = |point: &ContactPoint| {
             let (arm, old) = (
-                fine(extent.lever(point.arm).map(anchor_part)),
+                fine(anchor_of(extent.lever(point.arm))),
                 self.anchors.iter().take(self.point_count.into()),
             );
             old.map(|&anchor| apart(arm, anchor)).min().unwrap_or(0)
@@ -102,33 +101,34 @@ impl WarmStartImpulses {
     }
 
     /// Gives each old impulse to the nearest new point, so that none is lost when the points change.
-    pub(super) fn apply(&self, contact: &mut ContactConstraint) {
-        let exponent = (self.exponents % 16).min(MAX_EXPONENT);
-        let full = |stored: i32| i64::from(stored) << exponent;
+    #[inline]
+    pub(super) fn apply(&self, contact: &mut ContactConstraint, geometry: &ContactGeometry) {
         contact.demands = [Demand(self.exponents / 16); 2];
-        if (self.impulses, self.friction, self.twist) == ([0; 4], [0; 3], 0) {
+        if self.impulses.iter().chain(&self.friction).fold(self.twist, |any, it| any | it) == 0 {
             return;
         }
         contact.was_loaded = true;
-        let anchors = anchors_of(&contact.levers[0]);
-        let (impulses, points) = (&mut contact.warm_start, ..usize::from(self.point_count).min(4));
-        for (same, (old, &impulse)) in self.anchors.iter().zip(&self.impulses[points]).enumerate() {
+        let (impulses, count) = (&mut contact.warm_start, usize::from(contact.point_count));
+        impulses.exponent = (self.exponents % 16).min(MAX_EXPONENT).into();
+        let points = self.anchors.iter().zip(self.impulses).take(self.point_count.into());
+        for (same, (old, impulse)) in points.enumerate() {
             let distance = |&index: &usize| -> i32 {
-                let new = anchors[index];
-                (0..3).map(|axis| (i32::from(new[axis]) - i32::from(old[axis])).abs()).sum()
+                let new = geometry.points[index].levers[0];
+                (0..3).map(|axis| ((new[axis] >> 15) - i32::from(old[axis])).abs()).sum()
             };
-            let nearest = if same < contact.point_count && distance(&same) < SAME_POINT {
+            let nearest = if same < count && distance(&same) < SAME_POINT {
                 same
             } else {
-                (0..contact.point_count).min_by_key(distance).unwrap_or(0)
+                (0..count).min_by_key(distance).unwrap_or(0)
             };
-            impulses.normal[nearest] += full(impulse.max(0));
+            impulses.normal[nearest] = impulses.normal[nearest].saturating_add(impulse.max(0));
         }
+        let [u, v] = geometry.tangents;
         let along_tangents =
-            |vector: Point| contact.tangents.map(|tangent| dot(vector, tangent) << exponent);
-        let [x, y, z] = self.friction.map(i64::from);
-        (impulses.sliding, impulses.twist) =
-            (along_tangents(Point::new(x, y, z)), full(self.twist));
+            |it: Point| [dot(it, from_lanes(u)) as i32, dot(it, from_lanes(v)) as i32];
+        let [x, y, z] = self.friction;
+        impulses.sliding = along_tangents(Point::new(x.into(), y.into(), z.into()));
+        impulses.twist = self.twist;
         if self.point_count <= 2 && self.impulses[3] != 0 {
             impulses.rolling =
                 along_tangents(scaled(fine(self.anchors[3]), self.impulses[3].into()));
@@ -140,28 +140,35 @@ impl WarmStartImpulses {
 const MAX_EXPONENT: u8 = 9;
 
 impl Solver {
+    #[inline]
     pub(crate) fn warm_start(&self, constraint: u32) -> WarmStartImpulses {
-        let contact = &self.contacts[constraint as usize];
-        let Impulses { normal, sliding, rolling, twist } = contact.outcome.impulses;
-        let all = normal
-            .iter()
-            .chain(&sliding)
-            .chain(&rolling)
-            .fold(twist.abs(), |all, it| all | it.abs());
-        let exponent = (all >> 30).checked_ilog2().map_or(0, |bits| bits + 1);
-        let across = |[u, v]: [i64; 2]| {
-            let part = |a: i64, b: i64| mul(a, u >> exponent) + mul(b, v >> exponent);
-            contact.tangents[0].zip(contact.tangents[1], part)
-        };
+        let index = constraint as usize;
+        let (contact, geometry) = (&self.contacts[index], &self.geometries[index]);
         let mut stored = WarmStartImpulses {
-            impulses: normal.map(|impulse| (impulse >> exponent) as i32),
-            friction: across(sliding).to_array().map(|each| each as i32),
-            twist: (twist >> exponent) as i32,
-            normal: coarse(contact.normal),
-            point_count: contact.point_count as u8,
-            exponents: exponent as u8 | contact.demands[1].0 << 4,
-            anchors: anchors_of(&contact.levers[0]),
+            normal: coarse(from_lanes(geometry.normal)),
+            point_count: contact.point_count,
+            exponents: contact.demands[1].0 << 4,
+            ..WarmStartImpulses::default()
         };
+        for (anchor, point) in stored.anchors.iter_mut().zip(&geometry.points) {
+            *anchor = anchor_of(point.levers[0]);
+        }
+        let Impulses { normal, sliding, rolling, twist, exponent } = contact.outcome.impulses;
+        let ([a, b, c, d], [e, f], [g, h]) = (normal, sliding, rolling);
+        let all = [a, b, c, d, e, f, g, h].iter().fold(twist.abs(), |all, it| all | it.abs());
+        if all == 0 {
+            return stored;
+        }
+        let excess = (all.ilog2() + 1 + exponent).saturating_sub(30);
+        let fitted = |impulse: i32| (i64::from(impulse) << exponent) >> excess;
+        let across = |[u, v]: [i32; 2]| {
+            let part = |a: i64, b: i64| mul(a, fitted(u)) + mul(b, fitted(v));
+            from_lanes(geometry.tangents[0]).zip(from_lanes(geometry.tangents[1]), part)
+        };
+        let Point { x, y, z } = across(sliding);
+        stored.impulses = [fitted(a) as i32, fitted(b) as i32, fitted(c) as i32, fitted(d) as i32];
+        (stored.friction, stored.twist) = ([x as i32, y as i32, z as i32], fitted(twist) as i32);
+        stored.exponents |= excess as u8;
         if rolling != [0; 2]
             && let Some((axis, size)) = across(rolling).direction_and_length()
         {

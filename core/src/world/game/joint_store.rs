@@ -138,7 +138,10 @@ impl JointStore {
 
     /// The joints with this key from the slot `first` on, in creation order.
     fn under(&self, key: u64, first: usize) -> impl Iterator<Item = (usize, &JointState)> {
-        let start = self.index.partition_point(|&entry| entry < (key, first as u32));
+        let start = match first {
+            0 => self.index.partition_point(|entry| entry.0 < key),
+            _ => self.index.partition_point(|&entry| entry < (key, first as u32)),
+        };
         let entries = self.index[start..].iter().take_while(move |entry| entry.0 == key);
         entries.filter_map(|&(_, slot)| Some((slot as usize, self.get(slot as usize)?)))
     }

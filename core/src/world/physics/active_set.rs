@@ -5,6 +5,7 @@ use alloc::vec::Vec;
 use super::awake_body::{AwakeBody, Leg};
 use super::context::StepContext;
 use super::kinematic::MovingKinematic;
+use super::manifold_cache::SnappedBodies;
 use super::roles::{Role, Roles};
 use crate::body::{PlacedBody, RelativeSweep, SPECULATIVE_DISTANCE, StaticContactFinder};
 use crate::collision::{Collider, QuantizedAabb, Surface};
@@ -21,6 +22,7 @@ pub(super) struct ActiveSet {
     pub(super) kinematics: Vec<MovingKinematic>,
     /// An awake body's index beside the id of each idle kinematic collider near it.
     pub(super) idle_neighbours: Vec<(u32, ObjectId)>,
+    pub(super) grid: SnappedBodies,
     roles: Roles,
     /// Indices of objects, as in the wake queue.
     changed: Vec<u32>,
@@ -171,7 +173,7 @@ impl ActiveSet {
             if self.roles.get(index as usize) == Role::Sleeping {
                 step.state.wake(step.state.objects.entries[index as usize].id);
             }
-            if let Some(awake) = AwakeBody::new(step, index) {
+            if let Some(awake) = AwakeBody::new(step, &mut self.grid, index) {
                 self.roles.set(index as usize, Role::Awake(self.bodies.len() as u32), 0);
                 self.bodies.push(awake);
             }

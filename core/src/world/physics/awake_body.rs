@@ -1,8 +1,9 @@
 //! A body that takes part in the step.
 
 use super::context::StepContext;
+use super::manifold_cache::{Snapped, SnappedBodies};
 use crate::body::{
-    Body, Displacement, Extent, PlacedBody, RelativeSweep, Rotation, SPECULATIVE_DISTANCE,
+    Body, Displacement, Extent, PlacedBody, RelativeSweep, Rotation, SPECULATIVE_DISTANCE, Snap,
     SolverBody,
 };
 use crate::collision::{QuantizedAabb, Surface};
@@ -22,6 +23,8 @@ pub(super) struct AwakeBody {
     pub(super) sweep_margin: i64,
     /// Swept along its travel.
     pub(super) aabb: QuantizedAabb,
+    /// If it is slow.
+    pub(super) snapped: Option<Snapped>,
     pub(super) surface: Surface,
     pub(super) mask: u32,
     /// In steps of 2^-24, as are the restitution and the rolling resistance.
@@ -61,19 +64,31 @@ impl Leg {
 
 impl AwakeBody {
     /// Also gives the solver the body. `None` if the object has none.
-    pub(super) fn new(step: &mut StepContext<'_>, index: u32) -> Option<Self> {
+    pub(super) fn new(
+        step: &mut StepContext<'_>,
+        grid: &mut SnappedBodies,
+        index: u32,
+    ) -> Option<Self> {
         let entry = step.state.objects.entries[index as usize];
+        step.state.objects.prefetch_after(index as usize);
         let (body, part) = step.state.body_of(entry)?;
-        let (placed, rotation) = step.state.placed_body(entry)?;
+        let (geometry, header) =
+            (step.state.geometry_of(entry, (body, part)), step.state.objects.header(entry));
+        let (placed, rotation) = PlacedBody::new(body, geometry, &header.pose);
         let solver_body =
             SolverBody::of(body, Extent::of(&placed.shape), &placed.axes, &step.timing);
         let travel = solver_body.free_travel(&step.timing);
         let sweep_margin = solver_body.sweep_margin(&step.timing);
+        let (real, sweep) = ((&placed, rotation), (travel, sweep_margin));
+        let snapped = Snap::of(real, (&solver_body, &step.timing), sweep)
+            .and_then(|snap| grid.snap(step, (index, body.mask()), real, snap));
+        let swept = || placed.swept_aabb(travel, sweep_margin + SPECULATIVE_DISTANCE / 2);
         step.solver.add_body(solver_body);
         Some(Self {
             index,
             entry,
-            aabb: placed.swept_aabb(travel, sweep_margin + SPECULATIVE_DISTANCE / 2),
+            aabb: snapped.map_or_else(swept, |it| it.1),
+            snapped: snapped.map(|it| it.0),
             placed,
             rotation,
             travel,

@@ -51,6 +51,7 @@ pub(super) fn add_pair_contact(
 }
 
 /// A manifold between a part of an awake body and one of an obstacle's colliders.
+#[derive(Default)]
 pub(super) struct StaticContact {
     pub(super) part: u32,
     pub(super) collider: u32,

@@ -157,7 +157,8 @@ impl ContactCache {
     fn read_solver(&mut self, solver: &Solver) {
         self.solved.clear();
         self.directory.sort(&self.added, &mut self.sorted, |added| (added.key, added.constraint));
-        for added in &self.sorted {
+        for (place, added) in self.sorted.iter().enumerate() {
+            self.sorted.get(place + 4).inspect(|later| solver.prefetch_contact(later.constraint));
             let (key, result) = (added.key, solver.result(added.constraint));
             let is_near = result.separation <= TOUCHING[usize::from(added.was_touching)];
             let before = self.solved.last_mut().filter(|contact| contact.key == key);

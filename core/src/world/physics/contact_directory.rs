@@ -8,6 +8,9 @@ use core::ops::Range;
 
 use crate::world::state::{ContactKey, PersistentContact};
 
+/// A bucket of no more contacts is searched from its start.
+const FEW: usize = 16;
+
 #[derive(Default)]
 pub(super) struct Directory {
     /// Where each bucket starts in a sorted list, and where the last one ends.
@@ -43,8 +46,13 @@ impl Directory {
     pub(super) fn find(&self, key: ContactKey, contacts: &[PersistentContact]) -> Range<usize> {
         let bucket = self.bucket_of(key);
         let (start, end) = (self.starts[bucket] as usize, self.starts[bucket + 1] as usize);
-        let found = key.find(&contacts[start..end]);
-        start + found.start..start + found.end
+        let (bucket, is_own) = (&contacts[start..end], |it: &PersistentContact| it.key == key);
+        if bucket.len() > FEW {
+            let found = key.find(bucket);
+            return start + found.start..start + found.end;
+        }
+        let first = bucket.iter().position(is_own).unwrap_or(bucket.len());
+        start + first..start + first + bucket[first..].iter().take_while(|it| is_own(it)).count()
     }
 
     /// Fills `sorted` with the items, by their keys and then by a number. The directory is used up.

@@ -7,6 +7,7 @@ use super::active_set::ActiveSet;
 use super::contact_builder::{Obstacle, StaticContact, add_pair_contact, add_static_contact};
 use super::contact_cache::ContactCache;
 use super::context::StepContext;
+use super::manifold_cache::{ManifoldCache, SnappedBody};
 use super::pairs::Pairs;
 use crate::body::{
     ContactConstraintDef, ContactManifold, Displacement, PlacedBody, RelativeSweep,
@@ -25,6 +26,7 @@ const SAME_NORMAL: i64 = ONE / 10 * 9;
 #[derive(Default)]
 pub(super) struct ContactFinder {
     pub(super) pairs: Pairs,
+    pub(super) manifolds: ManifoldCache,
     /// By awake body.
     deep_overlaps: Vec<u8>,
     narrow_phase: StaticContactFinder,
@@ -42,18 +44,12 @@ impl ContactFinder {
     ) {
         self.deep_overlaps.clear();
         self.deep_overlaps.resize(active.bodies.len(), 0);
-        let aabbs = active.bodies.iter().map(|body| body.aabb);
+        let (aabbs, mut corrected) = (active.bodies.iter().map(|it| it.aabb), Default::default());
         for &pair in self.pairs.find(aabbs, |a, b| active.pair_of(step.state, a, b)) {
-            let [a, b] = pair.map(|index| &active.bodies[index as usize]);
-            let own = a.sweep();
-            let sweep = RelativeSweep {
-                travel: a.travel - b.travel,
-                margin: own.margin + b.sweep_margin,
-                slop: own.slop.min(b.placed.shape.slop()),
-            };
+            let [a, b] = [&active.bodies[pair[0] as usize], &active.bodies[pair[1] as usize]];
             let offset = b.placed.centre - a.placed.centre;
             let deep = -a.placed.shape.inner_radius.min(b.placed.shape.inner_radius) / 2;
-            collide_bodies(&a.placed, &b.placed, &sweep, |parts, manifold| {
+            let mut add = |parts, manifold: &ContactManifold| {
                 if manifold.min_separation() < deep {
                     if pair.iter().all(|&it| self.deep_overlaps[it as usize] >= MAX_DEEP_OVERLAPS) {
                         return;
@@ -64,7 +60,47 @@ impl ContactFinder {
                     }
                 }
                 add_pair_contact((step, active, cache), (pair, parts), (manifold, offset), None);
-            });
+            };
+            // Between round shapes the normal would be off too, and they are quick to collide.
+            if let (Some(own), Some(other)) = (&a.snapped, &b.snapped)
+                && let [first, second] = [active.grid.get(own), active.grid.get(other)]
+                && first.is_flat_sided
+                && second.is_flat_sided
+            {
+                let found = self.manifolds.find((first, Some(second)), |visit| {
+                    let sweep = first.sweep.against(&second.sweep);
+                    collide_bodies(&first.placed, &second.placed, &sweep, visit);
+                });
+                for (parts, manifold) in found {
+                    manifold.correct([&own.residual, &other.residual], offset, &mut corrected);
+                    add(*parts, &corrected);
+                }
+            } else {
+                let sweep = a.sweep().against(&b.sweep());
+                collide_bodies(&a.placed, &b.placed, &sweep, &mut add as &mut dyn FnMut(_, &_));
+            }
+        }
+    }
+
+    /// The same as [`meet`](Self::meet), for the level and a body that is snapped.
+    fn meet_level(
+        &mut self,
+        level: &StaticGeometry<'_>,
+        body: &SnappedBody,
+        residual: &Displacement,
+    ) {
+        let found = self.manifolds.find((body, None), |visit| {
+            self.narrow_phase.visit_body(level, &body.placed, &body.sweep, visit);
+        });
+        self.found.resize_with(found.len(), StaticContact::default);
+        for (contact, ([part, collider], manifold)) in self.found.iter_mut().zip(found) {
+            manifold.correct(
+                [residual, &Displacement::default()],
+                Point::ZERO,
+                &mut contact.manifold,
+            );
+            (contact.part, contact.collider, contact.manifold.shift) =
+                (*part, *collider, Point::ZERO);
         }
     }
 
@@ -104,7 +140,10 @@ impl ContactFinder {
         for (index, id) in idle_neighbours.iter().copied().chain(level) {
             let body = &active.bodies[index as usize];
             let Some(geometry) = step.static_geometry(id, body.mask) else { continue };
-            self.meet(&geometry, &body.placed, &body.sweep());
+            match body.snapped.as_ref().filter(|_| id.is_none()) {
+                Some(it) => self.meet_level(&geometry, active.grid.get(it), &it.residual),
+                None => self.meet(&geometry, &body.placed, &body.sweep()),
+            }
             for contact in &self.found {
                 add_static_contact(
                     (step, active, cache),

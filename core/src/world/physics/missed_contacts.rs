@@ -296,33 +296,30 @@ fn solved_leg(
     index: u32,
     [start, end]: [usize; 2],
 ) -> Leg {
-    let path = step.solver.path_of(index);
-    let from = start.checked_sub(1).map_or(Point::ZERO, |before| path[before].shift);
-    active.bodies[index as usize].leg(from, &path[end - 1])
+    let from = if start == 0 { Point::ZERO } else { step.solver.waypoint(index, start).shift };
+    active.bodies[index as usize].leg(from, &step.solver.waypoint(index, end))
 }
 
 fn stray_of(step: &StepContext<'_>, index: u32, body: &AwakeBody) -> Stray {
-    let (path, extent) = (step.solver.path_of(index), step.solver.bodies[index as usize].extent);
+    let extent = &step.solver.bodies[index as usize].extent;
     let mut stray = Stray { from_schedule: 0, has_strayed: false, from_path: 0, aabb: body.aabb };
-    let (mut angle, mut ends) = (0, [Point::ZERO; 2]);
-    for (count, waypoint) in (1..).zip(path) {
-        let off =
-            waypoint.shift.map(|it| it * step.timing.substeps) - body.travel.map(|it| it * count);
-        stray.from_schedule = stray.from_schedule.max(off.max_abs());
-        angle = angle.max(waypoint.angle.max_abs().min(ONE));
-        ends = [ends[0].zip(waypoint.shift, i64::min), ends[1].zip(waypoint.shift, i64::max)];
-    }
+    let (off, angle) = step.solver.deviation(index, body.travel);
+    let angle = angle.min(ONE);
     // A constraint follows a turn only to first order, so even one that was foreseen counts for some.
     let swing = times(extent.corner_radius, angle);
     let turned = (swing - body.sweep_margin).max(0) + times(swing, angle) / 2;
-    stray.from_schedule = stray.from_schedule / step.timing.substeps + turned;
+    stray.from_schedule = off + turned;
     stray.has_strayed = has_strayed(stray.from_schedule, body);
     if stray.has_strayed {
         let (direction, length) = body.travel.direction_and_length().unwrap_or((Unit::UP, 0));
         let aside = |shift: Point| {
             (shift - direction.times(shift.along(direction).clamp(0, length))).max_abs()
         };
-        stray.from_path = path.iter().map(|it| aside(it.shift)).max().unwrap_or(0) + turned;
+        let mut ends = [Point::ZERO; 2];
+        for Displacement { shift, .. } in step.solver.waypoints(index) {
+            stray.from_path = stray.from_path.max(aside(shift) + turned);
+            ends = [ends[0].zip(shift, i64::min), ends[1].zip(shift, i64::max)];
+        }
         let margin = (2 * times_far(extent.corner_radius, angle)).min(extent.outer_radius);
         let [low, high] = ends.map(|end| body.placed.swept_aabb(end, margin));
         stray.aabb = low.union(&high);

@@ -20,6 +20,7 @@ mod islands;
 mod joint_ends;
 mod joints;
 mod kinematic;
+mod manifold_cache;
 mod materials;
 mod missed_contacts;
 mod pairs;

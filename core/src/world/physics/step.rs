@@ -154,5 +154,6 @@ impl Phases {
         islands.put_to_sleep(step.state, &active.bodies);
         joints.store(step);
         self.tethers.store(step);
+        self.finder.manifolds.trim();
     }
 }

@@ -17,6 +17,7 @@ use crate::world::state::sync_trigger;
 pub(super) fn store_bodies(step: &mut StepContext<'_>, active: &ActiveSet, islands: &mut Islands) {
     for index in 0..active.bodies.len() {
         let body = &active.bodies[index];
+        step.state.objects.prefetch_after(body.index as usize);
         let is_balanced = (1..3).contains(&body.support_points) && !body.placed.shape.can_roll();
         let is_steady = !is_balanced && step.solver.bodies[index].is_steady(&step.timing);
         let wait =
@@ -93,7 +94,7 @@ fn record_path(
     // A part or the body's own trigger may stick out, and so needs every part of a fast spin.
     let is_plain = body.placed.is_plain();
     let with_turns = !is_plain || step.state.prefab_type(body.entry).parts.trigger.is_some();
-    let ends = step.solver.path_of(index as u32).iter().map(|waypoint| {
+    let ends = step.solver.waypoints(index as u32).map(|waypoint| {
         let turn = with_turns.then(|| waypoint.turn()).flatten();
         let rotation = turn.map_or(before.rotation, |turn| body.rotation.then(turn).quat());
         (body.placed.origin_at(body.placed.centre + waypoint.shift, rotation), rotation)

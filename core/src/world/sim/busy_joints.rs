@@ -11,6 +11,8 @@ use crate::world::state::{Group, Snapshot};
 pub(crate) struct BusyJoints {
     seen_objects: RowStamps,
     seen_joints: RowStamps,
+    /// Indices of objects.
+    changed: Vec<u32>,
     /// In order.
     slots: Vec<u32>,
 }
@@ -26,17 +28,26 @@ impl BusyJoints {
         let (objects, joints, slots) = (&state.objects, &state.lists.joints, &mut self.slots);
         self.seen_joints.catch_up(joints.stamps(), |slot| slots.push(slot as u32));
         if !joints.is_empty() {
-            objects.visit_changes(&mut self.seen_objects, |index| {
-                slots.extend(joints.attached(objects.entries[index].id, 0).map(|it| it as u32));
-            });
-            self.add_attached(state, state.objects.entries_of(Group::Characters).map(|it| it.id));
+            let mut changed = core::mem::take(&mut self.changed);
+            objects.visit_changes(&mut self.seen_objects, |index| changed.push(index as u32));
+            changed.extend(objects.group(Group::Characters));
+            self.add_attached(state, changed.drain(..).map(|it| objects.entries[it as usize].id));
+            self.changed = changed;
         }
     }
 
-    pub(crate) fn add_attached(&mut self, state: &Snapshot, ids: impl Iterator<Item = ObjectId>) {
-        if !state.lists.joints.is_empty() {
-            let attached = ids.flat_map(|id| state.lists.joints.attached(id, 0));
-            self.slots.extend(attached.map(|slot| slot as u32));
+    pub(crate) fn add_attached(
+        &mut self,
+        state: &Snapshot,
+        ids: impl ExactSizeIterator<Item = ObjectId>,
+    ) {
+        let joints = &state.lists.joints;
+        // To look at a joint that has nothing to do is harmless, and as quick as a search for one.
+        if ids.len() >= joints.all().len() {
+            self.slots.clear();
+            self.slots.extend(0..joints.all().len() as u32);
+        } else {
+            self.slots.extend(ids.flat_map(|id| joints.attached(id, 0)).map(|slot| slot as u32));
             self.slots.sort_unstable();
             self.slots.dedup();
         }

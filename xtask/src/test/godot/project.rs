@@ -100,7 +100,10 @@ pub(super) fn finish(process: &mut Process) -> Result<String> {
     let log = &process.log;
     let is_complaint = |line: &str| {
         (line.contains("ERROR") || line.contains("WARNING"))
-            && !SCREEN_COMPLAINTS.iter().chain(&RELEASE_COMPLAINTS).any(|words| line.contains(words))
+            && !SCREEN_COMPLAINTS
+                .iter()
+                .chain(&RELEASE_COMPLAINTS)
+                .any(|words| line.contains(words))
     };
     ensure!(!log.lines().any(is_complaint), "Godot has complained:\n{log}");
     Ok(log.clone())

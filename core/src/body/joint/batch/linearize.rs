@@ -10,6 +10,8 @@ use crate::body::motion::units::{DIRECTION, INERTIA, MASS, MAX_ROW_SPEED, RESPON
 const ONE: i32 = 1 << 30;
 /// The least inverse mass.
 const MIN_PIVOT: i32 = 1 << (RESPONSE - 6);
+/// A turn of 2 to the minus this, in radians, changes an inverse mass by a few percent at most.
+const SMALL_TURN_BITS: u32 = 8;
 
 /// A unit quaternion, in steps of 2^-30.
 #[derive(Clone, Copy)]
@@ -77,7 +79,8 @@ impl<L: Lanes> Quat<L> {
     }
 }
 
-/// Finds each row's axis and error, as `rows.rs` does.
+/// Finds each row's axis and error, as `rows.rs` does. Returns a mask of the lanes in which a body has
+/// turned too far for the factors that the tick began with.
 #[inline(always)]
 pub(super) fn measure<L: Lanes, const LOCKED: usize>(
     columns: &mut Columns,
@@ -85,13 +88,14 @@ pub(super) fn measure<L: Lanes, const LOCKED: usize>(
     moved: &[Record],
     substeps: &Substeps,
     first: usize,
-) {
+) -> L {
     let (zero, mut offset) = (L::splat(0), Vec3::<L>::load(&columns.offset, first));
-    let mut frames = [Quat(offset, zero); 2];
+    let (mut frames, mut has_turned) = ([Quat(offset, zero); 2], zero);
     for (at, frame) in frames.iter_mut().enumerate() {
-        let [x, y, z, a, b, c] = L::gather(moved, &columns.bodies[at], first);
+        let [x, y, z, a, b, c, ..] = L::gather(moved, &columns.bodies[at], first);
         let (spun, radius) = (Vec3([a, b, c]), L::load(&columns.sides[at].radius, first));
         columns.check(spun.max_abs(), radius + radius.shift_right(1), first);
+        has_turned = has_turned.or(spun.max_abs().exceeds(radius.shift_right(SMALL_TURN_BITS)));
         let Side { lever, rotation: [i, j, k, w], inverse_radius, .. } = &columns.sides[at];
         let turn = Quat::by(spun.scaled::<16>(L::load(inverse_radius, first)));
         let lever = Vec3::load(lever, first);
@@ -132,6 +136,10 @@ pub(super) fn measure<L: Lanes, const LOCKED: usize>(
             axes[0] = x.plus(Vec3::mix::<DIRECTION>([y, z], lean));
             axes[1] = Vec3::mix::<30>([z, y], [u, zero - v]);
             errors[4] = bound((swing, radius), &columns.limits[1], &mut rooms[1], substeps, first);
+            // On a narrow cone even a small turn takes the swing's axis far round.
+            let Limits { angles: [_, cone], is_set: [_, has_cone] } = &columns.limits[1];
+            let is_narrow = L::splat(1 << (ANGLE - 3)).exceeds(L::load(cone, first));
+            has_turned = has_turned.or(is_narrow.and(L::load(has_cone, first)));
         } else {
             errors[3] = product::<L, DIRECTION>(zero - aside, radius);
             errors[4] = product::<L, DIRECTION>(up, radius);
@@ -147,6 +155,7 @@ pub(super) fn measure<L: Lanes, const LOCKED: usize>(
     for (axis, column) in axes[..row_count(LOCKED) - 3].iter().zip(&mut rows.axes) {
         axis.store(column, first);
     }
+    has_turned
 }
 
 /// The same direction, within half a turn of the middle of the limits.
@@ -195,11 +204,17 @@ pub(super) fn symmetric<L: Lanes>(
     ]
 }
 
-/// Makes the inverse mass matrix, and factors it as `block.rs` does.
+#[inline(always)]
+fn store_where<L: Lanes>(mask: L, value: L, column: &mut Column, first: usize) {
+    mask.select(value, L::load(column, first)).store(column, first);
+}
+
+/// Makes the inverse mass matrix, and factors it as `block.rs` does, in the lanes of a mask.
 #[inline(always)]
 pub(super) fn factor<L: Lanes, const LOCKED: usize>(
     columns: &Columns,
     rows: &mut Rows,
+    mask: L,
     first: usize,
 ) {
     const RESPONDING: i32 = INERTIA + DIRECTION - RESPONSE;
@@ -223,20 +238,25 @@ pub(super) fn factor<L: Lanes, const LOCKED: usize>(
         for column in 0..row + 1 {
             // The two shares add up to one.
             let linear = L::splat(i32::from(row == column) << RESPONSE);
-            (L::narrow::<DIRECTION>(own[column] + other[column]) + linear)
-                .store(&mut matrix[row][column], first);
+            let entry = L::narrow::<DIRECTION>(own[column] + other[column]) + linear;
+            store_where(mask, entry, &mut matrix[row][column], first);
         }
         let turn = Vec3::mix::<DIRECTION>(spins, ratios);
         for (axis, entries) in rows.axes.iter().zip(&mut matrix[3..count]) {
-            L::narrow::<DIRECTION>(turn.dot(Vec3::load(axis, first)))
-                .store(&mut entries[row], first);
+            let entry = L::narrow::<DIRECTION>(turn.dot(Vec3::load(axis, first)));
+            store_where(mask, entry, &mut entries[row], first);
         }
     }
     let inertia = symmetric::<L>(&columns.inertia, first);
     for (row, entries) in matrix[3..count].iter_mut().enumerate() {
         let turn = Vec3::<L>::load(&rows.axes[row], first).through::<RESPONDING>(inertia);
         for (axis, entry) in rows.axes.iter().zip(&mut entries[3..4 + row]) {
-            L::narrow::<DIRECTION>(turn.dot(Vec3::load(axis, first))).store(entry, first);
+            store_where(
+                mask,
+                L::narrow::<DIRECTION>(turn.dot(Vec3::load(axis, first))),
+                entry,
+                first,
+            );
         }
     }
 

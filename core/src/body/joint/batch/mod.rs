@@ -147,6 +147,7 @@ pub(super) struct JointBatch {
     rows: Rows,
     kind: Kind,
     lane_count: usize,
+    is_factored: bool,
     /// By lane: the index of its joint, its reduced mass and its radius.
     joints: [(u32, Fx, Fx); WIDTH],
 }
@@ -154,7 +155,7 @@ pub(super) struct JointBatch {
 impl Default for JointBatch {
     fn default() -> Self {
         let (columns, rows, kind) = (Columns::zeroed(), Rows::zeroed(), Kind::default());
-        Self { columns, rows, kind, lane_count: 0, joints: Default::default() }
+        Self { columns, rows, kind, lane_count: 0, is_factored: false, joints: Default::default() }
     }
 }
 
@@ -192,7 +193,7 @@ impl JointBatch {
     /// Empties it.
     pub(super) fn reset(&mut self, kind: Kind, integrator: &Integrator) {
         (self.columns, self.kind, self.lane_count) = (Columns::zeroed(), kind, 0);
-        self.columns.bodies = [[integrator.index_of(None); WIDTH]; 2];
+        (self.columns.bodies, self.is_factored) = ([[integrator.index_of(None); WIDTH]; 2], false);
     }
 
     /// The index of each lane's joint, and whether that has left its range.
@@ -303,11 +304,17 @@ struct Linearize<'a, const LOCKED: usize>(&'a mut JointBatch, &'a Integrator, &'
 impl<const LOCKED: usize> Kernel for Linearize<'_, LOCKED> {
     #[inline(always)]
     fn run<L: Lanes>(self) {
-        let Self(JointBatch { columns, rows, lane_count, .. }, integrator, substeps) = self;
+        let Self(JointBatch { columns, rows, lane_count, is_factored, .. }, integrator, substeps) =
+            self;
         for first in firsts::<L>(*lane_count) {
-            linearize::measure::<L, LOCKED>(columns, rows, &integrator.moved, substeps, first);
-            linearize::factor::<L, LOCKED>(columns, rows, first);
+            let has_turned =
+                linearize::measure::<L, LOCKED>(columns, rows, &integrator.moved, substeps, first);
+            let mask = if *is_factored { has_turned } else { L::splat(-1) };
+            if mask.any() {
+                linearize::factor::<L, LOCKED>(columns, rows, mask, first);
+            }
         }
+        *is_factored = true;
     }
 }
 

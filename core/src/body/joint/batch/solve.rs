@@ -32,7 +32,7 @@ pub(super) fn solve<L: Lanes, const LOCKED: usize>(
     let overflows = L::load(&columns.has_overflowed, first);
     let mut velocities = [[Vec3([zero; 3]); 2]; 2];
     for (side, bodies) in velocities.iter_mut().zip(&span.bodies) {
-        let [x, y, z, a, b, c] = L::gather(records, bodies, first);
+        let [x, y, z, a, b, c, ..] = L::gather(records, bodies, first);
         *side = [Vec3([x, y, z]), Vec3([a, b, c])];
     }
     let changes = if pass == Pass::WarmStart {
