@@ -143,15 +143,19 @@ fn measure(count: i32) {
     compare(count, "a tick", || world.step(&input).unwrap(), "the motors alone", &mut bare_tick);
 
     let mut saved = world.snapshot().clone();
+    world.step(&input).unwrap();
     let (mut here, mut there) = (world.to_bytes(), world.to_bytes());
     println!("  {} bytes an object", here.len() / count as usize);
     let mut two_copies = || {
         black_box(&mut there).copy_from_slice(&here);
         black_box(&mut here).copy_from_slice(&there);
     };
+    // Only what differs is copied, so these take turns with a tick in which everything has moved.
+    let mut ends = [saved.clone(), world.snapshot().clone()];
     let save_and_restore = || {
+        world.restore(&ends[0]).unwrap();
         world.save(black_box(&mut saved));
-        world.restore(&saved).unwrap();
+        ends.swap(0, 1);
     };
     compare(count, "save and restore", save_and_restore, "two copies", &mut two_copies);
     let hash = || _ = black_box(world.hash());
@@ -159,8 +163,9 @@ fn measure(count: i32) {
 
     // The first step after a restore pays this on top of its tick.
     let restore_and_rebuild = || {
-        world.restore(&saved).unwrap();
+        world.restore(&ends[0]).unwrap();
         black_box(world.space());
+        ends.swap(0, 1);
     };
     compare(
         count,

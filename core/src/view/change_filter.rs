@@ -16,6 +16,12 @@ pub(super) struct ChangeFilter {
     lively: Vec<u64>,
     /// Whether objects have become still since the bits were last checked.
     is_outdated: bool,
+    /// The indices of those that the last snapshot may have changed, in order.
+    changed: Vec<u32>,
+    /// Whether that snapshot has the same lively objects as the one before, at the same indices.
+    is_steady: bool,
+    /// How many snapshots it has seen.
+    pub(super) serial: u64,
 }
 
 impl ChangeFilter {
@@ -37,12 +43,16 @@ impl ChangeFilter {
     ) {
         let is_lost = |id: &ObjectId| stills.get(*id).is_some() && !snapshot.exists(*id);
         woken.clear();
+        self.changed.clear();
+        self.serial += 1;
+        self.is_steady = !self.is_outdated && self.ids.len() == snapshot.object_count();
         if core::mem::take(&mut self.is_outdated)
             && self.find_new_stills(stills) < stills.tracks().len()
         {
             woken.extend(stills.tracks().iter().map(|track| track.shown.id).filter(is_lost));
         }
-        let (Self { seen, ids, lively, .. }, count) = (self, snapshot.object_count());
+        let (Self { seen, ids, lively, changed, is_steady, .. }, count) =
+            (self, snapshot.object_count());
         woken.extend(ids.drain(count.min(ids.len())..).filter(is_lost));
         ids.resize(count, ObjectId::NONE);
         lively.resize(count.div_ceil(64), 0);
@@ -50,9 +60,9 @@ impl ChangeFilter {
             let (word, bit) = (&mut lively[index / 64], 1 << (index % 64));
             let (old, id) = (ids[index], snapshot.id_at(index));
             if old == id && *word & bit != 0 {
-                return;
+                return changed.push(index as u32);
             }
-            ids[index] = id;
+            (ids[index], *is_steady) = (id, *is_steady && old == id);
             woken.extend(Some(old).filter(|old| *old != id && is_lost(old)));
             let still = stills.get(id);
             let object = snapshot.drawn_record(index);
@@ -60,7 +70,7 @@ impl ChangeFilter {
                 *word &= !bit;
             } else {
                 woken.extend(still.map(|_| id));
-                *word |= bit;
+                (*word, *is_steady) = (*word | bit, false);
             }
         });
         woken.sort_unstable();
@@ -80,6 +90,21 @@ impl ChangeFilter {
             count += usize::from(*word & bit == 0);
         }
         count
+    }
+
+    /// The index of each lively object that the last snapshot may have changed, beside its place among
+    /// the [`lively`](Self::lively). `None` if those are not the same as before.
+    pub(super) fn changes(&self) -> Option<impl ExactSizeIterator<Item = (usize, usize)>> {
+        let (mut word, mut before) = (0, 0);
+        let places = self.changed.iter().map(move |&index| {
+            let index = index as usize;
+            for bits in &self.lively[core::mem::replace(&mut word, index / 64)..index / 64] {
+                before += bits.count_ones();
+            }
+            let within = self.lively[word] & ((1 << (index % 64)) - 1);
+            (index, (before + within.count_ones()) as usize)
+        });
+        self.is_steady.then_some(places)
     }
 
     /// The indices of the objects that are not still, in order.

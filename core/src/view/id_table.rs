@@ -38,6 +38,18 @@ impl<T> IdTable<T> {
         }
     }
 
+    /// For an empty table.
+    pub(super) fn copy_from(&mut self, source: &Self)
+    where
+        T: Copy,
+    {
+        self.rows.extend_from_slice(&source.rows);
+        if self.ids != source.ids {
+            self.ids.clone_from(&source.ids);
+            self.by_id.clone_from(&source.by_id);
+        }
+    }
+
     pub(super) fn get(&self, id: ObjectId) -> Option<&T> {
         let place = self.by_id.binary_search_by_key(&id, |&(id, _)| id).ok()?;
         self.rows.get(self.by_id[place].1 as usize)

@@ -72,7 +72,7 @@ impl InterpolationBuffer {
             Some(newest) => self.lag += ticks_between(newest.tick, tick),
             None => self.restart_clock(),
         }
-        self.ticks.push_back(store.record(snapshot, true, self.ticks.back()));
+        self.ticks.push_back(store.record(snapshot, true, [self.ticks.back(); 2]));
         if !self.is_driven && self.lag > self.ticks_in(self.delay_us + JUMP_US) {
             self.restart_clock();
         }

@@ -48,12 +48,14 @@ impl PredictedTicks {
         let (tick, is_wanted) = (snapshot.tick(), self.is_wanted(snapshot.tick()));
         match place {
             Ok(index) => {
-                let corrected = store.record(snapshot, is_final, Some(&self.ticks[index]));
+                let (old, previous) =
+                    (self.ticks.get(index), self.ticks.get(index.wrapping_sub(1)));
+                let corrected = store.record(snapshot, is_final, [old, previous]);
                 store.give_back(core::mem::replace(&mut self.ticks[index], corrected));
             }
             Err(index) => {
                 let similar = self.ticks.get(index.saturating_sub(1));
-                self.ticks.insert(index, store.record(snapshot, is_final, similar));
+                self.ticks.insert(index, store.record(snapshot, is_final, [similar; 2]));
             }
         }
         self.is_corrected |= Some(tick) <= self.drawn_tick;

@@ -17,6 +17,16 @@ pub(super) struct Record {
 
 impl Record {
     pub(super) const EMPTY: Self = Self { parts: Block::EMPTY, states: Block::EMPTY };
+
+    fn retain(self, records: &mut RecordPool) {
+        records.retain(self.parts);
+        records.retain(self.states);
+    }
+
+    fn release(self, records: &mut RecordPool) {
+        records.release(self.parts);
+        records.release(self.states);
+    }
 }
 
 /// One object at one tick.
@@ -48,6 +58,8 @@ pub(super) struct RecordedTick {
     pub(super) is_final: bool,
     /// How many frames had been drawn when it was recorded.
     frame: u64,
+    /// The filter's then.
+    serial: u64,
     pub(super) objects: IdTable<Row>,
 }
 
@@ -64,29 +76,48 @@ pub(super) struct TickStore {
 }
 
 impl TickStore {
-    /// The new tick shares whatever is unchanged with `similar`. The filter must have seen
-    /// `snapshot` last.
+    /// The new tick shares whatever is unchanged with `similar`. If `previous` is of the snapshot
+    /// before, and little has changed since, as in a culled prediction, it starts from a copy of that.
+    /// The filter must have seen `snapshot` last.
     pub(super) fn record(
         &mut self,
         snapshot: &Snapshot,
         is_final: bool,
-        similar: Option<&RecordedTick>,
+        [similar, previous]: [Option<&RecordedTick>; 2],
     ) -> RecordedTick {
         let mut objects = self.spare.pop().unwrap_or_default().objects;
         // Room for the still objects too, so that waking them allocates nothing.
         objects.reserve(snapshot.object_count());
-        let lively = self.filter.lively().map(|index| snapshot.drawn_record(index));
-        objects.rows.extend(lively.enumerate().map(|(index, object)| {
-            let old = similar.and_then(|tick| tick.objects.get_near(object.sample.id, index));
+        let row_of = |records: &mut RecordPool, index: usize, place: usize| {
+            let object = snapshot.drawn_record(index);
+            let old = similar.and_then(|tick| tick.objects.get_near(object.sample.id, place));
             let (old, slab) = (old.map(|row| row.record), u32::from(object.kind) * 2);
             let record = Record {
-                parts: self.records.share(slab, object.parts, old.map(|it| it.parts)),
-                states: self.records.share(slab + 1, object.states, old.map(|it| it.states)),
+                parts: records.share(slab, object.parts, old.map(|it| it.parts)),
+                states: records.share(slab + 1, object.states, old.map(|it| it.states)),
             };
             Row { sample: object.sample, kind: object.kind, scale: object.scale, record }
-        }));
-        objects.index(|row| row.sample.id);
-        RecordedTick { tick: snapshot.tick(), is_final, frame: self.frame, objects }
+        };
+        let Self { records, filter, frame, .. } = self;
+        let previous =
+            previous.filter(|tick| tick.serial + 1 == filter.serial).map(|tick| &tick.objects);
+        match previous.zip(filter.changes()) {
+            Some((previous, changes)) if 2 * changes.len() < previous.rows.len() => {
+                objects.copy_from(previous);
+                objects.rows.iter().for_each(|row| row.record.retain(records));
+                for (index, place) in changes {
+                    let row = row_of(records, index, place);
+                    core::mem::replace(&mut objects.rows[place], row).record.release(records);
+                }
+            }
+            _ => {
+                let lively = filter.lively().enumerate();
+                objects.rows.extend(lively.map(|(place, index)| row_of(records, index, place)));
+                objects.index(|row| row.sample.id);
+            }
+        }
+        let (frame, serial) = (*frame, filter.serial);
+        RecordedTick { tick: snapshot.tick(), is_final, frame, serial, objects }
     }
 
     pub(super) fn give_back(&mut self, tick: RecordedTick) {
@@ -94,13 +125,11 @@ impl TickStore {
     }
 
     pub(super) fn retain(&mut self, record: Record) {
-        self.records.retain(record.parts);
-        self.records.retain(record.states);
+        record.retain(&mut self.records);
     }
 
     pub(super) fn release(&mut self, record: Record) {
-        self.records.release(record.parts);
-        self.records.release(record.states);
+        record.release(&mut self.records);
     }
 
     /// Releases the record once the last frame is no longer read.

@@ -189,7 +189,12 @@ fn game(unlucky: Unlucky) -> Game {
 fn a_failed_callback_leaves_no_trace_in_the_state_the_events_or_any_later_tick() {
     let [calm, wild] = [Unlucky::DoNothing, Unlucky::CallAndFail].map(game);
     let mut places = std::collections::BTreeSet::new();
-    for seed in 0..seeds() {
+    // Those of `Native`, `Foreign` and `Referee`. Some are rare, so it goes on until each has failed.
+    let callbacks = 5 + 8 + 4;
+    for seed in 0..seeds().max(40) {
+        if seed >= seeds() && places.len() == callbacks {
+            break;
+        }
         let [mut expected, mut straight] = [&calm, &wild].map(|it| World::new(it, seed).unwrap());
         let mut dice = Rng::new(seed);
         for _ in 0..200 {
@@ -213,6 +218,5 @@ fn a_failed_callback_leaves_no_trace_in_the_state_the_events_or_any_later_tick()
             places.extend(straight.failures().filter_map(place));
         }
     }
-    // Those of `Native`, `Foreign` and `Referee`.
-    assert_eq!(places.len(), 5 + 8 + 4, "{places:?}");
+    assert_eq!(places.len(), callbacks, "{places:?}");
 }

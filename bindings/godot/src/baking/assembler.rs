@@ -8,7 +8,7 @@ use lockstride::collision::{Level, LevelBuilder, LevelError, Placement};
 use lockstride::math::Vec3;
 use lockstride::net::PredictionMode;
 use lockstride::view::ViewSettings;
-use lockstride::world::{Game, Joint, ObjectId, PlayerSpawner, Prefab, PrefabId};
+use lockstride::world::{Game, Joint, Migration, ObjectId, PlayerSpawner, Prefab, PrefabId};
 
 use super::frame::Frame;
 use super::level_file::load_level;
@@ -34,6 +34,7 @@ pub(crate) struct Design {
     pub(crate) tick_rate: u32,
     pub(crate) gravity: Vec3,
     pub(crate) build_id: String,
+    pub(crate) migrations: Vec<Migration>,
 }
 
 /// Where an object's nodes are in an instance of its scene.
@@ -84,6 +85,7 @@ pub(crate) fn assemble(design: Design) -> Result<Assembly, String> {
     let builder = &mut this.registry.builder;
     builder.tick_rate(design.tick_rate).gravity(design.gravity).build_id(&design.build_id);
     builder.prefab(Prefab::new(SPAWN_POINT));
+    design.migrations.into_iter().for_each(|migration| _ = builder.migration(migration));
 
     let levels = (0..).zip(design.levels).map(|(index, scene)| {
         this.add_level(index, scene, design.live_level.as_ref().filter(|_| index == 0))
@@ -148,7 +150,7 @@ impl Assembler {
                 let placement = place(&name)?;
                 let address = Address { placement: Some((index, placement)), path: Vec::new() };
                 let (prefab, blueprint) = self.read_object(&node, &name, path, address)?;
-                self.registry.builder.prefab(prefab);
+                self.registry.builder.prefab(prefab).migration(Migration::tie_prefab(&name));
                 objects.push((placement, blueprint));
             }
         }

@@ -76,6 +76,14 @@ pub(super) struct LockstrideMatch {
     /// Whether a player who leaves keeps their seat and their objects.
     #[export]
     pub(super) keep_seats: bool,
+    /// What older saves and replays know by another name, each with its name now: a variable, as
+    /// `Player.gold` with `coins`, a script's class, or a spawned scene's path. Keep each for good.
+    #[export]
+    pub(super) renamed: Dictionary<GString, GString>,
+    /// What those files hold that is gone, or no longer fits, and may be lost. Each is named likewise. A
+    /// file that would lose anything else is refused.
+    #[export]
+    pub(super) discarded: PackedStringArray,
 
     /// UDP is Lockstride's own transport. Multiplayer uses this node's `multiplayer`, with any
     /// `MultiplayerPeer`, whose server must be the one that hosts. Both are encrypted.

@@ -8,7 +8,7 @@ use godot::prelude::*;
 use lockstride::net::{JoinRequest, LinkSettings, Peer, SessionSettings};
 use lockstride::replay::Replay;
 use lockstride::session::Session;
-use lockstride::world::{Game, World};
+use lockstride::world::{Game, Migration, World};
 use lockstride_udp::{UdpTransport, entropy, resolve};
 
 use super::connection::{Carrier, Connection};
@@ -55,7 +55,20 @@ impl LockstrideMatch {
             tick_rate: self.ticks_per_second,
             gravity: from_vector3(self.gravity),
             build_id: self.build_id.to_string(),
+            migrations: self.migrations(),
         })
+    }
+
+    fn migrations(&self) -> Vec<Migration> {
+        let is_scene = |name: &str| name.ends_with(".tscn") || name.ends_with(".scn");
+        let renames = self.renamed.iter_shared().map(|(old, new)| {
+            let (old, new) = (old.to_string(), new.to_string());
+            (if is_scene(&old) { Migration::rename_prefab } else { Migration::rename })(&old, &new)
+        });
+        let discards = self.discarded.as_slice().iter().map(GString::to_string).map(|old| {
+            (if is_scene(&old) { Migration::discard_prefab } else { Migration::discard })(&old)
+        });
+        renames.chain(discards).collect()
     }
 
     pub(super) fn open(&self, role: &Role) -> Fallible<Running> {

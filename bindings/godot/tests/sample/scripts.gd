@@ -168,3 +168,35 @@ func test_a_handler_can_stop_and_restart_the_match() -> void:
 	made.stop()
 	await frames(2)
 	check_equal([made.get_child_count(), made.is_active()], [1, false])
+
+
+func test_a_save_outlives_a_rename_and_a_deleted_object() -> void:
+	var source := """
+		signal told(count: int)
+		class State:
+			var %s := 0
+		func _simulate(state: State, sim: LockstrideSim) -> void:
+			state.%s += 1
+			sim.emit(told, [state.%s])
+		"""
+	var before := script(source % ["gold", "gold", "gold"])
+	var crate := node("LockstrideRigidBody3D", {name = "Crate"}, [box()])
+	var made := await play([node(before, {name = "Chest"}), crate], 30)
+	check_equal(made.save("old.save"), OK)
+	made.stop()
+
+	var after := script(source % ["coins", "coins", "coins"])
+	var patched := game(level([node(after, {name = "Chest"})]))
+	patched.save_file = "old.save"
+	patched.renamed[before.resource_path] = after.resource_path
+	check_equal(patched.play_offline(), FAILED)
+	expect("gold")
+	patched.renamed[before.resource_path + ".gold"] = "coins"
+	check_equal(patched.play_offline(), OK)
+	var counts := []
+	patched.event_emitted.connect(
+		func(_id: int, _name: StringName, values: Array) -> void: counts.append_array(values)
+	)
+	await frames(5)
+	check_equal(counts[-1], patched.get_tick())
+	check(counts[-1] > 30)

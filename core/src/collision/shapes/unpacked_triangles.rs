@@ -120,14 +120,16 @@ mod tests {
     #[test]
     fn the_cache_gives_each_items_own_triangle_as_it_wraps_grows_and_changes_level() {
         let (mut rng, mut cache, mut hits) = (Rng::new(1), UnpackedTriangles::default(), 0);
-        let levels = [hills(&mut rng), hills(&mut rng)];
+        let (levels, mut has_wrapped) = ([hills(&mut rng), hills(&mut rng)], false);
         for step in 0..60_000 {
             let level = &*levels[step / 15_000 % 2].0;
             cache.prepare(level, step / 10);
             let item = (rng.below(2 * 512 * 512) >> (step % 2 * 10)) as u32;
+            has_wrapped |= cache.oldest > 0;
             hits += u32::from(cache.peek(item).is_some());
             assert_eq!(*cache.get(&level.geometry, item), level.geometry.make_triangle(item));
         }
-        assert!(hits > 15_000 && cache.ring.len() == 8192, "{hits}");
+        assert!(hits > 15_000 && has_wrapped, "{hits}");
+        assert_eq!(cache.limit, 8192);
     }
 }
