@@ -91,6 +91,14 @@ namespace Lockstride.Tests
             }
         }
 
+        private sealed class FaultyMarkers : IProfileMarkers
+        {
+            public Fuse Fuse;
+
+            public void Begin(int counter) => Fuse.Burn(Callback.BeginMarker);
+            public void End(int counter) => Fuse.Burn(Callback.EndMarker);
+        }
+
         private sealed class SpitefulException : Exception
         {
             public override string Message => throw new NotSupportedException();
@@ -417,6 +425,13 @@ namespace Lockstride.Tests
                 },
                 OnVerifiedTick = state => fuse.Burn(Callback.OnVerifiedTick),
             });
+            host.SetClock(() =>
+            {
+                fuse.Burn(Callback.ReadClock);
+                return 0;
+            });
+            host.SetProfiling(true);
+            host.SetMarkers(new FaultyMarkers { Fuse = fuse });
             Session client = table.Add(game, SessionMode.Client);
             host.SendCommand(host.LocalPlayer, new byte[1]);
             host.Send(host.LocalPlayer, new Boom());

@@ -25,10 +25,23 @@ mod session;
 
 mod editor;
 
-use godot::init::{ExtensionLibrary, gdextension};
+use godot::classes::Os;
+use godot::init::{ExtensionLibrary, InitStage, gdextension};
+use godot::obj::Singleton as _;
 
 struct Lockstride;
 
 // SAFETY: scripts reach the library only through the classes that it registers.
 #[gdextension(entry_symbol = lockstride_init)]
-unsafe impl ExtensionLibrary for Lockstride {}
+unsafe impl ExtensionLibrary for Lockstride {
+    fn on_stage_init(stage: InitStage) {
+        // One library serves the editor and exported games. In those, godot-rust would warn every player
+        // that it holds the editor's help, and only this variable stops that.
+        const SUPPRESSED: &str = "GDRUST_SUPPRESSED_WARNINGS";
+        if stage == InitStage::Core && !Os::singleton().has_feature("editor") {
+            let list =
+                format!("{},RegisterDocsInExport", Os::singleton().get_environment(SUPPRESSED));
+            Os::singleton().set_environment(SUPPRESSED, &list);
+        }
+    }
+}

@@ -32,7 +32,8 @@ namespace Lockstride.UnityTests
         {
             Project.Menu("Set Up Walker Sample");
             Machine[] machines = project.PlayThree(
-                machine => machine.Manager.prefabs.ForEach(prefab => prefab.prediction = PredictionMode.OnContact));
+                machine => machine.Manager.GetComponent<LockstridePlayerSpawner>().playerPrefab.prediction =
+                    PredictionMode.OnContact);
             project.Wait(1);
             Check.True(machines[1].Session.IsCulled(machines[2].Own.Id) && !machines[1].Session.IsCulled(machines[1].Own.Id));
         });
