@@ -35,8 +35,8 @@ mod header {
     pub(super) use lockstride_ffi::replay::{file::*, fuzz::*};
     pub(super) use lockstride_ffi::session::{
         clips::*, debug_draw::*, def::*, events::*, handle::*, host_migration::*, keys::*, link::*,
-        messages::*, network::*, notice::*, profile::*, recording::*, relay::*, seats::*,
-        settings::*, stats::*, udp::*, view::*, virtual_match::*,
+        messages::*, network::*, notice::*, prediction::*, profile::*, recording::*, relay::*,
+        seats::*, settings::*, stats::*, udp::*, view::*, virtual_match::*,
     };
     pub(super) use lockstride_ffi::world::{
         behaviour::*, bodies::*, children::*, collections::*, controls::*, distance_joint::*,
