@@ -73,10 +73,10 @@ impl Process {
         Ok(())
     }
 
-    /// Sends what Ctrl-C does, and waits for a clean exit.
-    pub(super) fn interrupt(&mut self) -> Result<()> {
+    /// Sends a signal, such as Ctrl-C's `INT`, and waits for a clean exit.
+    pub(super) fn signal(&mut self, name: &str) -> Result<()> {
         let mut kill = Command::new("sh");
-        crate::run(kill.args(["-c", r#"kill -s INT "$0""#, &self.child.id().to_string()]))?;
+        crate::run(kill.args(["-c", r#"kill -s "$0" "$1""#, name, &self.child.id().to_string()]))?;
         self.wait_for_exit(0)
     }
 }

@@ -20,7 +20,7 @@ use crate::nodes::{
     LockstrideJoint3D, LockstridePlayerSpawner, LockstrideRules, LockstrideSpawnPoint3D, is_object,
     name_key, prediction_mode, view_settings,
 };
-use crate::script::{Address, Library, constants, is_behaviour, members};
+use crate::script::{Address, Library, check_purity, constants, is_behaviour, members};
 use crate::sim::SPAWN_POINT;
 
 /// What a match is made from.
@@ -211,6 +211,9 @@ impl Assembler {
                 (prefab, index) = self.registry.add_behaviour((id, prefab), node, &script)?;
                 blueprint.scripts.push((root.get_path_to(node), index));
                 self.want_scenes_of(node);
+            } else if let Some(finding) = check_purity(node).pop() {
+                // Its only callback is misspelt.
+                return Err(finding);
             }
         }
         for child in &nodes.children {

@@ -17,6 +17,9 @@ use super::{constants, lineage, members};
 /// A comment that exempts its line.
 const EXEMPTION: &str = "lockstride: ignore";
 
+/// The share of letter pairs that a misspelt callback has in common with the real one.
+const MIN_LIKENESS: f64 = 0.6;
+
 const FLOAT: &str = "is a float, and floats differ between machines: use Fx";
 /// Names that make floats, which `Fx.of` may convert.
 const FLOAT_VALUES: &str = "float Vector2 Vector3 Vector4 PI TAU";
@@ -222,6 +225,37 @@ impl Checker<'_> {
         }
     }
 
+    /// A function that takes a `sim`, that nothing calls, and whose name is close to that of a callback
+    /// which the script lacks.
+    fn check_callback_names(&mut self) {
+        let sources: Vec<_> = self.own_scripts.clone().iter().map(|it| self.source(it)).collect();
+        let mentions = |name: &str| {
+            let tokens = sources.iter().flat_map(|source| &source.tokens);
+            tokens.filter(|token| token.text.trim_matches(['"', '\'']) == name).count()
+        };
+        let own = &sources[0];
+        for function in own.functions.iter().filter(|it| !it.is_inner) {
+            let name = function.name.as_str();
+            let is_private = name.starts_with('_') || name.starts_with("on_");
+            if !is_private
+                || mentions(name) > 1
+                || !own.locals(function).contains("sim")
+                || simulated_hooks().any(|hook| hook == name)
+            {
+                continue;
+            }
+            let bare = name.trim_start_matches('_').trim_start_matches("on_");
+            let likeness = |hook: &str| GString::from(bare).similarity(&hook[1..]);
+            let nearest = simulated_hooks().max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
+            if let Some(hook) =
+                nearest.filter(|it| likeness(it) > MIN_LIKENESS && mentions(it) == 0)
+            {
+                let cause = format!("is never called: the callback is `{hook}`");
+                self.findings.extend(own.finding(function.tokens.start - 1, &cause));
+            }
+        }
+    }
+
     /// A frame's press is lost, or repeated, if it is kept in a variable that is held.
     fn check_presses(&mut self, script: &Gd<Script>) {
         let Some(class) = inner_class(script, "Controls") else { return };
@@ -257,6 +291,7 @@ pub(crate) fn check_purity(node: &Node) -> Vec<String> {
         findings: Vec::new(),
     };
     simulated_hooks().for_each(|hook| checker.follow(&script, hook, false));
+    checker.check_callback_names();
     checker.check_presses(&script);
     checker.findings
 }

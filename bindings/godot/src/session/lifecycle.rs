@@ -10,6 +10,7 @@ use super::calls::Calls;
 use super::connection::Carrier;
 use super::node::LockstrideMatch;
 use super::opening::Role;
+use super::termination::quit_on_termination;
 
 pub(super) type Fallible<T> = Result<T, Box<dyn std::error::Error>>;
 
@@ -28,7 +29,8 @@ impl LockstrideMatch {
         Self::start(this, &Role::Host)
     }
 
-    /// Starts a dedicated server: a host with no player of its own.
+    /// Starts a dedicated server: a host with no player of its own. With `--headless`, SIGTERM or Ctrl+C
+    /// then stops the match, which saves it, and quits.
     #[func(gd_self)]
     fn serve(this: Gd<Self>) -> Error {
         Self::start(this, &Role::Server)
@@ -88,6 +90,11 @@ impl LockstrideMatch {
 
         let Some(running) = this.bind().running.clone() else { return };
         let (debug_lines, mut calls) = (this.bind().debug_lines, Calls::new(this.clone().upcast()));
+        let limits = this.bind().prediction_limits();
+        if running.prediction_limits.replace(limits) != limits {
+            let outcome = limits.apply(&mut running.connection.borrow_mut().session);
+            outcome.err().into_iter().for_each(|error| calls.report(error));
+        }
         let close_reason = running.frame(delta, debug_lines, &mut calls);
         calls.run(|| !running.has_stopped.get());
         if let Some(reason) = close_reason.filter(|_| !running.has_stopped.get()) {
@@ -115,7 +122,16 @@ impl LockstrideMatch {
         let closing = this.bind_mut().closing.take();
         closing.inspect(|closing| closing.borrow_mut().carrier = Carrier::None);
         let running = this.bind().open(role);
-        let outcome = running.map(|running| this.bind_mut().running = Some(Rc::new(running)));
+        let outcome = running.and_then(|running| {
+            if let Some(tree) = this.get_tree_or_null()
+                && *role == Role::Server
+                && is_headless()
+            {
+                quit_on_termination(tree)?;
+            }
+            this.bind_mut().running = Some(Rc::new(running));
+            Ok(())
+        });
         Self::report(&this, outcome)
     }
 

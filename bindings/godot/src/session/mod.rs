@@ -12,4 +12,5 @@ mod opening;
 mod replays;
 mod running;
 mod saves;
+mod termination;
 mod views;

@@ -19,6 +19,9 @@ use super::running::Running;
 /// It runs before any node's `_process`, so those see this frame's poses. Offline and in a replay it
 /// follows the tree's pause and `Engine.time_scale`.
 ///
+/// Its properties are read as a match starts. `prediction_radius`, `frame_budget` and `debug_lines` may
+/// also change during one.
+///
 /// These arguments, after `--` on the command line, replace its settings: `--host`, `--join=ADDRESS`,
 /// `--listen=ADDRESS`, `--port=NUMBER`, `--save=FILE` and `--ticket=FILE`.
 #[derive(GodotClass)]

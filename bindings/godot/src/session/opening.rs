@@ -15,7 +15,7 @@ use super::connection::{Carrier, Connection};
 use super::lifecycle::Fallible;
 use super::multiplayer::{MultiplayerCarrier, SERVER};
 use super::node::LockstrideMatch;
-use super::running::Running;
+use super::running::{PredictionLimits, Running};
 use super::saves::{SaveFile, read_or_make_ticket};
 use crate::baking::{Assembly, Design, assemble};
 use crate::fixed::{from_float, from_vector3};
@@ -94,7 +94,20 @@ impl LockstrideMatch {
             (link, u64::from_le_bytes(entropy()?)),
             self.use_frame_clock,
         );
-        Ok(Running::new(assembly, connection, self.password.to_string(), save_file))
+        Ok(Running::new(
+            assembly,
+            connection,
+            self.password.to_string(),
+            save_file,
+            self.prediction_limits(),
+        ))
+    }
+
+    pub(super) fn prediction_limits(&self) -> PredictionLimits {
+        PredictionLimits {
+            radius: from_float(self.prediction_radius),
+            budget_us: (self.frame_budget * 1000.0) as u32,
+        }
     }
 
     fn configure(&self, session: &mut Session, assembly: &Assembly) -> Fallible<()> {
@@ -106,8 +119,7 @@ impl LockstrideMatch {
         }
         let opened = Instant::now();
         session.set_clock(move || opened.elapsed().as_nanos() as u64);
-        session.set_frame_budget((self.frame_budget * 1000.0) as u32)?;
-        session.set_prediction_radius(from_float(self.prediction_radius))?;
+        self.prediction_limits().apply(session)?;
         let buffer_us = u64::from(self.replay_buffer) * 1_000_000;
         session.set_replay_buffer(buffer_us, MAX_REPLAY_BUFFER_BYTES)?;
         Ok(session.set_sync_test(self.sync_test_ticks)?)

@@ -5,7 +5,8 @@ use std::rc::Rc;
 
 use godot::classes::FileAccess;
 use godot::prelude::*;
-use lockstride::net::{Notice, Phase};
+use lockstride::math::Fx;
+use lockstride::net::{Notice, Phase, SessionError};
 use lockstride::session::Session;
 use lockstride::world::PlayerId;
 
@@ -29,6 +30,21 @@ pub(super) struct Running {
     /// What scripts have been told so far.
     told: RefCell<Told>,
     pub(super) has_stopped: Cell<bool>,
+    /// The properties, as the last frame saw them.
+    pub(super) prediction_limits: Cell<PredictionLimits>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct PredictionLimits {
+    pub(super) radius: Fx,
+    pub(super) budget_us: u32,
+}
+
+impl PredictionLimits {
+    pub(super) fn apply(self, session: &mut Session) -> Result<(), SessionError> {
+        session.set_frame_budget(self.budget_us)?;
+        session.set_prediction_radius(self.radius)
+    }
 }
 
 #[derive(Default)]
@@ -46,6 +62,7 @@ impl Running {
         connection: Connection,
         password: String,
         save_file: Option<SaveFile>,
+        prediction_limits: PredictionLimits,
     ) -> Self {
         Self {
             assembly,
@@ -57,6 +74,7 @@ impl Running {
             debug_lines: RefCell::default(),
             told: RefCell::default(),
             has_stopped: Cell::new(false),
+            prediction_limits: prediction_limits.into(),
         }
     }
 

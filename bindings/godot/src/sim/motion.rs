@@ -218,7 +218,11 @@ impl LockstrideSim {
         self.with("attach_joint", |sim, id| {
             let key = (sim.prefab(id).ok_or(SimError::NoObject(id))?, name_key(&joint));
             let found = Library::current().joints.get(&key).copied();
-            let lack = || SimError::failed(format!("no joint named `{joint}` has it as `node_a`"));
+            let lack = || {
+                SimError::failed(format!(
+                    "no joint named `{joint}` has this object as its `node_a`"
+                ))
+            };
             let (mut made, other) = (found.ok_or_else(lack)?, ObjectId::from_raw(other_id as u64));
             (made.object, made.connected) = (id, other);
             let anchor =

@@ -38,6 +38,33 @@ func test_floats_and_clocks_in_the_simulation_are_refused_by_line() -> void:
 	refuse_line("renamed.emit()", "`emit` would be repeated")
 
 
+func test_a_misspelt_callback_is_refused() -> void:
+	var names := {
+		_trigger_enter = "_trigger_entered",
+		_on_trigger_exit = "_trigger_exited",
+		on_spawn = "_spawned",
+		_on_joint_break = "_joint_broken",
+		_simulat = "_simulate",
+	}
+	for wrong: String in names:
+		var words := "`%s` is never called: the callback is `%s`" % [wrong, names[wrong]]
+		refuse("\nfunc %s(sim):\n\tpass" % wrong, words)
+
+
+func test_a_helper_with_a_name_like_a_callbacks_is_allowed() -> void:
+	var source := """
+		func _simulate(sim: LockstrideSim) -> void:
+			_spawn(sim)
+		func _spawn(_sim: LockstrideSim) -> void:
+			pass
+		func _simulate_old(sim: LockstrideSim) -> void:
+			_spawn(sim)
+		func _reload(sim: LockstrideSim) -> void:
+			_spawn(sim)
+		"""
+	check_equal(game(level([node(script(source))])).play_offline(), OK)
+
+
 func test_a_float_in_another_script_is_found() -> void:
 	var helper := script("\nstatic func half(it: int) -> int:\n\treturn it * 0.5", "Object")
 	var source := "\nconst Helper = preload('%s')\nfunc _simulate(sim):\n\tHelper.half(sim.tick)"

@@ -240,4 +240,8 @@ func test_a_client_leaves_far_objects_out_of_its_prediction() -> void:
 	await frames(30)
 	check(client.get_counters().Tick.calls >= 30)
 	check(client.get_counters().Tick.total_usec > client.get_counters().Tick.self_usec)
+	client.prediction_radius = 0
+	await until(func() -> bool: return client.get_statistics().culled_objects == 0)
+	client.prediction_radius = 3
+	await until(func() -> bool: return client.get_statistics().culled_objects > 0)
 	await finish(host, client)

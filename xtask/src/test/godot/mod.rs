@@ -48,6 +48,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
     let guide = Project::of_guide(&engine, Some(&library))?;
     check("the guide's walker and its Rust twin reach the same poses", twin(&guide, &built))?;
     check("the editor bakes on saving, and shows warnings, decimals and help", editor(&sample))?;
+    check("a server that is told to stop saves first", termination(&sample))?;
     check("a server, a client and an exported client end on one hash", network(&sample))?;
     let picture = arguments.screenshot.clone().unwrap_or_else(|| root().join("target/godot.png"));
     check("the sample is drawn", screenshot(&sample, &std::path::absolute(picture)?))
@@ -81,6 +82,18 @@ fn editor(sample: &Project) -> Result<()> {
     let log = sample.run_on_screen("--editor")?;
     ensure!(log.contains("the editor's checks have passed"), "they did not finish:\n{log}");
     write_file(&sample.path("project.godot"), &settings)
+}
+
+fn termination(sample: &Project) -> Result<()> {
+    for signal in ["INT", "TERM"] {
+        let save = sample.path(&format!("../{signal}.save"));
+        let mut server = sample.start(&format!("-- --port=0 --save={}", save.display()))?;
+        server.wait_for("Lockstride is serving")?;
+        server.signal(signal)?;
+        finish(&mut server)?;
+        ensure!(save.exists(), "there is no save after SIG{signal}");
+    }
+    Ok(())
 }
 
 /// Exports the test's scene with Godot's release template, and gives the program.

@@ -80,7 +80,7 @@ impl<'a> Stage<'a> {
     /// Ends a server's match, and checks that its guest has the same last tick and hash, and was
     /// never cut off.
     fn finish(&self, mut server: Process, mut guest: Process) -> Result<()> {
-        server.interrupt()?;
+        server.signal("INT")?;
         guest.wait_for_exit(0)?;
         let endings = [&server, &guest].map(|it| it.log.lines().last().unwrap_or_default());
         let is_whole = endings[0] == endings[1] && !guest.log.contains("Reconnecting");
@@ -140,12 +140,12 @@ fn migrations(programs: &Programs, prefix: &str, router: Router) -> Result<()> {
     let mut newcomer = stage.join(0, &[&new_invitation])?;
     wait_for_route(&mut newcomer, route)?;
     play_on(&mut newcomer)?;
-    successor.interrupt()?;
+    successor.signal("INT")?;
     let [mut last_host, mut last_guest] = after_migration([follower, newcomer])?;
     wait_for_route(&mut last_guest, route)?;
     play_on(&mut last_guest)?;
-    last_guest.interrupt()?;
-    last_host.interrupt()?;
+    last_guest.signal("INT")?;
+    last_host.signal("INT")?;
 
     // Between them, the recordings span both migrations, and hold every tick's hash.
     for [here, there] in
@@ -154,7 +154,7 @@ fn migrations(programs: &Programs, prefix: &str, router: Router) -> Result<()> {
         stage.start(0, &["replay", "diff", here, there])?.wait_for_exit(0)?;
     }
     stage.check_strays()?;
-    tap.interrupt()?;
+    tap.signal("INT")?;
     check_unreadable(&fs::read(capture)?, &invitation)
 }
 
@@ -230,7 +230,7 @@ fn the_relay_restarts(programs: &Programs, prefix: &str) -> Result<()> {
     server.wait_for("does not answer")?;
     stage.relay = Some(stage.network.start_relay("")?);
     let invitation = server.wait_for("Invitation: ")?;
-    stage.join(2, &[&invitation])?.interrupt()?;
+    stage.join(2, &[&invitation])?.signal("INT")?;
     // Both have new ports on the relay, which they must have told each other.
     stage.network.block_direct_route(1, true)?;
     wait_for_route(&mut guest, "relayed")?;
@@ -272,7 +272,7 @@ fn mistakes(programs: &Programs, prefix: &str) -> Result<()> {
     refused(stage.start(0, &["serve", "--relay", &wrong_account]), "the user or the password")?;
     refused(stage.start(0, &["join", &invitation]), "needs the same --relay")?;
     refused(stage.start_with_relay(0, &["join", &invitation[..24]]), "this has 20")?;
-    server.interrupt()?;
+    server.signal("INT")?;
     refused(stage.start_with_relay(0, &["join", &invitation]), "while its host is in the match")?;
 
     stage.relay = None;
