@@ -29,7 +29,8 @@ const HAND_WRITTEN: &[&str] = &[
 /// C types that the wrapper hides, as it does every struct that holds a pointer.
 const HIDDEN: &[&str] = &["LksMigrationKind", "LksError", "LksApplicant", "LksType", "LksViewList"];
 
-const KEYWORDS: [&str; 6] = ["auto", "default", "delete", "new", "static", "this"];
+/// Also `near` and `far`, which `windows.h` defines as macros.
+const KEYWORDS: [&str; 8] = ["auto", "default", "delete", "far", "near", "new", "static", "this"];
 
 const COLUMNS: usize = 100;
 

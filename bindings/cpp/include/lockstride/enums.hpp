@@ -465,7 +465,7 @@ enum class Timeline : LksTimeline {
 enum class PredictionMode : LksPredictionMode {
     /// The default: within the prediction radius, or anywhere if there is none. Targets that rewind
     /// to the predicted time are predicted anywhere, since shots would miss them otherwise.
-    near = LKS_PREDICT_NEAR,
+    near_ = LKS_PREDICT_NEAR,
     /// At any distance: for a ball that all watch, or an object whose place means nothing.
     always = LKS_PREDICT_ALWAYS,
     /// At no distance: for debris, or a crowd that is dear to simulate.
